@@ -1,0 +1,29 @@
+// Package caller carries what a transport knows of the client to the
+// resolvers. Nothing here is verified yet.
+package caller
+
+import (
+	"context"
+	"net/netip"
+)
+
+// Caller is the client behind a request or a socket.
+type Caller struct {
+	// Token is the bearer token, or empty when the client sent none.
+	Token     string
+	Address   netip.Addr
+	UserAgent string
+}
+
+type contextKey struct{}
+
+// With returns a context that carries the caller.
+func With(ctx context.Context, c Caller) context.Context {
+	return context.WithValue(ctx, contextKey{}, c)
+}
+
+// From returns the context's caller, or an anonymous one.
+func From(ctx context.Context) Caller {
+	c, _ := ctx.Value(contextKey{}).(Caller)
+	return c
+}
