@@ -1,0 +1,50 @@
+package httpapi
+
+import (
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/internal/caller"
+	"github.com/kith/kith/internal/httpapi/bearer"
+)
+
+func (s *Server) callerOf(r *http.Request) caller.Caller {
+	return caller.Caller{
+		Token:     bearer.Token(r.Header.Get("Authorization")),
+		Address:   s.addressOf(r),
+		UserAgent: r.UserAgent(),
+	}
+}
+
+// addressOf follows X-Forwarded-For from its end for as long as the hop that
+// wrote an entry is trusted. Anything further left is the client's own claim.
+func (s *Server) addressOf(r *http.Request) netip.Addr {
+	address := parseAddress(r.RemoteAddr)
+	hops := strings.Join(r.Header.Values("X-Forwarded-For"), ",")
+	for hops != "" && s.trusts(address) {
+		comma := strings.LastIndexByte(hops, ',')
+		previous := parseAddress(strings.TrimSpace(hops[comma+1:]))
+		if !previous.IsValid() {
+			break
+		}
+		address, hops = previous, hops[:max(comma, 0)]
+	}
+	return address
+}
+
+func (s *Server) trusts(address netip.Addr) bool {
+	return slices.ContainsFunc(s.config.TrustedProxies, func(proxies netip.Prefix) bool { return proxies.Contains(address) })
+}
+
+// parseAddress gives each address one spelling, with or without a port. The
+// result is not valid for any other text.
+func parseAddress(text string) netip.Addr {
+	withPort, err := netip.ParseAddrPort(text)
+	address := withPort.Addr()
+	if err != nil {
+		address, _ = netip.ParseAddr(text)
+	}
+	return address.Unmap().WithZone("")
+}

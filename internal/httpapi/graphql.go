@@ -1,0 +1,87 @@
+package httpapi
+
+import (
+	"errors"
+	"net/http"
+	"os"
+
+	"github.com/gorilla/websocket"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/kith/kith/internal/caller"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/httpapi/operation"
+	"github.com/kith/kith/internal/httpapi/querysize"
+)
+
+// serveGraphQL follows the GraphQL over HTTP specification.
+func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
+	ctx := caller.With(r.Context(), s.callerOf(r))
+	if r.Method == http.MethodGet && websocket.IsWebSocketUpgrade(r) {
+		s.connections.Add(1)
+		defer s.connections.Done()
+		s.hub.ServeSocket(w, r.WithContext(ctx))
+		return
+	}
+	format := negotiate(r.Header.Values("Accept"))
+	request, status, err := s.readRequest(w, r)
+	if err != nil {
+		s.respond(w, format, status, s.runner.Refuse(err))
+		return
+	}
+
+	prepared, refusal := s.runner.Prepare(request)
+	switch {
+	case refusal != nil && format == eventStream:
+		s.hub.RefuseStream(w, refusal)
+	case refusal != nil:
+		s.respond(w, format, format.status(refusal), refusal)
+	case prepared.Kind() == ast.Mutation && r.Method != http.MethodPost:
+		w.Header().Set("Allow", http.MethodPost)
+		s.respond(w, format, http.StatusMethodNotAllowed, s.runner.Refuse(fault.BadInput("query", "A mutation cannot be sent by GET. Use POST.")))
+	case format == eventStream:
+		s.hub.ServeStream(ctx, w, prepared)
+	case prepared.Kind() == ast.Subscription:
+		refusal = s.runner.Refuse(fault.BadInput("query", `A subscription needs a WebSocket, or the header "Accept: text/event-stream".`))
+		s.respond(w, format, format.status(refusal), refusal)
+	default:
+		response := prepared.Answer(ctx)
+		s.respond(w, format, format.status(response), response)
+	}
+}
+
+// readRequest returns the request, or an error and the status that goes with it.
+func (s *Server) readRequest(w http.ResponseWriter, r *http.Request) (request operation.Request, status int, err error) {
+	switch r.Method {
+	case http.MethodGet:
+		w.Header().Set("Cache-Control", "no-store")
+		request, err = operation.FromURL(r.URL.RawQuery)
+		return request, http.StatusBadRequest, err
+	case http.MethodPost:
+		return s.readBody(w, r)
+	default:
+		w.Header().Set("Allow", "GET, POST")
+		return request, http.StatusMethodNotAllowed, fault.BadInput("", "Send GraphQL requests by POST or GET.")
+	}
+}
+
+func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (request operation.Request, status int, err error) {
+	// A page of another origin can post a form or plain text unasked, but not JSON.
+	if !isJSON(r.Header.Get("Content-Type")) {
+		return request, http.StatusUnsupportedMediaType, fault.BadInput("", `Send the body as UTF-8 with the header "Content-Type: application/json".`)
+	}
+	body := s.buffers.get()
+	defer s.buffers.put(body)
+	_, err = body.ReadFrom(http.MaxBytesReader(w, r.Body, querysize.MaxBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return request, http.StatusRequestEntityTooLarge, querysize.TooManyBytes()
+	}
+	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return request, http.StatusRequestTimeout, fault.BadInput("", "The request's body did not arrive in time. Send it again.")
+	case err != nil:
+		return request, http.StatusBadRequest, fault.BadInput("", "The request's body was cut short. Send it again.")
+	}
+	request, err = operation.FromJSON(body.Bytes())
+	return request, http.StatusBadRequest, err
+}

@@ -1,0 +1,63 @@
+package operation
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/99designs/gqlgen/graphql"
+)
+
+// Encoded is the JSON of a response. Its data is the executor's own bytes,
+// neither copied nor parsed again.
+type Encoded struct {
+	head string
+	data []byte
+	tail string
+}
+
+// Encode encodes a response from this package. It leaves out data that is
+// absent, which tells a client that the operation did not run.
+func Encode(response *graphql.Response) Encoded {
+	encoded := Encoded{head: `{"data":`, data: response.Data, tail: "}"}
+	switch {
+	case len(response.Data) == 0:
+		encoded.head = `{"errors":` + EncodeErrors(response).head
+	case len(response.Errors) > 0:
+		encoded.head = `{"errors":` + EncodeErrors(response).head + `,"data":`
+	}
+	if len(response.Extensions) > 0 {
+		// Extensions are extras: ones that cannot be encoded do not cost the client its data.
+		if text, err := json.Marshal(response.Extensions); err == nil {
+			encoded.tail = `,"extensions":` + string(text) + "}"
+		}
+	}
+	return encoded
+}
+
+// EncodeErrors encodes only the list of errors of a response from this package.
+func EncodeErrors(response *graphql.Response) Encoded {
+	text, _ := json.Marshal(response.Errors) // Presented errors hold only strings and integers.
+	return Encoded{head: string(text)}
+}
+
+// Between returns the JSON with a text on either side.
+func (e Encoded) Between(before, after string) Encoded {
+	return Encoded{head: before + e.head, data: e.data, tail: e.tail + after}
+}
+
+// Len is the number of bytes that WriteTo writes.
+func (e Encoded) Len() int { return len(e.head) + len(e.data) + len(e.tail) }
+
+// WriteTo implements io.WriterTo.
+func (e Encoded) WriteTo(w io.Writer) (int64, error) {
+	head, err := io.WriteString(w, e.head)
+	if err != nil {
+		return int64(head), err
+	}
+	data, err := w.Write(e.data)
+	if err != nil {
+		return int64(head + data), err
+	}
+	tail, err := io.WriteString(w, e.tail)
+	return int64(head + data + tail), err
+}

@@ -1,0 +1,173 @@
+// Package operation takes a GraphQL request from its bytes to its responses, in
+// the same way for every transport.
+//
+// Nothing is validated or run before it has passed the size limits. Each query
+// or mutation has a deadline, and each response is bounded in bytes and in
+// errors. Every error that leaves has a code, and none shows an internal detail.
+package operation
+
+import (
+	"context"
+	"iter"
+	"log/slog"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/99designs/gqlgen/graphql/executor"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/kith/kith/internal/fault"
+)
+
+// Runner prepares operations on one schema.
+type Runner struct {
+	executor  *executor.Executor
+	documents *documents
+	timeout   time.Duration
+	log       *slog.Logger
+}
+
+// NewRunner returns a runner that gives each query or mutation the timeout.
+func NewRunner(schema graphql.ExecutableSchema, extensions []graphql.HandlerExtension, timeout time.Duration, log *slog.Logger) *Runner {
+	r := &Runner{executor: executor.New(schema), documents: newDocuments(schema.Schema()), timeout: timeout, log: log}
+	r.executor.SetQueryCache(preparedDocument{})
+	r.executor.SetErrorPresenter(presentFieldError)
+	r.executor.SetRecoverFunc(func(_ context.Context, value any) error { return newPanicError(value) })
+	r.executor.AroundRootFields(boundRootField)
+	for _, extension := range extensions {
+		r.executor.Use(extension)
+	}
+	return r
+}
+
+// Operation is a valid request within the size limits. It runs once.
+type Operation struct {
+	runner     *Runner
+	request    Request
+	document   *ast.QueryDocument
+	definition *ast.OperationDefinition
+	tally      tally
+}
+
+// Prepare returns the request's operation, or else the response that refuses it.
+func (r *Runner) Prepare(request Request) (prepared *Operation, refusal *graphql.Response) {
+	defer func() {
+		if value := recover(); value != nil {
+			prepared, refusal = nil, r.Refuse(newPanicError(value))
+		}
+	}()
+	document, errs := r.documents.load(request.Query)
+	if errs != nil {
+		return nil, r.Refuse(errs...)
+	}
+	definition := document.AST.Operations.ForName(request.OperationName)
+	if definition == nil {
+		return nil, r.Refuse(fault.BadInput("operationName", "Set operationName to the name of one operation in the query."))
+	}
+	if err := document.Check(definition, request.Variables); err != nil {
+		return nil, r.Refuse(err)
+	}
+	return &Operation{runner: r, request: request, document: document.AST, definition: definition}, nil
+}
+
+// Refuse returns a response that holds only the errors, as a client may see them.
+func (r *Runner) Refuse(errs ...error) *graphql.Response {
+	report := incident{log: r.log}
+	response := &graphql.Response{}
+	for _, err := range errs {
+		response.Errors = append(response.Errors, report.present(err))
+	}
+	return response
+}
+
+// Kind tells a query, a mutation and a subscription apart.
+func (o *Operation) Kind() ast.Operation { return o.definition.Operation }
+
+// Answer runs a query or a mutation.
+func (o *Operation) Answer(ctx context.Context) *graphql.Response {
+	ctx, cancel := context.WithTimeout(ctx, o.runner.timeout)
+	defer cancel()
+	next, ctx := o.start(ctx)
+	if response := o.pull(ctx, next); response != nil {
+		return response
+	}
+	// The executor yields nothing once the context has ended.
+	return o.runner.Refuse(interrupted())
+}
+
+// Responses runs an operation of any kind until it or the context ends. A
+// response without data is the last. Each is valid until the next is asked for.
+func (o *Operation) Responses(ctx context.Context) iter.Seq[*graphql.Response] {
+	return func(yield func(*graphql.Response) bool) {
+		if o.Kind() != ast.Subscription {
+			yield(o.Answer(ctx))
+			return
+		}
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		next, ctx := o.start(ctx)
+		for {
+			response := o.pull(ctx, next)
+			if response == nil || !yield(response) || len(response.Data) == 0 {
+				return
+			}
+		}
+	}
+}
+
+// start coerces the variables and passes the operation through the extensions.
+func (o *Operation) start(parent context.Context) (next graphql.ResponseHandler, ctx context.Context) {
+	ctx = graphql.StartOperationTrace(context.WithValue(parent, operationKey{}, o))
+	o.tally.incident.log, o.tally.incident.operation = o.runner.log, o.definition.Name
+	defer func() {
+		if value := recover(); value != nil {
+			next = graphql.OneShot(o.runner.Refuse(newPanicError(value)))
+		}
+	}()
+	state, errs := o.runner.executor.CreateOperationContext(ctx, &graphql.RawParams{
+		Query:         o.request.Query,
+		OperationName: o.request.OperationName,
+		Variables:     o.request.Variables,
+		Extensions:    o.request.Extensions,
+	})
+	if errs != nil {
+		return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{blameVariable(errs[0])}}), ctx
+	}
+	state.DisableIntrospection = false
+	if o.Kind() == ast.Subscription {
+		state.ResolverMiddleware = o.tally.meterFields(state.ResolverMiddleware)
+	}
+	return o.runner.executor.DispatchOperation(ctx, state)
+}
+
+// pull produces the next response, or nil when there are no more.
+func (o *Operation) pull(ctx context.Context, next graphql.ResponseHandler) (response *graphql.Response) {
+	defer o.tally.reset()
+	defer func() {
+		if value := recover(); value != nil {
+			response = o.runner.Refuse(newPanicError(value))
+		}
+	}()
+	if response = next(ctx); response == nil {
+		return nil
+	}
+	return o.tally.finish(response)
+}
+
+type operationKey struct{}
+
+// running returns the operation that the executor is working on.
+func running(ctx context.Context) *Operation {
+	return ctx.Value(operationKey{}).(*Operation)
+}
+
+// preparedDocument is the query cache that the executor sees. It always has
+// the running operation's document, so the executor never parses or validates.
+type preparedDocument struct{}
+
+func (preparedDocument) Get(ctx context.Context, _ string) (*ast.QueryDocument, bool) {
+	return running(ctx).document, true
+}
+
+func (preparedDocument) Add(context.Context, string, *ast.QueryDocument) {}

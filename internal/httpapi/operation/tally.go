@@ -1,0 +1,133 @@
+package operation
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync/atomic"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/kith/kith/internal/fault"
+)
+
+// MaxResponseBytes bounds the data of one response.
+const MaxResponseBytes = 32 << 20
+
+var errTooLarge = errors.New("the response is too large")
+
+// tally counts the bytes and errors of the response that is being produced.
+type tally struct {
+	bytes    atomic.Int64
+	errors   atomic.Int64
+	incident incident
+}
+
+func (t *tally) reset() {
+	t.bytes.Store(0)
+	t.errors.Store(0)
+	t.incident.id, t.incident.downed = "", false
+}
+
+// finish returns the response as the client may see it.
+func (t *tally) finish(response *graphql.Response) *graphql.Response {
+	if t.bytes.Load() > MaxResponseBytes || len(response.Data) > MaxResponseBytes {
+		tooLarge := fault.TooMuch("", MaxResponseBytes,
+			"The response is larger than %d bytes. Ask for smaller pages or fewer fields.", MaxResponseBytes)
+		// The data is null, not absent: the operation did run.
+		return &graphql.Response{Data: []byte("null"), Errors: gqlerror.List{t.incident.present(tooLarge)}}
+	}
+	if len(response.Errors) == 0 {
+		return response
+	}
+	shown := *response
+	shown.Errors = make(gqlerror.List, min(len(response.Errors), maxErrors))
+	for i := range shown.Errors {
+		shown.Errors[i] = t.incident.present(response.Errors[i])
+	}
+	return &shown
+}
+
+// boundRootField bounds the response of a query or a mutation. gqlgen resolves
+// fields into a tree that only points at their texts, and then writes the tree
+// out; it is the writing that can multiply a text, and that is cut short.
+func boundRootField(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
+	tree := next(ctx)
+	// The executor knows a null by its identity.
+	if tree == graphql.Null || tree == graphql.RequiredNull {
+		return tree
+	}
+	return &boundedField{tree: tree, tally: &running(ctx).tally}
+}
+
+// boundedField writes a root field through itself, counting the bytes.
+type boundedField struct {
+	tree    graphql.Marshaler
+	tally   *tally
+	out     io.Writer
+	written int64
+}
+
+func (f *boundedField) MarshalGQL(out io.Writer) {
+	f.out, f.written = out, f.tally.bytes.Load()
+	defer func() {
+		f.tally.bytes.Store(f.written)
+		if f.written > MaxResponseBytes {
+			_ = recover()
+		}
+	}()
+	f.tree.MarshalGQL(f)
+}
+
+func (f *boundedField) Write(p []byte) (int, error) {
+	f.count(len(p))
+	return f.out.Write(p)
+}
+
+func (f *boundedField) WriteString(s string) (int, error) {
+	f.count(len(s))
+	return io.WriteString(f.out, s)
+}
+
+// count unwinds to MarshalGQL, since marshalers ignore errors and would go on
+// escaping gigabytes of text.
+func (f *boundedField) count(bytes int) {
+	if f.written += int64(bytes); f.written > MaxResponseBytes {
+		panic(errTooLarge)
+	}
+}
+
+// meterFields bounds the events of a subscription. gqlgen offers no hook
+// around their writing, so keys and texts are counted as they are resolved.
+func (t *tally) meterFields(inner graphql.FieldMiddleware) graphql.FieldMiddleware {
+	return func(ctx context.Context, next graphql.Resolver) (any, error) {
+		if t.bytes.Load() > MaxResponseBytes {
+			return nil, errTooLarge
+		}
+		value, err := inner(ctx, next)
+		size := len(graphql.GetFieldContext(ctx).Field.Alias) + textBytes(value)
+		if t.bytes.Add(int64(size)) > MaxResponseBytes {
+			return nil, errTooLarge
+		}
+		return value, err
+	}
+}
+
+// textBytes is the length in JSON of a value that is a text, and else 0.
+func textBytes(value any) int {
+	text, _ := value.(string)
+	if optional, ok := value.(*string); ok && optional != nil {
+		text = *optional
+	}
+	size := len(text)
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '"' || c == '\\' || c == '\n' || c == '\r' || c == '\t':
+			size++
+		case c < ' ':
+			size += len(`\u0000`) - 1
+		}
+	}
+	return size
+}

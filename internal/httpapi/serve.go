@@ -1,0 +1,67 @@
+package httpapi
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+
+	"github.com/kith/kith/internal/httpapi/querysize"
+)
+
+// Serve serves on the listener until ctx ends or the listener fails. It then
+// closes sockets and streams, gives requests Timeouts.Shutdown to finish, and
+// returns when every connection is gone. A Server serves once.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	requests, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	defer abandon()
+	server := s.httpServer(requests)
+
+	stop, failed := context.WithCancel(ctx)
+	defer failed()
+	served := make(chan error, 1)
+	go func() {
+		served <- server.Serve(listener)
+		failed()
+	}()
+	<-stop.Done()
+
+	close(s.stopping)
+	grace, cancel := context.WithTimeout(requests, s.config.Timeouts.Shutdown)
+	defer cancel()
+	if err := server.Shutdown(grace); errors.Is(err, context.DeadlineExceeded) {
+		s.config.Log.Warn("stopping with requests unfinished", "waited", s.config.Timeouts.Shutdown)
+		abandon()
+		_ = server.Close() // It could only fail to close the listener, which Shutdown has closed.
+	}
+	err := <-served
+	s.connections.Wait()
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
+	}
+	return fmt.Errorf("serve on %s: %w", listener.Addr(), err)
+}
+
+func (s *Server) httpServer(requests context.Context) *http.Server {
+	timeouts := s.config.Timeouts
+	return &http.Server{
+		Handler:           s,
+		BaseContext:       func(net.Listener) context.Context { return requests },
+		ReadHeaderTimeout: timeouts.Header,
+		ReadTimeout:       timeouts.Read,
+		WriteTimeout:      timeouts.Write, // /graphql starts it anew for each write.
+		IdleTimeout:       timeouts.Idle,
+		MaxHeaderBytes:    querysize.MaxBytes, // A GET request carries its query there.
+		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
+		ConnState: func(_ net.Conn, state http.ConnState) {
+			switch state {
+			case http.StateNew:
+				s.connections.Add(1)
+			case http.StateClosed, http.StateHijacked:
+				s.connections.Done()
+			}
+		},
+	}
+}

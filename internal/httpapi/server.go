@@ -1,0 +1,83 @@
+// Package httpapi owns Kith's routes and transports: GraphQL by POST, GET,
+// WebSocket and server-sent events, and the health checks.
+//
+// Every operation, on every transport, passes the same size limits, carries a
+// caller.Caller in its context, and answers with the same errors. GET never
+// mutates. No peer can hold a connection without making progress. Tokens are
+// checked here only for connections that stay open; an extension does the rest.
+package httpapi
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/kith/kith/internal/httpapi/live"
+	"github.com/kith/kith/internal/httpapi/operation"
+)
+
+const readyTimeout = 2 * time.Second
+
+// Server is the http.Handler of /graphql, /healthz and /readyz, and hands
+// every other path to the playground.
+type Server struct {
+	config  Config
+	runner  *operation.Runner
+	hub     *live.Hub
+	graphql http.Handler
+	buffers buffers
+
+	stopping chan struct{}
+	// connections counts HTTP connections and sockets, of which http.Server loses track.
+	connections sync.WaitGroup
+}
+
+// New returns a server. It panics if an extension rejects the schema.
+func New(config Config) *Server {
+	config = config.withDefaults()
+	origins := newOrigins(config.AllowedOrigins)
+	s := &Server{
+		config:   config,
+		runner:   operation.NewRunner(config.Schema, config.Extensions, config.Timeouts.Operation, config.Log),
+		stopping: make(chan struct{}),
+	}
+	s.hub = live.NewHub(live.Config{
+		Runner:         s.runner,
+		SignIn:         config.SignIn,
+		AllowOrigin:    origins.allowSocket,
+		Stopping:       s.stopping,
+		InitTimeout:    config.Timeouts.Init,
+		WriteTimeout:   config.Timeouts.Write,
+		PingInterval:   config.Timeouts.Ping,
+		SilenceTimeout: config.Timeouts.Silence,
+	})
+	s.graphql = origins.guard(http.HandlerFunc(s.serveGraphQL))
+	return s
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	switch r.URL.Path {
+	case "/graphql":
+		s.graphql.ServeHTTP(w, r)
+	case "/healthz":
+		_, _ = io.WriteString(w, "ok\n")
+	case "/readyz":
+		s.serveReady(w, r)
+	default:
+		s.config.Playground.ServeHTTP(w, r)
+	}
+}
+
+// serveReady keeps the cause for the log: it may name a store's address.
+func (s *Server) serveReady(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
+	defer cancel()
+	if err := s.config.Ready(ctx); err != nil {
+		s.config.Log.Warn("not ready", "error", err)
+		http.Error(w, "not ready", http.StatusServiceUnavailable)
+		return
+	}
+	_, _ = io.WriteString(w, "ok\n")
+}
