@@ -1,0 +1,118 @@
+package stores
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/go-sql-driver/mysql"
+)
+
+// MySQL is a throwaway MariaDB or MySQL 8 server whose root has no password.
+type MySQL struct {
+	server
+	programs mysqlPrograms
+	durable  bool
+}
+
+// MySQLOption changes how StartMySQL sets a server up.
+type MySQLOption func(*MySQL)
+
+// Durable keeps the server's own durability settings and gives it a buffer
+// pool of 2 GiB, as a benchmark needs.
+func Durable() MySQLOption {
+	return func(m *MySQL) { m.durable = true }
+}
+
+// StartMySQL starts an empty server and returns once it answers. Unless it is
+// Durable, its commits outlive Kill but would not outlive a power cut.
+func StartMySQL(options ...MySQLOption) (*MySQL, error) {
+	programs, err := findMySQL()
+	if err != nil {
+		return nil, err
+	}
+	m := &MySQL{programs: programs}
+	m.command, m.probe = m.serve, m.ping
+	for _, apply := range options {
+		apply(m)
+	}
+	if m.dir, err = os.MkdirTemp("", "kith-mysql-"); err != nil {
+		return nil, err
+	}
+	if err = run(m.install()); err == nil {
+		err = m.startOnFreePort()
+	}
+	if err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	return m, nil
+}
+
+// DSN returns the go-sql-driver address of a database. It does not create it.
+func (m *MySQL) DSN(database string) string {
+	config := mysql.NewConfig()
+	config.User, config.Net, config.Addr, config.DBName = "root", "tcp", m.Addr(), database
+	return config.FormatDSN()
+}
+
+func (m *MySQL) dataDir() string {
+	return filepath.Join(m.dir, "data")
+}
+
+func (m *MySQL) install() *exec.Cmd {
+	return m.program(m.programs.installer, m.programs.installArgs)
+}
+
+func (m *MySQL) serve() *exec.Cmd {
+	return m.program(m.programs.server, slices.Concat(m.programs.serverArgs, []string{
+		"--bind-address=" + loopback,
+		"--port=" + m.port,
+		// Relative to the data directory, since a socket's path must be short.
+		"--socket=mysql.sock",
+		"--max-connections=1000",
+	}))
+}
+
+func (m *MySQL) program(path string, args []string) *exec.Cmd {
+	shared := []string{
+		"--no-defaults", // honoured only in first place
+		"--datadir=" + m.dataDir(),
+		// A starting server deletes the temporary tables that it finds, its
+		// neighbours' included.
+		"--tmpdir=" + m.dir,
+		"--performance-schema=OFF",
+	}
+	if os.Geteuid() == 0 {
+		shared = append(shared, "--user=root")
+	}
+	return exec.Command(path, slices.Concat(shared, m.tuning(), args)...) //nolint:gosec // The developer chooses the program.
+}
+
+func (m *MySQL) tuning() []string {
+	if m.durable {
+		return []string{"--innodb-buffer-pool-size=2G"}
+	}
+	return []string{
+		"--innodb-buffer-pool-size=128M",
+		"--innodb-flush-log-at-trx-commit=2",
+		"--innodb-doublewrite=0",
+		"--skip-log-bin",
+	}
+}
+
+func (m *MySQL) ping(ctx context.Context) (err error) {
+	db, err := sql.Open("mysql", m.DSN(""))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	var dir string
+	if err := db.QueryRowContext(ctx, "SELECT @@datadir").Scan(&dir); err != nil {
+		return err
+	}
+	return sameDir(dir, m.dataDir())
+}

@@ -1,0 +1,8 @@
+//go:build !linux
+
+package stores
+
+import "syscall"
+
+// dieWithParent asks for nothing: here only Close ends a server.
+func dieWithParent() *syscall.SysProcAttr { return nil }
