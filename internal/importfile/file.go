@@ -1,0 +1,157 @@
+// Package importfile reads the files that `kith import` takes. It knows file
+// formats and nothing of the database: whether a handle is allowed or a post
+// exists is for the importer to say.
+//
+// A file is read twice. Opening it decides its layout and reads it to the end,
+// so a file that cannot be understood is refused, with the cause, before the
+// caller has written anything. Records then streams it, and a single bad row
+// costs only that row. Neither pass holds more than a bounded part of the file.
+//
+// Files are UTF-8, or UTF-16 with a byte-order mark, and may be gzipped.
+package importfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+)
+
+// Options settle what a file leaves open. The zero value lets the file decide.
+type Options struct {
+	// Header applies to follows files; the others always name their columns.
+	Header Header
+	// DateOrder applies to dates such as 01/02/2024.
+	DateOrder DateOrder
+}
+
+// Skip is a row that could not be read. The rows after it are unaffected.
+type Skip struct {
+	Line   int
+	Reason string
+}
+
+func (s *Skip) Error() string {
+	return fmt.Sprintf("line %d: %s", s.Line, s.Reason)
+}
+
+// File is a file of records of type T that has been read through once and
+// understood. It holds nothing open.
+type File[T any] struct {
+	// Rows is how many records and skips Records yields together.
+	Rows int
+	// Notes tell the user what was decided on their behalf.
+	Notes []string
+
+	path   string
+	info   fs.FileInfo
+	layout layout
+	order  DateOrder
+	build  func(*row) T
+}
+
+// layout is one way of arranging rows in lines of text.
+type layout interface {
+	// next returns the next row, or io.EOF. Any other error condemns the file.
+	next(*lines) (*row, error)
+	// notes are complete once next has reached the end.
+	notes() []string
+}
+
+// Records yields the file's records in order. An error that is a *Skip stands
+// for one bad row, and more follow. Any other error is the last thing yielded,
+// and means that the file changed or became unreadable after it was opened.
+func (f *File[T]) Records() iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		var none T
+		if err := f.checkUnchanged(); err != nil {
+			yield(none, err)
+			return
+		}
+		err := f.eachRow(func(r *row) bool {
+			record := f.build(r)
+			if r.flaw != "" {
+				return yield(none, r.skip())
+			}
+			return yield(record, nil)
+		})
+		if err != nil {
+			yield(none, fmt.Errorf("%s: %w", f.path, err))
+		}
+	}
+}
+
+func open[T any](path string, order DateOrder, detect func([]line) (layout, error), build func(*row) T) (*File[T], error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	f := &File[T]{path: path, info: info, order: order, build: build}
+	if err := f.understand(detect); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return f, nil
+}
+
+// understand is the first pass.
+func (f *File[T]) understand(detect func([]line) (layout, error)) error {
+	if !f.info.Mode().IsRegular() {
+		return errors.New("not a regular file; an import reads its file twice, so save a pipe's output first")
+	}
+	if f.order != "" && f.order != DayFirst && f.order != MonthFirst {
+		return fmt.Errorf("the date order is %s or %s, not %q", DayFirst, MonthFirst, f.order)
+	}
+	head, err := readHead(f.path)
+	if err != nil {
+		return err
+	}
+	if f.layout, err = detect(head); err != nil {
+		return err
+	}
+	s := survey{dates: dateEvidence{}}
+	if err := f.eachRow(func(r *row) bool { f.build(r); s.add(r); return true }); err != nil {
+		return err
+	}
+	if err := s.refusal(); err != nil {
+		return err
+	}
+	f.Rows, f.Notes = s.rows, f.layout.notes()
+	if f.order == "" {
+		var notes []string
+		f.order, notes, err = s.dates.verdict()
+		f.Notes = append(f.Notes, notes...)
+	}
+	return err
+}
+
+func (f *File[T]) eachRow(visit func(*row) bool) error {
+	return withLines(f.path, func(in *lines) error {
+		for {
+			r, err := f.layout.next(in)
+			if errors.Is(err, io.EOF) {
+				return nil
+			}
+			if err != nil {
+				return err
+			}
+			r.order = f.order
+			r.checkEncoding()
+			if !visit(r) {
+				return nil
+			}
+		}
+	})
+}
+
+func (f *File[T]) checkUnchanged() error {
+	info, err := os.Stat(f.path)
+	if err != nil {
+		return err
+	}
+	if info.Size() != f.info.Size() || !info.ModTime().Equal(f.info.ModTime()) {
+		return fmt.Errorf("%s changed after it was checked", f.path)
+	}
+	return nil
+}

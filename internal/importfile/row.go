@@ -1,0 +1,133 @@
+package importfile
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// roundedNumber is what a spreadsheet leaves of a long id: 1.23457E+18.
+var roundedNumber = regexp.MustCompile(`^\d([.,]\d+[eE]\+?|[eE]\+)\d+$`)
+
+// row turns the cells of one row into values. A value that cannot be had marks
+// the row as flawed, so that building a record needs no error handling.
+type row struct {
+	line int
+	// cells are in the order of columns.
+	cells   []string
+	columns columns
+	order   DateOrder
+
+	// flaw is the first reason to skip the row.
+	flaw     string
+	encoding encoding
+	dateHint dateHint
+}
+
+type encoding int
+
+const (
+	plainASCII encoding = iota
+	validUTF8
+	garbled
+)
+
+func (r *row) fail(reason string) {
+	if r.flaw == "" {
+		r.flaw = reason
+	}
+}
+
+func (r *row) skip() *Skip {
+	return &Skip{Line: r.line, Reason: r.flaw}
+}
+
+func (r *row) checkEncoding() {
+	for _, cell := range r.cells {
+		if !utf8.ValidString(cell) {
+			r.encoding, r.flaw = garbled, "the row is not UTF-8"
+			return
+		}
+		if utf8.RuneCountInString(cell) < len(cell) {
+			r.encoding = validUTF8
+		}
+	}
+}
+
+// text returns a cell byte for byte.
+func (r *row) text(name string) string {
+	i := r.columns.index(name)
+	cell := cellAt(r.cells, i)
+	if r.columns[i].required {
+		if isBlank(cell) {
+			r.fail(name + " is missing")
+		}
+	} else if cell == "NULL" || cell == `\N` { // how database exports write no value
+		return ""
+	}
+	return cell
+}
+
+func (r *row) trimmed(name string) string {
+	return trim(r.text(name))
+}
+
+func (r *row) id(name string) string {
+	id := r.trimmed(name)
+	// Data frames write whole numbers as 12.0 in any column that has a gap, so
+	// a reply_to would not match its id.
+	if whole, ok := strings.CutSuffix(id, ".0"); ok && isDigits(whole) {
+		return whole
+	}
+	if strings.ContainsAny(id, "eE") && roundedNumber.MatchString(id) {
+		r.fail(fmt.Sprintf("%s %s has lost digits to rounding; export the column as text", name, quote(id)))
+	}
+	return id
+}
+
+func (r *row) handle(name string) string {
+	handle := strings.TrimPrefix(r.id(name), "@")
+	if handle == "" {
+		r.fail(name + " is missing")
+	}
+	return handle
+}
+
+// constant spells a cell as a GraphQL enum value: "Only me" is ONLY_ME.
+func (r *row) constant(name string) string {
+	words := strings.Fields(strings.ReplaceAll(r.trimmed(name), "-", " "))
+	return strings.ToUpper(strings.Join(words, "_"))
+}
+
+func (r *row) time(name string) time.Time {
+	value := r.trimmed(name)
+	t, shown, err := parseTime(value, r.order)
+	if err != nil {
+		r.fail(fmt.Sprintf("%s %s %v", name, quote(value), err))
+	}
+	r.dateHint = dateHint{line: r.line, value: value, shows: shown}
+	return t
+}
+
+// trim also removes what pasting and joining files leave behind unseen.
+func trim(s string) string {
+	return strings.TrimFunc(s, func(r rune) bool {
+		return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' || r == '\x1a'
+	})
+}
+
+func isDigits(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+// quote makes a value short and safe to print.
+func quote(value string) string {
+	const shown = 60
+	if utf8.RuneCountInString(value) > shown {
+		return fmt.Sprintf("%.*q...", shown, value)
+	}
+	return fmt.Sprintf("%q", value)
+}

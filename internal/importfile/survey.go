@@ -1,0 +1,47 @@
+package importfile
+
+import "fmt"
+
+// survey is what the first pass learns from the rows taken together.
+type survey struct {
+	rows, skipped int
+	firstSkip     *Skip
+	// Rows beyond ASCII either are UTF-8 or are not.
+	utf8Rows, garbledRows int
+	firstGarbled          int
+	dates                 dateEvidence
+}
+
+func (s *survey) add(r *row) {
+	s.rows++
+	if r.flaw != "" {
+		if s.skipped++; s.skipped == 1 {
+			s.firstSkip = r.skip()
+		}
+	} else {
+		s.dates.add(r.dateHint)
+	}
+	switch r.encoding {
+	case plainASCII:
+	case validUTF8:
+		s.utf8Rows++
+	case garbled:
+		if s.garbledRows++; s.garbledRows == 1 {
+			s.firstGarbled = r.line
+		}
+	}
+}
+
+// refusal tells a fault of the whole file from faults of single rows. One
+// garbled row is damage; several, outnumbering the sound ones, are another
+// encoding, and skipping them would drop everyone with an accent in their name.
+func (s *survey) refusal() error {
+	if s.garbledRows > max(1, s.utf8Rows) {
+		return fmt.Errorf("the file is not UTF-8 (%d rows, the first on line %d); save it again as UTF-8",
+			s.garbledRows, s.firstGarbled)
+	}
+	if s.rows > 0 && s.skipped == s.rows {
+		return fmt.Errorf("no row can be read; %s", s.firstSkip.Error())
+	}
+	return nil
+}
