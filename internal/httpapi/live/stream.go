@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"iter"
 	"net/http"
 	"sync"
 	"time"
@@ -41,6 +42,8 @@ func (h *Hub) ServeStream(ctx context.Context, w http.ResponseWriter, prepared *
 		return
 	}
 
+	// Nothing is sent before this, so a client that has the headers misses no event.
+	responses := prepared.Subscribe(ctx)
 	var workers sync.WaitGroup
 	var reason error
 	workers.Go(func() {
@@ -51,7 +54,7 @@ func (h *Hub) ServeStream(ctx context.Context, w http.ResponseWriter, prepared *
 		s.ping(ctx)
 		cancel()
 	})
-	completed := s.relay(ctx, prepared)
+	completed := s.relay(ctx, responses)
 	cancel()
 	workers.Wait()
 
@@ -77,8 +80,8 @@ func (h *Hub) openStream(w http.ResponseWriter) *stream {
 }
 
 // relay sends the responses, and reports whether they ended by themselves.
-func (s *stream) relay(ctx context.Context, prepared *operation.Operation) bool {
-	for response := range prepared.Responses(ctx) {
+func (s *stream) relay(ctx context.Context, responses iter.Seq[*graphql.Response]) bool {
+	for response := range responses {
 		if ctx.Err() != nil || !s.next(response) {
 			return false
 		}

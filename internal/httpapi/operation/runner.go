@@ -96,17 +96,12 @@ func (o *Operation) Answer(ctx context.Context) *graphql.Response {
 	return o.runner.Refuse(interrupted())
 }
 
-// Responses runs an operation of any kind until it or the context ends. A
-// response without data is the last. Each is valid until the next is asked for.
-func (o *Operation) Responses(ctx context.Context) iter.Seq[*graphql.Response] {
+// Subscribe starts a subscription, which listens from now until ctx ends, and
+// returns its responses. Each is valid until the next is asked for, and one
+// without data is the last.
+func (o *Operation) Subscribe(ctx context.Context) iter.Seq[*graphql.Response] {
+	next, ctx := o.start(ctx)
 	return func(yield func(*graphql.Response) bool) {
-		if o.Kind() != ast.Subscription {
-			yield(o.Answer(ctx))
-			return
-		}
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		next, ctx := o.start(ctx)
 		for {
 			response := o.pull(ctx, next)
 			if response == nil || !yield(response) || len(response.Data) == 0 {

@@ -14,6 +14,9 @@ func (e *expansion) merge(sets []selections) (*level, error) {
 			return nil, err
 		}
 	}
+	if len(merged.keys) > maxKeys {
+		return nil, fault.TooMuch("", maxKeys, "The query selects more than %d fields of one object. Use fewer aliases.", maxKeys)
+	}
 	return merged, nil
 }
 

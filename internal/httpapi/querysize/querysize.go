@@ -31,6 +31,7 @@ const (
 const (
 	maxNesting     = 64      // brackets in a query or in JSON, and fragments within fragments
 	maxWordBytes   = 256     // a name or a number
+	maxKeys        = 1_000   // fields of one object, which gqlgen collects in quadratic time
 	maxVariables   = 500     // per operation
 	maxExpanded    = 50_000  // selections and argument values, once fragments are written out
 	maxComparisons = 100_000 // what validation spends on fields that have to merge
