@@ -39,7 +39,7 @@ type frame struct {
 }
 
 func (w *world) tryDial(subprotocol string, headers ...string) (*websocket.Conn, error) {
-	dialer := websocket.Dialer{Subprotocols: []string{subprotocol}}
+	dialer := websocket.Dialer{Subprotocols: []string{subprotocol}, ReadBufferSize: 512, WriteBufferSize: 512}
 	conn, _, err := dialer.Dial("ws://"+w.address+"/graphql", header(headers))
 	if err != nil {
 		return nil, err

@@ -85,6 +85,7 @@ func TestMalformedRequestsNameTheirCause(t *testing.T) {
 		{payload(`{ draft(input: {text: "", likes: "many"}) }`), "likes", "Int", 200},
 		{payload("{ half(of: 3) }"), "of", "it is odd", 200},
 		{`{"query":"query($d: Draft!) { draft(input: $d) }","variables":{"d":{}}}`, "text", "$d.text", 200},
+		{`{"query":"query($n: Int) { page(first: $n) { whoami } }","variables":{"n":1.5}}`, "n", "whole number", 200},
 		{payload("subscription { events { whoami } }"), "query", "WebSocket", 200},
 	} {
 		got := w.send("POST", "/graphql", c.body)

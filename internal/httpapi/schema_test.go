@@ -40,7 +40,7 @@ type Subscription {
 }`
 
 // secret stands for anything that a client must not read.
-const secret = "mysql://root:hunter2@db"
+const secret = "the address of shard 3"
 
 // schema executes the SDL with the same calls into gqlgen that generated code makes.
 func (w *world) schema() graphql.ExecutableSchema {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/99designs/gqlgen/graphql/errcode"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -98,7 +99,12 @@ func blameVariable(err *gqlerror.Error) *gqlerror.Error {
 		return err
 	}
 	variable := err.Path[1:] // The path starts with the word "variable".
-	return located(fault.BadInput(lastName(variable), "Variable $%s is not valid: %s.", variable, err.Message), nil)
+	reason := err.Message
+	// For a fraction or a huge number, gqlparser quotes a value that was never sent.
+	if strings.HasPrefix(reason, "cannot use value") && strings.HasSuffix(reason, "as Int") {
+		reason = "an Int must be a whole number within range"
+	}
+	return located(fault.BadInput(lastName(variable), "Variable $%s is not valid: %s.", variable, reason), nil)
 }
 
 func lastName(path ast.Path) string {

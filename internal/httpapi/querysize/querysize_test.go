@@ -214,7 +214,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil || CheckJSON([]byte(sent)) != nil {
 			return
 		}
-		validator.ValidateWithRules(schema, document.AST, nil) // It has to end, valid or not.
+		_ = validator.ValidateWithRules(schema, document.AST, nil) // It has to end, valid or not.
 		for _, operation := range document.AST.Operations {
 			if got := depth(document.AST, operation.SelectionSet); got > MaxDepth {
 				t.Errorf("let depth %d through", got)
