@@ -1,0 +1,109 @@
+// Package cache keeps facts near the server without ever serving a stale one.
+//
+// Rows are held in process, each vouched for by a version: a random token in the
+// shared Store, which a writer deletes after it commits. A reader takes the
+// version first and the row second, so a slow reader can only file an old row
+// under a version that is already gone. The Store also holds feed inboxes and
+// carries signals between servers. Nothing in it is the truth, so it may be lost
+// at any time; lease.go covers the case where only some servers can reach it.
+package cache
+
+import (
+	"context"
+	"log/slog"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/kith/kith/internal/id"
+)
+
+const (
+	// lifetime is how long a version or an inbox lasts, before jitter.
+	lifetime = 6 * time.Hour
+	// absentLifetime is how long the version of a thing that does not exist lasts.
+	absentLifetime = 5 * time.Minute
+	// InboxLifetime is longer than any inbox lasts.
+	InboxLifetime = 2 * lifetime
+)
+
+// Store is what servers share: Redis, or Memory for a single one.
+type Store interface {
+	// Get returns each key's value, or "" where it has none.
+	Get(ctx context.Context, keys []Key) ([]string, error)
+	// Mint returns each key's version, first making a random one if it has none.
+	Mint(ctx context.Context, keys []Key) ([]string, error)
+	// Expire sets when the keys lapse.
+	Expire(ctx context.Context, keys []Key, after time.Duration) error
+	// Deliver deletes the stale keys, and then passes the change to every
+	// listener. An empty change only tests the connection.
+	Deliver(ctx context.Context, change Change) error
+	// Listen calls ready once it is connected, and receive for every change
+	// from then on, until the connection or the context ends.
+	Listen(ctx context.Context, ready func(), receive func(Change)) error
+
+	// BeginInbox replaces an inbox by a draft that collects pushes.
+	BeginInbox(ctx context.Context, key Key, draft string) error
+	// FinishInbox joins the draft's pushes to the inbox and stores that, unless
+	// the draft is gone.
+	FinishInbox(ctx context.Context, key Key, draft, inbox string, capacity int) error
+	// Push adds an entry to those of the inboxes and drafts that exist.
+	Push(ctx context.Context, keys []Key, entry string, capacity int) error
+
+	// Incarnation changes when the store may have gone back to older data.
+	Incarnation() uint64
+	Close() error
+}
+
+// Journal is the part of the database that keeps the cache honest.
+type Journal interface {
+	LeaveErrand(ctx context.Context, slot id.Slot, change []byte) error
+	RunErrands(ctx context.Context, deliver func(ctx context.Context, changes []byte) error) (epoch int64, err error)
+	RaiseEpoch(ctx context.Context) error
+}
+
+// Cache is one server's use of a Store. Until Run has taken a lease, it caches
+// nothing.
+type Cache struct {
+	store   Store
+	journal Journal
+	log     *slog.Logger
+	lease   atomic.Pointer[lease]
+
+	tables atomic.Uint32
+	local  *otter.Cache[cell, *held]
+
+	mu      sync.Mutex
+	loading map[versionedCell]*load
+}
+
+// New returns a cache that keeps about maxBytes of rows in process.
+func New(store Store, journal Journal, maxBytes uint64, log *slog.Logger) *Cache {
+	return &Cache{
+		store: store, journal: journal, log: log,
+		loading: map[versionedCell]*load{},
+		local: otter.Must(&otter.Options[cell, *held]{
+			MaximumWeight: maxBytes,
+			Weigher:       func(_ cell, h *held) uint32 { return h.bytes },
+		}),
+	}
+}
+
+// Listen passes on the changes that any server delivers; see Store.Listen.
+func (c *Cache) Listen(ctx context.Context, ready func(), receive func(Change)) error {
+	return c.store.Listen(ctx, ready, receive)
+}
+
+// Close disconnects from the store.
+func (c *Cache) Close() error {
+	c.local.StopAllGoroutines()
+	return c.store.Close()
+}
+
+// jittered spreads the expiry of keys that were made together.
+func jittered(d time.Duration) time.Duration {
+	return d + rand.N(d/4) //nolint:gosec // Nothing depends on it being unguessable.
+}

@@ -1,0 +1,53 @@
+package cache
+
+import "github.com/kith/kith/internal/id"
+
+// Signal tells whoever listens to a key that something happened.
+type Signal struct {
+	Key Key
+	// Subject is what arrived. Zero means that the key itself is stale.
+	Subject id.ID
+}
+
+// Change is all that one write means for the cache and for open subscriptions.
+type Change []Signal
+
+const signalSize = 1 + 2*id.Size
+
+// Stale returns the change that invalidates the keys.
+func Stale(keys ...Key) Change {
+	change := make(Change, len(keys))
+	for n, key := range keys {
+		change[n].Key = key
+	}
+	return change
+}
+
+func (c Change) staleKeys() []Key {
+	var keys []Key
+	for _, signal := range c {
+		if signal.Subject == 0 {
+			keys = append(keys, signal.Key)
+		}
+	}
+	return keys
+}
+
+// Encode returns the change's binary form. Two of these, joined, are one change.
+func (c Change) Encode() []byte {
+	encoded := make([]byte, 0, len(c)*signalSize)
+	for _, signal := range c {
+		encoded = signal.Subject.Append(signal.Key.ID.Append(append(encoded, byte(signal.Key.Kind))))
+	}
+	return encoded
+}
+
+// DecodeChange reverses Encode.
+func DecodeChange[Bytes string | []byte](encoded Bytes) Change {
+	change := make(Change, 0, len(encoded)/signalSize)
+	for ; len(encoded) >= signalSize; encoded = encoded[signalSize:] {
+		key := Key{Kind(encoded[0]), id.Read(encoded[1:])}
+		change = append(change, Signal{key, id.Read(encoded[1+id.Size:])})
+	}
+	return change
+}

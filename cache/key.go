@@ -1,0 +1,51 @@
+package cache
+
+import (
+	"github.com/kith/kith/internal/id"
+)
+
+// Kind is a family of keys. Its letter is part of the key in Redis, and of
+// changes that wait in the database.
+type Kind byte
+
+// Versions. Each vouches for what is held in process about one id.
+const (
+	User         Kind = 'u' // a profile
+	FollowCounts Kind = 'n' // a user's two counts
+	Login        Kind = 't' // a token
+	Circle       Kind = 'r' // a user's relations, and so the inbox built from them
+	Likes        Kind = 'l' // what a user has liked lately
+	Timeline     Kind = 'a' // the ids of an author's newest posts
+	Post         Kind = 'p' // a post, its counts, its first comments and latest likers
+	Comment      Kind = 'c' // a comment and its count
+	Pulled       Kind = 'g' // the authors whose posts are not pushed; its id is zero
+)
+
+// Inbox is the one kind that holds data: the newest posts in a user's feed.
+const Inbox Kind = 'i'
+
+// Signals, which are never stored.
+const (
+	Notified    Kind = 'N' // a user has new notifications
+	FeedPost    Kind = 'F' // the subject is a post for this user's feed
+	PulledPost  Kind = 'G' // the subject is a post by a pulled author; the id is zero
+	PostComment Kind = 'C' // the subject is a comment on this post
+)
+
+// Key names one thing in the Store.
+type Key struct {
+	Kind Kind
+	ID   id.ID
+}
+
+// Of returns the key of this kind for an id.
+func (k Kind) Of(of id.ID) Key { return Key{k, of} }
+
+// OfEach returns the keys of this kind for the ids.
+func (k Kind) OfEach(ids []id.ID) []Key {
+	keys := make([]Key, len(ids))
+	for n, of := range ids {
+		keys[n] = Key{k, of}
+	}
+	return keys
+}

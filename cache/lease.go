@@ -1,0 +1,102 @@
+package cache
+
+import (
+	"context"
+	"time"
+
+	"github.com/kith/kith/internal/id"
+)
+
+// A revocation has to hold when its writer cannot reach the store and a reader
+// can. So a server trusts the store only under a lease, which it earns by running
+// every errand in the journal, and which ends leaseTerm after it asked for them.
+// A writer that cannot deliver a change leaves it as an errand and waits as long:
+// by then every server has either delivered it or stopped trusting.
+const (
+	leaseTerm     = time.Second
+	renewInterval = leaseTerm / 4
+)
+
+type lease struct {
+	epoch int64
+	ends  time.Time
+}
+
+// Run keeps the lease until the context ends.
+func (c *Cache) Run(ctx context.Context) {
+	tick := time.Tick(renewInterval)
+	for healthy := true; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+		}
+		switch err := c.Renew(ctx); {
+		case err != nil && healthy && ctx.Err() == nil:
+			c.log.Warn("answering from the database until the cache and every shard can be reached", "cause", err)
+			healthy = false
+		case err == nil && !healthy:
+			c.log.Info("the cache is in use again")
+			healthy = true
+		}
+	}
+}
+
+// Renew takes a lease.
+func (c *Cache) Renew(ctx context.Context) error {
+	asked := time.Now()
+	ctx, cancel := context.WithTimeout(ctx, 5*leaseTerm)
+	defer cancel()
+	epoch, err := c.journal.RunErrands(ctx, func(ctx context.Context, changes []byte) error {
+		return c.store.Deliver(ctx, DecodeChange(changes))
+	})
+	if err == nil {
+		err = c.store.Deliver(ctx, nil)
+	}
+	if err == nil {
+		c.lease.Store(&lease{epoch: epoch, ends: asked.Add(leaseTerm)})
+	}
+	return err
+}
+
+// Deliver makes a committed change known. Once it has returned nil, no request
+// that starts on any server reads what the change made stale.
+func (c *Cache) Deliver(ctx context.Context, slot id.Slot, change Change) error {
+	left, err := c.deliverOrLeave(ctx, slot, change)
+	if left && err == nil {
+		return outwaitLeases(ctx)
+	}
+	return err
+}
+
+// DeliverSoon is Deliver for background work, on which no answer depends: it
+// does not wait.
+func (c *Cache) DeliverSoon(ctx context.Context, slot id.Slot, change Change) error {
+	_, err := c.deliverOrLeave(ctx, slot, change)
+	return err
+}
+
+func (c *Cache) deliverOrLeave(ctx context.Context, slot id.Slot, change Change) (left bool, err error) {
+	if len(change) == 0 || c.store.Deliver(ctx, change) == nil {
+		return false, nil
+	}
+	return true, c.journal.LeaveErrand(ctx, slot, change.Encode())
+}
+
+// Retire makes everything stale on every server, even one that has its own
+// store. It is for commands, which write in bulk or from outside the server.
+func (c *Cache) Retire(ctx context.Context) error {
+	if err := c.journal.RaiseEpoch(ctx); err != nil {
+		return err
+	}
+	return outwaitLeases(ctx)
+}
+
+func outwaitLeases(ctx context.Context) error {
+	select {
+	case <-time.After(leaseTerm):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,159 @@
+package cache
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+)
+
+// Memory is the Store of a server that runs alone.
+type Memory struct {
+	values *otter.Cache[Key, expiring]
+
+	mu        sync.RWMutex
+	listeners map[*func(Change)]struct{}
+}
+
+type expiring struct {
+	value string
+	ends  time.Time
+}
+
+// NewMemory returns a store that holds about maxBytes.
+func NewMemory(maxBytes uint64) *Memory {
+	return &Memory{
+		listeners: map[*func(Change)]struct{}{},
+		values: otter.Must(&otter.Options[Key, expiring]{
+			MaximumWeight: maxBytes,
+			Weigher:       func(_ Key, e expiring) uint32 { return uint32(cellBytes + len(e.value)) }, //nolint:gosec // No value nears 4 GiB.
+		}),
+	}
+}
+
+// update changes a key's value atomically. change sees "" for one that has lapsed,
+// and returns "" to store none.
+func (m *Memory) update(key Key, change func(expiring) expiring) string {
+	updated, _ := m.values.Compute(key, func(current expiring, _ bool) (expiring, otter.ComputeOp) {
+		if time.Now().After(current.ends) {
+			current = expiring{}
+		}
+		if current = change(current); current.value == "" {
+			return current, otter.InvalidateOp
+		}
+		return current, otter.WriteOp
+	})
+	return updated.value
+}
+
+// Get implements Store.
+func (m *Memory) Get(_ context.Context, keys []Key) ([]string, error) {
+	values, now := make([]string, len(keys)), time.Now()
+	for n, key := range keys {
+		if current, _ := m.values.GetIfPresent(key); now.Before(current.ends) {
+			values[n] = current.value
+		}
+	}
+	return values, nil
+}
+
+// Mint implements Store.
+func (m *Memory) Mint(_ context.Context, keys []Key) ([]string, error) {
+	values := make([]string, len(keys))
+	for n, key := range keys {
+		values[n] = m.update(key, func(current expiring) expiring {
+			if current.value != "" {
+				return current
+			}
+			return expiring{newToken(), time.Now().Add(jittered(lifetime))}
+		})
+	}
+	return values, nil
+}
+
+// Expire implements Store.
+func (m *Memory) Expire(_ context.Context, keys []Key, after time.Duration) error {
+	for _, key := range keys {
+		m.update(key, func(current expiring) expiring { return expiring{current.value, time.Now().Add(after)} })
+	}
+	return nil
+}
+
+// Deliver implements Store.
+func (m *Memory) Deliver(_ context.Context, change Change) error {
+	if len(change) == 0 {
+		return nil
+	}
+	for _, key := range change.staleKeys() {
+		m.values.Invalidate(key)
+	}
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	for receive := range m.listeners {
+		(*receive)(change)
+	}
+	return nil
+}
+
+// Listen implements Store.
+func (m *Memory) Listen(ctx context.Context, ready func(), receive func(Change)) error {
+	m.mu.Lock()
+	m.listeners[&receive] = struct{}{}
+	m.mu.Unlock()
+	ready()
+	<-ctx.Done()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.listeners, &receive)
+	return ctx.Err()
+}
+
+// BeginInbox implements Store.
+func (m *Memory) BeginInbox(_ context.Context, key Key, draft string) error {
+	m.values.Set(key, expiring{draft, time.Now().Add(draftLifetime)})
+	return nil
+}
+
+// FinishInbox implements Store.
+func (m *Memory) FinishInbox(_ context.Context, key Key, draft, inbox string, capacity int) error {
+	m.update(key, func(current expiring) expiring {
+		pushed := current.value
+		if pushed == "" || pushed[:moreAt] != draft[:moreAt] {
+			return current
+		}
+		for at := headerSize; at < len(pushed); at += entrySize {
+			inbox = withEntry(inbox, pushed[at:at+entrySize], capacity)
+		}
+		if pushed[moreAt] == 1 {
+			inbox = inbox[:moreAt] + "\x01" + inbox[headerSize:min(len(inbox), len(pushed))]
+		}
+		return expiring{inbox, time.Now().Add(jittered(lifetime))}
+	})
+	return nil
+}
+
+// Push implements Store.
+func (m *Memory) Push(_ context.Context, keys []Key, entry string, capacity int) error {
+	for _, key := range keys {
+		m.update(key, func(current expiring) expiring {
+			if current.value != "" {
+				current.value = withEntry(current.value, entry, capacity)
+			}
+			return current
+		})
+	}
+	return nil
+}
+
+// Incarnation implements Store. Memory never goes back to older data.
+func (m *Memory) Incarnation() uint64 { return 0 }
+
+// Flush drops every key.
+func (m *Memory) Flush() { m.values.InvalidateAll() }
+
+// Close implements Store.
+func (m *Memory) Close() error {
+	m.values.StopAllGoroutines()
+	return nil
+}

@@ -1,0 +1,170 @@
+package cache
+
+import (
+	"context"
+	_ "embed" // For inbox.lua.
+	"errors"
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/maintnotifications"
+
+	"github.com/kith/kith/internal/batch"
+)
+
+const (
+	redisTimeout = time.Second
+	// readsPerTrip and keysPerScript bound how long one command occupies Redis.
+	readsPerTrip  = 64
+	keysPerScript = 250
+)
+
+//go:embed inbox.lua
+var inboxLua string
+
+// Redis is the Store that any number of servers share.
+type Redis struct {
+	client      *redis.Client
+	prefix      string
+	inboxScript *redis.Script
+	incarnation atomic.Uint64
+	reads       *batch.Group[struct{}, *redisRead]
+}
+
+// NewRedis returns a store whose keys and channel start with the deployment's
+// name. It connects when first used.
+func NewRedis(url, deployment string) (*Redis, error) {
+	options, err := redis.ParseURL(url)
+	if err != nil {
+		// The cause is left out because it repeats the URL, with its password.
+		return nil, errors.New("a Redis URL looks like redis://:password@host:6379/0")
+	}
+	r := &Redis{prefix: deployment + ":", inboxScript: redis.NewScript(inboxLua)}
+	options.DialTimeout, options.ReadTimeout, options.WriteTimeout, options.PoolTimeout = redisTimeout, redisTimeout, redisTimeout, redisTimeout
+	options.MaxRetries, options.DialerRetries = -1, 1 // The database is the retry.
+	options.Protocol, options.DisableIdentity = 2, true
+	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
+	options.OnConnect = r.noteIncarnation
+	r.client = redis.NewClient(options)
+	r.reads = batch.New(readsPerTrip, r.readTogether)
+	return r, nil
+}
+
+// noteIncarnation runs before a connection's first command. A Redis that has
+// restarted or failed over has a new run_id, and is reached by new connections.
+func (r *Redis) noteIncarnation(ctx context.Context, conn *redis.Conn) error {
+	info := conn.InfoMap(ctx, "server")
+	if err := info.Err(); err != nil {
+		return err
+	}
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(info.Item("Server", "run_id")))
+	r.incarnation.Store(hash.Sum64())
+	return nil
+}
+
+// Incarnation implements Store.
+func (r *Redis) Incarnation() uint64 { return r.incarnation.Load() }
+
+func (r *Redis) name(key Key) string {
+	name := append(append(make([]byte, 0, 32), r.prefix...), byte(key.Kind))
+	return string(strconv.AppendInt(name, int64(key.ID), 32))
+}
+
+func (r *Redis) names(keys []Key) []string {
+	names := make([]string, len(keys))
+	for n, key := range keys {
+		names[n] = r.name(key)
+	}
+	return names
+}
+
+type redisRead struct {
+	names  []string
+	values []string
+}
+
+// Get implements Store. Requests that read at the same time share a round trip.
+func (r *Redis) Get(ctx context.Context, keys []Key) ([]string, error) {
+	read := &redisRead{names: r.names(keys)}
+	if err := r.reads.Do(ctx, struct{}{}, read); err != nil {
+		return nil, err
+	}
+	return read.values, nil
+}
+
+func (r *Redis) readTogether(ctx context.Context, _ struct{}, reads []*redisRead) error {
+	args := []any{"mget"}
+	for _, read := range reads {
+		for n := range read.names {
+			args = append(args, &read.names[n])
+		}
+	}
+	command := redis.NewStringSliceCmd(ctx, args...)
+	if err := r.client.Process(ctx, command); err != nil {
+		return err
+	}
+	values := command.Val()
+	for _, read := range reads {
+		read.values, values = values[:len(read.names)], values[len(read.names):]
+	}
+	return nil
+}
+
+// Mint implements Store.
+func (r *Redis) Mint(ctx context.Context, keys []Key) ([]string, error) {
+	pipe := r.client.Pipeline()
+	values := make([]string, len(keys))
+	earlier := make([]*redis.StatusCmd, len(keys))
+	for n, key := range keys {
+		values[n] = newToken()
+		earlier[n] = pipe.SetArgs(ctx, r.name(key), values[n], redis.SetArgs{Mode: "NX", Get: true, TTL: jittered(lifetime).Truncate(time.Second)})
+	}
+	_, _ = pipe.Exec(ctx) // Each command holds its own error.
+	for n, command := range earlier {
+		if value, err := command.Result(); err == nil {
+			values[n] = value
+		} else if !errors.Is(err, redis.Nil) {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+// Expire implements Store.
+func (r *Redis) Expire(ctx context.Context, keys []Key, after time.Duration) error {
+	pipe := r.client.Pipeline()
+	for _, key := range keys {
+		pipe.PExpire(ctx, r.name(key), after)
+	}
+	_, err := pipe.Exec(ctx)
+	return err
+}
+
+// BeginInbox implements Store.
+func (r *Redis) BeginInbox(ctx context.Context, key Key, draft string) error {
+	return r.client.Set(ctx, r.name(key), draft, draftLifetime).Err()
+}
+
+// FinishInbox implements Store.
+func (r *Redis) FinishInbox(ctx context.Context, key Key, draft, inbox string, capacity int) error {
+	seconds := int(jittered(lifetime).Seconds())
+	return r.inboxScript.Run(ctx, r.client, []string{r.name(key)}, "finish", draft, inbox, capacity, seconds).Err()
+}
+
+// Push implements Store.
+func (r *Redis) Push(ctx context.Context, keys []Key, entry string, capacity int) error {
+	for chunk := range slices.Chunk(keys, keysPerScript) {
+		if err := r.inboxScript.Run(ctx, r.client, r.names(chunk), "push", entry, capacity).Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close implements Store.
+func (r *Redis) Close() error { return r.client.Close() }

@@ -1,0 +1,118 @@
+package cache
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/kith/kith/internal/id"
+)
+
+// Version vouches for what was read from the database after it was taken.
+type Version uint64
+
+// Snapshot is one response's reading of the store. It asks for each key once, so
+// it must be made after the request began, and dropped after a write. It never
+// fails: when the store does, the snapshot stops vouching and reads go to SQL.
+type Snapshot struct {
+	cache *Cache
+	epoch int64
+
+	mu       sync.Mutex
+	trusted  bool
+	versions map[Key]Version
+	inboxes  map[id.ID]string
+}
+
+// Snapshot starts a reading.
+func (c *Cache) Snapshot() *Snapshot {
+	s := &Snapshot{cache: c}
+	if held := c.lease.Load(); held != nil && time.Now().Before(held.ends) {
+		s.trusted, s.epoch, s.versions = true, held.epoch, make(map[Key]Version, 56)
+	}
+	return s
+}
+
+// Trusted reports whether the snapshot vouches for anything.
+func (s *Snapshot) Trusted() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.trusted
+}
+
+// Prefetch reads in one round trip the keys that the next steps will need.
+func (s *Snapshot) Prefetch(ctx context.Context, keys ...Key) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.fetch(ctx, keys)
+}
+
+// versionsOf returns nil when the snapshot does not vouch.
+func (s *Snapshot) versionsOf(ctx context.Context, kind Kind, ids []id.ID) []Version {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	versions := make([]Version, len(ids))
+	for n := 0; n < len(ids) && s.trusted; n++ {
+		version, known := s.versions[kind.Of(ids[n])]
+		if !known {
+			s.fetch(ctx, kind.OfEach(ids[n:]))
+			version = s.versions[kind.Of(ids[n])]
+		}
+		versions[n] = version
+	}
+	if !s.trusted {
+		return nil
+	}
+	return versions
+}
+
+func (s *Snapshot) fetch(ctx context.Context, keys []Key) {
+	if !s.trusted {
+		return
+	}
+	unknown := make([]Key, 0, len(keys))
+	for _, key := range keys {
+		if _, known := s.versions[key]; !known {
+			s.versions[key] = 0
+			unknown = append(unknown, key)
+		}
+	}
+	missing, err := s.read(ctx, unknown, s.cache.store.Get)
+	if err == nil {
+		missing, err = s.read(ctx, missing, s.cache.store.Mint)
+	}
+	if err != nil || len(missing) > 0 {
+		s.trusted = false
+	}
+	if err != nil && ctx.Err() == nil {
+		s.cache.lease.Store(nil) // Spares other requests the same wait.
+	}
+}
+
+// read records the keys' values, and returns the version keys that have none.
+func (s *Snapshot) read(ctx context.Context, keys []Key, from func(context.Context, []Key) ([]string, error)) (missing []Key, err error) {
+	if len(keys) == 0 {
+		return nil, nil
+	}
+	values, err := from(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	// A token that comes back with an old copy of the store, or outlives an
+	// epoch, must vouch for nothing that was filed under it before.
+	salt := Version(s.cache.store.Incarnation()) + Version(s.epoch) //nolint:gosec // Only the bits matter.
+	for n, key := range keys {
+		switch {
+		case key.Kind == Inbox:
+			if s.inboxes == nil {
+				s.inboxes = map[id.ID]string{}
+			}
+			s.inboxes[key.ID] = values[n]
+		case len(values[n]) != tokenSize:
+			missing = append(missing, key)
+		default:
+			s.versions[key] = Version(id.Read(values[n])) + salt //nolint:gosec // Only the bits matter.
+		}
+	}
+	return missing, nil
+}

@@ -1,0 +1,51 @@
+// Package migrations holds the versioned SQL that takes a database to the ent
+// schema: one set for SQLite, and one that MySQL and MariaDB share. The latest
+// applied version is the database's format version.
+package migrations
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"fmt"
+	"io/fs"
+
+	"entgo.io/ent/dialect"
+	"github.com/pressly/goose/v3"
+)
+
+// Table is where a database records the migrations that it has had.
+const Table = "kith_migrations"
+
+//go:embed mysql sqlite
+var files embed.FS
+
+// Folder returns the name of the folder with the dialect's migrations.
+func Folder(dialectName string) string {
+	if dialectName == dialect.SQLite {
+		return "sqlite"
+	}
+	return "mysql"
+}
+
+// Apply runs the migrations that the database lacks, and refuses a database that
+// a newer Kith has written. The caller keeps other processes out meanwhile.
+func Apply(ctx context.Context, db *sql.DB, dialectName string) error {
+	folder, err := fs.Sub(files, Folder(dialectName))
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.Dialect(dialectName), db, folder, goose.WithTableName(Table))
+	if err != nil {
+		return err
+	}
+	stored, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if stored > known {
+		return fmt.Errorf("it has format %d, and this version of Kith knows formats up to %d: upgrade Kith", stored, known)
+	}
+	_, err = provider.Up(ctx)
+	return err
+}

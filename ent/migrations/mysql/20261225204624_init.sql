@@ -1,0 +1,221 @@
+-- +goose Up
+-- create "claims" table
+CREATE TABLE IF NOT EXISTS `claims` (
+  `id` varchar(64) NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `user_id` bigint NOT NULL,
+  `version` bigint NOT NULL,
+  PRIMARY KEY (`id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "comments" table
+CREATE TABLE IF NOT EXISTS `comments` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `post_id` bigint NOT NULL,
+  `author_id` bigint NOT NULL,
+  `reply_to_id` bigint NOT NULL,
+  `text` text NOT NULL,
+  `deleted` bool NOT NULL DEFAULT false,
+  `like_count` bigint NOT NULL DEFAULT 0,
+  PRIMARY KEY (`id`),
+  INDEX `comment_post_id_deleted_id_slot` (`post_id`, `deleted`, `id`, `slot`),
+  INDEX `comment_author_id` (`author_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "errands" table
+CREATE TABLE IF NOT EXISTS `errands` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `cache_change` mediumblob NOT NULL,
+  PRIMARY KEY (`id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "events" table
+CREATE TABLE IF NOT EXISTS `events` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `topic` varchar(64) NOT NULL,
+  `payload` mediumblob NULL,
+  `cache_change` mediumblob NULL,
+  `due_at` bigint NOT NULL,
+  `attempts` bigint NOT NULL DEFAULT 0,
+  `parked` bool NOT NULL DEFAULT false,
+  `last_error` text NULL,
+  PRIMARY KEY (`id`),
+  INDEX `event_parked_due_at` (`parked`, `due_at`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "import_keys" table
+CREATE TABLE IF NOT EXISTS `import_keys` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `digest` varchar(64) NOT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `importkey_digest` (`digest`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "likes" table
+CREATE TABLE IF NOT EXISTS `likes` (
+  `slot` tinyint unsigned NOT NULL,
+  `liked_at` bigint NOT NULL,
+  `subject_id` bigint NOT NULL,
+  `user_id` bigint NOT NULL,
+  PRIMARY KEY (`subject_id`, `user_id`),
+  INDEX `like_subject_id_liked_at_slot` (`subject_id`, `liked_at`, `slot`),
+  INDEX `like_user_id_subject_id` (`user_id`, `subject_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "logins" table
+CREATE TABLE IF NOT EXISTS `logins` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `user_id` bigint NOT NULL,
+  `token_hash` varbinary(32) NOT NULL,
+  `user_agent` varchar(255) NOT NULL,
+  `created_at` bigint NOT NULL,
+  PRIMARY KEY (`id`),
+  INDEX `login_user_id` (`user_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "node_leases" table
+CREATE TABLE IF NOT EXISTS `node_leases` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `expires_at` bigint NOT NULL,
+  PRIMARY KEY (`id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "notifications" table
+CREATE TABLE IF NOT EXISTS `notifications` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `recipient_id` bigint NOT NULL,
+  `seq` bigint NOT NULL,
+  `kind` varchar(32) NOT NULL,
+  `actor_id` bigint NOT NULL,
+  `post_id` bigint NOT NULL,
+  `comment_id` bigint NOT NULL,
+  `is_read` bool NOT NULL DEFAULT false,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `notification_recipient_id_seq` (`recipient_id`, `seq`),
+  INDEX `notification_recipient_id_is_read_seq` (`recipient_id`, `is_read`, `seq`),
+  UNIQUE INDEX `notification_cause` (`actor_id`, `recipient_id`, `kind`, `post_id`, `comment_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "pairs" table
+CREATE TABLE IF NOT EXISTS `pairs` (
+  `slot` tinyint unsigned NOT NULL,
+  `version` bigint NOT NULL,
+  `low_acts` smallint unsigned NOT NULL,
+  `high_acts` smallint unsigned NOT NULL,
+  `low_followed_at` bigint NOT NULL,
+  `high_followed_at` bigint NOT NULL,
+  `low_id` bigint NOT NULL,
+  `high_id` bigint NOT NULL,
+  PRIMARY KEY (`low_id`, `high_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "placements" table
+CREATE TABLE IF NOT EXISTS `placements` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `deployment` varchar(255) NOT NULL,
+  `position` bigint NOT NULL,
+  `shards` bigint NOT NULL,
+  `sealed` bool NOT NULL DEFAULT false,
+  `secret` blob NOT NULL,
+  `cache_epoch` bigint NOT NULL DEFAULT 0,
+  PRIMARY KEY (`id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "posts" table
+CREATE TABLE IF NOT EXISTS `posts` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `author_id` bigint NOT NULL,
+  `text` mediumtext NOT NULL,
+  `audience` varchar(32) NOT NULL,
+  `listed` blob NULL,
+  `edited_at` bigint NOT NULL DEFAULT 0,
+  `deleted_at` bigint NOT NULL DEFAULT 0,
+  `like_count` bigint NOT NULL DEFAULT 0,
+  `comment_count` bigint NOT NULL DEFAULT 0,
+  `revision` bigint NOT NULL DEFAULT 0,
+  PRIMARY KEY (`id`),
+  INDEX `post_author_id_id_slot` (`author_id`, `id`, `slot`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "pulled_authors" table
+CREATE TABLE IF NOT EXISTS `pulled_authors` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `expires_at` bigint NOT NULL,
+  PRIMARY KEY (`id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "receipts" table
+CREATE TABLE IF NOT EXISTS `receipts` (
+  `id` varchar(64) NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `input_hash` varchar(64) NOT NULL,
+  `result_id` bigint NOT NULL,
+  PRIMARY KEY (`id`),
+  INDEX `receipt_result_id` (`result_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "relations" table
+CREATE TABLE IF NOT EXISTS `relations` (
+  `slot` tinyint unsigned NOT NULL,
+  `version` bigint NOT NULL,
+  `standing` smallint unsigned NOT NULL,
+  `following_at` bigint NOT NULL,
+  `follower_at` bigint NOT NULL,
+  `friend_at` bigint NOT NULL,
+  `owner_id` bigint NOT NULL,
+  `other_id` bigint NOT NULL,
+  PRIMARY KEY (`owner_id`, `other_id`),
+  INDEX `relation_owner_id_standing_slot` (`owner_id`, `standing`, `slot`),
+  INDEX `relation_owner_id_following_at_slot` (`owner_id`, `following_at`, `slot`),
+  INDEX `relation_owner_id_follower_at_slot` (`owner_id`, `follower_at`, `slot`),
+  INDEX `relation_owner_id_friend_at_slot` (`owner_id`, `friend_at`, `slot`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "users" table
+CREATE TABLE IF NOT EXISTS `users` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `handle` text NOT NULL,
+  `claim_version` bigint NOT NULL DEFAULT 0,
+  `display_name` text NULL,
+  `bio` text NULL,
+  `gender` text NULL,
+  `area` text NULL,
+  `birth_year` bigint NULL,
+  `phone` text NULL,
+  `password_hash` varchar(255) NOT NULL DEFAULT '',
+  `is_admin` bool NOT NULL DEFAULT false,
+  `follower_count` bigint NOT NULL DEFAULT 0,
+  `following_count` bigint NOT NULL DEFAULT 0,
+  `notification_seq` bigint NOT NULL DEFAULT 0,
+  PRIMARY KEY (`id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+
+-- +goose Down
+-- reverse: create "users" table
+DROP TABLE `users`;
+-- reverse: create "relations" table
+DROP TABLE `relations`;
+-- reverse: create "receipts" table
+DROP TABLE `receipts`;
+-- reverse: create "pulled_authors" table
+DROP TABLE `pulled_authors`;
+-- reverse: create "posts" table
+DROP TABLE `posts`;
+-- reverse: create "placements" table
+DROP TABLE `placements`;
+-- reverse: create "pairs" table
+DROP TABLE `pairs`;
+-- reverse: create "notifications" table
+DROP TABLE `notifications`;
+-- reverse: create "node_leases" table
+DROP TABLE `node_leases`;
+-- reverse: create "logins" table
+DROP TABLE `logins`;
+-- reverse: create "likes" table
+DROP TABLE `likes`;
+-- reverse: create "import_keys" table
+DROP TABLE `import_keys`;
+-- reverse: create "events" table
+DROP TABLE `events`;
+-- reverse: create "errands" table
+DROP TABLE `errands`;
+-- reverse: create "comments" table
+DROP TABLE `comments`;
+-- reverse: create "claims" table
+DROP TABLE `claims`;

@@ -1,0 +1,269 @@
+-- +goose Up
+-- create "claims" table
+CREATE TABLE `claims` (
+  `id` text NOT NULL,
+  `slot` integer NOT NULL,
+  `user_id` integer NOT NULL,
+  `version` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create "comments" table
+CREATE TABLE `comments` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `post_id` integer NOT NULL,
+  `author_id` integer NOT NULL,
+  `reply_to_id` integer NOT NULL,
+  `text` text NOT NULL,
+  `deleted` bool NOT NULL DEFAULT (false),
+  `like_count` integer NOT NULL DEFAULT (0),
+  PRIMARY KEY (`id`)
+);
+-- create index "comment_post_id_deleted_id_slot" to table: "comments"
+CREATE INDEX `comment_post_id_deleted_id_slot` ON `comments` (`post_id`, `deleted`, `id`, `slot`);
+-- create index "comment_author_id" to table: "comments"
+CREATE INDEX `comment_author_id` ON `comments` (`author_id`);
+-- create "errands" table
+CREATE TABLE `errands` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `cache_change` blob NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create "events" table
+CREATE TABLE `events` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `topic` text NOT NULL,
+  `payload` blob NULL,
+  `cache_change` blob NULL,
+  `due_at` integer NOT NULL,
+  `attempts` integer NOT NULL DEFAULT (0),
+  `parked` bool NOT NULL DEFAULT (false),
+  `last_error` text NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "event_parked_due_at" to table: "events"
+CREATE INDEX `event_parked_due_at` ON `events` (`parked`, `due_at`);
+-- create "import_keys" table
+CREATE TABLE `import_keys` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `digest` text NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "importkey_digest" to table: "import_keys"
+CREATE UNIQUE INDEX `importkey_digest` ON `import_keys` (`digest`);
+-- create "likes" table
+CREATE TABLE `likes` (
+  `slot` integer NOT NULL,
+  `liked_at` integer NOT NULL,
+  `subject_id` integer NOT NULL,
+  `user_id` integer NOT NULL,
+  PRIMARY KEY (`subject_id`, `user_id`)
+) WITHOUT ROWID;
+-- create index "like_subject_id_liked_at_slot" to table: "likes"
+CREATE INDEX `like_subject_id_liked_at_slot` ON `likes` (`subject_id`, `liked_at`, `slot`);
+-- create index "like_user_id_subject_id" to table: "likes"
+CREATE INDEX `like_user_id_subject_id` ON `likes` (`user_id`, `subject_id`);
+-- create "logins" table
+CREATE TABLE `logins` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `user_id` integer NOT NULL,
+  `token_hash` blob NOT NULL,
+  `user_agent` text NOT NULL,
+  `created_at` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "login_user_id" to table: "logins"
+CREATE INDEX `login_user_id` ON `logins` (`user_id`);
+-- create "node_leases" table
+CREATE TABLE `node_leases` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `expires_at` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create "notifications" table
+CREATE TABLE `notifications` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `recipient_id` integer NOT NULL,
+  `seq` integer NOT NULL,
+  `kind` text NOT NULL,
+  `actor_id` integer NOT NULL,
+  `post_id` integer NOT NULL,
+  `comment_id` integer NOT NULL,
+  `is_read` bool NOT NULL DEFAULT (false),
+  PRIMARY KEY (`id`)
+);
+-- create index "notification_recipient_id_seq" to table: "notifications"
+CREATE UNIQUE INDEX `notification_recipient_id_seq` ON `notifications` (`recipient_id`, `seq`);
+-- create index "notification_recipient_id_is_read_seq" to table: "notifications"
+CREATE INDEX `notification_recipient_id_is_read_seq` ON `notifications` (`recipient_id`, `is_read`, `seq`);
+-- create index "notification_cause" to table: "notifications"
+CREATE UNIQUE INDEX `notification_cause` ON `notifications` (`actor_id`, `recipient_id`, `kind`, `post_id`, `comment_id`);
+-- create "pairs" table
+CREATE TABLE `pairs` (
+  `slot` integer NOT NULL,
+  `version` integer NOT NULL,
+  `low_acts` integer NOT NULL,
+  `high_acts` integer NOT NULL,
+  `low_followed_at` integer NOT NULL,
+  `high_followed_at` integer NOT NULL,
+  `low_id` integer NOT NULL,
+  `high_id` integer NOT NULL,
+  PRIMARY KEY (`low_id`, `high_id`)
+) WITHOUT ROWID;
+-- create "placements" table
+CREATE TABLE `placements` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `deployment` text NOT NULL,
+  `position` integer NOT NULL,
+  `shards` integer NOT NULL,
+  `sealed` bool NOT NULL DEFAULT (false),
+  `secret` blob NOT NULL,
+  `cache_epoch` integer NOT NULL DEFAULT (0),
+  PRIMARY KEY (`id`)
+);
+-- create "posts" table
+CREATE TABLE `posts` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `author_id` integer NOT NULL,
+  `text` text NOT NULL,
+  `audience` text NOT NULL,
+  `listed` blob NULL,
+  `edited_at` integer NOT NULL DEFAULT (0),
+  `deleted_at` integer NOT NULL DEFAULT (0),
+  `like_count` integer NOT NULL DEFAULT (0),
+  `comment_count` integer NOT NULL DEFAULT (0),
+  `revision` integer NOT NULL DEFAULT (0),
+  PRIMARY KEY (`id`)
+);
+-- create index "post_author_id_id_slot" to table: "posts"
+CREATE INDEX `post_author_id_id_slot` ON `posts` (`author_id`, `id`, `slot`);
+-- create "pulled_authors" table
+CREATE TABLE `pulled_authors` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `expires_at` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create "receipts" table
+CREATE TABLE `receipts` (
+  `id` text NOT NULL,
+  `slot` integer NOT NULL,
+  `input_hash` text NOT NULL,
+  `result_id` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "receipt_result_id" to table: "receipts"
+CREATE INDEX `receipt_result_id` ON `receipts` (`result_id`);
+-- create "relations" table
+CREATE TABLE `relations` (
+  `slot` integer NOT NULL,
+  `version` integer NOT NULL,
+  `standing` integer NOT NULL,
+  `following_at` integer NOT NULL,
+  `follower_at` integer NOT NULL,
+  `friend_at` integer NOT NULL,
+  `owner_id` integer NOT NULL,
+  `other_id` integer NOT NULL,
+  PRIMARY KEY (`owner_id`, `other_id`)
+) WITHOUT ROWID;
+-- create index "relation_owner_id_standing_slot" to table: "relations"
+CREATE INDEX `relation_owner_id_standing_slot` ON `relations` (`owner_id`, `standing`, `slot`);
+-- create index "relation_owner_id_following_at_slot" to table: "relations"
+CREATE INDEX `relation_owner_id_following_at_slot` ON `relations` (`owner_id`, `following_at`, `slot`);
+-- create index "relation_owner_id_follower_at_slot" to table: "relations"
+CREATE INDEX `relation_owner_id_follower_at_slot` ON `relations` (`owner_id`, `follower_at`, `slot`);
+-- create index "relation_owner_id_friend_at_slot" to table: "relations"
+CREATE INDEX `relation_owner_id_friend_at_slot` ON `relations` (`owner_id`, `friend_at`, `slot`);
+-- create "users" table
+CREATE TABLE `users` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `handle` text NOT NULL,
+  `claim_version` integer NOT NULL DEFAULT (0),
+  `display_name` text NULL,
+  `bio` text NULL,
+  `gender` text NULL,
+  `area` text NULL,
+  `birth_year` integer NULL,
+  `phone` text NULL,
+  `password_hash` text NOT NULL DEFAULT (''),
+  `is_admin` bool NOT NULL DEFAULT (false),
+  `follower_count` integer NOT NULL DEFAULT (0),
+  `following_count` integer NOT NULL DEFAULT (0),
+  `notification_seq` integer NOT NULL DEFAULT (0),
+  PRIMARY KEY (`id`)
+);
+
+-- +goose Down
+-- reverse: create "users" table
+DROP TABLE `users`;
+-- reverse: create index "relation_owner_id_friend_at_slot" to table: "relations"
+DROP INDEX `relation_owner_id_friend_at_slot`;
+-- reverse: create index "relation_owner_id_follower_at_slot" to table: "relations"
+DROP INDEX `relation_owner_id_follower_at_slot`;
+-- reverse: create index "relation_owner_id_following_at_slot" to table: "relations"
+DROP INDEX `relation_owner_id_following_at_slot`;
+-- reverse: create index "relation_owner_id_standing_slot" to table: "relations"
+DROP INDEX `relation_owner_id_standing_slot`;
+-- reverse: create "relations" table
+DROP TABLE `relations`;
+-- reverse: create index "receipt_result_id" to table: "receipts"
+DROP INDEX `receipt_result_id`;
+-- reverse: create "receipts" table
+DROP TABLE `receipts`;
+-- reverse: create "pulled_authors" table
+DROP TABLE `pulled_authors`;
+-- reverse: create index "post_author_id_id_slot" to table: "posts"
+DROP INDEX `post_author_id_id_slot`;
+-- reverse: create "posts" table
+DROP TABLE `posts`;
+-- reverse: create "placements" table
+DROP TABLE `placements`;
+-- reverse: create "pairs" table
+DROP TABLE `pairs`;
+-- reverse: create index "notification_cause" to table: "notifications"
+DROP INDEX `notification_cause`;
+-- reverse: create index "notification_recipient_id_is_read_seq" to table: "notifications"
+DROP INDEX `notification_recipient_id_is_read_seq`;
+-- reverse: create index "notification_recipient_id_seq" to table: "notifications"
+DROP INDEX `notification_recipient_id_seq`;
+-- reverse: create "notifications" table
+DROP TABLE `notifications`;
+-- reverse: create "node_leases" table
+DROP TABLE `node_leases`;
+-- reverse: create index "login_user_id" to table: "logins"
+DROP INDEX `login_user_id`;
+-- reverse: create "logins" table
+DROP TABLE `logins`;
+-- reverse: create index "like_user_id_subject_id" to table: "likes"
+DROP INDEX `like_user_id_subject_id`;
+-- reverse: create index "like_subject_id_liked_at_slot" to table: "likes"
+DROP INDEX `like_subject_id_liked_at_slot`;
+-- reverse: create "likes" table
+DROP TABLE `likes`;
+-- reverse: create index "importkey_digest" to table: "import_keys"
+DROP INDEX `importkey_digest`;
+-- reverse: create "import_keys" table
+DROP TABLE `import_keys`;
+-- reverse: create index "event_parked_due_at" to table: "events"
+DROP INDEX `event_parked_due_at`;
+-- reverse: create "events" table
+DROP TABLE `events`;
+-- reverse: create "errands" table
+DROP TABLE `errands`;
+-- reverse: create index "comment_author_id" to table: "comments"
+DROP INDEX `comment_author_id`;
+-- reverse: create index "comment_post_id_deleted_id_slot" to table: "comments"
+DROP INDEX `comment_post_id_deleted_id_slot`;
+-- reverse: create "comments" table
+DROP TABLE `comments`;
+-- reverse: create "claims" table
+DROP TABLE `claims`;

@@ -1,0 +1,88 @@
+package schema
+
+import (
+	"entgo.io/ent"
+	"entgo.io/ent/schema/field"
+	"entgo.io/ent/schema/index"
+)
+
+// Placement is the one row in which a database says whose it is and where it
+// belongs.
+type Placement struct{ ent.Schema }
+
+// Fields of the Placement.
+func (Placement) Fields() []ent.Field {
+	return []ent.Field{
+		field.Int("id").Annotations(assigned()), slot(),
+		field.String("deployment"), field.Int("position"), field.Int("shards"),
+		field.Bool("sealed").Default(false).Comment("Set once every shard has its row; from then on none may be missing."),
+		field.Bytes("secret").Sensitive().Comment("The key from which cursors are encrypted."),
+		field.Int64("cache_epoch").Default(0).Comment("Raising it retires everything cached."),
+	}
+}
+
+// NodeLease lends a node number to one process, for ids in this database's slots.
+type NodeLease struct{ ent.Schema }
+
+// Fields of the NodeLease.
+func (NodeLease) Fields() []ent.Field {
+	return []ent.Field{
+		field.Int("id").Annotations(assigned()).Comment("The node number plus one."), slot(),
+		field.Int64("expires_at").Comment("Every id minted under this number is dated earlier."),
+	}
+}
+
+// Event is an outbox row: work that a committed transaction still owes.
+type Event struct{ ent.Schema }
+
+// Fields of the Event.
+func (Event) Fields() []ent.Field {
+	return []ent.Field{
+		snowflake(), slot(),
+		field.String("topic").MaxLen(64),
+		field.Bytes("payload").SchemaType(mysqlType("mediumblob")).Optional(),
+		field.Bytes("cache_change").SchemaType(mysqlType("mediumblob")).Optional(),
+		field.Int64("due_at").Comment("When any worker may take the event over."),
+		counter("attempts"),
+		field.Bool("parked").Default(false),
+		optionalText("last_error"),
+	}
+}
+
+// Indexes of the Event.
+func (Event) Indexes() []ent.Index { return []ent.Index{index.Fields("parked", "due_at")} }
+
+// Errand is a cache change that its writer could not deliver, left for any
+// server that can.
+type Errand struct{ ent.Schema }
+
+// Fields of the Errand.
+func (Errand) Fields() []ent.Field {
+	return []ent.Field{snowflake(), slot(), field.Bytes("cache_change").SchemaType(mysqlType("mediumblob"))}
+}
+
+// Receipt remembers what an idempotency key made, in the slot of the result.
+type Receipt struct{ ent.Schema }
+
+// Fields of the Receipt.
+func (Receipt) Fields() []ent.Field {
+	return []ent.Field{digest(), slot(), field.String("input_hash").MaxLen(64), ref("result_id")}
+}
+
+// Indexes of the Receipt.
+func (Receipt) Indexes() []ent.Index { return []ent.Index{index.Fields("result_id")} }
+
+// ImportKey keeps the id that a file gave a post or comment. It is written with
+// that row, under the same id.
+type ImportKey struct{ ent.Schema }
+
+// Fields of the ImportKey.
+func (ImportKey) Fields() []ent.Field {
+	return []ent.Field{
+		snowflake(), slot(),
+		field.String("digest").MaxLen(64).Comment("A hash of the kind of row and the file's id."),
+	}
+}
+
+// Indexes of the ImportKey.
+func (ImportKey) Indexes() []ent.Index { return []ent.Index{index.Fields("digest").Unique()} }

@@ -1,0 +1,72 @@
+package schema
+
+import (
+	"entgo.io/ent"
+	"entgo.io/ent/schema"
+	"entgo.io/ent/schema/edge"
+	"entgo.io/ent/schema/field"
+	"entgo.io/ent/schema/index"
+
+	"github.com/kith/kith/internal/model"
+)
+
+// Pair is the truth about two users, in the slot of the pair's hash. Both
+// directions share a row, so that a follow and a block cannot pass each other.
+// It is never deleted, so its version never starts again.
+type Pair struct{ ent.Schema }
+
+// Annotations of the Pair.
+func (Pair) Annotations() []schema.Annotation {
+	return []schema.Annotation{field.ID("low_id", "high_id")}
+}
+
+// Fields of the Pair.
+func (Pair) Fields() []ent.Field {
+	return []ent.Field{
+		ref("low_id"), ref("high_id"), slot(), field.Int("version"),
+		field.Uint16("low_acts").GoType(model.Standing(0)).Comment("What the lower id does to the higher."),
+		field.Uint16("high_acts").GoType(model.Standing(0)),
+		ref("low_followed_at"), ref("high_followed_at"),
+	}
+}
+
+// Edges of the Pair.
+func (Pair) Edges() []ent.Edge { return userEdges("low", "high") }
+
+// Relation is one user's copy of a Pair, in that user's slot.
+type Relation struct{ ent.Schema }
+
+// Annotations of the Relation.
+func (Relation) Annotations() []schema.Annotation {
+	return []schema.Annotation{field.ID("owner_id", "other_id")}
+}
+
+// Fields of the Relation. Each *_at orders one list, and is zero outside it.
+func (Relation) Fields() []ent.Field {
+	return []ent.Field{
+		ref("owner_id"), ref("other_id"), slot(), field.Int("version"),
+		field.Uint16("standing").GoType(model.Standing(0)),
+		ref("following_at"), ref("follower_at"), ref("friend_at"),
+	}
+}
+
+// Edges of the Relation.
+func (Relation) Edges() []ent.Edge { return userEdges("owner", "other") }
+
+// Indexes of the Relation. Each ends with the slot, so that a statement that
+// names its slot is still answered from the index alone.
+func (Relation) Indexes() []ent.Index {
+	return []ent.Index{
+		index.Fields("owner_id", "standing", "slot"),
+		index.Fields("owner_id", "following_at", "slot"),
+		index.Fields("owner_id", "follower_at", "slot"),
+		index.Fields("owner_id", "friend_at", "slot"),
+	}
+}
+
+func userEdges(first, second string) []ent.Edge {
+	return []ent.Edge{
+		edge.To(first, User.Type).Field(first + "_id").Unique().Required(),
+		edge.To(second, User.Type).Field(second + "_id").Unique().Required(),
+	}
+}

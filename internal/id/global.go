@@ -1,0 +1,66 @@
+package id
+
+import (
+	"io"
+	"strconv"
+	"strings"
+)
+
+// Kind is the type of thing that an id names in the API.
+type Kind string
+
+// The kinds. Clients store them as part of an id, so none may be renamed.
+const (
+	User         Kind = "user"
+	Viewer       Kind = "viewer"
+	Device       Kind = "device"
+	Relationship Kind = "relationship"
+	Post         Kind = "post"
+	Comment      Kind = "comment"
+	Notification Kind = "notification"
+)
+
+// Global is an id as the API shows it, such as post_lw2xq8k3b9a0.
+type Global struct {
+	Kind Kind
+	ID   ID
+}
+
+const base = 36
+
+// Parse reads a global id. Each id has one spelling; any other gives the zero
+// Global, which names nothing.
+func Parse(text string) Global {
+	kind, digits, _ := strings.Cut(text, "_")
+	number, err := strconv.ParseInt(digits, base, 64)
+	if err != nil || number <= 0 || strconv.FormatInt(number, base) != digits {
+		return Global{}
+	}
+	return Global{Kind(kind), ID(number)}
+}
+
+// Parse reads a global id of this kind. Anything else gives zero.
+func (k Kind) Parse(text string) ID {
+	if global := Parse(text); global.Kind == k {
+		return global.ID
+	}
+	return 0
+}
+
+// Append adds the id's text, which needs no escaping in JSON or a URL.
+func (g Global) Append(to []byte) []byte {
+	to = append(append(to, g.Kind...), '_')
+	return strconv.AppendInt(to, int64(g.ID), base)
+}
+
+func (g Global) String() string { return string(g.Append(nil)) }
+
+// MarshalGQL writes the id as a JSON string.
+func (g Global) MarshalGQL(w io.Writer) { _, _ = io.WriteString(w, `"`+g.String()+`"`) }
+
+// UnmarshalGQL completes the pair that gqlgen asks of a scalar.
+func (g *Global) UnmarshalGQL(value any) error {
+	text, _ := value.(string)
+	*g = Parse(text)
+	return nil
+}

@@ -1,0 +1,86 @@
+package model
+
+import (
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/kith/kith/internal/fault"
+)
+
+// Audience says whom a post is for.
+type Audience string
+
+// The audiences, as the API and the database spell them.
+const (
+	AudiencePublic          Audience = "PUBLIC"
+	AudienceFollowers       Audience = "FOLLOWERS"
+	AudienceFriends         Audience = "FRIENDS"
+	AudienceSelectedFriends Audience = "SELECTED_FRIENDS"
+	AudienceFriendsExcept   Audience = "FRIENDS_EXCEPT"
+	AudienceOnlyMe          Audience = "ONLY_ME"
+)
+
+// HasList reports whether the audience is narrowed by a list of users.
+func (a Audience) HasList() bool { return a == AudienceSelectedFriends || a == AudienceFriendsExcept }
+
+// MarshalGQL writes the value.
+func (a Audience) MarshalGQL(w io.Writer) { writeEnum(w, a) }
+
+// UnmarshalGQL reads the value.
+func (a *Audience) UnmarshalGQL(value any) error {
+	return readEnum(a, "audience", value, AudiencePublic, AudienceFollowers, AudienceFriends,
+		AudienceSelectedFriends, AudienceFriendsExcept, AudienceOnlyMe)
+}
+
+// FeedScope says whose posts make up a feed.
+type FeedScope string
+
+// The scopes.
+const (
+	ScopeFollowing FeedScope = "FOLLOWING"
+	ScopeFriends   FeedScope = "FRIENDS"
+)
+
+// MarshalGQL writes the value.
+func (s FeedScope) MarshalGQL(w io.Writer) { writeEnum(w, s) }
+
+// UnmarshalGQL reads the value.
+func (s *FeedScope) UnmarshalGQL(value any) error {
+	return readEnum(s, "scope", value, ScopeFollowing, ScopeFriends)
+}
+
+// NotificationKind says what a notification tells of.
+type NotificationKind string
+
+// The kinds, as the API and the database spell them.
+const (
+	PostLiked      NotificationKind = "POST_LIKED"
+	PostCommented  NotificationKind = "POST_COMMENTED"
+	CommentLiked   NotificationKind = "COMMENT_LIKED"
+	CommentReplied NotificationKind = "COMMENT_REPLIED"
+	Followed       NotificationKind = "FOLLOWED"
+)
+
+// MarshalGQL writes the value.
+func (k NotificationKind) MarshalGQL(w io.Writer) { writeEnum(w, k) }
+
+// UnmarshalGQL reads the value.
+func (k *NotificationKind) UnmarshalGQL(value any) error {
+	return readEnum(k, "kinds", value, PostLiked, PostCommented, CommentLiked, CommentReplied, Followed)
+}
+
+func writeEnum[E ~string](w io.Writer, value E) {
+	_, _ = io.WriteString(w, strconv.Quote(string(value)))
+}
+
+// readEnum checks what validation does not: gqlparser lets a variable through
+// in any letter case.
+func readEnum[E ~string](into *E, field string, value any, allowed ...E) error {
+	text, _ := value.(string)
+	if !slices.Contains(allowed, E(text)) {
+		return fault.BadInput(field, "%s must be one of %v.", field, allowed)
+	}
+	*into = E(text)
+	return nil
+}

@@ -1,0 +1,74 @@
+// Package model holds the plain types that layers pass each other. Values of
+// these types are shared through the cache, so nobody changes one once made.
+package model
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kith/kith/internal/id"
+)
+
+// User is an account without its secrets.
+type User struct {
+	ID          id.ID
+	Handle      string
+	DisplayName string
+	Bio         *string
+	Gender      *string
+	Area        *string
+	BirthYear   *int
+	IsAdmin     bool
+}
+
+// FollowCounts are the sizes of a user's two lists.
+type FollowCounts struct {
+	Followers int
+	Following int
+}
+
+// Post is a post as stored, whoever may see it.
+type Post struct {
+	ID       id.ID
+	Author   id.ID
+	Text     string
+	Audience Audience
+	// Listed is the audience list, sorted.
+	Listed       []id.ID
+	EditedAt     *time.Time
+	Deleted      bool
+	LikeCount    int
+	CommentCount int
+	// Revision rises with every edit, like and comment.
+	Revision int
+}
+
+// Lists reports whether the user is on the post's audience list.
+func (p *Post) Lists(user id.ID) bool {
+	_, found := slices.BinarySearch(p.Listed, user)
+	return found
+}
+
+// Comment is a comment as stored, whoever may see it.
+type Comment struct {
+	ID        id.ID
+	Post      id.ID
+	Author    id.ID
+	ReplyTo   id.ID
+	Text      string
+	Deleted   bool
+	LikeCount int
+}
+
+// Notification is a notification as stored, whether or not it shows now.
+type Notification struct {
+	ID        id.ID
+	Recipient id.ID
+	// Seq rises in the order in which the recipient's notifications commit.
+	Seq     int64
+	Kind    NotificationKind
+	Actor   id.ID
+	Post    id.ID
+	Comment id.ID
+	IsRead  bool
+}

@@ -1,0 +1,163 @@
+// Package outbox makes a transaction's effects on other slots, the cache and open
+// subscriptions as durable as the transaction. They are an event row that commits
+// with it. The writer carries them out at once; if it fails or dies, any worker
+// takes the row over. So handlers run at least once and in any order, and an
+// event is deleted only when all of them have succeeded.
+package outbox
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/shard"
+)
+
+const (
+	// leaseTerm is how long an event is left to whoever has it.
+	leaseTerm = 3 * time.Second
+	// handlerTimeout bounds one run of an event's handlers.
+	handlerTimeout = 20 * time.Second
+	queueLength    = 4096
+)
+
+// Outbox writes events and runs their handlers.
+type Outbox struct {
+	shards *shard.Set
+	cache  *cache.Cache
+	log    *slog.Logger
+
+	// The handlers are registered before Run and never after.
+	inline, background map[string][]handler
+	queue              chan *job
+
+	mu sync.Mutex
+	// held has the events that this process is working on.
+	held map[id.ID]struct{}
+	// finished has the events whose rows are still to be deleted.
+	finished map[id.ID]struct{}
+}
+
+type handler func(ctx context.Context, payload []byte) error
+
+// job is an event in this process's hands.
+type job struct {
+	id       id.ID
+	topic    string
+	payload  []byte
+	change   cache.Change
+	attempts int
+	// inlineDone is set once the inline handlers and the change have succeeded.
+	inlineDone bool
+}
+
+// New returns an outbox without handlers.
+func New(shards *shard.Set, c *cache.Cache, log *slog.Logger) *Outbox {
+	return &Outbox{
+		shards: shards, cache: c, log: log,
+		inline: map[string][]handler{}, background: map[string][]handler{},
+		queue: make(chan *job, queueLength),
+		held:  map[id.ID]struct{}{}, finished: map[id.ID]struct{}{},
+	}
+}
+
+// Tx is a transaction that can have effects.
+type Tx struct {
+	*shard.Tx
+	job job
+	err error
+}
+
+// Stale invalidates the keys. A write that turns out to change nothing must call
+// it too: it may be the retry of one whose invalidation is still to come.
+func (tx *Tx) Stale(keys ...cache.Key) {
+	tx.job.change = append(tx.job.change, cache.Stale(keys...)...)
+}
+
+// Signal tells the key's listeners of the subject.
+func (tx *Tx) Signal(key cache.Key, subject id.ID) {
+	tx.job.change = append(tx.job.change, cache.Signal{Key: key, Subject: subject})
+}
+
+// Write runs work as shard.Set.Tx does. When it returns nil, the inline handlers
+// have run and no server reads the stale keys any more; the background handlers
+// follow.
+func (o *Outbox) Write(ctx context.Context, slot id.Slot, work func(context.Context, *Tx) error) error {
+	// A client that leaves must not cut its write off between commit and effects.
+	ctx = context.WithoutCancel(ctx)
+	var tx *Tx
+	err := o.shards.Tx(ctx, slot, func(ctx context.Context, open *shard.Tx) error {
+		tx = &Tx{Tx: open}
+		if err := work(ctx, tx); err != nil || tx.err != nil {
+			return errors.Join(err, tx.err)
+		}
+		return tx.record(ctx)
+	})
+	if err != nil || tx.job.id == 0 {
+		return err
+	}
+	return o.start(ctx, &tx.job)
+}
+
+func (tx *Tx) record(ctx context.Context) error {
+	if tx.job.topic == "" && len(tx.job.change) == 0 {
+		return nil
+	}
+	tx.job.id = tx.NewID()
+	return tx.Event.Create().SetID(tx.job.id).SetSlot(tx.Slot).
+		SetTopic(tx.job.topic).SetPayload(tx.job.payload).SetCacheChange(tx.job.change.Encode()).
+		SetDueAt(tx.Began.Add(leaseTerm).UnixMilli()).Exec(ctx)
+}
+
+func (o *Outbox) start(ctx context.Context, j *job) error {
+	ctx, cancel := context.WithTimeout(ctx, handlerTimeout)
+	defer cancel()
+	o.hold(j.id)
+	if err := o.runInline(ctx, j, o.cache.Deliver); err != nil {
+		o.release(j.id, false)
+		return err
+	}
+	if len(o.background[j.topic]) == 0 {
+		o.release(j.id, true)
+		return nil
+	}
+	select {
+	case o.queue <- j:
+	default:
+		o.release(j.id, false) // The row keeps it until a worker has time.
+	}
+	return nil
+}
+
+// runInline delivers the change even after a handler has failed, since the
+// handler may have done part of its work.
+func (o *Outbox) runInline(ctx context.Context, j *job, deliver func(context.Context, id.Slot, cache.Change) error) error {
+	err := errors.Join(runAll(ctx, o.inline[j.topic], j.payload), deliver(ctx, j.id.Slot(), j.change))
+	j.inlineDone = err == nil
+	return err
+}
+
+// hold reports whether the event was not in this process's hands already.
+func (o *Outbox) hold(event id.ID) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	_, held := o.held[event]
+	_, finished := o.finished[event]
+	if !held && !finished {
+		o.held[event] = struct{}{}
+	}
+	return !held && !finished
+}
+
+func (o *Outbox) release(event id.ID, finished bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	delete(o.held, event)
+	if finished {
+		o.finished[event] = struct{}{}
+	}
+}

@@ -1,0 +1,161 @@
+package outbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/event"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/shard"
+)
+
+const (
+	workers       = 16
+	sweepInterval = 250 * time.Millisecond
+	sweepSize     = 200
+
+	firstBackoff = 250 * time.Millisecond
+	// longestBackoff bounds how long after an outage its events are still waiting.
+	longestBackoff = 4 * time.Second
+	// attemptsToPark is when an event that fails by its own fault is set aside.
+	// An outage parks nothing.
+	attemptsToPark = 8
+	maxErrorBytes  = 2000
+)
+
+// Run works on events until the context ends. What is unfinished then stays in
+// the database.
+func (o *Outbox) Run(ctx context.Context) {
+	var running sync.WaitGroup
+	for range workers {
+		running.Go(func() { o.work(ctx) })
+	}
+	for _, db := range o.shards.All() {
+		running.Go(func() { o.tend(ctx, db) })
+	}
+	running.Wait()
+}
+
+func (o *Outbox) work(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case j := <-o.queue:
+			_ = o.run(ctx, j) // The failure is logged, and recorded in the row.
+		}
+	}
+}
+
+func (o *Outbox) run(ctx context.Context, j *job) (err error) {
+	defer func() { o.release(j.id, err == nil) }()
+	if err = o.handle(ctx, j); err != nil && ctx.Err() == nil {
+		o.postpone(ctx, j, err)
+	}
+	return err
+}
+
+func (o *Outbox) handle(ctx context.Context, j *job) error {
+	ctx, cancel := context.WithTimeout(ctx, handlerTimeout)
+	defer cancel()
+	if j.topic != "" && o.inline[j.topic] == nil && o.background[j.topic] == nil {
+		return fmt.Errorf("this version has no handler for %q", j.topic)
+	}
+	if !j.inlineDone {
+		if err := o.runInline(ctx, j, o.cache.DeliverSoon); err != nil {
+			return err
+		}
+	}
+	return runAll(ctx, o.background[j.topic], j.payload)
+}
+
+// postpone may itself fail, and then the lease runs out instead.
+func (o *Outbox) postpone(ctx context.Context, j *job, cause error) {
+	outage := fault.Is(cause, fault.Unavailable) || errors.Is(cause, context.DeadlineExceeded)
+	park := !outage && j.attempts+1 >= attemptsToPark
+	if park {
+		o.log.Error("parked an event; run `kith outbox replay` once the cause is fixed", "event", j.id, "topic", j.topic, "cause", cause)
+	} else if j.attempts == 0 {
+		o.log.Warn("an event failed and will be tried again", "event", j.id, "topic", j.topic, "cause", cause)
+	}
+	backoff := min(firstBackoff<<min(j.attempts, attemptsToPark), longestBackoff)
+	reason := cause.Error()
+	ctx, cancel := context.WithTimeout(ctx, leaseTerm)
+	defer cancel()
+	_ = o.shards.For(j.id.Slot()).Event.Update().Where(shard.Keyed(event.FieldID, j.id)).
+		SetAttempts(j.attempts + 1).SetParked(park).SetDueAt(o.shards.Now().Add(backoff).UnixMilli()).
+		SetLastError(strings.ToValidUTF8(reason[:min(len(reason), maxErrorBytes)], "")).Exec(ctx)
+}
+
+// tend looks after one shard's rows. Its errors are that shard's outage, which
+// the cache's lease reports; the next tick tries again.
+func (o *Outbox) tend(ctx context.Context, db *shard.DB) {
+	tick := time.Tick(sweepInterval)
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+			round, cancel := context.WithTimeout(ctx, handlerTimeout)
+			_ = o.deleteFinished(round, db)
+			_ = o.takeOver(round, db)
+			cancel()
+		}
+	}
+}
+
+// takeOver queues the events whose lease or backoff has run out, as far as the
+// workers can start on them within the new lease.
+func (o *Outbox) takeOver(ctx context.Context, db *shard.DB) error {
+	now := o.shards.Now()
+	due, err := db.Event.Query().Where(event.Parked(false), event.DueAtLTE(now.UnixMilli())).
+		Order(event.ByDueAt()).Limit(sweepSize).All(ctx)
+	for _, row := range due {
+		if len(o.queue) > queueLength/2 || !o.hold(row.ID) {
+			continue
+		}
+		won, err := db.Event.Update().Where(shard.Keyed(event.FieldID, row.ID), event.DueAt(row.DueAt)).
+			SetDueAt(now.Add(leaseTerm).UnixMilli()).Save(ctx)
+		if won == 1 {
+			select {
+			case o.queue <- jobOf(row):
+				continue
+			default:
+			}
+		}
+		if o.release(row.ID, false); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func jobOf(row *ent.Event) *job {
+	return &job{id: row.ID, topic: row.Topic, payload: row.Payload, change: cache.DecodeChange(row.CacheChange), attempts: row.Attempts}
+}
+
+// deleteFinished spends one commit on many events. If it fails they run again.
+func (o *Outbox) deleteFinished(ctx context.Context, db *shard.DB) error {
+	o.mu.Lock()
+	ids := slices.DeleteFunc(slices.Collect(maps.Keys(o.finished)), func(e id.ID) bool { return o.shards.For(e.Slot()) != db })
+	o.mu.Unlock()
+	_, err := shard.Gather(ctx, o.shards, ids, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]struct{}, error) {
+		_, err := db.Event.Delete().Where(shard.Keyed(event.FieldID, ids...)).Exec(ctx)
+		return nil, err
+	})
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, deleted := range ids {
+		delete(o.finished, deleted)
+	}
+	return err
+}

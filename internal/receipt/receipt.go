@@ -1,0 +1,88 @@
+// Package receipt makes a creating mutation safe to send again. A receipt commits
+// with the thing that it made, so attempts that overlap, on any server, all get
+// that one result.
+package receipt
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"time"
+
+	"github.com/kith/kith/ent/receipt"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/text"
+)
+
+const (
+	field         = "idempotencyKey"
+	keyCharacters = 256
+	lifetime      = 48 * time.Hour
+	trimSize      = 1000
+)
+
+// Attempt is one try at creating something.
+type Attempt struct {
+	// Key is the client's idempotency key, if it sent one.
+	Key *string
+	// User and Within scope the key. Within is zero for a post.
+	User, Within id.ID
+	// Input is all else that the client sent, in a form that has one spelling.
+	Input []byte
+}
+
+// Once calls create with a new id and returns that id, unless an earlier attempt
+// has: then it returns the earlier id, or CONFLICT if the input differs.
+func Once(ctx context.Context, tx *shard.Tx, attempt Attempt, create func(id.ID) error) (id.ID, error) {
+	result := tx.NewID()
+	if attempt.Key == nil {
+		return result, create(result)
+	}
+	if err := text.Characters(keyCharacters).Require(field, *attempt.Key); err != nil {
+		return 0, err
+	}
+	key, input := digest(fmt.Appendf(nil, "%d %d %s", attempt.User, attempt.Within, *attempt.Key)), digest(attempt.Input)
+	// While an overlapping attempt is open, this waits for its outcome.
+	first, err := tx.InsertNew(ctx, tx.SQL().Insert(receipt.Table).
+		Columns(receipt.FieldID, receipt.FieldSlot, receipt.FieldInputHash, receipt.FieldResultID).
+		Values(key, tx.Slot, input, result))
+	if err != nil {
+		return 0, err
+	}
+	if first == 1 {
+		return result, create(result)
+	}
+	earlier, err := tx.Receipt.Query().Where(receipt.Slot(tx.Slot), receipt.ID(key)).Only(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if earlier.InputHash != input {
+		return 0, &fault.Error{Code: fault.Conflict, Field: field, Message: "This idempotencyKey was used with other input. Use a new key."}
+	}
+	return earlier.ResultID, nil
+}
+
+func digest(of []byte) string {
+	sum := sha256.Sum256(of)
+	return hex.EncodeToString(sum[:16])
+}
+
+// Trim deletes the receipts that have outlived their promise.
+func Trim(ctx context.Context, shards *shard.Set) error {
+	old := receipt.ResultIDLT(id.First(shards.Now().Add(-lifetime)))
+	for _, db := range shards.All() {
+		for deleted := trimSize; deleted == trimSize; {
+			keys, err := db.Receipt.Query().Where(old).Limit(trimSize).IDs(ctx)
+			if err == nil {
+				deleted, err = db.Receipt.Delete().Where(old, receipt.IDIn(keys...)).Exec(ctx)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

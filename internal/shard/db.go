@@ -1,0 +1,93 @@
+package shard
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"entgo.io/ent/dialect"
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/internal/id"
+)
+
+const slotColumn = "slot"
+
+// DB is one database: ent's client, and plain SQL for what ent cannot say.
+type DB struct {
+	*ent.Client
+	conn *conn
+}
+
+func newDB(c *conn) *DB { return &DB{Client: ent.NewClient(ent.Driver(c)), conn: c} }
+
+// SQL starts a statement in the database's dialect.
+func (db *DB) SQL() *entsql.DialectBuilder { return entsql.Dialect(db.conn.dialect) }
+
+// Exec runs a statement and returns how many rows it changed.
+func (db *DB) Exec(ctx context.Context, statement entsql.Querier) (int, error) {
+	query, args := statement.Query()
+	var result sql.Result
+	if err := db.conn.Exec(ctx, query, args, &result); err != nil {
+		return 0, err
+	}
+	changed, err := result.RowsAffected()
+	return int(changed), err
+}
+
+// InsertNew inserts the rows whose keys are free, and returns how many were.
+func (db *DB) InsertNew(ctx context.Context, insert *entsql.InsertBuilder) (int, error) {
+	if db.conn.dialect == dialect.SQLite {
+		return db.Exec(ctx, insert.OnConflict(entsql.DoNothing()))
+	}
+	// Unlike INSERT IGNORE, this hides no other error; and Vitess accepts it.
+	return db.Exec(ctx, insert.OnConflict(entsql.ResolveWith(func(row *entsql.UpdateSet) { row.SetExcluded(slotColumn) })))
+}
+
+// Select runs a query, and calls each after every row has been scanned into the
+// targets.
+func (db *DB) Select(ctx context.Context, statement entsql.Querier, each func(), targets ...any) (err error) {
+	query, args := statement.Query()
+	var rows entsql.Rows
+	if err := db.conn.Query(ctx, query, args, &rows); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, classify(rows.Close())) }()
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return classify(err)
+		}
+		each()
+	}
+	return rows.Err()
+}
+
+// Keyed matches the rows whose column holds one of the ids and that live in the
+// slot of that id. It serves as a predicate of any ent query.
+func Keyed(column string, ids ...id.ID) func(*entsql.Selector) {
+	return func(s *entsql.Selector) { s.Where(KeyedBy(column, ids...)) }
+}
+
+// KeyedBy is Keyed for the SQL builder.
+func KeyedBy(column string, ids ...id.ID) *entsql.Predicate {
+	var seen [id.Slots]bool
+	var slots []any
+	keys := make([]any, len(ids))
+	for n, key := range ids {
+		keys[n] = int64(key)
+		if slot := key.Slot(); !seen[slot] {
+			seen[slot] = true
+			slots = append(slots, int64(slot))
+		}
+	}
+	return entsql.And(entsql.In(slotColumn, slots...), entsql.In(column, keys...))
+}
+
+// Locked is a predicate that holds the selected rows until the transaction ends.
+// SQLite needs no clause for that, since its transactions run one at a time.
+func Locked(s *entsql.Selector) {
+	if s.Dialect() == dialect.MySQL {
+		s.ForUpdate()
+	}
+}

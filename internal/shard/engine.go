@@ -1,0 +1,42 @@
+package shard
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"github.com/kith/kith/ent/migrations"
+)
+
+// engine is all that differs between SQLite and MySQL, but for SQL's dialect.
+type engine struct {
+	dialect string
+	// name says which database this is, without its password.
+	name           string
+	reader, writer *sql.DB
+	lock           func(ctx context.Context, name string, wait time.Duration) (unlock func(), err error)
+}
+
+const migrationWait = 10 * time.Minute
+
+func (e *engine) close() error { return errors.Join(e.reader.Close(), e.writer.Close()) }
+
+// migrate takes its own handle, because a migration may outlast any deadline
+// that suits a request.
+func (e *engine) migrate(ctx context.Context, db *sql.DB, listTables string) error {
+	unlock, err := e.lock(ctx, "migrate", migrationWait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	var tables, ours int
+	query := "SELECT COUNT(*), COUNT(CASE WHEN name = ? THEN 1 END) FROM (" + listTables + ") AS t"
+	if err := db.QueryRowContext(ctx, query, migrations.Table).Scan(&tables, &ours); err != nil {
+		return err
+	}
+	if tables > 0 && ours == 0 {
+		return errors.New("it holds tables that are not Kith's; give Kith a database of its own")
+	}
+	return migrations.Apply(ctx, db, e.dialect)
+}

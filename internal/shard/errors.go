@@ -1,0 +1,46 @@
+package shard
+
+import (
+	"database/sql"
+	"errors"
+
+	"github.com/go-sql-driver/mysql"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/kith/kith/internal/fault"
+)
+
+const (
+	mysqlUnknownDatabase = 1049
+	mysqlDeadlock        = 1213
+)
+
+// classify tells an outage, which is worth another try, from a statement that
+// is wrong, which is not.
+func classify(err error) error {
+	if err == nil || errors.Is(err, sql.ErrNoRows) || blamesStatement(err) {
+		return err
+	}
+	return fault.Down(err)
+}
+
+func blamesStatement(err error) bool {
+	if refusal, ok := errors.AsType[*mysql.MySQLError](err); ok {
+		// The SQLSTATE classes of bad data, a broken constraint and bad syntax.
+		class := string(refusal.SQLState[:2])
+		return class == "22" || class == "23" || class == "42" && refusal.Number != mysqlUnknownDatabase
+	}
+	if refusal, ok := errors.AsType[*sqlite.Error](err); ok {
+		primary := refusal.Code() & 0xff
+		return primary == sqlite3.SQLITE_ERROR || primary == sqlite3.SQLITE_CONSTRAINT || primary == sqlite3.SQLITE_READONLY
+	}
+	return false
+}
+
+func mysqlNumber(err error) uint16 {
+	if refusal, ok := errors.AsType[*mysql.MySQLError](err); ok {
+		return refusal.Number
+	}
+	return 0
+}

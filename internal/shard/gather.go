@@ -1,0 +1,70 @@
+package shard
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kith/kith/internal/id"
+)
+
+// maxKeys keeps a statement within SQLite's limit of 32,766 parameters.
+const maxKeys = 8192
+
+// Gather reads by id: each shard is asked once, for the ids that it holds, and
+// all at the same time. The rows come back in no particular order.
+func Gather[Row any](ctx context.Context, s *Set, ids []id.ID, read func(context.Context, *DB, []id.ID) ([]Row, error)) ([]Row, error) {
+	return GatherBy(ctx, s, ids, id.ID.Slot, maxKeys, read)
+}
+
+// GatherBy is Gather for any kind of key, at most perStatement of them at a time.
+func GatherBy[Key, Row any](ctx context.Context, s *Set, keys []Key, slotOf func(Key) id.Slot, perStatement int,
+	read func(context.Context, *DB, []Key) ([]Row, error),
+) ([]Row, error) {
+	byShard := make([][]Key, len(s.shards))
+	for _, key := range keys {
+		position := s.position(slotOf(key))
+		byShard[position] = append(byShard[position], key)
+	}
+	var reads []func(context.Context) ([]Row, error)
+	for position, held := range byShard {
+		for chunk := range slices.Chunk(held, perStatement) {
+			reads = append(reads, func(ctx context.Context) ([]Row, error) { return read(ctx, s.shards[position].DB, chunk) })
+		}
+	}
+	return together(ctx, s, reads)
+}
+
+// Scatter asks every shard, for rows whose slots cannot be known beforehand.
+func Scatter[Row any](ctx context.Context, s *Set, read func(context.Context, *DB) ([]Row, error)) ([]Row, error) {
+	reads := make([]func(context.Context) ([]Row, error), len(s.shards))
+	for position, sh := range s.shards {
+		reads[position] = func(ctx context.Context) ([]Row, error) { return read(ctx, sh.DB) }
+	}
+	return together(ctx, s, reads)
+}
+
+func together[Row any](ctx context.Context, s *Set, reads []func(context.Context) ([]Row, error)) ([]Row, error) {
+	if len(reads) == 0 {
+		return nil, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.config.Timeout)
+	defer cancel()
+	if len(reads) == 1 {
+		return reads[0](ctx)
+	}
+	// One failure does not cancel the rest: that would close healthy connections.
+	var group errgroup.Group
+	results := make([][]Row, len(reads))
+	for n, read := range reads {
+		group.Go(func() (err error) {
+			results[n], err = read(ctx)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return slices.Concat(results...), nil
+}

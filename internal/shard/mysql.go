@@ -1,0 +1,120 @@
+package shard
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"entgo.io/ent/dialect"
+	"github.com/go-sql-driver/mysql"
+)
+
+const mysqlConnections = 24
+
+func openMySQL(ctx context.Context, dsn string, timeout time.Duration) (*engine, error) {
+	config, err := mysql.ParseDSN(dsn)
+	if err != nil || config.DBName == "" {
+		return nil, errors.Join(errors.New("a DSN looks like user:password@tcp(host:3306)/database"), err)
+	}
+	config.Timeout = timeout
+	config.ParseTime = true
+	config.InterpolateParams = true // One round trip a statement, not two.
+	config.ClientFoundRows = false  // InsertNew counts on it.
+	config.Logger = &mysql.NopLogger{}
+	patient := config.Clone()
+	config.ReadTimeout, config.WriteTimeout = timeout, timeout
+
+	pool, err := mysqlPool(config)
+	if err != nil {
+		return nil, err
+	}
+	e := &engine{
+		dialect: dialect.MySQL, name: config.Addr + "/" + config.DBName,
+		reader: pool, writer: pool, lock: sessionLocks(patient),
+	}
+	if err := prepareMySQL(ctx, e, patient); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", e.name, err), e.close())
+	}
+	return e, nil
+}
+
+func prepareMySQL(ctx context.Context, e *engine, config *mysql.Config) (err error) {
+	db, err := mysqlPool(config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	err = db.PingContext(ctx)
+	if mysqlNumber(err) == mysqlUnknownDatabase {
+		err = createDatabase(ctx, config)
+	}
+	if err != nil {
+		return err
+	}
+	return e.migrate(ctx, db, "SELECT table_name AS name FROM information_schema.tables WHERE table_schema = DATABASE()")
+}
+
+func createDatabase(ctx context.Context, config *mysql.Config) error {
+	server := config.Clone()
+	server.DBName = ""
+	db, err := mysqlPool(server)
+	if err != nil {
+		return err
+	}
+	quoted := "`" + strings.ReplaceAll(config.DBName, "`", "``") + "`"
+	_, err = db.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS "+quoted+" CHARACTER SET utf8mb4") //nolint:gosec // A name cannot be a parameter; it is quoted.
+	return errors.Join(err, db.Close())
+}
+
+func mysqlPool(config *mysql.Config) (*sql.DB, error) {
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return nil, err
+	}
+	pool := sql.OpenDB(readCommitted{connector})
+	pool.SetMaxOpenConns(mysqlConnections)
+	pool.SetMaxIdleConns(mysqlConnections)
+	pool.SetConnMaxIdleTime(3 * time.Minute)
+	return pool, nil
+}
+
+// readCommitted opens connections on which a transaction reads the latest
+// commit and takes no gap locks. MySQL and MariaDB name the variable
+// differently, so it cannot be a parameter of the DSN.
+type readCommitted struct{ driver.Connector }
+
+func (c readCommitted) Connect(ctx context.Context) (driver.Conn, error) {
+	session, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	_, err = session.(driver.ExecerContext).ExecContext(ctx, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED", nil)
+	if err != nil {
+		return nil, errors.Join(err, session.Close())
+	}
+	return session, nil
+}
+
+// sessionLocks gives each lock a connection of its own, whose end releases it.
+func sessionLocks(config *mysql.Config) func(context.Context, string, time.Duration) (func(), error) {
+	return func(ctx context.Context, name string, wait time.Duration) (func(), error) {
+		session, err := mysqlPool(config)
+		if err != nil {
+			return nil, err
+		}
+		session.SetConnMaxIdleTime(0)
+		var granted bool
+		err = session.QueryRowContext(ctx, "SELECT GET_LOCK(?, ?)", name+":"+config.DBName[:min(len(config.DBName), 48)], int(wait.Seconds())).Scan(&granted)
+		if err == nil && !granted {
+			err = ErrLocked
+		}
+		if err != nil {
+			return nil, errors.Join(err, session.Close())
+		}
+		return func() { _ = session.Close() }, nil
+	}
+}

@@ -1,0 +1,78 @@
+package shard
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/placement"
+)
+
+const placementRow = 1
+
+// place checks that each database is where it says it belongs, and records that
+// in new ones. Sealing comes second, so that a set-up that was cut off can be
+// finished, while an empty database in a working deployment is refused.
+func (s *Set) place(ctx context.Context) error {
+	unlock, err := s.shards[0].engine.lock(ctx, "place", migrationWait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	found := make([]*ent.Placement, len(s.shards))
+	for position, sh := range s.shards {
+		if found[position], err = sh.Placement.Query().Where(placement.Slot(0)).Only(ctx); ent.MaskNotFound(err) != nil {
+			return err
+		}
+	}
+	s.deployment, s.secret = strings.ToLower(rand.Text()[:8]), []byte(rand.Text())
+	if first := slices.IndexFunc(found, func(p *ent.Placement) bool { return p != nil }); first >= 0 {
+		s.deployment, s.secret = found[first].Deployment, found[first].Secret
+	}
+	sealed := slices.ContainsFunc(found, func(p *ent.Placement) bool { return p != nil && p.Sealed })
+	for position, sh := range s.shards {
+		if problem := s.misplaced(position, found[position], sealed); problem != "" {
+			return fmt.Errorf("%s was given as shard %d of %d, but %s", sh.engine.name, position+1, len(s.shards), problem)
+		}
+	}
+	return s.record(ctx, found)
+}
+
+func (s *Set) misplaced(position int, found *ent.Placement, sealed bool) string {
+	switch {
+	case found == nil && sealed:
+		return "it is empty and the others are in use; check its DSN, or restore it from a backup"
+	case found == nil:
+		return ""
+	case found.Deployment != s.deployment:
+		return "it belongs to another deployment; check its DSN"
+	case found.Position != position || found.Shards != len(s.shards):
+		return fmt.Sprintf("it is shard %d of %d; give every shard, in the order of the first start", found.Position+1, found.Shards)
+	}
+	return ""
+}
+
+func (s *Set) record(ctx context.Context, found []*ent.Placement) error {
+	for position, sh := range s.shards {
+		if found[position] != nil {
+			continue
+		}
+		err := sh.Placement.Create().SetID(placementRow).SetSlot(0).
+			SetDeployment(s.deployment).SetSecret(s.secret).SetPosition(position).SetShards(len(s.shards)).Exec(ctx)
+		if ent.IsConstraintError(err) {
+			return fmt.Errorf("%s was given twice; each shard needs a database of its own", sh.engine.name)
+		} else if err != nil {
+			return err
+		}
+	}
+	for _, sh := range s.shards {
+		if err := sh.Placement.Update().Where(placement.Slot(0), placement.Sealed(false)).SetSealed(true).Exec(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}

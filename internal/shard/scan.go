@@ -1,0 +1,85 @@
+package shard
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+)
+
+// maxRanges keeps a statement within SQLite's limit of 500 joined SELECTs.
+const maxRanges = 400
+
+// List describes a table as many ordered lists, each in the slot of its owner.
+// An index must start with the owner, and go on to the position.
+type List struct {
+	Table, Owner, Position, Item string
+	// Filter is an optional condition in SQL. It never holds a user's text.
+	Filter string
+}
+
+type numbered[T any] struct {
+	number int
+	value  T
+}
+
+// Scan answers any number of ranges with one statement for each shard.
+func (s *Set) Scan(ctx context.Context, list List, ranges []model.Range) ([]model.Run, error) {
+	asked := make([]numbered[model.Range], len(ranges))
+	for n, r := range ranges {
+		asked[n] = numbered[model.Range]{n, r}
+	}
+	slotOf := func(r numbered[model.Range]) id.Slot { return r.value.Owner.Slot() }
+	rows, err := GatherBy(ctx, s, asked, slotOf, maxRanges, list.read)
+	if err != nil {
+		return nil, err
+	}
+	found := make([][]model.Entry, len(ranges))
+	for _, row := range rows {
+		found[row.number] = append(found[row.number], row.value)
+	}
+	runs := make([]model.Run, len(ranges))
+	for n, r := range ranges {
+		runs[n] = Cut(r, found[n])
+	}
+	return runs, nil
+}
+
+// Cut sorts entries and makes them the answer to a range. They must include the
+// first Limit+1 of the range, where it has that many.
+func Cut(r model.Range, entries []model.Entry) model.Run {
+	slices.SortFunc(entries, func(a, b model.Entry) int { return cmp.Compare(a.Position, b.Position) })
+	if !r.Ascending {
+		slices.Reverse(entries)
+	}
+	return model.Run{Entries: entries[:min(len(entries), r.Limit)], More: len(entries) > r.Limit}
+}
+
+// Direction returns the range's order in SQL.
+func Direction(r model.Range) string {
+	if r.Ascending {
+		return "ASC"
+	}
+	return "DESC"
+}
+
+func (l List) read(ctx context.Context, db *DB, ranges []numbered[model.Range]) (rows []numbered[model.Entry], err error) {
+	selects := make([]string, len(ranges))
+	for n, asked := range ranges {
+		r := asked.value
+		selects[n] = fmt.Sprintf(
+			"SELECT * FROM (SELECT %d AS n, %s AS pos, %s AS item FROM %s WHERE slot = %d AND %s = %d AND %[2]s > %[8]d AND %[2]s < %[9]d AND %s ORDER BY %[2]s %[11]s LIMIT %d) AS l",
+			asked.number, l.Position, l.Item, l.Table, r.Owner.Slot(), l.Owner, r.Owner, r.Above, r.Below,
+			cmp.Or(l.Filter, "TRUE"), Direction(r), r.Limit+1)
+	}
+	var row numbered[model.Entry]
+	err = db.Select(ctx, entsql.Expr(strings.Join(selects, " UNION ALL ")), func() { rows = append(rows, row) },
+		&row.number, (*int64)(&row.value.Position), (*int64)(&row.value.Item))
+	return rows, err
+}

@@ -1,0 +1,67 @@
+package shard
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"entgo.io/ent/dialect"
+	"github.com/gofrs/flock"
+	_ "modernc.org/sqlite" // Registers the driver.
+)
+
+func openSQLite(ctx context.Context, folder string, timeout time.Duration) (*engine, error) {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, fmt.Errorf("cannot make the data folder: %w", err)
+	}
+	path := filepath.Join(folder, "kith.db")
+	// SQLite has one writer at a time. With one connection, transactions queue
+	// here and not in its busy loop; "immediate" takes the lock at BEGIN, where
+	// waiting for another process is still possible. FULL syncs every commit.
+	writer, err := sqlitePool(path, timeout, 1, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
+	if err != nil {
+		return nil, err
+	}
+	reader, err := sqlitePool(path, timeout, 2*runtime.GOMAXPROCS(0), "_pragma=query_only(1)")
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	e := &engine{dialect: dialect.SQLite, name: path, reader: reader, writer: writer, lock: fileLocks(folder)}
+	if err := e.migrate(ctx, writer, "SELECT name FROM sqlite_schema WHERE type = 'table'"); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), e.close())
+	}
+	return e, nil
+}
+
+func sqlitePool(path string, timeout time.Duration, connections int, options string) (*sql.DB, error) {
+	file := url.URL{Path: filepath.ToSlash(path)}
+	pool, err := sql.Open("sqlite", fmt.Sprintf("file:%s?_pragma=busy_timeout(%d)&_pragma=foreign_keys(1)&_pragma=cache_size(-16000)&%s",
+		file.EscapedPath(), timeout.Milliseconds(), options))
+	if err != nil {
+		return nil, err
+	}
+	pool.SetMaxOpenConns(connections)
+	pool.SetMaxIdleConns(connections)
+	return pool, nil
+}
+
+func fileLocks(folder string) func(context.Context, string, time.Duration) (func(), error) {
+	return func(ctx context.Context, name string, wait time.Duration) (func(), error) {
+		waiting, cancel := context.WithTimeoutCause(ctx, wait, ErrLocked)
+		defer cancel()
+		file := flock.New(filepath.Join(folder, name+".lock"))
+		if _, err := file.TryLockContext(waiting, 20*time.Millisecond); err != nil {
+			if waiting.Err() != nil {
+				return nil, context.Cause(waiting)
+			}
+			return nil, err
+		}
+		return func() { _ = file.Unlock() }, nil
+	}
+}
