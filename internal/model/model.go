@@ -64,11 +64,19 @@ type Comment struct {
 type Notification struct {
 	ID        id.ID
 	Recipient id.ID
-	// Seq rises in the order in which the recipient's notifications commit.
-	Seq     int64
+	// Seq is its position in the list, and rises in the order of their commits.
+	Seq     id.ID
 	Kind    NotificationKind
 	Actor   id.ID
 	Post    id.ID
 	Comment id.ID
 	IsRead  bool
+}
+
+// Change is a new value for an optional field.
+type Change[T any] struct {
+	// Set is false when the field stays as it is.
+	Set bool
+	// Value is nil when the field is cleared.
+	Value *T
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"strconv"
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
@@ -72,16 +73,27 @@ func Keyed(column string, ids ...id.ID) func(*entsql.Selector) {
 // KeyedBy is Keyed for the SQL builder.
 func KeyedBy(column string, ids ...id.ID) *entsql.Predicate {
 	var seen [id.Slots]bool
-	var slots []any
-	keys := make([]any, len(ids))
-	for n, key := range ids {
-		keys[n] = int64(key)
+	var slots []id.ID
+	for _, key := range ids {
 		if slot := key.Slot(); !seen[slot] {
 			seen[slot] = true
-			slots = append(slots, int64(slot))
+			slots = append(slots, id.ID(slot))
 		}
 	}
-	return entsql.And(entsql.In(slotColumn, slots...), entsql.In(column, keys...))
+	return entsql.And(Among(slotColumn, slots), Among(column, ids))
+}
+
+// Among matches the rows whose column holds one of the ids. They are written into
+// the statement, which costs a fraction of binding each as a parameter.
+func Among(column string, ids []id.ID) *entsql.Predicate {
+	if len(ids) == 0 {
+		return entsql.False()
+	}
+	list := make([]byte, 0, 20*len(ids))
+	for _, key := range ids {
+		list = strconv.AppendInt(append(list, ','), int64(key), 10)
+	}
+	return entsql.P(func(b *entsql.Builder) { b.Ident(column).WriteString(" IN (").WriteString(string(list[1:])).WriteString(")") })
 }
 
 // Locked is a predicate that holds the selected rows until the transaction ends.

@@ -9,13 +9,13 @@ import (
 	"github.com/kith/kith/internal/id"
 )
 
-// maxKeys keeps a statement within SQLite's limit of 32,766 parameters.
-const maxKeys = 8192
+// MaxKeys is how many ids one statement names at most.
+const MaxKeys = 8192
 
 // Gather reads by id: each shard is asked once, for the ids that it holds, and
 // all at the same time. The rows come back in no particular order.
 func Gather[Row any](ctx context.Context, s *Set, ids []id.ID, read func(context.Context, *DB, []id.ID) ([]Row, error)) ([]Row, error) {
-	return GatherBy(ctx, s, ids, id.ID.Slot, maxKeys, read)
+	return GatherBy(ctx, s, ids, id.ID.Slot, MaxKeys, read)
 }
 
 // GatherBy is Gather for any kind of key, at most perStatement of them at a time.
@@ -67,4 +67,18 @@ func together[Row any](ctx context.Context, s *Set, reads []func(context.Context
 		return nil, err
 	}
 	return slices.Concat(results...), nil
+}
+
+// ByID reads rows by their ids and converts them, in the shape that a cache table
+// is filled from. Ids without a row are left out.
+func ByID[Row, Value any](s *Set, read func(context.Context, *DB, []id.ID) ([]Row, error), convert func(Row) (id.ID, *Value)) func(context.Context, []id.ID) (map[id.ID]*Value, error) {
+	return func(ctx context.Context, ids []id.ID) (map[id.ID]*Value, error) {
+		rows, err := Gather(ctx, s, ids, read)
+		values := make(map[id.ID]*Value, len(rows))
+		for _, row := range rows {
+			key, value := convert(row)
+			values[key] = value
+		}
+		return values, err
+	}
 }

@@ -29,6 +29,11 @@ type numbered[T any] struct {
 	value  T
 }
 
+// Scanner returns Scan for one list.
+func (s *Set) Scanner(list List) func(context.Context, []model.Range) ([]model.Run, error) {
+	return func(ctx context.Context, ranges []model.Range) ([]model.Run, error) { return s.Scan(ctx, list, ranges) }
+}
+
 // Scan answers any number of ranges with one statement for each shard.
 func (s *Set) Scan(ctx context.Context, list List, ranges []model.Range) ([]model.Run, error) {
 	asked := make([]numbered[model.Range], len(ranges))

@@ -1,0 +1,130 @@
+package account
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/claim"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/text"
+)
+
+// A handle's claim and its user may be in different slots, so a rename has two
+// steps: take the claim for the user's next claim_version, then move the user to
+// that version. A claim that its user's row does not bear out (an old handle, or
+// a rename that died half-way) is free for anyone, who first raises that user's
+// version so that the rename can no longer finish. No step depends on a clock.
+
+const claimAttempts = 12
+
+var errClaimRace = errors.New("the claim changed hands meanwhile")
+
+// claimKey names the claim on one handle.
+type claimKey struct {
+	digest string
+	slot   id.Slot
+}
+
+func handleClaim(handle string) claimKey {
+	folded := []byte("handle " + text.Fold(handle))
+	sum := sha256.Sum256(folded)
+	return claimKey{hex.EncodeToString(sum[:16]), id.SlotOf(folded)}
+}
+
+func (k claimKey) heldBy(u *ent.User) bool { return u != nil && handleClaim(u.Handle) == k }
+
+// claimant returns the claim and the user whom it names; either may be nil.
+func (s *Service) claimant(ctx context.Context, key claimKey) (*ent.Claim, *ent.User, error) {
+	found, err := s.shards.For(key.slot).Claim.Query().Where(claim.Slot(key.slot), claim.ID(key.digest)).Only(ctx)
+	if err != nil {
+		return nil, nil, ent.MaskNotFound(err)
+	}
+	named, err := s.row(ctx, found.UserID)
+	return found, named, err
+}
+
+// byHandle returns nil if nobody has the handle.
+func (s *Service) byHandle(ctx context.Context, handle string) (*ent.User, error) {
+	if text.CheckHandle("handle", handle) != nil {
+		return nil, nil //nolint:nilerr // What cannot be a handle is nobody's.
+	}
+	key := handleClaim(handle)
+	_, named, err := s.claimant(ctx, key)
+	if !key.heldBy(named) {
+		return nil, err
+	}
+	return named, nil
+}
+
+// Find returns the id of the user who has the handle, or zero.
+func (s *Service) Find(ctx context.Context, handle string) (id.ID, error) {
+	found, err := s.byHandle(ctx, handle)
+	if found == nil {
+		return 0, err
+	}
+	return found.ID, nil
+}
+
+// retryClaimRaces starts attempt again whenever it loses a race.
+func retryClaimRaces(attempt func() error) error {
+	for try := range claimAttempts {
+		if err := attempt(); !errors.Is(err, errClaimRace) {
+			return err
+		}
+		// Rivals can fence each other for ever unless one falls behind.
+		time.Sleep(rand.N(time.Duration(try+1) * 10 * time.Millisecond)) //nolint:gosec // Only jitter.
+	}
+	return fault.Down(errClaimRace)
+}
+
+// free makes sure that nobody else holds the claim or can come to, and returns the
+// row that take has to replace, if any.
+func (s *Service) free(ctx context.Context, key claimKey, forUser id.ID) (*ent.Claim, error) {
+	found, named, err := s.claimant(ctx, key)
+	switch {
+	case err != nil || named == nil || named.ID == forUser:
+		return found, err
+	case key.heldBy(named):
+		return nil, &fault.Error{Code: fault.Conflict, Field: "handle", Message: "That handle is taken. Choose another."}
+	case named.ClaimVersion >= found.Version:
+		return found, nil
+	}
+	return found, advanceClaimVersion(ctx, s.shards.For(named.Slot).User.Update(), named)
+}
+
+// advanceClaimVersion runs the update only if the user's version is still as read.
+func advanceClaimVersion(ctx context.Context, update *ent.UserUpdate, read *ent.User) error {
+	changed, err := update.Where(shard.Keyed(user.FieldID, read.ID), user.ClaimVersion(read.ClaimVersion)).AddClaimVersion(1).Save(ctx)
+	if err == nil && changed == 0 {
+		return errClaimRace
+	}
+	return err
+}
+
+// take writes the claim, provided that it is still the stale row, or still absent.
+func (k claimKey) take(ctx context.Context, tx *shard.Tx, stale *ent.Claim, forUser id.ID, version int) (err error) {
+	var changed int
+	switch {
+	case stale == nil:
+		changed, err = tx.InsertNew(ctx, tx.SQL().Insert(claim.Table).
+			Columns(claim.FieldID, claim.FieldSlot, claim.FieldUserID, claim.FieldVersion).Values(k.digest, k.slot, forUser, version))
+	case stale.UserID == forUser && stale.Version >= version:
+		return nil
+	default:
+		changed, err = tx.Claim.Update().
+			Where(claim.Slot(k.slot), claim.ID(k.digest), claim.UserID(stale.UserID), claim.Version(stale.Version)).
+			SetUserID(forUser).SetVersion(version).Save(ctx)
+	}
+	if err == nil && changed == 0 {
+		return errClaimRace
+	}
+	return err
+}

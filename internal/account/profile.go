@@ -1,0 +1,110 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/outbox"
+	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/text"
+)
+
+const (
+	displayNameCharacters = 50
+	bioCharacters         = 300
+	areaCharacters        = 100
+	genderCharacters      = 50
+	earliestBirthYear     = 1900
+)
+
+// ProfileChange is an edit of a profile. A cleared display name is the handle again.
+type ProfileChange struct {
+	Handle, DisplayName, Bio, Gender, Area model.Change[string]
+	BirthYear                              model.Change[int]
+}
+
+func (c ProfileChange) check(now time.Time) error {
+	if c.Handle.Set && c.Handle.Value == nil {
+		return fault.BadInput("handle", "handle cannot be cleared. Leave it out, or give a new one.")
+	}
+	if year := c.BirthYear.Value; year != nil && (*year < earliestBirthYear || *year > now.Year()) {
+		return fault.BadInput("birthYear", "birthYear must be from %d to %d.", earliestBirthYear, now.Year())
+	}
+	return cmp.Or(
+		checkGiven("handle", c.Handle, text.CheckHandle),
+		checkGiven("displayName", c.DisplayName, text.Characters(displayNameCharacters).Require),
+		checkGiven("bio", c.Bio, text.Characters(bioCharacters).Check),
+		checkGiven("gender", c.Gender, text.Characters(genderCharacters).Check),
+		checkGiven("area", c.Area, text.Characters(areaCharacters).Check),
+	)
+}
+
+func checkGiven(field string, change model.Change[string], check func(field, text string) error) error {
+	if change.Value == nil {
+		return nil
+	}
+	return check(field, *change.Value)
+}
+
+func (c ProfileChange) update(tx *outbox.Tx, of id.ID) *ent.UserUpdate {
+	tx.Stale(cache.User.Of(of))
+	update := tx.User.Update().Where(shard.Keyed(user.FieldID, of)).SetNillableHandle(c.Handle.Value)
+	apply(c.DisplayName, update.SetDisplayName, update.ClearDisplayName)
+	apply(c.Bio, update.SetBio, update.ClearBio)
+	apply(c.Gender, update.SetGender, update.ClearGender)
+	apply(c.Area, update.SetArea, update.ClearArea)
+	apply(c.BirthYear, update.SetBirthYear, update.ClearBirthYear)
+	return update
+}
+
+func apply[T any](change model.Change[T], set func(T) *ent.UserUpdate, unset func() *ent.UserUpdate) {
+	if change.Value != nil {
+		set(*change.Value)
+	} else if change.Set {
+		unset()
+	}
+}
+
+// UpdateProfile makes the whole change or none of it. It fails with CONFLICT if
+// the new handle is taken.
+func (s *Service) UpdateProfile(ctx context.Context, of id.ID, change ProfileChange) error {
+	if err := change.check(s.shards.Now()); err != nil {
+		return err
+	}
+	if change.Handle.Set {
+		return retryClaimRaces(func() error { return s.rename(ctx, of, change) })
+	}
+	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		return change.update(tx, of).Exec(ctx)
+	})
+}
+
+func (s *Service) rename(ctx context.Context, of id.ID, change ProfileChange) error {
+	// The version is read before the claim, so that whoever takes the claim from
+	// this user afterwards has had to raise it.
+	before, err := s.row(ctx, of)
+	if before == nil {
+		return cmp.Or(err, errDeadToken())
+	}
+	handle := handleClaim(*change.Handle.Value)
+	stale, err := s.free(ctx, handle, of)
+	if err != nil {
+		return err
+	}
+	err = s.shards.Tx(ctx, handle.slot, func(ctx context.Context, tx *shard.Tx) error {
+		return handle.take(ctx, tx, stale, of, before.ClaimVersion+1)
+	})
+	if err != nil {
+		return err
+	}
+	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		return advanceClaimVersion(ctx, change.update(tx, of), before)
+	})
+}

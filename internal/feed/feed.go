@@ -1,0 +1,45 @@
+// Package feed finds the ids of the posts that may belong in a user's feed; the
+// gate then decides which of them show.
+//
+// A post is pushed to the inboxes of its author's followers, unless the author has
+// too many: then readers pull that author's timeline and merge it in. Inboxes and
+// timelines are unbroken newest windows that know where they end, and below that
+// the shards answer. So the cache changes the speed and never the result.
+package feed
+
+import (
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/outbox"
+	"github.com/kith/kith/internal/post"
+	"github.com/kith/kith/internal/relation"
+	"github.com/kith/kith/internal/shard"
+)
+
+// Config tunes the feed. Servers need not agree on it.
+type Config struct {
+	// FanoutThreshold is the number of followers from which an author is pulled.
+	FanoutThreshold int
+	// Window is how many posts an inbox holds.
+	Window int
+}
+
+// Service reads feeds and keeps their inboxes.
+type Service struct {
+	config    Config
+	shards    *shard.Set
+	cache     *cache.Cache
+	outbox    *outbox.Outbox
+	posts     *post.Service
+	relations *relation.Service
+	inboxes   *cache.Inboxes
+	pulled    *cache.Table[authorSet]
+}
+
+// New returns the service.
+func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox, posts *post.Service, relations *relation.Service) *Service {
+	s := &Service{config: config, shards: shards, cache: c, outbox: o, posts: posts, relations: relations, inboxes: c.Inboxes(config.Window)}
+	s.pulled = cache.NewTable(c, cache.Pulled, s.readPulled, func(set *authorSet) int { return 16 * len(*set) })
+	post.Created.Background(o, s.fanOut)
+	continued.Background(o, s.continueFanOut)
+	return s
+}

@@ -1,0 +1,113 @@
+package feed
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/relation"
+)
+
+// Keys returns what Open will probably ask of the store, so that the caller can
+// fetch it in the round trip that checks the token. A wrong guess costs only time.
+func (s *Service) Keys(reader id.ID) []cache.Key {
+	authors := []id.ID{reader}
+	if pulled, circle := s.pulled.Guess(0), s.relations.Circles.Guess(reader); pulled != nil && circle != nil {
+		authors = pulled.withFollowed(reader, *circle)
+	}
+	return append(cache.Timeline.OfEach(authors), cache.Inbox.Of(reader), cache.Pulled.Of(0))
+}
+
+// Reading is one user's feed for the length of a response.
+type Reading struct {
+	service *Service
+	reader  id.ID
+	circle  relation.Circle
+	scope   model.FeedScope
+	// window is the unbroken newest part of the feed, or nil without the cache.
+	window *model.Run
+}
+
+// Open starts to read a feed. The circle must be the one that the snapshot gave.
+func (s *Service) Open(ctx context.Context, snapshot *cache.Snapshot, reader id.ID, circle relation.Circle, scope model.FeedScope) *Reading {
+	r := &Reading{service: s, reader: reader, circle: circle, scope: scope}
+	if snapshot.Trusted() {
+		// The windows may need a shard that this scope does not. If the feed needs
+		// it too, Scan fails.
+		r.window, _ = r.mergeWindows(ctx, snapshot)
+	}
+	return r
+}
+
+// Scan answers a range of the feed, or fails: it never leaves a hole.
+func (r *Reading) Scan(ctx context.Context, span model.Range) (model.Run, error) {
+	if r.window != nil {
+		if run, answered := cache.Within(*r.window, false, span); answered {
+			return run, nil
+		}
+	}
+	authors := authorsIn(r.circle, func(standing model.Standing) bool { return privacy.InFeed(r.scope, standing) })
+	return r.service.posts.ScanMerged(ctx, append(authors, r.reader), span)
+}
+
+func authorsIn(circle relation.Circle, wanted func(model.Standing) bool) []id.ID {
+	authors := make([]id.ID, 0, len(circle)+1)
+	for author, standing := range circle {
+		if wanted(standing) {
+			authors = append(authors, author)
+		}
+	}
+	return authors
+}
+
+func (s *Service) buildInbox(ctx context.Context, circle relation.Circle) (model.Run, error) {
+	followed := authorsIn(circle, func(standing model.Standing) bool { return standing.Has(model.Following) })
+	return s.posts.ScanMerged(ctx, followed, model.Newest(0, s.config.Window))
+}
+
+func (r *Reading) mergeWindows(ctx context.Context, snapshot *cache.Snapshot) (*model.Run, error) {
+	s := r.service
+	inbox, found, err := s.inboxes.Read(ctx, snapshot, r.reader, func() (model.Run, error) { return s.buildInbox(ctx, r.circle) })
+	if !found {
+		return nil, err
+	}
+	pulled, err := s.pulled.One(ctx, snapshot, 0)
+	if err != nil {
+		return nil, err
+	}
+	timelines, err := s.posts.Timelines.Get(ctx, snapshot, pulled.withFollowed(r.reader, r.circle))
+	if err != nil {
+		return nil, err
+	}
+	window := merge(append(timelines, &inbox))
+	window.Entries = slices.DeleteFunc(window.Entries, func(post model.Entry) bool {
+		return post.Author != r.reader && !privacy.InFeed(r.scope, r.circle[post.Author])
+	})
+	if window.More && len(window.Entries) == 0 {
+		return nil, nil
+	}
+	return &window, nil
+}
+
+// merge joins windows down to where the shallowest of them ends: below that, it
+// would be missing that one's posts.
+func merge(windows []*model.Run) model.Run {
+	var floor id.ID
+	for _, window := range windows {
+		if window.More {
+			floor = max(floor, window.Entries[len(window.Entries)-1].Position)
+		}
+	}
+	merged := model.Run{More: floor != 0}
+	for _, window := range windows {
+		above, _ := slices.BinarySearchFunc(window.Entries, floor-1, func(post model.Entry, bound id.ID) int { return cmp.Compare(bound, post.Position) })
+		merged.Entries = append(merged.Entries, window.Entries[:above]...)
+	}
+	slices.SortFunc(merged.Entries, func(a, b model.Entry) int { return cmp.Compare(b.Position, a.Position) })
+	merged.Entries = slices.Compact(merged.Entries)
+	return merged
+}

@@ -1,0 +1,84 @@
+package notification
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent/notification"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/interaction"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/relation"
+	"github.com/kith/kith/internal/shard"
+)
+
+// causesPerCommit keeps one INSERT within SQLite's limit on parameters, even when
+// each cause is a full batch of likes.
+const causesPerCommit = 8
+
+func (s *Service) onLiked(ctx context.Context, likes interaction.Likes) error {
+	liked := model.Notification{Kind: model.PostLiked, Post: likes.Subject.Post, Comment: likes.Subject.Comment}
+	if liked.Comment != 0 {
+		liked.Kind = model.CommentLiked
+	}
+	return s.notify(ctx, likes.Subject.Author, liked, likes.Users...)
+}
+
+func (s *Service) onCommented(ctx context.Context, c interaction.NewComment) error {
+	replied := model.Notification{Kind: model.CommentReplied, Post: c.Post, Comment: c.Comment}
+	err := s.notify(ctx, c.Answered, replied, c.Author)
+	if c.Answered == c.PostAuthor {
+		return err
+	}
+	commented := model.Notification{Kind: model.PostCommented, Post: c.Post, Comment: c.Comment}
+	return errors.Join(err, s.notify(ctx, c.PostAuthor, commented, c.Author))
+}
+
+func (s *Service) onRelationChanged(ctx context.Context, change relation.Change) error {
+	return s.notify(ctx, change.Followed, model.Notification{Kind: model.Followed}, change.Follower)
+}
+
+// notify tells the recipient, if there is one, what each of the actors but
+// themselves did.
+func (s *Service) notify(ctx context.Context, recipient id.ID, about model.Notification, actors ...id.ID) error {
+	var news []model.Notification
+	for _, about.Actor = range actors {
+		if about.Actor != recipient {
+			news = append(news, about)
+		}
+	}
+	if recipient == 0 || len(news) == 0 {
+		return nil
+	}
+	return s.deliveries.Do(ctx, recipient, news)
+}
+
+// store holds the recipient's row until it commits, so numbers become visible in
+// order. A cause that has notified before uses up its number and adds no row.
+func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.Notification) error {
+	var latest int
+	err := s.shards.Tx(ctx, recipient.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
+		theirs := shard.Keyed(user.FieldID, recipient)
+		if latest, err = tx.User.Query().Where(theirs, shard.Locked).Select(user.FieldNotificationSeq).Int(ctx); err != nil {
+			return err
+		}
+		insert := tx.SQL().Insert(notification.Table).Columns(notification.FieldID, notification.FieldSlot, notification.FieldRecipientID,
+			notification.FieldSeq, notification.FieldKind, notification.FieldActorID, notification.FieldPostID, notification.FieldCommentID)
+		for _, n := range slices.Concat(causes...) {
+			latest++
+			insert.Values(tx.NewID(), tx.Slot, recipient, latest, n.Kind, n.Actor, n.Post, n.Comment)
+		}
+		if added, err := tx.InsertNew(ctx, insert); added == 0 {
+			return err
+		}
+		return tx.User.Update().Where(theirs).SetNotificationSeq(int64(latest)).Exec(ctx)
+	})
+	if err != nil {
+		return err
+	}
+	// Also when nothing was added: the first run may have died before this point.
+	return s.cache.DeliverSoon(ctx, recipient.Slot(), cache.Change{{Key: cache.Notified.Of(recipient), Subject: id.ID(latest)}})
+}
