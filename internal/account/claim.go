@@ -27,19 +27,25 @@ const claimAttempts = 12
 
 var errClaimRace = errors.New("the claim changed hands meanwhile")
 
-// claimKey names the claim on one handle.
+// claimKey names the claim on one handle or phone number.
 type claimKey struct {
 	digest string
 	slot   id.Slot
 }
 
-func handleClaim(handle string) claimKey {
-	folded := []byte("handle " + text.Fold(handle))
-	sum := sha256.Sum256(folded)
-	return claimKey{hex.EncodeToString(sum[:16]), id.SlotOf(folded)}
+func handleClaim(handle string) claimKey { return claimOn("handle " + text.Fold(handle)) }
+
+// phoneClaim takes a number in E.164.
+func phoneClaim(phone string) claimKey { return claimOn("phone " + phone) }
+
+func claimOn(name string) claimKey {
+	sum := sha256.Sum256([]byte(name))
+	return claimKey{hex.EncodeToString(sum[:16]), id.SlotOf([]byte(name))}
 }
 
-func (k claimKey) heldBy(u *ent.User) bool { return u != nil && handleClaim(u.Handle) == k }
+func (k claimKey) heldBy(u *ent.User) bool {
+	return u != nil && (handleClaim(u.Handle) == k || u.Phone != nil && phoneClaim(*u.Phone) == k)
+}
 
 // claimant returns the claim and the user whom it names; either may be nil.
 func (s *Service) claimant(ctx context.Context, key claimKey) (*ent.Claim, *ent.User, error) {

@@ -44,7 +44,7 @@ func (s *Service) Act(ctx context.Context, gate Gate, action Action, other id.ID
 		return err
 	}
 	if other == actor {
-		return fault.BadInput("userId", "userId is your own. Name another user.")
+		return errOneself()
 	}
 	if exists, err := gate.Exists(ctx, other); !exists {
 		return cmp.Or[error](err, fault.Missing("user"))
@@ -72,7 +72,7 @@ func act(ctx context.Context, tx *outbox.Tx, between Pair, actor id.ID, action A
 	if change.Pair != before {
 		if action == Follow {
 			if atLimit {
-				return fault.TooMuch("", MaxFollowing, "You follow %d accounts, which is the most. Unfollow one first.", MaxFollowing)
+				return errAtLimit()
 			}
 			_, other := before.from(actor)
 			change.Follower, change.Followed = actor, other.User
@@ -92,6 +92,12 @@ func act(ctx context.Context, tx *outbox.Tx, between Pair, actor id.ID, action A
 		}
 	}
 	return nil
+}
+
+func errOneself() error { return fault.BadInput("userId", "userId is your own. Name another user.") }
+
+func errAtLimit() error {
+	return fault.TooMuch("", MaxFollowing, "You follow %d accounts, which is the most. Unfollow one first.", MaxFollowing)
 }
 
 // lockPair first makes the row if there is none, since an absent row has no lock.

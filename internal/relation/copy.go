@@ -1,7 +1,9 @@
 package relation
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	entsql "entgo.io/ent/dialect/sql"
 	"golang.org/x/sync/errgroup"
@@ -9,6 +11,8 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/relation"
 	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/importer/bulk"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/shard"
 )
@@ -21,36 +25,49 @@ func (s *Service) copyPair(ctx context.Context, change Change) error {
 	for _, side := range change.Pair.Sides {
 		both.Go(func() error {
 			return s.shards.Tx(ctx, side.User.Slot(), func(ctx context.Context, tx *shard.Tx) error {
-				return storeCopy(ctx, tx, change.Pair.copyFor(side.User))
+				return storeCopies(ctx, tx, []*ent.Relation{change.Pair.copyFor(side.User)})
 			})
 		})
 	}
 	return both.Wait()
 }
 
-// storeCopy ignores a copy that is not newer than the stored one, and moves the
-// owner's counts in the same transaction, so that they always equal the lists.
-func storeCopy(ctx context.Context, tx *shard.Tx, fresh *ent.Relation) error {
-	owner := shard.Keyed(user.FieldID, fresh.OwnerID)
-	// The owner's row is the lock, because the copy may not exist yet.
-	if _, err := tx.User.Query().Where(owner, shard.Locked).IDs(ctx); err != nil {
+// storeCopies ignores a copy that is not newer than the stored one, and moves the
+// owners' counts in the same transaction, so that they always equal the lists.
+func storeCopies(ctx context.Context, tx *shard.Tx, copies []*ent.Relation) error {
+	stored, err := lockCopies(ctx, tx, keysOf(copies, copyKey))
+	if err != nil {
 		return err
 	}
-	stored, err := tx.Relation.Query().Where(shard.Keyed(relation.FieldOwnerID, fresh.OwnerID), relation.OtherID(fresh.OtherID)).Only(ctx)
-	if ent.IsNotFound(err) {
-		stored, err = &ent.Relation{}, nil
+	var newer []*ent.Relation
+	following, followers := bulk.Counts{}, bulk.Counts{}
+	for _, fresh := range copies {
+		if old := cmp.Or(stored[copyKey(fresh)], &ent.Relation{}); old.Version < fresh.Version {
+			newer = append(newer, fresh)
+			following[fresh.OwnerID] += moved(old, fresh, model.Following)
+			followers[fresh.OwnerID] += moved(old, fresh, model.FollowedBy)
+		}
 	}
-	if err != nil || stored.Version >= fresh.Version {
-		return err
-	}
-	if _, err := tx.Exec(ctx, upsertCopies(tx, fresh)); err != nil {
-		return err
-	}
-	following, followers := moved(stored, fresh, model.Following), moved(stored, fresh, model.FollowedBy)
-	if following == 0 && followers == 0 {
+	if len(newer) == 0 {
 		return nil
 	}
-	return tx.User.Update().Where(owner).AddFollowingCount(following).AddFollowerCount(followers).Exec(ctx)
+	if _, err := tx.Exec(ctx, upsertCopies(tx, newer...)); err != nil {
+		return err
+	}
+	if err := following.Add(ctx, tx, user.Table, user.FieldFollowingCount); err != nil {
+		return err
+	}
+	return followers.Add(ctx, tx, user.Table, user.FieldFollowerCount)
+}
+
+// lockCopies takes the owners' rows as the lock, because a copy may not exist yet.
+func lockCopies(ctx context.Context, tx *shard.Tx, keys []key) (map[key]*ent.Relation, error) {
+	owners := slices.Compact(keysOf(keys, func(k key) id.ID { return k.first }))
+	if _, err := tx.User.Query().Where(shard.Keyed(user.FieldID, owners...), shard.Locked).IDs(ctx); err != nil {
+		return nil, err
+	}
+	rows, err := readCopies(ctx, tx.DB, keys)
+	return byKey(rows, copyKey), err
 }
 
 func upsertCopies(tx *shard.Tx, copies ...*ent.Relation) *entsql.InsertBuilder {

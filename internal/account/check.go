@@ -1,0 +1,87 @@
+package account
+
+import (
+	"context"
+	"errors"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/claim"
+	"github.com/kith/kith/ent/login"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/check/audit"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/shard"
+)
+
+// Invariants returns what holds of the stored users, their claims and their logins.
+func (s *Service) Invariants() []audit.Invariant {
+	logins := audit.Rows{Table: audit.ByID(login.Table), Refs: []audit.Ref{{Column: login.FieldUserID, Tables: []string{user.Table}, SameSlot: true}}}
+	return []audit.Invariant{
+		{Name: "users", Check: audit.Rows{Table: audit.ByID(user.Table)}.Check},
+		{Name: "handles and phones", Check: s.checkClaims},
+		{Name: "logins", Check: logins.Check},
+	}
+}
+
+// checkClaims goes from users to claims only: a claim without its user is simply free.
+func (s *Service) checkClaims(ctx context.Context, a *audit.Audit) error {
+	return a.Walk(ctx, audit.ByID(user.Table), func(ctx context.Context, page audit.Page) error {
+		users, err := selectClaimants(ctx, page.DB, func(s *entsql.Selector) { s.Where(page.Predicate()) })
+		if err != nil {
+			return err
+		}
+		var keys []claimKey
+		var holders []*ent.User
+		for _, u := range users {
+			keys, holders = append(keys, handleClaim(u.Handle)), append(holders, u)
+			if u.Phone != nil {
+				keys, holders = append(keys, phoneClaim(*u.Phone)), append(holders, u)
+			}
+		}
+		named, err := s.claimants(ctx, keys)
+		for n := 0; err == nil && n < len(keys); n++ {
+			if claimant := named[keys[n]]; claimant == nil || claimant.ID != holders[n].ID {
+				err = s.confirmUnclaimed(ctx, a, keys[n], holders[n])
+			}
+		}
+		return err
+	})
+}
+
+// confirmUnclaimed reads the user again. A claim can only have changed hands, rightly,
+// if their claim_version has moved since.
+func (s *Service) confirmUnclaimed(ctx context.Context, a *audit.Audit, key claimKey, seen *ent.User) error {
+	now, err := s.row(ctx, seen.ID)
+	if now == nil || now.ClaimVersion != seen.ClaimVersion {
+		return err
+	}
+	what := "phone"
+	if key == handleClaim(now.Handle) {
+		what = "handle"
+	}
+	if a.Differs("users %d (%q) has no claim on their %s", now.ID, now.Handle, what); !a.Repair {
+		return nil
+	}
+	err = s.reclaim(ctx, key, now)
+	if err == nil {
+		a.Mended++
+	} else if fault.Is(err, fault.Conflict) || errors.Is(err, errClaimRace) {
+		return nil // Two users have it, and the operator must say whose it is.
+	}
+	return err
+}
+
+func (s *Service) reclaim(ctx context.Context, key claimKey, holder *ent.User) error {
+	if _, err := s.shards.For(key.slot).Claim.Delete().Where(claim.ID(key.digest), claim.SlotNEQ(key.slot)).Exec(ctx); err != nil {
+		return err
+	}
+	stale, err := s.free(ctx, key, holder.ID)
+	if err != nil {
+		return err
+	}
+	return s.shards.Tx(ctx, key.slot, func(ctx context.Context, tx *shard.Tx) error {
+		return key.take(ctx, tx, stale, holder.ID, holder.ClaimVersion)
+	})
+}

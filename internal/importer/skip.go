@@ -1,0 +1,126 @@
+package importer
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+)
+
+// shownPerReason is how many rows of each reason are listed on Job.Out.
+const shownPerReason = 20
+
+// Reason is why a row was left out.
+type Reason string
+
+// The reasons, as the summary words them.
+const (
+	Unreadable    Reason = "unreadable row"
+	BadHandle     Reason = "invalid handle"
+	BadValue      Reason = "invalid value"
+	BadDate       Reason = "date out of range"
+	SelfFollow    Reason = "self-follow"
+	Blocked       Reason = "one blocks the other"
+	FollowLimit   Reason = "follows too many accounts"
+	PhoneTaken    Reason = "phone belongs to another account"
+	AccountInUse  Reason = "password and phone not set on an account that has its own way in"
+	UnknownUser   Reason = "unknown user"
+	UnknownPost   Reason = "unknown post"
+	UnknownParent Reason = "reply to an unknown comment"
+	ForeignParent Reason = "reply to a comment on another post"
+	DuplicateID   Reason = "id already imported with other content"
+)
+
+type skip struct {
+	line   int
+	reason Reason
+	detail string
+}
+
+func (s skip) String() string {
+	if s.detail == "" {
+		return fmt.Sprintf("line %d: %s", s.line, s.reason)
+	}
+	return fmt.Sprintf("line %d: %s: %s", s.line, s.reason, s.detail)
+}
+
+// quote makes a file's text fit for one line of a terminal.
+func quote(text string) string { return fmt.Sprintf("%.64q", text) }
+
+// skipLog counts the skipped rows, keeps the first few, and writes all to a file if
+// the job names one.
+type skipLog struct {
+	batch, shown []skip
+	counts       map[Reason]int
+	file         *os.File
+	all          *bufio.Writer
+}
+
+func newSkipLog(job Job) (log *skipLog, err error) {
+	log = &skipLog{counts: map[Reason]int{}}
+	if job.SkippedPath == "" {
+		return log, nil
+	}
+	if sameFile(job.Path, job.SkippedPath) {
+		return nil, errors.New("--skipped names the file being imported; give it another")
+	}
+	if log.file, err = os.OpenFile(job.SkippedPath, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err != nil {
+		return nil, fmt.Errorf("cannot write the skipped rows: %w", err)
+	}
+	log.all = bufio.NewWriter(log.file)
+	return log, nil
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+// add takes a detail in which any text of the file's is quoted.
+func (l *skipLog) add(line int, reason Reason, detail string) {
+	l.batch = append(l.batch, skip{line, reason, detail})
+}
+
+// flush ends a batch, whose rows were skipped at different steps and so out of order.
+func (l *skipLog) flush() {
+	slices.SortStableFunc(l.batch, func(a, b skip) int { return cmp.Compare(a.line, b.line) })
+	for _, s := range l.batch {
+		if l.counts[s.reason]++; l.counts[s.reason] <= shownPerReason {
+			l.shown = append(l.shown, s)
+		}
+		if l.all != nil {
+			_, _ = fmt.Fprintln(l.all, s) // The writer keeps its error for close.
+		}
+	}
+	l.batch = l.batch[:0]
+}
+
+func (l *skipLog) close() error {
+	if l.file == nil {
+		return nil
+	}
+	if err := errors.Join(l.all.Flush(), l.file.Close()); err != nil {
+		return fmt.Errorf("cannot write the skipped rows: %w", err)
+	}
+	return nil
+}
+
+func (l *skipLog) print(out io.Writer) {
+	for _, s := range l.shown {
+		_, _ = fmt.Fprintln(out, s)
+	}
+	where := "--skipped FILE lists them all"
+	if l.file != nil {
+		where = "all are in " + l.file.Name()
+	}
+	for _, reason := range slices.Sorted(maps.Keys(l.counts)) {
+		if more := l.counts[reason] - shownPerReason; more > 0 {
+			printf(out, "and %d more: %s (%s)\n", more, reason, where)
+		}
+	}
+}

@@ -1,0 +1,51 @@
+package importer
+
+import (
+	"context"
+	"errors"
+
+	"github.com/kith/kith/internal/account"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/importfile"
+)
+
+func (r *run) importUsers(ctx context.Context, from records[importfile.User]) error {
+	return inBatches(ctx, r, from, func(u importfile.User) int {
+		return len(u.Handle) + len(u.DisplayName) + len(u.Bio) + len(u.Phone) + len(u.PasswordHash)
+	}, r.loadUsers)
+}
+
+func (r *run) loadUsers(ctx context.Context, batch []importfile.User) error {
+	users := each(batch, func(row importfile.User) *account.Imported {
+		return &account.Imported{Handle: row.Handle, DisplayName: row.DisplayName, Bio: row.Bio, Phone: row.Phone, PasswordHash: row.PasswordHash}
+	})
+	if err := r.accounts.Import(ctx, users); err != nil {
+		return err
+	}
+	for n, user := range users {
+		if user.Made {
+			r.report.AccountsMade++
+		}
+		if user.Refusal != nil {
+			r.skipUser(batch[n], user.Refusal)
+		} else if !user.Made {
+			r.report.count(user.Filled)
+		}
+	}
+	return nil
+}
+
+func (r *run) skipUser(row importfile.User, refusal error) {
+	reason, detail := BadValue, quote(row.Handle)
+	if errors.Is(refusal, account.ErrPhoneTaken) {
+		reason = PhoneTaken
+	} else if errors.Is(refusal, account.ErrInUse) {
+		reason = AccountInUse
+	} else {
+		detail += ": " + refusal.Error()
+	}
+	if bad, ok := errors.AsType[*fault.Error](refusal); ok && bad.Field == "handle" {
+		reason = BadHandle
+	}
+	r.skips.add(row.Line, reason, detail)
+}
