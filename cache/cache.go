@@ -10,6 +10,7 @@ package cache
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"math/rand/v2"
 	"sync"
@@ -53,6 +54,10 @@ type Store interface {
 	// Push adds an entry to those of the inboxes and drafts that exist.
 	Push(ctx context.Context, keys []Key, entry string, capacity int) error
 
+	// Take removes up to want tokens from a bucket, and no fewer than need. If it
+	// holds too few, Take removes none and says when it will hold enough.
+	Take(ctx context.Context, key Key, rate Rate, need, want int) (taken int, wait time.Duration, err error)
+
 	// Incarnation changes when the store may have gone back to older data.
 	Incarnation() uint64
 	Close() error
@@ -72,6 +77,8 @@ type Cache struct {
 	journal Journal
 	log     *slog.Logger
 	lease   atomic.Pointer[lease]
+	// ownBuckets stands in while the store is out of reach.
+	ownBuckets *Memory
 
 	tables atomic.Uint32
 	local  *otter.Cache[cell, *held]
@@ -84,7 +91,8 @@ type Cache struct {
 func New(store Store, journal Journal, maxBytes uint64, log *slog.Logger) *Cache {
 	return &Cache{
 		store: store, journal: journal, log: log,
-		loading: map[versionedCell]*load{},
+		ownBuckets: NewMemory(ownBucketBytes),
+		loading:    map[versionedCell]*load{},
 		local: otter.Must(&otter.Options[cell, *held]{
 			MaximumWeight: maxBytes,
 			Weigher:       func(_ cell, h *held) uint32 { return h.bytes },
@@ -100,7 +108,7 @@ func (c *Cache) Listen(ctx context.Context, ready func(), receive func(Change)) 
 // Close disconnects from the store.
 func (c *Cache) Close() error {
 	c.local.StopAllGoroutines()
-	return c.store.Close()
+	return errors.Join(c.ownBuckets.Close(), c.store.Close())
 }
 
 // jittered spreads the expiry of keys that were made together.

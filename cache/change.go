@@ -51,3 +51,12 @@ func DecodeChange[Bytes string | []byte](encoded Bytes) Change {
 	}
 	return change
 }
+
+// Subjects returns the subject of each signal.
+func (c Change) Subjects() []id.ID {
+	subjects := make([]id.ID, len(c))
+	for n, signal := range c {
+		subjects[n] = signal.Subject
+	}
+	return subjects
+}

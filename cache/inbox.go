@@ -60,6 +60,9 @@ func (i *Inboxes) Read(ctx context.Context, s *Snapshot, user id.ID, build func(
 
 // Stored returns the user's inbox if there is one in use, and builds none.
 func (i *Inboxes) Stored(ctx context.Context, s *Snapshot, user id.ID) (inbox model.Run, found bool) {
+	if s.storedInbox(ctx, user) == "" {
+		return model.Run{}, false // Asking for the circle would make a key for a user who has none.
+	}
 	stored, basis, trusted := s.inbox(ctx, user)
 	if !trusted || len(stored) < headerSize || stored[:moreAt] != basis+finished {
 		return model.Run{}, false
@@ -76,6 +79,13 @@ func (i *Inboxes) Push(ctx context.Context, users []id.ID, post model.Entry) err
 		return nil
 	}
 	return i.cache.DeliverSoon(ctx, post.Item.Slot(), Stale(keys...))
+}
+
+func (s *Snapshot) storedInbox(ctx context.Context, user id.ID) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.fetch(ctx, []Key{Inbox.Of(user)})
+	return s.inboxes[user]
 }
 
 func (s *Snapshot) inbox(ctx context.Context, user id.ID) (stored, basis string, trusted bool) {

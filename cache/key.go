@@ -21,8 +21,11 @@ const (
 	Pulled       Kind = 'g' // the authors whose posts are not pushed; its id is zero
 )
 
-// Inbox is the one kind that holds data: the newest posts in a user's feed.
-const Inbox Kind = 'i'
+// Data.
+const (
+	Inbox  Kind = 'i' // the newest posts in a user's feed
+	Bucket Kind = 'b' // a rate limit's tokens; the id is a hash of whose they are
+)
 
 // Signals, which are never stored.
 const (

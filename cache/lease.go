@@ -22,6 +22,14 @@ type lease struct {
 	ends  time.Time
 }
 
+// currentLease returns nil if the store is not to be trusted now.
+func (c *Cache) currentLease() *lease {
+	if held := c.lease.Load(); held != nil && time.Now().Before(held.ends) {
+		return held
+	}
+	return nil
+}
+
 // Run keeps the lease until the context ends.
 func (c *Cache) Run(ctx context.Context) {
 	tick := time.Tick(renewInterval)

@@ -31,6 +31,7 @@ type Redis struct {
 	client      *redis.Client
 	prefix      string
 	inboxScript *redis.Script
+	takeScript  *redis.Script
 	incarnation atomic.Uint64
 	reads       *batch.Group[struct{}, *redisRead]
 }
@@ -43,7 +44,7 @@ func NewRedis(url, deployment string) (*Redis, error) {
 		// The cause is left out because it repeats the URL, with its password.
 		return nil, errors.New("a Redis URL looks like redis://:password@host:6379/0")
 	}
-	r := &Redis{prefix: deployment + ":", inboxScript: redis.NewScript(inboxLua)}
+	r := &Redis{prefix: deployment + ":", inboxScript: redis.NewScript(inboxLua), takeScript: redis.NewScript(takeLua)}
 	options.DialTimeout, options.ReadTimeout, options.WriteTimeout, options.PoolTimeout = redisTimeout, redisTimeout, redisTimeout, redisTimeout
 	options.MaxRetries, options.DialerRetries = -1, 1 // The database is the retry.
 	options.Protocol, options.DisableIdentity = 2, true

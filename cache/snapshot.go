@@ -3,7 +3,6 @@ package cache
 import (
 	"context"
 	"sync"
-	"time"
 
 	"github.com/kith/kith/internal/id"
 )
@@ -27,7 +26,7 @@ type Snapshot struct {
 // Snapshot starts a reading.
 func (c *Cache) Snapshot() *Snapshot {
 	s := &Snapshot{cache: c}
-	if held := c.lease.Load(); held != nil && time.Now().Before(held.ends) {
+	if held := c.currentLease(); held != nil {
 		s.trusted, s.epoch, s.versions = true, held.epoch, make(map[Key]Version, 56)
 	}
 	return s

@@ -9,6 +9,7 @@ package feed
 
 import (
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/post"
 	"github.com/kith/kith/internal/relation"
@@ -33,6 +34,8 @@ type Service struct {
 	relations *relation.Service
 	inboxes   *cache.Inboxes
 	pulled    *cache.Table[authorSet]
+	// sampled is where Sample has got to in each shard. It has one caller.
+	sampled [id.Slots]id.ID
 }
 
 // New returns the service.

@@ -64,9 +64,10 @@ func authorsIn(circle relation.Circle, wanted func(model.Standing) bool) []id.ID
 	return authors
 }
 
+func follows(standing model.Standing) bool { return standing.Has(model.Following) }
+
 func (s *Service) buildInbox(ctx context.Context, circle relation.Circle) (model.Run, error) {
-	followed := authorsIn(circle, func(standing model.Standing) bool { return standing.Has(model.Following) })
-	return s.posts.ScanMerged(ctx, followed, model.Newest(0, s.config.Window))
+	return s.posts.ScanMerged(ctx, authorsIn(circle, follows), model.Newest(0, s.config.Window))
 }
 
 func (r *Reading) mergeWindows(ctx context.Context, snapshot *cache.Snapshot) (*model.Run, error) {

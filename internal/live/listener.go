@@ -16,14 +16,14 @@ type Listener struct {
 	wake chan struct{}
 
 	mu      sync.Mutex
-	pending []cache.Signal
+	pending cache.Change
 	gap     bool
 }
 
 // Next waits for signals and returns all that have come, with repeats merged.
 // gap is true if some may have been lost, because the bus is down or the listener
 // fell behind. The error is the context's.
-func (l *Listener) Next(ctx context.Context) (signals []cache.Signal, gap bool, err error) {
+func (l *Listener) Next(ctx context.Context) (signals cache.Change, gap bool, err error) {
 	select {
 	case <-ctx.Done():
 		return nil, false, ctx.Err()

@@ -62,6 +62,9 @@ const (
 	Followed       NotificationKind = "FOLLOWED"
 )
 
+// IsLike reports whether the notification's cause is a like.
+func (k NotificationKind) IsLike() bool { return k == PostLiked || k == CommentLiked }
+
 // MarshalGQL writes the value.
 func (k NotificationKind) MarshalGQL(w io.Writer) { writeEnum(w, k) }
 

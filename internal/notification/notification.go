@@ -53,10 +53,10 @@ func matching(recipient id.ID, kinds Kinds) predicate.Notification {
 	return notification.And(theirs, notification.KindIn(kinds...))
 }
 
-func convert(rows []*ent.Notification, err error) ([]model.Notification, error) {
-	converted := make([]model.Notification, len(rows))
+func convert(rows []*ent.Notification, err error) ([]*model.Notification, error) {
+	converted := make([]*model.Notification, len(rows))
 	for n, row := range rows {
-		converted[n] = model.Notification{
+		converted[n] = &model.Notification{
 			ID: row.ID, Recipient: row.RecipientID, Seq: id.ID(row.Seq), Kind: row.Kind,
 			Actor: row.ActorID, Post: row.PostID, Comment: row.CommentID, IsRead: row.IsRead,
 		}
@@ -65,22 +65,29 @@ func convert(rows []*ent.Notification, err error) ([]model.Notification, error) 
 }
 
 // Get returns those of the notifications that are the recipient's.
-func (s *Service) Get(ctx context.Context, recipient id.ID, ids []id.ID) ([]model.Notification, error) {
-	return convert(s.query(recipient, nil).Where(notification.IDIn(ids...)).All(ctx))
+func (s *Service) Get(ctx context.Context, recipient id.ID, ids []id.ID) (map[id.ID]*model.Notification, error) {
+	rows, err := convert(s.query(recipient, nil).Where(notification.IDIn(ids...)).All(ctx))
+	found := make(map[id.ID]*model.Notification, len(rows))
+	for _, row := range rows {
+		found[row.ID] = row
+	}
+	return found, err
 }
 
-// Scan returns up to Limit of the owner's notifications in a range of numbers.
-func (s *Service) Scan(ctx context.Context, r model.Range, kinds Kinds) ([]model.Notification, error) {
+// Scan returns up to Limit of the owner's notifications in a range of numbers, and
+// whether it holds more.
+func (s *Service) Scan(ctx context.Context, r model.Range, kinds Kinds) (rows []*model.Notification, more bool, err error) {
 	order := ent.Desc(notification.FieldSeq)
 	if r.Ascending {
 		order = ent.Asc(notification.FieldSeq)
 	}
-	return convert(s.query(r.Owner, kinds).
-		Where(notification.SeqGT(int64(r.Above)), notification.SeqLT(int64(r.Below))).Order(order).Limit(r.Limit).All(ctx))
+	rows, err = convert(s.query(r.Owner, kinds).
+		Where(notification.SeqGT(int64(r.Above)), notification.SeqLT(int64(r.Below))).Order(order).Limit(r.Limit + 1).All(ctx))
+	return rows[:min(len(rows), r.Limit)], len(rows) > r.Limit, err
 }
 
 // Unread returns the unread ones among the recipient's newest, latest first.
-func (s *Service) Unread(ctx context.Context, recipient id.ID, kinds Kinds, newest int) ([]model.Notification, error) {
+func (s *Service) Unread(ctx context.Context, recipient id.ID, kinds Kinds, newest int) ([]*model.Notification, error) {
 	tooOld, err := s.query(recipient, nil).Order(ent.Desc(notification.FieldSeq)).Offset(newest).Limit(1).Select(notification.FieldSeq).Ints(ctx)
 	if err != nil {
 		return nil, err

@@ -98,6 +98,12 @@ func (s *Set) All() []*DB {
 	return all
 }
 
+// Ping fails unless every database answers.
+func (s *Set) Ping(ctx context.Context) error {
+	_, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]int, error) { return db.Placement.Query().IDs(ctx) })
+	return err
+}
+
 // Deployment returns a random name that only these databases share.
 func (s *Set) Deployment() string { return s.deployment }
 

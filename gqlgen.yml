@@ -1,0 +1,48 @@
+# Results are bound to internal/view, so that nothing reaches a client but through the gate.
+# There is no resolver block: resolvers/ is written by hand.
+schema: [schema.graphqls]
+
+exec:
+  layout: single-file
+  filename: graph/executor_gen.go
+  package: graph
+
+model:
+  filename: graph/inputs_gen.go
+  package: graph
+
+skip_mod_tidy: true
+skip_validation: true
+omit_complexity: true
+omit_root_models: true
+omit_gqlgen_version_in_file_notice: true
+
+autobind:
+  - github.com/kith/kith/internal/view
+
+models:
+  ID:
+    model:
+      - github.com/99designs/gqlgen/graphql.ID
+      - github.com/kith/kith/internal/id.Global
+  Int:
+    model: github.com/99designs/gqlgen/graphql.Int
+  DateTime:
+    model: github.com/kith/kith/graph/scalar.DateTime
+  Audience:
+    model: github.com/kith/kith/internal/model.Audience
+  FeedScope:
+    model: github.com/kith/kith/internal/model.FeedScope
+  NotificationKind:
+    model: github.com/kith/kith/internal/model.NotificationKind
+  Viewer:
+    fields:
+      notifications: { resolver: true }
+  UpdateProfileInput:
+    fields:
+      handle: { omittable: true }
+      displayName: { omittable: true }
+      bio: { omittable: true }
+      gender: { omittable: true }
+      birthYear: { omittable: true }
+      area: { omittable: true }

@@ -1,0 +1,94 @@
+// Package app wires Kith together, in the same way for a server, a command and a
+// test. It holds no rule of its own.
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/account"
+	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/feed"
+	"github.com/kith/kith/internal/interaction"
+	"github.com/kith/kith/internal/live"
+	"github.com/kith/kith/internal/notification"
+	"github.com/kith/kith/internal/outbox"
+	"github.com/kith/kith/internal/post"
+	"github.com/kith/kith/internal/relation"
+	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/view"
+)
+
+const (
+	defaultWindow       = 128
+	defaultStoreTimeout = 5 * time.Second
+)
+
+// App is one process's Kith.
+type App struct {
+	view.Features
+	Shards *shard.Set
+	Cache  *cache.Cache
+	Outbox *outbox.Outbox
+	Gate   *view.Gate
+
+	hub     *live.Hub
+	options Options
+}
+
+// Open connects to the stores, and migrates them if need be.
+func Open(ctx context.Context, options Options) (*App, error) {
+	options.Log = cmp.Or(options.Log, slog.Default())
+	options.Window = cmp.Or(options.Window, defaultWindow)
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	shards, err := shard.Open(ctx, shard.Config{
+		MySQL: options.MySQL, Folder: options.Data,
+		Timeout: cmp.Or(options.StoreTimeout, defaultStoreTimeout), Now: options.Now, Observe: options.Observe,
+	})
+	if err != nil {
+		return nil, err
+	}
+	cursors, err := cursor.NewCodec(shards.Secret())
+	if err != nil {
+		return nil, errors.Join(err, shards.Close())
+	}
+	store, err := options.store(shards.Deployment())
+	if err != nil {
+		return nil, errors.Join(err, shards.Close())
+	}
+	if options.ShareStore != nil {
+		store = options.ShareStore(store)
+	}
+	a := &App{Shards: shards, Cache: cache.New(store, shards, options.CacheMB<<20, options.Log), options: options}
+	a.Outbox = outbox.New(shards, a.Cache, options.Log)
+	a.hub = live.NewHub(a.Cache)
+	a.addFeatures()
+	a.Gate = view.NewGate(a.Features, a.Cache, a.hub, cursors)
+	return a, nil
+}
+
+func (o Options) store(deployment string) (cache.Store, error) {
+	if o.Redis != "" {
+		return cache.NewRedis(o.Redis, deployment)
+	}
+	return cache.NewMemory(o.CacheMB << 19), nil
+}
+
+func (a *App) addFeatures() {
+	o := a.options
+	a.Accounts = account.New(a.Shards, a.Cache, a.Outbox, account.NewPasswords(cmp.Or(o.PasswordMemory, account.PasswordMemory)))
+	a.Relations = relation.New(a.Shards, a.Cache, a.Outbox)
+	a.Posts = post.New(a.Shards, a.Cache, a.Outbox, o.Window)
+	a.Interactions = interaction.New(a.Shards, a.Cache, a.Outbox, o.Window)
+	a.Feeds = feed.New(feed.Config{FanoutThreshold: o.FanoutThreshold, Window: o.Window}, a.Shards, a.Cache, a.Outbox, a.Posts, a.Relations)
+	a.Notifications = notification.New(a.Shards, a.Cache, a.Outbox)
+}
+
+// Close disconnects from the stores.
+func (a *App) Close() error { return errors.Join(a.Cache.Close(), a.Shards.Close()) }

@@ -1,0 +1,108 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/kith/kith/internal/check"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/importer"
+	"github.com/kith/kith/internal/model"
+)
+
+// Import loads one file.
+func (a *App) Import(ctx context.Context, job importer.Job) (importer.Report, error) {
+	return importer.New(a.Shards, a.Cache, a.Accounts, a.Relations, a.Posts, a.Interactions).Run(ctx, job)
+}
+
+// Check holds derived data against the truth, and returns how many differences remain.
+func (a *App) Check(ctx context.Context, options check.Options) (int, error) {
+	deps := check.Deps{Shards: a.Shards, Cache: a.Cache, Outbox: a.Outbox, Accounts: a.Accounts}
+	if a.sharesStore() {
+		deps.Inboxes = a.checkInboxes
+	}
+	return check.Run(ctx, deps, options)
+}
+
+// sharesStore reports whether this process sees the store that servers use.
+func (a *App) sharesStore() bool { return a.options.Redis != "" || a.options.ShareStore != nil }
+
+func (a *App) checkInboxes(ctx context.Context, repair bool, report func(string)) error {
+	if err := a.Cache.Renew(ctx); err != nil {
+		return fmt.Errorf("cannot reach Redis: %w", err)
+	}
+	leasing, stop := context.WithCancel(ctx)
+	var lease sync.WaitGroup
+	defer lease.Wait()
+	defer stop()
+	lease.Go(func() { a.Cache.Run(leasing) })
+
+	return a.Accounts.Each(ctx, func(users []*model.User) error {
+		holed, err := a.Feeds.Audit(ctx, idsOf(users))
+		for _, reader := range holed {
+			report(fmt.Sprintf("the inbox of %s lacks a post", id.Global{Kind: id.User, ID: reader}))
+		}
+		if err != nil || !repair {
+			return err
+		}
+		return a.Feeds.Discard(ctx, holed)
+	})
+}
+
+func idsOf(users []*model.User) []id.ID {
+	ids := make([]id.ID, len(users))
+	for n, u := range users {
+		ids[n] = u.ID
+	}
+	return ids
+}
+
+func (a *App) find(ctx context.Context, handle string) (*model.User, error) {
+	found, err := a.Accounts.Find(ctx, handle)
+	if err == nil && found == 0 {
+		err = fmt.Errorf("no account has the handle %q", handle)
+	}
+	return &model.User{ID: found, Handle: handle}, err
+}
+
+// PrintTokens writes a line with a handle, a tab and a new token for each handle,
+// or for every account if handles is nil. An unknown handle fails them all.
+func (a *App) PrintTokens(ctx context.Context, out io.Writer, handles []string) error {
+	printFor := func(users []*model.User) error {
+		tokens, err := a.Accounts.IssueTokens(ctx, idsOf(users), "kith token")
+		for n := 0; n < len(users) && err == nil; n++ {
+			_, err = fmt.Fprintf(out, "%s\t%s\n", users[n].Handle, tokens[users[n].ID])
+		}
+		return err
+	}
+	if handles == nil {
+		return a.Accounts.Each(ctx, printFor)
+	}
+	users := make([]*model.User, len(handles))
+	for n, handle := range handles {
+		var err error
+		if users[n], err = a.find(ctx, handle); err != nil {
+			return err
+		}
+	}
+	return printFor(users)
+}
+
+// SetAdmin grants or revokes the admin role, with effect on every running server.
+func (a *App) SetAdmin(ctx context.Context, handle string, admin bool) error {
+	found, err := a.find(ctx, handle)
+	if err != nil {
+		return err
+	}
+	if err := a.Accounts.SetAdmin(ctx, found.ID, admin); err != nil {
+		return err
+	}
+	if !a.sharesStore() {
+		if err := a.Cache.Retire(ctx); err != nil {
+			return err
+		}
+	}
+	return a.Outbox.Settle(ctx)
+}

@@ -1,0 +1,55 @@
+package app
+
+import (
+	"log/slog"
+	"net/netip"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/httpapi"
+	"github.com/kith/kith/internal/shard"
+)
+
+// Options are the flags of every command.
+type Options struct {
+	Data            string   `default:"./data" placeholder:"FOLDER" help:"Folder of the embedded database, used unless --mysql is given (default: ./data)."`
+	MySQL           []string `name:"mysql" placeholder:"DSN" help:"A MySQL or MariaDB shard, as user:password@tcp(host:3306)/database. Give one for each shard, always in the same order."`
+	Redis           string   `placeholder:"URL" help:"Redis 7 or later, as redis://host:6379. Without it the cache is in process, and only one server can run."`
+	FanoutThreshold int      `default:"5000" placeholder:"N" help:"From this many followers, an author's posts are fetched by readers and not pushed to them (default: 5000)."`
+	CacheMB         uint64   `name:"cache-mb" default:"160" placeholder:"N" help:"Megabytes of rows to keep in process; without --redis, half as many again for versions and inboxes (default: 160)."`
+
+	Tuning `kong:"-"`
+}
+
+// Tuning is what commands and tests set, and operators do not. A zero field takes
+// its default.
+type Tuning struct {
+	Log *slog.Logger
+	Now func() time.Time
+	// Window is how many posts an inbox holds. Other cached lists scale with it.
+	Window int
+	// PasswordMemory is the cost of a password hash, in KiB.
+	PasswordMemory uint32
+	// StoreTimeout is how long a database may take to answer.
+	StoreTimeout time.Duration
+	// ShareStore, if set, is given the store that the flags name, and returns the
+	// one to use. It lets servers in one process share a store without Redis.
+	ShareStore func(cache.Store) cache.Store
+	Observe    func(shard.Statement)
+}
+
+// ServeOptions are the flags of a server.
+type ServeOptions struct {
+	Listen       string         `default:"127.0.0.1:8080" placeholder:"ADDRESS" help:"Where to serve (default: 127.0.0.1:8080)."`
+	AllowOrigin  []string       `placeholder:"ORIGIN" help:"Another origin whose pages may call the API, such as http://localhost:5173 or https://*.example.com."`
+	TrustedProxy []netip.Prefix `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed, such as 10.0.0.0/8."`
+	RateLimit    string         `enum:"on,off" default:"on" placeholder:"on|off" help:"Whether to limit rates (default: on)."`
+	RateUser     int            `default:"100" placeholder:"N" help:"Root fields a second for each user; ten seconds' worth may come at once (default: 100)."`
+	RateAddress  int            `default:"1000" placeholder:"N" help:"The same for each client address (default: 1000)."`
+	RateSignIn   int            `default:"30" placeholder:"N" help:"Attempts to sign up or in, a minute, for each client address (default: 30)."`
+	DebugListen  string         `placeholder:"ADDRESS" help:"Where to serve Go's profiles, under /debug/pprof/. Keep it private."`
+
+	// PlaygroundToken signs in whoever opens the playground.
+	PlaygroundToken string           `kong:"-"`
+	Timeouts        httpapi.Timeouts `kong:"-"`
+}

@@ -1,0 +1,46 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/http/pprof"
+	"sync"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// TuneProcess sets what belongs to the whole process, and so is for main alone.
+func TuneProcess(options Options) {
+	redis.SetLogger(redisLog{options.Log})
+}
+
+// redisLog demotes the client's line for each failed dial. The cache's lease
+// reports an outage once.
+type redisLog struct{ log *slog.Logger }
+
+func (l redisLog) Printf(ctx context.Context, format string, args ...any) {
+	l.log.DebugContext(ctx, fmt.Sprintf(format, args...))
+}
+
+// serveProfiles serves pprof on an address of its own until the context ends.
+func serveProfiles(ctx context.Context, address string, running *sync.WaitGroup) error {
+	if address == "" {
+		return nil
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --debug-listen", err)
+	}
+	routes := http.NewServeMux()
+	routes.HandleFunc("/debug/pprof/", pprof.Index)
+	routes.HandleFunc("/debug/pprof/profile", pprof.Profile)
+	routes.HandleFunc("/debug/pprof/trace", pprof.Trace)
+	server := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+	running.Go(func() { _ = server.Serve(listener) })
+	return nil
+}

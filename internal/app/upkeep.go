@@ -1,0 +1,47 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/kith/kith/internal/receipt"
+)
+
+const (
+	upkeepInterval = 5 * time.Minute
+	// auditSample is how many users of each shard one round looks at.
+	auditSample = 1000
+)
+
+func (a *App) keepUp(ctx context.Context) {
+	tick := time.Tick(upkeepInterval)
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+		}
+		round, cancel := context.WithTimeout(ctx, upkeepInterval)
+		if _, err := a.Upkeep(round); err != nil && ctx.Err() == nil {
+			a.options.Log.Warn("upkeep failed and will be tried again", "cause", err)
+		}
+		cancel()
+	}
+}
+
+// Upkeep is one round of a server's chores: it trims receipts, and holds a sample
+// of inboxes against the shards. It returns how many it had to repair, which
+// should stay zero.
+func (a *App) Upkeep(ctx context.Context) (repaired int, err error) {
+	trimErr := receipt.Trim(ctx, a.Shards)
+	sample, err := a.Feeds.Sample(ctx, auditSample)
+	if err != nil {
+		return 0, errors.Join(trimErr, err)
+	}
+	holed, err := a.Feeds.Audit(ctx, sample)
+	if len(holed) > 0 {
+		a.options.Log.Error("repaired inboxes that lacked a post", "repairs", len(holed), "sampled", len(sample))
+	}
+	return len(holed), errors.Join(trimErr, err, a.Feeds.Discard(ctx, holed))
+}

@@ -1,0 +1,92 @@
+// Package demo fills a store with a small made-up network, through the same
+// features that the API calls.
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/kith/kith/internal/account"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/interaction"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/post"
+	"github.com/kith/kith/internal/relation"
+	"github.com/kith/kith/internal/view"
+)
+
+const (
+	// Handle is the account as which the playground is signed in.
+	Handle = "ada"
+	// Password is that of every demo account.
+	Password = "kith-demo"
+)
+
+type seeder struct {
+	view.Features
+	gate   *view.Gate
+	tokens map[string]string
+	ids    map[string]id.ID
+}
+
+// Seed returns a token for Handle, first making the network if it is not there.
+// It signs in by password, so it never takes over an account that is not its own.
+func Seed(ctx context.Context, features view.Features, gate *view.Gate) (token string, err error) {
+	s := seeder{features, gate, map[string]string{}, map[string]id.ID{}}
+	if token, err = s.Accounts.LogIn(ctx, Handle, Password, "demo"); !fault.Is(err, fault.InvalidCredentials) {
+		return token, err
+	}
+	// Handle comes first, so that a clash with a real account writes nothing.
+	for _, m := range members() {
+		if err := s.join(ctx, m); fault.Is(err, fault.Conflict) {
+			return "", fmt.Errorf("this database has a real account named %s; give the demo a folder of its own with --data", m.handle)
+		} else if err != nil {
+			return "", err
+		}
+	}
+	for _, m := range members() {
+		for _, other := range m.follows {
+			if err := s.Relations.Act(ctx, s.as(m.handle), relation.Follow, s.ids[other]); err != nil {
+				return "", err
+			}
+		}
+	}
+	for _, st := range stories() {
+		if err := s.tell(ctx, st); err != nil {
+			return "", err
+		}
+	}
+	return s.tokens[Handle], nil
+}
+
+func (s seeder) as(handle string) *view.Lens { return s.gate.Lens(s.tokens[handle]) }
+
+func (s seeder) join(ctx context.Context, m member) (err error) {
+	s.tokens[m.handle], err = s.Accounts.Register(ctx, account.Registration{Handle: m.handle, DisplayName: &m.name, Password: Password, UserAgent: "demo"})
+	if err != nil {
+		return err
+	}
+	if s.ids[m.handle], err = s.as(m.handle).ViewerID(ctx); err != nil {
+		return err
+	}
+	return s.Accounts.UpdateProfile(ctx, s.ids[m.handle], account.ProfileChange{Bio: model.Change[string]{Set: true, Value: &m.bio}})
+}
+
+func (s seeder) tell(ctx context.Context, st story) error {
+	draft := post.Draft{Text: st.text, Audience: st.audience}
+	for _, handle := range st.listed {
+		draft.Listed = append(draft.Listed, s.ids[handle])
+	}
+	told, err := s.Posts.Create(ctx, s.ids[st.author], draft)
+	for _, handle := range st.likers {
+		err = errors.Join(err, s.Interactions.LikePost(ctx, s.as(handle), told, true))
+	}
+	var previous *id.ID
+	for _, r := range st.thread {
+		comment, commentErr := s.Interactions.AddComment(ctx, s.as(r.author), interaction.CommentDraft{Post: told, Text: r.text, ReplyTo: previous})
+		previous, err = &comment, errors.Join(err, commentErr)
+	}
+	return err
+}

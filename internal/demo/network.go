@@ -1,0 +1,57 @@
+package demo
+
+import "github.com/kith/kith/internal/model"
+
+type member struct {
+	handle, name, bio string
+	follows           []string
+}
+
+type story struct {
+	author, text   string
+	audience       model.Audience
+	listed, likers []string
+	// thread is comments, each of which answers the one before.
+	thread []remark
+}
+
+type remark struct{ author, text string }
+
+// members are made up. Ada, Grace and Linus are friends; Ada follows Noor, who does
+// not follow back; and 小林 follows Ada.
+func members() []member {
+	return []member{
+		{Handle, "Ada", "Demo account. Bakes, climbs, forgets umbrellas.", []string{"grace", "linus", "noor"}},
+		{"grace", "Grace", "Demo account. Grows tomatoes on a windy balcony.", []string{Handle, "linus", "noor"}},
+		{"linus", "Linus", "Demo account. Mends bicycles.", []string{Handle, "grace", "小林"}},
+		{"noor", "Noor", "Demo account. Walks the coast, one bay a week.", []string{"grace"}},
+		{"小林", "小林 🍵", "Demo account. Tea and trains.", []string{Handle, "linus"}},
+	}
+}
+
+// stories are oldest first. Ada's feed holds all but Noor's second and the surprise.
+func stories() []story {
+	return []story{
+		{author: "noor", audience: model.AudiencePublic, likers: []string{Handle, "grace"},
+			text: "Bay 14 of 52. Fog until noon, then seals."},
+		{author: Handle, audience: model.AudiencePublic, likers: []string{"grace", "linus", "小林"},
+			text:   "First loaf that rose. The secret was to stop looking at it.",
+			thread: []remark{{"grace", "Save me the crust."}, {Handle, "Too late."}}},
+		{author: "linus", audience: model.AudienceFollowers, likers: []string{"小林"},
+			text: "Free to a good home: three left pedals."},
+		{author: "noor", audience: model.AudienceFriends, likers: []string{"grace"},
+			text: "Only friends see this: bay 15 is the one with the good café."},
+		{author: "grace", audience: model.AudienceFriends, likers: []string{Handle, "noor"},
+			text:   "Tomato count: 3. Pigeon count: 4.",
+			thread: []remark{{Handle, "Have you tried negotiating?"}, {"grace", "They have a better lawyer."}}},
+		{author: "grace", audience: model.AudienceFriendsExcept, listed: []string{Handle}, likers: []string{"linus"},
+			text: "Ada's surprise party is on Saturday. She cannot see this post."},
+		{author: Handle, audience: model.AudienceOnlyMe,
+			text: "Note to self: why is everyone busy on Saturday?"},
+		{author: "linus", audience: model.AudienceSelectedFriends, listed: []string{Handle},
+			text: "Your bicycle is ready, Ada. It no longer sings."},
+		{author: Handle, audience: model.AudienceFriends, likers: []string{"linus"},
+			text:   "Climbing on Thursday, who is in?",
+			thread: []remark{{"linus", "In, if someone else ties the knots."}}},
+	}
+}

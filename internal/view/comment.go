@@ -1,0 +1,134 @@
+package view
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/privacy"
+)
+
+// Comment is a comment that the viewer may see, on a post that they see.
+type Comment struct {
+	row    *model.Comment
+	post   Post
+	author User
+	liked  bool
+	seat   Seat[Comment]
+}
+
+func (c *Comment) ID() id.Global        { return id.Global{Kind: id.Comment, ID: c.row.ID} }
+func (c *Comment) Post() *Post          { return &c.post }
+func (c *Comment) Author() *User        { return &c.author }
+func (c *Comment) Text() string         { return c.row.Text }
+func (c *Comment) CreatedAt() time.Time { return c.row.ID.Time() }
+func (c *Comment) LikeCount() int       { return c.row.LikeCount }
+func (c *Comment) ViewerHasLiked() bool { return c.liked }
+func (c *Comment) Seat() Seat[Comment]  { return c.seat }
+
+func seatComments(comments []*Comment) {
+	seatAll(comments, func(c *Comment) *Seat[Comment] { return &c.seat })
+	seatPosts(mapped(comments, (*Comment).Post))
+	seatUsers(mapped(comments, (*Comment).Author))
+}
+
+// Comment returns nil unless the viewer sees the comment.
+func (l *Lens) Comment(ctx context.Context, target id.ID) (*Comment, error) {
+	if err := l.signInWith(ctx, fetching(cache.Comment.Of(target))); err != nil {
+		return nil, err
+	}
+	return only(l.comments(ctx, []id.ID{target}, nil))
+}
+
+// comments takes the posts that have already passed this lens, if the caller has
+// any, and gates the others.
+func (l *Lens) comments(ctx context.Context, ids []id.ID, passed []*Post) ([]*Comment, error) {
+	rows, err := l.gate.features.Interactions.Comments.Get(ctx, l.snapshot, ids)
+	if err != nil {
+		return nil, err
+	}
+	posts, err := l.postsOf(ctx, present(rows), passed)
+	if err != nil {
+		return nil, err
+	}
+	seen := func(row *model.Comment) bool {
+		return row != nil && posts[row.Post] != nil && privacy.SeesComment(row, l.circle[row.Author])
+	}
+	authors, err := whereKept(rows, seen, func(rows []*model.Comment) ([]*model.User, error) {
+		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, mapped(rows, func(row *model.Comment) id.ID { return row.Author }))
+	})
+	if err != nil {
+		return nil, err
+	}
+	comments, storage := make([]*Comment, len(ids)), make([]Comment, len(ids))
+	for n, author := range authors {
+		if author != nil {
+			storage[n] = Comment{row: rows[n], post: posts[rows[n].Post].unseated(), author: User{row: author, lens: l}}
+			comments[n] = &storage[n]
+		}
+	}
+	return comments, l.markLiked(ctx, comments)
+}
+
+// unseated returns a copy of the post that can stand elsewhere in the response.
+func (p *Post) unseated() Post {
+	return Post{row: p.row, author: User{row: p.author.row, lens: p.lens()}, liked: p.liked}
+}
+
+func (l *Lens) postsOf(ctx context.Context, comments []*model.Comment, passed []*Post) (map[id.ID]*Post, error) {
+	posts := make(map[id.ID]*Post, len(passed))
+	for _, p := range passed {
+		posts[p.row.ID] = p
+	}
+	var unknown []id.ID
+	for _, c := range comments {
+		if _, known := posts[c.Post]; !known {
+			posts[c.Post], unknown = nil, append(unknown, c.Post)
+		}
+	}
+	gated, err := l.posts(ctx, unknown)
+	for n, p := range gated {
+		posts[unknown[n]] = p
+	}
+	return posts, err
+}
+
+func (l *Lens) markLiked(ctx context.Context, comments []*Comment) error {
+	likable := slices.DeleteFunc(present(comments), func(c *Comment) bool { return c.row.LikeCount == 0 })
+	liked, err := l.gate.features.Interactions.HasLiked(ctx, l.snapshot, l.viewer.ID, mapped(likable, func(c *Comment) id.ID { return c.row.ID }))
+	for n := range liked {
+		likable[n].liked = liked[n]
+	}
+	return err
+}
+
+// Threads returns a page of each post's comments.
+func Threads(ctx context.Context, posts []*Post, paging Paging) ([]*CommentConnection, error) {
+	l := posts[0].lens()
+	return list[Comment]{
+		kind: cursor.Comments, ascending: true, scan: l.cached(l.gate.features.Interactions.Threads), seat: seatComments,
+		admit: func(ctx context.Context, entries []model.Entry) ([]*Comment, error) {
+			return l.comments(ctx, mapped(entries, itemOf), posts)
+		},
+	}.pages(ctx, l, mapped(posts, postID), paging)
+}
+
+// RepliedTo returns the comment that each comment answers, if the viewer sees it.
+func RepliedTo(ctx context.Context, comments []*Comment) ([]*Comment, error) {
+	l := comments[0].author.lens
+	parents, err := whereKept(comments, func(c *Comment) bool { return c.row.ReplyTo != 0 }, func(replies []*Comment) ([]*Comment, error) {
+		return l.comments(ctx, mapped(replies, func(c *Comment) id.ID { return c.row.ReplyTo }), mapped(replies, (*Comment).Post))
+	})
+	seatComments(present(parents))
+	return parents, err
+}
+
+// DeletedComment is what is left to say of a comment.
+type DeletedComment struct {
+	ID   id.Global
+	Post *Post
+}

@@ -1,0 +1,68 @@
+package view
+
+import (
+	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/id"
+)
+
+// The connections and edges of the API.
+type (
+	// UserConnection is a page of users.
+	UserConnection = Connection[User]
+	// PostConnection is a page of posts.
+	PostConnection = Connection[Post]
+	// CommentConnection is a page of comments.
+	CommentConnection = Connection[Comment]
+	// NotificationConnection is a page of notifications.
+	NotificationConnection = Connection[Notification]
+
+	// UserEdge is a user's place in a list.
+	UserEdge = Edge[User]
+	// PostEdge is a post's place in a list.
+	PostEdge = Edge[Post]
+	// CommentEdge is a comment's place in a list.
+	CommentEdge = Edge[Comment]
+	// NotificationEdge is a notification's place in a list.
+	NotificationEdge = Edge[Notification]
+)
+
+// Connection is a page of a list.
+type Connection[T any] struct {
+	Edges    []Edge[T]
+	PageInfo PageInfo
+	// Failure is why some nodes are nil, if any is.
+	Failure error
+}
+
+// Nodes returns the edges' nodes.
+func (c *Connection[T]) Nodes() []*T { return mapped(c.Edges, func(e Edge[T]) *T { return e.Node }) }
+
+// Edge is an item with its place in a list.
+type Edge[T any] struct {
+	Node     *T
+	position id.ID
+	cursors  cursor.List
+}
+
+// Cursor returns the place.
+func (e *Edge[T]) Cursor() string { return e.cursors.Encode(e.position) }
+
+// PageInfo says how to go on from a page.
+type PageInfo struct {
+	HasNextPage, HasPreviousPage bool
+	start, end                   id.ID
+	cursors                      cursor.List
+}
+
+// StartCursor returns where the page begins.
+func (p *PageInfo) StartCursor() *string { return p.cursor(p.start) }
+
+// EndCursor returns where the page ends.
+func (p *PageInfo) EndCursor() *string { return p.cursor(p.end) }
+
+func (p *PageInfo) cursor(position id.ID) *string {
+	if position == 0 {
+		return nil
+	}
+	return new(p.cursors.Encode(position))
+}

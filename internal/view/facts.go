@@ -1,0 +1,72 @@
+package view
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/relation"
+)
+
+// These methods are what a feature asks of the gate before it writes. They return
+// facts, which the API has no way to show.
+
+// ViewerID returns the id of the signed-in user.
+func (l *Lens) ViewerID(ctx context.Context) (id.ID, error) {
+	if err := l.signIn(ctx); err != nil {
+		return 0, err
+	}
+	return l.viewer.ID, nil
+}
+
+// LoginID returns the ids of the signed-in user and of the token's login.
+func (l *Lens) LoginID(ctx context.Context) (viewer, login id.ID, err error) {
+	viewer, err = l.ViewerID(ctx)
+	return viewer, l.login, err
+}
+
+// Circle returns how the viewer stands to others.
+func (l *Lens) Circle(ctx context.Context) (relation.Circle, error) {
+	err := l.signIn(ctx)
+	return l.circle, err
+}
+
+// Exists reports whether there is such a user, even one who blocks the viewer.
+func (l *Lens) Exists(ctx context.Context, user id.ID) (bool, error) {
+	if err := l.signIn(ctx); err != nil {
+		return false, err
+	}
+	row, err := l.gate.features.Accounts.Users.One(ctx, l.snapshot, user)
+	return row != nil, err
+}
+
+// VisiblePost fails with NOT_FOUND unless the viewer sees the post.
+func (l *Lens) VisiblePost(ctx context.Context, target id.ID) (*model.Post, error) {
+	if err := l.signInWith(ctx, fetching(cache.Post.Of(target))); err != nil {
+		return nil, err
+	}
+	seen, err := only(l.gatePosts(ctx, []id.ID{target}))
+	if seen == nil {
+		return nil, cmp.Or[error](err, fault.Missing("post"))
+	}
+	return seen.row, nil
+}
+
+// VisibleComment fails with NOT_FOUND unless the viewer sees the comment.
+func (l *Lens) VisibleComment(ctx context.Context, target id.ID) (*model.Comment, error) {
+	seen, err := l.Comment(ctx, target)
+	if seen == nil {
+		return nil, cmp.Or[error](err, fault.Missing("comment"))
+	}
+	return seen.row, nil
+}
+
+// ShowsTo reports whether another user sees the post.
+func (l *Lens) ShowsTo(ctx context.Context, user id.ID, post *model.Post) (bool, error) {
+	circle, err := l.gate.features.Relations.Circles.One(ctx, l.snapshot, user)
+	return err == nil && privacy.SeesPost(user, post, (*circle)[post.Author]), err
+}

@@ -1,0 +1,128 @@
+// Package view is the gate: ids go in, and what one viewer may see comes out.
+//
+// Every read has the same steps: ids, then rows and relation facts in batches,
+// then package privacy, then a result. The results' fields are unexported, so no
+// other package can build a Post, Comment or User, and a new resolver cannot
+// forget the check. Verdicts are never kept, and an error denies.
+package view
+
+import (
+	"context"
+	"sync"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/account"
+	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/feed"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/interaction"
+	"github.com/kith/kith/internal/live"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/notification"
+	"github.com/kith/kith/internal/post"
+	"github.com/kith/kith/internal/relation"
+)
+
+// Features are the owners of the facts that the gate reads.
+type Features struct {
+	Accounts      *account.Service
+	Relations     *relation.Service
+	Posts         *post.Service
+	Interactions  *interaction.Service
+	Feeds         *feed.Service
+	Notifications *notification.Service
+}
+
+// Gate hands out lenses.
+type Gate struct {
+	features Features
+	cache    *cache.Cache
+	hub      *live.Hub
+	cursors  *cursor.Codec
+}
+
+// NewGate returns the gate.
+func NewGate(features Features, c *cache.Cache, hub *live.Hub, cursors *cursor.Codec) *Gate {
+	return &Gate{features: features, cache: c, hub: hub, cursors: cursors}
+}
+
+// Lens is one viewer's sight at one moment: of a query, of an event, or before or
+// after a write. Each of its methods fails with UNAUTHENTICATED unless the token
+// is live. What it returns keeps the lens, for the fields that are read later.
+type Lens struct {
+	gate     *Gate
+	bearer   string
+	snapshot *cache.Snapshot
+	admit    func(context.Context, id.ID) error
+
+	once sync.Once
+	err  error
+	// These are set once the viewer has signed in.
+	login  id.ID
+	viewer *model.User
+	circle relation.Circle
+}
+
+// Lens returns the sight, from now on, of whoever holds the token.
+func (g *Gate) Lens(bearer string) *Lens {
+	return &Lens{gate: g, bearer: bearer, snapshot: g.cache.Snapshot()}
+}
+
+// Admitting has the lens ask admit about its viewer, once, when the token has been
+// verified. If admit fails, so does the lens.
+func (l *Lens) Admitting(admit func(ctx context.Context, viewer id.ID) error) *Lens {
+	l.admit = admit
+	return l
+}
+
+// Renewed returns the same viewer's sight from now on.
+func (l *Lens) Renewed() *Lens { return l.gate.Lens(l.bearer) }
+
+func (l *Lens) signIn(ctx context.Context) error { return l.signInWith(ctx, nil) }
+
+// signInWith checks the token. alsoFetch names the keys that the caller will need
+// next, given the user whom the token claims, so that they share the round trip.
+func (l *Lens) signInWith(ctx context.Context, alsoFetch func(claimed id.ID) []cache.Key) error {
+	l.once.Do(func() { l.err = l.verify(ctx, alsoFetch) })
+	return l.err
+}
+
+func (l *Lens) verify(ctx context.Context, alsoFetch func(id.ID) []cache.Key) error {
+	if l.bearer == "" {
+		return fault.New(fault.Unauthenticated, `Sign in first: send the token from register or logIn as "Authorization: Bearer TOKEN".`)
+	}
+	token, err := account.ParseToken(l.bearer)
+	if err != nil {
+		return err
+	}
+	keys := []cache.Key{cache.Login.Of(token.Login), cache.User.Of(token.User), cache.Circle.Of(token.User), cache.Likes.Of(token.User)}
+	if alsoFetch != nil {
+		keys = append(keys, alsoFetch(token.User)...)
+	}
+	l.snapshot.Prefetch(ctx, keys...)
+
+	features := &l.gate.features
+	if err := features.Accounts.Verify(ctx, l.snapshot, token); err != nil {
+		return err
+	}
+	if l.admit != nil {
+		if err := l.admit(ctx, token.User); err != nil {
+			return err
+		}
+	}
+	if l.viewer, err = features.Accounts.Users.One(ctx, l.snapshot, token.User); err != nil {
+		return err
+	}
+	circle, err := features.Relations.Circles.One(ctx, l.snapshot, token.User)
+	if err != nil {
+		return err
+	}
+	l.login, l.circle = token.Login, *circle
+	return nil
+}
+
+// fetching is signInWith's argument for keys that do not depend on the viewer.
+func fetching(keys ...cache.Key) func(id.ID) []cache.Key {
+	return func(id.ID) []cache.Key { return keys }
+}

@@ -1,0 +1,166 @@
+package view
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/interaction"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/notification"
+	"github.com/kith/kith/internal/privacy"
+)
+
+const (
+	maxUnreadCount = 100
+	unreadHorizon  = 2000
+)
+
+// Notification is one of the viewer's notifications whose cause still stands and
+// is in their sight.
+type Notification struct {
+	row     *model.Notification
+	actor   *User
+	post    *Post
+	comment *Comment
+}
+
+func (n *Notification) ID() id.Global                { return id.Global{Kind: id.Notification, ID: n.row.ID} }
+func (n *Notification) Kind() model.NotificationKind { return n.row.Kind }
+func (n *Notification) Actor() *User                 { return n.actor }
+func (n *Notification) Post() *Post                  { return n.post }
+func (n *Notification) Comment() *Comment            { return n.comment }
+func (n *Notification) IsRead() bool                 { return n.row.IsRead }
+func (n *Notification) CreatedAt() time.Time         { return n.row.ID.Time() }
+
+func seatNotifications(notifications []*Notification) {
+	seatUsers(mapped(notifications, (*Notification).Actor))
+	seatPosts(pluck(notifications, (*Notification).Post))
+	seatComments(pluck(notifications, (*Notification).Comment))
+}
+
+// notifications gates the viewer's own rows, of which any may be nil.
+func (l *Lens) notifications(ctx context.Context, rows []*model.Notification) ([]*Notification, error) {
+	heard := func(row *model.Notification) bool { return row != nil && privacy.HearsFrom(l.circle[row.Actor]) }
+	return whereKept(rows, heard, func(rows []*model.Notification) ([]*Notification, error) {
+		stands, err := l.causesStanding(ctx, rows)
+		if err != nil {
+			return nil, err
+		}
+		return whereKept(rows, stands, func(rows []*model.Notification) ([]*Notification, error) { return l.withSubjects(ctx, rows) })
+	})
+}
+
+// causesStanding returns a test of whether a row's like or follow is not undone.
+func (l *Lens) causesStanding(ctx context.Context, rows []*model.Notification) (func(*model.Notification) bool, error) {
+	likeOf := func(row *model.Notification) interaction.Like {
+		return interaction.Like{Subject: cmp.Or(row.Comment, row.Post), User: row.Actor}
+	}
+	var likes []interaction.Like
+	var followers []id.ID
+	for _, row := range rows {
+		if row.Kind.IsLike() {
+			likes = append(likes, likeOf(row))
+		} else if row.Kind == model.Followed {
+			followers = append(followers, row.Actor)
+		}
+	}
+	liked, err := l.gate.features.Interactions.Existing(ctx, likes)
+	if err != nil {
+		return nil, err
+	}
+	standings, err := l.standings(ctx, followers)
+	return func(row *model.Notification) bool {
+		if row.Kind.IsLike() {
+			return liked[likeOf(row)]
+		}
+		return row.Kind != model.Followed || standings[row.Actor].Has(model.FollowedBy)
+	}, err
+}
+
+func (l *Lens) withSubjects(ctx context.Context, rows []*model.Notification) ([]*Notification, error) {
+	given := func(subject id.ID) bool { return subject != 0 }
+	posts, err := whereKept(mapped(rows, func(row *model.Notification) id.ID { return row.Post }), given,
+		func(ids []id.ID) ([]*Post, error) { return l.posts(ctx, ids) })
+	if err != nil {
+		return nil, err
+	}
+	comments, err := whereKept(mapped(rows, func(row *model.Notification) id.ID { return row.Comment }), given,
+		func(ids []id.ID) ([]*Comment, error) { return l.comments(ctx, ids, present(posts)) })
+	if err != nil {
+		return nil, err
+	}
+	actors, err := l.users(ctx, mapped(rows, func(row *model.Notification) id.ID { return row.Actor }), privacy.HearsFrom)
+	if err != nil {
+		return nil, err
+	}
+	shown := make([]*Notification, len(rows))
+	for n, row := range rows {
+		if actors[n] != nil && (row.Post == 0 || posts[n] != nil) && (row.Comment == 0 || comments[n] != nil) {
+			shown[n] = &Notification{row: row, actor: actors[n], post: posts[n], comment: comments[n]}
+		}
+	}
+	return shown, nil
+}
+
+func (l *Lens) notificationsByID(ctx context.Context, ids []id.ID) ([]*Notification, error) {
+	found, err := l.gate.features.Notifications.Get(ctx, l.viewer.ID, ids)
+	if err != nil {
+		return nil, err
+	}
+	return l.notifications(ctx, mapped(ids, func(wanted id.ID) *model.Notification { return found[wanted] }))
+}
+
+func (l *Lens) notificationList(kinds notification.Kinds) list[Notification] {
+	scanned := map[id.ID]*model.Notification{}
+	return list[Notification]{kind: cursor.Notifications, seat: seatNotifications,
+		scan: func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+			rows, more, err := l.gate.features.Notifications.Scan(ctx, ranges[0], kinds)
+			return []model.Run{{More: more, Entries: mapped(rows, func(row *model.Notification) model.Entry {
+				scanned[row.ID] = row
+				return model.Entry{Position: row.Seq, Item: row.ID}
+			})}}, err
+		},
+		admit: func(ctx context.Context, entries []model.Entry) ([]*Notification, error) {
+			return l.notifications(ctx, mapped(entries, func(entry model.Entry) *model.Notification { return scanned[entry.Item] }))
+		},
+	}
+}
+
+// Notifications returns a page of the viewer's notifications.
+func (v *Viewer) Notifications(ctx context.Context, kinds notification.Kinds, paging Paging) (*NotificationConnection, error) {
+	l := v.user.lens
+	return only(l.notificationList(kinds).pages(ctx, l, []id.ID{l.viewer.ID}, paging))
+}
+
+// CountUnread counts the unread notifications that show.
+func (v *Viewer) CountUnread(ctx context.Context, kinds notification.Kinds) (count int, err error) {
+	l := v.user.lens
+	rows, err := l.gate.features.Notifications.Unread(ctx, l.viewer.ID, kinds, unreadHorizon)
+	if err != nil {
+		return 0, err
+	}
+	for chunk := range slices.Chunk(rows, 2*maxUnreadCount) {
+		shown, err := l.notifications(ctx, chunk)
+		if err != nil {
+			return 0, err
+		}
+		if count += len(present(shown)); count >= maxUnreadCount {
+			return maxUnreadCount, nil
+		}
+	}
+	return count, nil
+}
+
+// NotificationAt returns the number in a cursor of the viewer's notifications, or
+// fallback if there is no cursor.
+func (l *Lens) NotificationAt(ctx context.Context, field string, text *string, fallback id.ID) (id.ID, error) {
+	if err := l.signIn(ctx); err != nil {
+		return 0, err
+	}
+	err := decodeCursor(l.gate.cursors.List(cursor.Notifications, l.viewer.ID), field, optionalOf(text), &fallback)
+	return fallback, err
+}

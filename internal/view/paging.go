@@ -1,0 +1,88 @@
+package view
+
+import (
+	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+)
+
+const (
+	defaultPageSize = 20
+	maxPageSize     = 100
+)
+
+// Paging is a connection's arguments as the client gave them. It is comparable, so
+// that fields with the same arguments can share a load.
+type Paging struct {
+	first, last   optional[int]
+	after, before optional[string]
+}
+
+type optional[T comparable] struct {
+	value T
+	given bool
+}
+
+func optionalOf[T comparable](pointer *T) optional[T] {
+	if pointer == nil {
+		return optional[T]{}
+	}
+	return optional[T]{*pointer, true}
+}
+
+// Forwards returns the arguments of a list that is walked from its start.
+func Forwards(first *int, after *string) Paging { return BothWays(first, after, nil, nil) }
+
+// BothWays returns the arguments of a list that is walked from either end.
+func BothWays(first *int, after *string, last *int, before *string) Paging {
+	return Paging{first: optionalOf(first), last: optionalOf(last), after: optionalOf(after), before: optionalOf(before)}
+}
+
+// backwards is also what a lone before asks for: the items next to the cursor.
+func (p Paging) backwards() bool {
+	return p.last.given || p.before.given && !p.first.given && !p.after.given
+}
+
+func (p Paging) size() (int, error) {
+	field, size := "first", p.first
+	switch {
+	case p.first.given && p.last.given:
+		return 0, fault.BadInput("last", "Give first or last, not both.")
+	case p.last.given:
+		field, size = "last", p.last
+	case !p.first.given:
+		return defaultPageSize, nil
+	}
+	if size.value < 0 || size.value > maxPageSize {
+		return 0, fault.BadInput(field, "%s must be from 0 to %d.", field, maxPageSize)
+	}
+	return size.value, nil
+}
+
+// span returns what lies between the cursors, in the direction of the walk.
+func (p Paging) span(cursors cursor.List, owner id.ID, listAscends bool) (model.Range, error) {
+	span := model.Range{Owner: owner, Below: id.Max, Ascending: listAscends != p.backwards()}
+	start, end := &span.Below, &span.Above
+	if listAscends {
+		start, end = end, start
+	}
+	if err := decodeCursor(cursors, "after", p.after, start); err != nil {
+		return span, err
+	}
+	err := decodeCursor(cursors, "before", p.before, end)
+	return span, err
+}
+
+// decodeCursor leaves into as it is if no cursor was given.
+func decodeCursor(cursors cursor.List, field string, text optional[string], into *id.ID) error {
+	if !text.given {
+		return nil
+	}
+	position, ok := cursors.Decode(text.value)
+	if !ok {
+		return fault.BadInput(field, "%s is not a cursor of this list. Use one from its edges or pageInfo.", field)
+	}
+	*into = position
+	return nil
+}

@@ -1,0 +1,88 @@
+package view
+
+import (
+	"context"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/privacy"
+)
+
+// User is a user who exists for the viewer.
+type User struct {
+	row  *model.User
+	lens *Lens
+	seat Seat[User]
+}
+
+func (u *User) ID() id.Global        { return id.Global{Kind: id.User, ID: u.row.ID} }
+func (u *User) Handle() string       { return u.row.Handle }
+func (u *User) DisplayName() string  { return u.row.DisplayName }
+func (u *User) Bio() *string         { return u.row.Bio }
+func (u *User) Gender() *string      { return u.row.Gender }
+func (u *User) BirthYear() *int      { return u.row.BirthYear }
+func (u *User) Area() *string        { return u.row.Area }
+func (u *User) CreatedAt() time.Time { return u.row.ID.Time() }
+func (u *User) Seat() Seat[User]     { return u.seat }
+
+func seatUsers(users []*User) { seatAll(users, func(u *User) *Seat[User] { return &u.seat }) }
+
+func userID(u *User) id.ID { return u.row.ID }
+
+// User returns nil unless the user exists for the viewer.
+func (l *Lens) User(ctx context.Context, target id.ID) (*User, error) {
+	if err := l.signInWith(ctx, fetching(cache.User.Of(target))); err != nil {
+		return nil, err
+	}
+	return only(l.users(ctx, []id.ID{target}, privacy.FindsUser))
+}
+
+// UserByHandle is User for a handle.
+func (l *Lens) UserByHandle(ctx context.Context, handle string) (*User, error) {
+	if err := l.signIn(ctx); err != nil {
+		return nil, err
+	}
+	found, err := l.gate.features.Accounts.Find(ctx, handle)
+	if found == 0 {
+		return nil, err
+	}
+	return l.User(ctx, found)
+}
+
+// UserDespiteBlock is User for the results of block and unblock, since two users
+// may block each other and each can undo theirs.
+func (l *Lens) UserDespiteBlock(ctx context.Context, target id.ID) (*User, error) {
+	if err := l.signInWith(ctx, fetching(cache.User.Of(target))); err != nil {
+		return nil, err
+	}
+	return only(l.users(ctx, []id.ID{target}, func(model.Standing) bool { return true }))
+}
+
+// users reads only those who pass, so a hidden user's shard can make no difference.
+func (l *Lens) users(ctx context.Context, ids []id.ID, passes func(model.Standing) bool) ([]*User, error) {
+	rows, err := whereKept(ids, func(user id.ID) bool { return passes(l.circle[user]) }, func(ids []id.ID) ([]*model.User, error) {
+		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, ids)
+	})
+	if err != nil {
+		return nil, err
+	}
+	users, storage := make([]*User, len(ids)), make([]User, len(ids))
+	for n, row := range rows {
+		if row != nil {
+			storage[n] = User{row: row, lens: l}
+			users[n] = &storage[n]
+		}
+	}
+	return users, nil
+}
+
+func (l *Lens) userList(kind cursor.Kind, scan func(context.Context, []model.Range) ([]model.Run, error)) list[User] {
+	return list[User]{kind: kind, scan: scan, seat: seatUsers,
+		admit: func(ctx context.Context, entries []model.Entry) ([]*User, error) {
+			return l.users(ctx, mapped(entries, itemOf), privacy.ListsUser)
+		},
+	}
+}

@@ -1,0 +1,76 @@
+// Package loaders batches the fields that a page does not carry. However many
+// results ask for such a field, it is read once for each cohort, and so with one
+// statement for each shard.
+//
+// A loader's keys are cohorts, not ids. That makes a batch independent of timing,
+// so no loader waits for one to fill; and since a cohort belongs to one lens, what
+// was loaded before a write is never served after it.
+package loaders
+
+import (
+	"context"
+
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/view"
+)
+
+// Loaders holds what one response has loaded. The zero value is ready.
+type Loaders struct {
+	followCounts                  field[view.User, noArgs, *model.FollowCounts]
+	relationship                  field[view.User, noArgs, *view.Relationship]
+	following, followers, friends field[view.User, view.Paging, *view.UserConnection]
+	posts                         field[view.User, view.Paging, *view.PostConnection]
+	likers, audienceUsers         field[view.Post, view.Paging, *view.UserConnection]
+	comments                      field[view.Post, view.Paging, *view.CommentConnection]
+	replyTo                       field[view.Comment, noArgs, *view.Comment]
+}
+
+// FollowCounts loads the sizes of a user's lists.
+func (l *Loaders) FollowCounts(ctx context.Context, u *view.User) (*model.FollowCounts, error) {
+	return l.followCounts.load(ctx, withoutArgs(view.FollowCounts), u, u.Seat(), noArgs{})
+}
+
+// Relationship loads how the viewer stands to a user.
+func (l *Loaders) Relationship(ctx context.Context, u *view.User) (*view.Relationship, error) {
+	return l.relationship.load(ctx, withoutArgs(view.Relationships), u, u.Seat(), noArgs{})
+}
+
+// Following loads a page of those whom a user follows.
+func (l *Loaders) Following(ctx context.Context, u *view.User, paging view.Paging) (*view.UserConnection, error) {
+	return l.following.load(ctx, view.Following, u, u.Seat(), paging)
+}
+
+// Followers loads a page of those who follow a user.
+func (l *Loaders) Followers(ctx context.Context, u *view.User, paging view.Paging) (*view.UserConnection, error) {
+	return l.followers.load(ctx, view.Followers, u, u.Seat(), paging)
+}
+
+// Friends loads a page of a user's friends.
+func (l *Loaders) Friends(ctx context.Context, u *view.User, paging view.Paging) (*view.UserConnection, error) {
+	return l.friends.load(ctx, view.Friends, u, u.Seat(), paging)
+}
+
+// Posts loads a page of a user's posts.
+func (l *Loaders) Posts(ctx context.Context, u *view.User, paging view.Paging) (*view.PostConnection, error) {
+	return l.posts.load(ctx, view.Timelines, u, u.Seat(), paging)
+}
+
+// Likers loads a page of those who like a post.
+func (l *Loaders) Likers(ctx context.Context, p *view.Post, paging view.Paging) (*view.UserConnection, error) {
+	return l.likers.load(ctx, view.Likers, p, p.Seat(), paging)
+}
+
+// AudienceUsers loads a page of a post's audience list.
+func (l *Loaders) AudienceUsers(ctx context.Context, p *view.Post, paging view.Paging) (*view.UserConnection, error) {
+	return l.audienceUsers.load(ctx, view.AudienceUsers, p, p.Seat(), paging)
+}
+
+// Comments loads a page of a post's comments.
+func (l *Loaders) Comments(ctx context.Context, p *view.Post, paging view.Paging) (*view.CommentConnection, error) {
+	return l.comments.load(ctx, view.Threads, p, p.Seat(), paging)
+}
+
+// ReplyTo loads the comment that a comment answers.
+func (l *Loaders) ReplyTo(ctx context.Context, c *view.Comment) (*view.Comment, error) {
+	return l.replyTo.load(ctx, withoutArgs(view.RepliedTo), c, c.Seat(), noArgs{})
+}

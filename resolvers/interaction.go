@@ -1,0 +1,80 @@
+package resolvers
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/interaction"
+	"github.com/kith/kith/internal/view"
+)
+
+func (postResolver) Likers(ctx context.Context, p *view.Post, first *int, after *string) (*view.UserConnection, error) {
+	return page[view.User](ctx)(load(ctx).Likers(ctx, p, view.Forwards(first, after)))
+}
+
+func (postResolver) Comments(ctx context.Context, p *view.Post, first *int, after *string, last *int, before *string) (*view.CommentConnection, error) {
+	return page[view.Comment](ctx)(load(ctx).Comments(ctx, p, view.BothWays(first, after, last, before)))
+}
+
+func (commentResolver) ReplyTo(ctx context.Context, c *view.Comment) (*view.Comment, error) {
+	return load(ctx).ReplyTo(ctx, c)
+}
+
+func (m mutation) LikePost(ctx context.Context, postID string) (*view.Post, error) {
+	return m.likePost(ctx, id.Post.Parse(postID), true)
+}
+
+func (m mutation) UnlikePost(ctx context.Context, postID string) (*view.Post, error) {
+	return m.likePost(ctx, id.Post.Parse(postID), false)
+}
+
+func (m mutation) likePost(ctx context.Context, target id.ID, likes bool) (*view.Post, error) {
+	lens := m.lens(ctx)
+	if err := m.features.Interactions.LikePost(ctx, lens, target, likes); err != nil {
+		return nil, err
+	}
+	return written(lens.Renewed().Post(ctx, target))
+}
+
+func (m mutation) LikeComment(ctx context.Context, commentID string) (*view.Comment, error) {
+	return m.likeComment(ctx, id.Comment.Parse(commentID), true)
+}
+
+func (m mutation) UnlikeComment(ctx context.Context, commentID string) (*view.Comment, error) {
+	return m.likeComment(ctx, id.Comment.Parse(commentID), false)
+}
+
+func (m mutation) likeComment(ctx context.Context, target id.ID, likes bool) (*view.Comment, error) {
+	lens := m.lens(ctx)
+	if err := m.features.Interactions.LikeComment(ctx, lens, target, likes); err != nil {
+		return nil, err
+	}
+	return written(lens.Renewed().Comment(ctx, target))
+}
+
+func (m mutation) AddComment(ctx context.Context, input graph.AddCommentInput) (*view.Comment, error) {
+	draft := interaction.CommentDraft{Post: id.Post.Parse(input.PostID), Text: orZero(input.Text), IdempotencyKey: input.IdempotencyKey}
+	if input.ReplyToID != nil {
+		draft.ReplyTo = new(id.Comment.Parse(*input.ReplyToID))
+	}
+	lens := m.lens(ctx)
+	created, err := m.features.Interactions.AddComment(ctx, lens, draft)
+	if err != nil {
+		return nil, err
+	}
+	return written(lens.Renewed().Comment(ctx, created))
+}
+
+func (m mutation) DeleteComment(ctx context.Context, commentID string) (*view.DeletedComment, error) {
+	lens, target := m.lens(ctx), id.Comment.Parse(commentID)
+	on, err := m.features.Interactions.DeleteComment(ctx, lens, target)
+	if err != nil {
+		return nil, err
+	}
+	post, err := lens.Renewed().Post(ctx, on)
+	graphql.AddError(ctx, err)
+	return &view.DeletedComment{ID: id.Global{Kind: id.Comment, ID: target}, Post: post}, nil
+}

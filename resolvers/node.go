@@ -1,0 +1,32 @@
+package resolvers
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/view"
+)
+
+func (q query) Node(ctx context.Context, nodeID string) (view.Node, error) {
+	nodes, failures, err := q.lens(ctx).Nodes(ctx, []id.Global{id.Parse(nodeID)})
+	if err != nil {
+		return nil, err
+	}
+	return nodes[0], failures[0]
+}
+
+func (q query) Nodes(ctx context.Context, ids []string) ([]view.Node, error) {
+	globals := make([]id.Global, len(ids))
+	for n, text := range ids {
+		globals[n] = id.Parse(text)
+	}
+	nodes, failures, err := q.lens(ctx).Nodes(ctx, globals)
+	for n, failure := range failures {
+		if failure != nil {
+			graphql.AddError(graphql.WithFieldContext(ctx, &graphql.FieldContext{Index: &n}), failure)
+		}
+	}
+	return nodes, err
+}

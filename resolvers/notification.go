@@ -1,0 +1,34 @@
+package resolvers
+
+import (
+	"context"
+
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/view"
+)
+
+func (viewerResolver) Notifications(ctx context.Context, v *view.Viewer, kinds []model.NotificationKind, first *int, after *string) (*view.NotificationConnection, error) {
+	return page[view.Notification](ctx)(v.Notifications(ctx, kinds, view.Forwards(first, after)))
+}
+
+func (viewerResolver) UnreadNotificationCount(ctx context.Context, v *view.Viewer, kinds []model.NotificationKind) (*int, error) {
+	count, err := v.CountUnread(ctx, kinds)
+	return &count, err
+}
+
+func (m mutation) MarkNotificationsRead(ctx context.Context, upTo *string, kinds []model.NotificationKind) (*view.Viewer, error) {
+	lens := m.lens(ctx)
+	viewer, err := lens.ViewerID(ctx)
+	if err != nil {
+		return nil, err
+	}
+	last, err := lens.NotificationAt(ctx, "upTo", upTo, id.Max)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.features.Notifications.MarkRead(ctx, viewer, last, kinds); err != nil {
+		return nil, err
+	}
+	return lens.Renewed().Viewer(ctx)
+}

@@ -1,0 +1,88 @@
+package resolvers
+
+import (
+	"context"
+
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/relation"
+	"github.com/kith/kith/internal/view"
+)
+
+func (m mutation) act(ctx context.Context, action relation.Action, userID string) (*view.User, error) {
+	lens, other := m.lens(ctx), id.User.Parse(userID)
+	if err := m.features.Relations.Act(ctx, lens, action, other); err != nil {
+		return nil, err
+	}
+	if action == relation.Block || action == relation.Unblock {
+		return written(lens.Renewed().UserDespiteBlock(ctx, other))
+	}
+	return written(lens.Renewed().User(ctx, other))
+}
+
+func (m mutation) Follow(ctx context.Context, userID string) (*view.User, error) {
+	return m.act(ctx, relation.Follow, userID)
+}
+
+func (m mutation) Unfollow(ctx context.Context, userID string) (*view.User, error) {
+	return m.act(ctx, relation.Unfollow, userID)
+}
+
+func (m mutation) RemoveFollower(ctx context.Context, userID string) (*view.User, error) {
+	return m.act(ctx, relation.RemoveFollower, userID)
+}
+
+func (m mutation) Block(ctx context.Context, userID string) (*view.User, error) {
+	return m.act(ctx, relation.Block, userID)
+}
+
+func (m mutation) Unblock(ctx context.Context, userID string) (*view.User, error) {
+	return m.act(ctx, relation.Unblock, userID)
+}
+
+func (m mutation) Mute(ctx context.Context, userID string) (*view.User, error) {
+	return m.act(ctx, relation.Mute, userID)
+}
+
+func (m mutation) Unmute(ctx context.Context, userID string) (*view.User, error) {
+	return m.act(ctx, relation.Unmute, userID)
+}
+
+func (m mutation) HidePostsFrom(ctx context.Context, userID string) (*view.User, error) {
+	return m.act(ctx, relation.HidePosts, userID)
+}
+
+func (m mutation) ShowPostsTo(ctx context.Context, userID string) (*view.User, error) {
+	return m.act(ctx, relation.ShowPosts, userID)
+}
+
+func (userResolver) Relationship(ctx context.Context, u *view.User) (*view.Relationship, error) {
+	return load(ctx).Relationship(ctx, u)
+}
+
+func (userResolver) FollowerCount(ctx context.Context, u *view.User) (*int, error) {
+	counts, err := load(ctx).FollowCounts(ctx, u)
+	if counts == nil {
+		return nil, err
+	}
+	return &counts.Followers, nil
+}
+
+func (userResolver) FollowingCount(ctx context.Context, u *view.User) (*int, error) {
+	counts, err := load(ctx).FollowCounts(ctx, u)
+	if counts == nil {
+		return nil, err
+	}
+	return &counts.Following, nil
+}
+
+func (userResolver) Following(ctx context.Context, u *view.User, first *int, after *string) (*view.UserConnection, error) {
+	return page[view.User](ctx)(load(ctx).Following(ctx, u, view.Forwards(first, after)))
+}
+
+func (userResolver) Followers(ctx context.Context, u *view.User, first *int, after *string) (*view.UserConnection, error) {
+	return page[view.User](ctx)(load(ctx).Followers(ctx, u, view.Forwards(first, after)))
+}
+
+func (userResolver) Friends(ctx context.Context, u *view.User, first *int, after *string) (*view.UserConnection, error) {
+	return page[view.User](ctx)(load(ctx).Friends(ctx, u, view.Forwards(first, after)))
+}

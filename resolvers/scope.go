@@ -1,0 +1,80 @@
+package resolvers
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/kith/kith/internal/caller"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/loaders"
+)
+
+// operationScope is what the root fields of one operation share.
+type operationScope struct {
+	// lens is nil in a mutation, where each field needs a sight of its own.
+	lens *view.Lens
+	// streamErr is why a subscription ended. It is set before the channel closes.
+	streamErr atomic.Pointer[error]
+}
+
+type (
+	operationKey struct{}
+	loadersKey   struct{}
+)
+
+func scopeOf(ctx context.Context) *operationScope { return ctx.Value(operationKey{}).(*operationScope) }
+func load(ctx context.Context) *loaders.Loaders   { return ctx.Value(loadersKey{}).(*loaders.Loaders) }
+
+// lens returns the sight for a root field.
+func (r *Root) lens(ctx context.Context) *view.Lens {
+	if shared := scopeOf(ctx).lens; shared != nil {
+		return shared
+	}
+	return r.chargedLens(ctx, 1)
+}
+
+// chargedLens charges the user's rate limit only once the token is verified, or a
+// stranger could spend it.
+func (r *Root) chargedLens(ctx context.Context, fields int) *view.Lens {
+	return r.gate.Lens(caller.From(ctx).Token).Admitting(func(ctx context.Context, user id.ID) error {
+		return r.limiter.ChargeUser(ctx, user, fields)
+	})
+}
+
+func (*Root) ExtensionName() string                   { return "Scopes" }
+func (*Root) Validate(graphql.ExecutableSchema) error { return nil }
+
+// InterceptOperation charges for each root field, so that aliases count.
+func (r *Root) InterceptOperation(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+	operation := graphql.GetOperationContext(ctx)
+	fields := max(len(graphql.CollectFields(operation, operation.Operation.SelectionSet, nil)), 1)
+	if err := r.limiter.ChargeAddress(ctx, caller.From(ctx).Address, fields); err != nil {
+		return graphql.OneShot(failure(err))
+	}
+	scope := &operationScope{}
+	if operation.Operation.Operation != ast.Mutation {
+		scope.lens = r.chargedLens(ctx, fields)
+	}
+	return next(context.WithValue(ctx, operationKey{}, scope))
+}
+
+// InterceptResponse makes loaders for each response, since a subscription has
+// many, and lets a subscription end with its error.
+func (*Root) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
+	response := next(context.WithValue(ctx, loadersKey{}, &loaders.Loaders{}))
+	if response == nil {
+		if err := scopeOf(ctx).streamErr.Swap(nil); err != nil {
+			return failure(*err)
+		}
+	}
+	return response
+}
+
+func failure(err error) *graphql.Response {
+	return &graphql.Response{Errors: gqlerror.List{gqlerror.Wrap(err)}}
+}

@@ -1,0 +1,67 @@
+package resolvers
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"runtime/debug"
+
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/view"
+)
+
+func (s subscription) NotificationAdded(ctx context.Context, after *string) (<-chan *view.NotificationEdge, error) {
+	events, err := s.lens(ctx).NewNotifications(ctx, after)
+	return channel(ctx, events, err)
+}
+
+func (s subscription) FeedPostAdded(ctx context.Context, scope model.FeedScope) (<-chan *view.PostEdge, error) {
+	events, err := s.lens(ctx).FeedPosts(ctx, scope)
+	return channel(ctx, events, err)
+}
+
+func (s subscription) PostChanged(ctx context.Context, postID string) (<-chan *view.Post, error) {
+	events, err := s.lens(ctx).PostChanges(ctx, id.Post.Parse(postID))
+	return channel(ctx, events, err)
+}
+
+func (s subscription) CommentAdded(ctx context.Context, postID string) (<-chan *view.CommentEdge, error) {
+	events, err := s.lens(ctx).NewComments(ctx, id.Post.Parse(postID))
+	return channel(ctx, events, err)
+}
+
+// channel gives a stream the shape that gqlgen takes. It has no buffer, so events
+// wait as ids, before the gate, and not as results behind it.
+func channel[T any](ctx context.Context, events iter.Seq2[T, error], err error) (<-chan T, error) {
+	if err != nil {
+		return nil, err
+	}
+	out, scope := make(chan T), scopeOf(ctx)
+	go func() {
+		defer close(out)
+		if err := forward(ctx, events, out); err != nil && ctx.Err() == nil {
+			scope.streamErr.Store(&err)
+		}
+	}()
+	return out, nil
+}
+
+func forward[T any](ctx context.Context, events iter.Seq2[T, error], out chan<- T) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	for event, err := range events {
+		if err != nil {
+			return err
+		}
+		select {
+		case out <- event:
+		case <-ctx.Done():
+			return nil
+		}
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+// Command kith is a social backend with a GraphQL API. This file holds the
+// commands and their wiring, and nothing else.
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/kith/kith/internal/app"
+	"github.com/kith/kith/internal/check"
+	"github.com/kith/kith/internal/demo"
+	"github.com/kith/kith/internal/importer"
+	"github.com/kith/kith/internal/importfile"
+)
+
+type commandLine struct {
+	app.Options
+
+	Serve  serveCommand  `cmd:"" default:"withargs" help:"Serve the API and the playground. This is the default command."`
+	Demo   demoCommand   `cmd:"" help:"Serve a small made-up network, with the playground signed in."`
+	Import importCommand `cmd:"" help:"Load follows, users, posts, likes or comments from a file. Safe to run again."`
+	Token  tokenCommand  `cmd:"" help:"Print a handle, a tab and a fresh token for each account named."`
+	Admin  adminCommand  `cmd:"" help:"Grant or revoke the admin role."`
+	Check  checkCommand  `cmd:"" help:"Drain the outbox, then hold derived data against the truth. Exits with 1 on a difference."`
+	Outbox outboxCommand `cmd:"" help:"List the events that are failing, or put parked ones back in line."`
+}
+
+func main() {
+	var line commandLine
+	parsed := kong.Parse(&line, kong.Name("kith"), kong.DefaultEnvars("KITH"), kong.ShortUsageOnError(),
+		kong.Description("A social backend with a GraphQL API. Try it with: kith demo"))
+	parsed.FatalIfErrorf(run(parsed, line.Options))
+}
+
+func run(parsed *kong.Context, options app.Options) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+
+	options.Log = slog.New(slog.NewTextHandler(os.Stderr, nil))
+	app.TuneProcess(options)
+	kith, err := app.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	parsed.BindTo(ctx, (*context.Context)(nil))
+	return errors.Join(parsed.Run(kith), kith.Close())
+}
+
+type serveCommand struct{ app.ServeOptions }
+
+func (c serveCommand) Run(ctx context.Context, kith *app.App) error {
+	return serve(ctx, kith, c.ServeOptions, "open the playground and run its register tab, or load a community with `kith import`.")
+}
+
+type demoCommand struct{ app.ServeOptions }
+
+func (c demoCommand) Run(ctx context.Context, kith *app.App) (err error) {
+	if c.PlaygroundToken, err = demo.Seed(ctx, kith.Features, kith.Gate); err != nil {
+		return err
+	}
+	return serve(ctx, kith, c.ServeOptions, fmt.Sprintf(
+		"open the playground, where you are signed in as %s, and run the first tab.\nEvery demo account has the password %s.", demo.Handle, demo.Password))
+}
+
+func serve(ctx context.Context, kith *app.App, options app.ServeOptions, nextStep string) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", options.Listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	return kith.Serve(ctx, listener, options, func() {
+		fmt.Printf("Kith is serving.\n  Playground  http://%[1]s/\n  GraphQL     http://%[1]s/graphql\nNext: %s\n", listener.Addr(), nextStep)
+	})
+}
+
+type importCommand struct {
+	Kind      importer.Kind        `arg:"" enum:"follows,users,posts,likes,comments" help:"What the file holds: follows, users, posts, likes or comments."`
+	File      string               `arg:"" help:"Pairs of handles for follows; otherwise CSV with a header row, or JSON Lines. It may be gzipped."`
+	Mutual    bool                 `help:"Each row of a follows file counts both ways."`
+	Header    *bool                `negatable:"" help:"Whether the first line of a follows file is a header. By default the import decides, and says so."`
+	DateOrder importfile.DateOrder `placeholder:"dmy|mdy" help:"How to read a date such as 01/02/2024."`
+	Skipped   string               `placeholder:"FILE" help:"Write every skipped row, with its line and reason, to this file."`
+}
+
+func (c importCommand) Run(ctx context.Context, kith *app.App) error {
+	file := importfile.Options{DateOrder: c.DateOrder}
+	if c.Header != nil {
+		if file.Header = importfile.NoHeader; *c.Header {
+			file.Header = importfile.WithHeader
+		}
+	}
+	_, err := kith.Import(ctx, importer.Job{
+		Kind: c.Kind, Path: c.File, Mutual: c.Mutual, File: file, SkippedPath: c.Skipped, Out: os.Stdout, Progress: os.Stderr,
+	})
+	return err
+}
+
+type tokenCommand struct {
+	Handles []string `arg:"" optional:"" name:"handle" help:"The accounts."`
+	All     bool     `help:"Every account."`
+}
+
+func (c tokenCommand) Validate() error {
+	if c.All == (len(c.Handles) > 0) {
+		return errors.New("give handles or --all, and not both")
+	}
+	return nil
+}
+
+func (c tokenCommand) Run(ctx context.Context, kith *app.App) error {
+	out := bufio.NewWriter(os.Stdout)
+	return cmp.Or(kith.PrintTokens(ctx, out, c.Handles), out.Flush())
+}
+
+type adminCommand struct {
+	Action string `arg:"" enum:"grant,revoke" help:"grant or revoke."`
+	Handle string `arg:"" help:"The account."`
+}
+
+func (c adminCommand) Run(ctx context.Context, kith *app.App) error {
+	if err := kith.SetAdmin(ctx, c.Handle, c.Action == "grant"); err != nil {
+		return err
+	}
+	fmt.Println(c.Handle, map[string]string{"grant": "is an admin.", "revoke": "is not an admin."}[c.Action])
+	return nil
+}
+
+type checkCommand struct {
+	Repair bool `help:"Mend what can be derived again."`
+}
+
+func (c checkCommand) Run(ctx context.Context, kith *app.App) error {
+	differences, err := kith.Check(ctx, check.Options{Repair: c.Repair, Out: os.Stdout})
+	if err == nil && differences > 0 {
+		return fmt.Errorf("differences found: %d", differences)
+	}
+	return err
+}
+
+type outboxCommand struct {
+	Action string `arg:"" enum:"list,replay" help:"list or replay."`
+}
+
+func (c outboxCommand) Run(ctx context.Context, kith *app.App) error {
+	if c.Action == "replay" {
+		replayed, err := kith.Outbox.Replay(ctx)
+		fmt.Println("Parked events put back in line:", replayed)
+		return err
+	}
+	failures, err := kith.Outbox.Failures(ctx)
+	for _, f := range failures {
+		fmt.Printf("event=%d topic=%q attempts=%d parked=%t cause=%q\n", f.Event, f.Topic, f.Attempts, f.Parked, f.Cause)
+	}
+	fmt.Println("Failing events:", len(failures))
+	return err
+}

@@ -1,0 +1,94 @@
+// Package kit runs a test as a story among named users, against two real servers,
+// once on the embedded stores and once on four MySQL shards with Redis.
+package kit
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/kith/kith/test/stores"
+)
+
+// Backend is a pair of stores that a world stands on.
+type Backend string
+
+// The backends.
+const (
+	Embedded Backend = "embedded"
+	Servers  Backend = "mysql+redis"
+)
+
+// A test binary shares one database server, and counts its worlds for Main.
+var (
+	mysqlOnce      sync.Once
+	sharedMySQL    *stores.MySQL
+	errSharedMySQL error
+
+	embeddedWorlds, serverWorlds atomic.Int64
+)
+
+// Main is a package's TestMain. It fails the run if a goroutine leaks, and records
+// which backends ran in the file that KITH_TEST_REPORT names.
+func Main(m *testing.M) {
+	code := m.Run()
+	err := Report(int(embeddedWorlds.Load()), int(serverWorlds.Load()))
+	if sharedMySQL != nil {
+		err = errors.Join(err, sharedMySQL.Close())
+	}
+	if code == 0 {
+		err = errors.Join(err, goleak.Find())
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		code = 1
+	}
+	os.Exit(code)
+}
+
+// Report adds to the count of tests by backend that ends `make test`.
+func Report(embedded, servers int) error {
+	path := os.Getenv("KITH_TEST_REPORT")
+	if path == "" {
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600) //nolint:gosec // The Makefile names it.
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(file, embedded, servers)
+	return errors.Join(err, file.Close())
+}
+
+// Backends returns the embedded stores, and the servers if they are installed.
+func Backends(t testing.TB) []Backend {
+	installed, err := stores.Available()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if installed {
+		return []Backend{Embedded, Servers}
+	}
+	return []Backend{Embedded}
+}
+
+// Run tells the story in a new world on each backend, in parallel with other tests.
+func Run(t *testing.T, story func(*testing.T, *World), options ...Option) {
+	t.Parallel()
+	for _, backend := range Backends(t) {
+		t.Run(string(backend), func(t *testing.T) {
+			t.Parallel()
+			story(t, NewWorld(t, backend, options...))
+		})
+	}
+}
+
+func mysqlServer() (*stores.MySQL, error) {
+	mysqlOnce.Do(func() { sharedMySQL, errSharedMySQL = stores.StartMySQL() })
+	return sharedMySQL, errSharedMySQL
+}

@@ -1,0 +1,103 @@
+package kit
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/app"
+)
+
+// Server is one running server of a world.
+type Server struct {
+	// App is nil while the server is stopped.
+	App *app.App
+	URL string
+
+	world  *World
+	client *http.Client
+	stop   func()
+	cutOff atomic.Bool
+	// expectsErrors lets the server log an error without failing the test.
+	expectsErrors atomic.Bool
+
+	mu       sync.Mutex
+	watchers map[*func(Step)]struct{}
+}
+
+func (s *Server) start() {
+	w := s.world
+	options := w.Options
+	options.Log = slog.New(slog.NewTextHandler(logWriter{s, w.t}, nil))
+	options.Observe = s.observe
+	options.ShareStore = func(own cache.Store) cache.Store {
+		if w.memory == nil {
+			return &watchedStore{Store: own, server: s, owned: true}
+		}
+		w.must(own.Close())
+		return &watchedStore{Store: w.memory, server: s}
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	kith, err := app.Open(ctx, options)
+	w.must(err)
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	w.must(err)
+
+	ready, stopped := make(chan struct{}), make(chan error, 1)
+	go func() { stopped <- kith.Serve(ctx, listener, w.serve, func() { close(ready) }) }()
+	select {
+	case <-ready:
+	case err := <-stopped:
+		w.must(err)
+	}
+	s.App, s.URL = kith, "http://"+listener.Addr().String()
+	s.client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 32}, Timeout: patience}
+	s.stop = func() {
+		s.client.CloseIdleConnections()
+		cancel()
+		w.must(<-stopped)
+		w.must(kith.Close())
+	}
+}
+
+// Stop stops the server gracefully.
+func (s *Server) Stop() {
+	if s.App != nil {
+		s.stop()
+		s.App = nil
+	}
+}
+
+// Restart replaces the server by a new one, whose flags the options change for
+// every later start.
+func (s *Server) Restart(options ...Option) {
+	s.Stop()
+	for _, option := range options {
+		option(&s.world.Options, &s.world.serve)
+	}
+	s.start()
+}
+
+// ExpectErrors lets the server log errors, which otherwise fail the test.
+func (s *Server) ExpectErrors() { s.expectsErrors.Store(true) }
+
+type logWriter struct {
+	server *Server
+	t      testing.TB
+}
+
+func (l logWriter) Write(line []byte) (int, error) {
+	text := strings.TrimSpace(string(line))
+	if strings.Contains(text, "level=ERROR") && !l.server.expectsErrors.Load() || strings.Contains(text, "kith_") {
+		l.t.Errorf("the server logged an error or a token: %s", text)
+	} else {
+		l.t.Log(text)
+	}
+	return len(line), nil
+}

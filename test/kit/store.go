@@ -1,0 +1,97 @@
+package kit
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/kith/kith/cache"
+)
+
+var errCutOff = errors.New("the test has cut this server off from the cache")
+
+// CutOff keeps the server from the shared cache, which keeps its data, until mend
+// is called. mend returns once the server trusts the cache again.
+func (s *Server) CutOff() (mend func()) {
+	s.cutOff.Store(true)
+	return func() {
+		s.world.t.Helper()
+		s.cutOff.Store(false)
+		s.world.must(s.App.Cache.Renew(s.world.t.Context()))
+	}
+}
+
+// watchedStore is the real store, with the server's watchers in front of it.
+type watchedStore struct {
+	cache.Store
+	server *Server
+	owned  bool
+}
+
+func (w *watchedStore) before(method string) error {
+	w.server.announce(Step{"cache " + method, -1})
+	if w.server.cutOff.Load() {
+		return errCutOff
+	}
+	return nil
+}
+
+func (w *watchedStore) Get(ctx context.Context, keys []cache.Key) ([]string, error) {
+	if err := w.before("Get"); err != nil {
+		return nil, err
+	}
+	return w.Store.Get(ctx, keys)
+}
+
+func (w *watchedStore) Mint(ctx context.Context, keys []cache.Key) ([]string, error) {
+	if err := w.before("Mint"); err != nil {
+		return nil, err
+	}
+	return w.Store.Mint(ctx, keys)
+}
+
+func (w *watchedStore) Deliver(ctx context.Context, change cache.Change) error {
+	method := "Deliver"
+	if len(change) == 0 {
+		method = "Ping"
+	}
+	if err := w.before(method); err != nil {
+		return err
+	}
+	return w.Store.Deliver(ctx, change)
+}
+
+func (w *watchedStore) BeginInbox(ctx context.Context, key cache.Key, draft string) error {
+	if err := w.before("BeginInbox"); err != nil {
+		return err
+	}
+	return w.Store.BeginInbox(ctx, key, draft)
+}
+
+func (w *watchedStore) FinishInbox(ctx context.Context, key cache.Key, draft, inbox string, capacity int) error {
+	if err := w.before("FinishInbox"); err != nil {
+		return err
+	}
+	return w.Store.FinishInbox(ctx, key, draft, inbox, capacity)
+}
+
+func (w *watchedStore) Push(ctx context.Context, keys []cache.Key, entry string, capacity int) error {
+	if err := w.before("Push"); err != nil {
+		return err
+	}
+	return w.Store.Push(ctx, keys, entry, capacity)
+}
+
+func (w *watchedStore) Take(ctx context.Context, key cache.Key, rate cache.Rate, need, want int) (int, time.Duration, error) {
+	if err := w.before("Take"); err != nil {
+		return 0, 0, err
+	}
+	return w.Store.Take(ctx, key, rate, need, want)
+}
+
+func (w *watchedStore) Close() error {
+	if w.owned {
+		return w.Store.Close()
+	}
+	return nil
+}

@@ -1,0 +1,157 @@
+package kit
+
+import (
+	"crypto/rand"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/app"
+	"github.com/kith/kith/internal/check"
+	"github.com/kith/kith/test/stores"
+)
+
+const (
+	shards = 4
+	// patience is how long a test waits for what has to happen. It measures nothing.
+	patience = 60 * time.Second
+)
+
+// World is one deployment with two servers.
+type World struct {
+	Backend Backend
+	Servers []*Server
+	// Options are the storage flags, for a command beside the servers.
+	Options app.Options
+	// Redis is nil on the embedded stores.
+	Redis *stores.Redis
+
+	t      testing.TB
+	serve  app.ServeOptions
+	memory *cache.Memory
+	ahead  atomic.Int64
+	turn   atomic.Int64
+}
+
+// Option changes the flags of a world's servers.
+type Option func(*app.Options, *app.ServeOptions)
+
+// Window sets how many posts an inbox holds.
+func Window(posts int) Option { return func(o *app.Options, _ *app.ServeOptions) { o.Window = posts } }
+
+// Threshold sets from how many followers an author is pulled.
+func Threshold(followers int) Option {
+	return func(o *app.Options, _ *app.ServeOptions) { o.FanoutThreshold = followers }
+}
+
+// NewWorld starts a deployment that ends with the test.
+func NewWorld(t testing.TB, backend Backend, options ...Option) *World {
+	w := &World{Backend: backend, t: t, serve: app.ServeOptions{RateLimit: "off"}}
+	w.Options = app.Options{Data: t.TempDir(), FanoutThreshold: 5000, CacheMB: 32, Tuning: app.Tuning{
+		Now: w.Now, PasswordMemory: 8, StoreTimeout: patience / 2,
+	}}
+	if backend == Servers {
+		w.startStores()
+		serverWorlds.Add(1)
+	} else {
+		w.memory = cache.NewMemory(16 << 20)
+		t.Cleanup(func() { w.must(w.memory.Close()) })
+		embeddedWorlds.Add(1)
+	}
+	for _, option := range options {
+		option(&w.Options, &w.serve)
+	}
+	for range 2 {
+		server := &Server{world: w}
+		server.start()
+		t.Cleanup(server.Stop)
+		w.Servers = append(w.Servers, server)
+	}
+	return w
+}
+
+func (w *World) startStores() {
+	mysql, err := mysqlServer()
+	w.must(err)
+	name := strings.ToLower(rand.Text()[:10])
+	for position := range shards {
+		w.Options.MySQL = append(w.Options.MySQL, mysql.DSN(fmt.Sprintf("k%s_%d", name, position)))
+	}
+	w.Redis, err = stores.StartRedis()
+	w.must(err)
+	w.t.Cleanup(func() { w.must(w.Redis.Close()) })
+	w.Options.Redis = w.Redis.URL()
+}
+
+func (w *World) must(err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// Now is the servers' clock.
+func (w *World) Now() time.Time { return time.Now().Add(time.Duration(w.ahead.Load())) }
+
+// Advance moves the servers' clock, but not the cache's.
+func (w *World) Advance(by time.Duration) { w.ahead.Add(int64(by)) }
+
+// App returns the wiring of the first server.
+func (w *World) App() *app.App { return w.Servers[0].App }
+
+// Settle waits until the servers have carried out their events.
+func (w *World) Settle() {
+	w.t.Helper()
+	w.Eventually("the outbox settles", func() bool {
+		for _, server := range w.Servers {
+			if server.App != nil && server.App.Outbox.Busy() {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// Flush empties the shared cache, which retires what the servers hold too.
+func (w *World) Flush() {
+	if w.Redis != nil {
+		w.must(w.Redis.Flush())
+	} else {
+		w.memory.Flush()
+	}
+}
+
+// WarmAndCold runs the assertions twice over what is cached, so that each server
+// answers from its cache, and then after a flush.
+func (w *World) WarmAndCold(assert func()) {
+	w.t.Helper()
+	w.Settle()
+	assert()
+	w.turn.Add(1)
+	assert()
+	w.Flush()
+	assert()
+}
+
+// Eventually waits for the condition, and fails the test if it never holds.
+func (w *World) Eventually(what string, condition func() bool) {
+	w.t.Helper()
+	for deadline := time.Now().Add(patience); !condition(); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			w.t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+// CheckIsClean fails the test if `kith check` would find a difference.
+func (w *World) CheckIsClean() {
+	w.t.Helper()
+	w.Settle()
+	var out strings.Builder
+	if differences, err := w.App().Check(w.t.Context(), check.Options{Out: &out}); differences > 0 || err != nil {
+		w.t.Fatalf("check found %d differences (error: %v):\n%s", differences, err, &out)
+	}
+}
