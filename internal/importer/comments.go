@@ -14,7 +14,7 @@ import (
 func commentKey(fileID string) bulk.Key { return bulk.KeyOf("comment", fileID) }
 
 func commentBytes(c importfile.Comment) int {
-	return len(c.ID) + len(c.PostID) + len(c.Author) + len(c.Text) + len(c.ReplyTo)
+	return rowBytes + len(c.ID) + len(c.PostID) + len(c.Author) + len(c.Text) + len(c.ReplyTo)
 }
 
 // importComments never stores a reply before the comment that it answers. Where that

@@ -11,7 +11,7 @@ import (
 )
 
 func (r *run) importFollows(ctx context.Context, from records[importfile.Follow]) error {
-	return inBatches(ctx, r, from, func(f importfile.Follow) int { return len(f.From) + len(f.To) }, r.loadFollows)
+	return inBatches(ctx, r, from, func(f importfile.Follow) int { return rowBytes + len(f.From) + len(f.To) }, r.loadFollows)
 }
 
 func (r *run) loadFollows(ctx context.Context, batch []importfile.Follow) error {

@@ -9,7 +9,7 @@ import (
 )
 
 func (r *run) importLikes(ctx context.Context, from records[importfile.Like]) error {
-	return inBatches(ctx, r, from, func(l importfile.Like) int { return len(l.User) + len(l.PostID) }, r.loadLikes)
+	return inBatches(ctx, r, from, func(l importfile.Like) int { return likeBytes + len(l.User) + len(l.PostID) }, r.loadLikes)
 }
 
 func (r *run) loadLikes(ctx context.Context, batch []importfile.Like) error {

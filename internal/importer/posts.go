@@ -17,7 +17,9 @@ import (
 func postKey(fileID string) bulk.Key { return bulk.KeyOf("post", fileID) }
 
 func (r *run) importPosts(ctx context.Context, from records[importfile.Post]) error {
-	return inBatches(ctx, r, from, func(p importfile.Post) int { return len(p.ID) + len(p.Author) + len(p.Text) + len(p.Audience) }, r.loadPosts)
+	return inBatches(ctx, r, from, func(p importfile.Post) int {
+		return rowBytes + len(p.ID) + len(p.Author) + len(p.Text) + len(p.Audience)
+	}, r.loadPosts)
 }
 
 // postDraft is a row that has passed every rule, and has no id yet.

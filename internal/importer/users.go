@@ -11,7 +11,7 @@ import (
 
 func (r *run) importUsers(ctx context.Context, from records[importfile.User]) error {
 	return inBatches(ctx, r, from, func(u importfile.User) int {
-		return len(u.Handle) + len(u.DisplayName) + len(u.Bio) + len(u.Phone) + len(u.PasswordHash)
+		return 2*rowBytes + len(u.Handle) + len(u.DisplayName) + len(u.Bio) + len(u.Phone) + len(u.PasswordHash)
 	}, r.loadUsers)
 }
 

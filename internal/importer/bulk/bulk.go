@@ -6,9 +6,7 @@ package bulk
 import (
 	"context"
 	"slices"
-	"time"
 
-	"entgo.io/ent/dialect"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/kith/kith/internal/id"
@@ -21,12 +19,6 @@ const (
 	MaxRows = 800
 
 	writersPerShard = 2
-
-	// A process that waits for SQLite's write lock polls it, at first every 25 ms or
-	// less, and would never hit the instant between two transactions. So a writer
-	// rests for longer than that after each turn.
-	sqliteTurn = 100 * time.Millisecond
-	sqliteRest = 26 * time.Millisecond
 )
 
 // Write hands the rows to work in transactions of one slot each. A slot's rows
@@ -46,34 +38,25 @@ func Write[Row any](ctx context.Context, shards *shard.Set, rows []Row, slotOf f
 	}
 	close(slots)
 
-	writers, rest := pace(shards)
-	group, ctx := errgroup.WithContext(ctx)
-	for range writers {
-		group.Go(func() error {
-			for slot := range slots {
-				for chunk := range slices.Chunk(bySlot[slot], MaxRows) {
-					if err := shards.Tx(ctx, slot, func(ctx context.Context, tx *shard.Tx) error { return work(ctx, tx, chunk) }); err != nil {
-						return err
-					}
-					rest()
+	write := func(ctx context.Context, afterCommit func()) error {
+		for slot := range slots {
+			for chunk := range slices.Chunk(bySlot[slot], MaxRows) {
+				if err := shards.Tx(ctx, slot, func(ctx context.Context, tx *shard.Tx) error { return work(ctx, tx, chunk) }); err != nil {
+					return err
 				}
+				afterCommit()
 			}
-			return nil
-		})
+		}
+		return nil
+	}
+	if db := shards.For(0); isSQLite(db) && len(rows) > MaxRows {
+		return inHaste(ctx, db, func() error { return write(ctx, takingTurns()) })
+	} else if isSQLite(db) {
+		return write(ctx, takingTurns())
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for range writersPerShard * len(shards.All()) {
+		group.Go(func() error { return write(ctx, func() {}) })
 	}
 	return group.Wait()
-}
-
-// pace returns how many may write at once, and what each calls after a commit.
-func pace(shards *shard.Set) (writers int, rest func()) {
-	if shards.For(0).SQL().Select().Dialect() != dialect.SQLite {
-		return writersPerShard * len(shards.All()), func() {}
-	}
-	turnBegan := time.Now()
-	return 1, func() {
-		if time.Since(turnBegan) > sqliteTurn {
-			time.Sleep(sqliteRest)
-			turnBegan = time.Now()
-		}
-	}
 }
