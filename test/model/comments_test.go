@@ -1,0 +1,75 @@
+package model
+
+import "github.com/tidwall/gjson"
+
+type comment struct {
+	entity
+	receipt
+	post    *post
+	author  *user
+	text    string
+	replyTo *comment
+	likes   likes
+	deleted bool
+}
+
+func (n *network) commentsOn(p *post) []*comment {
+	return where(n.comments, func(c *comment) bool { return c.post == p && !c.deleted })
+}
+
+func (v *viewer) addComment(input gjson.Result) value {
+	c := &comment{receipt: receiptFor(input), author: v.me, text: input.Get("text").String(), likes: likes{}}
+	if c.post = find(v, v.posts, input.Get("postId").String(), v.seesPost); c.post == nil {
+		return notFound
+	}
+	if c.text == "" {
+		return badInput
+	}
+	if earlier := first(v.comments, func(e *comment) bool { return e.author == v.me && e.post == c.post && e.sharesKey(c.receipt) }); earlier != nil {
+		return earlier.replay(c.receipt, v.comment(earlier))
+	}
+	if id := input.Get("replyToId"); id.Exists() {
+		if c.replyTo = find(v, v.comments, id.String(), v.seesComment); c.replyTo == nil || c.replyTo.post != c.post {
+			return notFound
+		}
+	}
+	c.entity = v.newEntity()
+	v.comments = append(v.comments, c)
+	v.announce(c)
+	return v.comment(c)
+}
+
+// announce tells each user once, and nobody who lacks access at this time.
+func (v *viewer) announce(c *comment) {
+	var answered *user
+	if c.replyTo != nil {
+		answered = c.replyTo.author
+	}
+	if answered != nil && v.as(answered).seesPost(c.post) {
+		v.notify(cause{kind: "COMMENT_REPLIED", to: answered, post: c.post, comment: c})
+	}
+	if answered != c.post.author {
+		v.notify(cause{kind: "POST_COMMENTED", to: c.post.author, post: c.post, comment: c})
+	}
+}
+
+func (v *viewer) deleteComment(id string) value {
+	c := find(v, v.comments, id, func(c *comment) bool { return v.seesComment(c) || c.author == v.me && v.seesPost(c.post) })
+	switch {
+	case c == nil:
+		return notFound
+	case c.author != v.me && c.post.author != v.me:
+		return forbidden
+	}
+	c.deleted = true
+	return fixed("DeletedComment", fields{"id": &c.id, "post": v.post(c.post)})
+}
+
+func (v *viewer) likeComment(id string, liked bool) value {
+	c := find(v, v.comments, id, v.seesComment)
+	if c == nil {
+		return notFound
+	}
+	v.setLike(c.likes, liked, cause{kind: "COMMENT_LIKED", to: c.author, post: c.post, comment: c})
+	return v.comment(c)
+}

@@ -1,0 +1,69 @@
+package model
+
+import (
+	"fmt"
+
+	"github.com/tidwall/gjson"
+)
+
+// stream returns the events that a subscription is owed since it was last asked,
+// and whether it ends after them.
+type stream func() (events []value, ends bool)
+
+func (v *viewer) subscribe(name string, args gjson.Result) stream {
+	switch name {
+	case "notificationAdded":
+		since := v.clock
+		if after := args.Get("after"); after.Exists() {
+			since = v.cursors[after.String()]
+		}
+		return v.arrivals("Notification", since, func() []entry { return entries(v.notifications, v.notification) })
+	case "feedPostAdded":
+		return v.arrivals("Post", v.clock, func() []entry { return v.feed(args.Get("scope").String()) })
+	case "commentAdded":
+		p := find(v, v.posts, args.Get("postId").String(), v.seesPost)
+		if p == nil {
+			return func() ([]value, bool) { return []value{notFound}, true }
+		}
+		return v.arrivals("Comment", v.clock, func() []entry { return entries(v.commentsOn(p), v.comment) })
+	case "postChanged":
+		return v.changes(find(v, v.posts, args.Get("id").String(), v.seesPost))
+	default:
+		panic("the model has no subscription " + name)
+	}
+}
+
+// arrivals sends what is new in a list, and not what is old and has come into sight.
+func (v *viewer) arrivals(typename string, since int, list func() []entry) stream {
+	return func() ([]value, bool) {
+		fresh := where(list(), func(e entry) bool { return e.rank > since })
+		since = v.clock
+		return mapped(fresh, func(e entry) value { return e.edge(typename) }), false
+	}
+}
+
+func (v *viewer) changes(p *post) stream {
+	last, _ := v.appearance(p)
+	return func() ([]value, bool) {
+		now, visible := v.appearance(p)
+		if visible && now == last {
+			return nil, false
+		}
+		last = now
+		return []value{v.post(p)}, !visible
+	}
+}
+
+// appearance is all of a post that the viewer is told about when it changes.
+type appearance struct {
+	text, audience, list string
+	likes, comments      int
+}
+
+func (v *viewer) appearance(p *post) (seen appearance, visible bool) {
+	if v.post(p) == nil {
+		return appearance{}, false
+	}
+	list := where(v.users, func(u *user) bool { return p.author == v.me && p.listed[u] })
+	return appearance{p.text, v.audienceShown(p), fmt.Sprint(ids(list)), len(p.likes), len(v.commentsOn(p))}, true
+}

@@ -1,0 +1,157 @@
+package model
+
+import "slices"
+
+// network is all that the users of one run have done. Its lists are oldest first,
+// and keep what is deleted.
+type network struct {
+	clock         int
+	users         []*user
+	logins        []*login
+	posts         []*post
+	comments      []*comment
+	notifications []*notification
+	// follows holds when each began.
+	follows              map[pair]int
+	blocks, mutes, hides map[pair]bool
+	// cursors holds the rank of every cursor that a server has handed out.
+	cursors map[string]int
+}
+
+func newNetwork() *network {
+	return &network{
+		follows: map[pair]int{}, blocks: map[pair]bool{}, mutes: map[pair]bool{}, hides: map[pair]bool{},
+		cursors: map[string]int{},
+	}
+}
+
+func (n *network) tick() int {
+	n.clock++
+	return n.clock
+}
+
+type pair struct{ from, to *user }
+
+// entity is what users, posts, comments and notifications have in common.
+type entity struct {
+	id, createdAt opaque
+	born          int
+}
+
+func (e *entity) rank() int            { return e.born }
+func (e *entity) key() string          { return string(e.id) }
+func (n *network) newEntity() entity   { return entity{born: n.tick()} }
+func (n *network) as(me *user) *viewer { return &viewer{network: n, me: me} }
+
+// viewer is the network as one user meets it in one request.
+type viewer struct {
+	*network
+	me    *user
+	login *login
+	// withheld has the ids that the request named and that exist, but not for this user.
+	withheld []string
+}
+
+func (v *viewer) following(u *user) bool  { return v.follows[pair{v.me, u}] > 0 }
+func (v *viewer) followedBy(u *user) bool { return v.follows[pair{u, v.me}] > 0 }
+func (v *viewer) friendOf(u *user) bool   { return v.following(u) && v.followedBy(u) }
+func (v *viewer) muting(u *user) bool     { return v.mutes[pair{v.me, u}] }
+
+// findsUser tells whether a user exists for the viewer, by id or by handle.
+func (v *viewer) findsUser(u *user) bool { return !v.blocks[pair{u, v.me}] }
+
+// listsUser tells whether a user appears in the viewer's lists.
+func (v *viewer) listsUser(u *user) bool { return v.findsUser(u) && !v.blocks[pair{v.me, u}] }
+
+// seesPost is the table "Who sees a post".
+func (v *viewer) seesPost(p *post) bool {
+	if p.deleted || p.author == v.me {
+		return !p.deleted
+	}
+	if !v.listsUser(p.author) || v.hides[pair{p.author, v.me}] {
+		return false
+	}
+	return map[string]bool{
+		"PUBLIC":           true,
+		"FOLLOWERS":        v.following(p.author),
+		"FRIENDS":          v.friendOf(p.author),
+		"SELECTED_FRIENDS": v.friendOf(p.author) && p.listed[v.me],
+		"FRIENDS_EXCEPT":   v.friendOf(p.author) && !p.listed[v.me],
+		"ONLY_ME":          false,
+	}[p.audience]
+}
+
+func (v *viewer) seesComment(c *comment) bool {
+	return !c.deleted && v.seesPost(c.post) && v.listsUser(c.author)
+}
+
+func (v *viewer) seesNotification(n *notification) bool {
+	if n.to != v.me || v.muting(n.actor) || !v.listsUser(n.actor) ||
+		n.post != nil && !v.seesPost(n.post) || n.comment != nil && !v.seesComment(n.comment) {
+		return false
+	}
+	switch n.kind {
+	case "POST_LIKED":
+		return n.post.likes[n.actor] > 0
+	case "COMMENT_LIKED":
+		return n.comment.likes[n.actor] > 0
+	case "FOLLOWED":
+		return v.followedBy(n.actor)
+	default:
+		return true
+	}
+}
+
+func (v *viewer) inFeed(scope string, p *post) bool {
+	inScope := v.friendOf(p.author) || scope == "FOLLOWING" && v.following(p.author)
+	return v.seesPost(p) && (p.author == v.me || inScope && !v.muting(p.author))
+}
+
+// sight returns the ids of the users, posts and comments that the viewer can fetch.
+func (v *viewer) sight() []string {
+	return slices.Concat(ids(where(v.users, v.findsUser)), ids(where(v.posts, v.seesPost)), ids(where(v.comments, v.seesComment)))
+}
+
+// identified is a pointer to something with an entity in it.
+type identified interface {
+	comparable
+	key() string
+	rank() int
+}
+
+// lookUp returns the item of that id, whoever may see it, or nil.
+func lookUp[T identified](items []T, id string) T {
+	return first(items, func(item T) bool { return item.key() == id })
+}
+
+// find returns the item of that id if it is visible, or nil.
+func find[T identified](v *viewer, items []T, id string, visible func(T) bool) T {
+	var none T
+	item := lookUp(items, id)
+	if item != none && !visible(item) {
+		v.withheld = append(v.withheld, id)
+		return none
+	}
+	return item
+}
+
+func ids[T identified](items []T) []string { return mapped(items, T.key) }
+
+func first[T any](items []T, matches func(T) bool) (found T) {
+	if at := slices.IndexFunc(items, matches); at >= 0 {
+		found = items[at]
+	}
+	return found
+}
+
+func where[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
+func mapped[T, R any](items []T, convert func(T) R) []R {
+	converted := make([]R, len(items))
+	for at, item := range items {
+		converted[at] = convert(item)
+	}
+	return converted
+}

@@ -1,0 +1,105 @@
+package model
+
+import "github.com/tidwall/gjson"
+
+// Each function here returns the schema's object for something, or null if the
+// viewer may not see it.
+
+func (v *viewer) self() value {
+	return object{"Viewer", func(name string, args gjson.Result) value {
+		switch name {
+		case "notifications":
+			return page(v, "Notification", newestFirst, args, entries(v.addressed(args.Get("kinds")), v.notification))
+		case "unreadNotificationCount":
+			return v.unread(args.Get("kinds"))
+		default:
+			return fields{"id": &v.me.viewerID, "user": v.user(v.me), "isAdmin": false}.get(name)
+		}
+	}}
+}
+
+// user leaves visibility to its callers: it differs between lists and look-ups.
+func (v *viewer) user(u *user) value {
+	return object{"User", func(name string, args gjson.Result) value {
+		switch name {
+		case "bio", "gender", "birthYear", "area":
+			return u.profile[name]
+		case "displayName":
+			if chosen := u.profile[name]; chosen != nil {
+				return chosen
+			}
+			return u.handle
+		case "followerCount":
+			return v.size("followers", u)
+		case "followingCount":
+			return v.size("following", u)
+		case "relationship":
+			return v.relationship(u)
+		case "posts":
+			return page(v, "Post", newestFirst, args, entries(where(v.posts, func(p *post) bool { return p.author == u }), v.post))
+		case "following", "followers", "friends":
+			return v.userPage(args, func(other *user) int { return rankIf(v.findsUser(u), v.since(name, u, other)) })
+		default:
+			return fields{"id": &u.id, "handle": u.handle, "createdAt": &u.createdAt}.get(name)
+		}
+	}}
+}
+
+func (v *viewer) relationship(u *user) value {
+	out := pair{v.me, u}
+	return fixed("Relationship", fields{
+		"following": v.following(u), "followedBy": v.followedBy(u), "friends": v.friendOf(u),
+		"blocking": v.blocks[out], "muting": v.mutes[out], "hidingPosts": v.hides[out],
+	})
+}
+
+func (v *viewer) post(p *post) value {
+	if p == nil || !v.seesPost(p) {
+		return nil
+	}
+	return object{"Post", func(name string, args gjson.Result) value {
+		switch name {
+		case "audienceUsers":
+			if p.author != v.me {
+				return nil
+			}
+			return v.userPage(args, func(u *user) int { return rankIf(takesList(p.audience) && p.listed[u], u.born) })
+		case "editedAt":
+			if p.editedAt == nil {
+				return nil
+			}
+			return p.editedAt
+		case "likers":
+			return v.userPage(args, func(u *user) int { return p.likes[u] })
+		case "comments":
+			return page(v, "Comment", oldestFirst, args, entries(v.commentsOn(p), v.comment))
+		case "commentCount":
+			return count(len(v.commentsOn(p)))
+		default:
+			return fields{
+				"id": &p.id, "createdAt": &p.createdAt, "author": v.user(p.author), "text": p.text, "audience": v.audienceShown(p),
+				"likeCount": count(len(p.likes)), "viewerHasLiked": p.likes[v.me] > 0,
+			}.get(name)
+		}
+	}}
+}
+
+func (v *viewer) comment(c *comment) value {
+	if c == nil || !v.seesComment(c) {
+		return nil
+	}
+	return fixed("Comment", fields{
+		"id": &c.id, "createdAt": &c.createdAt, "post": v.post(c.post), "author": v.user(c.author), "text": c.text,
+		"replyTo": v.comment(c.replyTo), "likeCount": count(len(c.likes)), "viewerHasLiked": c.likes[v.me] > 0,
+	})
+}
+
+func (v *viewer) notification(n *notification) value {
+	if n == nil || !v.seesNotification(n) {
+		return nil
+	}
+	return fixed("Notification", fields{
+		"id": &n.id, "createdAt": &n.createdAt, "kind": n.kind, "isRead": n.read,
+		"actor": v.user(n.actor), "post": v.post(n.post), "comment": v.comment(n.comment),
+	})
+}

@@ -1,0 +1,262 @@
+package model
+
+import (
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"github.com/kith/kith/test/kit"
+)
+
+var (
+	audiences = []string{"PUBLIC", "FOLLOWERS", "FRIENDS", "SELECTED_FRIENDS", "FRIENDS_EXCEPT", "ONLY_ME"}
+	scopes    = []string{"FOLLOWING", "FRIENDS"}
+	kinds     = []string{"POST_LIKED", "POST_COMMENTED", "COMMENT_LIKED", "COMMENT_REPLIED", "FOLLOWED"}
+)
+
+// scene is whom and what a step is about. Its operation may recast it, and its
+// reads then look where the operation struck.
+type scene struct {
+	actor, other *user
+	post         *post
+}
+
+func (r *run) scene() scene {
+	p := prefer(r, r.posts, func(p *post) bool { return !p.deleted })
+	actor := prefer(r, r.cast(), r.reader(p))
+	return scene{actor, prefer(r, r.cast(), func(u *user) bool { return u != actor && r.reader(p)(u) }), p}
+}
+
+func (r *run) reader(p *post) func(*user) bool {
+	return func(u *user) bool { return r.as(u).seesPost(p) }
+}
+
+// operation draws a mutation. What is undone outweighs what hides, and follows
+// outweigh what ends them, so that a long story does not leave everyone blind.
+func (r *run) operation(s *scene) request {
+	follows := func(p pair) bool { return r.follows[p] > 0 }
+	weighted := []struct {
+		weight int
+		draw   func(*scene) request
+	}{
+		{10, r.relation("follow", func(p pair) bool { return !follows(p) })},
+		{3, r.relation("unfollow", follows)},
+		{2, r.relation("removeFollower", func(p pair) bool { return follows(pair{p.to, p.from}) })},
+		{4, r.relation("block", r.interacted)},
+		{4, r.relation("unblock", func(p pair) bool { return r.blocks[p] })},
+		{3, r.relation("mute", follows)},
+		{3, r.relation("unmute", func(p pair) bool { return r.mutes[p] })},
+		{3, r.relation("hidePostsFrom", follows)},
+		{3, r.relation("showPostsTo", func(p pair) bool { return r.hides[p] })},
+		{14, r.drawPost},
+		{9, r.drawEdit},
+		{2, r.drawDeletion},
+		{8, r.onPost("likePost")},
+		{3, r.onPost("unlikePost")},
+		{13, r.drawComment},
+		{5, r.drawRetry},
+		{3, r.onComment("deleteComment", `{ id post `+postInFull+` }`)},
+		{5, r.onComment("likeComment", commentInFull)},
+		{2, r.onComment("unlikeComment", commentInFull)},
+		{3, r.drawMarkRead},
+		{3, r.drawProfile},
+		{1, r.drawRegister},
+		{1, r.drawLogIn},
+		{1, r.drawLogOut},
+	}
+	var urn []func(*scene) request
+	for _, kind := range weighted {
+		for range kind.weight {
+			urn = append(urn, kind.draw)
+		}
+	}
+	return pick(r, urn)(s)
+}
+
+// interacted tells whether the second user has left a trace for the first.
+func (r *run) interacted(p pair) bool {
+	return first(r.notifications, func(n *notification) bool { return n.to == p.from && n.actor == p.to && n.post != nil }) != nil
+}
+
+// target is mostly the id, and else one that names nothing of its type.
+func (r *run) target(id string) string {
+	if r.chance(95) {
+		return id
+	}
+	return pick(r, []string{neverExisted(id), "malformed", string(r.bystander().viewerID)})
+}
+
+func (r *run) relation(mutation string, suits func(pair) bool) func(*scene) request {
+	return func(s *scene) request {
+		p := prefer(r, r.pairs(), suits)
+		if r.chance(3) {
+			p.to = p.from
+		}
+		s.actor, s.other = p.from, p.to
+		s.post = prefer(r, r.posts, func(by *post) bool { return by.author == p.from || by.author == p.to })
+		return r.by(s.actor, onUser(mutation), kit.Vars{"id": r.target(s.other.key())})
+	}
+}
+
+func (r *run) text() string { return fmt.Sprint("text ", r.dice.IntN(1000)) }
+
+func (r *run) postInput(audience string) kit.Vars {
+	input := kit.Vars{"text": r.text(), "audience": audience, "idempotencyKey": fmt.Sprint("key", r.clock)}
+	if takesList(audience) {
+		input["audienceUserIds"] = ids(some(r, r.cast()))
+	}
+	return input
+}
+
+func (r *run) drawPost(s *scene) request {
+	input := r.postInput(pick(r, audiences))
+	switch r.dice.IntN(25) {
+	case 0:
+		input["text"] = ""
+	case 1:
+		input["audienceUserIds"] = []string{s.other.key()}
+	case 2:
+		delete(input, "audience")
+	case 3, 4, 5:
+		delete(input, "idempotencyKey")
+	}
+	return r.by(s.actor, createPost, kit.Vars{"input": input})
+}
+
+func (r *run) drawEdit(s *scene) request {
+	r.castAuthor(s)
+	audience := pick(r, audiences)
+	input := kit.Vars{"id": r.target(s.post.key())}
+	if r.chance(70) {
+		input["audience"] = audience
+	} else {
+		audience = s.post.audience
+	}
+	if takesList(audience) && r.chance(70) || r.chance(5) {
+		input["audienceUserIds"] = ids(some(r, r.cast()))
+	}
+	if r.chance(40) {
+		input["text"] = pick(r, []string{r.text(), r.text(), s.post.text})
+	}
+	return r.by(s.actor, updatePost, kit.Vars{"input": input})
+}
+
+func (r *run) drawDeletion(s *scene) request {
+	r.castAuthor(s)
+	return r.by(s.actor, onID("deletePost", ""), kit.Vars{"id": r.target(s.post.key())})
+}
+
+func (r *run) castAuthor(s *scene) {
+	s.actor = prefer(r, r.cast(), func(u *user) bool { return u == s.post.author })
+}
+
+func (r *run) onPost(mutation string) func(*scene) request {
+	return func(s *scene) request {
+		if mutation == "unlikePost" {
+			s.post = prefer(r, r.posts, func(p *post) bool { return p.likes[s.actor] > 0 })
+		}
+		return r.by(s.actor, onID(mutation, postInFull), kit.Vars{"id": r.target(s.post.key())})
+	}
+}
+
+func (r *run) drawComment(s *scene) request {
+	input := kit.Vars{"text": r.text(), "idempotencyKey": fmt.Sprint("key", r.clock)}
+	if len(r.comments) > 0 && r.chance(50) {
+		answered := r.castComment(s, func(c *comment) bool { return !c.deleted })
+		input["replyToId"] = r.target(answered.key())
+	}
+	input["postId"] = r.target(s.post.key())
+	return r.by(s.actor, addComment, kit.Vars{"input": input})
+}
+
+func (r *run) onComment(mutation, selection string) func(*scene) request {
+	return func(s *scene) request {
+		if len(r.comments) == 0 {
+			return r.drawComment(s)
+		}
+		c := r.castComment(s, func(c *comment) bool { return mutation != "unlikeComment" || len(c.likes) > 0 })
+		switch mutation {
+		case "deleteComment":
+			s.actor = pick(r, []*user{s.actor, c.author, c.post.author})
+		case "unlikeComment":
+			s.actor = prefer(r, r.cast(), func(u *user) bool { return c.likes[u] > 0 })
+		}
+		return r.by(s.actor, onID(mutation, selection), kit.Vars{"id": r.target(c.key())})
+	}
+}
+
+// castComment moves the scene to a comment, with its author as the other user.
+func (r *run) castComment(s *scene, suits func(*comment) bool) *comment {
+	c := prefer(r, r.comments, func(c *comment) bool { return !c.post.deleted && suits(c) })
+	*s = scene{prefer(r, r.cast(), r.reader(c.post)), c.author, c.post}
+	return c
+}
+
+// drawRetry repeats the input of a post or comment: as it was, with other text
+// under the same key, or from another user, for whom the key is new.
+func (r *run) drawRetry(s *scene) request {
+	document, author, input := createPost, s.post.author, decode(s.post.input)
+	if len(r.comments) > 0 && r.chance(50) {
+		c := r.castComment(s, func(*comment) bool { return true })
+		document, author, input = addComment, c.author, decode(c.input)
+	}
+	if r.chance(30) {
+		input["text"] = "second thoughts"
+	}
+	s.actor = prefer(r, r.cast(), func(u *user) bool { return u == author })
+	return r.by(s.actor, document, kit.Vars{"input": input})
+}
+
+func (r *run) drawMarkRead(s *scene) request {
+	vars := r.someKinds()
+	if cursors := r.inboxCursors[s.actor]; len(cursors) > 0 && r.chance(70) {
+		vars["upTo"] = pick(r, cursors)
+	}
+	return r.by(s.actor, markRead, vars)
+}
+
+func (r *run) someKinds() kit.Vars {
+	if chosen := some(r, kinds); len(chosen) > 0 && r.chance(40) {
+		return kit.Vars{"kinds": chosen}
+	}
+	return kit.Vars{}
+}
+
+// spelling returns a handle as it is, or in another case or width.
+func (r *run) spelling(handle string) string {
+	return pick(r, []string{handle, strings.ToUpper(handle), width.Widen.String(handle)})
+}
+
+// anyHandle may be taken or free.
+func (r *run) anyHandle() string { return r.spelling(r.handle(pick(r, names))) }
+
+func (r *run) drawProfile(s *scene) request {
+	input := kit.Vars{}
+	for _, name := range some(r, []string{"displayName", "bio", "gender", "area"}) {
+		input[name] = pick(r, []value{r.text(), r.text(), nil})
+	}
+	if r.chance(70) {
+		input["handle"], input["birthYear"] = r.anyHandle(), pick(r, []value{1990, nil})
+	} else if r.chance(50) {
+		input["birthYear"] = 1899
+	}
+	s.other = s.actor
+	return r.by(s.actor, updateProfile, kit.Vars{"input": input})
+}
+
+func (r *run) drawRegister(*scene) request {
+	handle := pick(r, []string{r.anyHandle(), r.anyHandle(), "not a handle"})
+	return request{nil, register, kit.Vars{"input": kit.Vars{"handle": handle, "password": kit.Password}}}
+}
+
+func (r *run) drawLogIn(*scene) request {
+	return request{nil, logIn, kit.Vars{"identifier": r.anyHandle(), "password": pick(r, []string{kit.Password, "wrong horse"})}}
+}
+
+func (r *run) drawLogOut(s *scene) request {
+	if others := first(r.logins, func(l *login) bool { return l.ended && l.user != s.actor }); others != nil && r.chance(25) {
+		return r.by(s.actor, logOut, kit.Vars{"deviceId": string(others.deviceID)})
+	}
+	return r.by(s.actor, logOut, nil)
+}

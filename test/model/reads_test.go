@@ -1,0 +1,109 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/kith/kith/test/kit"
+)
+
+const maxNodes = 100
+
+// roads returns every way for a user to look at a scene.
+func (r *run) roads(u *user, s scene) []func() {
+	subject := pick(r, []*user{s.actor, s.other, s.post.author})
+	ofUser := func(name, node string) func() {
+		return func() { r.walk(u, listOf("user", name, node), kit.Vars{"id": subject.key()}) }
+	}
+	ofPost := func(l list) func() { return func() { r.walk(u, l, kit.Vars{"id": s.post.key()}) } }
+	return []func(){
+		func() { r.walk(u, feedList, kit.Vars{"scope": "FOLLOWING"}) },
+		func() { r.walk(u, feedList, kit.Vars{"scope": pick(r, scopes)}) },
+		func() { r.walk(u, feedList, kit.Vars{"scope": "FRIENDS"}) },
+		func() { r.readNotifications(u, r.someKinds()) },
+		func() { r.send(r.by(u, readViewer, nil)) },
+		func() { r.send(r.by(u, readUser, kit.Vars{"id": r.target(subject.key())})) },
+		func() {
+			r.send(r.by(u, readUser, kit.Vars{"handle": pick(r, []string{r.spelling(subject.handle), r.anyHandle()})}))
+		},
+		func() { r.send(r.by(u, readPost, kit.Vars{"id": r.target(s.post.key())})) },
+		func() { r.send(r.by(u, readNode, kit.Vars{"id": pick(r, r.knownIDs())})) },
+		func() { r.readNodes(u, some(r, r.knownIDs())) },
+		ofUser("posts", postInBrief),
+		ofUser(pick(r, []string{"following", "followers", "friends"}), `{ `+userAlone+` }`),
+		ofPost(commentList),
+		ofPost(listOf("post", pick(r, []string{"likers", "audienceUsers"}), userInBrief)),
+	}
+}
+
+func (r *run) readSomething(u *user, s scene) { pick(r, r.roads(u, s))() }
+
+// readEverything ends a run, so that nothing that went wrong in it stays unseen.
+func (r *run) readEverything(u *user) {
+	for _, scope := range scopes {
+		r.walk(u, feedList, kit.Vars{"scope": scope})
+	}
+	r.readNotifications(u, kit.Vars{})
+	r.readNodes(u, r.knownIDs())
+	for _, other := range r.cast() {
+		r.send(r.by(u, readUser, kit.Vars{"id": other.key()}))
+	}
+	r.send(request{nil, pick(r, []string{readPost, readNode}), kit.Vars{"id": pick(r, r.posts).key()}})
+}
+
+// readWhatIsLost looks, by the roads that led there, for what a user saw before
+// the last operation and may see no more.
+func (r *run) readWhatIsLost(u *user, seen []string, s scene) {
+	sight := r.as(u).sight()
+	lost := where(seen, func(id string) bool { return !slices.Contains(sight, id) })
+	if len(lost) == 0 {
+		return
+	}
+	r.readNodes(u, lost)
+	author := s.post.author
+	if p := lookUp(r.posts, lost[len(lost)-1]); p != nil {
+		author = p.author
+	}
+	pick(r, []func(){
+		func() { r.walk(u, feedList, kit.Vars{"scope": pick(r, scopes)}) },
+		func() { r.walk(u, listOf("user", "posts", postInBrief), kit.Vars{"id": author.key()}) },
+		func() { r.send(r.by(u, readPost, kit.Vars{"id": s.post.key()})) },
+		func() { r.readNotifications(u, kit.Vars{}) },
+	})()
+}
+
+// knownIDs leaves out the notifications that no answer has shown yet.
+func (r *run) knownIDs() []string {
+	viewers := mapped(r.users, func(u *user) string { return string(u.viewerID) })
+	all := slices.Concat(viewers, ids(r.users), ids(r.posts), ids(r.comments), ids(r.notifications))
+	return where(all, func(id string) bool { return id != "" })
+}
+
+func (r *run) readNodes(u *user, ids []string) {
+	for chunk := range slices.Chunk(ids, maxNodes) {
+		r.send(r.by(u, readNodes, kit.Vars{"ids": chunk}))
+	}
+}
+
+func (r *run) readNotifications(u *user, vars kit.Vars) {
+	if cursors := r.walk(u, notificationList, vars); len(cursors) > 0 {
+		r.inboxCursors[u] = cursors
+	}
+}
+
+// walk reads a list from one end to the other in pages of random sizes, and returns
+// its cursors. It ends because every page has to agree with the model's.
+func (r *run) walk(u *user, l list, vars kit.Vars) (cursors []string) {
+	size, from, more, edge := "first", "after", "hasNextPage", "endCursor"
+	if l.reversible && r.chance(40) {
+		size, from, more, edge = "last", "before", "hasPreviousPage", "startCursor"
+	}
+	for {
+		vars[size] = pick(r, []int{1, 2, 3, 5, 8, 100})
+		page := r.send(r.by(u, l.document, vars)).Get(l.path)
+		cursors = append(cursors, kit.Strings(page.Get("edges.#.cursor"))...)
+		if !page.Get("pageInfo." + more).Bool() {
+			return cursors
+		}
+		vars[from] = page.Get("pageInfo." + edge).Str
+	}
+}

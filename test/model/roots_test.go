@@ -1,0 +1,92 @@
+package model
+
+import (
+	"github.com/tidwall/gjson"
+
+	"github.com/kith/kith/test/kit"
+)
+
+// answer resolves a field of Query, or carries out one of Mutation.
+func (v *viewer) answer(name string, args gjson.Result) value {
+	switch {
+	case name == "register":
+		return v.register(args.Get("input"))
+	case name == "logIn":
+		return v.logIn(args.Get("identifier").String(), args.Get("password").String())
+	case name == "viewer" && v.login == nil:
+		return nil
+	case v.login == nil || v.login.ended:
+		return unauthenticated
+	}
+	id, input := args.Get("id").String(), args.Get("input")
+	switch name {
+	case "viewer":
+		return v.self()
+	case "node":
+		return v.node(id)
+	case "nodes":
+		return mapped(kit.Strings(args.Get("ids")), v.node)
+	case "user":
+		return v.findUser(args)
+	case "post":
+		return v.post(find(v, v.posts, id, v.seesPost))
+	case "feed":
+		return page(v, "Post", newestFirst, args, v.feed(args.Get("scope").String()))
+
+	case "logOut":
+		return v.logOut(args.Get("deviceId"))
+	case "updateProfile":
+		return v.updateProfile(input)
+	case "follow", "unfollow", "removeFollower", "block", "unblock", "mute", "unmute", "hidePostsFrom", "showPostsTo":
+		return v.relate(name, args.Get("userId").String())
+	case "createPost":
+		return v.createPost(input)
+	case "updatePost":
+		return v.updatePost(input)
+	case "deletePost":
+		return v.deletePost(id)
+	case "likePost", "unlikePost":
+		return v.likePost(id, name == "likePost")
+	case "addComment":
+		return v.addComment(input)
+	case "deleteComment":
+		return v.deleteComment(id)
+	case "likeComment", "unlikeComment":
+		return v.likeComment(id, name == "likeComment")
+	case "markNotificationsRead":
+		return v.markNotificationsRead(args.Get("upTo"), args.Get("kinds"))
+	default:
+		panic("the model has no field " + name)
+	}
+}
+
+func (v *viewer) feed(scope string) []entry {
+	return entries(where(v.posts, func(p *post) bool { return v.inFeed(scope, p) }), v.post)
+}
+
+func (v *viewer) findUser(args gjson.Result) value {
+	u := find(v, v.users, args.Get("id").String(), v.findsUser)
+	if handle := args.Get("handle"); handle.Exists() {
+		u = v.named(handle.String())
+	}
+	if u == nil || !v.findsUser(u) {
+		return nil
+	}
+	return v.user(u)
+}
+
+func (v *viewer) node(id string) value {
+	if id == string(v.me.viewerID) {
+		return v.self()
+	}
+	if u := find(v, v.users, id, v.findsUser); u != nil {
+		return v.user(u)
+	}
+	if p := find(v, v.posts, id, v.seesPost); p != nil {
+		return v.post(p)
+	}
+	if c := find(v, v.comments, id, v.seesComment); c != nil {
+		return v.comment(c)
+	}
+	return v.notification(find(v, v.notifications, id, v.seesNotification))
+}

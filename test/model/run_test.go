@@ -1,0 +1,170 @@
+package model
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"pgregory.net/rapid"
+
+	"github.com/kith/kith/test/kit"
+)
+
+var names = []string{"ann", "bob", "cat", "dan", "eve", "fay", "gus"}
+
+// openingCast is how many users a run starts with; the other names are free to take.
+const openingCast = 5
+
+// run is one story among new users.
+type run struct {
+	*trial
+	*network
+	t    *rapid.T
+	dice *rand.Rand
+	// story has the mutations so far, for the report of a failure.
+	story []string
+	// countsLag is set while others read before the outbox has drained.
+	countsLag bool
+	// inboxCursors has the cursors that each user got for their notifications.
+	inboxCursors map[*user][]string
+}
+
+// seeds gives each step dice of its own. They are fair, where rapid's integers lean
+// towards zero, and rapid shrinks a story by leaving out whole steps.
+var seeds = rapid.Map(rapid.SliceOfN(rapid.Bool(), 32, 32), func(bits []bool) (seed uint64) {
+	for at, set := range bits {
+		if set {
+			seed |= 1 << at
+		}
+	}
+	return seed
+})
+
+func (t *trial) play(rt *rapid.T) {
+	t.runs++
+	r := &run{trial: t, network: newNetwork(), t: rt, inboxCursors: map[*user][]string{}}
+	r.roll()
+	r.open()
+	rt.Repeat(map[string]func(*rapid.T){"step": func(*rapid.T) {
+		r.roll()
+		r.step()
+	}})
+	for _, u := range r.cast() {
+		r.readEverything(u)
+	}
+}
+
+func (r *run) roll() {
+	r.dice = rand.New(rand.NewPCG(seeds.Draw(r.t, "dice"), 0)) //nolint:gosec // A run has to repeat.
+}
+
+// open starts the story where the rules matter: among friends, followers and
+// strangers, with a post for every audience.
+func (r *run) open() {
+	for _, name := range append([]string{"bystander"}, names[:openingCast]...) {
+		r.send(request{nil, register, kit.Vars{"input": kit.Vars{"handle": r.handle(name), "password": kit.Password}}})
+	}
+	for _, p := range r.pairs() {
+		if r.chance(70) {
+			r.settle(r.by(p.from, onUser("follow"), kit.Vars{"id": p.to.key()}))
+		}
+	}
+	for _, audience := range audiences {
+		r.settle(r.by(pick(r, r.cast()), createPost, kit.Vars{"input": r.postInput(audience)}))
+	}
+}
+
+func (r *run) step() {
+	s := r.scene()
+	q := r.operation(&s)
+	if r.chance(15) {
+		r.watch(s, q)
+	} else {
+		r.perform(s, q)
+	}
+	r.maybeFlush()
+	r.readSomething(s.other, s)
+	r.readSomething(pick(r, r.cast()), s)
+}
+
+// perform sends a mutation, and checks what has to hold before the outbox drains.
+func (r *run) perform(s scene, q request) {
+	before := mapped(r.cast(), func(u *user) []string { return r.as(u).sight() })
+	created := r.send(q).Get("[data.createPost.id,data.addComment.id].0")
+	if q.by != nil && q.by.ended {
+		r.replaceLogin(q.by, s)
+	}
+	r.maybeFlush()
+
+	r.countsLag = true
+	for at, seen := range before {
+		r.readWhatIsLost(r.cast()[at], seen, s)
+	}
+	if created.Exists() {
+		r.send(r.by(s.other, readNode, kit.Vars{"id": created.Str}))
+	}
+	r.countsLag = false
+	r.readSomething(s.actor, s)
+	r.world.Settle()
+}
+
+// replaceLogin shows that an ended login opens no road, and signs its user in again.
+func (r *run) replaceLogin(ended *login, s scene) {
+	r.send(request{ended, readViewer, nil})
+	r.send(request{ended, readPost, kit.Vars{"id": s.post.key()}})
+	r.send(request{ended, onID("likePost", postInFull), kit.Vars{"id": s.post.key()}})
+	r.signIn(ended.user)
+}
+
+func (r *run) signIn(u *user) *login {
+	r.send(request{nil, logIn, kit.Vars{"identifier": u.handle, "password": u.password}})
+	return r.logins[len(r.logins)-1]
+}
+
+func (r *run) settle(q request) {
+	r.send(q)
+	r.world.Settle()
+}
+
+func (r *run) maybeFlush() {
+	if r.chance(4) {
+		r.story = append(r.story, "the cache is flushed")
+		r.world.Flush()
+	}
+}
+
+// by is a request from one of the user's logins.
+func (r *run) by(u *user, document string, vars kit.Vars) request {
+	return request{first(r.logins, func(l *login) bool { return l.user == u && !l.ended }), document, vars}
+}
+
+// bystander is a user whom nobody blocks or mutes, so that what they do always notifies.
+func (r *run) bystander() *user { return r.users[0] }
+
+func (r *run) cast() []*user { return r.users[1:] }
+
+func (r *run) pairs() (all []pair) {
+	for _, from := range r.cast() {
+		for _, to := range r.cast() {
+			all = append(all, pair{from, to})
+		}
+	}
+	return slices.DeleteFunc(all, func(p pair) bool { return p.from == p.to })
+}
+
+// handle keeps the users of different runs apart.
+func (r *run) handle(name string) string { return fmt.Sprint(name, "_", r.runs) }
+
+func (r *run) chance(percent int) bool { return r.dice.IntN(100) < percent }
+
+func pick[T any](r *run, from []T) T { return from[r.dice.IntN(len(from))] }
+
+// prefer mostly picks an item that suits, if there is one.
+func prefer[T any](r *run, from []T, suits func(T) bool) T {
+	if suitable := where(from, suits); len(suitable) > 0 && r.chance(85) {
+		return pick(r, suitable)
+	}
+	return pick(r, from)
+}
+
+func some[T any](r *run, from []T) []T { return where(from, func(T) bool { return r.chance(50) }) }

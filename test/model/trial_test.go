@@ -1,0 +1,147 @@
+package model
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/vektah/gqlparser/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/test/kit"
+)
+
+// disagreement opens the message of every failure that the model causes.
+const disagreement = "the servers and the model disagree"
+
+// trial is what the runs in one world share.
+type trial struct {
+	test   *testing.T
+	world  *kit.World
+	schema *ast.Schema
+	parsed map[string]*ast.OperationDefinition
+	// answered has each Type.field that came back with something in it.
+	answered     map[string]bool
+	firstFailure sync.Once
+
+	runs, operations, refused, reads, events, disguises int
+}
+
+func newTrial(t *testing.T, w *kit.World) *trial {
+	return &trial{
+		test: t, world: w, schema: graph.NewExecutableSchema(graph.Config{}).Schema(),
+		parsed: map[string]*ast.OperationDefinition{}, answered: map[string]bool{},
+	}
+}
+
+func (t *trial) parse(document string) *ast.OperationDefinition {
+	if t.parsed[document] == nil {
+		query, errs := gqlparser.LoadQueryWithRules(t.schema, document, nil)
+		if errs != nil {
+			t.test.Fatalf("%v in %s", errs, document)
+		}
+		t.parsed[document] = query.Operations[0]
+	}
+	return t.parsed[document]
+}
+
+// rootField is the one field that a document selects.
+func (t *trial) rootField(document string) *ast.Field {
+	return t.parse(document).SelectionSet[0].(*ast.Field)
+}
+
+// request is a document for a server and the model. Without a login it has no token.
+type request struct {
+	by       *login
+	document string
+	vars     kit.Vars
+}
+
+// send puts a request to either server and to the model, and ends the run unless
+// they agree.
+func (r *run) send(q request) kit.Response {
+	v, field := r.viewerOf(q.by), r.rootField(q.document)
+	got := r.client(q.by).Do(q.document, q.vars)
+	if r.parse(q.document).Operation == ast.Mutation {
+		r.operations++
+		if got.Code() != "" {
+			r.refused++
+		}
+		r.story = append(r.story, fmt.Sprintf("%s -> %s%s", r.describe(q), got.Code(), got.Get("data.*.id").Str))
+	} else {
+		r.reads++
+	}
+	r.compare(q, v.answer(field.Name, arguments(field, q.vars)), got)
+	if len(v.withheld) > 0 {
+		r.requireAsIfAbsent(q, v.withheld, got)
+	}
+	return got
+}
+
+func (r *run) compare(q request, want value, got kit.Response) {
+	field := r.rootField(q.document)
+	root := fixed(field.ObjectDefinition.Name, fields{field.Name: want}).(object)
+	c := comparison{vars: q.vars, cursors: r.cursors, answered: r.answered, countsLag: r.countsLag}
+	if found := c.response(root, r.parse(q.document).SelectionSet, got); found != nil {
+		r.fail(found.path, "%s\nwant %v\ngot  %s\nin   %.2000s", r.describe(q), found.want, found.got, got.Raw)
+	}
+}
+
+// requireAsIfAbsent repeats a request with ids that never existed in place of the
+// hidden ones, and wants the same bytes.
+func (r *run) requireAsIfAbsent(q request, hidden []string, got kit.Response) {
+	vars := encode(q.vars)
+	for _, id := range hidden {
+		vars = strings.ReplaceAll(vars, id, neverExisted(id))
+	}
+	r.disguises += len(hidden)
+	if absent := r.client(q.by).Do(q.document, decode(vars)); absent.Raw != got.Raw {
+		r.fail("a hidden target", "%s\nhidden %s\nabsent %s", r.describe(q), got.Raw, absent.Raw)
+	}
+}
+
+// neverExisted returns a well-formed id of the same type, far shorter than any
+// that a server mints.
+func neverExisted(id string) string {
+	kind, _, _ := strings.Cut(id, "_")
+	return kind + "_1" + id[len(id)-5:]
+}
+
+func (r *run) viewerOf(l *login) *viewer {
+	if l == nil {
+		return r.as(nil)
+	}
+	return &viewer{network: r.network, me: l.user, login: l}
+}
+
+func (r *run) client(l *login) *kit.User {
+	token := ""
+	if l != nil {
+		token = string(l.token)
+	}
+	return r.world.Client(token).On(r.dice.IntN(len(r.world.Servers)))
+}
+
+func (r *run) describe(q request) string {
+	who := "a stranger"
+	if q.by != nil {
+		who = q.by.user.key()
+	}
+	return fmt.Sprintf("%s: %s %s", who, r.rootField(q.document).Name, encode(q.vars))
+}
+
+// fail keeps ids out of the message, since rapid shrinks only a failure that
+// repeats to the letter. The first one is logged apart: a race may never repeat.
+func (r *run) fail(where, format string, args ...any) {
+	report := strings.Join(r.story, "\n") + "\n\n" + fmt.Sprintf(format, args...)
+	for _, u := range r.users {
+		if u.id != "" {
+			report = strings.ReplaceAll(report, u.key(), u.handle)
+		}
+	}
+	r.firstFailure.Do(func() { r.test.Logf("the first failure, at %s:\n%s", where, report) })
+	r.t.Log(report)
+	r.t.Fatalf("%s at %s", disagreement, where)
+}

@@ -1,0 +1,88 @@
+package model
+
+import "github.com/kith/kith/test/kit"
+
+// subscription is one that a server and the model both serve.
+type subscription struct {
+	request
+	live  *kit.Subscription
+	owed  stream
+	ended bool
+}
+
+// watch sends an operation while a user has all four subscriptions open.
+//
+// An event that is owed is awaited. One that is not owed shows in the place of a
+// sentinel: an event that the stream has to carry next, whatever the operation did.
+func (r *run) watch(s scene, q request) {
+	watcher := r.signIn(pick(r, []*user{s.actor, s.other, s.other, s.post.author}))
+	open := r.subscribeToAll(watcher, s.post)
+	act := func(q request) {
+		r.settle(q)
+		r.receive(open)
+	}
+	r.receive(open)
+	act(q)
+	if q.by != nil && q.by.ended {
+		r.replaceLogin(q.by, s)
+	}
+
+	// On a post out of sight no sentinel can arrive, and its author's comment must not.
+	commenter := watcher.user
+	if !r.as(commenter).seesPost(s.post) {
+		commenter = s.post.author
+	}
+	act(r.by(commenter, addComment, kit.Vars{"input": kit.Vars{"postId": s.post.key(), "text": "sentinel"}}))
+	act(r.by(watcher.user, createPost, kit.Vars{"input": kit.Vars{"text": "sentinel", "audience": "PUBLIC"}}))
+	act(r.by(r.bystander(), onID("likePost", postInBrief), kit.Vars{"id": r.posts[len(r.posts)-1].key()}))
+
+	r.send(request{watcher, logOut, nil})
+	for _, sub := range open {
+		r.requireEnd(sub)
+		sub.live.Close()
+	}
+}
+
+func (r *run) subscribeToAll(watcher *login, p *post) []*subscription {
+	replay := kit.Vars{}
+	if cursors := r.inboxCursors[watcher.user]; len(cursors) > 0 && r.chance(50) {
+		replay["after"] = pick(r, cursors)
+	}
+	return mapped([]request{
+		{watcher, notificationAdded, replay},
+		{watcher, feedPostAdded, kit.Vars{"scope": pick(r, scopes)}},
+		{watcher, postChanged, kit.Vars{"id": p.key()}},
+		{watcher, commentAdded, kit.Vars{"id": p.key()}},
+	}, func(q request) *subscription {
+		r.story = append(r.story, r.describe(q))
+		field := r.rootField(q.document)
+		live := r.client(watcher).Subscribe(q.document, q.vars)
+		return &subscription{request: q, live: live, owed: r.viewerOf(watcher).subscribe(field.Name, arguments(field, q.vars))}
+	})
+}
+
+func (r *run) receive(open []*subscription) {
+	for _, sub := range where(open, func(sub *subscription) bool { return !sub.ended }) {
+		events, ends := sub.owed()
+		for _, want := range events {
+			got, sent := sub.live.Wait()
+			if !sent {
+				r.fail("the end of a subscription", "%s ended before an event that it owes", r.describe(sub.request))
+			}
+			r.events++
+			r.compare(sub.request, want, got)
+		}
+		if sub.ended = ends; ends {
+			r.requireEnd(sub)
+		}
+	}
+}
+
+// requireEnd allows nothing before the end but the news that the login is over.
+func (r *run) requireEnd(sub *subscription) {
+	for event, open := sub.live.Wait(); open; event, open = sub.live.Wait() {
+		if !sub.by.ended || event.Code() != string(unauthenticated) {
+			r.fail("the end of a subscription", "%s\nwant the end\ngot  %s", r.describe(sub.request), event.Raw)
+		}
+	}
+}
