@@ -41,14 +41,16 @@ func (s *Set) attempt(ctx context.Context, slot id.Slot, work func(context.Conte
 	if err != nil {
 		return err
 	}
+	inside := *sh.conn
+	inside.tx = &slot
+	inside.announce("BEGIN", nil)
 	open, err := sh.engine.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return classify(err)
 	}
 	defer func() { _ = open.Rollback() }()
 
-	inside := *sh.conn
-	inside.reader, inside.writer, inside.tx = open, open, &slot
+	inside.reader, inside.writer = open, open
 	if err := work(ctx, &Tx{DB: newDB(&inside), Slot: slot, Began: now, minter: minter}); err != nil {
 		return err
 	}

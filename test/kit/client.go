@@ -34,8 +34,9 @@ func Strings(list gjson.Result) []string {
 type User struct {
 	Handle, ID, Token string
 
-	world  *World
-	pinned *Server
+	world              *World
+	pinned             *Server
+	address, operation string
 }
 
 // Password is that of every user whom a world registers.
@@ -70,6 +71,20 @@ func (u *User) On(server int) *User {
 	return &pinned
 }
 
+// From returns the same user behind a proxy, which forwards that address.
+func (u *User) From(address string) *User {
+	behind := *u
+	behind.address = address
+	return &behind
+}
+
+// Choosing returns the same user, naming one operation of the documents it sends.
+func (u *User) Choosing(operation string) *User {
+	choosing := *u
+	choosing.operation = operation
+	return &choosing
+}
+
 func (u *User) server() *Server {
 	if u.pinned != nil {
 		return u.pinned
@@ -78,7 +93,7 @@ func (u *User) server() *Server {
 }
 
 func (u *User) request(server *Server, query string, vars Vars) (*http.Request, error) {
-	body, err := json.Marshal(Vars{"query": query, "variables": vars})
+	body, err := json.Marshal(Vars{"query": query, "variables": vars, "operationName": u.operation})
 	if err != nil {
 		return nil, err
 	}
@@ -89,6 +104,9 @@ func (u *User) request(server *Server, query string, vars Vars) (*http.Request, 
 	request.Header.Set("Content-Type", "application/json")
 	if u.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+u.Token)
+	}
+	if u.address != "" {
+		request.Header.Set("X-Forwarded-For", u.address)
 	}
 	return request, nil
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/app"
@@ -82,6 +83,16 @@ func (s *Server) Restart(options ...Option) {
 		option(&s.world.Options, &s.world.serve)
 	}
 	s.start()
+}
+
+// UnderOneLease runs act, and reports whether the server was sure to trust its
+// cache all the while.
+func (s *Server) UnderOneLease(act func()) bool {
+	asked := time.Now()
+	s.world.must(s.App.Cache.Renew(s.world.t.Context()))
+	act()
+	// The server's own renewal, begun a little earlier, may have replaced this one.
+	return time.Since(asked) < time.Second/2
 }
 
 // ExpectErrors lets the server log errors, which otherwise fail the test.

@@ -112,7 +112,9 @@ var slotLiteral = regexp.MustCompile(`\bslot (?:IN \(([\d,]+)\)|= (\d+))`)
 // transaction, which is what lets the shards be Vitess.
 func (s *Server) observe(statement shard.Statement) {
 	text := strings.NewReplacer("`", "", `"`, "").Replace(statement.SQL)
-	if statement.Tx != nil && text != "COMMIT" {
+	if text == "BEGIN" || text == "COMMIT" {
+		text += " in slot " + strconv.Itoa(int(*statement.Tx))
+	} else if statement.Tx != nil {
 		slots := namedSlots(text, statement.Args)
 		if len(slots) == 0 || slices.ContainsFunc(slots, func(slot int) bool { return slot != int(*statement.Tx) }) {
 			s.world.t.Errorf("a transaction in slot %d names slots %v: %.300s", *statement.Tx, slots, text)

@@ -115,6 +115,17 @@ func (w *World) Settle() {
 	})
 }
 
+// OutboxIsEmpty reports whether every event has been carried out and deleted.
+func (w *World) OutboxIsEmpty() bool {
+	for _, db := range w.App().Shards.All() {
+		waiting, err := db.Event.Query().Exist(w.t.Context())
+		if w.must(err); waiting {
+			return false
+		}
+	}
+	return true
+}
+
 // Flush empties the shared cache, which retires what the servers hold too.
 func (w *World) Flush() {
 	if w.Redis != nil {

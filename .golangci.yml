@@ -1,0 +1,48 @@
+version: "2"
+
+run:
+  timeout: 15m
+
+linters:
+  default: standard
+  enable: [bodyclose, depguard, errorlint, gocritic, gosec, misspell, nilerr, nolintlint, revive, unconvert]
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    misspell:
+      mode: restricted
+    # Imports run one way; docs/architecture.md has the picture.
+    depguard:
+      rules:
+        api-reaches-no-store:
+          files: ["**/resolvers/**", "**/loaders/**", "**/graph/**", "**/internal/httpapi/**", "!$test"]
+          deny:
+            - { pkg: github.com/kith/kith/ent, desc: reads go through internal/view }
+            - { pkg: github.com/kith/kith/cache, desc: reads go through internal/view }
+            - { pkg: github.com/kith/kith/internal/shard, desc: reads go through internal/view }
+            - { pkg: entgo.io, desc: reads go through internal/view }
+            - { pkg: database/sql, desc: reads go through internal/view }
+            - { pkg: github.com/go-sql-driver, desc: reads go through internal/view }
+            - { pkg: github.com/redis, desc: reads go through internal/view }
+            - { pkg: modernc.org, desc: reads go through internal/view }
+        privacy-is-pure:
+          files: ["**/internal/privacy/**", "!$test"]
+          list-mode: strict
+          allow:
+            - github.com/kith/kith/internal/id
+            - github.com/kith/kith/internal/model
+  exclusions:
+    generated: strict
+    rules:
+      # These methods are fields of the API, which schema.graphqls describes.
+      - path: ^(internal/view|resolvers)/
+        linters: [revive]
+        text: "exported: exported method"
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

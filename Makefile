@@ -1,0 +1,50 @@
+# `make test` needs only Go. The targets that need more say so.
+
+.PHONY: build test test-race test-web soak mutants fuzz lint generate migration playground
+
+build:
+	CGO_ENABLED=0 go build -o kith .
+
+# Every scenario runs on the embedded stores, and also on throwaway MariaDB and Redis
+# servers if those are on the PATH. The last lines count the deployments that ran.
+test:
+	@report=$$(mktemp) && trap 'rm -f "$$report"' EXIT && \
+	KITH_TEST_REPORT=$$report go test -count=1 -timeout 30m $(TESTFLAGS) ./... && \
+	awk '{ embedded += $$1; servers += $$2 } END { \
+		print "Embedded stores: ran, in " embedded " deployments."; \
+		if (servers) print "MySQL and Redis: ran, in " servers " deployments."; \
+		else print "MySQL and Redis: NOT RUN. Put mariadbd and redis-server on the PATH to test them too." }' "$$report"
+
+# Needs a C compiler.
+test-race:
+	@$(MAKE) --no-print-directory test TESTFLAGS=-race
+
+FUZZTIME ?= 20s
+fuzz:
+	@for package in $$(go list ./...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package || exit 1; \
+		done; \
+	done
+
+# Needs golangci-lint and Node.
+lint: web/node_modules
+	go vet ./...
+	golangci-lint run
+	cd web && npm run --silent lint && npm run --silent typecheck
+
+generate:
+	go generate ./ent
+	go tool gqlgen generate
+
+# Needs MariaDB. Writes nothing if the migrations already match ent/schema.
+migration:
+	go run ./ent/migrations/plan $(or $(NAME),$(error give the migration a NAME))
+
+# Needs Node. The bundle is committed, so that building Kith does not.
+playground: web/node_modules
+	cd web && npm run --silent build
+
+web/node_modules: web/package-lock.json
+	cd web && npm ci --no-audit --no-fund
+	@touch $@

@@ -1,0 +1,105 @@
+package test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/kith/kith/ent/event"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/test/kit"
+)
+
+func TestAnotherServerTakesOverAStalledEvent(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, bob := w.User("ann"), w.User("bob")
+		bob.Follow(ann)
+		w.Settle()
+		bob.On(1).Feed(20)
+		added := bob.On(1).Subscribe(`subscription { feedPostAdded { node { text } } }`, nil)
+
+		stalled := w.Servers[0].Hold(`cache Push`)
+		ann.On(0).Post("taken over")
+		stalled.Reached()
+		w.Advance(time.Minute)
+		kit.Equal(t, "event", added.Next().Get("node.text").String(), "taken over")
+		kit.Equal(t, "feed", bob.On(1).Feed(20), []string{"taken over"})
+
+		stalled.Release()
+		w.Settle()
+		ann.Post("next")
+		kit.Equal(t, "the repeat sends nothing", added.Next().Get("node.text").String(), "next")
+		kit.Equal(t, "and doubles nothing", bob.On(1).Feed(20), []string{"next", "taken over"})
+		w.Eventually("the rows are deleted", w.OutboxIsEmpty)
+	})
+}
+
+func TestFailingEventBacksOffIsParkedAndCanBeReplayed(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, bob := w.User("ann"), w.User("bob")
+		post := ann.Post("hello")
+		bob.Like(post)
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
+		w.Servers[0].ExpectErrors()
+		w.Servers[1].ExpectErrors()
+
+		ctx, db, broken := t.Context(), w.App().Shards.For(slotOf(ann)), id.Imported(w.Now(), slotOf(ann), 0)
+		db.Notification.Delete().ExecX(ctx)
+		db.Event.Create().SetID(broken).SetSlot(slotOf(ann)).SetTopic("interaction.liked").SetPayload([]byte("not JSON")).SetDueAt(0).ExecX(ctx)
+		w.Eventually("the event is parked", func() bool {
+			before := w.Now()
+			row := db.Event.GetX(ctx, broken)
+			w.Advance(max(time.UnixMilli(row.DueAt).Sub(before), 0) * time.Duration(min(row.Attempts, 1)))
+			return row.Parked
+		})
+		failures, err := w.App().Outbox.Failures(ctx)
+		kit.Equal(t, "error", err, nil)
+		kit.Equal(t, "failures", fmt.Sprintln(len(failures), failures[0].Topic, failures[0].Attempts), "1 interaction.liked 8\n")
+		bob.Follow(ann)
+		kit.Equal(t, "other events go on", ann.Notifications(), []string{"FOLLOWED bob"})
+
+		mended := fmt.Appendf(nil, `{"subject":{"post":%d,"author":%d},"users":[%d]}`, id.Post.Parse(post), id.User.Parse(ann.ID), id.User.Parse(bob.ID))
+		db.Event.Update().Where(event.ID(broken)).SetPayload(mended).ExecX(ctx)
+		replayed, err := w.App().Outbox.Replay(ctx)
+		kit.Equal(t, "replayed", fmt.Sprint(replayed, err), "1 <nil>")
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
+		kit.Equal(t, "its effect", ann.Notifications(), []string{"POST_LIKED bob", "FOLLOWED bob"})
+	})
+}
+
+func TestErrandsDoNotPileUpWhileTheCacheIsAway(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann := w.User("ann")
+		post := ann.Post("before")
+		w.Settle()
+		ann.On(1).Read(post, "{ text }")
+		mendFirst, mendSecond := w.Servers[0].CutOff(), w.Servers[1].CutOff()
+		ann.On(0).Must(`mutation($id: ID!) { updatePost(input: {id: $id, text: "after"}) { id } }`, kit.Vars{"id": post})
+
+		ctx, db := t.Context(), w.App().Shards.For(slotOf(ann))
+		for range 1100 {
+			kit.Equal(t, "error", w.App().Shards.LeaveErrand(ctx, slotOf(ann), []byte("filler of 17 byte")), nil)
+		}
+		w.Eventually("the backlog is dropped", func() bool { return db.Errand.Query().CountX(ctx) < 1000 })
+		mendFirst()
+		mendSecond()
+		kit.Equal(t, "the dropped errand's change", ann.On(1).Read(post, "{ text }").Raw, `{"text":"after"}`)
+	})
+}
+
+func TestIdempotencyKeysLastADayAndAreThenTrimmed(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann := w.User("ann")
+		input := kit.Vars{"input": kit.Vars{"text": "once", "idempotencyKey": "k"}}
+		retryAfter := func(wait time.Duration) []string {
+			w.Advance(wait)
+			_, err := w.App().Upkeep(t.Context())
+			kit.Equal(t, "error", err, nil)
+			ann.Must(createPost, input)
+			return ann.Feed(20)
+		}
+		ann.Must(createPost, input)
+		kit.Equal(t, "after a day", retryAfter(25*time.Hour), []string{"once"})
+		kit.Equal(t, "after two", retryAfter(24*time.Hour), []string{"once", "once"})
+	})
+}

@@ -1,0 +1,74 @@
+package test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/parser"
+
+	"github.com/kith/kith/internal/demo"
+	"github.com/kith/kith/internal/playground"
+	"github.com/kith/kith/test/kit"
+)
+
+func seed(t *testing.T, w *kit.World) *kit.User {
+	t.Helper()
+	token, err := demo.Seed(t.Context(), w.App().Features, w.App().Gate)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return w.Client(token)
+}
+
+func TestDemoIsSeededOnce(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		seed(t, w)
+		w.Settle()
+		feed := seed(t, w).Feed(20)
+		kit.Equal(t, "posts in ada's feed", len(feed), 7)
+		kit.Equal(t, "the surprise shows", strings.Contains(strings.Join(feed, ""), "surprise"), false)
+		w.CheckIsClean()
+	})
+}
+
+func TestDemoTakesOverNoRealAccount(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ada := w.User(demo.Handle)
+		if _, err := demo.Seed(t.Context(), w.App().Features, w.App().Gate); err == nil || !strings.Contains(err.Error(), "real account") {
+			t.Errorf("got %v, want a refusal", err)
+		}
+		kit.Equal(t, "accounts made", ada.Must(`{ user(handle: "grace") { id } }`, nil).Raw, `{"user":null}`)
+	})
+}
+
+func TestEveryPlaygroundTabRunsOnTheDemo(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ada := seed(t, w)
+		post := ada.Post("to be liked")
+		w.Settle()
+		for _, example := range playground.Examples() {
+			vars := kit.Vars{}
+			if example.Variables != "" {
+				kit.Equal(t, "variables", json.Unmarshal([]byte(example.Variables), &vars), nil)
+			}
+			if vars["postId"] != nil {
+				vars["postId"] = post
+			}
+			document, err := parser.ParseQuery(&ast.Source{Input: example.Query})
+			if err != nil {
+				t.Fatal(example.Name, err)
+			}
+			for _, operation := range document.Operations {
+				if operation.Operation != ast.Subscription {
+					ada.Choosing(operation.Name).Must(example.Query, vars)
+					continue
+				}
+				events := ada.Subscribe(example.Query, vars)
+				w.SignIn("grace").Comment(post, "live")
+				kit.Equal(t, example.Name, events.Next().Get("node.kind").String(), "POST_COMMENTED")
+			}
+		}
+	})
+}
