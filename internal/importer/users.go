@@ -36,16 +36,14 @@ func (r *run) loadUsers(ctx context.Context, batch []importfile.User) error {
 }
 
 func (r *run) skipUser(row importfile.User, refusal error) {
-	reason, detail := BadValue, quote(row.Handle)
-	if errors.Is(refusal, account.ErrPhoneTaken) {
-		reason = PhoneTaken
-	} else if errors.Is(refusal, account.ErrInUse) {
-		reason = AccountInUse
-	} else {
-		detail += ": " + refusal.Error()
+	switch bad, invalid := errors.AsType[*fault.Error](refusal); {
+	case invalid && bad.Field == "handle":
+		r.skips.add(row.Line, BadHandle, quote(row.Handle)+": "+bad.Message)
+	case invalid:
+		r.skips.add(row.Line, BadValue, quote(row.Handle)+": "+bad.Message)
+	case errors.Is(refusal, account.ErrPhoneTaken):
+		r.skips.add(row.Line, PhoneTaken, quote(row.Handle))
+	default:
+		r.skips.add(row.Line, AccountInUse, quote(row.Handle))
 	}
-	if bad, ok := errors.AsType[*fault.Error](refusal); ok && bad.Field == "handle" {
-		reason = BadHandle
-	}
-	r.skips.add(row.Line, reason, detail)
 }

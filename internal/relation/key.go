@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/kith/kith/ent"
@@ -66,13 +67,23 @@ func matchKeys(first, second string, keys []key, slotOf func(key) id.Slot) *ents
 	return entsql.And(shard.Among(pair.FieldSlot, slots), entsql.Or(anyOf...))
 }
 
+// selectByKey names the primary key to MySQL, which otherwise weighs every way to merge
+// the other indexes for a chain of ORs, and takes ten times as long as the read.
+func selectByKey(db *shard.DB, table string, columns []string) *entsql.Selector {
+	query := db.SQL().Select(columns...)
+	if query.Dialect() == dialect.MySQL {
+		table += " FORCE INDEX (PRIMARY)"
+	}
+	return query.FromExpr(entsql.Expr(table))
+}
+
 func readCopies(ctx context.Context, db *shard.DB, keys []key) ([]*ent.Relation, error) {
 	return selectCopies(ctx, db, matchKeys(relation.FieldOwnerID, relation.FieldOtherID, keys, key.copySlot))
 }
 
 func selectCopies(ctx context.Context, db *shard.DB, where *entsql.Predicate) (rows []*ent.Relation, err error) {
 	var c ent.Relation
-	err = db.Select(ctx, db.SQL().Select(relation.Columns...).From(entsql.Table(relation.Table)).Where(where),
+	err = db.Select(ctx, selectByKey(db, relation.Table, relation.Columns).Where(where),
 		func() { rows = append(rows, new(c)) },
 		(*int64)(&c.OwnerID), (*int64)(&c.OtherID), &c.Slot, &c.Version, &c.Standing, (*int64)(&c.FollowingAt), (*int64)(&c.FollowerAt), (*int64)(&c.FriendAt))
 	return rows, err
@@ -85,7 +96,7 @@ func readPairs(ctx context.Context, db *shard.DB, keys []key) ([]*Pair, error) {
 func selectPairs(ctx context.Context, db *shard.DB, where *entsql.Predicate) (rows []*Pair, err error) {
 	var p Pair
 	low, high := &p.Sides[0], &p.Sides[1]
-	err = db.Select(ctx, db.SQL().Select(pair.Columns...).From(entsql.Table(pair.Table)).Where(where),
+	err = db.Select(ctx, selectByKey(db, pair.Table, pair.Columns).Where(where),
 		func() { rows = append(rows, new(p)) },
 		(*int64)(&low.User), (*int64)(&high.User), new(int64), &p.Version, &low.Acts, &high.Acts, (*int64)(&low.FollowedAt), (*int64)(&high.FollowedAt))
 	return rows, err
