@@ -35,7 +35,7 @@ lint: web/node_modules
 
 generate:
 	go generate ./ent
-	go tool gqlgen generate
+	go run ./graph/generate
 
 # Needs MariaDB. Writes nothing if the migrations already match ent/schema.
 migration:

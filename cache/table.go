@@ -52,9 +52,8 @@ func (t *Table[Row]) Get(ctx context.Context, s *Snapshot, ids []id.ID) ([]*Row,
 	}
 	var misses []int
 	for n, key := range ids {
-		if h, ok := t.cache.local.GetIfPresent(cell{t.number, key}); ok && h.version == versions[n] {
-			rows[n] = h.row.(*Row)
-		} else {
+		var found bool
+		if rows[n], found = t.vouched(key, versions[n]); !found {
 			misses = append(misses, n)
 		}
 	}
@@ -73,10 +72,18 @@ func (t *Table[Row]) One(ctx context.Context, s *Snapshot, key id.ID) (*Row, err
 // Held returns a row if it is in process and vouched for, and reads nothing else.
 func (t *Table[Row]) Held(ctx context.Context, s *Snapshot, key id.ID) *Row {
 	versions := s.versionsOf(ctx, t.kind, []id.ID{key})
-	if h, ok := t.cache.local.GetIfPresent(cell{t.number, key}); ok && versions != nil && h.version == versions[0] {
-		return h.row.(*Row)
+	if versions == nil {
+		return nil
 	}
-	return nil
+	row, _ := t.vouched(key, versions[0])
+	return row
+}
+
+func (t *Table[Row]) vouched(key id.ID, version Version) (row *Row, found bool) {
+	if h, ok := t.cache.local.GetIfPresent(cell{t.number, key}); ok && h.version == version {
+		return h.row.(*Row), true
+	}
+	return nil, false
 }
 
 // Guess returns the row that was last seen, which may be stale. It is good only
@@ -112,6 +119,10 @@ func (t *Table[Row]) fill(ctx context.Context, rows []*Row, misses []int, ids []
 	for m, n := range misses {
 		wanted := versionedCell{cell{t.number, ids[n]}, versions[n]}
 		if t.cache.loading[wanted] == nil {
+			var found bool
+			if rows[n], found = t.vouched(ids[n], versions[n]); found {
+				continue // Its load has ended since the miss.
+			}
 			t.cache.loading[wanted] = own
 			own.cells = append(own.cells, wanted)
 		}
@@ -123,6 +134,9 @@ func (t *Table[Row]) fill(ctx context.Context, rows []*Row, misses []int, ids []
 		t.run(context.WithoutCancel(ctx), own)
 	}
 	for m, n := range misses {
+		if sources[m] == nil {
+			continue
+		}
 		<-sources[m].done // Every read has a deadline of its own.
 		if err := sources[m].err; err != nil {
 			return err

@@ -238,6 +238,7 @@ func TestUpkeepRepairsAnInboxThatLacksAPost(t *testing.T) {
 		err := w.App().Shards.For(author.Slot()).Post.Create().SetID(id.Imported(w.Now(), author.Slot(), 0)).SetSlot(author.Slot()).
 			SetAuthorID(author).SetText("never pushed").SetAudience("PUBLIC").Exec(t.Context())
 		kit.Equal(t, "error", err, nil)
+		w.Servers[0].ExpectErrors()
 		kit.Equal(t, "the hole", bob.Feed(20), []string{"pushed"})
 		kit.Equal(t, "repairs", upkeep(), 1)
 		kit.Equal(t, "repaired", bob.Feed(20), []string{"never pushed", "pushed"})

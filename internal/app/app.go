@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/cursor"
 	"github.com/kith/kith/internal/feed"
@@ -35,6 +36,7 @@ type App struct {
 	Cache  *cache.Cache
 	Outbox *outbox.Outbox
 	Gate   *view.Gate
+	Writer *graph.Compiled
 
 	hub     *live.Hub
 	options Options
@@ -65,7 +67,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if options.ShareStore != nil {
 		store = options.ShareStore(store)
 	}
-	a := &App{Shards: shards, Cache: cache.New(store, shards, options.CacheMB<<20, options.Log), options: options}
+	a := &App{Shards: shards, Cache: cache.New(store, shards, options.CacheMB<<20, options.Log), Writer: &graph.Compiled{}, options: options}
 	a.Outbox = outbox.New(shards, a.Cache, options.Log)
 	a.hub = live.NewHub(a.Cache)
 	a.addFeatures()

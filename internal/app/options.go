@@ -50,6 +50,8 @@ type ServeOptions struct {
 	DebugListen  string         `placeholder:"ADDRESS" help:"Where to serve Go's profiles, under /debug/pprof/. Keep it private."`
 
 	// PlaygroundToken signs in whoever opens the playground.
-	PlaygroundToken string           `kong:"-"`
-	Timeouts        httpapi.Timeouts `kong:"-"`
+	PlaygroundToken string `kong:"-"`
+	// PlainExecutor leaves every result to gqlgen, to hold the compiled writer against.
+	PlainExecutor bool             `kong:"-"`
+	Timeouts      httpapi.Timeouts `kong:"-"`
 }

@@ -95,9 +95,13 @@ func (o ServeOptions) rates() ratelimit.Config {
 
 func (a *App) httpServer(options ServeOptions, limiter *ratelimit.Limiter) *httpapi.Server {
 	root := resolvers.New(a.Features, a.Gate, limiter)
+	extensions := []graphql.HandlerExtension{root}
+	if !options.PlainExecutor {
+		extensions = append(extensions, a.Writer)
+	}
 	return httpapi.New(httpapi.Config{
 		Schema:     graph.NewExecutableSchema(graph.Config{Resolvers: root}),
-		Extensions: []graphql.HandlerExtension{root},
+		Extensions: extensions,
 		SignIn: func(ctx context.Context, token string) (int64, <-chan struct{}, error) {
 			user, ended, err := a.Gate.WatchLogin(ctx, token)
 			return int64(user), ended, err

@@ -93,7 +93,9 @@ func Among(column string, ids []id.ID) *entsql.Predicate {
 	for _, key := range ids {
 		list = strconv.AppendInt(append(list, ','), int64(key), 10)
 	}
-	return entsql.P(func(b *entsql.Builder) { b.Ident(column).WriteString(" IN (").WriteString(string(list[1:])).WriteString(")") })
+	return entsql.P(func(b *entsql.Builder) {
+		b.Ident(column).WriteString(" IN (").WriteString(string(list[1:])).WriteString(")")
+	})
 }
 
 // Locked is a predicate that holds the selected rows until the transaction ends.

@@ -1,0 +1,139 @@
+package cache
+
+import (
+	"context"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"pgregory.net/rapid"
+
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/test/stores"
+)
+
+// onEachStore is the contract suite's runner: Memory always, and a real Redis if
+// one is installed.
+func onEachStore(t *testing.T, test func(*testing.T, Store)) {
+	t.Run("memory", func(t *testing.T) { test(t, closing(t, NewMemory(1<<20))) })
+	if must(stores.Available()) {
+		t.Run("redis", func(t *testing.T) {
+			test(t, closing(t, must(NewRedis(closing(t, must(stores.StartRedis())).URL(), "test"))))
+		})
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func closing[T interface{ Close() error }](t *testing.T, resource T) T {
+	t.Cleanup(func() { check(resource.Close()) })
+	return resource
+}
+
+func TestVersionLastsUntilItIsStaleAndNeverComesBack(t *testing.T) {
+	onEachStore(t, func(t *testing.T, store Store) {
+		ctx, keys := t.Context(), []Key{Post.Of(1), User.Of(1)}
+		if got := must(store.Get(ctx, keys)); !slices.Equal(got, []string{"", ""}) {
+			t.Fatalf("before any was made: %q", got)
+		}
+		first := must(store.Mint(ctx, keys))
+		if again, read := must(store.Mint(ctx, keys)), must(store.Get(ctx, keys)); !slices.Equal(again, first) || !slices.Equal(read, first) {
+			t.Fatalf("made %q, then %q, and read %q", first, again, read)
+		}
+		check(store.Deliver(ctx, Change{{Key: keys[0]}, {Key: keys[1], Subject: 7}}))
+		if second := must(store.Mint(ctx, keys)); second[0] == first[0] || second[1] != first[1] {
+			t.Errorf("made %q, and after the first was stale %q", first, second)
+		}
+		check(store.Expire(ctx, keys, -time.Second))
+		if got := must(store.Get(ctx, keys)); !slices.Equal(got, []string{"", ""}) {
+			t.Errorf("after they lapsed: %q", got)
+		}
+	})
+}
+
+func TestListenerGetsEveryChangeFromWhenItIsReady(t *testing.T) {
+	onEachStore(t, func(t *testing.T, store Store) {
+		ctx, stop := context.WithCancel(t.Context())
+		ready, received, ended := make(chan struct{}), make(chan Change, 1), make(chan error)
+		go func() { ended <- store.Listen(ctx, func() { close(ready) }, func(c Change) { received <- c }) }()
+		<-ready
+		sent := Change{{Key: Post.Of(id.Max)}, {Key: FeedPost.Of(2), Subject: id.Max - 1}}
+		check(store.Deliver(ctx, nil))
+		check(store.Deliver(ctx, sent))
+		if got := <-received; !slices.Equal(got, sent) {
+			t.Errorf("got %v, want %v", got, sent)
+		}
+		if stop(); <-ended == nil {
+			t.Error("Listen ended without saying why")
+		}
+	})
+}
+
+func TestBucketGivesItsBurstAndNoMore(t *testing.T) {
+	onEachStore(t, func(t *testing.T, store Store) {
+		for _, step := range []struct{ need, want, taken int }{{1, 4, 4}, {7, 7, 0}, {2, 9, 6}, {1, 1, 0}} {
+			taken, wait, err := store.Take(t.Context(), Bucket.Of(-5), Rate{Every: time.Hour, Burst: 10}, step.need, step.want)
+			if err != nil || taken != step.taken || (taken == 0) != (wait > 50*time.Minute && wait <= time.Hour) {
+				t.Errorf("%+v: took %d, wait %v, error %v", step, taken, wait, err)
+			}
+		}
+	})
+}
+
+// Whatever is pushed, before or after the build ends, an inbox is the newest posts,
+// and says whether there are more. The ids differ only in bits that a double drops.
+func TestInboxIsAlwaysTheUnbrokenNewestWindow(t *testing.T) {
+	onEachStore(t, func(t *testing.T, store Store) {
+		ctx, key := t.Context(), Inbox.Of(1)
+		posts := rapid.SliceOfN(rapid.Map(rapid.IntRange(0, 30), func(n int) id.ID { return 1<<62 + id.ID(n%3)<<32 + id.ID(n)*31 }), 0, 8)
+		rapid.Check(t, func(t *rapid.T) {
+			capacity := rapid.IntRange(1, 5).Draw(t, "capacity")
+			scanned, during, after := posts.Draw(t, "scanned"), posts.Draw(t, "during"), posts.Draw(t, "after")
+			push := func(posts []id.ID) {
+				for _, post := range posts {
+					check(store.Push(ctx, []Key{key, Inbox.Of(2)}, string(packEntry(nil, entryOf(post))), capacity))
+				}
+			}
+			draft := "basis123" + newToken() + "\x00"
+			check(store.BeginInbox(ctx, key, draft))
+			push(during)
+			check(store.FinishInbox(ctx, key, "basis123"+newToken()+"\x00", packInbox("another!", model.Run{}), capacity))
+			check(store.FinishInbox(ctx, key, draft, packInbox("basis123", newest(scanned, capacity)), capacity))
+			push(after)
+
+			stored := must(store.Get(ctx, []Key{key, Inbox.Of(2)}))
+			if diff := cmp.Diff(newest(slices.Concat(scanned, during, after), capacity), unpackInbox(stored[0]), cmpopts.EquateEmpty()); diff != "" {
+				t.Errorf("inbox (-want +got):\n%s", diff)
+			}
+			if stored[0][:moreAt] != "basis123"+finished || stored[1] != "" {
+				t.Errorf("header %q, and a push made the inbox %q", stored[0][:moreAt], stored[1])
+			}
+		})
+	})
+}
+
+func entryOf(post id.ID) model.Entry {
+	return model.Entry{Position: post, Item: post, Author: post % 7}
+}
+
+func newest(posts []id.ID, limit int) (run model.Run) {
+	for _, post := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(posts)))) {
+		if run.More = len(run.Entries) == limit; run.More {
+			break
+		}
+		run.Entries = append(run.Entries, entryOf(post))
+	}
+	return run
+}
