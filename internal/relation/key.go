@@ -3,6 +3,9 @@ package relation
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
@@ -47,28 +50,23 @@ func byKey[Row any](rows []Row, keyOf func(Row) key) map[key]Row {
 	return indexed
 }
 
-// matchKeys spells out a chain of ORs: it is the one form of a list of two-column
-// keys that every engine answers from the primary key.
+// matchKeys matches a list of keys in the form that each engine answers from the primary
+// key. SQLite does so for a subquery, and scans the table for a plain list.
 func matchKeys(first, second string, keys []key, slotOf func(key) id.Slot) *entsql.Predicate {
-	var firsts, slots []id.ID
-	var named [id.Slots]bool
-	seconds := map[id.ID][]id.ID{}
-	for _, k := range keys {
-		if seconds[k.first] = append(seconds[k.first], k.second); len(seconds[k.first]) == 1 {
-			firsts = append(firsts, k.first)
+	slots := keysOf(keys, func(k key) id.ID { return id.ID(slotOf(k)) })
+	slices.Sort(slots)
+	list := strings.Join(keysOf(keys, func(k key) string { return fmt.Sprintf("(%d,%d)", k.first, k.second) }), ",")
+	return entsql.And(shard.Among(pair.FieldSlot, slices.Compact(slots)), entsql.P(func(b *entsql.Builder) {
+		form := "(%s, %s) IN (%s)"
+		if b.Dialect() == dialect.SQLite {
+			form = "(%s, %s) IN (SELECT column1, column2 FROM (VALUES %s))"
 		}
-		if slot := slotOf(k); !named[slot] {
-			named[slot], slots = true, append(slots, id.ID(slot))
-		}
-	}
-	anyOf := keysOf(firsts, func(of id.ID) *entsql.Predicate {
-		return entsql.And(shard.Among(first, []id.ID{of}), shard.Among(second, seconds[of]))
-	})
-	return entsql.And(shard.Among(pair.FieldSlot, slots), entsql.Or(anyOf...))
+		b.WriteString(fmt.Sprintf(form, first, second, list))
+	}))
 }
 
 // selectByKey names the primary key to MySQL, which otherwise weighs every way to merge
-// the other indexes for a chain of ORs, and takes ten times as long as the read.
+// the other indexes for a list of keys, and takes ten times as long as the read.
 func selectByKey(db *shard.DB, table string, columns []string) *entsql.Selector {
 	query := db.SQL().Select(columns...)
 	if query.Dialect() == dialect.MySQL {

@@ -22,7 +22,9 @@ type login struct {
 	ended           bool
 }
 
-var validHandle = regexp.MustCompile(`^[\p{L}\p{M}\p{Nd}_]{1,30}$`)
+var handleForm = regexp.MustCompile(`^[\p{L}\p{M}\p{Nd}_]{1,30}$`)
+
+func validHandle(handle string) bool { return handleForm.MatchString(width.Fold.String(handle)) }
 
 func (n *network) named(handle string) *user {
 	return first(n.users, func(u *user) bool {
@@ -33,7 +35,7 @@ func (n *network) named(handle string) *user {
 func (v *viewer) register(input gjson.Result) value {
 	handle, password := input.Get("handle").String(), input.Get("password").String()
 	switch {
-	case !validHandle.MatchString(handle) || len(password) < 8:
+	case !validHandle(handle) || len(password) < 8:
 		return badInput
 	case v.named(handle) != nil:
 		return conflict
@@ -66,7 +68,7 @@ func (v *viewer) updateProfile(input gjson.Result) value {
 		return badInput
 	}
 	if handle := input.Get("handle"); handle.Exists() {
-		if !validHandle.MatchString(handle.String()) {
+		if !validHandle(handle.String()) {
 			return badInput
 		}
 		if owner := v.named(handle.String()); owner != nil && owner != v.me {

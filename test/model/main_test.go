@@ -28,35 +28,37 @@ import (
 )
 
 const (
-	// soakEnv asks for at least so many operations on each backend, from a random seed.
+	// soakEnv asks for so many operations, shared among the backends, from a random seed.
 	soakEnv = "KITH_SOAK_OPERATIONS"
 
-	defaultSeed = 1
-	defaultRuns = 6
-	meanSteps   = 50
+	defaultSeed       = 1
+	defaultOperations = 500 // On each backend.
+	meanSteps         = 80
 )
 
+// soak is the value of soakEnv, or zero.
+var soak int
+
 func TestMain(m *testing.M) {
-	if err := configureRapid(); err != nil {
+	if err := configure(); err != nil {
 		log.Fatal(err)
 	}
 	kit.Main(m)
 }
 
-// configureRapid sets defaults, which flags such as -rapid.seed override.
-func configureRapid() error {
-	seed, runs := uint64(defaultSeed), defaultRuns
+// configure sets rapid's defaults, which flags such as -rapid.seed override.
+func configure() (err error) {
+	seed := uint64(defaultSeed)
 	if text := os.Getenv(soakEnv); text != "" {
-		operations, err := strconv.Atoi(text)
-		if err != nil || operations < 1 {
+		if soak, err = strconv.Atoi(text); err != nil || soak < 1 {
 			return fmt.Errorf("%s must be a positive number", soakEnv)
 		}
-		// The seed is no secret. With its opening and sentinels, a run sends well over meanSteps operations.
-		seed, runs = rand.Uint64(), 1+operations/(2*meanSteps) //nolint:gosec
+		seed = rand.Uint64() //nolint:gosec // It is no secret.
 	}
 	return errors.Join(
 		flag.Set("rapid.seed", fmt.Sprint(seed)),
-		flag.Set("rapid.checks", fmt.Sprint(runs)),
+		// More runs than the goal can take; those after it are empty.
+		flag.Set("rapid.checks", fmt.Sprint(max(soak, defaultOperations))),
 		flag.Set("rapid.steps", fmt.Sprint(meanSteps)),
 		flag.Set("rapid.nofailfile", "true"),
 	)
@@ -64,26 +66,37 @@ func configureRapid() error {
 
 func TestServersAgreeWithTheModel(t *testing.T) {
 	t.Parallel()
-	for _, backend := range kit.Backends(t) {
+	backends, goal := kit.Backends(t), defaultOperations
+	if soak > 0 {
+		goal = (soak + len(backends) - 1) / len(backends)
+	}
+	for _, backend := range backends {
 		t.Run(string(backend), func(t *testing.T) {
 			t.Parallel()
-			explore(t, backend)
+			explore(t, backend, goal)
 		})
 	}
 }
 
-// explore plays random runs, each among new users, in one world.
-func explore(t *testing.T, backend kit.Backend) *trial {
-	seed, err := strconv.ParseUint(flag.Lookup("rapid.seed").Value.String(), 10, 64)
-	if err != nil {
-		t.Fatal(err)
+// explore plays random runs in one world, each among new users, until it has sent
+// goal operations.
+func explore(t *testing.T, backend kit.Backend, goal int) *trial {
+	t.Logf("-rapid.seed=%s", flag.Lookup("rapid.seed").Value)
+	// Feeds outgrow the window at once, and about half of the authors are pulled.
+	window := map[kit.Backend]int{kit.Embedded: 2, kit.Servers: 3}[backend]
+	trial := newTrial(t, kit.NewWorld(t, backend, kit.Window(window), kit.Threshold(3)))
+	defer func() {
+		t.Logf("%d runs: %d operations (%d refused), %d reads, %d events, %d hidden ids compared with absent ones",
+			trial.runs, trial.operations, trial.refused, trial.reads, trial.events, trial.disguises)
+	}()
+	rapid.Check(t, func(rt *rapid.T) {
+		if trial.operations < goal || trial.failed {
+			trial.play(rt)
+		}
+	})
+	if trial.operations < goal {
+		t.Errorf("stopped short of %d operations: raise -timeout", goal)
 	}
-	window, threshold := 2+int(seed%3), 2+int(seed%2)
-	t.Logf("-rapid.seed=%d, window %d, threshold %d", seed, window, threshold)
-	trial := newTrial(t, kit.NewWorld(t, backend, kit.Window(window), kit.Threshold(threshold)))
-	rapid.Check(t, trial.play)
 	trial.world.CheckIsClean()
-	t.Logf("%d runs: %d operations (%d refused), %d reads, %d events, %d hidden targets compared with absent ones",
-		trial.runs, trial.operations, trial.refused, trial.reads, trial.events, trial.disguises)
 	return trial
 }

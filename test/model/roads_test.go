@@ -15,7 +15,7 @@ import (
 // than null or an empty list, and the model has agreed.
 func TestNoRoadIsForgotten(t *testing.T) {
 	t.Parallel()
-	trial := explore(t, kit.Embedded)
+	trial := explore(t, kit.Embedded, defaultOperations)
 	all := roads(trial.schema)
 	for _, road := range all {
 		if !trial.answered[road] {

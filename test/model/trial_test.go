@@ -3,7 +3,6 @@ package model
 import (
 	"fmt"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/vektah/gqlparser/v2"
@@ -23,8 +22,8 @@ type trial struct {
 	schema *ast.Schema
 	parsed map[string]*ast.OperationDefinition
 	// answered has each Type.field that came back with something in it.
-	answered     map[string]bool
-	firstFailure sync.Once
+	answered map[string]bool
+	failed   bool
 
 	runs, operations, refused, reads, events, disguises int
 }
@@ -141,7 +140,10 @@ func (r *run) fail(where, format string, args ...any) {
 			report = strings.ReplaceAll(report, u.key(), u.handle)
 		}
 	}
-	r.firstFailure.Do(func() { r.test.Logf("the first failure, at %s:\n%s", where, report) })
+	if !r.failed {
+		r.failed = true
+		r.test.Logf("the first failure, at %s:\n%s", where, report)
+	}
 	r.t.Log(report)
 	r.t.Fatalf("%s at %s", disagreement, where)
 }

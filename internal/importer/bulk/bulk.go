@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// MaxRows is the most rows that one transaction takes. It keeps a chain of ORs
-	// within SQLite's depth limit of 1,000.
+	// MaxRows is the most rows that one transaction takes. It bounds how long a
+	// server's write waits behind it, and the parameters of a statement.
 	MaxRows = 800
 
 	writersPerShard = 2

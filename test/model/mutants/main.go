@@ -1,0 +1,98 @@
+// Command mutants shows that the model test can fail. It breaks each rule of the
+// privacy package in turn, and fails unless the test notices every one from its
+// default seed. Run it from the root of the module.
+//
+// The working tree is never changed: one test binary is built with an overlay in
+// which each rule has a switch, and is run once for each.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+)
+
+const (
+	rulesFile   = "internal/privacy/privacy.go"
+	modelTest   = "TestServersAgreeWithTheModel/embedded"
+	mutationEnv = "KITH_MUTATION"
+)
+
+// verdict tells a disagreement from a crash or a timeout, which prove nothing.
+var verdict = regexp.MustCompile(`the servers and the model disagree at (.+)`)
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "mutants:", err)
+		os.Exit(1)
+	}
+}
+
+func run() (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	dir, err := os.MkdirTemp("", "kith-mutants")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+
+	binary, err := build(ctx, dir)
+	if err != nil {
+		return err
+	}
+	if output, err := test(ctx, binary, ""); err != nil {
+		return fmt.Errorf("the test fails with nothing broken: %w\n%s", err, output)
+	}
+	return tryAll(ctx, binary)
+}
+
+func tryAll(ctx context.Context, binary string) error {
+	missed := 0
+	for _, m := range mutations {
+		output, err := test(ctx, binary, m.name)
+		outcome := "SURVIVED"
+		if where := verdict.FindSubmatch(output); where != nil {
+			outcome = "caught at " + string(where[1])
+		} else if missed++; err != nil {
+			return fmt.Errorf("%s: the test failed for another reason: %w\n%s", m.name, err, output)
+		}
+		fmt.Printf("%-48s %s\n", m.name, outcome)
+	}
+	if missed > 0 {
+		return fmt.Errorf("%d of %d survived", missed, len(mutations))
+	}
+	fmt.Printf("all %d caught\n", len(mutations))
+	return nil
+}
+
+func build(ctx context.Context, dir string) (binary string, err error) {
+	source, err := os.ReadFile(rulesFile)
+	if err != nil {
+		return "", err
+	}
+	switched, err := withSwitches(string(source))
+	if err != nil {
+		return "", err
+	}
+	binary, rules, overlay := filepath.Join(dir, "model.test"), filepath.Join(dir, "rules.go"), filepath.Join(dir, "overlay.json")
+	replacements, err := json.Marshal(map[string]map[string]string{"Replace": {rulesFile: rules}})
+	if err := errors.Join(err, os.WriteFile(rules, []byte(switched), 0o600), os.WriteFile(overlay, replacements, 0o600)); err != nil { //nolint:gosec // The directory is new.
+		return "", err
+	}
+	compile := exec.CommandContext(ctx, "go", "test", "-c", "-overlay", overlay, "-o", binary, "./test/model") //nolint:gosec // The paths are made above.
+	compile.Stderr = os.Stderr
+	return binary, compile.Run()
+}
+
+func test(ctx context.Context, binary, mutation string) ([]byte, error) {
+	command := exec.CommandContext(ctx, binary, "-test.run", modelTest, "-test.timeout", "10m", "-rapid.shrinktime", "0s") //nolint:gosec // It was just built.
+	command.Env = append(os.Environ(), mutationEnv+"="+mutation, "KITH_SOAK_OPERATIONS=", "KITH_TEST_REPORT=")
+	return command.CombinedOutput()
+}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// mutation breaks one rule. The pattern is source that occurs once, with the term
+// that is to take the broken value in «guillemets». No two terms overlap.
+type mutation struct{ name, pattern, broken string }
+
+// InFeed's test of ShutOut has no mutation: it only spares work, as SeesPost follows it.
+var mutations = []mutation{
+	{"a deleted post shows", "case «post.Deleted»:", "false"},
+	{"the author is like anyone else", "case «post.Author == viewer»:", "false"},
+	{"posts of a blocked user show", "HasAny(«model.Blocking» | model.BlockedBy | model.HiddenBy)", "0"},
+	{"posts of a blocker show", "HasAny(model.Blocking | «model.BlockedBy» | model.HiddenBy)", "0"},
+	{"hidden posts show", "HasAny(model.Blocking | model.BlockedBy | «model.HiddenBy»)", "0"},
+	{"PUBLIC needs a follow", "AudiencePublic:\n\t\treturn «true»", "toAuthor.Has(model.Following)"},
+	{"FOLLOWERS needs no follow", "return «toAuthor.Has(model.Following)»", "true"},
+	{"FRIENDS needs no friendship", "AudienceFriends:\n\t\treturn «friends»", "true"},
+	{"a follower counts as a friend", "friends := toAuthor.Has(«model.Friends»)", "model.Following"},
+	{"SELECTED_FRIENDS needs no friendship", "«friends» && post.Lists(viewer)", "true"},
+	{"SELECTED_FRIENDS ignores its list", "friends && «post.Lists(viewer)»", "true"},
+	{"FRIENDS_EXCEPT needs no friendship", "«friends» && !post.Lists(viewer)", "true"},
+	{"FRIENDS_EXCEPT ignores its list", "friends && «!post.Lists(viewer)»", "true"},
+	{"ONLY_ME shows to friends", "default:\n\t\treturn «false»", "friends"},
+
+	{"the author is not told their audience", "if «post.Author != viewer» &&", "true"},
+	{"others are told of an audience list", "«post.Audience.HasList()»", "false"},
+	{"a blocker can be found", "return «!toUser.Has(model.BlockedBy)»", "true"},
+	{"a blocked user is listed", "toUser.HasAny(«model.Blocking» | model.BlockedBy)", "0"},
+	{"a blocker is listed", "toUser.HasAny(model.Blocking | «model.BlockedBy»)", "0"},
+	{"a deleted comment shows", "«!comment.Deleted»", "true"},
+	{"a comment shows across a block", "«ListsUser(toAuthor)»", "true"},
+	{"a notification shows across a block", "«ListsUser(toActor)»", "true"},
+	{"a muted user notifies", "«!toActor.Has(model.Muting)»", "true"},
+	{"the FOLLOWING feed has friends only", "needed := «model.Following»", "model.Friends"},
+	{"the FRIENDS feed has all who are followed", "«scope == model.ScopeFriends»", "false"},
+	{"the feed has users who are not followed", "«toAuthor.Has(needed)»", "true"},
+	{"the feed has muted users", "«!toAuthor.Has(model.Muting)»", "true"},
+}
+
+const switchSource = `
+func mutated[T any](name string, broken, intact T) T {
+	if os.Getenv("` + mutationEnv + `") == name {
+		return broken
+	}
+	return intact
+}
+`
+
+// withSwitches wraps every term in a call that breaks it on demand.
+func withSwitches(source string) (string, error) {
+	type edit struct {
+		start, end int
+		text       string
+	}
+	var edits []edit
+	for _, m := range mutations {
+		before, rest, _ := strings.Cut(m.pattern, "«")
+		term, after, _ := strings.Cut(rest, "»")
+		whole := before + term + after
+		if found := strings.Count(source, whole); found != 1 {
+			return "", fmt.Errorf("%q no longer applies: %s has %q %d times", m.name, rulesFile, whole, found)
+		}
+		start := strings.Index(source, whole) + len(before)
+		edits = append(edits, edit{start, start + len(term), fmt.Sprintf("mutated(%q, %s, %s)", m.name, m.broken, term)})
+	}
+	slices.SortFunc(edits, func(a, b edit) int { return cmp.Compare(b.start, a.start) })
+	for _, e := range edits {
+		source = source[:e.start] + e.text + source[e.end:]
+	}
+	return strings.Replace(source, "import (", "import (\n\t\"os\"", 1) + switchSource, nil
+}
