@@ -25,7 +25,9 @@ type process struct {
 
 func spawn(cmd *exec.Cmd) (*process, error) {
 	p := &process{cmd: cmd, exited: make(chan struct{})}
-	cmd.Stdout, cmd.Stderr = &p.output, &p.output
+	if cmd.Stdout == nil {
+		cmd.Stdout, cmd.Stderr = &p.output, &p.output
+	}
 	cmd.SysProcAttr = dieWithParent()
 	started := make(chan error)
 	go func() {

@@ -1,0 +1,132 @@
+package stores
+
+import (
+	"bytes"
+	"context"
+	"net"
+	"sync"
+	"sync/atomic"
+)
+
+// Fate is what a Proxy does to a request that it intercepts.
+type Fate int
+
+// A cut closes the connection. A stall keeps it open, and silent from then on.
+const (
+	CutRequest Fate = iota
+	CutAnswer
+	StallRequest
+	StallAnswer
+)
+
+// Proxy stands between one client and a server, and breaks their connections at a
+// chosen request. It relies on loopback to deliver a short request in one piece.
+type Proxy struct {
+	listener net.Listener
+	target   string
+	trap     atomic.Pointer[Trap]
+	stop     context.CancelFunc
+	running  sync.WaitGroup
+}
+
+// Trap is an order to intercept requests.
+type Trap struct {
+	text []byte
+	fate Fate
+	hits atomic.Int64
+}
+
+// Hits counts the requests, or the answers, that have met their fate.
+func (t *Trap) Hits() int { return int(t.hits.Load()) }
+
+// StartProxy forwards a free loopback port to the target.
+func StartProxy(target string) (*Proxy, error) {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(loopback)})
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	p := &Proxy{listener: listener, target: target, stop: stop}
+	p.running.Go(func() {
+		for {
+			client, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			p.running.Go(func() { p.forward(ctx, client) })
+		}
+	})
+	return p, nil
+}
+
+// Addr returns the proxy's host and port.
+func (p *Proxy) Addr() string { return p.listener.Addr().String() }
+
+// Intercept gives the fate to every request that contains the text, until Mend.
+func (p *Proxy) Intercept(text string, fate Fate) *Trap {
+	trap := &Trap{text: []byte(text), fate: fate}
+	p.trap.Store(trap)
+	return trap
+}
+
+// Mend lets requests pass again. A stalled connection stays so.
+func (p *Proxy) Mend() { p.trap.Store(nil) }
+
+// Close ends every connection.
+func (p *Proxy) Close() error {
+	err := p.listener.Close()
+	p.stop()
+	p.running.Wait()
+	return err
+}
+
+func (p *Proxy) forward(ctx context.Context, client net.Conn) {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	context.AfterFunc(ctx, func() { _ = client.Close() })
+	server, err := new(net.Dialer).DialContext(ctx, "tcp", p.target)
+	if err != nil {
+		return
+	}
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+
+	var awaited atomic.Pointer[Trap]
+	p.running.Go(func() {
+		defer hangUp()
+		relay(client, server, func([]byte) *Trap { return awaited.Load() })
+	})
+	relay(server, client, func(request []byte) *Trap {
+		trap := p.trap.Load()
+		if trap == nil || !bytes.Contains(request, trap.text) {
+			return nil
+		}
+		if trap.fate == CutAnswer || trap.fate == StallAnswer {
+			awaited.Store(trap)
+			return nil
+		}
+		return trap
+	})
+}
+
+// relay copies until either side fails, or a trap cuts. After a stall it only
+// reads, so as to notice when the sender goes.
+func relay(to, from net.Conn, catch func([]byte) *Trap) {
+	buffer := make([]byte, 32<<10)
+	for stalled := false; ; {
+		n, err := from.Read(buffer)
+		if err != nil {
+			return
+		}
+		if stalled {
+			continue
+		}
+		if trap := catch(buffer[:n]); trap != nil {
+			trap.hits.Add(1)
+			if stalled = trap.fate == StallRequest || trap.fate == StallAnswer; !stalled {
+				return
+			}
+		} else if _, err := to.Write(buffer[:n]); err != nil {
+			return
+		}
+	}
+}
