@@ -1,0 +1,147 @@
+package faults
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/kith/kith/test/kit"
+	"github.com/kith/kith/test/stores"
+)
+
+const (
+	feedPostAdded     = `subscription { feedPostAdded { node { text } } }`
+	notificationAdded = `subscription { notificationAdded { node { kind actor { handle } } } }`
+
+	// What a server logs when it stops and starts to trust Redis.
+	cacheLost, cacheBack = "answering from the database", "the cache is in use again"
+)
+
+func TestRedisFlushed(t *testing.T) {
+	d := onServers(t)
+	l := startLoad(d)
+	client := redisClient(d)
+	for range 3 {
+		l.round(func() {
+			key, err := client.RandomKey(t.Context()).Result()
+			must(t, err)
+			// The servers may put their key back, but not this one.
+			must(t, errors.Join(client.Set(t.Context(), key+" marker", 1, 0).Err(), d.redis.Flush()))
+			kit.Equal(t, "markers left", client.Exists(t.Context(), key+" marker").Val(), 0)
+		})
+	}
+	kit.Equal(t, "failures", l.failed(), nil)
+	l.audit()
+}
+
+func TestRedisStopped(t *testing.T) {
+	d := onServers(t)
+	outliveRedis(d, d.redis.Kill, d.redis.Start)
+}
+
+func TestRedisFrozen(t *testing.T) {
+	d := onServers(t)
+	outliveRedis(d, d.redis.Freeze, d.redis.Thaw)
+}
+
+// Server 1 goes on trusting Redis, while server 0 answers revocations that it cannot
+// deliver there.
+func TestRedisCutOffFromOneServer(t *testing.T) {
+	d := onServers(t)
+	outliveRedis(d,
+		func() error { d.toRedis.Intercept("", stores.CutRequest); return nil },
+		func() error { d.toRedis.Mend(); return nil })
+}
+
+// outliveRedis tells of an outage that server 0 notices: no request fails, notifications
+// go on, other subscriptions end, and all is as before once it is mended.
+func outliveRedis(d *deployment, breakIt, mendIt func() error) {
+	t, l := d.t, startLoad(d)
+	notifications := d.server(0).subscribe(l.tokens["host"], notificationAdded)
+	posts := d.server(0).subscribe(l.tokens["reader"], feedPostAdded)
+	l.round(func() { must(t, breakIt()) })
+	awaitLog(d.server(0), cacheLost, cacheBack)
+	posts.await("UNAVAILABLE")
+	l.awaitNotifications(notifications)
+
+	l.round(func() { must(t, mendIt()) })
+	l.awaitRecovery()
+	l.awaitNotifications(notifications)
+	kit.Equal(t, "failures", l.failed(), nil)
+	l.audit()
+}
+
+func TestRedisRestartedFromAnOldSnapshot(t *testing.T) {
+	d := onServers(t)
+	l := startLoad(d)
+	client := redisClient(d)
+	l.round(func() {})
+	// Nobody reads these between the snapshot and the restart. So the servers still hold
+	// their old rows when the versions that vouched for those come back.
+	var dormant []*secret
+	for name := range revocations {
+		dormant = append(dormant, l.shareUnwatched(name, guests-1))
+	}
+	d.settle()
+	for _, s := range dormant {
+		kit.Equal(t, s.text+" is cached", s.look(0) && s.look(1), true)
+	}
+	must(t, errors.Join(client.Set(t.Context(), "marker", "old", 0).Err(), d.redis.Snapshot(), client.Set(t.Context(), "marker", "new", 0).Err()))
+	for _, s := range dormant {
+		s.revokeUnseen(0)
+	}
+
+	l.round(func() { must(t, errors.Join(d.redis.Kill(), d.redis.Start())) })
+	kit.Equal(t, "the marker", client.Get(t.Context(), "marker").Val(), "old")
+	l.awaitRecovery()
+	for _, s := range dormant {
+		l.watch(s)
+	}
+	kit.Equal(t, "failures", l.failed(), nil)
+	l.audit()
+}
+
+func redisClient(d *deployment) *redis.Client {
+	client := redis.NewClient(&redis.Options{Addr: d.redis.Addr(), ReadTimeout: patience})
+	d.t.Cleanup(func() { must(d.t, client.Close()) })
+	return client
+}
+
+// awaitLog waits until the server's last word on a matter is not the opposite one.
+func awaitLog(s *server, word, opposite string) {
+	s.t.Helper()
+	eventually(s.t, "the log says "+word, func() bool {
+		log := s.stderr.String()
+		return strings.LastIndex(log, word) > strings.LastIndex(log, opposite)
+	})
+}
+
+// awaitNotifications requires of a stream all that the ledger owes the host, each once.
+func (l *load) awaitNotifications(stream *subscription) {
+	l.t.Helper()
+	owed := slices.Sorted(slices.Values(l.notifications()))
+	holdsInTime(l.t, "every notification has arrived", func() bool { return len(stream.received()) >= len(owed) })
+	const node = "data.notificationAdded.node."
+	kit.Equal(l.t, "live notifications", describe(stream.received(), node+"kind", node+"actor.handle"), owed)
+}
+
+// awaitRecovery waits until each server uses its cache again, and hears of the other's posts.
+func (l *load) awaitRecovery() {
+	l.t.Helper()
+	for n := range l.servers {
+		if strings.Contains(l.server(n).stderr.String(), cacheLost) {
+			awaitLog(l.server(n), cacheBack, cacheLost)
+		}
+		eventually(l.t, "live posts arrive again", func() bool {
+			text := fmt.Sprint("back again ", len(l.posts), ".")
+			posts := l.server(n).subscribe(l.tokens["reader"], feedPostAdded)
+			l.publish(text, n+1)
+			eventually(l.t, "the post arrives or its stream ends", func() bool { return posts.has(text) || posts.has("UNAVAILABLE") })
+			return posts.has(text)
+		})
+	}
+}

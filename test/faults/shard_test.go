@@ -1,0 +1,80 @@
+package faults
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/test/kit"
+	"github.com/kith/kith/test/stores"
+)
+
+func TestShardStopped(t *testing.T) { outliveShard(t, (*stores.MySQL).Kill, (*stores.MySQL).Start) }
+
+func TestShardFrozen(t *testing.T) { outliveShard(t, (*stores.MySQL).Freeze, (*stores.MySQL).Thaw) }
+
+// outliveShard takes the second of two shards away under load. Ann and Bob live on
+// the first, and Cat on the second.
+func outliveShard(t *testing.T, breakIt, mendIt func(*stores.MySQL) error) {
+	needServers(t)
+	second, err := stores.StartMySQL()
+	must(t, err)
+	t.Cleanup(func() { must(t, second.Close()) })
+	d := onShards(t, mysqlServer(t), second)
+	l := startLoad(d)
+
+	s := d.server(0)
+	ann, _ := registerOn(s, 0, "ann")
+	bob, bobID := registerOn(s, 0, "bob")
+	cat, catID := registerOn(s, 1, "cat")
+	s.must(ann, follow, kit.Vars{"id": bobID})
+	s.must(ann, follow, kit.Vars{"id": catID})
+	s.post(cat, "from cat")
+	d.settle()
+	const feed = `{ feed { nodes { text } } }`
+
+	l.round(func() {
+		must(t, breakIt(second))
+		// The cache may answer for another second, but never in part.
+		eventually(t, "the feed is UNAVAILABLE", func() bool {
+			page := s.answer(ann, feed, nil)
+			if page.Code() == "UNAVAILABLE" {
+				kit.Equal(t, "the failed feed", page.Get("data.feed").Raw, "null")
+				return true
+			}
+			kit.Equal(t, "Ann's feed", kit.Strings(page.Get("data.feed.nodes.#.text")), []string{"from cat"})
+			return false
+		})
+		post := s.post(bob, "from bob")
+		d.server(1).must(ann, likePost, kit.Vars{"id": post})
+		kit.Equal(t, "Bob's feed", s.must(bob, `{ feed { nodes { text likeCount } } }`, nil).Get("feed.nodes").Raw, `[{"text":"from bob","likeCount":1}]`)
+		kit.Equal(t, "/readyz", status(s, "/readyz"), http.StatusServiceUnavailable)
+		kit.Equal(t, "/healthz", status(s, "/healthz"), http.StatusOK)
+		eventually(t, "the load meets the outage", func() bool { return len(l.failed()) > 0 })
+		must(t, mendIt(second))
+	})
+
+	l.awaitRecovery()
+	d.settle()
+	kit.Equal(t, "/readyz", status(s, "/readyz"), http.StatusOK)
+	kit.Equal(t, "Ann's feed", kit.Strings(s.must(ann, feed, nil).Get("feed.nodes.#.text")), []string{"from bob", "from cat"})
+	l.otherPosts = 2
+	l.audit()
+}
+
+// registerOn makes accounts until one lives on that one of two shards.
+func registerOn(s *server, shard int, name string) (token, user string) {
+	for n := range 20 {
+		if token, user = s.register(fmt.Sprint(name, n)); int(id.User.Parse(user).Slot())%2 == shard {
+			return token, user
+		}
+	}
+	s.t.Fatalf("no account came to live on shard %d", shard)
+	return "", ""
+}
+
+func status(s *server, path string) int {
+	code, _ := s.get(path)
+	return code
+}
