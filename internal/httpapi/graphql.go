@@ -45,6 +45,7 @@ func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 		refusal = s.runner.Refuse(fault.BadInput("query", `A subscription needs a WebSocket, or the header "Accept: text/event-stream".`))
 		s.respond(w, format, format.status(refusal), refusal)
 	default:
+		defer prepared.Sent()
 		response := prepared.Answer(ctx)
 		s.respond(w, format, format.status(response), response)
 	}

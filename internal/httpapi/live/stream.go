@@ -31,6 +31,7 @@ type stream struct {
 func (h *Hub) ServeStream(ctx context.Context, w http.ResponseWriter, prepared *operation.Operation) {
 	s := h.openStream(w)
 	if prepared.Kind() != ast.Subscription {
+		defer prepared.Sent()
 		s.finish(prepared.Answer(ctx))
 		return
 	}

@@ -87,6 +87,7 @@ func (s *socket) answer(ctx context.Context, id operationID, prepared *operation
 		return completion(id)
 	}
 	defer func() { <-s.operations.answering }()
+	defer prepared.Sent()
 	response := prepared.Answer(ctx)
 	if len(response.Data) == 0 {
 		return failure(id, response)

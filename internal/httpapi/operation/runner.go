@@ -10,6 +10,7 @@ import (
 	"context"
 	"iter"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -26,6 +27,7 @@ type Runner struct {
 	documents *documents
 	timeout   time.Duration
 	log       *slog.Logger
+	roomUsed  atomic.Int64
 }
 
 // NewRunner returns a runner that gives each query or mutation the timeout.
@@ -84,7 +86,10 @@ func (r *Runner) Refuse(errs ...error) *graphql.Response {
 // Kind tells a query, a mutation and a subscription apart.
 func (o *Operation) Kind() ast.Operation { return o.definition.Operation }
 
-// Answer runs a query or a mutation.
+// Sent gives back the room that the response of Answer takes.
+func (o *Operation) Sent() { o.tally.room.release() }
+
+// Answer runs a query or a mutation. The caller calls Sent when it is rid of the response.
 func (o *Operation) Answer(ctx context.Context) *graphql.Response {
 	ctx, cancel := context.WithTimeout(ctx, o.runner.timeout)
 	defer cancel()
@@ -104,7 +109,8 @@ func (o *Operation) Subscribe(ctx context.Context) iter.Seq[*graphql.Response] {
 	return func(yield func(*graphql.Response) bool) {
 		for {
 			response := o.pull(ctx, next)
-			if response == nil || !yield(response) || len(response.Data) == 0 {
+			more := response != nil && yield(response) && len(response.Data) > 0
+			if o.Sent(); !more {
 				return
 			}
 		}
@@ -114,6 +120,7 @@ func (o *Operation) Subscribe(ctx context.Context) iter.Seq[*graphql.Response] {
 // start coerces the variables and passes the operation through the extensions.
 func (o *Operation) start(parent context.Context) (next graphql.ResponseHandler, ctx context.Context) {
 	ctx = graphql.StartOperationTrace(context.WithValue(parent, operationKey{}, o))
+	o.tally.room.used = &o.runner.roomUsed
 	o.tally.incident.log, o.tally.incident.operation = o.runner.log, o.definition.Name
 	defer func() {
 		if value := recover(); value != nil {

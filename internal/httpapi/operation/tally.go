@@ -22,7 +22,11 @@ type tally struct {
 	bytes    atomic.Int64
 	errors   atomic.Int64
 	incident incident
+	room     claim
 }
+
+// allows reports whether the response may have that size.
+func (t *tally) allows(size int64) bool { return size <= MaxResponseBytes && t.room.grow(size) }
 
 func (t *tally) reset() {
 	t.bytes.Store(0)
@@ -37,6 +41,10 @@ func (t *tally) finish(response *graphql.Response) *graphql.Response {
 			"The response is larger than %d bytes. Ask for smaller pages or fewer fields.", MaxResponseBytes)
 		// The data is null, not absent: the operation did run.
 		return &graphql.Response{Data: []byte("null"), Errors: gqlerror.List{t.incident.present(tooLarge)}}
+	}
+	if t.room.refused || !t.room.grow(int64(len(response.Data))) {
+		crowded := fault.New(fault.Unavailable, "The server is busy with other large responses. Try again shortly, or ask for less.")
+		return &graphql.Response{Data: []byte("null"), Errors: gqlerror.List{t.incident.present(crowded)}}
 	}
 	if len(response.Errors) == 0 {
 		return response
@@ -73,7 +81,7 @@ func (f *boundedField) MarshalGQL(out io.Writer) {
 	f.out, f.written = out, f.tally.bytes.Load()
 	defer func() {
 		f.tally.bytes.Store(f.written)
-		if f.written > MaxResponseBytes {
+		if !f.tally.allows(f.written) {
 			_ = recover()
 		}
 	}()
@@ -93,7 +101,7 @@ func (f *boundedField) WriteString(s string) (int, error) {
 // count unwinds to MarshalGQL, since marshalers ignore errors and would go on
 // escaping gigabytes of text.
 func (f *boundedField) count(bytes int) {
-	if f.written += int64(bytes); f.written > MaxResponseBytes {
+	if f.written += int64(bytes); !f.tally.allows(f.written) {
 		panic(errTooLarge)
 	}
 }
@@ -102,12 +110,12 @@ func (f *boundedField) count(bytes int) {
 // around their writing, so keys and texts are counted as they are resolved.
 func (t *tally) meterFields(inner graphql.FieldMiddleware) graphql.FieldMiddleware {
 	return func(ctx context.Context, next graphql.Resolver) (any, error) {
-		if t.bytes.Load() > MaxResponseBytes {
+		if !t.allows(t.bytes.Load()) {
 			return nil, errTooLarge
 		}
 		value, err := inner(ctx, next)
 		size := len(graphql.GetFieldContext(ctx).Field.Alias) + textBytes(value)
-		if t.bytes.Add(int64(size)) > MaxResponseBytes {
+		if !t.allows(t.bytes.Add(int64(size))) {
 			return nil, errTooLarge
 		}
 		return value, err
