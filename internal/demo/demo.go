@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/fault"
@@ -79,7 +80,12 @@ func (s seeder) tell(ctx context.Context, st story) error {
 	for _, handle := range st.listed {
 		draft.Listed = append(draft.Listed, s.ids[handle])
 	}
+	// Posts of one millisecond by different authors sort by author, not as they were told.
+	time.Sleep(time.Millisecond)
 	told, err := s.Posts.Create(ctx, s.ids[st.author], draft)
+	if err != nil {
+		return err
+	}
 	for _, handle := range st.likers {
 		err = errors.Join(err, s.Interactions.LikePost(ctx, s.as(handle), told, true))
 	}

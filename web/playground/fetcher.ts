@@ -1,31 +1,31 @@
 import type { Fetcher, FetcherParams, Observable } from "@graphiql/toolkit";
-import { type ExecutionResult, getOperationAST, OperationTypeNode } from "graphql";
-import { createClient, type Sink } from "graphql-ws";
+import { getOperationAST, OperationTypeNode } from "graphql";
+import { type Client, createClient, type Sink } from "graphql-ws";
+
+import { post } from "./http";
+import type { Session } from "./session";
+
+const shownEvents = 50;
 
 /** Sends subscriptions over a WebSocket and everything else by POST. */
-export function createFetcher(endpoint: URL): Fetcher {
-  return (params, options) => {
-    const headers = new Headers(options?.headers);
-    const operation = options?.documentAST && getOperationAST(options.documentAST, params.operationName);
-    return operation?.operation === OperationTypeNode.SUBSCRIPTION
-      ? subscribe(endpoint, params, headers)
-      : post(endpoint, params, headers);
+export function createFetcher(endpoint: URL, session: Session): Fetcher {
+  return async (params, options) => {
+    const headers = session.sign(new Headers(options?.headers));
+    const kind = options?.documentAST && getOperationAST(options.documentAST, params.operationName)?.operation;
+    if (kind === OperationTypeNode.SUBSCRIPTION) {
+      return subscribe(endpoint, params, headers);
+    }
+    const result = await post(endpoint, params, headers);
+    if (kind === OperationTypeNode.MUTATION) {
+      await session.observe(result);
+    }
+    return result;
   };
-}
-
-async function post(endpoint: URL, params: FetcherParams, headers: Headers): Promise<ExecutionResult> {
-  headers.set("Content-Type", "application/json");
-  headers.set("Accept", "application/graphql-response+json, application/json");
-  const response = await fetch(endpoint, { method: "POST", headers, body: JSON.stringify(params) });
-  if (!response.headers.get("Content-Type")?.includes("json")) {
-    throw new Error(`HTTP ${response.status}: ${await response.text()}`);
-  }
-  return (await response.json()) as ExecutionResult;
 }
 
 /**
  * A socket signs in once, when it opens. Each subscription therefore has its
- * own, and runs as whoever the headers editor names at that moment.
+ * own, and runs as whoever the headers name at that moment.
  */
 function subscribe(endpoint: URL, params: FetcherParams, headers: Headers): Observable<ExecutionResult> {
   const authorization = headers.get("Authorization");
@@ -37,15 +37,44 @@ function subscribe(endpoint: URL, params: FetcherParams, headers: Headers): Obse
   });
   return {
     // GraphiQL passes an observer, never the callbacks that the type also allows.
-    subscribe(observer: unknown) {
-      const sink = observer as Sink;
-      const unsubscribe = client.subscribe(params, {
-        next: (result) => sink.next(result),
-        error: (cause) => sink.error(describe(cause)),
-        complete: () => sink.complete(),
-      });
-      return { unsubscribe };
+    subscribe: (observer: unknown) => ({ unsubscribe: watch(client, params, observer as Sink) }),
+  };
+}
+
+/**
+ * GraphiQL would show a spinner until the first event, and then only the last.
+ * This says when the subscription is listening, and keeps recent events in view.
+ */
+function watch(client: Client, params: FetcherParams, sink: Sink): () => void {
+  let events: unknown[] = [];
+  let ended = false;
+  const show = (status: string) => ended || sink.next({ status, events });
+  const end = () => {
+    show("Ended.");
+    ended = true;
+  };
+  const listening = () => show("Listening. The newest event comes first.");
+  const unsubscribe = client.subscribe(params, {
+    next(event) {
+      events = [event, ...events].slice(0, shownEvents);
+      listening();
     },
+    error(cause) {
+      ended = true;
+      sink.error(describe(cause));
+    },
+    complete() {
+      end();
+      sink.complete();
+    },
+  });
+  // The protocol has no acknowledgement, but Kith starts a socket's operations in order.
+  const ignore = () => undefined;
+  client.subscribe({ query: "{ __typename }" }, { next: listening, error: ignore, complete: ignore });
+  // At once, since after a change of tabs a result would land in the new one.
+  return () => {
+    end();
+    unsubscribe();
   };
 }
 

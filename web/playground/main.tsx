@@ -2,7 +2,7 @@ import { GraphiQL } from "graphiql";
 import { createRoot } from "react-dom/client";
 
 import { createFetcher } from "./fetcher";
-import { forgetHeaders } from "./storage";
+import { Session } from "./session";
 
 import "graphiql/style.css";
 import "./page.css";
@@ -22,18 +22,24 @@ const { token, examples } = JSON.parse(root.dataset.settings) as Settings;
 // The dialogs add a style element, and look for the page's nonce under this name.
 Object.assign(globalThis, { __webpack_nonce__: root.nonce });
 
-const headers = token ? JSON.stringify({ Authorization: `Bearer ${token}` }, null, 2) : undefined;
-if (token) {
-  forgetHeaders();
+const newTab = "# Ctrl-Space completes, and Ctrl-Enter runs.\n\n";
+const page = createRoot(root);
+const endpoint = new URL("/graphql", location.href);
+const session = new Session(endpoint, token, (handle) => render(handle ? `Signed in as ${handle}` : "Not signed in"));
+const fetcher = createFetcher(endpoint, session);
+
+function render(status: string): void {
+  page.render(
+    <GraphiQL fetcher={fetcher} defaultTabs={examples} defaultQuery={newTab} defaultEditorToolsVisibility="variables">
+      <GraphiQL.Logo>
+        <span role="status" className="session">
+          {status}
+        </span>
+        Kith
+      </GraphiQL.Logo>
+    </GraphiQL>,
+  );
 }
 
-createRoot(root).render(
-  <GraphiQL
-    fetcher={createFetcher(new URL("/graphql", location.href))}
-    defaultTabs={examples.map(({ query, variables }) => ({ query, variables, headers }))}
-    defaultHeaders={headers}
-    defaultEditorToolsVisibility
-  >
-    <GraphiQL.Logo>Kith</GraphiQL.Logo>
-  </GraphiQL>,
-);
+render("");
+void session.refresh();

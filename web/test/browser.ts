@@ -1,0 +1,19 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+
+import { type Browser, chromium } from "playwright-core";
+
+const programs = ["chromium", "chromium-browser", "google-chrome"];
+
+/** Starts the Chromium that is on the PATH, with its own traffic turned off. */
+export function launchChromium(): Promise<Browser> {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const executablePath = programs.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(existsSync);
+  if (!executablePath) {
+    throw new Error(`the playground's tests need one of these on the PATH: ${programs.join(", ")}`);
+  }
+  return chromium.launch({
+    executablePath,
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
+  });
+}

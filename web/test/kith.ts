@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+
+import type { FormattedExecutionResult } from "graphql";
+
+/** Bounds a test, so that an event that never comes fails it. */
+export const patience = { timeout: 120_000 };
+
+export interface Kith {
+  /** Such as http://127.0.0.1:40123. */
+  origin: string;
+  endpoint: string;
+  /** Fails unless the server stops gracefully. */
+  stop(): Promise<void>;
+}
+
+/** Runs the binary that KITH_BINARY names, on a free port and an empty database. */
+export async function startKith(command: "serve" | "demo"): Promise<Kith> {
+  const binary = process.env.KITH_BINARY;
+  assert.ok(binary, "KITH_BINARY must name the kith binary; `make test-web` builds it and runs these tests");
+  const data = await mkdtemp(path.join(tmpdir(), "kith-web-"));
+  // An empty environment keeps a developer's KITH_MYSQL from leading the tests to real data.
+  const child = spawn(binary, [command, "--listen", "127.0.0.1:0", "--data", data], {
+    env: {},
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  process.once("exit", () => child.kill("SIGKILL"));
+  const exited = once(child, "close").finally(() => rm(data, { recursive: true, force: true }));
+
+  for await (const line of createInterface(child.stdout)) {
+    const origin = /(http:\S+)\/graphql$/.exec(line)?.[1];
+    if (origin) {
+      child.stdout.resume();
+      const stop = async () => {
+        child.kill("SIGTERM");
+        assert.deepEqual(await exited, [0, null]);
+      };
+      return { origin, endpoint: `${origin}/graphql`, stop };
+    }
+  }
+  await exited;
+  assert.fail(`kith ${command} ended without printing its address`);
+}
+
+/** An account that acts over plain HTTP. */
+export class Account {
+  private constructor(
+    private readonly kith: Kith,
+    readonly handle: string,
+    readonly token: string,
+  ) {}
+
+  static register(kith: Kith): Promise<Account> {
+    const field = "register(input: { handle: $handle, password: $password })";
+    return Account.enter(kith, field, `user_${randomBytes(6).toString("hex")}`, "a test's password");
+  }
+
+  static logIn(kith: Kith, handle: string, password: string): Promise<Account> {
+    return Account.enter(kith, "logIn(identifier: $handle, password: $password)", handle, password);
+  }
+
+  private static async enter(kith: Kith, field: string, handle: string, password: string): Promise<Account> {
+    const query = `mutation ($handle: String!, $password: String!) { login: ${field} { token } }`;
+    const { login } = await must<{ login: { token: string } }>(kith, {}, query, { handle, password });
+    return new Account(kith, handle, login.token);
+  }
+
+  async post(text: string): Promise<string> {
+    const query = "mutation ($text: String!) { createPost(input: { text: $text, audience: PUBLIC }) { id } }";
+    return (await this.must<{ createPost: { id: string } }>(query, { text })).createPost.id;
+  }
+
+  async like(id: string): Promise<void> {
+    await this.must("mutation ($id: ID!) { likePost(id: $id) { id } }", { id });
+  }
+
+  async comment(id: string, text: string): Promise<void> {
+    await this.must("mutation ($id: ID!, $text: String!) { addComment(input: { postId: $id, text: $text }) { id } }", { id, text });
+  }
+
+  async logOut(): Promise<void> {
+    await this.must("mutation { logOut }");
+  }
+
+  must<Data>(query: string, variables?: object): Promise<Data> {
+    return must(this.kith, { Authorization: `Bearer ${this.token}` }, query, variables);
+  }
+}
+
+async function must<Data>(kith: Kith, headers: Record<string, string>, query: string, variables?: object): Promise<Data> {
+  const response = await fetch(kith.endpoint, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", ...headers },
+    body: JSON.stringify({ query, variables }),
+  });
+  const { data, errors } = (await response.json()) as FormattedExecutionResult<Data>;
+  assert.deepEqual(errors, undefined);
+  assert.ok(data);
+  return data;
+}

@@ -1,0 +1,82 @@
+import { EventEmitter, once } from "node:events";
+
+import type { FormattedExecutionResult, GraphQLFormattedError } from "graphql";
+import * as sse from "graphql-sse";
+import * as ws from "graphql-ws";
+import { WebSocket } from "ws";
+
+export interface Request {
+  query: string;
+  variables?: Record<string, unknown>;
+}
+
+export type Results = AsyncIterableIterator<FormattedExecutionResult<unknown, unknown>>;
+
+/** What the two clients have in common. Neither retries, so no failure is hidden. */
+export interface Client {
+  run(request: Request): Results;
+  /** Resolves once the server is listening. */
+  subscribe(request: Request): Promise<Results>;
+  dispose(): void | Promise<void>;
+}
+
+export function socketClient(endpoint: string, token?: string): Client {
+  const client = ws.createClient({
+    url: endpoint.replace(/^http/, "ws"),
+    webSocketImpl: WebSocket,
+    connectionParams: token ? { Authorization: `Bearer ${token}` } : {},
+    retryAttempts: 0,
+  });
+  return {
+    run: (request) => client.iterate(request),
+    async subscribe(request) {
+      const results = client.iterate(request);
+      // A socket's operations start in order.
+      await collect(client.iterate({ query: "{ __typename }" }));
+      return results;
+    },
+    dispose: () => client.dispose(),
+  };
+}
+
+export function streamClient(endpoint: string, token?: string): Client {
+  const events = new EventEmitter();
+  const client = sse.createClient({
+    url: endpoint,
+    headers: token ? { Authorization: `Bearer ${token}` } : ({} as Record<string, string>),
+    retryAttempts: 0,
+  });
+  return {
+    run: (request) => client.iterate(request),
+    async subscribe(request) {
+      const connected = once(events, "connected");
+      const results = client.iterate(request, { connected: () => events.emit("connected") });
+      await connected;
+      return results;
+    },
+    dispose: () => client.dispose(),
+  };
+}
+
+/** Reads an operation to its end. */
+export async function collect(results: Results): Promise<FormattedExecutionResult<unknown, unknown>[]> {
+  const all = [];
+  for await (const result of results) {
+    all.push(result);
+  }
+  return all;
+}
+
+/** Returns an operation's error codes, whether they come in a result or, as a socket's refusals do, are thrown. */
+export async function errorCodes(results: Results): Promise<unknown[]> {
+  let errors: GraphQLFormattedError[];
+  try {
+    errors = (await collect(results)).flatMap((result) => result.errors ?? []);
+  } catch (thrown) {
+    if (!Array.isArray(thrown)) {
+      throw thrown;
+    }
+    errors = thrown as GraphQLFormattedError[];
+  }
+  return errors.map((error) => error.extensions?.code);
+}
