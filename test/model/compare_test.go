@@ -36,7 +36,7 @@ const (
 	badInput           refusal = "BAD_USER_INPUT"
 	conflict           refusal = "CONFLICT"
 	forbidden          refusal = "FORBIDDEN"
-	invalidCredentials refusal = "INVALID_CREDENTIALS"
+	invalidCredentials refusal = "INVALID_CREDENTIALS" //nolint:gosec // An error code, not a credential.
 	notFound           refusal = "NOT_FOUND"
 	unauthenticated    refusal = "UNAUTHENTICATED"
 )

@@ -1,5 +1,5 @@
 import type { Fetcher, FetcherParams, Observable } from "@graphiql/toolkit";
-import { getOperationAST, OperationTypeNode } from "graphql";
+import { type ExecutionResult, getOperationAST, OperationTypeNode } from "graphql";
 import { type Client, createClient, type Sink } from "graphql-ws";
 
 import { post } from "./http";

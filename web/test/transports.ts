@@ -43,7 +43,7 @@ export function streamClient(endpoint: string, token?: string): Client {
   const events = new EventEmitter();
   const client = sse.createClient({
     url: endpoint,
-    headers: token ? { Authorization: `Bearer ${token}` } : ({} as Record<string, string>),
+    headers: token ? { Authorization: `Bearer ${token}` } : {},
     retryAttempts: 0,
   });
   return {

@@ -92,7 +92,7 @@ func build(ctx context.Context, dir string) (binary string, err error) {
 }
 
 func test(ctx context.Context, binary, mutation string) ([]byte, error) {
-	command := exec.CommandContext(ctx, binary, "-test.run", modelTest, "-test.timeout", "10m", "-rapid.shrinktime", "0s") //nolint:gosec // It was just built.
+	command := exec.CommandContext(ctx, binary, "-test.run", modelTest, "-test.timeout", "10m", "-rapid.shrinktime", "0s")
 	command.Env = append(os.Environ(), mutationEnv+"="+mutation, "KITH_SOAK_OPERATIONS=", "KITH_TEST_REPORT=")
 	return command.CombinedOutput()
 }
