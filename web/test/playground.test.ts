@@ -1,16 +1,23 @@
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 
+import type { OperationDefinitionNode } from "graphql";
 import type { Browser, Page } from "playwright-core";
 
 import { launchChromium } from "./browser";
 import { Account, type Kith, patience, startKith } from "./kith";
 
+type Editor = Element & { CodeMirror: { operations?: OperationDefinitionNode[] } };
+
 const demoPassword = "kith-demo";
 
 async function openTab(page: Page, name: string): Promise<void> {
   await page.getByRole("tab", { name }).click();
-  await page.getByLabel("Query Editor").getByText(name, { exact: true }).waitFor();
+  // GraphiQL parses a tab a moment after showing it, and until then would run the previous tab's operation.
+  await page.waitForFunction((operation) => {
+    const editor = document.querySelector<Editor>(".graphiql-query-editor .CodeMirror");
+    return editor?.CodeMirror.operations?.[0]?.name?.value === operation;
+  }, name);
 }
 
 async function runTab(page: Page, name: string): Promise<void> {
