@@ -18,7 +18,8 @@ const mysqlConnections = 24
 func openMySQL(ctx context.Context, dsn string, timeout time.Duration) (*engine, error) {
 	config, err := mysql.ParseDSN(dsn)
 	if err != nil || config.DBName == "" {
-		return nil, errors.Join(errors.New("a DSN looks like user:password@tcp(host:3306)/database"), err)
+		// The cause is left out because it may repeat the password.
+		return nil, errors.New("a DSN looks like user:password@tcp(host:3306)/database")
 	}
 	config.Timeout = timeout
 	config.ParseTime = true

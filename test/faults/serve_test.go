@@ -135,6 +135,7 @@ func TestBadStoreFlagsAreExplainedWithoutTheirPassword(t *testing.T) {
 	}{
 		{[]string{"--mysql", "mysql://kith:" + password + "@" + address + "/kith"}, shape},
 		{[]string{"--mysql", "kith:" + password + "@" + address}, shape},
+		{[]string{"--mysql", "kith:" + password + "/kith"}, shape},
 		{[]string{"--mysql", dsn}, shape},
 		{[]string{"--mysql", dsn + "kith"}, "shard 1 of 1: " + address + "/kith"},
 		{[]string{"--mysql", dsn + "a", "--mysql", dsn + "b", "--mysql", dsn + "c"}, "give 1, 2, 4, 8"},
