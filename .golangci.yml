@@ -39,6 +39,10 @@ linters:
       - path: ^(internal/view|resolvers)/
         linters: [revive]
         text: "exported: exported method"
+      # Tests and the benchmark run programs and open files that they chose, and need no secret randomness.
+      - path: ^(test|bench)/|_test\.go$
+        linters: [gosec]
+        text: "G(204|304|404)"
 
 formatters:
   enable: [gofmt]

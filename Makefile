@@ -1,6 +1,6 @@
 # `make test` needs only Go. The targets that need more say so.
 
-.PHONY: build test test-race test-web soak mutants fuzz lint generate migration playground
+.PHONY: build test test-race test-web soak mutants fuzz bench lint generate migration playground
 
 build:
 	CGO_ENABLED=0 go build -o kith .
@@ -19,6 +19,18 @@ test:
 test-race:
 	@$(MAKE) --no-print-directory test TESTFLAGS=-race
 
+# Needs Node and Chromium.
+test-web: build web/node_modules
+	cd web && KITH_BINARY=$(CURDIR)/kith npm test
+
+OPERATIONS ?= 100000
+soak:
+	KITH_SOAK_OPERATIONS=$(OPERATIONS) go test -count=1 -timeout 0 -v -run TestServersAgreeWithTheModel ./test/model
+
+# Breaks each privacy rule in turn, and fails unless the model test notices.
+mutants:
+	go run ./test/model/mutants
+
 FUZZTIME ?= 20s
 fuzz:
 	@for package in $$(go list ./...); do \
@@ -26,6 +38,10 @@ fuzz:
 			echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package || exit 1; \
 		done; \
 	done
+
+# Needs Linux, MariaDB, Redis, PostgreSQL and Node 22. See docs/performance.md.
+bench: build bench/peer/node_modules
+	go run ./bench $(BENCHFLAGS)
 
 # Needs golangci-lint and Node.
 lint: web/node_modules
@@ -45,6 +61,6 @@ migration:
 playground: web/node_modules
 	cd web && npm run --silent build
 
-web/node_modules: web/package-lock.json
-	cd web && npm ci --no-audit --no-fund
+%/node_modules: %/package-lock.json
+	cd $* && npm ci --no-audit --no-fund
 	@touch $@

@@ -82,7 +82,8 @@ func (s *Service) commitVotes(ctx context.Context, subject Subject, votes []vote
 		}
 		tx.Stale(cache.Likes.OfEach(likers)...)
 		tx.Stale(cache.Likes.OfEach(unlikers)...)
-		return countLikes(ctx, tx, subject, added, removed)
+		countLikes(tx, subject, added, removed)
+		return nil
 	})
 }
 
@@ -122,18 +123,13 @@ func removeLikes(ctx context.Context, tx *shard.Tx, subject id.ID, users []id.ID
 	return tx.Like.Delete().Where(shard.Keyed(like.FieldSubjectID, subject), like.UserIDIn(users...)).Exec(ctx)
 }
 
-func countLikes(ctx context.Context, tx *outbox.Tx, subject Subject, added, removed int) error {
+func countLikes(tx *outbox.Tx, subject Subject, added, removed int) {
+	stale, update := cache.Post, tx.SQL().Update(post.Table).Add(post.FieldRevision, 1)
 	if subject.Comment != 0 {
-		tx.Stale(cache.Comment.Of(subject.Comment))
-	} else {
-		tx.Stale(cache.Post.Of(subject.Post))
+		stale, update = cache.Comment, tx.SQL().Update(comment.Table)
 	}
-	switch {
-	case added == 0 && removed == 0:
-		return nil
-	case subject.Comment != 0:
-		return tx.Comment.Update().Where(shard.Keyed(comment.FieldID, subject.Comment)).AddLikeCount(added - removed).Exec(ctx)
-	default:
-		return tx.Post.Update().Where(shard.Keyed(post.FieldID, subject.Post)).AddLikeCount(added - removed).AddRevision(1).Exec(ctx)
+	tx.Stale(stale.Of(subject.id()))
+	if added > 0 || removed > 0 {
+		tx.Queue(update.Add(post.FieldLikeCount, added-removed).Where(shard.KeyedBy(post.FieldID, subject.id())))
 	}
 }

@@ -71,10 +71,9 @@ func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.N
 			latest++
 			insert.Values(tx.NewID(), tx.Slot, recipient, latest, n.Kind, n.Actor, n.Post, n.Comment)
 		}
-		if added, err := tx.InsertNew(ctx, insert); added == 0 {
-			return err
-		}
-		return tx.User.Update().Where(theirs).SetNotificationSeq(int64(latest)).Exec(ctx)
+		tx.Queue(shard.OnlyNew(insert))
+		tx.Queue(tx.SQL().Update(user.Table).Set(user.FieldNotificationSeq, latest).Where(shard.KeyedBy(user.FieldID, recipient)))
+		return nil
 	})
 	if err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/shard"
 )
@@ -95,7 +96,8 @@ func (o *Outbox) Write(ctx context.Context, slot id.Slot, work func(context.Cont
 		if err := work(ctx, tx); err != nil || tx.err != nil {
 			return errors.Join(err, tx.err)
 		}
-		return tx.record(ctx)
+		tx.record()
+		return nil
 	})
 	if err != nil || tx.job.id == 0 {
 		return err
@@ -103,14 +105,14 @@ func (o *Outbox) Write(ctx context.Context, slot id.Slot, work func(context.Cont
 	return o.start(ctx, &tx.job)
 }
 
-func (tx *Tx) record(ctx context.Context) error {
+func (tx *Tx) record() {
 	if tx.job.topic == "" && len(tx.job.change) == 0 {
-		return nil
+		return
 	}
 	tx.job.id = tx.NewID()
-	return tx.Event.Create().SetID(tx.job.id).SetSlot(tx.Slot).
-		SetTopic(tx.job.topic).SetPayload(tx.job.payload).SetCacheChange(tx.job.change.Encode()).
-		SetDueAt(tx.Began.Add(leaseTerm).UnixMilli()).Exec(ctx)
+	tx.Queue(tx.SQL().Insert(event.Table).
+		Columns(event.FieldID, event.FieldSlot, event.FieldTopic, event.FieldPayload, event.FieldCacheChange, event.FieldDueAt).
+		Values(tx.job.id, tx.Slot, tx.job.topic, tx.job.payload, tx.job.change.Encode(), tx.Began.Add(leaseTerm).UnixMilli()))
 }
 
 func (o *Outbox) start(ctx context.Context, j *job) error {

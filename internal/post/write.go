@@ -65,8 +65,10 @@ func (s *Service) Create(ctx context.Context, author id.ID, draft Draft) (create
 	err = s.outbox.Write(ctx, author.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
 		created, err = receipt.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
 			Created.Emit(tx, Creation{Post: fresh, Author: author})
-			return tx.Post.Create().SetID(fresh).SetSlot(tx.Slot).SetAuthorID(author).
-				SetText(draft.Text).SetAudience(draft.Audience).SetListed(listed).Exec(ctx)
+			tx.Queue(tx.SQL().Insert(post.Table).
+				Columns(post.FieldID, post.FieldSlot, post.FieldAuthorID, post.FieldText, post.FieldAudience, post.FieldListed).
+				Values(fresh, tx.Slot, author, draft.Text, draft.Audience, listed))
+			return nil
 		})
 		tx.Stale(cache.Post.Of(created), cache.Timeline.Of(author))
 		return err

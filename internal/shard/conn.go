@@ -2,6 +2,7 @@ package shard
 
 import (
 	"context"
+	"database/sql"
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
@@ -20,41 +21,85 @@ type Statement struct {
 
 // conn is the driver under ent. It never begins a transaction of its own: those
 // come from Set.Tx, which knows their slot.
+//
+// A caller's context bounds only the wait for a connection. A statement that has been
+// sent runs on, within the engine's own timeout: stopping it would close a healthy
+// connection whenever a client leaves, and watching for that costs a goroutine's
+// waking for each statement.
 type conn struct {
-	dialect        string
-	reader, writer entsql.ExecQuerier
-	shard          int
-	tx             *id.Slot
-	observe        func(Statement)
+	engine  *engine
+	shard   int
+	observe func(Statement)
+	// tx and session are set within a transaction.
+	tx      *id.Slot
+	session *session
 }
 
 func (c *conn) Exec(ctx context.Context, query string, args, result any) error {
-	c.announce(query, args)
-	return classify(entsql.Conn{ExecQuerier: c.writer}.Exec(ctx, query, args, result))
+	values, _ := args.([]any)
+	s, err := c.start(ctx, c.engine.writer, query, values)
+	if err != nil {
+		return err
+	}
+	outcome, err := s.exec(query, values...)
+	if into, wanted := result.(*sql.Result); wanted {
+		*into = outcome
+	}
+	c.finish(s)
+	return err
 }
 
 func (c *conn) Query(ctx context.Context, query string, args, result any) error {
-	c.announce(query, args)
-	if err := (entsql.Conn{ExecQuerier: c.reader}).Query(ctx, query, args, result); err != nil {
-		return classify(err)
+	values, _ := args.([]any)
+	s, err := c.start(ctx, c.engine.reader, query, values)
+	if err != nil {
+		return err
 	}
-	rows := result.(*entsql.Rows)
-	rows.ColumnScanner = classifiedRows{rows.ColumnScanner}
+	found, err := s.query(query, values)
+	if err != nil {
+		c.finish(s)
+		return err
+	}
+	result.(*entsql.Rows).ColumnScanner = rows{found, c, s}
 	return nil
 }
 
-func (c *conn) announce(query string, args any) {
+// start returns the session on which a statement is to run.
+func (c *conn) start(ctx context.Context, pool *sql.DB, query string, args []any) (*session, error) {
+	c.announce(query, args)
+	if c.session != nil {
+		return c.session, classify(ctx.Err())
+	}
+	return c.engine.borrow(ctx, pool)
+}
+
+func (c *conn) finish(s *session) {
+	if s != c.session {
+		s.release()
+	}
+}
+
+func (c *conn) announce(query string, args []any) {
 	if c.observe != nil {
-		values, _ := args.([]any)
-		c.observe(Statement{Shard: c.shard, SQL: query, Args: values, Tx: c.tx})
+		c.observe(Statement{Shard: c.shard, SQL: query, Args: args, Tx: c.tx})
 	}
 }
 
 func (c *conn) Tx(context.Context) (dialect.Tx, error) { return dialect.NopTx(c), nil }
-func (c *conn) Dialect() string                        { return c.dialect }
+func (c *conn) Dialect() string                        { return c.engine.dialect }
 func (c *conn) Close() error                           { return nil }
 
-// classifiedRows covers a connection that breaks in the middle of a result.
-type classifiedRows struct{ entsql.ColumnScanner }
+// rows keep their session until they are closed.
+type rows struct {
+	*sql.Rows
+	conn    *conn
+	session *session
+}
 
-func (r classifiedRows) Err() error { return classify(r.ColumnScanner.Err()) }
+// Err covers a connection that breaks in the middle of a result.
+func (r rows) Err() error { return classify(r.Rows.Err()) }
+
+func (r rows) Close() error {
+	defer r.conn.finish(r.session)
+	return classify(r.Rows.Close())
+}

@@ -24,7 +24,7 @@ type DB struct {
 func newDB(c *conn) *DB { return &DB{Client: ent.NewClient(ent.Driver(c)), conn: c} }
 
 // SQL starts a statement in the database's dialect.
-func (db *DB) SQL() *entsql.DialectBuilder { return entsql.Dialect(db.conn.dialect) }
+func (db *DB) SQL() *entsql.DialectBuilder { return entsql.Dialect(db.conn.Dialect()) }
 
 // Exec runs a statement and returns how many rows it changed.
 func (db *DB) Exec(ctx context.Context, statement entsql.Querier) (int, error) {
@@ -39,11 +39,16 @@ func (db *DB) Exec(ctx context.Context, statement entsql.Querier) (int, error) {
 
 // InsertNew inserts the rows whose keys are free, and returns how many were.
 func (db *DB) InsertNew(ctx context.Context, insert *entsql.InsertBuilder) (int, error) {
-	if db.conn.dialect == dialect.SQLite {
-		return db.Exec(ctx, insert.OnConflict(entsql.DoNothing()))
+	return db.Exec(ctx, OnlyNew(insert))
+}
+
+// OnlyNew has an INSERT leave out the rows whose keys are taken.
+func OnlyNew(insert *entsql.InsertBuilder) *entsql.InsertBuilder {
+	if insert.Dialect() == dialect.SQLite {
+		return insert.OnConflict(entsql.DoNothing())
 	}
 	// Unlike INSERT IGNORE, this hides no other error; and Vitess accepts it.
-	return db.Exec(ctx, insert.OnConflict(entsql.ResolveWith(func(row *entsql.UpdateSet) { row.SetExcluded(slotColumn) })))
+	return insert.OnConflict(entsql.ResolveWith(func(row *entsql.UpdateSet) { row.SetExcluded(slotColumn) }))
 }
 
 // Select runs a query, and calls each after every row has been scanned into the
@@ -54,7 +59,7 @@ func (db *DB) Select(ctx context.Context, statement entsql.Querier, each func(),
 	if err := db.conn.Query(ctx, query, args, &rows); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, classify(rows.Close())) }()
+	defer func() { err = errors.Join(err, rows.Close()) }()
 	for rows.Next() {
 		if err := rows.Scan(targets...); err != nil {
 			return classify(err)

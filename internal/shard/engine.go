@@ -15,7 +15,10 @@ type engine struct {
 	// name says which database this is, without its password.
 	name           string
 	reader, writer *sql.DB
-	lock           func(ctx context.Context, name string, wait time.Duration) (unlock func(), err error)
+	timeout        time.Duration
+	// atomically commits what work does, or nothing.
+	atomically func(ctx context.Context, work func(*session) error) error
+	lock       func(ctx context.Context, name string, wait time.Duration) (unlock func(), err error)
 }
 
 const migrationWait = 10 * time.Minute

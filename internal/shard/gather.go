@@ -33,7 +33,7 @@ func GatherBy[Key, Row any](ctx context.Context, s *Set, keys []Key, slotOf func
 			reads = append(reads, func(ctx context.Context) ([]Row, error) { return read(ctx, s.shards[position].DB, chunk) })
 		}
 	}
-	return together(ctx, s, reads)
+	return together(ctx, reads)
 }
 
 // Scatter asks every shard, for rows whose slots cannot be known beforehand.
@@ -42,19 +42,16 @@ func Scatter[Row any](ctx context.Context, s *Set, read func(context.Context, *D
 	for position, sh := range s.shards {
 		reads[position] = func(ctx context.Context) ([]Row, error) { return read(ctx, sh.DB) }
 	}
-	return together(ctx, s, reads)
+	return together(ctx, reads)
 }
 
-func together[Row any](ctx context.Context, s *Set, reads []func(context.Context) ([]Row, error)) ([]Row, error) {
+func together[Row any](ctx context.Context, reads []func(context.Context) ([]Row, error)) ([]Row, error) {
 	if len(reads) == 0 {
 		return nil, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, s.config.Timeout)
-	defer cancel()
 	if len(reads) == 1 {
 		return reads[0](ctx)
 	}
-	// One failure does not cancel the rest: that would close healthy connections.
 	var group errgroup.Group
 	results := make([][]Row, len(reads))
 	for n, read := range reads {

@@ -24,6 +24,7 @@ func openMySQL(ctx context.Context, dsn string, timeout time.Duration) (*engine,
 	config.Timeout = timeout
 	config.ParseTime = true
 	config.InterpolateParams = true // One round trip a statement, not two.
+	config.MultiStatements = true   // See Tx.Queue.
 	config.ClientFoundRows = false  // InsertNew counts on it.
 	config.Logger = &mysql.NopLogger{}
 	patient := config.Clone()
@@ -35,8 +36,9 @@ func openMySQL(ctx context.Context, dsn string, timeout time.Duration) (*engine,
 	}
 	e := &engine{
 		dialect: dialect.MySQL, name: config.Addr + "/" + config.DBName,
-		reader: pool, writer: pool, lock: sessionLocks(patient),
+		reader: pool, writer: pool, timeout: timeout, lock: sessionLocks(patient),
 	}
+	e.atomically = func(ctx context.Context, work func(*session) error) error { return e.transact(ctx, "BEGIN", work) }
 	if err := prepareMySQL(ctx, e, patient); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", e.name, err), e.close())
 	}

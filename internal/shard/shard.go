@@ -69,7 +69,7 @@ func (s *Set) connect(ctx context.Context, position int) (err error) {
 	if err != nil {
 		return fmt.Errorf("shard %d of %d: %w", position+1, max(len(s.config.MySQL), 1), err)
 	}
-	db := newDB(&conn{dialect: e.dialect, reader: e.reader, writer: e.writer, shard: position, observe: s.config.Observe})
+	db := newDB(&conn{engine: e, shard: position, observe: s.config.Observe})
 	s.shards = append(s.shards, &shard{DB: db, engine: e})
 	return nil
 }

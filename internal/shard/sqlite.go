@@ -21,9 +21,8 @@ func openSQLite(ctx context.Context, folder string, timeout time.Duration) (*eng
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)
 	}
 	path := filepath.Join(folder, "kith.db")
-	// SQLite has one writer at a time. With one connection, transactions queue
-	// here and not in its busy loop; "immediate" takes the lock at BEGIN, where
-	// waiting for another process is still possible. FULL syncs every commit.
+	// SQLite has one writer at a time. With one connection, writes queue here and
+	// not in its busy loop. FULL syncs every commit.
 	writer, err := sqlitePool(path, timeout, 1, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
 	if err != nil {
 		return nil, err
@@ -32,7 +31,8 @@ func openSQLite(ctx context.Context, folder string, timeout time.Duration) (*eng
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	e := &engine{dialect: dialect.SQLite, name: path, reader: reader, writer: writer, lock: fileLocks(folder)}
+	e := &engine{dialect: dialect.SQLite, name: path, reader: reader, writer: writer, timeout: timeout, lock: fileLocks(folder)}
+	e.atomically = e.sharedCommits()
 	if err := e.migrate(ctx, writer, "SELECT name FROM sqlite_schema WHERE type = 'table'"); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), e.close())
 	}

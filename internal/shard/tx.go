@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	entsql "entgo.io/ent/dialect/sql"
+
 	"github.com/kith/kith/internal/id"
 )
 
@@ -20,6 +22,14 @@ type Tx struct {
 
 // NewID mints an id in the transaction's slot.
 func (tx *Tx) NewID() id.ID { return tx.minter.Next(tx.Began, tx.Slot) }
+
+// Queue is Exec for a statement whose result is not needed. It travels with the next
+// statement or with the commit, which then fails in its place.
+func (tx *Tx) Queue(statement entsql.Querier) {
+	query, args := statement.Query()
+	tx.conn.announce(query, args)
+	tx.conn.session.queue(query, args...)
+}
 
 // Tx commits what work does, or nothing. It runs work again after a deadlock, so
 // work must have no effect outside the transaction.
@@ -44,16 +54,12 @@ func (s *Set) attempt(ctx context.Context, slot id.Slot, work func(context.Conte
 	inside := *sh.conn
 	inside.tx = &slot
 	inside.announce("BEGIN", nil)
-	open, err := sh.engine.writer.BeginTx(ctx, nil)
-	if err != nil {
-		return classify(err)
-	}
-	defer func() { _ = open.Rollback() }()
-
-	inside.reader, inside.writer = open, open
-	if err := work(ctx, &Tx{DB: newDB(&inside), Slot: slot, Began: now, minter: minter}); err != nil {
-		return err
-	}
-	inside.announce("COMMIT", nil)
-	return classify(open.Commit())
+	return sh.engine.atomically(ctx, func(open *session) error {
+		inside.session = open
+		if err := work(ctx, &Tx{DB: newDB(&inside), Slot: slot, Began: now, minter: minter}); err != nil {
+			return err
+		}
+		inside.announce("COMMIT", nil)
+		return nil
+	})
 }

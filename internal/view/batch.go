@@ -82,4 +82,3 @@ func whereKept[Key, Result any](keys []Key, keep func(Key) bool, load func([]Key
 	}
 	return results, nil
 }
-

@@ -21,4 +21,3 @@ func seatAll[T any](members []*T, seatOf func(*T) *Seat[T]) {
 		*seatOf(member) = Seat[T]{cohort, n}
 	}
 }
-

@@ -73,7 +73,9 @@ func (l *Lens) gatePosts(ctx context.Context, ids []id.ID) ([]*Post, error) {
 	if err != nil {
 		return nil, err
 	}
-	seen := func(row *model.Post) bool { return row != nil && privacy.SeesPost(l.viewer.ID, row, l.circle[row.Author]) }
+	seen := func(row *model.Post) bool {
+		return row != nil && privacy.SeesPost(l.viewer.ID, row, l.circle[row.Author])
+	}
 	authors, err := whereKept(rows, seen, func(rows []*model.Post) ([]*model.User, error) {
 		return features.Accounts.Users.Get(ctx, l.snapshot, mapped(rows, func(row *model.Post) id.ID { return row.Author }))
 	})

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kith/kith/bench/load"
+	"github.com/kith/kith/bench/network"
+)
+
+const pageSize = 20
+
+// contender is a server with the community loaded, and its spelling of each operation.
+type contender interface {
+	fmt.Stringer
+	CPU() (time.Duration, error)
+	Settle(context.Context) error
+
+	page(viewer int) load.Request
+	like(viewer, post int) load.Request
+	post(author int) load.Request
+}
+
+// pageFields says where an answer keeps what the two APIs name differently.
+type pageFields struct{ feed, text, handle string }
+
+// checkFeeds holds a page of each reader's feed against the files, field by field,
+// and hands each post to seen.
+func (c *community) checkFeeds(ctx context.Context, size int, fields pageFields, ask func(viewer int) load.Request, seen func(post int, node gjson.Result)) error {
+	_, err := load.Plan{Connections: 4, Requests: len(c.readers), Next: func(n int) load.Request {
+		viewer := c.readers[n]
+		request := ask(viewer)
+		request.Check = func(answer []byte) error {
+			nodes, want := gjson.GetBytes(answer, "data."+fields.feed+".edges.#.node").Array(), c.Feed(viewer, size)
+			if len(nodes) != len(want) {
+				return fmt.Errorf("user %d got %d posts, want %d", viewer, len(nodes), len(want))
+			}
+			for place, number := range want {
+				if !c.isPost(nodes[place], fields, viewer, number) {
+					return fmt.Errorf("user %d got %s, want post %d: %+v", viewer, nodes[place].Raw, number, c.Posts[number])
+				}
+				seen(number, nodes[place])
+			}
+			return nil
+		}
+		return request
+	}}.Run(ctx)
+	return err
+}
+
+func (c *community) isPost(node gjson.Result, fields pageFields, viewer, number int) bool {
+	post := c.Posts[number]
+	return node.Get(fields.text).Str == network.Text(number) && node.Get(fields.handle).Str == network.Handle(post.Author) &&
+		node.Get("likeCount").Int() == int64(len(post.Likers)) && node.Get("commentCount").Int() == int64(len(post.Commenters)) &&
+		node.Get("viewerHasLiked").Bool() == slices.Contains(post.Likers, viewer)
+}
+
+// holding returns the request with a check that is cheap enough for every answer:
+// that it holds the text at least so many times.
+func holding(request load.Request, text string, times int) load.Request {
+	request.Check = func(answer []byte) error {
+		if bytes.Count(answer, []byte(text)) < times {
+			return fmt.Errorf("want %s %d times in %.400s", text, times, answer)
+		}
+		return nil
+	}
+	return request
+}
+
+// counted returns a like with the check that it raised the post's count.
+func (c *community) counted(request load.Request, path string, post int) load.Request {
+	request.Check = func(answer []byte) error {
+		if gjson.GetBytes(answer, path).Int() <= int64(len(c.Posts[post].Likers)) {
+			return fmt.Errorf("a like of post %d was not counted: %s", post, answer)
+		}
+		return nil
+	}
+	return request
+}
+
+// fullPage returns a feed request with the check that its page is full, as a user's
+// own posts are enough to make it.
+func fullPage(request load.Request) load.Request {
+	return holding(request, `"cursor"`, pageSize)
+}

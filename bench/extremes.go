@@ -1,0 +1,125 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"time"
+
+	"github.com/kith/kith/bench/load"
+	"github.com/kith/kith/bench/network"
+	"github.com/kith/kith/bench/stack"
+)
+
+// The cast of the extremes. The crowd are the users from 0 to 4,999.
+const (
+	crowd = 5000
+	fans  = 1_000_000
+
+	// The star has a million followers, the crowd among them.
+	star = fans
+	// The collector follows the whole crowd.
+	collector = fans + 1
+	// All but one of the crowd follow the columnist, who is thus just below the fan-out threshold.
+	columnist = fans + 2
+)
+
+// extremes measures the largest cases, on MySQL and Redis.
+func (r *run) extremes(ctx context.Context) (err error) {
+	k := &kith{name: "Kith, MySQL + Redis"}
+	if k.Kith, err = stack.NewSharded(r.Kith); err != nil {
+		return err
+	}
+	defer closing(&err, k)
+	if err := r.loadExtremes(ctx, k); err != nil {
+		return err
+	}
+	for _, measure := range []func(context.Context) error{k.coldFeed, k.starPosts, k.starFollowers, k.fanOut, k.hotLikes, k.sockets} {
+		if err := measure(ctx); err != nil {
+			return err
+		}
+	}
+	return k.finish(ctx)
+}
+
+func (r *run) loadExtremes(ctx context.Context, k *kith) error {
+	progress("loading an author with %d followers", fans)
+	dir, err := os.MkdirTemp(r.scratch, "")
+	if err != nil {
+		return err
+	}
+	err = network.WriteCSV(dir, "follows", "follower,followee", func(w io.Writer) {
+		follow := func(from, to int) { _, _ = fmt.Fprintf(w, "%s,%s\n", network.Handle(from), network.Handle(to)) }
+		for user := range crowd {
+			if follow(collector, user); user > 0 {
+				follow(user, columnist)
+			}
+		}
+		for fan := range fans {
+			follow(fan, star)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	err = network.WriteCSV(dir, "posts", "id,author,text,created_at", func(w io.Writer) {
+		start := time.Now().UTC().Add(-crowd * postsEach * 11 * time.Second)
+		for number, place := range rand.Perm(crowd * postsEach) {
+			date := start.Add(time.Duration(number) * 10 * time.Second).Format(time.RFC3339)
+			_, _ = fmt.Fprintf(w, "%d,%s,%s,%s\n", number, network.Handle(place%crowd), network.Text(number), date)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if err := k.Import(ctx, dir, "follows", "posts"); err != nil {
+		return err
+	}
+	if err := k.SignIn(ctx, append(between(0, crowd), star, collector, columnist)); err != nil {
+		return err
+	}
+	return k.Serve(ctx)
+}
+
+// alone sends the requests on one connection, and reports their times.
+func alone(ctx context.Context, what string, requests int, next func(n int) load.Request) error {
+	result, err := load.Plan{Connections: 1, Requests: requests, Next: next}.Run(ctx)
+	if err != nil {
+		return fmt.Errorf("%s: %w", what, err)
+	}
+	reportTimes(what, result)
+	return nil
+}
+
+func reportTimes(what string, result load.Result) {
+	report("%s: p50 %.1f ms, p99 %.1f ms, slowest %.1f ms, of %d.", what, result.Milliseconds(0.5), result.Milliseconds(0.99), result.Milliseconds(1), len(result.Latencies))
+}
+
+// coldFeed flushes Redis before each request, which retires the server's rows too.
+func (k *kith) coldFeed(ctx context.Context) error {
+	const depth = 50
+	deep := plainPage
+	for range depth {
+		page, err := k.ask(ctx, collector, deep)
+		if err != nil {
+			return err
+		}
+		deep = load.Body(feedQuery("first: 20, after: "+page.Get("feed.pageInfo.endCursor").Raw, ""), "")
+	}
+	for pages, body := range [][]byte{plainPage, deep} {
+		newest := network.Text(crowd*postsEach - 1 - pages*depth*pageSize)
+		err := alone(ctx, fmt.Sprintf("Empty cache, %d followed, %d pages down", crowd, pages*depth), 200, func(int) load.Request {
+			request := holding(k.Request(collector, body), newest, 1)
+			if err := k.Redis.Flush(); err != nil {
+				request.Check = func([]byte) error { return err }
+			}
+			return request
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kith/kith/bench/load"
+	"github.com/kith/kith/bench/network"
+	"github.com/kith/kith/bench/stack"
+)
+
+const (
+	postFields = `id text createdAt likeCount commentCount viewerHasLiked author { id handle displayName bio }`
+	pageInfo   = `pageInfo { hasNextPage endCursor }`
+	// likable is how far down a feed its reader likes posts.
+	likable = 60
+)
+
+func feedQuery(arguments, more string) string {
+	return fmt.Sprintf(`{ feed(%s) { edges { cursor node { %s %s } } %s } }`, arguments, postFields, more, pageInfo)
+}
+
+var (
+	plainPage = load.Body(feedQuery("first: 20", ""), "")
+	richPage  = load.Body(feedQuery("first: 20", `
+		comments(first: 3) { nodes { id text createdAt author { id handle displayName } } }
+		likers(first: 5) { nodes { id handle displayName } }`), "")
+	clientPage = load.Body(`
+		query HomeFeed($count: Int = 10, $after: String, $scope: FeedScope! = FOLLOWING, $withCounts: Boolean!) {
+			home: feed(first: $count, after: $after, scope: $scope) {
+				edges { cursor node { id ...PostCard __typename } __typename }
+				pageInfo { hasNextPage endCursor __typename } __typename } }
+		fragment PostCard on Post { id body: text createdAt viewerHasLiked ...Counts @include(if: $withCounts) author { id ...Byline __typename } __typename }
+		fragment Counts on Post { likeCount commentCount __typename }
+		fragment Byline on User { id username: handle name: displayName bio __typename }`,
+		`{"count": 20, "after": null, "withCounts": true}`)
+	newPost = load.Body(`mutation($input: CreatePostInput!) { createPost(input: $input) { id text createdAt } }`,
+		fmt.Sprintf(`{"input": {"text": %q, "audience": "PUBLIC"}}`, network.Text(-1)))
+)
+
+func likeOf(postID string) []byte {
+	return fmt.Appendf(nil, `{"query":"mutation($id: ID!) { likePost(id: $id) { id likeCount } }","variables":{"id":%q}}`, postID)
+}
+
+// kith is Kith as a contender.
+type kith struct {
+	*stack.Kith
+	*community
+	name string
+	// postIDs has the id of each post that a reader may like, by its number.
+	postIDs sync.Map
+}
+
+func (k *kith) String() string { return k.name }
+
+func (k *kith) load(ctx context.Context) error {
+	if err := k.Import(ctx, k.dir, "users", "follows", "posts", "likes", "comments"); err != nil {
+		return err
+	}
+	senders := slices.Clone(k.readers)
+	for _, block := range k.Blocks {
+		senders = append(senders, block.From)
+	}
+	if err := k.SignIn(ctx, senders); err != nil {
+		return err
+	}
+	if err := k.Serve(ctx); err != nil {
+		return err
+	}
+	for _, block := range k.Blocks {
+		if err := k.relate(ctx, block.From, "block", block.To); err != nil {
+			return err
+		}
+	}
+	deep := load.Body(feedQuery(fmt.Sprint("first: ", likable), ""), "")
+	return k.checkFeeds(ctx, likable, pageFields{"feed", "text", "author.handle"},
+		func(viewer int) load.Request { return k.Request(viewer, deep) },
+		func(post int, node gjson.Result) { k.postIDs.Store(post, node.Get("id").Str) })
+}
+
+// ask sends one operation and returns its data.
+func (k *kith) ask(ctx context.Context, user int, body []byte) (data gjson.Result, err error) {
+	request := k.Request(user, body)
+	request.Check = func(answer []byte) error {
+		data = gjson.GetBytes(answer, "data")
+		return nil
+	}
+	err = load.One(ctx, request)
+	return data, err
+}
+
+func (k *kith) relate(ctx context.Context, user int, mutation string, other int) error {
+	found, err := k.ask(ctx, user, load.Body(fmt.Sprintf(`{ user(handle: %q) { id } }`, network.Handle(other)), ""))
+	if err == nil {
+		_, err = k.ask(ctx, user, load.Body(fmt.Sprintf(`mutation { %s(userId: %s) { id } }`, mutation, found.Get("user.id").Raw), ""))
+	}
+	return err
+}
+
+func (k *kith) page(viewer int) load.Request { return fullPage(k.Request(viewer, plainPage)) }
+func (k *kith) post(author int) load.Request {
+	return holding(k.Request(author, newPost), `"createdAt"`, 1)
+}
+
+func (k *kith) like(viewer, post int) load.Request {
+	id, _ := k.postIDs.Load(post)
+	return k.counted(k.Request(viewer, likeOf(id.(string))), "data.likePost.likeCount", post)
+}

@@ -1,0 +1,119 @@
+// Command bench measures Kith against the peer, and at its extremes. Run it from the
+// repository's root with `make bench`; docs/performance.md describes the method.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/kith/kith/bench/network"
+	"github.com/kith/kith/bench/stack"
+)
+
+const (
+	connections = 32
+	postsEach   = 50
+)
+
+// run is one run of the benchmark.
+type run struct {
+	Graph    string        `type:"existingfile" help:"An edge list, in any form that kith import takes. By default a skewed graph is generated."`
+	Mutual   bool          `help:"Each edge counts both ways."`
+	Parts    []string      `enum:"compare,scale,extremes" default:"compare,scale,extremes" help:"What to measure: compare, scale, extremes."`
+	Rounds   int           `default:"3" help:"How many turns each server has at each kind of work."`
+	Duration time.Duration `default:"5s" help:"The length of a turn."`
+	Kith     string        `type:"existingfile" default:"./kith" help:"The binary."`
+
+	scratch string
+	graph   network.Graph
+}
+
+func main() {
+	var r run
+	parsed := kong.Parse(&r, kong.Name("bench"))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := r.measure(ctx)
+	stop()
+	parsed.FatalIfErrorf(err)
+}
+
+func (r *run) measure(ctx context.Context) (err error) {
+	if r.Graph == "" {
+		r.graph = network.SkewedGraph()
+	} else if r.graph, err = network.ReadGraph(r.Graph, r.Mutual); err != nil {
+		return err
+	}
+	if r.scratch, err = os.MkdirTemp("", "kith-bench-"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(r.scratch)) }()
+	parts := map[string]func(context.Context) error{"compare": r.compare, "scale": r.scale, "extremes": r.extremes}
+	for _, part := range r.Parts {
+		if err := parts[part](ctx); err != nil {
+			return fmt.Errorf("%s: %w", part, err)
+		}
+	}
+	return nil
+}
+
+// community is a network, and the folder that holds its files.
+type community struct {
+	*network.Network
+	dir string
+	// readers are the users who send requests.
+	readers []int
+}
+
+func (r *run) newCommunity(g network.Graph, readers []int) (*community, error) {
+	dir, err := os.MkdirTemp(r.scratch, "")
+	if err != nil {
+		return nil, err
+	}
+	c := &community{network.Populate(g, postsEach), dir, readers}
+	progress("%d accounts, %d follows, %d posts", c.Users, len(c.Follows), len(c.Posts))
+	return c, c.Write(dir)
+}
+
+// startKith loads the community into a new Kith, and checks its readers' feeds.
+func (r *run) startKith(ctx context.Context, c *community, embedded bool) (k *kith, err error) {
+	k = &kith{name: "Kith, MySQL + Redis", community: c}
+	if embedded {
+		k.name = "Kith, embedded"
+		k.Kith, err = stack.NewEmbedded(r.Kith, filepath.Join(c.dir, "data"))
+	} else {
+		k.Kith, err = stack.NewSharded(r.Kith)
+	}
+	if err != nil {
+		return nil, err
+	}
+	progress("loading %s", k.name)
+	if err := k.load(ctx); err != nil {
+		return nil, errors.Join(err, k.Close())
+	}
+	return k, nil
+}
+
+// closing runs at the end of a part, and keeps the error of what it closes.
+func closing(err *error, closer interface{ Close() error }) { *err = errors.Join(*err, closer.Close()) }
+
+func progress(format string, args ...any) {
+	fmt.Fprintf(os.Stderr, time.Now().Format(time.TimeOnly)+" "+format+"\n", args...)
+}
+
+// between returns the numbers from first up to end, which is left out.
+func between(first, end int) []int {
+	numbers := slices.Grow([]int(nil), end-first)
+	for n := first; n < end; n++ {
+		numbers = append(numbers, n)
+	}
+	return numbers
+}

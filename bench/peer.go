@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kith/kith/bench/load"
+	"github.com/kith/kith/bench/network"
+	"github.com/kith/kith/bench/stack"
+)
+
+var (
+	peerPage = load.Body(`{ homeFeed(first: 20) {
+		edges { cursor node { id body createdAt likeCount commentCount viewerHasLiked author { id username name avatarUrl } } } `+pageInfo+` } }`, "")
+	peerPost = load.Body(`mutation($body: String!) { createPost(input: {body: $body}) { post { id body createdAt } } }`,
+		fmt.Sprintf(`{"body": %q}`, network.Text(-1)))
+)
+
+// peer is PostGraphile as a contender.
+type peer struct {
+	*stack.Peer
+	*community
+}
+
+func startPeer(ctx context.Context, c *community) (*peer, error) {
+	progress("loading the peer")
+	started, err := stack.StartPeer(ctx, c.dir, c.Users)
+	if err != nil {
+		return nil, err
+	}
+	p := &peer{started, c}
+	if err := c.checkFeeds(ctx, pageSize, pageFields{"homeFeed", "body", "author.username"}, p.page, func(int, gjson.Result) {}); err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return p, nil
+}
+
+func (*peer) String() string { return "PostGraphile" }
+
+func (p *peer) page(viewer int) load.Request { return fullPage(p.Read(viewer, peerPage)) }
+func (p *peer) post(author int) load.Request {
+	return holding(p.Write(author, peerPost), `"createdAt"`, 1)
+}
+
+func (p *peer) like(viewer, post int) load.Request {
+	body := fmt.Appendf(nil, `{"query":"mutation($id: BigInt!) { likePost(input: {postId: $id}) { post { id likeCount } } }","variables":{"id":"%d"}}`, post)
+	return p.counted(p.Write(viewer, body), "data.likePost.post.likeCount", post)
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/kith/kith/bench/load"
+)
+
+// row is one server's turns at one kind of work.
+type row struct {
+	work   string
+	server contender
+	next   func(n int) load.Request
+	// base, if set, is the row whose CPU this one's is given as a share of.
+	base *row
+
+	load.Result
+	cpu time.Duration
+}
+
+// takeTurns has the rows work one after the other, round after round, so that a
+// change in the machine's speed falls on all alike. The first round only warms up.
+func (r *run) takeTurns(ctx context.Context, rows ...*row) error {
+	progress("measuring: %s", rows[0].work)
+	for round := range 1 + r.Rounds {
+		for _, row := range rows {
+			if err := row.turn(ctx, load.Plan{Connections: connections, Duration: r.Duration, Next: row.next}); err != nil {
+				return fmt.Errorf("%s, %s: %w", row.work, row.server, err)
+			}
+			if round == 0 {
+				row.Result, row.cpu = load.Result{}, 0
+			}
+		}
+	}
+	return nil
+}
+
+// turn counts the CPU until the work that the load caused is done too.
+func (row *row) turn(ctx context.Context, plan load.Plan) error {
+	before, err := row.server.CPU()
+	if err != nil {
+		return err
+	}
+	result, err := plan.Run(ctx)
+	if err = errors.Join(err, row.server.Settle(ctx)); err != nil {
+		return err
+	}
+	after, err := row.server.CPU()
+	row.Add(result)
+	row.cpu += after - before
+	return err
+}
+
+func (row *row) microseconds() float64 { return row.cpu.Seconds() * 1e6 / float64(len(row.Latencies)) }
+
+// printTable prints Markdown.
+func printTable(base string, rows []*row) {
+	fmt.Printf("\n| Work | Server | Requests/s | p50 ms | p99 ms | p99.9 ms | CPU µs | Of %s |\n|---|---|--:|--:|--:|--:|--:|--:|\n", base)
+	for _, row := range rows {
+		share := ""
+		if row.base != nil {
+			share = fmt.Sprintf("%.3f", row.microseconds()/row.base.microseconds())
+		}
+		fmt.Printf("| %s | %s | %.0f | %.1f | %.1f | %.1f | %.0f | %s |\n", row.work, row.server,
+			row.PerSecond(), row.Milliseconds(0.5), row.Milliseconds(0.99), row.Milliseconds(0.999), row.microseconds(), share)
+	}
+	fmt.Println()
+}
+
+// report prints a figure that fits no table.
+func report(format string, args ...any) { fmt.Printf("- "+format+"\n", args...) }
