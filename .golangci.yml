@@ -42,7 +42,10 @@ linters:
       # Tests and the benchmark run programs and open files that they chose, and need no secret randomness.
       - path: ^(test|bench)/|_test\.go$
         linters: [gosec]
-        text: "G(204|304|404)"
+        text: "G(115|204|304|404)"
+      # Their helpers close each response when the test ends, which this linter cannot follow.
+      - path: _test\.go$
+        linters: [bodyclose]
 
 formatters:
   enable: [gofmt]

@@ -48,6 +48,7 @@ lint: web/node_modules
 	go vet ./...
 	golangci-lint run
 	cd web && npm run --silent lint && npm run --silent typecheck
+	cd bench/peer && ../../web/node_modules/.bin/eslint --config ../../web/eslint.config.js --global process,Buffer,console server.mjs
 
 generate:
 	go generate ./ent

@@ -15,7 +15,7 @@ import (
 var (
 	peerPage = load.Body(`{ homeFeed(first: 20) {
 		edges { cursor node { id body createdAt likeCount commentCount viewerHasLiked author { id username name avatarUrl } } } `+pageInfo+` } }`, "")
-	peerPost = load.Body(`mutation($body: String!) { createPost(input: {body: $body}) { post { id body createdAt } } }`,
+	peerPost = load.Body(`mutation($body: String!) { createPost(input: {body: $body}) { result { id body createdAt } } }`,
 		fmt.Sprintf(`{"body": %q}`, network.Text(-1)))
 )
 
@@ -46,6 +46,6 @@ func (p *peer) post(author int) load.Request {
 }
 
 func (p *peer) like(viewer, post int) load.Request {
-	body := fmt.Appendf(nil, `{"query":"mutation($id: BigInt!) { likePost(input: {postId: $id}) { post { id likeCount } } }","variables":{"id":"%d"}}`, post)
-	return p.counted(p.Write(viewer, body), "data.likePost.post.likeCount", post)
+	body := fmt.Appendf(nil, `{"query":"mutation($id: BigInt!) { likePost(input: {postId: $id}) { result { id likeCount } } }","variables":{"id":"%d"}}`, post)
+	return p.counted(p.Write(viewer, body), "data.likePost.result.likeCount", post)
 }

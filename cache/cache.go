@@ -49,10 +49,10 @@ type Store interface {
 	// BeginInbox replaces an inbox by a draft that collects pushes.
 	BeginInbox(ctx context.Context, key Key, draft string) error
 	// FinishInbox joins the draft's pushes to the inbox and stores that, unless
-	// the draft is gone.
-	FinishInbox(ctx context.Context, key Key, draft, inbox string, capacity int) error
+	// the draft that starts with the tag is gone.
+	FinishInbox(ctx context.Context, key Key, tag, inbox string) error
 	// Push adds an entry to those of the inboxes and drafts that exist.
-	Push(ctx context.Context, keys []Key, entry string, capacity int) error
+	Push(ctx context.Context, keys []Key, entry string) error
 
 	// Take removes up to want tokens from a bucket, and no fewer than need. If it
 	// holds too few, Take removes none and says when it will hold enough.

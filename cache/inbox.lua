@@ -1,50 +1,47 @@
--- The layout is described in inbox.go. Positions here count from 1.
-local MORE, HEADER, ENTRY = 17, 17, 16
+-- The twin of ring.go, which describes the layout. Offsets count from 0.
+--
+-- Redis hashes every byte of a string that enters Lua, so a push reads only the
+-- few that it needs. Lua's numbers would round an id, and its strings compare by
+-- the server's locale, so an id is compared as two numbers of 32 bits.
+local NEXT, FLOOR, HEADER, ENTRY = 16, 18, 26, 16
+local NONE = string.rep('\0', 8)
 
--- with_entry is the twin of withEntry. Lua compares strings by the server's
--- locale, so an id is compared as two numbers of 32 bits.
-local function with_entry(inbox, entry, capacity)
-  local high, low = struct.unpack('>I4I4', entry)
-  local at = HEADER + 1
-  while at <= #inbox do
-    local other_high, other_low = struct.unpack('>I4I4', inbox, at)
-    if other_high == high and other_low == low then return inbox end
-    if other_high < high or other_high == high and other_low < low then break end
-    at = at + ENTRY
-  end
-  if at > #inbox and inbox:byte(MORE) == 1 then return inbox end
-
-  local room = HEADER + capacity * ENTRY
-  if #inbox + ENTRY <= room then
-    return inbox:sub(1, at - 1) .. entry .. inbox:sub(at)
-  elseif at > room then
-    return inbox:sub(1, MORE - 1) .. '\1' .. inbox:sub(HEADER + 1, room)
-  end
-  return inbox:sub(1, MORE - 1) .. '\1' .. inbox:sub(HEADER + 1, at - 1) .. entry .. inbox:sub(at, room - ENTRY)
+local function higher(a, b)
+  local a_high, a_low = struct.unpack('>I4I4', a)
+  local b_high, b_low = struct.unpack('>I4I4', b)
+  return (a_high > b_high or a_high == b_high and a_low > b_low) and a or b
 end
 
-local function push(entry, capacity)
-  for _, key in ipairs(KEYS) do
-    local inbox = redis.call('GET', key)
-    if inbox then redis.call('SET', key, with_entry(inbox, entry, capacity), 'KEEPTTL') end
-  end
+-- Redis would format a number as a double, which costs more than the command.
+local offsets = setmetatable({}, {__index = function(known, offset)
+  known[offset] = string.format('%d', offset)
+  return known[offset]
+end})
+
+local function push(key, entry)
+  local header = redis.call('GETRANGE', key, '16', '25')
+  if header == '' then return end
+  local at, floor = struct.unpack('>I2c8', header)
+  -- A byte more than the slot, to learn whether it is the last.
+  local slot = redis.call('GETRANGE', key, offsets[at], offsets[at + ENTRY])
+  redis.call('SETRANGE', key, offsets[at], entry)
+  redis.call('SETRANGE', key, '16', struct.pack('>I2c8', #slot > ENTRY and at + ENTRY or HEADER, higher(floor, slot)))
 end
 
-local function finish(draft, inbox, capacity, seconds)
-  local pushed = redis.call('GET', KEYS[1])
-  if not pushed or pushed:sub(1, MORE - 1) ~= draft:sub(1, MORE - 1) then return end
-  for at = HEADER + 1, #pushed, ENTRY do
-    inbox = with_entry(inbox, pushed:sub(at, at + ENTRY - 1), capacity)
+local function finish(key, tag, ring, seconds)
+  local draft = redis.call('GET', key)
+  if not draft or draft:sub(1, NEXT) ~= tag then return end
+  redis.call('SET', key, ring, 'EX', seconds)
+  redis.call('SETRANGE', key, FLOOR, higher(ring:sub(FLOOR + 1, HEADER), draft:sub(FLOOR + 1, HEADER)))
+  for at = HEADER, #draft - 1, ENTRY do
+    if draft:sub(at + 1, at + 8) == NONE then break end
+    push(key, draft:sub(at + 1, at + ENTRY))
   end
-  if pushed:byte(MORE) == 1 then
-    inbox = inbox:sub(1, MORE - 1) .. '\1' .. inbox:sub(HEADER + 1, #pushed)
-  end
-  redis.call('SET', KEYS[1], inbox, 'EX', seconds)
 end
 
 if ARGV[1] == 'push' then
-  push(ARGV[2], tonumber(ARGV[3]))
+  for _, key in ipairs(KEYS) do push(key, ARGV[2]) end
 else
-  finish(ARGV[2], ARGV[3], tonumber(ARGV[4]), ARGV[5])
+  finish(KEYS[1], ARGV[2], ARGV[3], ARGV[4])
 end
 return 0

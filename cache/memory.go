@@ -2,6 +2,7 @@ package cache
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"time"
 
@@ -116,31 +117,27 @@ func (m *Memory) BeginInbox(_ context.Context, key Key, draft string) error {
 }
 
 // FinishInbox implements Store.
-func (m *Memory) FinishInbox(_ context.Context, key Key, draft, inbox string, capacity int) error {
-	m.update(key, func(current expiring) expiring {
-		pushed := current.value
-		if pushed == "" || pushed[:moreAt] != draft[:moreAt] {
-			return current
+func (m *Memory) FinishInbox(_ context.Context, key Key, tag, inbox string) error {
+	m.update(key, func(draft expiring) expiring {
+		if !strings.HasPrefix(draft.value, tag) {
+			return draft
 		}
-		for at := headerSize; at < len(pushed); at += entrySize {
-			inbox = withEntry(inbox, pushed[at:at+entrySize], capacity)
-		}
-		if pushed[moreAt] == 1 {
-			inbox = inbox[:moreAt] + "\x01" + inbox[headerSize:min(len(inbox), len(pushed))]
-		}
-		return expiring{inbox, time.Now().Add(jittered(lifetime))}
+		ring := []byte(inbox)
+		joinDraft(ring, draft.value)
+		return expiring{string(ring), time.Now().Add(jittered(lifetime))}
 	})
 	return nil
 }
 
 // Push implements Store.
-func (m *Memory) Push(_ context.Context, keys []Key, entry string, capacity int) error {
+func (m *Memory) Push(_ context.Context, keys []Key, entry string) error {
+	var ring []byte
 	for _, key := range keys {
 		m.update(key, func(current expiring) expiring {
-			if current.value != "" {
-				current.value = withEntry(current.value, entry, capacity)
+			if ring = append(ring[:0], current.value...); len(ring) > 0 {
+				pushToRing(ring, entry)
 			}
-			return current
+			return expiring{string(ring), current.ends}
 		})
 	}
 	return nil

@@ -152,15 +152,15 @@ func (r *Redis) BeginInbox(ctx context.Context, key Key, draft string) error {
 }
 
 // FinishInbox implements Store.
-func (r *Redis) FinishInbox(ctx context.Context, key Key, draft, inbox string, capacity int) error {
+func (r *Redis) FinishInbox(ctx context.Context, key Key, tag, inbox string) error {
 	seconds := int(jittered(lifetime).Seconds())
-	return r.inboxScript.Run(ctx, r.client, []string{r.name(key)}, "finish", draft, inbox, capacity, seconds).Err()
+	return r.inboxScript.Run(ctx, r.client, []string{r.name(key)}, "finish", tag, inbox, seconds).Err()
 }
 
 // Push implements Store.
-func (r *Redis) Push(ctx context.Context, keys []Key, entry string, capacity int) error {
+func (r *Redis) Push(ctx context.Context, keys []Key, entry string) error {
 	for chunk := range slices.Chunk(keys, keysPerScript) {
-		if err := r.inboxScript.Run(ctx, r.client, r.names(chunk), "push", entry, capacity).Err(); err != nil {
+		if err := r.inboxScript.Run(ctx, r.client, r.names(chunk), "push", entry).Err(); err != nil {
 			return err
 		}
 	}

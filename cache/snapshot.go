@@ -2,6 +2,7 @@ package cache
 
 import (
 	"context"
+	"maps"
 	"sync"
 
 	"github.com/kith/kith/internal/id"
@@ -27,7 +28,7 @@ type Snapshot struct {
 func (c *Cache) Snapshot() *Snapshot {
 	s := &Snapshot{cache: c}
 	if held := c.currentLease(); held != nil {
-		s.trusted, s.epoch, s.versions = true, held.epoch, make(map[Key]Version, 56)
+		s.trusted, s.epoch = true, held.epoch
 	}
 	return s
 }
@@ -68,6 +69,11 @@ func (s *Snapshot) versionsOf(ctx context.Context, kind Kind, ids []id.ID) []Ver
 func (s *Snapshot) fetch(ctx context.Context, keys []Key) {
 	if !s.trusted {
 		return
+	}
+	if len(keys) > len(s.versions) { // One step, where the map would take several.
+		grown := make(map[Key]Version, len(s.versions)+len(keys))
+		maps.Copy(grown, s.versions)
+		s.versions = grown
 	}
 	unknown := make([]Key, 0, len(keys))
 	for _, key := range keys {

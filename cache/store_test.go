@@ -6,8 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
 	"github.com/kith/kith/internal/id"
@@ -101,24 +99,36 @@ func TestInboxIsAlwaysTheUnbrokenNewestWindow(t *testing.T) {
 		rapid.Check(t, func(t *rapid.T) {
 			capacity := rapid.IntRange(1, 5).Draw(t, "capacity")
 			scanned, during, after := posts.Draw(t, "scanned"), posts.Draw(t, "during"), posts.Draw(t, "after")
+			pushes := slices.Concat(during, after)
 			push := func(posts []id.ID) {
 				for _, post := range posts {
-					check(store.Push(ctx, []Key{key, Inbox.Of(2)}, string(packEntry(nil, entryOf(post))), capacity))
+					check(store.Push(ctx, []Key{key, Inbox.Of(2)}, string(packEntry(nil, entryOf(post)))))
 				}
 			}
-			draft := "basis123" + newToken() + "\x00"
-			check(store.BeginInbox(ctx, key, draft))
+			tag := "basis123" + newToken()
+			check(store.BeginInbox(ctx, key, packRing(tag, model.Run{}, capacity)))
 			push(during)
-			check(store.FinishInbox(ctx, key, "basis123"+newToken()+"\x00", packInbox("another!", model.Run{}), capacity))
-			check(store.FinishInbox(ctx, key, draft, packInbox("basis123", newest(scanned, capacity)), capacity))
+			check(store.FinishInbox(ctx, key, "basis123"+newToken(), packRing("another!", model.Run{}, capacity)))
+			check(store.FinishInbox(ctx, key, tag, packRing("basis123", newest(scanned, capacity), capacity)))
 			push(after)
 
 			stored := must(store.Get(ctx, []Key{key, Inbox.Of(2)}))
-			if diff := cmp.Diff(newest(slices.Concat(scanned, during, after), capacity), unpackInbox(stored[0]), cmpopts.EquateEmpty()); diff != "" {
-				t.Errorf("inbox (-want +got):\n%s", diff)
+			got, usable := unpackRing(stored[0])
+			want := newest(slices.Concat(scanned, pushes), len(got.Entries))
+			if !slices.Equal(got.Entries, want.Entries) || want.More && !got.More || usable == (got.More && len(got.Entries) == 0) {
+				t.Errorf("got %v (usable: %t), want the start of %v", got, usable, want)
 			}
-			if stored[0][:moreAt] != "basis123"+finished || stored[1] != "" {
-				t.Errorf("header %q, and a push made the inbox %q", stored[0][:moreAt], stored[1])
+			// A late or repeated push may cost a slot; one in order costs none.
+			for n, post := range pushes {
+				pushes[n] = post + 1<<40 + id.ID(n)<<36
+			}
+			fresh := slices.Concat(pushes, []id.ID{1<<62 + 1<<50})
+			push(fresh)
+			if got, _ = unpackRing(must(store.Get(ctx, []Key{key}))[0]); len(got.Entries) < min(len(fresh), capacity) {
+				t.Errorf("%d pushes in order left only %v", len(fresh), got)
+			}
+			if stored[0][:nextAt] != "basis123"+finished || stored[1] != "" {
+				t.Errorf("header %q, and a push made the inbox %q", stored[0][:nextAt], stored[1])
 			}
 		})
 	})

@@ -164,7 +164,7 @@ func (t *Table[Row]) run(ctx context.Context, l *load) {
 		} else {
 			bytes += t.size(row)
 		}
-		t.cache.local.Set(c.cell, &held{version: c.version, row: row, bytes: uint32(bytes)}) //nolint:gosec // No row nears 4 GiB.
+		t.cache.local.Set(c.cell, &held{version: c.version, row: row, bytes: uint32(bytes)})
 	}
 	if len(absent) > 0 {
 		// Made-up ids must not fill the store. Should this fail, the keys only last longer.

@@ -12,8 +12,8 @@ import (
 
 const (
 	// compiledBudget is how many bytes of one response may be written ahead. A
-	// larger one is left to gqlgen, whose output is bounded as it is written.
-	compiledBudget = 4 << 20
+	// larger one is left to gqlgen, whose output shares a bound with all others.
+	compiledBudget = 1 << 20
 	// pooledBytes keeps a rare large buffer from staying in memory.
 	pooledBytes = 256 << 10
 )

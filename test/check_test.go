@@ -92,6 +92,7 @@ func TestCheckRepairsNotificationNumbers(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann := w.User("ann")
 		w.User("bob").Follow(ann)
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty) // Or the check would run the event again.
 		damage(t, w, "UPDATE users SET notification_seq = 0")
 		left, out := runCheck(t, w, true)
 		kit.Equal(t, "left", left, 0)

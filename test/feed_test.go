@@ -1,8 +1,10 @@
 package test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/kith/kith/test/kit"
 )
@@ -118,4 +120,24 @@ func TestCursorsOutliveTheirPostAndTheServers(t *testing.T) {
 		kit.Equal(t, "pages", got.Raw, `{"older":{"nodes":[{"text":"p3"},{"text":"p2"},{"text":"p1"}]},"newer":{"nodes":[{"text":"p5"}]},`+
 			`"between":{"nodes":[{"text":"p3"},{"text":"p2"}]},"none":{"nodes":[],"pageInfo":{"hasNextPage":true}}}`)
 	})
+}
+
+// A scan over many authors starts with a short span of time, which this history outgrows.
+func TestFeedOfManyAuthorsWithALongThinHistory(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		const authors = 600
+		importLines(t, w, "follows", numberedLines(authors, "reader author%d")...)
+		rows, want := []string{postsHeader}, []string{}
+		for n := range 120 {
+			date := time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC).Add(-time.Duration(n*n*n) * 3 * time.Minute)
+			rows = append(rows, fmt.Sprintf("%d,author%d,post %[1]d,%[3]s,PUBLIC", n, 1+n*7%authors, date.Format(time.RFC3339)))
+			want = append(want, fmt.Sprint("post ", n))
+		}
+		importLines(t, w, "posts", rows...)
+		reader := w.SignIn("reader")
+		for _, size := range []int{3, 100} {
+			kit.Equal(t, "forwards", reader.Feed(size), want)
+			kit.Equal(t, "backwards", reader.FeedBackwards(size), want)
+		}
+	}, kit.Window(4))
 }

@@ -27,7 +27,7 @@ func TestCompiledWriterAnswersAsGqlgenDoes(t *testing.T) {
 		ids := slices.Concat([]string{awkward, "post_absent", found.Get("viewer.id").String()}, kit.Strings(found.Get("feed.nodes.#.id")),
 			kit.Strings(found.Get("viewer.notifications.nodes.#.[id,comment.id,actor.id].@flatten|@flatten")))
 
-		q := &querier{Rand: rand.New(rand.NewPCG(1, 2)), schema: graph.NewExecutableSchema(graph.Config{}).Schema(), ids: ids, asked: map[string]bool{}} //nolint:gosec // A seeded test.
+		q := &querier{Rand: rand.New(rand.NewPCG(1, 2)), schema: graph.NewExecutableSchema(graph.Config{}).Schema(), ids: ids, asked: map[string]bool{}}
 		var failing int
 		for range 600 {
 			query, vars := q.operation(), kit.Vars{"size": q.IntN(4), "yes": q.IntN(2) == 0}

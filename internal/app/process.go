@@ -7,6 +7,8 @@ import (
 	"net"
 	"net/http"
 	"net/http/pprof"
+	"os"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -16,7 +18,21 @@ import (
 // TuneProcess sets what belongs to the whole process, and so is for main alone.
 func TuneProcess(options Options) {
 	redis.SetLogger(redisLog{options.Log})
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		ballast = make([]byte, ballastBytes)
+		debug.SetGCPercent(heapGrowthPercent)
+	}
 }
+
+// By default the collector runs when the heap has doubled: too often for a small heap,
+// and too late for a large one. The ballast counts as heap but is never touched, so it
+// takes no memory, and the heap grows by half of itself and 64 MiB.
+var ballast []byte //nolint:unused // Being reachable is its job.
+
+const (
+	ballastBytes      = 128 << 20
+	heapGrowthPercent = 50
+)
 
 // redisLog demotes the client's line for each failed dial. The cache's lease
 // reports an outage once.

@@ -32,13 +32,23 @@ type Reading struct {
 	window *model.Run
 }
 
-// Open starts to read a feed. The circle must be the one that the snapshot gave.
-func (s *Service) Open(ctx context.Context, snapshot *cache.Snapshot, reader id.ID, circle relation.Circle, scope model.FeedScope) *Reading {
+// Open starts to read a feed. The circle must be the one that the snapshot gave. A
+// reading from further down builds no inbox, since it may lie below one.
+func (s *Service) Open(ctx context.Context, snapshot *cache.Snapshot, reader id.ID, circle relation.Circle, scope model.FeedScope, fromTop bool) *Reading {
 	r := &Reading{service: s, reader: reader, circle: circle, scope: scope}
-	if snapshot.Trusted() {
-		// The windows may need a shard that this scope does not. If the feed needs
-		// it too, Scan fails.
-		r.window, _ = r.mergeWindows(ctx, snapshot)
+	if !snapshot.Trusted() {
+		return r
+	}
+	var inbox model.Run
+	var found bool
+	// The windows may need a shard that this scope does not. If the feed needs it too, Scan fails.
+	if fromTop {
+		inbox, found, _ = s.inboxes.Read(ctx, snapshot, reader, func() (model.Run, error) { return s.buildInbox(ctx, circle) })
+	} else {
+		inbox, found = s.inboxes.Stored(ctx, snapshot, reader)
+	}
+	if found {
+		r.window, _ = r.mergeWindows(ctx, snapshot, inbox)
 	}
 	return r
 }
@@ -70,12 +80,8 @@ func (s *Service) buildInbox(ctx context.Context, circle relation.Circle) (model
 	return s.posts.ScanMerged(ctx, authorsIn(circle, follows), model.Newest(0, s.config.Window))
 }
 
-func (r *Reading) mergeWindows(ctx context.Context, snapshot *cache.Snapshot) (*model.Run, error) {
+func (r *Reading) mergeWindows(ctx context.Context, snapshot *cache.Snapshot, inbox model.Run) (*model.Run, error) {
 	s := r.service
-	inbox, found, err := s.inboxes.Read(ctx, snapshot, r.reader, func() (model.Run, error) { return s.buildInbox(ctx, r.circle) })
-	if !found {
-		return nil, err
-	}
 	pulled, err := s.pulled.One(ctx, snapshot, 0)
 	if err != nil {
 		return nil, err
@@ -103,7 +109,7 @@ func merge(windows []*model.Run) model.Run {
 			floor = max(floor, window.Entries[len(window.Entries)-1].Position)
 		}
 	}
-	merged := model.Run{More: floor != 0}
+	merged := model.Run{More: floor != 0, Entries: make([]model.Entry, 0, len(windows[len(windows)-1].Entries)+8)}
 	for _, window := range windows {
 		above, _ := slices.BinarySearchFunc(window.Entries, floor-1, func(post model.Entry, bound id.ID) int { return cmp.Compare(bound, post.Position) })
 		merged.Entries = append(merged.Entries, window.Entries[:above]...)

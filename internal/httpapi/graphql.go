@@ -16,13 +16,11 @@ import (
 
 // serveGraphQL follows the GraphQL over HTTP specification.
 func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
-	ctx := caller.With(r.Context(), s.callerOf(r))
 	if r.Method == http.MethodGet && websocket.IsWebSocketUpgrade(r) {
-		s.connections.Add(1)
-		defer s.connections.Done()
-		s.hub.ServeSocket(w, r.WithContext(ctx))
+		s.hub.ServeSocket(w, r, s.callerOf(r), &s.connections)
 		return
 	}
+	ctx := caller.With(r.Context(), s.callerOf(r))
 	format := negotiate(r.Header.Values("Accept"))
 	request, status, err := s.readRequest(w, r)
 	if err != nil {

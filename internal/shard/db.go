@@ -26,6 +26,15 @@ func newDB(c *conn) *DB { return &DB{Client: ent.NewClient(ent.Driver(c)), conn:
 // SQL starts a statement in the database's dialect.
 func (db *DB) SQL() *entsql.DialectBuilder { return entsql.Dialect(db.conn.Dialect()) }
 
+// ByIndex returns a table that is to be read by one index, where a wrong guess of
+// the planner's would scan it all.
+func (db *DB) ByIndex(table, index string) entsql.Querier {
+	if db.conn.Dialect() == dialect.SQLite {
+		return entsql.Expr(table + " INDEXED BY " + index)
+	}
+	return entsql.Expr(table + " FORCE INDEX (" + index + ")")
+}
+
 // Exec runs a statement and returns how many rows it changed.
 func (db *DB) Exec(ctx context.Context, statement entsql.Querier) (int, error) {
 	query, args := statement.Query()

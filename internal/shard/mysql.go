@@ -69,7 +69,7 @@ func createDatabase(ctx context.Context, config *mysql.Config) error {
 		return err
 	}
 	quoted := "`" + strings.ReplaceAll(config.DBName, "`", "``") + "`"
-	_, err = db.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS "+quoted+" CHARACTER SET utf8mb4") //nolint:gosec // A name cannot be a parameter; it is quoted.
+	_, err = db.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS "+quoted+" CHARACTER SET utf8mb4")
 	return errors.Join(err, db.Close())
 }
 
@@ -78,24 +78,28 @@ func mysqlPool(config *mysql.Config) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	pool := sql.OpenDB(readCommitted{connector})
+	pool := sql.OpenDB(preparing{connector})
 	pool.SetMaxOpenConns(mysqlConnections)
 	pool.SetMaxIdleConns(mysqlConnections)
 	pool.SetConnMaxIdleTime(3 * time.Minute)
 	return pool, nil
 }
 
-// readCommitted opens connections on which a transaction reads the latest
-// commit and takes no gap locks. MySQL and MariaDB name the variable
-// differently, so it cannot be a parameter of the DSN.
-type readCommitted struct{ driver.Connector }
+// sessionSettings has a transaction read the latest commit and take no gap locks. It
+// also keeps MariaDB from turning a list of 1,000 ids into a join that scans the
+// whole index. The servers name their variables differently, so a DSN cannot say this.
+const sessionSettings = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;" +
+	"SET SESSION autocommit = 1 /*M!, in_predicate_conversion_threshold = 0 */"
 
-func (c readCommitted) Connect(ctx context.Context) (driver.Conn, error) {
+// preparing opens connections with sessionSettings.
+type preparing struct{ driver.Connector }
+
+func (c preparing) Connect(ctx context.Context) (driver.Conn, error) {
 	session, err := c.Connector.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	_, err = session.(driver.ExecerContext).ExecContext(ctx, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED", nil)
+	_, err = session.(driver.ExecerContext).ExecContext(ctx, sessionSettings, nil)
 	if err != nil {
 		return nil, errors.Join(err, session.Close())
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -11,6 +12,7 @@ import (
 
 	entsql "entgo.io/ent/dialect/sql"
 
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/test/stores"
 )
@@ -152,5 +154,31 @@ func TestLockHasOneHolder(t *testing.T) {
 		unlock, err = second.Lock(t.Context(), "test")
 		check(t, err)
 		unlock()
+	})
+}
+
+func TestTransactionsThatShareACommitOrARoundTripStillFailAlone(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, config Config) {
+		s := open(t, config)
+		var all sync.WaitGroup
+		for n := range 200 {
+			all.Go(func() {
+				err := s.Tx(t.Context(), 1, func(_ context.Context, tx *Tx) error {
+					key := tx.NewID()
+					for range 1 + n%2 { // An odd transaction repeats its key.
+						tx.Queue(tx.SQL().Insert("pulled_authors").Columns("id", "slot", "expires_at").Values(key, tx.Slot, n))
+					}
+					return nil
+				})
+				if failed := err != nil; failed != (n%2 == 1) {
+					t.Errorf("transaction %d gave %v", n, err)
+				}
+			})
+		}
+		all.Wait()
+		rows := s.For(1).PulledAuthor.Query().AllX(t.Context())
+		if len(rows) != 100 || slices.ContainsFunc(rows, func(row *ent.PulledAuthor) bool { return row.ExpiresAt%2 == 1 }) {
+			t.Errorf("want the 100 even rows, got %v", rows)
+		}
 	})
 }

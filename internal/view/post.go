@@ -113,7 +113,7 @@ func (l *Lens) Feed(ctx context.Context, scope model.FeedScope, paging Paging) (
 	if err := l.signInWith(ctx, feeds.Keys); err != nil {
 		return nil, err
 	}
-	reading := feeds.Open(ctx, l.snapshot, l.viewer.ID, l.circle, scope)
+	reading := feeds.Open(ctx, l.snapshot, l.viewer.ID, l.circle, scope, !paging.after.given)
 	return only(l.postList(func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 		run, err := reading.Scan(ctx, ranges[0])
 		return []model.Run{run}, err

@@ -40,7 +40,7 @@ func TestImportThenCheckAndRepair(t *testing.T) {
 	onBothBackends(t, func(t *testing.T, d *deployment) {
 		skipped := filepath.Join(t.TempDir(), "skipped")
 		d.kith("import", "follows", d.file("who whom\nann bob\nbob bob\n"), "--header", "--mutual", "--skipped", skipped).exits(0)
-		left, err := os.ReadFile(skipped) //nolint:gosec // The path is this test's own.
+		left, err := os.ReadFile(skipped)
 		must(t, err)
 		contains(t, string(left), "line 3")
 		d.kith("import", "posts", d.file("id,author,text,created_at\n1,bob,hello,01/02/2024\n"), "--date-order", "dmy").exits(0)

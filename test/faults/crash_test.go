@@ -10,8 +10,8 @@ import (
 	"github.com/kith/kith/test/stores"
 )
 
-// commit is the statement as MySQL's protocol sends it.
-const commit = "\x03COMMIT"
+// commit matches a request that ends a transaction, alone or after its last statements.
+const commit = "COMMIT$"
 
 func TestServerKilledInMidWrite(t *testing.T) {
 	onBothBackends(t, func(t *testing.T, d *deployment) {

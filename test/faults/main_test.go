@@ -47,7 +47,7 @@ func buildAndRun(m *testing.M) (code int, err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	binary = filepath.Join(dir, "kith")
-	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", "-o", binary, "../..") //nolint:gosec // The path is this test's own.
+	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", "-o", binary, "../..")
 	if output, err := build.CombinedOutput(); err != nil {
 		return 0, fmt.Errorf("go build: %w\n%s", err, output)
 	}

@@ -23,7 +23,7 @@ type process struct {
 // launch runs the binary in an empty folder, with no KITH_ variables but those given.
 func launch(t *testing.T, env []string, args ...string) *process {
 	t.Helper()
-	p := &process{t: t, cmd: exec.Command(binary, args...)} //nolint:gosec // TestMain built it.
+	p := &process{t: t, cmd: exec.Command(binary, args...)}
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "KITH_") })
 	p.cmd.Dir, p.cmd.Env = t.TempDir(), slices.Concat(inherited, env)
 	p.cmd.Stdout, p.cmd.Stderr = &p.stdout, &p.stderr

@@ -68,18 +68,18 @@ func (w *watchedStore) BeginInbox(ctx context.Context, key cache.Key, draft stri
 	return w.Store.BeginInbox(ctx, key, draft)
 }
 
-func (w *watchedStore) FinishInbox(ctx context.Context, key cache.Key, draft, inbox string, capacity int) error {
+func (w *watchedStore) FinishInbox(ctx context.Context, key cache.Key, tag, inbox string) error {
 	if err := w.before("FinishInbox"); err != nil {
 		return err
 	}
-	return w.Store.FinishInbox(ctx, key, draft, inbox, capacity)
+	return w.Store.FinishInbox(ctx, key, tag, inbox)
 }
 
-func (w *watchedStore) Push(ctx context.Context, keys []cache.Key, entry string, capacity int) error {
+func (w *watchedStore) Push(ctx context.Context, keys []cache.Key, entry string) error {
 	if err := w.before("Push"); err != nil {
 		return err
 	}
-	return w.Store.Push(ctx, keys, entry, capacity)
+	return w.Store.Push(ctx, keys, entry)
 }
 
 func (w *watchedStore) Take(ctx context.Context, key cache.Key, rate cache.Rate, need, want int) (int, time.Duration, error) {

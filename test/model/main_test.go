@@ -53,7 +53,7 @@ func configure() (err error) {
 		if soak, err = strconv.Atoi(text); err != nil || soak < 1 {
 			return fmt.Errorf("%s must be a positive number", soakEnv)
 		}
-		seed = rand.Uint64() //nolint:gosec // It is no secret.
+		seed = rand.Uint64()
 	}
 	return errors.Join(
 		flag.Set("rapid.seed", fmt.Sprint(seed)),

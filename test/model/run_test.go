@@ -55,7 +55,7 @@ func (t *trial) play(rt *rapid.T) {
 }
 
 func (r *run) roll() {
-	r.dice = rand.New(rand.NewPCG(seeds.Draw(r.t, "dice"), 0)) //nolint:gosec // A run has to repeat.
+	r.dice = rand.New(rand.NewPCG(seeds.Draw(r.t, "dice"), 0))
 }
 
 // open starts the story where the rules matter: among friends, followers and

@@ -89,7 +89,7 @@ func (m *MySQL) program(path string, args []string) *exec.Cmd {
 	if os.Geteuid() == 0 {
 		shared = append(shared, "--user=root")
 	}
-	return exec.Command(path, slices.Concat(shared, m.tuning(), args)...) //nolint:gosec // The developer chooses the program.
+	return exec.Command(path, slices.Concat(shared, m.tuning(), args)...)
 }
 
 func (m *MySQL) tuning() []string {

@@ -1,9 +1,9 @@
 package stores
 
 import (
-	"bytes"
 	"context"
 	"net"
+	"regexp"
 	"sync"
 	"sync/atomic"
 )
@@ -31,9 +31,9 @@ type Proxy struct {
 
 // Trap is an order to intercept requests.
 type Trap struct {
-	text []byte
-	fate Fate
-	hits atomic.Int64
+	pattern *regexp.Regexp
+	fate    Fate
+	hits    atomic.Int64
 }
 
 // Hits counts the requests, or the answers, that have met their fate.
@@ -62,9 +62,9 @@ func StartProxy(target string) (*Proxy, error) {
 // Addr returns the proxy's host and port.
 func (p *Proxy) Addr() string { return p.listener.Addr().String() }
 
-// Intercept gives the fate to every request that contains the text, until Mend.
-func (p *Proxy) Intercept(text string, fate Fate) *Trap {
-	trap := &Trap{text: []byte(text), fate: fate}
+// Intercept gives the fate to every request that matches the pattern, until Mend.
+func (p *Proxy) Intercept(pattern string, fate Fate) *Trap {
+	trap := &Trap{pattern: regexp.MustCompile(pattern), fate: fate}
 	p.trap.Store(trap)
 	return trap
 }
@@ -97,7 +97,7 @@ func (p *Proxy) forward(ctx context.Context, client net.Conn) {
 	})
 	relay(server, client, func(request []byte) *Trap {
 		trap := p.trap.Load()
-		if trap == nil || !bytes.Contains(request, trap.text) {
+		if trap == nil || !trap.pattern.Match(request) {
 			return nil
 		}
 		if trap.fate == CutAnswer || trap.fate == StallAnswer {

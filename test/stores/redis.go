@@ -50,7 +50,7 @@ func (r *Redis) Snapshot() error {
 }
 
 func (r *Redis) serve() *exec.Cmd {
-	return exec.Command(r.program, //nolint:gosec // The developer's PATH chooses the program.
+	return exec.Command(r.program,
 		"--bind", loopback, "--port", r.port, "--dir", r.dir, "--save", "", "--appendonly", "no")
 }
 

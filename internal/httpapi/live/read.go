@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -29,9 +30,14 @@ func (s *socket) read(ctx context.Context) error {
 		if ctx.Err() != nil {
 			continue
 		}
-		if err := s.handle(ctx, text); err != nil {
-			s.end(err)
-		}
+		// A stack keeps the size that it has grown to, and this goroutine lasts.
+		var handling sync.WaitGroup
+		handling.Go(func() {
+			if err := s.handle(ctx, text); err != nil {
+				s.end(err)
+			}
+		})
+		handling.Wait()
 	}
 }
 

@@ -17,8 +17,8 @@ import (
 // it. Hanging up on unread bytes resets the connection and may lose the frame.
 const closeTimeout = time.Second
 
-// socket is one WebSocket. One goroutine reads it, one pings, one waits to
-// close it, and one runs each operation.
+// socket is one WebSocket. One goroutine reads it, one waits to close it,
+// and one runs each operation.
 type socket struct {
 	hub      *Hub
 	conn     *websocket.Conn
@@ -37,32 +37,38 @@ type socket struct {
 	workers    sync.WaitGroup
 }
 
-// ServeSocket upgrades the request, whose context carries its caller. It
-// returns when the socket is closed and its operations have stopped.
-func (h *Hub) ServeSocket(w http.ResponseWriter, r *http.Request) {
+// ServeSocket upgrades the request and returns, which frees all that net/http holds
+// for it. The socket counts in running until it is closed and its operations have stopped.
+func (h *Hub) ServeSocket(w http.ResponseWriter, r *http.Request, client caller.Caller, running *sync.WaitGroup) {
+	running.Add(1) // From before the upgrade, at which the connection stops counting as HTTP.
+	defer running.Done()
 	conn, err := h.upgrader.Upgrade(w, r, nil)
 	if err != nil {
 		return // Upgrade has answered.
 	}
-	ctx, end := context.WithCancelCause(r.Context())
+	ctx, end := context.WithCancelCause(context.Background())
 	s := &socket{
 		hub:        h,
 		conn:       conn,
 		protocol:   protocolNamed(conn.Subprotocol()),
 		end:        end,
-		client:     caller.From(ctx),
+		client:     client,
 		signedIn:   make(chan login, 1),
 		operations: newOperations(),
 	}
 	if conn.Subprotocol() == "" && len(websocket.Subprotocols(r)) > 0 {
 		end(closure{closeBadProtocol, "Use the subprotocol " + modernName + " or " + legacyName + "."})
 	}
+	running.Go(func() { s.serve(ctx) })
+}
+
+func (s *socket) serve(ctx context.Context) {
 	hungUp := make(chan struct{})
 	s.workers.Go(func() {
-		end(s.keep(ctx))
+		s.end(s.keep(ctx))
 		s.close(context.Cause(ctx), hungUp)
 	})
-	end(s.read(ctx))
+	s.end(s.read(ctx))
 	close(hungUp)
 	s.workers.Wait()
 }
@@ -77,7 +83,7 @@ func (s *socket) keep(ctx context.Context) error {
 		select {
 		case current = <-s.signedIn:
 			initDeadline = nil
-			s.workers.Go(func() { s.ping(ctx) })
+			s.ping(ctx)
 		case <-initDeadline:
 			return closure{closeInitTimeout, "The connection was not initialised in time. Send connection_init first."}
 		case <-current.ended:

@@ -64,20 +64,18 @@ func (s *socket) write(text io.WriterTo) error {
 }
 
 // ping sends ping frames, which every client answers by itself whatever its
-// subprotocol, until ctx ends.
+// subprotocol, until ctx ends. Between them it holds no goroutine.
 func (s *socket) ping(ctx context.Context) {
-	ticks := time.Tick(s.hub.config.PingInterval)
-	for {
-		select {
-		case <-ticks:
-			if err := s.conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(s.hub.config.WriteTimeout)); err != nil {
-				s.end(err)
-			}
-			s.keepAlive(ctx)
-		case <-ctx.Done():
+	time.AfterFunc(s.hub.config.PingInterval, func() {
+		if ctx.Err() != nil {
 			return
 		}
-	}
+		if err := s.conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(s.hub.config.WriteTimeout)); err != nil {
+			s.end(err)
+		}
+		s.keepAlive(ctx)
+		s.ping(ctx)
+	})
 }
 
 // keepAlive sends the message by which an old client, which cannot see ping

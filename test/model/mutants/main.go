@@ -86,7 +86,7 @@ func build(ctx context.Context, dir string) (binary string, err error) {
 	if err := errors.Join(err, os.WriteFile(rules, []byte(switched), 0o600), os.WriteFile(overlay, replacements, 0o600)); err != nil { //nolint:gosec // The directory is new.
 		return "", err
 	}
-	compile := exec.CommandContext(ctx, "go", "test", "-c", "-overlay", overlay, "-o", binary, "./test/model") //nolint:gosec // The paths are made above.
+	compile := exec.CommandContext(ctx, "go", "test", "-c", "-overlay", overlay, "-o", binary, "./test/model")
 	compile.Stderr = os.Stderr
 	return binary, compile.Run()
 }

@@ -1,0 +1,94 @@
+package cache
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+)
+
+// An inbox is stored as a ring in one string of fixed length, so that it is read by
+// the same MGET as the versions, and a push touches a few bytes of it:
+//
+//	basis  8 bytes  the version of the circle that it was built from
+//	draft  8 bytes  the builder's token while it is being built, then zeros
+//	next   2 bytes  the offset of the slot that the next push overwrites
+//	floor  8 bytes  the highest id that has been left out, or zero
+//	slots  16 bytes each: a post's id and its author's, or zeros
+//
+// Pushes may come in any order and more than once. Whatever they overwrite raises the
+// floor, so the ring always holds every post above it. inbox.lua is this file's twin.
+const (
+	draftAt    = 8
+	nextAt     = 16
+	floorAt    = 18
+	headerSize = 26
+	entrySize  = 2 * id.Size
+
+	finished = "\x00\x00\x00\x00\x00\x00\x00\x00"
+)
+
+func packEntry(to []byte, post model.Entry) []byte { return post.Author.Append(post.Item.Append(to)) }
+
+// packRing takes the basis and the draft token as its tag, and at most capacity posts.
+func packRing(tag string, window model.Run, capacity int) string {
+	ring := make([]byte, headerSize+capacity*entrySize)
+	copy(ring, tag)
+	if window.More {
+		(window.Entries[len(window.Entries)-1].Position - 1).Append(ring[:floorAt])
+	}
+	filled := ring[:headerSize]
+	for _, post := range slices.Backward(window.Entries) {
+		filled = packEntry(filled, post)
+	}
+	setNext(ring, len(filled))
+	return string(ring)
+}
+
+func setNext(ring []byte, at int) {
+	if at == len(ring) {
+		at = headerSize
+	}
+	binary.BigEndian.PutUint16(ring[nextAt:], uint16(at)) //nolint:gosec // A ring is a few kilobytes.
+}
+
+func next[Bytes string | []byte](ring Bytes) int { return int(ring[nextAt])<<8 | int(ring[nextAt+1]) }
+
+// unpackRing returns the posts above the floor, newest first. usable is false in the
+// rare case that late pushes have left none of them.
+func unpackRing(ring string) (window model.Run, usable bool) {
+	floor, at := id.Read(ring[floorAt:]), next(ring)
+	slots := (len(ring) - headerSize) / entrySize
+	window = model.Run{More: floor != 0, Entries: make([]model.Entry, 0, slots)}
+	for range slots { // From the latest push backwards, which is nearly sorted.
+		if at == headerSize {
+			at = len(ring)
+		}
+		at -= entrySize
+		if post := id.Read(ring[at:]); post > floor {
+			window.Entries = append(window.Entries, model.Entry{Position: post, Item: post, Author: id.Read(ring[at+id.Size:])})
+		}
+	}
+	slices.SortFunc(window.Entries, func(a, b model.Entry) int { return cmp.Compare(b.Position, a.Position) })
+	window.Entries = slices.Compact(window.Entries)
+	return window, len(window.Entries) > 0 || !window.More
+}
+
+func pushToRing(ring []byte, entry string) {
+	at := next(ring)
+	raiseFloor(ring, id.Read(ring[at:]))
+	copy(ring[at:], entry)
+	setNext(ring, at+entrySize)
+}
+
+func raiseFloor(ring []byte, to id.ID) { max(id.Read(ring[floorAt:]), to).Append(ring[:floorAt]) }
+
+// joinDraft adds to a ring what has been pushed to its draft.
+func joinDraft(ring []byte, draft string) {
+	raiseFloor(ring, id.Read(draft[floorAt:]))
+	for at := headerSize; at < len(draft) && id.Read(draft[at:]) != 0; at += entrySize {
+		pushToRing(ring, draft[at:at+entrySize])
+	}
+}
