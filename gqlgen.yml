@@ -35,6 +35,16 @@ models:
     model: github.com/kith/kith/internal/model.FeedScope
   NotificationKind:
     model: github.com/kith/kith/internal/model.NotificationKind
+  URL:
+    model: github.com/99designs/gqlgen/graphql.String
+  HistoryWindow:
+    model: github.com/kith/kith/internal/model.HistoryWindow
+  PhoneCodePurpose:
+    model: github.com/kith/kith/internal/model.PhoneCodePurpose
+  PhoneCodeRequest:
+    model: github.com/kith/kith/internal/model.PhoneCodeRequest
+  RelationList:
+    model: github.com/kith/kith/internal/model.RelationList
   Viewer:
     fields:
       notifications: { resolver: true }

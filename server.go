@@ -12,9 +12,11 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"golang.org/x/term"
 
 	"github.com/kith/kith/internal/app"
 	"github.com/kith/kith/internal/check"
@@ -31,8 +33,11 @@ type commandLine struct {
 	Import importCommand `cmd:"" help:"Load follows, users, posts, likes or comments from a file. Safe to run again."`
 	Token  tokenCommand  `cmd:"" help:"Print a handle, a tab and a fresh token for each account named."`
 	Admin  adminCommand  `cmd:"" help:"Grant or revoke the admin role."`
+	Export exportCommand `cmd:"" help:"Write a user's own data as a zip file, as Viewer.archiveUrl does."`
 	Check  checkCommand  `cmd:"" help:"Drain the outbox, then hold derived data against the truth. Exits with 1 on a difference."`
 	Outbox outboxCommand `cmd:"" help:"List the events that are failing, or put parked ones back in line."`
+
+	WebhookSecret secretCommand `cmd:"" help:"Print the secret that Kith signs its POSTs with."`
 }
 
 func main() {
@@ -133,6 +138,33 @@ func (c adminCommand) Run(ctx context.Context, kith *app.App) error {
 	}
 	fmt.Println(c.Handle, map[string]string{"grant": "is an admin.", "revoke": "is not an admin."}[c.Action])
 	return nil
+}
+
+type exportCommand struct {
+	Handle string `arg:"" help:"The account."`
+	Output string `short:"o" placeholder:"FILE" help:"Where to write. By default to standard output, or to HANDLE.zip if that is a terminal."`
+}
+
+func (c exportCommand) Run(ctx context.Context, kith *app.App) error {
+	if c.Output == "" && !term.IsTerminal(int(os.Stdout.Fd())) { //nolint:gosec // A descriptor is small.
+		return kith.Export(ctx, os.Stdout, c.Handle)
+	}
+	file, err := os.OpenFile(cmp.Or(c.Output, filepath.Base(c.Handle)+".zip"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(kith.Export(ctx, file, c.Handle), file.Close()); err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	fmt.Println("Wrote", file.Name())
+	return nil
+}
+
+type secretCommand struct{}
+
+func (secretCommand) Run(kith *app.App) error {
+	_, err := fmt.Println(kith.WebhookSecret())
+	return err
 }
 
 type checkCommand struct {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/kith/kith/bench/load"
 )
 
@@ -32,6 +34,12 @@ func (r *run) compare(ctx context.Context) (err error) {
 	}
 	defer closing(&err, embedded)
 
+	for _, k := range []*kith{sharded, embedded} {
+		rich := func(viewer int) load.Request { return k.Request(viewer, richPage) }
+		if err := k.checkFeeds(ctx, pageSize, pageFields{"feed", "text", "author.handle"}, rich, func(int, gjson.Result) {}); err != nil {
+			return err
+		}
+	}
 	servers := []contender{rival, sharded, embedded}
 	reads := c.readRows(servers)
 	if err := r.takeTurns(ctx, reads...); err != nil {

@@ -55,9 +55,25 @@ func (c *community) checkFeeds(ctx context.Context, size int, fields pageFields,
 
 func (c *community) isPost(node gjson.Result, fields pageFields, viewer, number int) bool {
 	post := c.Posts[number]
+	if node.Get("likers").Exists() && (!c.lists(node.Get("likers.nodes.#.handle"), viewer, post.Likers, 5) ||
+		!c.lists(node.Get("comments.nodes.#.author.handle"), viewer, post.Commenters, 3)) {
+		return false
+	}
 	return node.Get(fields.text).Str == network.Text(number) && node.Get(fields.handle).Str == network.Handle(post.Author) &&
 		node.Get("likeCount").Int() == int64(len(post.Likers)) && node.Get("commentCount").Int() == int64(len(post.Commenters)) &&
 		node.Get("viewerHasLiked").Bool() == slices.Contains(post.Likers, viewer)
+}
+
+// lists reports whether the handles are as many of the users as the viewer may be shown.
+func (c *community) lists(handles gjson.Result, viewer int, users []int, most int) bool {
+	shown := map[string]bool{}
+	for _, user := range users {
+		if !slices.Contains(c.Blocks, network.Edge{From: viewer, To: user}) && !slices.Contains(c.Blocks, network.Edge{From: user, To: viewer}) {
+			shown[network.Handle(user)] = true
+		}
+	}
+	got := handles.Array()
+	return len(got) == min(len(shown), most) && !slices.ContainsFunc(got, func(handle gjson.Result) bool { return !shown[handle.Str] })
 }
 
 // holding returns the request with a check that is cheap enough for every answer:

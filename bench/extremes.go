@@ -20,10 +20,14 @@ const (
 
 	// The star has a million followers, the crowd among them.
 	star = fans
-	// The collector follows the whole crowd.
+	// The collector and the whole crowd follow each other.
 	collector = fans + 1
 	// All but one of the crowd follow the columnist, who is thus just below the fan-out threshold.
 	columnist = fans + 2
+	// The idol has as many followers as can be searched.
+	idol, idolFans = fans + 3, 20_000
+	// Each of the collector's latest friends has as many friends of their own.
+	latestFriends = 200
 )
 
 // extremes measures the largest cases, on MySQL and Redis.
@@ -36,7 +40,7 @@ func (r *run) extremes(ctx context.Context) (err error) {
 	if err := r.loadExtremes(ctx, k); err != nil {
 		return err
 	}
-	for _, measure := range []func(context.Context) error{k.coldFeed, k.starPosts, k.starFollowers, k.fanOut, k.hotLikes, k.sockets} {
+	for _, measure := range []func(context.Context) error{k.coldFeed, k.lists, k.starPosts, k.starFollowers, k.fanOut, k.hotLikes, k.sockets} {
 		if err := measure(ctx); err != nil {
 			return err
 		}
@@ -53,12 +57,20 @@ func (r *run) loadExtremes(ctx context.Context, k *kith) error {
 	err = network.WriteCSV(dir, "follows", "follower,followee", func(w io.Writer) {
 		follow := func(from, to int) { _, _ = fmt.Fprintf(w, "%s,%s\n", network.Handle(from), network.Handle(to)) }
 		for user := range crowd {
+			follow(user, collector)
 			if follow(collector, user); user > 0 {
 				follow(user, columnist)
 			}
 		}
 		for fan := range fans {
 			follow(fan, star)
+		}
+		for fan := range idolFans {
+			follow(fans-1-fan, idol)
+		}
+		for n := range latestFriends * latestFriends {
+			follow(crowd-1-n%latestFriends, crowd+n/2)
+			follow(crowd+n/2, crowd-1-n%latestFriends)
 		}
 	})
 	if err != nil {
@@ -77,7 +89,7 @@ func (r *run) loadExtremes(ctx context.Context, k *kith) error {
 	if err := k.Import(ctx, dir, "follows", "posts"); err != nil {
 		return err
 	}
-	if err := k.SignIn(ctx, append(between(0, crowd), star, collector, columnist)); err != nil {
+	if err := k.SignIn(ctx, append(between(0, crowd), star, collector, columnist, idol)); err != nil {
 		return err
 	}
 	return k.Serve(ctx)

@@ -47,7 +47,7 @@ func (k *kith) sockets(ctx context.Context) error {
 			return nil
 		})
 	}
-	after, _, err := k.Memory()
+	opened, _, err := k.Memory()
 	if err != nil {
 		return err
 	}
@@ -59,8 +59,10 @@ func (k *kith) sockets(ctx context.Context) error {
 		return err
 	}
 	reportTimes(fmt.Sprintf("From a like to its notification, with %d sockets and %d likes a second", crowd, rate), told)
-	report("Each socket with its subscription added %.1f KB to the server's resident memory.", float64(after-before)/1000/crowd)
-	return nil
+	used, _, err := k.Memory()
+	report("Each socket with its subscription added %.1f KB to the server's resident memory; after the likes, with their garbage and cached rows, %.1f KB.",
+		float64(opened-before)/1000/crowd, float64(used-before)/1000/crowd)
+	return err
 }
 
 // subscribe returns once the server listens: it answers a socket's messages in order.

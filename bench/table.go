@@ -38,16 +38,18 @@ func (r *run) takeTurns(ctx context.Context, rows ...*row) error {
 	return nil
 }
 
-// turn counts the CPU until the work that the load caused is done too.
+// turn counts the time and the CPU until the work that the load caused is done too.
 func (row *row) turn(ctx context.Context, plan load.Plan) error {
 	before, err := row.server.CPU()
 	if err != nil {
 		return err
 	}
 	result, err := plan.Run(ctx)
+	answered := time.Now()
 	if err = errors.Join(err, row.server.Settle(ctx)); err != nil {
 		return err
 	}
+	result.Elapsed += time.Since(answered)
 	after, err := row.server.CPU()
 	row.Add(result)
 	row.cpu += after - before

@@ -54,6 +54,9 @@ type Store interface {
 	// Push adds an entry to those of the inboxes and drafts that exist.
 	Push(ctx context.Context, keys []Key, entry string) error
 
+	// Attend replaces a server's entry in each Online key, and drops those that have lapsed.
+	Attend(ctx context.Context, keys []Key, entry string, now time.Time) error
+
 	// Take removes up to want tokens from a bucket, and no fewer than need. If it
 	// holds too few, Take removes none and says when it will hold enough.
 	Take(ctx context.Context, key Key, rate Rate, need, want int) (taken int, wait time.Duration, err error)

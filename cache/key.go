@@ -13,6 +13,7 @@ const (
 	User         Kind = 'u' // a profile
 	FollowCounts Kind = 'n' // a user's two counts
 	Login        Kind = 't' // a token
+	Identity     Kind = 'j' // a subject of the identity provider; the id is its hash
 	Circle       Kind = 'r' // a user's relations, and so the inbox built from them
 	Likes        Kind = 'l' // what a user has liked lately
 	Timeline     Kind = 'a' // the ids of an author's newest posts
@@ -24,6 +25,7 @@ const (
 // Data.
 const (
 	Inbox  Kind = 'i' // the newest posts in a user's feed
+	Online Kind = 'o' // the servers that a user is connected to; with the id zero, all servers
 	Bucket Kind = 'b' // a rate limit's tokens; the id is a hash of whose they are
 )
 
@@ -32,6 +34,7 @@ const (
 	Notified    Kind = 'N' // a user has new notifications
 	FeedPost    Kind = 'F' // the subject is a post for this user's feed
 	PulledPost  Kind = 'G' // the subject is a post by a pulled author; the id is zero
+	Presence    Kind = 'O' // the subject, a friend of this user, came or left; with the id zero, a server did
 	PostComment Kind = 'C' // the subject is a comment on this post
 )
 

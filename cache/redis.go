@@ -28,12 +28,13 @@ var inboxLua string
 
 // Redis is the Store that any number of servers share.
 type Redis struct {
-	client      *redis.Client
-	prefix      string
-	inboxScript *redis.Script
-	takeScript  *redis.Script
-	incarnation atomic.Uint64
-	reads       *batch.Group[struct{}, *redisRead]
+	client       *redis.Client
+	prefix       string
+	inboxScript  *redis.Script
+	takeScript   *redis.Script
+	attendScript *redis.Script
+	incarnation  atomic.Uint64
+	reads        *batch.Group[struct{}, *redisRead]
 }
 
 // NewRedis returns a store whose keys and channel start with the deployment's
@@ -44,7 +45,7 @@ func NewRedis(url, deployment string) (*Redis, error) {
 		// The cause is left out because it repeats the URL, with its password.
 		return nil, errors.New("a Redis URL looks like redis://:password@host:6379/0")
 	}
-	r := &Redis{prefix: deployment + ":", inboxScript: redis.NewScript(inboxLua), takeScript: redis.NewScript(takeLua)}
+	r := &Redis{prefix: deployment + ":", inboxScript: redis.NewScript(inboxLua), takeScript: redis.NewScript(takeLua), attendScript: redis.NewScript(attendLua)}
 	options.DialTimeout, options.ReadTimeout, options.WriteTimeout, options.PoolTimeout = redisTimeout, redisTimeout, redisTimeout, redisTimeout
 	options.MaxRetries, options.DialerRetries = -1, 1 // The database is the retry.
 	options.Protocol, options.DisableIdentity = 2, true
@@ -159,8 +160,13 @@ func (r *Redis) FinishInbox(ctx context.Context, key Key, tag, inbox string) err
 
 // Push implements Store.
 func (r *Redis) Push(ctx context.Context, keys []Key, entry string) error {
+	return r.runOn(ctx, r.inboxScript, keys, "push", entry)
+}
+
+// runOn runs a script that treats each of its keys alone.
+func (r *Redis) runOn(ctx context.Context, script *redis.Script, keys []Key, args ...any) error {
 	for chunk := range slices.Chunk(keys, keysPerScript) {
-		if err := r.inboxScript.Run(ctx, r.client, r.names(chunk), "push", entry).Err(); err != nil {
+		if err := script.Run(ctx, r.client, r.names(chunk), args...).Err(); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package cache
 import (
 	"context"
 	"maps"
+	"slices"
 	"sync"
 
 	"github.com/kith/kith/internal/id"
@@ -47,14 +48,22 @@ func (s *Snapshot) Prefetch(ctx context.Context, keys ...Key) {
 	s.fetch(ctx, keys)
 }
 
+// Peek is Prefetch for keys that a stranger may have made up: it mints no version. A
+// later Prefetch mints what Peek found missing, without asking for it again.
+func (s *Snapshot) Peek(ctx context.Context, keys ...Key) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.get(ctx, keys)
+}
+
 // versionsOf returns nil when the snapshot does not vouch.
 func (s *Snapshot) versionsOf(ctx context.Context, kind Kind, ids []id.ID) []Version {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	versions := make([]Version, len(ids))
 	for n := 0; n < len(ids) && s.trusted; n++ {
-		version, known := s.versions[kind.Of(ids[n])]
-		if !known {
+		version := s.versions[kind.Of(ids[n])]
+		if version == unminted {
 			s.fetch(ctx, kind.OfEach(ids[n:]))
 			version = s.versions[kind.Of(ids[n])]
 		}
@@ -66,7 +75,24 @@ func (s *Snapshot) versionsOf(ctx context.Context, kind Kind, ids []id.ID) []Ver
 	return versions
 }
 
+// unminted stands for the version of a key that has been asked for, and has none.
+const unminted Version = 0
+
 func (s *Snapshot) fetch(ctx context.Context, keys []Key) {
+	s.get(ctx, keys)
+	var missing []Key
+	for _, key := range keys {
+		if s.trusted && key.Kind != Inbox && s.versions[key] == unminted {
+			missing = append(missing, key)
+		}
+	}
+	s.read(ctx, missing, s.cache.store.Mint)
+	if slices.ContainsFunc(missing, func(key Key) bool { return s.versions[key] == unminted }) {
+		s.trusted = false
+	}
+}
+
+func (s *Snapshot) get(ctx context.Context, keys []Key) {
 	if !s.trusted {
 		return
 	}
@@ -78,30 +104,24 @@ func (s *Snapshot) fetch(ctx context.Context, keys []Key) {
 	unknown := make([]Key, 0, len(keys))
 	for _, key := range keys {
 		if _, known := s.versions[key]; !known {
-			s.versions[key] = 0
+			s.versions[key] = unminted
 			unknown = append(unknown, key)
 		}
 	}
-	missing, err := s.read(ctx, unknown, s.cache.store.Get)
-	if err == nil {
-		missing, err = s.read(ctx, missing, s.cache.store.Mint)
-	}
-	if err != nil || len(missing) > 0 {
-		s.trusted = false
-	}
-	if err != nil && ctx.Err() == nil {
-		s.cache.lease.Store(nil) // Spares other requests the same wait.
-	}
+	s.read(ctx, unknown, s.cache.store.Get)
 }
 
-// read records the keys' values, and returns the version keys that have none.
-func (s *Snapshot) read(ctx context.Context, keys []Key, from func(context.Context, []Key) ([]string, error)) (missing []Key, err error) {
+// read records the keys' values.
+func (s *Snapshot) read(ctx context.Context, keys []Key, from func(context.Context, []Key) ([]string, error)) {
 	if len(keys) == 0 {
-		return nil, nil
+		return
 	}
 	values, err := from(ctx, keys)
 	if err != nil {
-		return nil, err
+		if s.trusted = false; ctx.Err() == nil {
+			s.cache.lease.Store(nil) // Spares other requests the same wait.
+		}
+		return
 	}
 	// A token that comes back with an old copy of the store, or outlives an
 	// epoch, must vouch for nothing that was filed under it before.
@@ -113,11 +133,8 @@ func (s *Snapshot) read(ctx context.Context, keys []Key, from func(context.Conte
 				s.inboxes = map[id.ID]string{}
 			}
 			s.inboxes[key.ID] = values[n]
-		case len(values[n]) != tokenSize:
-			missing = append(missing, key)
-		default:
+		case len(values[n]) == tokenSize:
 			s.versions[key] = Version(id.Read(values[n])) + salt //nolint:gosec // Only the bits matter.
 		}
 	}
-	return missing, nil
 }

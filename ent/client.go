@@ -18,19 +18,23 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/kith/kith/ent/claim"
 	"github.com/kith/kith/ent/comment"
+	"github.com/kith/kith/ent/erasure"
 	"github.com/kith/kith/ent/errand"
 	"github.com/kith/kith/ent/event"
+	"github.com/kith/kith/ent/identity"
 	"github.com/kith/kith/ent/importkey"
 	"github.com/kith/kith/ent/like"
 	"github.com/kith/kith/ent/login"
 	"github.com/kith/kith/ent/nodelease"
 	"github.com/kith/kith/ent/notification"
 	"github.com/kith/kith/ent/pair"
+	"github.com/kith/kith/ent/phonecode"
 	"github.com/kith/kith/ent/placement"
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/ent/pulledauthor"
 	"github.com/kith/kith/ent/receipt"
 	"github.com/kith/kith/ent/relation"
+	"github.com/kith/kith/ent/relationchange"
 	"github.com/kith/kith/ent/user"
 )
 
@@ -43,10 +47,14 @@ type Client struct {
 	Claim *ClaimClient
 	// Comment is the client for interacting with the Comment builders.
 	Comment *CommentClient
+	// Erasure is the client for interacting with the Erasure builders.
+	Erasure *ErasureClient
 	// Errand is the client for interacting with the Errand builders.
 	Errand *ErrandClient
 	// Event is the client for interacting with the Event builders.
 	Event *EventClient
+	// Identity is the client for interacting with the Identity builders.
+	Identity *IdentityClient
 	// ImportKey is the client for interacting with the ImportKey builders.
 	ImportKey *ImportKeyClient
 	// Like is the client for interacting with the Like builders.
@@ -59,6 +67,8 @@ type Client struct {
 	Notification *NotificationClient
 	// Pair is the client for interacting with the Pair builders.
 	Pair *PairClient
+	// PhoneCode is the client for interacting with the PhoneCode builders.
+	PhoneCode *PhoneCodeClient
 	// Placement is the client for interacting with the Placement builders.
 	Placement *PlacementClient
 	// Post is the client for interacting with the Post builders.
@@ -69,6 +79,8 @@ type Client struct {
 	Receipt *ReceiptClient
 	// Relation is the client for interacting with the Relation builders.
 	Relation *RelationClient
+	// RelationChange is the client for interacting with the RelationChange builders.
+	RelationChange *RelationChangeClient
 	// User is the client for interacting with the User builders.
 	User *UserClient
 }
@@ -84,19 +96,23 @@ func (c *Client) init() {
 	c.Schema = migrate.NewSchema(c.driver)
 	c.Claim = NewClaimClient(c.config)
 	c.Comment = NewCommentClient(c.config)
+	c.Erasure = NewErasureClient(c.config)
 	c.Errand = NewErrandClient(c.config)
 	c.Event = NewEventClient(c.config)
+	c.Identity = NewIdentityClient(c.config)
 	c.ImportKey = NewImportKeyClient(c.config)
 	c.Like = NewLikeClient(c.config)
 	c.Login = NewLoginClient(c.config)
 	c.NodeLease = NewNodeLeaseClient(c.config)
 	c.Notification = NewNotificationClient(c.config)
 	c.Pair = NewPairClient(c.config)
+	c.PhoneCode = NewPhoneCodeClient(c.config)
 	c.Placement = NewPlacementClient(c.config)
 	c.Post = NewPostClient(c.config)
 	c.PulledAuthor = NewPulledAuthorClient(c.config)
 	c.Receipt = NewReceiptClient(c.config)
 	c.Relation = NewRelationClient(c.config)
+	c.RelationChange = NewRelationChangeClient(c.config)
 	c.User = NewUserClient(c.config)
 }
 
@@ -188,24 +204,28 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 	cfg := c.config
 	cfg.driver = tx
 	return &Tx{
-		ctx:          ctx,
-		config:       cfg,
-		Claim:        NewClaimClient(cfg),
-		Comment:      NewCommentClient(cfg),
-		Errand:       NewErrandClient(cfg),
-		Event:        NewEventClient(cfg),
-		ImportKey:    NewImportKeyClient(cfg),
-		Like:         NewLikeClient(cfg),
-		Login:        NewLoginClient(cfg),
-		NodeLease:    NewNodeLeaseClient(cfg),
-		Notification: NewNotificationClient(cfg),
-		Pair:         NewPairClient(cfg),
-		Placement:    NewPlacementClient(cfg),
-		Post:         NewPostClient(cfg),
-		PulledAuthor: NewPulledAuthorClient(cfg),
-		Receipt:      NewReceiptClient(cfg),
-		Relation:     NewRelationClient(cfg),
-		User:         NewUserClient(cfg),
+		ctx:            ctx,
+		config:         cfg,
+		Claim:          NewClaimClient(cfg),
+		Comment:        NewCommentClient(cfg),
+		Erasure:        NewErasureClient(cfg),
+		Errand:         NewErrandClient(cfg),
+		Event:          NewEventClient(cfg),
+		Identity:       NewIdentityClient(cfg),
+		ImportKey:      NewImportKeyClient(cfg),
+		Like:           NewLikeClient(cfg),
+		Login:          NewLoginClient(cfg),
+		NodeLease:      NewNodeLeaseClient(cfg),
+		Notification:   NewNotificationClient(cfg),
+		Pair:           NewPairClient(cfg),
+		PhoneCode:      NewPhoneCodeClient(cfg),
+		Placement:      NewPlacementClient(cfg),
+		Post:           NewPostClient(cfg),
+		PulledAuthor:   NewPulledAuthorClient(cfg),
+		Receipt:        NewReceiptClient(cfg),
+		Relation:       NewRelationClient(cfg),
+		RelationChange: NewRelationChangeClient(cfg),
+		User:           NewUserClient(cfg),
 	}, nil
 }
 
@@ -223,24 +243,28 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 	cfg := c.config
 	cfg.driver = &txDriver{tx: tx, drv: c.driver}
 	return &Tx{
-		ctx:          ctx,
-		config:       cfg,
-		Claim:        NewClaimClient(cfg),
-		Comment:      NewCommentClient(cfg),
-		Errand:       NewErrandClient(cfg),
-		Event:        NewEventClient(cfg),
-		ImportKey:    NewImportKeyClient(cfg),
-		Like:         NewLikeClient(cfg),
-		Login:        NewLoginClient(cfg),
-		NodeLease:    NewNodeLeaseClient(cfg),
-		Notification: NewNotificationClient(cfg),
-		Pair:         NewPairClient(cfg),
-		Placement:    NewPlacementClient(cfg),
-		Post:         NewPostClient(cfg),
-		PulledAuthor: NewPulledAuthorClient(cfg),
-		Receipt:      NewReceiptClient(cfg),
-		Relation:     NewRelationClient(cfg),
-		User:         NewUserClient(cfg),
+		ctx:            ctx,
+		config:         cfg,
+		Claim:          NewClaimClient(cfg),
+		Comment:        NewCommentClient(cfg),
+		Erasure:        NewErasureClient(cfg),
+		Errand:         NewErrandClient(cfg),
+		Event:          NewEventClient(cfg),
+		Identity:       NewIdentityClient(cfg),
+		ImportKey:      NewImportKeyClient(cfg),
+		Like:           NewLikeClient(cfg),
+		Login:          NewLoginClient(cfg),
+		NodeLease:      NewNodeLeaseClient(cfg),
+		Notification:   NewNotificationClient(cfg),
+		Pair:           NewPairClient(cfg),
+		PhoneCode:      NewPhoneCodeClient(cfg),
+		Placement:      NewPlacementClient(cfg),
+		Post:           NewPostClient(cfg),
+		PulledAuthor:   NewPulledAuthorClient(cfg),
+		Receipt:        NewReceiptClient(cfg),
+		Relation:       NewRelationClient(cfg),
+		RelationChange: NewRelationChangeClient(cfg),
+		User:           NewUserClient(cfg),
 	}, nil
 }
 
@@ -270,9 +294,9 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.Claim, c.Comment, c.Errand, c.Event, c.ImportKey, c.Like, c.Login,
-		c.NodeLease, c.Notification, c.Pair, c.Placement, c.Post, c.PulledAuthor,
-		c.Receipt, c.Relation, c.User,
+		c.Claim, c.Comment, c.Erasure, c.Errand, c.Event, c.Identity, c.ImportKey,
+		c.Like, c.Login, c.NodeLease, c.Notification, c.Pair, c.PhoneCode, c.Placement,
+		c.Post, c.PulledAuthor, c.Receipt, c.Relation, c.RelationChange, c.User,
 	} {
 		n.Use(hooks...)
 	}
@@ -282,9 +306,9 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.Claim, c.Comment, c.Errand, c.Event, c.ImportKey, c.Like, c.Login,
-		c.NodeLease, c.Notification, c.Pair, c.Placement, c.Post, c.PulledAuthor,
-		c.Receipt, c.Relation, c.User,
+		c.Claim, c.Comment, c.Erasure, c.Errand, c.Event, c.Identity, c.ImportKey,
+		c.Like, c.Login, c.NodeLease, c.Notification, c.Pair, c.PhoneCode, c.Placement,
+		c.Post, c.PulledAuthor, c.Receipt, c.Relation, c.RelationChange, c.User,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -297,10 +321,14 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Claim.mutate(ctx, m)
 	case *CommentMutation:
 		return c.Comment.mutate(ctx, m)
+	case *ErasureMutation:
+		return c.Erasure.mutate(ctx, m)
 	case *ErrandMutation:
 		return c.Errand.mutate(ctx, m)
 	case *EventMutation:
 		return c.Event.mutate(ctx, m)
+	case *IdentityMutation:
+		return c.Identity.mutate(ctx, m)
 	case *ImportKeyMutation:
 		return c.ImportKey.mutate(ctx, m)
 	case *LikeMutation:
@@ -313,6 +341,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Notification.mutate(ctx, m)
 	case *PairMutation:
 		return c.Pair.mutate(ctx, m)
+	case *PhoneCodeMutation:
+		return c.PhoneCode.mutate(ctx, m)
 	case *PlacementMutation:
 		return c.Placement.mutate(ctx, m)
 	case *PostMutation:
@@ -323,6 +353,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Receipt.mutate(ctx, m)
 	case *RelationMutation:
 		return c.Relation.mutate(ctx, m)
+	case *RelationChangeMutation:
+		return c.RelationChange.mutate(ctx, m)
 	case *UserMutation:
 		return c.User.mutate(ctx, m)
 	default:
@@ -596,6 +628,139 @@ func (c *CommentClient) mutate(ctx context.Context, m *CommentMutation) (Value, 
 	}
 }
 
+// ErasureClient is a client for the Erasure schema.
+type ErasureClient struct {
+	config
+}
+
+// NewErasureClient returns a client for the Erasure from the given config.
+func NewErasureClient(c config) *ErasureClient {
+	return &ErasureClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `erasure.Hooks(f(g(h())))`.
+func (c *ErasureClient) Use(hooks ...Hook) {
+	c.hooks.Erasure = append(c.hooks.Erasure, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `erasure.Intercept(f(g(h())))`.
+func (c *ErasureClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Erasure = append(c.inters.Erasure, interceptors...)
+}
+
+// Create returns a builder for creating a Erasure entity.
+func (c *ErasureClient) Create() *ErasureCreate {
+	mutation := newErasureMutation(c.config, OpCreate)
+	return &ErasureCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Erasure entities.
+func (c *ErasureClient) CreateBulk(builders ...*ErasureCreate) *ErasureCreateBulk {
+	return &ErasureCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ErasureClient) MapCreateBulk(slice any, setFunc func(*ErasureCreate, int)) *ErasureCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ErasureCreateBulk{err: fmt.Errorf("calling to ErasureClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ErasureCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ErasureCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Erasure.
+func (c *ErasureClient) Update() *ErasureUpdate {
+	mutation := newErasureMutation(c.config, OpUpdate)
+	return &ErasureUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ErasureClient) UpdateOne(_m *Erasure) *ErasureUpdateOne {
+	mutation := newErasureMutation(c.config, OpUpdateOne, withErasure(_m))
+	return &ErasureUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ErasureClient) UpdateOneID(id kithid.ID) *ErasureUpdateOne {
+	mutation := newErasureMutation(c.config, OpUpdateOne, withErasureID(id))
+	return &ErasureUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Erasure.
+func (c *ErasureClient) Delete() *ErasureDelete {
+	mutation := newErasureMutation(c.config, OpDelete)
+	return &ErasureDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ErasureClient) DeleteOne(_m *Erasure) *ErasureDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ErasureClient) DeleteOneID(id kithid.ID) *ErasureDeleteOne {
+	builder := c.Delete().Where(erasure.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ErasureDeleteOne{builder}
+}
+
+// Query returns a query builder for Erasure.
+func (c *ErasureClient) Query() *ErasureQuery {
+	return &ErasureQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeErasure},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Erasure entity by its id.
+func (c *ErasureClient) Get(ctx context.Context, id kithid.ID) (*Erasure, error) {
+	return c.Query().Where(erasure.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ErasureClient) GetX(ctx context.Context, id kithid.ID) *Erasure {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *ErasureClient) Hooks() []Hook {
+	return c.hooks.Erasure
+}
+
+// Interceptors returns the client interceptors.
+func (c *ErasureClient) Interceptors() []Interceptor {
+	return c.inters.Erasure
+}
+
+func (c *ErasureClient) mutate(ctx context.Context, m *ErasureMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ErasureCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ErasureUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ErasureUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ErasureDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Erasure mutation op: %q", m.Op())
+	}
+}
+
 // ErrandClient is a client for the Errand schema.
 type ErrandClient struct {
 	config
@@ -859,6 +1024,139 @@ func (c *EventClient) mutate(ctx context.Context, m *EventMutation) (Value, erro
 		return (&EventDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Event mutation op: %q", m.Op())
+	}
+}
+
+// IdentityClient is a client for the Identity schema.
+type IdentityClient struct {
+	config
+}
+
+// NewIdentityClient returns a client for the Identity from the given config.
+func NewIdentityClient(c config) *IdentityClient {
+	return &IdentityClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `identity.Hooks(f(g(h())))`.
+func (c *IdentityClient) Use(hooks ...Hook) {
+	c.hooks.Identity = append(c.hooks.Identity, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `identity.Intercept(f(g(h())))`.
+func (c *IdentityClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Identity = append(c.inters.Identity, interceptors...)
+}
+
+// Create returns a builder for creating a Identity entity.
+func (c *IdentityClient) Create() *IdentityCreate {
+	mutation := newIdentityMutation(c.config, OpCreate)
+	return &IdentityCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Identity entities.
+func (c *IdentityClient) CreateBulk(builders ...*IdentityCreate) *IdentityCreateBulk {
+	return &IdentityCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *IdentityClient) MapCreateBulk(slice any, setFunc func(*IdentityCreate, int)) *IdentityCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &IdentityCreateBulk{err: fmt.Errorf("calling to IdentityClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*IdentityCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &IdentityCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Identity.
+func (c *IdentityClient) Update() *IdentityUpdate {
+	mutation := newIdentityMutation(c.config, OpUpdate)
+	return &IdentityUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *IdentityClient) UpdateOne(_m *Identity) *IdentityUpdateOne {
+	mutation := newIdentityMutation(c.config, OpUpdateOne, withIdentity(_m))
+	return &IdentityUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *IdentityClient) UpdateOneID(id kithid.ID) *IdentityUpdateOne {
+	mutation := newIdentityMutation(c.config, OpUpdateOne, withIdentityID(id))
+	return &IdentityUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Identity.
+func (c *IdentityClient) Delete() *IdentityDelete {
+	mutation := newIdentityMutation(c.config, OpDelete)
+	return &IdentityDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *IdentityClient) DeleteOne(_m *Identity) *IdentityDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *IdentityClient) DeleteOneID(id kithid.ID) *IdentityDeleteOne {
+	builder := c.Delete().Where(identity.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &IdentityDeleteOne{builder}
+}
+
+// Query returns a query builder for Identity.
+func (c *IdentityClient) Query() *IdentityQuery {
+	return &IdentityQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeIdentity},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Identity entity by its id.
+func (c *IdentityClient) Get(ctx context.Context, id kithid.ID) (*Identity, error) {
+	return c.Query().Where(identity.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *IdentityClient) GetX(ctx context.Context, id kithid.ID) *Identity {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *IdentityClient) Hooks() []Hook {
+	return c.hooks.Identity
+}
+
+// Interceptors returns the client interceptors.
+func (c *IdentityClient) Interceptors() []Interceptor {
+	return c.inters.Identity
+}
+
+func (c *IdentityClient) mutate(ctx context.Context, m *IdentityMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&IdentityCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&IdentityUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&IdentityUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&IdentityDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Identity mutation op: %q", m.Op())
 	}
 }
 
@@ -1626,6 +1924,139 @@ func (c *PairClient) mutate(ctx context.Context, m *PairMutation) (Value, error)
 	}
 }
 
+// PhoneCodeClient is a client for the PhoneCode schema.
+type PhoneCodeClient struct {
+	config
+}
+
+// NewPhoneCodeClient returns a client for the PhoneCode from the given config.
+func NewPhoneCodeClient(c config) *PhoneCodeClient {
+	return &PhoneCodeClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `phonecode.Hooks(f(g(h())))`.
+func (c *PhoneCodeClient) Use(hooks ...Hook) {
+	c.hooks.PhoneCode = append(c.hooks.PhoneCode, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `phonecode.Intercept(f(g(h())))`.
+func (c *PhoneCodeClient) Intercept(interceptors ...Interceptor) {
+	c.inters.PhoneCode = append(c.inters.PhoneCode, interceptors...)
+}
+
+// Create returns a builder for creating a PhoneCode entity.
+func (c *PhoneCodeClient) Create() *PhoneCodeCreate {
+	mutation := newPhoneCodeMutation(c.config, OpCreate)
+	return &PhoneCodeCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of PhoneCode entities.
+func (c *PhoneCodeClient) CreateBulk(builders ...*PhoneCodeCreate) *PhoneCodeCreateBulk {
+	return &PhoneCodeCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PhoneCodeClient) MapCreateBulk(slice any, setFunc func(*PhoneCodeCreate, int)) *PhoneCodeCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PhoneCodeCreateBulk{err: fmt.Errorf("calling to PhoneCodeClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PhoneCodeCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PhoneCodeCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for PhoneCode.
+func (c *PhoneCodeClient) Update() *PhoneCodeUpdate {
+	mutation := newPhoneCodeMutation(c.config, OpUpdate)
+	return &PhoneCodeUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PhoneCodeClient) UpdateOne(_m *PhoneCode) *PhoneCodeUpdateOne {
+	mutation := newPhoneCodeMutation(c.config, OpUpdateOne, withPhoneCode(_m))
+	return &PhoneCodeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PhoneCodeClient) UpdateOneID(id string) *PhoneCodeUpdateOne {
+	mutation := newPhoneCodeMutation(c.config, OpUpdateOne, withPhoneCodeID(id))
+	return &PhoneCodeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for PhoneCode.
+func (c *PhoneCodeClient) Delete() *PhoneCodeDelete {
+	mutation := newPhoneCodeMutation(c.config, OpDelete)
+	return &PhoneCodeDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PhoneCodeClient) DeleteOne(_m *PhoneCode) *PhoneCodeDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PhoneCodeClient) DeleteOneID(id string) *PhoneCodeDeleteOne {
+	builder := c.Delete().Where(phonecode.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PhoneCodeDeleteOne{builder}
+}
+
+// Query returns a query builder for PhoneCode.
+func (c *PhoneCodeClient) Query() *PhoneCodeQuery {
+	return &PhoneCodeQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePhoneCode},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a PhoneCode entity by its id.
+func (c *PhoneCodeClient) Get(ctx context.Context, id string) (*PhoneCode, error) {
+	return c.Query().Where(phonecode.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PhoneCodeClient) GetX(ctx context.Context, id string) *PhoneCode {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *PhoneCodeClient) Hooks() []Hook {
+	return c.hooks.PhoneCode
+}
+
+// Interceptors returns the client interceptors.
+func (c *PhoneCodeClient) Interceptors() []Interceptor {
+	return c.inters.PhoneCode
+}
+
+func (c *PhoneCodeClient) mutate(ctx context.Context, m *PhoneCodeMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PhoneCodeCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PhoneCodeUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PhoneCodeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PhoneCodeDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown PhoneCode mutation op: %q", m.Op())
+	}
+}
+
 // PlacementClient is a client for the Placement schema.
 type PlacementClient struct {
 	config
@@ -2306,6 +2737,139 @@ func (c *RelationClient) mutate(ctx context.Context, m *RelationMutation) (Value
 	}
 }
 
+// RelationChangeClient is a client for the RelationChange schema.
+type RelationChangeClient struct {
+	config
+}
+
+// NewRelationChangeClient returns a client for the RelationChange from the given config.
+func NewRelationChangeClient(c config) *RelationChangeClient {
+	return &RelationChangeClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `relationchange.Hooks(f(g(h())))`.
+func (c *RelationChangeClient) Use(hooks ...Hook) {
+	c.hooks.RelationChange = append(c.hooks.RelationChange, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `relationchange.Intercept(f(g(h())))`.
+func (c *RelationChangeClient) Intercept(interceptors ...Interceptor) {
+	c.inters.RelationChange = append(c.inters.RelationChange, interceptors...)
+}
+
+// Create returns a builder for creating a RelationChange entity.
+func (c *RelationChangeClient) Create() *RelationChangeCreate {
+	mutation := newRelationChangeMutation(c.config, OpCreate)
+	return &RelationChangeCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of RelationChange entities.
+func (c *RelationChangeClient) CreateBulk(builders ...*RelationChangeCreate) *RelationChangeCreateBulk {
+	return &RelationChangeCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *RelationChangeClient) MapCreateBulk(slice any, setFunc func(*RelationChangeCreate, int)) *RelationChangeCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &RelationChangeCreateBulk{err: fmt.Errorf("calling to RelationChangeClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*RelationChangeCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &RelationChangeCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for RelationChange.
+func (c *RelationChangeClient) Update() *RelationChangeUpdate {
+	mutation := newRelationChangeMutation(c.config, OpUpdate)
+	return &RelationChangeUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *RelationChangeClient) UpdateOne(_m *RelationChange) *RelationChangeUpdateOne {
+	mutation := newRelationChangeMutation(c.config, OpUpdateOne, withRelationChange(_m))
+	return &RelationChangeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *RelationChangeClient) UpdateOneID(id kithid.ID) *RelationChangeUpdateOne {
+	mutation := newRelationChangeMutation(c.config, OpUpdateOne, withRelationChangeID(id))
+	return &RelationChangeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for RelationChange.
+func (c *RelationChangeClient) Delete() *RelationChangeDelete {
+	mutation := newRelationChangeMutation(c.config, OpDelete)
+	return &RelationChangeDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *RelationChangeClient) DeleteOne(_m *RelationChange) *RelationChangeDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *RelationChangeClient) DeleteOneID(id kithid.ID) *RelationChangeDeleteOne {
+	builder := c.Delete().Where(relationchange.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &RelationChangeDeleteOne{builder}
+}
+
+// Query returns a query builder for RelationChange.
+func (c *RelationChangeClient) Query() *RelationChangeQuery {
+	return &RelationChangeQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeRelationChange},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a RelationChange entity by its id.
+func (c *RelationChangeClient) Get(ctx context.Context, id kithid.ID) (*RelationChange, error) {
+	return c.Query().Where(relationchange.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *RelationChangeClient) GetX(ctx context.Context, id kithid.ID) *RelationChange {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *RelationChangeClient) Hooks() []Hook {
+	return c.hooks.RelationChange
+}
+
+// Interceptors returns the client interceptors.
+func (c *RelationChangeClient) Interceptors() []Interceptor {
+	return c.inters.RelationChange
+}
+
+func (c *RelationChangeClient) mutate(ctx context.Context, m *RelationChangeMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&RelationChangeCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&RelationChangeUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&RelationChangeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&RelationChangeDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown RelationChange mutation op: %q", m.Op())
+	}
+}
+
 // UserClient is a client for the User schema.
 type UserClient struct {
 	config
@@ -2522,11 +3086,13 @@ func (c *UserClient) mutate(ctx context.Context, m *UserMutation) (Value, error)
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		Claim, Comment, Errand, Event, ImportKey, Like, Login, NodeLease, Notification,
-		Pair, Placement, Post, PulledAuthor, Receipt, Relation, User []ent.Hook
+		Claim, Comment, Erasure, Errand, Event, Identity, ImportKey, Like, Login,
+		NodeLease, Notification, Pair, PhoneCode, Placement, Post, PulledAuthor,
+		Receipt, Relation, RelationChange, User []ent.Hook
 	}
 	inters struct {
-		Claim, Comment, Errand, Event, ImportKey, Like, Login, NodeLease, Notification,
-		Pair, Placement, Post, PulledAuthor, Receipt, Relation, User []ent.Interceptor
+		Claim, Comment, Erasure, Errand, Event, Identity, ImportKey, Like, Login,
+		NodeLease, Notification, Pair, PhoneCode, Placement, Post, PulledAuthor,
+		Receipt, Relation, RelationChange, User []ent.Interceptor
 	}
 )

@@ -14,19 +14,23 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/kith/kith/ent/claim"
 	"github.com/kith/kith/ent/comment"
+	"github.com/kith/kith/ent/erasure"
 	"github.com/kith/kith/ent/errand"
 	"github.com/kith/kith/ent/event"
+	"github.com/kith/kith/ent/identity"
 	"github.com/kith/kith/ent/importkey"
 	"github.com/kith/kith/ent/like"
 	"github.com/kith/kith/ent/login"
 	"github.com/kith/kith/ent/nodelease"
 	"github.com/kith/kith/ent/notification"
 	"github.com/kith/kith/ent/pair"
+	"github.com/kith/kith/ent/phonecode"
 	"github.com/kith/kith/ent/placement"
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/ent/pulledauthor"
 	"github.com/kith/kith/ent/receipt"
 	"github.com/kith/kith/ent/relation"
+	"github.com/kith/kith/ent/relationchange"
 	"github.com/kith/kith/ent/user"
 )
 
@@ -88,22 +92,26 @@ var (
 func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
-			claim.Table:        claim.ValidColumn,
-			comment.Table:      comment.ValidColumn,
-			errand.Table:       errand.ValidColumn,
-			event.Table:        event.ValidColumn,
-			importkey.Table:    importkey.ValidColumn,
-			like.Table:         like.ValidColumn,
-			login.Table:        login.ValidColumn,
-			nodelease.Table:    nodelease.ValidColumn,
-			notification.Table: notification.ValidColumn,
-			pair.Table:         pair.ValidColumn,
-			placement.Table:    placement.ValidColumn,
-			post.Table:         post.ValidColumn,
-			pulledauthor.Table: pulledauthor.ValidColumn,
-			receipt.Table:      receipt.ValidColumn,
-			relation.Table:     relation.ValidColumn,
-			user.Table:         user.ValidColumn,
+			claim.Table:          claim.ValidColumn,
+			comment.Table:        comment.ValidColumn,
+			erasure.Table:        erasure.ValidColumn,
+			errand.Table:         errand.ValidColumn,
+			event.Table:          event.ValidColumn,
+			identity.Table:       identity.ValidColumn,
+			importkey.Table:      importkey.ValidColumn,
+			like.Table:           like.ValidColumn,
+			login.Table:          login.ValidColumn,
+			nodelease.Table:      nodelease.ValidColumn,
+			notification.Table:   notification.ValidColumn,
+			pair.Table:           pair.ValidColumn,
+			phonecode.Table:      phonecode.ValidColumn,
+			placement.Table:      placement.ValidColumn,
+			post.Table:           post.ValidColumn,
+			pulledauthor.Table:   pulledauthor.ValidColumn,
+			receipt.Table:        receipt.ValidColumn,
+			relation.Table:       relation.ValidColumn,
+			relationchange.Table: relationchange.ValidColumn,
+			user.Table:           user.ValidColumn,
 		})
 	})
 	return columnCheck(t, c)

@@ -25,8 +25,8 @@ type Login struct {
 	TokenHash []byte `json:"-"`
 	// UserAgent holds the value of the "user_agent" field.
 	UserAgent string `json:"user_agent,omitempty"`
-	// CreatedAt holds the value of the "created_at" field.
-	CreatedAt    int64 `json:"created_at,omitempty"`
+	// LastSeenAt holds the value of the "last_seen_at" field.
+	LastSeenAt   int64 `json:"last_seen_at,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -37,7 +37,7 @@ func (*Login) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case login.FieldTokenHash:
 			values[i] = new([]byte)
-		case login.FieldID, login.FieldSlot, login.FieldUserID, login.FieldCreatedAt:
+		case login.FieldID, login.FieldSlot, login.FieldUserID, login.FieldLastSeenAt:
 			values[i] = new(sql.NullInt64)
 		case login.FieldUserAgent:
 			values[i] = new(sql.NullString)
@@ -86,11 +86,11 @@ func (_m *Login) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.UserAgent = value.String
 			}
-		case login.FieldCreatedAt:
+		case login.FieldLastSeenAt:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
-				return fmt.Errorf("unexpected type %T for field created_at", values[i])
+				return fmt.Errorf("unexpected type %T for field last_seen_at", values[i])
 			} else if value.Valid {
-				_m.CreatedAt = value.Int64
+				_m.LastSeenAt = value.Int64
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -139,8 +139,8 @@ func (_m *Login) String() string {
 	builder.WriteString("user_agent=")
 	builder.WriteString(_m.UserAgent)
 	builder.WriteString(", ")
-	builder.WriteString("created_at=")
-	builder.WriteString(fmt.Sprintf("%v", _m.CreatedAt))
+	builder.WriteString("last_seen_at=")
+	builder.WriteString(fmt.Sprintf("%v", _m.LastSeenAt))
 	builder.WriteByte(')')
 	return builder.String()
 }

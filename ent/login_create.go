@@ -46,9 +46,9 @@ func (_c *LoginCreate) SetUserAgent(v string) *LoginCreate {
 	return _c
 }
 
-// SetCreatedAt sets the "created_at" field.
-func (_c *LoginCreate) SetCreatedAt(v int64) *LoginCreate {
-	_c.mutation.SetCreatedAt(v)
+// SetLastSeenAt sets the "last_seen_at" field.
+func (_c *LoginCreate) SetLastSeenAt(v int64) *LoginCreate {
+	_c.mutation.SetLastSeenAt(v)
 	return _c
 }
 
@@ -104,8 +104,8 @@ func (_c *LoginCreate) check() error {
 	if _, ok := _c.mutation.UserAgent(); !ok {
 		return &ValidationError{Name: "user_agent", err: errors.New(`ent: missing required field "Login.user_agent"`)}
 	}
-	if _, ok := _c.mutation.CreatedAt(); !ok {
-		return &ValidationError{Name: "created_at", err: errors.New(`ent: missing required field "Login.created_at"`)}
+	if _, ok := _c.mutation.LastSeenAt(); !ok {
+		return &ValidationError{Name: "last_seen_at", err: errors.New(`ent: missing required field "Login.last_seen_at"`)}
 	}
 	return nil
 }
@@ -156,9 +156,9 @@ func (_c *LoginCreate) createSpec() (*Login, *sqlgraph.CreateSpec) {
 		_spec.SetField(login.FieldUserAgent, field.TypeString, value)
 		_node.UserAgent = value
 	}
-	if value, ok := _c.mutation.CreatedAt(); ok {
-		_spec.SetField(login.FieldCreatedAt, field.TypeInt64, value)
-		_node.CreatedAt = value
+	if value, ok := _c.mutation.LastSeenAt(); ok {
+		_spec.SetField(login.FieldLastSeenAt, field.TypeInt64, value)
+		_node.LastSeenAt = value
 	}
 	return _node, _spec
 }
@@ -254,21 +254,21 @@ func (u *LoginUpsert) UpdateUserAgent() *LoginUpsert {
 	return u
 }
 
-// SetCreatedAt sets the "created_at" field.
-func (u *LoginUpsert) SetCreatedAt(v int64) *LoginUpsert {
-	u.Set(login.FieldCreatedAt, v)
+// SetLastSeenAt sets the "last_seen_at" field.
+func (u *LoginUpsert) SetLastSeenAt(v int64) *LoginUpsert {
+	u.Set(login.FieldLastSeenAt, v)
 	return u
 }
 
-// UpdateCreatedAt sets the "created_at" field to the value that was provided on create.
-func (u *LoginUpsert) UpdateCreatedAt() *LoginUpsert {
-	u.SetExcluded(login.FieldCreatedAt)
+// UpdateLastSeenAt sets the "last_seen_at" field to the value that was provided on create.
+func (u *LoginUpsert) UpdateLastSeenAt() *LoginUpsert {
+	u.SetExcluded(login.FieldLastSeenAt)
 	return u
 }
 
-// AddCreatedAt adds v to the "created_at" field.
-func (u *LoginUpsert) AddCreatedAt(v int64) *LoginUpsert {
-	u.Add(login.FieldCreatedAt, v)
+// AddLastSeenAt adds v to the "last_seen_at" field.
+func (u *LoginUpsert) AddLastSeenAt(v int64) *LoginUpsert {
+	u.Add(login.FieldLastSeenAt, v)
 	return u
 }
 
@@ -372,24 +372,24 @@ func (u *LoginUpsertOne) UpdateUserAgent() *LoginUpsertOne {
 	})
 }
 
-// SetCreatedAt sets the "created_at" field.
-func (u *LoginUpsertOne) SetCreatedAt(v int64) *LoginUpsertOne {
+// SetLastSeenAt sets the "last_seen_at" field.
+func (u *LoginUpsertOne) SetLastSeenAt(v int64) *LoginUpsertOne {
 	return u.Update(func(s *LoginUpsert) {
-		s.SetCreatedAt(v)
+		s.SetLastSeenAt(v)
 	})
 }
 
-// AddCreatedAt adds v to the "created_at" field.
-func (u *LoginUpsertOne) AddCreatedAt(v int64) *LoginUpsertOne {
+// AddLastSeenAt adds v to the "last_seen_at" field.
+func (u *LoginUpsertOne) AddLastSeenAt(v int64) *LoginUpsertOne {
 	return u.Update(func(s *LoginUpsert) {
-		s.AddCreatedAt(v)
+		s.AddLastSeenAt(v)
 	})
 }
 
-// UpdateCreatedAt sets the "created_at" field to the value that was provided on create.
-func (u *LoginUpsertOne) UpdateCreatedAt() *LoginUpsertOne {
+// UpdateLastSeenAt sets the "last_seen_at" field to the value that was provided on create.
+func (u *LoginUpsertOne) UpdateLastSeenAt() *LoginUpsertOne {
 	return u.Update(func(s *LoginUpsert) {
-		s.UpdateCreatedAt()
+		s.UpdateLastSeenAt()
 	})
 }
 
@@ -658,24 +658,24 @@ func (u *LoginUpsertBulk) UpdateUserAgent() *LoginUpsertBulk {
 	})
 }
 
-// SetCreatedAt sets the "created_at" field.
-func (u *LoginUpsertBulk) SetCreatedAt(v int64) *LoginUpsertBulk {
+// SetLastSeenAt sets the "last_seen_at" field.
+func (u *LoginUpsertBulk) SetLastSeenAt(v int64) *LoginUpsertBulk {
 	return u.Update(func(s *LoginUpsert) {
-		s.SetCreatedAt(v)
+		s.SetLastSeenAt(v)
 	})
 }
 
-// AddCreatedAt adds v to the "created_at" field.
-func (u *LoginUpsertBulk) AddCreatedAt(v int64) *LoginUpsertBulk {
+// AddLastSeenAt adds v to the "last_seen_at" field.
+func (u *LoginUpsertBulk) AddLastSeenAt(v int64) *LoginUpsertBulk {
 	return u.Update(func(s *LoginUpsert) {
-		s.AddCreatedAt(v)
+		s.AddLastSeenAt(v)
 	})
 }
 
-// UpdateCreatedAt sets the "created_at" field to the value that was provided on create.
-func (u *LoginUpsertBulk) UpdateCreatedAt() *LoginUpsertBulk {
+// UpdateLastSeenAt sets the "last_seen_at" field to the value that was provided on create.
+func (u *LoginUpsertBulk) UpdateLastSeenAt() *LoginUpsertBulk {
 	return u.Update(func(s *LoginUpsert) {
-		s.UpdateCreatedAt()
+		s.UpdateLastSeenAt()
 	})
 }
 

@@ -69,24 +69,24 @@ func (_u *LoginUpdate) SetNillableUserAgent(v *string) *LoginUpdate {
 	return _u
 }
 
-// SetCreatedAt sets the "created_at" field.
-func (_u *LoginUpdate) SetCreatedAt(v int64) *LoginUpdate {
-	_u.mutation.ResetCreatedAt()
-	_u.mutation.SetCreatedAt(v)
+// SetLastSeenAt sets the "last_seen_at" field.
+func (_u *LoginUpdate) SetLastSeenAt(v int64) *LoginUpdate {
+	_u.mutation.ResetLastSeenAt()
+	_u.mutation.SetLastSeenAt(v)
 	return _u
 }
 
-// SetNillableCreatedAt sets the "created_at" field if the given value is not nil.
-func (_u *LoginUpdate) SetNillableCreatedAt(v *int64) *LoginUpdate {
+// SetNillableLastSeenAt sets the "last_seen_at" field if the given value is not nil.
+func (_u *LoginUpdate) SetNillableLastSeenAt(v *int64) *LoginUpdate {
 	if v != nil {
-		_u.SetCreatedAt(*v)
+		_u.SetLastSeenAt(*v)
 	}
 	return _u
 }
 
-// AddCreatedAt adds value to the "created_at" field.
-func (_u *LoginUpdate) AddCreatedAt(v int64) *LoginUpdate {
-	_u.mutation.AddCreatedAt(v)
+// AddLastSeenAt adds value to the "last_seen_at" field.
+func (_u *LoginUpdate) AddLastSeenAt(v int64) *LoginUpdate {
+	_u.mutation.AddLastSeenAt(v)
 	return _u
 }
 
@@ -143,11 +143,11 @@ func (_u *LoginUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.UserAgent(); ok {
 		_spec.SetField(login.FieldUserAgent, field.TypeString, value)
 	}
-	if value, ok := _u.mutation.CreatedAt(); ok {
-		_spec.SetField(login.FieldCreatedAt, field.TypeInt64, value)
+	if value, ok := _u.mutation.LastSeenAt(); ok {
+		_spec.SetField(login.FieldLastSeenAt, field.TypeInt64, value)
 	}
-	if value, ok := _u.mutation.AddedCreatedAt(); ok {
-		_spec.AddField(login.FieldCreatedAt, field.TypeInt64, value)
+	if value, ok := _u.mutation.AddedLastSeenAt(); ok {
+		_spec.AddField(login.FieldLastSeenAt, field.TypeInt64, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -210,24 +210,24 @@ func (_u *LoginUpdateOne) SetNillableUserAgent(v *string) *LoginUpdateOne {
 	return _u
 }
 
-// SetCreatedAt sets the "created_at" field.
-func (_u *LoginUpdateOne) SetCreatedAt(v int64) *LoginUpdateOne {
-	_u.mutation.ResetCreatedAt()
-	_u.mutation.SetCreatedAt(v)
+// SetLastSeenAt sets the "last_seen_at" field.
+func (_u *LoginUpdateOne) SetLastSeenAt(v int64) *LoginUpdateOne {
+	_u.mutation.ResetLastSeenAt()
+	_u.mutation.SetLastSeenAt(v)
 	return _u
 }
 
-// SetNillableCreatedAt sets the "created_at" field if the given value is not nil.
-func (_u *LoginUpdateOne) SetNillableCreatedAt(v *int64) *LoginUpdateOne {
+// SetNillableLastSeenAt sets the "last_seen_at" field if the given value is not nil.
+func (_u *LoginUpdateOne) SetNillableLastSeenAt(v *int64) *LoginUpdateOne {
 	if v != nil {
-		_u.SetCreatedAt(*v)
+		_u.SetLastSeenAt(*v)
 	}
 	return _u
 }
 
-// AddCreatedAt adds value to the "created_at" field.
-func (_u *LoginUpdateOne) AddCreatedAt(v int64) *LoginUpdateOne {
-	_u.mutation.AddCreatedAt(v)
+// AddLastSeenAt adds value to the "last_seen_at" field.
+func (_u *LoginUpdateOne) AddLastSeenAt(v int64) *LoginUpdateOne {
+	_u.mutation.AddLastSeenAt(v)
 	return _u
 }
 
@@ -314,11 +314,11 @@ func (_u *LoginUpdateOne) sqlSave(ctx context.Context) (_node *Login, err error)
 	if value, ok := _u.mutation.UserAgent(); ok {
 		_spec.SetField(login.FieldUserAgent, field.TypeString, value)
 	}
-	if value, ok := _u.mutation.CreatedAt(); ok {
-		_spec.SetField(login.FieldCreatedAt, field.TypeInt64, value)
+	if value, ok := _u.mutation.LastSeenAt(); ok {
+		_spec.SetField(login.FieldLastSeenAt, field.TypeInt64, value)
 	}
-	if value, ok := _u.mutation.AddedCreatedAt(); ok {
-		_spec.AddField(login.FieldCreatedAt, field.TypeInt64, value)
+	if value, ok := _u.mutation.AddedLastSeenAt(); ok {
+		_spec.AddField(login.FieldLastSeenAt, field.TypeInt64, value)
 	}
 	_node = &Login{config: _u.config}
 	_spec.Assign = _node.assignValues

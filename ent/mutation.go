@@ -12,20 +12,24 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/kith/kith/ent/claim"
 	"github.com/kith/kith/ent/comment"
+	"github.com/kith/kith/ent/erasure"
 	"github.com/kith/kith/ent/errand"
 	"github.com/kith/kith/ent/event"
+	"github.com/kith/kith/ent/identity"
 	"github.com/kith/kith/ent/importkey"
 	"github.com/kith/kith/ent/like"
 	"github.com/kith/kith/ent/login"
 	"github.com/kith/kith/ent/nodelease"
 	"github.com/kith/kith/ent/notification"
 	"github.com/kith/kith/ent/pair"
+	"github.com/kith/kith/ent/phonecode"
 	"github.com/kith/kith/ent/placement"
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/ent/predicate"
 	"github.com/kith/kith/ent/pulledauthor"
 	"github.com/kith/kith/ent/receipt"
 	"github.com/kith/kith/ent/relation"
+	"github.com/kith/kith/ent/relationchange"
 	"github.com/kith/kith/ent/user"
 	kithid "github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
@@ -40,22 +44,26 @@ const (
 	OpUpdateOne = ent.OpUpdateOne
 
 	// Node types.
-	TypeClaim        = "Claim"
-	TypeComment      = "Comment"
-	TypeErrand       = "Errand"
-	TypeEvent        = "Event"
-	TypeImportKey    = "ImportKey"
-	TypeLike         = "Like"
-	TypeLogin        = "Login"
-	TypeNodeLease    = "NodeLease"
-	TypeNotification = "Notification"
-	TypePair         = "Pair"
-	TypePlacement    = "Placement"
-	TypePost         = "Post"
-	TypePulledAuthor = "PulledAuthor"
-	TypeReceipt      = "Receipt"
-	TypeRelation     = "Relation"
-	TypeUser         = "User"
+	TypeClaim          = "Claim"
+	TypeComment        = "Comment"
+	TypeErasure        = "Erasure"
+	TypeErrand         = "Errand"
+	TypeEvent          = "Event"
+	TypeIdentity       = "Identity"
+	TypeImportKey      = "ImportKey"
+	TypeLike           = "Like"
+	TypeLogin          = "Login"
+	TypeNodeLease      = "NodeLease"
+	TypeNotification   = "Notification"
+	TypePair           = "Pair"
+	TypePhoneCode      = "PhoneCode"
+	TypePlacement      = "Placement"
+	TypePost           = "Post"
+	TypePulledAuthor   = "PulledAuthor"
+	TypeReceipt        = "Receipt"
+	TypeRelation       = "Relation"
+	TypeRelationChange = "RelationChange"
+	TypeUser           = "User"
 )
 
 // ClaimMutation represents an operation that mutates the Claim nodes in the graph.
@@ -1424,6 +1432,461 @@ func (m *CommentMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Comment edge %s", name)
 }
 
+// ErasureMutation represents an operation that mutates the Erasure nodes in the graph.
+type ErasureMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *kithid.ID
+	slot          *kithid.Slot
+	addslot       *kithid.Slot
+	due_at        *int64
+	adddue_at     *int64
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Erasure, error)
+	predicates    []predicate.Erasure
+}
+
+var _ ent.Mutation = (*ErasureMutation)(nil)
+
+// erasureOption allows management of the mutation configuration using functional options.
+type erasureOption func(*ErasureMutation)
+
+// newErasureMutation creates new mutation for the Erasure entity.
+func newErasureMutation(c config, op Op, opts ...erasureOption) *ErasureMutation {
+	m := &ErasureMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeErasure,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withErasureID sets the ID field of the mutation.
+func withErasureID(id kithid.ID) erasureOption {
+	return func(m *ErasureMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Erasure
+		)
+		m.oldValue = func(ctx context.Context) (*Erasure, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Erasure.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withErasure sets the old Erasure of the mutation.
+func withErasure(node *Erasure) erasureOption {
+	return func(m *ErasureMutation) {
+		m.oldValue = func(context.Context) (*Erasure, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ErasureMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ErasureMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Erasure entities.
+func (m *ErasureMutation) SetID(id kithid.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ErasureMutation) ID() (id kithid.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ErasureMutation) IDs(ctx context.Context) ([]kithid.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []kithid.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Erasure.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *ErasureMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *ErasureMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the Erasure entity.
+// If the Erasure object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ErasureMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *ErasureMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *ErasureMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *ErasureMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetDueAt sets the "due_at" field.
+func (m *ErasureMutation) SetDueAt(i int64) {
+	m.due_at = &i
+	m.adddue_at = nil
+}
+
+// DueAt returns the value of the "due_at" field in the mutation.
+func (m *ErasureMutation) DueAt() (r int64, exists bool) {
+	v := m.due_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDueAt returns the old "due_at" field's value of the Erasure entity.
+// If the Erasure object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ErasureMutation) OldDueAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDueAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDueAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDueAt: %w", err)
+	}
+	return oldValue.DueAt, nil
+}
+
+// AddDueAt adds i to the "due_at" field.
+func (m *ErasureMutation) AddDueAt(i int64) {
+	if m.adddue_at != nil {
+		*m.adddue_at += i
+	} else {
+		m.adddue_at = &i
+	}
+}
+
+// AddedDueAt returns the value that was added to the "due_at" field in this mutation.
+func (m *ErasureMutation) AddedDueAt() (r int64, exists bool) {
+	v := m.adddue_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetDueAt resets all changes to the "due_at" field.
+func (m *ErasureMutation) ResetDueAt() {
+	m.due_at = nil
+	m.adddue_at = nil
+}
+
+// Where appends a list predicates to the ErasureMutation builder.
+func (m *ErasureMutation) Where(ps ...predicate.Erasure) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ErasureMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ErasureMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Erasure, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ErasureMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ErasureMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Erasure).
+func (m *ErasureMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ErasureMutation) Fields() []string {
+	fields := make([]string, 0, 2)
+	if m.slot != nil {
+		fields = append(fields, erasure.FieldSlot)
+	}
+	if m.due_at != nil {
+		fields = append(fields, erasure.FieldDueAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ErasureMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case erasure.FieldSlot:
+		return m.Slot()
+	case erasure.FieldDueAt:
+		return m.DueAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ErasureMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case erasure.FieldSlot:
+		return m.OldSlot(ctx)
+	case erasure.FieldDueAt:
+		return m.OldDueAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown Erasure field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ErasureMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case erasure.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case erasure.FieldDueAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDueAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Erasure field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ErasureMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, erasure.FieldSlot)
+	}
+	if m.adddue_at != nil {
+		fields = append(fields, erasure.FieldDueAt)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ErasureMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case erasure.FieldSlot:
+		return m.AddedSlot()
+	case erasure.FieldDueAt:
+		return m.AddedDueAt()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ErasureMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case erasure.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case erasure.FieldDueAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddDueAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Erasure numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ErasureMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ErasureMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ErasureMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Erasure nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ErasureMutation) ResetField(name string) error {
+	switch name {
+	case erasure.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case erasure.FieldDueAt:
+		m.ResetDueAt()
+		return nil
+	}
+	return fmt.Errorf("unknown Erasure field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ErasureMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ErasureMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ErasureMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ErasureMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ErasureMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ErasureMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ErasureMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Erasure unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ErasureMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Erasure edge %s", name)
+}
+
 // ErrandMutation represents an operation that mutates the Errand nodes in the graph.
 type ErrandMutation struct {
 	config
@@ -2718,6 +3181,602 @@ func (m *EventMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Event edge %s", name)
 }
 
+// IdentityMutation represents an operation that mutates the Identity nodes in the graph.
+type IdentityMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *kithid.ID
+	slot          *kithid.Slot
+	addslot       *kithid.Slot
+	user_id       *kithid.ID
+	adduser_id    *kithid.ID
+	subject_hash  *[]byte
+	ended_at      *int64
+	addended_at   *int64
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Identity, error)
+	predicates    []predicate.Identity
+}
+
+var _ ent.Mutation = (*IdentityMutation)(nil)
+
+// identityOption allows management of the mutation configuration using functional options.
+type identityOption func(*IdentityMutation)
+
+// newIdentityMutation creates new mutation for the Identity entity.
+func newIdentityMutation(c config, op Op, opts ...identityOption) *IdentityMutation {
+	m := &IdentityMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeIdentity,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withIdentityID sets the ID field of the mutation.
+func withIdentityID(id kithid.ID) identityOption {
+	return func(m *IdentityMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Identity
+		)
+		m.oldValue = func(ctx context.Context) (*Identity, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Identity.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withIdentity sets the old Identity of the mutation.
+func withIdentity(node *Identity) identityOption {
+	return func(m *IdentityMutation) {
+		m.oldValue = func(context.Context) (*Identity, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m IdentityMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m IdentityMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Identity entities.
+func (m *IdentityMutation) SetID(id kithid.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *IdentityMutation) ID() (id kithid.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *IdentityMutation) IDs(ctx context.Context) ([]kithid.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []kithid.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Identity.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *IdentityMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *IdentityMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the Identity entity.
+// If the Identity object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *IdentityMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *IdentityMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *IdentityMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *IdentityMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetUserID sets the "user_id" field.
+func (m *IdentityMutation) SetUserID(k kithid.ID) {
+	m.user_id = &k
+	m.adduser_id = nil
+}
+
+// UserID returns the value of the "user_id" field in the mutation.
+func (m *IdentityMutation) UserID() (r kithid.ID, exists bool) {
+	v := m.user_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUserID returns the old "user_id" field's value of the Identity entity.
+// If the Identity object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *IdentityMutation) OldUserID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUserID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUserID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUserID: %w", err)
+	}
+	return oldValue.UserID, nil
+}
+
+// AddUserID adds k to the "user_id" field.
+func (m *IdentityMutation) AddUserID(k kithid.ID) {
+	if m.adduser_id != nil {
+		*m.adduser_id += k
+	} else {
+		m.adduser_id = &k
+	}
+}
+
+// AddedUserID returns the value that was added to the "user_id" field in this mutation.
+func (m *IdentityMutation) AddedUserID() (r kithid.ID, exists bool) {
+	v := m.adduser_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetUserID resets all changes to the "user_id" field.
+func (m *IdentityMutation) ResetUserID() {
+	m.user_id = nil
+	m.adduser_id = nil
+}
+
+// SetSubjectHash sets the "subject_hash" field.
+func (m *IdentityMutation) SetSubjectHash(b []byte) {
+	m.subject_hash = &b
+}
+
+// SubjectHash returns the value of the "subject_hash" field in the mutation.
+func (m *IdentityMutation) SubjectHash() (r []byte, exists bool) {
+	v := m.subject_hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSubjectHash returns the old "subject_hash" field's value of the Identity entity.
+// If the Identity object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *IdentityMutation) OldSubjectHash(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSubjectHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSubjectHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSubjectHash: %w", err)
+	}
+	return oldValue.SubjectHash, nil
+}
+
+// ResetSubjectHash resets all changes to the "subject_hash" field.
+func (m *IdentityMutation) ResetSubjectHash() {
+	m.subject_hash = nil
+}
+
+// SetEndedAt sets the "ended_at" field.
+func (m *IdentityMutation) SetEndedAt(i int64) {
+	m.ended_at = &i
+	m.addended_at = nil
+}
+
+// EndedAt returns the value of the "ended_at" field in the mutation.
+func (m *IdentityMutation) EndedAt() (r int64, exists bool) {
+	v := m.ended_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEndedAt returns the old "ended_at" field's value of the Identity entity.
+// If the Identity object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *IdentityMutation) OldEndedAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEndedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEndedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEndedAt: %w", err)
+	}
+	return oldValue.EndedAt, nil
+}
+
+// AddEndedAt adds i to the "ended_at" field.
+func (m *IdentityMutation) AddEndedAt(i int64) {
+	if m.addended_at != nil {
+		*m.addended_at += i
+	} else {
+		m.addended_at = &i
+	}
+}
+
+// AddedEndedAt returns the value that was added to the "ended_at" field in this mutation.
+func (m *IdentityMutation) AddedEndedAt() (r int64, exists bool) {
+	v := m.addended_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetEndedAt resets all changes to the "ended_at" field.
+func (m *IdentityMutation) ResetEndedAt() {
+	m.ended_at = nil
+	m.addended_at = nil
+}
+
+// Where appends a list predicates to the IdentityMutation builder.
+func (m *IdentityMutation) Where(ps ...predicate.Identity) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the IdentityMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *IdentityMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Identity, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *IdentityMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *IdentityMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Identity).
+func (m *IdentityMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *IdentityMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.slot != nil {
+		fields = append(fields, identity.FieldSlot)
+	}
+	if m.user_id != nil {
+		fields = append(fields, identity.FieldUserID)
+	}
+	if m.subject_hash != nil {
+		fields = append(fields, identity.FieldSubjectHash)
+	}
+	if m.ended_at != nil {
+		fields = append(fields, identity.FieldEndedAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *IdentityMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case identity.FieldSlot:
+		return m.Slot()
+	case identity.FieldUserID:
+		return m.UserID()
+	case identity.FieldSubjectHash:
+		return m.SubjectHash()
+	case identity.FieldEndedAt:
+		return m.EndedAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *IdentityMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case identity.FieldSlot:
+		return m.OldSlot(ctx)
+	case identity.FieldUserID:
+		return m.OldUserID(ctx)
+	case identity.FieldSubjectHash:
+		return m.OldSubjectHash(ctx)
+	case identity.FieldEndedAt:
+		return m.OldEndedAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown Identity field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *IdentityMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case identity.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case identity.FieldUserID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUserID(v)
+		return nil
+	case identity.FieldSubjectHash:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSubjectHash(v)
+		return nil
+	case identity.FieldEndedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEndedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Identity field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *IdentityMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, identity.FieldSlot)
+	}
+	if m.adduser_id != nil {
+		fields = append(fields, identity.FieldUserID)
+	}
+	if m.addended_at != nil {
+		fields = append(fields, identity.FieldEndedAt)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *IdentityMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case identity.FieldSlot:
+		return m.AddedSlot()
+	case identity.FieldUserID:
+		return m.AddedUserID()
+	case identity.FieldEndedAt:
+		return m.AddedEndedAt()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *IdentityMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case identity.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case identity.FieldUserID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddUserID(v)
+		return nil
+	case identity.FieldEndedAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddEndedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Identity numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *IdentityMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *IdentityMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *IdentityMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Identity nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *IdentityMutation) ResetField(name string) error {
+	switch name {
+	case identity.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case identity.FieldUserID:
+		m.ResetUserID()
+		return nil
+	case identity.FieldSubjectHash:
+		m.ResetSubjectHash()
+		return nil
+	case identity.FieldEndedAt:
+		m.ResetEndedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown Identity field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *IdentityMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *IdentityMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *IdentityMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *IdentityMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *IdentityMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *IdentityMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *IdentityMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Identity unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *IdentityMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Identity edge %s", name)
+}
+
 // ImportKeyMutation represents an operation that mutates the ImportKey nodes in the graph.
 type ImportKeyMutation struct {
 	config
@@ -3661,21 +4720,21 @@ func (m *LikeMutation) ResetEdge(name string) error {
 // LoginMutation represents an operation that mutates the Login nodes in the graph.
 type LoginMutation struct {
 	config
-	op            Op
-	typ           string
-	id            *kithid.ID
-	slot          *kithid.Slot
-	addslot       *kithid.Slot
-	user_id       *kithid.ID
-	adduser_id    *kithid.ID
-	token_hash    *[]byte
-	user_agent    *string
-	created_at    *int64
-	addcreated_at *int64
-	clearedFields map[string]struct{}
-	done          bool
-	oldValue      func(context.Context) (*Login, error)
-	predicates    []predicate.Login
+	op              Op
+	typ             string
+	id              *kithid.ID
+	slot            *kithid.Slot
+	addslot         *kithid.Slot
+	user_id         *kithid.ID
+	adduser_id      *kithid.ID
+	token_hash      *[]byte
+	user_agent      *string
+	last_seen_at    *int64
+	addlast_seen_at *int64
+	clearedFields   map[string]struct{}
+	done            bool
+	oldValue        func(context.Context) (*Login, error)
+	predicates      []predicate.Login
 }
 
 var _ ent.Mutation = (*LoginMutation)(nil)
@@ -3966,60 +5025,60 @@ func (m *LoginMutation) ResetUserAgent() {
 	m.user_agent = nil
 }
 
-// SetCreatedAt sets the "created_at" field.
-func (m *LoginMutation) SetCreatedAt(i int64) {
-	m.created_at = &i
-	m.addcreated_at = nil
+// SetLastSeenAt sets the "last_seen_at" field.
+func (m *LoginMutation) SetLastSeenAt(i int64) {
+	m.last_seen_at = &i
+	m.addlast_seen_at = nil
 }
 
-// CreatedAt returns the value of the "created_at" field in the mutation.
-func (m *LoginMutation) CreatedAt() (r int64, exists bool) {
-	v := m.created_at
+// LastSeenAt returns the value of the "last_seen_at" field in the mutation.
+func (m *LoginMutation) LastSeenAt() (r int64, exists bool) {
+	v := m.last_seen_at
 	if v == nil {
 		return
 	}
 	return *v, true
 }
 
-// OldCreatedAt returns the old "created_at" field's value of the Login entity.
+// OldLastSeenAt returns the old "last_seen_at" field's value of the Login entity.
 // If the Login object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *LoginMutation) OldCreatedAt(ctx context.Context) (v int64, err error) {
+func (m *LoginMutation) OldLastSeenAt(ctx context.Context) (v int64, err error) {
 	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldCreatedAt is only allowed on UpdateOne operations")
+		return v, errors.New("OldLastSeenAt is only allowed on UpdateOne operations")
 	}
 	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldCreatedAt requires an ID field in the mutation")
+		return v, errors.New("OldLastSeenAt requires an ID field in the mutation")
 	}
 	oldValue, err := m.oldValue(ctx)
 	if err != nil {
-		return v, fmt.Errorf("querying old value for OldCreatedAt: %w", err)
+		return v, fmt.Errorf("querying old value for OldLastSeenAt: %w", err)
 	}
-	return oldValue.CreatedAt, nil
+	return oldValue.LastSeenAt, nil
 }
 
-// AddCreatedAt adds i to the "created_at" field.
-func (m *LoginMutation) AddCreatedAt(i int64) {
-	if m.addcreated_at != nil {
-		*m.addcreated_at += i
+// AddLastSeenAt adds i to the "last_seen_at" field.
+func (m *LoginMutation) AddLastSeenAt(i int64) {
+	if m.addlast_seen_at != nil {
+		*m.addlast_seen_at += i
 	} else {
-		m.addcreated_at = &i
+		m.addlast_seen_at = &i
 	}
 }
 
-// AddedCreatedAt returns the value that was added to the "created_at" field in this mutation.
-func (m *LoginMutation) AddedCreatedAt() (r int64, exists bool) {
-	v := m.addcreated_at
+// AddedLastSeenAt returns the value that was added to the "last_seen_at" field in this mutation.
+func (m *LoginMutation) AddedLastSeenAt() (r int64, exists bool) {
+	v := m.addlast_seen_at
 	if v == nil {
 		return
 	}
 	return *v, true
 }
 
-// ResetCreatedAt resets all changes to the "created_at" field.
-func (m *LoginMutation) ResetCreatedAt() {
-	m.created_at = nil
-	m.addcreated_at = nil
+// ResetLastSeenAt resets all changes to the "last_seen_at" field.
+func (m *LoginMutation) ResetLastSeenAt() {
+	m.last_seen_at = nil
+	m.addlast_seen_at = nil
 }
 
 // Where appends a list predicates to the LoginMutation builder.
@@ -4069,8 +5128,8 @@ func (m *LoginMutation) Fields() []string {
 	if m.user_agent != nil {
 		fields = append(fields, login.FieldUserAgent)
 	}
-	if m.created_at != nil {
-		fields = append(fields, login.FieldCreatedAt)
+	if m.last_seen_at != nil {
+		fields = append(fields, login.FieldLastSeenAt)
 	}
 	return fields
 }
@@ -4088,8 +5147,8 @@ func (m *LoginMutation) Field(name string) (ent.Value, bool) {
 		return m.TokenHash()
 	case login.FieldUserAgent:
 		return m.UserAgent()
-	case login.FieldCreatedAt:
-		return m.CreatedAt()
+	case login.FieldLastSeenAt:
+		return m.LastSeenAt()
 	}
 	return nil, false
 }
@@ -4107,8 +5166,8 @@ func (m *LoginMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldTokenHash(ctx)
 	case login.FieldUserAgent:
 		return m.OldUserAgent(ctx)
-	case login.FieldCreatedAt:
-		return m.OldCreatedAt(ctx)
+	case login.FieldLastSeenAt:
+		return m.OldLastSeenAt(ctx)
 	}
 	return nil, fmt.Errorf("unknown Login field %s", name)
 }
@@ -4146,12 +5205,12 @@ func (m *LoginMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetUserAgent(v)
 		return nil
-	case login.FieldCreatedAt:
+	case login.FieldLastSeenAt:
 		v, ok := value.(int64)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
-		m.SetCreatedAt(v)
+		m.SetLastSeenAt(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Login field %s", name)
@@ -4167,8 +5226,8 @@ func (m *LoginMutation) AddedFields() []string {
 	if m.adduser_id != nil {
 		fields = append(fields, login.FieldUserID)
 	}
-	if m.addcreated_at != nil {
-		fields = append(fields, login.FieldCreatedAt)
+	if m.addlast_seen_at != nil {
+		fields = append(fields, login.FieldLastSeenAt)
 	}
 	return fields
 }
@@ -4182,8 +5241,8 @@ func (m *LoginMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedSlot()
 	case login.FieldUserID:
 		return m.AddedUserID()
-	case login.FieldCreatedAt:
-		return m.AddedCreatedAt()
+	case login.FieldLastSeenAt:
+		return m.AddedLastSeenAt()
 	}
 	return nil, false
 }
@@ -4207,12 +5266,12 @@ func (m *LoginMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddUserID(v)
 		return nil
-	case login.FieldCreatedAt:
+	case login.FieldLastSeenAt:
 		v, ok := value.(int64)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
-		m.AddCreatedAt(v)
+		m.AddLastSeenAt(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Login numeric field %s", name)
@@ -4253,8 +5312,8 @@ func (m *LoginMutation) ResetField(name string) error {
 	case login.FieldUserAgent:
 		m.ResetUserAgent()
 		return nil
-	case login.FieldCreatedAt:
-		m.ResetCreatedAt()
+	case login.FieldLastSeenAt:
+		m.ResetLastSeenAt()
 		return nil
 	}
 	return fmt.Errorf("unknown Login field %s", name)
@@ -6462,6 +7521,678 @@ func (m *PairMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown Pair edge %s", name)
+}
+
+// PhoneCodeMutation represents an operation that mutates the PhoneCode nodes in the graph.
+type PhoneCodeMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *string
+	slot          *kithid.Slot
+	addslot       *kithid.Slot
+	code_hash     *string
+	tries_left    *int
+	addtries_left *int
+	expires_at    *int64
+	addexpires_at *int64
+	sends         *[]byte
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*PhoneCode, error)
+	predicates    []predicate.PhoneCode
+}
+
+var _ ent.Mutation = (*PhoneCodeMutation)(nil)
+
+// phonecodeOption allows management of the mutation configuration using functional options.
+type phonecodeOption func(*PhoneCodeMutation)
+
+// newPhoneCodeMutation creates new mutation for the PhoneCode entity.
+func newPhoneCodeMutation(c config, op Op, opts ...phonecodeOption) *PhoneCodeMutation {
+	m := &PhoneCodeMutation{
+		config:        c,
+		op:            op,
+		typ:           TypePhoneCode,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withPhoneCodeID sets the ID field of the mutation.
+func withPhoneCodeID(id string) phonecodeOption {
+	return func(m *PhoneCodeMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *PhoneCode
+		)
+		m.oldValue = func(ctx context.Context) (*PhoneCode, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().PhoneCode.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withPhoneCode sets the old PhoneCode of the mutation.
+func withPhoneCode(node *PhoneCode) phonecodeOption {
+	return func(m *PhoneCodeMutation) {
+		m.oldValue = func(context.Context) (*PhoneCode, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m PhoneCodeMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m PhoneCodeMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of PhoneCode entities.
+func (m *PhoneCodeMutation) SetID(id string) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *PhoneCodeMutation) ID() (id string, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *PhoneCodeMutation) IDs(ctx context.Context) ([]string, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []string{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().PhoneCode.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *PhoneCodeMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *PhoneCodeMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the PhoneCode entity.
+// If the PhoneCode object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PhoneCodeMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *PhoneCodeMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *PhoneCodeMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *PhoneCodeMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetCodeHash sets the "code_hash" field.
+func (m *PhoneCodeMutation) SetCodeHash(s string) {
+	m.code_hash = &s
+}
+
+// CodeHash returns the value of the "code_hash" field in the mutation.
+func (m *PhoneCodeMutation) CodeHash() (r string, exists bool) {
+	v := m.code_hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCodeHash returns the old "code_hash" field's value of the PhoneCode entity.
+// If the PhoneCode object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PhoneCodeMutation) OldCodeHash(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCodeHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCodeHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCodeHash: %w", err)
+	}
+	return oldValue.CodeHash, nil
+}
+
+// ResetCodeHash resets all changes to the "code_hash" field.
+func (m *PhoneCodeMutation) ResetCodeHash() {
+	m.code_hash = nil
+}
+
+// SetTriesLeft sets the "tries_left" field.
+func (m *PhoneCodeMutation) SetTriesLeft(i int) {
+	m.tries_left = &i
+	m.addtries_left = nil
+}
+
+// TriesLeft returns the value of the "tries_left" field in the mutation.
+func (m *PhoneCodeMutation) TriesLeft() (r int, exists bool) {
+	v := m.tries_left
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTriesLeft returns the old "tries_left" field's value of the PhoneCode entity.
+// If the PhoneCode object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PhoneCodeMutation) OldTriesLeft(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTriesLeft is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTriesLeft requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTriesLeft: %w", err)
+	}
+	return oldValue.TriesLeft, nil
+}
+
+// AddTriesLeft adds i to the "tries_left" field.
+func (m *PhoneCodeMutation) AddTriesLeft(i int) {
+	if m.addtries_left != nil {
+		*m.addtries_left += i
+	} else {
+		m.addtries_left = &i
+	}
+}
+
+// AddedTriesLeft returns the value that was added to the "tries_left" field in this mutation.
+func (m *PhoneCodeMutation) AddedTriesLeft() (r int, exists bool) {
+	v := m.addtries_left
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetTriesLeft resets all changes to the "tries_left" field.
+func (m *PhoneCodeMutation) ResetTriesLeft() {
+	m.tries_left = nil
+	m.addtries_left = nil
+}
+
+// SetExpiresAt sets the "expires_at" field.
+func (m *PhoneCodeMutation) SetExpiresAt(i int64) {
+	m.expires_at = &i
+	m.addexpires_at = nil
+}
+
+// ExpiresAt returns the value of the "expires_at" field in the mutation.
+func (m *PhoneCodeMutation) ExpiresAt() (r int64, exists bool) {
+	v := m.expires_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldExpiresAt returns the old "expires_at" field's value of the PhoneCode entity.
+// If the PhoneCode object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PhoneCodeMutation) OldExpiresAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldExpiresAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldExpiresAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldExpiresAt: %w", err)
+	}
+	return oldValue.ExpiresAt, nil
+}
+
+// AddExpiresAt adds i to the "expires_at" field.
+func (m *PhoneCodeMutation) AddExpiresAt(i int64) {
+	if m.addexpires_at != nil {
+		*m.addexpires_at += i
+	} else {
+		m.addexpires_at = &i
+	}
+}
+
+// AddedExpiresAt returns the value that was added to the "expires_at" field in this mutation.
+func (m *PhoneCodeMutation) AddedExpiresAt() (r int64, exists bool) {
+	v := m.addexpires_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetExpiresAt resets all changes to the "expires_at" field.
+func (m *PhoneCodeMutation) ResetExpiresAt() {
+	m.expires_at = nil
+	m.addexpires_at = nil
+}
+
+// SetSends sets the "sends" field.
+func (m *PhoneCodeMutation) SetSends(b []byte) {
+	m.sends = &b
+}
+
+// Sends returns the value of the "sends" field in the mutation.
+func (m *PhoneCodeMutation) Sends() (r []byte, exists bool) {
+	v := m.sends
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSends returns the old "sends" field's value of the PhoneCode entity.
+// If the PhoneCode object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PhoneCodeMutation) OldSends(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSends is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSends requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSends: %w", err)
+	}
+	return oldValue.Sends, nil
+}
+
+// ClearSends clears the value of the "sends" field.
+func (m *PhoneCodeMutation) ClearSends() {
+	m.sends = nil
+	m.clearedFields[phonecode.FieldSends] = struct{}{}
+}
+
+// SendsCleared returns if the "sends" field was cleared in this mutation.
+func (m *PhoneCodeMutation) SendsCleared() bool {
+	_, ok := m.clearedFields[phonecode.FieldSends]
+	return ok
+}
+
+// ResetSends resets all changes to the "sends" field.
+func (m *PhoneCodeMutation) ResetSends() {
+	m.sends = nil
+	delete(m.clearedFields, phonecode.FieldSends)
+}
+
+// Where appends a list predicates to the PhoneCodeMutation builder.
+func (m *PhoneCodeMutation) Where(ps ...predicate.PhoneCode) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the PhoneCodeMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *PhoneCodeMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.PhoneCode, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *PhoneCodeMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *PhoneCodeMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (PhoneCode).
+func (m *PhoneCodeMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *PhoneCodeMutation) Fields() []string {
+	fields := make([]string, 0, 5)
+	if m.slot != nil {
+		fields = append(fields, phonecode.FieldSlot)
+	}
+	if m.code_hash != nil {
+		fields = append(fields, phonecode.FieldCodeHash)
+	}
+	if m.tries_left != nil {
+		fields = append(fields, phonecode.FieldTriesLeft)
+	}
+	if m.expires_at != nil {
+		fields = append(fields, phonecode.FieldExpiresAt)
+	}
+	if m.sends != nil {
+		fields = append(fields, phonecode.FieldSends)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *PhoneCodeMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case phonecode.FieldSlot:
+		return m.Slot()
+	case phonecode.FieldCodeHash:
+		return m.CodeHash()
+	case phonecode.FieldTriesLeft:
+		return m.TriesLeft()
+	case phonecode.FieldExpiresAt:
+		return m.ExpiresAt()
+	case phonecode.FieldSends:
+		return m.Sends()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *PhoneCodeMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case phonecode.FieldSlot:
+		return m.OldSlot(ctx)
+	case phonecode.FieldCodeHash:
+		return m.OldCodeHash(ctx)
+	case phonecode.FieldTriesLeft:
+		return m.OldTriesLeft(ctx)
+	case phonecode.FieldExpiresAt:
+		return m.OldExpiresAt(ctx)
+	case phonecode.FieldSends:
+		return m.OldSends(ctx)
+	}
+	return nil, fmt.Errorf("unknown PhoneCode field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PhoneCodeMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case phonecode.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case phonecode.FieldCodeHash:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCodeHash(v)
+		return nil
+	case phonecode.FieldTriesLeft:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTriesLeft(v)
+		return nil
+	case phonecode.FieldExpiresAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetExpiresAt(v)
+		return nil
+	case phonecode.FieldSends:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSends(v)
+		return nil
+	}
+	return fmt.Errorf("unknown PhoneCode field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *PhoneCodeMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, phonecode.FieldSlot)
+	}
+	if m.addtries_left != nil {
+		fields = append(fields, phonecode.FieldTriesLeft)
+	}
+	if m.addexpires_at != nil {
+		fields = append(fields, phonecode.FieldExpiresAt)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *PhoneCodeMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case phonecode.FieldSlot:
+		return m.AddedSlot()
+	case phonecode.FieldTriesLeft:
+		return m.AddedTriesLeft()
+	case phonecode.FieldExpiresAt:
+		return m.AddedExpiresAt()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PhoneCodeMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case phonecode.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case phonecode.FieldTriesLeft:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddTriesLeft(v)
+		return nil
+	case phonecode.FieldExpiresAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddExpiresAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown PhoneCode numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *PhoneCodeMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(phonecode.FieldSends) {
+		fields = append(fields, phonecode.FieldSends)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *PhoneCodeMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *PhoneCodeMutation) ClearField(name string) error {
+	switch name {
+	case phonecode.FieldSends:
+		m.ClearSends()
+		return nil
+	}
+	return fmt.Errorf("unknown PhoneCode nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *PhoneCodeMutation) ResetField(name string) error {
+	switch name {
+	case phonecode.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case phonecode.FieldCodeHash:
+		m.ResetCodeHash()
+		return nil
+	case phonecode.FieldTriesLeft:
+		m.ResetTriesLeft()
+		return nil
+	case phonecode.FieldExpiresAt:
+		m.ResetExpiresAt()
+		return nil
+	case phonecode.FieldSends:
+		m.ResetSends()
+		return nil
+	}
+	return fmt.Errorf("unknown PhoneCode field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *PhoneCodeMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *PhoneCodeMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *PhoneCodeMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *PhoneCodeMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *PhoneCodeMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *PhoneCodeMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *PhoneCodeMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown PhoneCode unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *PhoneCodeMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown PhoneCode edge %s", name)
 }
 
 // PlacementMutation represents an operation that mutates the Placement nodes in the graph.
@@ -9403,6 +11134,14 @@ type RelationMutation struct {
 	addfollower_at  *kithid.ID
 	friend_at       *kithid.ID
 	addfriend_at    *kithid.ID
+	requester_at    *kithid.ID
+	addrequester_at *kithid.ID
+	blocking_at     *kithid.ID
+	addblocking_at  *kithid.ID
+	muting_at       *kithid.ID
+	addmuting_at    *kithid.ID
+	hiding_at       *kithid.ID
+	addhiding_at    *kithid.ID
 	clearedFields   map[string]struct{}
 	owner           *kithid.ID
 	clearedowner    bool
@@ -9723,6 +11462,162 @@ func (m *RelationMutation) ResetFriendAt() {
 	m.addfriend_at = nil
 }
 
+// SetRequesterAt sets the "requester_at" field.
+func (m *RelationMutation) SetRequesterAt(k kithid.ID) {
+	m.requester_at = &k
+	m.addrequester_at = nil
+}
+
+// RequesterAt returns the value of the "requester_at" field in the mutation.
+func (m *RelationMutation) RequesterAt() (r kithid.ID, exists bool) {
+	v := m.requester_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// AddRequesterAt adds k to the "requester_at" field.
+func (m *RelationMutation) AddRequesterAt(k kithid.ID) {
+	if m.addrequester_at != nil {
+		*m.addrequester_at += k
+	} else {
+		m.addrequester_at = &k
+	}
+}
+
+// AddedRequesterAt returns the value that was added to the "requester_at" field in this mutation.
+func (m *RelationMutation) AddedRequesterAt() (r kithid.ID, exists bool) {
+	v := m.addrequester_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRequesterAt resets all changes to the "requester_at" field.
+func (m *RelationMutation) ResetRequesterAt() {
+	m.requester_at = nil
+	m.addrequester_at = nil
+}
+
+// SetBlockingAt sets the "blocking_at" field.
+func (m *RelationMutation) SetBlockingAt(k kithid.ID) {
+	m.blocking_at = &k
+	m.addblocking_at = nil
+}
+
+// BlockingAt returns the value of the "blocking_at" field in the mutation.
+func (m *RelationMutation) BlockingAt() (r kithid.ID, exists bool) {
+	v := m.blocking_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// AddBlockingAt adds k to the "blocking_at" field.
+func (m *RelationMutation) AddBlockingAt(k kithid.ID) {
+	if m.addblocking_at != nil {
+		*m.addblocking_at += k
+	} else {
+		m.addblocking_at = &k
+	}
+}
+
+// AddedBlockingAt returns the value that was added to the "blocking_at" field in this mutation.
+func (m *RelationMutation) AddedBlockingAt() (r kithid.ID, exists bool) {
+	v := m.addblocking_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetBlockingAt resets all changes to the "blocking_at" field.
+func (m *RelationMutation) ResetBlockingAt() {
+	m.blocking_at = nil
+	m.addblocking_at = nil
+}
+
+// SetMutingAt sets the "muting_at" field.
+func (m *RelationMutation) SetMutingAt(k kithid.ID) {
+	m.muting_at = &k
+	m.addmuting_at = nil
+}
+
+// MutingAt returns the value of the "muting_at" field in the mutation.
+func (m *RelationMutation) MutingAt() (r kithid.ID, exists bool) {
+	v := m.muting_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// AddMutingAt adds k to the "muting_at" field.
+func (m *RelationMutation) AddMutingAt(k kithid.ID) {
+	if m.addmuting_at != nil {
+		*m.addmuting_at += k
+	} else {
+		m.addmuting_at = &k
+	}
+}
+
+// AddedMutingAt returns the value that was added to the "muting_at" field in this mutation.
+func (m *RelationMutation) AddedMutingAt() (r kithid.ID, exists bool) {
+	v := m.addmuting_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetMutingAt resets all changes to the "muting_at" field.
+func (m *RelationMutation) ResetMutingAt() {
+	m.muting_at = nil
+	m.addmuting_at = nil
+}
+
+// SetHidingAt sets the "hiding_at" field.
+func (m *RelationMutation) SetHidingAt(k kithid.ID) {
+	m.hiding_at = &k
+	m.addhiding_at = nil
+}
+
+// HidingAt returns the value of the "hiding_at" field in the mutation.
+func (m *RelationMutation) HidingAt() (r kithid.ID, exists bool) {
+	v := m.hiding_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// AddHidingAt adds k to the "hiding_at" field.
+func (m *RelationMutation) AddHidingAt(k kithid.ID) {
+	if m.addhiding_at != nil {
+		*m.addhiding_at += k
+	} else {
+		m.addhiding_at = &k
+	}
+}
+
+// AddedHidingAt returns the value that was added to the "hiding_at" field in this mutation.
+func (m *RelationMutation) AddedHidingAt() (r kithid.ID, exists bool) {
+	v := m.addhiding_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetHidingAt resets all changes to the "hiding_at" field.
+func (m *RelationMutation) ResetHidingAt() {
+	m.hiding_at = nil
+	m.addhiding_at = nil
+}
+
 // ClearOwner clears the "owner" edge to the User entity.
 func (m *RelationMutation) ClearOwner() {
 	m.clearedowner = true
@@ -9811,7 +11706,7 @@ func (m *RelationMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *RelationMutation) Fields() []string {
-	fields := make([]string, 0, 8)
+	fields := make([]string, 0, 12)
 	if m.owner != nil {
 		fields = append(fields, relation.FieldOwnerID)
 	}
@@ -9835,6 +11730,18 @@ func (m *RelationMutation) Fields() []string {
 	}
 	if m.friend_at != nil {
 		fields = append(fields, relation.FieldFriendAt)
+	}
+	if m.requester_at != nil {
+		fields = append(fields, relation.FieldRequesterAt)
+	}
+	if m.blocking_at != nil {
+		fields = append(fields, relation.FieldBlockingAt)
+	}
+	if m.muting_at != nil {
+		fields = append(fields, relation.FieldMutingAt)
+	}
+	if m.hiding_at != nil {
+		fields = append(fields, relation.FieldHidingAt)
 	}
 	return fields
 }
@@ -9860,6 +11767,14 @@ func (m *RelationMutation) Field(name string) (ent.Value, bool) {
 		return m.FollowerAt()
 	case relation.FieldFriendAt:
 		return m.FriendAt()
+	case relation.FieldRequesterAt:
+		return m.RequesterAt()
+	case relation.FieldBlockingAt:
+		return m.BlockingAt()
+	case relation.FieldMutingAt:
+		return m.MutingAt()
+	case relation.FieldHidingAt:
+		return m.HidingAt()
 	}
 	return nil, false
 }
@@ -9932,6 +11847,34 @@ func (m *RelationMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetFriendAt(v)
 		return nil
+	case relation.FieldRequesterAt:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRequesterAt(v)
+		return nil
+	case relation.FieldBlockingAt:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBlockingAt(v)
+		return nil
+	case relation.FieldMutingAt:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMutingAt(v)
+		return nil
+	case relation.FieldHidingAt:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHidingAt(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Relation field %s", name)
 }
@@ -9958,6 +11901,18 @@ func (m *RelationMutation) AddedFields() []string {
 	if m.addfriend_at != nil {
 		fields = append(fields, relation.FieldFriendAt)
 	}
+	if m.addrequester_at != nil {
+		fields = append(fields, relation.FieldRequesterAt)
+	}
+	if m.addblocking_at != nil {
+		fields = append(fields, relation.FieldBlockingAt)
+	}
+	if m.addmuting_at != nil {
+		fields = append(fields, relation.FieldMutingAt)
+	}
+	if m.addhiding_at != nil {
+		fields = append(fields, relation.FieldHidingAt)
+	}
 	return fields
 }
 
@@ -9978,6 +11933,14 @@ func (m *RelationMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedFollowerAt()
 	case relation.FieldFriendAt:
 		return m.AddedFriendAt()
+	case relation.FieldRequesterAt:
+		return m.AddedRequesterAt()
+	case relation.FieldBlockingAt:
+		return m.AddedBlockingAt()
+	case relation.FieldMutingAt:
+		return m.AddedMutingAt()
+	case relation.FieldHidingAt:
+		return m.AddedHidingAt()
 	}
 	return nil, false
 }
@@ -10029,6 +11992,34 @@ func (m *RelationMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddFriendAt(v)
 		return nil
+	case relation.FieldRequesterAt:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRequesterAt(v)
+		return nil
+	case relation.FieldBlockingAt:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddBlockingAt(v)
+		return nil
+	case relation.FieldMutingAt:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddMutingAt(v)
+		return nil
+	case relation.FieldHidingAt:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddHidingAt(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Relation numeric field %s", name)
 }
@@ -10079,6 +12070,18 @@ func (m *RelationMutation) ResetField(name string) error {
 		return nil
 	case relation.FieldFriendAt:
 		m.ResetFriendAt()
+		return nil
+	case relation.FieldRequesterAt:
+		m.ResetRequesterAt()
+		return nil
+	case relation.FieldBlockingAt:
+		m.ResetBlockingAt()
+		return nil
+	case relation.FieldMutingAt:
+		m.ResetMutingAt()
+		return nil
+	case relation.FieldHidingAt:
+		m.ResetHidingAt()
 		return nil
 	}
 	return fmt.Errorf("unknown Relation field %s", name)
@@ -10176,6 +12179,743 @@ func (m *RelationMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Relation edge %s", name)
 }
 
+// RelationChangeMutation represents an operation that mutates the RelationChange nodes in the graph.
+type RelationChangeMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *kithid.ID
+	slot          *kithid.Slot
+	addslot       *kithid.Slot
+	owner_id      *kithid.ID
+	addowner_id   *kithid.ID
+	seq           *int64
+	addseq        *int64
+	other_id      *kithid.ID
+	addother_id   *kithid.ID
+	list          *model.RelationList
+	joined        *bool
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*RelationChange, error)
+	predicates    []predicate.RelationChange
+}
+
+var _ ent.Mutation = (*RelationChangeMutation)(nil)
+
+// relationchangeOption allows management of the mutation configuration using functional options.
+type relationchangeOption func(*RelationChangeMutation)
+
+// newRelationChangeMutation creates new mutation for the RelationChange entity.
+func newRelationChangeMutation(c config, op Op, opts ...relationchangeOption) *RelationChangeMutation {
+	m := &RelationChangeMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeRelationChange,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withRelationChangeID sets the ID field of the mutation.
+func withRelationChangeID(id kithid.ID) relationchangeOption {
+	return func(m *RelationChangeMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *RelationChange
+		)
+		m.oldValue = func(ctx context.Context) (*RelationChange, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().RelationChange.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withRelationChange sets the old RelationChange of the mutation.
+func withRelationChange(node *RelationChange) relationchangeOption {
+	return func(m *RelationChangeMutation) {
+		m.oldValue = func(context.Context) (*RelationChange, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m RelationChangeMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m RelationChangeMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of RelationChange entities.
+func (m *RelationChangeMutation) SetID(id kithid.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *RelationChangeMutation) ID() (id kithid.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *RelationChangeMutation) IDs(ctx context.Context) ([]kithid.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []kithid.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().RelationChange.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *RelationChangeMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *RelationChangeMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the RelationChange entity.
+// If the RelationChange object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RelationChangeMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *RelationChangeMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *RelationChangeMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *RelationChangeMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetOwnerID sets the "owner_id" field.
+func (m *RelationChangeMutation) SetOwnerID(k kithid.ID) {
+	m.owner_id = &k
+	m.addowner_id = nil
+}
+
+// OwnerID returns the value of the "owner_id" field in the mutation.
+func (m *RelationChangeMutation) OwnerID() (r kithid.ID, exists bool) {
+	v := m.owner_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOwnerID returns the old "owner_id" field's value of the RelationChange entity.
+// If the RelationChange object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RelationChangeMutation) OldOwnerID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOwnerID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOwnerID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOwnerID: %w", err)
+	}
+	return oldValue.OwnerID, nil
+}
+
+// AddOwnerID adds k to the "owner_id" field.
+func (m *RelationChangeMutation) AddOwnerID(k kithid.ID) {
+	if m.addowner_id != nil {
+		*m.addowner_id += k
+	} else {
+		m.addowner_id = &k
+	}
+}
+
+// AddedOwnerID returns the value that was added to the "owner_id" field in this mutation.
+func (m *RelationChangeMutation) AddedOwnerID() (r kithid.ID, exists bool) {
+	v := m.addowner_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOwnerID resets all changes to the "owner_id" field.
+func (m *RelationChangeMutation) ResetOwnerID() {
+	m.owner_id = nil
+	m.addowner_id = nil
+}
+
+// SetSeq sets the "seq" field.
+func (m *RelationChangeMutation) SetSeq(i int64) {
+	m.seq = &i
+	m.addseq = nil
+}
+
+// Seq returns the value of the "seq" field in the mutation.
+func (m *RelationChangeMutation) Seq() (r int64, exists bool) {
+	v := m.seq
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSeq returns the old "seq" field's value of the RelationChange entity.
+// If the RelationChange object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RelationChangeMutation) OldSeq(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSeq is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSeq requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSeq: %w", err)
+	}
+	return oldValue.Seq, nil
+}
+
+// AddSeq adds i to the "seq" field.
+func (m *RelationChangeMutation) AddSeq(i int64) {
+	if m.addseq != nil {
+		*m.addseq += i
+	} else {
+		m.addseq = &i
+	}
+}
+
+// AddedSeq returns the value that was added to the "seq" field in this mutation.
+func (m *RelationChangeMutation) AddedSeq() (r int64, exists bool) {
+	v := m.addseq
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSeq resets all changes to the "seq" field.
+func (m *RelationChangeMutation) ResetSeq() {
+	m.seq = nil
+	m.addseq = nil
+}
+
+// SetOtherID sets the "other_id" field.
+func (m *RelationChangeMutation) SetOtherID(k kithid.ID) {
+	m.other_id = &k
+	m.addother_id = nil
+}
+
+// OtherID returns the value of the "other_id" field in the mutation.
+func (m *RelationChangeMutation) OtherID() (r kithid.ID, exists bool) {
+	v := m.other_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOtherID returns the old "other_id" field's value of the RelationChange entity.
+// If the RelationChange object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RelationChangeMutation) OldOtherID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOtherID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOtherID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOtherID: %w", err)
+	}
+	return oldValue.OtherID, nil
+}
+
+// AddOtherID adds k to the "other_id" field.
+func (m *RelationChangeMutation) AddOtherID(k kithid.ID) {
+	if m.addother_id != nil {
+		*m.addother_id += k
+	} else {
+		m.addother_id = &k
+	}
+}
+
+// AddedOtherID returns the value that was added to the "other_id" field in this mutation.
+func (m *RelationChangeMutation) AddedOtherID() (r kithid.ID, exists bool) {
+	v := m.addother_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOtherID resets all changes to the "other_id" field.
+func (m *RelationChangeMutation) ResetOtherID() {
+	m.other_id = nil
+	m.addother_id = nil
+}
+
+// SetList sets the "list" field.
+func (m *RelationChangeMutation) SetList(ml model.RelationList) {
+	m.list = &ml
+}
+
+// List returns the value of the "list" field in the mutation.
+func (m *RelationChangeMutation) List() (r model.RelationList, exists bool) {
+	v := m.list
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldList returns the old "list" field's value of the RelationChange entity.
+// If the RelationChange object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RelationChangeMutation) OldList(ctx context.Context) (v model.RelationList, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldList is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldList requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldList: %w", err)
+	}
+	return oldValue.List, nil
+}
+
+// ResetList resets all changes to the "list" field.
+func (m *RelationChangeMutation) ResetList() {
+	m.list = nil
+}
+
+// SetJoined sets the "joined" field.
+func (m *RelationChangeMutation) SetJoined(b bool) {
+	m.joined = &b
+}
+
+// Joined returns the value of the "joined" field in the mutation.
+func (m *RelationChangeMutation) Joined() (r bool, exists bool) {
+	v := m.joined
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldJoined returns the old "joined" field's value of the RelationChange entity.
+// If the RelationChange object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RelationChangeMutation) OldJoined(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldJoined is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldJoined requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldJoined: %w", err)
+	}
+	return oldValue.Joined, nil
+}
+
+// ResetJoined resets all changes to the "joined" field.
+func (m *RelationChangeMutation) ResetJoined() {
+	m.joined = nil
+}
+
+// Where appends a list predicates to the RelationChangeMutation builder.
+func (m *RelationChangeMutation) Where(ps ...predicate.RelationChange) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the RelationChangeMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *RelationChangeMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.RelationChange, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *RelationChangeMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *RelationChangeMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (RelationChange).
+func (m *RelationChangeMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *RelationChangeMutation) Fields() []string {
+	fields := make([]string, 0, 6)
+	if m.slot != nil {
+		fields = append(fields, relationchange.FieldSlot)
+	}
+	if m.owner_id != nil {
+		fields = append(fields, relationchange.FieldOwnerID)
+	}
+	if m.seq != nil {
+		fields = append(fields, relationchange.FieldSeq)
+	}
+	if m.other_id != nil {
+		fields = append(fields, relationchange.FieldOtherID)
+	}
+	if m.list != nil {
+		fields = append(fields, relationchange.FieldList)
+	}
+	if m.joined != nil {
+		fields = append(fields, relationchange.FieldJoined)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *RelationChangeMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case relationchange.FieldSlot:
+		return m.Slot()
+	case relationchange.FieldOwnerID:
+		return m.OwnerID()
+	case relationchange.FieldSeq:
+		return m.Seq()
+	case relationchange.FieldOtherID:
+		return m.OtherID()
+	case relationchange.FieldList:
+		return m.List()
+	case relationchange.FieldJoined:
+		return m.Joined()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *RelationChangeMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case relationchange.FieldSlot:
+		return m.OldSlot(ctx)
+	case relationchange.FieldOwnerID:
+		return m.OldOwnerID(ctx)
+	case relationchange.FieldSeq:
+		return m.OldSeq(ctx)
+	case relationchange.FieldOtherID:
+		return m.OldOtherID(ctx)
+	case relationchange.FieldList:
+		return m.OldList(ctx)
+	case relationchange.FieldJoined:
+		return m.OldJoined(ctx)
+	}
+	return nil, fmt.Errorf("unknown RelationChange field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RelationChangeMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case relationchange.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case relationchange.FieldOwnerID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOwnerID(v)
+		return nil
+	case relationchange.FieldSeq:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSeq(v)
+		return nil
+	case relationchange.FieldOtherID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOtherID(v)
+		return nil
+	case relationchange.FieldList:
+		v, ok := value.(model.RelationList)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetList(v)
+		return nil
+	case relationchange.FieldJoined:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetJoined(v)
+		return nil
+	}
+	return fmt.Errorf("unknown RelationChange field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *RelationChangeMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, relationchange.FieldSlot)
+	}
+	if m.addowner_id != nil {
+		fields = append(fields, relationchange.FieldOwnerID)
+	}
+	if m.addseq != nil {
+		fields = append(fields, relationchange.FieldSeq)
+	}
+	if m.addother_id != nil {
+		fields = append(fields, relationchange.FieldOtherID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *RelationChangeMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case relationchange.FieldSlot:
+		return m.AddedSlot()
+	case relationchange.FieldOwnerID:
+		return m.AddedOwnerID()
+	case relationchange.FieldSeq:
+		return m.AddedSeq()
+	case relationchange.FieldOtherID:
+		return m.AddedOtherID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RelationChangeMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case relationchange.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case relationchange.FieldOwnerID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOwnerID(v)
+		return nil
+	case relationchange.FieldSeq:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSeq(v)
+		return nil
+	case relationchange.FieldOtherID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOtherID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown RelationChange numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *RelationChangeMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *RelationChangeMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *RelationChangeMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown RelationChange nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *RelationChangeMutation) ResetField(name string) error {
+	switch name {
+	case relationchange.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case relationchange.FieldOwnerID:
+		m.ResetOwnerID()
+		return nil
+	case relationchange.FieldSeq:
+		m.ResetSeq()
+		return nil
+	case relationchange.FieldOtherID:
+		m.ResetOtherID()
+		return nil
+	case relationchange.FieldList:
+		m.ResetList()
+		return nil
+	case relationchange.FieldJoined:
+		m.ResetJoined()
+		return nil
+	}
+	return fmt.Errorf("unknown RelationChange field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *RelationChangeMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *RelationChangeMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *RelationChangeMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *RelationChangeMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *RelationChangeMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *RelationChangeMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *RelationChangeMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown RelationChange unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *RelationChangeMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown RelationChange edge %s", name)
+}
+
 // UserMutation represents an operation that mutates the User nodes in the graph.
 type UserMutation struct {
 	config
@@ -10195,7 +12935,18 @@ type UserMutation struct {
 	addbirth_year       *int
 	phone               *string
 	password_hash       *string
+	login_epoch         *int
+	addlogin_epoch      *int
+	state               *model.State
+	addstate            *model.State
 	is_admin            *bool
+	is_private          *bool
+	findable_by_phone   *bool
+	history_window      *model.HistoryWindow
+	handle_key          *[]byte
+	name_key            *[]byte
+	relation_seq        *int64
+	addrelation_seq     *int64
 	follower_count      *int
 	addfollower_count   *int
 	following_count     *int
@@ -10820,6 +13571,118 @@ func (m *UserMutation) ResetPasswordHash() {
 	m.password_hash = nil
 }
 
+// SetLoginEpoch sets the "login_epoch" field.
+func (m *UserMutation) SetLoginEpoch(i int) {
+	m.login_epoch = &i
+	m.addlogin_epoch = nil
+}
+
+// LoginEpoch returns the value of the "login_epoch" field in the mutation.
+func (m *UserMutation) LoginEpoch() (r int, exists bool) {
+	v := m.login_epoch
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLoginEpoch returns the old "login_epoch" field's value of the User entity.
+// If the User object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UserMutation) OldLoginEpoch(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLoginEpoch is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLoginEpoch requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLoginEpoch: %w", err)
+	}
+	return oldValue.LoginEpoch, nil
+}
+
+// AddLoginEpoch adds i to the "login_epoch" field.
+func (m *UserMutation) AddLoginEpoch(i int) {
+	if m.addlogin_epoch != nil {
+		*m.addlogin_epoch += i
+	} else {
+		m.addlogin_epoch = &i
+	}
+}
+
+// AddedLoginEpoch returns the value that was added to the "login_epoch" field in this mutation.
+func (m *UserMutation) AddedLoginEpoch() (r int, exists bool) {
+	v := m.addlogin_epoch
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetLoginEpoch resets all changes to the "login_epoch" field.
+func (m *UserMutation) ResetLoginEpoch() {
+	m.login_epoch = nil
+	m.addlogin_epoch = nil
+}
+
+// SetState sets the "state" field.
+func (m *UserMutation) SetState(value model.State) {
+	m.state = &value
+	m.addstate = nil
+}
+
+// State returns the value of the "state" field in the mutation.
+func (m *UserMutation) State() (r model.State, exists bool) {
+	v := m.state
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldState returns the old "state" field's value of the User entity.
+// If the User object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UserMutation) OldState(ctx context.Context) (v model.State, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldState is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldState requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldState: %w", err)
+	}
+	return oldValue.State, nil
+}
+
+// AddState adds value to the "state" field.
+func (m *UserMutation) AddState(value model.State) {
+	if m.addstate != nil {
+		*m.addstate += value
+	} else {
+		m.addstate = &value
+	}
+}
+
+// AddedState returns the value that was added to the "state" field in this mutation.
+func (m *UserMutation) AddedState() (r model.State, exists bool) {
+	v := m.addstate
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetState resets all changes to the "state" field.
+func (m *UserMutation) ResetState() {
+	m.state = nil
+	m.addstate = nil
+}
+
 // SetIsAdmin sets the "is_admin" field.
 func (m *UserMutation) SetIsAdmin(b bool) {
 	m.is_admin = &b
@@ -10854,6 +13717,268 @@ func (m *UserMutation) OldIsAdmin(ctx context.Context) (v bool, err error) {
 // ResetIsAdmin resets all changes to the "is_admin" field.
 func (m *UserMutation) ResetIsAdmin() {
 	m.is_admin = nil
+}
+
+// SetIsPrivate sets the "is_private" field.
+func (m *UserMutation) SetIsPrivate(b bool) {
+	m.is_private = &b
+}
+
+// IsPrivate returns the value of the "is_private" field in the mutation.
+func (m *UserMutation) IsPrivate() (r bool, exists bool) {
+	v := m.is_private
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldIsPrivate returns the old "is_private" field's value of the User entity.
+// If the User object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UserMutation) OldIsPrivate(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldIsPrivate is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldIsPrivate requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldIsPrivate: %w", err)
+	}
+	return oldValue.IsPrivate, nil
+}
+
+// ResetIsPrivate resets all changes to the "is_private" field.
+func (m *UserMutation) ResetIsPrivate() {
+	m.is_private = nil
+}
+
+// SetFindableByPhone sets the "findable_by_phone" field.
+func (m *UserMutation) SetFindableByPhone(b bool) {
+	m.findable_by_phone = &b
+}
+
+// FindableByPhone returns the value of the "findable_by_phone" field in the mutation.
+func (m *UserMutation) FindableByPhone() (r bool, exists bool) {
+	v := m.findable_by_phone
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFindableByPhone returns the old "findable_by_phone" field's value of the User entity.
+// If the User object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UserMutation) OldFindableByPhone(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFindableByPhone is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFindableByPhone requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFindableByPhone: %w", err)
+	}
+	return oldValue.FindableByPhone, nil
+}
+
+// ResetFindableByPhone resets all changes to the "findable_by_phone" field.
+func (m *UserMutation) ResetFindableByPhone() {
+	m.findable_by_phone = nil
+}
+
+// SetHistoryWindow sets the "history_window" field.
+func (m *UserMutation) SetHistoryWindow(mw model.HistoryWindow) {
+	m.history_window = &mw
+}
+
+// HistoryWindow returns the value of the "history_window" field in the mutation.
+func (m *UserMutation) HistoryWindow() (r model.HistoryWindow, exists bool) {
+	v := m.history_window
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHistoryWindow returns the old "history_window" field's value of the User entity.
+// If the User object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UserMutation) OldHistoryWindow(ctx context.Context) (v model.HistoryWindow, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHistoryWindow is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHistoryWindow requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHistoryWindow: %w", err)
+	}
+	return oldValue.HistoryWindow, nil
+}
+
+// ResetHistoryWindow resets all changes to the "history_window" field.
+func (m *UserMutation) ResetHistoryWindow() {
+	m.history_window = nil
+}
+
+// SetHandleKey sets the "handle_key" field.
+func (m *UserMutation) SetHandleKey(b []byte) {
+	m.handle_key = &b
+}
+
+// HandleKey returns the value of the "handle_key" field in the mutation.
+func (m *UserMutation) HandleKey() (r []byte, exists bool) {
+	v := m.handle_key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHandleKey returns the old "handle_key" field's value of the User entity.
+// If the User object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UserMutation) OldHandleKey(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHandleKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHandleKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHandleKey: %w", err)
+	}
+	return oldValue.HandleKey, nil
+}
+
+// ClearHandleKey clears the value of the "handle_key" field.
+func (m *UserMutation) ClearHandleKey() {
+	m.handle_key = nil
+	m.clearedFields[user.FieldHandleKey] = struct{}{}
+}
+
+// HandleKeyCleared returns if the "handle_key" field was cleared in this mutation.
+func (m *UserMutation) HandleKeyCleared() bool {
+	_, ok := m.clearedFields[user.FieldHandleKey]
+	return ok
+}
+
+// ResetHandleKey resets all changes to the "handle_key" field.
+func (m *UserMutation) ResetHandleKey() {
+	m.handle_key = nil
+	delete(m.clearedFields, user.FieldHandleKey)
+}
+
+// SetNameKey sets the "name_key" field.
+func (m *UserMutation) SetNameKey(b []byte) {
+	m.name_key = &b
+}
+
+// NameKey returns the value of the "name_key" field in the mutation.
+func (m *UserMutation) NameKey() (r []byte, exists bool) {
+	v := m.name_key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNameKey returns the old "name_key" field's value of the User entity.
+// If the User object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UserMutation) OldNameKey(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNameKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNameKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNameKey: %w", err)
+	}
+	return oldValue.NameKey, nil
+}
+
+// ClearNameKey clears the value of the "name_key" field.
+func (m *UserMutation) ClearNameKey() {
+	m.name_key = nil
+	m.clearedFields[user.FieldNameKey] = struct{}{}
+}
+
+// NameKeyCleared returns if the "name_key" field was cleared in this mutation.
+func (m *UserMutation) NameKeyCleared() bool {
+	_, ok := m.clearedFields[user.FieldNameKey]
+	return ok
+}
+
+// ResetNameKey resets all changes to the "name_key" field.
+func (m *UserMutation) ResetNameKey() {
+	m.name_key = nil
+	delete(m.clearedFields, user.FieldNameKey)
+}
+
+// SetRelationSeq sets the "relation_seq" field.
+func (m *UserMutation) SetRelationSeq(i int64) {
+	m.relation_seq = &i
+	m.addrelation_seq = nil
+}
+
+// RelationSeq returns the value of the "relation_seq" field in the mutation.
+func (m *UserMutation) RelationSeq() (r int64, exists bool) {
+	v := m.relation_seq
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRelationSeq returns the old "relation_seq" field's value of the User entity.
+// If the User object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UserMutation) OldRelationSeq(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRelationSeq is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRelationSeq requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRelationSeq: %w", err)
+	}
+	return oldValue.RelationSeq, nil
+}
+
+// AddRelationSeq adds i to the "relation_seq" field.
+func (m *UserMutation) AddRelationSeq(i int64) {
+	if m.addrelation_seq != nil {
+		*m.addrelation_seq += i
+	} else {
+		m.addrelation_seq = &i
+	}
+}
+
+// AddedRelationSeq returns the value that was added to the "relation_seq" field in this mutation.
+func (m *UserMutation) AddedRelationSeq() (r int64, exists bool) {
+	v := m.addrelation_seq
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRelationSeq resets all changes to the "relation_seq" field.
+func (m *UserMutation) ResetRelationSeq() {
+	m.relation_seq = nil
+	m.addrelation_seq = nil
 }
 
 // SetFollowerCount sets the "follower_count" field.
@@ -11220,7 +14345,7 @@ func (m *UserMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *UserMutation) Fields() []string {
-	fields := make([]string, 0, 14)
+	fields := make([]string, 0, 22)
 	if m.slot != nil {
 		fields = append(fields, user.FieldSlot)
 	}
@@ -11251,8 +14376,32 @@ func (m *UserMutation) Fields() []string {
 	if m.password_hash != nil {
 		fields = append(fields, user.FieldPasswordHash)
 	}
+	if m.login_epoch != nil {
+		fields = append(fields, user.FieldLoginEpoch)
+	}
+	if m.state != nil {
+		fields = append(fields, user.FieldState)
+	}
 	if m.is_admin != nil {
 		fields = append(fields, user.FieldIsAdmin)
+	}
+	if m.is_private != nil {
+		fields = append(fields, user.FieldIsPrivate)
+	}
+	if m.findable_by_phone != nil {
+		fields = append(fields, user.FieldFindableByPhone)
+	}
+	if m.history_window != nil {
+		fields = append(fields, user.FieldHistoryWindow)
+	}
+	if m.handle_key != nil {
+		fields = append(fields, user.FieldHandleKey)
+	}
+	if m.name_key != nil {
+		fields = append(fields, user.FieldNameKey)
+	}
+	if m.relation_seq != nil {
+		fields = append(fields, user.FieldRelationSeq)
 	}
 	if m.follower_count != nil {
 		fields = append(fields, user.FieldFollowerCount)
@@ -11291,8 +14440,24 @@ func (m *UserMutation) Field(name string) (ent.Value, bool) {
 		return m.Phone()
 	case user.FieldPasswordHash:
 		return m.PasswordHash()
+	case user.FieldLoginEpoch:
+		return m.LoginEpoch()
+	case user.FieldState:
+		return m.State()
 	case user.FieldIsAdmin:
 		return m.IsAdmin()
+	case user.FieldIsPrivate:
+		return m.IsPrivate()
+	case user.FieldFindableByPhone:
+		return m.FindableByPhone()
+	case user.FieldHistoryWindow:
+		return m.HistoryWindow()
+	case user.FieldHandleKey:
+		return m.HandleKey()
+	case user.FieldNameKey:
+		return m.NameKey()
+	case user.FieldRelationSeq:
+		return m.RelationSeq()
 	case user.FieldFollowerCount:
 		return m.FollowerCount()
 	case user.FieldFollowingCount:
@@ -11328,8 +14493,24 @@ func (m *UserMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldPhone(ctx)
 	case user.FieldPasswordHash:
 		return m.OldPasswordHash(ctx)
+	case user.FieldLoginEpoch:
+		return m.OldLoginEpoch(ctx)
+	case user.FieldState:
+		return m.OldState(ctx)
 	case user.FieldIsAdmin:
 		return m.OldIsAdmin(ctx)
+	case user.FieldIsPrivate:
+		return m.OldIsPrivate(ctx)
+	case user.FieldFindableByPhone:
+		return m.OldFindableByPhone(ctx)
+	case user.FieldHistoryWindow:
+		return m.OldHistoryWindow(ctx)
+	case user.FieldHandleKey:
+		return m.OldHandleKey(ctx)
+	case user.FieldNameKey:
+		return m.OldNameKey(ctx)
+	case user.FieldRelationSeq:
+		return m.OldRelationSeq(ctx)
 	case user.FieldFollowerCount:
 		return m.OldFollowerCount(ctx)
 	case user.FieldFollowingCount:
@@ -11415,12 +14596,68 @@ func (m *UserMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetPasswordHash(v)
 		return nil
+	case user.FieldLoginEpoch:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLoginEpoch(v)
+		return nil
+	case user.FieldState:
+		v, ok := value.(model.State)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetState(v)
+		return nil
 	case user.FieldIsAdmin:
 		v, ok := value.(bool)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetIsAdmin(v)
+		return nil
+	case user.FieldIsPrivate:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetIsPrivate(v)
+		return nil
+	case user.FieldFindableByPhone:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFindableByPhone(v)
+		return nil
+	case user.FieldHistoryWindow:
+		v, ok := value.(model.HistoryWindow)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHistoryWindow(v)
+		return nil
+	case user.FieldHandleKey:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHandleKey(v)
+		return nil
+	case user.FieldNameKey:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNameKey(v)
+		return nil
+	case user.FieldRelationSeq:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRelationSeq(v)
 		return nil
 	case user.FieldFollowerCount:
 		v, ok := value.(int)
@@ -11460,6 +14697,15 @@ func (m *UserMutation) AddedFields() []string {
 	if m.addbirth_year != nil {
 		fields = append(fields, user.FieldBirthYear)
 	}
+	if m.addlogin_epoch != nil {
+		fields = append(fields, user.FieldLoginEpoch)
+	}
+	if m.addstate != nil {
+		fields = append(fields, user.FieldState)
+	}
+	if m.addrelation_seq != nil {
+		fields = append(fields, user.FieldRelationSeq)
+	}
 	if m.addfollower_count != nil {
 		fields = append(fields, user.FieldFollowerCount)
 	}
@@ -11483,6 +14729,12 @@ func (m *UserMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedClaimVersion()
 	case user.FieldBirthYear:
 		return m.AddedBirthYear()
+	case user.FieldLoginEpoch:
+		return m.AddedLoginEpoch()
+	case user.FieldState:
+		return m.AddedState()
+	case user.FieldRelationSeq:
+		return m.AddedRelationSeq()
 	case user.FieldFollowerCount:
 		return m.AddedFollowerCount()
 	case user.FieldFollowingCount:
@@ -11518,6 +14770,27 @@ func (m *UserMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddBirthYear(v)
+		return nil
+	case user.FieldLoginEpoch:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddLoginEpoch(v)
+		return nil
+	case user.FieldState:
+		v, ok := value.(model.State)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddState(v)
+		return nil
+	case user.FieldRelationSeq:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRelationSeq(v)
 		return nil
 	case user.FieldFollowerCount:
 		v, ok := value.(int)
@@ -11566,6 +14839,12 @@ func (m *UserMutation) ClearedFields() []string {
 	if m.FieldCleared(user.FieldPhone) {
 		fields = append(fields, user.FieldPhone)
 	}
+	if m.FieldCleared(user.FieldHandleKey) {
+		fields = append(fields, user.FieldHandleKey)
+	}
+	if m.FieldCleared(user.FieldNameKey) {
+		fields = append(fields, user.FieldNameKey)
+	}
 	return fields
 }
 
@@ -11597,6 +14876,12 @@ func (m *UserMutation) ClearField(name string) error {
 		return nil
 	case user.FieldPhone:
 		m.ClearPhone()
+		return nil
+	case user.FieldHandleKey:
+		m.ClearHandleKey()
+		return nil
+	case user.FieldNameKey:
+		m.ClearNameKey()
 		return nil
 	}
 	return fmt.Errorf("unknown User nullable field %s", name)
@@ -11636,8 +14921,32 @@ func (m *UserMutation) ResetField(name string) error {
 	case user.FieldPasswordHash:
 		m.ResetPasswordHash()
 		return nil
+	case user.FieldLoginEpoch:
+		m.ResetLoginEpoch()
+		return nil
+	case user.FieldState:
+		m.ResetState()
+		return nil
 	case user.FieldIsAdmin:
 		m.ResetIsAdmin()
+		return nil
+	case user.FieldIsPrivate:
+		m.ResetIsPrivate()
+		return nil
+	case user.FieldFindableByPhone:
+		m.ResetFindableByPhone()
+		return nil
+	case user.FieldHistoryWindow:
+		m.ResetHistoryWindow()
+		return nil
+	case user.FieldHandleKey:
+		m.ResetHandleKey()
+		return nil
+	case user.FieldNameKey:
+		m.ResetNameKey()
+		return nil
+	case user.FieldRelationSeq:
+		m.ResetRelationSeq()
 		return nil
 	case user.FieldFollowerCount:
 		m.ResetFollowerCount()

@@ -33,6 +33,14 @@ type Relation struct {
 	FollowerAt kithid.ID `json:"follower_at,omitempty"`
 	// FriendAt holds the value of the "friend_at" field.
 	FriendAt kithid.ID `json:"friend_at,omitempty"`
+	// RequesterAt holds the value of the "requester_at" field.
+	RequesterAt kithid.ID `json:"requester_at,omitempty"`
+	// BlockingAt holds the value of the "blocking_at" field.
+	BlockingAt kithid.ID `json:"blocking_at,omitempty"`
+	// MutingAt holds the value of the "muting_at" field.
+	MutingAt kithid.ID `json:"muting_at,omitempty"`
+	// HidingAt holds the value of the "hiding_at" field.
+	HidingAt kithid.ID `json:"hiding_at,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the RelationQuery when eager-loading is set.
 	Edges        RelationEdges `json:"edges"`
@@ -77,7 +85,7 @@ func (*Relation) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case relation.FieldOwnerID, relation.FieldOtherID, relation.FieldSlot, relation.FieldVersion, relation.FieldStanding, relation.FieldFollowingAt, relation.FieldFollowerAt, relation.FieldFriendAt:
+		case relation.FieldOwnerID, relation.FieldOtherID, relation.FieldSlot, relation.FieldVersion, relation.FieldStanding, relation.FieldFollowingAt, relation.FieldFollowerAt, relation.FieldFriendAt, relation.FieldRequesterAt, relation.FieldBlockingAt, relation.FieldMutingAt, relation.FieldHidingAt:
 			values[i] = new(sql.NullInt64)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -141,6 +149,30 @@ func (_m *Relation) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field friend_at", values[i])
 			} else if value.Valid {
 				_m.FriendAt = kithid.ID(value.Int64)
+			}
+		case relation.FieldRequesterAt:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field requester_at", values[i])
+			} else if value.Valid {
+				_m.RequesterAt = kithid.ID(value.Int64)
+			}
+		case relation.FieldBlockingAt:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field blocking_at", values[i])
+			} else if value.Valid {
+				_m.BlockingAt = kithid.ID(value.Int64)
+			}
+		case relation.FieldMutingAt:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field muting_at", values[i])
+			} else if value.Valid {
+				_m.MutingAt = kithid.ID(value.Int64)
+			}
+		case relation.FieldHidingAt:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field hiding_at", values[i])
+			} else if value.Valid {
+				_m.HidingAt = kithid.ID(value.Int64)
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -210,6 +242,18 @@ func (_m *Relation) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("friend_at=")
 	builder.WriteString(fmt.Sprintf("%v", _m.FriendAt))
+	builder.WriteString(", ")
+	builder.WriteString("requester_at=")
+	builder.WriteString(fmt.Sprintf("%v", _m.RequesterAt))
+	builder.WriteString(", ")
+	builder.WriteString("blocking_at=")
+	builder.WriteString(fmt.Sprintf("%v", _m.BlockingAt))
+	builder.WriteString(", ")
+	builder.WriteString("muting_at=")
+	builder.WriteString(fmt.Sprintf("%v", _m.MutingAt))
+	builder.WriteString(", ")
+	builder.WriteString("hiding_at=")
+	builder.WriteString(fmt.Sprintf("%v", _m.HidingAt))
 	builder.WriteByte(')')
 	return builder.String()
 }

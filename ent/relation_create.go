@@ -72,6 +72,30 @@ func (_c *RelationCreate) SetFriendAt(v kithid.ID) *RelationCreate {
 	return _c
 }
 
+// SetRequesterAt sets the "requester_at" field.
+func (_c *RelationCreate) SetRequesterAt(v kithid.ID) *RelationCreate {
+	_c.mutation.SetRequesterAt(v)
+	return _c
+}
+
+// SetBlockingAt sets the "blocking_at" field.
+func (_c *RelationCreate) SetBlockingAt(v kithid.ID) *RelationCreate {
+	_c.mutation.SetBlockingAt(v)
+	return _c
+}
+
+// SetMutingAt sets the "muting_at" field.
+func (_c *RelationCreate) SetMutingAt(v kithid.ID) *RelationCreate {
+	_c.mutation.SetMutingAt(v)
+	return _c
+}
+
+// SetHidingAt sets the "hiding_at" field.
+func (_c *RelationCreate) SetHidingAt(v kithid.ID) *RelationCreate {
+	_c.mutation.SetHidingAt(v)
+	return _c
+}
+
 // SetOwner sets the "owner" edge to the User entity.
 func (_c *RelationCreate) SetOwner(v *User) *RelationCreate {
 	return _c.SetOwnerID(v.ID)
@@ -140,6 +164,18 @@ func (_c *RelationCreate) check() error {
 	if _, ok := _c.mutation.FriendAt(); !ok {
 		return &ValidationError{Name: "friend_at", err: errors.New(`ent: missing required field "Relation.friend_at"`)}
 	}
+	if _, ok := _c.mutation.RequesterAt(); !ok {
+		return &ValidationError{Name: "requester_at", err: errors.New(`ent: missing required field "Relation.requester_at"`)}
+	}
+	if _, ok := _c.mutation.BlockingAt(); !ok {
+		return &ValidationError{Name: "blocking_at", err: errors.New(`ent: missing required field "Relation.blocking_at"`)}
+	}
+	if _, ok := _c.mutation.MutingAt(); !ok {
+		return &ValidationError{Name: "muting_at", err: errors.New(`ent: missing required field "Relation.muting_at"`)}
+	}
+	if _, ok := _c.mutation.HidingAt(); !ok {
+		return &ValidationError{Name: "hiding_at", err: errors.New(`ent: missing required field "Relation.hiding_at"`)}
+	}
 	if len(_c.mutation.OwnerIDs()) == 0 {
 		return &ValidationError{Name: "owner", err: errors.New(`ent: missing required edge "Relation.owner"`)}
 	}
@@ -192,6 +228,22 @@ func (_c *RelationCreate) createSpec() (*Relation, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.FriendAt(); ok {
 		_spec.SetField(relation.FieldFriendAt, field.TypeInt64, value)
 		_node.FriendAt = value
+	}
+	if value, ok := _c.mutation.RequesterAt(); ok {
+		_spec.SetField(relation.FieldRequesterAt, field.TypeInt64, value)
+		_node.RequesterAt = value
+	}
+	if value, ok := _c.mutation.BlockingAt(); ok {
+		_spec.SetField(relation.FieldBlockingAt, field.TypeInt64, value)
+		_node.BlockingAt = value
+	}
+	if value, ok := _c.mutation.MutingAt(); ok {
+		_spec.SetField(relation.FieldMutingAt, field.TypeInt64, value)
+		_node.MutingAt = value
+	}
+	if value, ok := _c.mutation.HidingAt(); ok {
+		_spec.SetField(relation.FieldHidingAt, field.TypeInt64, value)
+		_node.HidingAt = value
 	}
 	if nodes := _c.mutation.OwnerIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -393,6 +445,78 @@ func (u *RelationUpsert) AddFriendAt(v kithid.ID) *RelationUpsert {
 	return u
 }
 
+// SetRequesterAt sets the "requester_at" field.
+func (u *RelationUpsert) SetRequesterAt(v kithid.ID) *RelationUpsert {
+	u.Set(relation.FieldRequesterAt, v)
+	return u
+}
+
+// UpdateRequesterAt sets the "requester_at" field to the value that was provided on create.
+func (u *RelationUpsert) UpdateRequesterAt() *RelationUpsert {
+	u.SetExcluded(relation.FieldRequesterAt)
+	return u
+}
+
+// AddRequesterAt adds v to the "requester_at" field.
+func (u *RelationUpsert) AddRequesterAt(v kithid.ID) *RelationUpsert {
+	u.Add(relation.FieldRequesterAt, v)
+	return u
+}
+
+// SetBlockingAt sets the "blocking_at" field.
+func (u *RelationUpsert) SetBlockingAt(v kithid.ID) *RelationUpsert {
+	u.Set(relation.FieldBlockingAt, v)
+	return u
+}
+
+// UpdateBlockingAt sets the "blocking_at" field to the value that was provided on create.
+func (u *RelationUpsert) UpdateBlockingAt() *RelationUpsert {
+	u.SetExcluded(relation.FieldBlockingAt)
+	return u
+}
+
+// AddBlockingAt adds v to the "blocking_at" field.
+func (u *RelationUpsert) AddBlockingAt(v kithid.ID) *RelationUpsert {
+	u.Add(relation.FieldBlockingAt, v)
+	return u
+}
+
+// SetMutingAt sets the "muting_at" field.
+func (u *RelationUpsert) SetMutingAt(v kithid.ID) *RelationUpsert {
+	u.Set(relation.FieldMutingAt, v)
+	return u
+}
+
+// UpdateMutingAt sets the "muting_at" field to the value that was provided on create.
+func (u *RelationUpsert) UpdateMutingAt() *RelationUpsert {
+	u.SetExcluded(relation.FieldMutingAt)
+	return u
+}
+
+// AddMutingAt adds v to the "muting_at" field.
+func (u *RelationUpsert) AddMutingAt(v kithid.ID) *RelationUpsert {
+	u.Add(relation.FieldMutingAt, v)
+	return u
+}
+
+// SetHidingAt sets the "hiding_at" field.
+func (u *RelationUpsert) SetHidingAt(v kithid.ID) *RelationUpsert {
+	u.Set(relation.FieldHidingAt, v)
+	return u
+}
+
+// UpdateHidingAt sets the "hiding_at" field to the value that was provided on create.
+func (u *RelationUpsert) UpdateHidingAt() *RelationUpsert {
+	u.SetExcluded(relation.FieldHidingAt)
+	return u
+}
+
+// AddHidingAt adds v to the "hiding_at" field.
+func (u *RelationUpsert) AddHidingAt(v kithid.ID) *RelationUpsert {
+	u.Add(relation.FieldHidingAt, v)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create.
 // Using this option is equivalent to using:
 //
@@ -568,6 +692,90 @@ func (u *RelationUpsertOne) AddFriendAt(v kithid.ID) *RelationUpsertOne {
 func (u *RelationUpsertOne) UpdateFriendAt() *RelationUpsertOne {
 	return u.Update(func(s *RelationUpsert) {
 		s.UpdateFriendAt()
+	})
+}
+
+// SetRequesterAt sets the "requester_at" field.
+func (u *RelationUpsertOne) SetRequesterAt(v kithid.ID) *RelationUpsertOne {
+	return u.Update(func(s *RelationUpsert) {
+		s.SetRequesterAt(v)
+	})
+}
+
+// AddRequesterAt adds v to the "requester_at" field.
+func (u *RelationUpsertOne) AddRequesterAt(v kithid.ID) *RelationUpsertOne {
+	return u.Update(func(s *RelationUpsert) {
+		s.AddRequesterAt(v)
+	})
+}
+
+// UpdateRequesterAt sets the "requester_at" field to the value that was provided on create.
+func (u *RelationUpsertOne) UpdateRequesterAt() *RelationUpsertOne {
+	return u.Update(func(s *RelationUpsert) {
+		s.UpdateRequesterAt()
+	})
+}
+
+// SetBlockingAt sets the "blocking_at" field.
+func (u *RelationUpsertOne) SetBlockingAt(v kithid.ID) *RelationUpsertOne {
+	return u.Update(func(s *RelationUpsert) {
+		s.SetBlockingAt(v)
+	})
+}
+
+// AddBlockingAt adds v to the "blocking_at" field.
+func (u *RelationUpsertOne) AddBlockingAt(v kithid.ID) *RelationUpsertOne {
+	return u.Update(func(s *RelationUpsert) {
+		s.AddBlockingAt(v)
+	})
+}
+
+// UpdateBlockingAt sets the "blocking_at" field to the value that was provided on create.
+func (u *RelationUpsertOne) UpdateBlockingAt() *RelationUpsertOne {
+	return u.Update(func(s *RelationUpsert) {
+		s.UpdateBlockingAt()
+	})
+}
+
+// SetMutingAt sets the "muting_at" field.
+func (u *RelationUpsertOne) SetMutingAt(v kithid.ID) *RelationUpsertOne {
+	return u.Update(func(s *RelationUpsert) {
+		s.SetMutingAt(v)
+	})
+}
+
+// AddMutingAt adds v to the "muting_at" field.
+func (u *RelationUpsertOne) AddMutingAt(v kithid.ID) *RelationUpsertOne {
+	return u.Update(func(s *RelationUpsert) {
+		s.AddMutingAt(v)
+	})
+}
+
+// UpdateMutingAt sets the "muting_at" field to the value that was provided on create.
+func (u *RelationUpsertOne) UpdateMutingAt() *RelationUpsertOne {
+	return u.Update(func(s *RelationUpsert) {
+		s.UpdateMutingAt()
+	})
+}
+
+// SetHidingAt sets the "hiding_at" field.
+func (u *RelationUpsertOne) SetHidingAt(v kithid.ID) *RelationUpsertOne {
+	return u.Update(func(s *RelationUpsert) {
+		s.SetHidingAt(v)
+	})
+}
+
+// AddHidingAt adds v to the "hiding_at" field.
+func (u *RelationUpsertOne) AddHidingAt(v kithid.ID) *RelationUpsertOne {
+	return u.Update(func(s *RelationUpsert) {
+		s.AddHidingAt(v)
+	})
+}
+
+// UpdateHidingAt sets the "hiding_at" field to the value that was provided on create.
+func (u *RelationUpsertOne) UpdateHidingAt() *RelationUpsertOne {
+	return u.Update(func(s *RelationUpsert) {
+		s.UpdateHidingAt()
 	})
 }
 
@@ -888,6 +1096,90 @@ func (u *RelationUpsertBulk) AddFriendAt(v kithid.ID) *RelationUpsertBulk {
 func (u *RelationUpsertBulk) UpdateFriendAt() *RelationUpsertBulk {
 	return u.Update(func(s *RelationUpsert) {
 		s.UpdateFriendAt()
+	})
+}
+
+// SetRequesterAt sets the "requester_at" field.
+func (u *RelationUpsertBulk) SetRequesterAt(v kithid.ID) *RelationUpsertBulk {
+	return u.Update(func(s *RelationUpsert) {
+		s.SetRequesterAt(v)
+	})
+}
+
+// AddRequesterAt adds v to the "requester_at" field.
+func (u *RelationUpsertBulk) AddRequesterAt(v kithid.ID) *RelationUpsertBulk {
+	return u.Update(func(s *RelationUpsert) {
+		s.AddRequesterAt(v)
+	})
+}
+
+// UpdateRequesterAt sets the "requester_at" field to the value that was provided on create.
+func (u *RelationUpsertBulk) UpdateRequesterAt() *RelationUpsertBulk {
+	return u.Update(func(s *RelationUpsert) {
+		s.UpdateRequesterAt()
+	})
+}
+
+// SetBlockingAt sets the "blocking_at" field.
+func (u *RelationUpsertBulk) SetBlockingAt(v kithid.ID) *RelationUpsertBulk {
+	return u.Update(func(s *RelationUpsert) {
+		s.SetBlockingAt(v)
+	})
+}
+
+// AddBlockingAt adds v to the "blocking_at" field.
+func (u *RelationUpsertBulk) AddBlockingAt(v kithid.ID) *RelationUpsertBulk {
+	return u.Update(func(s *RelationUpsert) {
+		s.AddBlockingAt(v)
+	})
+}
+
+// UpdateBlockingAt sets the "blocking_at" field to the value that was provided on create.
+func (u *RelationUpsertBulk) UpdateBlockingAt() *RelationUpsertBulk {
+	return u.Update(func(s *RelationUpsert) {
+		s.UpdateBlockingAt()
+	})
+}
+
+// SetMutingAt sets the "muting_at" field.
+func (u *RelationUpsertBulk) SetMutingAt(v kithid.ID) *RelationUpsertBulk {
+	return u.Update(func(s *RelationUpsert) {
+		s.SetMutingAt(v)
+	})
+}
+
+// AddMutingAt adds v to the "muting_at" field.
+func (u *RelationUpsertBulk) AddMutingAt(v kithid.ID) *RelationUpsertBulk {
+	return u.Update(func(s *RelationUpsert) {
+		s.AddMutingAt(v)
+	})
+}
+
+// UpdateMutingAt sets the "muting_at" field to the value that was provided on create.
+func (u *RelationUpsertBulk) UpdateMutingAt() *RelationUpsertBulk {
+	return u.Update(func(s *RelationUpsert) {
+		s.UpdateMutingAt()
+	})
+}
+
+// SetHidingAt sets the "hiding_at" field.
+func (u *RelationUpsertBulk) SetHidingAt(v kithid.ID) *RelationUpsertBulk {
+	return u.Update(func(s *RelationUpsert) {
+		s.SetHidingAt(v)
+	})
+}
+
+// AddHidingAt adds v to the "hiding_at" field.
+func (u *RelationUpsertBulk) AddHidingAt(v kithid.ID) *RelationUpsertBulk {
+	return u.Update(func(s *RelationUpsert) {
+		s.AddHidingAt(v)
+	})
+}
+
+// UpdateHidingAt sets the "hiding_at" field to the value that was provided on create.
+func (u *RelationUpsertBulk) UpdateHidingAt() *RelationUpsertBulk {
+	return u.Update(func(s *RelationUpsert) {
+		s.UpdateHidingAt()
 	})
 }
 

@@ -163,6 +163,90 @@ func (_u *RelationUpdate) AddFriendAt(v kithid.ID) *RelationUpdate {
 	return _u
 }
 
+// SetRequesterAt sets the "requester_at" field.
+func (_u *RelationUpdate) SetRequesterAt(v kithid.ID) *RelationUpdate {
+	_u.mutation.ResetRequesterAt()
+	_u.mutation.SetRequesterAt(v)
+	return _u
+}
+
+// SetNillableRequesterAt sets the "requester_at" field if the given value is not nil.
+func (_u *RelationUpdate) SetNillableRequesterAt(v *kithid.ID) *RelationUpdate {
+	if v != nil {
+		_u.SetRequesterAt(*v)
+	}
+	return _u
+}
+
+// AddRequesterAt adds value to the "requester_at" field.
+func (_u *RelationUpdate) AddRequesterAt(v kithid.ID) *RelationUpdate {
+	_u.mutation.AddRequesterAt(v)
+	return _u
+}
+
+// SetBlockingAt sets the "blocking_at" field.
+func (_u *RelationUpdate) SetBlockingAt(v kithid.ID) *RelationUpdate {
+	_u.mutation.ResetBlockingAt()
+	_u.mutation.SetBlockingAt(v)
+	return _u
+}
+
+// SetNillableBlockingAt sets the "blocking_at" field if the given value is not nil.
+func (_u *RelationUpdate) SetNillableBlockingAt(v *kithid.ID) *RelationUpdate {
+	if v != nil {
+		_u.SetBlockingAt(*v)
+	}
+	return _u
+}
+
+// AddBlockingAt adds value to the "blocking_at" field.
+func (_u *RelationUpdate) AddBlockingAt(v kithid.ID) *RelationUpdate {
+	_u.mutation.AddBlockingAt(v)
+	return _u
+}
+
+// SetMutingAt sets the "muting_at" field.
+func (_u *RelationUpdate) SetMutingAt(v kithid.ID) *RelationUpdate {
+	_u.mutation.ResetMutingAt()
+	_u.mutation.SetMutingAt(v)
+	return _u
+}
+
+// SetNillableMutingAt sets the "muting_at" field if the given value is not nil.
+func (_u *RelationUpdate) SetNillableMutingAt(v *kithid.ID) *RelationUpdate {
+	if v != nil {
+		_u.SetMutingAt(*v)
+	}
+	return _u
+}
+
+// AddMutingAt adds value to the "muting_at" field.
+func (_u *RelationUpdate) AddMutingAt(v kithid.ID) *RelationUpdate {
+	_u.mutation.AddMutingAt(v)
+	return _u
+}
+
+// SetHidingAt sets the "hiding_at" field.
+func (_u *RelationUpdate) SetHidingAt(v kithid.ID) *RelationUpdate {
+	_u.mutation.ResetHidingAt()
+	_u.mutation.SetHidingAt(v)
+	return _u
+}
+
+// SetNillableHidingAt sets the "hiding_at" field if the given value is not nil.
+func (_u *RelationUpdate) SetNillableHidingAt(v *kithid.ID) *RelationUpdate {
+	if v != nil {
+		_u.SetHidingAt(*v)
+	}
+	return _u
+}
+
+// AddHidingAt adds value to the "hiding_at" field.
+func (_u *RelationUpdate) AddHidingAt(v kithid.ID) *RelationUpdate {
+	_u.mutation.AddHidingAt(v)
+	return _u
+}
+
 // SetOwner sets the "owner" edge to the User entity.
 func (_u *RelationUpdate) SetOwner(v *User) *RelationUpdate {
 	return _u.SetOwnerID(v.ID)
@@ -269,6 +353,30 @@ func (_u *RelationUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedFriendAt(); ok {
 		_spec.AddField(relation.FieldFriendAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.RequesterAt(); ok {
+		_spec.SetField(relation.FieldRequesterAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRequesterAt(); ok {
+		_spec.AddField(relation.FieldRequesterAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.BlockingAt(); ok {
+		_spec.SetField(relation.FieldBlockingAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedBlockingAt(); ok {
+		_spec.AddField(relation.FieldBlockingAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.MutingAt(); ok {
+		_spec.SetField(relation.FieldMutingAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedMutingAt(); ok {
+		_spec.AddField(relation.FieldMutingAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.HidingAt(); ok {
+		_spec.SetField(relation.FieldHidingAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedHidingAt(); ok {
+		_spec.AddField(relation.FieldHidingAt, field.TypeInt64, value)
 	}
 	if _u.mutation.OwnerCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -481,6 +589,90 @@ func (_u *RelationUpdateOne) AddFriendAt(v kithid.ID) *RelationUpdateOne {
 	return _u
 }
 
+// SetRequesterAt sets the "requester_at" field.
+func (_u *RelationUpdateOne) SetRequesterAt(v kithid.ID) *RelationUpdateOne {
+	_u.mutation.ResetRequesterAt()
+	_u.mutation.SetRequesterAt(v)
+	return _u
+}
+
+// SetNillableRequesterAt sets the "requester_at" field if the given value is not nil.
+func (_u *RelationUpdateOne) SetNillableRequesterAt(v *kithid.ID) *RelationUpdateOne {
+	if v != nil {
+		_u.SetRequesterAt(*v)
+	}
+	return _u
+}
+
+// AddRequesterAt adds value to the "requester_at" field.
+func (_u *RelationUpdateOne) AddRequesterAt(v kithid.ID) *RelationUpdateOne {
+	_u.mutation.AddRequesterAt(v)
+	return _u
+}
+
+// SetBlockingAt sets the "blocking_at" field.
+func (_u *RelationUpdateOne) SetBlockingAt(v kithid.ID) *RelationUpdateOne {
+	_u.mutation.ResetBlockingAt()
+	_u.mutation.SetBlockingAt(v)
+	return _u
+}
+
+// SetNillableBlockingAt sets the "blocking_at" field if the given value is not nil.
+func (_u *RelationUpdateOne) SetNillableBlockingAt(v *kithid.ID) *RelationUpdateOne {
+	if v != nil {
+		_u.SetBlockingAt(*v)
+	}
+	return _u
+}
+
+// AddBlockingAt adds value to the "blocking_at" field.
+func (_u *RelationUpdateOne) AddBlockingAt(v kithid.ID) *RelationUpdateOne {
+	_u.mutation.AddBlockingAt(v)
+	return _u
+}
+
+// SetMutingAt sets the "muting_at" field.
+func (_u *RelationUpdateOne) SetMutingAt(v kithid.ID) *RelationUpdateOne {
+	_u.mutation.ResetMutingAt()
+	_u.mutation.SetMutingAt(v)
+	return _u
+}
+
+// SetNillableMutingAt sets the "muting_at" field if the given value is not nil.
+func (_u *RelationUpdateOne) SetNillableMutingAt(v *kithid.ID) *RelationUpdateOne {
+	if v != nil {
+		_u.SetMutingAt(*v)
+	}
+	return _u
+}
+
+// AddMutingAt adds value to the "muting_at" field.
+func (_u *RelationUpdateOne) AddMutingAt(v kithid.ID) *RelationUpdateOne {
+	_u.mutation.AddMutingAt(v)
+	return _u
+}
+
+// SetHidingAt sets the "hiding_at" field.
+func (_u *RelationUpdateOne) SetHidingAt(v kithid.ID) *RelationUpdateOne {
+	_u.mutation.ResetHidingAt()
+	_u.mutation.SetHidingAt(v)
+	return _u
+}
+
+// SetNillableHidingAt sets the "hiding_at" field if the given value is not nil.
+func (_u *RelationUpdateOne) SetNillableHidingAt(v *kithid.ID) *RelationUpdateOne {
+	if v != nil {
+		_u.SetHidingAt(*v)
+	}
+	return _u
+}
+
+// AddHidingAt adds value to the "hiding_at" field.
+func (_u *RelationUpdateOne) AddHidingAt(v kithid.ID) *RelationUpdateOne {
+	_u.mutation.AddHidingAt(v)
+	return _u
+}
+
 // SetOwner sets the "owner" edge to the User entity.
 func (_u *RelationUpdateOne) SetOwner(v *User) *RelationUpdateOne {
 	return _u.SetOwnerID(v.ID)
@@ -619,6 +811,30 @@ func (_u *RelationUpdateOne) sqlSave(ctx context.Context) (_node *Relation, err 
 	}
 	if value, ok := _u.mutation.AddedFriendAt(); ok {
 		_spec.AddField(relation.FieldFriendAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.RequesterAt(); ok {
+		_spec.SetField(relation.FieldRequesterAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRequesterAt(); ok {
+		_spec.AddField(relation.FieldRequesterAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.BlockingAt(); ok {
+		_spec.SetField(relation.FieldBlockingAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedBlockingAt(); ok {
+		_spec.AddField(relation.FieldBlockingAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.MutingAt(); ok {
+		_spec.SetField(relation.FieldMutingAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedMutingAt(); ok {
+		_spec.AddField(relation.FieldMutingAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.HidingAt(); ok {
+		_spec.SetField(relation.FieldHidingAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedHidingAt(); ok {
+		_spec.AddField(relation.FieldHidingAt, field.TypeInt64, value)
 	}
 	if _u.mutation.OwnerCleared() {
 		edge := &sqlgraph.EdgeSpec{

@@ -6,13 +6,17 @@ import (
 	"github.com/kith/kith/ent/claim"
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/ent/event"
+	"github.com/kith/kith/ent/identity"
 	"github.com/kith/kith/ent/importkey"
 	"github.com/kith/kith/ent/notification"
+	"github.com/kith/kith/ent/phonecode"
 	"github.com/kith/kith/ent/placement"
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/ent/receipt"
+	"github.com/kith/kith/ent/relationchange"
 	"github.com/kith/kith/ent/schema"
 	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/model"
 )
 
 // The init function reads all schema descriptors with runtime code
@@ -49,6 +53,12 @@ func init() {
 	eventDescParked := eventFields[7].Descriptor()
 	// event.DefaultParked holds the default value on creation for the parked field.
 	event.DefaultParked = eventDescParked.Default.(bool)
+	identityFields := schema.Identity{}.Fields()
+	_ = identityFields
+	// identityDescEndedAt is the schema descriptor for ended_at field.
+	identityDescEndedAt := identityFields[4].Descriptor()
+	// identity.DefaultEndedAt holds the default value on creation for the ended_at field.
+	identity.DefaultEndedAt = identityDescEndedAt.Default.(int64)
 	importkeyFields := schema.ImportKey{}.Fields()
 	_ = importkeyFields
 	// importkeyDescDigest is the schema descriptor for digest field.
@@ -65,6 +75,16 @@ func init() {
 	notificationDescIsRead := notificationFields[8].Descriptor()
 	// notification.DefaultIsRead holds the default value on creation for the is_read field.
 	notification.DefaultIsRead = notificationDescIsRead.Default.(bool)
+	phonecodeFields := schema.PhoneCode{}.Fields()
+	_ = phonecodeFields
+	// phonecodeDescCodeHash is the schema descriptor for code_hash field.
+	phonecodeDescCodeHash := phonecodeFields[2].Descriptor()
+	// phonecode.CodeHashValidator is a validator for the "code_hash" field. It is called by the builders before save.
+	phonecode.CodeHashValidator = phonecodeDescCodeHash.Validators[0].(func(string) error)
+	// phonecodeDescID is the schema descriptor for id field.
+	phonecodeDescID := phonecodeFields[0].Descriptor()
+	// phonecode.IDValidator is a validator for the "id" field. It is called by the builders before save.
+	phonecode.IDValidator = phonecodeDescID.Validators[0].(func(string) error)
 	placementFields := schema.Placement{}.Fields()
 	_ = placementFields
 	// placementDescSealed is the schema descriptor for sealed field.
@@ -111,6 +131,12 @@ func init() {
 	receiptDescID := receiptFields[0].Descriptor()
 	// receipt.IDValidator is a validator for the "id" field. It is called by the builders before save.
 	receipt.IDValidator = receiptDescID.Validators[0].(func(string) error)
+	relationchangeFields := schema.RelationChange{}.Fields()
+	_ = relationchangeFields
+	// relationchangeDescList is the schema descriptor for list field.
+	relationchangeDescList := relationchangeFields[5].Descriptor()
+	// relationchange.ListValidator is a validator for the "list" field. It is called by the builders before save.
+	relationchange.ListValidator = relationchangeDescList.Validators[0].(func(string) error)
 	userFields := schema.User{}.Fields()
 	_ = userFields
 	// userDescClaimVersion is the schema descriptor for claim_version field.
@@ -121,20 +147,46 @@ func init() {
 	userDescPasswordHash := userFields[10].Descriptor()
 	// user.DefaultPasswordHash holds the default value on creation for the password_hash field.
 	user.DefaultPasswordHash = userDescPasswordHash.Default.(string)
+	// userDescLoginEpoch is the schema descriptor for login_epoch field.
+	userDescLoginEpoch := userFields[11].Descriptor()
+	// user.DefaultLoginEpoch holds the default value on creation for the login_epoch field.
+	user.DefaultLoginEpoch = userDescLoginEpoch.Default.(int)
+	// userDescState is the schema descriptor for state field.
+	userDescState := userFields[12].Descriptor()
+	// user.DefaultState holds the default value on creation for the state field.
+	user.DefaultState = model.State(userDescState.Default.(uint8))
 	// userDescIsAdmin is the schema descriptor for is_admin field.
-	userDescIsAdmin := userFields[11].Descriptor()
+	userDescIsAdmin := userFields[13].Descriptor()
 	// user.DefaultIsAdmin holds the default value on creation for the is_admin field.
 	user.DefaultIsAdmin = userDescIsAdmin.Default.(bool)
+	// userDescIsPrivate is the schema descriptor for is_private field.
+	userDescIsPrivate := userFields[14].Descriptor()
+	// user.DefaultIsPrivate holds the default value on creation for the is_private field.
+	user.DefaultIsPrivate = userDescIsPrivate.Default.(bool)
+	// userDescFindableByPhone is the schema descriptor for findable_by_phone field.
+	userDescFindableByPhone := userFields[15].Descriptor()
+	// user.DefaultFindableByPhone holds the default value on creation for the findable_by_phone field.
+	user.DefaultFindableByPhone = userDescFindableByPhone.Default.(bool)
+	// userDescHistoryWindow is the schema descriptor for history_window field.
+	userDescHistoryWindow := userFields[16].Descriptor()
+	// user.DefaultHistoryWindow holds the default value on creation for the history_window field.
+	user.DefaultHistoryWindow = model.HistoryWindow(userDescHistoryWindow.Default.(string))
+	// user.HistoryWindowValidator is a validator for the "history_window" field. It is called by the builders before save.
+	user.HistoryWindowValidator = userDescHistoryWindow.Validators[0].(func(string) error)
+	// userDescRelationSeq is the schema descriptor for relation_seq field.
+	userDescRelationSeq := userFields[19].Descriptor()
+	// user.DefaultRelationSeq holds the default value on creation for the relation_seq field.
+	user.DefaultRelationSeq = userDescRelationSeq.Default.(int64)
 	// userDescFollowerCount is the schema descriptor for follower_count field.
-	userDescFollowerCount := userFields[12].Descriptor()
+	userDescFollowerCount := userFields[20].Descriptor()
 	// user.DefaultFollowerCount holds the default value on creation for the follower_count field.
 	user.DefaultFollowerCount = userDescFollowerCount.Default.(int)
 	// userDescFollowingCount is the schema descriptor for following_count field.
-	userDescFollowingCount := userFields[13].Descriptor()
+	userDescFollowingCount := userFields[21].Descriptor()
 	// user.DefaultFollowingCount holds the default value on creation for the following_count field.
 	user.DefaultFollowingCount = userDescFollowingCount.Default.(int)
 	// userDescNotificationSeq is the schema descriptor for notification_seq field.
-	userDescNotificationSeq := userFields[14].Descriptor()
+	userDescNotificationSeq := userFields[22].Descriptor()
 	// user.DefaultNotificationSeq holds the default value on creation for the notification_seq field.
 	user.DefaultNotificationSeq = userDescNotificationSeq.Default.(int64)
 }

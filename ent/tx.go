@@ -16,10 +16,14 @@ type Tx struct {
 	Claim *ClaimClient
 	// Comment is the client for interacting with the Comment builders.
 	Comment *CommentClient
+	// Erasure is the client for interacting with the Erasure builders.
+	Erasure *ErasureClient
 	// Errand is the client for interacting with the Errand builders.
 	Errand *ErrandClient
 	// Event is the client for interacting with the Event builders.
 	Event *EventClient
+	// Identity is the client for interacting with the Identity builders.
+	Identity *IdentityClient
 	// ImportKey is the client for interacting with the ImportKey builders.
 	ImportKey *ImportKeyClient
 	// Like is the client for interacting with the Like builders.
@@ -32,6 +36,8 @@ type Tx struct {
 	Notification *NotificationClient
 	// Pair is the client for interacting with the Pair builders.
 	Pair *PairClient
+	// PhoneCode is the client for interacting with the PhoneCode builders.
+	PhoneCode *PhoneCodeClient
 	// Placement is the client for interacting with the Placement builders.
 	Placement *PlacementClient
 	// Post is the client for interacting with the Post builders.
@@ -42,6 +48,8 @@ type Tx struct {
 	Receipt *ReceiptClient
 	// Relation is the client for interacting with the Relation builders.
 	Relation *RelationClient
+	// RelationChange is the client for interacting with the RelationChange builders.
+	RelationChange *RelationChangeClient
 	// User is the client for interacting with the User builders.
 	User *UserClient
 
@@ -177,19 +185,23 @@ func (tx *Tx) Client() *Client {
 func (tx *Tx) init() {
 	tx.Claim = NewClaimClient(tx.config)
 	tx.Comment = NewCommentClient(tx.config)
+	tx.Erasure = NewErasureClient(tx.config)
 	tx.Errand = NewErrandClient(tx.config)
 	tx.Event = NewEventClient(tx.config)
+	tx.Identity = NewIdentityClient(tx.config)
 	tx.ImportKey = NewImportKeyClient(tx.config)
 	tx.Like = NewLikeClient(tx.config)
 	tx.Login = NewLoginClient(tx.config)
 	tx.NodeLease = NewNodeLeaseClient(tx.config)
 	tx.Notification = NewNotificationClient(tx.config)
 	tx.Pair = NewPairClient(tx.config)
+	tx.PhoneCode = NewPhoneCodeClient(tx.config)
 	tx.Placement = NewPlacementClient(tx.config)
 	tx.Post = NewPostClient(tx.config)
 	tx.PulledAuthor = NewPulledAuthorClient(tx.config)
 	tx.Receipt = NewReceiptClient(tx.config)
 	tx.Relation = NewRelationClient(tx.config)
+	tx.RelationChange = NewRelationChangeClient(tx.config)
 	tx.User = NewUserClient(tx.config)
 }
 

@@ -10,6 +10,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/kith/kith/ent/user"
 	kithid "github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
 )
 
 // User is the model entity for the User schema.
@@ -21,7 +22,7 @@ type User struct {
 	Slot kithid.Slot `json:"slot,omitempty"`
 	// Handle holds the value of the "handle" field.
 	Handle string `json:"handle,omitempty"`
-	// Rises when the handle changes; see Claim.
+	// Rises when the handle or phone changes; see Claim.
 	ClaimVersion int `json:"claim_version,omitempty"`
 	// DisplayName holds the value of the "display_name" field.
 	DisplayName *string `json:"display_name,omitempty"`
@@ -37,8 +38,24 @@ type User struct {
 	Phone *string `json:"phone,omitempty"`
 	// PasswordHash holds the value of the "password_hash" field.
 	PasswordHash string `json:"-"`
+	// Rises when logins are ended wholesale, so that one under way fails too.
+	LoginEpoch int `json:"login_epoch,omitempty"`
+	// State holds the value of the "state" field.
+	State model.State `json:"state,omitempty"`
 	// IsAdmin holds the value of the "is_admin" field.
 	IsAdmin bool `json:"is_admin,omitempty"`
+	// IsPrivate holds the value of the "is_private" field.
+	IsPrivate bool `json:"is_private,omitempty"`
+	// FindableByPhone holds the value of the "findable_by_phone" field.
+	FindableByPhone bool `json:"findable_by_phone,omitempty"`
+	// HistoryWindow holds the value of the "history_window" field.
+	HistoryWindow model.HistoryWindow `json:"history_window,omitempty"`
+	// The handle as it is searched.
+	HandleKey []byte `json:"handle_key,omitempty"`
+	// The display name as it is searched.
+	NameKey []byte `json:"name_key,omitempty"`
+	// The last number given to a change of the user's lists.
+	RelationSeq int64 `json:"relation_seq,omitempty"`
 	// FollowerCount holds the value of the "follower_count" field.
 	FollowerCount int `json:"follower_count,omitempty"`
 	// FollowingCount holds the value of the "following_count" field.
@@ -118,11 +135,13 @@ func (*User) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case user.FieldIsAdmin:
+		case user.FieldHandleKey, user.FieldNameKey:
+			values[i] = new([]byte)
+		case user.FieldIsAdmin, user.FieldIsPrivate, user.FieldFindableByPhone:
 			values[i] = new(sql.NullBool)
-		case user.FieldID, user.FieldSlot, user.FieldClaimVersion, user.FieldBirthYear, user.FieldFollowerCount, user.FieldFollowingCount, user.FieldNotificationSeq:
+		case user.FieldID, user.FieldSlot, user.FieldClaimVersion, user.FieldBirthYear, user.FieldLoginEpoch, user.FieldState, user.FieldRelationSeq, user.FieldFollowerCount, user.FieldFollowingCount, user.FieldNotificationSeq:
 			values[i] = new(sql.NullInt64)
-		case user.FieldHandle, user.FieldDisplayName, user.FieldBio, user.FieldGender, user.FieldArea, user.FieldPhone, user.FieldPasswordHash:
+		case user.FieldHandle, user.FieldDisplayName, user.FieldBio, user.FieldGender, user.FieldArea, user.FieldPhone, user.FieldPasswordHash, user.FieldHistoryWindow:
 			values[i] = new(sql.NullString)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -211,11 +230,59 @@ func (_m *User) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.PasswordHash = value.String
 			}
+		case user.FieldLoginEpoch:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field login_epoch", values[i])
+			} else if value.Valid {
+				_m.LoginEpoch = int(value.Int64)
+			}
+		case user.FieldState:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field state", values[i])
+			} else if value.Valid {
+				_m.State = model.State(value.Int64)
+			}
 		case user.FieldIsAdmin:
 			if value, ok := values[i].(*sql.NullBool); !ok {
 				return fmt.Errorf("unexpected type %T for field is_admin", values[i])
 			} else if value.Valid {
 				_m.IsAdmin = value.Bool
+			}
+		case user.FieldIsPrivate:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field is_private", values[i])
+			} else if value.Valid {
+				_m.IsPrivate = value.Bool
+			}
+		case user.FieldFindableByPhone:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field findable_by_phone", values[i])
+			} else if value.Valid {
+				_m.FindableByPhone = value.Bool
+			}
+		case user.FieldHistoryWindow:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field history_window", values[i])
+			} else if value.Valid {
+				_m.HistoryWindow = model.HistoryWindow(value.String)
+			}
+		case user.FieldHandleKey:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field handle_key", values[i])
+			} else if value != nil {
+				_m.HandleKey = *value
+			}
+		case user.FieldNameKey:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field name_key", values[i])
+			} else if value != nil {
+				_m.NameKey = *value
+			}
+		case user.FieldRelationSeq:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field relation_seq", values[i])
+			} else if value.Valid {
+				_m.RelationSeq = value.Int64
 			}
 		case user.FieldFollowerCount:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -337,8 +404,32 @@ func (_m *User) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("password_hash=<sensitive>")
 	builder.WriteString(", ")
+	builder.WriteString("login_epoch=")
+	builder.WriteString(fmt.Sprintf("%v", _m.LoginEpoch))
+	builder.WriteString(", ")
+	builder.WriteString("state=")
+	builder.WriteString(fmt.Sprintf("%v", _m.State))
+	builder.WriteString(", ")
 	builder.WriteString("is_admin=")
 	builder.WriteString(fmt.Sprintf("%v", _m.IsAdmin))
+	builder.WriteString(", ")
+	builder.WriteString("is_private=")
+	builder.WriteString(fmt.Sprintf("%v", _m.IsPrivate))
+	builder.WriteString(", ")
+	builder.WriteString("findable_by_phone=")
+	builder.WriteString(fmt.Sprintf("%v", _m.FindableByPhone))
+	builder.WriteString(", ")
+	builder.WriteString("history_window=")
+	builder.WriteString(fmt.Sprintf("%v", _m.HistoryWindow))
+	builder.WriteString(", ")
+	builder.WriteString("handle_key=")
+	builder.WriteString(fmt.Sprintf("%v", _m.HandleKey))
+	builder.WriteString(", ")
+	builder.WriteString("name_key=")
+	builder.WriteString(fmt.Sprintf("%v", _m.NameKey))
+	builder.WriteString(", ")
+	builder.WriteString("relation_seq=")
+	builder.WriteString(fmt.Sprintf("%v", _m.RelationSeq))
 	builder.WriteString(", ")
 	builder.WriteString("follower_count=")
 	builder.WriteString(fmt.Sprintf("%v", _m.FollowerCount))

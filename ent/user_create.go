@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/ent/user"
 	kithid "github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
 )
 
 // UserCreate is the builder for creating a User entity.
@@ -147,6 +148,34 @@ func (_c *UserCreate) SetNillablePasswordHash(v *string) *UserCreate {
 	return _c
 }
 
+// SetLoginEpoch sets the "login_epoch" field.
+func (_c *UserCreate) SetLoginEpoch(v int) *UserCreate {
+	_c.mutation.SetLoginEpoch(v)
+	return _c
+}
+
+// SetNillableLoginEpoch sets the "login_epoch" field if the given value is not nil.
+func (_c *UserCreate) SetNillableLoginEpoch(v *int) *UserCreate {
+	if v != nil {
+		_c.SetLoginEpoch(*v)
+	}
+	return _c
+}
+
+// SetState sets the "state" field.
+func (_c *UserCreate) SetState(v model.State) *UserCreate {
+	_c.mutation.SetState(v)
+	return _c
+}
+
+// SetNillableState sets the "state" field if the given value is not nil.
+func (_c *UserCreate) SetNillableState(v *model.State) *UserCreate {
+	if v != nil {
+		_c.SetState(*v)
+	}
+	return _c
+}
+
 // SetIsAdmin sets the "is_admin" field.
 func (_c *UserCreate) SetIsAdmin(v bool) *UserCreate {
 	_c.mutation.SetIsAdmin(v)
@@ -157,6 +186,74 @@ func (_c *UserCreate) SetIsAdmin(v bool) *UserCreate {
 func (_c *UserCreate) SetNillableIsAdmin(v *bool) *UserCreate {
 	if v != nil {
 		_c.SetIsAdmin(*v)
+	}
+	return _c
+}
+
+// SetIsPrivate sets the "is_private" field.
+func (_c *UserCreate) SetIsPrivate(v bool) *UserCreate {
+	_c.mutation.SetIsPrivate(v)
+	return _c
+}
+
+// SetNillableIsPrivate sets the "is_private" field if the given value is not nil.
+func (_c *UserCreate) SetNillableIsPrivate(v *bool) *UserCreate {
+	if v != nil {
+		_c.SetIsPrivate(*v)
+	}
+	return _c
+}
+
+// SetFindableByPhone sets the "findable_by_phone" field.
+func (_c *UserCreate) SetFindableByPhone(v bool) *UserCreate {
+	_c.mutation.SetFindableByPhone(v)
+	return _c
+}
+
+// SetNillableFindableByPhone sets the "findable_by_phone" field if the given value is not nil.
+func (_c *UserCreate) SetNillableFindableByPhone(v *bool) *UserCreate {
+	if v != nil {
+		_c.SetFindableByPhone(*v)
+	}
+	return _c
+}
+
+// SetHistoryWindow sets the "history_window" field.
+func (_c *UserCreate) SetHistoryWindow(v model.HistoryWindow) *UserCreate {
+	_c.mutation.SetHistoryWindow(v)
+	return _c
+}
+
+// SetNillableHistoryWindow sets the "history_window" field if the given value is not nil.
+func (_c *UserCreate) SetNillableHistoryWindow(v *model.HistoryWindow) *UserCreate {
+	if v != nil {
+		_c.SetHistoryWindow(*v)
+	}
+	return _c
+}
+
+// SetHandleKey sets the "handle_key" field.
+func (_c *UserCreate) SetHandleKey(v []byte) *UserCreate {
+	_c.mutation.SetHandleKey(v)
+	return _c
+}
+
+// SetNameKey sets the "name_key" field.
+func (_c *UserCreate) SetNameKey(v []byte) *UserCreate {
+	_c.mutation.SetNameKey(v)
+	return _c
+}
+
+// SetRelationSeq sets the "relation_seq" field.
+func (_c *UserCreate) SetRelationSeq(v int64) *UserCreate {
+	_c.mutation.SetRelationSeq(v)
+	return _c
+}
+
+// SetNillableRelationSeq sets the "relation_seq" field if the given value is not nil.
+func (_c *UserCreate) SetNillableRelationSeq(v *int64) *UserCreate {
+	if v != nil {
+		_c.SetRelationSeq(*v)
 	}
 	return _c
 }
@@ -297,9 +394,33 @@ func (_c *UserCreate) defaults() {
 		v := user.DefaultPasswordHash
 		_c.mutation.SetPasswordHash(v)
 	}
+	if _, ok := _c.mutation.LoginEpoch(); !ok {
+		v := user.DefaultLoginEpoch
+		_c.mutation.SetLoginEpoch(v)
+	}
+	if _, ok := _c.mutation.State(); !ok {
+		v := user.DefaultState
+		_c.mutation.SetState(v)
+	}
 	if _, ok := _c.mutation.IsAdmin(); !ok {
 		v := user.DefaultIsAdmin
 		_c.mutation.SetIsAdmin(v)
+	}
+	if _, ok := _c.mutation.IsPrivate(); !ok {
+		v := user.DefaultIsPrivate
+		_c.mutation.SetIsPrivate(v)
+	}
+	if _, ok := _c.mutation.FindableByPhone(); !ok {
+		v := user.DefaultFindableByPhone
+		_c.mutation.SetFindableByPhone(v)
+	}
+	if _, ok := _c.mutation.HistoryWindow(); !ok {
+		v := user.DefaultHistoryWindow
+		_c.mutation.SetHistoryWindow(v)
+	}
+	if _, ok := _c.mutation.RelationSeq(); !ok {
+		v := user.DefaultRelationSeq
+		_c.mutation.SetRelationSeq(v)
 	}
 	if _, ok := _c.mutation.FollowerCount(); !ok {
 		v := user.DefaultFollowerCount
@@ -329,8 +450,31 @@ func (_c *UserCreate) check() error {
 	if _, ok := _c.mutation.PasswordHash(); !ok {
 		return &ValidationError{Name: "password_hash", err: errors.New(`ent: missing required field "User.password_hash"`)}
 	}
+	if _, ok := _c.mutation.LoginEpoch(); !ok {
+		return &ValidationError{Name: "login_epoch", err: errors.New(`ent: missing required field "User.login_epoch"`)}
+	}
+	if _, ok := _c.mutation.State(); !ok {
+		return &ValidationError{Name: "state", err: errors.New(`ent: missing required field "User.state"`)}
+	}
 	if _, ok := _c.mutation.IsAdmin(); !ok {
 		return &ValidationError{Name: "is_admin", err: errors.New(`ent: missing required field "User.is_admin"`)}
+	}
+	if _, ok := _c.mutation.IsPrivate(); !ok {
+		return &ValidationError{Name: "is_private", err: errors.New(`ent: missing required field "User.is_private"`)}
+	}
+	if _, ok := _c.mutation.FindableByPhone(); !ok {
+		return &ValidationError{Name: "findable_by_phone", err: errors.New(`ent: missing required field "User.findable_by_phone"`)}
+	}
+	if _, ok := _c.mutation.HistoryWindow(); !ok {
+		return &ValidationError{Name: "history_window", err: errors.New(`ent: missing required field "User.history_window"`)}
+	}
+	if v, ok := _c.mutation.HistoryWindow(); ok {
+		if err := user.HistoryWindowValidator(string(v)); err != nil {
+			return &ValidationError{Name: "history_window", err: fmt.Errorf(`ent: validator failed for field "User.history_window": %w`, err)}
+		}
+	}
+	if _, ok := _c.mutation.RelationSeq(); !ok {
+		return &ValidationError{Name: "relation_seq", err: errors.New(`ent: missing required field "User.relation_seq"`)}
 	}
 	if _, ok := _c.mutation.FollowerCount(); !ok {
 		return &ValidationError{Name: "follower_count", err: errors.New(`ent: missing required field "User.follower_count"`)}
@@ -414,9 +558,41 @@ func (_c *UserCreate) createSpec() (*User, *sqlgraph.CreateSpec) {
 		_spec.SetField(user.FieldPasswordHash, field.TypeString, value)
 		_node.PasswordHash = value
 	}
+	if value, ok := _c.mutation.LoginEpoch(); ok {
+		_spec.SetField(user.FieldLoginEpoch, field.TypeInt, value)
+		_node.LoginEpoch = value
+	}
+	if value, ok := _c.mutation.State(); ok {
+		_spec.SetField(user.FieldState, field.TypeUint8, value)
+		_node.State = value
+	}
 	if value, ok := _c.mutation.IsAdmin(); ok {
 		_spec.SetField(user.FieldIsAdmin, field.TypeBool, value)
 		_node.IsAdmin = value
+	}
+	if value, ok := _c.mutation.IsPrivate(); ok {
+		_spec.SetField(user.FieldIsPrivate, field.TypeBool, value)
+		_node.IsPrivate = value
+	}
+	if value, ok := _c.mutation.FindableByPhone(); ok {
+		_spec.SetField(user.FieldFindableByPhone, field.TypeBool, value)
+		_node.FindableByPhone = value
+	}
+	if value, ok := _c.mutation.HistoryWindow(); ok {
+		_spec.SetField(user.FieldHistoryWindow, field.TypeString, value)
+		_node.HistoryWindow = value
+	}
+	if value, ok := _c.mutation.HandleKey(); ok {
+		_spec.SetField(user.FieldHandleKey, field.TypeBytes, value)
+		_node.HandleKey = value
+	}
+	if value, ok := _c.mutation.NameKey(); ok {
+		_spec.SetField(user.FieldNameKey, field.TypeBytes, value)
+		_node.NameKey = value
+	}
+	if value, ok := _c.mutation.RelationSeq(); ok {
+		_spec.SetField(user.FieldRelationSeq, field.TypeInt64, value)
+		_node.RelationSeq = value
 	}
 	if value, ok := _c.mutation.FollowerCount(); ok {
 		_spec.SetField(user.FieldFollowerCount, field.TypeInt, value)
@@ -686,6 +862,42 @@ func (u *UserUpsert) UpdatePasswordHash() *UserUpsert {
 	return u
 }
 
+// SetLoginEpoch sets the "login_epoch" field.
+func (u *UserUpsert) SetLoginEpoch(v int) *UserUpsert {
+	u.Set(user.FieldLoginEpoch, v)
+	return u
+}
+
+// UpdateLoginEpoch sets the "login_epoch" field to the value that was provided on create.
+func (u *UserUpsert) UpdateLoginEpoch() *UserUpsert {
+	u.SetExcluded(user.FieldLoginEpoch)
+	return u
+}
+
+// AddLoginEpoch adds v to the "login_epoch" field.
+func (u *UserUpsert) AddLoginEpoch(v int) *UserUpsert {
+	u.Add(user.FieldLoginEpoch, v)
+	return u
+}
+
+// SetState sets the "state" field.
+func (u *UserUpsert) SetState(v model.State) *UserUpsert {
+	u.Set(user.FieldState, v)
+	return u
+}
+
+// UpdateState sets the "state" field to the value that was provided on create.
+func (u *UserUpsert) UpdateState() *UserUpsert {
+	u.SetExcluded(user.FieldState)
+	return u
+}
+
+// AddState adds v to the "state" field.
+func (u *UserUpsert) AddState(v model.State) *UserUpsert {
+	u.Add(user.FieldState, v)
+	return u
+}
+
 // SetIsAdmin sets the "is_admin" field.
 func (u *UserUpsert) SetIsAdmin(v bool) *UserUpsert {
 	u.Set(user.FieldIsAdmin, v)
@@ -695,6 +907,96 @@ func (u *UserUpsert) SetIsAdmin(v bool) *UserUpsert {
 // UpdateIsAdmin sets the "is_admin" field to the value that was provided on create.
 func (u *UserUpsert) UpdateIsAdmin() *UserUpsert {
 	u.SetExcluded(user.FieldIsAdmin)
+	return u
+}
+
+// SetIsPrivate sets the "is_private" field.
+func (u *UserUpsert) SetIsPrivate(v bool) *UserUpsert {
+	u.Set(user.FieldIsPrivate, v)
+	return u
+}
+
+// UpdateIsPrivate sets the "is_private" field to the value that was provided on create.
+func (u *UserUpsert) UpdateIsPrivate() *UserUpsert {
+	u.SetExcluded(user.FieldIsPrivate)
+	return u
+}
+
+// SetFindableByPhone sets the "findable_by_phone" field.
+func (u *UserUpsert) SetFindableByPhone(v bool) *UserUpsert {
+	u.Set(user.FieldFindableByPhone, v)
+	return u
+}
+
+// UpdateFindableByPhone sets the "findable_by_phone" field to the value that was provided on create.
+func (u *UserUpsert) UpdateFindableByPhone() *UserUpsert {
+	u.SetExcluded(user.FieldFindableByPhone)
+	return u
+}
+
+// SetHistoryWindow sets the "history_window" field.
+func (u *UserUpsert) SetHistoryWindow(v model.HistoryWindow) *UserUpsert {
+	u.Set(user.FieldHistoryWindow, v)
+	return u
+}
+
+// UpdateHistoryWindow sets the "history_window" field to the value that was provided on create.
+func (u *UserUpsert) UpdateHistoryWindow() *UserUpsert {
+	u.SetExcluded(user.FieldHistoryWindow)
+	return u
+}
+
+// SetHandleKey sets the "handle_key" field.
+func (u *UserUpsert) SetHandleKey(v []byte) *UserUpsert {
+	u.Set(user.FieldHandleKey, v)
+	return u
+}
+
+// UpdateHandleKey sets the "handle_key" field to the value that was provided on create.
+func (u *UserUpsert) UpdateHandleKey() *UserUpsert {
+	u.SetExcluded(user.FieldHandleKey)
+	return u
+}
+
+// ClearHandleKey clears the value of the "handle_key" field.
+func (u *UserUpsert) ClearHandleKey() *UserUpsert {
+	u.SetNull(user.FieldHandleKey)
+	return u
+}
+
+// SetNameKey sets the "name_key" field.
+func (u *UserUpsert) SetNameKey(v []byte) *UserUpsert {
+	u.Set(user.FieldNameKey, v)
+	return u
+}
+
+// UpdateNameKey sets the "name_key" field to the value that was provided on create.
+func (u *UserUpsert) UpdateNameKey() *UserUpsert {
+	u.SetExcluded(user.FieldNameKey)
+	return u
+}
+
+// ClearNameKey clears the value of the "name_key" field.
+func (u *UserUpsert) ClearNameKey() *UserUpsert {
+	u.SetNull(user.FieldNameKey)
+	return u
+}
+
+// SetRelationSeq sets the "relation_seq" field.
+func (u *UserUpsert) SetRelationSeq(v int64) *UserUpsert {
+	u.Set(user.FieldRelationSeq, v)
+	return u
+}
+
+// UpdateRelationSeq sets the "relation_seq" field to the value that was provided on create.
+func (u *UserUpsert) UpdateRelationSeq() *UserUpsert {
+	u.SetExcluded(user.FieldRelationSeq)
+	return u
+}
+
+// AddRelationSeq adds v to the "relation_seq" field.
+func (u *UserUpsert) AddRelationSeq(v int64) *UserUpsert {
+	u.Add(user.FieldRelationSeq, v)
 	return u
 }
 
@@ -985,6 +1287,48 @@ func (u *UserUpsertOne) UpdatePasswordHash() *UserUpsertOne {
 	})
 }
 
+// SetLoginEpoch sets the "login_epoch" field.
+func (u *UserUpsertOne) SetLoginEpoch(v int) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetLoginEpoch(v)
+	})
+}
+
+// AddLoginEpoch adds v to the "login_epoch" field.
+func (u *UserUpsertOne) AddLoginEpoch(v int) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.AddLoginEpoch(v)
+	})
+}
+
+// UpdateLoginEpoch sets the "login_epoch" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdateLoginEpoch() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateLoginEpoch()
+	})
+}
+
+// SetState sets the "state" field.
+func (u *UserUpsertOne) SetState(v model.State) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetState(v)
+	})
+}
+
+// AddState adds v to the "state" field.
+func (u *UserUpsertOne) AddState(v model.State) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.AddState(v)
+	})
+}
+
+// UpdateState sets the "state" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdateState() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateState()
+	})
+}
+
 // SetIsAdmin sets the "is_admin" field.
 func (u *UserUpsertOne) SetIsAdmin(v bool) *UserUpsertOne {
 	return u.Update(func(s *UserUpsert) {
@@ -996,6 +1340,111 @@ func (u *UserUpsertOne) SetIsAdmin(v bool) *UserUpsertOne {
 func (u *UserUpsertOne) UpdateIsAdmin() *UserUpsertOne {
 	return u.Update(func(s *UserUpsert) {
 		s.UpdateIsAdmin()
+	})
+}
+
+// SetIsPrivate sets the "is_private" field.
+func (u *UserUpsertOne) SetIsPrivate(v bool) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetIsPrivate(v)
+	})
+}
+
+// UpdateIsPrivate sets the "is_private" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdateIsPrivate() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateIsPrivate()
+	})
+}
+
+// SetFindableByPhone sets the "findable_by_phone" field.
+func (u *UserUpsertOne) SetFindableByPhone(v bool) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetFindableByPhone(v)
+	})
+}
+
+// UpdateFindableByPhone sets the "findable_by_phone" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdateFindableByPhone() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateFindableByPhone()
+	})
+}
+
+// SetHistoryWindow sets the "history_window" field.
+func (u *UserUpsertOne) SetHistoryWindow(v model.HistoryWindow) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetHistoryWindow(v)
+	})
+}
+
+// UpdateHistoryWindow sets the "history_window" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdateHistoryWindow() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateHistoryWindow()
+	})
+}
+
+// SetHandleKey sets the "handle_key" field.
+func (u *UserUpsertOne) SetHandleKey(v []byte) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetHandleKey(v)
+	})
+}
+
+// UpdateHandleKey sets the "handle_key" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdateHandleKey() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateHandleKey()
+	})
+}
+
+// ClearHandleKey clears the value of the "handle_key" field.
+func (u *UserUpsertOne) ClearHandleKey() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.ClearHandleKey()
+	})
+}
+
+// SetNameKey sets the "name_key" field.
+func (u *UserUpsertOne) SetNameKey(v []byte) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetNameKey(v)
+	})
+}
+
+// UpdateNameKey sets the "name_key" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdateNameKey() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateNameKey()
+	})
+}
+
+// ClearNameKey clears the value of the "name_key" field.
+func (u *UserUpsertOne) ClearNameKey() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.ClearNameKey()
+	})
+}
+
+// SetRelationSeq sets the "relation_seq" field.
+func (u *UserUpsertOne) SetRelationSeq(v int64) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetRelationSeq(v)
+	})
+}
+
+// AddRelationSeq adds v to the "relation_seq" field.
+func (u *UserUpsertOne) AddRelationSeq(v int64) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.AddRelationSeq(v)
+	})
+}
+
+// UpdateRelationSeq sets the "relation_seq" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdateRelationSeq() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateRelationSeq()
 	})
 }
 
@@ -1461,6 +1910,48 @@ func (u *UserUpsertBulk) UpdatePasswordHash() *UserUpsertBulk {
 	})
 }
 
+// SetLoginEpoch sets the "login_epoch" field.
+func (u *UserUpsertBulk) SetLoginEpoch(v int) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetLoginEpoch(v)
+	})
+}
+
+// AddLoginEpoch adds v to the "login_epoch" field.
+func (u *UserUpsertBulk) AddLoginEpoch(v int) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.AddLoginEpoch(v)
+	})
+}
+
+// UpdateLoginEpoch sets the "login_epoch" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdateLoginEpoch() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateLoginEpoch()
+	})
+}
+
+// SetState sets the "state" field.
+func (u *UserUpsertBulk) SetState(v model.State) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetState(v)
+	})
+}
+
+// AddState adds v to the "state" field.
+func (u *UserUpsertBulk) AddState(v model.State) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.AddState(v)
+	})
+}
+
+// UpdateState sets the "state" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdateState() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateState()
+	})
+}
+
 // SetIsAdmin sets the "is_admin" field.
 func (u *UserUpsertBulk) SetIsAdmin(v bool) *UserUpsertBulk {
 	return u.Update(func(s *UserUpsert) {
@@ -1472,6 +1963,111 @@ func (u *UserUpsertBulk) SetIsAdmin(v bool) *UserUpsertBulk {
 func (u *UserUpsertBulk) UpdateIsAdmin() *UserUpsertBulk {
 	return u.Update(func(s *UserUpsert) {
 		s.UpdateIsAdmin()
+	})
+}
+
+// SetIsPrivate sets the "is_private" field.
+func (u *UserUpsertBulk) SetIsPrivate(v bool) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetIsPrivate(v)
+	})
+}
+
+// UpdateIsPrivate sets the "is_private" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdateIsPrivate() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateIsPrivate()
+	})
+}
+
+// SetFindableByPhone sets the "findable_by_phone" field.
+func (u *UserUpsertBulk) SetFindableByPhone(v bool) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetFindableByPhone(v)
+	})
+}
+
+// UpdateFindableByPhone sets the "findable_by_phone" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdateFindableByPhone() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateFindableByPhone()
+	})
+}
+
+// SetHistoryWindow sets the "history_window" field.
+func (u *UserUpsertBulk) SetHistoryWindow(v model.HistoryWindow) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetHistoryWindow(v)
+	})
+}
+
+// UpdateHistoryWindow sets the "history_window" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdateHistoryWindow() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateHistoryWindow()
+	})
+}
+
+// SetHandleKey sets the "handle_key" field.
+func (u *UserUpsertBulk) SetHandleKey(v []byte) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetHandleKey(v)
+	})
+}
+
+// UpdateHandleKey sets the "handle_key" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdateHandleKey() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateHandleKey()
+	})
+}
+
+// ClearHandleKey clears the value of the "handle_key" field.
+func (u *UserUpsertBulk) ClearHandleKey() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.ClearHandleKey()
+	})
+}
+
+// SetNameKey sets the "name_key" field.
+func (u *UserUpsertBulk) SetNameKey(v []byte) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetNameKey(v)
+	})
+}
+
+// UpdateNameKey sets the "name_key" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdateNameKey() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateNameKey()
+	})
+}
+
+// ClearNameKey clears the value of the "name_key" field.
+func (u *UserUpsertBulk) ClearNameKey() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.ClearNameKey()
+	})
+}
+
+// SetRelationSeq sets the "relation_seq" field.
+func (u *UserUpsertBulk) SetRelationSeq(v int64) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetRelationSeq(v)
+	})
+}
+
+// AddRelationSeq adds v to the "relation_seq" field.
+func (u *UserUpsertBulk) AddRelationSeq(v int64) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.AddRelationSeq(v)
+	})
+}
+
+// UpdateRelationSeq sets the "relation_seq" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdateRelationSeq() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateRelationSeq()
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/kith/kith/ent/predicate"
 	"github.com/kith/kith/ent/user"
 	kithid "github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
 )
 
 // UserUpdate is the builder for updating User entities.
@@ -205,6 +206,48 @@ func (_u *UserUpdate) SetNillablePasswordHash(v *string) *UserUpdate {
 	return _u
 }
 
+// SetLoginEpoch sets the "login_epoch" field.
+func (_u *UserUpdate) SetLoginEpoch(v int) *UserUpdate {
+	_u.mutation.ResetLoginEpoch()
+	_u.mutation.SetLoginEpoch(v)
+	return _u
+}
+
+// SetNillableLoginEpoch sets the "login_epoch" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableLoginEpoch(v *int) *UserUpdate {
+	if v != nil {
+		_u.SetLoginEpoch(*v)
+	}
+	return _u
+}
+
+// AddLoginEpoch adds value to the "login_epoch" field.
+func (_u *UserUpdate) AddLoginEpoch(v int) *UserUpdate {
+	_u.mutation.AddLoginEpoch(v)
+	return _u
+}
+
+// SetState sets the "state" field.
+func (_u *UserUpdate) SetState(v model.State) *UserUpdate {
+	_u.mutation.ResetState()
+	_u.mutation.SetState(v)
+	return _u
+}
+
+// SetNillableState sets the "state" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableState(v *model.State) *UserUpdate {
+	if v != nil {
+		_u.SetState(*v)
+	}
+	return _u
+}
+
+// AddState adds value to the "state" field.
+func (_u *UserUpdate) AddState(v model.State) *UserUpdate {
+	_u.mutation.AddState(v)
+	return _u
+}
+
 // SetIsAdmin sets the "is_admin" field.
 func (_u *UserUpdate) SetIsAdmin(v bool) *UserUpdate {
 	_u.mutation.SetIsAdmin(v)
@@ -216,6 +259,93 @@ func (_u *UserUpdate) SetNillableIsAdmin(v *bool) *UserUpdate {
 	if v != nil {
 		_u.SetIsAdmin(*v)
 	}
+	return _u
+}
+
+// SetIsPrivate sets the "is_private" field.
+func (_u *UserUpdate) SetIsPrivate(v bool) *UserUpdate {
+	_u.mutation.SetIsPrivate(v)
+	return _u
+}
+
+// SetNillableIsPrivate sets the "is_private" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableIsPrivate(v *bool) *UserUpdate {
+	if v != nil {
+		_u.SetIsPrivate(*v)
+	}
+	return _u
+}
+
+// SetFindableByPhone sets the "findable_by_phone" field.
+func (_u *UserUpdate) SetFindableByPhone(v bool) *UserUpdate {
+	_u.mutation.SetFindableByPhone(v)
+	return _u
+}
+
+// SetNillableFindableByPhone sets the "findable_by_phone" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableFindableByPhone(v *bool) *UserUpdate {
+	if v != nil {
+		_u.SetFindableByPhone(*v)
+	}
+	return _u
+}
+
+// SetHistoryWindow sets the "history_window" field.
+func (_u *UserUpdate) SetHistoryWindow(v model.HistoryWindow) *UserUpdate {
+	_u.mutation.SetHistoryWindow(v)
+	return _u
+}
+
+// SetNillableHistoryWindow sets the "history_window" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableHistoryWindow(v *model.HistoryWindow) *UserUpdate {
+	if v != nil {
+		_u.SetHistoryWindow(*v)
+	}
+	return _u
+}
+
+// SetHandleKey sets the "handle_key" field.
+func (_u *UserUpdate) SetHandleKey(v []byte) *UserUpdate {
+	_u.mutation.SetHandleKey(v)
+	return _u
+}
+
+// ClearHandleKey clears the value of the "handle_key" field.
+func (_u *UserUpdate) ClearHandleKey() *UserUpdate {
+	_u.mutation.ClearHandleKey()
+	return _u
+}
+
+// SetNameKey sets the "name_key" field.
+func (_u *UserUpdate) SetNameKey(v []byte) *UserUpdate {
+	_u.mutation.SetNameKey(v)
+	return _u
+}
+
+// ClearNameKey clears the value of the "name_key" field.
+func (_u *UserUpdate) ClearNameKey() *UserUpdate {
+	_u.mutation.ClearNameKey()
+	return _u
+}
+
+// SetRelationSeq sets the "relation_seq" field.
+func (_u *UserUpdate) SetRelationSeq(v int64) *UserUpdate {
+	_u.mutation.ResetRelationSeq()
+	_u.mutation.SetRelationSeq(v)
+	return _u
+}
+
+// SetNillableRelationSeq sets the "relation_seq" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableRelationSeq(v *int64) *UserUpdate {
+	if v != nil {
+		_u.SetRelationSeq(*v)
+	}
+	return _u
+}
+
+// AddRelationSeq adds value to the "relation_seq" field.
+func (_u *UserUpdate) AddRelationSeq(v int64) *UserUpdate {
+	_u.mutation.AddRelationSeq(v)
 	return _u
 }
 
@@ -422,7 +552,20 @@ func (_u *UserUpdate) ExecX(ctx context.Context) {
 	}
 }
 
+// check runs all checks and user-defined validators on the builder.
+func (_u *UserUpdate) check() error {
+	if v, ok := _u.mutation.HistoryWindow(); ok {
+		if err := user.HistoryWindowValidator(string(v)); err != nil {
+			return &ValidationError{Name: "history_window", err: fmt.Errorf(`ent: validator failed for field "User.history_window": %w`, err)}
+		}
+	}
+	return nil
+}
+
 func (_u *UserUpdate) sqlSave(ctx context.Context) (_node int, err error) {
+	if err := _u.check(); err != nil {
+		return _node, err
+	}
 	_spec := sqlgraph.NewUpdateSpec(user.Table, user.Columns, sqlgraph.NewFieldSpec(user.FieldID, field.TypeInt64))
 	if ps := _u.mutation.predicates; len(ps) > 0 {
 		_spec.Predicate = func(selector *sql.Selector) {
@@ -482,8 +625,47 @@ func (_u *UserUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.PasswordHash(); ok {
 		_spec.SetField(user.FieldPasswordHash, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.LoginEpoch(); ok {
+		_spec.SetField(user.FieldLoginEpoch, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedLoginEpoch(); ok {
+		_spec.AddField(user.FieldLoginEpoch, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.State(); ok {
+		_spec.SetField(user.FieldState, field.TypeUint8, value)
+	}
+	if value, ok := _u.mutation.AddedState(); ok {
+		_spec.AddField(user.FieldState, field.TypeUint8, value)
+	}
 	if value, ok := _u.mutation.IsAdmin(); ok {
 		_spec.SetField(user.FieldIsAdmin, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.IsPrivate(); ok {
+		_spec.SetField(user.FieldIsPrivate, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.FindableByPhone(); ok {
+		_spec.SetField(user.FieldFindableByPhone, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.HistoryWindow(); ok {
+		_spec.SetField(user.FieldHistoryWindow, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.HandleKey(); ok {
+		_spec.SetField(user.FieldHandleKey, field.TypeBytes, value)
+	}
+	if _u.mutation.HandleKeyCleared() {
+		_spec.ClearField(user.FieldHandleKey, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.NameKey(); ok {
+		_spec.SetField(user.FieldNameKey, field.TypeBytes, value)
+	}
+	if _u.mutation.NameKeyCleared() {
+		_spec.ClearField(user.FieldNameKey, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.RelationSeq(); ok {
+		_spec.SetField(user.FieldRelationSeq, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRelationSeq(); ok {
+		_spec.AddField(user.FieldRelationSeq, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.FollowerCount(); ok {
 		_spec.SetField(user.FieldFollowerCount, field.TypeInt, value)
@@ -834,6 +1016,48 @@ func (_u *UserUpdateOne) SetNillablePasswordHash(v *string) *UserUpdateOne {
 	return _u
 }
 
+// SetLoginEpoch sets the "login_epoch" field.
+func (_u *UserUpdateOne) SetLoginEpoch(v int) *UserUpdateOne {
+	_u.mutation.ResetLoginEpoch()
+	_u.mutation.SetLoginEpoch(v)
+	return _u
+}
+
+// SetNillableLoginEpoch sets the "login_epoch" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableLoginEpoch(v *int) *UserUpdateOne {
+	if v != nil {
+		_u.SetLoginEpoch(*v)
+	}
+	return _u
+}
+
+// AddLoginEpoch adds value to the "login_epoch" field.
+func (_u *UserUpdateOne) AddLoginEpoch(v int) *UserUpdateOne {
+	_u.mutation.AddLoginEpoch(v)
+	return _u
+}
+
+// SetState sets the "state" field.
+func (_u *UserUpdateOne) SetState(v model.State) *UserUpdateOne {
+	_u.mutation.ResetState()
+	_u.mutation.SetState(v)
+	return _u
+}
+
+// SetNillableState sets the "state" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableState(v *model.State) *UserUpdateOne {
+	if v != nil {
+		_u.SetState(*v)
+	}
+	return _u
+}
+
+// AddState adds value to the "state" field.
+func (_u *UserUpdateOne) AddState(v model.State) *UserUpdateOne {
+	_u.mutation.AddState(v)
+	return _u
+}
+
 // SetIsAdmin sets the "is_admin" field.
 func (_u *UserUpdateOne) SetIsAdmin(v bool) *UserUpdateOne {
 	_u.mutation.SetIsAdmin(v)
@@ -845,6 +1069,93 @@ func (_u *UserUpdateOne) SetNillableIsAdmin(v *bool) *UserUpdateOne {
 	if v != nil {
 		_u.SetIsAdmin(*v)
 	}
+	return _u
+}
+
+// SetIsPrivate sets the "is_private" field.
+func (_u *UserUpdateOne) SetIsPrivate(v bool) *UserUpdateOne {
+	_u.mutation.SetIsPrivate(v)
+	return _u
+}
+
+// SetNillableIsPrivate sets the "is_private" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableIsPrivate(v *bool) *UserUpdateOne {
+	if v != nil {
+		_u.SetIsPrivate(*v)
+	}
+	return _u
+}
+
+// SetFindableByPhone sets the "findable_by_phone" field.
+func (_u *UserUpdateOne) SetFindableByPhone(v bool) *UserUpdateOne {
+	_u.mutation.SetFindableByPhone(v)
+	return _u
+}
+
+// SetNillableFindableByPhone sets the "findable_by_phone" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableFindableByPhone(v *bool) *UserUpdateOne {
+	if v != nil {
+		_u.SetFindableByPhone(*v)
+	}
+	return _u
+}
+
+// SetHistoryWindow sets the "history_window" field.
+func (_u *UserUpdateOne) SetHistoryWindow(v model.HistoryWindow) *UserUpdateOne {
+	_u.mutation.SetHistoryWindow(v)
+	return _u
+}
+
+// SetNillableHistoryWindow sets the "history_window" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableHistoryWindow(v *model.HistoryWindow) *UserUpdateOne {
+	if v != nil {
+		_u.SetHistoryWindow(*v)
+	}
+	return _u
+}
+
+// SetHandleKey sets the "handle_key" field.
+func (_u *UserUpdateOne) SetHandleKey(v []byte) *UserUpdateOne {
+	_u.mutation.SetHandleKey(v)
+	return _u
+}
+
+// ClearHandleKey clears the value of the "handle_key" field.
+func (_u *UserUpdateOne) ClearHandleKey() *UserUpdateOne {
+	_u.mutation.ClearHandleKey()
+	return _u
+}
+
+// SetNameKey sets the "name_key" field.
+func (_u *UserUpdateOne) SetNameKey(v []byte) *UserUpdateOne {
+	_u.mutation.SetNameKey(v)
+	return _u
+}
+
+// ClearNameKey clears the value of the "name_key" field.
+func (_u *UserUpdateOne) ClearNameKey() *UserUpdateOne {
+	_u.mutation.ClearNameKey()
+	return _u
+}
+
+// SetRelationSeq sets the "relation_seq" field.
+func (_u *UserUpdateOne) SetRelationSeq(v int64) *UserUpdateOne {
+	_u.mutation.ResetRelationSeq()
+	_u.mutation.SetRelationSeq(v)
+	return _u
+}
+
+// SetNillableRelationSeq sets the "relation_seq" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableRelationSeq(v *int64) *UserUpdateOne {
+	if v != nil {
+		_u.SetRelationSeq(*v)
+	}
+	return _u
+}
+
+// AddRelationSeq adds value to the "relation_seq" field.
+func (_u *UserUpdateOne) AddRelationSeq(v int64) *UserUpdateOne {
+	_u.mutation.AddRelationSeq(v)
 	return _u
 }
 
@@ -1064,7 +1375,20 @@ func (_u *UserUpdateOne) ExecX(ctx context.Context) {
 	}
 }
 
+// check runs all checks and user-defined validators on the builder.
+func (_u *UserUpdateOne) check() error {
+	if v, ok := _u.mutation.HistoryWindow(); ok {
+		if err := user.HistoryWindowValidator(string(v)); err != nil {
+			return &ValidationError{Name: "history_window", err: fmt.Errorf(`ent: validator failed for field "User.history_window": %w`, err)}
+		}
+	}
+	return nil
+}
+
 func (_u *UserUpdateOne) sqlSave(ctx context.Context) (_node *User, err error) {
+	if err := _u.check(); err != nil {
+		return _node, err
+	}
 	_spec := sqlgraph.NewUpdateSpec(user.Table, user.Columns, sqlgraph.NewFieldSpec(user.FieldID, field.TypeInt64))
 	id, ok := _u.mutation.ID()
 	if !ok {
@@ -1141,8 +1465,47 @@ func (_u *UserUpdateOne) sqlSave(ctx context.Context) (_node *User, err error) {
 	if value, ok := _u.mutation.PasswordHash(); ok {
 		_spec.SetField(user.FieldPasswordHash, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.LoginEpoch(); ok {
+		_spec.SetField(user.FieldLoginEpoch, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedLoginEpoch(); ok {
+		_spec.AddField(user.FieldLoginEpoch, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.State(); ok {
+		_spec.SetField(user.FieldState, field.TypeUint8, value)
+	}
+	if value, ok := _u.mutation.AddedState(); ok {
+		_spec.AddField(user.FieldState, field.TypeUint8, value)
+	}
 	if value, ok := _u.mutation.IsAdmin(); ok {
 		_spec.SetField(user.FieldIsAdmin, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.IsPrivate(); ok {
+		_spec.SetField(user.FieldIsPrivate, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.FindableByPhone(); ok {
+		_spec.SetField(user.FieldFindableByPhone, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.HistoryWindow(); ok {
+		_spec.SetField(user.FieldHistoryWindow, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.HandleKey(); ok {
+		_spec.SetField(user.FieldHandleKey, field.TypeBytes, value)
+	}
+	if _u.mutation.HandleKeyCleared() {
+		_spec.ClearField(user.FieldHandleKey, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.NameKey(); ok {
+		_spec.SetField(user.FieldNameKey, field.TypeBytes, value)
+	}
+	if _u.mutation.NameKeyCleared() {
+		_spec.ClearField(user.FieldNameKey, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.RelationSeq(); ok {
+		_spec.SetField(user.FieldRelationSeq, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRelationSeq(); ok {
+		_spec.AddField(user.FieldRelationSeq, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.FollowerCount(); ok {
 		_spec.SetField(user.FieldFollowerCount, field.TypeInt, value)

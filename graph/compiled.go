@@ -13,7 +13,7 @@ import (
 const (
 	// compiledBudget is how many bytes of one response may be written ahead. A
 	// larger one is left to gqlgen, whose output shares a bound with all others.
-	compiledBudget = 1 << 20
+	compiledBudget = 512 << 10
 	// pooledBytes keeps a rare large buffer from staying in memory.
 	pooledBytes = 256 << 10
 )
@@ -84,6 +84,9 @@ func (c *Compiled) write(ctx context.Context, operation *graphql.OperationContex
 
 // written is finished JSON. It is written once, and then gives its buffer back.
 type written struct{ *writer }
+
+// Len lets a caller measure the JSON without using it up.
+func (done written) Len() int { return len(done.out) }
 
 func (done written) MarshalGQL(to io.Writer) {
 	_, _ = to.Write(done.out)

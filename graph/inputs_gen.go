@@ -31,14 +31,18 @@ type CreatePostInput struct {
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
-// A new account.
+// A new account. Needs a password, or a phone with its code, or both.
 type RegisterInput struct {
 	// 1 to 30 letters with their marks, digits or `_`, of any script.
 	Handle string `json:"handle"`
 	// Up to 50 characters; the handle by default.
 	DisplayName *string `json:"displayName,omitempty"`
-	// 8 to 256 characters. Required.
+	// 8 to 256 characters.
 	Password *string `json:"password,omitempty"`
+	// Required where the server runs with `--require-phone`.
+	Phone *string `json:"phone,omitempty"`
+	// A REGISTER code, sent to `phone`.
+	Code *string `json:"code,omitempty"`
 }
 
 // An omitted field stays.
@@ -49,8 +53,18 @@ type UpdatePostInput struct {
 	Text *string `json:"text,omitempty"`
 	// A narrower audience holds at once.
 	Audience *model.Audience `json:"audience,omitempty"`
-	// Replaces the listed users whom the author sees; listed users who are hidden from the author stay.
+	// Replaces the listed users whom the author sees; listed users who are hidden from the author stay, unless the audience changes to SELECTED_FRIENDS.
 	AudienceUserIds []string `json:"audienceUserIds,omitempty"`
+}
+
+// An omitted or null field stays.
+type UpdatePrivacyInput struct {
+	// Whether new followers need approval. Those who follow already stay.
+	IsPrivate *bool `json:"isPrivate,omitempty"`
+	// How far back others may read the viewer's posts.
+	HistoryWindow *model.HistoryWindow `json:"historyWindow,omitempty"`
+	// Whether `user(phone:)` finds the viewer.
+	FindableByPhone *bool `json:"findableByPhone,omitempty"`
 }
 
 // An omitted field stays; null clears it.

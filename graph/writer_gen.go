@@ -10,6 +10,13 @@ import (
 // root writes the result of a root field, if it is an object or a list of them.
 func (w *writer) root(object string, fc *field, result any) bool {
 	switch {
+	case object == "Mutation" && fc.Name == "requestPhoneCode":
+		value := result.(*model.PhoneCodeRequest)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writePhoneCodeRequest(fc, value)
+		}
 	case object == "Mutation" && fc.Name == "register":
 		value := result.(*view.Login)
 		if value == nil {
@@ -23,6 +30,41 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			w.raw("null")
 		} else {
 			w.writeLogin(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "logInWithCode":
+		value := result.(*view.Login)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeLogin(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "changePassword":
+		value := result.(*view.Viewer)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeViewer(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "resetPassword":
+		value := result.(*view.Login)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeLogin(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "changePhone":
+		value := result.(*view.Viewer)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeViewer(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "updatePrivacy":
+		value := result.(*view.Viewer)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeViewer(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "updateProfile":
 		value := result.(*view.User)
@@ -39,6 +81,13 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			w.writeUser(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "unfollow":
+		value := result.(*view.User)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeUser(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "acceptFollowRequest":
 		value := result.(*view.User)
 		if value == nil {
 			w.raw("null")
@@ -204,6 +253,29 @@ func (w *writer) root(object string, fc *field, result any) bool {
 		} else {
 			w.writePostConnection(fc, value)
 		}
+	case object == "Query" && fc.Name == "searchUsers":
+		value := result.(*view.Connection[view.User])
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeUserConnection(fc, value)
+		}
+	case object == "Query" && fc.Name == "suggestedUsers":
+		value := result.([]*view.User)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					panic(errDeclined)
+				} else {
+					w.writeUser(fc, value[n])
+				}
+			}
+			w.raw("]")
+		}
 	default:
 		return false
 	}
@@ -358,6 +430,36 @@ func (w *writer) writeDeletedComment(parent *field, obj *view.DeletedComment) {
 			} else {
 				w.writePost(fc, value)
 			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeDevice(parent *field, obj *view.Device) {
+	w.raw("{")
+	fields := w.subfields(parent, deviceImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Device"`)
+		case "id":
+			value := obj.ID
+			w.global(value)
+		case "userAgent":
+			value := obj.UserAgent
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "lastSeenAt":
+			value := obj.LastSeenAt
+			w.instant(value)
+		case "isCurrent":
+			value := obj.IsCurrent
+			w.boolean(value)
 		}
 	}
 	w.raw("}")
@@ -529,6 +631,26 @@ func (w *writer) writePageInfo(parent *field, obj *view.PageInfo) {
 	w.raw("}")
 }
 
+func (w *writer) writePhoneCodeRequest(parent *field, obj *model.PhoneCodeRequest) {
+	w.raw("{")
+	fields := w.subfields(parent, phoneCodeRequestImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"PhoneCodeRequest"`)
+		case "expiresAt":
+			value := obj.ExpiresAt
+			w.instant(value)
+		case "resendAt":
+			value := obj.ResendAt
+			w.instant(value)
+		}
+	}
+	w.raw("}")
+}
+
 func (w *writer) writePost(parent *field, obj *view.Post) {
 	w.raw("{")
 	fields := w.subfields(parent, postImplementors)
@@ -663,6 +785,64 @@ func (w *writer) writePostEdge(parent *field, obj *view.Edge[view.Post]) {
 	w.raw("}")
 }
 
+func (w *writer) writeRelationChange(parent *field, obj *view.RelationChange) {
+	w.raw("{")
+	fields := w.subfields(parent, relationChangeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"RelationChange"`)
+		case "list":
+			value := obj.List
+			w.ec.marshalNRelationList2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐRelationList(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "userId":
+			value := obj.UserID
+			w.global(value)
+		case "user":
+			value := obj.User
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUser(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeRelationChanges(parent *field, obj *view.RelationChanges) {
+	w.raw("{")
+	fields := w.subfields(parent, relationChangesImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"RelationChanges"`)
+		case "changes":
+			value := obj.Changes
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeRelationChange(fc, &value[n])
+			}
+			w.raw("]")
+		case "cursor":
+			value := obj.Cursor
+			w.text(value)
+		case "hasMore":
+			value := obj.HasMore
+			w.boolean(value)
+		case "reset":
+			value := obj.Reset
+			w.boolean(value)
+		}
+	}
+	w.raw("}")
+}
+
 func (w *writer) writeRelationship(parent *field, obj *view.Relationship) {
 	w.raw("{")
 	fields := w.subfields(parent, relationshipImplementors)
@@ -683,6 +863,12 @@ func (w *writer) writeRelationship(parent *field, obj *view.Relationship) {
 			w.boolean(value)
 		case "friends":
 			value := obj.Friends()
+			w.boolean(value)
+		case "requested":
+			value := obj.Requested()
+			w.boolean(value)
+		case "requestedBy":
+			value := obj.RequestedBy()
 			w.boolean(value)
 		case "blocking":
 			value := obj.Blocking()
@@ -744,6 +930,17 @@ func (w *writer) writeUser(parent *field, obj *view.User) {
 			} else {
 				w.text(*value)
 			}
+		case "isPrivate":
+			value := obj.IsPrivate()
+			w.boolean(value)
+		case "isOnline":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.User().IsOnline(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.boolean(*value)
+			}
 		case "createdAt":
 			value := obj.CreatedAt()
 			w.instant(value)
@@ -781,7 +978,7 @@ func (w *writer) writeUser(parent *field, obj *view.User) {
 			}
 		case "following":
 			ctx := w.prepare(fc, w.ec.field_User_following_args)
-			value := must(w.ec.Resolvers.User().Following(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			value := must(w.ec.Resolvers.User().Following(ctx, obj, fc.Args["search"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string)))
 			if value == nil {
 				w.raw("null")
 			} else {
@@ -789,7 +986,7 @@ func (w *writer) writeUser(parent *field, obj *view.User) {
 			}
 		case "followers":
 			ctx := w.prepare(fc, w.ec.field_User_followers_args)
-			value := must(w.ec.Resolvers.User().Followers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			value := must(w.ec.Resolvers.User().Followers(ctx, obj, fc.Args["search"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string)))
 			if value == nil {
 				w.raw("null")
 			} else {
@@ -797,7 +994,7 @@ func (w *writer) writeUser(parent *field, obj *view.User) {
 			}
 		case "friends":
 			ctx := w.prepare(fc, w.ec.field_User_friends_args)
-			value := must(w.ec.Resolvers.User().Friends(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			value := must(w.ec.Resolvers.User().Friends(ctx, obj, fc.Args["search"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string)))
 			if value == nil {
 				w.raw("null")
 			} else {
@@ -891,6 +1088,76 @@ func (w *writer) writeViewer(parent *field, obj *view.Viewer) {
 		case "isAdmin":
 			value := obj.IsAdmin()
 			w.boolean(value)
+		case "phone":
+			value := obj.Phone()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "historyWindow":
+			value := obj.HistoryWindow()
+			w.ec.marshalNHistoryWindow2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐHistoryWindow(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "findableByPhone":
+			value := obj.FindableByPhone()
+			w.boolean(value)
+		case "devices":
+			ctx := w.prepare(fc, nil)
+			value := must(obj.Devices(ctx))
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeDevice(fc, &value[n])
+			}
+			w.raw("]")
+		case "followRequests":
+			ctx := w.prepare(fc, w.ec.field_Viewer_followRequests_args)
+			value := must(w.ec.Resolvers.Viewer().FollowRequests(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUserConnection(fc, value)
+			}
+		case "blockedUsers":
+			ctx := w.prepare(fc, w.ec.field_Viewer_blockedUsers_args)
+			value := must(w.ec.Resolvers.Viewer().BlockedUsers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUserConnection(fc, value)
+			}
+		case "mutedUsers":
+			ctx := w.prepare(fc, w.ec.field_Viewer_mutedUsers_args)
+			value := must(w.ec.Resolvers.Viewer().MutedUsers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUserConnection(fc, value)
+			}
+		case "hiddenFromUsers":
+			ctx := w.prepare(fc, w.ec.field_Viewer_hiddenFromUsers_args)
+			value := must(w.ec.Resolvers.Viewer().HiddenFromUsers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUserConnection(fc, value)
+			}
+		case "relationChanges":
+			ctx := w.prepare(fc, w.ec.field_Viewer_relationChanges_args)
+			value := must(w.ec.Resolvers.Viewer().RelationChanges(ctx, obj, fc.Args["since"].(*string), fc.Args["first"].(*int)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeRelationChanges(fc, value)
+			}
+		case "archiveUrl":
+			ctx := w.prepare(fc, nil)
+			value := obj.ArchiveURL(ctx)
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
 		case "notifications":
 			ctx := w.prepare(fc, w.ec.field_Viewer_notifications_args)
 			value := must(w.ec.Resolvers.Viewer().Notifications(ctx, obj, fc.Args["kinds"].([]model.NotificationKind), fc.Args["first"].(*int), fc.Args["after"].(*string)))

@@ -16,13 +16,14 @@ import (
 
 // Loaders holds what one response has loaded. The zero value is ready.
 type Loaders struct {
-	followCounts                  field[view.User, noArgs, *model.FollowCounts]
-	relationship                  field[view.User, noArgs, *view.Relationship]
-	following, followers, friends field[view.User, view.Paging, *view.UserConnection]
-	posts                         field[view.User, view.Paging, *view.PostConnection]
-	likers, audienceUsers         field[view.Post, view.Paging, *view.UserConnection]
-	comments                      field[view.Post, view.Paging, *view.CommentConnection]
-	replyTo                       field[view.Comment, noArgs, *view.Comment]
+	followCounts          field[view.User, noArgs, *model.FollowCounts]
+	relationship          field[view.User, noArgs, *view.Relationship]
+	online                field[view.User, noArgs, *bool]
+	related               field[view.User, view.Listing, *view.UserConnection]
+	posts                 field[view.User, view.Paging, *view.PostConnection]
+	likers, audienceUsers field[view.Post, view.Paging, *view.UserConnection]
+	comments              field[view.Post, view.Paging, *view.CommentConnection]
+	replyTo               field[view.Comment, noArgs, *view.Comment]
 }
 
 // FollowCounts loads the sizes of a user's lists.
@@ -35,19 +36,19 @@ func (l *Loaders) Relationship(ctx context.Context, u *view.User) (*view.Relatio
 	return l.relationship.load(ctx, withoutArgs(view.Relationships), u, u.Seat(), noArgs{})
 }
 
-// Following loads a page of those whom a user follows.
-func (l *Loaders) Following(ctx context.Context, u *view.User, paging view.Paging) (*view.UserConnection, error) {
-	return l.following.load(ctx, view.Following, u, u.Seat(), paging)
+// Online loads whether a user is.
+func (l *Loaders) Online(ctx context.Context, u *view.User) (*bool, error) {
+	return l.online.load(ctx, withoutArgs(view.Online), u, u.Seat(), noArgs{})
 }
 
-// Followers loads a page of those who follow a user.
-func (l *Loaders) Followers(ctx context.Context, u *view.User, paging view.Paging) (*view.UserConnection, error) {
-	return l.followers.load(ctx, view.Followers, u, u.Seat(), paging)
-}
-
-// Friends loads a page of a user's friends.
-func (l *Loaders) Friends(ctx context.Context, u *view.User, paging view.Paging) (*view.UserConnection, error) {
-	return l.friends.load(ctx, view.Friends, u, u.Seat(), paging)
+// Related loads a page of a user's following, followers or friends. A search may be
+// refused for one user and not the next, so each goes alone.
+func (l *Loaders) Related(ctx context.Context, u *view.User, listing view.Listing) (*view.UserConnection, error) {
+	seat := u.Seat()
+	if listing.Search != "" {
+		seat = view.Seat[view.User]{}
+	}
+	return l.related.load(ctx, view.Related, u, seat, listing)
 }
 
 // Posts loads a page of a user's posts.

@@ -27,6 +27,10 @@ func (m mutation) Unfollow(ctx context.Context, userID string) (*view.User, erro
 	return m.act(ctx, relation.Unfollow, userID)
 }
 
+func (m mutation) AcceptFollowRequest(ctx context.Context, userID string) (*view.User, error) {
+	return m.act(ctx, relation.Accept, userID)
+}
+
 func (m mutation) RemoveFollower(ctx context.Context, userID string) (*view.User, error) {
 	return m.act(ctx, relation.RemoveFollower, userID)
 }
@@ -75,14 +79,6 @@ func (userResolver) FollowingCount(ctx context.Context, u *view.User) (*int, err
 	return &counts.Following, nil
 }
 
-func (userResolver) Following(ctx context.Context, u *view.User, first *int, after *string) (*view.UserConnection, error) {
-	return page[view.User](ctx)(load(ctx).Following(ctx, u, view.Forwards(first, after)))
-}
-
-func (userResolver) Followers(ctx context.Context, u *view.User, first *int, after *string) (*view.UserConnection, error) {
-	return page[view.User](ctx)(load(ctx).Followers(ctx, u, view.Forwards(first, after)))
-}
-
-func (userResolver) Friends(ctx context.Context, u *view.User, first *int, after *string) (*view.UserConnection, error) {
-	return page[view.User](ctx)(load(ctx).Friends(ctx, u, view.Forwards(first, after)))
+func (userResolver) IsOnline(ctx context.Context, u *view.User) (*bool, error) {
+	return load(ctx).Online(ctx, u)
 }

@@ -31,6 +31,11 @@ func (s subscription) CommentAdded(ctx context.Context, postID string) (<-chan *
 	return channel(ctx, events, err)
 }
 
+func (s subscription) PresenceChanged(ctx context.Context) (<-chan *view.User, error) {
+	events, err := s.lens(ctx).PresenceChanges(ctx)
+	return channel(ctx, events, err)
+}
+
 // channel gives a stream the shape that gqlgen takes. It has no buffer, so events
 // wait as ids, before the gate, and not as results behind it.
 func channel[T any](ctx context.Context, events iter.Seq2[T, error], err error) (<-chan T, error) {

@@ -106,9 +106,9 @@ func TestCheckReportsWhatItCannotDeriveAndLeavesIt(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		smallNetwork(w)
 		damage(t, w, "DELETE FROM posts")
-		damage(t, w, "UPDATE users SET handle = 'ann' WHERE handle = 'cat'")
+		damage(t, w, "UPDATE users SET handle = 'ann', handle_key = X'616e6e' WHERE handle = 'cat'")
 		damage(t, w, "INSERT INTO events (id, slot, topic, due_at, attempts, parked, last_error) VALUES (1, 0, 'post.created', 0, 9, TRUE, 'broken')")
-		damage(t, w, "INSERT INTO users (id, slot, handle) VALUES (2, 0, 'bob')")
+		damage(t, w, "INSERT INTO users (id, slot, handle, handle_key) VALUES (2, 0, 'bob', X'626f62')")
 		found, _ := runCheck(t, w, false)
 		left, out := runCheck(t, w, true)
 		kit.Equal(t, "left after the repair", left, found)

@@ -352,3 +352,12 @@ func TestImportedUsersFillOnlyWhatIsUnsetAndTakeOverNoAccount(t *testing.T) {
 		w.CheckIsClean()
 	})
 }
+
+func TestImportMakesNoPostPublicForWantOfItsAudience(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, bob := w.User("ann"), w.User("bob")
+		importLines(t, w, "posts", postsHeader, "1,ann,whole,2024-03-15,PUBLIC", "2,ann,cut short,2024-03-16")
+		importLines(t, w, "posts", "id,author,text,created_at,Visibility", "3,ann,open,2024-03-17,public", "4,ann,secret,2024-03-18,private")
+		kit.Equal(t, "what a stranger sees", bob.List(ann.ID, "posts", "text", 20), []string{"open", "whole"})
+	})
+}

@@ -153,7 +153,7 @@ func TestOnlyAuthorsChangeWhatTheyWrote(t *testing.T) {
 func TestEveryRootFieldNeedsAToken(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		schema := graph.NewExecutableSchema(graph.Config{}).Schema()
-		open := []string{"viewer", "register", "logIn", "__schema", "__type"}
+		open := []string{"viewer", "register", "logIn", "requestPhoneCode", "logInWithCode", "resetPassword", "__schema", "__type"}
 		for kind, root := range map[string]*ast.Definition{"query": schema.Query, "mutation": schema.Mutation, "subscription": schema.Subscription} {
 			for _, field := range root.Fields {
 				if slices.Contains(open, field.Name) {
@@ -202,4 +202,16 @@ func anyValue(schema *ast.Schema, of *ast.Type) string {
 		}
 	}
 	return "{" + strings.Join(fields, ", ") + "}"
+}
+
+func TestListThatKeptSomeoneOutDoesNotLetThemInUnseen(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, bob, cat := w.User("ann"), w.User("bob"), w.User("cat")
+		post := ann.PostTo("FRIENDS_EXCEPT", "not for bob", bob)
+		bob.Relate("block", ann)
+		ann.Must(`mutation($id: ID!, $cat: ID!) { updatePost(input: {id: $id, audience: SELECTED_FRIENDS, audienceUserIds: [$cat]}) { id } }`, kit.Vars{"id": post, "cat": cat.ID})
+		bob.Relate("unblock", ann)
+		ann.Befriend(bob, cat)
+		kit.Equal(t, "who sees it", []bool{bob.Read(post, "{ id }").IsObject(), cat.Read(post, "{ id }").IsObject()}, []bool{false, true})
+	})
 }

@@ -29,7 +29,7 @@ func TestCompiledWriterAnswersAsGqlgenDoes(t *testing.T) {
 
 		q := &querier{Rand: rand.New(rand.NewPCG(1, 2)), schema: graph.NewExecutableSchema(graph.Config{}).Schema(), ids: ids, asked: map[string]bool{}}
 		var failing int
-		for range 600 {
+		for range 1500 {
 			query, vars := q.operation(), kit.Vars{"size": q.IntN(4), "yes": q.IntN(2) == 0}
 			compiled, plain := ada.On(0).Do(query, vars), ada.On(1).Do(query, vars)
 			if !plain.Get("data").Exists() {
@@ -49,7 +49,7 @@ func TestCompiledWriterAnswersAsGqlgenDoes(t *testing.T) {
 		if writer := w.App().Writer; writer.Written.Load() < 500 || writer.Declined.Load() == 0 || failing == 0 || w.Servers[1].App.Writer.Written.Load() > 0 {
 			t.Errorf("the queries prove little: %d written, %d declined, %d with errors", writer.Written.Load(), writer.Declined.Load(), failing)
 		}
-	})
+	}, func(_ *app.Options, o *app.ServeOptions) { o.PublicURL = "https://kith.example" })
 }
 
 func TestResponseTooLargeToWriteAheadIsStillWholeAndStillBounded(t *testing.T) {
@@ -68,7 +68,7 @@ func sortedErrors(response kit.Response) []string {
 }
 
 // querier writes random valid queries from the schema, so a new field joins them by
-// itself. Every field has an alias of its own or no arguments, so none conflicts.
+// itself. A field that could conflict with another has an alias of its own.
 type querier struct {
 	*rand.Rand
 	schema    *ast.Schema
@@ -79,7 +79,7 @@ type querier struct {
 }
 
 func (q *querier) generates(of *ast.Definition) bool {
-	return of.Kind == ast.Object && of != q.schema.Subscription && of != q.schema.Mutation && of.Name != "Login" && of.Name != "DeletedComment"
+	return of.Kind == ast.Object && of != q.schema.Subscription && of != q.schema.Mutation && !slices.Contains([]string{"Login", "DeletedComment", "PhoneCodeRequest"}, of.Name)
 }
 
 func (q *querier) name() string {
@@ -121,7 +121,7 @@ func (q *querier) part(on *ast.Definition, depth int) string {
 	}
 	q.asked[on.Name+"."+field.Name] = true
 	text := field.Name + q.arguments(field) + directive
-	if len(field.Arguments) > 0 || q.IntN(4) == 0 {
+	if len(field.Arguments) > 0 || !result.IsLeafType() && field.Type.NonNull || q.IntN(4) == 0 {
 		text = q.name() + ": " + text
 	}
 	if !result.IsLeafType() {
@@ -135,6 +135,12 @@ func (q *querier) arguments(field *ast.FieldDefinition) string {
 	switch has := func(name string) bool { return field.Arguments.ForName(name) != nil }; {
 	case has("handle"):
 		return `(handle: "grace")`
+	case has("query"):
+		return `(query: "g")`
+	case has("search") && q.IntN(3) == 0:
+		return `(search: "a")`
+	case has("first") && !has("after"):
+		return "(first: $size)"
 	case has("id"):
 		return "(id: " + anyID() + ")"
 	case has("ids"):

@@ -34,6 +34,8 @@ type Kith struct {
 	databases []*sql.DB
 	server    service
 	tokens    map[string]string
+	// peak is the most memory that a server has been seen to take, over restarts.
+	peak uint64
 }
 
 // NewEmbedded returns a Kith on SQLite in the folder. It is empty, and not serving.
@@ -112,7 +114,10 @@ func (k *Kith) Request(user int, body []byte) load.Request {
 
 // Serve starts a new server in place of the running one. Its rate limits are on, and high.
 func (k *Kith) Serve(ctx context.Context, flags ...string) (err error) {
-	if err := k.server.stop(); err != nil {
+	if k.server.Cmd != nil {
+		_, _, err = k.Memory()
+	}
+	if err = errors.Join(err, k.server.stop()); err != nil {
 		return err
 	}
 	const high = "1000000"
@@ -157,7 +162,8 @@ func (k *Kith) Memory() (now, peak uint64, err error) {
 		return 0, 0, err
 	}
 	status, err := process.NewStatus()
-	return status.VmRSS, status.VmHWM, err
+	k.peak = max(k.peak, status.VmHWM)
+	return status.VmRSS, k.peak, err
 }
 
 // Close stops the server and its stores.

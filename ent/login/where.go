@@ -75,9 +75,9 @@ func UserAgent(v string) predicate.Login {
 	return predicate.Login(sql.FieldEQ(FieldUserAgent, v))
 }
 
-// CreatedAt applies equality check predicate on the "created_at" field. It's identical to CreatedAtEQ.
-func CreatedAt(v int64) predicate.Login {
-	return predicate.Login(sql.FieldEQ(FieldCreatedAt, v))
+// LastSeenAt applies equality check predicate on the "last_seen_at" field. It's identical to LastSeenAtEQ.
+func LastSeenAt(v int64) predicate.Login {
+	return predicate.Login(sql.FieldEQ(FieldLastSeenAt, v))
 }
 
 // SlotEQ applies the EQ predicate on the "slot" field.
@@ -293,44 +293,44 @@ func UserAgentContainsFold(v string) predicate.Login {
 	return predicate.Login(sql.FieldContainsFold(FieldUserAgent, v))
 }
 
-// CreatedAtEQ applies the EQ predicate on the "created_at" field.
-func CreatedAtEQ(v int64) predicate.Login {
-	return predicate.Login(sql.FieldEQ(FieldCreatedAt, v))
+// LastSeenAtEQ applies the EQ predicate on the "last_seen_at" field.
+func LastSeenAtEQ(v int64) predicate.Login {
+	return predicate.Login(sql.FieldEQ(FieldLastSeenAt, v))
 }
 
-// CreatedAtNEQ applies the NEQ predicate on the "created_at" field.
-func CreatedAtNEQ(v int64) predicate.Login {
-	return predicate.Login(sql.FieldNEQ(FieldCreatedAt, v))
+// LastSeenAtNEQ applies the NEQ predicate on the "last_seen_at" field.
+func LastSeenAtNEQ(v int64) predicate.Login {
+	return predicate.Login(sql.FieldNEQ(FieldLastSeenAt, v))
 }
 
-// CreatedAtIn applies the In predicate on the "created_at" field.
-func CreatedAtIn(vs ...int64) predicate.Login {
-	return predicate.Login(sql.FieldIn(FieldCreatedAt, vs...))
+// LastSeenAtIn applies the In predicate on the "last_seen_at" field.
+func LastSeenAtIn(vs ...int64) predicate.Login {
+	return predicate.Login(sql.FieldIn(FieldLastSeenAt, vs...))
 }
 
-// CreatedAtNotIn applies the NotIn predicate on the "created_at" field.
-func CreatedAtNotIn(vs ...int64) predicate.Login {
-	return predicate.Login(sql.FieldNotIn(FieldCreatedAt, vs...))
+// LastSeenAtNotIn applies the NotIn predicate on the "last_seen_at" field.
+func LastSeenAtNotIn(vs ...int64) predicate.Login {
+	return predicate.Login(sql.FieldNotIn(FieldLastSeenAt, vs...))
 }
 
-// CreatedAtGT applies the GT predicate on the "created_at" field.
-func CreatedAtGT(v int64) predicate.Login {
-	return predicate.Login(sql.FieldGT(FieldCreatedAt, v))
+// LastSeenAtGT applies the GT predicate on the "last_seen_at" field.
+func LastSeenAtGT(v int64) predicate.Login {
+	return predicate.Login(sql.FieldGT(FieldLastSeenAt, v))
 }
 
-// CreatedAtGTE applies the GTE predicate on the "created_at" field.
-func CreatedAtGTE(v int64) predicate.Login {
-	return predicate.Login(sql.FieldGTE(FieldCreatedAt, v))
+// LastSeenAtGTE applies the GTE predicate on the "last_seen_at" field.
+func LastSeenAtGTE(v int64) predicate.Login {
+	return predicate.Login(sql.FieldGTE(FieldLastSeenAt, v))
 }
 
-// CreatedAtLT applies the LT predicate on the "created_at" field.
-func CreatedAtLT(v int64) predicate.Login {
-	return predicate.Login(sql.FieldLT(FieldCreatedAt, v))
+// LastSeenAtLT applies the LT predicate on the "last_seen_at" field.
+func LastSeenAtLT(v int64) predicate.Login {
+	return predicate.Login(sql.FieldLT(FieldLastSeenAt, v))
 }
 
-// CreatedAtLTE applies the LTE predicate on the "created_at" field.
-func CreatedAtLTE(v int64) predicate.Login {
-	return predicate.Login(sql.FieldLTE(FieldCreatedAt, v))
+// LastSeenAtLTE applies the LTE predicate on the "last_seen_at" field.
+func LastSeenAtLTE(v int64) predicate.Login {
+	return predicate.Login(sql.FieldLTE(FieldLastSeenAt, v))
 }
 
 // And groups predicates with the AND operator between them.

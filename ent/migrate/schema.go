@@ -3,6 +3,7 @@
 package migrate
 
 import (
+	"entgo.io/ent/dialect/entsql"
 	"entgo.io/ent/dialect/sql/schema"
 	"entgo.io/ent/schema/field"
 )
@@ -20,6 +21,13 @@ var (
 		Name:       "claims",
 		Columns:    ClaimsColumns,
 		PrimaryKey: []*schema.Column{ClaimsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "claim_user_id",
+				Unique:  false,
+				Columns: []*schema.Column{ClaimsColumns[2]},
+			},
+		},
 	}
 	// CommentsColumns holds the columns for the "comments" table.
 	CommentsColumns = []*schema.Column{
@@ -44,11 +52,28 @@ var (
 				Columns: []*schema.Column{CommentsColumns[2], CommentsColumns[6], CommentsColumns[0], CommentsColumns[1]},
 			},
 			{
-				Name:    "comment_author_id",
+				Name:    "comment_author_id_id",
 				Unique:  false,
-				Columns: []*schema.Column{CommentsColumns[3]},
+				Columns: []*schema.Column{CommentsColumns[3], CommentsColumns[0]},
+			},
+			{
+				Name:    "comment_reply_to_id",
+				Unique:  false,
+				Columns: []*schema.Column{CommentsColumns[4]},
 			},
 		},
+	}
+	// ErasuresColumns holds the columns for the "erasures" table.
+	ErasuresColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "due_at", Type: field.TypeInt64},
+	}
+	// ErasuresTable holds the schema information for the "erasures" table.
+	ErasuresTable = &schema.Table{
+		Name:       "erasures",
+		Columns:    ErasuresColumns,
+		PrimaryKey: []*schema.Column{ErasuresColumns[0]},
 	}
 	// ErrandsColumns holds the columns for the "errands" table.
 	ErrandsColumns = []*schema.Column{
@@ -84,6 +109,27 @@ var (
 				Name:    "event_parked_due_at",
 				Unique:  false,
 				Columns: []*schema.Column{EventsColumns[7], EventsColumns[5]},
+			},
+		},
+	}
+	// IdentitiesColumns holds the columns for the "identities" table.
+	IdentitiesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "subject_hash", Type: field.TypeBytes, SchemaType: map[string]string{"mysql": "varbinary(32)"}},
+		{Name: "ended_at", Type: field.TypeInt64, Default: 0},
+	}
+	// IdentitiesTable holds the schema information for the "identities" table.
+	IdentitiesTable = &schema.Table{
+		Name:       "identities",
+		Columns:    IdentitiesColumns,
+		PrimaryKey: []*schema.Column{IdentitiesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "identity_user_id",
+				Unique:  false,
+				Columns: []*schema.Column{IdentitiesColumns[2]},
 			},
 		},
 	}
@@ -152,7 +198,7 @@ var (
 		{Name: "user_id", Type: field.TypeInt64},
 		{Name: "token_hash", Type: field.TypeBytes, SchemaType: map[string]string{"mysql": "varbinary(32)"}},
 		{Name: "user_agent", Type: field.TypeString},
-		{Name: "created_at", Type: field.TypeInt64},
+		{Name: "last_seen_at", Type: field.TypeInt64},
 	}
 	// LoginsTable holds the schema information for the "logins" table.
 	LoginsTable = &schema.Table{
@@ -164,6 +210,11 @@ var (
 				Name:    "login_user_id",
 				Unique:  false,
 				Columns: []*schema.Column{LoginsColumns[2]},
+			},
+			{
+				Name:    "login_last_seen_at",
+				Unique:  false,
+				Columns: []*schema.Column{LoginsColumns[5]},
 			},
 		},
 	}
@@ -242,6 +293,28 @@ var (
 				Columns:    []*schema.Column{PairsColumns[7]},
 				RefColumns: []*schema.Column{UsersColumns[0]},
 				OnDelete:   schema.NoAction,
+			},
+		},
+	}
+	// PhoneCodesColumns holds the columns for the "phone_codes" table.
+	PhoneCodesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeString, Size: 64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "code_hash", Type: field.TypeString, Size: 64},
+		{Name: "tries_left", Type: field.TypeInt},
+		{Name: "expires_at", Type: field.TypeInt64},
+		{Name: "sends", Type: field.TypeBytes, Nullable: true},
+	}
+	// PhoneCodesTable holds the schema information for the "phone_codes" table.
+	PhoneCodesTable = &schema.Table{
+		Name:       "phone_codes",
+		Columns:    PhoneCodesColumns,
+		PrimaryKey: []*schema.Column{PhoneCodesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "phonecode_expires_at",
+				Unique:  false,
+				Columns: []*schema.Column{PhoneCodesColumns[4]},
 			},
 		},
 	}
@@ -329,6 +402,10 @@ var (
 		{Name: "following_at", Type: field.TypeInt64},
 		{Name: "follower_at", Type: field.TypeInt64},
 		{Name: "friend_at", Type: field.TypeInt64},
+		{Name: "requester_at", Type: field.TypeInt64},
+		{Name: "blocking_at", Type: field.TypeInt64},
+		{Name: "muting_at", Type: field.TypeInt64},
+		{Name: "hiding_at", Type: field.TypeInt64},
 		{Name: "owner_id", Type: field.TypeInt64},
 		{Name: "other_id", Type: field.TypeInt64},
 	}
@@ -336,17 +413,17 @@ var (
 	RelationsTable = &schema.Table{
 		Name:       "relations",
 		Columns:    RelationsColumns,
-		PrimaryKey: []*schema.Column{RelationsColumns[6], RelationsColumns[7]},
+		PrimaryKey: []*schema.Column{RelationsColumns[10], RelationsColumns[11]},
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "relations_users_owner",
-				Columns:    []*schema.Column{RelationsColumns[6]},
+				Columns:    []*schema.Column{RelationsColumns[10]},
 				RefColumns: []*schema.Column{UsersColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
 			{
 				Symbol:     "relations_users_other",
-				Columns:    []*schema.Column{RelationsColumns[7]},
+				Columns:    []*schema.Column{RelationsColumns[11]},
 				RefColumns: []*schema.Column{UsersColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -355,22 +432,50 @@ var (
 			{
 				Name:    "relation_owner_id_standing_slot",
 				Unique:  false,
-				Columns: []*schema.Column{RelationsColumns[6], RelationsColumns[2], RelationsColumns[0]},
+				Columns: []*schema.Column{RelationsColumns[10], RelationsColumns[2], RelationsColumns[0]},
 			},
 			{
 				Name:    "relation_owner_id_following_at_slot",
 				Unique:  false,
-				Columns: []*schema.Column{RelationsColumns[6], RelationsColumns[3], RelationsColumns[0]},
+				Columns: []*schema.Column{RelationsColumns[10], RelationsColumns[3], RelationsColumns[0]},
 			},
 			{
 				Name:    "relation_owner_id_follower_at_slot",
 				Unique:  false,
-				Columns: []*schema.Column{RelationsColumns[6], RelationsColumns[4], RelationsColumns[0]},
+				Columns: []*schema.Column{RelationsColumns[10], RelationsColumns[4], RelationsColumns[0]},
 			},
 			{
 				Name:    "relation_owner_id_friend_at_slot",
 				Unique:  false,
-				Columns: []*schema.Column{RelationsColumns[6], RelationsColumns[5], RelationsColumns[0]},
+				Columns: []*schema.Column{RelationsColumns[10], RelationsColumns[5], RelationsColumns[0]},
+			},
+			{
+				Name:    "relation_owner_id_requester_at_slot",
+				Unique:  false,
+				Columns: []*schema.Column{RelationsColumns[10], RelationsColumns[6], RelationsColumns[0]},
+			},
+		},
+	}
+	// RelationChangesColumns holds the columns for the "relation_changes" table.
+	RelationChangesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "owner_id", Type: field.TypeInt64},
+		{Name: "seq", Type: field.TypeInt64},
+		{Name: "other_id", Type: field.TypeInt64},
+		{Name: "list", Type: field.TypeString, Size: 16},
+		{Name: "joined", Type: field.TypeBool},
+	}
+	// RelationChangesTable holds the schema information for the "relation_changes" table.
+	RelationChangesTable = &schema.Table{
+		Name:       "relation_changes",
+		Columns:    RelationChangesColumns,
+		PrimaryKey: []*schema.Column{RelationChangesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "relationchange_owner_id_seq",
+				Unique:  true,
+				Columns: []*schema.Column{RelationChangesColumns[2], RelationChangesColumns[3]},
 			},
 		},
 	}
@@ -387,7 +492,15 @@ var (
 		{Name: "birth_year", Type: field.TypeInt, Nullable: true},
 		{Name: "phone", Type: field.TypeString, Nullable: true, SchemaType: map[string]string{"mysql": "text"}},
 		{Name: "password_hash", Type: field.TypeString, Default: ""},
+		{Name: "login_epoch", Type: field.TypeInt, Default: 0},
+		{Name: "state", Type: field.TypeUint8, Default: 0},
 		{Name: "is_admin", Type: field.TypeBool, Default: false},
+		{Name: "is_private", Type: field.TypeBool, Default: false},
+		{Name: "findable_by_phone", Type: field.TypeBool, Default: false},
+		{Name: "history_window", Type: field.TypeString, Size: 32, Default: "ALL"},
+		{Name: "handle_key", Type: field.TypeBytes, Nullable: true},
+		{Name: "name_key", Type: field.TypeBytes, Nullable: true},
+		{Name: "relation_seq", Type: field.TypeInt64, Default: 0},
 		{Name: "follower_count", Type: field.TypeInt, Default: 0},
 		{Name: "following_count", Type: field.TypeInt, Default: 0},
 		{Name: "notification_seq", Type: field.TypeInt64, Default: 0},
@@ -397,24 +510,46 @@ var (
 		Name:       "users",
 		Columns:    UsersColumns,
 		PrimaryKey: []*schema.Column{UsersColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "user_handle_key",
+				Unique:  false,
+				Columns: []*schema.Column{UsersColumns[17]},
+				Annotation: &entsql.IndexAnnotation{
+					Prefix: 64,
+				},
+			},
+			{
+				Name:    "user_name_key",
+				Unique:  false,
+				Columns: []*schema.Column{UsersColumns[18]},
+				Annotation: &entsql.IndexAnnotation{
+					Prefix: 64,
+				},
+			},
+		},
 	}
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
 		ClaimsTable,
 		CommentsTable,
+		ErasuresTable,
 		ErrandsTable,
 		EventsTable,
+		IdentitiesTable,
 		ImportKeysTable,
 		LikesTable,
 		LoginsTable,
 		NodeLeasesTable,
 		NotificationsTable,
 		PairsTable,
+		PhoneCodesTable,
 		PlacementsTable,
 		PostsTable,
 		PulledAuthorsTable,
 		ReceiptsTable,
 		RelationsTable,
+		RelationChangesTable,
 		UsersTable,
 	}
 )

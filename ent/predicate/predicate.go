@@ -12,11 +12,17 @@ type Claim func(*sql.Selector)
 // Comment is the predicate function for comment builders.
 type Comment func(*sql.Selector)
 
+// Erasure is the predicate function for erasure builders.
+type Erasure func(*sql.Selector)
+
 // Errand is the predicate function for errand builders.
 type Errand func(*sql.Selector)
 
 // Event is the predicate function for event builders.
 type Event func(*sql.Selector)
+
+// Identity is the predicate function for identity builders.
+type Identity func(*sql.Selector)
 
 // ImportKey is the predicate function for importkey builders.
 type ImportKey func(*sql.Selector)
@@ -36,6 +42,9 @@ type Notification func(*sql.Selector)
 // Pair is the predicate function for pair builders.
 type Pair func(*sql.Selector)
 
+// PhoneCode is the predicate function for phonecode builders.
+type PhoneCode func(*sql.Selector)
+
 // Placement is the predicate function for placement builders.
 type Placement func(*sql.Selector)
 
@@ -50,6 +59,9 @@ type Receipt func(*sql.Selector)
 
 // Relation is the predicate function for relation builders.
 type Relation func(*sql.Selector)
+
+// RelationChange is the predicate function for relationchange builders.
+type RelationChange func(*sql.Selector)
 
 // User is the predicate function for user builders.
 type User func(*sql.Selector)

@@ -26,6 +26,14 @@ const (
 	FieldFollowerAt = "follower_at"
 	// FieldFriendAt holds the string denoting the friend_at field in the database.
 	FieldFriendAt = "friend_at"
+	// FieldRequesterAt holds the string denoting the requester_at field in the database.
+	FieldRequesterAt = "requester_at"
+	// FieldBlockingAt holds the string denoting the blocking_at field in the database.
+	FieldBlockingAt = "blocking_at"
+	// FieldMutingAt holds the string denoting the muting_at field in the database.
+	FieldMutingAt = "muting_at"
+	// FieldHidingAt holds the string denoting the hiding_at field in the database.
+	FieldHidingAt = "hiding_at"
 	// EdgeOwner holds the string denoting the owner edge name in mutations.
 	EdgeOwner = "owner"
 	// EdgeOther holds the string denoting the other edge name in mutations.
@@ -60,6 +68,10 @@ var Columns = []string{
 	FieldFollowingAt,
 	FieldFollowerAt,
 	FieldFriendAt,
+	FieldRequesterAt,
+	FieldBlockingAt,
+	FieldMutingAt,
+	FieldHidingAt,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -113,6 +125,26 @@ func ByFollowerAt(opts ...sql.OrderTermOption) OrderOption {
 // ByFriendAt orders the results by the friend_at field.
 func ByFriendAt(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldFriendAt, opts...).ToFunc()
+}
+
+// ByRequesterAt orders the results by the requester_at field.
+func ByRequesterAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRequesterAt, opts...).ToFunc()
+}
+
+// ByBlockingAt orders the results by the blocking_at field.
+func ByBlockingAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldBlockingAt, opts...).ToFunc()
+}
+
+// ByMutingAt orders the results by the muting_at field.
+func ByMutingAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldMutingAt, opts...).ToFunc()
+}
+
+// ByHidingAt orders the results by the hiding_at field.
+func ByHidingAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHidingAt, opts...).ToFunc()
 }
 
 // ByOwnerField orders the results by owner field.

@@ -57,6 +57,30 @@ func FriendAt(v kithid.ID) predicate.Relation {
 	return predicate.Relation(sql.FieldEQ(FieldFriendAt, vc))
 }
 
+// RequesterAt applies equality check predicate on the "requester_at" field. It's identical to RequesterAtEQ.
+func RequesterAt(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldEQ(FieldRequesterAt, vc))
+}
+
+// BlockingAt applies equality check predicate on the "blocking_at" field. It's identical to BlockingAtEQ.
+func BlockingAt(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldEQ(FieldBlockingAt, vc))
+}
+
+// MutingAt applies equality check predicate on the "muting_at" field. It's identical to MutingAtEQ.
+func MutingAt(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldEQ(FieldMutingAt, vc))
+}
+
+// HidingAt applies equality check predicate on the "hiding_at" field. It's identical to HidingAtEQ.
+func HidingAt(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldEQ(FieldHidingAt, vc))
+}
+
 // OwnerIDEQ applies the EQ predicate on the "owner_id" field.
 func OwnerIDEQ(v kithid.ID) predicate.Relation {
 	vc := int64(v)
@@ -425,6 +449,222 @@ func FriendAtLT(v kithid.ID) predicate.Relation {
 func FriendAtLTE(v kithid.ID) predicate.Relation {
 	vc := int64(v)
 	return predicate.Relation(sql.FieldLTE(FieldFriendAt, vc))
+}
+
+// RequesterAtEQ applies the EQ predicate on the "requester_at" field.
+func RequesterAtEQ(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldEQ(FieldRequesterAt, vc))
+}
+
+// RequesterAtNEQ applies the NEQ predicate on the "requester_at" field.
+func RequesterAtNEQ(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldNEQ(FieldRequesterAt, vc))
+}
+
+// RequesterAtIn applies the In predicate on the "requester_at" field.
+func RequesterAtIn(vs ...kithid.ID) predicate.Relation {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Relation(sql.FieldIn(FieldRequesterAt, v...))
+}
+
+// RequesterAtNotIn applies the NotIn predicate on the "requester_at" field.
+func RequesterAtNotIn(vs ...kithid.ID) predicate.Relation {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Relation(sql.FieldNotIn(FieldRequesterAt, v...))
+}
+
+// RequesterAtGT applies the GT predicate on the "requester_at" field.
+func RequesterAtGT(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldGT(FieldRequesterAt, vc))
+}
+
+// RequesterAtGTE applies the GTE predicate on the "requester_at" field.
+func RequesterAtGTE(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldGTE(FieldRequesterAt, vc))
+}
+
+// RequesterAtLT applies the LT predicate on the "requester_at" field.
+func RequesterAtLT(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldLT(FieldRequesterAt, vc))
+}
+
+// RequesterAtLTE applies the LTE predicate on the "requester_at" field.
+func RequesterAtLTE(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldLTE(FieldRequesterAt, vc))
+}
+
+// BlockingAtEQ applies the EQ predicate on the "blocking_at" field.
+func BlockingAtEQ(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldEQ(FieldBlockingAt, vc))
+}
+
+// BlockingAtNEQ applies the NEQ predicate on the "blocking_at" field.
+func BlockingAtNEQ(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldNEQ(FieldBlockingAt, vc))
+}
+
+// BlockingAtIn applies the In predicate on the "blocking_at" field.
+func BlockingAtIn(vs ...kithid.ID) predicate.Relation {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Relation(sql.FieldIn(FieldBlockingAt, v...))
+}
+
+// BlockingAtNotIn applies the NotIn predicate on the "blocking_at" field.
+func BlockingAtNotIn(vs ...kithid.ID) predicate.Relation {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Relation(sql.FieldNotIn(FieldBlockingAt, v...))
+}
+
+// BlockingAtGT applies the GT predicate on the "blocking_at" field.
+func BlockingAtGT(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldGT(FieldBlockingAt, vc))
+}
+
+// BlockingAtGTE applies the GTE predicate on the "blocking_at" field.
+func BlockingAtGTE(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldGTE(FieldBlockingAt, vc))
+}
+
+// BlockingAtLT applies the LT predicate on the "blocking_at" field.
+func BlockingAtLT(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldLT(FieldBlockingAt, vc))
+}
+
+// BlockingAtLTE applies the LTE predicate on the "blocking_at" field.
+func BlockingAtLTE(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldLTE(FieldBlockingAt, vc))
+}
+
+// MutingAtEQ applies the EQ predicate on the "muting_at" field.
+func MutingAtEQ(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldEQ(FieldMutingAt, vc))
+}
+
+// MutingAtNEQ applies the NEQ predicate on the "muting_at" field.
+func MutingAtNEQ(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldNEQ(FieldMutingAt, vc))
+}
+
+// MutingAtIn applies the In predicate on the "muting_at" field.
+func MutingAtIn(vs ...kithid.ID) predicate.Relation {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Relation(sql.FieldIn(FieldMutingAt, v...))
+}
+
+// MutingAtNotIn applies the NotIn predicate on the "muting_at" field.
+func MutingAtNotIn(vs ...kithid.ID) predicate.Relation {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Relation(sql.FieldNotIn(FieldMutingAt, v...))
+}
+
+// MutingAtGT applies the GT predicate on the "muting_at" field.
+func MutingAtGT(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldGT(FieldMutingAt, vc))
+}
+
+// MutingAtGTE applies the GTE predicate on the "muting_at" field.
+func MutingAtGTE(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldGTE(FieldMutingAt, vc))
+}
+
+// MutingAtLT applies the LT predicate on the "muting_at" field.
+func MutingAtLT(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldLT(FieldMutingAt, vc))
+}
+
+// MutingAtLTE applies the LTE predicate on the "muting_at" field.
+func MutingAtLTE(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldLTE(FieldMutingAt, vc))
+}
+
+// HidingAtEQ applies the EQ predicate on the "hiding_at" field.
+func HidingAtEQ(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldEQ(FieldHidingAt, vc))
+}
+
+// HidingAtNEQ applies the NEQ predicate on the "hiding_at" field.
+func HidingAtNEQ(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldNEQ(FieldHidingAt, vc))
+}
+
+// HidingAtIn applies the In predicate on the "hiding_at" field.
+func HidingAtIn(vs ...kithid.ID) predicate.Relation {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Relation(sql.FieldIn(FieldHidingAt, v...))
+}
+
+// HidingAtNotIn applies the NotIn predicate on the "hiding_at" field.
+func HidingAtNotIn(vs ...kithid.ID) predicate.Relation {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Relation(sql.FieldNotIn(FieldHidingAt, v...))
+}
+
+// HidingAtGT applies the GT predicate on the "hiding_at" field.
+func HidingAtGT(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldGT(FieldHidingAt, vc))
+}
+
+// HidingAtGTE applies the GTE predicate on the "hiding_at" field.
+func HidingAtGTE(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldGTE(FieldHidingAt, vc))
+}
+
+// HidingAtLT applies the LT predicate on the "hiding_at" field.
+func HidingAtLT(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldLT(FieldHidingAt, vc))
+}
+
+// HidingAtLTE applies the LTE predicate on the "hiding_at" field.
+func HidingAtLTE(v kithid.ID) predicate.Relation {
+	vc := int64(v)
+	return predicate.Relation(sql.FieldLTE(FieldHidingAt, vc))
 }
 
 // HasOwner applies the HasEdge predicate on the "owner" edge.

@@ -2,9 +2,12 @@ package schema
 
 import (
 	"entgo.io/ent"
+	"entgo.io/ent/dialect/entsql"
 	"entgo.io/ent/schema/edge"
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/index"
+
+	"github.com/kith/kith/internal/model"
 )
 
 // User is an account.
@@ -15,14 +18,30 @@ func (User) Fields() []ent.Field {
 	return []ent.Field{
 		snowflake(), slot(),
 		field.String("handle").SchemaType(mysqlType("text")),
-		field.Int("claim_version").Default(0).Comment("Rises when the handle changes; see Claim."),
+		field.Int("claim_version").Default(0).Comment("Rises when the handle or phone changes; see Claim."),
 		optionalText("display_name"), optionalText("bio"), optionalText("gender"), optionalText("area"),
 		field.Int("birth_year").Optional().Nillable(),
 		optionalText("phone"),
 		field.String("password_hash").Default("").Sensitive(),
+		field.Int("login_epoch").Default(0).Comment("Rises when logins are ended wholesale, so that one under way fails too."),
+		field.Uint8("state").GoType(model.State(0)).Default(0),
 		field.Bool("is_admin").Default(false),
+		field.Bool("is_private").Default(false),
+		field.Bool("findable_by_phone").Default(false),
+		field.String("history_window").GoType(model.HistoryWindow("")).MaxLen(32).Default(string(model.AllHistory)),
+		field.Bytes("handle_key").Optional().Comment("The handle as it is searched."),
+		field.Bytes("name_key").Optional().Comment("The display name as it is searched."),
+		field.Int64("relation_seq").Default(0).Comment("The last number given to a change of the user's lists."),
 		counter("follower_count"), counter("following_count"),
 		field.Int64("notification_seq").Default(0).Comment("The last number given to one of the user's notifications."),
+	}
+}
+
+// Indexes of the User.
+func (User) Indexes() []ent.Index {
+	return []ent.Index{
+		index.Fields("handle_key").Annotations(entsql.Prefix(64)),
+		index.Fields("name_key").Annotations(entsql.Prefix(64)),
 	}
 }
 
@@ -47,6 +66,9 @@ func (Claim) Fields() []ent.Field {
 	}
 }
 
+// Indexes of the Claim.
+func (Claim) Indexes() []ent.Index { return []ent.Index{index.Fields("user_id")} }
+
 // Login is a token that signs a user in, in the user's slot.
 type Login struct{ ent.Schema }
 
@@ -56,9 +78,51 @@ func (Login) Fields() []ent.Field {
 		snowflake(), slot(), ref("user_id"),
 		field.Bytes("token_hash").SchemaType(mysqlType("varbinary(32)")).Sensitive(),
 		field.String("user_agent"),
-		field.Int64("created_at"),
+		field.Int64("last_seen_at"),
 	}
 }
 
 // Indexes of the Login.
-func (Login) Indexes() []ent.Index { return []ent.Index{index.Fields("user_id")} }
+func (Login) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("user_id"), index.Fields("last_seen_at")}
+}
+
+// Identity leads from a subject of the operator's identity provider to a user. Its id
+// is a hash of the subject, and the user is made in its slot.
+type Identity struct{ ent.Schema }
+
+// Fields of the Identity.
+func (Identity) Fields() []ent.Field {
+	return []ent.Field{
+		snowflake(), slot(), ref("user_id"),
+		field.Bytes("subject_hash").SchemaType(mysqlType("varbinary(32)")),
+		field.Int64("ended_at").Default(0).Comment("When the user was deleted. Only a later token makes a new one."),
+	}
+}
+
+// Indexes of the Identity.
+func (Identity) Indexes() []ent.Index { return []ent.Index{index.Fields("user_id")} }
+
+// PhoneCode is a number's latest code and its allowance, in the slot of a keyed hash
+// of the number.
+type PhoneCode struct{ ent.Schema }
+
+// Fields of the PhoneCode.
+func (PhoneCode) Fields() []ent.Field {
+	return []ent.Field{
+		digest(), slot(),
+		field.String("code_hash").MaxLen(64).Sensitive(),
+		field.Int("tries_left"),
+		field.Int64("expires_at"),
+		field.Bytes("sends").Optional().Comment("When codes were sent within a day, as packed ids."),
+	}
+}
+
+// Indexes of the PhoneCode.
+func (PhoneCode) Indexes() []ent.Index { return []ent.Index{index.Fields("expires_at")} }
+
+// Erasure marks a deleted user, in their slot, whose rows are to be swept once more.
+type Erasure struct{ ent.Schema }
+
+// Fields of the Erasure.
+func (Erasure) Fields() []ent.Field { return []ent.Field{snowflake(), slot(), field.Int64("due_at")} }

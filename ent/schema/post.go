@@ -48,7 +48,7 @@ func (Comment) Fields() []ent.Field {
 
 // Indexes of the Comment.
 func (Comment) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("post_id", "deleted", "id", "slot"), index.Fields("author_id")}
+	return []ent.Index{index.Fields("post_id", "deleted", "id", "slot"), index.Fields("author_id", "id"), index.Fields("reply_to_id")}
 }
 
 // Like is one user's like of a post or a comment, in that subject's slot.

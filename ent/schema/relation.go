@@ -46,7 +46,8 @@ func (Relation) Fields() []ent.Field {
 	return []ent.Field{
 		ref("owner_id"), ref("other_id"), slot(), field.Int("version"),
 		field.Uint16("standing").GoType(model.Standing(0)),
-		ref("following_at"), ref("follower_at"), ref("friend_at"),
+		ref("following_at"), ref("follower_at"), ref("friend_at"), ref("requester_at"),
+		ref("blocking_at"), ref("muting_at"), ref("hiding_at"),
 	}
 }
 
@@ -61,7 +62,24 @@ func (Relation) Indexes() []ent.Index {
 		index.Fields("owner_id", "following_at", "slot"),
 		index.Fields("owner_id", "follower_at", "slot"),
 		index.Fields("owner_id", "friend_at", "slot"),
+		index.Fields("owner_id", "requester_at", "slot"),
 	}
+}
+
+// RelationChange logs that a user joined or left one of the owner's lists, in the owner's slot.
+type RelationChange struct{ ent.Schema }
+
+// Fields of the RelationChange.
+func (RelationChange) Fields() []ent.Field {
+	return []ent.Field{
+		snowflake(), slot(), ref("owner_id"), field.Int64("seq"), ref("other_id"),
+		field.String("list").GoType(model.RelationList("")).MaxLen(16), field.Bool("joined"),
+	}
+}
+
+// Indexes of the RelationChange.
+func (RelationChange) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("owner_id", "seq").Unique()}
 }
 
 func userEdges(first, second string) []ent.Edge {

@@ -5,6 +5,7 @@ package user
 import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+	"github.com/kith/kith/internal/model"
 )
 
 const (
@@ -32,8 +33,24 @@ const (
 	FieldPhone = "phone"
 	// FieldPasswordHash holds the string denoting the password_hash field in the database.
 	FieldPasswordHash = "password_hash"
+	// FieldLoginEpoch holds the string denoting the login_epoch field in the database.
+	FieldLoginEpoch = "login_epoch"
+	// FieldState holds the string denoting the state field in the database.
+	FieldState = "state"
 	// FieldIsAdmin holds the string denoting the is_admin field in the database.
 	FieldIsAdmin = "is_admin"
+	// FieldIsPrivate holds the string denoting the is_private field in the database.
+	FieldIsPrivate = "is_private"
+	// FieldFindableByPhone holds the string denoting the findable_by_phone field in the database.
+	FieldFindableByPhone = "findable_by_phone"
+	// FieldHistoryWindow holds the string denoting the history_window field in the database.
+	FieldHistoryWindow = "history_window"
+	// FieldHandleKey holds the string denoting the handle_key field in the database.
+	FieldHandleKey = "handle_key"
+	// FieldNameKey holds the string denoting the name_key field in the database.
+	FieldNameKey = "name_key"
+	// FieldRelationSeq holds the string denoting the relation_seq field in the database.
+	FieldRelationSeq = "relation_seq"
 	// FieldFollowerCount holds the string denoting the follower_count field in the database.
 	FieldFollowerCount = "follower_count"
 	// FieldFollowingCount holds the string denoting the following_count field in the database.
@@ -90,7 +107,15 @@ var Columns = []string{
 	FieldBirthYear,
 	FieldPhone,
 	FieldPasswordHash,
+	FieldLoginEpoch,
+	FieldState,
 	FieldIsAdmin,
+	FieldIsPrivate,
+	FieldFindableByPhone,
+	FieldHistoryWindow,
+	FieldHandleKey,
+	FieldNameKey,
+	FieldRelationSeq,
 	FieldFollowerCount,
 	FieldFollowingCount,
 	FieldNotificationSeq,
@@ -123,8 +148,22 @@ var (
 	DefaultClaimVersion int
 	// DefaultPasswordHash holds the default value on creation for the "password_hash" field.
 	DefaultPasswordHash string
+	// DefaultLoginEpoch holds the default value on creation for the "login_epoch" field.
+	DefaultLoginEpoch int
+	// DefaultState holds the default value on creation for the "state" field.
+	DefaultState model.State
 	// DefaultIsAdmin holds the default value on creation for the "is_admin" field.
 	DefaultIsAdmin bool
+	// DefaultIsPrivate holds the default value on creation for the "is_private" field.
+	DefaultIsPrivate bool
+	// DefaultFindableByPhone holds the default value on creation for the "findable_by_phone" field.
+	DefaultFindableByPhone bool
+	// DefaultHistoryWindow holds the default value on creation for the "history_window" field.
+	DefaultHistoryWindow model.HistoryWindow
+	// HistoryWindowValidator is a validator for the "history_window" field. It is called by the builders before save.
+	HistoryWindowValidator func(string) error
+	// DefaultRelationSeq holds the default value on creation for the "relation_seq" field.
+	DefaultRelationSeq int64
 	// DefaultFollowerCount holds the default value on creation for the "follower_count" field.
 	DefaultFollowerCount int
 	// DefaultFollowingCount holds the default value on creation for the "following_count" field.
@@ -191,9 +230,39 @@ func ByPasswordHash(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldPasswordHash, opts...).ToFunc()
 }
 
+// ByLoginEpoch orders the results by the login_epoch field.
+func ByLoginEpoch(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLoginEpoch, opts...).ToFunc()
+}
+
+// ByState orders the results by the state field.
+func ByState(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldState, opts...).ToFunc()
+}
+
 // ByIsAdmin orders the results by the is_admin field.
 func ByIsAdmin(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldIsAdmin, opts...).ToFunc()
+}
+
+// ByIsPrivate orders the results by the is_private field.
+func ByIsPrivate(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldIsPrivate, opts...).ToFunc()
+}
+
+// ByFindableByPhone orders the results by the findable_by_phone field.
+func ByFindableByPhone(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldFindableByPhone, opts...).ToFunc()
+}
+
+// ByHistoryWindow orders the results by the history_window field.
+func ByHistoryWindow(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHistoryWindow, opts...).ToFunc()
+}
+
+// ByRelationSeq orders the results by the relation_seq field.
+func ByRelationSeq(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRelationSeq, opts...).ToFunc()
 }
 
 // ByFollowerCount orders the results by the follower_count field.

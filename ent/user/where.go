@@ -7,6 +7,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/kith/kith/ent/predicate"
 	kithid "github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
 )
 
 // ID filters vertices based on their ID field.
@@ -105,9 +106,51 @@ func PasswordHash(v string) predicate.User {
 	return predicate.User(sql.FieldEQ(FieldPasswordHash, v))
 }
 
+// LoginEpoch applies equality check predicate on the "login_epoch" field. It's identical to LoginEpochEQ.
+func LoginEpoch(v int) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldLoginEpoch, v))
+}
+
+// State applies equality check predicate on the "state" field. It's identical to StateEQ.
+func State(v model.State) predicate.User {
+	vc := uint8(v)
+	return predicate.User(sql.FieldEQ(FieldState, vc))
+}
+
 // IsAdmin applies equality check predicate on the "is_admin" field. It's identical to IsAdminEQ.
 func IsAdmin(v bool) predicate.User {
 	return predicate.User(sql.FieldEQ(FieldIsAdmin, v))
+}
+
+// IsPrivate applies equality check predicate on the "is_private" field. It's identical to IsPrivateEQ.
+func IsPrivate(v bool) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldIsPrivate, v))
+}
+
+// FindableByPhone applies equality check predicate on the "findable_by_phone" field. It's identical to FindableByPhoneEQ.
+func FindableByPhone(v bool) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldFindableByPhone, v))
+}
+
+// HistoryWindow applies equality check predicate on the "history_window" field. It's identical to HistoryWindowEQ.
+func HistoryWindow(v model.HistoryWindow) predicate.User {
+	vc := string(v)
+	return predicate.User(sql.FieldEQ(FieldHistoryWindow, vc))
+}
+
+// HandleKey applies equality check predicate on the "handle_key" field. It's identical to HandleKeyEQ.
+func HandleKey(v []byte) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldHandleKey, v))
+}
+
+// NameKey applies equality check predicate on the "name_key" field. It's identical to NameKeyEQ.
+func NameKey(v []byte) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldNameKey, v))
+}
+
+// RelationSeq applies equality check predicate on the "relation_seq" field. It's identical to RelationSeqEQ.
+func RelationSeq(v int64) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldRelationSeq, v))
 }
 
 // FollowerCount applies equality check predicate on the "follower_count" field. It's identical to FollowerCountEQ.
@@ -774,6 +817,100 @@ func PasswordHashContainsFold(v string) predicate.User {
 	return predicate.User(sql.FieldContainsFold(FieldPasswordHash, v))
 }
 
+// LoginEpochEQ applies the EQ predicate on the "login_epoch" field.
+func LoginEpochEQ(v int) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldLoginEpoch, v))
+}
+
+// LoginEpochNEQ applies the NEQ predicate on the "login_epoch" field.
+func LoginEpochNEQ(v int) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldLoginEpoch, v))
+}
+
+// LoginEpochIn applies the In predicate on the "login_epoch" field.
+func LoginEpochIn(vs ...int) predicate.User {
+	return predicate.User(sql.FieldIn(FieldLoginEpoch, vs...))
+}
+
+// LoginEpochNotIn applies the NotIn predicate on the "login_epoch" field.
+func LoginEpochNotIn(vs ...int) predicate.User {
+	return predicate.User(sql.FieldNotIn(FieldLoginEpoch, vs...))
+}
+
+// LoginEpochGT applies the GT predicate on the "login_epoch" field.
+func LoginEpochGT(v int) predicate.User {
+	return predicate.User(sql.FieldGT(FieldLoginEpoch, v))
+}
+
+// LoginEpochGTE applies the GTE predicate on the "login_epoch" field.
+func LoginEpochGTE(v int) predicate.User {
+	return predicate.User(sql.FieldGTE(FieldLoginEpoch, v))
+}
+
+// LoginEpochLT applies the LT predicate on the "login_epoch" field.
+func LoginEpochLT(v int) predicate.User {
+	return predicate.User(sql.FieldLT(FieldLoginEpoch, v))
+}
+
+// LoginEpochLTE applies the LTE predicate on the "login_epoch" field.
+func LoginEpochLTE(v int) predicate.User {
+	return predicate.User(sql.FieldLTE(FieldLoginEpoch, v))
+}
+
+// StateEQ applies the EQ predicate on the "state" field.
+func StateEQ(v model.State) predicate.User {
+	vc := uint8(v)
+	return predicate.User(sql.FieldEQ(FieldState, vc))
+}
+
+// StateNEQ applies the NEQ predicate on the "state" field.
+func StateNEQ(v model.State) predicate.User {
+	vc := uint8(v)
+	return predicate.User(sql.FieldNEQ(FieldState, vc))
+}
+
+// StateIn applies the In predicate on the "state" field.
+func StateIn(vs ...model.State) predicate.User {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = uint8(vs[i])
+	}
+	return predicate.User(sql.FieldIn(FieldState, v...))
+}
+
+// StateNotIn applies the NotIn predicate on the "state" field.
+func StateNotIn(vs ...model.State) predicate.User {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = uint8(vs[i])
+	}
+	return predicate.User(sql.FieldNotIn(FieldState, v...))
+}
+
+// StateGT applies the GT predicate on the "state" field.
+func StateGT(v model.State) predicate.User {
+	vc := uint8(v)
+	return predicate.User(sql.FieldGT(FieldState, vc))
+}
+
+// StateGTE applies the GTE predicate on the "state" field.
+func StateGTE(v model.State) predicate.User {
+	vc := uint8(v)
+	return predicate.User(sql.FieldGTE(FieldState, vc))
+}
+
+// StateLT applies the LT predicate on the "state" field.
+func StateLT(v model.State) predicate.User {
+	vc := uint8(v)
+	return predicate.User(sql.FieldLT(FieldState, vc))
+}
+
+// StateLTE applies the LTE predicate on the "state" field.
+func StateLTE(v model.State) predicate.User {
+	vc := uint8(v)
+	return predicate.User(sql.FieldLTE(FieldState, vc))
+}
+
 // IsAdminEQ applies the EQ predicate on the "is_admin" field.
 func IsAdminEQ(v bool) predicate.User {
 	return predicate.User(sql.FieldEQ(FieldIsAdmin, v))
@@ -782,6 +919,250 @@ func IsAdminEQ(v bool) predicate.User {
 // IsAdminNEQ applies the NEQ predicate on the "is_admin" field.
 func IsAdminNEQ(v bool) predicate.User {
 	return predicate.User(sql.FieldNEQ(FieldIsAdmin, v))
+}
+
+// IsPrivateEQ applies the EQ predicate on the "is_private" field.
+func IsPrivateEQ(v bool) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldIsPrivate, v))
+}
+
+// IsPrivateNEQ applies the NEQ predicate on the "is_private" field.
+func IsPrivateNEQ(v bool) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldIsPrivate, v))
+}
+
+// FindableByPhoneEQ applies the EQ predicate on the "findable_by_phone" field.
+func FindableByPhoneEQ(v bool) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldFindableByPhone, v))
+}
+
+// FindableByPhoneNEQ applies the NEQ predicate on the "findable_by_phone" field.
+func FindableByPhoneNEQ(v bool) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldFindableByPhone, v))
+}
+
+// HistoryWindowEQ applies the EQ predicate on the "history_window" field.
+func HistoryWindowEQ(v model.HistoryWindow) predicate.User {
+	vc := string(v)
+	return predicate.User(sql.FieldEQ(FieldHistoryWindow, vc))
+}
+
+// HistoryWindowNEQ applies the NEQ predicate on the "history_window" field.
+func HistoryWindowNEQ(v model.HistoryWindow) predicate.User {
+	vc := string(v)
+	return predicate.User(sql.FieldNEQ(FieldHistoryWindow, vc))
+}
+
+// HistoryWindowIn applies the In predicate on the "history_window" field.
+func HistoryWindowIn(vs ...model.HistoryWindow) predicate.User {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = string(vs[i])
+	}
+	return predicate.User(sql.FieldIn(FieldHistoryWindow, v...))
+}
+
+// HistoryWindowNotIn applies the NotIn predicate on the "history_window" field.
+func HistoryWindowNotIn(vs ...model.HistoryWindow) predicate.User {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = string(vs[i])
+	}
+	return predicate.User(sql.FieldNotIn(FieldHistoryWindow, v...))
+}
+
+// HistoryWindowGT applies the GT predicate on the "history_window" field.
+func HistoryWindowGT(v model.HistoryWindow) predicate.User {
+	vc := string(v)
+	return predicate.User(sql.FieldGT(FieldHistoryWindow, vc))
+}
+
+// HistoryWindowGTE applies the GTE predicate on the "history_window" field.
+func HistoryWindowGTE(v model.HistoryWindow) predicate.User {
+	vc := string(v)
+	return predicate.User(sql.FieldGTE(FieldHistoryWindow, vc))
+}
+
+// HistoryWindowLT applies the LT predicate on the "history_window" field.
+func HistoryWindowLT(v model.HistoryWindow) predicate.User {
+	vc := string(v)
+	return predicate.User(sql.FieldLT(FieldHistoryWindow, vc))
+}
+
+// HistoryWindowLTE applies the LTE predicate on the "history_window" field.
+func HistoryWindowLTE(v model.HistoryWindow) predicate.User {
+	vc := string(v)
+	return predicate.User(sql.FieldLTE(FieldHistoryWindow, vc))
+}
+
+// HistoryWindowContains applies the Contains predicate on the "history_window" field.
+func HistoryWindowContains(v model.HistoryWindow) predicate.User {
+	vc := string(v)
+	return predicate.User(sql.FieldContains(FieldHistoryWindow, vc))
+}
+
+// HistoryWindowHasPrefix applies the HasPrefix predicate on the "history_window" field.
+func HistoryWindowHasPrefix(v model.HistoryWindow) predicate.User {
+	vc := string(v)
+	return predicate.User(sql.FieldHasPrefix(FieldHistoryWindow, vc))
+}
+
+// HistoryWindowHasSuffix applies the HasSuffix predicate on the "history_window" field.
+func HistoryWindowHasSuffix(v model.HistoryWindow) predicate.User {
+	vc := string(v)
+	return predicate.User(sql.FieldHasSuffix(FieldHistoryWindow, vc))
+}
+
+// HistoryWindowEqualFold applies the EqualFold predicate on the "history_window" field.
+func HistoryWindowEqualFold(v model.HistoryWindow) predicate.User {
+	vc := string(v)
+	return predicate.User(sql.FieldEqualFold(FieldHistoryWindow, vc))
+}
+
+// HistoryWindowContainsFold applies the ContainsFold predicate on the "history_window" field.
+func HistoryWindowContainsFold(v model.HistoryWindow) predicate.User {
+	vc := string(v)
+	return predicate.User(sql.FieldContainsFold(FieldHistoryWindow, vc))
+}
+
+// HandleKeyEQ applies the EQ predicate on the "handle_key" field.
+func HandleKeyEQ(v []byte) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldHandleKey, v))
+}
+
+// HandleKeyNEQ applies the NEQ predicate on the "handle_key" field.
+func HandleKeyNEQ(v []byte) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldHandleKey, v))
+}
+
+// HandleKeyIn applies the In predicate on the "handle_key" field.
+func HandleKeyIn(vs ...[]byte) predicate.User {
+	return predicate.User(sql.FieldIn(FieldHandleKey, vs...))
+}
+
+// HandleKeyNotIn applies the NotIn predicate on the "handle_key" field.
+func HandleKeyNotIn(vs ...[]byte) predicate.User {
+	return predicate.User(sql.FieldNotIn(FieldHandleKey, vs...))
+}
+
+// HandleKeyGT applies the GT predicate on the "handle_key" field.
+func HandleKeyGT(v []byte) predicate.User {
+	return predicate.User(sql.FieldGT(FieldHandleKey, v))
+}
+
+// HandleKeyGTE applies the GTE predicate on the "handle_key" field.
+func HandleKeyGTE(v []byte) predicate.User {
+	return predicate.User(sql.FieldGTE(FieldHandleKey, v))
+}
+
+// HandleKeyLT applies the LT predicate on the "handle_key" field.
+func HandleKeyLT(v []byte) predicate.User {
+	return predicate.User(sql.FieldLT(FieldHandleKey, v))
+}
+
+// HandleKeyLTE applies the LTE predicate on the "handle_key" field.
+func HandleKeyLTE(v []byte) predicate.User {
+	return predicate.User(sql.FieldLTE(FieldHandleKey, v))
+}
+
+// HandleKeyIsNil applies the IsNil predicate on the "handle_key" field.
+func HandleKeyIsNil() predicate.User {
+	return predicate.User(sql.FieldIsNull(FieldHandleKey))
+}
+
+// HandleKeyNotNil applies the NotNil predicate on the "handle_key" field.
+func HandleKeyNotNil() predicate.User {
+	return predicate.User(sql.FieldNotNull(FieldHandleKey))
+}
+
+// NameKeyEQ applies the EQ predicate on the "name_key" field.
+func NameKeyEQ(v []byte) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldNameKey, v))
+}
+
+// NameKeyNEQ applies the NEQ predicate on the "name_key" field.
+func NameKeyNEQ(v []byte) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldNameKey, v))
+}
+
+// NameKeyIn applies the In predicate on the "name_key" field.
+func NameKeyIn(vs ...[]byte) predicate.User {
+	return predicate.User(sql.FieldIn(FieldNameKey, vs...))
+}
+
+// NameKeyNotIn applies the NotIn predicate on the "name_key" field.
+func NameKeyNotIn(vs ...[]byte) predicate.User {
+	return predicate.User(sql.FieldNotIn(FieldNameKey, vs...))
+}
+
+// NameKeyGT applies the GT predicate on the "name_key" field.
+func NameKeyGT(v []byte) predicate.User {
+	return predicate.User(sql.FieldGT(FieldNameKey, v))
+}
+
+// NameKeyGTE applies the GTE predicate on the "name_key" field.
+func NameKeyGTE(v []byte) predicate.User {
+	return predicate.User(sql.FieldGTE(FieldNameKey, v))
+}
+
+// NameKeyLT applies the LT predicate on the "name_key" field.
+func NameKeyLT(v []byte) predicate.User {
+	return predicate.User(sql.FieldLT(FieldNameKey, v))
+}
+
+// NameKeyLTE applies the LTE predicate on the "name_key" field.
+func NameKeyLTE(v []byte) predicate.User {
+	return predicate.User(sql.FieldLTE(FieldNameKey, v))
+}
+
+// NameKeyIsNil applies the IsNil predicate on the "name_key" field.
+func NameKeyIsNil() predicate.User {
+	return predicate.User(sql.FieldIsNull(FieldNameKey))
+}
+
+// NameKeyNotNil applies the NotNil predicate on the "name_key" field.
+func NameKeyNotNil() predicate.User {
+	return predicate.User(sql.FieldNotNull(FieldNameKey))
+}
+
+// RelationSeqEQ applies the EQ predicate on the "relation_seq" field.
+func RelationSeqEQ(v int64) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldRelationSeq, v))
+}
+
+// RelationSeqNEQ applies the NEQ predicate on the "relation_seq" field.
+func RelationSeqNEQ(v int64) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldRelationSeq, v))
+}
+
+// RelationSeqIn applies the In predicate on the "relation_seq" field.
+func RelationSeqIn(vs ...int64) predicate.User {
+	return predicate.User(sql.FieldIn(FieldRelationSeq, vs...))
+}
+
+// RelationSeqNotIn applies the NotIn predicate on the "relation_seq" field.
+func RelationSeqNotIn(vs ...int64) predicate.User {
+	return predicate.User(sql.FieldNotIn(FieldRelationSeq, vs...))
+}
+
+// RelationSeqGT applies the GT predicate on the "relation_seq" field.
+func RelationSeqGT(v int64) predicate.User {
+	return predicate.User(sql.FieldGT(FieldRelationSeq, v))
+}
+
+// RelationSeqGTE applies the GTE predicate on the "relation_seq" field.
+func RelationSeqGTE(v int64) predicate.User {
+	return predicate.User(sql.FieldGTE(FieldRelationSeq, v))
+}
+
+// RelationSeqLT applies the LT predicate on the "relation_seq" field.
+func RelationSeqLT(v int64) predicate.User {
+	return predicate.User(sql.FieldLT(FieldRelationSeq, v))
+}
+
+// RelationSeqLTE applies the LTE predicate on the "relation_seq" field.
+func RelationSeqLTE(v int64) predicate.User {
+	return predicate.User(sql.FieldLTE(FieldRelationSeq, v))
 }
 
 // FollowerCountEQ applies the EQ predicate on the "follower_count" field.

@@ -106,7 +106,7 @@ func writePresent(ref *config.TypeReference, value string) string {
 		plain, dereference = pointer.Elem(), "*"
 	}
 	shortcuts := map[string]string{
-		"String string": "text", "ID string": "text", "ID id.Global": "global",
+		"String string": "text", "ID string": "text", "URL string": "text", "ID id.Global": "global",
 		"Int int": "integer", "Boolean bool": "boolean", "DateTime time.Time": "instant",
 	}
 	if method, ok := shortcuts[ref.Definition.Name+" "+types.TypeString(plain, (*types.Package).Name)]; ok {

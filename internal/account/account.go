@@ -1,37 +1,63 @@
-// Package account owns users, their handles, passwords and logins. A handle has
-// one owner whatever races or crashes, and no password or token is stored.
+// Package account owns users, their handles, phones, passwords and logins. A handle
+// or a number has one owner whatever races or crashes, and no password, code or token
+// is stored.
 package account
 
 import (
 	"context"
+	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/identity"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/outbox"
+	"github.com/kith/kith/internal/seal"
 	"github.com/kith/kith/internal/shard"
 )
 
+// Config is the operator's choices.
+type Config struct {
+	Passwords    *Passwords
+	RequirePhone bool
+	// PhoneRegion, if set, is whose numbers may be given without a country code.
+	PhoneRegion string
+	// Send texts a code, within a deadline of its own.
+	Send func(context.Context, Text) error
+	// LoginIdle is how long a login lasts unused.
+	LoginIdle time.Duration
+	// Provider is the app's own identity provider, or nil.
+	Provider *identity.Provider
+}
+
 // Service reads and changes accounts.
 type Service struct {
-	shards    *shard.Set
-	outbox    *outbox.Outbox
-	passwords *Passwords
-	logins    *cache.Table[storedLogin]
+	config     Config
+	shards     *shard.Set
+	outbox     *outbox.Outbox
+	codeKey    seal.Key
+	logins     *cache.Table[storedLogin]
+	identities *cache.Table[ent.Identity]
+	pollLogin  func(context.Context, id.ID) (*storedLogin, error)
+	pollUser   func(context.Context, id.ID) (*model.User, error)
 
-	// Users holds the profiles.
+	// Users holds the profiles, and the tombstones of deleted users.
 	Users *cache.Table[model.User]
 }
 
 // New returns the service.
-func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, passwords *Passwords) *Service {
+func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Service {
+	asIs := func(row *ent.Identity) (id.ID, *ent.Identity) { return row.ID, row }
 	return &Service{
-		shards: shards, outbox: o, passwords: passwords,
-		logins: cache.NewTable(c, cache.Login, shard.ByID(shards, readLogins, toLogin), func(*storedLogin) int { return 64 }),
-		Users:  cache.NewTable(c, cache.User, shard.ByID(shards, readUsers, toUser), userBytes),
+		config: config, shards: shards, outbox: o, codeKey: seal.Derive(shards.Secret(), "phone code"),
+		pollLogin:  shard.Shared(shards, shard.ByID(shards, readLogins, toLogin)),
+		pollUser:   shard.Shared(shards, shard.ByID(shards, readUsers, toUser)),
+		logins:     cache.NewTable(c, cache.Login, shard.ByID(shards, readLogins, toLogin), func(*storedLogin) int { return 96 }),
+		identities: cache.NewTable(c, cache.Identity, shard.ByID(shards, readIdentities, asIs), func(*ent.Identity) int { return 256 }),
+		Users:      cache.NewTable(c, cache.User, shard.ByID(shards, readUsers, toUser), userBytes),
 	}
 }
 
@@ -42,7 +68,8 @@ func readUsers(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.User, err
 func toUser(row *ent.User) (id.ID, *model.User) {
 	u := &model.User{
 		ID: row.ID, Handle: row.Handle, DisplayName: row.Handle, IsAdmin: row.IsAdmin,
-		Bio: row.Bio, Gender: row.Gender, Area: row.Area, BirthYear: row.BirthYear,
+		Bio: row.Bio, Gender: row.Gender, Area: row.Area, BirthYear: row.BirthYear, Phone: row.Phone, State: row.State,
+		IsPrivate: row.IsPrivate, FindableByPhone: row.FindableByPhone, HistoryWindow: row.HistoryWindow,
 	}
 	if row.DisplayName != nil {
 		u.DisplayName = *row.DisplayName
@@ -51,8 +78,8 @@ func toUser(row *ent.User) (id.ID, *model.User) {
 }
 
 func userBytes(u *model.User) int {
-	bytes := 96 + len(u.Handle) + len(u.DisplayName)
-	for _, optional := range []*string{u.Bio, u.Gender, u.Area} {
+	bytes := 128 + len(u.Handle) + len(u.DisplayName)
+	for _, optional := range []*string{u.Bio, u.Gender, u.Area, u.Phone} {
 		if optional != nil {
 			bytes += 16 + len(*optional)
 		}
@@ -66,67 +93,25 @@ func (s *Service) row(ctx context.Context, of id.ID) (*ent.User, error) {
 	return row, ent.MaskNotFound(err)
 }
 
-// Registration is what a new user gives.
-type Registration struct {
-	Handle      string
-	DisplayName *string
-	Password    string
-	UserAgent   string
-}
-
-// Register makes an account and returns a token for it. It fails with CONFLICT if
-// the handle is taken.
-func (s *Service) Register(ctx context.Context, r Registration) (token string, err error) {
-	profile := ProfileChange{
-		Handle:      model.Change[string]{Set: true, Value: &r.Handle},
-		DisplayName: model.Change[string]{Value: r.DisplayName},
-	}
-	if err := profile.check(s.shards.Now()); err != nil {
-		return "", err
-	}
-	hash, err := s.passwords.hash(ctx, "password", r.Password)
-	if err != nil {
-		return "", err
-	}
-	// The user takes the slot of their first handle, so that account, claim and
-	// login commit together.
-	handle := handleClaim(r.Handle)
-	err = retryClaimRaces(func() error {
-		stale, err := s.free(ctx, handle, 0)
-		if err != nil {
-			return err
-		}
-		return s.outbox.Write(ctx, handle.slot, func(ctx context.Context, tx *outbox.Tx) error {
-			newcomer := tx.NewID()
-			tx.Stale(cache.User.Of(newcomer), cache.FollowCounts.Of(newcomer))
-			if err := handle.take(ctx, tx.Tx, stale, newcomer, 0); err != nil {
-				return err
-			}
-			err := tx.User.Create().SetID(newcomer).SetSlot(tx.Slot).
-				SetHandle(r.Handle).SetNillableDisplayName(r.DisplayName).SetPasswordHash(hash).Exec(ctx)
-			if err == nil {
-				token, err = createLogin(ctx, tx.Tx, newcomer, r.UserAgent)
-			}
-			return err
-		})
-	})
-	return token, err
+// updateUser starts an update of a user that every server will see.
+func updateUser(tx *outbox.Tx, of id.ID) *ent.UserUpdate {
+	tx.Stale(cache.User.Of(of))
+	return tx.User.Update().Where(shard.Keyed(user.FieldID, of), user.StateNEQ(model.Deleted))
 }
 
 // SetAdmin grants or revokes the admin role.
 func (s *Service) SetAdmin(ctx context.Context, of id.ID, admin bool) error {
 	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-		tx.Stale(cache.User.Of(of))
-		return tx.User.Update().Where(shard.Keyed(user.FieldID, of)).SetIsAdmin(admin).Exec(ctx)
+		return updateUser(tx, of).SetIsAdmin(admin).Exec(ctx)
 	})
 }
 
-// Each calls visit with every user, a page at a time, until it fails.
+// Each calls visit with every active user, a page at a time, until it fails.
 func (s *Service) Each(ctx context.Context, visit func([]*model.User) error) error {
 	const pageSize = 20_000
 	for _, db := range s.shards.All() {
 		for after := id.ID(0); ; {
-			rows, err := db.User.Query().Where(user.IDGT(after)).Order(user.ByID()).Limit(pageSize).All(ctx)
+			rows, err := db.User.Query().Where(user.IDGT(after), user.State(model.Active)).Order(user.ByID()).Limit(pageSize).All(ctx)
 			if err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"bytes"
 	"context"
 	"errors"
 
@@ -8,27 +9,60 @@ import (
 
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/claim"
+	"github.com/kith/kith/ent/identity"
 	"github.com/kith/kith/ent/login"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/check/audit"
 	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/shard"
 )
 
 // Invariants returns what holds of the stored users, their claims and their logins.
 func (s *Service) Invariants() []audit.Invariant {
 	logins := audit.Rows{Table: audit.ByID(login.Table), Refs: []audit.Ref{{Column: login.FieldUserID, Tables: []string{user.Table}, SameSlot: true}}}
+	identities := audit.Rows{Table: audit.ByID(identity.Table), Refs: []audit.Ref{{Column: identity.FieldUserID, Tables: []string{user.Table}, SameSlot: true, Optional: true}}}
 	return []audit.Invariant{
 		{Name: "users", Check: audit.Rows{Table: audit.ByID(user.Table)}.Check},
 		{Name: "handles and phones", Check: s.checkClaims},
+		{Name: "search keys", Check: checkSearchKeys},
 		{Name: "logins", Check: logins.Check},
+		{Name: "identities", Check: identities.Check},
 	}
+}
+
+func checkSearchKeys(ctx context.Context, a *audit.Audit) error {
+	return a.Walk(ctx, audit.ByID(user.Table), func(ctx context.Context, page audit.Page) error {
+		users, err := page.DB.User.Query().Where(func(s *entsql.Selector) { s.Where(page.Predicate()) }).
+			Select(user.FieldSlot, user.FieldHandle, user.FieldHandleKey, user.FieldDisplayName, user.FieldNameKey).All(ctx)
+		for _, u := range users {
+			if err != nil || bytes.Equal(u.HandleKey, searchKey(&u.Handle)) && bytes.Equal(u.NameKey, searchKey(u.DisplayName)) {
+				continue
+			}
+			if a.Differs("users %d (%q) is searched by other names", u.ID, u.Handle); a.Repair {
+				err = a.Shards.Tx(ctx, u.Slot, func(ctx context.Context, tx *shard.Tx) error { return mendSearchKeys(ctx, tx, u.ID) })
+				a.Mended++
+			}
+		}
+		return err
+	})
+}
+
+func mendSearchKeys(ctx context.Context, tx *shard.Tx, of id.ID) error {
+	u, err := tx.User.Query().Where(shard.Keyed(user.FieldID, of), shard.Locked).Only(ctx)
+	if err != nil {
+		return err
+	}
+	return tx.User.Update().Where(shard.Keyed(user.FieldID, of)).SetHandleKey(searchKey(&u.Handle)).SetNameKey(searchKey(u.DisplayName)).Exec(ctx)
 }
 
 // checkClaims goes from users to claims only: a claim without its user is simply free.
 func (s *Service) checkClaims(ctx context.Context, a *audit.Audit) error {
 	return a.Walk(ctx, audit.ByID(user.Table), func(ctx context.Context, page audit.Page) error {
-		users, err := selectClaimants(ctx, page.DB, func(s *entsql.Selector) { s.Where(page.Predicate()) })
+		users, err := selectClaimants(ctx, page.DB, func(s *entsql.Selector) {
+			s.Where(entsql.And(page.Predicate(), entsql.NEQ(user.FieldState, model.Deleted)))
+		})
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -13,11 +14,13 @@ import (
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/shard"
 	"github.com/kith/kith/internal/text"
 )
 
-// A handle's claim and its user may be in different slots, so a rename has two
+// A claim and its user may be in different slots, so a rename or a new phone has two
 // steps: take the claim for the user's next claim_version, then move the user to
 // that version. A claim that its user's row does not bear out (an old handle, or
 // a rename that died half-way) is free for anyone, who first raises that user's
@@ -47,6 +50,13 @@ func (k claimKey) heldBy(u *ent.User) bool {
 	return u != nil && (handleClaim(u.Handle) == k || u.Phone != nil && phoneClaim(*u.Phone) == k)
 }
 
+func (k claimKey) errTaken(by *ent.User) error {
+	if by != nil && handleClaim(by.Handle) != k {
+		return &fault.Error{Code: fault.Conflict, Field: "phone", Message: "That number has an account. Log in to it, or use another number."}
+	}
+	return &fault.Error{Code: fault.Conflict, Field: "handle", Message: "That handle is taken. Choose another."}
+}
+
 // claimant returns the claim and the user whom it names; either may be nil.
 func (s *Service) claimant(ctx context.Context, key claimKey) (*ent.Claim, *ent.User, error) {
 	found, err := s.shards.For(key.slot).Claim.Query().Where(claim.Slot(key.slot), claim.ID(key.digest)).Only(ctx)
@@ -62,7 +72,11 @@ func (s *Service) byHandle(ctx context.Context, handle string) (*ent.User, error
 	if text.CheckHandle("handle", handle) != nil {
 		return nil, nil //nolint:nilerr // What cannot be a handle is nobody's.
 	}
-	key := handleClaim(handle)
+	return s.holder(ctx, handleClaim(handle))
+}
+
+// holder returns nil if nobody holds the claim.
+func (s *Service) holder(ctx context.Context, key claimKey) (*ent.User, error) {
 	_, named, err := s.claimant(ctx, key)
 	if !key.heldBy(named) {
 		return nil, err
@@ -91,6 +105,37 @@ func retryClaimRaces(attempt func() error) error {
 	return fault.Down(errClaimRace)
 }
 
+// claimFor takes the claims for a user who is in that state, and then runs the update
+// that finish returns, which has to bear them out.
+func (s *Service) claimFor(ctx context.Context, of id.ID, state model.State, keys []claimKey, finish func(context.Context, *outbox.Tx) (*ent.UserUpdate, error)) error {
+	return retryClaimRaces(func() error {
+		// The version is read before the claims, so that whoever takes one from this
+		// user afterwards has had to raise it.
+		before, err := s.row(ctx, of)
+		if before == nil || before.State != state {
+			return cmp.Or(err, errDeadToken())
+		}
+		for _, key := range keys {
+			stale, err := s.free(ctx, key, of)
+			if err == nil {
+				err = s.shards.Tx(ctx, key.slot, func(ctx context.Context, tx *shard.Tx) error {
+					return key.take(ctx, tx, stale, of, before.ClaimVersion+1)
+				})
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+			update, err := finish(ctx, tx)
+			if err != nil {
+				return err
+			}
+			return advanceClaimVersion(ctx, update, before)
+		})
+	})
+}
+
 // free makes sure that nobody else holds the claim or can come to, and returns the
 // row that take has to replace, if any.
 func (s *Service) free(ctx context.Context, key claimKey, forUser id.ID) (*ent.Claim, error) {
@@ -99,7 +144,7 @@ func (s *Service) free(ctx context.Context, key claimKey, forUser id.ID) (*ent.C
 	case err != nil || named == nil || named.ID == forUser:
 		return found, err
 	case key.heldBy(named):
-		return nil, &fault.Error{Code: fault.Conflict, Field: "handle", Message: "That handle is taken. Choose another."}
+		return nil, key.errTaken(named)
 	case named.ClaimVersion >= found.Version:
 		return found, nil
 	}

@@ -8,10 +8,12 @@ import (
 	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/identity"
 	"github.com/kith/kith/ent/login"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/importer/bulk"
+	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/shard"
 )
 
@@ -25,13 +27,18 @@ func fillAccounts(ctx context.Context, tx *shard.Tx, rows []*Imported) error {
 	if err != nil {
 		return err
 	}
+	guests, err := tx.Identity.Query().Where(shard.Keyed(identity.FieldUserID, usersOf(rows)...)).Select(identity.FieldUserID).Ints(ctx)
+	if err != nil {
+		return err
+	}
+	signedIn = append(signedIn, guests...)
 	users, changed := map[id.ID]*ent.User{}, map[id.ID]*ent.User{}
 	for _, u := range locked {
 		users[u.ID] = u
 	}
 	for _, row := range rows {
 		u := users[row.user]
-		if u == nil {
+		if u == nil || u.State == model.Deleted {
 			return errClaimRace
 		}
 		if err := row.fill(u, slices.Contains(signedIn, int(u.ID))); err != nil {
@@ -73,9 +80,9 @@ func (row *Imported) fill(u *ent.User, signedIn bool) error {
 func saveFilled(ctx context.Context, tx *shard.Tx, users []*ent.User) error {
 	return bulk.Insert(ctx, tx, users, func() *entsql.InsertBuilder {
 		return tx.SQL().Insert(user.Table).Columns(user.FieldID, user.FieldSlot, user.FieldHandle, user.FieldClaimVersion,
-			user.FieldDisplayName, user.FieldBio, user.FieldPhone, user.FieldPasswordHash).
+			user.FieldDisplayName, user.FieldNameKey, user.FieldBio, user.FieldPhone, user.FieldPasswordHash).
 			OnConflict(entsql.ConflictColumns(user.FieldID), entsql.ResolveWithNewValues())
 	}, func(u *ent.User) []any {
-		return []any{u.ID, u.Slot, u.Handle, u.ClaimVersion, u.DisplayName, u.Bio, u.Phone, u.PasswordHash}
+		return []any{u.ID, u.Slot, u.Handle, u.ClaimVersion, u.DisplayName, searchKey(u.DisplayName), u.Bio, u.Phone, u.PasswordHash}
 	})
 }

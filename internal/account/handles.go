@@ -99,11 +99,11 @@ func (s *Service) newcomers(ctx context.Context, handles []string, found map[str
 
 // insertNewcomers gives each user the slot of their handle, as Register does.
 func insertNewcomers(ctx context.Context, tx *shard.Tx, newcomers []*newcomer) error {
-	insert := tx.SQL().Insert(user.Table).Columns(user.FieldID, user.FieldSlot, user.FieldHandle)
+	insert := tx.SQL().Insert(user.Table).Columns(user.FieldID, user.FieldSlot, user.FieldHandle, user.FieldHandleKey)
 	bids := make([]*bid, len(newcomers))
 	for position, n := range newcomers {
 		n.user, bids[position] = tx.NewID(), &n.bid
-		insert.Values(n.user, tx.Slot, n.handle)
+		insert.Values(n.user, tx.Slot, n.handle, searchKey(&n.handle))
 	}
 	if err := takeAll(ctx, tx, bids); err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/internal/id"
@@ -38,7 +37,7 @@ type Imported struct {
 // unset. Nothing is invalidated.
 func (s *Service) Import(ctx context.Context, rows []*Imported) error {
 	for _, row := range rows {
-		row.Refusal = row.check(s.shards.Now())
+		row.Refusal = s.checkImported(row)
 	}
 	return retryClaimRaces(func() error {
 		phones, err := s.refuseTakenPhones(ctx, unrefused(rows))
@@ -60,18 +59,18 @@ func unrefused(rows []*Imported) []*Imported {
 	return slices.DeleteFunc(slices.Clone(rows), func(row *Imported) bool { return row.Refusal != nil })
 }
 
-// check also puts the phone in E.164.
-func (row *Imported) check(now time.Time) error {
+// checkImported also puts the phone in E.164.
+func (s *Service) checkImported(row *Imported) error {
 	err := ProfileChange{
 		Handle:      model.Change[string]{Set: true, Value: &row.Handle},
 		DisplayName: model.Change[string]{Value: given(row.DisplayName)},
 		Bio:         model.Change[string]{Value: given(row.Bio)},
-	}.check(now)
+	}.check(s.shards.Now())
 	if err == nil && row.PasswordHash != "" {
 		err = checkHash("password_hash", row.PasswordHash)
 	}
 	if err == nil && row.Phone != "" {
-		row.Phone, err = normalPhone("phone", row.Phone)
+		row.Phone, err = s.normalPhone(row.Phone)
 	}
 	return err
 }

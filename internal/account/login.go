@@ -4,58 +4,84 @@ import (
 	"context"
 	"crypto/subtle"
 	"strings"
+	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/login"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/shard"
-	"github.com/kith/kith/internal/text"
 )
 
-const maxUserAgentBytes = 255
+const (
+	maxUserAgentBytes = 255
+	maxDevices        = 1000
+)
 
-type storedLogin struct{ hash []byte }
+type storedLogin struct {
+	hash     []byte
+	lastSeen time.Time
+}
 
 func readLogins(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Login, error) {
 	return db.Login.Query().Where(shard.Keyed(login.FieldID, ids...)).All(ctx)
 }
 
-func toLogin(row *ent.Login) (id.ID, *storedLogin) { return row.ID, &storedLogin{row.TokenHash} }
-
-// Verify fails with UNAUTHENTICATED unless the token belongs to a live login.
-func (s *Service) Verify(ctx context.Context, snapshot *cache.Snapshot, token Token) error {
-	stored, err := s.logins.One(ctx, snapshot, token.Login)
-	if err == nil && (stored == nil || subtle.ConstantTimeCompare(stored.hash, token.hash[:]) != 1) {
-		return errDeadToken()
-	}
-	return err
+func toLogin(row *ent.Login) (id.ID, *storedLogin) {
+	return row.ID, &storedLogin{row.TokenHash, time.UnixMilli(row.LastSeenAt)}
 }
 
-// LogIn returns a new token. It fails alike, and as slowly, for a wrong password
-// and for an account that does not exist.
-func (s *Service) LogIn(ctx context.Context, handle, password, userAgent string) (string, error) {
-	if err := text.Characters(longestPassword).Check("password", password); err != nil {
-		return "", err
+// TouchInterval is how seldom a login's use is written down.
+func (s *Service) TouchInterval() time.Duration { return min(time.Hour, s.config.LoginIdle/10) }
+
+// Verify returns the token's user. It fails with UNAUTHENTICATED unless the login is
+// live and the account is in use.
+func (s *Service) Verify(ctx context.Context, snapshot *cache.Snapshot, token Token) (*model.User, error) {
+	if token.Login != 0 {
+		if err := s.verifyLogin(ctx, snapshot, token); err != nil {
+			return nil, err
+		}
 	}
-	found, err := s.byHandle(ctx, handle)
+	found, err := s.Users.One(ctx, snapshot, token.User)
+	if err == nil && (found == nil || found.State != model.Active) {
+		return nil, errDeadToken()
+	}
+	return found, err
+}
+
+func (s *Service) verifyLogin(ctx context.Context, snapshot *cache.Snapshot, token Token) error {
+	stored, err := s.logins.One(ctx, snapshot, token.Login)
 	if err != nil {
-		return "", err
+		return err
 	}
-	if found == nil {
-		found = &ent.User{}
+	if stored == nil || token.hash != nil && subtle.ConstantTimeCompare(stored.hash, token.hash) != 1 {
+		return errDeadToken()
 	}
-	matched, err := s.passwords.matches(ctx, password, found.PasswordHash)
-	if err != nil {
-		return "", err
+	switch idle := s.shards.Now().Sub(stored.lastSeen); {
+	case idle > s.config.LoginIdle:
+		return errDeadToken()
+	case idle >= s.TouchInterval():
+		// Should this fail, the request is still good, and the next one tries again.
+		_ = s.outbox.Write(ctx, token.Login.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+			tx.Stale(cache.Login.Of(token.Login))
+			return tx.Login.Update().Where(shard.Keyed(login.FieldID, token.Login)).SetLastSeenAt(tx.Began.UnixMilli()).Exec(ctx)
+		})
 	}
-	if !matched {
-		return "", fault.New(fault.InvalidCredentials, "The handle or the password is wrong.")
+	return nil
+}
+
+// HasEnded asks the database about a token that Verify has accepted. It is for all of a
+// server's sockets at once, which share their statements.
+func (s *Service) HasEnded(ctx context.Context, token Token) bool {
+	if token.Login != 0 {
+		stored, err := s.pollLogin(ctx, token.Login)
+		return err == nil && stored == nil
 	}
-	tokens, err := s.IssueTokens(ctx, []id.ID{found.ID}, userAgent)
-	return tokens[found.ID], err
+	found, err := s.pollUser(ctx, token.User)
+	return err == nil && (found == nil || found.State != model.Active)
 }
 
 // IssueTokens signs the users in without asking for proof.
@@ -85,7 +111,19 @@ func createLogin(ctx context.Context, tx *shard.Tx, of id.ID, userAgent string) 
 	bearer, token := newToken(of)
 	userAgent = strings.ToValidUTF8(userAgent[:min(len(userAgent), maxUserAgentBytes)], "")
 	return bearer, tx.Login.Create().SetID(token.Login).SetSlot(tx.Slot).SetUserID(of).
-		SetTokenHash(token.hash[:]).SetUserAgent(userAgent).SetCreatedAt(tx.Began.UnixMilli()).Exec(ctx)
+		SetTokenHash(token.hash).SetUserAgent(userAgent).SetLastSeenAt(tx.Began.UnixMilli()).Exec(ctx)
+}
+
+// Devices returns the user's live logins, the one last seen first.
+func (s *Service) Devices(ctx context.Context, of id.ID) ([]*model.Device, error) {
+	rows, err := s.shards.For(of.Slot()).Login.Query().
+		Where(shard.Keyed(login.FieldUserID, of), login.LastSeenAtGTE(s.shards.Now().Add(-s.config.LoginIdle).UnixMilli())).
+		Order(ent.Desc(login.FieldLastSeenAt, login.FieldID)).Limit(maxDevices).All(ctx)
+	devices := make([]*model.Device, len(rows))
+	for n, row := range rows {
+		devices[n] = &model.Device{ID: row.ID, UserAgent: given(row.UserAgent), LastSeenAt: time.UnixMilli(row.LastSeenAt)}
+	}
+	return devices, err
 }
 
 // LogOut ends one of the user's logins, and with it its subscriptions. It fails
@@ -103,5 +141,20 @@ func (s *Service) LogOut(ctx context.Context, of, ending id.ID) error {
 	if err == nil && deleted == 0 {
 		return fault.Missing("device")
 	}
+	return err
+}
+
+// endLogins runs the update of the user, and ends their logins but the one to keep,
+// those that are under way included.
+func endLogins(ctx context.Context, tx *outbox.Tx, of, keep id.ID, update *ent.UserUpdate) error {
+	if err := update.AddLoginEpoch(1).Exec(ctx); err != nil {
+		return err
+	}
+	ending, err := tx.Login.Query().Where(shard.Keyed(login.FieldUserID, of), login.IDNEQ(keep)).IDs(ctx)
+	if len(ending) == 0 {
+		return err
+	}
+	tx.Stale(cache.Login.OfEach(ending)...)
+	_, err = tx.Login.Delete().Where(shard.Keyed(login.FieldID, ending...)).Exec(ctx)
 	return err
 }

@@ -50,6 +50,18 @@ func (p *Passwords) hash(ctx context.Context, field, password string) (string, e
 	if uniseg.GraphemeClusterCount(password) < shortestPassword {
 		return "", fault.BadInput(field, "%s must have at least %d characters.", field, shortestPassword)
 	}
+	return p.create(ctx, password)
+}
+
+// upgrade returns a hash of today's kind for a password that matched the stored one.
+func (p *Passwords) upgrade(ctx context.Context, password, stored string) (string, error) {
+	if params, _, _, err := argon2id.DecodeHash(stored); err == nil && *params == *p.params {
+		return stored, nil
+	}
+	return p.create(ctx, password)
+}
+
+func (p *Passwords) create(ctx context.Context, password string) (string, error) {
 	if err := p.turns.Acquire(ctx, 1); err != nil {
 		return "", err
 	}

@@ -5,14 +5,11 @@ import (
 	"context"
 	"time"
 
-	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
-	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/outbox"
-	"github.com/kith/kith/internal/shard"
 	"github.com/kith/kith/internal/text"
 )
 
@@ -53,9 +50,13 @@ func checkGiven(field string, change model.Change[string], check func(field, tex
 	return check(field, *change.Value)
 }
 
-func (c ProfileChange) update(tx *outbox.Tx, of id.ID) *ent.UserUpdate {
-	tx.Stale(cache.User.Of(of))
-	update := tx.User.Update().Where(shard.Keyed(user.FieldID, of)).SetNillableHandle(c.Handle.Value)
+func (c ProfileChange) applyTo(update *ent.UserUpdate) *ent.UserUpdate {
+	if c.Handle.Value != nil {
+		update.SetHandle(*c.Handle.Value).SetHandleKey(searchKey(c.Handle.Value))
+	}
+	if c.DisplayName.Set || c.DisplayName.Value != nil {
+		update.SetNameKey(searchKey(c.DisplayName.Value))
+	}
 	apply(c.DisplayName, update.SetDisplayName, update.ClearDisplayName)
 	apply(c.Bio, update.SetBio, update.ClearBio)
 	apply(c.Gender, update.SetGender, update.ClearGender)
@@ -79,32 +80,11 @@ func (s *Service) UpdateProfile(ctx context.Context, of id.ID, change ProfileCha
 		return err
 	}
 	if change.Handle.Set {
-		return retryClaimRaces(func() error { return s.rename(ctx, of, change) })
+		return s.claimFor(ctx, of, model.Active, []claimKey{handleClaim(*change.Handle.Value)}, func(_ context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {
+			return change.applyTo(updateUser(tx, of)), nil
+		})
 	}
 	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-		return change.update(tx, of).Exec(ctx)
-	})
-}
-
-func (s *Service) rename(ctx context.Context, of id.ID, change ProfileChange) error {
-	// The version is read before the claim, so that whoever takes the claim from
-	// this user afterwards has had to raise it.
-	before, err := s.row(ctx, of)
-	if before == nil {
-		return cmp.Or(err, errDeadToken())
-	}
-	handle := handleClaim(*change.Handle.Value)
-	stale, err := s.free(ctx, handle, of)
-	if err != nil {
-		return err
-	}
-	err = s.shards.Tx(ctx, handle.slot, func(ctx context.Context, tx *shard.Tx) error {
-		return handle.take(ctx, tx, stale, of, before.ClaimVersion+1)
-	})
-	if err != nil {
-		return err
-	}
-	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-		return advanceClaimVersion(ctx, change.update(tx, of), before)
+		return change.applyTo(updateUser(tx, of)).Exec(ctx)
 	})
 }

@@ -12,16 +12,18 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/account"
-	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/erasure"
 	"github.com/kith/kith/internal/feed"
 	"github.com/kith/kith/internal/interaction"
 	"github.com/kith/kith/internal/live"
 	"github.com/kith/kith/internal/notification"
 	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/post"
+	"github.com/kith/kith/internal/presence"
 	"github.com/kith/kith/internal/relation"
 	"github.com/kith/kith/internal/shard"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/webhook"
 )
 
 const (
@@ -38,8 +40,11 @@ type App struct {
 	Gate   *view.Gate
 	Writer *graph.Compiled
 
-	hub     *live.Hub
-	options Options
+	hub      *live.Hub
+	webhooks *webhook.Client
+	erasures *erasure.Service
+	closers  []func()
+	options  Options
 }
 
 // Open connects to the stores, and migrates them if need be.
@@ -49,16 +54,15 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
+	if err := options.check(); err != nil {
+		return nil, err
+	}
 	shards, err := shard.Open(ctx, shard.Config{
 		MySQL: options.MySQL, Folder: options.Data,
 		Timeout: cmp.Or(options.StoreTimeout, defaultStoreTimeout), Now: options.Now, Observe: options.Observe,
 	})
 	if err != nil {
 		return nil, err
-	}
-	cursors, err := cursor.NewCodec(shards.Secret())
-	if err != nil {
-		return nil, errors.Join(err, shards.Close())
 	}
 	store, err := options.store(shards.Deployment())
 	if err != nil {
@@ -70,8 +74,9 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	a := &App{Shards: shards, Cache: cache.New(store, shards, options.CacheMB<<20, options.Log), Writer: &graph.Compiled{}, options: options}
 	a.Outbox = outbox.New(shards, a.Cache, options.Log)
 	a.hub = live.NewHub(a.Cache)
-	a.addFeatures()
-	a.Gate = view.NewGate(a.Features, a.Cache, a.hub, cursors)
+	if err := a.addFeatures(); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
 	return a, nil
 }
 
@@ -82,15 +87,42 @@ func (o Options) store(deployment string) (cache.Store, error) {
 	return cache.NewMemory(o.CacheMB << 19), nil
 }
 
-func (a *App) addFeatures() {
+func (a *App) addFeatures() (err error) {
 	o := a.options
-	a.Accounts = account.New(a.Shards, a.Cache, a.Outbox, account.NewPasswords(cmp.Or(o.PasswordMemory, account.PasswordMemory)))
-	a.Relations = relation.New(a.Shards, a.Cache, a.Outbox)
+	if a.webhooks, err = webhook.New(a.WebhookSecret()); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, a.webhooks.Close)
+	a.Accounts = account.New(a.accountConfig(), a.Shards, a.Cache, a.Outbox)
+	a.Relations = relation.New(a.Shards, a.Cache, a.Outbox, a.Accounts, o.Window)
 	a.Posts = post.New(a.Shards, a.Cache, a.Outbox, o.Window)
 	a.Interactions = interaction.New(a.Shards, a.Cache, a.Outbox, o.Window)
 	a.Feeds = feed.New(feed.Config{FanoutThreshold: o.FanoutThreshold, Window: o.Window}, a.Shards, a.Cache, a.Outbox, a.Posts, a.Relations)
 	a.Notifications = notification.New(a.Shards, a.Cache, a.Outbox)
+	a.Presence = presence.New(a.Cache, a.hub, a.Relations, o.Now)
+	a.addErasure()
+	a.Gate, err = view.NewGate(a.Features, a.Cache, a.hub, a.Shards.Secret(), o.Now)
+	return err
+}
+
+// addErasure lists all that holds rows of a user's.
+func (a *App) addErasure() {
+	a.Posts.OnErase(a.Interactions.EraseOn)
+	a.erasures = erasure.New(a.Shards, a.Outbox,
+		erasure.Step{Name: "claims", Run: a.Accounts.Erase},
+		erasure.Step{Name: "relations", Run: a.Relations.Erase},
+		erasure.Step{Name: "likes", Run: a.Interactions.EraseLikes},
+		erasure.Step{Name: "comments", Run: a.Interactions.EraseComments},
+		erasure.Step{Name: "posts", Run: a.Posts.Erase},
+		erasure.Step{Name: "notifications", Run: a.Notifications.Erase},
+		erasure.Step{Name: "feed", Run: a.Feeds.Erase},
+	)
 }
 
 // Close disconnects from the stores.
-func (a *App) Close() error { return errors.Join(a.Cache.Close(), a.Shards.Close()) }
+func (a *App) Close() error {
+	for _, closePart := range a.closers {
+		closePart()
+	}
+	return errors.Join(a.Cache.Close(), a.Shards.Close())
+}

@@ -6,6 +6,8 @@ import (
 	"io"
 	"sync"
 
+	"github.com/kith/kith/internal/account"
+	"github.com/kith/kith/internal/archive"
 	"github.com/kith/kith/internal/check"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/importer"
@@ -105,4 +107,13 @@ func (a *App) SetAdmin(ctx context.Context, handle string, admin bool) error {
 		}
 	}
 	return a.Outbox.Settle(ctx)
+}
+
+// Export writes a user's archive.
+func (a *App) Export(ctx context.Context, out io.Writer, handle string) error {
+	found, err := a.find(ctx, handle)
+	if err != nil {
+		return err
+	}
+	return archive.Write(ctx, out, a.Gate.LensOf(account.Vouched(found.ID, 0)))
 }

@@ -18,7 +18,20 @@ type Options struct {
 	FanoutThreshold int      `default:"5000" placeholder:"N" help:"From this many followers, an author's posts are fetched by readers and not pushed to them (default: 5000)."`
 	CacheMB         uint64   `name:"cache-mb" default:"160" placeholder:"N" help:"Megabytes of rows to keep in process; without --redis, half as many again for versions and inboxes (default: 160)."`
 
-	Tuning `kong:"-"`
+	AccountOptions `group:"Signing in"`
+	Tuning         `kong:"-"`
+}
+
+// AccountOptions are the flags that say how users sign in.
+type AccountOptions struct {
+	SMS           string        `name:"sms" default:"log" placeholder:"log|URL" help:"Where phone codes go: to the log, or by a signed POST to your gateway (default: log)."`
+	WebhookSecret string        `placeholder:"whsec_..." help:"What Kith signs its POSTs with. By default, the one that kith webhook-secret prints."`
+	RequirePhone  bool          `help:"Signing up needs a phone number and its code."`
+	PhoneRegion   string        `placeholder:"CODE" help:"The region, such as US or CN, whose numbers may be given without a country code."`
+	LoginIdle     time.Duration `default:"2160h" placeholder:"DURATION" help:"How long a login lasts unused (default: 2160h, which is 90 days)."`
+	JWKS          string        `name:"jwks-url" placeholder:"URL" help:"The keys of your own identity provider, whose JWTs then sign in."`
+	JWTIssuer     string        `name:"jwt-issuer" placeholder:"ISS" help:"The iss that those tokens must have."`
+	JWTAudience   string        `name:"jwt-audience" placeholder:"AUD" help:"The aud that those tokens must have."`
 }
 
 // Tuning is what commands and tests set, and operators do not. A zero field takes
@@ -41,6 +54,7 @@ type Tuning struct {
 // ServeOptions are the flags of a server.
 type ServeOptions struct {
 	Listen       string         `default:"127.0.0.1:8080" placeholder:"ADDRESS" help:"Where to serve (default: 127.0.0.1:8080)."`
+	PublicURL    string         `name:"public-url" placeholder:"URL" help:"How clients reach the server, for the addresses in its answers. By default, as each request did."`
 	AllowOrigin  []string       `placeholder:"ORIGIN" help:"Another origin whose pages may call the API, such as http://localhost:5173 or https://*.example.com."`
 	TrustedProxy []netip.Prefix `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed, such as 10.0.0.0/8."`
 	RateLimit    string         `enum:"on,off" default:"on" placeholder:"on|off" help:"Whether to limit rates (default: on)."`

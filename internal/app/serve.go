@@ -4,16 +4,19 @@ import (
 	"context"
 	"errors"
 	"net"
+	"net/http"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/archive"
 	"github.com/kith/kith/internal/httpapi"
 	"github.com/kith/kith/internal/playground"
 	"github.com/kith/kith/internal/ratelimit"
-	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/view"
 	"github.com/kith/kith/resolvers"
 )
 
@@ -24,6 +27,9 @@ const settleTimeout = 5 * time.Second
 // Serve answers on the listener until the context ends, and then stops gracefully.
 // It calls ready just before the first request can be answered.
 func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOptions, ready func()) error {
+	if options.PublicURL != "" && !isWebURL(options.PublicURL) {
+		return errors.New("--public-url looks like https://api.example.com")
+	}
 	unlock, err := a.excludeOtherCaches(ctx)
 	if err != nil {
 		return err
@@ -51,30 +57,6 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	return err
 }
 
-// excludeOtherCaches refuses a second server whose cache is its own: neither would
-// hear of the other's writes, and each would go on serving what was revoked.
-func (a *App) excludeOtherCaches(ctx context.Context) (unlock func(), err error) {
-	if a.options.ShareStore != nil {
-		return func() {}, nil
-	}
-	unlock, err = a.Shards.Lock(ctx, "server")
-	switch {
-	case errors.Is(err, shard.ErrLocked):
-		return nil, errors.New("a server without --redis is using this database; stop it, or give every server the same --redis")
-	case err != nil:
-		return nil, err
-	case a.options.Redis != "":
-		unlock()
-		return func() {}, nil
-	}
-	// A Redis that served this database before will not hear of what happens now.
-	if err := a.Shards.RaiseEpoch(ctx); err != nil {
-		unlock()
-		return nil, err
-	}
-	return unlock, nil
-}
-
 func (a *App) startBackground(ctx context.Context, running *sync.WaitGroup) {
 	_ = a.Cache.Renew(ctx) // Run reports a failure, and until it mends the database answers.
 	listening := make(chan struct{})
@@ -83,6 +65,7 @@ func (a *App) startBackground(ctx context.Context, running *sync.WaitGroup) {
 	running.Go(func() { a.Cache.Run(ctx) })
 	running.Go(func() { a.Outbox.Run(ctx) })
 	running.Go(func() { a.keepUp(ctx) })
+	running.Go(func() { a.Presence.Run(ctx) })
 	running.Go(a.Feeds.Relay(ctx, a.hub))
 }
 
@@ -99,6 +82,9 @@ func (a *App) httpServer(options ServeOptions, limiter *ratelimit.Limiter) *http
 	if !options.PlainExecutor {
 		extensions = append(extensions, a.Writer)
 	}
+	pages := http.NewServeMux()
+	pages.Handle("/", playground.Handler(playground.Options{Token: options.PlaygroundToken}))
+	pages.Handle("GET "+view.ArchivePath, archive.Handler(a.Gate, a.options.Log))
 	return httpapi.New(httpapi.Config{
 		Schema:     graph.NewExecutableSchema(graph.Config{Resolvers: root}),
 		Extensions: extensions,
@@ -106,7 +92,8 @@ func (a *App) httpServer(options ServeOptions, limiter *ratelimit.Limiter) *http
 			user, ended, err := a.Gate.WatchLogin(ctx, token)
 			return int64(user), ended, err
 		},
-		Playground:     playground.Handler(playground.Options{Token: options.PlaygroundToken}),
+		Pages:          pages,
+		PublicURL:      strings.TrimSuffix(options.PublicURL, "/"),
 		Ready:          a.Shards.Ping,
 		AllowedOrigins: options.AllowOrigin,
 		TrustedProxies: options.TrustedProxy,

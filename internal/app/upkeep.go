@@ -30,11 +30,11 @@ func (a *App) keepUp(ctx context.Context) {
 	}
 }
 
-// Upkeep is one round of a server's chores: it trims receipts, and holds a sample
+// Upkeep is one round of a server's chores: it trims what has lapsed, and holds a sample
 // of inboxes against the shards. It returns how many it had to repair, which
 // should stay zero.
 func (a *App) Upkeep(ctx context.Context) (repaired int, err error) {
-	trimErr := receipt.Trim(ctx, a.Shards)
+	trimErr := errors.Join(receipt.Trim(ctx, a.Shards), a.Accounts.Trim(ctx), a.erasures.SweepAgain(ctx))
 	sample, err := a.Feeds.Sample(ctx, auditSample)
 	if err != nil {
 		return 0, errors.Join(trimErr, err)

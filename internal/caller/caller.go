@@ -13,6 +13,8 @@ type Caller struct {
 	Token     string
 	Address   netip.Addr
 	UserAgent string
+	// Origin is how the client reaches this server, such as https://api.example.com.
+	Origin string
 }
 
 type contextKey struct{}

@@ -26,6 +26,13 @@ const (
 	Friends
 	Audience
 	Notifications
+	Search
+	Requesters
+	Blocked
+	Muted
+	HiddenFrom
+	Moves
+	Own
 )
 
 // Codec makes and reads one deployment's cursors.

@@ -47,6 +47,9 @@ func Seed(ctx context.Context, features view.Features, gate *view.Gate) (token s
 			return "", err
 		}
 	}
+	if err := s.Accounts.UpdatePrivacy(ctx, s.ids["ines"], account.PrivacyChange{IsPrivate: new(true)}); err != nil {
+		return "", err
+	}
 	for _, m := range members() {
 		for _, other := range m.follows {
 			if err := s.Relations.Act(ctx, s.as(m.handle), relation.Follow, s.ids[other]); err != nil {
@@ -65,7 +68,7 @@ func Seed(ctx context.Context, features view.Features, gate *view.Gate) (token s
 func (s seeder) as(handle string) *view.Lens { return s.gate.Lens(s.tokens[handle]) }
 
 func (s seeder) join(ctx context.Context, m member) (err error) {
-	s.tokens[m.handle], err = s.Accounts.Register(ctx, account.Registration{Handle: m.handle, DisplayName: &m.name, Password: Password, UserAgent: "demo"})
+	s.tokens[m.handle], err = s.Accounts.Register(ctx, account.Registration{Handle: m.handle, DisplayName: &m.name, Password: new(Password), UserAgent: "demo"})
 	if err != nil {
 		return err
 	}

@@ -18,14 +18,15 @@ type story struct {
 type remark struct{ author, text string }
 
 // members are made up. Ada, Grace and Linus are friends; Ada follows Noor, who does
-// not follow back; and 小林 follows Ada.
+// not follow back; and 小林 follows Ada. Inês is private, and has a request from 小林.
 func members() []member {
 	return []member{
 		{Handle, "Ada", "Demo account. Bakes, climbs, forgets umbrellas.", []string{"grace", "linus", "noor"}},
 		{"grace", "Grace", "Demo account. Grows tomatoes on a windy balcony.", []string{Handle, "linus", "noor"}},
 		{"linus", "Linus", "Demo account. Mends bicycles.", []string{Handle, "grace", "小林"}},
 		{"noor", "Noor", "Demo account. Walks the coast, one bay a week.", []string{"grace"}},
-		{"小林", "小林 🍵", "Demo account. Tea and trains.", []string{Handle, "linus"}},
+		{"小林", "小林 🍵", "Demo account. Tea and trains.", []string{Handle, "linus", "ines"}},
+		{"ines", "Inês", "Demo account, and a private one. Keeps bees.", []string{Handle}},
 	}
 }
 

@@ -74,8 +74,5 @@ func (s *Service) push(ctx context.Context, created post.Creation, followers mod
 	if err := s.cache.DeliverSoon(ctx, created.Author.Slot(), signals); err != nil || !followers.More {
 		return err
 	}
-	return s.outbox.Write(ctx, created.Author.Slot(), func(_ context.Context, tx *outbox.Tx) error {
-		continued.Emit(tx, remainder{created, followers.Entries[len(followers.Entries)-1].Position})
-		return nil
-	})
+	return continued.Send(ctx, s.outbox, created.Author.Slot(), remainder{created, followers.Entries[len(followers.Entries)-1].Position})
 }

@@ -15,6 +15,18 @@ func (s *Server) callerOf(r *http.Request) caller.Caller {
 		Token:     bearer.Token(r.Header.Get("Authorization")),
 		Address:   s.addressOf(r),
 		UserAgent: r.UserAgent(),
+		Origin:    s.originOf(r),
+	}
+}
+
+func (s *Server) originOf(r *http.Request) string {
+	switch {
+	case s.config.PublicURL != "":
+		return s.config.PublicURL
+	case r.Header.Get("X-Forwarded-Proto") == "https" && s.trusts(parseAddress(r.RemoteAddr)):
+		return "https://" + r.Host
+	default:
+		return "http://" + r.Host
 	}
 }
 

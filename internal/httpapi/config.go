@@ -21,8 +21,10 @@ type Config struct {
 	// returns the user's id and a channel that is closed when the login ends, and
 	// keeps watching until ctx is done. It fails with a *fault.Error.
 	SignIn func(ctx context.Context, token string) (user int64, ended <-chan struct{}, err error)
-	// Playground serves every path that is not the server's own.
-	Playground http.Handler
+	// Pages serves every path that is not the server's own.
+	Pages http.Handler
+	// PublicURL starts the addresses that answers hold. By default the request's own does.
+	PublicURL string
 	// Ready decides the answer of /readyz.
 	Ready func(context.Context) error
 	// AllowedOrigins are the other origins whose pages may call the API and open
@@ -48,8 +50,8 @@ type Timeouts struct {
 }
 
 func (c Config) withDefaults() Config {
-	if c.Playground == nil {
-		c.Playground = http.NotFoundHandler()
+	if c.Pages == nil {
+		c.Pages = http.NotFoundHandler()
 	}
 	if c.Ready == nil {
 		c.Ready = func(context.Context) error { return nil }

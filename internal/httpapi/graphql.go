@@ -2,9 +2,11 @@ package httpapi
 
 import (
 	"errors"
+	"io"
 	"net/http"
 	"os"
 
+	"github.com/99designs/gqlgen/graphql"
 	"github.com/gorilla/websocket"
 	"github.com/vektah/gqlparser/v2/ast"
 
@@ -22,14 +24,10 @@ func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx := caller.With(r.Context(), s.callerOf(r))
 	format := negotiate(r.Header.Values("Accept"))
-	request, status, err := s.readRequest(w, r)
-	if err != nil {
-		s.respond(w, format, status, s.runner.Refuse(err))
-		return
-	}
-
-	prepared, refusal := s.runner.Prepare(request)
+	prepared, status, refusal := s.prepare(w, r)
 	switch {
+	case status != 0:
+		s.respond(w, format, status, refusal)
 	case refusal != nil && format == eventStream:
 		s.hub.RefuseStream(w, refusal)
 	case refusal != nil:
@@ -49,29 +47,42 @@ func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// prepare returns the request's operation or its refusal, with a status if it is not even
+// a GraphQL request.
+func (s *Server) prepare(w http.ResponseWriter, r *http.Request) (prepared *operation.Operation, status int, refusal *graphql.Response) {
+	body := &rationedBody{ReadCloser: r.Body, places: s.largeBodies, patience: s.config.Timeouts.Read}
+	defer body.release()
+	request, status, err := s.readRequest(w, r, body)
+	if err != nil {
+		return nil, status, s.runner.Refuse(err)
+	}
+	prepared, refusal = s.runner.Prepare(request)
+	return prepared, 0, refusal
+}
+
 // readRequest returns the request, or an error and the status that goes with it.
-func (s *Server) readRequest(w http.ResponseWriter, r *http.Request) (request operation.Request, status int, err error) {
+func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, body io.ReadCloser) (request operation.Request, status int, err error) {
 	switch r.Method {
 	case http.MethodGet:
 		w.Header().Set("Cache-Control", "no-store")
 		request, err = operation.FromURL(r.URL.RawQuery)
 		return request, http.StatusBadRequest, err
 	case http.MethodPost:
-		return s.readBody(w, r)
+		return s.readBody(w, r, body)
 	default:
 		w.Header().Set("Allow", "GET, POST")
 		return request, http.StatusMethodNotAllowed, fault.BadInput("", "Send GraphQL requests by POST or GET.")
 	}
 }
 
-func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (request operation.Request, status int, err error) {
+func (s *Server) readBody(w http.ResponseWriter, r *http.Request, from io.ReadCloser) (request operation.Request, status int, err error) {
 	// A page of another origin can post a form or plain text unasked, but not JSON.
 	if !isJSON(r.Header.Get("Content-Type")) {
 		return request, http.StatusUnsupportedMediaType, fault.BadInput("", `Send the body as UTF-8 with the header "Content-Type: application/json".`)
 	}
 	body := s.buffers.get()
 	defer s.buffers.put(body)
-	_, err = body.ReadFrom(http.MaxBytesReader(w, r.Body, querysize.MaxBytes))
+	_, err = body.ReadFrom(http.MaxBytesReader(w, from, querysize.MaxBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return request, http.StatusRequestEntityTooLarge, querysize.TooManyBytes()
 	}

@@ -155,8 +155,8 @@ func TestOtherOriginsAreKeptOutUnlessAllowed(t *testing.T) {
 
 func TestRoutes(t *testing.T) {
 	w := start(t, httpapi.Config{
-		Playground: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "playground") }),
-		Ready:      func(context.Context) error { return errors.New(secret) },
+		Pages: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "playground") }),
+		Ready: func(context.Context) error { return errors.New(secret) },
 	})
 	equal(t, w.send("GET", "/", "").body, "playground")
 	equal(t, w.send("GET", "/assets/app.js", "").body, "playground")

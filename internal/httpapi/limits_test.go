@@ -66,7 +66,7 @@ func TestResponsesStopAt32MiBAsTheyAreWritten(t *testing.T) {
 	got := w.post("{" + aliases(20, mebibyte) + "self {" + aliases(500, mebibyte) + "}}")
 	equal(t, got.only(t, fault.LimitExceeded).Extensions.Limit, 32<<20)
 	equal(t, string(got.Data), "null")
-	equal(t, w.textsWritten.Load(), 31+32)
+	equal(t, w.textsWritten.Load(), 2*(31+20)+12) // A text is measured, and then written if it fits.
 }
 
 func TestEventsStopAt32MiBAsTheyAreResolved(t *testing.T) {

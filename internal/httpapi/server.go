@@ -21,13 +21,15 @@ import (
 const readyTimeout = 2 * time.Second
 
 // Server is the http.Handler of /graphql, /healthz and /readyz, and hands
-// every other path to the playground.
+// every other path to Config.Pages.
 type Server struct {
 	config  Config
 	runner  *operation.Runner
 	hub     *live.Hub
 	graphql http.Handler
 	buffers buffers
+	// largeBodies has a place for each large request that is being read or prepared.
+	largeBodies chan struct{}
 
 	stopping chan struct{}
 	// connections counts HTTP connections and sockets, of which http.Server loses track.
@@ -39,9 +41,10 @@ func New(config Config) *Server {
 	config = config.withDefaults()
 	origins := newOrigins(config.AllowedOrigins)
 	s := &Server{
-		config:   config,
-		runner:   operation.NewRunner(config.Schema, config.Extensions, config.Timeouts.Operation, config.Log),
-		stopping: make(chan struct{}),
+		config:      config,
+		runner:      operation.NewRunner(config.Schema, config.Extensions, config.Timeouts.Operation, config.Log),
+		stopping:    make(chan struct{}),
+		largeBodies: make(chan struct{}, maxLargeBodies),
 	}
 	s.hub = live.NewHub(live.Config{
 		Runner:         s.runner,
@@ -66,7 +69,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/readyz":
 		s.serveReady(w, r)
 	default:
-		s.config.Playground.ServeHTTP(w, r)
+		s.config.Pages.ServeHTTP(w, r)
 	}
 }
 

@@ -148,3 +148,22 @@ func TestTwentyFirstSocketClosesTheUsersOldest(t *testing.T) {
 		open.ask("{ whoami }")
 	}
 }
+
+func TestOpenOperationsShareABoundInBytes(t *testing.T) {
+	w := start(t, httpapi.Config{})
+	s := w.connect(modern, "ann")
+	padded := func(n int) string { return events + " # " + strconv.Itoa(n) + strings.Repeat("x", 1_000_000) }
+	for i := range 60 {
+		s.subscribe("shared"+strconv.Itoa(i), padded(0))
+	}
+	s.ask("{ whoami }")
+	equal(t, len(w.subscriptions), 60)
+	s = w.connect(modern, "ann")
+	for i := range 60 {
+		s.subscribe(strconv.Itoa(i), padded(i))
+	}
+	refusal, err := s.read()
+	must(t, err)
+	equal(t, refusal.Type, "error")
+	w.connect(modern, "bob").ask("{ whoami }")
+}

@@ -9,6 +9,8 @@ import (
 type column struct {
 	name     string
 	required bool
+	// guarded columns may be empty, but a row that ends before one has been cut short.
+	guarded bool
 }
 
 // columns are what one kind of record is built from.
@@ -17,6 +19,8 @@ type columns []column
 func required(name string) column { return column{name: name, required: true} }
 
 func optional(name string) column { return column{name: name} }
+
+func guarded(name string) column { return column{name: name, guarded: true} }
 
 func (cs columns) index(name string) int {
 	return slices.IndexFunc(cs, func(c column) bool { return c.name == name })

@@ -1,6 +1,9 @@
 package importfile
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Follow says that From follows To. Here and in the other records, Line is
 // where the row starts, and handles and ids are trimmed, a handle of its @ too.
@@ -65,7 +68,9 @@ func OpenUsers(path string, options Options) (*File[User], error) {
 
 // OpenPosts checks a CSV or JSON Lines file of posts.
 func OpenPosts(path string, options Options) (*File[Post], error) {
-	cs := columns{required("id"), required("author"), required("text"), required("created_at"), optional("audience")}
+	cs := columns{required("id"), required("author"), required("text"), required("created_at"),
+		// Ignoring one of these, or a row's missing end, would make a private post public.
+		guarded("audience"), guarded("visibility"), guarded("privacy")}
 	return open(path, options.DateOrder, cs.detect, func(r *row) Post {
 		return Post{
 			Line:      r.line,
@@ -73,7 +78,7 @@ func OpenPosts(path string, options Options) (*File[Post], error) {
 			Author:    r.handle("author"),
 			Text:      r.text("text"),
 			CreatedAt: r.time("created_at"),
-			Audience:  r.constant("audience"),
+			Audience:  cmp.Or(r.constant("audience"), r.constant("visibility"), r.constant("privacy")),
 		}
 	})
 }

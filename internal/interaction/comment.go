@@ -77,17 +77,29 @@ func (s *Service) AddComment(ctx context.Context, gate Gate, draft CommentDraft)
 			}
 			Commented.Emit(tx, NewComment{Comment: fresh, Author: author, Post: on.ID, PostAuthor: on.Author, Answered: answered})
 			tx.Signal(cache.PostComment.Of(on.ID), fresh)
-			err := tx.Comment.Create().SetID(fresh).SetSlot(tx.Slot).SetPostID(on.ID).SetAuthorID(author).
-				SetReplyToID(replyTo).SetText(draft.Text).Exec(ctx)
-			if err != nil {
+			if err := countComments(ctx, tx.Tx, on.ID, 1); err != nil {
 				return err
 			}
-			return countComments(ctx, tx.Tx, on.ID, 1)
+			return insertComment(ctx, tx.Tx, model.Comment{ID: fresh, Post: on.ID, Author: author, ReplyTo: replyTo, Text: draft.Text})
 		})
 		tx.Stale(cache.Comment.Of(created), cache.Post.Of(on.ID))
 		return err
 	})
 	return created, err
+}
+
+// insertComment runs under the post's lock, and so can tell for sure whether the comment
+// that it answers has been erased.
+func insertComment(ctx context.Context, tx *shard.Tx, c model.Comment) error {
+	if c.ReplyTo != 0 {
+		if exists, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldID, c.ReplyTo), shard.Locked).Exist(ctx); !exists {
+			return cmp.Or[error](err, fault.Missing("comment"))
+		}
+	}
+	tx.Queue(tx.SQL().Insert(comment.Table).
+		Columns(comment.FieldID, comment.FieldSlot, comment.FieldPostID, comment.FieldAuthorID, comment.FieldReplyToID, comment.FieldText).
+		Values(c.ID, tx.Slot, c.Post, c.Author, c.ReplyTo, c.Text))
+	return nil
 }
 
 func whomAnswered(ctx context.Context, gate Gate, on *model.Post, replyTo *id.ID) (id.ID, error) {
@@ -107,8 +119,13 @@ func whomAnswered(ctx context.Context, gate Gate, on *model.Post, replyTo *id.ID
 	return parent.Author, nil
 }
 
+// countComments fails if the post has been erased since the gate saw it.
 func countComments(ctx context.Context, tx *shard.Tx, on id.ID, added int) error {
-	return tx.Post.Update().Where(shard.Keyed(post.FieldID, on)).AddCommentCount(added).AddRevision(1).Exec(ctx)
+	changed, err := tx.Post.Update().Where(shard.Keyed(post.FieldID, on)).AddCommentCount(added).AddRevision(1).Save(ctx)
+	if err == nil && changed == 0 {
+		return fault.Missing("post")
+	}
+	return err
 }
 
 // DeleteComment erases a comment's text and takes it off its post, whose id it

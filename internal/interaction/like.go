@@ -8,6 +8,7 @@ import (
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/ent/like"
 	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/shard"
@@ -82,7 +83,9 @@ func (s *Service) commitVotes(ctx context.Context, subject Subject, votes []vote
 		}
 		tx.Stale(cache.Likes.OfEach(likers)...)
 		tx.Stale(cache.Likes.OfEach(unlikers)...)
-		countLikes(tx, subject, added, removed)
+		if exists, err := countLikes(ctx, tx, subject, added, removed); !exists {
+			return cmp.Or[error](err, fault.Missing("post"))
+		}
 		return nil
 	})
 }
@@ -123,13 +126,16 @@ func removeLikes(ctx context.Context, tx *shard.Tx, subject id.ID, users []id.ID
 	return tx.Like.Delete().Where(shard.Keyed(like.FieldSubjectID, subject), like.UserIDIn(users...)).Exec(ctx)
 }
 
-func countLikes(tx *outbox.Tx, subject Subject, added, removed int) {
+// countLikes finds out that the subject has been erased since the gate saw it.
+func countLikes(ctx context.Context, tx *outbox.Tx, subject Subject, added, removed int) (exists bool, err error) {
 	stale, update := cache.Post, tx.SQL().Update(post.Table).Add(post.FieldRevision, 1)
 	if subject.Comment != 0 {
 		stale, update = cache.Comment, tx.SQL().Update(comment.Table)
 	}
-	tx.Stale(stale.Of(subject.id()))
-	if added > 0 || removed > 0 {
-		tx.Queue(update.Add(post.FieldLikeCount, added-removed).Where(shard.KeyedBy(post.FieldID, subject.id())))
+	if tx.Stale(stale.Of(subject.id())); added == 0 && removed == 0 {
+		return true, nil
 	}
+	changed, err := tx.Exec(ctx, update.Add(post.FieldLikeCount, added-removed).Where(shard.KeyedBy(post.FieldID, subject.id())))
+	// MySQL does not count a row that stays as it was; but then a like was there to remove.
+	return err == nil && (changed == 1 || removed > 0), err
 }

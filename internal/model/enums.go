@@ -55,11 +55,13 @@ type NotificationKind string
 
 // The kinds, as the API and the database spell them.
 const (
-	PostLiked      NotificationKind = "POST_LIKED"
-	PostCommented  NotificationKind = "POST_COMMENTED"
-	CommentLiked   NotificationKind = "COMMENT_LIKED"
-	CommentReplied NotificationKind = "COMMENT_REPLIED"
-	Followed       NotificationKind = "FOLLOWED"
+	PostLiked       NotificationKind = "POST_LIKED"
+	PostCommented   NotificationKind = "POST_COMMENTED"
+	CommentLiked    NotificationKind = "COMMENT_LIKED"
+	CommentReplied  NotificationKind = "COMMENT_REPLIED"
+	Followed        NotificationKind = "FOLLOWED"
+	FollowRequested NotificationKind = "FOLLOW_REQUESTED"
+	FollowAccepted  NotificationKind = "FOLLOW_ACCEPTED"
 )
 
 // IsLike reports whether the notification's cause is a like.
@@ -70,7 +72,7 @@ func (k NotificationKind) MarshalGQL(w io.Writer) { writeEnum(w, k) }
 
 // UnmarshalGQL reads the value.
 func (k *NotificationKind) UnmarshalGQL(value any) error {
-	return readEnum(k, "kinds", value, PostLiked, PostCommented, CommentLiked, CommentReplied, Followed)
+	return readEnum(k, "kinds", value, PostLiked, PostCommented, CommentLiked, CommentReplied, Followed, FollowRequested, FollowAccepted)
 }
 
 func writeEnum[E ~string](w io.Writer, value E) {

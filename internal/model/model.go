@@ -18,8 +18,24 @@ type User struct {
 	Gender      *string
 	Area        *string
 	BirthYear   *int
+	Phone       *string
+	State       State
 	IsAdmin     bool
+
+	IsPrivate       bool
+	FindableByPhone bool
+	HistoryWindow   HistoryWindow
 }
+
+// State says whether an account is in use. The values are stored.
+type State uint8
+
+// The states. An account that is still being made is Deleted too.
+const (
+	Active State = iota
+	Suspended
+	Deleted
+)
 
 // FollowCounts are the sizes of a user's two lists.
 type FollowCounts struct {

@@ -3,18 +3,21 @@ package model
 // Standing is how one user stands to another. The bits are stored.
 type Standing uint16
 
-// FollowedBy is the lowest bit because it is the only one that, alone, changes
-// nothing that its owner may see: "standing > FollowedBy" is one index range
-// that leaves out any number of fans.
+// The two lowest bits exclude each other, and are the only ones that, alone, change
+// nothing that their owner may see: "standing > Fan" is one index range that leaves
+// out any number of fans. The three highest each make a list, which is such a range too.
 const (
 	FollowedBy Standing = 1 << iota
+	RequestedBy
 	Following
-	Blocking
+	Requesting
 	BlockedBy
-	Hiding
 	HiddenBy
+	Hiding
 	Muting
+	Blocking
 
+	Fan     = RequestedBy
 	Friends = Following | FollowedBy
 )
 

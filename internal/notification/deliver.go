@@ -38,7 +38,7 @@ func (s *Service) onCommented(ctx context.Context, c interaction.NewComment) err
 }
 
 func (s *Service) onRelationChanged(ctx context.Context, change relation.Change) error {
-	return s.notify(ctx, change.Followed, model.Notification{Kind: model.Followed}, change.Follower)
+	return s.notify(ctx, change.Other, model.Notification{Kind: change.News}, change.Actor)
 }
 
 // notify tells the recipient, if there is one, what each of the actors but

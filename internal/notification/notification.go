@@ -26,11 +26,13 @@ type Service struct {
 	shards     *shard.Set
 	cache      *cache.Cache
 	deliveries *batch.Group[id.ID, []model.Notification]
+	latest     func(context.Context, id.ID) (*ent.User, error)
 }
 
 // New returns the service.
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Service {
 	s := &Service{shards: shards, cache: c}
+	s.latest = shard.Shared(shards, shard.ByID(shards, readLatest, func(u *ent.User) (id.ID, *ent.User) { return u.ID, u }))
 	s.deliveries = batch.New(causesPerCommit, s.store)
 	interaction.Liked.Background(o, s.onLiked)
 	interaction.Commented.Background(o, s.onCommented)
@@ -101,9 +103,15 @@ func (s *Service) Unread(ctx context.Context, recipient id.ID, kinds Kinds, newe
 
 // Latest returns the last number given to one of the recipient's notifications.
 func (s *Service) Latest(ctx context.Context, recipient id.ID) (id.ID, error) {
-	latest, err := s.shards.For(recipient.Slot()).User.Query().
-		Where(shard.Keyed(user.FieldID, recipient)).Select(user.FieldNotificationSeq).Int(ctx)
-	return id.ID(latest), err
+	found, err := s.latest(ctx, recipient)
+	if found == nil {
+		return 0, err
+	}
+	return id.ID(found.NotificationSeq), nil
+}
+
+func readLatest(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.User, error) {
+	return db.User.Query().Where(shard.Keyed(user.FieldID, ids...)).Select(user.FieldNotificationSeq).All(ctx)
 }
 
 // MarkRead marks the recipient's notifications up to and including a number.

@@ -24,6 +24,9 @@ const (
 	// handlerTimeout bounds one run of an event's handlers.
 	handlerTimeout = 20 * time.Second
 	queueLength    = 4096
+	// backPressure is how long a writer waits for room in the queue, so that writers
+	// slow down to the workers' pace and the table does not grow without end.
+	backPressure = time.Second
 )
 
 // Outbox writes events and runs their handlers.
@@ -129,7 +132,7 @@ func (o *Outbox) start(ctx context.Context, j *job) error {
 	}
 	select {
 	case o.queue <- j:
-	default:
+	case <-time.After(backPressure):
 		o.release(j.id, false) // The row keeps it until a worker has time.
 	}
 	return nil

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+
+	"github.com/kith/kith/internal/id"
 )
 
 // Topic names a kind of event. Events outlast upgrades, so a topic's name and the
@@ -20,6 +22,14 @@ func (t Topic[Payload]) Emit(tx *Tx, payload Payload) {
 	}
 	tx.job.topic = string(t)
 	tx.job.payload, tx.err = json.Marshal(payload)
+}
+
+// Send stores the event in a transaction of its own. It is how long work goes on.
+func (t Topic[Payload]) Send(ctx context.Context, o *Outbox, slot id.Slot, payload Payload) error {
+	return o.Write(ctx, slot, func(_ context.Context, tx *Tx) error {
+		t.Emit(tx, payload)
+		return nil
+	})
 }
 
 // Inline adds a handler that finishes before the write answers.

@@ -85,7 +85,7 @@ func TestExamplesComeInOrderWithTheirVariables(t *testing.T) {
 		}
 		names = append(names, example.Name)
 	}
-	if got := strings.Join(names, " "); got != "feed viewer post live notifications profile like+variables register+variables" {
+	if got := strings.Join(names, " "); got != "feed viewer post live notifications profile like+variables register+variables people" {
 		t.Errorf("got %s", got)
 	}
 }

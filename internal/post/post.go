@@ -17,8 +17,9 @@ import (
 
 // Service reads and changes posts.
 type Service struct {
-	shards *shard.Set
-	outbox *outbox.Outbox
+	shards     *shard.Set
+	outbox     *outbox.Outbox
+	dependents []Dependent
 
 	// Posts holds the posts with their counts.
 	Posts *cache.Table[model.Post]

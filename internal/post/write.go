@@ -121,10 +121,16 @@ func (s *Service) Update(ctx context.Context, gate Gate, edit Edit) error {
 		}
 		audience := *cmp.Or(edit.Audience, &row.Audience)
 		update.SetAudience(audience)
+		stored := id.Unpack(row.Listed)
+		if audience == model.AudienceSelectedFriends && row.Audience != audience {
+			// A list that kept someone out must not let them in where the author cannot see it.
+			stored = slices.DeleteFunc(stored, func(user id.ID) bool { return !privacy.ListsUser(circle[user]) })
+			update.SetListed(id.Pack(stored))
+		}
 		if edit.Listed == nil {
 			return nil
 		}
-		listed, err := replaceList(audience, id.Unpack(row.Listed), edit.Listed, circle)
+		listed, err := replaceList(audience, stored, edit.Listed, circle)
 		update.SetListed(listed)
 		return err
 	})

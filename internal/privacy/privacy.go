@@ -3,35 +3,72 @@
 package privacy
 
 import (
+	"time"
+
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
 )
 
+// Viewer is who looks, and when.
+type Viewer struct {
+	ID  id.ID
+	Now time.Time
+}
+
 // SeesPost decides by the first line that applies; docs/privacy.md has the table.
-func SeesPost(viewer id.ID, post *model.Post, toAuthor model.Standing) bool {
+func SeesPost(viewer Viewer, post *model.Post, author *model.User, toAuthor model.Standing) bool {
 	switch {
-	case post.Deleted:
+	case post.Deleted, !Present(author):
 		return false
-	case post.Author == viewer:
+	case post.Author == viewer.ID:
 		return true
 	case ShutOut(toAuthor):
+		return false
+	case post.ID < HistoryStart(viewer, author):
 		return false
 	}
 	friends := toAuthor.Has(model.Friends)
 	switch post.Audience {
 	case model.AudiencePublic:
-		return true
+		return OpenTo(viewer.ID, author, toAuthor)
 	case model.AudienceFollowers:
 		return toAuthor.Has(model.Following)
 	case model.AudienceFriends:
 		return friends
 	case model.AudienceSelectedFriends:
-		return friends && post.Lists(viewer)
+		return friends && post.Lists(viewer.ID)
 	case model.AudienceFriendsExcept:
-		return friends && !post.Lists(viewer)
+		return friends && !post.Lists(viewer.ID)
 	default:
 		return false
 	}
+}
+
+// Present reports whether an account, which may be nil, exists for anyone.
+func Present(user *model.User) bool { return user != nil && user.State == model.Active }
+
+// HistoryStart returns the id below which the viewer sees none of an author's posts.
+func HistoryStart(viewer Viewer, author *model.User) id.ID {
+	if length := author.HistoryWindow.Length(); length != 0 && author.ID != viewer.ID {
+		return id.First(viewer.Now.Add(-length))
+	}
+	return 0
+}
+
+// OpenTo reports whether an account's lists and public posts are not kept from the viewer
+// by its being private.
+func OpenTo(viewer id.ID, user *model.User, toUser model.Standing) bool {
+	return !user.IsPrivate || user.ID == viewer || toUser.Has(model.Following)
+}
+
+// SeesPresence reports whether the viewer may know if a user is online.
+func SeesPresence(viewer, user id.ID, toUser model.Standing) bool {
+	return user == viewer || toUser.Has(model.Friends)
+}
+
+// Suggestible reports whether a user is one whom the viewer has yet to make up their mind on.
+func Suggestible(toUser model.Standing) bool {
+	return ListsUser(toUser) && !toUser.HasAny(model.Following|model.Requesting|model.Muting)
 }
 
 // ShutOut reports whether the viewer sees none of an author's posts at all.

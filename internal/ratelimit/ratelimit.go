@@ -84,15 +84,16 @@ func (l *Limiter) ChargeAddress(ctx context.Context, from netip.Addr, fields int
 	return l.charge(ctx, bucketOf(from, "fields"), l.address, fields, "requests from this address")
 }
 
-// ChargeSignUp charges an address for making an account.
+// ChargeSignUp charges an address for making an account, or for a text.
 func (l *Limiter) ChargeSignUp(ctx context.Context, from netip.Addr) error {
 	return l.charge(ctx, bucketOf(from, "sign in"), l.signIn, 1, "attempts to sign up or in from this address")
 }
 
-// ChargeSignIn charges an address for trying a password. No bucket belongs to the
-// account alone, or a stranger could lock its owner out.
+// ChargeSignIn charges an address for trying a code, or the password of the account
+// that identifier names. No bucket belongs to the account alone,
+// or a stranger could lock its owner out.
 func (l *Limiter) ChargeSignIn(ctx context.Context, from netip.Addr, identifier string) error {
-	if err := l.ChargeSignUp(ctx, from); err != nil || len(identifier) > longestIdentifier {
+	if err := l.ChargeSignUp(ctx, from); err != nil || identifier == "" || len(identifier) > longestIdentifier {
 		return err
 	}
 	return l.charge(ctx, bucketOf(from, "guess "+text.Fold(identifier)), l.guess, 1, "attempts to sign in to this account from this address")

@@ -21,7 +21,6 @@ const (
 	field         = "idempotencyKey"
 	keyCharacters = 256
 	lifetime      = 48 * time.Hour
-	trimSize      = 1000
 )
 
 // Attempt is one try at creating something.
@@ -72,17 +71,5 @@ func digest(of []byte) string {
 
 // Trim deletes the receipts that have outlived their promise.
 func Trim(ctx context.Context, shards *shard.Set) error {
-	old := receipt.ResultIDLT(id.First(shards.Now().Add(-lifetime)))
-	for _, db := range shards.All() {
-		for deleted := trimSize; deleted == trimSize; {
-			keys, err := db.Receipt.Query().Where(old).Limit(trimSize).IDs(ctx)
-			if err == nil {
-				deleted, err = db.Receipt.Delete().Where(old, receipt.IDIn(keys...)).Exec(ctx)
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return shards.Trim(ctx, receipt.Table, receipt.FieldResultID, int64(id.First(shards.Now().Add(-lifetime))))
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/kith/kith/internal/shard"
 )
 
-// MaxFollowing is how many accounts one user may follow. Follows that race may
+// MaxFollowing is how many accounts one user may follow or have asked to. Follows that race may
 // pass it by a few.
 const MaxFollowing = 5000
 
@@ -23,21 +23,22 @@ const Changed outbox.Topic[Change] = "relation.changed"
 // Change is a pair after an action.
 type Change struct {
 	Pair Pair `json:"pair"`
-	// Follower and Followed are set if the action began a follow.
-	Follower id.ID `json:"follower,omitempty"`
-	Followed id.ID `json:"followed,omitempty"`
+	// Actor, Other and News are set if the action is one that Other is told of.
+	Actor id.ID                  `json:"actor,omitempty"`
+	Other id.ID                  `json:"other,omitempty"`
+	News  model.NotificationKind `json:"news,omitempty"`
 }
 
 // Gate is the acting user's sight.
 type Gate interface {
 	ViewerID(context.Context) (id.ID, error)
-	// Exists reports whether there is such a user, even one who blocks the viewer.
-	Exists(ctx context.Context, user id.ID) (bool, error)
+	// Account returns a user as stored, even one who blocks the viewer, or nil.
+	Account(ctx context.Context, user id.ID) (*model.User, error)
 	Circle(context.Context) (Circle, error)
 }
 
 // Act does the action to the other user, and may be repeated. A user who blocks
-// the actor is NOT_FOUND, except to Block and Unblock.
+// the actor, or is suspended, is NOT_FOUND, except to Block and Unblock.
 func (s *Service) Act(ctx context.Context, gate Gate, action Action, other id.ID) error {
 	actor, err := gate.ViewerID(ctx)
 	if err != nil {
@@ -46,52 +47,75 @@ func (s *Service) Act(ctx context.Context, gate Gate, action Action, other id.ID
 	if other == actor {
 		return errOneself()
 	}
-	if exists, err := gate.Exists(ctx, other); !exists {
+	target, err := gate.Account(ctx, other)
+	if target == nil || target.State == model.Deleted || target.State == model.Suspended && action != Block && action != Unblock {
 		return cmp.Or[error](err, fault.Missing("user"))
 	}
 	circle, err := gate.Circle(ctx)
 	if err != nil {
 		return err
 	}
-	atLimit := action == Follow && circle.following() >= MaxFollowing
-	between := strangers(actor, other)
-	return s.outbox.Write(ctx, between.slot(), func(ctx context.Context, tx *outbox.Tx) error {
-		return act(ctx, tx, between, actor, action, atLimit)
-	})
+	if action == Follow && !circle[other].HasAny(wanting|model.Blocking|model.BlockedBy) && circle.following() >= MaxFollowing {
+		return errAtLimit()
+	}
+	if action == Follow && target.IsPrivate {
+		action = request
+	}
+	change, err := s.change(ctx, actor, other, func(p *Pair, now id.ID) error { return p.apply(actor, action, now) })
+	if err == nil && change.News == model.Followed {
+		return s.demoteIfPrivate(ctx, change)
+	}
+	return err
 }
 
-func act(ctx context.Context, tx *outbox.Tx, between Pair, actor id.ID, action Action, atLimit bool) error {
-	before, err := lockPair(ctx, tx.Tx, between)
-	if err != nil {
-		return err
-	}
-	change := Change{Pair: before}
-	if err := change.Pair.apply(actor, action, tx.NewID()); err != nil {
-		return err
-	}
-	if change.Pair != before {
-		if action == Follow {
-			if atLimit {
-				return errAtLimit()
-			}
-			_, other := before.from(actor)
-			change.Follower, change.Followed = actor, other.User
-		}
-		change.Pair.Version++
-		if err := savePair(ctx, tx.Tx, change.Pair); err != nil {
+// change lets edit alter the locked pair. now is an id with which to order a new follow.
+func (s *Service) change(ctx context.Context, actor, other id.ID, edit func(p *Pair, now id.ID) error) (change Change, err error) {
+	between := strangers(actor, other)
+	err = s.outbox.Write(ctx, between.slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		before, err := lockPair(ctx, tx.Tx, between)
+		if err != nil {
 			return err
 		}
+		change = Change{Pair: before}
+		if err := edit(&change.Pair, tx.NewID()); err != nil {
+			return err
+		}
+		if change.News = news(before.standing(actor), change.Pair.standing(actor)); change.News != "" {
+			change.Actor, change.Other = actor, other
+		}
+		staleSides(tx, before, change.Pair)
+		if change.Pair != before {
+			change.Pair.Version++
+			err = savePair(ctx, tx.Tx, change.Pair)
+		}
+		Changed.Emit(tx, change)
+		return err
+	})
+	return change, err
+}
+
+func news(before, after model.Standing) model.NotificationKind {
+	switch after &^ before {
+	case model.Following:
+		return model.Followed
+	case model.Requesting:
+		return model.FollowRequested
+	case model.FollowedBy:
+		return model.FollowAccepted
+	default:
+		return ""
 	}
-	Changed.Emit(tx, change)
-	for _, side := range between.Sides {
+}
+
+func staleSides(tx *outbox.Tx, before, after Pair) {
+	for _, side := range before.Sides {
 		tx.Stale(cache.FollowCounts.Of(side.User))
 		// A fan who comes or goes is in no circle, and must not cost a famous user
 		// their inbox. An action that changed nothing may be any action's retry.
-		if change.Pair == before || max(before.standing(side.User), change.Pair.standing(side.User)) > model.FollowedBy {
+		if after == before || max(before.standing(side.User), after.standing(side.User)) > model.Fan {
 			tx.Stale(cache.Circle.Of(side.User))
 		}
 	}
-	return nil
 }
 
 func errOneself() error { return fault.BadInput("userId", "userId is your own. Name another user.") }

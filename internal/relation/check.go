@@ -7,6 +7,7 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/pair"
 	"github.com/kith/kith/ent/relation"
+	"github.com/kith/kith/ent/relationchange"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/check/audit"
 	"github.com/kith/kith/internal/id"
@@ -30,6 +31,9 @@ func Invariants() []audit.Invariant {
 		Table: pairTable(), Slot: func(users []id.ID) id.Slot { return key{users[0], users[1]}.pairSlot() },
 		Refs: []audit.Ref{{Column: pair.FieldLowID, Tables: []string{user.Table}}, {Column: pair.FieldHighID, Tables: []string{user.Table}}},
 	}
+	changes := audit.Rows{Table: audit.ByID(relationchange.Table), Refs: []audit.Ref{
+		{Column: relationchange.FieldOwnerID, Tables: []string{user.Table}, SameSlot: true},
+	}}
 	return []audit.Invariant{
 		{Name: "pairs", Check: pairs.Check},
 		{Name: "relations", Check: audit.Rows{Table: copyTable()}.Check},
@@ -37,6 +41,7 @@ func Invariants() []audit.Invariant {
 		{Name: "the pair of each copy", Check: checkOrphans},
 		{Name: "follower counts", Check: listCount(user.FieldFollowerCount, model.FollowedBy).Check},
 		{Name: "following counts", Check: listCount(user.FieldFollowingCount, model.Following).Check},
+		{Name: "relation changes", Check: changes.Check},
 	}
 }
 

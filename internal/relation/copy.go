@@ -25,7 +25,11 @@ func (s *Service) copyPair(ctx context.Context, change Change) error {
 	for _, side := range change.Pair.Sides {
 		both.Go(func() error {
 			return s.shards.Tx(ctx, side.User.Slot(), func(ctx context.Context, tx *shard.Tx) error {
-				return storeCopies(ctx, tx, []*ent.Relation{change.Pair.copyFor(side.User)})
+				moves, err := storeCopies(ctx, tx, []*ent.Relation{change.Pair.copyFor(side.User)})
+				if err != nil {
+					return err
+				}
+				return s.log(ctx, tx, side.User, moves)
 			})
 		})
 	}
@@ -34,30 +38,53 @@ func (s *Service) copyPair(ctx context.Context, change Change) error {
 
 // storeCopies ignores a copy that is not newer than the stored one, and moves the
 // owners' counts in the same transaction, so that they always equal the lists.
-func storeCopies(ctx context.Context, tx *shard.Tx, copies []*ent.Relation) error {
+// It returns who joined and left those lists.
+func storeCopies(ctx context.Context, tx *shard.Tx, copies []*ent.Relation) (moves []Move, err error) {
 	stored, err := lockCopies(ctx, tx, keysOf(copies, copyKey))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var newer []*ent.Relation
 	following, followers := bulk.Counts{}, bulk.Counts{}
 	for _, fresh := range copies {
-		if old := cmp.Or(stored[copyKey(fresh)], &ent.Relation{}); old.Version < fresh.Version {
-			newer = append(newer, fresh)
-			following[fresh.OwnerID] += moved(old, fresh, model.Following)
-			followers[fresh.OwnerID] += moved(old, fresh, model.FollowedBy)
+		old := cmp.Or(stored[copyKey(fresh)], &ent.Relation{})
+		if old.Version >= fresh.Version {
+			continue
 		}
+		newer = append(newer, placed(tx, fresh, old))
+		note := func(list model.RelationList, bit model.Standing, counts bulk.Counts) {
+			if by := moved(old, fresh, bit); by != 0 {
+				counts[fresh.OwnerID] += by
+				moves = append(moves, Move{owner: fresh.OwnerID, List: list, User: fresh.OtherID, Joined: by > 0})
+			}
+		}
+		note(model.FollowingList, model.Following, following)
+		note(model.FollowersList, model.FollowedBy, followers)
 	}
 	if len(newer) == 0 {
-		return nil
+		return nil, nil
 	}
-	if _, err := tx.Exec(ctx, upsertCopies(tx, newer...)); err != nil {
-		return err
-	}
+	tx.Queue(upsertCopies(tx, newer...))
 	if err := following.Add(ctx, tx, user.Table, user.FieldFollowingCount); err != nil {
-		return err
+		return nil, err
 	}
-	return followers.Add(ctx, tx, user.Table, user.FieldFollowerCount)
+	return moves, followers.Add(ctx, tx, user.Table, user.FieldFollowerCount)
+}
+
+// placed gives a copy its places in the lists that only its owner has, and that the
+// pair therefore does not order.
+func placed(tx *shard.Tx, fresh, old *ent.Relation) *ent.Relation {
+	place := func(bit model.Standing, earlier id.ID) id.ID {
+		switch {
+		case !fresh.Standing.Has(bit):
+			return 0
+		case earlier != 0:
+			return earlier
+		}
+		return tx.NewID()
+	}
+	fresh.BlockingAt, fresh.MutingAt, fresh.HidingAt = place(model.Blocking, old.BlockingAt), place(model.Muting, old.MutingAt), place(model.Hiding, old.HidingAt)
+	return fresh
 }
 
 // lockCopies takes the owners' rows as the lock, because a copy may not exist yet.
@@ -73,7 +100,7 @@ func lockCopies(ctx context.Context, tx *shard.Tx, keys []key) (map[key]*ent.Rel
 func upsertCopies(tx *shard.Tx, copies ...*ent.Relation) *entsql.InsertBuilder {
 	insert := tx.SQL().Insert(relation.Table).Columns(relation.Columns...)
 	for _, c := range copies {
-		insert.Values(c.OwnerID, c.OtherID, c.Slot, c.Version, c.Standing, c.FollowingAt, c.FollowerAt, c.FriendAt)
+		insert.Values(c.OwnerID, c.OtherID, c.Slot, c.Version, c.Standing, c.FollowingAt, c.FollowerAt, c.FriendAt, c.RequesterAt, c.BlockingAt, c.MutingAt, c.HidingAt)
 	}
 	return insert.OnConflict(entsql.ConflictColumns(relation.FieldOwnerID, relation.FieldOtherID), entsql.ResolveWithNewValues())
 }

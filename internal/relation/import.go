@@ -44,7 +44,15 @@ func (s *Service) Import(ctx context.Context, follows []*Imported) error {
 		copies = append(copies, p.copyFor(p.Sides[0].User), p.copyFor(p.Sides[1].User))
 	}
 	slices.SortFunc(copies, func(a, b *ent.Relation) int { return copyKey(a).compare(copyKey(b)) })
-	return bulk.Write(ctx, s.shards, copies, func(c *ent.Relation) id.Slot { return c.Slot }, storeCopies)
+	return bulk.Write(ctx, s.shards, copies, func(c *ent.Relation) id.Slot { return c.Slot }, importCopies)
+}
+
+func importCopies(ctx context.Context, tx *shard.Tx, copies []*ent.Relation) error {
+	moves, err := storeCopies(ctx, tx, copies)
+	if err != nil {
+		return err
+	}
+	return breakLogs(ctx, tx, keysOf(moves, func(m Move) id.ID { return m.owner }))
 }
 
 // importedPair is a pair with the follows that a batch has for it.
@@ -154,7 +162,7 @@ func (s *Service) ration(ctx context.Context, follower id.ID, wanted []*Imported
 	left := MaxFollowing - circle.following()
 	for _, f := range wanted {
 		switch {
-		case circle[f.Followed]&(model.Following|model.Blocking|model.BlockedBy) != 0: // It takes no place.
+		case circle[f.Followed]&(wanting|model.Blocking|model.BlockedBy) != 0: // It takes no place.
 		case left > 0:
 			circle[f.Followed] |= model.Following
 			left--

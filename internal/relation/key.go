@@ -68,11 +68,7 @@ func matchKeys(first, second string, keys []key, slotOf func(key) id.Slot) *ents
 // selectByKey names the primary key to MySQL, which otherwise weighs every way to merge
 // the other indexes for a list of keys, and takes ten times as long as the read.
 func selectByKey(db *shard.DB, table string, columns []string) *entsql.Selector {
-	query := db.SQL().Select(columns...)
-	if query.Dialect() == dialect.MySQL {
-		table += " FORCE INDEX (PRIMARY)"
-	}
-	return query.FromExpr(entsql.Expr(table))
+	return db.SQL().Select(columns...).FromExpr(db.ByPrimaryKey(table))
 }
 
 func readCopies(ctx context.Context, db *shard.DB, keys []key) ([]*ent.Relation, error) {
@@ -83,7 +79,8 @@ func selectCopies(ctx context.Context, db *shard.DB, where *entsql.Predicate) (r
 	var c ent.Relation
 	err = db.Select(ctx, selectByKey(db, relation.Table, relation.Columns).Where(where),
 		func() { rows = append(rows, new(c)) },
-		(*int64)(&c.OwnerID), (*int64)(&c.OtherID), &c.Slot, &c.Version, &c.Standing, (*int64)(&c.FollowingAt), (*int64)(&c.FollowerAt), (*int64)(&c.FriendAt))
+		(*int64)(&c.OwnerID), (*int64)(&c.OtherID), &c.Slot, &c.Version, &c.Standing, (*int64)(&c.FollowingAt), (*int64)(&c.FollowerAt), (*int64)(&c.FriendAt),
+		(*int64)(&c.RequesterAt), (*int64)(&c.BlockingAt), (*int64)(&c.MutingAt), (*int64)(&c.HidingAt))
 	return rows, err
 }
 

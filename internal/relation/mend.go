@@ -1,6 +1,7 @@
 package relation
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -18,23 +19,23 @@ import (
 // content is what a copy says. An absent one says nothing, as does that of a pair
 // which no action has changed.
 type content struct {
-	version                           int
-	standing                          model.Standing
-	followingAt, followerAt, friendAt id.ID
+	version                                        int
+	standing                                       model.Standing
+	followingAt, followerAt, friendAt, requesterAt id.ID
 }
 
 func describe(c *ent.Relation) content {
 	if c == nil {
 		return content{}
 	}
-	return content{c.Version, c.Standing, c.FollowingAt, c.FollowerAt, c.FriendAt}
+	return content{c.Version, c.Standing, c.FollowingAt, c.FollowerAt, c.FriendAt, c.RequesterAt}
 }
 
 func (c content) String() string {
 	if c == (content{}) {
 		return "absent"
 	}
-	return fmt.Sprintf("version %d with standing %d at %d/%d/%d", c.version, c.standing, c.followingAt, c.followerAt, c.friendAt)
+	return fmt.Sprintf("version %d with standing %d at %d/%d/%d/%d", c.version, c.standing, c.followingAt, c.followerAt, c.friendAt, c.requesterAt)
 }
 
 // suspect is a copy that did not match its pair, which was at this version.
@@ -109,10 +110,11 @@ func mendCopies(ctx context.Context, tx *shard.Tx, wrong []suspect) error {
 		case s.due == nil:
 			orphans = append(orphans, s.key)
 		default:
-			due = append(due, s.due)
+			due = append(due, placed(tx, s.due, cmp.Or(stored[s.key], &ent.Relation{})))
 		}
 	}
-	if len(due) > 0 {
+	err = breakLogs(ctx, tx, keysOf(wrong, func(s suspect) id.ID { return s.first }))
+	if err == nil && len(due) > 0 {
 		_, err = tx.Exec(ctx, upsertCopies(tx, due...))
 	}
 	if err == nil && len(orphans) > 0 {

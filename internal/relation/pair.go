@@ -21,14 +21,17 @@ const (
 	Unmute
 	HidePosts
 	ShowPosts
+	Accept
+	// request is what Follow becomes for a private account.
+	request
 )
 
 // Side is what one user of a pair does to the other.
 type Side struct {
 	User id.ID `json:"user"`
-	// Acts holds only Following, Blocking, Hiding and Muting.
+	// Acts holds only Following, Requesting, Blocking, Hiding and Muting.
 	Acts model.Standing `json:"acts"`
-	// FollowedAt places the follow in both users' lists.
+	// FollowedAt places the follow or the request in both users' lists.
 	FollowedAt id.ID `json:"followedAt"`
 }
 
@@ -65,6 +68,9 @@ func (p *Pair) standing(user id.ID) model.Standing {
 	if other.Acts.Has(model.Following) {
 		standing |= model.FollowedBy
 	}
+	if other.Acts.Has(model.Requesting) {
+		standing |= model.RequestedBy
+	}
 	if other.Acts.Has(model.Blocking) {
 		standing |= model.BlockedBy
 	}
@@ -81,13 +87,20 @@ func (p *Pair) apply(actor id.ID, action Action, now id.ID) error {
 		return fault.Missing("user")
 	}
 	switch action {
-	case Follow:
+	case Follow, request:
 		if own.Acts.Has(model.Blocking) {
 			return fault.New(fault.Forbidden, "You have blocked this user. Unblock them to follow them.")
 		}
-		if !own.Acts.Has(model.Following) {
-			own.Acts, own.FollowedAt = own.Acts|model.Following, now
+		if action == Follow {
+			own.follow(now)
+		} else if !own.Acts.HasAny(wanting) {
+			own.Acts, own.FollowedAt = own.Acts|model.Requesting, now
 		}
+	case Accept:
+		if !other.Acts.HasAny(wanting) {
+			return fault.Missing("follow request")
+		}
+		other.follow(now)
 	case Unfollow:
 		own.unfollow()
 	case RemoveFollower:
@@ -110,14 +123,32 @@ func (p *Pair) apply(actor id.ID, action Action, now id.ID) error {
 	return nil
 }
 
-func (s *Side) unfollow() { s.Acts, s.FollowedAt = s.Acts&^model.Following, 0 }
+// wanting is a follow, or a request for one. Each takes one of a user's MaxFollowing places.
+const wanting = model.Following | model.Requesting
+
+func (s *Side) follow(now id.ID) {
+	if !s.Acts.Has(model.Following) {
+		s.Acts, s.FollowedAt = s.Acts&^wanting|model.Following, now
+	}
+}
+
+func (s *Side) unfollow() { s.Acts, s.FollowedAt = s.Acts&^wanting, 0 }
+
+// since returns the side's place in a list, if it does that.
+func (s *Side) since(act model.Standing) id.ID {
+	if s.Acts.Has(act) {
+		return s.FollowedAt
+	}
+	return 0
+}
 
 // copyFor returns the row that the user's slot keeps of the pair.
 func (p *Pair) copyFor(user id.ID) *ent.Relation {
 	own, other := p.from(user)
 	row := &ent.Relation{
 		OwnerID: user, OtherID: other.User, Slot: user.Slot(), Version: p.Version,
-		Standing: p.standing(user), FollowingAt: own.FollowedAt, FollowerAt: other.FollowedAt,
+		Standing:    p.standing(user),
+		FollowingAt: own.since(model.Following), FollowerAt: other.since(model.Following), RequesterAt: other.since(model.Requesting),
 	}
 	if row.Standing.Has(model.Friends) {
 		row.FriendAt = max(own.FollowedAt, other.FollowedAt)

@@ -1,4 +1,4 @@
-// Package relation owns follows, blocks, mutes and hides. The truth is one row for
+// Package relation owns follows, requests, blocks, mutes and hides. The truth is one row for
 // each pair of users; before a change answers, that row has been copied to both
 // users' slots, where lists, counts and privacy read it.
 package relation
@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/outbox"
@@ -17,8 +18,11 @@ import (
 
 // Service reads and changes relations.
 type Service struct {
-	shards *shard.Set
-	outbox *outbox.Outbox
+	shards   *shard.Set
+	outbox   *outbox.Outbox
+	accounts *account.Service
+	// logLength is how many changes of a user's lists are kept.
+	logLength int
 
 	// Circles holds each user's standings.
 	Circles *cache.Table[Circle]
@@ -26,12 +30,15 @@ type Service struct {
 	Counts *cache.Table[model.FollowCounts]
 }
 
-// New returns the service.
-func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Service {
-	s := &Service{shards: shards, outbox: o}
+// New returns the service. window scales how many changes it keeps for each user.
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, accounts *account.Service, window int) *Service {
+	s := &Service{shards: shards, outbox: o, accounts: accounts, logLength: windowsPerLog * window}
 	s.Circles = cache.NewTable(c, cache.Circle, s.readCircles, func(c *Circle) int { return 64 + 24*len(*c) })
 	s.Counts = cache.NewTable(c, cache.FollowCounts, shard.ByID(shards, readCounts, toCounts), func(*model.FollowCounts) int { return 16 })
 	Changed.Inline(o, s.copyPair)
+	Changed.Inline(o, s.acceptIfPublic)
+	account.Opened.Inline(o, s.acceptRequests)
+	accepting.Background(o, s.acceptRequests)
 	return s
 }
 

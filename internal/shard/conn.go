@@ -23,7 +23,7 @@ type Statement struct {
 // come from Set.Tx, which knows their slot.
 //
 // A caller's context bounds only the wait for a connection. A statement that has been
-// sent runs on, within the engine's own timeout: stopping it would close a healthy
+// sent runs on, within MySQL's read timeout or SQLite's busy timeout: stopping it would close a healthy
 // connection whenever a client leaves, and watching for that costs a goroutine's
 // waking for each statement.
 type conn struct {

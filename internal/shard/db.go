@@ -35,6 +35,21 @@ func (db *DB) ByIndex(table, index string) entsql.Querier {
 	return entsql.Expr(table + " FORCE INDEX (" + index + ")")
 }
 
+// ByPrimaryKey is ByIndex for a table that is to be read in the order of its ids.
+func (db *DB) ByPrimaryKey(table string) entsql.Querier {
+	if db.conn.Dialect() == dialect.SQLite {
+		return entsql.Expr(table)
+	}
+	return db.ByIndex(table, "PRIMARY")
+}
+
+// IDs runs a query of one column.
+func (db *DB) IDs(ctx context.Context, statement entsql.Querier) (ids []id.ID, err error) {
+	var one id.ID
+	err = db.Select(ctx, statement, func() { ids = append(ids, one) }, (*int64)(&one))
+	return ids, err
+}
+
 // Exec runs a statement and returns how many rows it changed.
 func (db *DB) Exec(ctx context.Context, statement entsql.Querier) (int, error) {
 	query, args := statement.Query()

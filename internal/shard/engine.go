@@ -16,6 +16,7 @@ type engine struct {
 	name           string
 	reader, writer *sql.DB
 	timeout        time.Duration
+	breaker        breaker
 	// atomically commits what work does, or nothing.
 	atomically func(ctx context.Context, work func(*session) error) error
 	lock       func(ctx context.Context, name string, wait time.Duration) (unlock func(), err error)

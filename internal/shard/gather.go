@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/kith/kith/internal/batch"
 	"github.com/kith/kith/internal/id"
 )
 
@@ -77,5 +78,32 @@ func ByID[Row, Value any](s *Set, read func(context.Context, *DB, []id.ID) ([]Ro
 			values[key] = value
 		}
 		return values, err
+	}
+}
+
+// Shared turns a read by ids into one by a single id, whose callers share a statement when
+// they ask one shard at the same time. It gives nil for an id without a row.
+func Shared[Value any](s *Set, read func(context.Context, []id.ID) (map[id.ID]*Value, error)) func(context.Context, id.ID) (*Value, error) {
+	type question struct {
+		key    id.ID
+		answer *Value
+	}
+	group := batch.New(MaxKeys, func(ctx context.Context, _ int, questions []*question) error {
+		keys := make([]id.ID, len(questions))
+		for n, q := range questions {
+			keys[n] = q.key
+		}
+		found, err := read(ctx, keys)
+		for _, q := range questions {
+			q.answer = found[q.key]
+		}
+		return err
+	})
+	return func(ctx context.Context, key id.ID) (*Value, error) {
+		q := &question{key: key}
+		if err := group.Do(ctx, s.position(key.Slot()), q); err != nil {
+			return nil, err
+		}
+		return q.answer, nil
 	}
 }

@@ -22,6 +22,8 @@ type List struct {
 	Table, Owner, Position, Item string
 	// Filter is an optional condition in SQL. It never holds a user's text.
 	Filter string
+	// Index, if set, is read in place of one that gives the order, and the entries are sorted.
+	Index string
 }
 
 type numbered[T any] struct {
@@ -56,6 +58,21 @@ func (s *Set) Scan(ctx context.Context, list List, ranges []model.Range) ([]mode
 	return runs, nil
 }
 
+// ScanEverywhere answers a range of a list whose items are in slots of their own, and
+// ordered by their ids. An index must start with the owner, and go on to the item.
+func (s *Set) ScanEverywhere(ctx context.Context, table, owner, item string, r model.Range) (model.Run, error) {
+	ids, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]id.ID, error) {
+		return db.IDs(ctx, db.SQL().Select(item).From(entsql.Table(table)).
+			Where(entsql.And(entsql.EQ(owner, r.Owner), entsql.GT(item, r.Above), entsql.LT(item, r.Below))).
+			OrderExpr(entsql.Expr(item+" "+Direction(r))).Limit(r.Limit+1))
+	})
+	entries := make([]model.Entry, len(ids))
+	for n, found := range ids {
+		entries[n] = model.Entry{Position: found, Item: found}
+	}
+	return Cut(r, entries), err
+}
+
 // Cut sorts entries and makes them the answer to a range. They must include the
 // first Limit+1 of the range, where it has that many.
 func Cut(r model.Range, entries []model.Entry) model.Run {
@@ -75,12 +92,15 @@ func Direction(r model.Range) string {
 }
 
 func (l List) read(ctx context.Context, db *DB, ranges []numbered[model.Range]) (rows []numbered[model.Entry], err error) {
-	selects := make([]string, len(ranges))
+	selects, table := make([]string, len(ranges)), l.Table
+	if l.Index != "" {
+		table, _ = db.ByIndex(l.Table, l.Index).Query()
+	}
 	for n, asked := range ranges {
 		r := asked.value
 		selects[n] = fmt.Sprintf(
 			"SELECT * FROM (SELECT %d AS n, %s AS pos, %s AS item FROM %s WHERE slot = %d AND %s = %d AND %[2]s > %[8]d AND %[2]s < %[9]d AND %s ORDER BY %[2]s %[11]s LIMIT %d) AS l",
-			asked.number, l.Position, l.Item, l.Table, r.Owner.Slot(), l.Owner, r.Owner, r.Above, r.Below,
+			asked.number, l.Position, l.Item, table, r.Owner.Slot(), l.Owner, r.Owner, r.Above, r.Below,
 			cmp.Or(l.Filter, "TRUE"), Direction(r), r.Limit+1)
 	}
 	var row numbered[model.Entry]

@@ -7,11 +7,14 @@ import (
 	"strings"
 
 	"entgo.io/ent/dialect"
+
+	"github.com/kith/kith/internal/fault"
 )
 
 // session is one connection, borrowed for a statement or a transaction.
 type session struct {
-	conn *sql.Conn
+	engine *engine
+	conn   *sql.Conn
 	// joins is set if the engine takes several statements in one round trip.
 	joins  bool
 	queued []queued
@@ -23,13 +26,17 @@ type queued struct {
 }
 
 func (e *engine) borrow(ctx context.Context, pool *sql.DB) (*session, error) {
+	if e.breaker.open.Load() {
+		return nil, fault.Down(errStalled)
+	}
+	outcome := e.watch()
 	ctx, cancel := context.WithTimeout(ctx, e.timeout)
 	defer cancel()
 	conn, err := pool.Conn(ctx)
 	if err != nil {
-		return nil, classify(err)
+		return nil, outcome(err)
 	}
-	return &session{conn: conn, joins: e.dialect == dialect.MySQL}, nil
+	return &session{engine: e, conn: conn, joins: e.dialect == dialect.MySQL}, nil
 }
 
 // release fails only for a connection that has been given back or closed already.
@@ -43,8 +50,9 @@ func (s *session) exec(query string, args ...any) (sql.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	outcome := s.engine.watch()
 	result, err := s.conn.ExecContext(context.Background(), query, args...)
-	return result, classify(err)
+	return result, outcome(err)
 }
 
 func (s *session) query(query string, args []any) (*sql.Rows, error) {
@@ -52,8 +60,9 @@ func (s *session) query(query string, args []any) (*sql.Rows, error) {
 	if err != nil {
 		return nil, err
 	}
+	outcome := s.engine.watch()
 	rows, err := s.conn.QueryContext(context.Background(), query, args...)
-	return rows, classify(err)
+	return rows, outcome(err)
 }
 
 // afterQueued empties the queue, and returns what is left to send. Of joined

@@ -2,6 +2,7 @@ package shard
 
 import (
 	"context"
+	"slices"
 
 	"github.com/kith/kith/internal/batch"
 )
@@ -16,11 +17,19 @@ type part struct {
 	err  error
 }
 
+func (p *part) expired() bool {
+	p.err = classify(p.ctx.Err())
+	return p.err != nil
+}
+
 // sharedCommits returns SQLite's way to run a transaction. It has one writer, and
 // syncs the disk at each commit. So the transactions that arrive during one commit
 // become savepoints of the next: each still fails alone, and none answers before the sync.
 func (e *engine) sharedCommits() func(context.Context, func(*session) error) error {
 	commits := batch.New(transactionsPerSync, func(ctx context.Context, _ struct{}, parts []*part) error {
+		if parts = slices.DeleteFunc(parts, (*part).expired); len(parts) == 0 {
+			return nil // Or each batch in the queue would wait out another process's lock.
+		}
 		// IMMEDIATE takes the lock at once, while waiting for another process is possible.
 		return e.transact(ctx, "BEGIN IMMEDIATE", func(s *session) error {
 			if len(parts) == 1 {
@@ -41,7 +50,7 @@ func (e *engine) sharedCommits() func(context.Context, func(*session) error) err
 
 func runParts(s *session, parts []*part) error {
 	for _, p := range parts {
-		if p.err = classify(p.ctx.Err()); p.err != nil {
+		if p.expired() {
 			continue
 		}
 		if _, err := s.exec("SAVEPOINT part"); err != nil {

@@ -2,7 +2,6 @@ package view
 
 import (
 	"context"
-	"sync"
 
 	"github.com/kith/kith/internal/fault"
 )
@@ -51,11 +50,11 @@ func isolating[Key, T any](ctx context.Context, keys []Key, admit func(context.C
 		return items, nil, err
 	}
 	items, failures = make([]*T, len(keys)), make([]error, len(keys))
-	var each sync.WaitGroup
-	for n := range keys {
-		each.Go(func() { items[n], failures[n] = only(admit(ctx, keys[n:n+1])) })
+	for n := range keys { // A shard that is down fails fast by now.
+		if items[n], failures[n] = only(admit(ctx, keys[n:n+1])); ctx.Err() != nil {
+			return nil, nil, err
+		}
 	}
-	each.Wait()
 	return items, failures, nil
 }
 

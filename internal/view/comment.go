@@ -66,7 +66,7 @@ func (l *Lens) comments(ctx context.Context, ids []id.ID, passed []*Post) ([]*Co
 	}
 	comments, storage := make([]*Comment, len(ids)), make([]Comment, len(ids))
 	for n, author := range authors {
-		if author != nil {
+		if privacy.Present(author) {
 			storage[n] = Comment{row: rows[n], post: posts[rows[n].Post].unseated(), author: User{row: author, lens: l}}
 			comments[n] = &storage[n]
 		}

@@ -23,10 +23,11 @@ func (l *Lens) ViewerID(ctx context.Context) (id.ID, error) {
 	return l.viewer.ID, nil
 }
 
-// LoginID returns the ids of the signed-in user and of the token's login.
+// LoginID returns the ids of the signed-in user and of the token's login, which
+// is zero for a token of the identity provider.
 func (l *Lens) LoginID(ctx context.Context) (viewer, login id.ID, err error) {
 	viewer, err = l.ViewerID(ctx)
-	return viewer, l.login, err
+	return viewer, l.token.Login, err
 }
 
 // Circle returns how the viewer stands to others.
@@ -35,13 +36,12 @@ func (l *Lens) Circle(ctx context.Context) (relation.Circle, error) {
 	return l.circle, err
 }
 
-// Exists reports whether there is such a user, even one who blocks the viewer.
-func (l *Lens) Exists(ctx context.Context, user id.ID) (bool, error) {
+// Account returns a user as stored, even one who blocks the viewer, or nil.
+func (l *Lens) Account(ctx context.Context, user id.ID) (*model.User, error) {
 	if err := l.signIn(ctx); err != nil {
-		return false, err
+		return nil, err
 	}
-	row, err := l.gate.features.Accounts.Users.One(ctx, l.snapshot, user)
-	return row != nil, err
+	return l.gate.features.Accounts.Users.One(ctx, l.snapshot, user)
 }
 
 // VisiblePost fails with NOT_FOUND unless the viewer sees the post.
@@ -68,5 +68,9 @@ func (l *Lens) VisibleComment(ctx context.Context, target id.ID) (*model.Comment
 // ShowsTo reports whether another user sees the post.
 func (l *Lens) ShowsTo(ctx context.Context, user id.ID, post *model.Post) (bool, error) {
 	circle, err := l.gate.features.Relations.Circles.One(ctx, l.snapshot, user)
-	return err == nil && privacy.SeesPost(user, post, (*circle)[post.Author]), err
+	if err != nil {
+		return false, err
+	}
+	author, err := l.gate.features.Accounts.Users.One(ctx, l.snapshot, post.Author)
+	return privacy.SeesPost(privacy.Viewer{ID: user, Now: l.now}, post, author, (*circle)[post.Author]), err
 }

@@ -9,6 +9,7 @@ package view
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/account"
@@ -21,7 +22,10 @@ import (
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/notification"
 	"github.com/kith/kith/internal/post"
+	"github.com/kith/kith/internal/presence"
+	"github.com/kith/kith/internal/privacy"
 	"github.com/kith/kith/internal/relation"
+	"github.com/kith/kith/internal/seal"
 )
 
 // Features are the owners of the facts that the gate reads.
@@ -32,6 +36,7 @@ type Features struct {
 	Interactions  *interaction.Service
 	Feeds         *feed.Service
 	Notifications *notification.Service
+	Presence      *presence.Service
 }
 
 // Gate hands out lenses.
@@ -40,34 +45,50 @@ type Gate struct {
 	cache    *cache.Cache
 	hub      *live.Hub
 	cursors  *cursor.Codec
+	archives seal.Key
+	now      func() time.Time
 }
 
 // NewGate returns the gate.
-func NewGate(features Features, c *cache.Cache, hub *live.Hub, cursors *cursor.Codec) *Gate {
-	return &Gate{features: features, cache: c, hub: hub, cursors: cursors}
+func NewGate(features Features, c *cache.Cache, hub *live.Hub, secret []byte, now func() time.Time) (*Gate, error) {
+	cursors, err := cursor.NewCodec(secret)
+	return &Gate{features: features, cache: c, hub: hub, cursors: cursors, archives: seal.Derive(secret, "archive"), now: now}, err
 }
 
 // Lens is one viewer's sight at one moment: of a query, of an event, or before or
 // after a write. Each of its methods fails with UNAUTHENTICATED unless the token
 // is live. What it returns keeps the lens, for the fields that are read later.
 type Lens struct {
-	gate     *Gate
+	gate *Gate
+	// bearer is empty where the caller has put a token that needs no proof.
 	bearer   string
+	token    account.Token
+	now      time.Time
 	snapshot *cache.Snapshot
 	admit    func(context.Context, id.ID) error
 
 	once sync.Once
 	err  error
 	// These are set once the viewer has signed in.
-	login  id.ID
 	viewer *model.User
 	circle relation.Circle
 }
 
 // Lens returns the sight, from now on, of whoever holds the token.
 func (g *Gate) Lens(bearer string) *Lens {
-	return &Lens{gate: g, bearer: bearer, snapshot: g.cache.Snapshot()}
+	return &Lens{gate: g, bearer: bearer, snapshot: g.cache.Snapshot(), now: g.now()}
 }
+
+// LensOf returns a user's sight for a caller who has their own proof.
+func (g *Gate) LensOf(token account.Token) *Lens {
+	l := g.Lens("")
+	l.token = token
+	return l
+}
+
+func (l *Lens) anonymous() bool { return l.bearer == "" && l.token.User == 0 }
+
+func (l *Lens) looking() privacy.Viewer { return privacy.Viewer{ID: l.viewer.ID, Now: l.now} }
 
 // Admitting has the lens ask admit about its viewer, once, when the token has been
 // verified. If admit fails, so does the lens.
@@ -77,7 +98,12 @@ func (l *Lens) Admitting(admit func(ctx context.Context, viewer id.ID) error) *L
 }
 
 // Renewed returns the same viewer's sight from now on.
-func (l *Lens) Renewed() *Lens { return l.gate.Lens(l.bearer) }
+func (l *Lens) Renewed() *Lens {
+	if l.bearer == "" {
+		return l.gate.LensOf(l.token)
+	}
+	return l.gate.Lens(l.bearer)
+}
 
 func (l *Lens) signIn(ctx context.Context) error { return l.signInWith(ctx, nil) }
 
@@ -88,38 +114,35 @@ func (l *Lens) signInWith(ctx context.Context, alsoFetch func(claimed id.ID) []c
 	return l.err
 }
 
-func (l *Lens) verify(ctx context.Context, alsoFetch func(id.ID) []cache.Key) error {
-	if l.bearer == "" {
+func (l *Lens) verify(ctx context.Context, alsoFetch func(id.ID) []cache.Key) (err error) {
+	features := &l.gate.features
+	if l.anonymous() {
 		return fault.New(fault.Unauthenticated, `Sign in first: send the token from register or logIn as "Authorization: Bearer TOKEN".`)
 	}
-	token, err := account.ParseToken(l.bearer)
-	if err != nil {
-		return err
-	}
-	keys := []cache.Key{cache.Login.Of(token.Login), cache.User.Of(token.User), cache.Circle.Of(token.User), cache.Likes.Of(token.User)}
-	if alsoFetch != nil {
-		keys = append(keys, alsoFetch(token.User)...)
-	}
-	l.snapshot.Prefetch(ctx, keys...)
-
-	features := &l.gate.features
-	if err := features.Accounts.Verify(ctx, l.snapshot, token); err != nil {
-		return err
-	}
-	if l.admit != nil {
-		if err := l.admit(ctx, token.User); err != nil {
+	if l.bearer != "" {
+		if l.token, err = features.Accounts.Identify(ctx, l.snapshot, l.bearer); err != nil {
 			return err
 		}
 	}
-	if l.viewer, err = features.Accounts.Users.One(ctx, l.snapshot, token.User); err != nil {
+	user := l.token.User
+	keys := []cache.Key{cache.Login.Of(l.token.Login), cache.User.Of(user), cache.Circle.Of(user), cache.Likes.Of(user)}
+	if alsoFetch != nil {
+		keys = append(keys, alsoFetch(user)...)
+	}
+	l.snapshot.Peek(ctx, keys...)
+	if l.viewer, err = features.Accounts.Verify(ctx, l.snapshot, l.token); err != nil {
 		return err
 	}
-	circle, err := features.Relations.Circles.One(ctx, l.snapshot, token.User)
-	if err != nil {
-		return err
+	if l.admit != nil {
+		if err := l.admit(ctx, user); err != nil {
+			return err
+		}
 	}
-	l.login, l.circle = token.Login, *circle
-	return nil
+	circle, err := features.Relations.Circles.One(ctx, l.snapshot, user)
+	if err == nil {
+		l.circle = *circle
+	}
+	return err
 }
 
 // fetching is signInWith's argument for keys that do not depend on the viewer.

@@ -163,3 +163,11 @@ func (w *walk[T]) finish(paging Paging) {
 }
 
 func itemOf(entry model.Entry) id.ID { return entry.Item }
+
+// single is the scan of a list that is read for one owner at a time.
+func single(scan func(context.Context, model.Range) (model.Run, error)) func(context.Context, []model.Range) ([]model.Run, error) {
+	return func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+		run, err := scan(ctx, ranges[0])
+		return []model.Run{run}, err
+	}
+}

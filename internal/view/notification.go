@@ -60,24 +60,30 @@ func (l *Lens) causesStanding(ctx context.Context, rows []*model.Notification) (
 		return interaction.Like{Subject: cmp.Or(row.Comment, row.Post), User: row.Actor}
 	}
 	var likes []interaction.Like
-	var followers []id.ID
+	var others []id.ID
 	for _, row := range rows {
 		if row.Kind.IsLike() {
 			likes = append(likes, likeOf(row))
-		} else if row.Kind == model.Followed {
-			followers = append(followers, row.Actor)
+		} else if row.Post == 0 {
+			others = append(others, row.Actor)
 		}
 	}
 	liked, err := l.gate.features.Interactions.Existing(ctx, likes)
 	if err != nil {
 		return nil, err
 	}
-	standings, err := l.standings(ctx, followers)
+	standings, err := l.standings(ctx, others)
 	return func(row *model.Notification) bool {
-		if row.Kind.IsLike() {
-			return liked[likeOf(row)]
+		switch standing := standings[row.Actor]; row.Kind {
+		case model.Followed:
+			return standing.Has(model.FollowedBy)
+		case model.FollowRequested:
+			return standing.HasAny(model.RequestedBy | model.FollowedBy)
+		case model.FollowAccepted:
+			return standing.Has(model.Following)
+		default:
+			return !row.Kind.IsLike() || liked[likeOf(row)]
 		}
-		return row.Kind != model.Followed || standings[row.Actor].Has(model.FollowedBy)
 	}, err
 }
 

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -73,10 +74,7 @@ func (l *Lens) gatePosts(ctx context.Context, ids []id.ID) ([]*Post, error) {
 	if err != nil {
 		return nil, err
 	}
-	seen := func(row *model.Post) bool {
-		return row != nil && privacy.SeesPost(l.viewer.ID, row, l.circle[row.Author])
-	}
-	authors, err := whereKept(rows, seen, func(rows []*model.Post) ([]*model.User, error) {
+	authors, err := whereKept(rows, func(row *model.Post) bool { return row != nil }, func(rows []*model.Post) ([]*model.User, error) {
 		return features.Accounts.Users.Get(ctx, l.snapshot, mapped(rows, func(row *model.Post) id.ID { return row.Author }))
 	})
 	if err != nil {
@@ -84,7 +82,7 @@ func (l *Lens) gatePosts(ctx context.Context, ids []id.ID) ([]*Post, error) {
 	}
 	posts, storage := make([]*Post, len(ids)), make([]Post, len(ids))
 	for n, author := range authors {
-		if author != nil {
+		if author != nil && privacy.SeesPost(l.looking(), rows[n], author, l.circle[author.ID]) {
 			storage[n] = Post{row: rows[n], author: User{row: author, lens: l}}
 			posts[n] = &storage[n]
 		}
@@ -99,7 +97,7 @@ func (l *Lens) postList(scan func(context.Context, []model.Range) ([]model.Run, 
 		admit: func(ctx context.Context, entries []model.Entry) ([]*Post, error) {
 			keys := make([]cache.Key, 0, 2*len(entries))
 			for _, entry := range entries {
-				keys = append(keys, cache.Post.Of(entry.Item), cache.User.Of(entry.Author))
+				keys = append(keys, cache.Post.Of(entry.Item), cache.User.Of(cmp.Or(entry.Author, l.viewer.ID)))
 			}
 			l.snapshot.Prefetch(ctx, keys...)
 			return l.posts(ctx, mapped(entries, itemOf))
@@ -114,17 +112,22 @@ func (l *Lens) Feed(ctx context.Context, scope model.FeedScope, paging Paging) (
 		return nil, err
 	}
 	reading := feeds.Open(ctx, l.snapshot, l.viewer.ID, l.circle, scope, !paging.after.given)
-	return only(l.postList(func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
-		run, err := reading.Scan(ctx, ranges[0])
-		return []model.Run{run}, err
-	}).pages(ctx, l, []id.ID{l.viewer.ID}, paging))
+	return only(l.postList(single(reading.Scan)).pages(ctx, l, []id.ID{l.viewer.ID}, paging))
 }
 
 // Timelines returns a page of each user's posts.
 func Timelines(ctx context.Context, users []*User, paging Paging) ([]*PostConnection, error) {
 	l := users[0].lens
-	li := l.postList(l.cached(l.gate.features.Posts.Timelines))
-	li.closed = func(author id.ID) bool { return privacy.ShutOut(l.circle[author]) }
+	authors := rowsByID(users)
+	li := l.postList(func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+		for n, r := range ranges { // What is too old is not walked, and so leaves no trace.
+			ranges[n].Above = max(r.Above, privacy.HistoryStart(l.looking(), authors[r.Owner])-1)
+		}
+		return l.gate.features.Posts.Timelines.Scan(ctx, l.snapshot, ranges)
+	})
+	li.closed = func(author id.ID) bool {
+		return privacy.ShutOut(l.circle[author]) || !privacy.OpenTo(l.viewer.ID, authors[author], l.circle[author])
+	}
 	return li.pages(ctx, l, mapped(users, userID), paging)
 }
 

@@ -1,8 +1,11 @@
 package view
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
+	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/cursor"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
@@ -21,6 +24,8 @@ func (r *Relationship) ID() id.Global     { return id.Global{Kind: id.Relationsh
 func (r *Relationship) Following() bool   { return r.standing.Has(model.Following) }
 func (r *Relationship) FollowedBy() bool  { return r.standing.Has(model.FollowedBy) }
 func (r *Relationship) Friends() bool     { return r.standing.Has(model.Friends) }
+func (r *Relationship) Requested() bool   { return r.standing.Has(model.Requesting) }
+func (r *Relationship) RequestedBy() bool { return r.standing.Has(model.RequestedBy) }
 func (r *Relationship) Blocking() bool    { return r.standing.Has(model.Blocking) }
 func (r *Relationship) Muting() bool      { return r.standing.Has(model.Muting) }
 func (r *Relationship) HidingPosts() bool { return r.standing.Has(model.Hiding) }
@@ -56,26 +61,83 @@ func FollowCounts(ctx context.Context, users []*User) ([]*model.FollowCounts, er
 	return l.gate.features.Relations.Counts.Get(ctx, l.snapshot, mapped(users, userID))
 }
 
-// Following returns a page of those whom each user follows.
-func Following(ctx context.Context, users []*User, paging Paging) ([]*UserConnection, error) {
-	return related(ctx, users, paging, cursor.Following, relation.Following)
+// Listing is the arguments of one of a user's lists of other users.
+type Listing struct {
+	List   relation.List
+	Paging Paging
+	// Search, if set, is asked of one user's list at a time.
+	Search string
 }
 
-// Followers returns a page of those who follow each user.
-func Followers(ctx context.Context, users []*User, paging Paging) ([]*UserConnection, error) {
-	return related(ctx, users, paging, cursor.Followers, relation.Followers)
+func cursorKind(which relation.List) cursor.Kind {
+	return map[relation.List]cursor.Kind{
+		relation.Following: cursor.Following, relation.Followers: cursor.Followers, relation.Friends: cursor.Friends,
+		relation.Requesters: cursor.Requesters, relation.Blocked: cursor.Blocked, relation.Muted: cursor.Muted, relation.HiddenFrom: cursor.HiddenFrom,
+	}[which]
 }
 
-// Friends returns a page of each user's mutual follows.
-func Friends(ctx context.Context, users []*User, paging Paging) ([]*UserConnection, error) {
-	return related(ctx, users, paging, cursor.Friends, relation.Friends)
-}
-
-func related(ctx context.Context, users []*User, paging Paging, kind cursor.Kind, which relation.List) ([]*UserConnection, error) {
-	l := users[0].lens
-	li := l.userList(kind, func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+func (l *Lens) relationList(which relation.List) list[User] {
+	return l.userList(cursorKind(which), func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 		return l.gate.features.Relations.Scan(ctx, which, ranges)
 	})
-	li.closed = func(owner id.ID) bool { return !privacy.FindsUser(l.circle[owner]) }
-	return li.pages(ctx, l, mapped(users, userID), paging)
+}
+
+// Related returns a page of each user's following, followers or friends.
+func Related(ctx context.Context, users []*User, listing Listing) ([]*UserConnection, error) {
+	l, owners := users[0].lens, rowsByID(users)
+	if err := account.CheckSearch("search", listing.Search); err != nil {
+		return nil, err
+	}
+	li := l.relationList(listing.List)
+	if listing.Search != "" {
+		li.scan = single(func(ctx context.Context, r model.Range) (model.Run, error) {
+			return l.gate.features.Relations.Search(ctx, listing.List, listing.Search, r)
+		})
+	}
+	li.closed = func(owner id.ID) bool {
+		row, standing := owners[owner], l.circle[owner]
+		return !privacy.Present(row) || !privacy.FindsUser(standing) || !privacy.OpenTo(l.viewer.ID, row, standing)
+	}
+	return li.pages(ctx, l, mapped(users, userID), listing.Paging)
+}
+
+// OwnList returns a page of one of the lists that only the viewer sees.
+func (v *Viewer) OwnList(ctx context.Context, which relation.List, paging Paging) (*UserConnection, error) {
+	l := v.user.lens
+	li := l.relationList(which)
+	if which == relation.Blocked {
+		li.admit = func(ctx context.Context, entries []model.Entry) ([]*User, error) {
+			return l.usersEvenSuspended(ctx, mapped(entries, itemOf), anyStanding)
+		}
+	}
+	return only(li.pages(ctx, l, []id.ID{l.viewer.ID}, paging))
+}
+
+// SuggestedUsers returns friends of friends, those with most mutual friends first.
+func (l *Lens) SuggestedUsers(ctx context.Context, first *int) ([]*User, error) {
+	size, err := Forwards(first, nil).size()
+	if err = cmp.Or(l.signIn(ctx), err); err != nil {
+		return nil, err
+	}
+	ranked, err := l.gate.features.Relations.Mutuals(ctx, l.viewer.ID, func(ids []id.ID) ([]id.ID, error) {
+		friends, err := l.users(ctx, ids, privacy.ListsUser)
+		return mapped(present(friends), userID), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	ranked = slices.DeleteFunc(ranked, func(user id.ID) bool { return user == l.viewer.ID || !privacy.Suggestible(l.circle[user]) })
+	suggested := make([]*User, 0, size)
+	for chunk := range slices.Chunk(ranked[:min(len(ranked), maxSkipped)], size+1) {
+		users, err := l.users(ctx, chunk, privacy.ListsUser)
+		if err != nil {
+			return nil, err
+		}
+		if suggested = append(suggested, present(users)...); len(suggested) >= size {
+			suggested = suggested[:size]
+			break
+		}
+	}
+	seatUsers(suggested)
+	return suggested, nil
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cache"
-	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/cursor"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
@@ -91,7 +90,15 @@ func (l *Lens) PostChanges(ctx context.Context, target id.ID) (iter.Seq2[*Post, 
 	if err := l.signIn(ctx); err != nil {
 		return nil, err
 	}
-	listener := l.gate.hub.Listen(ctx, cache.Post.Of(target), cache.Circle.Of(l.viewer.ID))
+	keys := []cache.Key{cache.Post.Of(target), cache.Circle.Of(l.viewer.ID)}
+	row, err := l.gate.features.Posts.Posts.One(ctx, l.snapshot, target)
+	if err != nil {
+		return nil, err
+	}
+	if row != nil {
+		keys = append(keys, cache.User.Of(row.Author))
+	}
+	listener := l.gate.hub.Listen(ctx, keys...)
 	last, err := l.Renewed().Post(ctx, target)
 	return func(yield func(*Post, error) bool) {
 		for last != nil {
@@ -137,10 +144,8 @@ func (l *Lens) NewNotifications(ctx context.Context, after *string) (iter.Seq2[*
 	}
 	return func(yield func(*NotificationEdge, error) bool) {
 		for more := after != nil; ; {
-			if !more {
-				if _, _, err := listener.Next(ctx); err != nil {
-					return
-				}
+			if !more && !l.awaitNotification(ctx, listener, reached) {
+				return
 			}
 			var edges []*NotificationEdge
 			if edges, more, err = l.notificationsAfter(ctx, &reached); err != nil {
@@ -154,6 +159,20 @@ func (l *Lens) NewNotifications(ctx context.Context, after *string) (iter.Seq2[*
 			}
 		}
 	}, err
+}
+
+// awaitNotification returns false when the context ends. While the bus is down every
+// listener is woken at once, so they look for news with a read that they share.
+func (l *Lens) awaitNotification(ctx context.Context, listener *live.Listener, reached id.ID) bool {
+	for {
+		signals, _, err := listener.Next(ctx)
+		if err != nil || len(signals) > 0 {
+			return err == nil
+		}
+		if latest, err := l.gate.features.Notifications.Latest(ctx, l.viewer.ID); err != nil || latest > reached {
+			return true
+		}
+	}
 }
 
 // notificationsAfter gates the next few notifications, and moves reached past them.
@@ -171,31 +190,4 @@ func (l *Lens) notificationsAfter(ctx context.Context, reached *id.ID) (edges []
 	cursors := l.gate.cursors.List(cursor.Notifications, l.viewer.ID)
 	*reached = rows[len(rows)-1].Seq
 	return mapped(present(shown), func(n *Notification) *NotificationEdge { return &NotificationEdge{n, n.row.Seq, cursors} }), more, err
-}
-
-// WatchLogin checks a token, and returns its user and a channel that is closed
-// when its login ends. It watches until the context does.
-func (g *Gate) WatchLogin(ctx context.Context, bearer string) (user id.ID, ended <-chan struct{}, err error) {
-	token, err := account.ParseToken(bearer)
-	if err != nil {
-		return 0, nil, err
-	}
-	listener := g.hub.Listen(ctx, cache.Login.Of(token.Login))
-	verify := func() error { return g.features.Accounts.Verify(ctx, g.cache.Snapshot(), token) }
-	if err := verify(); err != nil {
-		return 0, nil, err
-	}
-	done := make(chan struct{})
-	go func() {
-		for {
-			if _, _, err := listener.Next(ctx); err != nil {
-				return
-			}
-			if fault.Is(verify(), fault.Unauthenticated) {
-				close(done)
-				return
-			}
-		}
-	}()
-	return token.User, done, nil
 }

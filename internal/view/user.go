@@ -1,10 +1,12 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/cursor"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
@@ -25,12 +27,21 @@ func (u *User) Bio() *string         { return u.row.Bio }
 func (u *User) Gender() *string      { return u.row.Gender }
 func (u *User) BirthYear() *int      { return u.row.BirthYear }
 func (u *User) Area() *string        { return u.row.Area }
+func (u *User) IsPrivate() bool      { return u.row.IsPrivate }
 func (u *User) CreatedAt() time.Time { return u.row.ID.Time() }
 func (u *User) Seat() Seat[User]     { return u.seat }
 
 func seatUsers(users []*User) { seatAll(users, func(u *User) *Seat[User] { return &u.seat }) }
 
 func userID(u *User) id.ID { return u.row.ID }
+
+func rowsByID(users []*User) map[id.ID]*model.User {
+	rows := make(map[id.ID]*model.User, len(users))
+	for _, u := range users {
+		rows[u.row.ID] = u.row
+	}
+	return rows
+}
 
 // User returns nil unless the user exists for the viewer.
 func (l *Lens) User(ctx context.Context, target id.ID) (*User, error) {
@@ -42,10 +53,19 @@ func (l *Lens) User(ctx context.Context, target id.ID) (*User, error) {
 
 // UserByHandle is User for a handle.
 func (l *Lens) UserByHandle(ctx context.Context, handle string) (*User, error) {
+	return l.userBy(ctx, l.gate.features.Accounts.Find, handle)
+}
+
+// UserByPhone is User for the number of one who wants to be found by it.
+func (l *Lens) UserByPhone(ctx context.Context, phone string) (*User, error) {
+	return l.userBy(ctx, l.gate.features.Accounts.FindByPhone, phone)
+}
+
+func (l *Lens) userBy(ctx context.Context, find func(context.Context, string) (id.ID, error), name string) (*User, error) {
 	if err := l.signIn(ctx); err != nil {
 		return nil, err
 	}
-	found, err := l.gate.features.Accounts.Find(ctx, handle)
+	found, err := find(ctx, name)
 	if found == 0 {
 		return nil, err
 	}
@@ -58,11 +78,23 @@ func (l *Lens) UserDespiteBlock(ctx context.Context, target id.ID) (*User, error
 	if err := l.signInWith(ctx, fetching(cache.User.Of(target))); err != nil {
 		return nil, err
 	}
-	return only(l.users(ctx, []id.ID{target}, func(model.Standing) bool { return true }))
+	return only(l.usersEvenSuspended(ctx, []id.ID{target}, anyStanding))
 }
 
-// users reads only those who pass, so a hidden user's shard can make no difference.
+func anyStanding(model.Standing) bool { return true }
+
 func (l *Lens) users(ctx context.Context, ids []id.ID, passes func(model.Standing) bool) ([]*User, error) {
+	users, err := l.usersEvenSuspended(ctx, ids, passes)
+	for n, u := range users {
+		if u != nil && !privacy.Present(u.row) {
+			users[n] = nil
+		}
+	}
+	return users, err
+}
+
+// usersEvenSuspended reads only those who pass, so a hidden user's shard can make no difference.
+func (l *Lens) usersEvenSuspended(ctx context.Context, ids []id.ID, passes func(model.Standing) bool) ([]*User, error) {
 	rows, err := whereKept(ids, func(user id.ID) bool { return passes(l.circle[user]) }, func(ids []id.ID) ([]*model.User, error) {
 		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, ids)
 	})
@@ -71,7 +103,7 @@ func (l *Lens) users(ctx context.Context, ids []id.ID, passes func(model.Standin
 	}
 	users, storage := make([]*User, len(ids)), make([]User, len(ids))
 	for n, row := range rows {
-		if row != nil {
+		if row != nil && row.State != model.Deleted {
 			storage[n] = User{row: row, lens: l}
 			users[n] = &storage[n]
 		}
@@ -85,4 +117,16 @@ func (l *Lens) userList(kind cursor.Kind, scan func(context.Context, []model.Ran
 			return l.users(ctx, mapped(entries, itemOf), privacy.ListsUser)
 		},
 	}
+}
+
+// SearchUsers returns a page of those whose handle or display name starts with the query.
+func (l *Lens) SearchUsers(ctx context.Context, query string, paging Paging) (*UserConnection, error) {
+	if err := cmp.Or(l.signIn(ctx), account.CheckSearch("query", query)); err != nil {
+		return nil, err
+	}
+	li := l.userList(cursor.Search, single(func(ctx context.Context, r model.Range) (model.Run, error) {
+		return l.gate.features.Accounts.Search(ctx, query, r)
+	}))
+	li.closed = func(id.ID) bool { return query == "" }
+	return only(li.pages(ctx, l, []id.ID{0}, paging))
 }

@@ -2,8 +2,10 @@ package view
 
 import (
 	"context"
+	"time"
 
 	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
 )
 
 // Viewer is what only the account's owner may see.
@@ -13,9 +15,30 @@ func (v *Viewer) ID() id.Global { return id.Global{Kind: id.Viewer, ID: v.user.r
 func (v *Viewer) User() *User   { return &v.user }
 func (v *Viewer) IsAdmin() bool { return v.user.row.IsAdmin }
 
+func (v *Viewer) Phone() *string                     { return v.user.row.Phone }
+func (v *Viewer) FindableByPhone() bool              { return v.user.row.FindableByPhone }
+func (v *Viewer) HistoryWindow() model.HistoryWindow { return v.user.row.HistoryWindow }
+
+// Device is one of the viewer's logins.
+type Device struct {
+	ID         id.Global
+	UserAgent  *string
+	LastSeenAt time.Time
+	IsCurrent  bool
+}
+
+// Devices returns the viewer's logins.
+func (v *Viewer) Devices(ctx context.Context) ([]Device, error) {
+	l := v.user.lens
+	logins, err := l.gate.features.Accounts.Devices(ctx, l.viewer.ID)
+	return mapped(logins, func(d *model.Device) Device {
+		return Device{id.Global{Kind: id.Device, ID: d.ID}, d.UserAgent, d.LastSeenAt, d.ID == l.token.Login}
+	}), err
+}
+
 // Viewer returns nil, and no error, when there is no token at all.
 func (l *Lens) Viewer(ctx context.Context) (*Viewer, error) {
-	if l.bearer == "" {
+	if l.anonymous() {
 		return nil, nil
 	}
 	if err := l.signIn(ctx); err != nil {

@@ -113,6 +113,10 @@ func TestSecondServerWithoutRedisIsRefused(t *testing.T) {
 		d.kith("serve", anyPort).exits(1, advice)
 		must(t, first.Kill())
 		d.kith("serve", anyPort).serving()
+		if d.redis != nil {
+			d.flags = flags[2:]
+			d.kith("serve", anyPort).exits(1, "the same --redis")
+		}
 	})
 }
 

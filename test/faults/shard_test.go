@@ -49,6 +49,9 @@ func outliveShard(t *testing.T, breakIt, mendIt func(*stores.MySQL) error) {
 		post := s.post(bob, "from bob")
 		d.server(1).must(ann, likePost, kit.Vars{"id": post})
 		kit.Equal(t, "Bob's feed", s.must(bob, `{ feed { nodes { text likeCount } } }`, nil).Get("feed.nodes").Raw, `[{"text":"from bob","likeCount":1}]`)
+		eventually(t, "Bob is told of the like", func() bool {
+			return s.must(bob, `{ viewer { notifications { nodes { kind } } } }`, nil).Get("viewer.notifications.nodes.0.kind").Str == "POST_LIKED"
+		})
 		kit.Equal(t, "/readyz", status(s, "/readyz"), http.StatusServiceUnavailable)
 		kit.Equal(t, "/healthz", status(s, "/healthz"), http.StatusOK)
 		eventually(t, "the load meets the outage", func() bool { return len(l.failed()) > 0 })

@@ -42,6 +42,18 @@ func (u *User) Befriend(others ...*User) {
 	}
 }
 
+// SetPrivacy sends updatePrivacy with one setting.
+func (u *User) SetPrivacy(setting string, value any) {
+	u.world.t.Helper()
+	u.Must(`mutation($input: UpdatePrivacyInput!) { updatePrivacy(input: $input) { id } }`, Vars{"input": Vars{setting: value}})
+}
+
+// Leave deletes the account.
+func (u *User) Leave() {
+	u.world.t.Helper()
+	u.Must(`mutation($password: String) { deleteAccount(password: $password) }`, Vars{"password": Password})
+}
+
 // Post writes a PUBLIC post and returns its id.
 func (u *User) Post(text string) string {
 	u.world.t.Helper()

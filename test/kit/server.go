@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -98,6 +99,8 @@ func (s *Server) UnderOneLease(act func()) bool {
 // ExpectErrors lets the server log errors, which otherwise fail the test.
 func (s *Server) ExpectErrors() { s.expectsErrors.Store(true) }
 
+var loggedCode = regexp.MustCompile(`phone=(\+\d+) code=(\d{6})\b`)
+
 type logWriter struct {
 	server *Server
 	t      testing.TB
@@ -105,6 +108,10 @@ type logWriter struct {
 
 func (l logWriter) Write(line []byte) (int, error) {
 	text := strings.TrimSpace(string(line))
+	if sent := loggedCode.FindStringSubmatch(text); sent != nil {
+		l.server.world.texts.add(sent[1], sent[2])
+		return len(line), nil
+	}
 	if strings.Contains(text, "level=ERROR") && !l.server.expectsErrors.Load() || strings.Contains(text, "kith_") {
 		l.t.Errorf("the server logged an error or a token: %s", text)
 	} else {

@@ -37,7 +37,11 @@ func (w *watchedStore) before(method string) error {
 }
 
 func (w *watchedStore) Get(ctx context.Context, keys []cache.Key) ([]string, error) {
-	if err := w.before("Get"); err != nil {
+	method := "Get"
+	if keys[0] == cache.Online.Of(0) {
+		method = "Ping" // A chore, as the lease's is.
+	}
+	if err := w.before(method); err != nil {
 		return nil, err
 	}
 	return w.Store.Get(ctx, keys)
@@ -80,6 +84,13 @@ func (w *watchedStore) Push(ctx context.Context, keys []cache.Key, entry string)
 		return err
 	}
 	return w.Store.Push(ctx, keys, entry)
+}
+
+func (w *watchedStore) Attend(ctx context.Context, keys []cache.Key, entry string, now time.Time) error {
+	if err := w.before("Attend"); err != nil {
+		return err
+	}
+	return w.Store.Attend(ctx, keys, entry, now)
 }
 
 func (w *watchedStore) Take(ctx context.Context, key cache.Key, rate cache.Rate, need, want int) (int, time.Duration, error) {

@@ -46,7 +46,7 @@ func (s *Server) announce(step Step) {
 	}
 }
 
-var chores = regexp.MustCompile(`FROM (errands|placements|events)\b|^cache Ping`)
+var chores = regexp.MustCompile(`FROM (errands|placements|events)\b|^cache (Ping|Attend)`)
 
 // Record returns the steps that the server takes while act runs, less its chores.
 func (s *Server) Record(act func()) []Step {
@@ -134,8 +134,10 @@ func namedSlots(text string, args []any) (slots []int) {
 		switch slot := arg.(type) {
 		case id.Slot:
 			slots = append(slots, int(slot))
-		case uint8:
-			slots = append(slots, int(slot))
+		case uint8: // As ent binds a slot, and other small numbers.
+			if strings.Contains(text, "slot = ?") {
+				slots = append(slots, int(slot))
+			}
 		}
 	}
 	return slots

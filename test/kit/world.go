@@ -11,6 +11,8 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/app"
 	"github.com/kith/kith/internal/check"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/presence"
 	"github.com/kith/kith/test/stores"
 )
 
@@ -34,6 +36,7 @@ type World struct {
 	memory *cache.Memory
 	ahead  atomic.Int64
 	turn   atomic.Int64
+	texts  texts
 }
 
 // Option changes the flags of a world's servers.
@@ -145,6 +148,15 @@ func (w *World) WarmAndCold(assert func()) {
 	assert()
 	w.Flush()
 	assert()
+}
+
+// AwaitRoster waits until each running server has given its word for its users.
+func (w *World) AwaitRoster() {
+	w.t.Helper()
+	w.Eventually("both servers are on the roster", func() bool {
+		servers, known := w.App().Cache.Attending(w.t.Context(), []id.ID{0}, w.Now().Add(presence.Term/2))
+		return known && len(servers[0]) == len(w.Servers)
+	})
 }
 
 // Eventually waits for the condition, and fails the test if it never holds.

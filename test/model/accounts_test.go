@@ -14,6 +14,9 @@ type user struct {
 	handle, password string
 	// profile holds the optional fields that are set.
 	profile map[string]value
+
+	phone, window           string
+	private, findable, gone bool
 }
 
 type login struct {
@@ -28,8 +31,16 @@ func validHandle(handle string) bool { return handleForm.MatchString(width.Fold.
 
 func (n *network) named(handle string) *user {
 	return first(n.users, func(u *user) bool {
-		return strings.EqualFold(width.Fold.String(u.handle), width.Fold.String(handle))
+		return !u.gone && (folded(u.handle) == folded(handle) || u.phone != "" && u.phone == handle)
 	})
+}
+
+func folded(name string) string { return strings.ToLower(width.Fold.String(name)) }
+
+// answersTo tells whether the handle or the display name matches a search.
+func (u *user) answersTo(search string, match func(name, part string) bool) bool {
+	name, _ := u.profile["displayName"].(string)
+	return match(folded(u.handle), folded(search)) || match(folded(name), folded(search))
 }
 
 func (v *viewer) register(input gjson.Result) value {
@@ -40,7 +51,14 @@ func (v *viewer) register(input gjson.Result) value {
 	case v.named(handle) != nil:
 		return conflict
 	}
-	v.users = append(v.users, &user{entity: v.newEntity(), handle: handle, password: password, profile: map[string]value{}})
+	phone := input.Get("phone").String()
+	if phone != "" && !v.spend(input, "REGISTER") {
+		return invalidCredentials
+	}
+	if v.named(phone) != nil {
+		return conflict
+	}
+	v.users = append(v.users, &user{entity: v.newEntity(), handle: handle, password: password, phone: phone, window: "ALL", profile: map[string]value{}})
 	return v.logIn(handle, password)
 }
 
@@ -49,6 +67,10 @@ func (v *viewer) logIn(handle, password string) value {
 	if u == nil || u.password != password {
 		return invalidCredentials
 	}
+	return v.admit(u)
+}
+
+func (v *viewer) admit(u *user) value {
 	l := &login{user: u}
 	v.logins = append(v.logins, l)
 	return fixed("Login", fields{"token": &l.token, "viewer": v.as(u).self()})
@@ -82,4 +104,61 @@ func (v *viewer) updateProfile(input gjson.Result) value {
 		}
 	}
 	return v.user(v.me)
+}
+
+func (v *viewer) updatePrivacy(input gjson.Result) value {
+	v.me.window = stringOr(input.Get("historyWindow"), v.me.window)
+	if findable := input.Get("findableByPhone"); findable.Exists() {
+		v.me.findable = findable.Bool()
+	}
+	if private := input.Get("isPrivate"); private.Exists() {
+		v.me.private = private.Bool()
+	}
+	for _, u := range v.users {
+		if asked := v.requests[pair{u, v.me}]; asked > 0 && !v.me.private {
+			v.accept(u, asked)
+		}
+	}
+	return v.self()
+}
+
+func (n *network) endLogins(of *user, but *login) {
+	for _, l := range n.logins {
+		l.ended = l.ended || l.user == of && l != but
+	}
+}
+
+func (v *viewer) changePassword(args gjson.Result) value {
+	if args.Get("currentPassword").String() != v.me.password {
+		return invalidCredentials
+	}
+	v.me.password = args.Get("newPassword").String()
+	v.endLogins(v.me, v.login)
+	return v.self()
+}
+
+func (v *viewer) deleteAccount(password string) value {
+	if password != v.me.password {
+		return invalidCredentials
+	}
+	v.me.gone = true
+	v.endLogins(v.me, nil)
+	return &v.me.id
+}
+
+// erase is what has happened to deleted users once the outbox has drained.
+func (n *network) erase() {
+	for _, u := range where(n.users, func(u *user) bool { return u.gone }) {
+		for _, other := range n.users {
+			n.unfollow(pair{u, other})
+			n.unfollow(pair{other, u})
+		}
+		for _, p := range n.posts {
+			delete(p.likes, u)
+		}
+		for _, c := range n.comments {
+			delete(c.likes, u)
+			c.deleted = c.deleted || c.author == u
+		}
+	}
 }

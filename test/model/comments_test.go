@@ -54,7 +54,9 @@ func (v *viewer) announce(c *comment) {
 }
 
 func (v *viewer) deleteComment(id string) value {
-	c := find(v, v.comments, id, func(c *comment) bool { return v.seesComment(c) || c.author == v.me && v.seesPost(c.post) })
+	c := find(v, v.comments, id, func(c *comment) bool {
+		return v.seesComment(c) || c.deleted && !c.author.gone && (c.author == v.me || c.post.author == v.me) && v.seesPost(c.post)
+	})
 	switch {
 	case c == nil:
 		return notFound

@@ -5,8 +5,8 @@ import "fmt"
 // The selections that operations, reads and subscriptions share.
 const (
 	userInBrief = `{ id handle }`
-	userAlone   = `id handle displayName bio gender birthYear area createdAt followerCount followingCount
-		relationship { following followedBy friends blocking muting hidingPosts }`
+	userAlone   = `id handle displayName bio gender birthYear area createdAt isPrivate followerCount followingCount
+		relationship { following followedBy friends requested requestedBy blocking muting hidingPosts }`
 	userInFull = `{ ` + userAlone + ` posts(first: 5) { nodes { id } }
 		following { nodes { id } } followers { nodes { id } } friends { nodes { id } } }`
 
@@ -17,31 +17,43 @@ const (
 	postInFull  = `{ ` + postAlone + ` audienceUsers { nodes { id } } likers { nodes { id } } comments { nodes ` + commentInFull + ` } }`
 
 	notificationInFull = `{ id kind isRead createdAt actor ` + userInBrief + ` post { id text } comment { id text } }`
-	viewerInFull       = `{ id isAdmin user { ` + userAlone + ` } unreadNotificationCount notifications { nodes ` + notificationInFull + ` } }`
+	viewerInFull       = `{ id isAdmin phone historyWindow findableByPhone followRequests { nodes { id } } user { ` + userAlone + ` } unreadNotificationCount notifications { nodes ` + notificationInFull + ` } }`
 
 	anyNode = `{ id ... on Viewer { unreadNotificationCount } ... on User { handle } ... on Post ` + postInBrief + `
 		... on Comment ` + commentInFull + ` ... on Notification { kind isRead } }`
 )
 
 const (
-	register      = `mutation($input: RegisterInput!) { register(input: $input) { token viewer ` + viewerInFull + ` } }`
-	logIn         = `mutation($identifier: String!, $password: String!) { logIn(identifier: $identifier, password: $password) { token viewer { id user { id } } } }`
-	logOut        = `mutation($deviceId: ID) { logOut(deviceId: $deviceId) }`
-	updateProfile = `mutation($input: UpdateProfileInput!) { updateProfile(input: $input) ` + userInFull + ` }`
-	createPost    = `mutation($input: CreatePostInput!) { createPost(input: $input) ` + postInFull + ` }`
-	updatePost    = `mutation($input: UpdatePostInput!) { updatePost(input: $input) ` + postInFull + ` }`
-	addComment    = `mutation($input: AddCommentInput!) { addComment(input: $input) ` + commentInFull + ` }`
-	markRead      = `mutation($upTo: String, $kinds: [NotificationKind!]) { markNotificationsRead(upTo: $upTo, kinds: $kinds) ` + viewerInFull + ` }`
+	register       = `mutation($input: RegisterInput!) { register(input: $input) { token viewer ` + viewerInFull + ` } }`
+	logIn          = `mutation($identifier: String!, $password: String!) { logIn(identifier: $identifier, password: $password) { token viewer { id user { id } } } }`
+	logOut         = `mutation($deviceId: ID) { logOut(deviceId: $deviceId) }`
+	logInWithCode  = `mutation($phone: String!, $code: String!) { logInWithCode(phone: $phone, code: $code) { token viewer { id phone } } }`
+	resetPassword  = `mutation($phone: String!, $code: String!, $newPassword: String!) { resetPassword(phone: $phone, code: $code, newPassword: $newPassword) { token viewer { id } } }`
+	changePhone    = `mutation($phone: String!, $code: String!, $password: String) { changePhone(phone: $phone, code: $code, password: $password) { phone } }`
+	changePassword = `mutation($current: String, $new: String!) { changePassword(currentPassword: $current, newPassword: $new) { id } }`
+	updatePrivacy  = `mutation($input: UpdatePrivacyInput!) { updatePrivacy(input: $input) ` + viewerInFull + ` }`
+	deleteAccount  = `mutation($password: String) { deleteAccount(password: $password) }`
+	updateProfile  = `mutation($input: UpdateProfileInput!) { updateProfile(input: $input) ` + userInFull + ` }`
+	createPost     = `mutation($input: CreatePostInput!) { createPost(input: $input) ` + postInFull + ` }`
+	updatePost     = `mutation($input: UpdatePostInput!) { updatePost(input: $input) ` + postInFull + ` }`
+	addComment     = `mutation($input: AddCommentInput!) { addComment(input: $input) ` + commentInFull + ` }`
+	markRead       = `mutation($upTo: String, $kinds: [NotificationKind!]) { markNotificationsRead(upTo: $upTo, kinds: $kinds) ` + viewerInFull + ` }`
 
-	readViewer = `{ viewer ` + viewerInFull + ` }`
-	readUser   = `query($id: ID, $handle: String) { user(id: $id, handle: $handle) ` + userInFull + ` }`
-	readPost   = `query($id: ID!) { post(id: $id) ` + postInFull + ` }`
-	readNode   = `query($id: ID!) { node(id: $id) ` + anyNode + ` }`
-	readNodes  = `query($ids: [ID!]!) { nodes(ids: $ids) ` + anyNode + ` }`
+	readViewer   = `{ viewer ` + viewerInFull + ` }`
+	readUser     = `query($id: ID, $handle: String, $phone: String) { user(id: $id, handle: $handle, phone: $phone) ` + userInFull + ` }`
+	readLists    = `{ viewer { relationChanges(first: 100) { reset changes { list userId user ` + userInBrief + ` } } } }`
+	readSearches = `query($id: ID!, $search: String) { user(id: $id) {
+		following(search: $search) { nodes { id } } followers(search: $search) { nodes { id } } friends(search: $search) { nodes { id } } } }`
+	readSuggestions = `{ suggestedUsers ` + userInBrief + ` }`
+	readPresence    = `query($id: ID!) { user(id: $id) { isOnline } }`
+	readPost        = `query($id: ID!) { post(id: $id) ` + postInFull + ` }`
+	readNode        = `query($id: ID!) { node(id: $id) ` + anyNode + ` }`
+	readNodes       = `query($ids: [ID!]!) { nodes(ids: $ids) ` + anyNode + ` }`
 
 	notificationAdded = `subscription($after: String) { notificationAdded(after: $after) { cursor node ` + notificationInFull + ` } }`
 	feedPostAdded     = `subscription($scope: FeedScope!) { feedPostAdded(scope: $scope) { cursor node ` + postInBrief + ` } }`
 	postChanged       = `subscription($id: ID!) { postChanged(id: $id) ` + postInBrief + ` }`
+	presenceChanged   = `subscription { presenceChanged { id isOnline } }`
 	commentAdded      = `subscription($id: ID!) { commentAdded(postId: $id) { cursor node ` + commentInFull + ` } }`
 )
 
@@ -77,7 +89,14 @@ func listOf(owner, name, node string) list {
 		`query($id: ID!, %s) { %s(id: $id) { %s(%s) %s } }`, forwardVars, owner, name, forwardArgs, connection(node))}
 }
 
+// ownList is one of the viewer's lists of users.
+func ownList(name string) list {
+	return list{path: "data.viewer." + name, document: fmt.Sprintf(`query(%s) { viewer { %s(%s) %s } }`, forwardVars, name, forwardArgs, connection(userInBrief))}
+}
+
 var (
+	searchList = list{path: "data.searchUsers", document: `query($query: String!, ` + forwardVars + `) {
+		searchUsers(query: $query, ` + forwardArgs + `) ` + connection(userInBrief) + ` }`}
 	feedList = list{path: "data.feed", reversible: true, document: `query($scope: FeedScope!, ` + forwardVars + backwardVars + `) {
 		feed(scope: $scope, ` + forwardArgs + backwardArgs + `) ` + connection(postInBrief) + ` }`}
 	commentList = list{path: "data.post.comments", reversible: true, document: `query($id: ID!, ` + forwardVars + backwardVars + `) {

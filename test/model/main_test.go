@@ -32,7 +32,7 @@ const (
 	soakEnv = "KITH_SOAK_OPERATIONS"
 
 	defaultSeed       = 1
-	defaultOperations = 500 // On each backend.
+	defaultOperations = 800 // On each backend.
 	meanSteps         = 80
 )
 

@@ -5,22 +5,26 @@ import "slices"
 // network is all that the users of one run have done. Its lists are oldest first,
 // and keep what is deleted.
 type network struct {
-	clock         int
+	// clock orders events, and hours is how far the servers' clock has been moved.
+	clock, hours  int
 	users         []*user
 	logins        []*login
 	posts         []*post
 	comments      []*comment
 	notifications []*notification
-	// follows holds when each began.
-	follows              map[pair]int
-	blocks, mutes, hides map[pair]bool
+	// These hold when each began.
+	follows, requests, blocks, mutes, hides map[pair]int
+	texts                                   map[string]*text
+	// online has the users with a socket open.
+	online map[*user]bool
 	// cursors holds the rank of every cursor that a server has handed out.
 	cursors map[string]int
 }
 
 func newNetwork() *network {
 	return &network{
-		follows: map[pair]int{}, blocks: map[pair]bool{}, mutes: map[pair]bool{}, hides: map[pair]bool{},
+		follows: map[pair]int{}, requests: map[pair]int{}, blocks: map[pair]int{}, mutes: map[pair]int{}, hides: map[pair]int{},
+		texts: map[string]*text{}, online: map[*user]bool{},
 		cursors: map[string]int{},
 	}
 }
@@ -55,24 +59,28 @@ type viewer struct {
 func (v *viewer) following(u *user) bool  { return v.follows[pair{v.me, u}] > 0 }
 func (v *viewer) followedBy(u *user) bool { return v.follows[pair{u, v.me}] > 0 }
 func (v *viewer) friendOf(u *user) bool   { return v.following(u) && v.followedBy(u) }
-func (v *viewer) muting(u *user) bool     { return v.mutes[pair{v.me, u}] }
+func (v *viewer) muting(u *user) bool     { return v.mutes[pair{v.me, u}] > 0 }
+func (v *viewer) admittedBy(u *user) bool { return !u.private || u == v.me || v.following(u) }
 
 // findsUser tells whether a user exists for the viewer, by id or by handle.
-func (v *viewer) findsUser(u *user) bool { return !v.blocks[pair{u, v.me}] }
+func (v *viewer) findsUser(u *user) bool { return !u.gone && v.blocks[pair{u, v.me}] == 0 }
 
 // listsUser tells whether a user appears in the viewer's lists.
-func (v *viewer) listsUser(u *user) bool { return v.findsUser(u) && !v.blocks[pair{v.me, u}] }
+func (v *viewer) listsUser(u *user) bool { return v.findsUser(u) && v.blocks[pair{v.me, u}] == 0 }
 
 // seesPost is the table "Who sees a post".
 func (v *viewer) seesPost(p *post) bool {
 	if p.deleted || p.author == v.me {
 		return !p.deleted
 	}
-	if !v.listsUser(p.author) || v.hides[pair{p.author, v.me}] {
+	if !v.listsUser(p.author) || v.hides[pair{p.author, v.me}] > 0 {
+		return false
+	}
+	if days := map[string]int{"THREE_DAYS": 3, "ONE_MONTH": 30, "SIX_MONTHS": 180}[p.author.window]; days > 0 && v.hours-p.hour >= 24*days {
 		return false
 	}
 	return map[string]bool{
-		"PUBLIC":           true,
+		"PUBLIC":           v.admittedBy(p.author),
 		"FOLLOWERS":        v.following(p.author),
 		"FRIENDS":          v.friendOf(p.author),
 		"SELECTED_FRIENDS": v.friendOf(p.author) && p.listed[v.me],
@@ -97,6 +105,10 @@ func (v *viewer) seesNotification(n *notification) bool {
 		return n.comment.likes[n.actor] > 0
 	case "FOLLOWED":
 		return v.followedBy(n.actor)
+	case "FOLLOW_REQUESTED":
+		return v.followedBy(n.actor) || v.requests[pair{n.actor, v.me}] > 0
+	case "FOLLOW_ACCEPTED":
+		return v.following(n.actor)
 	default:
 		return true
 	}

@@ -1,9 +1,20 @@
 package model
 
-import "github.com/tidwall/gjson"
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
 
 // Each function here returns the schema's object for something, or null if the
 // viewer may not see it.
+
+func unless(null bool, otherwise value) value {
+	if null {
+		return nil
+	}
+	return otherwise
+}
 
 func (v *viewer) self() value {
 	return object{"Viewer", func(name string, args gjson.Result) value {
@@ -12,8 +23,20 @@ func (v *viewer) self() value {
 			return page(v, "Notification", newestFirst, args, entries(v.addressed(args.Get("kinds")), v.notification))
 		case "unreadNotificationCount":
 			return v.unread(args.Get("kinds"))
+		case "followRequests":
+			return v.userPage(args, func(u *user) int { return v.requests[pair{u, v.me}] })
+		case "mutedUsers":
+			return v.userPage(args, func(u *user) int { return v.mutes[pair{v.me, u}] })
+		case "hiddenFromUsers":
+			return v.userPage(args, func(u *user) int { return v.hides[pair{v.me, u}] })
+		case "blockedUsers":
+			return v.pageAmong(where(v.users, func(u *user) bool { return !u.gone }), args, func(u *user) int { return v.blocks[pair{v.me, u}] })
+		case "relationChanges":
+			return v.wholeLists()
+		case "phone":
+			return unless(v.me.phone == "", v.me.phone)
 		default:
-			return fields{"id": &v.me.viewerID, "user": v.user(v.me), "isAdmin": false}.get(name)
+			return fields{"id": &v.me.viewerID, "user": v.user(v.me), "isAdmin": false, "historyWindow": v.me.window, "findableByPhone": v.me.findable}.get(name)
 		}
 	}}
 }
@@ -38,9 +61,13 @@ func (v *viewer) user(u *user) value {
 		case "posts":
 			return page(v, "Post", newestFirst, args, entries(where(v.posts, func(p *post) bool { return p.author == u }), v.post))
 		case "following", "followers", "friends":
-			return v.userPage(args, func(other *user) int { return rankIf(v.findsUser(u), v.since(name, u, other)) })
+			return v.userPage(args, func(other *user) int {
+				return rankIf(v.findsUser(u) && v.admittedBy(u) && other.answersTo(args.Get("search").String(), strings.Contains), v.since(name, u, other))
+			})
+		case "isOnline":
+			return unless(u != v.me && !v.friendOf(u), v.online[u])
 		default:
-			return fields{"id": &u.id, "handle": u.handle, "createdAt": &u.createdAt}.get(name)
+			return fields{"id": &u.id, "handle": u.handle, "createdAt": &u.createdAt, "isPrivate": u.private}.get(name)
 		}
 	}}
 }
@@ -49,7 +76,8 @@ func (v *viewer) relationship(u *user) value {
 	out := pair{v.me, u}
 	return fixed("Relationship", fields{
 		"following": v.following(u), "followedBy": v.followedBy(u), "friends": v.friendOf(u),
-		"blocking": v.blocks[out], "muting": v.mutes[out], "hidingPosts": v.hides[out],
+		"requested": v.requests[out] > 0, "requestedBy": v.requests[pair{u, v.me}] > 0,
+		"blocking": v.blocks[out] > 0, "muting": v.muting(u), "hidingPosts": v.hides[out] > 0,
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 var (
 	audiences = []string{"PUBLIC", "FOLLOWERS", "FRIENDS", "SELECTED_FRIENDS", "FRIENDS_EXCEPT", "ONLY_ME"}
 	scopes    = []string{"FOLLOWING", "FRIENDS"}
-	kinds     = []string{"POST_LIKED", "POST_COMMENTED", "COMMENT_LIKED", "COMMENT_REPLIED", "FOLLOWED"}
+	kinds     = []string{"POST_LIKED", "POST_COMMENTED", "COMMENT_LIKED", "COMMENT_REPLIED", "FOLLOWED", "FOLLOW_REQUESTED", "FOLLOW_ACCEPTED"}
 )
 
 // scene is whom and what a step is about. Its operation may recast it, and its
@@ -23,7 +23,7 @@ type scene struct {
 }
 
 func (r *run) scene() scene {
-	p := prefer(r, r.posts, func(p *post) bool { return !p.deleted })
+	p := prefer(r, r.posts, func(p *post) bool { return !p.deleted && !p.author.gone })
 	actor := prefer(r, r.cast(), r.reader(p))
 	return scene{actor, prefer(r, r.cast(), func(u *user) bool { return u != actor && r.reader(p)(u) }), p}
 }
@@ -44,11 +44,11 @@ func (r *run) operation(s *scene) request {
 		{3, r.relation("unfollow", follows)},
 		{2, r.relation("removeFollower", func(p pair) bool { return follows(pair{p.to, p.from}) })},
 		{4, r.relation("block", r.interacted)},
-		{4, r.relation("unblock", func(p pair) bool { return r.blocks[p] })},
+		{4, r.relation("unblock", func(p pair) bool { return r.blocks[p] > 0 })},
 		{3, r.relation("mute", follows)},
-		{3, r.relation("unmute", func(p pair) bool { return r.mutes[p] })},
+		{3, r.relation("unmute", func(p pair) bool { return r.mutes[p] > 0 })},
 		{3, r.relation("hidePostsFrom", follows)},
-		{3, r.relation("showPostsTo", func(p pair) bool { return r.hides[p] })},
+		{3, r.relation("showPostsTo", func(p pair) bool { return r.hides[p] > 0 })},
 		{14, r.drawPost},
 		{9, r.drawEdit},
 		{2, r.drawDeletion},
@@ -64,6 +64,11 @@ func (r *run) operation(s *scene) request {
 		{1, r.drawRegister},
 		{1, r.drawLogIn},
 		{1, r.drawLogOut},
+		{3, r.relation("acceptFollowRequest", func(p pair) bool { return r.requests[pair{p.to, p.from}] > 0 })},
+		{7, r.drawPrivacy},
+		{5, r.drawPhone},
+		{1, r.drawPassword},
+		{1, r.drawLeaving},
 	}
 	var urn []func(*scene) request
 	for _, kind := range weighted {
@@ -236,6 +241,9 @@ func (r *run) drawProfile(s *scene) request {
 	for _, name := range some(r, []string{"displayName", "bio", "gender", "area"}) {
 		input[name] = pick(r, []value{r.text(), r.text(), nil})
 	}
+	if r.chance(30) {
+		input["displayName"] = r.handle("Dame " + pick(r, names))
+	}
 	if r.chance(70) {
 		input["handle"], input["birthYear"] = r.anyHandle(), pick(r, []value{1990, nil})
 	} else if r.chance(50) {
@@ -251,7 +259,7 @@ func (r *run) drawRegister(*scene) request {
 }
 
 func (r *run) drawLogIn(*scene) request {
-	return request{nil, logIn, kit.Vars{"identifier": r.anyHandle(), "password": pick(r, []string{kit.Password, "wrong horse"})}}
+	return request{nil, logIn, kit.Vars{"identifier": pick(r, []string{r.anyHandle(), r.anyPhone()}), "password": pick(r, []string{kit.Password, "wrong horse"})}}
 }
 
 func (r *run) drawLogOut(s *scene) request {
@@ -259,4 +267,28 @@ func (r *run) drawLogOut(s *scene) request {
 		return r.by(s.actor, logOut, kit.Vars{"deviceId": string(others.deviceID)})
 	}
 	return r.by(s.actor, logOut, nil)
+}
+
+// drawPrivacy may first let days pass, so that posts fall out of a window.
+func (r *run) drawPrivacy(s *scene) request {
+	r.castAuthor(s)
+	if r.chance(40) && r.hours < 40*24 { // Logins lapse after 90 days.
+		r.pass(24 * pick(r, []int{2, 2, 4, 29}))
+	}
+	return r.by(s.actor, updatePrivacy, kit.Vars{"input": pick(r, []kit.Vars{
+		{"isPrivate": !s.actor.private}, {"isPrivate": !s.actor.private, "findableByPhone": !s.actor.findable},
+		{"historyWindow": pick(r, []string{"THREE_DAYS", "THREE_DAYS", "ONE_MONTH", "SIX_MONTHS", "ALL"})},
+	})})
+}
+
+func (r *run) drawPassword(s *scene) request {
+	return r.by(s.actor, changePassword, kit.Vars{"current": pick(r, []string{s.actor.password, s.actor.password, "wrong horse"}), "new": r.text() + " changed"})
+}
+
+func (r *run) drawLeaving(s *scene) request {
+	r.castAuthor(s)
+	if len(r.cast()) < openingCast {
+		return r.by(s.actor, deleteAccount, nil)
+	}
+	return r.by(s.actor, deleteAccount, kit.Vars{"password": s.actor.password})
 }

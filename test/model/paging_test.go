@@ -30,7 +30,11 @@ func entries[T identified](items []T, show func(T) value) []entry {
 
 // userPage lists the users who have a rank above zero.
 func (v *viewer) userPage(args gjson.Result, rank func(*user) int) value {
-	all := mapped(where(v.users, v.listsUser), func(u *user) entry { return entry{rank(u), v.user(u)} })
+	return v.pageAmong(where(v.users, v.listsUser), args, rank)
+}
+
+func (v *viewer) pageAmong(users []*user, args gjson.Result, rank func(*user) int) value {
+	all := mapped(users, func(u *user) entry { return entry{rank(u), v.user(u)} })
 	return page(v, "User", newestFirst, args, where(all, func(e entry) bool { return e.rank > 0 }))
 }
 

@@ -15,6 +15,7 @@ type post struct {
 	listed   map[*user]bool
 	editedAt *opaque
 	likes    likes
+	hour     int
 	deleted  bool
 }
 
@@ -63,7 +64,7 @@ func (v *viewer) createPost(input gjson.Result) value {
 	if earlier := first(v.posts, func(e *post) bool { return e.author == v.me && e.sharesKey(p.receipt) }); earlier != nil {
 		return earlier.replay(p.receipt, v.post(earlier))
 	}
-	p.entity = v.newEntity()
+	p.entity, p.hour = v.newEntity(), v.hours
 	v.posts = append(v.posts, p)
 	return v.post(p)
 }
@@ -91,6 +92,9 @@ func (v *viewer) edit(p *post, input gjson.Result) bool {
 	text, audience, list := stringOr(input.Get("text"), p.text), stringOr(input.Get("audience"), p.audience), input.Get("audienceUserIds")
 	if text == "" || len(list.Array()) > 0 && !takesList(audience) {
 		return false
+	}
+	if audience == "SELECTED_FRIENDS" && p.audience != audience {
+		maps.DeleteFunc(p.listed, func(u *user, _ bool) bool { return !v.listsUser(u) })
 	}
 	p.text, p.audience = text, audience
 	if list.Exists() {

@@ -28,6 +28,17 @@ func (r *run) roads(u *user, s scene) []func() {
 		func() { r.send(r.by(u, readPost, kit.Vars{"id": r.target(s.post.key())})) },
 		func() { r.send(r.by(u, readNode, kit.Vars{"id": pick(r, r.knownIDs())})) },
 		func() { r.readNodes(u, some(r, r.knownIDs())) },
+		func() { r.send(r.by(u, readUser, kit.Vars{"phone": r.anyPhone()})) },
+		func() { r.send(r.by(u, pick(r, []string{readLists, readSuggestions}), nil)) },
+		func() {
+			r.send(r.by(u, readSearches, kit.Vars{"id": subject.key(), "search": r.spelling(pick(r, []string{"a", "dame", "_e"}))}))
+		},
+		func() {
+			r.walk(u, searchList, kit.Vars{"query": r.spelling(r.handle(pick(r, []string{"", "b", "da"})))})
+		},
+		func() {
+			r.walk(u, ownList(pick(r, []string{"followRequests", "blockedUsers", "mutedUsers", "hiddenFromUsers"})), kit.Vars{})
+		},
 		ofUser("posts", postInBrief),
 		ofUser(pick(r, []string{"following", "followers", "friends"}), `{ `+userAlone+` }`),
 		ofPost(commentList),
@@ -44,6 +55,10 @@ func (r *run) readEverything(u *user) {
 	}
 	r.readNotifications(u, kit.Vars{})
 	r.readNodes(u, r.knownIDs())
+	r.send(r.by(u, readSuggestions, nil))
+	for _, name := range []string{"followRequests", "blockedUsers", "mutedUsers", "hiddenFromUsers"} {
+		r.walk(u, ownList(name), kit.Vars{})
+	}
 	for _, other := range r.cast() {
 		r.send(r.by(u, readUser, kit.Vars{"id": other.key()}))
 	}

@@ -1,39 +1,105 @@
 package model
 
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
 // relate carries out one of the mutations that take a userId.
 func (v *viewer) relate(mutation, id string) value {
-	other := find(v, v.users, id, func(u *user) bool { return v.findsUser(u) || mutation == "block" || mutation == "unblock" })
+	other := find(v, v.users, id, func(u *user) bool { return v.findsUser(u) || !u.gone && (mutation == "block" || mutation == "unblock") })
 	out, in := pair{v.me, other}, pair{other, v.me}
 	switch {
 	case other == nil:
 		return notFound
 	case other == v.me:
 		return badInput
-	case mutation == "follow" && v.blocks[out]:
+	case mutation == "follow" && v.blocks[out] > 0:
 		return forbidden
+	case mutation == "acceptFollowRequest" && v.requests[in]+v.follows[in] == 0:
+		return notFound
 	}
 	switch mutation {
 	case "follow":
-		if !v.following(other) {
-			v.follows[out] = v.tick()
+		v.follow(other)
+	case "acceptFollowRequest":
+		if v.requests[in] > 0 {
+			v.accept(other, v.tick())
 		}
-		v.notify(cause{kind: "FOLLOWED", to: other})
 	case "unfollow":
-		delete(v.follows, out)
+		v.unfollow(out)
 	case "removeFollower":
-		delete(v.follows, in)
+		v.unfollow(in)
 	case "block":
-		v.blocks[out] = true
-		delete(v.follows, out)
-		delete(v.follows, in)
+		v.set(v.blocks, out, true)
+		v.unfollow(out)
+		v.unfollow(in)
 	case "unblock":
-		delete(v.blocks, out)
+		v.set(v.blocks, out, false)
 	case "mute", "unmute":
-		v.mutes[out] = mutation == "mute"
+		v.set(v.mutes, out, mutation == "mute")
 	case "hidePostsFrom", "showPostsTo":
-		v.hides[out] = mutation == "hidePostsFrom"
+		v.set(v.hides, out, mutation == "hidePostsFrom")
 	}
 	return v.user(other)
+}
+
+func (n *network) set(since map[pair]int, p pair, holds bool) {
+	if !holds {
+		delete(since, p)
+	} else if since[p] == 0 {
+		since[p] = n.tick()
+	}
+}
+
+func (v *viewer) follow(other *user) {
+	switch out := (pair{v.me, other}); {
+	case v.following(other):
+	case other.private && v.requests[out] == 0:
+		v.requests[out] = v.tick()
+		v.notify(cause{kind: "FOLLOW_REQUESTED", to: other})
+	case !other.private:
+		v.move(out, v.tick())
+		v.notify(cause{kind: "FOLLOWED", to: other})
+	}
+}
+
+func (v *viewer) accept(follower *user, rank int) {
+	v.move(pair{follower, v.me}, rank)
+	v.notify(cause{kind: "FOLLOW_ACCEPTED", to: follower})
+}
+
+func (n *network) unfollow(p pair) { n.move(p, 0) }
+
+// move makes a follow date from that rank, or ends it with zero.
+func (n *network) move(p pair, rank int) {
+	n.follows[p] = rank
+	delete(n.requests, p)
+}
+
+// wholeLists is relationChanges without a cursor. TestCopyOfTheListsEndsAsTheServers goes on from one.
+func (v *viewer) wholeLists() value {
+	var changes []value
+	for _, list := range []string{"following", "followers"} {
+		listed := where(v.users, func(u *user) bool { return v.listsUser(u) && v.since(list, v.me, u) > 0 })
+		slices.SortFunc(listed, func(a, b *user) int { return v.since(list, v.me, b) - v.since(list, v.me, a) })
+		for _, u := range listed {
+			changes = append(changes, fixed("RelationChange", fields{"list": strings.ToUpper(list), "userId": &u.id, "user": v.user(u)}))
+		}
+	}
+	return fixed("RelationChanges", fields{"changes": changes, "reset": false})
+}
+
+func (v *viewer) suggestedUsers() value {
+	mutuals := func(u *user) int {
+		return len(where(v.users, func(friend *user) bool { return !friend.gone && v.friendOf(friend) && v.as(friend).friendOf(u) }))
+	}
+	found := where(v.users, func(u *user) bool {
+		return u != v.me && v.listsUser(u) && !v.following(u) && !v.muting(u) && v.requests[pair{v.me, u}] == 0 && mutuals(u) > 0
+	})
+	slices.SortFunc(found, func(a, b *user) int { return cmp.Or(mutuals(b)-mutuals(a), b.born-a.born) })
+	return mapped(found, v.user)
 }
 
 // since tells when other entered one of the owner's lists, or zero if they are not in it.

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"strings"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/kith/kith/test/kit"
@@ -13,6 +15,12 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 		return v.register(args.Get("input"))
 	case name == "logIn":
 		return v.logIn(args.Get("identifier").String(), args.Get("password").String())
+	case name == "requestPhoneCode":
+		return fixed("PhoneCodeRequest", fields{"expiresAt": new(opaque), "resendAt": new(opaque)})
+	case name == "logInWithCode":
+		return v.logInWithCode(args, "LOG_IN")
+	case name == "resetPassword":
+		return v.logInWithCode(args, "RESET_PASSWORD")
 	case name == "viewer" && v.login == nil:
 		return nil
 	case v.login == nil || v.login.ended:
@@ -32,12 +40,24 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 		return v.post(find(v, v.posts, id, v.seesPost))
 	case "feed":
 		return page(v, "Post", newestFirst, args, v.feed(args.Get("scope").String()))
+	case "searchUsers":
+		return v.userPage(args, func(u *user) int { return rankIf(u.answersTo(args.Get("query").String(), strings.HasPrefix), u.born) })
+	case "suggestedUsers":
+		return v.suggestedUsers()
 
+	case "changePassword":
+		return v.changePassword(args)
+	case "changePhone":
+		return v.changePhone(args)
+	case "updatePrivacy":
+		return v.updatePrivacy(input)
+	case "deleteAccount":
+		return v.deleteAccount(args.Get("password").String())
 	case "logOut":
 		return v.logOut(args.Get("deviceId"))
 	case "updateProfile":
 		return v.updateProfile(input)
-	case "follow", "unfollow", "removeFollower", "block", "unblock", "mute", "unmute", "hidePostsFrom", "showPostsTo":
+	case "follow", "unfollow", "acceptFollowRequest", "removeFollower", "block", "unblock", "mute", "unmute", "hidePostsFrom", "showPostsTo":
 		return v.relate(name, args.Get("userId").String())
 	case "createPost":
 		return v.createPost(input)
@@ -68,6 +88,9 @@ func (v *viewer) findUser(args gjson.Result) value {
 	u := find(v, v.users, args.Get("id").String(), v.findsUser)
 	if handle := args.Get("handle"); handle.Exists() {
 		u = v.named(handle.String())
+	}
+	if phone := args.Get("phone"); phone.Exists() {
+		u = first(v.users, func(u *user) bool { return u == v.named(phone.String()) && u.findable })
 	}
 	if u == nil || !v.findsUser(u) {
 		return nil

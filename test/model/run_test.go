@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -52,6 +53,7 @@ func (t *trial) play(rt *rapid.T) {
 	for _, u := range r.cast() {
 		r.readEverything(u)
 	}
+	r.visit()
 }
 
 func (r *run) roll() {
@@ -77,7 +79,8 @@ func (r *run) open() {
 func (r *run) step() {
 	s := r.scene()
 	q := r.operation(&s)
-	if r.chance(15) {
+	// What ends other logins would end the watcher's too, which has a story of its own.
+	if r.chance(15) && !slices.Contains([]string{changePassword, resetPassword, deleteAccount}, q.document) {
 		r.watch(s, q)
 	} else {
 		r.perform(s, q)
@@ -89,23 +92,27 @@ func (r *run) step() {
 
 // perform sends a mutation, and checks what has to hold before the outbox drains.
 func (r *run) perform(s scene, q request) {
-	before := mapped(r.cast(), func(u *user) []string { return r.as(u).sight() })
+	cast := r.cast()
+	before := mapped(cast, func(u *user) []string { return r.as(u).sight() })
 	created := r.send(q).Get("[data.createPost.id,data.addComment.id].0")
 	if q.by != nil && q.by.ended {
 		r.replaceLogin(q.by, s)
 	}
 	r.maybeFlush()
 
+	if q.document == deleteAccount { // The erasure's steps show as they come.
+		r.drain()
+	}
 	r.countsLag = true
 	for at, seen := range before {
-		r.readWhatIsLost(r.cast()[at], seen, s)
+		r.readWhatIsLost(cast[at], seen, s)
 	}
 	if created.Exists() {
 		r.send(r.by(s.other, readNode, kit.Vars{"id": created.Str}))
 	}
 	r.countsLag = false
 	r.readSomething(s.actor, s)
-	r.world.Settle()
+	r.drain()
 }
 
 // replaceLogin shows that an ended login opens no road, and signs its user in again.
@@ -113,7 +120,9 @@ func (r *run) replaceLogin(ended *login, s scene) {
 	r.send(request{ended, readViewer, nil})
 	r.send(request{ended, readPost, kit.Vars{"id": s.post.key()}})
 	r.send(request{ended, onID("likePost", postInFull), kit.Vars{"id": s.post.key()}})
-	r.signIn(ended.user)
+	if !ended.user.gone {
+		r.signIn(ended.user)
+	}
 }
 
 func (r *run) signIn(u *user) *login {
@@ -123,7 +132,25 @@ func (r *run) signIn(u *user) *login {
 
 func (r *run) settle(q request) {
 	r.send(q)
+	r.drain()
+}
+
+func (r *run) drain() {
 	r.world.Settle()
+	r.erase()
+}
+
+// pass moves the servers' clock. The row of an event that is done would then be due, and
+// run again; so those are deleted first.
+func (r *run) pass(hours int) {
+	for _, server := range r.world.Servers {
+		if err := server.App.Outbox.Settle(r.test.Context()); err != nil {
+			r.test.Fatal(err)
+		}
+	}
+	r.world.Eventually("the outbox is empty", r.world.OutboxIsEmpty)
+	r.world.Advance(time.Duration(hours) * time.Hour)
+	r.hours += hours
 }
 
 func (r *run) maybeFlush() {
@@ -133,7 +160,7 @@ func (r *run) maybeFlush() {
 	}
 }
 
-// by is a request from one of the user's logins.
+// by is a request from one of the user's logins, or from nobody if they have left.
 func (r *run) by(u *user, document string, vars kit.Vars) request {
 	return request{first(r.logins, func(l *login) bool { return l.user == u && !l.ended }), document, vars}
 }
@@ -141,7 +168,7 @@ func (r *run) by(u *user, document string, vars kit.Vars) request {
 // bystander is a user whom nobody blocks or mutes, so that what they do always notifies.
 func (r *run) bystander() *user { return r.users[0] }
 
-func (r *run) cast() []*user { return r.users[1:] }
+func (r *run) cast() []*user { return where(r.users[1:], func(u *user) bool { return !u.gone }) }
 
 func (r *run) pairs() (all []pair) {
 	for _, from := range r.cast() {
@@ -153,7 +180,7 @@ func (r *run) pairs() (all []pair) {
 }
 
 // handle keeps the users of different runs apart.
-func (r *run) handle(name string) string { return fmt.Sprint(name, "_", r.runs) }
+func (r *run) handle(name string) string { return fmt.Sprint("r", r.runs, "_", name) }
 
 func (r *run) chance(percent int) bool { return r.dice.IntN(100) < percent }
 

@@ -10,12 +10,12 @@ type subscription struct {
 	ended bool
 }
 
-// watch sends an operation while a user has all four subscriptions open.
+// watch sends an operation while a user has four subscriptions open.
 //
 // An event that is owed is awaited. One that is not owed shows in the place of a
 // sentinel: an event that the stream has to carry next, whatever the operation did.
 func (r *run) watch(s scene, q request) {
-	watcher := r.signIn(pick(r, []*user{s.actor, s.other, s.other, s.post.author}))
+	watcher := r.signIn(prefer(r, r.cast(), func(u *user) bool { return u == s.actor || u == s.other || u == s.post.author }))
 	open := r.subscribeToAll(watcher, s.post)
 	act := func(q request) {
 		r.settle(q)
@@ -83,6 +83,42 @@ func (r *run) requireEnd(sub *subscription) {
 	for event, open := sub.live.Wait(); open; event, open = sub.live.Wait() {
 		if !sub.by.ended || event.Code() != string(unauthenticated) {
 			r.fail("the end of a subscription", "%s\nwant the end\ngot  %s", r.describe(sub.request), event.Raw)
+		}
+	}
+}
+
+// visit has one user watch presence while another, and then a friend, comes and leaves. The
+// friend is the sentinel.
+func (r *run) visit() {
+	friends := where(r.pairs(), func(p pair) bool { return r.as(p.from).friendOf(p.to) })
+	if len(friends) == 0 {
+		return
+	}
+	p := pick(r, friends)
+	awaitPresence := func(u *user) {
+		r.world.Eventually("the servers know who is online", func() bool {
+			return r.client(r.by(u, "", nil).by).Must(readPresence, kit.Vars{"id": u.key()}).Get("user.isOnline").Bool() == r.online[u]
+		})
+	}
+	// Until the servers are back on the roster after a flush, presence may flicker.
+	r.world.AwaitRoster()
+	for _, u := range r.cast() {
+		awaitPresence(u)
+	}
+	watching := r.by(p.from, presenceChanged, nil)
+	events := r.client(watching.by).Subscribe(presenceChanged, nil)
+	defer events.Close()
+	for _, visitor := range []*user{pick(r, where(r.cast(), func(u *user) bool { return u != p.from })), p.to} {
+		socket := r.client(r.by(visitor, "", nil).by).Subscribe(notificationAdded, nil)
+		for _, r.online[visitor] = range []bool{true, false} {
+			awaitPresence(visitor)
+			r.send(r.by(p.from, readPresence, kit.Vars{"id": visitor.key()}))
+			if r.as(p.from).friendOf(visitor) {
+				got, _ := events.Wait()
+				r.events++
+				r.compare(watching, r.as(p.from).user(visitor), got)
+			}
+			socket.Close()
 		}
 	}
 }

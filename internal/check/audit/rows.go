@@ -51,7 +51,7 @@ func (r Rows) Check(ctx context.Context, a *Audit) error {
 			}
 		}
 		for n := range r.Refs {
-			if err := r.checkRef(ctx, a, rows, n); err != nil {
+			if err := r.checkRef(ctx, a, page, rows, n); err != nil {
 				return err
 			}
 		}
@@ -106,8 +106,9 @@ func (r Rows) checkPlace(ctx context.Context, a *Audit, db *shard.DB, stored row
 	return err
 }
 
-// checkRef needs no second look, since a row is committed before any that points at it.
-func (r Rows) checkRef(ctx context.Context, a *Audit, rows []row, n int) error {
+// checkRef reads the page again before it reports: a row is committed before any that
+// points at it, but an erasure may have taken both since.
+func (r Rows) checkRef(ctx context.Context, a *Audit, page Page, rows []row, n int) error {
 	ref := r.Refs[n]
 	missing := map[id.ID]bool{}
 	for _, stored := range rows {
@@ -122,6 +123,12 @@ func (r Rows) checkRef(ctx context.Context, a *Audit, rows []row, n int) error {
 			delete(missing, target)
 		}
 	}
+	if slices.Contains(slices.Collect(maps.Values(missing)), true) {
+		var err error
+		if rows, err = r.read(ctx, page); err != nil {
+			return err
+		}
+	}
 	for _, stored := range rows {
 		if target := stored.refs[n]; missing[target] {
 			a.Differs("%s has %s %d, which is not in %s", r.label(stored), ref.Column, target, strings.Join(ref.Tables, " or "))
@@ -133,10 +140,7 @@ func (r Rows) checkRef(ctx context.Context, a *Audit, rows []row, n int) error {
 }
 
 func existing(ctx context.Context, shards *shard.Set, table string, ids []id.ID) ([]id.ID, error) {
-	return shard.Gather(ctx, shards, ids, func(ctx context.Context, db *shard.DB, ids []id.ID) (found []id.ID, err error) {
-		var one id.ID
-		query := db.SQL().Select("id").From(entsql.Table(table)).Where(shard.KeyedBy("id", ids...))
-		err = db.Select(ctx, query, func() { found = append(found, one) }, (*int64)(&one))
-		return found, err
+	return shard.Gather(ctx, shards, ids, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]id.ID, error) {
+		return db.IDs(ctx, db.SQL().Select("id").From(entsql.Table(table)).Where(shard.KeyedBy("id", ids...)))
 	})
 }

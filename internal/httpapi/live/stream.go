@@ -38,6 +38,9 @@ func (h *Hub) ServeStream(ctx context.Context, w http.ResponseWriter, prepared *
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	current, err := h.signIn(ctx, caller.From(ctx).Token, h.streams)
+	if err == nil {
+		err = prepared.Hold(ctx)
+	}
 	if err != nil {
 		s.finish(h.config.Runner.Refuse(err))
 		return

@@ -49,6 +49,12 @@ func (s *socket) prepare(received message, full bool) (*operation.Operation, *gr
 // so it is listening by the time that the socket's next message is read.
 func (s *socket) launch(ctx context.Context, id operationID, prepared *operation.Operation) {
 	ctx, cancel := context.WithCancel(s.withClient(ctx))
+	if err := prepared.Hold(ctx); err != nil {
+		s.send(ctx, failure(id, s.hub.config.Runner.Refuse(err)))
+		cancel()
+		<-s.operations.running
+		return
+	}
 	started := &task{id: id, cancel: cancel}
 	s.operations.add(started)
 	var events iter.Seq[*graphql.Response]

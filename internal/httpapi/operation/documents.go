@@ -2,6 +2,7 @@ package operation
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -14,16 +15,21 @@ import (
 	"github.com/kith/kith/internal/httpapi/querysize"
 )
 
-const documentCacheBytes = 32 << 20
+const (
+	documentCacheBytes = 32 << 20
+	// A query past longQuery may take megabytes to parse, and so waits for a processor.
+	longQuery = 8 << 10
+)
 
 // documents turns query texts into valid documents, and remembers them.
 type documents struct {
 	schema *ast.Schema
 	cache  *otter.Cache[string, *querysize.Document]
+	turns  chan struct{}
 }
 
 func newDocuments(schema *ast.Schema) *documents {
-	return &documents{schema: schema, cache: otter.Must(&otter.Options[string, *querysize.Document]{
+	return &documents{schema: schema, turns: make(chan struct{}, runtime.GOMAXPROCS(0)), cache: otter.Must(&otter.Options[string, *querysize.Document]{
 		MaximumWeight: documentCacheBytes,
 		Weigher: func(_ string, document *querysize.Document) uint32 {
 			return uint32(document.Footprint) //nolint:gosec // The size limits keep it to a few tens of MiB.
@@ -36,6 +42,10 @@ func newDocuments(schema *ast.Schema) *documents {
 func (d *documents) load(query string) (*querysize.Document, []error) {
 	if document, ok := d.cache.GetIfPresent(query); ok {
 		return document, nil
+	}
+	if len(query) > longQuery {
+		d.turns <- struct{}{}
+		defer func() { <-d.turns }()
 	}
 	// The text may be a slice of a far longer URL, which the cache must not pin.
 	query = strings.Clone(query)

@@ -19,6 +19,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/httpapi/querysize"
 )
 
 // Runner prepares operations on one schema.
@@ -28,6 +29,7 @@ type Runner struct {
 	timeout   time.Duration
 	log       *slog.Logger
 	roomUsed  atomic.Int64
+	held      holdings
 }
 
 // NewRunner returns a runner that gives each query or mutation the timeout.
@@ -47,7 +49,8 @@ func NewRunner(schema graphql.ExecutableSchema, extensions []graphql.HandlerExte
 type Operation struct {
 	runner     *Runner
 	request    Request
-	document   *ast.QueryDocument
+	document   *querysize.Document
+	valueBytes int
 	definition *ast.OperationDefinition
 	tally      tally
 }
@@ -70,7 +73,8 @@ func (r *Runner) Prepare(request Request) (prepared *Operation, refusal *graphql
 	if err := document.Check(definition, request.Variables); err != nil {
 		return nil, r.Refuse(err)
 	}
-	return &Operation{runner: r, request: request, document: document.AST, definition: definition}, nil
+	request.Query = "" // The document has the one copy of it that is kept.
+	return &Operation{runner: r, request: request, document: document, definition: definition}, nil
 }
 
 // Refuse returns a response that holds only the errors, as a client may see them.
@@ -128,7 +132,6 @@ func (o *Operation) start(parent context.Context) (next graphql.ResponseHandler,
 		}
 	}()
 	state, errs := o.runner.executor.CreateOperationContext(ctx, &graphql.RawParams{
-		Query:         o.request.Query,
 		OperationName: o.request.OperationName,
 		Variables:     o.request.Variables,
 		Extensions:    o.request.Extensions,
@@ -169,7 +172,7 @@ func running(ctx context.Context) *Operation {
 type preparedDocument struct{}
 
 func (preparedDocument) Get(ctx context.Context, _ string) (*ast.QueryDocument, bool) {
-	return running(ctx).document, true
+	return running(ctx).document.AST, true
 }
 
 func (preparedDocument) Add(context.Context, string, *ast.QueryDocument) {}

@@ -1,6 +1,7 @@
 package operation
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -69,41 +70,50 @@ func boundRootField(ctx context.Context, next graphql.RootResolver) graphql.Mars
 	return &boundedField{tree: tree, tally: &running(ctx).tally}
 }
 
-// boundedField writes a root field through itself, counting the bytes.
+// boundedField measures a root field before it writes it, so that a response which is
+// refused takes no memory, and one that is not takes just enough.
 type boundedField struct {
-	tree    graphql.Marshaler
-	tally   *tally
-	out     io.Writer
-	written int64
+	tree  graphql.Marshaler
+	tally *tally
+	size  int64
 }
 
 func (f *boundedField) MarshalGQL(out io.Writer) {
-	f.out, f.written = out, f.tally.bytes.Load()
+	f.measure()
+	if !f.tally.allows(f.tally.bytes.Add(f.size)) {
+		return
+	}
+	if buffer, ok := out.(*bytes.Buffer); ok {
+		buffer.Grow(int(f.size) + len("}"))
+	}
+	f.tree.MarshalGQL(out)
+}
+
+func (f *boundedField) measure() {
+	if finished, ok := f.tree.(interface{ Len() int }); ok {
+		f.size = int64(finished.Len())
+		return
+	}
 	defer func() {
-		f.tally.bytes.Store(f.written)
-		if !f.tally.allows(f.written) {
+		if f.pastLimit() {
 			_ = recover()
 		}
 	}()
 	f.tree.MarshalGQL(f)
 }
 
-func (f *boundedField) Write(p []byte) (int, error) {
-	f.count(len(p))
-	return f.out.Write(p)
-}
+func (f *boundedField) pastLimit() bool { return f.tally.bytes.Load()+f.size > MaxResponseBytes }
 
-func (f *boundedField) WriteString(s string) (int, error) {
-	f.count(len(s))
-	return io.WriteString(f.out, s)
-}
+func (f *boundedField) Write(p []byte) (int, error)       { return f.count(len(p)), nil }
+func (f *boundedField) WriteString(s string) (int, error) { return f.count(len(s)), nil }
 
-// count unwinds to MarshalGQL, since marshalers ignore errors and would go on
+// count unwinds to measure, since marshalers ignore errors and would go on
 // escaping gigabytes of text.
-func (f *boundedField) count(bytes int) {
-	if f.written += int64(bytes); !f.tally.allows(f.written) {
+func (f *boundedField) count(bytes int) int {
+	if f.size += int64(bytes); f.pastLimit() {
 		panic(errTooLarge)
 	}
+	return bytes
 }
 
 // meterFields bounds the events of a subscription. gqlgen offers no hook

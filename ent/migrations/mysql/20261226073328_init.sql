@@ -5,7 +5,8 @@ CREATE TABLE IF NOT EXISTS `claims` (
   `slot` tinyint unsigned NOT NULL,
   `user_id` bigint NOT NULL,
   `version` bigint NOT NULL,
-  PRIMARY KEY (`id`)
+  PRIMARY KEY (`id`),
+  INDEX `claim_user_id` (`user_id`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "comments" table
 CREATE TABLE IF NOT EXISTS `comments` (
@@ -19,7 +20,15 @@ CREATE TABLE IF NOT EXISTS `comments` (
   `like_count` bigint NOT NULL DEFAULT 0,
   PRIMARY KEY (`id`),
   INDEX `comment_post_id_deleted_id_slot` (`post_id`, `deleted`, `id`, `slot`),
-  INDEX `comment_author_id` (`author_id`)
+  INDEX `comment_author_id_id` (`author_id`, `id`),
+  INDEX `comment_reply_to_id` (`reply_to_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "erasures" table
+CREATE TABLE IF NOT EXISTS `erasures` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `due_at` bigint NOT NULL,
+  PRIMARY KEY (`id`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "errands" table
 CREATE TABLE IF NOT EXISTS `errands` (
@@ -41,6 +50,16 @@ CREATE TABLE IF NOT EXISTS `events` (
   `last_error` text NULL,
   PRIMARY KEY (`id`),
   INDEX `event_parked_due_at` (`parked`, `due_at`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "identities" table
+CREATE TABLE IF NOT EXISTS `identities` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `user_id` bigint NOT NULL,
+  `subject_hash` varbinary(32) NOT NULL,
+  `ended_at` bigint NOT NULL DEFAULT 0,
+  PRIMARY KEY (`id`),
+  INDEX `identity_user_id` (`user_id`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "import_keys" table
 CREATE TABLE IF NOT EXISTS `import_keys` (
@@ -67,9 +86,10 @@ CREATE TABLE IF NOT EXISTS `logins` (
   `user_id` bigint NOT NULL,
   `token_hash` varbinary(32) NOT NULL,
   `user_agent` varchar(255) NOT NULL,
-  `created_at` bigint NOT NULL,
+  `last_seen_at` bigint NOT NULL,
   PRIMARY KEY (`id`),
-  INDEX `login_user_id` (`user_id`)
+  INDEX `login_user_id` (`user_id`),
+  INDEX `login_last_seen_at` (`last_seen_at`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "node_leases" table
 CREATE TABLE IF NOT EXISTS `node_leases` (
@@ -105,6 +125,17 @@ CREATE TABLE IF NOT EXISTS `pairs` (
   `low_id` bigint NOT NULL,
   `high_id` bigint NOT NULL,
   PRIMARY KEY (`low_id`, `high_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "phone_codes" table
+CREATE TABLE IF NOT EXISTS `phone_codes` (
+  `id` varchar(64) NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `code_hash` varchar(64) NOT NULL,
+  `tries_left` bigint NOT NULL,
+  `expires_at` bigint NOT NULL,
+  `sends` blob NULL,
+  PRIMARY KEY (`id`),
+  INDEX `phonecode_expires_at` (`expires_at`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "placements" table
 CREATE TABLE IF NOT EXISTS `placements` (
@@ -158,13 +189,30 @@ CREATE TABLE IF NOT EXISTS `relations` (
   `following_at` bigint NOT NULL,
   `follower_at` bigint NOT NULL,
   `friend_at` bigint NOT NULL,
+  `requester_at` bigint NOT NULL,
+  `blocking_at` bigint NOT NULL,
+  `muting_at` bigint NOT NULL,
+  `hiding_at` bigint NOT NULL,
   `owner_id` bigint NOT NULL,
   `other_id` bigint NOT NULL,
   PRIMARY KEY (`owner_id`, `other_id`),
   INDEX `relation_owner_id_standing_slot` (`owner_id`, `standing`, `slot`),
   INDEX `relation_owner_id_following_at_slot` (`owner_id`, `following_at`, `slot`),
   INDEX `relation_owner_id_follower_at_slot` (`owner_id`, `follower_at`, `slot`),
-  INDEX `relation_owner_id_friend_at_slot` (`owner_id`, `friend_at`, `slot`)
+  INDEX `relation_owner_id_friend_at_slot` (`owner_id`, `friend_at`, `slot`),
+  INDEX `relation_owner_id_requester_at_slot` (`owner_id`, `requester_at`, `slot`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "relation_changes" table
+CREATE TABLE IF NOT EXISTS `relation_changes` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `owner_id` bigint NOT NULL,
+  `seq` bigint NOT NULL,
+  `other_id` bigint NOT NULL,
+  `list` varchar(16) NOT NULL,
+  `joined` bool NOT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `relationchange_owner_id_seq` (`owner_id`, `seq`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "users" table
 CREATE TABLE IF NOT EXISTS `users` (
@@ -179,16 +227,28 @@ CREATE TABLE IF NOT EXISTS `users` (
   `birth_year` bigint NULL,
   `phone` text NULL,
   `password_hash` varchar(255) NOT NULL DEFAULT '',
+  `login_epoch` bigint NOT NULL DEFAULT 0,
+  `state` tinyint unsigned NOT NULL DEFAULT 0,
   `is_admin` bool NOT NULL DEFAULT false,
+  `is_private` bool NOT NULL DEFAULT false,
+  `findable_by_phone` bool NOT NULL DEFAULT false,
+  `history_window` varchar(32) NOT NULL DEFAULT 'ALL',
+  `handle_key` blob NULL,
+  `name_key` blob NULL,
+  `relation_seq` bigint NOT NULL DEFAULT 0,
   `follower_count` bigint NOT NULL DEFAULT 0,
   `following_count` bigint NOT NULL DEFAULT 0,
   `notification_seq` bigint NOT NULL DEFAULT 0,
-  PRIMARY KEY (`id`)
+  PRIMARY KEY (`id`),
+  INDEX `user_handle_key` (`handle_key` (64)),
+  INDEX `user_name_key` (`name_key` (64))
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 
 -- +goose Down
 -- reverse: create "users" table
 DROP TABLE `users`;
+-- reverse: create "relation_changes" table
+DROP TABLE `relation_changes`;
 -- reverse: create "relations" table
 DROP TABLE `relations`;
 -- reverse: create "receipts" table
@@ -199,6 +259,8 @@ DROP TABLE `pulled_authors`;
 DROP TABLE `posts`;
 -- reverse: create "placements" table
 DROP TABLE `placements`;
+-- reverse: create "phone_codes" table
+DROP TABLE `phone_codes`;
 -- reverse: create "pairs" table
 DROP TABLE `pairs`;
 -- reverse: create "notifications" table
@@ -211,10 +273,14 @@ DROP TABLE `logins`;
 DROP TABLE `likes`;
 -- reverse: create "import_keys" table
 DROP TABLE `import_keys`;
+-- reverse: create "identities" table
+DROP TABLE `identities`;
 -- reverse: create "events" table
 DROP TABLE `events`;
 -- reverse: create "errands" table
 DROP TABLE `errands`;
+-- reverse: create "erasures" table
+DROP TABLE `erasures`;
 -- reverse: create "comments" table
 DROP TABLE `comments`;
 -- reverse: create "claims" table

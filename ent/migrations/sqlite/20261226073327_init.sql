@@ -7,6 +7,8 @@ CREATE TABLE `claims` (
   `version` integer NOT NULL,
   PRIMARY KEY (`id`)
 );
+-- create index "claim_user_id" to table: "claims"
+CREATE INDEX `claim_user_id` ON `claims` (`user_id`);
 -- create "comments" table
 CREATE TABLE `comments` (
   `id` integer NOT NULL,
@@ -21,8 +23,17 @@ CREATE TABLE `comments` (
 );
 -- create index "comment_post_id_deleted_id_slot" to table: "comments"
 CREATE INDEX `comment_post_id_deleted_id_slot` ON `comments` (`post_id`, `deleted`, `id`, `slot`);
--- create index "comment_author_id" to table: "comments"
-CREATE INDEX `comment_author_id` ON `comments` (`author_id`);
+-- create index "comment_author_id_id" to table: "comments"
+CREATE INDEX `comment_author_id_id` ON `comments` (`author_id`, `id`);
+-- create index "comment_reply_to_id" to table: "comments"
+CREATE INDEX `comment_reply_to_id` ON `comments` (`reply_to_id`);
+-- create "erasures" table
+CREATE TABLE `erasures` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `due_at` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
 -- create "errands" table
 CREATE TABLE `errands` (
   `id` integer NOT NULL,
@@ -45,6 +56,17 @@ CREATE TABLE `events` (
 );
 -- create index "event_parked_due_at" to table: "events"
 CREATE INDEX `event_parked_due_at` ON `events` (`parked`, `due_at`);
+-- create "identities" table
+CREATE TABLE `identities` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `user_id` integer NOT NULL,
+  `subject_hash` blob NOT NULL,
+  `ended_at` integer NOT NULL DEFAULT (0),
+  PRIMARY KEY (`id`)
+);
+-- create index "identity_user_id" to table: "identities"
+CREATE INDEX `identity_user_id` ON `identities` (`user_id`);
 -- create "import_keys" table
 CREATE TABLE `import_keys` (
   `id` integer NOT NULL,
@@ -73,11 +95,13 @@ CREATE TABLE `logins` (
   `user_id` integer NOT NULL,
   `token_hash` blob NOT NULL,
   `user_agent` text NOT NULL,
-  `created_at` integer NOT NULL,
+  `last_seen_at` integer NOT NULL,
   PRIMARY KEY (`id`)
 );
 -- create index "login_user_id" to table: "logins"
 CREATE INDEX `login_user_id` ON `logins` (`user_id`);
+-- create index "login_last_seen_at" to table: "logins"
+CREATE INDEX `login_last_seen_at` ON `logins` (`last_seen_at`);
 -- create "node_leases" table
 CREATE TABLE `node_leases` (
   `id` integer NOT NULL,
@@ -116,6 +140,18 @@ CREATE TABLE `pairs` (
   `high_id` integer NOT NULL,
   PRIMARY KEY (`low_id`, `high_id`)
 ) WITHOUT ROWID;
+-- create "phone_codes" table
+CREATE TABLE `phone_codes` (
+  `id` text NOT NULL,
+  `slot` integer NOT NULL,
+  `code_hash` text NOT NULL,
+  `tries_left` integer NOT NULL,
+  `expires_at` integer NOT NULL,
+  `sends` blob NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "phonecode_expires_at" to table: "phone_codes"
+CREATE INDEX `phonecode_expires_at` ON `phone_codes` (`expires_at`);
 -- create "placements" table
 CREATE TABLE `placements` (
   `id` integer NOT NULL,
@@ -170,6 +206,10 @@ CREATE TABLE `relations` (
   `following_at` integer NOT NULL,
   `follower_at` integer NOT NULL,
   `friend_at` integer NOT NULL,
+  `requester_at` integer NOT NULL,
+  `blocking_at` integer NOT NULL,
+  `muting_at` integer NOT NULL,
+  `hiding_at` integer NOT NULL,
   `owner_id` integer NOT NULL,
   `other_id` integer NOT NULL,
   PRIMARY KEY (`owner_id`, `other_id`)
@@ -182,6 +222,21 @@ CREATE INDEX `relation_owner_id_following_at_slot` ON `relations` (`owner_id`, `
 CREATE INDEX `relation_owner_id_follower_at_slot` ON `relations` (`owner_id`, `follower_at`, `slot`);
 -- create index "relation_owner_id_friend_at_slot" to table: "relations"
 CREATE INDEX `relation_owner_id_friend_at_slot` ON `relations` (`owner_id`, `friend_at`, `slot`);
+-- create index "relation_owner_id_requester_at_slot" to table: "relations"
+CREATE INDEX `relation_owner_id_requester_at_slot` ON `relations` (`owner_id`, `requester_at`, `slot`);
+-- create "relation_changes" table
+CREATE TABLE `relation_changes` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `owner_id` integer NOT NULL,
+  `seq` integer NOT NULL,
+  `other_id` integer NOT NULL,
+  `list` text NOT NULL,
+  `joined` bool NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "relationchange_owner_id_seq" to table: "relation_changes"
+CREATE UNIQUE INDEX `relationchange_owner_id_seq` ON `relation_changes` (`owner_id`, `seq`);
 -- create "users" table
 CREATE TABLE `users` (
   `id` integer NOT NULL,
@@ -195,16 +250,38 @@ CREATE TABLE `users` (
   `birth_year` integer NULL,
   `phone` text NULL,
   `password_hash` text NOT NULL DEFAULT (''),
+  `login_epoch` integer NOT NULL DEFAULT (0),
+  `state` integer NOT NULL DEFAULT (0),
   `is_admin` bool NOT NULL DEFAULT (false),
+  `is_private` bool NOT NULL DEFAULT (false),
+  `findable_by_phone` bool NOT NULL DEFAULT (false),
+  `history_window` text NOT NULL DEFAULT ('ALL'),
+  `handle_key` blob NULL,
+  `name_key` blob NULL,
+  `relation_seq` integer NOT NULL DEFAULT (0),
   `follower_count` integer NOT NULL DEFAULT (0),
   `following_count` integer NOT NULL DEFAULT (0),
   `notification_seq` integer NOT NULL DEFAULT (0),
   PRIMARY KEY (`id`)
 );
+-- create index "user_handle_key" to table: "users"
+CREATE INDEX `user_handle_key` ON `users` (`handle_key`);
+-- create index "user_name_key" to table: "users"
+CREATE INDEX `user_name_key` ON `users` (`name_key`);
 
 -- +goose Down
+-- reverse: create index "user_name_key" to table: "users"
+DROP INDEX `user_name_key`;
+-- reverse: create index "user_handle_key" to table: "users"
+DROP INDEX `user_handle_key`;
 -- reverse: create "users" table
 DROP TABLE `users`;
+-- reverse: create index "relationchange_owner_id_seq" to table: "relation_changes"
+DROP INDEX `relationchange_owner_id_seq`;
+-- reverse: create "relation_changes" table
+DROP TABLE `relation_changes`;
+-- reverse: create index "relation_owner_id_requester_at_slot" to table: "relations"
+DROP INDEX `relation_owner_id_requester_at_slot`;
 -- reverse: create index "relation_owner_id_friend_at_slot" to table: "relations"
 DROP INDEX `relation_owner_id_friend_at_slot`;
 -- reverse: create index "relation_owner_id_follower_at_slot" to table: "relations"
@@ -227,6 +304,10 @@ DROP INDEX `post_author_id_id_slot`;
 DROP TABLE `posts`;
 -- reverse: create "placements" table
 DROP TABLE `placements`;
+-- reverse: create index "phonecode_expires_at" to table: "phone_codes"
+DROP INDEX `phonecode_expires_at`;
+-- reverse: create "phone_codes" table
+DROP TABLE `phone_codes`;
 -- reverse: create "pairs" table
 DROP TABLE `pairs`;
 -- reverse: create index "notification_cause" to table: "notifications"
@@ -239,6 +320,8 @@ DROP INDEX `notification_recipient_id_seq`;
 DROP TABLE `notifications`;
 -- reverse: create "node_leases" table
 DROP TABLE `node_leases`;
+-- reverse: create index "login_last_seen_at" to table: "logins"
+DROP INDEX `login_last_seen_at`;
 -- reverse: create index "login_user_id" to table: "logins"
 DROP INDEX `login_user_id`;
 -- reverse: create "logins" table
@@ -253,17 +336,27 @@ DROP TABLE `likes`;
 DROP INDEX `importkey_digest`;
 -- reverse: create "import_keys" table
 DROP TABLE `import_keys`;
+-- reverse: create index "identity_user_id" to table: "identities"
+DROP INDEX `identity_user_id`;
+-- reverse: create "identities" table
+DROP TABLE `identities`;
 -- reverse: create index "event_parked_due_at" to table: "events"
 DROP INDEX `event_parked_due_at`;
 -- reverse: create "events" table
 DROP TABLE `events`;
 -- reverse: create "errands" table
 DROP TABLE `errands`;
--- reverse: create index "comment_author_id" to table: "comments"
-DROP INDEX `comment_author_id`;
+-- reverse: create "erasures" table
+DROP TABLE `erasures`;
+-- reverse: create index "comment_reply_to_id" to table: "comments"
+DROP INDEX `comment_reply_to_id`;
+-- reverse: create index "comment_author_id_id" to table: "comments"
+DROP INDEX `comment_author_id_id`;
 -- reverse: create index "comment_post_id_deleted_id_slot" to table: "comments"
 DROP INDEX `comment_post_id_deleted_id_slot`;
 -- reverse: create "comments" table
 DROP TABLE `comments`;
+-- reverse: create index "claim_user_id" to table: "claims"
+DROP INDEX `claim_user_id`;
 -- reverse: create "claims" table
 DROP TABLE `claims`;

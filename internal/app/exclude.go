@@ -1,0 +1,67 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/kith/kith/internal/shard"
+)
+
+// A server whose cache is its own must be the only one: it would not hear of another's
+// writes, and would go on serving what was revoked. It holds aloneLock. Among servers
+// that share Redis, one holds sharedLock and the others wait to.
+const (
+	aloneLock      = "server"
+	sharedLock     = "shared"
+	sharedInterval = 2 * time.Second
+)
+
+func (a *App) excludeOtherCaches(ctx context.Context) (unlock func(), err error) {
+	if a.options.ShareStore != nil {
+		return func() {}, nil
+	}
+	unlock, err = a.Shards.Lock(ctx, aloneLock)
+	switch {
+	case errors.Is(err, shard.ErrLocked):
+		return nil, errors.New("a server without --redis is using this database; stop it, or give every server the same --redis")
+	case err != nil:
+		return nil, err
+	case a.options.Redis != "":
+		defer unlock()
+		return a.keepLoneServersOut(ctx), nil
+	}
+	unlockShared, err := a.Shards.Lock(ctx, sharedLock)
+	if errors.Is(err, shard.ErrLocked) {
+		err = errors.New("servers with --redis are using this database; give this one the same --redis")
+	} else if err == nil {
+		unlockShared()
+		// A Redis that served this database before will not hear of what happens now.
+		err = a.Shards.RaiseEpoch(ctx)
+	}
+	if err != nil {
+		unlock()
+		return nil, err
+	}
+	return unlock, nil
+}
+
+// keepLoneServersOut has made its first attempt when it returns.
+func (a *App) keepLoneServersOut(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	unlock, err := a.Shards.Lock(ctx, sharedLock)
+	var waiting sync.WaitGroup
+	waiting.Go(func() {
+		for ; err != nil; unlock, err = a.Shards.Lock(ctx, sharedLock) {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(sharedInterval):
+			}
+		}
+		<-ctx.Done()
+		unlock()
+	})
+	return func() { cancel(); waiting.Wait() }
+}

@@ -1,0 +1,88 @@
+package archive
+
+import (
+	"context"
+	"maps"
+
+	"github.com/kith/kith/internal/view"
+)
+
+func (w *writer) writeProfile(ctx context.Context) error {
+	v, err := w.viewer(ctx)
+	if err != nil {
+		return err
+	}
+	logins, err := v.Devices(ctx)
+	if err != nil {
+		return err
+	}
+	devices := []record{}
+	for _, d := range logins {
+		devices = append(devices, record{"userAgent": d.UserAgent, "lastSeenAt": d.LastSeenAt.UTC()})
+	}
+	u, profile := v.User(), user(v.User())
+	maps.Copy(profile, record{
+		"bio": u.Bio(), "gender": u.Gender(), "birthYear": u.BirthYear(), "area": u.Area(), "createdAt": u.CreatedAt(), "phone": v.Phone(),
+		"isPrivate": u.IsPrivate(), "historyWindow": v.HistoryWindow(), "findableByPhone": v.FindableByPhone(), "devices": devices,
+	})
+	file, err := w.create("profile.json")
+	if err != nil {
+		return err
+	}
+	return file.Encode(profile)
+}
+
+func first[T any](results []*T, err error) (*T, error) {
+	if err != nil {
+		return nil, err
+	}
+	return results[0], nil
+}
+
+func ownPosts(v *view.Viewer, ctx context.Context, paging view.Paging) (*view.PostConnection, error) { //nolint:revive // The shape of a method.
+	return first(view.Timelines(ctx, []*view.User{v.User()}, paging))
+}
+
+func notifications(v *view.Viewer, ctx context.Context, paging view.Paging) (*view.NotificationConnection, error) { //nolint:revive // The shape of a method.
+	return v.Notifications(ctx, nil, paging)
+}
+
+func (w *writer) ownPost(ctx context.Context, p *view.Post) (record, error) {
+	listed := []record{}
+	err := each(func(paging view.Paging) (*view.UserConnection, error) {
+		return first(view.AudienceUsers(ctx, []*view.Post{p}, paging))
+	}, func(u *view.User) error {
+		listed = append(listed, user(u))
+		return nil
+	})
+	return record{
+		"id": p.ID().String(), "text": p.Text(), "audience": p.Audience(), "audienceUsers": listed, "createdAt": p.CreatedAt(),
+		"editedAt": p.EditedAt(), "likeCount": p.LikeCount(), "commentCount": p.CommentCount(),
+	}, err
+}
+
+func user(u *view.User) record {
+	return record{"id": u.ID().String(), "handle": u.Handle(), "displayName": u.DisplayName()}
+}
+
+func comment(c *view.Comment) record {
+	return record{"id": c.ID().String(), "postId": c.Post().ID().String(), "text": c.Text(), "createdAt": c.CreatedAt(), "likeCount": c.LikeCount()}
+}
+
+// What others wrote is named, and not copied.
+
+func postReference(p *view.Post) record {
+	return record{"id": p.ID().String(), "author": p.Author().Handle()}
+}
+
+func commentReference(c *view.Comment) record {
+	return record{"id": c.ID().String(), "postId": c.Post().ID().String(), "author": c.Author().Handle()}
+}
+
+func notification(n *view.Notification) record {
+	line := record{"kind": n.Kind(), "actor": n.Actor().Handle(), "createdAt": n.CreatedAt()}
+	if n.Post() != nil {
+		line["postId"] = n.Post().ID().String()
+	}
+	return line
+}

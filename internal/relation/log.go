@@ -1,0 +1,92 @@
+package relation
+
+import (
+	"context"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent/relationchange"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/importer/bulk"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/shard"
+)
+
+// Each change of a user's following or followers takes the next number of that user, in
+// the transaction that makes it. A number that has no row, because it was trimmed or an
+// import took it, tells a reader that their copy has to start anew.
+
+const (
+	// windowsPerLog sizes a log: 4,096 changes by default.
+	windowsPerLog = 32
+	// trimsPerLog is how often a log is trimmed while it turns over once.
+	trimsPerLog = 16
+)
+
+// Move is a user's joining or leaving one of the owner's lists.
+type Move struct {
+	owner  id.ID
+	List   model.RelationList
+	User   id.ID
+	Joined bool
+}
+
+func latestMove(ctx context.Context, db *shard.DB, owner id.ID) (int, error) {
+	return db.User.Query().Where(shard.Keyed(user.FieldID, owner)).Select(user.FieldRelationSeq).Int(ctx)
+}
+
+// log needs the lock on the owner's row.
+func (s *Service) log(ctx context.Context, tx *shard.Tx, owner id.ID, moves []Move) error {
+	if len(moves) == 0 {
+		return nil
+	}
+	seq, err := latestMove(ctx, tx.DB, owner)
+	if err != nil {
+		return err
+	}
+	for _, move := range moves {
+		seq++
+		tx.Queue(tx.SQL().Insert(relationchange.Table).Columns(relationchange.Columns...).
+			Values(tx.NewID(), tx.Slot, owner, seq, move.User, move.List, move.Joined))
+		if seq > s.logLength && seq%(s.logLength/trimsPerLog) == 0 {
+			tx.Queue(tx.SQL().Delete(relationchange.Table).
+				Where(entsql.And(shard.KeyedBy(relationchange.FieldOwnerID, owner), entsql.LTE(relationchange.FieldSeq, seq-s.logLength))))
+		}
+	}
+	tx.Queue(tx.SQL().Update(user.Table).Set(user.FieldRelationSeq, seq).Where(shard.KeyedBy(user.FieldID, owner)))
+	return nil
+}
+
+// breakLogs takes a number of each owner's for changes that are not logged.
+func breakLogs(ctx context.Context, tx *shard.Tx, owners []id.ID) error {
+	skipped := bulk.Counts{}
+	for _, owner := range owners {
+		skipped[owner] = 1
+	}
+	return skipped.Add(ctx, tx, user.Table, user.FieldRelationSeq)
+}
+
+// LatestMove returns the number of the last change of the user's lists.
+func (s *Service) LatestMove(ctx context.Context, owner id.ID) (id.ID, error) {
+	seq, err := latestMove(ctx, s.shards.For(owner.Slot()), owner)
+	return id.ID(seq), err
+}
+
+// Moves returns up to limit of the changes that follow a number without a gap, and
+// whether there are later ones. None, with more, means that the next one is lost.
+func (s *Service) Moves(ctx context.Context, owner, after id.ID, limit int) (moves []Move, more bool, err error) {
+	latest, err := s.LatestMove(ctx, owner)
+	if err != nil || latest == after {
+		return nil, false, err
+	}
+	rows, err := s.shards.For(owner.Slot()).RelationChange.Query().
+		Where(shard.Keyed(relationchange.FieldOwnerID, owner), relationchange.SeqGT(int64(after)), relationchange.SeqLTE(int64(latest))).
+		Order(relationchange.BySeq()).Limit(limit).All(ctx)
+	for _, row := range rows {
+		if id.ID(row.Seq) == after+1 {
+			moves, after = append(moves, Move{List: row.List, User: row.OtherID, Joined: row.Joined}), after+1
+		}
+	}
+	return moves, after != latest, err
+}

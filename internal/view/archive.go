@@ -1,0 +1,60 @@
+package view
+
+import (
+	"context"
+	"time"
+
+	"github.com/kith/kith/internal/account"
+	"github.com/kith/kith/internal/caller"
+	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+)
+
+const (
+	// ArchivePath is followed by a seal.
+	ArchivePath = "/archive/"
+	// An archive's address lasts one to two periods, and stays the same within one.
+	archivePeriod = 15 * time.Minute
+)
+
+// ArchiveURL returns an address that stands for the viewer's login for a while.
+func (v *Viewer) ArchiveURL(ctx context.Context) *string {
+	l := v.user.lens
+	ends := l.now.Truncate(archivePeriod).Add(2 * archivePeriod)
+	return new(caller.From(ctx).Origin + ArchivePath + l.gate.archives.Seal(l.viewer.ID, l.token.Login, id.First(ends)))
+}
+
+// ArchiveLens returns the sight that an archive's address stands for, or an anonymous one.
+func (g *Gate) ArchiveLens(sealed string) *Lens {
+	var user, login, ends id.ID
+	if !g.archives.Open(sealed, &user, &login, &ends) || g.now().After(ends.Time()) {
+		return g.Lens("")
+	}
+	return g.LensOf(account.Vouched(user, login))
+}
+
+// WrittenComments returns a page of the viewer's comments that they still see.
+func (v *Viewer) WrittenComments(ctx context.Context, paging Paging) (*CommentConnection, error) {
+	return v.ownComments(ctx, v.user.lens.gate.features.Interactions.ScanWritten, paging)
+}
+
+// LikedComments returns a page of the comments that the viewer likes and still sees.
+func (v *Viewer) LikedComments(ctx context.Context, paging Paging) (*CommentConnection, error) {
+	return v.ownComments(ctx, v.user.lens.gate.features.Interactions.ScanLiked, paging)
+}
+
+func (v *Viewer) ownComments(ctx context.Context, scan func(context.Context, model.Range) (model.Run, error), paging Paging) (*CommentConnection, error) {
+	l := v.user.lens
+	return only(list[Comment]{kind: cursor.Own, scan: single(scan), seat: seatComments, whole: true,
+		admit: func(ctx context.Context, entries []model.Entry) ([]*Comment, error) {
+			return l.comments(ctx, mapped(entries, itemOf), nil)
+		},
+	}.pages(ctx, l, []id.ID{l.viewer.ID}, paging))
+}
+
+// LikedPosts returns a page of the posts that the viewer likes and still sees.
+func (v *Viewer) LikedPosts(ctx context.Context, paging Paging) (*PostConnection, error) {
+	l := v.user.lens
+	return only(l.postList(single(l.gate.features.Interactions.ScanLiked)).pages(ctx, l, []id.ID{l.viewer.ID}, paging))
+}

@@ -1,0 +1,109 @@
+package resolvers
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/account"
+	"github.com/kith/kith/internal/caller"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/view"
+)
+
+func (m mutation) RequestPhoneCode(ctx context.Context, phone string, purpose model.PhoneCodePurpose) (*model.PhoneCodeRequest, error) {
+	if err := m.limiter.ChargeSignUp(ctx, caller.From(ctx).Address); err != nil {
+		return nil, err
+	}
+	return m.features.Accounts.RequestCode(ctx, phone, purpose)
+}
+
+// signIn charges for an attempt, and hands its token over even if the viewer cannot be read.
+// identifier names the account whose password is tried, if any.
+func (m mutation) signIn(ctx context.Context, identifier string, attempt func(userAgent string) (string, error)) (*view.Login, error) {
+	from := caller.From(ctx)
+	if err := m.limiter.ChargeSignIn(ctx, from.Address, identifier); err != nil {
+		return nil, err
+	}
+	token, err := attempt(from.UserAgent)
+	if err != nil {
+		return nil, err
+	}
+	viewer, err := m.gate.Lens(token).Viewer(ctx)
+	graphql.AddError(ctx, err)
+	return &view.Login{Token: token, Viewer: viewer}, nil
+}
+
+func (m mutation) Register(ctx context.Context, input graph.RegisterInput) (*view.Login, error) {
+	return m.signIn(ctx, "", func(userAgent string) (string, error) {
+		return m.features.Accounts.Register(ctx, account.Registration{
+			Handle: input.Handle, DisplayName: input.DisplayName, Password: input.Password, Phone: input.Phone, Code: input.Code, UserAgent: userAgent,
+		})
+	})
+}
+
+func (m mutation) LogIn(ctx context.Context, identifier, password string) (*view.Login, error) {
+	return m.signIn(ctx, m.features.Accounts.Canonical(identifier), func(userAgent string) (string, error) {
+		return m.features.Accounts.LogIn(ctx, identifier, password, userAgent)
+	})
+}
+
+func (m mutation) LogInWithCode(ctx context.Context, phone, code string) (*view.Login, error) {
+	return m.signIn(ctx, "", func(userAgent string) (string, error) {
+		return m.features.Accounts.LogInWithCode(ctx, phone, code, userAgent)
+	})
+}
+
+func (m mutation) ResetPassword(ctx context.Context, phone, code, newPassword string) (*view.Login, error) {
+	return m.signIn(ctx, "", func(userAgent string) (string, error) {
+		return m.features.Accounts.ResetPassword(ctx, phone, code, newPassword, userAgent)
+	})
+}
+
+func (m mutation) LogOut(ctx context.Context, deviceID *string) (*string, error) {
+	viewer, ending, err := m.lens(ctx).LoginID(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case deviceID != nil:
+		ending = id.Device.Parse(*deviceID)
+	case ending == 0:
+		return nil, fault.New(fault.Forbidden, "This token is the identity provider's, and lasts until it expires. Sign out there, and drop it.")
+	}
+	return new(id.Global{Kind: id.Device, ID: ending}.String()), m.features.Accounts.LogOut(ctx, viewer, ending)
+}
+
+// chargeGuess keeps a stolen token from being a fast way to try passwords.
+func (m mutation) chargeGuess(ctx context.Context, viewer id.ID) error {
+	return m.limiter.ChargeSignIn(ctx, caller.From(ctx).Address, "@"+id.Global{Kind: id.User, ID: viewer}.String())
+}
+
+// ownLogin keeps one of the identity provider's tokens from adding a way in that would outlast it.
+func ownLogin(login id.ID) error {
+	if login == 0 {
+		return fault.New(fault.Forbidden, "This account signs in through the identity provider. Change its password and phone there.")
+	}
+	return nil
+}
+
+func (m mutation) ChangePassword(ctx context.Context, currentPassword *string, newPassword string) (*view.Viewer, error) {
+	return m.asViewer(ctx, func(viewer, login id.ID) error {
+		if err := cmp.Or(ownLogin(login), m.chargeGuess(ctx, viewer)); err != nil {
+			return err
+		}
+		return m.features.Accounts.ChangePassword(ctx, viewer, login, currentPassword, newPassword)
+	})
+}
+
+func (m mutation) ChangePhone(ctx context.Context, phone, code string, password *string) (*view.Viewer, error) {
+	return m.asViewer(ctx, func(viewer, login id.ID) error {
+		if err := cmp.Or(ownLogin(login), m.chargeGuess(ctx, viewer)); err != nil {
+			return err
+		}
+		return m.features.Accounts.ChangePhone(ctx, viewer, phone, code, password)
+	})
+}

@@ -1,0 +1,170 @@
+package test
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/test/kit"
+)
+
+// livedIn makes an account that has left its mark everywhere, and a friend of it.
+func livedIn(w *kit.World) (zelda, bob *kit.User, bobsPost, reply string) {
+	zelda, bob = w.User("zelda"), w.User("bob")
+	bindPhone(w, zelda, annsPhone)
+	zelda.Must(updateProfile, kit.Vars{"input": kit.Vars{"displayName": "Zelda Quill", "bio": "zelda's bio", "area": "zelda's town"}})
+	zelda.Befriend(bob)
+	own := zelda.PostTo("SELECTED_FRIENDS", "zelda's post", bob)
+	zelda.With("deletePost", zelda.Post("zelda's regret"), "")
+	bob.Like(own)
+	zelda.With("likeComment", bob.Comment(own, "on her post"), "{ id }")
+	bobsPost = bob.Post("bob's post")
+	zelda.Like(bobsPost)
+	remark := zelda.Comment(bobsPost, "zelda's comment")
+	bob.With("likeComment", remark, "{ id }")
+	reply = bob.Comment(bobsPost, "bob's reply", remark)
+	zelda.With("likeComment", reply, "{ id }")
+	w.Settle()
+	return zelda, bob, bobsPost, reply
+}
+
+func TestDeletedAccountHidesAtOnceAndThenLeavesNoTrace(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		zelda, bob, bobsPost, _ := livedIn(w)
+		zelda.PostMany("PUBLIC", "zelda's note ", 60)
+		w.Settle()
+		bob.Feed(20)
+		zelda.Fails("INVALID_CREDENTIALS", `mutation { deleteAccount }`, nil)
+		socket := zelda.On(1).Subscribe(anyNotification, nil)
+
+		// The erasure stalls, as if its server had died, and the other takes it over.
+		stalled := w.Servers[0].Hold(`DELETE FROM claims`)
+		zelda.On(0).Leave()
+		stalled.Reached()
+		socket.Ends("")
+		zelda.Fails("UNAUTHENTICATED", whoAmI, nil)
+		kit.Equal(t, "feed", bob.Feed(20), []string{"bob's post"})
+		kit.Equal(t, "lists", slices.Concat(bob.List(bob.ID, "friends", "id", 5), bob.List(bobsPost, "likers", "id", 5), searchUsers(bob, "z")), nil)
+		kit.Equal(t, "comments", bob.List(bobsPost, "comments", "text", 5), []string{"bob's reply"})
+		w.Advance(time.Minute)
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
+		stalled.Release()
+		w.Settle()
+
+		w.WarmAndCold(func() {
+			kit.Equal(t, "bob's post", bob.Read(bobsPost, `{ likeCount commentCount comments { nodes { likeCount replyTo { id } } } author { followerCount followingCount } }`).Raw,
+				`{"likeCount":0,"commentCount":1,"comments":{"nodes":[{"likeCount":0,"replyTo":null}]},"author":{"followerCount":0,"followingCount":0}}`)
+		})
+		kit.Equal(t, "her texts", w.Traces("zelda", "Zelda", "2025550143", "on her post"), nil)
+		bare := fmt.Sprint(id.User.Parse(zelda.ID))
+		kit.Equal(t, "her id", slices.DeleteFunc(w.Traces(bare), func(place string) bool {
+			return slices.Contains([]string{"users", "erasures", "pairs", "relations", "relation_changes", "events"}, strings.Split(place, ".")[0])
+		}), nil)
+		bindPhone(w, w.User("zelda"), annsPhone)
+		w.CheckIsClean()
+	})
+}
+
+func TestWritesThatCrossAnErasureAreRefusedOrSweptUp(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		zelda, bob := w.User("zelda"), w.User("bob")
+		hers := zelda.Post("zelda's post")
+		w.Settle()
+		var holds []*kit.Hold
+		var waits []func()
+		for _, write := range []func(){
+			func() {
+				bob.On(0).Fails("NOT_FOUND", `mutation($id: ID!) { likePost(id: $id) { id } }`, kit.Vars{"id": hers})
+			},
+			func() {
+				bob.On(0).Fails("NOT_FOUND", `mutation($id: ID!) { addComment(input: {postId: $id, text: "late"}) { id } }`, kit.Vars{"id": hers})
+			},
+			func() { zelda.On(0).Do(`mutation { createPost(input: {text: "zelda's last word"}) { id } }`, nil) },
+		} {
+			holds, waits = append(holds, w.Servers[0].Hold(`^BEGIN`)), append(waits, meanwhile(write))
+			holds[len(holds)-1].Reached()
+		}
+		zelda.On(1).Leave()
+		w.Settle()
+		for n := range holds {
+			holds[n].Release()
+			waits[n]()
+		}
+		kit.Equal(t, "before the last sweep", w.Traces("zelda"), []string{"posts.text"})
+		w.Advance(6 * time.Minute)
+		_, err := w.App().Upkeep(t.Context())
+		kit.Equal(t, "error", err, nil)
+		w.CheckIsClean()
+		kit.Equal(t, "after it", w.Traces("zelda", "late"), nil)
+	})
+}
+
+func unzip(t *testing.T, packed []byte) map[string]string {
+	t.Helper()
+	files, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	contents := map[string]string{}
+	for _, file := range files.File {
+		content, err := fs.ReadFile(files, file.Name)
+		kit.Equal(t, "error", err, nil)
+		contents[file.Name] = string(content)
+	}
+	return contents
+}
+
+func TestArchiveHoldsOwnDataAndNothingHidden(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		zelda, bob, _, _ := livedIn(w)
+		zelda.PostMany("ONLY_ME", "note ", 120)
+		foe := w.User("foe")
+		foe.Befriend(zelda)
+		foesPost := foe.Post("foe's post")
+		zelda.Like(foesPost)
+		zelda.Comment(foesPost, "under the foe's post")
+		foe.Relate("block", zelda)
+		bob.Relate("mute", zelda)
+		w.Settle()
+
+		url := zelda.Must(`{ viewer { archiveUrl } }`, nil).Get("viewer.archiveUrl").String()
+		status, packed := w.Download(url)
+		kit.Equal(t, "status", status, http.StatusOK)
+		files := unzip(t, packed)
+		lines := map[string]int{}
+		for name, content := range files {
+			if lines[name] = strings.Count(content, "\n"); lines[name] == 0 {
+				delete(lines, name)
+			}
+			for _, hidden := range []string{"foe", foe.ID, foesPost, "argon2"} {
+				kit.Equal(t, name+" holds "+hidden, strings.Contains(content, hidden), false)
+			}
+		}
+		kit.Equal(t, "lines", lines, map[string]int{"profile.json": 1, "posts.jsonl": 121, "comments.jsonl": 1, "liked_posts.jsonl": 1,
+			"liked_comments.jsonl": 2, "following.jsonl": 1, "followers.jsonl": 1, "notifications.jsonl": 5})
+		kit.Equal(t, "phone", gjson.Get(files["profile.json"], "phone").String(), annsPhone)
+		var exported bytes.Buffer
+		kit.Equal(t, "error", w.App().Export(t.Context(), &exported, "zelda"), nil)
+		kit.Equal(t, "kith export", unzip(t, exported.Bytes()), files)
+
+		refused := func(what, url string) {
+			status, _ := w.Download(url)
+			kit.Equal(t, what, status, http.StatusForbidden)
+		}
+		refused("an altered address", url[:len(url)-8]+"AAAAAAAA")
+		w.Advance(31 * time.Minute)
+		refused("a lapsed address", url)
+		url = zelda.Must(`{ viewer { archiveUrl } }`, nil).Get("viewer.archiveUrl").String()
+		zelda.Must(`mutation { logOut }`, nil)
+		refused("the address of an ended login", url)
+	})
+}
