@@ -30,6 +30,7 @@ linters:
           files: ["**/internal/privacy/**", "!$test"]
           list-mode: strict
           allow:
+            - time
             - github.com/kith/kith/internal/id
             - github.com/kith/kith/internal/model
   exclusions:

@@ -146,7 +146,7 @@ type exportCommand struct {
 }
 
 func (c exportCommand) Run(ctx context.Context, kith *app.App) error {
-	if c.Output == "" && !term.IsTerminal(int(os.Stdout.Fd())) { //nolint:gosec // A descriptor is small.
+	if c.Output == "" && !term.IsTerminal(int(os.Stdout.Fd())) {
 		return kith.Export(ctx, os.Stdout, c.Handle)
 	}
 	file, err := os.OpenFile(cmp.Or(c.Output, filepath.Base(c.Handle)+".zip"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)

@@ -51,7 +51,7 @@ func setNext(ring []byte, at int) {
 	if at == len(ring) {
 		at = headerSize
 	}
-	binary.BigEndian.PutUint16(ring[nextAt:], uint16(at)) //nolint:gosec // A ring is a few kilobytes.
+	binary.BigEndian.PutUint16(ring[nextAt:], uint16(at))
 }
 
 func next[Bytes string | []byte](ring Bytes) int { return int(ring[nextAt])<<8 | int(ring[nextAt+1]) }

@@ -51,7 +51,7 @@ func TestDevicesAreListedEndedAndLapse(t *testing.T) {
 }
 
 func TestNewPasswordEndsOtherLoginsEvenOneUnderWay(t *testing.T) {
-	kit.Run(t, func(t *testing.T, w *kit.World) {
+	kit.Run(t, func(_ *testing.T, w *kit.World) {
 		ann := w.User("ann")
 		other := secondLogin(w, ann)
 		socket := other.On(0).Subscribe(anyNotification, nil)

@@ -42,7 +42,7 @@ func Write(ctx context.Context, to io.Writer, lens *view.Lens) error {
 		{"following", relation.Following}, {"followers", relation.Followers}, {"follow_requests", relation.Requesters},
 		{"blocked", relation.Blocked}, {"muted", relation.Muted}, {"hidden_from", relation.HiddenFrom},
 	} {
-		writeList(ctx, w, file.name, func(v *view.Viewer, ctx context.Context, paging view.Paging) (*view.UserConnection, error) { //nolint:revive // The shape of a method.
+		writeList(ctx, w, file.name, func(v *view.Viewer, ctx context.Context, paging view.Paging) (*view.UserConnection, error) {
 			return v.OwnList(ctx, file.list, paging)
 		}, plain(user))
 	}

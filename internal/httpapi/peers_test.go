@@ -108,7 +108,7 @@ func TestIdleSocketCostsAtMost64KB(t *testing.T) {
 		runtime.GC()
 		runtime.GC()
 		runtime.ReadMemStats(&stats)
-		return int64(stats.HeapAlloc + stats.StackInuse) //nolint:gosec // Far below the sign bit.
+		return int64(stats.HeapAlloc + stats.StackInuse)
 	}
 	const sockets = 300
 	w := start(t, httpapi.Config{})

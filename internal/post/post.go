@@ -55,10 +55,13 @@ func toPost(row *ent.Post) (id.ID, *model.Post) {
 
 func (s *Service) scanTimelines(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 	runs, err := s.shards.Scan(ctx, shard.List{Table: post.Table, Owner: post.FieldAuthorID, Position: post.FieldID, Item: post.FieldID}, ranges)
-	for n, run := range runs {
-		for e := range run.Entries {
-			run.Entries[e].Author = ranges[n].Owner
+	if err != nil {
+		return nil, err
+	}
+	for n, r := range ranges {
+		for e := range runs[n].Entries {
+			runs[n].Entries[e].Author = r.Owner
 		}
 	}
-	return runs, err
+	return runs, nil
 }
