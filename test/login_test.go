@@ -160,15 +160,33 @@ func TestProvidersTokensSignInAndMakeOneAccount(t *testing.T) {
 		}
 
 		p.rotate("second")
-		kit.Equal(t, "under the next key", idOf(p.client(nil).On(0)), ids[0])
+		rotated := p.client(nil).On(0)
+		atOnce(16, func(int) { kit.Equal(t, "under the next key", idOf(rotated), ids[0]) })
 		ann.On(0).Fails("UNAUTHENTICATED", whoAmI, nil)
 
 		leaving := p.client(nil).On(0)
 		leaving.Must(`mutation { deleteAccount }`, nil)
 		leaving.Fails("UNAUTHENTICATED", whoAmI, nil)
-		w.Advance(2 * time.Second)
+		p.client(jwt.MapClaims{"iat": w.Now().Unix() + 20}).On(0).Fails("UNAUTHENTICATED", whoAmI, nil)
+		w.Advance(time.Minute)
 		kit.Equal(t, "a later token starts anew", idOf(p.client(nil).On(0)) != ids[0], true)
 		p.client(jwt.MapClaims{"exp": w.Now().Unix() + 3}).On(0).Subscribe(anyNotification, nil).Ends("")
 		w.CheckIsClean()
+	})
+}
+
+func TestNewPasswordStopsAThiefWhoIsBindingTheirNumber(t *testing.T) {
+	kit.Run(t, func(_ *testing.T, w *kit.World) {
+		ann, code := w.User("ann"), w.Code(otherPhone, "CHANGE_PHONE")
+		thief := secondLogin(w, ann).On(0)
+		slow := w.Servers[0].Hold(`FROM claims`)
+		wait := meanwhile(func() {
+			thief.Fails("INVALID_CREDENTIALS", changePhone, kit.Vars{"phone": otherPhone, "code": code, "password": kit.Password})
+		})
+		slow.Reached()
+		ann.On(1).Must(`mutation($old: String) { changePassword(currentPassword: $old, newPassword: "another horse") { id } }`, kit.Vars{"old": kit.Password})
+		slow.Release()
+		wait()
+		w.Client("").Fails("INVALID_CREDENTIALS", logInWithCode, kit.Vars{"phone": otherPhone, "code": w.Code(otherPhone, "LOG_IN")})
 	})
 }

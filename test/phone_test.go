@@ -117,6 +117,8 @@ func TestGatewayGetsASignedPostAndItsFailureCostsNoAllowance(t *testing.T) {
 		texts := make(chan gjson.Result, 1)
 		gateway := httptest.NewServer(http.HandlerFunc(func(answer http.ResponseWriter, r *http.Request) {
 			if body, _ := io.ReadAll(r.Body); verifier.Verify(body, r.Header) != nil || !working.Load() {
+				// A code that is not sent must not be there to guess at.
+				w.Client("").On(1).Fails("INVALID_CREDENTIALS", register, withPhone("eve", annsPhone, gjson.GetBytes(body, "code").Str))
 				answer.WriteHeader(http.StatusBadGateway)
 			} else {
 				texts <- gjson.ParseBytes(body)

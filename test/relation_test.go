@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kith/kith/ent/relationchange"
+	"github.com/kith/kith/internal/app"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/presence"
 	"github.com/kith/kith/test/kit"
@@ -227,5 +229,35 @@ func TestPresenceOverDevicesServersAndTheirDeath(t *testing.T) {
 		expect(false)
 		mend()
 		expect(true)
+	})
+}
+
+func TestSilentSocketsCloseAndTheirUserGoesOffline(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, bob := w.User("ann"), w.User("bob")
+		ann.Befriend(bob)
+		w.AwaitRoster()
+		events := ann.Subscribe(`subscription { presenceChanged { isOnline } }`, nil)
+		for range 20 {
+			silent, err := bob.On(0).Dial(kit.Socket)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer func() { _ = silent.Close() }()
+		}
+		kit.Equal(t, "events", []string{events.Next().Raw, events.Next().Raw}, []string{`{"isOnline":true}`, `{"isOnline":false}`})
+	}, func(_ *app.Options, o *app.ServeOptions) {
+		o.Timeouts.Ping, o.Timeouts.Silence = 200*time.Millisecond, 3*time.Second
+	})
+}
+
+func TestOneOperationHoldsTwentySearches(t *testing.T) {
+	kit.Run(t, func(_ *testing.T, w *kit.World) {
+		ann := w.User("ann")
+		searches := func(count int) string {
+			return `{ viewer { user { ` + strings.Join(numberedLines(count, `s%d: followers(search: "%[1]d") { nodes { id } }`), " ") + ` } } }`
+		}
+		ann.Must(searches(20), nil)
+		ann.Fails("LIMIT_EXCEEDED", searches(21), nil)
 	})
 }

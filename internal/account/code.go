@@ -60,39 +60,54 @@ func (s *Service) RequestCode(ctx context.Context, written string, purpose model
 	text := Text{phone, fmt.Sprintf("%06d", number), purpose}
 	// A client that leaves must not cut the sending off, and so get its allowance back.
 	ctx = context.WithoutCancel(ctx)
-	earlier, request, err := s.storeCode(ctx, text)
+	sends, err := s.editSends(ctx, phone, reserve)
 	if err != nil {
 		return nil, err
 	}
+	sent := sends[len(sends)-1]
 	if err := s.config.Send(ctx, text); err != nil {
-		_, slot, where := s.codeRow(phone)
-		undo := s.shards.For(slot).PhoneCode.Update().Where(where, phonecode.CodeHash(s.codeHash(text))).
-			SetCodeHash(earlier.CodeHash).SetTriesLeft(earlier.TriesLeft).SetExpiresAt(earlier.ExpiresAt).SetSends(earlier.Sends)
-		return nil, &fault.Error{Code: fault.Unavailable, Message: "The code could not be sent. Try again shortly.", Cause: errors.Join(err, undo.Exec(ctx))}
+		_, undoErr := s.editSends(ctx, phone, func(sends []id.ID, _ time.Time) ([]id.ID, error) {
+			return slices.DeleteFunc(sends, func(at id.ID) bool { return at == sent }), nil
+		})
+		return nil, &fault.Error{Code: fault.Unavailable, Message: "The code could not be sent. Try again shortly.", Cause: errors.Join(err, undoErr)}
 	}
-	return request, nil
+	// Only now is the code live, or a failing gateway would hand out tries without end.
+	request := &model.PhoneCodeRequest{ExpiresAt: sent.Time().Add(codeLifetime), ResendAt: nextSend(sends)}
+	_, slot, where := s.codeRow(phone)
+	return request, s.shards.For(slot).PhoneCode.Update().Where(where).
+		SetCodeHash(s.codeHash(text)).SetTriesLeft(codeTries).SetExpiresAt(request.ExpiresAt.UnixMilli()).Exec(ctx)
 }
 
-func (s *Service) storeCode(ctx context.Context, text Text) (earlier *ent.PhoneCode, request *model.PhoneCodeRequest, err error) {
-	key, slot, where := s.codeRow(text.Phone)
-	err = s.shards.Tx(ctx, slot, func(ctx context.Context, tx *shard.Tx) (err error) {
+// editSends changes the times at which a number was sent codes within a day, and returns them.
+func (s *Service) editSends(ctx context.Context, phone string, edit func([]id.ID, time.Time) ([]id.ID, error)) (sends []id.ID, err error) {
+	key, slot, where := s.codeRow(phone)
+	err = s.shards.Tx(ctx, slot, func(ctx context.Context, tx *shard.Tx) error {
 		tx.Queue(shard.OnlyNew(tx.SQL().Insert(phonecode.Table).
 			Columns(phonecode.FieldID, phonecode.FieldSlot, phonecode.FieldCodeHash, phonecode.FieldTriesLeft, phonecode.FieldExpiresAt).
-			Values(key, slot, "", 0, 0)))
-		if earlier, err = tx.PhoneCode.Query().Where(where, shard.Locked).Only(ctx); err != nil {
+			Values(key, slot, "", 0, tx.Began.UnixMilli())))
+		row, err := tx.PhoneCode.Query().Where(where, shard.Locked).Only(ctx)
+		if err != nil {
 			return err
 		}
-		sends := slices.DeleteFunc(id.Unpack(earlier.Sends), func(sent id.ID) bool { return tx.Began.Sub(sent.Time()) >= day })
-		if wait := nextSend(sends).Sub(tx.Began); wait > 0 {
-			return &fault.Error{Code: fault.RateLimited, RetryAfter: wait,
-				Message: "A number gets one code a minute and 10 a day. Wait for retryAfterSeconds, then try again."}
+		sends = slices.DeleteFunc(id.Unpack(row.Sends), func(sent id.ID) bool { return tx.Began.Sub(sent.Time()) >= day })
+		if sends, err = edit(sends, tx.Began); err != nil {
+			return err
 		}
-		sends = append(sends, id.First(tx.Began))
-		request = &model.PhoneCodeRequest{ExpiresAt: tx.Began.Add(codeLifetime), ResendAt: nextSend(sends)}
-		return tx.PhoneCode.Update().Where(where).SetCodeHash(s.codeHash(text)).SetTriesLeft(codeTries).
-			SetExpiresAt(request.ExpiresAt.UnixMilli()).SetSends(id.Pack(sends)).Exec(ctx)
+		update := tx.PhoneCode.Update().Where(where).SetSends(id.Pack(sends))
+		if row.ExpiresAt < tx.Began.UnixMilli() { // Keeps the row from being trimmed, and its code lapsed.
+			update.SetExpiresAt(tx.Began.UnixMilli()).SetTriesLeft(0)
+		}
+		return update.Exec(ctx)
 	})
-	return earlier, request, err
+	return sends, err
+}
+
+func reserve(sends []id.ID, now time.Time) ([]id.ID, error) {
+	if wait := nextSend(sends).Sub(now); wait > 0 {
+		return nil, &fault.Error{Code: fault.RateLimited, RetryAfter: wait,
+			Message: "A number gets one code a minute and 10 a day. Wait for retryAfterSeconds, then try again."}
+	}
+	return append(sends, id.First(now)), nil
 }
 
 func nextSend(sends []id.ID) (allowed time.Time) {

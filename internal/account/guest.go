@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"strings"
 
 	"github.com/kith/kith/cache"
@@ -24,20 +23,20 @@ func readIdentities(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Iden
 }
 
 func (s *Service) identifyGuest(ctx context.Context, snapshot *cache.Snapshot, bearer string) (Token, error) {
-	claims, err := s.config.Provider.Verify(ctx, bearer)
+	claims, err := s.config.Provider.Verify(bearer)
 	if err != nil {
 		return Token{}, err
 	}
-	subject := sha256.Sum256([]byte(claims.Issuer + "\x00" + claims.Subject))
-	key := id.Read(subject[:]) & id.Max
+	subject := s.codeKey.Sum([]byte(claims.Issuer + "\x00" + claims.Subject))
+	key := id.Read(subject) & id.Max
 	known, err := s.identities.One(ctx, snapshot, key)
-	if err == nil && (known == nil || mayStartAnew(known, claims)) {
-		known, err = s.welcome(ctx, key, subject[:], claims)
+	if err == nil && (known == nil || s.mayStartAnew(known, claims)) {
+		known, err = s.welcome(ctx, key, subject, claims)
 	}
 	if err != nil {
 		return Token{}, err
 	}
-	if known.UserID == 0 || !bytes.Equal(known.SubjectHash, subject[:]) {
+	if known.UserID == 0 || !bytes.Equal(known.SubjectHash, subject) {
 		return Token{}, errDeadToken()
 	}
 	return Token{User: known.UserID, Expires: claims.ExpiresAt.Time}, nil
@@ -45,8 +44,12 @@ func (s *Service) identifyGuest(ctx context.Context, snapshot *cache.Snapshot, b
 
 // mayStartAnew keeps the requests that an app still sends after deleteAccount from
 // making another account.
-func mayStartAnew(known *ent.Identity, claims *identity.Claims) bool {
-	return known.UserID == 0 && (claims.IssuedAt == nil || claims.IssuedAt.UnixMilli() > known.EndedAt)
+func (s *Service) mayStartAnew(known *ent.Identity, claims *identity.Claims) bool {
+	issued := s.shards.Now().Add(-day)
+	if claims.IssuedAt != nil {
+		issued = claims.IssuedAt.Add(-identity.ClockSkew)
+	}
+	return known.UserID == 0 && issued.UnixMilli() > known.EndedAt
 }
 
 // welcome makes the account in one transaction, so that the first requests, which an
@@ -60,7 +63,7 @@ func (s *Service) welcome(ctx context.Context, key id.ID, subject []byte, claims
 		if known, err = tx.Identity.Query().Where(shard.Keyed(row.FieldID, key), shard.Locked).Only(ctx); err != nil {
 			return err
 		}
-		if made = known.UserID == 0 && (known.EndedAt == 0 || mayStartAnew(known, claims)); !made {
+		if made = known.UserID == 0 && (known.EndedAt == 0 || s.mayStartAnew(known, claims)); !made {
 			return nil
 		}
 		if known.UserID, err = insertUser(ctx, tx, nil, Registration{Handle: madeUpHandle(tx.Slot)}, ""); err != nil {

@@ -19,8 +19,8 @@ import (
 // Left is the event of a deleted account.
 const Left outbox.Topic[id.ID] = "account.left"
 
-// lastSweepAfter is longer than any request that began before a deletion can take.
-const lastSweepAfter = 5 * time.Minute
+// LastSweepAfter is longer than any request that began before a deletion can take.
+const LastSweepAfter = 5 * time.Minute
 
 // Delete leaves a tombstone of the account, which frees its handle and its number. The
 // rest of its rows follow with Left.
@@ -34,7 +34,7 @@ func (s *Service) Delete(ctx context.Context, of id.ID, password *string) error 
 		if err := endIdentities(ctx, tx, of); err != nil {
 			return err
 		}
-		if err := tx.Erasure.Create().SetID(of).SetSlot(tx.Slot).SetDueAt(tx.Began.Add(lastSweepAfter).UnixMilli()).Exec(ctx); err != nil {
+		if err := tx.Erasure.Create().SetID(of).SetSlot(tx.Slot).SetDueAt(tx.Began.Add(LastSweepAfter).UnixMilli()).Exec(ctx); err != nil {
 			return err
 		}
 		return endLogins(ctx, tx, of, 0, tombstone(updateUser(tx, of)))

@@ -75,13 +75,14 @@ func (s *Service) ChangePhone(ctx context.Context, of id.ID, written, code strin
 	if err != nil {
 		return err
 	}
-	if _, err := s.confirmOwner(ctx, of, "password", password); err != nil {
+	owner, err := s.confirmOwner(ctx, of, "password", password)
+	if err != nil {
 		return err
 	}
 	if err := s.spendCode(ctx, phone, model.ToChangePhone, code); err != nil {
 		return err
 	}
-	return s.claimFor(ctx, of, model.Active, []claimKey{phoneClaim(phone)}, func(_ context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {
-		return updateUser(tx, of).SetPhone(phone), nil
+	return s.claimFor(ctx, of, model.Active, []claimKey{phoneClaim(phone)}, func(ctx context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {
+		return updateUser(tx, of).SetPhone(phone), stillProved(ctx, tx, owner)
 	})
 }

@@ -26,8 +26,8 @@ func (s *Service) Canonical(identifier string) string {
 	return identifier
 }
 
-// LogIn returns a new token for a handle or a phone number. It fails alike, and as
-// slowly, for a wrong password and for an account that does not exist.
+// LogIn returns a new token for a handle or a phone number. It fails alike for a wrong
+// password and for an account that does not exist, and as slowly unless the hash is imported.
 func (s *Service) LogIn(ctx context.Context, identifier, password, userAgent string) (token string, err error) {
 	if err := text.Characters(longestPassword).Check("password", password); err != nil {
 		return "", err
@@ -75,21 +75,28 @@ func (s *Service) admit(ctx context.Context, proved *ent.User, userAgent string,
 	return token, err
 }
 
-// asProved runs work under the user's lock, unless the password or the account has
-// changed since the proof was checked: a slow sign-in must not outlive what ended all logins.
 func (s *Service) asProved(ctx context.Context, proved *ent.User, work func(context.Context, *outbox.Tx) error) error {
 	return s.outbox.Write(ctx, proved.Slot, func(ctx context.Context, tx *outbox.Tx) error {
-		now, err := tx.User.Query().Where(shard.Keyed(user.FieldID, proved.ID), shard.Locked).Only(ctx)
-		switch {
-		case err != nil:
+		if err := stillProved(ctx, tx, proved); err != nil {
 			return err
-		case now.State == model.Suspended:
-			return fault.New(fault.Forbidden, "This account is suspended.")
-		case now.LoginEpoch != proved.LoginEpoch || now.State != model.Active:
-			return errWrongPassword()
 		}
 		return work(ctx, tx)
 	})
+}
+
+// stillProved locks the user, and fails if the password or the account has changed since
+// the proof was checked: a slow request must not outlive what ended all logins.
+func stillProved(ctx context.Context, tx *outbox.Tx, proved *ent.User) error {
+	now, err := tx.User.Query().Where(shard.Keyed(user.FieldID, proved.ID), shard.Locked).Only(ctx)
+	switch {
+	case err != nil:
+		return err
+	case now.State == model.Suspended:
+		return fault.New(fault.Forbidden, "This account is suspended.")
+	case now.LoginEpoch != proved.LoginEpoch || now.State != model.Active:
+		return errWrongPassword()
+	}
+	return nil
 }
 
 // confirmOwner asks a signed-in user for their password again, if they have one.

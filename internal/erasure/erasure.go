@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/erasure"
 	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/id"
@@ -26,8 +27,12 @@ type Step struct {
 
 const sweeping outbox.Topic[progress] = "erasure.sweeping"
 
+// progress is one link of a sweep. A slow link may be run twice, and only the run that moves
+// the user's row on from Due sends the next; so a sweep never forks.
 type progress struct {
 	User id.ID `json:"user"`
+	Due  int64 `json:"due"`
+	Last bool  `json:"last,omitempty"`
 	// Step is empty at the start.
 	Step  string `json:"step,omitempty"`
 	Place id.ID  `json:"place,omitempty"`
@@ -43,9 +48,17 @@ type Service struct {
 // New returns the service, which takes the steps in that order.
 func New(shards *shard.Set, o *outbox.Outbox, steps ...Step) *Service {
 	s := &Service{shards: shards, outbox: o, steps: steps}
-	account.Left.Background(o, func(ctx context.Context, user id.ID) error { return s.sweep(ctx, progress{User: user}) })
+	account.Left.Background(o, s.begin)
 	sweeping.Background(o, s.sweep)
 	return s
+}
+
+func (s *Service) begin(ctx context.Context, user id.ID) error {
+	row, err := s.shards.For(user.Slot()).Erasure.Query().Where(shard.Keyed(erasure.FieldID, user)).Only(ctx)
+	if err != nil {
+		return ent.MaskNotFound(err)
+	}
+	return s.sweep(ctx, progress{User: user, Due: row.DueAt})
 }
 
 func (s *Service) sweep(ctx context.Context, at progress) (err error) {
@@ -54,25 +67,34 @@ func (s *Service) sweep(ctx context.Context, at progress) (err error) {
 			return err
 		}
 		if at.Step = step.Name; at.Place != 0 {
-			return sweeping.Send(ctx, s.outbox, at.User.Slot(), at)
+			return s.goOn(ctx, at)
 		}
 	}
-	return nil
+	if at.Last {
+		_, err = s.shards.For(at.User.Slot()).Erasure.Delete().Where(shard.Keyed(erasure.FieldID, at.User)).Exec(ctx)
+	}
+	return err
+}
+
+func (s *Service) goOn(ctx context.Context, at progress) error {
+	return s.outbox.Write(ctx, at.User.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		next := at
+		next.Due = max(at.Due+1, tx.Began.Add(account.LastSweepAfter).UnixMilli())
+		moved, err := tx.Erasure.Update().Where(shard.Keyed(erasure.FieldID, at.User), erasure.DueAt(at.Due)).SetDueAt(next.Due).Save(ctx)
+		if moved == 1 {
+			sweeping.Emit(tx, next)
+		}
+		return err
+	})
 }
 
 // SweepAgain starts the last sweeps that are due.
 func (s *Service) SweepAgain(ctx context.Context) error {
-	due, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
-		return db.Erasure.Query().Where(erasure.DueAtLTE(s.shards.Now().UnixMilli())).Limit(sweepsPerRound).IDs(ctx)
+	due, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*ent.Erasure, error) {
+		return db.Erasure.Query().Where(erasure.DueAtLTE(s.shards.Now().UnixMilli())).Limit(sweepsPerRound).All(ctx)
 	})
 	for n := 0; n < len(due) && err == nil; n++ {
-		err = s.outbox.Write(ctx, due[n].Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-			taken, err := tx.Erasure.Delete().Where(shard.Keyed(erasure.FieldID, due[n])).Exec(ctx)
-			if taken == 1 {
-				sweeping.Emit(tx, progress{User: due[n]})
-			}
-			return err
-		})
+		err = s.goOn(ctx, progress{User: due[n].ID, Due: due[n].DueAt, Last: true})
 	}
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/netip"
 	"os"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -24,7 +25,7 @@ func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx := caller.With(r.Context(), s.callerOf(r))
 	format := negotiate(r.Header.Values("Accept"))
-	prepared, status, refusal := s.prepare(w, r)
+	prepared, status, refusal := s.prepare(w, r, caller.From(ctx).Address)
 	switch {
 	case status != 0:
 		s.respond(w, format, status, refusal)
@@ -49,8 +50,8 @@ func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 
 // prepare returns the request's operation or its refusal, with a status if it is not even
 // a GraphQL request.
-func (s *Server) prepare(w http.ResponseWriter, r *http.Request) (prepared *operation.Operation, status int, refusal *graphql.Response) {
-	body := &rationedBody{ReadCloser: r.Body, places: s.largeBodies, patience: s.config.Timeouts.Read}
+func (s *Server) prepare(w http.ResponseWriter, r *http.Request, from netip.Addr) (prepared *operation.Operation, status int, refusal *graphql.Response) {
+	body := &rationedBody{ReadCloser: r.Body, ration: s.largeBodies, from: from, patience: s.config.Timeouts.Read}
 	defer body.release()
 	request, status, err := s.readRequest(w, r, body)
 	if err != nil {

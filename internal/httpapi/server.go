@@ -23,13 +23,12 @@ const readyTimeout = 2 * time.Second
 // Server is the http.Handler of /graphql, /healthz and /readyz, and hands
 // every other path to Config.Pages.
 type Server struct {
-	config  Config
-	runner  *operation.Runner
-	hub     *live.Hub
-	graphql http.Handler
-	buffers buffers
-	// largeBodies has a place for each large request that is being read or prepared.
-	largeBodies chan struct{}
+	config      Config
+	runner      *operation.Runner
+	hub         *live.Hub
+	graphql     http.Handler
+	buffers     buffers
+	largeBodies *ration
 
 	stopping chan struct{}
 	// connections counts HTTP connections and sockets, of which http.Server loses track.
@@ -44,7 +43,7 @@ func New(config Config) *Server {
 		config:      config,
 		runner:      operation.NewRunner(config.Schema, config.Extensions, config.Timeouts.Operation, config.Log),
 		stopping:    make(chan struct{}),
-		largeBodies: make(chan struct{}, maxLargeBodies),
+		largeBodies: newRation(),
 	}
 	s.hub = live.NewHub(live.Config{
 		Runner:         s.runner,

@@ -5,6 +5,7 @@ package identity
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"sync"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/MicahParks/keyfunc/v3"
 	"github.com/golang-jwt/jwt/v5"
+	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
 	"github.com/kith/kith/internal/fault"
@@ -24,8 +26,8 @@ const (
 	// A token with an unknown key has the keys fetched, at most once in unknownKeyInterval.
 	unknownKeyInterval = time.Second
 	fetchTimeout       = 3 * time.Second
-	// clockSkew is how far the provider's clock may be ahead. A token's end has no such grace.
-	clockSkew = 30 * time.Second
+	// ClockSkew is how far the provider's clock may be ahead. A token's end has no such grace.
+	ClockSkew = 30 * time.Second
 )
 
 // Config names a provider.
@@ -37,9 +39,10 @@ type Config struct {
 
 // Provider fetches nothing until it meets a token.
 type Provider struct {
-	parser *jwt.Parser
-	keys   func() (keyfunc.Keyfunc, error)
-	config Config
+	parser  *jwt.Parser
+	keys    func() (keyfunc.Keyfunc, error)
+	lookups singleflight.Group
+	config  Config
 	// failedAt is when a fetch last failed.
 	failedAt atomic.Pointer[time.Time]
 	// Close ends the refreshing.
@@ -59,7 +62,7 @@ func New(config Config) *Provider {
 	client := &http.Client{Transport: http.DefaultTransport.(*http.Transport).Clone()}
 	p := &Provider{config: config, Close: func() { stop(); client.CloseIdleConnections() }}
 	p.parser = jwt.NewParser(jwt.WithIssuer(config.Issuer), jwt.WithAudience(config.Audience), jwt.WithExpirationRequired(),
-		jwt.WithTimeFunc(config.Now), jwt.WithLeeway(clockSkew),
+		jwt.WithTimeFunc(config.Now), jwt.WithLeeway(ClockSkew),
 		jwt.WithValidMethods([]string{"RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"}))
 	p.keys = sync.OnceValues(func() (keyfunc.Keyfunc, error) {
 		return keyfunc.NewDefaultOverrideCtx(ctx, []string{config.JWKS}, keyfunc.Override{
@@ -80,14 +83,16 @@ func (p *Provider) noteFailure(ctx context.Context, cause error) {
 
 // Verify fails with UNAUTHENTICATED, or with UNAVAILABLE if the token's key is unknown
 // and the provider cannot be asked.
-func (p *Provider) Verify(ctx context.Context, bearer string) (*Claims, error) {
+func (p *Provider) Verify(bearer string) (*Claims, error) {
 	claims := &Claims{}
 	_, err := p.parser.ParseWithClaims(bearer, claims, func(token *jwt.Token) (any, error) {
 		keys, err := p.keys()
 		if err != nil {
 			return nil, err
 		}
-		return keys.KeyfuncCtx(ctx)(token)
+		// Tokens with a new key share its fetch, and do not each queue for one.
+		key, err, _ := p.lookups.Do(fmt.Sprint(token.Header["alg"], " ", token.Header["kid"]), func() (any, error) { return keys.Keyfunc(token) })
+		return key, err
 	})
 	failed := p.failedAt.Load()
 	switch {

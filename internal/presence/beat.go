@@ -37,8 +37,13 @@ func (s *Service) beat(ctx context.Context, before []id.ID) []id.ID {
 	if due || !slices.Contains(alive, s.server) {
 		s.renew(ctx)
 	}
+	start := time.Now()
 	for user := range untold {
-		s.tell(ctx, user)
+		if time.Since(start) < beatInterval/2 {
+			s.tell(ctx, user)
+		} else {
+			s.putOff(user) // The next renewal must not wait for a backlog.
+		}
 	}
 	if !slices.Equal(alive, before) {
 		// Nobody announces the users of a server that has died, or has just been heard again.

@@ -93,10 +93,14 @@ func (s *Service) tell(ctx context.Context, user id.ID) {
 		err = s.wakeFriends(ctx, user)
 	}
 	if err != nil {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.untold[user] = true
+		s.putOff(user)
 	}
+}
+
+func (s *Service) putOff(user id.ID) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.untold[user] = true
 }
 
 func (s *Service) wakeFriends(ctx context.Context, user id.ID) error {

@@ -52,14 +52,15 @@ func storeCopies(ctx context.Context, tx *shard.Tx, copies []*ent.Relation) (mov
 			continue
 		}
 		newer = append(newer, placed(tx, fresh, old))
-		note := func(list model.RelationList, bit model.Standing, counts bulk.Counts) {
-			if by := moved(old, fresh, bit); by != 0 {
+		note := func(list model.RelationList, bit model.Standing, counts bulk.Counts, from, to id.ID) {
+			// A user who has only moved up the list is logged too, or a walk down it would miss them.
+			if by := moved(old, fresh, bit); by != 0 || from != to {
 				counts[fresh.OwnerID] += by
-				moves = append(moves, Move{owner: fresh.OwnerID, List: list, User: fresh.OtherID, Joined: by > 0})
+				moves = append(moves, Move{owner: fresh.OwnerID, List: list, User: fresh.OtherID, Joined: to != 0})
 			}
 		}
-		note(model.FollowingList, model.Following, following)
-		note(model.FollowersList, model.FollowedBy, followers)
+		note(model.FollowingList, model.Following, following, old.FollowingAt, fresh.FollowingAt)
+		note(model.FollowersList, model.FollowedBy, followers, old.FollowerAt, fresh.FollowerAt)
 	}
 	if len(newer) == 0 {
 		return nil, nil

@@ -22,6 +22,9 @@ const (
 func (v *Viewer) ArchiveURL(ctx context.Context) *string {
 	l := v.user.lens
 	ends := l.now.Truncate(archivePeriod).Add(2 * archivePeriod)
+	if expires := l.token.Expires; !expires.IsZero() && expires.Before(ends) {
+		ends = expires
+	}
 	return new(caller.From(ctx).Origin + ArchivePath + l.gate.archives.Seal(l.viewer.ID, l.token.Login, id.First(ends)))
 }
 

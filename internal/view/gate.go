@@ -9,6 +9,7 @@ package view
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/kith/kith/cache"
@@ -66,6 +67,8 @@ type Lens struct {
 	now      time.Time
 	snapshot *cache.Snapshot
 	admit    func(context.Context, id.ID) error
+
+	searches atomic.Int32
 
 	once sync.Once
 	err  error

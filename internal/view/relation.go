@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
@@ -82,6 +83,16 @@ func (l *Lens) relationList(which relation.List) list[User] {
 	})
 }
 
+// maxSearches bounds one operation, since a search may read thousands of rows for one result.
+const maxSearches = 20
+
+func (l *Lens) countSearch() error {
+	if l.searches.Add(1) > maxSearches {
+		return fault.TooMuch("", maxSearches, "An operation holds at most %d searches. Split it.", maxSearches)
+	}
+	return nil
+}
+
 // Related returns a page of each user's following, followers or friends.
 func Related(ctx context.Context, users []*User, listing Listing) ([]*UserConnection, error) {
 	l, owners := users[0].lens, rowsByID(users)
@@ -90,6 +101,9 @@ func Related(ctx context.Context, users []*User, listing Listing) ([]*UserConnec
 	}
 	li := l.relationList(listing.List)
 	if listing.Search != "" {
+		if err := l.countSearch(); err != nil {
+			return nil, err
+		}
 		li.scan = single(func(ctx context.Context, r model.Range) (model.Run, error) {
 			return l.gate.features.Relations.Search(ctx, listing.List, listing.Search, r)
 		})
@@ -116,7 +130,7 @@ func (v *Viewer) OwnList(ctx context.Context, which relation.List, paging Paging
 // SuggestedUsers returns friends of friends, those with most mutual friends first.
 func (l *Lens) SuggestedUsers(ctx context.Context, first *int) ([]*User, error) {
 	size, err := Forwards(first, nil).size()
-	if err = cmp.Or(l.signIn(ctx), err); err != nil {
+	if err = cmp.Or(l.signIn(ctx), err, l.countSearch()); err != nil {
 		return nil, err
 	}
 	ranked, err := l.gate.features.Relations.Mutuals(ctx, l.viewer.ID, func(ids []id.ID) ([]id.ID, error) {

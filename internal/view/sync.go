@@ -126,15 +126,18 @@ func (l *Lens) walkLists(ctx context.Context, at *bookmark, size int) (moves []r
 	return moves, latest != at.seq, err
 }
 
+func movedUser(m relation.Move) id.ID { return m.User }
+
 // showMoves has a user who is hidden by now leave, or in a walk not come at all.
 func (l *Lens) showMoves(ctx context.Context, moves []relation.Move, walking bool) ([]RelationChange, error) {
-	// A lens older than a move could miss the unblock that came before it, and drop that user for good.
-	l = l.Renewed()
-	if err := l.signIn(ctx); err != nil {
+	// The cached circle may be older than a move, and a block that has been lifted would drop that user for good.
+	standings, err := l.gate.features.Relations.Standings(ctx, l.viewer.ID, mapped(moves, movedUser))
+	if err != nil {
 		return nil, err
 	}
-	users, err := whereKept(moves, func(m relation.Move) bool { return m.Joined }, func(joins []relation.Move) ([]*User, error) {
-		return l.users(ctx, mapped(joins, func(m relation.Move) id.ID { return m.User }), privacy.ListsUser)
+	shown := func(m relation.Move) bool { return m.Joined && privacy.ListsUser(standings[m.User]) }
+	users, err := whereKept(moves, shown, func(joins []relation.Move) ([]*User, error) {
+		return l.users(ctx, mapped(joins, movedUser), anyStanding)
 	})
 	seatUsers(present(users))
 	var changes []RelationChange

@@ -41,7 +41,7 @@ const (
 
 	readViewer   = `{ viewer ` + viewerInFull + ` }`
 	readUser     = `query($id: ID, $handle: String, $phone: String) { user(id: $id, handle: $handle, phone: $phone) ` + userInFull + ` }`
-	readLists    = `{ viewer { relationChanges(first: 100) { reset changes { list userId user ` + userInBrief + ` } } } }`
+	readLists    = `{ viewer { devices { userAgent } relationChanges(first: 100) { reset changes { list userId user ` + userInBrief + ` } } } }`
 	readSearches = `query($id: ID!, $search: String) { user(id: $id) {
 		following(search: $search) { nodes { id } } followers(search: $search) { nodes { id } } friends(search: $search) { nodes { id } } } }`
 	readSuggestions = `{ suggestedUsers ` + userInBrief + ` }`

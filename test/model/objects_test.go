@@ -31,6 +31,9 @@ func (v *viewer) self() value {
 			return v.userPage(args, func(u *user) int { return v.hides[pair{v.me, u}] })
 		case "blockedUsers":
 			return v.pageAmong(where(v.users, func(u *user) bool { return !u.gone }), args, func(u *user) int { return v.blocks[pair{v.me, u}] })
+		case "devices":
+			live := where(v.logins, func(l *login) bool { return l.user == v.me && !l.ended })
+			return mapped(live, func(*login) value { return fixed("Device", fields{"userAgent": "Go-http-client/1.1"}) })
 		case "relationChanges":
 			return v.wholeLists()
 		case "phone":
