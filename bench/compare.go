@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
@@ -41,14 +42,12 @@ func (r *run) compare(ctx context.Context) (err error) {
 		}
 	}
 	servers := []contender{rival, sharded, embedded}
-	reads := c.readRows(servers)
-	if err := r.takeTurns(ctx, reads...); err != nil {
+	reads, writes := c.readRows(servers), c.writeRows(servers)
+	if r.Only != "" {
+		reads, writes = nil, slices.DeleteFunc(writes, func(row *row) bool { return row.work != r.Only })
+	} else if err := errors.Join(r.takeTurns(ctx, reads...), r.describeReads(ctx, sharded, servers)); err != nil {
 		return err
 	}
-	if err := r.describeReads(ctx, sharded, servers); err != nil {
-		return err
-	}
-	writes := c.writeRows(servers)
 	for work := range slices.Chunk(writes, len(servers)) {
 		if err := r.takeTurns(ctx, work...); err != nil {
 			return err

@@ -29,6 +29,7 @@ type run struct {
 	Graph    string        `type:"existingfile" help:"An edge list, in any form that kith import takes. By default a skewed graph is generated."`
 	Mutual   bool          `help:"Each edge counts both ways."`
 	Parts    []string      `enum:"compare,scale,extremes" default:"compare,scale,extremes" help:"What to measure: compare, scale, extremes."`
+	Only     string        `placeholder:"WORK" help:"Compare only this row of writes, such as Like."`
 	Rounds   int           `default:"3" help:"How many turns each server has at each kind of work."`
 	Duration time.Duration `default:"5s" help:"The length of a turn."`
 	Kith     string        `type:"existingfile" default:"./kith" help:"The binary."`

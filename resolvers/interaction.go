@@ -36,7 +36,7 @@ func (m mutation) likePost(ctx context.Context, target id.ID, likes bool) (*view
 	if err := m.features.Interactions.LikePost(ctx, lens, target, likes); err != nil {
 		return nil, err
 	}
-	return written(lens.Renewed().Post(ctx, target))
+	return written(lens.Renewed().VotedPost(ctx, target, likes))
 }
 
 func (m mutation) LikeComment(ctx context.Context, commentID string) (*view.Comment, error) {

@@ -91,6 +91,7 @@ func TestFollowersAreSearchedOnlyUpToTwentyThousand(t *testing.T) {
 		star.Follow(w.SignIn("fan77"))
 		kit.Equal(t, "matches all over the list", search(star, "followers", "7777"), []string{"fan17777", "fan7777"})
 		kit.Equal(t, "a common prefix", len(slices.Compact(slices.Sorted(slices.Values(searchUsers(star, "FAN1"))))), 11_111)
+		kit.Equal(t, "a rare prefix", len(searchUsers(star, "fan777")), 11)
 		w.User("one_more").Follow(star)
 		refusal := star.Fails("LIMIT_EXCEEDED", `{ viewer { user { followers(search: "7777") { nodes { id } } } } }`, nil)
 		kit.Equal(t, "limit", refusal.Get("extensions.limit").Int(), 20_000)

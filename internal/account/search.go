@@ -13,9 +13,9 @@ import (
 	"github.com/kith/kith/internal/text"
 )
 
-// commonPrefix is from how many matches in a shard it is quicker to read its users
-// from the latest down than to sort the matches.
-const commonPrefix = 2000
+// latestUsers is how many of a shard's users a search reads in order. If they do not fill its
+// page, the prefix is rare enough to sort its matches.
+const latestUsers = 4000
 
 // searchKey returns a name as it is stored for searching. It is bytes, so that no
 // database applies a collation of its own.
@@ -37,19 +37,26 @@ func (s *Service) Search(ctx context.Context, prefix string, r model.Range) (mod
 	starts := func(column string) *entsql.Predicate { // No byte of UTF-8 is 0xff.
 		return entsql.And(entsql.GTE(column, key), entsql.LT(column, append(slices.Clip(key), 0xff)))
 	}
-	ids, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) (found []id.ID, err error) {
-		for _, column := range []string{user.FieldHandleKey, user.FieldNameKey} {
-			matches, err := db.IDs(ctx, db.SQL().Select(user.FieldID).FromExpr(db.ByIndex(user.Table, "user_"+column)).Where(starts(column)).Limit(commonPrefix))
-			if found = append(found, matches...); err != nil {
-				return nil, err
-			}
-			if len(matches) == commonPrefix {
-				return db.IDs(ctx, db.SQL().Select(user.FieldID).FromExpr(db.ByPrimaryKey(user.Table)).
-					Where(entsql.And(entsql.LT(user.FieldID, r.Below), entsql.Or(starts(user.FieldHandleKey), starts(user.FieldNameKey)))).
-					OrderBy(entsql.Desc(user.FieldID)).Limit(r.Limit+1))
-			}
+	ids, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
+		latest := func(from entsql.Querier, where ...*entsql.Predicate) *entsql.Selector {
+			return db.SQL().Select(user.FieldID).FromExpr(from).Where(entsql.And(append(where, entsql.LT(user.FieldID, r.Below))...)).
+				OrderBy(entsql.Desc(user.FieldID)).Limit(r.Limit + 1)
 		}
-		return found, nil
+		floor, err := db.IDs(ctx, latest(db.ByPrimaryKey(user.Table)).Limit(1).Offset(latestUsers))
+		if err != nil {
+			return nil, err
+		}
+		found, err := db.IDs(ctx, latest(db.ByPrimaryKey(user.Table),
+			entsql.GT(user.FieldID, append(floor, 0)[0]), entsql.Or(starts(user.FieldHandleKey), starts(user.FieldNameKey))))
+		if err != nil || len(floor) == 0 || len(found) > r.Limit {
+			return found, err
+		}
+		byHandle, err := db.IDs(ctx, latest(db.ByIndex(user.Table, "user_handle_key"), starts(user.FieldHandleKey)))
+		if err != nil {
+			return nil, err
+		}
+		byName, err := db.IDs(ctx, latest(db.ByIndex(user.Table, "user_name_key"), starts(user.FieldNameKey)))
+		return append(byHandle, byName...), err
 	})
 	var entries []model.Entry
 	for _, found := range slices.Compact(slices.Sorted(slices.Values(ids))) {

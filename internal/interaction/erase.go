@@ -38,16 +38,10 @@ func (s *Service) EraseLikes(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	for _, entry := range liked.Entries {
 		err = errors.Join(err, s.outbox.Write(ctx, entry.Item.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 			removed, err := removeLikes(ctx, tx.Tx, entry.Item, []id.ID{of})
-			if err != nil {
-				return err
-			}
 			// The subject is one of the two, and the other matches no row.
-			for _, subject := range []Subject{{Post: entry.Item}, {Comment: entry.Item}} {
-				if _, err := countLikes(ctx, tx, subject, 0, removed); err != nil {
-					return err
-				}
-			}
-			return nil
+			countLikes(tx, Subject{Post: entry.Item}, -removed, removed)
+			countLikes(tx, Subject{Comment: entry.Item}, -removed, 0)
+			return err
 		}))
 	}
 	return id.ID(len(liked.Entries)), err
@@ -84,9 +78,7 @@ func eraseLikesOf(ctx context.Context, tx *outbox.Tx, subject Subject) (unliked 
 		return false, err
 	}
 	removed, err := removeLikes(ctx, tx.Tx, subject.id(), likers)
-	if err == nil {
-		_, err = countLikes(ctx, tx, subject, 0, removed)
-	}
+	countLikes(tx, subject, -removed, 0)
 	return len(likers) < rowsPerErasure, err
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	entsql "entgo.io/ent/dialect/sql"
+
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/ent/like"
@@ -33,6 +35,13 @@ type Subject struct {
 }
 
 func (s Subject) id() id.ID { return cmp.Or(s.Comment, s.Post) }
+
+func (s Subject) table() string {
+	if s.Comment != 0 {
+		return comment.Table
+	}
+	return post.Table
+}
 
 type vote struct {
 	user  id.ID
@@ -70,7 +79,9 @@ func (s *Service) vote(ctx context.Context, gate Gate, subject Subject, likes bo
 func (s *Service) commitVotes(ctx context.Context, subject Subject, votes []vote) error {
 	likers, unlikers := tally(votes)
 	return s.outbox.Write(ctx, subject.id().Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-		added, err := addLikes(ctx, tx.Tx, subject.id(), likers)
+		// Most likes are new. Counting them first saves a round trip, and locks the subject.
+		countLikes(tx, subject, len(likers), 1)
+		added, err := addLikes(ctx, tx.Tx, subject, likers)
 		if err != nil {
 			return err
 		}
@@ -83,8 +94,10 @@ func (s *Service) commitVotes(ctx context.Context, subject Subject, votes []vote
 		}
 		tx.Stale(cache.Likes.OfEach(likers)...)
 		tx.Stale(cache.Likes.OfEach(unlikers)...)
-		if exists, err := countLikes(ctx, tx, subject, added, removed); !exists {
-			return cmp.Or[error](err, fault.Missing("post"))
+		if added == 0 && removed == 0 {
+			countLikes(tx, subject, -len(likers), -1)
+		} else if miscounted := len(likers) - added + removed; miscounted != 0 {
+			countLikes(tx, subject, -miscounted, 0)
 		}
 		return nil
 	})
@@ -108,15 +121,21 @@ func tally(votes []vote) (likers, unlikers []id.ID) {
 	return likers, unlikers
 }
 
-func addLikes(ctx context.Context, tx *shard.Tx, subject id.ID, users []id.ID) (int, error) {
+// addLikes reads its slot from the subject's row, and so fails if that has been erased since the gate saw it.
+func addLikes(ctx context.Context, tx *shard.Tx, subject Subject, users []id.ID) (int, error) {
 	if len(users) == 0 {
 		return 0, nil
 	}
 	insert := tx.SQL().Insert(like.Table).Columns(like.FieldSubjectID, like.FieldUserID, like.FieldSlot, like.FieldLikedAt)
+	slot := shard.Column(subject.table(), like.FieldSlot, subject.id())
 	for _, user := range users {
-		insert.Values(subject, user, tx.Slot, tx.NewID())
+		insert.Values(subject.id(), user, entsql.Expr(slot), tx.NewID())
 	}
-	return tx.InsertNew(ctx, insert)
+	added, err := tx.InsertNew(ctx, insert)
+	if shard.LacksValue(err) {
+		return 0, fault.Missing("post")
+	}
+	return added, err
 }
 
 func removeLikes(ctx context.Context, tx *shard.Tx, subject id.ID, users []id.ID) (int, error) {
@@ -126,16 +145,14 @@ func removeLikes(ctx context.Context, tx *shard.Tx, subject id.ID, users []id.ID
 	return tx.Like.Delete().Where(shard.Keyed(like.FieldSubjectID, subject), like.UserIDIn(users...)).Exec(ctx)
 }
 
-// countLikes finds out that the subject has been erased since the gate saw it.
-func countLikes(ctx context.Context, tx *outbox.Tx, subject Subject, added, removed int) (exists bool, err error) {
-	stale, update := cache.Post, tx.SQL().Update(post.Table).Add(post.FieldRevision, 1)
+// countLikes moves the subject's count, and a post's revision.
+func countLikes(tx *outbox.Tx, subject Subject, likes, revisions int) {
+	update := tx.SQL().Update(subject.table()).Add(post.FieldLikeCount, likes).Where(shard.KeyedBy(post.FieldID, subject.id()))
 	if subject.Comment != 0 {
-		stale, update = cache.Comment, tx.SQL().Update(comment.Table)
+		tx.Stale(cache.Comment.Of(subject.Comment))
+	} else {
+		tx.Stale(cache.Post.Of(subject.Post))
+		update.Add(post.FieldRevision, revisions)
 	}
-	if tx.Stale(stale.Of(subject.id())); added == 0 && removed == 0 {
-		return true, nil
-	}
-	changed, err := tx.Exec(ctx, update.Add(post.FieldLikeCount, added-removed).Where(shard.KeyedBy(post.FieldID, subject.id())))
-	// MySQL does not count a row that stays as it was; but then a like was there to remove.
-	return err == nil && (changed == 1 || removed > 0), err
+	tx.Queue(update)
 }

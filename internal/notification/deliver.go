@@ -3,7 +3,10 @@ package notification
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+
+	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent/notification"
@@ -59,25 +62,21 @@ func (s *Service) notify(ctx context.Context, recipient id.ID, about model.Notif
 // store holds the recipient's row until it commits, so numbers become visible in
 // order. A cause that has notified before uses up its number and adds no row.
 func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.Notification) error {
-	var latest int
-	err := s.shards.Tx(ctx, recipient.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
-		theirs := shard.Keyed(user.FieldID, recipient)
-		if latest, err = tx.User.Query().Where(theirs, shard.Locked).Select(user.FieldNotificationSeq).Int(ctx); err != nil {
-			return err
-		}
+	news := slices.Concat(causes...)
+	err := s.shards.Tx(ctx, recipient.Slot(), func(_ context.Context, tx *shard.Tx) error {
+		tx.Queue(tx.SQL().Update(user.Table).Add(user.FieldNotificationSeq, len(news)).Where(shard.KeyedBy(user.FieldID, recipient)))
 		insert := tx.SQL().Insert(notification.Table).Columns(notification.FieldID, notification.FieldSlot, notification.FieldRecipientID,
 			notification.FieldSeq, notification.FieldKind, notification.FieldActorID, notification.FieldPostID, notification.FieldCommentID)
-		for _, n := range slices.Concat(causes...) {
-			latest++
-			insert.Values(tx.NewID(), tx.Slot, recipient, latest, n.Kind, n.Actor, n.Post, n.Comment)
+		last := shard.Column(user.Table, user.FieldNotificationSeq, recipient) // So that all of it is one round trip.
+		for at, n := range news {
+			insert.Values(tx.NewID(), tx.Slot, recipient, entsql.Expr(fmt.Sprint(last, " - ", len(news)-1-at)), n.Kind, n.Actor, n.Post, n.Comment)
 		}
 		tx.Queue(shard.OnlyNew(insert))
-		tx.Queue(tx.SQL().Update(user.Table).Set(user.FieldNotificationSeq, latest).Where(shard.KeyedBy(user.FieldID, recipient)))
 		return nil
 	})
 	if err != nil {
 		return err
 	}
 	// Also when nothing was added: the first run may have died before this point.
-	return s.cache.DeliverSoon(ctx, recipient.Slot(), cache.Change{{Key: cache.Notified.Of(recipient), Subject: id.ID(latest)}})
+	return s.cache.DeliverSoon(ctx, recipient.Slot(), cache.Change{{Key: cache.Notified.Of(recipient), Subject: recipient}})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"strconv"
 
 	"entgo.io/ent/dialect"
@@ -125,6 +126,11 @@ func Among(column string, ids []id.ID) *entsql.Predicate {
 	return entsql.P(func(b *entsql.Builder) {
 		b.Ident(column).WriteString(" IN (").WriteString(string(list[1:])).WriteString(")")
 	})
+}
+
+// Column returns a subquery for one column of the row with that id. It is NULL without the row.
+func Column(table, column string, row id.ID) string {
+	return fmt.Sprintf("(SELECT source.%s FROM %s AS source WHERE source.slot = %d AND source.id = %d)", column, table, row.Slot(), row)
 }
 
 // Locked is a predicate that holds the selected rows until the transaction ends.

@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	mysqlNullValue       = 1048
 	mysqlUnknownDatabase = 1049
 	mysqlDeadlock        = 1213
 )
@@ -36,6 +37,12 @@ func blamesStatement(err error) bool {
 		return primary == sqlite3.SQLITE_ERROR || primary == sqlite3.SQLITE_CONSTRAINT || primary == sqlite3.SQLITE_READONLY
 	}
 	return false
+}
+
+// LacksValue reports whether a statement gave NULL to a column that takes none.
+func LacksValue(err error) bool {
+	refusal, ok := errors.AsType[*sqlite.Error](err)
+	return ok && refusal.Code() == sqlite3.SQLITE_CONSTRAINT_NOTNULL || mysqlNumber(err) == mysqlNullValue
 }
 
 func mysqlNumber(err error) uint16 {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
@@ -46,10 +45,7 @@ func (l *Lens) Account(ctx context.Context, user id.ID) (*model.User, error) {
 
 // VisiblePost fails with NOT_FOUND unless the viewer sees the post.
 func (l *Lens) VisiblePost(ctx context.Context, target id.ID) (*model.Post, error) {
-	if err := l.signInWith(ctx, fetching(cache.Post.Of(target))); err != nil {
-		return nil, err
-	}
-	seen, err := only(l.gatePosts(ctx, []id.ID{target}))
+	seen, err := l.gatedPost(ctx, target)
 	if seen == nil {
 		return nil, cmp.Or[error](err, fault.Missing("post"))
 	}

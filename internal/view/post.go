@@ -50,6 +50,26 @@ func (l *Lens) Post(ctx context.Context, target id.ID) (*Post, error) {
 	return only(l.posts(ctx, []id.ID{target}))
 }
 
+// VotedPost is Post for the result of the viewer's own like or unlike, which need not be read back.
+func (l *Lens) VotedPost(ctx context.Context, target id.ID, liked bool) (*Post, error) {
+	voted, err := l.gatedPost(ctx, target)
+	if voted != nil {
+		voted.liked = liked
+	}
+	return voted, err
+}
+
+func (l *Lens) gatedPost(ctx context.Context, target id.ID) (*Post, error) {
+	keys := []cache.Key{cache.Post.Of(target)}
+	if row := l.gate.features.Posts.Posts.Guess(target); row != nil {
+		keys = append(keys, cache.User.Of(row.Author))
+	}
+	if err := l.signInWith(ctx, fetching(keys...)); err != nil {
+		return nil, err
+	}
+	return only(l.gatePosts(ctx, []id.ID{target}))
+}
+
 // posts is gatePosts with all that a page of posts carries.
 func (l *Lens) posts(ctx context.Context, ids []id.ID) ([]*Post, error) {
 	posts, err := l.gatePosts(ctx, ids)
