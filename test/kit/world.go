@@ -1,8 +1,6 @@
 package kit
 
 import (
-	"crypto/rand"
-	"fmt"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -79,10 +77,7 @@ func NewWorld(t testing.TB, backend Backend, options ...Option) *World {
 func (w *World) startStores() {
 	mysql, err := mysqlServer()
 	w.must(err)
-	name := strings.ToLower(rand.Text()[:10])
-	for position := range shards {
-		w.Options.MySQL = append(w.Options.MySQL, mysql.DSN(fmt.Sprintf("k%s_%d", name, position)))
-	}
+	w.Options.MySQL = w.borrowDatabases(mysql)
 	w.Redis, err = stores.StartRedis()
 	w.must(err)
 	w.t.Cleanup(func() { w.must(w.Redis.Close()) })

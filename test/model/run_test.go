@@ -150,6 +150,7 @@ func (r *run) pass(hours int) {
 	}
 	r.world.Eventually("the outbox is empty", r.world.OutboxIsEmpty)
 	r.world.Advance(time.Duration(hours) * time.Hour)
+	r.world.Flush() // The cache keeps its own time, in which inboxes would not have lapsed.
 	r.hours += hours
 }
 
