@@ -41,7 +41,8 @@ func TestDeletedAccountHidesAtOnceAndThenLeavesNoTrace(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		zelda, bob, bobsPost, _ := livedIn(w)
 		zelda.PostMany("PUBLIC", "zelda's note ", 60)
-		w.Settle()
+		// An event that ran again once the clock has moved would be left for the last sweep.
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
 		bob.Feed(20)
 		zelda.Fails("INVALID_CREDENTIALS", `mutation { deleteAccount }`, nil)
 		socket := zelda.On(1).Subscribe(anyNotification, nil)

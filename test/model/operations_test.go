@@ -206,6 +206,9 @@ func (r *run) drawRetry(s *scene) request {
 		c := r.castComment(s, func(*comment) bool { return true })
 		document, author, input = addComment, c.author, decode(c.input)
 	}
+	if r.hours-s.post.hour >= 24 { // A key need not last longer.
+		return r.drawPost(s)
+	}
 	if r.chance(30) {
 		input["text"] = "second thoughts"
 	}
