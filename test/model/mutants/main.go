@@ -24,8 +24,9 @@ const (
 	mutationEnv = "KITH_MUTATION"
 )
 
-// verdict tells a disagreement from a crash or a timeout, which prove nothing.
-var verdict = regexp.MustCompile(`the servers and the model disagree at (.+)`)
+// verdict tells a disagreement, or an owed event that never came, from a crash or a
+// timeout, which prove nothing.
+var verdict = regexp.MustCompile(`(?:the servers and the model disagree at|watch_test\.go:\d+:) (.+)`)
 
 func main() {
 	if err := run(); err != nil {
