@@ -43,15 +43,36 @@ models:
     model: github.com/kith/kith/internal/model.PhoneCodePurpose
   PhoneCodeRequest:
     model: github.com/kith/kith/internal/model.PhoneCodeRequest
+  InteractionVisibility:
+    model: github.com/kith/kith/internal/model.InteractionVisibility
+  InteractionPolicy:
+    model: github.com/kith/kith/internal/model.InteractionPolicy
+  ReportAction:
+    model: github.com/kith/kith/internal/model.ReportAction
+  ClickDimension:
+    model: github.com/kith/kith/internal/model.ClickDimension
+  ClickCount:
+    model: github.com/kith/kith/internal/model.ClickCount
+  MediaKind:
+    model: github.com/kith/kith/internal/model.MediaKind
+  TextEntityKind:
+    model: github.com/kith/kith/internal/model.TextEntityKind
+  Upload:
+    model: github.com/kith/kith/graph/scalar.Upload
   RelationList:
     model: github.com/kith/kith/internal/model.RelationList
   Viewer:
     fields:
       notifications: { resolver: true }
+      hasFavorited: { resolver: true }
+  UpdatePostInput:
+    fields:
+      area: { omittable: true }
   UpdateProfileInput:
     fields:
       handle: { omittable: true }
       displayName: { omittable: true }
+      avatarId: { omittable: true }
       bio: { omittable: true }
       gender: { omittable: true }
       birthYear: { omittable: true }

@@ -57,6 +57,9 @@ type Store interface {
 	// Attend replaces a server's entry in each Online key, and drops those that have lapsed.
 	Attend(ctx context.Context, keys []Key, entry string, now time.Time) error
 
+	// Swap replaces a key's value, which is "" where it has none, if it is still from.
+	Swap(ctx context.Context, key Key, from, to string, lifetime time.Duration) (swapped bool, err error)
+
 	// Take removes up to want tokens from a bucket, and no fewer than need. If it
 	// holds too few, Take removes none and says when it will hold enough.
 	Take(ctx context.Context, key Key, rate Rate, need, want int) (taken int, wait time.Duration, err error)

@@ -19,6 +19,9 @@ const (
 	Timeline     Kind = 'a' // the ids of an author's newest posts
 	Post         Kind = 'p' // a post, its counts, its first comments and latest likers
 	Comment      Kind = 'c' // a comment and its count
+	Link         Kind = 's' // a short link
+	Upload       Kind = 'm' // a file
+	Favorites    Kind = 'f' // a user's favorites
 	Pulled       Kind = 'g' // the authors whose posts are not pushed; its id is zero
 )
 
@@ -26,6 +29,7 @@ const (
 const (
 	Inbox  Kind = 'i' // the newest posts in a user's feed
 	Online Kind = 'o' // the servers that a user is connected to; with the id zero, all servers
+	Hand   Kind = 'h' // what a user has been recommended, and will be next
 	Bucket Kind = 'b' // a rate limit's tokens; the id is a hash of whose they are
 )
 

@@ -25,8 +25,14 @@ type Comment struct {
 	AuthorID kithid.ID `json:"author_id,omitempty"`
 	// ReplyToID holds the value of the "reply_to_id" field.
 	ReplyToID kithid.ID `json:"reply_to_id,omitempty"`
+	// The author of the comment that it answers.
+	AnsweredID int64 `json:"answered_id,omitempty"`
 	// Text holds the value of the "text" field.
 	Text string `json:"text,omitempty"`
+	// Entities holds the value of the "entities" field.
+	Entities []byte `json:"entities,omitempty"`
+	// Media holds the value of the "media" field.
+	Media []byte `json:"media,omitempty"`
 	// Deleted holds the value of the "deleted" field.
 	Deleted bool `json:"deleted,omitempty"`
 	// LikeCount holds the value of the "like_count" field.
@@ -39,9 +45,11 @@ func (*Comment) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
+		case comment.FieldEntities, comment.FieldMedia:
+			values[i] = new([]byte)
 		case comment.FieldDeleted:
 			values[i] = new(sql.NullBool)
-		case comment.FieldID, comment.FieldSlot, comment.FieldPostID, comment.FieldAuthorID, comment.FieldReplyToID, comment.FieldLikeCount:
+		case comment.FieldID, comment.FieldSlot, comment.FieldPostID, comment.FieldAuthorID, comment.FieldReplyToID, comment.FieldAnsweredID, comment.FieldLikeCount:
 			values[i] = new(sql.NullInt64)
 		case comment.FieldText:
 			values[i] = new(sql.NullString)
@@ -90,11 +98,29 @@ func (_m *Comment) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.ReplyToID = kithid.ID(value.Int64)
 			}
+		case comment.FieldAnsweredID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field answered_id", values[i])
+			} else if value.Valid {
+				_m.AnsweredID = value.Int64
+			}
 		case comment.FieldText:
 			if value, ok := values[i].(*sql.NullString); !ok {
 				return fmt.Errorf("unexpected type %T for field text", values[i])
 			} else if value.Valid {
 				_m.Text = value.String
+			}
+		case comment.FieldEntities:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field entities", values[i])
+			} else if value != nil {
+				_m.Entities = *value
+			}
+		case comment.FieldMedia:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field media", values[i])
+			} else if value != nil {
+				_m.Media = *value
 			}
 		case comment.FieldDeleted:
 			if value, ok := values[i].(*sql.NullBool); !ok {
@@ -156,8 +182,17 @@ func (_m *Comment) String() string {
 	builder.WriteString("reply_to_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.ReplyToID))
 	builder.WriteString(", ")
+	builder.WriteString("answered_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.AnsweredID))
+	builder.WriteString(", ")
 	builder.WriteString("text=")
 	builder.WriteString(_m.Text)
+	builder.WriteString(", ")
+	builder.WriteString("entities=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Entities))
+	builder.WriteString(", ")
+	builder.WriteString("media=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Media))
 	builder.WriteString(", ")
 	builder.WriteString("deleted=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Deleted))

@@ -46,9 +46,35 @@ func (_c *CommentCreate) SetReplyToID(v kithid.ID) *CommentCreate {
 	return _c
 }
 
+// SetAnsweredID sets the "answered_id" field.
+func (_c *CommentCreate) SetAnsweredID(v int64) *CommentCreate {
+	_c.mutation.SetAnsweredID(v)
+	return _c
+}
+
+// SetNillableAnsweredID sets the "answered_id" field if the given value is not nil.
+func (_c *CommentCreate) SetNillableAnsweredID(v *int64) *CommentCreate {
+	if v != nil {
+		_c.SetAnsweredID(*v)
+	}
+	return _c
+}
+
 // SetText sets the "text" field.
 func (_c *CommentCreate) SetText(v string) *CommentCreate {
 	_c.mutation.SetText(v)
+	return _c
+}
+
+// SetEntities sets the "entities" field.
+func (_c *CommentCreate) SetEntities(v []byte) *CommentCreate {
+	_c.mutation.SetEntities(v)
+	return _c
+}
+
+// SetMedia sets the "media" field.
+func (_c *CommentCreate) SetMedia(v []byte) *CommentCreate {
+	_c.mutation.SetMedia(v)
 	return _c
 }
 
@@ -121,6 +147,10 @@ func (_c *CommentCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *CommentCreate) defaults() {
+	if _, ok := _c.mutation.AnsweredID(); !ok {
+		v := comment.DefaultAnsweredID
+		_c.mutation.SetAnsweredID(v)
+	}
 	if _, ok := _c.mutation.Deleted(); !ok {
 		v := comment.DefaultDeleted
 		_c.mutation.SetDeleted(v)
@@ -144,6 +174,9 @@ func (_c *CommentCreate) check() error {
 	}
 	if _, ok := _c.mutation.ReplyToID(); !ok {
 		return &ValidationError{Name: "reply_to_id", err: errors.New(`ent: missing required field "Comment.reply_to_id"`)}
+	}
+	if _, ok := _c.mutation.AnsweredID(); !ok {
+		return &ValidationError{Name: "answered_id", err: errors.New(`ent: missing required field "Comment.answered_id"`)}
 	}
 	if _, ok := _c.mutation.Text(); !ok {
 		return &ValidationError{Name: "text", err: errors.New(`ent: missing required field "Comment.text"`)}
@@ -203,9 +236,21 @@ func (_c *CommentCreate) createSpec() (*Comment, *sqlgraph.CreateSpec) {
 		_spec.SetField(comment.FieldReplyToID, field.TypeInt64, value)
 		_node.ReplyToID = value
 	}
+	if value, ok := _c.mutation.AnsweredID(); ok {
+		_spec.SetField(comment.FieldAnsweredID, field.TypeInt64, value)
+		_node.AnsweredID = value
+	}
 	if value, ok := _c.mutation.Text(); ok {
 		_spec.SetField(comment.FieldText, field.TypeString, value)
 		_node.Text = value
+	}
+	if value, ok := _c.mutation.Entities(); ok {
+		_spec.SetField(comment.FieldEntities, field.TypeBytes, value)
+		_node.Entities = value
+	}
+	if value, ok := _c.mutation.Media(); ok {
+		_spec.SetField(comment.FieldMedia, field.TypeBytes, value)
+		_node.Media = value
 	}
 	if value, ok := _c.mutation.Deleted(); ok {
 		_spec.SetField(comment.FieldDeleted, field.TypeBool, value)
@@ -321,6 +366,24 @@ func (u *CommentUpsert) AddReplyToID(v kithid.ID) *CommentUpsert {
 	return u
 }
 
+// SetAnsweredID sets the "answered_id" field.
+func (u *CommentUpsert) SetAnsweredID(v int64) *CommentUpsert {
+	u.Set(comment.FieldAnsweredID, v)
+	return u
+}
+
+// UpdateAnsweredID sets the "answered_id" field to the value that was provided on create.
+func (u *CommentUpsert) UpdateAnsweredID() *CommentUpsert {
+	u.SetExcluded(comment.FieldAnsweredID)
+	return u
+}
+
+// AddAnsweredID adds v to the "answered_id" field.
+func (u *CommentUpsert) AddAnsweredID(v int64) *CommentUpsert {
+	u.Add(comment.FieldAnsweredID, v)
+	return u
+}
+
 // SetText sets the "text" field.
 func (u *CommentUpsert) SetText(v string) *CommentUpsert {
 	u.Set(comment.FieldText, v)
@@ -330,6 +393,42 @@ func (u *CommentUpsert) SetText(v string) *CommentUpsert {
 // UpdateText sets the "text" field to the value that was provided on create.
 func (u *CommentUpsert) UpdateText() *CommentUpsert {
 	u.SetExcluded(comment.FieldText)
+	return u
+}
+
+// SetEntities sets the "entities" field.
+func (u *CommentUpsert) SetEntities(v []byte) *CommentUpsert {
+	u.Set(comment.FieldEntities, v)
+	return u
+}
+
+// UpdateEntities sets the "entities" field to the value that was provided on create.
+func (u *CommentUpsert) UpdateEntities() *CommentUpsert {
+	u.SetExcluded(comment.FieldEntities)
+	return u
+}
+
+// ClearEntities clears the value of the "entities" field.
+func (u *CommentUpsert) ClearEntities() *CommentUpsert {
+	u.SetNull(comment.FieldEntities)
+	return u
+}
+
+// SetMedia sets the "media" field.
+func (u *CommentUpsert) SetMedia(v []byte) *CommentUpsert {
+	u.Set(comment.FieldMedia, v)
+	return u
+}
+
+// UpdateMedia sets the "media" field to the value that was provided on create.
+func (u *CommentUpsert) UpdateMedia() *CommentUpsert {
+	u.SetExcluded(comment.FieldMedia)
+	return u
+}
+
+// ClearMedia clears the value of the "media" field.
+func (u *CommentUpsert) ClearMedia() *CommentUpsert {
+	u.SetNull(comment.FieldMedia)
 	return u
 }
 
@@ -477,6 +576,27 @@ func (u *CommentUpsertOne) UpdateReplyToID() *CommentUpsertOne {
 	})
 }
 
+// SetAnsweredID sets the "answered_id" field.
+func (u *CommentUpsertOne) SetAnsweredID(v int64) *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetAnsweredID(v)
+	})
+}
+
+// AddAnsweredID adds v to the "answered_id" field.
+func (u *CommentUpsertOne) AddAnsweredID(v int64) *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.AddAnsweredID(v)
+	})
+}
+
+// UpdateAnsweredID sets the "answered_id" field to the value that was provided on create.
+func (u *CommentUpsertOne) UpdateAnsweredID() *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateAnsweredID()
+	})
+}
+
 // SetText sets the "text" field.
 func (u *CommentUpsertOne) SetText(v string) *CommentUpsertOne {
 	return u.Update(func(s *CommentUpsert) {
@@ -488,6 +608,48 @@ func (u *CommentUpsertOne) SetText(v string) *CommentUpsertOne {
 func (u *CommentUpsertOne) UpdateText() *CommentUpsertOne {
 	return u.Update(func(s *CommentUpsert) {
 		s.UpdateText()
+	})
+}
+
+// SetEntities sets the "entities" field.
+func (u *CommentUpsertOne) SetEntities(v []byte) *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetEntities(v)
+	})
+}
+
+// UpdateEntities sets the "entities" field to the value that was provided on create.
+func (u *CommentUpsertOne) UpdateEntities() *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateEntities()
+	})
+}
+
+// ClearEntities clears the value of the "entities" field.
+func (u *CommentUpsertOne) ClearEntities() *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.ClearEntities()
+	})
+}
+
+// SetMedia sets the "media" field.
+func (u *CommentUpsertOne) SetMedia(v []byte) *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetMedia(v)
+	})
+}
+
+// UpdateMedia sets the "media" field to the value that was provided on create.
+func (u *CommentUpsertOne) UpdateMedia() *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateMedia()
+	})
+}
+
+// ClearMedia clears the value of the "media" field.
+func (u *CommentUpsertOne) ClearMedia() *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.ClearMedia()
 	})
 }
 
@@ -806,6 +968,27 @@ func (u *CommentUpsertBulk) UpdateReplyToID() *CommentUpsertBulk {
 	})
 }
 
+// SetAnsweredID sets the "answered_id" field.
+func (u *CommentUpsertBulk) SetAnsweredID(v int64) *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetAnsweredID(v)
+	})
+}
+
+// AddAnsweredID adds v to the "answered_id" field.
+func (u *CommentUpsertBulk) AddAnsweredID(v int64) *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.AddAnsweredID(v)
+	})
+}
+
+// UpdateAnsweredID sets the "answered_id" field to the value that was provided on create.
+func (u *CommentUpsertBulk) UpdateAnsweredID() *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateAnsweredID()
+	})
+}
+
 // SetText sets the "text" field.
 func (u *CommentUpsertBulk) SetText(v string) *CommentUpsertBulk {
 	return u.Update(func(s *CommentUpsert) {
@@ -817,6 +1000,48 @@ func (u *CommentUpsertBulk) SetText(v string) *CommentUpsertBulk {
 func (u *CommentUpsertBulk) UpdateText() *CommentUpsertBulk {
 	return u.Update(func(s *CommentUpsert) {
 		s.UpdateText()
+	})
+}
+
+// SetEntities sets the "entities" field.
+func (u *CommentUpsertBulk) SetEntities(v []byte) *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetEntities(v)
+	})
+}
+
+// UpdateEntities sets the "entities" field to the value that was provided on create.
+func (u *CommentUpsertBulk) UpdateEntities() *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateEntities()
+	})
+}
+
+// ClearEntities clears the value of the "entities" field.
+func (u *CommentUpsertBulk) ClearEntities() *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.ClearEntities()
+	})
+}
+
+// SetMedia sets the "media" field.
+func (u *CommentUpsertBulk) SetMedia(v []byte) *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetMedia(v)
+	})
+}
+
+// UpdateMedia sets the "media" field to the value that was provided on create.
+func (u *CommentUpsertBulk) UpdateMedia() *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateMedia()
+	})
+}
+
+// ClearMedia clears the value of the "media" field.
+func (u *CommentUpsertBulk) ClearMedia() *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.ClearMedia()
 	})
 }
 

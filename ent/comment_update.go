@@ -91,6 +91,27 @@ func (_u *CommentUpdate) AddReplyToID(v kithid.ID) *CommentUpdate {
 	return _u
 }
 
+// SetAnsweredID sets the "answered_id" field.
+func (_u *CommentUpdate) SetAnsweredID(v int64) *CommentUpdate {
+	_u.mutation.ResetAnsweredID()
+	_u.mutation.SetAnsweredID(v)
+	return _u
+}
+
+// SetNillableAnsweredID sets the "answered_id" field if the given value is not nil.
+func (_u *CommentUpdate) SetNillableAnsweredID(v *int64) *CommentUpdate {
+	if v != nil {
+		_u.SetAnsweredID(*v)
+	}
+	return _u
+}
+
+// AddAnsweredID adds value to the "answered_id" field.
+func (_u *CommentUpdate) AddAnsweredID(v int64) *CommentUpdate {
+	_u.mutation.AddAnsweredID(v)
+	return _u
+}
+
 // SetText sets the "text" field.
 func (_u *CommentUpdate) SetText(v string) *CommentUpdate {
 	_u.mutation.SetText(v)
@@ -102,6 +123,30 @@ func (_u *CommentUpdate) SetNillableText(v *string) *CommentUpdate {
 	if v != nil {
 		_u.SetText(*v)
 	}
+	return _u
+}
+
+// SetEntities sets the "entities" field.
+func (_u *CommentUpdate) SetEntities(v []byte) *CommentUpdate {
+	_u.mutation.SetEntities(v)
+	return _u
+}
+
+// ClearEntities clears the value of the "entities" field.
+func (_u *CommentUpdate) ClearEntities() *CommentUpdate {
+	_u.mutation.ClearEntities()
+	return _u
+}
+
+// SetMedia sets the "media" field.
+func (_u *CommentUpdate) SetMedia(v []byte) *CommentUpdate {
+	_u.mutation.SetMedia(v)
+	return _u
+}
+
+// ClearMedia clears the value of the "media" field.
+func (_u *CommentUpdate) ClearMedia() *CommentUpdate {
+	_u.mutation.ClearMedia()
 	return _u
 }
 
@@ -199,8 +244,26 @@ func (_u *CommentUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.AddedReplyToID(); ok {
 		_spec.AddField(comment.FieldReplyToID, field.TypeInt64, value)
 	}
+	if value, ok := _u.mutation.AnsweredID(); ok {
+		_spec.SetField(comment.FieldAnsweredID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedAnsweredID(); ok {
+		_spec.AddField(comment.FieldAnsweredID, field.TypeInt64, value)
+	}
 	if value, ok := _u.mutation.Text(); ok {
 		_spec.SetField(comment.FieldText, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Entities(); ok {
+		_spec.SetField(comment.FieldEntities, field.TypeBytes, value)
+	}
+	if _u.mutation.EntitiesCleared() {
+		_spec.ClearField(comment.FieldEntities, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.Media(); ok {
+		_spec.SetField(comment.FieldMedia, field.TypeBytes, value)
+	}
+	if _u.mutation.MediaCleared() {
+		_spec.ClearField(comment.FieldMedia, field.TypeBytes)
 	}
 	if value, ok := _u.mutation.Deleted(); ok {
 		_spec.SetField(comment.FieldDeleted, field.TypeBool, value)
@@ -294,6 +357,27 @@ func (_u *CommentUpdateOne) AddReplyToID(v kithid.ID) *CommentUpdateOne {
 	return _u
 }
 
+// SetAnsweredID sets the "answered_id" field.
+func (_u *CommentUpdateOne) SetAnsweredID(v int64) *CommentUpdateOne {
+	_u.mutation.ResetAnsweredID()
+	_u.mutation.SetAnsweredID(v)
+	return _u
+}
+
+// SetNillableAnsweredID sets the "answered_id" field if the given value is not nil.
+func (_u *CommentUpdateOne) SetNillableAnsweredID(v *int64) *CommentUpdateOne {
+	if v != nil {
+		_u.SetAnsweredID(*v)
+	}
+	return _u
+}
+
+// AddAnsweredID adds value to the "answered_id" field.
+func (_u *CommentUpdateOne) AddAnsweredID(v int64) *CommentUpdateOne {
+	_u.mutation.AddAnsweredID(v)
+	return _u
+}
+
 // SetText sets the "text" field.
 func (_u *CommentUpdateOne) SetText(v string) *CommentUpdateOne {
 	_u.mutation.SetText(v)
@@ -305,6 +389,30 @@ func (_u *CommentUpdateOne) SetNillableText(v *string) *CommentUpdateOne {
 	if v != nil {
 		_u.SetText(*v)
 	}
+	return _u
+}
+
+// SetEntities sets the "entities" field.
+func (_u *CommentUpdateOne) SetEntities(v []byte) *CommentUpdateOne {
+	_u.mutation.SetEntities(v)
+	return _u
+}
+
+// ClearEntities clears the value of the "entities" field.
+func (_u *CommentUpdateOne) ClearEntities() *CommentUpdateOne {
+	_u.mutation.ClearEntities()
+	return _u
+}
+
+// SetMedia sets the "media" field.
+func (_u *CommentUpdateOne) SetMedia(v []byte) *CommentUpdateOne {
+	_u.mutation.SetMedia(v)
+	return _u
+}
+
+// ClearMedia clears the value of the "media" field.
+func (_u *CommentUpdateOne) ClearMedia() *CommentUpdateOne {
+	_u.mutation.ClearMedia()
 	return _u
 }
 
@@ -432,8 +540,26 @@ func (_u *CommentUpdateOne) sqlSave(ctx context.Context) (_node *Comment, err er
 	if value, ok := _u.mutation.AddedReplyToID(); ok {
 		_spec.AddField(comment.FieldReplyToID, field.TypeInt64, value)
 	}
+	if value, ok := _u.mutation.AnsweredID(); ok {
+		_spec.SetField(comment.FieldAnsweredID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedAnsweredID(); ok {
+		_spec.AddField(comment.FieldAnsweredID, field.TypeInt64, value)
+	}
 	if value, ok := _u.mutation.Text(); ok {
 		_spec.SetField(comment.FieldText, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Entities(); ok {
+		_spec.SetField(comment.FieldEntities, field.TypeBytes, value)
+	}
+	if _u.mutation.EntitiesCleared() {
+		_spec.ClearField(comment.FieldEntities, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.Media(); ok {
+		_spec.SetField(comment.FieldMedia, field.TypeBytes, value)
+	}
+	if _u.mutation.MediaCleared() {
+		_spec.ClearField(comment.FieldMedia, field.TypeBytes)
 	}
 	if value, ok := _u.mutation.Deleted(); ok {
 		_spec.SetField(comment.FieldDeleted, field.TypeBool, value)

@@ -13,10 +13,13 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/kith/kith/ent/claim"
+	"github.com/kith/kith/ent/click"
 	"github.com/kith/kith/ent/comment"
+	"github.com/kith/kith/ent/discard"
 	"github.com/kith/kith/ent/erasure"
 	"github.com/kith/kith/ent/errand"
 	"github.com/kith/kith/ent/event"
+	"github.com/kith/kith/ent/favorite"
 	"github.com/kith/kith/ent/identity"
 	"github.com/kith/kith/ent/importkey"
 	"github.com/kith/kith/ent/like"
@@ -31,7 +34,15 @@ import (
 	"github.com/kith/kith/ent/receipt"
 	"github.com/kith/kith/ent/relation"
 	"github.com/kith/kith/ent/relationchange"
+	"github.com/kith/kith/ent/release"
+	"github.com/kith/kith/ent/report"
+	"github.com/kith/kith/ent/repost"
+	"github.com/kith/kith/ent/share"
+	"github.com/kith/kith/ent/shortlink"
+	"github.com/kith/kith/ent/tag"
+	"github.com/kith/kith/ent/upload"
 	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/ent/webhook"
 )
 
 // ent aliases to avoid import conflicts in user's code.
@@ -93,10 +104,13 @@ func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
 			claim.Table:          claim.ValidColumn,
+			click.Table:          click.ValidColumn,
 			comment.Table:        comment.ValidColumn,
+			discard.Table:        discard.ValidColumn,
 			erasure.Table:        erasure.ValidColumn,
 			errand.Table:         errand.ValidColumn,
 			event.Table:          event.ValidColumn,
+			favorite.Table:       favorite.ValidColumn,
 			identity.Table:       identity.ValidColumn,
 			importkey.Table:      importkey.ValidColumn,
 			like.Table:           like.ValidColumn,
@@ -111,7 +125,15 @@ func checkColumn(t, c string) error {
 			receipt.Table:        receipt.ValidColumn,
 			relation.Table:       relation.ValidColumn,
 			relationchange.Table: relationchange.ValidColumn,
+			release.Table:        release.ValidColumn,
+			report.Table:         report.ValidColumn,
+			repost.Table:         repost.ValidColumn,
+			share.Table:          share.ValidColumn,
+			shortlink.Table:      shortlink.ValidColumn,
+			tag.Table:            tag.ValidColumn,
+			upload.Table:         upload.ValidColumn,
 			user.Table:           user.ValidColumn,
+			webhook.Table:        webhook.ValidColumn,
 		})
 	})
 	return columnCheck(t, c)

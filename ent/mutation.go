@@ -11,10 +11,13 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"github.com/kith/kith/ent/claim"
+	"github.com/kith/kith/ent/click"
 	"github.com/kith/kith/ent/comment"
+	"github.com/kith/kith/ent/discard"
 	"github.com/kith/kith/ent/erasure"
 	"github.com/kith/kith/ent/errand"
 	"github.com/kith/kith/ent/event"
+	"github.com/kith/kith/ent/favorite"
 	"github.com/kith/kith/ent/identity"
 	"github.com/kith/kith/ent/importkey"
 	"github.com/kith/kith/ent/like"
@@ -30,7 +33,15 @@ import (
 	"github.com/kith/kith/ent/receipt"
 	"github.com/kith/kith/ent/relation"
 	"github.com/kith/kith/ent/relationchange"
+	"github.com/kith/kith/ent/release"
+	"github.com/kith/kith/ent/report"
+	"github.com/kith/kith/ent/repost"
+	"github.com/kith/kith/ent/share"
+	"github.com/kith/kith/ent/shortlink"
+	"github.com/kith/kith/ent/tag"
+	"github.com/kith/kith/ent/upload"
 	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/ent/webhook"
 	kithid "github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
 )
@@ -45,10 +56,13 @@ const (
 
 	// Node types.
 	TypeClaim          = "Claim"
+	TypeClick          = "Click"
 	TypeComment        = "Comment"
+	TypeDiscard        = "Discard"
 	TypeErasure        = "Erasure"
 	TypeErrand         = "Errand"
 	TypeEvent          = "Event"
+	TypeFavorite       = "Favorite"
 	TypeIdentity       = "Identity"
 	TypeImportKey      = "ImportKey"
 	TypeLike           = "Like"
@@ -63,7 +77,15 @@ const (
 	TypeReceipt        = "Receipt"
 	TypeRelation       = "Relation"
 	TypeRelationChange = "RelationChange"
+	TypeRelease        = "Release"
+	TypeReport         = "Report"
+	TypeRepost         = "Repost"
+	TypeShare          = "Share"
+	TypeShortLink      = "ShortLink"
+	TypeTag            = "Tag"
+	TypeUpload         = "Upload"
 	TypeUser           = "User"
+	TypeWebhook        = "Webhook"
 )
 
 // ClaimMutation represents an operation that mutates the Claim nodes in the graph.
@@ -608,6 +630,656 @@ func (m *ClaimMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Claim edge %s", name)
 }
 
+// ClickMutation represents an operation that mutates the Click nodes in the graph.
+type ClickMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *kithid.ID
+	slot          *kithid.Slot
+	addslot       *kithid.Slot
+	link_id       *kithid.ID
+	addlink_id    *kithid.ID
+	dimension     *string
+	bucket        *string
+	clicks        *int
+	addclicks     *int
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Click, error)
+	predicates    []predicate.Click
+}
+
+var _ ent.Mutation = (*ClickMutation)(nil)
+
+// clickOption allows management of the mutation configuration using functional options.
+type clickOption func(*ClickMutation)
+
+// newClickMutation creates new mutation for the Click entity.
+func newClickMutation(c config, op Op, opts ...clickOption) *ClickMutation {
+	m := &ClickMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeClick,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withClickID sets the ID field of the mutation.
+func withClickID(id kithid.ID) clickOption {
+	return func(m *ClickMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Click
+		)
+		m.oldValue = func(ctx context.Context) (*Click, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Click.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withClick sets the old Click of the mutation.
+func withClick(node *Click) clickOption {
+	return func(m *ClickMutation) {
+		m.oldValue = func(context.Context) (*Click, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ClickMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ClickMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Click entities.
+func (m *ClickMutation) SetID(id kithid.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ClickMutation) ID() (id kithid.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ClickMutation) IDs(ctx context.Context) ([]kithid.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []kithid.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Click.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *ClickMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *ClickMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the Click entity.
+// If the Click object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ClickMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *ClickMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *ClickMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *ClickMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetLinkID sets the "link_id" field.
+func (m *ClickMutation) SetLinkID(k kithid.ID) {
+	m.link_id = &k
+	m.addlink_id = nil
+}
+
+// LinkID returns the value of the "link_id" field in the mutation.
+func (m *ClickMutation) LinkID() (r kithid.ID, exists bool) {
+	v := m.link_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLinkID returns the old "link_id" field's value of the Click entity.
+// If the Click object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ClickMutation) OldLinkID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLinkID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLinkID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLinkID: %w", err)
+	}
+	return oldValue.LinkID, nil
+}
+
+// AddLinkID adds k to the "link_id" field.
+func (m *ClickMutation) AddLinkID(k kithid.ID) {
+	if m.addlink_id != nil {
+		*m.addlink_id += k
+	} else {
+		m.addlink_id = &k
+	}
+}
+
+// AddedLinkID returns the value that was added to the "link_id" field in this mutation.
+func (m *ClickMutation) AddedLinkID() (r kithid.ID, exists bool) {
+	v := m.addlink_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetLinkID resets all changes to the "link_id" field.
+func (m *ClickMutation) ResetLinkID() {
+	m.link_id = nil
+	m.addlink_id = nil
+}
+
+// SetDimension sets the "dimension" field.
+func (m *ClickMutation) SetDimension(s string) {
+	m.dimension = &s
+}
+
+// Dimension returns the value of the "dimension" field in the mutation.
+func (m *ClickMutation) Dimension() (r string, exists bool) {
+	v := m.dimension
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDimension returns the old "dimension" field's value of the Click entity.
+// If the Click object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ClickMutation) OldDimension(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDimension is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDimension requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDimension: %w", err)
+	}
+	return oldValue.Dimension, nil
+}
+
+// ResetDimension resets all changes to the "dimension" field.
+func (m *ClickMutation) ResetDimension() {
+	m.dimension = nil
+}
+
+// SetBucket sets the "bucket" field.
+func (m *ClickMutation) SetBucket(s string) {
+	m.bucket = &s
+}
+
+// Bucket returns the value of the "bucket" field in the mutation.
+func (m *ClickMutation) Bucket() (r string, exists bool) {
+	v := m.bucket
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBucket returns the old "bucket" field's value of the Click entity.
+// If the Click object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ClickMutation) OldBucket(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBucket is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBucket requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBucket: %w", err)
+	}
+	return oldValue.Bucket, nil
+}
+
+// ResetBucket resets all changes to the "bucket" field.
+func (m *ClickMutation) ResetBucket() {
+	m.bucket = nil
+}
+
+// SetClicks sets the "clicks" field.
+func (m *ClickMutation) SetClicks(i int) {
+	m.clicks = &i
+	m.addclicks = nil
+}
+
+// Clicks returns the value of the "clicks" field in the mutation.
+func (m *ClickMutation) Clicks() (r int, exists bool) {
+	v := m.clicks
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldClicks returns the old "clicks" field's value of the Click entity.
+// If the Click object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ClickMutation) OldClicks(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldClicks is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldClicks requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldClicks: %w", err)
+	}
+	return oldValue.Clicks, nil
+}
+
+// AddClicks adds i to the "clicks" field.
+func (m *ClickMutation) AddClicks(i int) {
+	if m.addclicks != nil {
+		*m.addclicks += i
+	} else {
+		m.addclicks = &i
+	}
+}
+
+// AddedClicks returns the value that was added to the "clicks" field in this mutation.
+func (m *ClickMutation) AddedClicks() (r int, exists bool) {
+	v := m.addclicks
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetClicks resets all changes to the "clicks" field.
+func (m *ClickMutation) ResetClicks() {
+	m.clicks = nil
+	m.addclicks = nil
+}
+
+// Where appends a list predicates to the ClickMutation builder.
+func (m *ClickMutation) Where(ps ...predicate.Click) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ClickMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ClickMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Click, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ClickMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ClickMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Click).
+func (m *ClickMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ClickMutation) Fields() []string {
+	fields := make([]string, 0, 5)
+	if m.slot != nil {
+		fields = append(fields, click.FieldSlot)
+	}
+	if m.link_id != nil {
+		fields = append(fields, click.FieldLinkID)
+	}
+	if m.dimension != nil {
+		fields = append(fields, click.FieldDimension)
+	}
+	if m.bucket != nil {
+		fields = append(fields, click.FieldBucket)
+	}
+	if m.clicks != nil {
+		fields = append(fields, click.FieldClicks)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ClickMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case click.FieldSlot:
+		return m.Slot()
+	case click.FieldLinkID:
+		return m.LinkID()
+	case click.FieldDimension:
+		return m.Dimension()
+	case click.FieldBucket:
+		return m.Bucket()
+	case click.FieldClicks:
+		return m.Clicks()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ClickMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case click.FieldSlot:
+		return m.OldSlot(ctx)
+	case click.FieldLinkID:
+		return m.OldLinkID(ctx)
+	case click.FieldDimension:
+		return m.OldDimension(ctx)
+	case click.FieldBucket:
+		return m.OldBucket(ctx)
+	case click.FieldClicks:
+		return m.OldClicks(ctx)
+	}
+	return nil, fmt.Errorf("unknown Click field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ClickMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case click.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case click.FieldLinkID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLinkID(v)
+		return nil
+	case click.FieldDimension:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDimension(v)
+		return nil
+	case click.FieldBucket:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBucket(v)
+		return nil
+	case click.FieldClicks:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetClicks(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Click field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ClickMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, click.FieldSlot)
+	}
+	if m.addlink_id != nil {
+		fields = append(fields, click.FieldLinkID)
+	}
+	if m.addclicks != nil {
+		fields = append(fields, click.FieldClicks)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ClickMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case click.FieldSlot:
+		return m.AddedSlot()
+	case click.FieldLinkID:
+		return m.AddedLinkID()
+	case click.FieldClicks:
+		return m.AddedClicks()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ClickMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case click.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case click.FieldLinkID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddLinkID(v)
+		return nil
+	case click.FieldClicks:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddClicks(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Click numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ClickMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ClickMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ClickMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Click nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ClickMutation) ResetField(name string) error {
+	switch name {
+	case click.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case click.FieldLinkID:
+		m.ResetLinkID()
+		return nil
+	case click.FieldDimension:
+		m.ResetDimension()
+		return nil
+	case click.FieldBucket:
+		m.ResetBucket()
+		return nil
+	case click.FieldClicks:
+		m.ResetClicks()
+		return nil
+	}
+	return fmt.Errorf("unknown Click field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ClickMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ClickMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ClickMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ClickMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ClickMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ClickMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ClickMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Click unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ClickMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Click edge %s", name)
+}
+
 // CommentMutation represents an operation that mutates the Comment nodes in the graph.
 type CommentMutation struct {
 	config
@@ -622,7 +1294,11 @@ type CommentMutation struct {
 	addauthor_id   *kithid.ID
 	reply_to_id    *kithid.ID
 	addreply_to_id *kithid.ID
+	answered_id    *int64
+	addanswered_id *int64
 	text           *string
+	entities       *[]byte
+	media          *[]byte
 	deleted        *bool
 	like_count     *int
 	addlike_count  *int
@@ -960,6 +1636,62 @@ func (m *CommentMutation) ResetReplyToID() {
 	m.addreply_to_id = nil
 }
 
+// SetAnsweredID sets the "answered_id" field.
+func (m *CommentMutation) SetAnsweredID(i int64) {
+	m.answered_id = &i
+	m.addanswered_id = nil
+}
+
+// AnsweredID returns the value of the "answered_id" field in the mutation.
+func (m *CommentMutation) AnsweredID() (r int64, exists bool) {
+	v := m.answered_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAnsweredID returns the old "answered_id" field's value of the Comment entity.
+// If the Comment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CommentMutation) OldAnsweredID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAnsweredID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAnsweredID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAnsweredID: %w", err)
+	}
+	return oldValue.AnsweredID, nil
+}
+
+// AddAnsweredID adds i to the "answered_id" field.
+func (m *CommentMutation) AddAnsweredID(i int64) {
+	if m.addanswered_id != nil {
+		*m.addanswered_id += i
+	} else {
+		m.addanswered_id = &i
+	}
+}
+
+// AddedAnsweredID returns the value that was added to the "answered_id" field in this mutation.
+func (m *CommentMutation) AddedAnsweredID() (r int64, exists bool) {
+	v := m.addanswered_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetAnsweredID resets all changes to the "answered_id" field.
+func (m *CommentMutation) ResetAnsweredID() {
+	m.answered_id = nil
+	m.addanswered_id = nil
+}
+
 // SetText sets the "text" field.
 func (m *CommentMutation) SetText(s string) {
 	m.text = &s
@@ -994,6 +1726,104 @@ func (m *CommentMutation) OldText(ctx context.Context) (v string, err error) {
 // ResetText resets all changes to the "text" field.
 func (m *CommentMutation) ResetText() {
 	m.text = nil
+}
+
+// SetEntities sets the "entities" field.
+func (m *CommentMutation) SetEntities(b []byte) {
+	m.entities = &b
+}
+
+// Entities returns the value of the "entities" field in the mutation.
+func (m *CommentMutation) Entities() (r []byte, exists bool) {
+	v := m.entities
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEntities returns the old "entities" field's value of the Comment entity.
+// If the Comment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CommentMutation) OldEntities(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEntities is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEntities requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEntities: %w", err)
+	}
+	return oldValue.Entities, nil
+}
+
+// ClearEntities clears the value of the "entities" field.
+func (m *CommentMutation) ClearEntities() {
+	m.entities = nil
+	m.clearedFields[comment.FieldEntities] = struct{}{}
+}
+
+// EntitiesCleared returns if the "entities" field was cleared in this mutation.
+func (m *CommentMutation) EntitiesCleared() bool {
+	_, ok := m.clearedFields[comment.FieldEntities]
+	return ok
+}
+
+// ResetEntities resets all changes to the "entities" field.
+func (m *CommentMutation) ResetEntities() {
+	m.entities = nil
+	delete(m.clearedFields, comment.FieldEntities)
+}
+
+// SetMedia sets the "media" field.
+func (m *CommentMutation) SetMedia(b []byte) {
+	m.media = &b
+}
+
+// Media returns the value of the "media" field in the mutation.
+func (m *CommentMutation) Media() (r []byte, exists bool) {
+	v := m.media
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMedia returns the old "media" field's value of the Comment entity.
+// If the Comment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CommentMutation) OldMedia(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMedia is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMedia requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMedia: %w", err)
+	}
+	return oldValue.Media, nil
+}
+
+// ClearMedia clears the value of the "media" field.
+func (m *CommentMutation) ClearMedia() {
+	m.media = nil
+	m.clearedFields[comment.FieldMedia] = struct{}{}
+}
+
+// MediaCleared returns if the "media" field was cleared in this mutation.
+func (m *CommentMutation) MediaCleared() bool {
+	_, ok := m.clearedFields[comment.FieldMedia]
+	return ok
+}
+
+// ResetMedia resets all changes to the "media" field.
+func (m *CommentMutation) ResetMedia() {
+	m.media = nil
+	delete(m.clearedFields, comment.FieldMedia)
 }
 
 // SetDeleted sets the "deleted" field.
@@ -1122,7 +1952,7 @@ func (m *CommentMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *CommentMutation) Fields() []string {
-	fields := make([]string, 0, 7)
+	fields := make([]string, 0, 10)
 	if m.slot != nil {
 		fields = append(fields, comment.FieldSlot)
 	}
@@ -1135,8 +1965,17 @@ func (m *CommentMutation) Fields() []string {
 	if m.reply_to_id != nil {
 		fields = append(fields, comment.FieldReplyToID)
 	}
+	if m.answered_id != nil {
+		fields = append(fields, comment.FieldAnsweredID)
+	}
 	if m.text != nil {
 		fields = append(fields, comment.FieldText)
+	}
+	if m.entities != nil {
+		fields = append(fields, comment.FieldEntities)
+	}
+	if m.media != nil {
+		fields = append(fields, comment.FieldMedia)
 	}
 	if m.deleted != nil {
 		fields = append(fields, comment.FieldDeleted)
@@ -1160,8 +1999,14 @@ func (m *CommentMutation) Field(name string) (ent.Value, bool) {
 		return m.AuthorID()
 	case comment.FieldReplyToID:
 		return m.ReplyToID()
+	case comment.FieldAnsweredID:
+		return m.AnsweredID()
 	case comment.FieldText:
 		return m.Text()
+	case comment.FieldEntities:
+		return m.Entities()
+	case comment.FieldMedia:
+		return m.Media()
 	case comment.FieldDeleted:
 		return m.Deleted()
 	case comment.FieldLikeCount:
@@ -1183,8 +2028,14 @@ func (m *CommentMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldAuthorID(ctx)
 	case comment.FieldReplyToID:
 		return m.OldReplyToID(ctx)
+	case comment.FieldAnsweredID:
+		return m.OldAnsweredID(ctx)
 	case comment.FieldText:
 		return m.OldText(ctx)
+	case comment.FieldEntities:
+		return m.OldEntities(ctx)
+	case comment.FieldMedia:
+		return m.OldMedia(ctx)
 	case comment.FieldDeleted:
 		return m.OldDeleted(ctx)
 	case comment.FieldLikeCount:
@@ -1226,12 +2077,33 @@ func (m *CommentMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetReplyToID(v)
 		return nil
+	case comment.FieldAnsweredID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAnsweredID(v)
+		return nil
 	case comment.FieldText:
 		v, ok := value.(string)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetText(v)
+		return nil
+	case comment.FieldEntities:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEntities(v)
+		return nil
+	case comment.FieldMedia:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMedia(v)
 		return nil
 	case comment.FieldDeleted:
 		v, ok := value.(bool)
@@ -1267,6 +2139,9 @@ func (m *CommentMutation) AddedFields() []string {
 	if m.addreply_to_id != nil {
 		fields = append(fields, comment.FieldReplyToID)
 	}
+	if m.addanswered_id != nil {
+		fields = append(fields, comment.FieldAnsweredID)
+	}
 	if m.addlike_count != nil {
 		fields = append(fields, comment.FieldLikeCount)
 	}
@@ -1286,6 +2161,8 @@ func (m *CommentMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedAuthorID()
 	case comment.FieldReplyToID:
 		return m.AddedReplyToID()
+	case comment.FieldAnsweredID:
+		return m.AddedAnsweredID()
 	case comment.FieldLikeCount:
 		return m.AddedLikeCount()
 	}
@@ -1325,6 +2202,13 @@ func (m *CommentMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddReplyToID(v)
 		return nil
+	case comment.FieldAnsweredID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddAnsweredID(v)
+		return nil
 	case comment.FieldLikeCount:
 		v, ok := value.(int)
 		if !ok {
@@ -1339,7 +2223,14 @@ func (m *CommentMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *CommentMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(comment.FieldEntities) {
+		fields = append(fields, comment.FieldEntities)
+	}
+	if m.FieldCleared(comment.FieldMedia) {
+		fields = append(fields, comment.FieldMedia)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -1352,6 +2243,14 @@ func (m *CommentMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *CommentMutation) ClearField(name string) error {
+	switch name {
+	case comment.FieldEntities:
+		m.ClearEntities()
+		return nil
+	case comment.FieldMedia:
+		m.ClearMedia()
+		return nil
+	}
 	return fmt.Errorf("unknown Comment nullable field %s", name)
 }
 
@@ -1371,8 +2270,17 @@ func (m *CommentMutation) ResetField(name string) error {
 	case comment.FieldReplyToID:
 		m.ResetReplyToID()
 		return nil
+	case comment.FieldAnsweredID:
+		m.ResetAnsweredID()
+		return nil
 	case comment.FieldText:
 		m.ResetText()
+		return nil
+	case comment.FieldEntities:
+		m.ResetEntities()
+		return nil
+	case comment.FieldMedia:
+		m.ResetMedia()
 		return nil
 	case comment.FieldDeleted:
 		m.ResetDeleted()
@@ -1430,6 +2338,548 @@ func (m *CommentMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *CommentMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Comment edge %s", name)
+}
+
+// DiscardMutation represents an operation that mutates the Discard nodes in the graph.
+type DiscardMutation struct {
+	config
+	op              Op
+	typ             string
+	id              *kithid.ID
+	slot            *kithid.Slot
+	addslot         *kithid.Slot
+	owner_id        *kithid.ID
+	addowner_id     *kithid.ID
+	discarded_at    *kithid.ID
+	adddiscarded_at *kithid.ID
+	clearedFields   map[string]struct{}
+	done            bool
+	oldValue        func(context.Context) (*Discard, error)
+	predicates      []predicate.Discard
+}
+
+var _ ent.Mutation = (*DiscardMutation)(nil)
+
+// discardOption allows management of the mutation configuration using functional options.
+type discardOption func(*DiscardMutation)
+
+// newDiscardMutation creates new mutation for the Discard entity.
+func newDiscardMutation(c config, op Op, opts ...discardOption) *DiscardMutation {
+	m := &DiscardMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeDiscard,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withDiscardID sets the ID field of the mutation.
+func withDiscardID(id kithid.ID) discardOption {
+	return func(m *DiscardMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Discard
+		)
+		m.oldValue = func(ctx context.Context) (*Discard, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Discard.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withDiscard sets the old Discard of the mutation.
+func withDiscard(node *Discard) discardOption {
+	return func(m *DiscardMutation) {
+		m.oldValue = func(context.Context) (*Discard, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m DiscardMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m DiscardMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Discard entities.
+func (m *DiscardMutation) SetID(id kithid.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *DiscardMutation) ID() (id kithid.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *DiscardMutation) IDs(ctx context.Context) ([]kithid.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []kithid.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Discard.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *DiscardMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *DiscardMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the Discard entity.
+// If the Discard object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DiscardMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *DiscardMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *DiscardMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *DiscardMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetOwnerID sets the "owner_id" field.
+func (m *DiscardMutation) SetOwnerID(k kithid.ID) {
+	m.owner_id = &k
+	m.addowner_id = nil
+}
+
+// OwnerID returns the value of the "owner_id" field in the mutation.
+func (m *DiscardMutation) OwnerID() (r kithid.ID, exists bool) {
+	v := m.owner_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOwnerID returns the old "owner_id" field's value of the Discard entity.
+// If the Discard object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DiscardMutation) OldOwnerID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOwnerID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOwnerID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOwnerID: %w", err)
+	}
+	return oldValue.OwnerID, nil
+}
+
+// AddOwnerID adds k to the "owner_id" field.
+func (m *DiscardMutation) AddOwnerID(k kithid.ID) {
+	if m.addowner_id != nil {
+		*m.addowner_id += k
+	} else {
+		m.addowner_id = &k
+	}
+}
+
+// AddedOwnerID returns the value that was added to the "owner_id" field in this mutation.
+func (m *DiscardMutation) AddedOwnerID() (r kithid.ID, exists bool) {
+	v := m.addowner_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOwnerID resets all changes to the "owner_id" field.
+func (m *DiscardMutation) ResetOwnerID() {
+	m.owner_id = nil
+	m.addowner_id = nil
+}
+
+// SetDiscardedAt sets the "discarded_at" field.
+func (m *DiscardMutation) SetDiscardedAt(k kithid.ID) {
+	m.discarded_at = &k
+	m.adddiscarded_at = nil
+}
+
+// DiscardedAt returns the value of the "discarded_at" field in the mutation.
+func (m *DiscardMutation) DiscardedAt() (r kithid.ID, exists bool) {
+	v := m.discarded_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDiscardedAt returns the old "discarded_at" field's value of the Discard entity.
+// If the Discard object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DiscardMutation) OldDiscardedAt(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDiscardedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDiscardedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDiscardedAt: %w", err)
+	}
+	return oldValue.DiscardedAt, nil
+}
+
+// AddDiscardedAt adds k to the "discarded_at" field.
+func (m *DiscardMutation) AddDiscardedAt(k kithid.ID) {
+	if m.adddiscarded_at != nil {
+		*m.adddiscarded_at += k
+	} else {
+		m.adddiscarded_at = &k
+	}
+}
+
+// AddedDiscardedAt returns the value that was added to the "discarded_at" field in this mutation.
+func (m *DiscardMutation) AddedDiscardedAt() (r kithid.ID, exists bool) {
+	v := m.adddiscarded_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetDiscardedAt resets all changes to the "discarded_at" field.
+func (m *DiscardMutation) ResetDiscardedAt() {
+	m.discarded_at = nil
+	m.adddiscarded_at = nil
+}
+
+// Where appends a list predicates to the DiscardMutation builder.
+func (m *DiscardMutation) Where(ps ...predicate.Discard) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the DiscardMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *DiscardMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Discard, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *DiscardMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *DiscardMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Discard).
+func (m *DiscardMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *DiscardMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.slot != nil {
+		fields = append(fields, discard.FieldSlot)
+	}
+	if m.owner_id != nil {
+		fields = append(fields, discard.FieldOwnerID)
+	}
+	if m.discarded_at != nil {
+		fields = append(fields, discard.FieldDiscardedAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *DiscardMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case discard.FieldSlot:
+		return m.Slot()
+	case discard.FieldOwnerID:
+		return m.OwnerID()
+	case discard.FieldDiscardedAt:
+		return m.DiscardedAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *DiscardMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case discard.FieldSlot:
+		return m.OldSlot(ctx)
+	case discard.FieldOwnerID:
+		return m.OldOwnerID(ctx)
+	case discard.FieldDiscardedAt:
+		return m.OldDiscardedAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown Discard field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *DiscardMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case discard.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case discard.FieldOwnerID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOwnerID(v)
+		return nil
+	case discard.FieldDiscardedAt:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDiscardedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Discard field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *DiscardMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, discard.FieldSlot)
+	}
+	if m.addowner_id != nil {
+		fields = append(fields, discard.FieldOwnerID)
+	}
+	if m.adddiscarded_at != nil {
+		fields = append(fields, discard.FieldDiscardedAt)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *DiscardMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case discard.FieldSlot:
+		return m.AddedSlot()
+	case discard.FieldOwnerID:
+		return m.AddedOwnerID()
+	case discard.FieldDiscardedAt:
+		return m.AddedDiscardedAt()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *DiscardMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case discard.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case discard.FieldOwnerID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOwnerID(v)
+		return nil
+	case discard.FieldDiscardedAt:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddDiscardedAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Discard numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *DiscardMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *DiscardMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *DiscardMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Discard nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *DiscardMutation) ResetField(name string) error {
+	switch name {
+	case discard.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case discard.FieldOwnerID:
+		m.ResetOwnerID()
+		return nil
+	case discard.FieldDiscardedAt:
+		m.ResetDiscardedAt()
+		return nil
+	}
+	return fmt.Errorf("unknown Discard field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *DiscardMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *DiscardMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *DiscardMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *DiscardMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *DiscardMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *DiscardMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *DiscardMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Discard unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *DiscardMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Discard edge %s", name)
 }
 
 // ErasureMutation represents an operation that mutates the Erasure nodes in the graph.
@@ -3179,6 +4629,819 @@ func (m *EventMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *EventMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Event edge %s", name)
+}
+
+// FavoriteMutation represents an operation that mutates the Favorite nodes in the graph.
+type FavoriteMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *kithid.ID
+	slot          *kithid.Slot
+	addslot       *kithid.Slot
+	owner_id      *kithid.ID
+	addowner_id   *kithid.ID
+	type_key      *kithid.ID
+	addtype_key   *kithid.ID
+	item_key      *kithid.ID
+	additem_key   *kithid.ID
+	item_type     *string
+	item_id       *string
+	details       *string
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Favorite, error)
+	predicates    []predicate.Favorite
+}
+
+var _ ent.Mutation = (*FavoriteMutation)(nil)
+
+// favoriteOption allows management of the mutation configuration using functional options.
+type favoriteOption func(*FavoriteMutation)
+
+// newFavoriteMutation creates new mutation for the Favorite entity.
+func newFavoriteMutation(c config, op Op, opts ...favoriteOption) *FavoriteMutation {
+	m := &FavoriteMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeFavorite,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withFavoriteID sets the ID field of the mutation.
+func withFavoriteID(id kithid.ID) favoriteOption {
+	return func(m *FavoriteMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Favorite
+		)
+		m.oldValue = func(ctx context.Context) (*Favorite, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Favorite.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withFavorite sets the old Favorite of the mutation.
+func withFavorite(node *Favorite) favoriteOption {
+	return func(m *FavoriteMutation) {
+		m.oldValue = func(context.Context) (*Favorite, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m FavoriteMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m FavoriteMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Favorite entities.
+func (m *FavoriteMutation) SetID(id kithid.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *FavoriteMutation) ID() (id kithid.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *FavoriteMutation) IDs(ctx context.Context) ([]kithid.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []kithid.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Favorite.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *FavoriteMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *FavoriteMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the Favorite entity.
+// If the Favorite object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *FavoriteMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *FavoriteMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *FavoriteMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *FavoriteMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetOwnerID sets the "owner_id" field.
+func (m *FavoriteMutation) SetOwnerID(k kithid.ID) {
+	m.owner_id = &k
+	m.addowner_id = nil
+}
+
+// OwnerID returns the value of the "owner_id" field in the mutation.
+func (m *FavoriteMutation) OwnerID() (r kithid.ID, exists bool) {
+	v := m.owner_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOwnerID returns the old "owner_id" field's value of the Favorite entity.
+// If the Favorite object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *FavoriteMutation) OldOwnerID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOwnerID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOwnerID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOwnerID: %w", err)
+	}
+	return oldValue.OwnerID, nil
+}
+
+// AddOwnerID adds k to the "owner_id" field.
+func (m *FavoriteMutation) AddOwnerID(k kithid.ID) {
+	if m.addowner_id != nil {
+		*m.addowner_id += k
+	} else {
+		m.addowner_id = &k
+	}
+}
+
+// AddedOwnerID returns the value that was added to the "owner_id" field in this mutation.
+func (m *FavoriteMutation) AddedOwnerID() (r kithid.ID, exists bool) {
+	v := m.addowner_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOwnerID resets all changes to the "owner_id" field.
+func (m *FavoriteMutation) ResetOwnerID() {
+	m.owner_id = nil
+	m.addowner_id = nil
+}
+
+// SetTypeKey sets the "type_key" field.
+func (m *FavoriteMutation) SetTypeKey(k kithid.ID) {
+	m.type_key = &k
+	m.addtype_key = nil
+}
+
+// TypeKey returns the value of the "type_key" field in the mutation.
+func (m *FavoriteMutation) TypeKey() (r kithid.ID, exists bool) {
+	v := m.type_key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTypeKey returns the old "type_key" field's value of the Favorite entity.
+// If the Favorite object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *FavoriteMutation) OldTypeKey(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTypeKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTypeKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTypeKey: %w", err)
+	}
+	return oldValue.TypeKey, nil
+}
+
+// AddTypeKey adds k to the "type_key" field.
+func (m *FavoriteMutation) AddTypeKey(k kithid.ID) {
+	if m.addtype_key != nil {
+		*m.addtype_key += k
+	} else {
+		m.addtype_key = &k
+	}
+}
+
+// AddedTypeKey returns the value that was added to the "type_key" field in this mutation.
+func (m *FavoriteMutation) AddedTypeKey() (r kithid.ID, exists bool) {
+	v := m.addtype_key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetTypeKey resets all changes to the "type_key" field.
+func (m *FavoriteMutation) ResetTypeKey() {
+	m.type_key = nil
+	m.addtype_key = nil
+}
+
+// SetItemKey sets the "item_key" field.
+func (m *FavoriteMutation) SetItemKey(k kithid.ID) {
+	m.item_key = &k
+	m.additem_key = nil
+}
+
+// ItemKey returns the value of the "item_key" field in the mutation.
+func (m *FavoriteMutation) ItemKey() (r kithid.ID, exists bool) {
+	v := m.item_key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldItemKey returns the old "item_key" field's value of the Favorite entity.
+// If the Favorite object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *FavoriteMutation) OldItemKey(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldItemKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldItemKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldItemKey: %w", err)
+	}
+	return oldValue.ItemKey, nil
+}
+
+// AddItemKey adds k to the "item_key" field.
+func (m *FavoriteMutation) AddItemKey(k kithid.ID) {
+	if m.additem_key != nil {
+		*m.additem_key += k
+	} else {
+		m.additem_key = &k
+	}
+}
+
+// AddedItemKey returns the value that was added to the "item_key" field in this mutation.
+func (m *FavoriteMutation) AddedItemKey() (r kithid.ID, exists bool) {
+	v := m.additem_key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetItemKey resets all changes to the "item_key" field.
+func (m *FavoriteMutation) ResetItemKey() {
+	m.item_key = nil
+	m.additem_key = nil
+}
+
+// SetItemType sets the "item_type" field.
+func (m *FavoriteMutation) SetItemType(s string) {
+	m.item_type = &s
+}
+
+// ItemType returns the value of the "item_type" field in the mutation.
+func (m *FavoriteMutation) ItemType() (r string, exists bool) {
+	v := m.item_type
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldItemType returns the old "item_type" field's value of the Favorite entity.
+// If the Favorite object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *FavoriteMutation) OldItemType(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldItemType is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldItemType requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldItemType: %w", err)
+	}
+	return oldValue.ItemType, nil
+}
+
+// ResetItemType resets all changes to the "item_type" field.
+func (m *FavoriteMutation) ResetItemType() {
+	m.item_type = nil
+}
+
+// SetItemID sets the "item_id" field.
+func (m *FavoriteMutation) SetItemID(s string) {
+	m.item_id = &s
+}
+
+// ItemID returns the value of the "item_id" field in the mutation.
+func (m *FavoriteMutation) ItemID() (r string, exists bool) {
+	v := m.item_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldItemID returns the old "item_id" field's value of the Favorite entity.
+// If the Favorite object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *FavoriteMutation) OldItemID(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldItemID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldItemID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldItemID: %w", err)
+	}
+	return oldValue.ItemID, nil
+}
+
+// ResetItemID resets all changes to the "item_id" field.
+func (m *FavoriteMutation) ResetItemID() {
+	m.item_id = nil
+}
+
+// SetDetails sets the "details" field.
+func (m *FavoriteMutation) SetDetails(s string) {
+	m.details = &s
+}
+
+// Details returns the value of the "details" field in the mutation.
+func (m *FavoriteMutation) Details() (r string, exists bool) {
+	v := m.details
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDetails returns the old "details" field's value of the Favorite entity.
+// If the Favorite object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *FavoriteMutation) OldDetails(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDetails is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDetails requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDetails: %w", err)
+	}
+	return oldValue.Details, nil
+}
+
+// ClearDetails clears the value of the "details" field.
+func (m *FavoriteMutation) ClearDetails() {
+	m.details = nil
+	m.clearedFields[favorite.FieldDetails] = struct{}{}
+}
+
+// DetailsCleared returns if the "details" field was cleared in this mutation.
+func (m *FavoriteMutation) DetailsCleared() bool {
+	_, ok := m.clearedFields[favorite.FieldDetails]
+	return ok
+}
+
+// ResetDetails resets all changes to the "details" field.
+func (m *FavoriteMutation) ResetDetails() {
+	m.details = nil
+	delete(m.clearedFields, favorite.FieldDetails)
+}
+
+// Where appends a list predicates to the FavoriteMutation builder.
+func (m *FavoriteMutation) Where(ps ...predicate.Favorite) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the FavoriteMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *FavoriteMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Favorite, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *FavoriteMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *FavoriteMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Favorite).
+func (m *FavoriteMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *FavoriteMutation) Fields() []string {
+	fields := make([]string, 0, 7)
+	if m.slot != nil {
+		fields = append(fields, favorite.FieldSlot)
+	}
+	if m.owner_id != nil {
+		fields = append(fields, favorite.FieldOwnerID)
+	}
+	if m.type_key != nil {
+		fields = append(fields, favorite.FieldTypeKey)
+	}
+	if m.item_key != nil {
+		fields = append(fields, favorite.FieldItemKey)
+	}
+	if m.item_type != nil {
+		fields = append(fields, favorite.FieldItemType)
+	}
+	if m.item_id != nil {
+		fields = append(fields, favorite.FieldItemID)
+	}
+	if m.details != nil {
+		fields = append(fields, favorite.FieldDetails)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *FavoriteMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case favorite.FieldSlot:
+		return m.Slot()
+	case favorite.FieldOwnerID:
+		return m.OwnerID()
+	case favorite.FieldTypeKey:
+		return m.TypeKey()
+	case favorite.FieldItemKey:
+		return m.ItemKey()
+	case favorite.FieldItemType:
+		return m.ItemType()
+	case favorite.FieldItemID:
+		return m.ItemID()
+	case favorite.FieldDetails:
+		return m.Details()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *FavoriteMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case favorite.FieldSlot:
+		return m.OldSlot(ctx)
+	case favorite.FieldOwnerID:
+		return m.OldOwnerID(ctx)
+	case favorite.FieldTypeKey:
+		return m.OldTypeKey(ctx)
+	case favorite.FieldItemKey:
+		return m.OldItemKey(ctx)
+	case favorite.FieldItemType:
+		return m.OldItemType(ctx)
+	case favorite.FieldItemID:
+		return m.OldItemID(ctx)
+	case favorite.FieldDetails:
+		return m.OldDetails(ctx)
+	}
+	return nil, fmt.Errorf("unknown Favorite field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *FavoriteMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case favorite.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case favorite.FieldOwnerID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOwnerID(v)
+		return nil
+	case favorite.FieldTypeKey:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTypeKey(v)
+		return nil
+	case favorite.FieldItemKey:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetItemKey(v)
+		return nil
+	case favorite.FieldItemType:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetItemType(v)
+		return nil
+	case favorite.FieldItemID:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetItemID(v)
+		return nil
+	case favorite.FieldDetails:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDetails(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Favorite field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *FavoriteMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, favorite.FieldSlot)
+	}
+	if m.addowner_id != nil {
+		fields = append(fields, favorite.FieldOwnerID)
+	}
+	if m.addtype_key != nil {
+		fields = append(fields, favorite.FieldTypeKey)
+	}
+	if m.additem_key != nil {
+		fields = append(fields, favorite.FieldItemKey)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *FavoriteMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case favorite.FieldSlot:
+		return m.AddedSlot()
+	case favorite.FieldOwnerID:
+		return m.AddedOwnerID()
+	case favorite.FieldTypeKey:
+		return m.AddedTypeKey()
+	case favorite.FieldItemKey:
+		return m.AddedItemKey()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *FavoriteMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case favorite.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case favorite.FieldOwnerID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOwnerID(v)
+		return nil
+	case favorite.FieldTypeKey:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddTypeKey(v)
+		return nil
+	case favorite.FieldItemKey:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddItemKey(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Favorite numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *FavoriteMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(favorite.FieldDetails) {
+		fields = append(fields, favorite.FieldDetails)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *FavoriteMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *FavoriteMutation) ClearField(name string) error {
+	switch name {
+	case favorite.FieldDetails:
+		m.ClearDetails()
+		return nil
+	}
+	return fmt.Errorf("unknown Favorite nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *FavoriteMutation) ResetField(name string) error {
+	switch name {
+	case favorite.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case favorite.FieldOwnerID:
+		m.ResetOwnerID()
+		return nil
+	case favorite.FieldTypeKey:
+		m.ResetTypeKey()
+		return nil
+	case favorite.FieldItemKey:
+		m.ResetItemKey()
+		return nil
+	case favorite.FieldItemType:
+		m.ResetItemType()
+		return nil
+	case favorite.FieldItemID:
+		m.ResetItemID()
+		return nil
+	case favorite.FieldDetails:
+		m.ResetDetails()
+		return nil
+	}
+	return fmt.Errorf("unknown Favorite field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *FavoriteMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *FavoriteMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *FavoriteMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *FavoriteMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *FavoriteMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *FavoriteMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *FavoriteMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Favorite unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *FavoriteMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Favorite edge %s", name)
 }
 
 // IdentityMutation represents an operation that mutates the Identity nodes in the graph.
@@ -8198,24 +10461,27 @@ func (m *PhoneCodeMutation) ResetEdge(name string) error {
 // PlacementMutation represents an operation that mutates the Placement nodes in the graph.
 type PlacementMutation struct {
 	config
-	op             Op
-	typ            string
-	id             *int
-	slot           *kithid.Slot
-	addslot        *kithid.Slot
-	deployment     *string
-	position       *int
-	addposition    *int
-	shards         *int
-	addshards      *int
-	sealed         *bool
-	secret         *[]byte
-	cache_epoch    *int64
-	addcache_epoch *int64
-	clearedFields  map[string]struct{}
-	done           bool
-	oldValue       func(context.Context) (*Placement, error)
-	predicates     []predicate.Placement
+	op              Op
+	typ             string
+	id              *int
+	slot            *kithid.Slot
+	addslot         *kithid.Slot
+	deployment      *string
+	position        *int
+	addposition     *int
+	shards          *int
+	addshards       *int
+	sealed          *bool
+	secret          *[]byte
+	cache_epoch     *int64
+	addcache_epoch  *int64
+	heartbeat_at    *int64
+	addheartbeat_at *int64
+	copy_progress   *string
+	clearedFields   map[string]struct{}
+	done            bool
+	oldValue        func(context.Context) (*Placement, error)
+	predicates      []predicate.Placement
 }
 
 var _ ent.Mutation = (*PlacementMutation)(nil)
@@ -8654,6 +10920,111 @@ func (m *PlacementMutation) ResetCacheEpoch() {
 	m.addcache_epoch = nil
 }
 
+// SetHeartbeatAt sets the "heartbeat_at" field.
+func (m *PlacementMutation) SetHeartbeatAt(i int64) {
+	m.heartbeat_at = &i
+	m.addheartbeat_at = nil
+}
+
+// HeartbeatAt returns the value of the "heartbeat_at" field in the mutation.
+func (m *PlacementMutation) HeartbeatAt() (r int64, exists bool) {
+	v := m.heartbeat_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHeartbeatAt returns the old "heartbeat_at" field's value of the Placement entity.
+// If the Placement object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PlacementMutation) OldHeartbeatAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHeartbeatAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHeartbeatAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHeartbeatAt: %w", err)
+	}
+	return oldValue.HeartbeatAt, nil
+}
+
+// AddHeartbeatAt adds i to the "heartbeat_at" field.
+func (m *PlacementMutation) AddHeartbeatAt(i int64) {
+	if m.addheartbeat_at != nil {
+		*m.addheartbeat_at += i
+	} else {
+		m.addheartbeat_at = &i
+	}
+}
+
+// AddedHeartbeatAt returns the value that was added to the "heartbeat_at" field in this mutation.
+func (m *PlacementMutation) AddedHeartbeatAt() (r int64, exists bool) {
+	v := m.addheartbeat_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetHeartbeatAt resets all changes to the "heartbeat_at" field.
+func (m *PlacementMutation) ResetHeartbeatAt() {
+	m.heartbeat_at = nil
+	m.addheartbeat_at = nil
+}
+
+// SetCopyProgress sets the "copy_progress" field.
+func (m *PlacementMutation) SetCopyProgress(s string) {
+	m.copy_progress = &s
+}
+
+// CopyProgress returns the value of the "copy_progress" field in the mutation.
+func (m *PlacementMutation) CopyProgress() (r string, exists bool) {
+	v := m.copy_progress
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCopyProgress returns the old "copy_progress" field's value of the Placement entity.
+// If the Placement object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PlacementMutation) OldCopyProgress(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCopyProgress is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCopyProgress requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCopyProgress: %w", err)
+	}
+	return oldValue.CopyProgress, nil
+}
+
+// ClearCopyProgress clears the value of the "copy_progress" field.
+func (m *PlacementMutation) ClearCopyProgress() {
+	m.copy_progress = nil
+	m.clearedFields[placement.FieldCopyProgress] = struct{}{}
+}
+
+// CopyProgressCleared returns if the "copy_progress" field was cleared in this mutation.
+func (m *PlacementMutation) CopyProgressCleared() bool {
+	_, ok := m.clearedFields[placement.FieldCopyProgress]
+	return ok
+}
+
+// ResetCopyProgress resets all changes to the "copy_progress" field.
+func (m *PlacementMutation) ResetCopyProgress() {
+	m.copy_progress = nil
+	delete(m.clearedFields, placement.FieldCopyProgress)
+}
+
 // Where appends a list predicates to the PlacementMutation builder.
 func (m *PlacementMutation) Where(ps ...predicate.Placement) {
 	m.predicates = append(m.predicates, ps...)
@@ -8688,7 +11059,7 @@ func (m *PlacementMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *PlacementMutation) Fields() []string {
-	fields := make([]string, 0, 7)
+	fields := make([]string, 0, 9)
 	if m.slot != nil {
 		fields = append(fields, placement.FieldSlot)
 	}
@@ -8709,6 +11080,12 @@ func (m *PlacementMutation) Fields() []string {
 	}
 	if m.cache_epoch != nil {
 		fields = append(fields, placement.FieldCacheEpoch)
+	}
+	if m.heartbeat_at != nil {
+		fields = append(fields, placement.FieldHeartbeatAt)
+	}
+	if m.copy_progress != nil {
+		fields = append(fields, placement.FieldCopyProgress)
 	}
 	return fields
 }
@@ -8732,6 +11109,10 @@ func (m *PlacementMutation) Field(name string) (ent.Value, bool) {
 		return m.Secret()
 	case placement.FieldCacheEpoch:
 		return m.CacheEpoch()
+	case placement.FieldHeartbeatAt:
+		return m.HeartbeatAt()
+	case placement.FieldCopyProgress:
+		return m.CopyProgress()
 	}
 	return nil, false
 }
@@ -8755,6 +11136,10 @@ func (m *PlacementMutation) OldField(ctx context.Context, name string) (ent.Valu
 		return m.OldSecret(ctx)
 	case placement.FieldCacheEpoch:
 		return m.OldCacheEpoch(ctx)
+	case placement.FieldHeartbeatAt:
+		return m.OldHeartbeatAt(ctx)
+	case placement.FieldCopyProgress:
+		return m.OldCopyProgress(ctx)
 	}
 	return nil, fmt.Errorf("unknown Placement field %s", name)
 }
@@ -8813,6 +11198,20 @@ func (m *PlacementMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetCacheEpoch(v)
 		return nil
+	case placement.FieldHeartbeatAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHeartbeatAt(v)
+		return nil
+	case placement.FieldCopyProgress:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCopyProgress(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Placement field %s", name)
 }
@@ -8833,6 +11232,9 @@ func (m *PlacementMutation) AddedFields() []string {
 	if m.addcache_epoch != nil {
 		fields = append(fields, placement.FieldCacheEpoch)
 	}
+	if m.addheartbeat_at != nil {
+		fields = append(fields, placement.FieldHeartbeatAt)
+	}
 	return fields
 }
 
@@ -8849,6 +11251,8 @@ func (m *PlacementMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedShards()
 	case placement.FieldCacheEpoch:
 		return m.AddedCacheEpoch()
+	case placement.FieldHeartbeatAt:
+		return m.AddedHeartbeatAt()
 	}
 	return nil, false
 }
@@ -8886,6 +11290,13 @@ func (m *PlacementMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddCacheEpoch(v)
 		return nil
+	case placement.FieldHeartbeatAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddHeartbeatAt(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Placement numeric field %s", name)
 }
@@ -8893,7 +11304,11 @@ func (m *PlacementMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *PlacementMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(placement.FieldCopyProgress) {
+		fields = append(fields, placement.FieldCopyProgress)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -8906,6 +11321,11 @@ func (m *PlacementMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *PlacementMutation) ClearField(name string) error {
+	switch name {
+	case placement.FieldCopyProgress:
+		m.ClearCopyProgress()
+		return nil
+	}
 	return fmt.Errorf("unknown Placement nullable field %s", name)
 }
 
@@ -8933,6 +11353,12 @@ func (m *PlacementMutation) ResetField(name string) error {
 		return nil
 	case placement.FieldCacheEpoch:
 		m.ResetCacheEpoch()
+		return nil
+	case placement.FieldHeartbeatAt:
+		m.ResetHeartbeatAt()
+		return nil
+	case placement.FieldCopyProgress:
+		m.ResetCopyProgress()
 		return nil
 	}
 	return fmt.Errorf("unknown Placement field %s", name)
@@ -8989,33 +11415,45 @@ func (m *PlacementMutation) ResetEdge(name string) error {
 // PostMutation represents an operation that mutates the Post nodes in the graph.
 type PostMutation struct {
 	config
-	op               Op
-	typ              string
-	id               *kithid.ID
-	slot             *kithid.Slot
-	addslot          *kithid.Slot
-	author_id        *kithid.ID
-	addauthor_id     *kithid.ID
-	text             *string
-	audience         *model.Audience
-	listed           *[]byte
-	edited_at        *int64
-	addedited_at     *int64
-	deleted_at       *int64
-	adddeleted_at    *int64
-	like_count       *int
-	addlike_count    *int
-	comment_count    *int
-	addcomment_count *int
-	revision         *int
-	addrevision      *int
-	clearedFields    map[string]struct{}
-	likers           map[kithid.ID]struct{}
-	removedlikers    map[kithid.ID]struct{}
-	clearedlikers    bool
-	done             bool
-	oldValue         func(context.Context) (*Post, error)
-	predicates       []predicate.Post
+	op                     Op
+	typ                    string
+	id                     *kithid.ID
+	slot                   *kithid.Slot
+	addslot                *kithid.Slot
+	author_id              *kithid.ID
+	addauthor_id           *kithid.ID
+	text                   *string
+	entities               *[]byte
+	media                  *[]byte
+	topics                 *[]byte
+	area                   *string
+	original_id            *int64
+	addoriginal_id         *int64
+	original_author_id     *int64
+	addoriginal_author_id  *int64
+	audience               *model.Audience
+	listed                 *[]byte
+	interaction_visibility *model.InteractionVisibility
+	interaction_policy     *model.InteractionPolicy
+	edited_at              *int64
+	addedited_at           *int64
+	deleted_at             *int64
+	adddeleted_at          *int64
+	like_count             *int
+	addlike_count          *int
+	comment_count          *int
+	addcomment_count       *int
+	repost_count           *int
+	addrepost_count        *int
+	revision               *int
+	addrevision            *int
+	clearedFields          map[string]struct{}
+	likers                 map[kithid.ID]struct{}
+	removedlikers          map[kithid.ID]struct{}
+	clearedlikers          bool
+	done                   bool
+	oldValue               func(context.Context) (*Post, error)
+	predicates             []predicate.Post
 }
 
 var _ ent.Mutation = (*PostMutation)(nil)
@@ -9270,6 +11708,314 @@ func (m *PostMutation) ResetText() {
 	m.text = nil
 }
 
+// SetEntities sets the "entities" field.
+func (m *PostMutation) SetEntities(b []byte) {
+	m.entities = &b
+}
+
+// Entities returns the value of the "entities" field in the mutation.
+func (m *PostMutation) Entities() (r []byte, exists bool) {
+	v := m.entities
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEntities returns the old "entities" field's value of the Post entity.
+// If the Post object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PostMutation) OldEntities(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEntities is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEntities requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEntities: %w", err)
+	}
+	return oldValue.Entities, nil
+}
+
+// ClearEntities clears the value of the "entities" field.
+func (m *PostMutation) ClearEntities() {
+	m.entities = nil
+	m.clearedFields[post.FieldEntities] = struct{}{}
+}
+
+// EntitiesCleared returns if the "entities" field was cleared in this mutation.
+func (m *PostMutation) EntitiesCleared() bool {
+	_, ok := m.clearedFields[post.FieldEntities]
+	return ok
+}
+
+// ResetEntities resets all changes to the "entities" field.
+func (m *PostMutation) ResetEntities() {
+	m.entities = nil
+	delete(m.clearedFields, post.FieldEntities)
+}
+
+// SetMedia sets the "media" field.
+func (m *PostMutation) SetMedia(b []byte) {
+	m.media = &b
+}
+
+// Media returns the value of the "media" field in the mutation.
+func (m *PostMutation) Media() (r []byte, exists bool) {
+	v := m.media
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMedia returns the old "media" field's value of the Post entity.
+// If the Post object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PostMutation) OldMedia(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMedia is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMedia requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMedia: %w", err)
+	}
+	return oldValue.Media, nil
+}
+
+// ClearMedia clears the value of the "media" field.
+func (m *PostMutation) ClearMedia() {
+	m.media = nil
+	m.clearedFields[post.FieldMedia] = struct{}{}
+}
+
+// MediaCleared returns if the "media" field was cleared in this mutation.
+func (m *PostMutation) MediaCleared() bool {
+	_, ok := m.clearedFields[post.FieldMedia]
+	return ok
+}
+
+// ResetMedia resets all changes to the "media" field.
+func (m *PostMutation) ResetMedia() {
+	m.media = nil
+	delete(m.clearedFields, post.FieldMedia)
+}
+
+// SetTopics sets the "topics" field.
+func (m *PostMutation) SetTopics(b []byte) {
+	m.topics = &b
+}
+
+// Topics returns the value of the "topics" field in the mutation.
+func (m *PostMutation) Topics() (r []byte, exists bool) {
+	v := m.topics
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTopics returns the old "topics" field's value of the Post entity.
+// If the Post object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PostMutation) OldTopics(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTopics is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTopics requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTopics: %w", err)
+	}
+	return oldValue.Topics, nil
+}
+
+// ClearTopics clears the value of the "topics" field.
+func (m *PostMutation) ClearTopics() {
+	m.topics = nil
+	m.clearedFields[post.FieldTopics] = struct{}{}
+}
+
+// TopicsCleared returns if the "topics" field was cleared in this mutation.
+func (m *PostMutation) TopicsCleared() bool {
+	_, ok := m.clearedFields[post.FieldTopics]
+	return ok
+}
+
+// ResetTopics resets all changes to the "topics" field.
+func (m *PostMutation) ResetTopics() {
+	m.topics = nil
+	delete(m.clearedFields, post.FieldTopics)
+}
+
+// SetArea sets the "area" field.
+func (m *PostMutation) SetArea(s string) {
+	m.area = &s
+}
+
+// Area returns the value of the "area" field in the mutation.
+func (m *PostMutation) Area() (r string, exists bool) {
+	v := m.area
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldArea returns the old "area" field's value of the Post entity.
+// If the Post object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PostMutation) OldArea(ctx context.Context) (v *string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldArea is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldArea requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldArea: %w", err)
+	}
+	return oldValue.Area, nil
+}
+
+// ClearArea clears the value of the "area" field.
+func (m *PostMutation) ClearArea() {
+	m.area = nil
+	m.clearedFields[post.FieldArea] = struct{}{}
+}
+
+// AreaCleared returns if the "area" field was cleared in this mutation.
+func (m *PostMutation) AreaCleared() bool {
+	_, ok := m.clearedFields[post.FieldArea]
+	return ok
+}
+
+// ResetArea resets all changes to the "area" field.
+func (m *PostMutation) ResetArea() {
+	m.area = nil
+	delete(m.clearedFields, post.FieldArea)
+}
+
+// SetOriginalID sets the "original_id" field.
+func (m *PostMutation) SetOriginalID(i int64) {
+	m.original_id = &i
+	m.addoriginal_id = nil
+}
+
+// OriginalID returns the value of the "original_id" field in the mutation.
+func (m *PostMutation) OriginalID() (r int64, exists bool) {
+	v := m.original_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOriginalID returns the old "original_id" field's value of the Post entity.
+// If the Post object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PostMutation) OldOriginalID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOriginalID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOriginalID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOriginalID: %w", err)
+	}
+	return oldValue.OriginalID, nil
+}
+
+// AddOriginalID adds i to the "original_id" field.
+func (m *PostMutation) AddOriginalID(i int64) {
+	if m.addoriginal_id != nil {
+		*m.addoriginal_id += i
+	} else {
+		m.addoriginal_id = &i
+	}
+}
+
+// AddedOriginalID returns the value that was added to the "original_id" field in this mutation.
+func (m *PostMutation) AddedOriginalID() (r int64, exists bool) {
+	v := m.addoriginal_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOriginalID resets all changes to the "original_id" field.
+func (m *PostMutation) ResetOriginalID() {
+	m.original_id = nil
+	m.addoriginal_id = nil
+}
+
+// SetOriginalAuthorID sets the "original_author_id" field.
+func (m *PostMutation) SetOriginalAuthorID(i int64) {
+	m.original_author_id = &i
+	m.addoriginal_author_id = nil
+}
+
+// OriginalAuthorID returns the value of the "original_author_id" field in the mutation.
+func (m *PostMutation) OriginalAuthorID() (r int64, exists bool) {
+	v := m.original_author_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOriginalAuthorID returns the old "original_author_id" field's value of the Post entity.
+// If the Post object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PostMutation) OldOriginalAuthorID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOriginalAuthorID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOriginalAuthorID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOriginalAuthorID: %w", err)
+	}
+	return oldValue.OriginalAuthorID, nil
+}
+
+// AddOriginalAuthorID adds i to the "original_author_id" field.
+func (m *PostMutation) AddOriginalAuthorID(i int64) {
+	if m.addoriginal_author_id != nil {
+		*m.addoriginal_author_id += i
+	} else {
+		m.addoriginal_author_id = &i
+	}
+}
+
+// AddedOriginalAuthorID returns the value that was added to the "original_author_id" field in this mutation.
+func (m *PostMutation) AddedOriginalAuthorID() (r int64, exists bool) {
+	v := m.addoriginal_author_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOriginalAuthorID resets all changes to the "original_author_id" field.
+func (m *PostMutation) ResetOriginalAuthorID() {
+	m.original_author_id = nil
+	m.addoriginal_author_id = nil
+}
+
 // SetAudience sets the "audience" field.
 func (m *PostMutation) SetAudience(value model.Audience) {
 	m.audience = &value
@@ -9353,6 +12099,78 @@ func (m *PostMutation) ListedCleared() bool {
 func (m *PostMutation) ResetListed() {
 	m.listed = nil
 	delete(m.clearedFields, post.FieldListed)
+}
+
+// SetInteractionVisibility sets the "interaction_visibility" field.
+func (m *PostMutation) SetInteractionVisibility(mv model.InteractionVisibility) {
+	m.interaction_visibility = &mv
+}
+
+// InteractionVisibility returns the value of the "interaction_visibility" field in the mutation.
+func (m *PostMutation) InteractionVisibility() (r model.InteractionVisibility, exists bool) {
+	v := m.interaction_visibility
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldInteractionVisibility returns the old "interaction_visibility" field's value of the Post entity.
+// If the Post object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PostMutation) OldInteractionVisibility(ctx context.Context) (v model.InteractionVisibility, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldInteractionVisibility is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldInteractionVisibility requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldInteractionVisibility: %w", err)
+	}
+	return oldValue.InteractionVisibility, nil
+}
+
+// ResetInteractionVisibility resets all changes to the "interaction_visibility" field.
+func (m *PostMutation) ResetInteractionVisibility() {
+	m.interaction_visibility = nil
+}
+
+// SetInteractionPolicy sets the "interaction_policy" field.
+func (m *PostMutation) SetInteractionPolicy(mp model.InteractionPolicy) {
+	m.interaction_policy = &mp
+}
+
+// InteractionPolicy returns the value of the "interaction_policy" field in the mutation.
+func (m *PostMutation) InteractionPolicy() (r model.InteractionPolicy, exists bool) {
+	v := m.interaction_policy
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldInteractionPolicy returns the old "interaction_policy" field's value of the Post entity.
+// If the Post object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PostMutation) OldInteractionPolicy(ctx context.Context) (v model.InteractionPolicy, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldInteractionPolicy is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldInteractionPolicy requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldInteractionPolicy: %w", err)
+	}
+	return oldValue.InteractionPolicy, nil
+}
+
+// ResetInteractionPolicy resets all changes to the "interaction_policy" field.
+func (m *PostMutation) ResetInteractionPolicy() {
+	m.interaction_policy = nil
 }
 
 // SetEditedAt sets the "edited_at" field.
@@ -9579,6 +12397,62 @@ func (m *PostMutation) ResetCommentCount() {
 	m.addcomment_count = nil
 }
 
+// SetRepostCount sets the "repost_count" field.
+func (m *PostMutation) SetRepostCount(i int) {
+	m.repost_count = &i
+	m.addrepost_count = nil
+}
+
+// RepostCount returns the value of the "repost_count" field in the mutation.
+func (m *PostMutation) RepostCount() (r int, exists bool) {
+	v := m.repost_count
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRepostCount returns the old "repost_count" field's value of the Post entity.
+// If the Post object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PostMutation) OldRepostCount(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRepostCount is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRepostCount requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRepostCount: %w", err)
+	}
+	return oldValue.RepostCount, nil
+}
+
+// AddRepostCount adds i to the "repost_count" field.
+func (m *PostMutation) AddRepostCount(i int) {
+	if m.addrepost_count != nil {
+		*m.addrepost_count += i
+	} else {
+		m.addrepost_count = &i
+	}
+}
+
+// AddedRepostCount returns the value that was added to the "repost_count" field in this mutation.
+func (m *PostMutation) AddedRepostCount() (r int, exists bool) {
+	v := m.addrepost_count
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRepostCount resets all changes to the "repost_count" field.
+func (m *PostMutation) ResetRepostCount() {
+	m.repost_count = nil
+	m.addrepost_count = nil
+}
+
 // SetRevision sets the "revision" field.
 func (m *PostMutation) SetRevision(i int) {
 	m.revision = &i
@@ -9723,7 +12597,7 @@ func (m *PostMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *PostMutation) Fields() []string {
-	fields := make([]string, 0, 10)
+	fields := make([]string, 0, 19)
 	if m.slot != nil {
 		fields = append(fields, post.FieldSlot)
 	}
@@ -9733,11 +12607,35 @@ func (m *PostMutation) Fields() []string {
 	if m.text != nil {
 		fields = append(fields, post.FieldText)
 	}
+	if m.entities != nil {
+		fields = append(fields, post.FieldEntities)
+	}
+	if m.media != nil {
+		fields = append(fields, post.FieldMedia)
+	}
+	if m.topics != nil {
+		fields = append(fields, post.FieldTopics)
+	}
+	if m.area != nil {
+		fields = append(fields, post.FieldArea)
+	}
+	if m.original_id != nil {
+		fields = append(fields, post.FieldOriginalID)
+	}
+	if m.original_author_id != nil {
+		fields = append(fields, post.FieldOriginalAuthorID)
+	}
 	if m.audience != nil {
 		fields = append(fields, post.FieldAudience)
 	}
 	if m.listed != nil {
 		fields = append(fields, post.FieldListed)
+	}
+	if m.interaction_visibility != nil {
+		fields = append(fields, post.FieldInteractionVisibility)
+	}
+	if m.interaction_policy != nil {
+		fields = append(fields, post.FieldInteractionPolicy)
 	}
 	if m.edited_at != nil {
 		fields = append(fields, post.FieldEditedAt)
@@ -9750,6 +12648,9 @@ func (m *PostMutation) Fields() []string {
 	}
 	if m.comment_count != nil {
 		fields = append(fields, post.FieldCommentCount)
+	}
+	if m.repost_count != nil {
+		fields = append(fields, post.FieldRepostCount)
 	}
 	if m.revision != nil {
 		fields = append(fields, post.FieldRevision)
@@ -9768,10 +12669,26 @@ func (m *PostMutation) Field(name string) (ent.Value, bool) {
 		return m.AuthorID()
 	case post.FieldText:
 		return m.Text()
+	case post.FieldEntities:
+		return m.Entities()
+	case post.FieldMedia:
+		return m.Media()
+	case post.FieldTopics:
+		return m.Topics()
+	case post.FieldArea:
+		return m.Area()
+	case post.FieldOriginalID:
+		return m.OriginalID()
+	case post.FieldOriginalAuthorID:
+		return m.OriginalAuthorID()
 	case post.FieldAudience:
 		return m.Audience()
 	case post.FieldListed:
 		return m.Listed()
+	case post.FieldInteractionVisibility:
+		return m.InteractionVisibility()
+	case post.FieldInteractionPolicy:
+		return m.InteractionPolicy()
 	case post.FieldEditedAt:
 		return m.EditedAt()
 	case post.FieldDeletedAt:
@@ -9780,6 +12697,8 @@ func (m *PostMutation) Field(name string) (ent.Value, bool) {
 		return m.LikeCount()
 	case post.FieldCommentCount:
 		return m.CommentCount()
+	case post.FieldRepostCount:
+		return m.RepostCount()
 	case post.FieldRevision:
 		return m.Revision()
 	}
@@ -9797,10 +12716,26 @@ func (m *PostMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldAuthorID(ctx)
 	case post.FieldText:
 		return m.OldText(ctx)
+	case post.FieldEntities:
+		return m.OldEntities(ctx)
+	case post.FieldMedia:
+		return m.OldMedia(ctx)
+	case post.FieldTopics:
+		return m.OldTopics(ctx)
+	case post.FieldArea:
+		return m.OldArea(ctx)
+	case post.FieldOriginalID:
+		return m.OldOriginalID(ctx)
+	case post.FieldOriginalAuthorID:
+		return m.OldOriginalAuthorID(ctx)
 	case post.FieldAudience:
 		return m.OldAudience(ctx)
 	case post.FieldListed:
 		return m.OldListed(ctx)
+	case post.FieldInteractionVisibility:
+		return m.OldInteractionVisibility(ctx)
+	case post.FieldInteractionPolicy:
+		return m.OldInteractionPolicy(ctx)
 	case post.FieldEditedAt:
 		return m.OldEditedAt(ctx)
 	case post.FieldDeletedAt:
@@ -9809,6 +12744,8 @@ func (m *PostMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldLikeCount(ctx)
 	case post.FieldCommentCount:
 		return m.OldCommentCount(ctx)
+	case post.FieldRepostCount:
+		return m.OldRepostCount(ctx)
 	case post.FieldRevision:
 		return m.OldRevision(ctx)
 	}
@@ -9841,6 +12778,48 @@ func (m *PostMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetText(v)
 		return nil
+	case post.FieldEntities:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEntities(v)
+		return nil
+	case post.FieldMedia:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMedia(v)
+		return nil
+	case post.FieldTopics:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTopics(v)
+		return nil
+	case post.FieldArea:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetArea(v)
+		return nil
+	case post.FieldOriginalID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOriginalID(v)
+		return nil
+	case post.FieldOriginalAuthorID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOriginalAuthorID(v)
+		return nil
 	case post.FieldAudience:
 		v, ok := value.(model.Audience)
 		if !ok {
@@ -9854,6 +12833,20 @@ func (m *PostMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetListed(v)
+		return nil
+	case post.FieldInteractionVisibility:
+		v, ok := value.(model.InteractionVisibility)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetInteractionVisibility(v)
+		return nil
+	case post.FieldInteractionPolicy:
+		v, ok := value.(model.InteractionPolicy)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetInteractionPolicy(v)
 		return nil
 	case post.FieldEditedAt:
 		v, ok := value.(int64)
@@ -9883,6 +12876,13 @@ func (m *PostMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetCommentCount(v)
 		return nil
+	case post.FieldRepostCount:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRepostCount(v)
+		return nil
 	case post.FieldRevision:
 		v, ok := value.(int)
 		if !ok {
@@ -9904,6 +12904,12 @@ func (m *PostMutation) AddedFields() []string {
 	if m.addauthor_id != nil {
 		fields = append(fields, post.FieldAuthorID)
 	}
+	if m.addoriginal_id != nil {
+		fields = append(fields, post.FieldOriginalID)
+	}
+	if m.addoriginal_author_id != nil {
+		fields = append(fields, post.FieldOriginalAuthorID)
+	}
 	if m.addedited_at != nil {
 		fields = append(fields, post.FieldEditedAt)
 	}
@@ -9915,6 +12921,9 @@ func (m *PostMutation) AddedFields() []string {
 	}
 	if m.addcomment_count != nil {
 		fields = append(fields, post.FieldCommentCount)
+	}
+	if m.addrepost_count != nil {
+		fields = append(fields, post.FieldRepostCount)
 	}
 	if m.addrevision != nil {
 		fields = append(fields, post.FieldRevision)
@@ -9931,6 +12940,10 @@ func (m *PostMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedSlot()
 	case post.FieldAuthorID:
 		return m.AddedAuthorID()
+	case post.FieldOriginalID:
+		return m.AddedOriginalID()
+	case post.FieldOriginalAuthorID:
+		return m.AddedOriginalAuthorID()
 	case post.FieldEditedAt:
 		return m.AddedEditedAt()
 	case post.FieldDeletedAt:
@@ -9939,6 +12952,8 @@ func (m *PostMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedLikeCount()
 	case post.FieldCommentCount:
 		return m.AddedCommentCount()
+	case post.FieldRepostCount:
+		return m.AddedRepostCount()
 	case post.FieldRevision:
 		return m.AddedRevision()
 	}
@@ -9963,6 +12978,20 @@ func (m *PostMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddAuthorID(v)
+		return nil
+	case post.FieldOriginalID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOriginalID(v)
+		return nil
+	case post.FieldOriginalAuthorID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOriginalAuthorID(v)
 		return nil
 	case post.FieldEditedAt:
 		v, ok := value.(int64)
@@ -9992,6 +13021,13 @@ func (m *PostMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddCommentCount(v)
 		return nil
+	case post.FieldRepostCount:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRepostCount(v)
+		return nil
 	case post.FieldRevision:
 		v, ok := value.(int)
 		if !ok {
@@ -10007,6 +13043,18 @@ func (m *PostMutation) AddField(name string, value ent.Value) error {
 // mutation.
 func (m *PostMutation) ClearedFields() []string {
 	var fields []string
+	if m.FieldCleared(post.FieldEntities) {
+		fields = append(fields, post.FieldEntities)
+	}
+	if m.FieldCleared(post.FieldMedia) {
+		fields = append(fields, post.FieldMedia)
+	}
+	if m.FieldCleared(post.FieldTopics) {
+		fields = append(fields, post.FieldTopics)
+	}
+	if m.FieldCleared(post.FieldArea) {
+		fields = append(fields, post.FieldArea)
+	}
 	if m.FieldCleared(post.FieldListed) {
 		fields = append(fields, post.FieldListed)
 	}
@@ -10024,6 +13072,18 @@ func (m *PostMutation) FieldCleared(name string) bool {
 // error if the field is not defined in the schema.
 func (m *PostMutation) ClearField(name string) error {
 	switch name {
+	case post.FieldEntities:
+		m.ClearEntities()
+		return nil
+	case post.FieldMedia:
+		m.ClearMedia()
+		return nil
+	case post.FieldTopics:
+		m.ClearTopics()
+		return nil
+	case post.FieldArea:
+		m.ClearArea()
+		return nil
 	case post.FieldListed:
 		m.ClearListed()
 		return nil
@@ -10044,11 +13104,35 @@ func (m *PostMutation) ResetField(name string) error {
 	case post.FieldText:
 		m.ResetText()
 		return nil
+	case post.FieldEntities:
+		m.ResetEntities()
+		return nil
+	case post.FieldMedia:
+		m.ResetMedia()
+		return nil
+	case post.FieldTopics:
+		m.ResetTopics()
+		return nil
+	case post.FieldArea:
+		m.ResetArea()
+		return nil
+	case post.FieldOriginalID:
+		m.ResetOriginalID()
+		return nil
+	case post.FieldOriginalAuthorID:
+		m.ResetOriginalAuthorID()
+		return nil
 	case post.FieldAudience:
 		m.ResetAudience()
 		return nil
 	case post.FieldListed:
 		m.ResetListed()
+		return nil
+	case post.FieldInteractionVisibility:
+		m.ResetInteractionVisibility()
+		return nil
+	case post.FieldInteractionPolicy:
+		m.ResetInteractionPolicy()
 		return nil
 	case post.FieldEditedAt:
 		m.ResetEditedAt()
@@ -10061,6 +13145,9 @@ func (m *PostMutation) ResetField(name string) error {
 		return nil
 	case post.FieldCommentCount:
 		m.ResetCommentCount()
+		return nil
+	case post.FieldRepostCount:
+		m.ResetRepostCount()
 		return nil
 	case post.FieldRevision:
 		m.ResetRevision()
@@ -12916,6 +16003,4960 @@ func (m *RelationChangeMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown RelationChange edge %s", name)
 }
 
+// ReleaseMutation represents an operation that mutates the Release nodes in the graph.
+type ReleaseMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *kithid.ID
+	slot          *kithid.Slot
+	addslot       *kithid.Slot
+	upload_id     *kithid.ID
+	addupload_id  *kithid.ID
+	due_at        *int64
+	adddue_at     *int64
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Release, error)
+	predicates    []predicate.Release
+}
+
+var _ ent.Mutation = (*ReleaseMutation)(nil)
+
+// releaseOption allows management of the mutation configuration using functional options.
+type releaseOption func(*ReleaseMutation)
+
+// newReleaseMutation creates new mutation for the Release entity.
+func newReleaseMutation(c config, op Op, opts ...releaseOption) *ReleaseMutation {
+	m := &ReleaseMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeRelease,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withReleaseID sets the ID field of the mutation.
+func withReleaseID(id kithid.ID) releaseOption {
+	return func(m *ReleaseMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Release
+		)
+		m.oldValue = func(ctx context.Context) (*Release, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Release.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withRelease sets the old Release of the mutation.
+func withRelease(node *Release) releaseOption {
+	return func(m *ReleaseMutation) {
+		m.oldValue = func(context.Context) (*Release, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ReleaseMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ReleaseMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Release entities.
+func (m *ReleaseMutation) SetID(id kithid.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ReleaseMutation) ID() (id kithid.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ReleaseMutation) IDs(ctx context.Context) ([]kithid.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []kithid.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Release.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *ReleaseMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *ReleaseMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the Release entity.
+// If the Release object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReleaseMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *ReleaseMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *ReleaseMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *ReleaseMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetUploadID sets the "upload_id" field.
+func (m *ReleaseMutation) SetUploadID(k kithid.ID) {
+	m.upload_id = &k
+	m.addupload_id = nil
+}
+
+// UploadID returns the value of the "upload_id" field in the mutation.
+func (m *ReleaseMutation) UploadID() (r kithid.ID, exists bool) {
+	v := m.upload_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUploadID returns the old "upload_id" field's value of the Release entity.
+// If the Release object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReleaseMutation) OldUploadID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUploadID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUploadID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUploadID: %w", err)
+	}
+	return oldValue.UploadID, nil
+}
+
+// AddUploadID adds k to the "upload_id" field.
+func (m *ReleaseMutation) AddUploadID(k kithid.ID) {
+	if m.addupload_id != nil {
+		*m.addupload_id += k
+	} else {
+		m.addupload_id = &k
+	}
+}
+
+// AddedUploadID returns the value that was added to the "upload_id" field in this mutation.
+func (m *ReleaseMutation) AddedUploadID() (r kithid.ID, exists bool) {
+	v := m.addupload_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetUploadID resets all changes to the "upload_id" field.
+func (m *ReleaseMutation) ResetUploadID() {
+	m.upload_id = nil
+	m.addupload_id = nil
+}
+
+// SetDueAt sets the "due_at" field.
+func (m *ReleaseMutation) SetDueAt(i int64) {
+	m.due_at = &i
+	m.adddue_at = nil
+}
+
+// DueAt returns the value of the "due_at" field in the mutation.
+func (m *ReleaseMutation) DueAt() (r int64, exists bool) {
+	v := m.due_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDueAt returns the old "due_at" field's value of the Release entity.
+// If the Release object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReleaseMutation) OldDueAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDueAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDueAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDueAt: %w", err)
+	}
+	return oldValue.DueAt, nil
+}
+
+// AddDueAt adds i to the "due_at" field.
+func (m *ReleaseMutation) AddDueAt(i int64) {
+	if m.adddue_at != nil {
+		*m.adddue_at += i
+	} else {
+		m.adddue_at = &i
+	}
+}
+
+// AddedDueAt returns the value that was added to the "due_at" field in this mutation.
+func (m *ReleaseMutation) AddedDueAt() (r int64, exists bool) {
+	v := m.adddue_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetDueAt resets all changes to the "due_at" field.
+func (m *ReleaseMutation) ResetDueAt() {
+	m.due_at = nil
+	m.adddue_at = nil
+}
+
+// Where appends a list predicates to the ReleaseMutation builder.
+func (m *ReleaseMutation) Where(ps ...predicate.Release) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ReleaseMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ReleaseMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Release, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ReleaseMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ReleaseMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Release).
+func (m *ReleaseMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ReleaseMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.slot != nil {
+		fields = append(fields, release.FieldSlot)
+	}
+	if m.upload_id != nil {
+		fields = append(fields, release.FieldUploadID)
+	}
+	if m.due_at != nil {
+		fields = append(fields, release.FieldDueAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ReleaseMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case release.FieldSlot:
+		return m.Slot()
+	case release.FieldUploadID:
+		return m.UploadID()
+	case release.FieldDueAt:
+		return m.DueAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ReleaseMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case release.FieldSlot:
+		return m.OldSlot(ctx)
+	case release.FieldUploadID:
+		return m.OldUploadID(ctx)
+	case release.FieldDueAt:
+		return m.OldDueAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown Release field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ReleaseMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case release.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case release.FieldUploadID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUploadID(v)
+		return nil
+	case release.FieldDueAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDueAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Release field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ReleaseMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, release.FieldSlot)
+	}
+	if m.addupload_id != nil {
+		fields = append(fields, release.FieldUploadID)
+	}
+	if m.adddue_at != nil {
+		fields = append(fields, release.FieldDueAt)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ReleaseMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case release.FieldSlot:
+		return m.AddedSlot()
+	case release.FieldUploadID:
+		return m.AddedUploadID()
+	case release.FieldDueAt:
+		return m.AddedDueAt()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ReleaseMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case release.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case release.FieldUploadID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddUploadID(v)
+		return nil
+	case release.FieldDueAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddDueAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Release numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ReleaseMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ReleaseMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ReleaseMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Release nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ReleaseMutation) ResetField(name string) error {
+	switch name {
+	case release.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case release.FieldUploadID:
+		m.ResetUploadID()
+		return nil
+	case release.FieldDueAt:
+		m.ResetDueAt()
+		return nil
+	}
+	return fmt.Errorf("unknown Release field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ReleaseMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ReleaseMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ReleaseMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ReleaseMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ReleaseMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ReleaseMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ReleaseMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Release unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ReleaseMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Release edge %s", name)
+}
+
+// ReportMutation represents an operation that mutates the Report nodes in the graph.
+type ReportMutation struct {
+	config
+	op             Op
+	typ            string
+	id             *kithid.ID
+	slot           *kithid.Slot
+	addslot        *kithid.Slot
+	reporter_id    *kithid.ID
+	addreporter_id *kithid.ID
+	author_id      *kithid.ID
+	addauthor_id   *kithid.ID
+	subject_id     *kithid.ID
+	addsubject_id  *kithid.ID
+	subject_kind   *string
+	text           *string
+	media          *[]byte
+	reason         *string
+	resolved       *bool
+	action         *string
+	round          *int64
+	addround       *int64
+	clearedFields  map[string]struct{}
+	done           bool
+	oldValue       func(context.Context) (*Report, error)
+	predicates     []predicate.Report
+}
+
+var _ ent.Mutation = (*ReportMutation)(nil)
+
+// reportOption allows management of the mutation configuration using functional options.
+type reportOption func(*ReportMutation)
+
+// newReportMutation creates new mutation for the Report entity.
+func newReportMutation(c config, op Op, opts ...reportOption) *ReportMutation {
+	m := &ReportMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeReport,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withReportID sets the ID field of the mutation.
+func withReportID(id kithid.ID) reportOption {
+	return func(m *ReportMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Report
+		)
+		m.oldValue = func(ctx context.Context) (*Report, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Report.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withReport sets the old Report of the mutation.
+func withReport(node *Report) reportOption {
+	return func(m *ReportMutation) {
+		m.oldValue = func(context.Context) (*Report, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ReportMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ReportMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Report entities.
+func (m *ReportMutation) SetID(id kithid.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ReportMutation) ID() (id kithid.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ReportMutation) IDs(ctx context.Context) ([]kithid.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []kithid.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Report.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *ReportMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *ReportMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the Report entity.
+// If the Report object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReportMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *ReportMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *ReportMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *ReportMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetReporterID sets the "reporter_id" field.
+func (m *ReportMutation) SetReporterID(k kithid.ID) {
+	m.reporter_id = &k
+	m.addreporter_id = nil
+}
+
+// ReporterID returns the value of the "reporter_id" field in the mutation.
+func (m *ReportMutation) ReporterID() (r kithid.ID, exists bool) {
+	v := m.reporter_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReporterID returns the old "reporter_id" field's value of the Report entity.
+// If the Report object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReportMutation) OldReporterID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReporterID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReporterID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReporterID: %w", err)
+	}
+	return oldValue.ReporterID, nil
+}
+
+// AddReporterID adds k to the "reporter_id" field.
+func (m *ReportMutation) AddReporterID(k kithid.ID) {
+	if m.addreporter_id != nil {
+		*m.addreporter_id += k
+	} else {
+		m.addreporter_id = &k
+	}
+}
+
+// AddedReporterID returns the value that was added to the "reporter_id" field in this mutation.
+func (m *ReportMutation) AddedReporterID() (r kithid.ID, exists bool) {
+	v := m.addreporter_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetReporterID resets all changes to the "reporter_id" field.
+func (m *ReportMutation) ResetReporterID() {
+	m.reporter_id = nil
+	m.addreporter_id = nil
+}
+
+// SetAuthorID sets the "author_id" field.
+func (m *ReportMutation) SetAuthorID(k kithid.ID) {
+	m.author_id = &k
+	m.addauthor_id = nil
+}
+
+// AuthorID returns the value of the "author_id" field in the mutation.
+func (m *ReportMutation) AuthorID() (r kithid.ID, exists bool) {
+	v := m.author_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAuthorID returns the old "author_id" field's value of the Report entity.
+// If the Report object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReportMutation) OldAuthorID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAuthorID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAuthorID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAuthorID: %w", err)
+	}
+	return oldValue.AuthorID, nil
+}
+
+// AddAuthorID adds k to the "author_id" field.
+func (m *ReportMutation) AddAuthorID(k kithid.ID) {
+	if m.addauthor_id != nil {
+		*m.addauthor_id += k
+	} else {
+		m.addauthor_id = &k
+	}
+}
+
+// AddedAuthorID returns the value that was added to the "author_id" field in this mutation.
+func (m *ReportMutation) AddedAuthorID() (r kithid.ID, exists bool) {
+	v := m.addauthor_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetAuthorID resets all changes to the "author_id" field.
+func (m *ReportMutation) ResetAuthorID() {
+	m.author_id = nil
+	m.addauthor_id = nil
+}
+
+// SetSubjectID sets the "subject_id" field.
+func (m *ReportMutation) SetSubjectID(k kithid.ID) {
+	m.subject_id = &k
+	m.addsubject_id = nil
+}
+
+// SubjectID returns the value of the "subject_id" field in the mutation.
+func (m *ReportMutation) SubjectID() (r kithid.ID, exists bool) {
+	v := m.subject_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSubjectID returns the old "subject_id" field's value of the Report entity.
+// If the Report object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReportMutation) OldSubjectID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSubjectID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSubjectID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSubjectID: %w", err)
+	}
+	return oldValue.SubjectID, nil
+}
+
+// AddSubjectID adds k to the "subject_id" field.
+func (m *ReportMutation) AddSubjectID(k kithid.ID) {
+	if m.addsubject_id != nil {
+		*m.addsubject_id += k
+	} else {
+		m.addsubject_id = &k
+	}
+}
+
+// AddedSubjectID returns the value that was added to the "subject_id" field in this mutation.
+func (m *ReportMutation) AddedSubjectID() (r kithid.ID, exists bool) {
+	v := m.addsubject_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSubjectID resets all changes to the "subject_id" field.
+func (m *ReportMutation) ResetSubjectID() {
+	m.subject_id = nil
+	m.addsubject_id = nil
+}
+
+// SetSubjectKind sets the "subject_kind" field.
+func (m *ReportMutation) SetSubjectKind(s string) {
+	m.subject_kind = &s
+}
+
+// SubjectKind returns the value of the "subject_kind" field in the mutation.
+func (m *ReportMutation) SubjectKind() (r string, exists bool) {
+	v := m.subject_kind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSubjectKind returns the old "subject_kind" field's value of the Report entity.
+// If the Report object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReportMutation) OldSubjectKind(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSubjectKind is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSubjectKind requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSubjectKind: %w", err)
+	}
+	return oldValue.SubjectKind, nil
+}
+
+// ResetSubjectKind resets all changes to the "subject_kind" field.
+func (m *ReportMutation) ResetSubjectKind() {
+	m.subject_kind = nil
+}
+
+// SetText sets the "text" field.
+func (m *ReportMutation) SetText(s string) {
+	m.text = &s
+}
+
+// Text returns the value of the "text" field in the mutation.
+func (m *ReportMutation) Text() (r string, exists bool) {
+	v := m.text
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldText returns the old "text" field's value of the Report entity.
+// If the Report object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReportMutation) OldText(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldText is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldText requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldText: %w", err)
+	}
+	return oldValue.Text, nil
+}
+
+// ResetText resets all changes to the "text" field.
+func (m *ReportMutation) ResetText() {
+	m.text = nil
+}
+
+// SetMedia sets the "media" field.
+func (m *ReportMutation) SetMedia(b []byte) {
+	m.media = &b
+}
+
+// Media returns the value of the "media" field in the mutation.
+func (m *ReportMutation) Media() (r []byte, exists bool) {
+	v := m.media
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMedia returns the old "media" field's value of the Report entity.
+// If the Report object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReportMutation) OldMedia(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMedia is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMedia requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMedia: %w", err)
+	}
+	return oldValue.Media, nil
+}
+
+// ClearMedia clears the value of the "media" field.
+func (m *ReportMutation) ClearMedia() {
+	m.media = nil
+	m.clearedFields[report.FieldMedia] = struct{}{}
+}
+
+// MediaCleared returns if the "media" field was cleared in this mutation.
+func (m *ReportMutation) MediaCleared() bool {
+	_, ok := m.clearedFields[report.FieldMedia]
+	return ok
+}
+
+// ResetMedia resets all changes to the "media" field.
+func (m *ReportMutation) ResetMedia() {
+	m.media = nil
+	delete(m.clearedFields, report.FieldMedia)
+}
+
+// SetReason sets the "reason" field.
+func (m *ReportMutation) SetReason(s string) {
+	m.reason = &s
+}
+
+// Reason returns the value of the "reason" field in the mutation.
+func (m *ReportMutation) Reason() (r string, exists bool) {
+	v := m.reason
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReason returns the old "reason" field's value of the Report entity.
+// If the Report object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReportMutation) OldReason(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReason is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReason requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReason: %w", err)
+	}
+	return oldValue.Reason, nil
+}
+
+// ResetReason resets all changes to the "reason" field.
+func (m *ReportMutation) ResetReason() {
+	m.reason = nil
+}
+
+// SetResolved sets the "resolved" field.
+func (m *ReportMutation) SetResolved(b bool) {
+	m.resolved = &b
+}
+
+// Resolved returns the value of the "resolved" field in the mutation.
+func (m *ReportMutation) Resolved() (r bool, exists bool) {
+	v := m.resolved
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldResolved returns the old "resolved" field's value of the Report entity.
+// If the Report object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReportMutation) OldResolved(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldResolved is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldResolved requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldResolved: %w", err)
+	}
+	return oldValue.Resolved, nil
+}
+
+// ResetResolved resets all changes to the "resolved" field.
+func (m *ReportMutation) ResetResolved() {
+	m.resolved = nil
+}
+
+// SetAction sets the "action" field.
+func (m *ReportMutation) SetAction(s string) {
+	m.action = &s
+}
+
+// Action returns the value of the "action" field in the mutation.
+func (m *ReportMutation) Action() (r string, exists bool) {
+	v := m.action
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAction returns the old "action" field's value of the Report entity.
+// If the Report object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReportMutation) OldAction(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAction is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAction requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAction: %w", err)
+	}
+	return oldValue.Action, nil
+}
+
+// ResetAction resets all changes to the "action" field.
+func (m *ReportMutation) ResetAction() {
+	m.action = nil
+}
+
+// SetRound sets the "round" field.
+func (m *ReportMutation) SetRound(i int64) {
+	m.round = &i
+	m.addround = nil
+}
+
+// Round returns the value of the "round" field in the mutation.
+func (m *ReportMutation) Round() (r int64, exists bool) {
+	v := m.round
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRound returns the old "round" field's value of the Report entity.
+// If the Report object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReportMutation) OldRound(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRound is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRound requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRound: %w", err)
+	}
+	return oldValue.Round, nil
+}
+
+// AddRound adds i to the "round" field.
+func (m *ReportMutation) AddRound(i int64) {
+	if m.addround != nil {
+		*m.addround += i
+	} else {
+		m.addround = &i
+	}
+}
+
+// AddedRound returns the value that was added to the "round" field in this mutation.
+func (m *ReportMutation) AddedRound() (r int64, exists bool) {
+	v := m.addround
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRound resets all changes to the "round" field.
+func (m *ReportMutation) ResetRound() {
+	m.round = nil
+	m.addround = nil
+}
+
+// Where appends a list predicates to the ReportMutation builder.
+func (m *ReportMutation) Where(ps ...predicate.Report) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ReportMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ReportMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Report, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ReportMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ReportMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Report).
+func (m *ReportMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ReportMutation) Fields() []string {
+	fields := make([]string, 0, 11)
+	if m.slot != nil {
+		fields = append(fields, report.FieldSlot)
+	}
+	if m.reporter_id != nil {
+		fields = append(fields, report.FieldReporterID)
+	}
+	if m.author_id != nil {
+		fields = append(fields, report.FieldAuthorID)
+	}
+	if m.subject_id != nil {
+		fields = append(fields, report.FieldSubjectID)
+	}
+	if m.subject_kind != nil {
+		fields = append(fields, report.FieldSubjectKind)
+	}
+	if m.text != nil {
+		fields = append(fields, report.FieldText)
+	}
+	if m.media != nil {
+		fields = append(fields, report.FieldMedia)
+	}
+	if m.reason != nil {
+		fields = append(fields, report.FieldReason)
+	}
+	if m.resolved != nil {
+		fields = append(fields, report.FieldResolved)
+	}
+	if m.action != nil {
+		fields = append(fields, report.FieldAction)
+	}
+	if m.round != nil {
+		fields = append(fields, report.FieldRound)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ReportMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case report.FieldSlot:
+		return m.Slot()
+	case report.FieldReporterID:
+		return m.ReporterID()
+	case report.FieldAuthorID:
+		return m.AuthorID()
+	case report.FieldSubjectID:
+		return m.SubjectID()
+	case report.FieldSubjectKind:
+		return m.SubjectKind()
+	case report.FieldText:
+		return m.Text()
+	case report.FieldMedia:
+		return m.Media()
+	case report.FieldReason:
+		return m.Reason()
+	case report.FieldResolved:
+		return m.Resolved()
+	case report.FieldAction:
+		return m.Action()
+	case report.FieldRound:
+		return m.Round()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ReportMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case report.FieldSlot:
+		return m.OldSlot(ctx)
+	case report.FieldReporterID:
+		return m.OldReporterID(ctx)
+	case report.FieldAuthorID:
+		return m.OldAuthorID(ctx)
+	case report.FieldSubjectID:
+		return m.OldSubjectID(ctx)
+	case report.FieldSubjectKind:
+		return m.OldSubjectKind(ctx)
+	case report.FieldText:
+		return m.OldText(ctx)
+	case report.FieldMedia:
+		return m.OldMedia(ctx)
+	case report.FieldReason:
+		return m.OldReason(ctx)
+	case report.FieldResolved:
+		return m.OldResolved(ctx)
+	case report.FieldAction:
+		return m.OldAction(ctx)
+	case report.FieldRound:
+		return m.OldRound(ctx)
+	}
+	return nil, fmt.Errorf("unknown Report field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ReportMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case report.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case report.FieldReporterID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReporterID(v)
+		return nil
+	case report.FieldAuthorID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAuthorID(v)
+		return nil
+	case report.FieldSubjectID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSubjectID(v)
+		return nil
+	case report.FieldSubjectKind:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSubjectKind(v)
+		return nil
+	case report.FieldText:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetText(v)
+		return nil
+	case report.FieldMedia:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMedia(v)
+		return nil
+	case report.FieldReason:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReason(v)
+		return nil
+	case report.FieldResolved:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetResolved(v)
+		return nil
+	case report.FieldAction:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAction(v)
+		return nil
+	case report.FieldRound:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRound(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Report field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ReportMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, report.FieldSlot)
+	}
+	if m.addreporter_id != nil {
+		fields = append(fields, report.FieldReporterID)
+	}
+	if m.addauthor_id != nil {
+		fields = append(fields, report.FieldAuthorID)
+	}
+	if m.addsubject_id != nil {
+		fields = append(fields, report.FieldSubjectID)
+	}
+	if m.addround != nil {
+		fields = append(fields, report.FieldRound)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ReportMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case report.FieldSlot:
+		return m.AddedSlot()
+	case report.FieldReporterID:
+		return m.AddedReporterID()
+	case report.FieldAuthorID:
+		return m.AddedAuthorID()
+	case report.FieldSubjectID:
+		return m.AddedSubjectID()
+	case report.FieldRound:
+		return m.AddedRound()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ReportMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case report.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case report.FieldReporterID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddReporterID(v)
+		return nil
+	case report.FieldAuthorID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddAuthorID(v)
+		return nil
+	case report.FieldSubjectID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSubjectID(v)
+		return nil
+	case report.FieldRound:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRound(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Report numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ReportMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(report.FieldMedia) {
+		fields = append(fields, report.FieldMedia)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ReportMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ReportMutation) ClearField(name string) error {
+	switch name {
+	case report.FieldMedia:
+		m.ClearMedia()
+		return nil
+	}
+	return fmt.Errorf("unknown Report nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ReportMutation) ResetField(name string) error {
+	switch name {
+	case report.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case report.FieldReporterID:
+		m.ResetReporterID()
+		return nil
+	case report.FieldAuthorID:
+		m.ResetAuthorID()
+		return nil
+	case report.FieldSubjectID:
+		m.ResetSubjectID()
+		return nil
+	case report.FieldSubjectKind:
+		m.ResetSubjectKind()
+		return nil
+	case report.FieldText:
+		m.ResetText()
+		return nil
+	case report.FieldMedia:
+		m.ResetMedia()
+		return nil
+	case report.FieldReason:
+		m.ResetReason()
+		return nil
+	case report.FieldResolved:
+		m.ResetResolved()
+		return nil
+	case report.FieldAction:
+		m.ResetAction()
+		return nil
+	case report.FieldRound:
+		m.ResetRound()
+		return nil
+	}
+	return fmt.Errorf("unknown Report field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ReportMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ReportMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ReportMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ReportMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ReportMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ReportMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ReportMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Report unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ReportMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Report edge %s", name)
+}
+
+// RepostMutation represents an operation that mutates the Repost nodes in the graph.
+type RepostMutation struct {
+	config
+	op             Op
+	typ            string
+	id             *kithid.ID
+	slot           *kithid.Slot
+	addslot        *kithid.Slot
+	original_id    *kithid.ID
+	addoriginal_id *kithid.ID
+	post_id        *kithid.ID
+	addpost_id     *kithid.ID
+	clearedFields  map[string]struct{}
+	done           bool
+	oldValue       func(context.Context) (*Repost, error)
+	predicates     []predicate.Repost
+}
+
+var _ ent.Mutation = (*RepostMutation)(nil)
+
+// repostOption allows management of the mutation configuration using functional options.
+type repostOption func(*RepostMutation)
+
+// newRepostMutation creates new mutation for the Repost entity.
+func newRepostMutation(c config, op Op, opts ...repostOption) *RepostMutation {
+	m := &RepostMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeRepost,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withRepostID sets the ID field of the mutation.
+func withRepostID(id kithid.ID) repostOption {
+	return func(m *RepostMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Repost
+		)
+		m.oldValue = func(ctx context.Context) (*Repost, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Repost.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withRepost sets the old Repost of the mutation.
+func withRepost(node *Repost) repostOption {
+	return func(m *RepostMutation) {
+		m.oldValue = func(context.Context) (*Repost, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m RepostMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m RepostMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Repost entities.
+func (m *RepostMutation) SetID(id kithid.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *RepostMutation) ID() (id kithid.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *RepostMutation) IDs(ctx context.Context) ([]kithid.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []kithid.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Repost.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *RepostMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *RepostMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the Repost entity.
+// If the Repost object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RepostMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *RepostMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *RepostMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *RepostMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetOriginalID sets the "original_id" field.
+func (m *RepostMutation) SetOriginalID(k kithid.ID) {
+	m.original_id = &k
+	m.addoriginal_id = nil
+}
+
+// OriginalID returns the value of the "original_id" field in the mutation.
+func (m *RepostMutation) OriginalID() (r kithid.ID, exists bool) {
+	v := m.original_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOriginalID returns the old "original_id" field's value of the Repost entity.
+// If the Repost object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RepostMutation) OldOriginalID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOriginalID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOriginalID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOriginalID: %w", err)
+	}
+	return oldValue.OriginalID, nil
+}
+
+// AddOriginalID adds k to the "original_id" field.
+func (m *RepostMutation) AddOriginalID(k kithid.ID) {
+	if m.addoriginal_id != nil {
+		*m.addoriginal_id += k
+	} else {
+		m.addoriginal_id = &k
+	}
+}
+
+// AddedOriginalID returns the value that was added to the "original_id" field in this mutation.
+func (m *RepostMutation) AddedOriginalID() (r kithid.ID, exists bool) {
+	v := m.addoriginal_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOriginalID resets all changes to the "original_id" field.
+func (m *RepostMutation) ResetOriginalID() {
+	m.original_id = nil
+	m.addoriginal_id = nil
+}
+
+// SetPostID sets the "post_id" field.
+func (m *RepostMutation) SetPostID(k kithid.ID) {
+	m.post_id = &k
+	m.addpost_id = nil
+}
+
+// PostID returns the value of the "post_id" field in the mutation.
+func (m *RepostMutation) PostID() (r kithid.ID, exists bool) {
+	v := m.post_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPostID returns the old "post_id" field's value of the Repost entity.
+// If the Repost object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RepostMutation) OldPostID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPostID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPostID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPostID: %w", err)
+	}
+	return oldValue.PostID, nil
+}
+
+// AddPostID adds k to the "post_id" field.
+func (m *RepostMutation) AddPostID(k kithid.ID) {
+	if m.addpost_id != nil {
+		*m.addpost_id += k
+	} else {
+		m.addpost_id = &k
+	}
+}
+
+// AddedPostID returns the value that was added to the "post_id" field in this mutation.
+func (m *RepostMutation) AddedPostID() (r kithid.ID, exists bool) {
+	v := m.addpost_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetPostID resets all changes to the "post_id" field.
+func (m *RepostMutation) ResetPostID() {
+	m.post_id = nil
+	m.addpost_id = nil
+}
+
+// Where appends a list predicates to the RepostMutation builder.
+func (m *RepostMutation) Where(ps ...predicate.Repost) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the RepostMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *RepostMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Repost, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *RepostMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *RepostMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Repost).
+func (m *RepostMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *RepostMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.slot != nil {
+		fields = append(fields, repost.FieldSlot)
+	}
+	if m.original_id != nil {
+		fields = append(fields, repost.FieldOriginalID)
+	}
+	if m.post_id != nil {
+		fields = append(fields, repost.FieldPostID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *RepostMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case repost.FieldSlot:
+		return m.Slot()
+	case repost.FieldOriginalID:
+		return m.OriginalID()
+	case repost.FieldPostID:
+		return m.PostID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *RepostMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case repost.FieldSlot:
+		return m.OldSlot(ctx)
+	case repost.FieldOriginalID:
+		return m.OldOriginalID(ctx)
+	case repost.FieldPostID:
+		return m.OldPostID(ctx)
+	}
+	return nil, fmt.Errorf("unknown Repost field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RepostMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case repost.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case repost.FieldOriginalID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOriginalID(v)
+		return nil
+	case repost.FieldPostID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPostID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Repost field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *RepostMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, repost.FieldSlot)
+	}
+	if m.addoriginal_id != nil {
+		fields = append(fields, repost.FieldOriginalID)
+	}
+	if m.addpost_id != nil {
+		fields = append(fields, repost.FieldPostID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *RepostMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case repost.FieldSlot:
+		return m.AddedSlot()
+	case repost.FieldOriginalID:
+		return m.AddedOriginalID()
+	case repost.FieldPostID:
+		return m.AddedPostID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RepostMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case repost.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case repost.FieldOriginalID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOriginalID(v)
+		return nil
+	case repost.FieldPostID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPostID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Repost numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *RepostMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *RepostMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *RepostMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Repost nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *RepostMutation) ResetField(name string) error {
+	switch name {
+	case repost.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case repost.FieldOriginalID:
+		m.ResetOriginalID()
+		return nil
+	case repost.FieldPostID:
+		m.ResetPostID()
+		return nil
+	}
+	return fmt.Errorf("unknown Repost field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *RepostMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *RepostMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *RepostMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *RepostMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *RepostMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *RepostMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *RepostMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Repost unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *RepostMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Repost edge %s", name)
+}
+
+// ShareMutation represents an operation that mutates the Share nodes in the graph.
+type ShareMutation struct {
+	config
+	op             Op
+	typ            string
+	id             *kithid.ID
+	slot           *kithid.Slot
+	addslot        *kithid.Slot
+	author_id      *kithid.ID
+	addauthor_id   *kithid.ID
+	original_id    *kithid.ID
+	addoriginal_id *kithid.ID
+	clearedFields  map[string]struct{}
+	done           bool
+	oldValue       func(context.Context) (*Share, error)
+	predicates     []predicate.Share
+}
+
+var _ ent.Mutation = (*ShareMutation)(nil)
+
+// shareOption allows management of the mutation configuration using functional options.
+type shareOption func(*ShareMutation)
+
+// newShareMutation creates new mutation for the Share entity.
+func newShareMutation(c config, op Op, opts ...shareOption) *ShareMutation {
+	m := &ShareMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeShare,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withShareID sets the ID field of the mutation.
+func withShareID(id kithid.ID) shareOption {
+	return func(m *ShareMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Share
+		)
+		m.oldValue = func(ctx context.Context) (*Share, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Share.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withShare sets the old Share of the mutation.
+func withShare(node *Share) shareOption {
+	return func(m *ShareMutation) {
+		m.oldValue = func(context.Context) (*Share, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ShareMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ShareMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Share entities.
+func (m *ShareMutation) SetID(id kithid.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ShareMutation) ID() (id kithid.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ShareMutation) IDs(ctx context.Context) ([]kithid.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []kithid.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Share.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *ShareMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *ShareMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the Share entity.
+// If the Share object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShareMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *ShareMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *ShareMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *ShareMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetAuthorID sets the "author_id" field.
+func (m *ShareMutation) SetAuthorID(k kithid.ID) {
+	m.author_id = &k
+	m.addauthor_id = nil
+}
+
+// AuthorID returns the value of the "author_id" field in the mutation.
+func (m *ShareMutation) AuthorID() (r kithid.ID, exists bool) {
+	v := m.author_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAuthorID returns the old "author_id" field's value of the Share entity.
+// If the Share object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShareMutation) OldAuthorID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAuthorID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAuthorID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAuthorID: %w", err)
+	}
+	return oldValue.AuthorID, nil
+}
+
+// AddAuthorID adds k to the "author_id" field.
+func (m *ShareMutation) AddAuthorID(k kithid.ID) {
+	if m.addauthor_id != nil {
+		*m.addauthor_id += k
+	} else {
+		m.addauthor_id = &k
+	}
+}
+
+// AddedAuthorID returns the value that was added to the "author_id" field in this mutation.
+func (m *ShareMutation) AddedAuthorID() (r kithid.ID, exists bool) {
+	v := m.addauthor_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetAuthorID resets all changes to the "author_id" field.
+func (m *ShareMutation) ResetAuthorID() {
+	m.author_id = nil
+	m.addauthor_id = nil
+}
+
+// SetOriginalID sets the "original_id" field.
+func (m *ShareMutation) SetOriginalID(k kithid.ID) {
+	m.original_id = &k
+	m.addoriginal_id = nil
+}
+
+// OriginalID returns the value of the "original_id" field in the mutation.
+func (m *ShareMutation) OriginalID() (r kithid.ID, exists bool) {
+	v := m.original_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOriginalID returns the old "original_id" field's value of the Share entity.
+// If the Share object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShareMutation) OldOriginalID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOriginalID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOriginalID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOriginalID: %w", err)
+	}
+	return oldValue.OriginalID, nil
+}
+
+// AddOriginalID adds k to the "original_id" field.
+func (m *ShareMutation) AddOriginalID(k kithid.ID) {
+	if m.addoriginal_id != nil {
+		*m.addoriginal_id += k
+	} else {
+		m.addoriginal_id = &k
+	}
+}
+
+// AddedOriginalID returns the value that was added to the "original_id" field in this mutation.
+func (m *ShareMutation) AddedOriginalID() (r kithid.ID, exists bool) {
+	v := m.addoriginal_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOriginalID resets all changes to the "original_id" field.
+func (m *ShareMutation) ResetOriginalID() {
+	m.original_id = nil
+	m.addoriginal_id = nil
+}
+
+// Where appends a list predicates to the ShareMutation builder.
+func (m *ShareMutation) Where(ps ...predicate.Share) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ShareMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ShareMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Share, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ShareMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ShareMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Share).
+func (m *ShareMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ShareMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.slot != nil {
+		fields = append(fields, share.FieldSlot)
+	}
+	if m.author_id != nil {
+		fields = append(fields, share.FieldAuthorID)
+	}
+	if m.original_id != nil {
+		fields = append(fields, share.FieldOriginalID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ShareMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case share.FieldSlot:
+		return m.Slot()
+	case share.FieldAuthorID:
+		return m.AuthorID()
+	case share.FieldOriginalID:
+		return m.OriginalID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ShareMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case share.FieldSlot:
+		return m.OldSlot(ctx)
+	case share.FieldAuthorID:
+		return m.OldAuthorID(ctx)
+	case share.FieldOriginalID:
+		return m.OldOriginalID(ctx)
+	}
+	return nil, fmt.Errorf("unknown Share field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShareMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case share.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case share.FieldAuthorID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAuthorID(v)
+		return nil
+	case share.FieldOriginalID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOriginalID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Share field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ShareMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, share.FieldSlot)
+	}
+	if m.addauthor_id != nil {
+		fields = append(fields, share.FieldAuthorID)
+	}
+	if m.addoriginal_id != nil {
+		fields = append(fields, share.FieldOriginalID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ShareMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case share.FieldSlot:
+		return m.AddedSlot()
+	case share.FieldAuthorID:
+		return m.AddedAuthorID()
+	case share.FieldOriginalID:
+		return m.AddedOriginalID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShareMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case share.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case share.FieldAuthorID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddAuthorID(v)
+		return nil
+	case share.FieldOriginalID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOriginalID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Share numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ShareMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ShareMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ShareMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Share nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ShareMutation) ResetField(name string) error {
+	switch name {
+	case share.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case share.FieldAuthorID:
+		m.ResetAuthorID()
+		return nil
+	case share.FieldOriginalID:
+		m.ResetOriginalID()
+		return nil
+	}
+	return fmt.Errorf("unknown Share field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ShareMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ShareMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ShareMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ShareMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ShareMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ShareMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ShareMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Share unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ShareMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Share edge %s", name)
+}
+
+// ShortLinkMutation represents an operation that mutates the ShortLink nodes in the graph.
+type ShortLinkMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *kithid.ID
+	slot          *kithid.Slot
+	addslot       *kithid.Slot
+	owner_id      *kithid.ID
+	addowner_id   *kithid.ID
+	target        *string
+	expires_at    *int64
+	addexpires_at *int64
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*ShortLink, error)
+	predicates    []predicate.ShortLink
+}
+
+var _ ent.Mutation = (*ShortLinkMutation)(nil)
+
+// shortlinkOption allows management of the mutation configuration using functional options.
+type shortlinkOption func(*ShortLinkMutation)
+
+// newShortLinkMutation creates new mutation for the ShortLink entity.
+func newShortLinkMutation(c config, op Op, opts ...shortlinkOption) *ShortLinkMutation {
+	m := &ShortLinkMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeShortLink,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withShortLinkID sets the ID field of the mutation.
+func withShortLinkID(id kithid.ID) shortlinkOption {
+	return func(m *ShortLinkMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *ShortLink
+		)
+		m.oldValue = func(ctx context.Context) (*ShortLink, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().ShortLink.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withShortLink sets the old ShortLink of the mutation.
+func withShortLink(node *ShortLink) shortlinkOption {
+	return func(m *ShortLinkMutation) {
+		m.oldValue = func(context.Context) (*ShortLink, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ShortLinkMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ShortLinkMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of ShortLink entities.
+func (m *ShortLinkMutation) SetID(id kithid.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ShortLinkMutation) ID() (id kithid.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ShortLinkMutation) IDs(ctx context.Context) ([]kithid.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []kithid.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().ShortLink.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *ShortLinkMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *ShortLinkMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the ShortLink entity.
+// If the ShortLink object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShortLinkMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *ShortLinkMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *ShortLinkMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *ShortLinkMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetOwnerID sets the "owner_id" field.
+func (m *ShortLinkMutation) SetOwnerID(k kithid.ID) {
+	m.owner_id = &k
+	m.addowner_id = nil
+}
+
+// OwnerID returns the value of the "owner_id" field in the mutation.
+func (m *ShortLinkMutation) OwnerID() (r kithid.ID, exists bool) {
+	v := m.owner_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOwnerID returns the old "owner_id" field's value of the ShortLink entity.
+// If the ShortLink object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShortLinkMutation) OldOwnerID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOwnerID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOwnerID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOwnerID: %w", err)
+	}
+	return oldValue.OwnerID, nil
+}
+
+// AddOwnerID adds k to the "owner_id" field.
+func (m *ShortLinkMutation) AddOwnerID(k kithid.ID) {
+	if m.addowner_id != nil {
+		*m.addowner_id += k
+	} else {
+		m.addowner_id = &k
+	}
+}
+
+// AddedOwnerID returns the value that was added to the "owner_id" field in this mutation.
+func (m *ShortLinkMutation) AddedOwnerID() (r kithid.ID, exists bool) {
+	v := m.addowner_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOwnerID resets all changes to the "owner_id" field.
+func (m *ShortLinkMutation) ResetOwnerID() {
+	m.owner_id = nil
+	m.addowner_id = nil
+}
+
+// SetTarget sets the "target" field.
+func (m *ShortLinkMutation) SetTarget(s string) {
+	m.target = &s
+}
+
+// Target returns the value of the "target" field in the mutation.
+func (m *ShortLinkMutation) Target() (r string, exists bool) {
+	v := m.target
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTarget returns the old "target" field's value of the ShortLink entity.
+// If the ShortLink object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShortLinkMutation) OldTarget(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTarget is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTarget requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTarget: %w", err)
+	}
+	return oldValue.Target, nil
+}
+
+// ResetTarget resets all changes to the "target" field.
+func (m *ShortLinkMutation) ResetTarget() {
+	m.target = nil
+}
+
+// SetExpiresAt sets the "expires_at" field.
+func (m *ShortLinkMutation) SetExpiresAt(i int64) {
+	m.expires_at = &i
+	m.addexpires_at = nil
+}
+
+// ExpiresAt returns the value of the "expires_at" field in the mutation.
+func (m *ShortLinkMutation) ExpiresAt() (r int64, exists bool) {
+	v := m.expires_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldExpiresAt returns the old "expires_at" field's value of the ShortLink entity.
+// If the ShortLink object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ShortLinkMutation) OldExpiresAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldExpiresAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldExpiresAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldExpiresAt: %w", err)
+	}
+	return oldValue.ExpiresAt, nil
+}
+
+// AddExpiresAt adds i to the "expires_at" field.
+func (m *ShortLinkMutation) AddExpiresAt(i int64) {
+	if m.addexpires_at != nil {
+		*m.addexpires_at += i
+	} else {
+		m.addexpires_at = &i
+	}
+}
+
+// AddedExpiresAt returns the value that was added to the "expires_at" field in this mutation.
+func (m *ShortLinkMutation) AddedExpiresAt() (r int64, exists bool) {
+	v := m.addexpires_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetExpiresAt resets all changes to the "expires_at" field.
+func (m *ShortLinkMutation) ResetExpiresAt() {
+	m.expires_at = nil
+	m.addexpires_at = nil
+}
+
+// Where appends a list predicates to the ShortLinkMutation builder.
+func (m *ShortLinkMutation) Where(ps ...predicate.ShortLink) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ShortLinkMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ShortLinkMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.ShortLink, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ShortLinkMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ShortLinkMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (ShortLink).
+func (m *ShortLinkMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ShortLinkMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.slot != nil {
+		fields = append(fields, shortlink.FieldSlot)
+	}
+	if m.owner_id != nil {
+		fields = append(fields, shortlink.FieldOwnerID)
+	}
+	if m.target != nil {
+		fields = append(fields, shortlink.FieldTarget)
+	}
+	if m.expires_at != nil {
+		fields = append(fields, shortlink.FieldExpiresAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ShortLinkMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case shortlink.FieldSlot:
+		return m.Slot()
+	case shortlink.FieldOwnerID:
+		return m.OwnerID()
+	case shortlink.FieldTarget:
+		return m.Target()
+	case shortlink.FieldExpiresAt:
+		return m.ExpiresAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ShortLinkMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case shortlink.FieldSlot:
+		return m.OldSlot(ctx)
+	case shortlink.FieldOwnerID:
+		return m.OldOwnerID(ctx)
+	case shortlink.FieldTarget:
+		return m.OldTarget(ctx)
+	case shortlink.FieldExpiresAt:
+		return m.OldExpiresAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown ShortLink field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShortLinkMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case shortlink.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case shortlink.FieldOwnerID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOwnerID(v)
+		return nil
+	case shortlink.FieldTarget:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTarget(v)
+		return nil
+	case shortlink.FieldExpiresAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetExpiresAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ShortLink field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ShortLinkMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, shortlink.FieldSlot)
+	}
+	if m.addowner_id != nil {
+		fields = append(fields, shortlink.FieldOwnerID)
+	}
+	if m.addexpires_at != nil {
+		fields = append(fields, shortlink.FieldExpiresAt)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ShortLinkMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case shortlink.FieldSlot:
+		return m.AddedSlot()
+	case shortlink.FieldOwnerID:
+		return m.AddedOwnerID()
+	case shortlink.FieldExpiresAt:
+		return m.AddedExpiresAt()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ShortLinkMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case shortlink.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case shortlink.FieldOwnerID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOwnerID(v)
+		return nil
+	case shortlink.FieldExpiresAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddExpiresAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown ShortLink numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ShortLinkMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ShortLinkMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ShortLinkMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown ShortLink nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ShortLinkMutation) ResetField(name string) error {
+	switch name {
+	case shortlink.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case shortlink.FieldOwnerID:
+		m.ResetOwnerID()
+		return nil
+	case shortlink.FieldTarget:
+		m.ResetTarget()
+		return nil
+	case shortlink.FieldExpiresAt:
+		m.ResetExpiresAt()
+		return nil
+	}
+	return fmt.Errorf("unknown ShortLink field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ShortLinkMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ShortLinkMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ShortLinkMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ShortLinkMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ShortLinkMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ShortLinkMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ShortLinkMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown ShortLink unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ShortLinkMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown ShortLink edge %s", name)
+}
+
+// TagMutation represents an operation that mutates the Tag nodes in the graph.
+type TagMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *kithid.ID
+	slot          *kithid.Slot
+	addslot       *kithid.Slot
+	topic_key     *kithid.ID
+	addtopic_key  *kithid.ID
+	post_id       *kithid.ID
+	addpost_id    *kithid.ID
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Tag, error)
+	predicates    []predicate.Tag
+}
+
+var _ ent.Mutation = (*TagMutation)(nil)
+
+// tagOption allows management of the mutation configuration using functional options.
+type tagOption func(*TagMutation)
+
+// newTagMutation creates new mutation for the Tag entity.
+func newTagMutation(c config, op Op, opts ...tagOption) *TagMutation {
+	m := &TagMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeTag,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withTagID sets the ID field of the mutation.
+func withTagID(id kithid.ID) tagOption {
+	return func(m *TagMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Tag
+		)
+		m.oldValue = func(ctx context.Context) (*Tag, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Tag.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withTag sets the old Tag of the mutation.
+func withTag(node *Tag) tagOption {
+	return func(m *TagMutation) {
+		m.oldValue = func(context.Context) (*Tag, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m TagMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m TagMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Tag entities.
+func (m *TagMutation) SetID(id kithid.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *TagMutation) ID() (id kithid.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *TagMutation) IDs(ctx context.Context) ([]kithid.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []kithid.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Tag.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *TagMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *TagMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the Tag entity.
+// If the Tag object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *TagMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *TagMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *TagMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *TagMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetTopicKey sets the "topic_key" field.
+func (m *TagMutation) SetTopicKey(k kithid.ID) {
+	m.topic_key = &k
+	m.addtopic_key = nil
+}
+
+// TopicKey returns the value of the "topic_key" field in the mutation.
+func (m *TagMutation) TopicKey() (r kithid.ID, exists bool) {
+	v := m.topic_key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTopicKey returns the old "topic_key" field's value of the Tag entity.
+// If the Tag object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *TagMutation) OldTopicKey(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTopicKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTopicKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTopicKey: %w", err)
+	}
+	return oldValue.TopicKey, nil
+}
+
+// AddTopicKey adds k to the "topic_key" field.
+func (m *TagMutation) AddTopicKey(k kithid.ID) {
+	if m.addtopic_key != nil {
+		*m.addtopic_key += k
+	} else {
+		m.addtopic_key = &k
+	}
+}
+
+// AddedTopicKey returns the value that was added to the "topic_key" field in this mutation.
+func (m *TagMutation) AddedTopicKey() (r kithid.ID, exists bool) {
+	v := m.addtopic_key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetTopicKey resets all changes to the "topic_key" field.
+func (m *TagMutation) ResetTopicKey() {
+	m.topic_key = nil
+	m.addtopic_key = nil
+}
+
+// SetPostID sets the "post_id" field.
+func (m *TagMutation) SetPostID(k kithid.ID) {
+	m.post_id = &k
+	m.addpost_id = nil
+}
+
+// PostID returns the value of the "post_id" field in the mutation.
+func (m *TagMutation) PostID() (r kithid.ID, exists bool) {
+	v := m.post_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPostID returns the old "post_id" field's value of the Tag entity.
+// If the Tag object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *TagMutation) OldPostID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPostID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPostID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPostID: %w", err)
+	}
+	return oldValue.PostID, nil
+}
+
+// AddPostID adds k to the "post_id" field.
+func (m *TagMutation) AddPostID(k kithid.ID) {
+	if m.addpost_id != nil {
+		*m.addpost_id += k
+	} else {
+		m.addpost_id = &k
+	}
+}
+
+// AddedPostID returns the value that was added to the "post_id" field in this mutation.
+func (m *TagMutation) AddedPostID() (r kithid.ID, exists bool) {
+	v := m.addpost_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetPostID resets all changes to the "post_id" field.
+func (m *TagMutation) ResetPostID() {
+	m.post_id = nil
+	m.addpost_id = nil
+}
+
+// Where appends a list predicates to the TagMutation builder.
+func (m *TagMutation) Where(ps ...predicate.Tag) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the TagMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *TagMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Tag, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *TagMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *TagMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Tag).
+func (m *TagMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *TagMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.slot != nil {
+		fields = append(fields, tag.FieldSlot)
+	}
+	if m.topic_key != nil {
+		fields = append(fields, tag.FieldTopicKey)
+	}
+	if m.post_id != nil {
+		fields = append(fields, tag.FieldPostID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *TagMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case tag.FieldSlot:
+		return m.Slot()
+	case tag.FieldTopicKey:
+		return m.TopicKey()
+	case tag.FieldPostID:
+		return m.PostID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *TagMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case tag.FieldSlot:
+		return m.OldSlot(ctx)
+	case tag.FieldTopicKey:
+		return m.OldTopicKey(ctx)
+	case tag.FieldPostID:
+		return m.OldPostID(ctx)
+	}
+	return nil, fmt.Errorf("unknown Tag field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *TagMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case tag.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case tag.FieldTopicKey:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTopicKey(v)
+		return nil
+	case tag.FieldPostID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPostID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Tag field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *TagMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, tag.FieldSlot)
+	}
+	if m.addtopic_key != nil {
+		fields = append(fields, tag.FieldTopicKey)
+	}
+	if m.addpost_id != nil {
+		fields = append(fields, tag.FieldPostID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *TagMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case tag.FieldSlot:
+		return m.AddedSlot()
+	case tag.FieldTopicKey:
+		return m.AddedTopicKey()
+	case tag.FieldPostID:
+		return m.AddedPostID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *TagMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case tag.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case tag.FieldTopicKey:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddTopicKey(v)
+		return nil
+	case tag.FieldPostID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPostID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Tag numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *TagMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *TagMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *TagMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Tag nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *TagMutation) ResetField(name string) error {
+	switch name {
+	case tag.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case tag.FieldTopicKey:
+		m.ResetTopicKey()
+		return nil
+	case tag.FieldPostID:
+		m.ResetPostID()
+		return nil
+	}
+	return fmt.Errorf("unknown Tag field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *TagMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *TagMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *TagMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *TagMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *TagMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *TagMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *TagMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Tag unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *TagMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Tag edge %s", name)
+}
+
+// UploadMutation represents an operation that mutates the Upload nodes in the graph.
+type UploadMutation struct {
+	config
+	op               Op
+	typ              string
+	id               *kithid.ID
+	slot             *kithid.Slot
+	addslot          *kithid.Slot
+	owner_id         *kithid.ID
+	addowner_id      *kithid.ID
+	ticket_size      *int64
+	addticket_size   *int64
+	description      *[]byte
+	claim            *string
+	claimed_until    *int64
+	addclaimed_until *int64
+	carrier_kind     *string
+	carrier_id       *kithid.ID
+	addcarrier_id    *kithid.ID
+	released         *bool
+	due_at           *int64
+	adddue_at        *int64
+	kept_until       *int64
+	addkept_until    *int64
+	clearedFields    map[string]struct{}
+	done             bool
+	oldValue         func(context.Context) (*Upload, error)
+	predicates       []predicate.Upload
+}
+
+var _ ent.Mutation = (*UploadMutation)(nil)
+
+// uploadOption allows management of the mutation configuration using functional options.
+type uploadOption func(*UploadMutation)
+
+// newUploadMutation creates new mutation for the Upload entity.
+func newUploadMutation(c config, op Op, opts ...uploadOption) *UploadMutation {
+	m := &UploadMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeUpload,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withUploadID sets the ID field of the mutation.
+func withUploadID(id kithid.ID) uploadOption {
+	return func(m *UploadMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Upload
+		)
+		m.oldValue = func(ctx context.Context) (*Upload, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Upload.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withUpload sets the old Upload of the mutation.
+func withUpload(node *Upload) uploadOption {
+	return func(m *UploadMutation) {
+		m.oldValue = func(context.Context) (*Upload, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m UploadMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m UploadMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Upload entities.
+func (m *UploadMutation) SetID(id kithid.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *UploadMutation) ID() (id kithid.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *UploadMutation) IDs(ctx context.Context) ([]kithid.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []kithid.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Upload.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *UploadMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *UploadMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the Upload entity.
+// If the Upload object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UploadMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *UploadMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *UploadMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *UploadMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetOwnerID sets the "owner_id" field.
+func (m *UploadMutation) SetOwnerID(k kithid.ID) {
+	m.owner_id = &k
+	m.addowner_id = nil
+}
+
+// OwnerID returns the value of the "owner_id" field in the mutation.
+func (m *UploadMutation) OwnerID() (r kithid.ID, exists bool) {
+	v := m.owner_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOwnerID returns the old "owner_id" field's value of the Upload entity.
+// If the Upload object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UploadMutation) OldOwnerID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOwnerID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOwnerID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOwnerID: %w", err)
+	}
+	return oldValue.OwnerID, nil
+}
+
+// AddOwnerID adds k to the "owner_id" field.
+func (m *UploadMutation) AddOwnerID(k kithid.ID) {
+	if m.addowner_id != nil {
+		*m.addowner_id += k
+	} else {
+		m.addowner_id = &k
+	}
+}
+
+// AddedOwnerID returns the value that was added to the "owner_id" field in this mutation.
+func (m *UploadMutation) AddedOwnerID() (r kithid.ID, exists bool) {
+	v := m.addowner_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetOwnerID resets all changes to the "owner_id" field.
+func (m *UploadMutation) ResetOwnerID() {
+	m.owner_id = nil
+	m.addowner_id = nil
+}
+
+// SetTicketSize sets the "ticket_size" field.
+func (m *UploadMutation) SetTicketSize(i int64) {
+	m.ticket_size = &i
+	m.addticket_size = nil
+}
+
+// TicketSize returns the value of the "ticket_size" field in the mutation.
+func (m *UploadMutation) TicketSize() (r int64, exists bool) {
+	v := m.ticket_size
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTicketSize returns the old "ticket_size" field's value of the Upload entity.
+// If the Upload object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UploadMutation) OldTicketSize(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTicketSize is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTicketSize requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTicketSize: %w", err)
+	}
+	return oldValue.TicketSize, nil
+}
+
+// AddTicketSize adds i to the "ticket_size" field.
+func (m *UploadMutation) AddTicketSize(i int64) {
+	if m.addticket_size != nil {
+		*m.addticket_size += i
+	} else {
+		m.addticket_size = &i
+	}
+}
+
+// AddedTicketSize returns the value that was added to the "ticket_size" field in this mutation.
+func (m *UploadMutation) AddedTicketSize() (r int64, exists bool) {
+	v := m.addticket_size
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetTicketSize resets all changes to the "ticket_size" field.
+func (m *UploadMutation) ResetTicketSize() {
+	m.ticket_size = nil
+	m.addticket_size = nil
+}
+
+// SetDescription sets the "description" field.
+func (m *UploadMutation) SetDescription(b []byte) {
+	m.description = &b
+}
+
+// Description returns the value of the "description" field in the mutation.
+func (m *UploadMutation) Description() (r []byte, exists bool) {
+	v := m.description
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDescription returns the old "description" field's value of the Upload entity.
+// If the Upload object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UploadMutation) OldDescription(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDescription is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDescription requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDescription: %w", err)
+	}
+	return oldValue.Description, nil
+}
+
+// ClearDescription clears the value of the "description" field.
+func (m *UploadMutation) ClearDescription() {
+	m.description = nil
+	m.clearedFields[upload.FieldDescription] = struct{}{}
+}
+
+// DescriptionCleared returns if the "description" field was cleared in this mutation.
+func (m *UploadMutation) DescriptionCleared() bool {
+	_, ok := m.clearedFields[upload.FieldDescription]
+	return ok
+}
+
+// ResetDescription resets all changes to the "description" field.
+func (m *UploadMutation) ResetDescription() {
+	m.description = nil
+	delete(m.clearedFields, upload.FieldDescription)
+}
+
+// SetClaim sets the "claim" field.
+func (m *UploadMutation) SetClaim(s string) {
+	m.claim = &s
+}
+
+// Claim returns the value of the "claim" field in the mutation.
+func (m *UploadMutation) Claim() (r string, exists bool) {
+	v := m.claim
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldClaim returns the old "claim" field's value of the Upload entity.
+// If the Upload object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UploadMutation) OldClaim(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldClaim is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldClaim requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldClaim: %w", err)
+	}
+	return oldValue.Claim, nil
+}
+
+// ResetClaim resets all changes to the "claim" field.
+func (m *UploadMutation) ResetClaim() {
+	m.claim = nil
+}
+
+// SetClaimedUntil sets the "claimed_until" field.
+func (m *UploadMutation) SetClaimedUntil(i int64) {
+	m.claimed_until = &i
+	m.addclaimed_until = nil
+}
+
+// ClaimedUntil returns the value of the "claimed_until" field in the mutation.
+func (m *UploadMutation) ClaimedUntil() (r int64, exists bool) {
+	v := m.claimed_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldClaimedUntil returns the old "claimed_until" field's value of the Upload entity.
+// If the Upload object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UploadMutation) OldClaimedUntil(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldClaimedUntil is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldClaimedUntil requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldClaimedUntil: %w", err)
+	}
+	return oldValue.ClaimedUntil, nil
+}
+
+// AddClaimedUntil adds i to the "claimed_until" field.
+func (m *UploadMutation) AddClaimedUntil(i int64) {
+	if m.addclaimed_until != nil {
+		*m.addclaimed_until += i
+	} else {
+		m.addclaimed_until = &i
+	}
+}
+
+// AddedClaimedUntil returns the value that was added to the "claimed_until" field in this mutation.
+func (m *UploadMutation) AddedClaimedUntil() (r int64, exists bool) {
+	v := m.addclaimed_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetClaimedUntil resets all changes to the "claimed_until" field.
+func (m *UploadMutation) ResetClaimedUntil() {
+	m.claimed_until = nil
+	m.addclaimed_until = nil
+}
+
+// SetCarrierKind sets the "carrier_kind" field.
+func (m *UploadMutation) SetCarrierKind(s string) {
+	m.carrier_kind = &s
+}
+
+// CarrierKind returns the value of the "carrier_kind" field in the mutation.
+func (m *UploadMutation) CarrierKind() (r string, exists bool) {
+	v := m.carrier_kind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCarrierKind returns the old "carrier_kind" field's value of the Upload entity.
+// If the Upload object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UploadMutation) OldCarrierKind(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCarrierKind is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCarrierKind requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCarrierKind: %w", err)
+	}
+	return oldValue.CarrierKind, nil
+}
+
+// ResetCarrierKind resets all changes to the "carrier_kind" field.
+func (m *UploadMutation) ResetCarrierKind() {
+	m.carrier_kind = nil
+}
+
+// SetCarrierID sets the "carrier_id" field.
+func (m *UploadMutation) SetCarrierID(k kithid.ID) {
+	m.carrier_id = &k
+	m.addcarrier_id = nil
+}
+
+// CarrierID returns the value of the "carrier_id" field in the mutation.
+func (m *UploadMutation) CarrierID() (r kithid.ID, exists bool) {
+	v := m.carrier_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCarrierID returns the old "carrier_id" field's value of the Upload entity.
+// If the Upload object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UploadMutation) OldCarrierID(ctx context.Context) (v kithid.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCarrierID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCarrierID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCarrierID: %w", err)
+	}
+	return oldValue.CarrierID, nil
+}
+
+// AddCarrierID adds k to the "carrier_id" field.
+func (m *UploadMutation) AddCarrierID(k kithid.ID) {
+	if m.addcarrier_id != nil {
+		*m.addcarrier_id += k
+	} else {
+		m.addcarrier_id = &k
+	}
+}
+
+// AddedCarrierID returns the value that was added to the "carrier_id" field in this mutation.
+func (m *UploadMutation) AddedCarrierID() (r kithid.ID, exists bool) {
+	v := m.addcarrier_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetCarrierID resets all changes to the "carrier_id" field.
+func (m *UploadMutation) ResetCarrierID() {
+	m.carrier_id = nil
+	m.addcarrier_id = nil
+}
+
+// SetReleased sets the "released" field.
+func (m *UploadMutation) SetReleased(b bool) {
+	m.released = &b
+}
+
+// Released returns the value of the "released" field in the mutation.
+func (m *UploadMutation) Released() (r bool, exists bool) {
+	v := m.released
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReleased returns the old "released" field's value of the Upload entity.
+// If the Upload object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UploadMutation) OldReleased(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReleased is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReleased requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReleased: %w", err)
+	}
+	return oldValue.Released, nil
+}
+
+// ResetReleased resets all changes to the "released" field.
+func (m *UploadMutation) ResetReleased() {
+	m.released = nil
+}
+
+// SetDueAt sets the "due_at" field.
+func (m *UploadMutation) SetDueAt(i int64) {
+	m.due_at = &i
+	m.adddue_at = nil
+}
+
+// DueAt returns the value of the "due_at" field in the mutation.
+func (m *UploadMutation) DueAt() (r int64, exists bool) {
+	v := m.due_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDueAt returns the old "due_at" field's value of the Upload entity.
+// If the Upload object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UploadMutation) OldDueAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDueAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDueAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDueAt: %w", err)
+	}
+	return oldValue.DueAt, nil
+}
+
+// AddDueAt adds i to the "due_at" field.
+func (m *UploadMutation) AddDueAt(i int64) {
+	if m.adddue_at != nil {
+		*m.adddue_at += i
+	} else {
+		m.adddue_at = &i
+	}
+}
+
+// AddedDueAt returns the value that was added to the "due_at" field in this mutation.
+func (m *UploadMutation) AddedDueAt() (r int64, exists bool) {
+	v := m.adddue_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetDueAt resets all changes to the "due_at" field.
+func (m *UploadMutation) ResetDueAt() {
+	m.due_at = nil
+	m.adddue_at = nil
+}
+
+// SetKeptUntil sets the "kept_until" field.
+func (m *UploadMutation) SetKeptUntil(i int64) {
+	m.kept_until = &i
+	m.addkept_until = nil
+}
+
+// KeptUntil returns the value of the "kept_until" field in the mutation.
+func (m *UploadMutation) KeptUntil() (r int64, exists bool) {
+	v := m.kept_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKeptUntil returns the old "kept_until" field's value of the Upload entity.
+// If the Upload object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UploadMutation) OldKeptUntil(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKeptUntil is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKeptUntil requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKeptUntil: %w", err)
+	}
+	return oldValue.KeptUntil, nil
+}
+
+// AddKeptUntil adds i to the "kept_until" field.
+func (m *UploadMutation) AddKeptUntil(i int64) {
+	if m.addkept_until != nil {
+		*m.addkept_until += i
+	} else {
+		m.addkept_until = &i
+	}
+}
+
+// AddedKeptUntil returns the value that was added to the "kept_until" field in this mutation.
+func (m *UploadMutation) AddedKeptUntil() (r int64, exists bool) {
+	v := m.addkept_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetKeptUntil resets all changes to the "kept_until" field.
+func (m *UploadMutation) ResetKeptUntil() {
+	m.kept_until = nil
+	m.addkept_until = nil
+}
+
+// Where appends a list predicates to the UploadMutation builder.
+func (m *UploadMutation) Where(ps ...predicate.Upload) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the UploadMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *UploadMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Upload, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *UploadMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *UploadMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Upload).
+func (m *UploadMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *UploadMutation) Fields() []string {
+	fields := make([]string, 0, 11)
+	if m.slot != nil {
+		fields = append(fields, upload.FieldSlot)
+	}
+	if m.owner_id != nil {
+		fields = append(fields, upload.FieldOwnerID)
+	}
+	if m.ticket_size != nil {
+		fields = append(fields, upload.FieldTicketSize)
+	}
+	if m.description != nil {
+		fields = append(fields, upload.FieldDescription)
+	}
+	if m.claim != nil {
+		fields = append(fields, upload.FieldClaim)
+	}
+	if m.claimed_until != nil {
+		fields = append(fields, upload.FieldClaimedUntil)
+	}
+	if m.carrier_kind != nil {
+		fields = append(fields, upload.FieldCarrierKind)
+	}
+	if m.carrier_id != nil {
+		fields = append(fields, upload.FieldCarrierID)
+	}
+	if m.released != nil {
+		fields = append(fields, upload.FieldReleased)
+	}
+	if m.due_at != nil {
+		fields = append(fields, upload.FieldDueAt)
+	}
+	if m.kept_until != nil {
+		fields = append(fields, upload.FieldKeptUntil)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *UploadMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case upload.FieldSlot:
+		return m.Slot()
+	case upload.FieldOwnerID:
+		return m.OwnerID()
+	case upload.FieldTicketSize:
+		return m.TicketSize()
+	case upload.FieldDescription:
+		return m.Description()
+	case upload.FieldClaim:
+		return m.Claim()
+	case upload.FieldClaimedUntil:
+		return m.ClaimedUntil()
+	case upload.FieldCarrierKind:
+		return m.CarrierKind()
+	case upload.FieldCarrierID:
+		return m.CarrierID()
+	case upload.FieldReleased:
+		return m.Released()
+	case upload.FieldDueAt:
+		return m.DueAt()
+	case upload.FieldKeptUntil:
+		return m.KeptUntil()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *UploadMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case upload.FieldSlot:
+		return m.OldSlot(ctx)
+	case upload.FieldOwnerID:
+		return m.OldOwnerID(ctx)
+	case upload.FieldTicketSize:
+		return m.OldTicketSize(ctx)
+	case upload.FieldDescription:
+		return m.OldDescription(ctx)
+	case upload.FieldClaim:
+		return m.OldClaim(ctx)
+	case upload.FieldClaimedUntil:
+		return m.OldClaimedUntil(ctx)
+	case upload.FieldCarrierKind:
+		return m.OldCarrierKind(ctx)
+	case upload.FieldCarrierID:
+		return m.OldCarrierID(ctx)
+	case upload.FieldReleased:
+		return m.OldReleased(ctx)
+	case upload.FieldDueAt:
+		return m.OldDueAt(ctx)
+	case upload.FieldKeptUntil:
+		return m.OldKeptUntil(ctx)
+	}
+	return nil, fmt.Errorf("unknown Upload field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *UploadMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case upload.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case upload.FieldOwnerID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOwnerID(v)
+		return nil
+	case upload.FieldTicketSize:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTicketSize(v)
+		return nil
+	case upload.FieldDescription:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDescription(v)
+		return nil
+	case upload.FieldClaim:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetClaim(v)
+		return nil
+	case upload.FieldClaimedUntil:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetClaimedUntil(v)
+		return nil
+	case upload.FieldCarrierKind:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCarrierKind(v)
+		return nil
+	case upload.FieldCarrierID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCarrierID(v)
+		return nil
+	case upload.FieldReleased:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReleased(v)
+		return nil
+	case upload.FieldDueAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDueAt(v)
+		return nil
+	case upload.FieldKeptUntil:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKeptUntil(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Upload field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *UploadMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, upload.FieldSlot)
+	}
+	if m.addowner_id != nil {
+		fields = append(fields, upload.FieldOwnerID)
+	}
+	if m.addticket_size != nil {
+		fields = append(fields, upload.FieldTicketSize)
+	}
+	if m.addclaimed_until != nil {
+		fields = append(fields, upload.FieldClaimedUntil)
+	}
+	if m.addcarrier_id != nil {
+		fields = append(fields, upload.FieldCarrierID)
+	}
+	if m.adddue_at != nil {
+		fields = append(fields, upload.FieldDueAt)
+	}
+	if m.addkept_until != nil {
+		fields = append(fields, upload.FieldKeptUntil)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *UploadMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case upload.FieldSlot:
+		return m.AddedSlot()
+	case upload.FieldOwnerID:
+		return m.AddedOwnerID()
+	case upload.FieldTicketSize:
+		return m.AddedTicketSize()
+	case upload.FieldClaimedUntil:
+		return m.AddedClaimedUntil()
+	case upload.FieldCarrierID:
+		return m.AddedCarrierID()
+	case upload.FieldDueAt:
+		return m.AddedDueAt()
+	case upload.FieldKeptUntil:
+		return m.AddedKeptUntil()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *UploadMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case upload.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case upload.FieldOwnerID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddOwnerID(v)
+		return nil
+	case upload.FieldTicketSize:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddTicketSize(v)
+		return nil
+	case upload.FieldClaimedUntil:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddClaimedUntil(v)
+		return nil
+	case upload.FieldCarrierID:
+		v, ok := value.(kithid.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCarrierID(v)
+		return nil
+	case upload.FieldDueAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddDueAt(v)
+		return nil
+	case upload.FieldKeptUntil:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddKeptUntil(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Upload numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *UploadMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(upload.FieldDescription) {
+		fields = append(fields, upload.FieldDescription)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *UploadMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *UploadMutation) ClearField(name string) error {
+	switch name {
+	case upload.FieldDescription:
+		m.ClearDescription()
+		return nil
+	}
+	return fmt.Errorf("unknown Upload nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *UploadMutation) ResetField(name string) error {
+	switch name {
+	case upload.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case upload.FieldOwnerID:
+		m.ResetOwnerID()
+		return nil
+	case upload.FieldTicketSize:
+		m.ResetTicketSize()
+		return nil
+	case upload.FieldDescription:
+		m.ResetDescription()
+		return nil
+	case upload.FieldClaim:
+		m.ResetClaim()
+		return nil
+	case upload.FieldClaimedUntil:
+		m.ResetClaimedUntil()
+		return nil
+	case upload.FieldCarrierKind:
+		m.ResetCarrierKind()
+		return nil
+	case upload.FieldCarrierID:
+		m.ResetCarrierID()
+		return nil
+	case upload.FieldReleased:
+		m.ResetReleased()
+		return nil
+	case upload.FieldDueAt:
+		m.ResetDueAt()
+		return nil
+	case upload.FieldKeptUntil:
+		m.ResetKeptUntil()
+		return nil
+	}
+	return fmt.Errorf("unknown Upload field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *UploadMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *UploadMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *UploadMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *UploadMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *UploadMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *UploadMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *UploadMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Upload unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *UploadMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Upload edge %s", name)
+}
+
 // UserMutation represents an operation that mutates the User nodes in the graph.
 type UserMutation struct {
 	config
@@ -12934,6 +20975,8 @@ type UserMutation struct {
 	birth_year          *int
 	addbirth_year       *int
 	phone               *string
+	avatar_id           *int64
+	addavatar_id        *int64
 	password_hash       *string
 	login_epoch         *int
 	addlogin_epoch      *int
@@ -13533,6 +21576,62 @@ func (m *UserMutation) PhoneCleared() bool {
 func (m *UserMutation) ResetPhone() {
 	m.phone = nil
 	delete(m.clearedFields, user.FieldPhone)
+}
+
+// SetAvatarID sets the "avatar_id" field.
+func (m *UserMutation) SetAvatarID(i int64) {
+	m.avatar_id = &i
+	m.addavatar_id = nil
+}
+
+// AvatarID returns the value of the "avatar_id" field in the mutation.
+func (m *UserMutation) AvatarID() (r int64, exists bool) {
+	v := m.avatar_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAvatarID returns the old "avatar_id" field's value of the User entity.
+// If the User object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *UserMutation) OldAvatarID(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAvatarID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAvatarID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAvatarID: %w", err)
+	}
+	return oldValue.AvatarID, nil
+}
+
+// AddAvatarID adds i to the "avatar_id" field.
+func (m *UserMutation) AddAvatarID(i int64) {
+	if m.addavatar_id != nil {
+		*m.addavatar_id += i
+	} else {
+		m.addavatar_id = &i
+	}
+}
+
+// AddedAvatarID returns the value that was added to the "avatar_id" field in this mutation.
+func (m *UserMutation) AddedAvatarID() (r int64, exists bool) {
+	v := m.addavatar_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetAvatarID resets all changes to the "avatar_id" field.
+func (m *UserMutation) ResetAvatarID() {
+	m.avatar_id = nil
+	m.addavatar_id = nil
 }
 
 // SetPasswordHash sets the "password_hash" field.
@@ -14345,7 +22444,7 @@ func (m *UserMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *UserMutation) Fields() []string {
-	fields := make([]string, 0, 22)
+	fields := make([]string, 0, 23)
 	if m.slot != nil {
 		fields = append(fields, user.FieldSlot)
 	}
@@ -14372,6 +22471,9 @@ func (m *UserMutation) Fields() []string {
 	}
 	if m.phone != nil {
 		fields = append(fields, user.FieldPhone)
+	}
+	if m.avatar_id != nil {
+		fields = append(fields, user.FieldAvatarID)
 	}
 	if m.password_hash != nil {
 		fields = append(fields, user.FieldPasswordHash)
@@ -14438,6 +22540,8 @@ func (m *UserMutation) Field(name string) (ent.Value, bool) {
 		return m.BirthYear()
 	case user.FieldPhone:
 		return m.Phone()
+	case user.FieldAvatarID:
+		return m.AvatarID()
 	case user.FieldPasswordHash:
 		return m.PasswordHash()
 	case user.FieldLoginEpoch:
@@ -14491,6 +22595,8 @@ func (m *UserMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldBirthYear(ctx)
 	case user.FieldPhone:
 		return m.OldPhone(ctx)
+	case user.FieldAvatarID:
+		return m.OldAvatarID(ctx)
 	case user.FieldPasswordHash:
 		return m.OldPasswordHash(ctx)
 	case user.FieldLoginEpoch:
@@ -14588,6 +22694,13 @@ func (m *UserMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetPhone(v)
+		return nil
+	case user.FieldAvatarID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAvatarID(v)
 		return nil
 	case user.FieldPasswordHash:
 		v, ok := value.(string)
@@ -14697,6 +22810,9 @@ func (m *UserMutation) AddedFields() []string {
 	if m.addbirth_year != nil {
 		fields = append(fields, user.FieldBirthYear)
 	}
+	if m.addavatar_id != nil {
+		fields = append(fields, user.FieldAvatarID)
+	}
 	if m.addlogin_epoch != nil {
 		fields = append(fields, user.FieldLoginEpoch)
 	}
@@ -14729,6 +22845,8 @@ func (m *UserMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedClaimVersion()
 	case user.FieldBirthYear:
 		return m.AddedBirthYear()
+	case user.FieldAvatarID:
+		return m.AddedAvatarID()
 	case user.FieldLoginEpoch:
 		return m.AddedLoginEpoch()
 	case user.FieldState:
@@ -14770,6 +22888,13 @@ func (m *UserMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddBirthYear(v)
+		return nil
+	case user.FieldAvatarID:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddAvatarID(v)
 		return nil
 	case user.FieldLoginEpoch:
 		v, ok := value.(int)
@@ -14917,6 +23042,9 @@ func (m *UserMutation) ResetField(name string) error {
 		return nil
 	case user.FieldPhone:
 		m.ResetPhone()
+		return nil
+	case user.FieldAvatarID:
+		m.ResetAvatarID()
 		return nil
 	case user.FieldPasswordHash:
 		m.ResetPasswordHash()
@@ -15095,4 +23223,654 @@ func (m *UserMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown User edge %s", name)
+}
+
+// WebhookMutation represents an operation that mutates the Webhook nodes in the graph.
+type WebhookMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *kithid.ID
+	slot          *kithid.Slot
+	addslot       *kithid.Slot
+	kind          *string
+	payload       *[]byte
+	due_at        *int64
+	adddue_at     *int64
+	attempts      *int
+	addattempts   *int
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Webhook, error)
+	predicates    []predicate.Webhook
+}
+
+var _ ent.Mutation = (*WebhookMutation)(nil)
+
+// webhookOption allows management of the mutation configuration using functional options.
+type webhookOption func(*WebhookMutation)
+
+// newWebhookMutation creates new mutation for the Webhook entity.
+func newWebhookMutation(c config, op Op, opts ...webhookOption) *WebhookMutation {
+	m := &WebhookMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeWebhook,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withWebhookID sets the ID field of the mutation.
+func withWebhookID(id kithid.ID) webhookOption {
+	return func(m *WebhookMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Webhook
+		)
+		m.oldValue = func(ctx context.Context) (*Webhook, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Webhook.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withWebhook sets the old Webhook of the mutation.
+func withWebhook(node *Webhook) webhookOption {
+	return func(m *WebhookMutation) {
+		m.oldValue = func(context.Context) (*Webhook, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m WebhookMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m WebhookMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Webhook entities.
+func (m *WebhookMutation) SetID(id kithid.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *WebhookMutation) ID() (id kithid.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *WebhookMutation) IDs(ctx context.Context) ([]kithid.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []kithid.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Webhook.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSlot sets the "slot" field.
+func (m *WebhookMutation) SetSlot(k kithid.Slot) {
+	m.slot = &k
+	m.addslot = nil
+}
+
+// Slot returns the value of the "slot" field in the mutation.
+func (m *WebhookMutation) Slot() (r kithid.Slot, exists bool) {
+	v := m.slot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSlot returns the old "slot" field's value of the Webhook entity.
+// If the Webhook object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WebhookMutation) OldSlot(ctx context.Context) (v kithid.Slot, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSlot is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSlot requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSlot: %w", err)
+	}
+	return oldValue.Slot, nil
+}
+
+// AddSlot adds k to the "slot" field.
+func (m *WebhookMutation) AddSlot(k kithid.Slot) {
+	if m.addslot != nil {
+		*m.addslot += k
+	} else {
+		m.addslot = &k
+	}
+}
+
+// AddedSlot returns the value that was added to the "slot" field in this mutation.
+func (m *WebhookMutation) AddedSlot() (r kithid.Slot, exists bool) {
+	v := m.addslot
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSlot resets all changes to the "slot" field.
+func (m *WebhookMutation) ResetSlot() {
+	m.slot = nil
+	m.addslot = nil
+}
+
+// SetKind sets the "kind" field.
+func (m *WebhookMutation) SetKind(s string) {
+	m.kind = &s
+}
+
+// Kind returns the value of the "kind" field in the mutation.
+func (m *WebhookMutation) Kind() (r string, exists bool) {
+	v := m.kind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKind returns the old "kind" field's value of the Webhook entity.
+// If the Webhook object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WebhookMutation) OldKind(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKind is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKind requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKind: %w", err)
+	}
+	return oldValue.Kind, nil
+}
+
+// ResetKind resets all changes to the "kind" field.
+func (m *WebhookMutation) ResetKind() {
+	m.kind = nil
+}
+
+// SetPayload sets the "payload" field.
+func (m *WebhookMutation) SetPayload(b []byte) {
+	m.payload = &b
+}
+
+// Payload returns the value of the "payload" field in the mutation.
+func (m *WebhookMutation) Payload() (r []byte, exists bool) {
+	v := m.payload
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPayload returns the old "payload" field's value of the Webhook entity.
+// If the Webhook object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WebhookMutation) OldPayload(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPayload is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPayload requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPayload: %w", err)
+	}
+	return oldValue.Payload, nil
+}
+
+// ResetPayload resets all changes to the "payload" field.
+func (m *WebhookMutation) ResetPayload() {
+	m.payload = nil
+}
+
+// SetDueAt sets the "due_at" field.
+func (m *WebhookMutation) SetDueAt(i int64) {
+	m.due_at = &i
+	m.adddue_at = nil
+}
+
+// DueAt returns the value of the "due_at" field in the mutation.
+func (m *WebhookMutation) DueAt() (r int64, exists bool) {
+	v := m.due_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDueAt returns the old "due_at" field's value of the Webhook entity.
+// If the Webhook object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WebhookMutation) OldDueAt(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDueAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDueAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDueAt: %w", err)
+	}
+	return oldValue.DueAt, nil
+}
+
+// AddDueAt adds i to the "due_at" field.
+func (m *WebhookMutation) AddDueAt(i int64) {
+	if m.adddue_at != nil {
+		*m.adddue_at += i
+	} else {
+		m.adddue_at = &i
+	}
+}
+
+// AddedDueAt returns the value that was added to the "due_at" field in this mutation.
+func (m *WebhookMutation) AddedDueAt() (r int64, exists bool) {
+	v := m.adddue_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetDueAt resets all changes to the "due_at" field.
+func (m *WebhookMutation) ResetDueAt() {
+	m.due_at = nil
+	m.adddue_at = nil
+}
+
+// SetAttempts sets the "attempts" field.
+func (m *WebhookMutation) SetAttempts(i int) {
+	m.attempts = &i
+	m.addattempts = nil
+}
+
+// Attempts returns the value of the "attempts" field in the mutation.
+func (m *WebhookMutation) Attempts() (r int, exists bool) {
+	v := m.attempts
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAttempts returns the old "attempts" field's value of the Webhook entity.
+// If the Webhook object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WebhookMutation) OldAttempts(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAttempts is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAttempts requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAttempts: %w", err)
+	}
+	return oldValue.Attempts, nil
+}
+
+// AddAttempts adds i to the "attempts" field.
+func (m *WebhookMutation) AddAttempts(i int) {
+	if m.addattempts != nil {
+		*m.addattempts += i
+	} else {
+		m.addattempts = &i
+	}
+}
+
+// AddedAttempts returns the value that was added to the "attempts" field in this mutation.
+func (m *WebhookMutation) AddedAttempts() (r int, exists bool) {
+	v := m.addattempts
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetAttempts resets all changes to the "attempts" field.
+func (m *WebhookMutation) ResetAttempts() {
+	m.attempts = nil
+	m.addattempts = nil
+}
+
+// Where appends a list predicates to the WebhookMutation builder.
+func (m *WebhookMutation) Where(ps ...predicate.Webhook) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the WebhookMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *WebhookMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Webhook, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *WebhookMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *WebhookMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Webhook).
+func (m *WebhookMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *WebhookMutation) Fields() []string {
+	fields := make([]string, 0, 5)
+	if m.slot != nil {
+		fields = append(fields, webhook.FieldSlot)
+	}
+	if m.kind != nil {
+		fields = append(fields, webhook.FieldKind)
+	}
+	if m.payload != nil {
+		fields = append(fields, webhook.FieldPayload)
+	}
+	if m.due_at != nil {
+		fields = append(fields, webhook.FieldDueAt)
+	}
+	if m.attempts != nil {
+		fields = append(fields, webhook.FieldAttempts)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *WebhookMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case webhook.FieldSlot:
+		return m.Slot()
+	case webhook.FieldKind:
+		return m.Kind()
+	case webhook.FieldPayload:
+		return m.Payload()
+	case webhook.FieldDueAt:
+		return m.DueAt()
+	case webhook.FieldAttempts:
+		return m.Attempts()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *WebhookMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case webhook.FieldSlot:
+		return m.OldSlot(ctx)
+	case webhook.FieldKind:
+		return m.OldKind(ctx)
+	case webhook.FieldPayload:
+		return m.OldPayload(ctx)
+	case webhook.FieldDueAt:
+		return m.OldDueAt(ctx)
+	case webhook.FieldAttempts:
+		return m.OldAttempts(ctx)
+	}
+	return nil, fmt.Errorf("unknown Webhook field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *WebhookMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case webhook.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSlot(v)
+		return nil
+	case webhook.FieldKind:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKind(v)
+		return nil
+	case webhook.FieldPayload:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPayload(v)
+		return nil
+	case webhook.FieldDueAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDueAt(v)
+		return nil
+	case webhook.FieldAttempts:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAttempts(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Webhook field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *WebhookMutation) AddedFields() []string {
+	var fields []string
+	if m.addslot != nil {
+		fields = append(fields, webhook.FieldSlot)
+	}
+	if m.adddue_at != nil {
+		fields = append(fields, webhook.FieldDueAt)
+	}
+	if m.addattempts != nil {
+		fields = append(fields, webhook.FieldAttempts)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *WebhookMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case webhook.FieldSlot:
+		return m.AddedSlot()
+	case webhook.FieldDueAt:
+		return m.AddedDueAt()
+	case webhook.FieldAttempts:
+		return m.AddedAttempts()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *WebhookMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case webhook.FieldSlot:
+		v, ok := value.(kithid.Slot)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSlot(v)
+		return nil
+	case webhook.FieldDueAt:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddDueAt(v)
+		return nil
+	case webhook.FieldAttempts:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddAttempts(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Webhook numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *WebhookMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *WebhookMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *WebhookMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Webhook nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *WebhookMutation) ResetField(name string) error {
+	switch name {
+	case webhook.FieldSlot:
+		m.ResetSlot()
+		return nil
+	case webhook.FieldKind:
+		m.ResetKind()
+		return nil
+	case webhook.FieldPayload:
+		m.ResetPayload()
+		return nil
+	case webhook.FieldDueAt:
+		m.ResetDueAt()
+		return nil
+	case webhook.FieldAttempts:
+		m.ResetAttempts()
+		return nil
+	}
+	return fmt.Errorf("unknown Webhook field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *WebhookMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *WebhookMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *WebhookMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *WebhookMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *WebhookMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *WebhookMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *WebhookMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Webhook unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *WebhookMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Webhook edge %s", name)
 }

@@ -30,7 +30,11 @@ type Placement struct {
 	// The key from which cursors are encrypted.
 	Secret []byte `json:"-"`
 	// Raising it retires everything cached.
-	CacheEpoch   int64 `json:"cache_epoch,omitempty"`
+	CacheEpoch int64 `json:"cache_epoch,omitempty"`
+	// Servers keep it at the present, so that a replica tells how far it has got.
+	HeartbeatAt int64 `json:"heartbeat_at,omitempty"`
+	// CopyProgress holds the value of the "copy_progress" field.
+	CopyProgress *string `json:"copy_progress,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -43,9 +47,9 @@ func (*Placement) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case placement.FieldSealed:
 			values[i] = new(sql.NullBool)
-		case placement.FieldID, placement.FieldSlot, placement.FieldPosition, placement.FieldShards, placement.FieldCacheEpoch:
+		case placement.FieldID, placement.FieldSlot, placement.FieldPosition, placement.FieldShards, placement.FieldCacheEpoch, placement.FieldHeartbeatAt:
 			values[i] = new(sql.NullInt64)
-		case placement.FieldDeployment:
+		case placement.FieldDeployment, placement.FieldCopyProgress:
 			values[i] = new(sql.NullString)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -110,6 +114,19 @@ func (_m *Placement) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.CacheEpoch = value.Int64
 			}
+		case placement.FieldHeartbeatAt:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field heartbeat_at", values[i])
+			} else if value.Valid {
+				_m.HeartbeatAt = value.Int64
+			}
+		case placement.FieldCopyProgress:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field copy_progress", values[i])
+			} else if value.Valid {
+				_m.CopyProgress = new(string)
+				*_m.CopyProgress = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -165,6 +182,14 @@ func (_m *Placement) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("cache_epoch=")
 	builder.WriteString(fmt.Sprintf("%v", _m.CacheEpoch))
+	builder.WriteString(", ")
+	builder.WriteString("heartbeat_at=")
+	builder.WriteString(fmt.Sprintf("%v", _m.HeartbeatAt))
+	builder.WriteString(", ")
+	if v := _m.CopyProgress; v != nil {
+		builder.WriteString("copy_progress=")
+		builder.WriteString(*v)
+	}
 	builder.WriteByte(')')
 	return builder.String()
 }

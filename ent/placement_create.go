@@ -80,6 +80,34 @@ func (_c *PlacementCreate) SetNillableCacheEpoch(v *int64) *PlacementCreate {
 	return _c
 }
 
+// SetHeartbeatAt sets the "heartbeat_at" field.
+func (_c *PlacementCreate) SetHeartbeatAt(v int64) *PlacementCreate {
+	_c.mutation.SetHeartbeatAt(v)
+	return _c
+}
+
+// SetNillableHeartbeatAt sets the "heartbeat_at" field if the given value is not nil.
+func (_c *PlacementCreate) SetNillableHeartbeatAt(v *int64) *PlacementCreate {
+	if v != nil {
+		_c.SetHeartbeatAt(*v)
+	}
+	return _c
+}
+
+// SetCopyProgress sets the "copy_progress" field.
+func (_c *PlacementCreate) SetCopyProgress(v string) *PlacementCreate {
+	_c.mutation.SetCopyProgress(v)
+	return _c
+}
+
+// SetNillableCopyProgress sets the "copy_progress" field if the given value is not nil.
+func (_c *PlacementCreate) SetNillableCopyProgress(v *string) *PlacementCreate {
+	if v != nil {
+		_c.SetCopyProgress(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *PlacementCreate) SetID(v int) *PlacementCreate {
 	_c.mutation.SetID(v)
@@ -129,6 +157,10 @@ func (_c *PlacementCreate) defaults() {
 		v := placement.DefaultCacheEpoch
 		_c.mutation.SetCacheEpoch(v)
 	}
+	if _, ok := _c.mutation.HeartbeatAt(); !ok {
+		v := placement.DefaultHeartbeatAt
+		_c.mutation.SetHeartbeatAt(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -153,6 +185,9 @@ func (_c *PlacementCreate) check() error {
 	}
 	if _, ok := _c.mutation.CacheEpoch(); !ok {
 		return &ValidationError{Name: "cache_epoch", err: errors.New(`ent: missing required field "Placement.cache_epoch"`)}
+	}
+	if _, ok := _c.mutation.HeartbeatAt(); !ok {
+		return &ValidationError{Name: "heartbeat_at", err: errors.New(`ent: missing required field "Placement.heartbeat_at"`)}
 	}
 	return nil
 }
@@ -214,6 +249,14 @@ func (_c *PlacementCreate) createSpec() (*Placement, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.CacheEpoch(); ok {
 		_spec.SetField(placement.FieldCacheEpoch, field.TypeInt64, value)
 		_node.CacheEpoch = value
+	}
+	if value, ok := _c.mutation.HeartbeatAt(); ok {
+		_spec.SetField(placement.FieldHeartbeatAt, field.TypeInt64, value)
+		_node.HeartbeatAt = value
+	}
+	if value, ok := _c.mutation.CopyProgress(); ok {
+		_spec.SetField(placement.FieldCopyProgress, field.TypeString, value)
+		_node.CopyProgress = &value
 	}
 	return _node, _spec
 }
@@ -354,6 +397,42 @@ func (u *PlacementUpsert) UpdateCacheEpoch() *PlacementUpsert {
 // AddCacheEpoch adds v to the "cache_epoch" field.
 func (u *PlacementUpsert) AddCacheEpoch(v int64) *PlacementUpsert {
 	u.Add(placement.FieldCacheEpoch, v)
+	return u
+}
+
+// SetHeartbeatAt sets the "heartbeat_at" field.
+func (u *PlacementUpsert) SetHeartbeatAt(v int64) *PlacementUpsert {
+	u.Set(placement.FieldHeartbeatAt, v)
+	return u
+}
+
+// UpdateHeartbeatAt sets the "heartbeat_at" field to the value that was provided on create.
+func (u *PlacementUpsert) UpdateHeartbeatAt() *PlacementUpsert {
+	u.SetExcluded(placement.FieldHeartbeatAt)
+	return u
+}
+
+// AddHeartbeatAt adds v to the "heartbeat_at" field.
+func (u *PlacementUpsert) AddHeartbeatAt(v int64) *PlacementUpsert {
+	u.Add(placement.FieldHeartbeatAt, v)
+	return u
+}
+
+// SetCopyProgress sets the "copy_progress" field.
+func (u *PlacementUpsert) SetCopyProgress(v string) *PlacementUpsert {
+	u.Set(placement.FieldCopyProgress, v)
+	return u
+}
+
+// UpdateCopyProgress sets the "copy_progress" field to the value that was provided on create.
+func (u *PlacementUpsert) UpdateCopyProgress() *PlacementUpsert {
+	u.SetExcluded(placement.FieldCopyProgress)
+	return u
+}
+
+// ClearCopyProgress clears the value of the "copy_progress" field.
+func (u *PlacementUpsert) ClearCopyProgress() *PlacementUpsert {
+	u.SetNull(placement.FieldCopyProgress)
 	return u
 }
 
@@ -510,6 +589,48 @@ func (u *PlacementUpsertOne) AddCacheEpoch(v int64) *PlacementUpsertOne {
 func (u *PlacementUpsertOne) UpdateCacheEpoch() *PlacementUpsertOne {
 	return u.Update(func(s *PlacementUpsert) {
 		s.UpdateCacheEpoch()
+	})
+}
+
+// SetHeartbeatAt sets the "heartbeat_at" field.
+func (u *PlacementUpsertOne) SetHeartbeatAt(v int64) *PlacementUpsertOne {
+	return u.Update(func(s *PlacementUpsert) {
+		s.SetHeartbeatAt(v)
+	})
+}
+
+// AddHeartbeatAt adds v to the "heartbeat_at" field.
+func (u *PlacementUpsertOne) AddHeartbeatAt(v int64) *PlacementUpsertOne {
+	return u.Update(func(s *PlacementUpsert) {
+		s.AddHeartbeatAt(v)
+	})
+}
+
+// UpdateHeartbeatAt sets the "heartbeat_at" field to the value that was provided on create.
+func (u *PlacementUpsertOne) UpdateHeartbeatAt() *PlacementUpsertOne {
+	return u.Update(func(s *PlacementUpsert) {
+		s.UpdateHeartbeatAt()
+	})
+}
+
+// SetCopyProgress sets the "copy_progress" field.
+func (u *PlacementUpsertOne) SetCopyProgress(v string) *PlacementUpsertOne {
+	return u.Update(func(s *PlacementUpsert) {
+		s.SetCopyProgress(v)
+	})
+}
+
+// UpdateCopyProgress sets the "copy_progress" field to the value that was provided on create.
+func (u *PlacementUpsertOne) UpdateCopyProgress() *PlacementUpsertOne {
+	return u.Update(func(s *PlacementUpsert) {
+		s.UpdateCopyProgress()
+	})
+}
+
+// ClearCopyProgress clears the value of the "copy_progress" field.
+func (u *PlacementUpsertOne) ClearCopyProgress() *PlacementUpsertOne {
+	return u.Update(func(s *PlacementUpsert) {
+		s.ClearCopyProgress()
 	})
 }
 
@@ -832,6 +953,48 @@ func (u *PlacementUpsertBulk) AddCacheEpoch(v int64) *PlacementUpsertBulk {
 func (u *PlacementUpsertBulk) UpdateCacheEpoch() *PlacementUpsertBulk {
 	return u.Update(func(s *PlacementUpsert) {
 		s.UpdateCacheEpoch()
+	})
+}
+
+// SetHeartbeatAt sets the "heartbeat_at" field.
+func (u *PlacementUpsertBulk) SetHeartbeatAt(v int64) *PlacementUpsertBulk {
+	return u.Update(func(s *PlacementUpsert) {
+		s.SetHeartbeatAt(v)
+	})
+}
+
+// AddHeartbeatAt adds v to the "heartbeat_at" field.
+func (u *PlacementUpsertBulk) AddHeartbeatAt(v int64) *PlacementUpsertBulk {
+	return u.Update(func(s *PlacementUpsert) {
+		s.AddHeartbeatAt(v)
+	})
+}
+
+// UpdateHeartbeatAt sets the "heartbeat_at" field to the value that was provided on create.
+func (u *PlacementUpsertBulk) UpdateHeartbeatAt() *PlacementUpsertBulk {
+	return u.Update(func(s *PlacementUpsert) {
+		s.UpdateHeartbeatAt()
+	})
+}
+
+// SetCopyProgress sets the "copy_progress" field.
+func (u *PlacementUpsertBulk) SetCopyProgress(v string) *PlacementUpsertBulk {
+	return u.Update(func(s *PlacementUpsert) {
+		s.SetCopyProgress(v)
+	})
+}
+
+// UpdateCopyProgress sets the "copy_progress" field to the value that was provided on create.
+func (u *PlacementUpsertBulk) UpdateCopyProgress() *PlacementUpsertBulk {
+	return u.Update(func(s *PlacementUpsert) {
+		s.UpdateCopyProgress()
+	})
+}
+
+// ClearCopyProgress clears the value of the "copy_progress" field.
+func (u *PlacementUpsertBulk) ClearCopyProgress() *PlacementUpsertBulk {
+	return u.Update(func(s *PlacementUpsert) {
+		s.ClearCopyProgress()
 	})
 }
 

@@ -124,6 +124,47 @@ func (_u *PlacementUpdate) AddCacheEpoch(v int64) *PlacementUpdate {
 	return _u
 }
 
+// SetHeartbeatAt sets the "heartbeat_at" field.
+func (_u *PlacementUpdate) SetHeartbeatAt(v int64) *PlacementUpdate {
+	_u.mutation.ResetHeartbeatAt()
+	_u.mutation.SetHeartbeatAt(v)
+	return _u
+}
+
+// SetNillableHeartbeatAt sets the "heartbeat_at" field if the given value is not nil.
+func (_u *PlacementUpdate) SetNillableHeartbeatAt(v *int64) *PlacementUpdate {
+	if v != nil {
+		_u.SetHeartbeatAt(*v)
+	}
+	return _u
+}
+
+// AddHeartbeatAt adds value to the "heartbeat_at" field.
+func (_u *PlacementUpdate) AddHeartbeatAt(v int64) *PlacementUpdate {
+	_u.mutation.AddHeartbeatAt(v)
+	return _u
+}
+
+// SetCopyProgress sets the "copy_progress" field.
+func (_u *PlacementUpdate) SetCopyProgress(v string) *PlacementUpdate {
+	_u.mutation.SetCopyProgress(v)
+	return _u
+}
+
+// SetNillableCopyProgress sets the "copy_progress" field if the given value is not nil.
+func (_u *PlacementUpdate) SetNillableCopyProgress(v *string) *PlacementUpdate {
+	if v != nil {
+		_u.SetCopyProgress(*v)
+	}
+	return _u
+}
+
+// ClearCopyProgress clears the value of the "copy_progress" field.
+func (_u *PlacementUpdate) ClearCopyProgress() *PlacementUpdate {
+	_u.mutation.ClearCopyProgress()
+	return _u
+}
+
 // Mutation returns the PlacementMutation object of the builder.
 func (_u *PlacementUpdate) Mutation() *PlacementMutation {
 	return _u.mutation
@@ -191,6 +232,18 @@ func (_u *PlacementUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedCacheEpoch(); ok {
 		_spec.AddField(placement.FieldCacheEpoch, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.HeartbeatAt(); ok {
+		_spec.SetField(placement.FieldHeartbeatAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedHeartbeatAt(); ok {
+		_spec.AddField(placement.FieldHeartbeatAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.CopyProgress(); ok {
+		_spec.SetField(placement.FieldCopyProgress, field.TypeString, value)
+	}
+	if _u.mutation.CopyProgressCleared() {
+		_spec.ClearField(placement.FieldCopyProgress, field.TypeString)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -309,6 +362,47 @@ func (_u *PlacementUpdateOne) AddCacheEpoch(v int64) *PlacementUpdateOne {
 	return _u
 }
 
+// SetHeartbeatAt sets the "heartbeat_at" field.
+func (_u *PlacementUpdateOne) SetHeartbeatAt(v int64) *PlacementUpdateOne {
+	_u.mutation.ResetHeartbeatAt()
+	_u.mutation.SetHeartbeatAt(v)
+	return _u
+}
+
+// SetNillableHeartbeatAt sets the "heartbeat_at" field if the given value is not nil.
+func (_u *PlacementUpdateOne) SetNillableHeartbeatAt(v *int64) *PlacementUpdateOne {
+	if v != nil {
+		_u.SetHeartbeatAt(*v)
+	}
+	return _u
+}
+
+// AddHeartbeatAt adds value to the "heartbeat_at" field.
+func (_u *PlacementUpdateOne) AddHeartbeatAt(v int64) *PlacementUpdateOne {
+	_u.mutation.AddHeartbeatAt(v)
+	return _u
+}
+
+// SetCopyProgress sets the "copy_progress" field.
+func (_u *PlacementUpdateOne) SetCopyProgress(v string) *PlacementUpdateOne {
+	_u.mutation.SetCopyProgress(v)
+	return _u
+}
+
+// SetNillableCopyProgress sets the "copy_progress" field if the given value is not nil.
+func (_u *PlacementUpdateOne) SetNillableCopyProgress(v *string) *PlacementUpdateOne {
+	if v != nil {
+		_u.SetCopyProgress(*v)
+	}
+	return _u
+}
+
+// ClearCopyProgress clears the value of the "copy_progress" field.
+func (_u *PlacementUpdateOne) ClearCopyProgress() *PlacementUpdateOne {
+	_u.mutation.ClearCopyProgress()
+	return _u
+}
+
 // Mutation returns the PlacementMutation object of the builder.
 func (_u *PlacementUpdateOne) Mutation() *PlacementMutation {
 	return _u.mutation
@@ -406,6 +500,18 @@ func (_u *PlacementUpdateOne) sqlSave(ctx context.Context) (_node *Placement, er
 	}
 	if value, ok := _u.mutation.AddedCacheEpoch(); ok {
 		_spec.AddField(placement.FieldCacheEpoch, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.HeartbeatAt(); ok {
+		_spec.SetField(placement.FieldHeartbeatAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedHeartbeatAt(); ok {
+		_spec.AddField(placement.FieldHeartbeatAt, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.CopyProgress(); ok {
+		_spec.SetField(placement.FieldCopyProgress, field.TypeString, value)
+	}
+	if _u.mutation.CopyProgressCleared() {
+		_spec.ClearField(placement.FieldCopyProgress, field.TypeString)
 	}
 	_node = &Placement{config: _u.config}
 	_spec.Assign = _node.assignValues

@@ -24,10 +24,26 @@ type Post struct {
 	AuthorID kithid.ID `json:"author_id,omitempty"`
 	// Text holds the value of the "text" field.
 	Text string `json:"text,omitempty"`
+	// Entities holds the value of the "entities" field.
+	Entities []byte `json:"entities,omitempty"`
+	// Media holds the value of the "media" field.
+	Media []byte `json:"media,omitempty"`
+	// Topics holds the value of the "topics" field.
+	Topics []byte `json:"topics,omitempty"`
+	// Area holds the value of the "area" field.
+	Area *string `json:"area,omitempty"`
+	// OriginalID holds the value of the "original_id" field.
+	OriginalID int64 `json:"original_id,omitempty"`
+	// OriginalAuthorID holds the value of the "original_author_id" field.
+	OriginalAuthorID int64 `json:"original_author_id,omitempty"`
 	// Audience holds the value of the "audience" field.
 	Audience model.Audience `json:"audience,omitempty"`
 	// The audience list, as packed and sorted ids.
 	Listed []byte `json:"listed,omitempty"`
+	// InteractionVisibility holds the value of the "interaction_visibility" field.
+	InteractionVisibility model.InteractionVisibility `json:"interaction_visibility,omitempty"`
+	// InteractionPolicy holds the value of the "interaction_policy" field.
+	InteractionPolicy model.InteractionPolicy `json:"interaction_policy,omitempty"`
 	// EditedAt holds the value of the "edited_at" field.
 	EditedAt int64 `json:"edited_at,omitempty"`
 	// DeletedAt holds the value of the "deleted_at" field.
@@ -36,6 +52,8 @@ type Post struct {
 	LikeCount int `json:"like_count,omitempty"`
 	// CommentCount holds the value of the "comment_count" field.
 	CommentCount int `json:"comment_count,omitempty"`
+	// RepostCount holds the value of the "repost_count" field.
+	RepostCount int `json:"repost_count,omitempty"`
 	// Revision holds the value of the "revision" field.
 	Revision int `json:"revision,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
@@ -78,11 +96,11 @@ func (*Post) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case post.FieldListed:
+		case post.FieldEntities, post.FieldMedia, post.FieldTopics, post.FieldListed:
 			values[i] = new([]byte)
-		case post.FieldID, post.FieldSlot, post.FieldAuthorID, post.FieldEditedAt, post.FieldDeletedAt, post.FieldLikeCount, post.FieldCommentCount, post.FieldRevision:
+		case post.FieldID, post.FieldSlot, post.FieldAuthorID, post.FieldOriginalID, post.FieldOriginalAuthorID, post.FieldEditedAt, post.FieldDeletedAt, post.FieldLikeCount, post.FieldCommentCount, post.FieldRepostCount, post.FieldRevision:
 			values[i] = new(sql.NullInt64)
-		case post.FieldText, post.FieldAudience:
+		case post.FieldText, post.FieldArea, post.FieldAudience, post.FieldInteractionVisibility, post.FieldInteractionPolicy:
 			values[i] = new(sql.NullString)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -123,6 +141,43 @@ func (_m *Post) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Text = value.String
 			}
+		case post.FieldEntities:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field entities", values[i])
+			} else if value != nil {
+				_m.Entities = *value
+			}
+		case post.FieldMedia:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field media", values[i])
+			} else if value != nil {
+				_m.Media = *value
+			}
+		case post.FieldTopics:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field topics", values[i])
+			} else if value != nil {
+				_m.Topics = *value
+			}
+		case post.FieldArea:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field area", values[i])
+			} else if value.Valid {
+				_m.Area = new(string)
+				*_m.Area = value.String
+			}
+		case post.FieldOriginalID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field original_id", values[i])
+			} else if value.Valid {
+				_m.OriginalID = value.Int64
+			}
+		case post.FieldOriginalAuthorID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field original_author_id", values[i])
+			} else if value.Valid {
+				_m.OriginalAuthorID = value.Int64
+			}
 		case post.FieldAudience:
 			if value, ok := values[i].(*sql.NullString); !ok {
 				return fmt.Errorf("unexpected type %T for field audience", values[i])
@@ -134,6 +189,18 @@ func (_m *Post) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field listed", values[i])
 			} else if value != nil {
 				_m.Listed = *value
+			}
+		case post.FieldInteractionVisibility:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field interaction_visibility", values[i])
+			} else if value.Valid {
+				_m.InteractionVisibility = model.InteractionVisibility(value.String)
+			}
+		case post.FieldInteractionPolicy:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field interaction_policy", values[i])
+			} else if value.Valid {
+				_m.InteractionPolicy = model.InteractionPolicy(value.String)
 			}
 		case post.FieldEditedAt:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -158,6 +225,12 @@ func (_m *Post) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field comment_count", values[i])
 			} else if value.Valid {
 				_m.CommentCount = int(value.Int64)
+			}
+		case post.FieldRepostCount:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field repost_count", values[i])
+			} else if value.Valid {
+				_m.RepostCount = int(value.Int64)
 			}
 		case post.FieldRevision:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -220,11 +293,37 @@ func (_m *Post) String() string {
 	builder.WriteString("text=")
 	builder.WriteString(_m.Text)
 	builder.WriteString(", ")
+	builder.WriteString("entities=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Entities))
+	builder.WriteString(", ")
+	builder.WriteString("media=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Media))
+	builder.WriteString(", ")
+	builder.WriteString("topics=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Topics))
+	builder.WriteString(", ")
+	if v := _m.Area; v != nil {
+		builder.WriteString("area=")
+		builder.WriteString(*v)
+	}
+	builder.WriteString(", ")
+	builder.WriteString("original_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.OriginalID))
+	builder.WriteString(", ")
+	builder.WriteString("original_author_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.OriginalAuthorID))
+	builder.WriteString(", ")
 	builder.WriteString("audience=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Audience))
 	builder.WriteString(", ")
 	builder.WriteString("listed=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Listed))
+	builder.WriteString(", ")
+	builder.WriteString("interaction_visibility=")
+	builder.WriteString(fmt.Sprintf("%v", _m.InteractionVisibility))
+	builder.WriteString(", ")
+	builder.WriteString("interaction_policy=")
+	builder.WriteString(fmt.Sprintf("%v", _m.InteractionPolicy))
 	builder.WriteString(", ")
 	builder.WriteString("edited_at=")
 	builder.WriteString(fmt.Sprintf("%v", _m.EditedAt))
@@ -237,6 +336,9 @@ func (_m *Post) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("comment_count=")
 	builder.WriteString(fmt.Sprintf("%v", _m.CommentCount))
+	builder.WriteString(", ")
+	builder.WriteString("repost_count=")
+	builder.WriteString(fmt.Sprintf("%v", _m.RepostCount))
 	builder.WriteString(", ")
 	builder.WriteString("revision=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Revision))

@@ -42,6 +42,66 @@ func (_c *PostCreate) SetText(v string) *PostCreate {
 	return _c
 }
 
+// SetEntities sets the "entities" field.
+func (_c *PostCreate) SetEntities(v []byte) *PostCreate {
+	_c.mutation.SetEntities(v)
+	return _c
+}
+
+// SetMedia sets the "media" field.
+func (_c *PostCreate) SetMedia(v []byte) *PostCreate {
+	_c.mutation.SetMedia(v)
+	return _c
+}
+
+// SetTopics sets the "topics" field.
+func (_c *PostCreate) SetTopics(v []byte) *PostCreate {
+	_c.mutation.SetTopics(v)
+	return _c
+}
+
+// SetArea sets the "area" field.
+func (_c *PostCreate) SetArea(v string) *PostCreate {
+	_c.mutation.SetArea(v)
+	return _c
+}
+
+// SetNillableArea sets the "area" field if the given value is not nil.
+func (_c *PostCreate) SetNillableArea(v *string) *PostCreate {
+	if v != nil {
+		_c.SetArea(*v)
+	}
+	return _c
+}
+
+// SetOriginalID sets the "original_id" field.
+func (_c *PostCreate) SetOriginalID(v int64) *PostCreate {
+	_c.mutation.SetOriginalID(v)
+	return _c
+}
+
+// SetNillableOriginalID sets the "original_id" field if the given value is not nil.
+func (_c *PostCreate) SetNillableOriginalID(v *int64) *PostCreate {
+	if v != nil {
+		_c.SetOriginalID(*v)
+	}
+	return _c
+}
+
+// SetOriginalAuthorID sets the "original_author_id" field.
+func (_c *PostCreate) SetOriginalAuthorID(v int64) *PostCreate {
+	_c.mutation.SetOriginalAuthorID(v)
+	return _c
+}
+
+// SetNillableOriginalAuthorID sets the "original_author_id" field if the given value is not nil.
+func (_c *PostCreate) SetNillableOriginalAuthorID(v *int64) *PostCreate {
+	if v != nil {
+		_c.SetOriginalAuthorID(*v)
+	}
+	return _c
+}
+
 // SetAudience sets the "audience" field.
 func (_c *PostCreate) SetAudience(v model.Audience) *PostCreate {
 	_c.mutation.SetAudience(v)
@@ -51,6 +111,34 @@ func (_c *PostCreate) SetAudience(v model.Audience) *PostCreate {
 // SetListed sets the "listed" field.
 func (_c *PostCreate) SetListed(v []byte) *PostCreate {
 	_c.mutation.SetListed(v)
+	return _c
+}
+
+// SetInteractionVisibility sets the "interaction_visibility" field.
+func (_c *PostCreate) SetInteractionVisibility(v model.InteractionVisibility) *PostCreate {
+	_c.mutation.SetInteractionVisibility(v)
+	return _c
+}
+
+// SetNillableInteractionVisibility sets the "interaction_visibility" field if the given value is not nil.
+func (_c *PostCreate) SetNillableInteractionVisibility(v *model.InteractionVisibility) *PostCreate {
+	if v != nil {
+		_c.SetInteractionVisibility(*v)
+	}
+	return _c
+}
+
+// SetInteractionPolicy sets the "interaction_policy" field.
+func (_c *PostCreate) SetInteractionPolicy(v model.InteractionPolicy) *PostCreate {
+	_c.mutation.SetInteractionPolicy(v)
+	return _c
+}
+
+// SetNillableInteractionPolicy sets the "interaction_policy" field if the given value is not nil.
+func (_c *PostCreate) SetNillableInteractionPolicy(v *model.InteractionPolicy) *PostCreate {
+	if v != nil {
+		_c.SetInteractionPolicy(*v)
+	}
 	return _c
 }
 
@@ -106,6 +194,20 @@ func (_c *PostCreate) SetCommentCount(v int) *PostCreate {
 func (_c *PostCreate) SetNillableCommentCount(v *int) *PostCreate {
 	if v != nil {
 		_c.SetCommentCount(*v)
+	}
+	return _c
+}
+
+// SetRepostCount sets the "repost_count" field.
+func (_c *PostCreate) SetRepostCount(v int) *PostCreate {
+	_c.mutation.SetRepostCount(v)
+	return _c
+}
+
+// SetNillableRepostCount sets the "repost_count" field if the given value is not nil.
+func (_c *PostCreate) SetNillableRepostCount(v *int) *PostCreate {
+	if v != nil {
+		_c.SetRepostCount(*v)
 	}
 	return _c
 }
@@ -180,6 +282,22 @@ func (_c *PostCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *PostCreate) defaults() {
+	if _, ok := _c.mutation.OriginalID(); !ok {
+		v := post.DefaultOriginalID
+		_c.mutation.SetOriginalID(v)
+	}
+	if _, ok := _c.mutation.OriginalAuthorID(); !ok {
+		v := post.DefaultOriginalAuthorID
+		_c.mutation.SetOriginalAuthorID(v)
+	}
+	if _, ok := _c.mutation.InteractionVisibility(); !ok {
+		v := post.DefaultInteractionVisibility
+		_c.mutation.SetInteractionVisibility(v)
+	}
+	if _, ok := _c.mutation.InteractionPolicy(); !ok {
+		v := post.DefaultInteractionPolicy
+		_c.mutation.SetInteractionPolicy(v)
+	}
 	if _, ok := _c.mutation.EditedAt(); !ok {
 		v := post.DefaultEditedAt
 		_c.mutation.SetEditedAt(v)
@@ -195,6 +313,10 @@ func (_c *PostCreate) defaults() {
 	if _, ok := _c.mutation.CommentCount(); !ok {
 		v := post.DefaultCommentCount
 		_c.mutation.SetCommentCount(v)
+	}
+	if _, ok := _c.mutation.RepostCount(); !ok {
+		v := post.DefaultRepostCount
+		_c.mutation.SetRepostCount(v)
 	}
 	if _, ok := _c.mutation.Revision(); !ok {
 		v := post.DefaultRevision
@@ -213,12 +335,34 @@ func (_c *PostCreate) check() error {
 	if _, ok := _c.mutation.Text(); !ok {
 		return &ValidationError{Name: "text", err: errors.New(`ent: missing required field "Post.text"`)}
 	}
+	if _, ok := _c.mutation.OriginalID(); !ok {
+		return &ValidationError{Name: "original_id", err: errors.New(`ent: missing required field "Post.original_id"`)}
+	}
+	if _, ok := _c.mutation.OriginalAuthorID(); !ok {
+		return &ValidationError{Name: "original_author_id", err: errors.New(`ent: missing required field "Post.original_author_id"`)}
+	}
 	if _, ok := _c.mutation.Audience(); !ok {
 		return &ValidationError{Name: "audience", err: errors.New(`ent: missing required field "Post.audience"`)}
 	}
 	if v, ok := _c.mutation.Audience(); ok {
 		if err := post.AudienceValidator(string(v)); err != nil {
 			return &ValidationError{Name: "audience", err: fmt.Errorf(`ent: validator failed for field "Post.audience": %w`, err)}
+		}
+	}
+	if _, ok := _c.mutation.InteractionVisibility(); !ok {
+		return &ValidationError{Name: "interaction_visibility", err: errors.New(`ent: missing required field "Post.interaction_visibility"`)}
+	}
+	if v, ok := _c.mutation.InteractionVisibility(); ok {
+		if err := post.InteractionVisibilityValidator(string(v)); err != nil {
+			return &ValidationError{Name: "interaction_visibility", err: fmt.Errorf(`ent: validator failed for field "Post.interaction_visibility": %w`, err)}
+		}
+	}
+	if _, ok := _c.mutation.InteractionPolicy(); !ok {
+		return &ValidationError{Name: "interaction_policy", err: errors.New(`ent: missing required field "Post.interaction_policy"`)}
+	}
+	if v, ok := _c.mutation.InteractionPolicy(); ok {
+		if err := post.InteractionPolicyValidator(string(v)); err != nil {
+			return &ValidationError{Name: "interaction_policy", err: fmt.Errorf(`ent: validator failed for field "Post.interaction_policy": %w`, err)}
 		}
 	}
 	if _, ok := _c.mutation.EditedAt(); !ok {
@@ -232,6 +376,9 @@ func (_c *PostCreate) check() error {
 	}
 	if _, ok := _c.mutation.CommentCount(); !ok {
 		return &ValidationError{Name: "comment_count", err: errors.New(`ent: missing required field "Post.comment_count"`)}
+	}
+	if _, ok := _c.mutation.RepostCount(); !ok {
+		return &ValidationError{Name: "repost_count", err: errors.New(`ent: missing required field "Post.repost_count"`)}
 	}
 	if _, ok := _c.mutation.Revision(); !ok {
 		return &ValidationError{Name: "revision", err: errors.New(`ent: missing required field "Post.revision"`)}
@@ -281,6 +428,30 @@ func (_c *PostCreate) createSpec() (*Post, *sqlgraph.CreateSpec) {
 		_spec.SetField(post.FieldText, field.TypeString, value)
 		_node.Text = value
 	}
+	if value, ok := _c.mutation.Entities(); ok {
+		_spec.SetField(post.FieldEntities, field.TypeBytes, value)
+		_node.Entities = value
+	}
+	if value, ok := _c.mutation.Media(); ok {
+		_spec.SetField(post.FieldMedia, field.TypeBytes, value)
+		_node.Media = value
+	}
+	if value, ok := _c.mutation.Topics(); ok {
+		_spec.SetField(post.FieldTopics, field.TypeBytes, value)
+		_node.Topics = value
+	}
+	if value, ok := _c.mutation.Area(); ok {
+		_spec.SetField(post.FieldArea, field.TypeString, value)
+		_node.Area = &value
+	}
+	if value, ok := _c.mutation.OriginalID(); ok {
+		_spec.SetField(post.FieldOriginalID, field.TypeInt64, value)
+		_node.OriginalID = value
+	}
+	if value, ok := _c.mutation.OriginalAuthorID(); ok {
+		_spec.SetField(post.FieldOriginalAuthorID, field.TypeInt64, value)
+		_node.OriginalAuthorID = value
+	}
 	if value, ok := _c.mutation.Audience(); ok {
 		_spec.SetField(post.FieldAudience, field.TypeString, value)
 		_node.Audience = value
@@ -288,6 +459,14 @@ func (_c *PostCreate) createSpec() (*Post, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Listed(); ok {
 		_spec.SetField(post.FieldListed, field.TypeBytes, value)
 		_node.Listed = value
+	}
+	if value, ok := _c.mutation.InteractionVisibility(); ok {
+		_spec.SetField(post.FieldInteractionVisibility, field.TypeString, value)
+		_node.InteractionVisibility = value
+	}
+	if value, ok := _c.mutation.InteractionPolicy(); ok {
+		_spec.SetField(post.FieldInteractionPolicy, field.TypeString, value)
+		_node.InteractionPolicy = value
 	}
 	if value, ok := _c.mutation.EditedAt(); ok {
 		_spec.SetField(post.FieldEditedAt, field.TypeInt64, value)
@@ -304,6 +483,10 @@ func (_c *PostCreate) createSpec() (*Post, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.CommentCount(); ok {
 		_spec.SetField(post.FieldCommentCount, field.TypeInt, value)
 		_node.CommentCount = value
+	}
+	if value, ok := _c.mutation.RepostCount(); ok {
+		_spec.SetField(post.FieldRepostCount, field.TypeInt, value)
+		_node.RepostCount = value
 	}
 	if value, ok := _c.mutation.Revision(); ok {
 		_spec.SetField(post.FieldRevision, field.TypeInt, value)
@@ -407,6 +590,114 @@ func (u *PostUpsert) UpdateText() *PostUpsert {
 	return u
 }
 
+// SetEntities sets the "entities" field.
+func (u *PostUpsert) SetEntities(v []byte) *PostUpsert {
+	u.Set(post.FieldEntities, v)
+	return u
+}
+
+// UpdateEntities sets the "entities" field to the value that was provided on create.
+func (u *PostUpsert) UpdateEntities() *PostUpsert {
+	u.SetExcluded(post.FieldEntities)
+	return u
+}
+
+// ClearEntities clears the value of the "entities" field.
+func (u *PostUpsert) ClearEntities() *PostUpsert {
+	u.SetNull(post.FieldEntities)
+	return u
+}
+
+// SetMedia sets the "media" field.
+func (u *PostUpsert) SetMedia(v []byte) *PostUpsert {
+	u.Set(post.FieldMedia, v)
+	return u
+}
+
+// UpdateMedia sets the "media" field to the value that was provided on create.
+func (u *PostUpsert) UpdateMedia() *PostUpsert {
+	u.SetExcluded(post.FieldMedia)
+	return u
+}
+
+// ClearMedia clears the value of the "media" field.
+func (u *PostUpsert) ClearMedia() *PostUpsert {
+	u.SetNull(post.FieldMedia)
+	return u
+}
+
+// SetTopics sets the "topics" field.
+func (u *PostUpsert) SetTopics(v []byte) *PostUpsert {
+	u.Set(post.FieldTopics, v)
+	return u
+}
+
+// UpdateTopics sets the "topics" field to the value that was provided on create.
+func (u *PostUpsert) UpdateTopics() *PostUpsert {
+	u.SetExcluded(post.FieldTopics)
+	return u
+}
+
+// ClearTopics clears the value of the "topics" field.
+func (u *PostUpsert) ClearTopics() *PostUpsert {
+	u.SetNull(post.FieldTopics)
+	return u
+}
+
+// SetArea sets the "area" field.
+func (u *PostUpsert) SetArea(v string) *PostUpsert {
+	u.Set(post.FieldArea, v)
+	return u
+}
+
+// UpdateArea sets the "area" field to the value that was provided on create.
+func (u *PostUpsert) UpdateArea() *PostUpsert {
+	u.SetExcluded(post.FieldArea)
+	return u
+}
+
+// ClearArea clears the value of the "area" field.
+func (u *PostUpsert) ClearArea() *PostUpsert {
+	u.SetNull(post.FieldArea)
+	return u
+}
+
+// SetOriginalID sets the "original_id" field.
+func (u *PostUpsert) SetOriginalID(v int64) *PostUpsert {
+	u.Set(post.FieldOriginalID, v)
+	return u
+}
+
+// UpdateOriginalID sets the "original_id" field to the value that was provided on create.
+func (u *PostUpsert) UpdateOriginalID() *PostUpsert {
+	u.SetExcluded(post.FieldOriginalID)
+	return u
+}
+
+// AddOriginalID adds v to the "original_id" field.
+func (u *PostUpsert) AddOriginalID(v int64) *PostUpsert {
+	u.Add(post.FieldOriginalID, v)
+	return u
+}
+
+// SetOriginalAuthorID sets the "original_author_id" field.
+func (u *PostUpsert) SetOriginalAuthorID(v int64) *PostUpsert {
+	u.Set(post.FieldOriginalAuthorID, v)
+	return u
+}
+
+// UpdateOriginalAuthorID sets the "original_author_id" field to the value that was provided on create.
+func (u *PostUpsert) UpdateOriginalAuthorID() *PostUpsert {
+	u.SetExcluded(post.FieldOriginalAuthorID)
+	return u
+}
+
+// AddOriginalAuthorID adds v to the "original_author_id" field.
+func (u *PostUpsert) AddOriginalAuthorID(v int64) *PostUpsert {
+	u.Add(post.FieldOriginalAuthorID, v)
+	return u
+}
+
 // SetAudience sets the "audience" field.
 func (u *PostUpsert) SetAudience(v model.Audience) *PostUpsert {
 	u.Set(post.FieldAudience, v)
@@ -434,6 +725,30 @@ func (u *PostUpsert) UpdateListed() *PostUpsert {
 // ClearListed clears the value of the "listed" field.
 func (u *PostUpsert) ClearListed() *PostUpsert {
 	u.SetNull(post.FieldListed)
+	return u
+}
+
+// SetInteractionVisibility sets the "interaction_visibility" field.
+func (u *PostUpsert) SetInteractionVisibility(v model.InteractionVisibility) *PostUpsert {
+	u.Set(post.FieldInteractionVisibility, v)
+	return u
+}
+
+// UpdateInteractionVisibility sets the "interaction_visibility" field to the value that was provided on create.
+func (u *PostUpsert) UpdateInteractionVisibility() *PostUpsert {
+	u.SetExcluded(post.FieldInteractionVisibility)
+	return u
+}
+
+// SetInteractionPolicy sets the "interaction_policy" field.
+func (u *PostUpsert) SetInteractionPolicy(v model.InteractionPolicy) *PostUpsert {
+	u.Set(post.FieldInteractionPolicy, v)
+	return u
+}
+
+// UpdateInteractionPolicy sets the "interaction_policy" field to the value that was provided on create.
+func (u *PostUpsert) UpdateInteractionPolicy() *PostUpsert {
+	u.SetExcluded(post.FieldInteractionPolicy)
 	return u
 }
 
@@ -506,6 +821,24 @@ func (u *PostUpsert) UpdateCommentCount() *PostUpsert {
 // AddCommentCount adds v to the "comment_count" field.
 func (u *PostUpsert) AddCommentCount(v int) *PostUpsert {
 	u.Add(post.FieldCommentCount, v)
+	return u
+}
+
+// SetRepostCount sets the "repost_count" field.
+func (u *PostUpsert) SetRepostCount(v int) *PostUpsert {
+	u.Set(post.FieldRepostCount, v)
+	return u
+}
+
+// UpdateRepostCount sets the "repost_count" field to the value that was provided on create.
+func (u *PostUpsert) UpdateRepostCount() *PostUpsert {
+	u.SetExcluded(post.FieldRepostCount)
+	return u
+}
+
+// AddRepostCount adds v to the "repost_count" field.
+func (u *PostUpsert) AddRepostCount(v int) *PostUpsert {
+	u.Add(post.FieldRepostCount, v)
 	return u
 }
 
@@ -613,6 +946,132 @@ func (u *PostUpsertOne) UpdateText() *PostUpsertOne {
 	})
 }
 
+// SetEntities sets the "entities" field.
+func (u *PostUpsertOne) SetEntities(v []byte) *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.SetEntities(v)
+	})
+}
+
+// UpdateEntities sets the "entities" field to the value that was provided on create.
+func (u *PostUpsertOne) UpdateEntities() *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateEntities()
+	})
+}
+
+// ClearEntities clears the value of the "entities" field.
+func (u *PostUpsertOne) ClearEntities() *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.ClearEntities()
+	})
+}
+
+// SetMedia sets the "media" field.
+func (u *PostUpsertOne) SetMedia(v []byte) *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.SetMedia(v)
+	})
+}
+
+// UpdateMedia sets the "media" field to the value that was provided on create.
+func (u *PostUpsertOne) UpdateMedia() *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateMedia()
+	})
+}
+
+// ClearMedia clears the value of the "media" field.
+func (u *PostUpsertOne) ClearMedia() *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.ClearMedia()
+	})
+}
+
+// SetTopics sets the "topics" field.
+func (u *PostUpsertOne) SetTopics(v []byte) *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.SetTopics(v)
+	})
+}
+
+// UpdateTopics sets the "topics" field to the value that was provided on create.
+func (u *PostUpsertOne) UpdateTopics() *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateTopics()
+	})
+}
+
+// ClearTopics clears the value of the "topics" field.
+func (u *PostUpsertOne) ClearTopics() *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.ClearTopics()
+	})
+}
+
+// SetArea sets the "area" field.
+func (u *PostUpsertOne) SetArea(v string) *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.SetArea(v)
+	})
+}
+
+// UpdateArea sets the "area" field to the value that was provided on create.
+func (u *PostUpsertOne) UpdateArea() *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateArea()
+	})
+}
+
+// ClearArea clears the value of the "area" field.
+func (u *PostUpsertOne) ClearArea() *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.ClearArea()
+	})
+}
+
+// SetOriginalID sets the "original_id" field.
+func (u *PostUpsertOne) SetOriginalID(v int64) *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.SetOriginalID(v)
+	})
+}
+
+// AddOriginalID adds v to the "original_id" field.
+func (u *PostUpsertOne) AddOriginalID(v int64) *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.AddOriginalID(v)
+	})
+}
+
+// UpdateOriginalID sets the "original_id" field to the value that was provided on create.
+func (u *PostUpsertOne) UpdateOriginalID() *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateOriginalID()
+	})
+}
+
+// SetOriginalAuthorID sets the "original_author_id" field.
+func (u *PostUpsertOne) SetOriginalAuthorID(v int64) *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.SetOriginalAuthorID(v)
+	})
+}
+
+// AddOriginalAuthorID adds v to the "original_author_id" field.
+func (u *PostUpsertOne) AddOriginalAuthorID(v int64) *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.AddOriginalAuthorID(v)
+	})
+}
+
+// UpdateOriginalAuthorID sets the "original_author_id" field to the value that was provided on create.
+func (u *PostUpsertOne) UpdateOriginalAuthorID() *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateOriginalAuthorID()
+	})
+}
+
 // SetAudience sets the "audience" field.
 func (u *PostUpsertOne) SetAudience(v model.Audience) *PostUpsertOne {
 	return u.Update(func(s *PostUpsert) {
@@ -645,6 +1104,34 @@ func (u *PostUpsertOne) UpdateListed() *PostUpsertOne {
 func (u *PostUpsertOne) ClearListed() *PostUpsertOne {
 	return u.Update(func(s *PostUpsert) {
 		s.ClearListed()
+	})
+}
+
+// SetInteractionVisibility sets the "interaction_visibility" field.
+func (u *PostUpsertOne) SetInteractionVisibility(v model.InteractionVisibility) *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.SetInteractionVisibility(v)
+	})
+}
+
+// UpdateInteractionVisibility sets the "interaction_visibility" field to the value that was provided on create.
+func (u *PostUpsertOne) UpdateInteractionVisibility() *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateInteractionVisibility()
+	})
+}
+
+// SetInteractionPolicy sets the "interaction_policy" field.
+func (u *PostUpsertOne) SetInteractionPolicy(v model.InteractionPolicy) *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.SetInteractionPolicy(v)
+	})
+}
+
+// UpdateInteractionPolicy sets the "interaction_policy" field to the value that was provided on create.
+func (u *PostUpsertOne) UpdateInteractionPolicy() *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateInteractionPolicy()
 	})
 }
 
@@ -729,6 +1216,27 @@ func (u *PostUpsertOne) AddCommentCount(v int) *PostUpsertOne {
 func (u *PostUpsertOne) UpdateCommentCount() *PostUpsertOne {
 	return u.Update(func(s *PostUpsert) {
 		s.UpdateCommentCount()
+	})
+}
+
+// SetRepostCount sets the "repost_count" field.
+func (u *PostUpsertOne) SetRepostCount(v int) *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.SetRepostCount(v)
+	})
+}
+
+// AddRepostCount adds v to the "repost_count" field.
+func (u *PostUpsertOne) AddRepostCount(v int) *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.AddRepostCount(v)
+	})
+}
+
+// UpdateRepostCount sets the "repost_count" field to the value that was provided on create.
+func (u *PostUpsertOne) UpdateRepostCount() *PostUpsertOne {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateRepostCount()
 	})
 }
 
@@ -1005,6 +1513,132 @@ func (u *PostUpsertBulk) UpdateText() *PostUpsertBulk {
 	})
 }
 
+// SetEntities sets the "entities" field.
+func (u *PostUpsertBulk) SetEntities(v []byte) *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.SetEntities(v)
+	})
+}
+
+// UpdateEntities sets the "entities" field to the value that was provided on create.
+func (u *PostUpsertBulk) UpdateEntities() *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateEntities()
+	})
+}
+
+// ClearEntities clears the value of the "entities" field.
+func (u *PostUpsertBulk) ClearEntities() *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.ClearEntities()
+	})
+}
+
+// SetMedia sets the "media" field.
+func (u *PostUpsertBulk) SetMedia(v []byte) *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.SetMedia(v)
+	})
+}
+
+// UpdateMedia sets the "media" field to the value that was provided on create.
+func (u *PostUpsertBulk) UpdateMedia() *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateMedia()
+	})
+}
+
+// ClearMedia clears the value of the "media" field.
+func (u *PostUpsertBulk) ClearMedia() *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.ClearMedia()
+	})
+}
+
+// SetTopics sets the "topics" field.
+func (u *PostUpsertBulk) SetTopics(v []byte) *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.SetTopics(v)
+	})
+}
+
+// UpdateTopics sets the "topics" field to the value that was provided on create.
+func (u *PostUpsertBulk) UpdateTopics() *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateTopics()
+	})
+}
+
+// ClearTopics clears the value of the "topics" field.
+func (u *PostUpsertBulk) ClearTopics() *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.ClearTopics()
+	})
+}
+
+// SetArea sets the "area" field.
+func (u *PostUpsertBulk) SetArea(v string) *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.SetArea(v)
+	})
+}
+
+// UpdateArea sets the "area" field to the value that was provided on create.
+func (u *PostUpsertBulk) UpdateArea() *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateArea()
+	})
+}
+
+// ClearArea clears the value of the "area" field.
+func (u *PostUpsertBulk) ClearArea() *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.ClearArea()
+	})
+}
+
+// SetOriginalID sets the "original_id" field.
+func (u *PostUpsertBulk) SetOriginalID(v int64) *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.SetOriginalID(v)
+	})
+}
+
+// AddOriginalID adds v to the "original_id" field.
+func (u *PostUpsertBulk) AddOriginalID(v int64) *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.AddOriginalID(v)
+	})
+}
+
+// UpdateOriginalID sets the "original_id" field to the value that was provided on create.
+func (u *PostUpsertBulk) UpdateOriginalID() *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateOriginalID()
+	})
+}
+
+// SetOriginalAuthorID sets the "original_author_id" field.
+func (u *PostUpsertBulk) SetOriginalAuthorID(v int64) *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.SetOriginalAuthorID(v)
+	})
+}
+
+// AddOriginalAuthorID adds v to the "original_author_id" field.
+func (u *PostUpsertBulk) AddOriginalAuthorID(v int64) *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.AddOriginalAuthorID(v)
+	})
+}
+
+// UpdateOriginalAuthorID sets the "original_author_id" field to the value that was provided on create.
+func (u *PostUpsertBulk) UpdateOriginalAuthorID() *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateOriginalAuthorID()
+	})
+}
+
 // SetAudience sets the "audience" field.
 func (u *PostUpsertBulk) SetAudience(v model.Audience) *PostUpsertBulk {
 	return u.Update(func(s *PostUpsert) {
@@ -1037,6 +1671,34 @@ func (u *PostUpsertBulk) UpdateListed() *PostUpsertBulk {
 func (u *PostUpsertBulk) ClearListed() *PostUpsertBulk {
 	return u.Update(func(s *PostUpsert) {
 		s.ClearListed()
+	})
+}
+
+// SetInteractionVisibility sets the "interaction_visibility" field.
+func (u *PostUpsertBulk) SetInteractionVisibility(v model.InteractionVisibility) *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.SetInteractionVisibility(v)
+	})
+}
+
+// UpdateInteractionVisibility sets the "interaction_visibility" field to the value that was provided on create.
+func (u *PostUpsertBulk) UpdateInteractionVisibility() *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateInteractionVisibility()
+	})
+}
+
+// SetInteractionPolicy sets the "interaction_policy" field.
+func (u *PostUpsertBulk) SetInteractionPolicy(v model.InteractionPolicy) *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.SetInteractionPolicy(v)
+	})
+}
+
+// UpdateInteractionPolicy sets the "interaction_policy" field to the value that was provided on create.
+func (u *PostUpsertBulk) UpdateInteractionPolicy() *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateInteractionPolicy()
 	})
 }
 
@@ -1121,6 +1783,27 @@ func (u *PostUpsertBulk) AddCommentCount(v int) *PostUpsertBulk {
 func (u *PostUpsertBulk) UpdateCommentCount() *PostUpsertBulk {
 	return u.Update(func(s *PostUpsert) {
 		s.UpdateCommentCount()
+	})
+}
+
+// SetRepostCount sets the "repost_count" field.
+func (u *PostUpsertBulk) SetRepostCount(v int) *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.SetRepostCount(v)
+	})
+}
+
+// AddRepostCount adds v to the "repost_count" field.
+func (u *PostUpsertBulk) AddRepostCount(v int) *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.AddRepostCount(v)
+	})
+}
+
+// UpdateRepostCount sets the "repost_count" field to the value that was provided on create.
+func (u *PostUpsertBulk) UpdateRepostCount() *PostUpsertBulk {
+	return u.Update(func(s *PostUpsert) {
+		s.UpdateRepostCount()
 	})
 }
 

@@ -65,6 +65,104 @@ func (_u *PostUpdate) SetNillableText(v *string) *PostUpdate {
 	return _u
 }
 
+// SetEntities sets the "entities" field.
+func (_u *PostUpdate) SetEntities(v []byte) *PostUpdate {
+	_u.mutation.SetEntities(v)
+	return _u
+}
+
+// ClearEntities clears the value of the "entities" field.
+func (_u *PostUpdate) ClearEntities() *PostUpdate {
+	_u.mutation.ClearEntities()
+	return _u
+}
+
+// SetMedia sets the "media" field.
+func (_u *PostUpdate) SetMedia(v []byte) *PostUpdate {
+	_u.mutation.SetMedia(v)
+	return _u
+}
+
+// ClearMedia clears the value of the "media" field.
+func (_u *PostUpdate) ClearMedia() *PostUpdate {
+	_u.mutation.ClearMedia()
+	return _u
+}
+
+// SetTopics sets the "topics" field.
+func (_u *PostUpdate) SetTopics(v []byte) *PostUpdate {
+	_u.mutation.SetTopics(v)
+	return _u
+}
+
+// ClearTopics clears the value of the "topics" field.
+func (_u *PostUpdate) ClearTopics() *PostUpdate {
+	_u.mutation.ClearTopics()
+	return _u
+}
+
+// SetArea sets the "area" field.
+func (_u *PostUpdate) SetArea(v string) *PostUpdate {
+	_u.mutation.SetArea(v)
+	return _u
+}
+
+// SetNillableArea sets the "area" field if the given value is not nil.
+func (_u *PostUpdate) SetNillableArea(v *string) *PostUpdate {
+	if v != nil {
+		_u.SetArea(*v)
+	}
+	return _u
+}
+
+// ClearArea clears the value of the "area" field.
+func (_u *PostUpdate) ClearArea() *PostUpdate {
+	_u.mutation.ClearArea()
+	return _u
+}
+
+// SetOriginalID sets the "original_id" field.
+func (_u *PostUpdate) SetOriginalID(v int64) *PostUpdate {
+	_u.mutation.ResetOriginalID()
+	_u.mutation.SetOriginalID(v)
+	return _u
+}
+
+// SetNillableOriginalID sets the "original_id" field if the given value is not nil.
+func (_u *PostUpdate) SetNillableOriginalID(v *int64) *PostUpdate {
+	if v != nil {
+		_u.SetOriginalID(*v)
+	}
+	return _u
+}
+
+// AddOriginalID adds value to the "original_id" field.
+func (_u *PostUpdate) AddOriginalID(v int64) *PostUpdate {
+	_u.mutation.AddOriginalID(v)
+	return _u
+}
+
+// SetOriginalAuthorID sets the "original_author_id" field.
+func (_u *PostUpdate) SetOriginalAuthorID(v int64) *PostUpdate {
+	_u.mutation.ResetOriginalAuthorID()
+	_u.mutation.SetOriginalAuthorID(v)
+	return _u
+}
+
+// SetNillableOriginalAuthorID sets the "original_author_id" field if the given value is not nil.
+func (_u *PostUpdate) SetNillableOriginalAuthorID(v *int64) *PostUpdate {
+	if v != nil {
+		_u.SetOriginalAuthorID(*v)
+	}
+	return _u
+}
+
+// AddOriginalAuthorID adds value to the "original_author_id" field.
+func (_u *PostUpdate) AddOriginalAuthorID(v int64) *PostUpdate {
+	_u.mutation.AddOriginalAuthorID(v)
+	return _u
+}
+
 // SetAudience sets the "audience" field.
 func (_u *PostUpdate) SetAudience(v model.Audience) *PostUpdate {
 	_u.mutation.SetAudience(v)
@@ -88,6 +186,34 @@ func (_u *PostUpdate) SetListed(v []byte) *PostUpdate {
 // ClearListed clears the value of the "listed" field.
 func (_u *PostUpdate) ClearListed() *PostUpdate {
 	_u.mutation.ClearListed()
+	return _u
+}
+
+// SetInteractionVisibility sets the "interaction_visibility" field.
+func (_u *PostUpdate) SetInteractionVisibility(v model.InteractionVisibility) *PostUpdate {
+	_u.mutation.SetInteractionVisibility(v)
+	return _u
+}
+
+// SetNillableInteractionVisibility sets the "interaction_visibility" field if the given value is not nil.
+func (_u *PostUpdate) SetNillableInteractionVisibility(v *model.InteractionVisibility) *PostUpdate {
+	if v != nil {
+		_u.SetInteractionVisibility(*v)
+	}
+	return _u
+}
+
+// SetInteractionPolicy sets the "interaction_policy" field.
+func (_u *PostUpdate) SetInteractionPolicy(v model.InteractionPolicy) *PostUpdate {
+	_u.mutation.SetInteractionPolicy(v)
+	return _u
+}
+
+// SetNillableInteractionPolicy sets the "interaction_policy" field if the given value is not nil.
+func (_u *PostUpdate) SetNillableInteractionPolicy(v *model.InteractionPolicy) *PostUpdate {
+	if v != nil {
+		_u.SetInteractionPolicy(*v)
+	}
 	return _u
 }
 
@@ -172,6 +298,27 @@ func (_u *PostUpdate) SetNillableCommentCount(v *int) *PostUpdate {
 // AddCommentCount adds value to the "comment_count" field.
 func (_u *PostUpdate) AddCommentCount(v int) *PostUpdate {
 	_u.mutation.AddCommentCount(v)
+	return _u
+}
+
+// SetRepostCount sets the "repost_count" field.
+func (_u *PostUpdate) SetRepostCount(v int) *PostUpdate {
+	_u.mutation.ResetRepostCount()
+	_u.mutation.SetRepostCount(v)
+	return _u
+}
+
+// SetNillableRepostCount sets the "repost_count" field if the given value is not nil.
+func (_u *PostUpdate) SetNillableRepostCount(v *int) *PostUpdate {
+	if v != nil {
+		_u.SetRepostCount(*v)
+	}
+	return _u
+}
+
+// AddRepostCount adds value to the "repost_count" field.
+func (_u *PostUpdate) AddRepostCount(v int) *PostUpdate {
+	_u.mutation.AddRepostCount(v)
 	return _u
 }
 
@@ -271,6 +418,16 @@ func (_u *PostUpdate) check() error {
 			return &ValidationError{Name: "audience", err: fmt.Errorf(`ent: validator failed for field "Post.audience": %w`, err)}
 		}
 	}
+	if v, ok := _u.mutation.InteractionVisibility(); ok {
+		if err := post.InteractionVisibilityValidator(string(v)); err != nil {
+			return &ValidationError{Name: "interaction_visibility", err: fmt.Errorf(`ent: validator failed for field "Post.interaction_visibility": %w`, err)}
+		}
+	}
+	if v, ok := _u.mutation.InteractionPolicy(); ok {
+		if err := post.InteractionPolicyValidator(string(v)); err != nil {
+			return &ValidationError{Name: "interaction_policy", err: fmt.Errorf(`ent: validator failed for field "Post.interaction_policy": %w`, err)}
+		}
+	}
 	return nil
 }
 
@@ -295,6 +452,42 @@ func (_u *PostUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.Text(); ok {
 		_spec.SetField(post.FieldText, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.Entities(); ok {
+		_spec.SetField(post.FieldEntities, field.TypeBytes, value)
+	}
+	if _u.mutation.EntitiesCleared() {
+		_spec.ClearField(post.FieldEntities, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.Media(); ok {
+		_spec.SetField(post.FieldMedia, field.TypeBytes, value)
+	}
+	if _u.mutation.MediaCleared() {
+		_spec.ClearField(post.FieldMedia, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.Topics(); ok {
+		_spec.SetField(post.FieldTopics, field.TypeBytes, value)
+	}
+	if _u.mutation.TopicsCleared() {
+		_spec.ClearField(post.FieldTopics, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.Area(); ok {
+		_spec.SetField(post.FieldArea, field.TypeString, value)
+	}
+	if _u.mutation.AreaCleared() {
+		_spec.ClearField(post.FieldArea, field.TypeString)
+	}
+	if value, ok := _u.mutation.OriginalID(); ok {
+		_spec.SetField(post.FieldOriginalID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedOriginalID(); ok {
+		_spec.AddField(post.FieldOriginalID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.OriginalAuthorID(); ok {
+		_spec.SetField(post.FieldOriginalAuthorID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedOriginalAuthorID(); ok {
+		_spec.AddField(post.FieldOriginalAuthorID, field.TypeInt64, value)
+	}
 	if value, ok := _u.mutation.Audience(); ok {
 		_spec.SetField(post.FieldAudience, field.TypeString, value)
 	}
@@ -303,6 +496,12 @@ func (_u *PostUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.ListedCleared() {
 		_spec.ClearField(post.FieldListed, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.InteractionVisibility(); ok {
+		_spec.SetField(post.FieldInteractionVisibility, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.InteractionPolicy(); ok {
+		_spec.SetField(post.FieldInteractionPolicy, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.EditedAt(); ok {
 		_spec.SetField(post.FieldEditedAt, field.TypeInt64, value)
@@ -327,6 +526,12 @@ func (_u *PostUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedCommentCount(); ok {
 		_spec.AddField(post.FieldCommentCount, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.RepostCount(); ok {
+		_spec.SetField(post.FieldRepostCount, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedRepostCount(); ok {
+		_spec.AddField(post.FieldRepostCount, field.TypeInt, value)
 	}
 	if value, ok := _u.mutation.Revision(); ok {
 		_spec.SetField(post.FieldRevision, field.TypeInt, value)
@@ -434,6 +639,104 @@ func (_u *PostUpdateOne) SetNillableText(v *string) *PostUpdateOne {
 	return _u
 }
 
+// SetEntities sets the "entities" field.
+func (_u *PostUpdateOne) SetEntities(v []byte) *PostUpdateOne {
+	_u.mutation.SetEntities(v)
+	return _u
+}
+
+// ClearEntities clears the value of the "entities" field.
+func (_u *PostUpdateOne) ClearEntities() *PostUpdateOne {
+	_u.mutation.ClearEntities()
+	return _u
+}
+
+// SetMedia sets the "media" field.
+func (_u *PostUpdateOne) SetMedia(v []byte) *PostUpdateOne {
+	_u.mutation.SetMedia(v)
+	return _u
+}
+
+// ClearMedia clears the value of the "media" field.
+func (_u *PostUpdateOne) ClearMedia() *PostUpdateOne {
+	_u.mutation.ClearMedia()
+	return _u
+}
+
+// SetTopics sets the "topics" field.
+func (_u *PostUpdateOne) SetTopics(v []byte) *PostUpdateOne {
+	_u.mutation.SetTopics(v)
+	return _u
+}
+
+// ClearTopics clears the value of the "topics" field.
+func (_u *PostUpdateOne) ClearTopics() *PostUpdateOne {
+	_u.mutation.ClearTopics()
+	return _u
+}
+
+// SetArea sets the "area" field.
+func (_u *PostUpdateOne) SetArea(v string) *PostUpdateOne {
+	_u.mutation.SetArea(v)
+	return _u
+}
+
+// SetNillableArea sets the "area" field if the given value is not nil.
+func (_u *PostUpdateOne) SetNillableArea(v *string) *PostUpdateOne {
+	if v != nil {
+		_u.SetArea(*v)
+	}
+	return _u
+}
+
+// ClearArea clears the value of the "area" field.
+func (_u *PostUpdateOne) ClearArea() *PostUpdateOne {
+	_u.mutation.ClearArea()
+	return _u
+}
+
+// SetOriginalID sets the "original_id" field.
+func (_u *PostUpdateOne) SetOriginalID(v int64) *PostUpdateOne {
+	_u.mutation.ResetOriginalID()
+	_u.mutation.SetOriginalID(v)
+	return _u
+}
+
+// SetNillableOriginalID sets the "original_id" field if the given value is not nil.
+func (_u *PostUpdateOne) SetNillableOriginalID(v *int64) *PostUpdateOne {
+	if v != nil {
+		_u.SetOriginalID(*v)
+	}
+	return _u
+}
+
+// AddOriginalID adds value to the "original_id" field.
+func (_u *PostUpdateOne) AddOriginalID(v int64) *PostUpdateOne {
+	_u.mutation.AddOriginalID(v)
+	return _u
+}
+
+// SetOriginalAuthorID sets the "original_author_id" field.
+func (_u *PostUpdateOne) SetOriginalAuthorID(v int64) *PostUpdateOne {
+	_u.mutation.ResetOriginalAuthorID()
+	_u.mutation.SetOriginalAuthorID(v)
+	return _u
+}
+
+// SetNillableOriginalAuthorID sets the "original_author_id" field if the given value is not nil.
+func (_u *PostUpdateOne) SetNillableOriginalAuthorID(v *int64) *PostUpdateOne {
+	if v != nil {
+		_u.SetOriginalAuthorID(*v)
+	}
+	return _u
+}
+
+// AddOriginalAuthorID adds value to the "original_author_id" field.
+func (_u *PostUpdateOne) AddOriginalAuthorID(v int64) *PostUpdateOne {
+	_u.mutation.AddOriginalAuthorID(v)
+	return _u
+}
+
 // SetAudience sets the "audience" field.
 func (_u *PostUpdateOne) SetAudience(v model.Audience) *PostUpdateOne {
 	_u.mutation.SetAudience(v)
@@ -457,6 +760,34 @@ func (_u *PostUpdateOne) SetListed(v []byte) *PostUpdateOne {
 // ClearListed clears the value of the "listed" field.
 func (_u *PostUpdateOne) ClearListed() *PostUpdateOne {
 	_u.mutation.ClearListed()
+	return _u
+}
+
+// SetInteractionVisibility sets the "interaction_visibility" field.
+func (_u *PostUpdateOne) SetInteractionVisibility(v model.InteractionVisibility) *PostUpdateOne {
+	_u.mutation.SetInteractionVisibility(v)
+	return _u
+}
+
+// SetNillableInteractionVisibility sets the "interaction_visibility" field if the given value is not nil.
+func (_u *PostUpdateOne) SetNillableInteractionVisibility(v *model.InteractionVisibility) *PostUpdateOne {
+	if v != nil {
+		_u.SetInteractionVisibility(*v)
+	}
+	return _u
+}
+
+// SetInteractionPolicy sets the "interaction_policy" field.
+func (_u *PostUpdateOne) SetInteractionPolicy(v model.InteractionPolicy) *PostUpdateOne {
+	_u.mutation.SetInteractionPolicy(v)
+	return _u
+}
+
+// SetNillableInteractionPolicy sets the "interaction_policy" field if the given value is not nil.
+func (_u *PostUpdateOne) SetNillableInteractionPolicy(v *model.InteractionPolicy) *PostUpdateOne {
+	if v != nil {
+		_u.SetInteractionPolicy(*v)
+	}
 	return _u
 }
 
@@ -541,6 +872,27 @@ func (_u *PostUpdateOne) SetNillableCommentCount(v *int) *PostUpdateOne {
 // AddCommentCount adds value to the "comment_count" field.
 func (_u *PostUpdateOne) AddCommentCount(v int) *PostUpdateOne {
 	_u.mutation.AddCommentCount(v)
+	return _u
+}
+
+// SetRepostCount sets the "repost_count" field.
+func (_u *PostUpdateOne) SetRepostCount(v int) *PostUpdateOne {
+	_u.mutation.ResetRepostCount()
+	_u.mutation.SetRepostCount(v)
+	return _u
+}
+
+// SetNillableRepostCount sets the "repost_count" field if the given value is not nil.
+func (_u *PostUpdateOne) SetNillableRepostCount(v *int) *PostUpdateOne {
+	if v != nil {
+		_u.SetRepostCount(*v)
+	}
+	return _u
+}
+
+// AddRepostCount adds value to the "repost_count" field.
+func (_u *PostUpdateOne) AddRepostCount(v int) *PostUpdateOne {
+	_u.mutation.AddRepostCount(v)
 	return _u
 }
 
@@ -653,6 +1005,16 @@ func (_u *PostUpdateOne) check() error {
 			return &ValidationError{Name: "audience", err: fmt.Errorf(`ent: validator failed for field "Post.audience": %w`, err)}
 		}
 	}
+	if v, ok := _u.mutation.InteractionVisibility(); ok {
+		if err := post.InteractionVisibilityValidator(string(v)); err != nil {
+			return &ValidationError{Name: "interaction_visibility", err: fmt.Errorf(`ent: validator failed for field "Post.interaction_visibility": %w`, err)}
+		}
+	}
+	if v, ok := _u.mutation.InteractionPolicy(); ok {
+		if err := post.InteractionPolicyValidator(string(v)); err != nil {
+			return &ValidationError{Name: "interaction_policy", err: fmt.Errorf(`ent: validator failed for field "Post.interaction_policy": %w`, err)}
+		}
+	}
 	return nil
 }
 
@@ -694,6 +1056,42 @@ func (_u *PostUpdateOne) sqlSave(ctx context.Context) (_node *Post, err error) {
 	if value, ok := _u.mutation.Text(); ok {
 		_spec.SetField(post.FieldText, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.Entities(); ok {
+		_spec.SetField(post.FieldEntities, field.TypeBytes, value)
+	}
+	if _u.mutation.EntitiesCleared() {
+		_spec.ClearField(post.FieldEntities, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.Media(); ok {
+		_spec.SetField(post.FieldMedia, field.TypeBytes, value)
+	}
+	if _u.mutation.MediaCleared() {
+		_spec.ClearField(post.FieldMedia, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.Topics(); ok {
+		_spec.SetField(post.FieldTopics, field.TypeBytes, value)
+	}
+	if _u.mutation.TopicsCleared() {
+		_spec.ClearField(post.FieldTopics, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.Area(); ok {
+		_spec.SetField(post.FieldArea, field.TypeString, value)
+	}
+	if _u.mutation.AreaCleared() {
+		_spec.ClearField(post.FieldArea, field.TypeString)
+	}
+	if value, ok := _u.mutation.OriginalID(); ok {
+		_spec.SetField(post.FieldOriginalID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedOriginalID(); ok {
+		_spec.AddField(post.FieldOriginalID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.OriginalAuthorID(); ok {
+		_spec.SetField(post.FieldOriginalAuthorID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedOriginalAuthorID(); ok {
+		_spec.AddField(post.FieldOriginalAuthorID, field.TypeInt64, value)
+	}
 	if value, ok := _u.mutation.Audience(); ok {
 		_spec.SetField(post.FieldAudience, field.TypeString, value)
 	}
@@ -702,6 +1100,12 @@ func (_u *PostUpdateOne) sqlSave(ctx context.Context) (_node *Post, err error) {
 	}
 	if _u.mutation.ListedCleared() {
 		_spec.ClearField(post.FieldListed, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.InteractionVisibility(); ok {
+		_spec.SetField(post.FieldInteractionVisibility, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.InteractionPolicy(); ok {
+		_spec.SetField(post.FieldInteractionPolicy, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.EditedAt(); ok {
 		_spec.SetField(post.FieldEditedAt, field.TypeInt64, value)
@@ -726,6 +1130,12 @@ func (_u *PostUpdateOne) sqlSave(ctx context.Context) (_node *Post, err error) {
 	}
 	if value, ok := _u.mutation.AddedCommentCount(); ok {
 		_spec.AddField(post.FieldCommentCount, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.RepostCount(); ok {
+		_spec.SetField(post.FieldRepostCount, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedRepostCount(); ok {
+		_spec.AddField(post.FieldRepostCount, field.TypeInt, value)
 	}
 	if value, ok := _u.mutation.Revision(); ok {
 		_spec.SetField(post.FieldRevision, field.TypeInt, value)

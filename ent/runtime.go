@@ -4,6 +4,7 @@ package ent
 
 import (
 	"github.com/kith/kith/ent/claim"
+	"github.com/kith/kith/ent/click"
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/ent/identity"
@@ -14,8 +15,12 @@ import (
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/ent/receipt"
 	"github.com/kith/kith/ent/relationchange"
+	"github.com/kith/kith/ent/report"
 	"github.com/kith/kith/ent/schema"
+	"github.com/kith/kith/ent/shortlink"
+	"github.com/kith/kith/ent/upload"
 	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/ent/webhook"
 	"github.com/kith/kith/internal/model"
 )
 
@@ -29,14 +34,32 @@ func init() {
 	claimDescID := claimFields[0].Descriptor()
 	// claim.IDValidator is a validator for the "id" field. It is called by the builders before save.
 	claim.IDValidator = claimDescID.Validators[0].(func(string) error)
+	clickFields := schema.Click{}.Fields()
+	_ = clickFields
+	// clickDescDimension is the schema descriptor for dimension field.
+	clickDescDimension := clickFields[3].Descriptor()
+	// click.DimensionValidator is a validator for the "dimension" field. It is called by the builders before save.
+	click.DimensionValidator = clickDescDimension.Validators[0].(func(string) error)
+	// clickDescBucket is the schema descriptor for bucket field.
+	clickDescBucket := clickFields[4].Descriptor()
+	// click.BucketValidator is a validator for the "bucket" field. It is called by the builders before save.
+	click.BucketValidator = clickDescBucket.Validators[0].(func(string) error)
+	// clickDescClicks is the schema descriptor for clicks field.
+	clickDescClicks := clickFields[5].Descriptor()
+	// click.DefaultClicks holds the default value on creation for the clicks field.
+	click.DefaultClicks = clickDescClicks.Default.(int)
 	commentFields := schema.Comment{}.Fields()
 	_ = commentFields
+	// commentDescAnsweredID is the schema descriptor for answered_id field.
+	commentDescAnsweredID := commentFields[5].Descriptor()
+	// comment.DefaultAnsweredID holds the default value on creation for the answered_id field.
+	comment.DefaultAnsweredID = commentDescAnsweredID.Default.(int64)
 	// commentDescDeleted is the schema descriptor for deleted field.
-	commentDescDeleted := commentFields[6].Descriptor()
+	commentDescDeleted := commentFields[9].Descriptor()
 	// comment.DefaultDeleted holds the default value on creation for the deleted field.
 	comment.DefaultDeleted = commentDescDeleted.Default.(bool)
 	// commentDescLikeCount is the schema descriptor for like_count field.
-	commentDescLikeCount := commentFields[7].Descriptor()
+	commentDescLikeCount := commentFields[10].Descriptor()
 	// comment.DefaultLikeCount holds the default value on creation for the like_count field.
 	comment.DefaultLikeCount = commentDescLikeCount.Default.(int)
 	eventFields := schema.Event{}.Fields()
@@ -95,30 +118,58 @@ func init() {
 	placementDescCacheEpoch := placementFields[7].Descriptor()
 	// placement.DefaultCacheEpoch holds the default value on creation for the cache_epoch field.
 	placement.DefaultCacheEpoch = placementDescCacheEpoch.Default.(int64)
+	// placementDescHeartbeatAt is the schema descriptor for heartbeat_at field.
+	placementDescHeartbeatAt := placementFields[8].Descriptor()
+	// placement.DefaultHeartbeatAt holds the default value on creation for the heartbeat_at field.
+	placement.DefaultHeartbeatAt = placementDescHeartbeatAt.Default.(int64)
 	postFields := schema.Post{}.Fields()
 	_ = postFields
+	// postDescOriginalID is the schema descriptor for original_id field.
+	postDescOriginalID := postFields[8].Descriptor()
+	// post.DefaultOriginalID holds the default value on creation for the original_id field.
+	post.DefaultOriginalID = postDescOriginalID.Default.(int64)
+	// postDescOriginalAuthorID is the schema descriptor for original_author_id field.
+	postDescOriginalAuthorID := postFields[9].Descriptor()
+	// post.DefaultOriginalAuthorID holds the default value on creation for the original_author_id field.
+	post.DefaultOriginalAuthorID = postDescOriginalAuthorID.Default.(int64)
 	// postDescAudience is the schema descriptor for audience field.
-	postDescAudience := postFields[4].Descriptor()
+	postDescAudience := postFields[10].Descriptor()
 	// post.AudienceValidator is a validator for the "audience" field. It is called by the builders before save.
 	post.AudienceValidator = postDescAudience.Validators[0].(func(string) error)
+	// postDescInteractionVisibility is the schema descriptor for interaction_visibility field.
+	postDescInteractionVisibility := postFields[12].Descriptor()
+	// post.DefaultInteractionVisibility holds the default value on creation for the interaction_visibility field.
+	post.DefaultInteractionVisibility = model.InteractionVisibility(postDescInteractionVisibility.Default.(string))
+	// post.InteractionVisibilityValidator is a validator for the "interaction_visibility" field. It is called by the builders before save.
+	post.InteractionVisibilityValidator = postDescInteractionVisibility.Validators[0].(func(string) error)
+	// postDescInteractionPolicy is the schema descriptor for interaction_policy field.
+	postDescInteractionPolicy := postFields[13].Descriptor()
+	// post.DefaultInteractionPolicy holds the default value on creation for the interaction_policy field.
+	post.DefaultInteractionPolicy = model.InteractionPolicy(postDescInteractionPolicy.Default.(string))
+	// post.InteractionPolicyValidator is a validator for the "interaction_policy" field. It is called by the builders before save.
+	post.InteractionPolicyValidator = postDescInteractionPolicy.Validators[0].(func(string) error)
 	// postDescEditedAt is the schema descriptor for edited_at field.
-	postDescEditedAt := postFields[6].Descriptor()
+	postDescEditedAt := postFields[14].Descriptor()
 	// post.DefaultEditedAt holds the default value on creation for the edited_at field.
 	post.DefaultEditedAt = postDescEditedAt.Default.(int64)
 	// postDescDeletedAt is the schema descriptor for deleted_at field.
-	postDescDeletedAt := postFields[7].Descriptor()
+	postDescDeletedAt := postFields[15].Descriptor()
 	// post.DefaultDeletedAt holds the default value on creation for the deleted_at field.
 	post.DefaultDeletedAt = postDescDeletedAt.Default.(int64)
 	// postDescLikeCount is the schema descriptor for like_count field.
-	postDescLikeCount := postFields[8].Descriptor()
+	postDescLikeCount := postFields[16].Descriptor()
 	// post.DefaultLikeCount holds the default value on creation for the like_count field.
 	post.DefaultLikeCount = postDescLikeCount.Default.(int)
 	// postDescCommentCount is the schema descriptor for comment_count field.
-	postDescCommentCount := postFields[9].Descriptor()
+	postDescCommentCount := postFields[17].Descriptor()
 	// post.DefaultCommentCount holds the default value on creation for the comment_count field.
 	post.DefaultCommentCount = postDescCommentCount.Default.(int)
+	// postDescRepostCount is the schema descriptor for repost_count field.
+	postDescRepostCount := postFields[18].Descriptor()
+	// post.DefaultRepostCount holds the default value on creation for the repost_count field.
+	post.DefaultRepostCount = postDescRepostCount.Default.(int)
 	// postDescRevision is the schema descriptor for revision field.
-	postDescRevision := postFields[10].Descriptor()
+	postDescRevision := postFields[19].Descriptor()
 	// post.DefaultRevision holds the default value on creation for the revision field.
 	post.DefaultRevision = postDescRevision.Default.(int)
 	receiptFields := schema.Receipt{}.Fields()
@@ -137,56 +188,126 @@ func init() {
 	relationchangeDescList := relationchangeFields[5].Descriptor()
 	// relationchange.ListValidator is a validator for the "list" field. It is called by the builders before save.
 	relationchange.ListValidator = relationchangeDescList.Validators[0].(func(string) error)
+	reportFields := schema.Report{}.Fields()
+	_ = reportFields
+	// reportDescSubjectKind is the schema descriptor for subject_kind field.
+	reportDescSubjectKind := reportFields[5].Descriptor()
+	// report.SubjectKindValidator is a validator for the "subject_kind" field. It is called by the builders before save.
+	report.SubjectKindValidator = reportDescSubjectKind.Validators[0].(func(string) error)
+	// reportDescResolved is the schema descriptor for resolved field.
+	reportDescResolved := reportFields[9].Descriptor()
+	// report.DefaultResolved holds the default value on creation for the resolved field.
+	report.DefaultResolved = reportDescResolved.Default.(bool)
+	// reportDescAction is the schema descriptor for action field.
+	reportDescAction := reportFields[10].Descriptor()
+	// report.DefaultAction holds the default value on creation for the action field.
+	report.DefaultAction = reportDescAction.Default.(string)
+	// report.ActionValidator is a validator for the "action" field. It is called by the builders before save.
+	report.ActionValidator = reportDescAction.Validators[0].(func(string) error)
+	// reportDescRound is the schema descriptor for round field.
+	reportDescRound := reportFields[11].Descriptor()
+	// report.DefaultRound holds the default value on creation for the round field.
+	report.DefaultRound = reportDescRound.Default.(int64)
+	shortlinkFields := schema.ShortLink{}.Fields()
+	_ = shortlinkFields
+	// shortlinkDescExpiresAt is the schema descriptor for expires_at field.
+	shortlinkDescExpiresAt := shortlinkFields[4].Descriptor()
+	// shortlink.DefaultExpiresAt holds the default value on creation for the expires_at field.
+	shortlink.DefaultExpiresAt = shortlinkDescExpiresAt.Default.(int64)
+	uploadFields := schema.Upload{}.Fields()
+	_ = uploadFields
+	// uploadDescTicketSize is the schema descriptor for ticket_size field.
+	uploadDescTicketSize := uploadFields[3].Descriptor()
+	// upload.DefaultTicketSize holds the default value on creation for the ticket_size field.
+	upload.DefaultTicketSize = uploadDescTicketSize.Default.(int64)
+	// uploadDescClaim is the schema descriptor for claim field.
+	uploadDescClaim := uploadFields[5].Descriptor()
+	// upload.DefaultClaim holds the default value on creation for the claim field.
+	upload.DefaultClaim = uploadDescClaim.Default.(string)
+	// upload.ClaimValidator is a validator for the "claim" field. It is called by the builders before save.
+	upload.ClaimValidator = uploadDescClaim.Validators[0].(func(string) error)
+	// uploadDescClaimedUntil is the schema descriptor for claimed_until field.
+	uploadDescClaimedUntil := uploadFields[6].Descriptor()
+	// upload.DefaultClaimedUntil holds the default value on creation for the claimed_until field.
+	upload.DefaultClaimedUntil = uploadDescClaimedUntil.Default.(int64)
+	// uploadDescCarrierKind is the schema descriptor for carrier_kind field.
+	uploadDescCarrierKind := uploadFields[7].Descriptor()
+	// upload.DefaultCarrierKind holds the default value on creation for the carrier_kind field.
+	upload.DefaultCarrierKind = uploadDescCarrierKind.Default.(string)
+	// upload.CarrierKindValidator is a validator for the "carrier_kind" field. It is called by the builders before save.
+	upload.CarrierKindValidator = uploadDescCarrierKind.Validators[0].(func(string) error)
+	// uploadDescReleased is the schema descriptor for released field.
+	uploadDescReleased := uploadFields[9].Descriptor()
+	// upload.DefaultReleased holds the default value on creation for the released field.
+	upload.DefaultReleased = uploadDescReleased.Default.(bool)
+	// uploadDescKeptUntil is the schema descriptor for kept_until field.
+	uploadDescKeptUntil := uploadFields[11].Descriptor()
+	// upload.DefaultKeptUntil holds the default value on creation for the kept_until field.
+	upload.DefaultKeptUntil = uploadDescKeptUntil.Default.(int64)
 	userFields := schema.User{}.Fields()
 	_ = userFields
 	// userDescClaimVersion is the schema descriptor for claim_version field.
 	userDescClaimVersion := userFields[3].Descriptor()
 	// user.DefaultClaimVersion holds the default value on creation for the claim_version field.
 	user.DefaultClaimVersion = userDescClaimVersion.Default.(int)
+	// userDescAvatarID is the schema descriptor for avatar_id field.
+	userDescAvatarID := userFields[10].Descriptor()
+	// user.DefaultAvatarID holds the default value on creation for the avatar_id field.
+	user.DefaultAvatarID = userDescAvatarID.Default.(int64)
 	// userDescPasswordHash is the schema descriptor for password_hash field.
-	userDescPasswordHash := userFields[10].Descriptor()
+	userDescPasswordHash := userFields[11].Descriptor()
 	// user.DefaultPasswordHash holds the default value on creation for the password_hash field.
 	user.DefaultPasswordHash = userDescPasswordHash.Default.(string)
 	// userDescLoginEpoch is the schema descriptor for login_epoch field.
-	userDescLoginEpoch := userFields[11].Descriptor()
+	userDescLoginEpoch := userFields[12].Descriptor()
 	// user.DefaultLoginEpoch holds the default value on creation for the login_epoch field.
 	user.DefaultLoginEpoch = userDescLoginEpoch.Default.(int)
 	// userDescState is the schema descriptor for state field.
-	userDescState := userFields[12].Descriptor()
+	userDescState := userFields[13].Descriptor()
 	// user.DefaultState holds the default value on creation for the state field.
 	user.DefaultState = model.State(userDescState.Default.(uint8))
 	// userDescIsAdmin is the schema descriptor for is_admin field.
-	userDescIsAdmin := userFields[13].Descriptor()
+	userDescIsAdmin := userFields[14].Descriptor()
 	// user.DefaultIsAdmin holds the default value on creation for the is_admin field.
 	user.DefaultIsAdmin = userDescIsAdmin.Default.(bool)
 	// userDescIsPrivate is the schema descriptor for is_private field.
-	userDescIsPrivate := userFields[14].Descriptor()
+	userDescIsPrivate := userFields[15].Descriptor()
 	// user.DefaultIsPrivate holds the default value on creation for the is_private field.
 	user.DefaultIsPrivate = userDescIsPrivate.Default.(bool)
 	// userDescFindableByPhone is the schema descriptor for findable_by_phone field.
-	userDescFindableByPhone := userFields[15].Descriptor()
+	userDescFindableByPhone := userFields[16].Descriptor()
 	// user.DefaultFindableByPhone holds the default value on creation for the findable_by_phone field.
 	user.DefaultFindableByPhone = userDescFindableByPhone.Default.(bool)
 	// userDescHistoryWindow is the schema descriptor for history_window field.
-	userDescHistoryWindow := userFields[16].Descriptor()
+	userDescHistoryWindow := userFields[17].Descriptor()
 	// user.DefaultHistoryWindow holds the default value on creation for the history_window field.
 	user.DefaultHistoryWindow = model.HistoryWindow(userDescHistoryWindow.Default.(string))
 	// user.HistoryWindowValidator is a validator for the "history_window" field. It is called by the builders before save.
 	user.HistoryWindowValidator = userDescHistoryWindow.Validators[0].(func(string) error)
 	// userDescRelationSeq is the schema descriptor for relation_seq field.
-	userDescRelationSeq := userFields[19].Descriptor()
+	userDescRelationSeq := userFields[20].Descriptor()
 	// user.DefaultRelationSeq holds the default value on creation for the relation_seq field.
 	user.DefaultRelationSeq = userDescRelationSeq.Default.(int64)
 	// userDescFollowerCount is the schema descriptor for follower_count field.
-	userDescFollowerCount := userFields[20].Descriptor()
+	userDescFollowerCount := userFields[21].Descriptor()
 	// user.DefaultFollowerCount holds the default value on creation for the follower_count field.
 	user.DefaultFollowerCount = userDescFollowerCount.Default.(int)
 	// userDescFollowingCount is the schema descriptor for following_count field.
-	userDescFollowingCount := userFields[21].Descriptor()
+	userDescFollowingCount := userFields[22].Descriptor()
 	// user.DefaultFollowingCount holds the default value on creation for the following_count field.
 	user.DefaultFollowingCount = userDescFollowingCount.Default.(int)
 	// userDescNotificationSeq is the schema descriptor for notification_seq field.
-	userDescNotificationSeq := userFields[22].Descriptor()
+	userDescNotificationSeq := userFields[23].Descriptor()
 	// user.DefaultNotificationSeq holds the default value on creation for the notification_seq field.
 	user.DefaultNotificationSeq = userDescNotificationSeq.Default.(int64)
+	webhookFields := schema.Webhook{}.Fields()
+	_ = webhookFields
+	// webhookDescKind is the schema descriptor for kind field.
+	webhookDescKind := webhookFields[2].Descriptor()
+	// webhook.KindValidator is a validator for the "kind" field. It is called by the builders before save.
+	webhook.KindValidator = webhookDescKind.Validators[0].(func(string) error)
+	// webhookDescAttempts is the schema descriptor for attempts field.
+	webhookDescAttempts := webhookFields[5].Descriptor()
+	// webhook.DefaultAttempts holds the default value on creation for the attempts field.
+	webhook.DefaultAttempts = webhookDescAttempts.Default.(int)
 }

@@ -14,14 +14,20 @@ type Tx struct {
 	config
 	// Claim is the client for interacting with the Claim builders.
 	Claim *ClaimClient
+	// Click is the client for interacting with the Click builders.
+	Click *ClickClient
 	// Comment is the client for interacting with the Comment builders.
 	Comment *CommentClient
+	// Discard is the client for interacting with the Discard builders.
+	Discard *DiscardClient
 	// Erasure is the client for interacting with the Erasure builders.
 	Erasure *ErasureClient
 	// Errand is the client for interacting with the Errand builders.
 	Errand *ErrandClient
 	// Event is the client for interacting with the Event builders.
 	Event *EventClient
+	// Favorite is the client for interacting with the Favorite builders.
+	Favorite *FavoriteClient
 	// Identity is the client for interacting with the Identity builders.
 	Identity *IdentityClient
 	// ImportKey is the client for interacting with the ImportKey builders.
@@ -50,8 +56,24 @@ type Tx struct {
 	Relation *RelationClient
 	// RelationChange is the client for interacting with the RelationChange builders.
 	RelationChange *RelationChangeClient
+	// Release is the client for interacting with the Release builders.
+	Release *ReleaseClient
+	// Report is the client for interacting with the Report builders.
+	Report *ReportClient
+	// Repost is the client for interacting with the Repost builders.
+	Repost *RepostClient
+	// Share is the client for interacting with the Share builders.
+	Share *ShareClient
+	// ShortLink is the client for interacting with the ShortLink builders.
+	ShortLink *ShortLinkClient
+	// Tag is the client for interacting with the Tag builders.
+	Tag *TagClient
+	// Upload is the client for interacting with the Upload builders.
+	Upload *UploadClient
 	// User is the client for interacting with the User builders.
 	User *UserClient
+	// Webhook is the client for interacting with the Webhook builders.
+	Webhook *WebhookClient
 
 	// lazily loaded.
 	client     *Client
@@ -184,10 +206,13 @@ func (tx *Tx) Client() *Client {
 
 func (tx *Tx) init() {
 	tx.Claim = NewClaimClient(tx.config)
+	tx.Click = NewClickClient(tx.config)
 	tx.Comment = NewCommentClient(tx.config)
+	tx.Discard = NewDiscardClient(tx.config)
 	tx.Erasure = NewErasureClient(tx.config)
 	tx.Errand = NewErrandClient(tx.config)
 	tx.Event = NewEventClient(tx.config)
+	tx.Favorite = NewFavoriteClient(tx.config)
 	tx.Identity = NewIdentityClient(tx.config)
 	tx.ImportKey = NewImportKeyClient(tx.config)
 	tx.Like = NewLikeClient(tx.config)
@@ -202,7 +227,15 @@ func (tx *Tx) init() {
 	tx.Receipt = NewReceiptClient(tx.config)
 	tx.Relation = NewRelationClient(tx.config)
 	tx.RelationChange = NewRelationChangeClient(tx.config)
+	tx.Release = NewReleaseClient(tx.config)
+	tx.Report = NewReportClient(tx.config)
+	tx.Repost = NewRepostClient(tx.config)
+	tx.Share = NewShareClient(tx.config)
+	tx.ShortLink = NewShortLinkClient(tx.config)
+	tx.Tag = NewTagClient(tx.config)
+	tx.Upload = NewUploadClient(tx.config)
 	tx.User = NewUserClient(tx.config)
+	tx.Webhook = NewWebhookClient(tx.config)
 }
 
 // txDriver wraps the given dialect.Tx with a nop dialect.Driver implementation.

@@ -36,6 +36,8 @@ type User struct {
 	BirthYear *int `json:"birth_year,omitempty"`
 	// Phone holds the value of the "phone" field.
 	Phone *string `json:"phone,omitempty"`
+	// AvatarID holds the value of the "avatar_id" field.
+	AvatarID int64 `json:"avatar_id,omitempty"`
 	// PasswordHash holds the value of the "password_hash" field.
 	PasswordHash string `json:"-"`
 	// Rises when logins are ended wholesale, so that one under way fails too.
@@ -139,7 +141,7 @@ func (*User) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case user.FieldIsAdmin, user.FieldIsPrivate, user.FieldFindableByPhone:
 			values[i] = new(sql.NullBool)
-		case user.FieldID, user.FieldSlot, user.FieldClaimVersion, user.FieldBirthYear, user.FieldLoginEpoch, user.FieldState, user.FieldRelationSeq, user.FieldFollowerCount, user.FieldFollowingCount, user.FieldNotificationSeq:
+		case user.FieldID, user.FieldSlot, user.FieldClaimVersion, user.FieldBirthYear, user.FieldAvatarID, user.FieldLoginEpoch, user.FieldState, user.FieldRelationSeq, user.FieldFollowerCount, user.FieldFollowingCount, user.FieldNotificationSeq:
 			values[i] = new(sql.NullInt64)
 		case user.FieldHandle, user.FieldDisplayName, user.FieldBio, user.FieldGender, user.FieldArea, user.FieldPhone, user.FieldPasswordHash, user.FieldHistoryWindow:
 			values[i] = new(sql.NullString)
@@ -223,6 +225,12 @@ func (_m *User) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Phone = new(string)
 				*_m.Phone = value.String
+			}
+		case user.FieldAvatarID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field avatar_id", values[i])
+			} else if value.Valid {
+				_m.AvatarID = value.Int64
 			}
 		case user.FieldPasswordHash:
 			if value, ok := values[i].(*sql.NullString); !ok {
@@ -401,6 +409,9 @@ func (_m *User) String() string {
 		builder.WriteString("phone=")
 		builder.WriteString(*v)
 	}
+	builder.WriteString(", ")
+	builder.WriteString("avatar_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.AvatarID))
 	builder.WriteString(", ")
 	builder.WriteString("password_hash=<sensitive>")
 	builder.WriteString(", ")

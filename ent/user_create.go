@@ -134,6 +134,20 @@ func (_c *UserCreate) SetNillablePhone(v *string) *UserCreate {
 	return _c
 }
 
+// SetAvatarID sets the "avatar_id" field.
+func (_c *UserCreate) SetAvatarID(v int64) *UserCreate {
+	_c.mutation.SetAvatarID(v)
+	return _c
+}
+
+// SetNillableAvatarID sets the "avatar_id" field if the given value is not nil.
+func (_c *UserCreate) SetNillableAvatarID(v *int64) *UserCreate {
+	if v != nil {
+		_c.SetAvatarID(*v)
+	}
+	return _c
+}
+
 // SetPasswordHash sets the "password_hash" field.
 func (_c *UserCreate) SetPasswordHash(v string) *UserCreate {
 	_c.mutation.SetPasswordHash(v)
@@ -390,6 +404,10 @@ func (_c *UserCreate) defaults() {
 		v := user.DefaultClaimVersion
 		_c.mutation.SetClaimVersion(v)
 	}
+	if _, ok := _c.mutation.AvatarID(); !ok {
+		v := user.DefaultAvatarID
+		_c.mutation.SetAvatarID(v)
+	}
 	if _, ok := _c.mutation.PasswordHash(); !ok {
 		v := user.DefaultPasswordHash
 		_c.mutation.SetPasswordHash(v)
@@ -446,6 +464,9 @@ func (_c *UserCreate) check() error {
 	}
 	if _, ok := _c.mutation.ClaimVersion(); !ok {
 		return &ValidationError{Name: "claim_version", err: errors.New(`ent: missing required field "User.claim_version"`)}
+	}
+	if _, ok := _c.mutation.AvatarID(); !ok {
+		return &ValidationError{Name: "avatar_id", err: errors.New(`ent: missing required field "User.avatar_id"`)}
 	}
 	if _, ok := _c.mutation.PasswordHash(); !ok {
 		return &ValidationError{Name: "password_hash", err: errors.New(`ent: missing required field "User.password_hash"`)}
@@ -553,6 +574,10 @@ func (_c *UserCreate) createSpec() (*User, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Phone(); ok {
 		_spec.SetField(user.FieldPhone, field.TypeString, value)
 		_node.Phone = &value
+	}
+	if value, ok := _c.mutation.AvatarID(); ok {
+		_spec.SetField(user.FieldAvatarID, field.TypeInt64, value)
+		_node.AvatarID = value
 	}
 	if value, ok := _c.mutation.PasswordHash(); ok {
 		_spec.SetField(user.FieldPasswordHash, field.TypeString, value)
@@ -847,6 +872,24 @@ func (u *UserUpsert) UpdatePhone() *UserUpsert {
 // ClearPhone clears the value of the "phone" field.
 func (u *UserUpsert) ClearPhone() *UserUpsert {
 	u.SetNull(user.FieldPhone)
+	return u
+}
+
+// SetAvatarID sets the "avatar_id" field.
+func (u *UserUpsert) SetAvatarID(v int64) *UserUpsert {
+	u.Set(user.FieldAvatarID, v)
+	return u
+}
+
+// UpdateAvatarID sets the "avatar_id" field to the value that was provided on create.
+func (u *UserUpsert) UpdateAvatarID() *UserUpsert {
+	u.SetExcluded(user.FieldAvatarID)
+	return u
+}
+
+// AddAvatarID adds v to the "avatar_id" field.
+func (u *UserUpsert) AddAvatarID(v int64) *UserUpsert {
+	u.Add(user.FieldAvatarID, v)
 	return u
 }
 
@@ -1270,6 +1313,27 @@ func (u *UserUpsertOne) UpdatePhone() *UserUpsertOne {
 func (u *UserUpsertOne) ClearPhone() *UserUpsertOne {
 	return u.Update(func(s *UserUpsert) {
 		s.ClearPhone()
+	})
+}
+
+// SetAvatarID sets the "avatar_id" field.
+func (u *UserUpsertOne) SetAvatarID(v int64) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.SetAvatarID(v)
+	})
+}
+
+// AddAvatarID adds v to the "avatar_id" field.
+func (u *UserUpsertOne) AddAvatarID(v int64) *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.AddAvatarID(v)
+	})
+}
+
+// UpdateAvatarID sets the "avatar_id" field to the value that was provided on create.
+func (u *UserUpsertOne) UpdateAvatarID() *UserUpsertOne {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateAvatarID()
 	})
 }
 
@@ -1893,6 +1957,27 @@ func (u *UserUpsertBulk) UpdatePhone() *UserUpsertBulk {
 func (u *UserUpsertBulk) ClearPhone() *UserUpsertBulk {
 	return u.Update(func(s *UserUpsert) {
 		s.ClearPhone()
+	})
+}
+
+// SetAvatarID sets the "avatar_id" field.
+func (u *UserUpsertBulk) SetAvatarID(v int64) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.SetAvatarID(v)
+	})
+}
+
+// AddAvatarID adds v to the "avatar_id" field.
+func (u *UserUpsertBulk) AddAvatarID(v int64) *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.AddAvatarID(v)
+	})
+}
+
+// UpdateAvatarID sets the "avatar_id" field to the value that was provided on create.
+func (u *UserUpsertBulk) UpdateAvatarID() *UserUpsertBulk {
+	return u.Update(func(s *UserUpsert) {
+		s.UpdateAvatarID()
 	})
 }
 

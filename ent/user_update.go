@@ -192,6 +192,27 @@ func (_u *UserUpdate) ClearPhone() *UserUpdate {
 	return _u
 }
 
+// SetAvatarID sets the "avatar_id" field.
+func (_u *UserUpdate) SetAvatarID(v int64) *UserUpdate {
+	_u.mutation.ResetAvatarID()
+	_u.mutation.SetAvatarID(v)
+	return _u
+}
+
+// SetNillableAvatarID sets the "avatar_id" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableAvatarID(v *int64) *UserUpdate {
+	if v != nil {
+		_u.SetAvatarID(*v)
+	}
+	return _u
+}
+
+// AddAvatarID adds value to the "avatar_id" field.
+func (_u *UserUpdate) AddAvatarID(v int64) *UserUpdate {
+	_u.mutation.AddAvatarID(v)
+	return _u
+}
+
 // SetPasswordHash sets the "password_hash" field.
 func (_u *UserUpdate) SetPasswordHash(v string) *UserUpdate {
 	_u.mutation.SetPasswordHash(v)
@@ -622,6 +643,12 @@ func (_u *UserUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if _u.mutation.PhoneCleared() {
 		_spec.ClearField(user.FieldPhone, field.TypeString)
 	}
+	if value, ok := _u.mutation.AvatarID(); ok {
+		_spec.SetField(user.FieldAvatarID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedAvatarID(); ok {
+		_spec.AddField(user.FieldAvatarID, field.TypeInt64, value)
+	}
 	if value, ok := _u.mutation.PasswordHash(); ok {
 		_spec.SetField(user.FieldPasswordHash, field.TypeString, value)
 	}
@@ -999,6 +1026,27 @@ func (_u *UserUpdateOne) SetNillablePhone(v *string) *UserUpdateOne {
 // ClearPhone clears the value of the "phone" field.
 func (_u *UserUpdateOne) ClearPhone() *UserUpdateOne {
 	_u.mutation.ClearPhone()
+	return _u
+}
+
+// SetAvatarID sets the "avatar_id" field.
+func (_u *UserUpdateOne) SetAvatarID(v int64) *UserUpdateOne {
+	_u.mutation.ResetAvatarID()
+	_u.mutation.SetAvatarID(v)
+	return _u
+}
+
+// SetNillableAvatarID sets the "avatar_id" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableAvatarID(v *int64) *UserUpdateOne {
+	if v != nil {
+		_u.SetAvatarID(*v)
+	}
+	return _u
+}
+
+// AddAvatarID adds value to the "avatar_id" field.
+func (_u *UserUpdateOne) AddAvatarID(v int64) *UserUpdateOne {
+	_u.mutation.AddAvatarID(v)
 	return _u
 }
 
@@ -1461,6 +1509,12 @@ func (_u *UserUpdateOne) sqlSave(ctx context.Context) (_node *User, err error) {
 	}
 	if _u.mutation.PhoneCleared() {
 		_spec.ClearField(user.FieldPhone, field.TypeString)
+	}
+	if value, ok := _u.mutation.AvatarID(); ok {
+		_spec.SetField(user.FieldAvatarID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedAvatarID(); ok {
+		_spec.AddField(user.FieldAvatarID, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.PasswordHash(); ok {
 		_spec.SetField(user.FieldPasswordHash, field.TypeString, value)

@@ -7,26 +7,40 @@ import (
 	"github.com/kith/kith/internal/model"
 )
 
-// A new comment.
+// A new comment. Needs text or media.
 type AddCommentInput struct {
 	// The post to comment on.
 	PostID string `json:"postId"`
-	// Up to 512 characters and 16 KiB. Required.
+	// Up to 512 characters and 16 KiB.
 	Text *string `json:"text,omitempty"`
+	// Up to 9 images or one video, which the viewer has uploaded and nothing else carries.
+	MediaIds []string `json:"mediaIds,omitempty"`
 	// A comment on the same post, whose author is notified.
 	ReplyToID *string `json:"replyToId,omitempty"`
 	// A retry with the same key returns the first result; with other input it is CONFLICT.
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
-// A new post.
+// A new post. Needs text, media or `originalId`.
 type CreatePostInput struct {
-	// Up to 5,000 characters and 128 KiB. Required.
+	// Up to 5,000 characters and 128 KiB.
 	Text *string `json:"text,omitempty"`
+	// Up to 9 images or one video, which the viewer has uploaded and nothing else carries.
+	MediaIds []string `json:"mediaIds,omitempty"`
+	// Up to 100 characters.
+	Area *string `json:"area,omitempty"`
+	// Up to 30 names. The #hashtags in `text` join them.
+	Topics []string `json:"topics,omitempty"`
+	// A post to repost, or to quote when there is text or media. FORBIDDEN unless it is PUBLIC, by an account that is not private.
+	OriginalID *string `json:"originalId,omitempty"`
 	// Who may see it.
 	Audience model.Audience `json:"audience"`
 	// Up to 1,000 users, for SELECTED_FRIENDS and FRIENDS_EXCEPT only. Nobody learns that they are listed.
 	AudienceUserIds []string `json:"audienceUserIds,omitempty"`
+	// Whose likes and comments its readers see.
+	InteractionVisibility model.InteractionVisibility `json:"interactionVisibility"`
+	// Which of its readers may like it and comment.
+	InteractionPolicy model.InteractionPolicy `json:"interactionPolicy"`
 	// A retry with the same key returns the first result; with other input it is CONFLICT.
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
@@ -51,10 +65,14 @@ type UpdatePostInput struct {
 	ID string `json:"id"`
 	// Up to 5,000 characters and 128 KiB.
 	Text *string `json:"text,omitempty"`
+	// Up to 100 characters; null clears it.
+	Area graphql.Omittable[*string] `json:"area,omitempty"`
 	// A narrower audience holds at once.
 	Audience *model.Audience `json:"audience,omitempty"`
 	// Replaces the listed users whom the author sees; listed users who are hidden from the author stay, unless the audience changes to SELECTED_FRIENDS.
 	AudienceUserIds []string `json:"audienceUserIds,omitempty"`
+	// Likes and comments that are there already stay.
+	InteractionPolicy *model.InteractionPolicy `json:"interactionPolicy,omitempty"`
 }
 
 // An omitted or null field stays.
@@ -75,6 +93,8 @@ type UpdateProfileInput struct {
 	DisplayName graphql.Omittable[*string] `json:"displayName,omitempty"`
 	// Up to 300 characters.
 	Bio graphql.Omittable[*string] `json:"bio,omitempty"`
+	// An image that the viewer has uploaded and nothing else carries.
+	AvatarID graphql.Omittable[*string] `json:"avatarId,omitempty"`
 	// Up to 50 characters.
 	Gender graphql.Omittable[*string] `json:"gender,omitempty"`
 	// From 1900 to this year.

@@ -143,6 +143,27 @@ func (w *writer) root(object string, fc *field, result any) bool {
 		} else {
 			w.writeUser(fc, value)
 		}
+	case object == "Mutation" && fc.Name == "uploadMedia":
+		value := result.(*view.Media)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeMedia(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "startUpload":
+		value := result.(*view.UploadTicket)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeUploadTicket(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "finishUpload":
+		value := result.(*view.Media)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeMedia(fc, value)
+		}
 	case object == "Mutation" && fc.Name == "createPost":
 		value := result.(*view.Post)
 		if value == nil {
@@ -151,6 +172,13 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			w.writePost(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "updatePost":
+		value := result.(*view.Post)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writePost(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "restorePost":
 		value := result.(*view.Post)
 		if value == nil {
 			w.raw("null")
@@ -199,12 +227,47 @@ func (w *writer) root(object string, fc *field, result any) bool {
 		} else {
 			w.writeComment(fc, value)
 		}
+	case object == "Mutation" && fc.Name == "addFavorite":
+		value := result.(*view.Favorite)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeFavorite(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "removeFavorite":
+		value := result.(*view.Favorite)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeFavorite(fc, value)
+		}
 	case object == "Mutation" && fc.Name == "markNotificationsRead":
 		value := result.(*view.Viewer)
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writeViewer(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "createShortLink":
+		value := result.(*view.ShortLink)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeShortLink(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "resolveReport":
+		value := result.(*view.Report)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeReport(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "setSuspended":
+		value := result.(*view.User)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeUser(fc, value)
 		}
 	case object == "Query" && fc.Name == "viewer":
 		value := result.(*view.Viewer)
@@ -253,6 +316,20 @@ func (w *writer) root(object string, fc *field, result any) bool {
 		} else {
 			w.writePostConnection(fc, value)
 		}
+	case object == "Query" && fc.Name == "topic":
+		value := result.(*view.Topic)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeTopic(fc, value)
+		}
+	case object == "Query" && fc.Name == "recommendedFeed":
+		value := result.(*view.Connection[view.Post])
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writePostConnection(fc, value)
+		}
 	case object == "Query" && fc.Name == "searchUsers":
 		value := result.(*view.Connection[view.User])
 		if value == nil {
@@ -276,6 +353,13 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			}
 			w.raw("]")
 		}
+	case object == "Query" && fc.Name == "reports":
+		value := result.(*view.Connection[view.Report])
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeReportConnection(fc, value)
+		}
 	default:
 		return false
 	}
@@ -288,15 +372,43 @@ func (w *writer) writeNode(fc *field, obj view.Node) {
 		w.writeViewer(fc, obj)
 	case *view.User:
 		w.writeUser(fc, obj)
+	case *view.Topic:
+		w.writeTopic(fc, obj)
+	case *view.ShortLink:
+		w.writeShortLink(fc, obj)
+	case *view.Report:
+		w.writeReport(fc, obj)
 	case *view.Post:
 		w.writePost(fc, obj)
 	case *view.Notification:
 		w.writeNotification(fc, obj)
+	case *view.Media:
+		w.writeMedia(fc, obj)
 	case *view.Comment:
 		w.writeComment(fc, obj)
 	default:
 		panic(errDeclined)
 	}
+}
+
+func (w *writer) writeClickCount(parent *field, obj *model.ClickCount) {
+	w.raw("{")
+	fields := w.subfields(parent, clickCountImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"ClickCount"`)
+		case "key":
+			value := obj.Key
+			w.text(value)
+		case "count":
+			value := obj.Count
+			w.integer(value)
+		}
+	}
+	w.raw("}")
 }
 
 func (w *writer) writeComment(parent *field, obj *view.Comment) {
@@ -328,6 +440,31 @@ func (w *writer) writeComment(parent *field, obj *view.Comment) {
 		case "text":
 			value := obj.Text()
 			w.text(value)
+		case "entities":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Comment().Entities(ctx, obj))
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					panic(errDeclined)
+				} else {
+					w.writeTextEntity(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "media":
+			value := obj.Media()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					panic(errDeclined)
+				} else {
+					w.writeMedia(fc, value[n])
+				}
+			}
+			w.raw("]")
 		case "replyTo":
 			ctx := w.prepare(fc, nil)
 			value := must(w.ec.Resolvers.Comment().ReplyTo(ctx, obj))
@@ -341,7 +478,11 @@ func (w *writer) writeComment(parent *field, obj *view.Comment) {
 			w.instant(value)
 		case "likeCount":
 			value := obj.LikeCount()
-			w.integer(value)
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.integer(*value)
+			}
 		case "viewerHasLiked":
 			value := obj.ViewerHasLiked()
 			w.boolean(value)
@@ -465,6 +606,108 @@ func (w *writer) writeDevice(parent *field, obj *view.Device) {
 	w.raw("}")
 }
 
+func (w *writer) writeFavorite(parent *field, obj *view.Favorite) {
+	w.raw("{")
+	fields := w.subfields(parent, favoriteImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Favorite"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "itemType":
+			value := obj.ItemType()
+			w.text(value)
+		case "itemId":
+			value := obj.ItemID()
+			w.text(value)
+		case "details":
+			value := obj.Details()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "post":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Favorite().Post(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writePost(fc, value)
+			}
+		case "createdAt":
+			value := obj.CreatedAt()
+			w.instant(value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeFavoriteConnection(parent *field, obj *view.Connection[view.Favorite]) {
+	w.raw("{")
+	fields := w.subfields(parent, favoriteConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"FavoriteConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeFavoriteEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeFavorite(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeFavoriteEdge(parent *field, obj *view.Edge[view.Favorite]) {
+	w.raw("{")
+	fields := w.subfields(parent, favoriteEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"FavoriteEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeFavorite(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
 func (w *writer) writeLogin(parent *field, obj *view.Login) {
 	w.raw("{")
 	fields := w.subfields(parent, loginImplementors)
@@ -483,6 +726,53 @@ func (w *writer) writeLogin(parent *field, obj *view.Login) {
 				w.raw("null")
 			} else {
 				w.writeViewer(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeMedia(parent *field, obj *view.Media) {
+	w.raw("{")
+	fields := w.subfields(parent, mediaImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Media"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "kind":
+			value := obj.Kind()
+			w.ec.marshalNMediaKind2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐMediaKind(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "contentType":
+			value := obj.ContentType()
+			w.text(value)
+		case "url":
+			ctx := w.prepare(fc, nil)
+			value := obj.URL(ctx)
+			w.text(value)
+		case "thumbnailUrl":
+			ctx := w.prepare(fc, nil)
+			value := obj.ThumbnailURL(ctx)
+			w.text(value)
+		case "urlExpiresAt":
+			value := obj.URLExpiresAt()
+			w.instant(value)
+		case "width":
+			value := obj.Width()
+			w.integer(value)
+		case "height":
+			value := obj.Height()
+			w.integer(value)
+		case "altText":
+			value := obj.AltText()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
 			}
 		}
 	}
@@ -673,6 +963,74 @@ func (w *writer) writePost(parent *field, obj *view.Post) {
 		case "text":
 			value := obj.Text()
 			w.text(value)
+		case "media":
+			value := obj.Media()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					panic(errDeclined)
+				} else {
+					w.writeMedia(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "area":
+			value := obj.Area()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "topics":
+			value := obj.Topics()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					panic(errDeclined)
+				} else {
+					w.writeTopic(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "mentions":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Post().Mentions(ctx, obj))
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					panic(errDeclined)
+				} else {
+					w.writeUser(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "entities":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Post().Entities(ctx, obj))
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					panic(errDeclined)
+				} else {
+					w.writeTextEntity(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "isRepost":
+			value := obj.IsRepost()
+			w.boolean(value)
+		case "original":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Post().Original(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writePost(fc, value)
+			}
 		case "audience":
 			value := obj.Audience()
 			w.ec.marshalNAudience2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐAudience(w.prepare(fc, nil), nil, value).MarshalGQL(w)
@@ -684,6 +1042,12 @@ func (w *writer) writePost(parent *field, obj *view.Post) {
 			} else {
 				w.writeUserConnection(fc, value)
 			}
+		case "interactionVisibility":
+			value := obj.InteractionVisibility()
+			w.ec.marshalNInteractionVisibility2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐInteractionVisibility(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "interactionPolicy":
+			value := obj.InteractionPolicy()
+			w.ec.marshalNInteractionPolicy2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐInteractionPolicy(w.prepare(fc, nil), nil, value).MarshalGQL(w)
 		case "createdAt":
 			value := obj.CreatedAt()
 			w.instant(value)
@@ -696,13 +1060,36 @@ func (w *writer) writePost(parent *field, obj *view.Post) {
 			}
 		case "likeCount":
 			value := obj.LikeCount()
-			w.integer(value)
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.integer(*value)
+			}
 		case "commentCount":
 			value := obj.CommentCount()
-			w.integer(value)
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.integer(*value)
+			}
+		case "repostCount":
+			value := obj.RepostCount()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.integer(*value)
+			}
 		case "viewerHasLiked":
 			value := obj.ViewerHasLiked()
 			w.boolean(value)
+		case "viewerHasFavorited":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Post().ViewerHasFavorited(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.boolean(*value)
+			}
 		case "likers":
 			ctx := w.prepare(fc, w.ec.field_Post_likers_args)
 			value := must(w.ec.Resolvers.Post().Likers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
@@ -884,6 +1271,336 @@ func (w *writer) writeRelationship(parent *field, obj *view.Relationship) {
 	w.raw("}")
 }
 
+func (w *writer) writeReport(parent *field, obj *view.Report) {
+	w.raw("{")
+	fields := w.subfields(parent, reportImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Report"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "reporter":
+			value := obj.Reporter()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUser(fc, value)
+			}
+		case "subjectId":
+			value := obj.SubjectID()
+			w.global(value)
+		case "subjectAuthor":
+			value := obj.SubjectAuthor()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUser(fc, value)
+			}
+		case "text":
+			value := obj.Text()
+			w.text(value)
+		case "media":
+			value := obj.Media()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					panic(errDeclined)
+				} else {
+					w.writeMedia(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "reason":
+			value := obj.Reason()
+			w.text(value)
+		case "action":
+			value := obj.Action()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.ec.marshalOReportAction2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐReportAction(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+			}
+		case "createdAt":
+			value := obj.CreatedAt()
+			w.instant(value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeReportConnection(parent *field, obj *view.Connection[view.Report]) {
+	w.raw("{")
+	fields := w.subfields(parent, reportConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"ReportConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeReportEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeReport(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeReportEdge(parent *field, obj *view.Edge[view.Report]) {
+	w.raw("{")
+	fields := w.subfields(parent, reportEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"ReportEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeReport(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeShortLink(parent *field, obj *view.ShortLink) {
+	w.raw("{")
+	fields := w.subfields(parent, shortLinkImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"ShortLink"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "shortUrl":
+			ctx := w.prepare(fc, nil)
+			value := obj.ShortURL(ctx)
+			w.text(value)
+		case "targetUrl":
+			value := obj.TargetURL()
+			w.text(value)
+		case "createdAt":
+			value := obj.CreatedAt()
+			w.instant(value)
+		case "expiresAt":
+			value := obj.ExpiresAt()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.instant(*value)
+			}
+		case "clickCount":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.ShortLink().ClickCount(ctx, obj))
+			w.integer(value)
+		case "clicks":
+			ctx := w.prepare(fc, w.ec.field_ShortLink_clicks_args)
+			value := must(w.ec.Resolvers.ShortLink().Clicks(ctx, obj, fc.Args["by"].(model.ClickDimension)))
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					panic(errDeclined)
+				} else {
+					w.writeClickCount(fc, value[n])
+				}
+			}
+			w.raw("]")
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeShortLinkConnection(parent *field, obj *view.Connection[view.ShortLink]) {
+	w.raw("{")
+	fields := w.subfields(parent, shortLinkConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"ShortLinkConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeShortLinkEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeShortLink(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeShortLinkEdge(parent *field, obj *view.Edge[view.ShortLink]) {
+	w.raw("{")
+	fields := w.subfields(parent, shortLinkEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"ShortLinkEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeShortLink(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeTextEntity(parent *field, obj *view.TextEntity) {
+	w.raw("{")
+	fields := w.subfields(parent, textEntityImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"TextEntity"`)
+		case "kind":
+			value := obj.Kind
+			w.ec.marshalNTextEntityKind2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐTextEntityKind(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "start":
+			value := obj.Start
+			w.integer(value)
+		case "end":
+			value := obj.End
+			w.integer(value)
+		case "user":
+			value := obj.User
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUser(fc, value)
+			}
+		case "topic":
+			value := obj.Topic
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeTopic(fc, value)
+			}
+		case "url":
+			value := obj.URL
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeTopic(parent *field, obj *view.Topic) {
+	w.raw("{")
+	fields := w.subfields(parent, topicImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Topic"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "name":
+			value := obj.Name()
+			w.text(value)
+		case "posts":
+			ctx := w.prepare(fc, w.ec.field_Topic_posts_args)
+			value := must(w.ec.Resolvers.Topic().Posts(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writePostConnection(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeUploadTicket(parent *field, obj *view.UploadTicket) {
+	w.raw("{")
+	fields := w.subfields(parent, uploadTicketImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"UploadTicket"`)
+		case "id":
+			value := obj.ID
+			w.global(value)
+		case "url":
+			value := obj.URL
+			w.text(value)
+		case "expiresAt":
+			value := obj.ExpiresAt
+			w.instant(value)
+		}
+	}
+	w.raw("}")
+}
+
 func (w *writer) writeUser(parent *field, obj *view.User) {
 	w.raw("{")
 	fields := w.subfields(parent, userImplementors)
@@ -904,6 +1621,14 @@ func (w *writer) writeUser(parent *field, obj *view.User) {
 			w.text(value)
 		case "bio":
 			value := obj.Bio()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "avatarUrl":
+			ctx := w.prepare(fc, nil)
+			value := obj.AvatarURL(ctx)
 			if value == nil {
 				w.raw("null")
 			} else {
@@ -1157,6 +1882,43 @@ func (w *writer) writeViewer(parent *field, obj *view.Viewer) {
 				w.raw("null")
 			} else {
 				w.text(*value)
+			}
+		case "deletedPosts":
+			ctx := w.prepare(fc, w.ec.field_Viewer_deletedPosts_args)
+			value := must(w.ec.Resolvers.Viewer().DeletedPosts(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writePostConnection(fc, value)
+			}
+		case "favorites":
+			ctx := w.prepare(fc, w.ec.field_Viewer_favorites_args)
+			value := must(w.ec.Resolvers.Viewer().Favorites(ctx, obj, fc.Args["itemType"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeFavoriteConnection(fc, value)
+			}
+		case "hasFavorited":
+			ctx := w.prepare(fc, w.ec.field_Viewer_hasFavorited_args)
+			value := must(w.ec.Resolvers.Viewer().HasFavorited(ctx, obj, fc.Args["itemType"].(string), fc.Args["itemIds"].([]string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.raw("[")
+				for n := range value {
+					w.comma(n)
+					w.boolean(value[n])
+				}
+				w.raw("]")
+			}
+		case "shortLinks":
+			ctx := w.prepare(fc, w.ec.field_Viewer_shortLinks_args)
+			value := must(w.ec.Resolvers.Viewer().ShortLinks(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeShortLinkConnection(fc, value)
 			}
 		case "notifications":
 			ctx := w.prepare(fc, w.ec.field_Viewer_notifications_args)

@@ -24,6 +24,12 @@ type Loaders struct {
 	likers, audienceUsers field[view.Post, view.Paging, *view.UserConnection]
 	comments              field[view.Post, view.Paging, *view.CommentConnection]
 	replyTo               field[view.Comment, noArgs, *view.Comment]
+	original              field[view.Post, noArgs, *view.Post]
+	postEntities          field[view.Post, noArgs, []*view.TextEntity]
+	commentEntities       field[view.Comment, noArgs, []*view.TextEntity]
+	favorited             field[view.Post, noArgs, bool]
+	savedPost             field[view.Favorite, noArgs, *view.Post]
+	clicks                field[view.ShortLink, model.ClickDimension, []model.ClickCount]
 }
 
 // FollowCounts loads the sizes of a user's lists.
@@ -74,4 +80,37 @@ func (l *Loaders) Comments(ctx context.Context, p *view.Post, paging view.Paging
 // ReplyTo loads the comment that a comment answers.
 func (l *Loaders) ReplyTo(ctx context.Context, c *view.Comment) (*view.Comment, error) {
 	return l.replyTo.load(ctx, withoutArgs(view.RepliedTo), c, c.Seat(), noArgs{})
+}
+
+// Clicks loads a link's clicks along a dimension.
+func (l *Loaders) Clicks(ctx context.Context, s *view.ShortLink, by model.ClickDimension) ([]model.ClickCount, error) {
+	return l.clicks.load(ctx, view.Clicks, s, s.Seat(), by)
+}
+
+// Original loads what a post reposts.
+func (l *Loaders) Original(ctx context.Context, p *view.Post) (*view.Post, error) {
+	if !p.IsRepost() {
+		return nil, nil
+	}
+	return l.original.load(ctx, withoutArgs(view.Originals), p, p.Seat(), noArgs{})
+}
+
+// PostEntities loads the entities of a post's text.
+func (l *Loaders) PostEntities(ctx context.Context, p *view.Post) ([]*view.TextEntity, error) {
+	return l.postEntities.load(ctx, withoutArgs(view.PostEntities), p, p.Seat(), noArgs{})
+}
+
+// CommentEntities loads the entities of a comment's text.
+func (l *Loaders) CommentEntities(ctx context.Context, c *view.Comment) ([]*view.TextEntity, error) {
+	return l.commentEntities.load(ctx, withoutArgs(view.CommentEntities), c, c.Seat(), noArgs{})
+}
+
+// Favorited loads whether the viewer has saved a post.
+func (l *Loaders) Favorited(ctx context.Context, p *view.Post) (bool, error) {
+	return l.favorited.load(ctx, withoutArgs(view.Favorited), p, p.Seat(), noArgs{})
+}
+
+// SavedPost loads a favorite's post.
+func (l *Loaders) SavedPost(ctx context.Context, f *view.Favorite) (*view.Post, error) {
+	return l.savedPost.load(ctx, withoutArgs(view.SavedPosts), f, f.Seat(), noArgs{})
 }

@@ -65,6 +65,7 @@ func (m mutation) UpdateProfile(ctx context.Context, input graph.UpdateProfileIn
 		return m.features.Accounts.UpdateProfile(ctx, viewer, account.ProfileChange{
 			Handle: change(input.Handle), DisplayName: change(input.DisplayName), Bio: change(input.Bio),
 			Gender: change(input.Gender), BirthYear: change(input.BirthYear), Area: change(input.Area),
+			Avatar: model.Change[id.ID]{Set: input.AvatarID.IsSet(), Value: optionalID(id.Media, input.AvatarID.Value())},
 		})
 	})
 	if err != nil {

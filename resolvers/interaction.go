@@ -48,24 +48,18 @@ func (m mutation) UnlikeComment(ctx context.Context, commentID string) (*view.Co
 }
 
 func (m mutation) likeComment(ctx context.Context, target id.ID, likes bool) (*view.Comment, error) {
-	lens := m.lens(ctx)
-	if err := m.features.Interactions.LikeComment(ctx, lens, target, likes); err != nil {
-		return nil, err
-	}
-	return written(lens.Renewed().Comment(ctx, target))
+	return act(ctx, m, (*view.Lens).Comment, func(lens *view.Lens) (id.ID, error) {
+		return target, m.features.Interactions.LikeComment(ctx, lens, target, likes)
+	})
 }
 
 func (m mutation) AddComment(ctx context.Context, input graph.AddCommentInput) (*view.Comment, error) {
-	draft := interaction.CommentDraft{Post: id.Post.Parse(input.PostID), Text: orZero(input.Text), IdempotencyKey: input.IdempotencyKey}
-	if input.ReplyToID != nil {
-		draft.ReplyTo = new(id.Comment.Parse(*input.ReplyToID))
-	}
-	lens := m.lens(ctx)
-	created, err := m.features.Interactions.AddComment(ctx, lens, draft)
-	if err != nil {
-		return nil, err
-	}
-	return written(lens.Renewed().Comment(ctx, created))
+	return act(ctx, m, (*view.Lens).Comment, func(lens *view.Lens) (id.ID, error) {
+		return m.features.Interactions.AddComment(ctx, lens, interaction.CommentDraft{
+			Draft: contentOf(input.Text, input.MediaIds), Post: id.Post.Parse(input.PostID),
+			ReplyTo: optionalID(id.Comment, input.ReplyToID), IdempotencyKey: input.IdempotencyKey,
+		})
+	})
 }
 
 func (m mutation) DeleteComment(ctx context.Context, commentID string) (*view.DeletedComment, error) {
@@ -77,4 +71,8 @@ func (m mutation) DeleteComment(ctx context.Context, commentID string) (*view.De
 	post, err := lens.Renewed().Post(ctx, on)
 	graphql.AddError(ctx, err)
 	return &view.DeletedComment{ID: id.Global{Kind: id.Comment, ID: target}, Post: post}, nil
+}
+
+func (commentResolver) Entities(ctx context.Context, c *view.Comment) ([]*view.TextEntity, error) {
+	return load(ctx).CommentEntities(ctx, c)
 }

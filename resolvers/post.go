@@ -28,44 +28,46 @@ func (postResolver) AudienceUsers(ctx context.Context, p *view.Post, first *int,
 }
 
 func (m mutation) CreatePost(ctx context.Context, input graph.CreatePostInput) (*view.Post, error) {
-	lens := m.lens(ctx)
-	author, err := lens.ViewerID(ctx)
-	if err != nil {
-		return nil, err
-	}
-	listed, err := audienceList(input.AudienceUserIds)
-	if err != nil {
-		return nil, err
-	}
-	created, err := m.features.Posts.Create(ctx, author, post.Draft{
-		Text: orZero(input.Text), Audience: input.Audience, Listed: listed, IdempotencyKey: input.IdempotencyKey,
+	return act(ctx, m, (*view.Lens).Post, func(lens *view.Lens) (id.ID, error) {
+		listed, err := audienceList(ctx, lens, input.AudienceUserIds)
+		if err != nil {
+			return 0, err
+		}
+		return m.features.Posts.Create(ctx, lens, post.Draft{
+			Draft: contentOf(input.Text, input.MediaIds), Area: input.Area, Topics: input.Topics, Original: optionalID(id.Post, input.OriginalID),
+			Audience: input.Audience, Listed: listed, Visibility: input.InteractionVisibility, Policy: input.InteractionPolicy,
+			IdempotencyKey: input.IdempotencyKey,
+		})
 	})
-	if err != nil {
-		return nil, err
-	}
-	return written(lens.Renewed().Post(ctx, created))
 }
 
 func (m mutation) UpdatePost(ctx context.Context, input graph.UpdatePostInput) (*view.Post, error) {
-	listed, err := audienceList(input.AudienceUserIds)
-	if err != nil {
-		return nil, err
-	}
-	lens, edit := m.lens(ctx), post.Edit{Post: id.Post.Parse(input.ID), Text: input.Text, Audience: input.Audience, Listed: listed}
-	if err := m.features.Posts.Update(ctx, lens, edit); err != nil {
-		return nil, err
-	}
-	return written(lens.Renewed().Post(ctx, edit.Post))
+	return act(ctx, m, (*view.Lens).Post, func(lens *view.Lens) (_ id.ID, err error) {
+		edit := post.Edit{Post: id.Post.Parse(input.ID), Text: input.Text, Area: change(input.Area), Audience: input.Audience, Policy: input.InteractionPolicy}
+		if edit.Listed, err = audienceList(ctx, lens, input.AudienceUserIds); err != nil {
+			return 0, err
+		}
+		return edit.Post, m.features.Posts.Update(ctx, lens, edit)
+	})
 }
 
 func (m mutation) DeletePost(ctx context.Context, postID string) (*string, error) {
 	return &postID, m.features.Posts.Delete(ctx, m.lens(ctx), id.Post.Parse(postID))
 }
 
+func (m mutation) RestorePost(ctx context.Context, postID string) (*view.Post, error) {
+	target := id.Post.Parse(postID)
+	return act(ctx, m, (*view.Lens).Post, func(lens *view.Lens) (id.ID, error) { return target, m.features.Posts.Restore(ctx, lens, target) })
+}
+
+func (viewerResolver) DeletedPosts(ctx context.Context, v *view.Viewer, first *int, after *string) (*view.PostConnection, error) {
+	return v.Trash(ctx, view.Forwards(first, after))
+}
+
 // audienceList keeps a list that was left out apart from an empty one.
-func audienceList(userIDs []string) ([]id.ID, error) {
-	if userIDs == nil {
-		return nil, nil
+func audienceList(ctx context.Context, lens *view.Lens, userIDs []string) ([]id.ID, error) {
+	if _, err := lens.ViewerID(ctx); err != nil || userIDs == nil {
+		return nil, err
 	}
 	users := make([]id.ID, len(userIDs))
 	for n, text := range userIDs {
@@ -74,4 +76,29 @@ func audienceList(userIDs []string) ([]id.ID, error) {
 		}
 	}
 	return users, nil
+}
+
+func (q query) RecommendedFeed(ctx context.Context, first *int, after *string) (*view.PostConnection, error) {
+	return q.lens(ctx).Recommended(ctx, view.Forwards(first, after))
+}
+
+func (q query) Topic(ctx context.Context, name string) (*view.Topic, error) {
+	return q.lens(ctx).Topic(ctx, name)
+}
+
+func (topicResolver) Posts(ctx context.Context, t *view.Topic, first *int, after *string) (*view.PostConnection, error) {
+	return t.PublicPosts(ctx, view.Forwards(first, after))
+}
+
+func (postResolver) Original(ctx context.Context, p *view.Post) (*view.Post, error) {
+	return load(ctx).Original(ctx, p)
+}
+
+func (postResolver) Entities(ctx context.Context, p *view.Post) ([]*view.TextEntity, error) {
+	return load(ctx).PostEntities(ctx, p)
+}
+
+func (postResolver) Mentions(ctx context.Context, p *view.Post) ([]*view.User, error) {
+	entities, err := load(ctx).PostEntities(ctx, p)
+	return view.Mentioned(entities), err
 }

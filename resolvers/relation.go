@@ -8,7 +8,7 @@ import (
 	"github.com/kith/kith/internal/view"
 )
 
-func (m mutation) act(ctx context.Context, action relation.Action, userID string) (*view.User, error) {
+func (m mutation) relate(ctx context.Context, action relation.Action, userID string) (*view.User, error) {
 	lens, other := m.lens(ctx), id.User.Parse(userID)
 	if err := m.features.Relations.Act(ctx, lens, action, other); err != nil {
 		return nil, err
@@ -20,43 +20,43 @@ func (m mutation) act(ctx context.Context, action relation.Action, userID string
 }
 
 func (m mutation) Follow(ctx context.Context, userID string) (*view.User, error) {
-	return m.act(ctx, relation.Follow, userID)
+	return m.relate(ctx, relation.Follow, userID)
 }
 
 func (m mutation) Unfollow(ctx context.Context, userID string) (*view.User, error) {
-	return m.act(ctx, relation.Unfollow, userID)
+	return m.relate(ctx, relation.Unfollow, userID)
 }
 
 func (m mutation) AcceptFollowRequest(ctx context.Context, userID string) (*view.User, error) {
-	return m.act(ctx, relation.Accept, userID)
+	return m.relate(ctx, relation.Accept, userID)
 }
 
 func (m mutation) RemoveFollower(ctx context.Context, userID string) (*view.User, error) {
-	return m.act(ctx, relation.RemoveFollower, userID)
+	return m.relate(ctx, relation.RemoveFollower, userID)
 }
 
 func (m mutation) Block(ctx context.Context, userID string) (*view.User, error) {
-	return m.act(ctx, relation.Block, userID)
+	return m.relate(ctx, relation.Block, userID)
 }
 
 func (m mutation) Unblock(ctx context.Context, userID string) (*view.User, error) {
-	return m.act(ctx, relation.Unblock, userID)
+	return m.relate(ctx, relation.Unblock, userID)
 }
 
 func (m mutation) Mute(ctx context.Context, userID string) (*view.User, error) {
-	return m.act(ctx, relation.Mute, userID)
+	return m.relate(ctx, relation.Mute, userID)
 }
 
 func (m mutation) Unmute(ctx context.Context, userID string) (*view.User, error) {
-	return m.act(ctx, relation.Unmute, userID)
+	return m.relate(ctx, relation.Unmute, userID)
 }
 
 func (m mutation) HidePostsFrom(ctx context.Context, userID string) (*view.User, error) {
-	return m.act(ctx, relation.HidePosts, userID)
+	return m.relate(ctx, relation.HidePosts, userID)
 }
 
 func (m mutation) ShowPostsTo(ctx context.Context, userID string) (*view.User, error) {
-	return m.act(ctx, relation.ShowPosts, userID)
+	return m.relate(ctx, relation.ShowPosts, userID)
 }
 
 func (userResolver) Relationship(ctx context.Context, u *view.User) (*view.Relationship, error) {

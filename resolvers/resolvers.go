@@ -10,6 +10,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/ratelimit"
 	"github.com/kith/kith/internal/view"
 )
@@ -28,13 +29,16 @@ func New(features view.Features, gate *view.Gate, limiter *ratelimit.Limiter) *R
 }
 
 type (
-	query           struct{ *Root }
-	mutation        struct{ *Root }
-	subscription    struct{ *Root }
-	viewerResolver  struct{}
-	userResolver    struct{}
-	postResolver    struct{}
-	commentResolver struct{}
+	query            struct{ *Root }
+	mutation         struct{ *Root }
+	subscription     struct{ *Root }
+	viewerResolver   struct{}
+	userResolver     struct{}
+	postResolver     struct{}
+	commentResolver  struct{}
+	linkResolver     struct{}
+	topicResolver    struct{}
+	favoriteResolver struct{}
 )
 
 func (r *Root) Query() graph.QueryResolver               { return query{r} }
@@ -44,6 +48,9 @@ func (*Root) Viewer() graph.ViewerResolver               { return viewerResolver
 func (*Root) User() graph.UserResolver                   { return userResolver{} }
 func (*Root) Post() graph.PostResolver                   { return postResolver{} }
 func (*Root) Comment() graph.CommentResolver             { return commentResolver{} }
+func (*Root) Topic() graph.TopicResolver                 { return topicResolver{} }
+func (*Root) Favorite() graph.FavoriteResolver           { return favoriteResolver{} }
+func (*Root) ShortLink() graph.ShortLinkResolver         { return linkResolver{} }
 
 // page reports why some of a page's nodes are null, without failing the rest.
 func page[T any](ctx context.Context) func(*view.Connection[T], error) (*view.Connection[T], error) {
@@ -68,4 +75,36 @@ func orZero[T any](optional *T) (value T) {
 		value = *optional
 	}
 	return value
+}
+
+// act runs a write through one lens, and reads what it names through a later one.
+func act[T any](ctx context.Context, m mutation, read reader[T], write func(*view.Lens) (id.ID, error)) (*T, error) {
+	lens := m.lens(ctx)
+	target, err := write(lens)
+	if err != nil {
+		return nil, err
+	}
+	return written(read(lens.Renewed(), ctx, target))
+}
+
+// reader is a method of view.Lens that finds one thing.
+type reader[T any] = func(*view.Lens, context.Context, id.ID) (*T, error)
+
+// create is act for a write that needs only the viewer's id.
+func create[T any](ctx context.Context, m mutation, read reader[T], write func(viewer id.ID) (id.ID, error)) (*T, error) {
+	return act(ctx, m, read, func(lens *view.Lens) (id.ID, error) {
+		viewer, err := lens.ViewerID(ctx)
+		if err != nil {
+			return 0, err
+		}
+		return write(viewer)
+	})
+}
+
+// optionalID keeps an id that was left out apart from one that names nothing.
+func optionalID(kind id.Kind, text *string) *id.ID {
+	if text == nil {
+		return nil
+	}
+	return new(kind.Parse(*text))
 }

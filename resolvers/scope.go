@@ -41,7 +41,8 @@ func (r *Root) lens(ctx context.Context) *view.Lens {
 // chargedLens charges the user's rate limit only once the token is verified, or a
 // stranger could spend it.
 func (r *Root) chargedLens(ctx context.Context, fields int) *view.Lens {
-	return r.gate.Lens(caller.From(ctx).Token).Admitting(func(ctx context.Context, user id.ID) error {
+	from := caller.From(ctx)
+	return r.gate.Lens(from.Token).Shedding(from.Shed).Admitting(func(ctx context.Context, user id.ID) error {
 		return r.limiter.ChargeUser(ctx, user, fields)
 	})
 }

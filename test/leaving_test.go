@@ -29,6 +29,13 @@ func livedIn(w *kit.World) (zelda, bob *kit.User, bobsPost, reply string) {
 	zelda.With("likeComment", bob.Comment(own, "on her post"), "{ id }")
 	bobsPost = bob.Post("bob's post")
 	zelda.Like(bobsPost)
+	zelda.Must(addFavorite, kit.Vars{"type": "zelda's songs", "id": "1", "details": "zelda's tune"})
+	picture := zelda.SendFiles(kit.UploadMedia, kit.Vars{"file": kit.Picture(4, 3), "alt": "zelda's face"}).Get("data.uploadMedia.id").Str
+	postWith(zelda, kit.Vars{"text": "#zeldas_topic", "area": "zelda's street", "mediaIds": []string{picture}, "originalId": bobsPost})
+	recommended(zelda, 1, nil)
+	zelda.Must(createShortLink, kit.Vars{"url": "https://example.com/zelda"})
+	zelda.Must(makeReport, kit.Vars{"id": bobsPost, "reason": "zelda's complaint"})
+	bob.Must(makeReport, kit.Vars{"id": own, "reason": "spam"})
 	remark := zelda.Comment(bobsPost, "zelda's comment")
 	bob.With("likeComment", remark, "{ id }")
 	reply = bob.Comment(bobsPost, "bob's reply", remark)
@@ -65,10 +72,11 @@ func TestDeletedAccountHidesAtOnceAndThenLeavesNoTrace(t *testing.T) {
 			kit.Equal(t, "bob's post", bob.Read(bobsPost, `{ likeCount commentCount comments { nodes { likeCount replyTo { id } } } author { followerCount followingCount } }`).Raw,
 				`{"likeCount":0,"commentCount":1,"comments":{"nodes":[{"likeCount":0,"replyTo":null}]},"author":{"followerCount":0,"followingCount":0}}`)
 		})
+		kit.Equal(t, "her files", w.Files(), 0)
 		kit.Equal(t, "her texts", w.Traces("zelda", "Zelda", "2025550143", "on her post"), nil)
 		bare := fmt.Sprint(id.User.Parse(zelda.ID))
 		kit.Equal(t, "her id", slices.DeleteFunc(w.Traces(bare), func(place string) bool {
-			return slices.Contains([]string{"users", "erasures", "pairs", "relations", "relation_changes", "events"}, strings.Split(place, ".")[0])
+			return slices.Contains([]string{"users", "erasures", "pairs", "relations", "relation_changes", "events"}, strings.Split(place, ".")[0]) || place == "comments.answered_id"
 		}), nil)
 		bindPhone(w, w.User("zelda"), annsPhone)
 		w.CheckIsClean()
@@ -143,14 +151,17 @@ func TestArchiveHoldsOwnDataAndNothingHidden(t *testing.T) {
 		files := unzip(t, packed)
 		lines := map[string]int{}
 		for name, content := range files {
-			if lines[name] = strings.Count(content, "\n"); lines[name] == 0 {
+			if strings.HasPrefix(name, "media/") {
+				kit.Equal(t, name, content, string(kit.Picture(4, 3)))
+				lines["media"]++
+			} else if lines[name] = strings.Count(content, "\n"); lines[name] == 0 {
 				delete(lines, name)
 			}
 			for _, hidden := range []string{"foe", foe.ID, foesPost, "argon2"} {
 				kit.Equal(t, name+" holds "+hidden, strings.Contains(content, hidden), false)
 			}
 		}
-		kit.Equal(t, "lines", lines, map[string]int{"profile.json": 1, "posts.jsonl": 121, "comments.jsonl": 1, "liked_posts.jsonl": 1,
+		kit.Equal(t, "lines", lines, map[string]int{"profile.json": 1, "media": 1, "posts.jsonl": 122, "favorites.jsonl": 1, "deleted_posts.jsonl": 1, "short_links.jsonl": 1, "comments.jsonl": 1, "liked_posts.jsonl": 1,
 			"liked_comments.jsonl": 2, "following.jsonl": 1, "followers.jsonl": 1, "notifications.jsonl": 5})
 		kit.Equal(t, "phone", gjson.Get(files["profile.json"], "phone").String(), annsPhone)
 		var exported bytes.Buffer

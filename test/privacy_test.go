@@ -191,7 +191,13 @@ func call(schema *ast.Schema, field *ast.FieldDefinition) string {
 }
 
 func anyValue(schema *ast.Schema, of *ast.Type) string {
+	if scalar, ok := map[string]string{"Int": "1", "Amount": "1", "Boolean": "true"}[of.NamedType]; ok {
+		return scalar
+	}
 	definition := schema.Types[of.Name()]
+	if definition.Kind == ast.Enum {
+		return definition.EnumValues[0].Name
+	}
 	if definition.Kind != ast.InputObject {
 		return `"x"`
 	}

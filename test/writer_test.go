@@ -11,6 +11,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/app"
+	"github.com/kith/kith/internal/demo"
 	"github.com/kith/kith/test/kit"
 )
 
@@ -22,6 +23,8 @@ func TestCompiledWriterAnswersAsGqlgenDoes(t *testing.T) {
 		ada := seed(t, w)
 		awkward := ada.Post("quotes \" and \\ and \n\t\r\x00\x1f\x7f <é> \u2028 界")
 		ada.Must(`mutation($id: ID!) { updatePost(input: {id: $id, text: "edited \"twice\"\n\u0001 and long enough"}) { id } }`, kit.Vars{"id": ada.Post("x")})
+		kit.Equal(t, "error", w.App().SetAdmin(t.Context(), demo.Handle, true), nil)
+		ada.Must(`mutation($id: ID!) { report(subjectId: $id, reason: "awkward") }`, kit.Vars{"id": awkward})
 		w.Settle()
 		found := ada.Must(`{ viewer { id notifications { nodes { id comment { id } actor { id } } } } feed { nodes { id } } }`, nil)
 		ids := slices.Concat([]string{awkward, "post_absent", found.Get("viewer.id").String()}, kit.Strings(found.Get("feed.nodes.#.id")),
@@ -29,7 +32,7 @@ func TestCompiledWriterAnswersAsGqlgenDoes(t *testing.T) {
 
 		q := &querier{Rand: rand.New(rand.NewPCG(1, 2)), schema: graph.NewExecutableSchema(graph.Config{}).Schema(), ids: ids, asked: map[string]bool{}}
 		var failing int
-		for range 1500 {
+		for range kit.Fewer(2500) {
 			query, vars := q.operation(), kit.Vars{"size": q.IntN(4), "yes": q.IntN(2) == 0}
 			compiled, plain := ada.On(0).Do(query, vars), ada.On(1).Do(query, vars)
 			if !plain.Get("data").Exists() {
@@ -41,15 +44,15 @@ func TestCompiledWriterAnswersAsGqlgenDoes(t *testing.T) {
 		}
 		for _, definition := range q.schema.Types {
 			for _, field := range definition.Fields {
-				if name := definition.Name + "." + field.Name; q.generates(definition) && !strings.Contains(name, "__") && !q.asked[name] {
+				if name := definition.Name + "." + field.Name; !testing.Short() && q.generates(definition) && !strings.Contains(name, "__") && !q.asked[name] {
 					t.Errorf("no query asked for %s", name)
 				}
 			}
 		}
-		if writer := w.App().Writer; writer.Written.Load() < 500 || writer.Declined.Load() == 0 || failing == 0 || w.Servers[1].App.Writer.Written.Load() > 0 {
+		if writer := w.App().Writer; writer.Written.Load() < int64(kit.Fewer(500)) || writer.Declined.Load() == 0 || failing == 0 || w.Servers[1].App.Writer.Written.Load() > 0 {
 			t.Errorf("the queries prove little: %d written, %d declined, %d with errors", writer.Written.Load(), writer.Declined.Load(), failing)
 		}
-	}, func(_ *app.Options, o *app.ServeOptions) { o.PublicURL = "https://kith.example" })
+	}, kit.PublicURL)
 }
 
 func TestResponseTooLargeToWriteAheadIsStillWholeAndStillBounded(t *testing.T) {
@@ -79,7 +82,7 @@ type querier struct {
 }
 
 func (q *querier) generates(of *ast.Definition) bool {
-	return of.Kind == ast.Object && of != q.schema.Subscription && of != q.schema.Mutation && !slices.Contains([]string{"Login", "DeletedComment", "PhoneCodeRequest"}, of.Name)
+	return of.Kind == ast.Object && of != q.schema.Subscription && of != q.schema.Mutation && !slices.Contains([]string{"Login", "DeletedComment", "PhoneCodeRequest", "UploadTicket"}, of.Name)
 }
 
 func (q *querier) name() string {
@@ -121,7 +124,7 @@ func (q *querier) part(on *ast.Definition, depth int) string {
 	}
 	q.asked[on.Name+"."+field.Name] = true
 	text := field.Name + q.arguments(field) + directive
-	if len(field.Arguments) > 0 || !result.IsLeafType() && field.Type.NonNull || q.IntN(4) == 0 {
+	if len(field.Arguments) > 0 || slices.Contains([]string{"post", "user", "kind", "media", "url"}, field.Name) || q.IntN(4) == 0 {
 		text = q.name() + ": " + text
 	}
 	if !result.IsLeafType() {
@@ -135,6 +138,14 @@ func (q *querier) arguments(field *ast.FieldDefinition) string {
 	switch has := func(name string) bool { return field.Arguments.ForName(name) != nil }; {
 	case has("handle"):
 		return `(handle: "grace")`
+	case has("name"):
+		return `(name: "trains")`
+	case has("itemIds"):
+		return `(itemType: "post", itemIds: [` + anyID() + `])`
+	case field.Name == "recommendedFeed": // Any other page would differ from one call to the next.
+		return "(first: 0)"
+	case has("by"):
+		return "(by: DAY)"
 	case has("query"):
 		return `(query: "g")`
 	case has("search") && q.IntN(3) == 0:

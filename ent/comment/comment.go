@@ -19,8 +19,14 @@ const (
 	FieldAuthorID = "author_id"
 	// FieldReplyToID holds the string denoting the reply_to_id field in the database.
 	FieldReplyToID = "reply_to_id"
+	// FieldAnsweredID holds the string denoting the answered_id field in the database.
+	FieldAnsweredID = "answered_id"
 	// FieldText holds the string denoting the text field in the database.
 	FieldText = "text"
+	// FieldEntities holds the string denoting the entities field in the database.
+	FieldEntities = "entities"
+	// FieldMedia holds the string denoting the media field in the database.
+	FieldMedia = "media"
 	// FieldDeleted holds the string denoting the deleted field in the database.
 	FieldDeleted = "deleted"
 	// FieldLikeCount holds the string denoting the like_count field in the database.
@@ -36,7 +42,10 @@ var Columns = []string{
 	FieldPostID,
 	FieldAuthorID,
 	FieldReplyToID,
+	FieldAnsweredID,
 	FieldText,
+	FieldEntities,
+	FieldMedia,
 	FieldDeleted,
 	FieldLikeCount,
 }
@@ -52,6 +61,8 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultAnsweredID holds the default value on creation for the "answered_id" field.
+	DefaultAnsweredID int64
 	// DefaultDeleted holds the default value on creation for the "deleted" field.
 	DefaultDeleted bool
 	// DefaultLikeCount holds the default value on creation for the "like_count" field.
@@ -84,6 +95,11 @@ func ByAuthorID(opts ...sql.OrderTermOption) OrderOption {
 // ByReplyToID orders the results by the reply_to_id field.
 func ByReplyToID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldReplyToID, opts...).ToFunc()
+}
+
+// ByAnsweredID orders the results by the answered_id field.
+func ByAnsweredID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldAnsweredID, opts...).ToFunc()
 }
 
 // ByText orders the results by the text field.

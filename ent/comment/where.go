@@ -77,9 +77,24 @@ func ReplyToID(v kithid.ID) predicate.Comment {
 	return predicate.Comment(sql.FieldEQ(FieldReplyToID, vc))
 }
 
+// AnsweredID applies equality check predicate on the "answered_id" field. It's identical to AnsweredIDEQ.
+func AnsweredID(v int64) predicate.Comment {
+	return predicate.Comment(sql.FieldEQ(FieldAnsweredID, v))
+}
+
 // Text applies equality check predicate on the "text" field. It's identical to TextEQ.
 func Text(v string) predicate.Comment {
 	return predicate.Comment(sql.FieldEQ(FieldText, v))
+}
+
+// Entities applies equality check predicate on the "entities" field. It's identical to EntitiesEQ.
+func Entities(v []byte) predicate.Comment {
+	return predicate.Comment(sql.FieldEQ(FieldEntities, v))
+}
+
+// Media applies equality check predicate on the "media" field. It's identical to MediaEQ.
+func Media(v []byte) predicate.Comment {
+	return predicate.Comment(sql.FieldEQ(FieldMedia, v))
 }
 
 // Deleted applies equality check predicate on the "deleted" field. It's identical to DeletedEQ.
@@ -308,6 +323,46 @@ func ReplyToIDLTE(v kithid.ID) predicate.Comment {
 	return predicate.Comment(sql.FieldLTE(FieldReplyToID, vc))
 }
 
+// AnsweredIDEQ applies the EQ predicate on the "answered_id" field.
+func AnsweredIDEQ(v int64) predicate.Comment {
+	return predicate.Comment(sql.FieldEQ(FieldAnsweredID, v))
+}
+
+// AnsweredIDNEQ applies the NEQ predicate on the "answered_id" field.
+func AnsweredIDNEQ(v int64) predicate.Comment {
+	return predicate.Comment(sql.FieldNEQ(FieldAnsweredID, v))
+}
+
+// AnsweredIDIn applies the In predicate on the "answered_id" field.
+func AnsweredIDIn(vs ...int64) predicate.Comment {
+	return predicate.Comment(sql.FieldIn(FieldAnsweredID, vs...))
+}
+
+// AnsweredIDNotIn applies the NotIn predicate on the "answered_id" field.
+func AnsweredIDNotIn(vs ...int64) predicate.Comment {
+	return predicate.Comment(sql.FieldNotIn(FieldAnsweredID, vs...))
+}
+
+// AnsweredIDGT applies the GT predicate on the "answered_id" field.
+func AnsweredIDGT(v int64) predicate.Comment {
+	return predicate.Comment(sql.FieldGT(FieldAnsweredID, v))
+}
+
+// AnsweredIDGTE applies the GTE predicate on the "answered_id" field.
+func AnsweredIDGTE(v int64) predicate.Comment {
+	return predicate.Comment(sql.FieldGTE(FieldAnsweredID, v))
+}
+
+// AnsweredIDLT applies the LT predicate on the "answered_id" field.
+func AnsweredIDLT(v int64) predicate.Comment {
+	return predicate.Comment(sql.FieldLT(FieldAnsweredID, v))
+}
+
+// AnsweredIDLTE applies the LTE predicate on the "answered_id" field.
+func AnsweredIDLTE(v int64) predicate.Comment {
+	return predicate.Comment(sql.FieldLTE(FieldAnsweredID, v))
+}
+
 // TextEQ applies the EQ predicate on the "text" field.
 func TextEQ(v string) predicate.Comment {
 	return predicate.Comment(sql.FieldEQ(FieldText, v))
@@ -371,6 +426,106 @@ func TextEqualFold(v string) predicate.Comment {
 // TextContainsFold applies the ContainsFold predicate on the "text" field.
 func TextContainsFold(v string) predicate.Comment {
 	return predicate.Comment(sql.FieldContainsFold(FieldText, v))
+}
+
+// EntitiesEQ applies the EQ predicate on the "entities" field.
+func EntitiesEQ(v []byte) predicate.Comment {
+	return predicate.Comment(sql.FieldEQ(FieldEntities, v))
+}
+
+// EntitiesNEQ applies the NEQ predicate on the "entities" field.
+func EntitiesNEQ(v []byte) predicate.Comment {
+	return predicate.Comment(sql.FieldNEQ(FieldEntities, v))
+}
+
+// EntitiesIn applies the In predicate on the "entities" field.
+func EntitiesIn(vs ...[]byte) predicate.Comment {
+	return predicate.Comment(sql.FieldIn(FieldEntities, vs...))
+}
+
+// EntitiesNotIn applies the NotIn predicate on the "entities" field.
+func EntitiesNotIn(vs ...[]byte) predicate.Comment {
+	return predicate.Comment(sql.FieldNotIn(FieldEntities, vs...))
+}
+
+// EntitiesGT applies the GT predicate on the "entities" field.
+func EntitiesGT(v []byte) predicate.Comment {
+	return predicate.Comment(sql.FieldGT(FieldEntities, v))
+}
+
+// EntitiesGTE applies the GTE predicate on the "entities" field.
+func EntitiesGTE(v []byte) predicate.Comment {
+	return predicate.Comment(sql.FieldGTE(FieldEntities, v))
+}
+
+// EntitiesLT applies the LT predicate on the "entities" field.
+func EntitiesLT(v []byte) predicate.Comment {
+	return predicate.Comment(sql.FieldLT(FieldEntities, v))
+}
+
+// EntitiesLTE applies the LTE predicate on the "entities" field.
+func EntitiesLTE(v []byte) predicate.Comment {
+	return predicate.Comment(sql.FieldLTE(FieldEntities, v))
+}
+
+// EntitiesIsNil applies the IsNil predicate on the "entities" field.
+func EntitiesIsNil() predicate.Comment {
+	return predicate.Comment(sql.FieldIsNull(FieldEntities))
+}
+
+// EntitiesNotNil applies the NotNil predicate on the "entities" field.
+func EntitiesNotNil() predicate.Comment {
+	return predicate.Comment(sql.FieldNotNull(FieldEntities))
+}
+
+// MediaEQ applies the EQ predicate on the "media" field.
+func MediaEQ(v []byte) predicate.Comment {
+	return predicate.Comment(sql.FieldEQ(FieldMedia, v))
+}
+
+// MediaNEQ applies the NEQ predicate on the "media" field.
+func MediaNEQ(v []byte) predicate.Comment {
+	return predicate.Comment(sql.FieldNEQ(FieldMedia, v))
+}
+
+// MediaIn applies the In predicate on the "media" field.
+func MediaIn(vs ...[]byte) predicate.Comment {
+	return predicate.Comment(sql.FieldIn(FieldMedia, vs...))
+}
+
+// MediaNotIn applies the NotIn predicate on the "media" field.
+func MediaNotIn(vs ...[]byte) predicate.Comment {
+	return predicate.Comment(sql.FieldNotIn(FieldMedia, vs...))
+}
+
+// MediaGT applies the GT predicate on the "media" field.
+func MediaGT(v []byte) predicate.Comment {
+	return predicate.Comment(sql.FieldGT(FieldMedia, v))
+}
+
+// MediaGTE applies the GTE predicate on the "media" field.
+func MediaGTE(v []byte) predicate.Comment {
+	return predicate.Comment(sql.FieldGTE(FieldMedia, v))
+}
+
+// MediaLT applies the LT predicate on the "media" field.
+func MediaLT(v []byte) predicate.Comment {
+	return predicate.Comment(sql.FieldLT(FieldMedia, v))
+}
+
+// MediaLTE applies the LTE predicate on the "media" field.
+func MediaLTE(v []byte) predicate.Comment {
+	return predicate.Comment(sql.FieldLTE(FieldMedia, v))
+}
+
+// MediaIsNil applies the IsNil predicate on the "media" field.
+func MediaIsNil() predicate.Comment {
+	return predicate.Comment(sql.FieldIsNull(FieldMedia))
+}
+
+// MediaNotNil applies the NotNil predicate on the "media" field.
+func MediaNotNil() predicate.Comment {
+	return predicate.Comment(sql.FieldNotNull(FieldMedia))
 }
 
 // DeletedEQ applies the EQ predicate on the "deleted" field.

@@ -29,6 +29,28 @@ var (
 			},
 		},
 	}
+	// ClicksColumns holds the columns for the "clicks" table.
+	ClicksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "link_id", Type: field.TypeInt64},
+		{Name: "dimension", Type: field.TypeString, Size: 16},
+		{Name: "bucket", Type: field.TypeString, Size: 16},
+		{Name: "clicks", Type: field.TypeInt, Default: 0},
+	}
+	// ClicksTable holds the schema information for the "clicks" table.
+	ClicksTable = &schema.Table{
+		Name:       "clicks",
+		Columns:    ClicksColumns,
+		PrimaryKey: []*schema.Column{ClicksColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "click_link_id_dimension_bucket",
+				Unique:  true,
+				Columns: []*schema.Column{ClicksColumns[2], ClicksColumns[3], ClicksColumns[4]},
+			},
+		},
+	}
 	// CommentsColumns holds the columns for the "comments" table.
 	CommentsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -36,7 +58,10 @@ var (
 		{Name: "post_id", Type: field.TypeInt64},
 		{Name: "author_id", Type: field.TypeInt64},
 		{Name: "reply_to_id", Type: field.TypeInt64},
+		{Name: "answered_id", Type: field.TypeInt64, Default: 0},
 		{Name: "text", Type: field.TypeString, SchemaType: map[string]string{"mysql": "text"}},
+		{Name: "entities", Type: field.TypeBytes, Nullable: true, SchemaType: map[string]string{"mysql": "mediumblob"}},
+		{Name: "media", Type: field.TypeBytes, Nullable: true, SchemaType: map[string]string{"mysql": "mediumblob"}},
 		{Name: "deleted", Type: field.TypeBool, Default: false},
 		{Name: "like_count", Type: field.TypeInt, Default: 0},
 	}
@@ -49,7 +74,7 @@ var (
 			{
 				Name:    "comment_post_id_deleted_id_slot",
 				Unique:  false,
-				Columns: []*schema.Column{CommentsColumns[2], CommentsColumns[6], CommentsColumns[0], CommentsColumns[1]},
+				Columns: []*schema.Column{CommentsColumns[2], CommentsColumns[9], CommentsColumns[0], CommentsColumns[1]},
 			},
 			{
 				Name:    "comment_author_id_id",
@@ -60,6 +85,31 @@ var (
 				Name:    "comment_reply_to_id",
 				Unique:  false,
 				Columns: []*schema.Column{CommentsColumns[4]},
+			},
+		},
+	}
+	// DiscardsColumns holds the columns for the "discards" table.
+	DiscardsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "owner_id", Type: field.TypeInt64},
+		{Name: "discarded_at", Type: field.TypeInt64},
+	}
+	// DiscardsTable holds the schema information for the "discards" table.
+	DiscardsTable = &schema.Table{
+		Name:       "discards",
+		Columns:    DiscardsColumns,
+		PrimaryKey: []*schema.Column{DiscardsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "discard_owner_id_discarded_at",
+				Unique:  false,
+				Columns: []*schema.Column{DiscardsColumns[2], DiscardsColumns[3]},
+			},
+			{
+				Name:    "discard_discarded_at",
+				Unique:  false,
+				Columns: []*schema.Column{DiscardsColumns[3]},
 			},
 		},
 	}
@@ -109,6 +159,40 @@ var (
 				Name:    "event_parked_due_at",
 				Unique:  false,
 				Columns: []*schema.Column{EventsColumns[7], EventsColumns[5]},
+			},
+		},
+	}
+	// FavoritesColumns holds the columns for the "favorites" table.
+	FavoritesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "owner_id", Type: field.TypeInt64},
+		{Name: "type_key", Type: field.TypeInt64},
+		{Name: "item_key", Type: field.TypeInt64},
+		{Name: "item_type", Type: field.TypeString, SchemaType: map[string]string{"mysql": "text"}},
+		{Name: "item_id", Type: field.TypeString, SchemaType: map[string]string{"mysql": "text"}},
+		{Name: "details", Type: field.TypeString, Nullable: true, SchemaType: map[string]string{"mysql": "text"}},
+	}
+	// FavoritesTable holds the schema information for the "favorites" table.
+	FavoritesTable = &schema.Table{
+		Name:       "favorites",
+		Columns:    FavoritesColumns,
+		PrimaryKey: []*schema.Column{FavoritesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "favorite_owner_id_item_key_slot",
+				Unique:  true,
+				Columns: []*schema.Column{FavoritesColumns[2], FavoritesColumns[4], FavoritesColumns[1]},
+			},
+			{
+				Name:    "favorite_owner_id_id_slot",
+				Unique:  false,
+				Columns: []*schema.Column{FavoritesColumns[2], FavoritesColumns[0], FavoritesColumns[1]},
+			},
+			{
+				Name:    "favorite_owner_id_type_key_id_slot",
+				Unique:  false,
+				Columns: []*schema.Column{FavoritesColumns[2], FavoritesColumns[3], FavoritesColumns[0], FavoritesColumns[1]},
 			},
 		},
 	}
@@ -328,6 +412,8 @@ var (
 		{Name: "sealed", Type: field.TypeBool, Default: false},
 		{Name: "secret", Type: field.TypeBytes},
 		{Name: "cache_epoch", Type: field.TypeInt64, Default: 0},
+		{Name: "heartbeat_at", Type: field.TypeInt64, Default: 0},
+		{Name: "copy_progress", Type: field.TypeString, Nullable: true, SchemaType: map[string]string{"mysql": "text"}},
 	}
 	// PlacementsTable holds the schema information for the "placements" table.
 	PlacementsTable = &schema.Table{
@@ -341,12 +427,21 @@ var (
 		{Name: "slot", Type: field.TypeUint8},
 		{Name: "author_id", Type: field.TypeInt64},
 		{Name: "text", Type: field.TypeString, SchemaType: map[string]string{"mysql": "mediumtext"}},
+		{Name: "entities", Type: field.TypeBytes, Nullable: true, SchemaType: map[string]string{"mysql": "mediumblob"}},
+		{Name: "media", Type: field.TypeBytes, Nullable: true, SchemaType: map[string]string{"mysql": "mediumblob"}},
+		{Name: "topics", Type: field.TypeBytes, Nullable: true, SchemaType: map[string]string{"mysql": "mediumblob"}},
+		{Name: "area", Type: field.TypeString, Nullable: true, SchemaType: map[string]string{"mysql": "text"}},
+		{Name: "original_id", Type: field.TypeInt64, Default: 0},
+		{Name: "original_author_id", Type: field.TypeInt64, Default: 0},
 		{Name: "audience", Type: field.TypeString, Size: 32},
 		{Name: "listed", Type: field.TypeBytes, Nullable: true},
+		{Name: "interaction_visibility", Type: field.TypeString, Size: 32, Default: "EVERYONE"},
+		{Name: "interaction_policy", Type: field.TypeString, Size: 32, Default: "EVERYONE"},
 		{Name: "edited_at", Type: field.TypeInt64, Default: 0},
 		{Name: "deleted_at", Type: field.TypeInt64, Default: 0},
 		{Name: "like_count", Type: field.TypeInt, Default: 0},
 		{Name: "comment_count", Type: field.TypeInt, Default: 0},
+		{Name: "repost_count", Type: field.TypeInt, Default: 0},
 		{Name: "revision", Type: field.TypeInt, Default: 0},
 	}
 	// PostsTable holds the schema information for the "posts" table.
@@ -359,6 +454,11 @@ var (
 				Name:    "post_author_id_id_slot",
 				Unique:  false,
 				Columns: []*schema.Column{PostsColumns[2], PostsColumns[0], PostsColumns[1]},
+			},
+			{
+				Name:    "post_audience_id_author_id",
+				Unique:  false,
+				Columns: []*schema.Column{PostsColumns[10], PostsColumns[0], PostsColumns[2]},
 			},
 		},
 	}
@@ -479,6 +579,183 @@ var (
 			},
 		},
 	}
+	// ReleasesColumns holds the columns for the "releases" table.
+	ReleasesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "upload_id", Type: field.TypeInt64},
+		{Name: "due_at", Type: field.TypeInt64},
+	}
+	// ReleasesTable holds the schema information for the "releases" table.
+	ReleasesTable = &schema.Table{
+		Name:       "releases",
+		Columns:    ReleasesColumns,
+		PrimaryKey: []*schema.Column{ReleasesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "release_due_at",
+				Unique:  false,
+				Columns: []*schema.Column{ReleasesColumns[3]},
+			},
+		},
+	}
+	// ReportsColumns holds the columns for the "reports" table.
+	ReportsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "reporter_id", Type: field.TypeInt64},
+		{Name: "author_id", Type: field.TypeInt64},
+		{Name: "subject_id", Type: field.TypeInt64},
+		{Name: "subject_kind", Type: field.TypeString, Size: 32},
+		{Name: "text", Type: field.TypeString, SchemaType: map[string]string{"mysql": "mediumtext"}},
+		{Name: "media", Type: field.TypeBytes, Nullable: true, SchemaType: map[string]string{"mysql": "mediumblob"}},
+		{Name: "reason", Type: field.TypeString, SchemaType: map[string]string{"mysql": "text"}},
+		{Name: "resolved", Type: field.TypeBool, Default: false},
+		{Name: "action", Type: field.TypeString, Size: 32, Default: ""},
+		{Name: "round", Type: field.TypeInt64, Default: 0},
+	}
+	// ReportsTable holds the schema information for the "reports" table.
+	ReportsTable = &schema.Table{
+		Name:       "reports",
+		Columns:    ReportsColumns,
+		PrimaryKey: []*schema.Column{ReportsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "report_reporter_id_subject_id_round",
+				Unique:  true,
+				Columns: []*schema.Column{ReportsColumns[2], ReportsColumns[4], ReportsColumns[11]},
+			},
+			{
+				Name:    "report_resolved_id",
+				Unique:  false,
+				Columns: []*schema.Column{ReportsColumns[9], ReportsColumns[0]},
+			},
+			{
+				Name:    "report_author_id",
+				Unique:  false,
+				Columns: []*schema.Column{ReportsColumns[3]},
+			},
+		},
+	}
+	// RepostsColumns holds the columns for the "reposts" table.
+	RepostsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "original_id", Type: field.TypeInt64},
+		{Name: "post_id", Type: field.TypeInt64},
+	}
+	// RepostsTable holds the schema information for the "reposts" table.
+	RepostsTable = &schema.Table{
+		Name:       "reposts",
+		Columns:    RepostsColumns,
+		PrimaryKey: []*schema.Column{RepostsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "repost_original_id_post_id",
+				Unique:  true,
+				Columns: []*schema.Column{RepostsColumns[2], RepostsColumns[3]},
+			},
+		},
+	}
+	// SharesColumns holds the columns for the "shares" table.
+	SharesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "author_id", Type: field.TypeInt64},
+		{Name: "original_id", Type: field.TypeInt64},
+	}
+	// SharesTable holds the schema information for the "shares" table.
+	SharesTable = &schema.Table{
+		Name:       "shares",
+		Columns:    SharesColumns,
+		PrimaryKey: []*schema.Column{SharesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "share_author_id_original_id",
+				Unique:  true,
+				Columns: []*schema.Column{SharesColumns[2], SharesColumns[3]},
+			},
+		},
+	}
+	// ShortLinksColumns holds the columns for the "short_links" table.
+	ShortLinksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "owner_id", Type: field.TypeInt64},
+		{Name: "target", Type: field.TypeString, SchemaType: map[string]string{"mysql": "text"}},
+		{Name: "expires_at", Type: field.TypeInt64, Default: 0},
+	}
+	// ShortLinksTable holds the schema information for the "short_links" table.
+	ShortLinksTable = &schema.Table{
+		Name:       "short_links",
+		Columns:    ShortLinksColumns,
+		PrimaryKey: []*schema.Column{ShortLinksColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "shortlink_owner_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{ShortLinksColumns[2], ShortLinksColumns[0]},
+			},
+		},
+	}
+	// TagsColumns holds the columns for the "tags" table.
+	TagsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "topic_key", Type: field.TypeInt64},
+		{Name: "post_id", Type: field.TypeInt64},
+	}
+	// TagsTable holds the schema information for the "tags" table.
+	TagsTable = &schema.Table{
+		Name:       "tags",
+		Columns:    TagsColumns,
+		PrimaryKey: []*schema.Column{TagsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "tag_topic_key_post_id",
+				Unique:  true,
+				Columns: []*schema.Column{TagsColumns[2], TagsColumns[3]},
+			},
+			{
+				Name:    "tag_post_id",
+				Unique:  false,
+				Columns: []*schema.Column{TagsColumns[3]},
+			},
+		},
+	}
+	// UploadsColumns holds the columns for the "uploads" table.
+	UploadsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "owner_id", Type: field.TypeInt64},
+		{Name: "ticket_size", Type: field.TypeInt64, Default: 0},
+		{Name: "description", Type: field.TypeBytes, Nullable: true},
+		{Name: "claim", Type: field.TypeString, Size: 64, Default: ""},
+		{Name: "claimed_until", Type: field.TypeInt64, Default: 0},
+		{Name: "carrier_kind", Type: field.TypeString, Size: 32, Default: ""},
+		{Name: "carrier_id", Type: field.TypeInt64},
+		{Name: "released", Type: field.TypeBool, Default: false},
+		{Name: "due_at", Type: field.TypeInt64},
+		{Name: "kept_until", Type: field.TypeInt64, Default: 0},
+	}
+	// UploadsTable holds the schema information for the "uploads" table.
+	UploadsTable = &schema.Table{
+		Name:       "uploads",
+		Columns:    UploadsColumns,
+		PrimaryKey: []*schema.Column{UploadsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "upload_owner_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{UploadsColumns[2], UploadsColumns[0]},
+			},
+			{
+				Name:    "upload_due_at",
+				Unique:  false,
+				Columns: []*schema.Column{UploadsColumns[10]},
+			},
+		},
+	}
 	// UsersColumns holds the columns for the "users" table.
 	UsersColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -491,6 +768,7 @@ var (
 		{Name: "area", Type: field.TypeString, Nullable: true, SchemaType: map[string]string{"mysql": "text"}},
 		{Name: "birth_year", Type: field.TypeInt, Nullable: true},
 		{Name: "phone", Type: field.TypeString, Nullable: true, SchemaType: map[string]string{"mysql": "text"}},
+		{Name: "avatar_id", Type: field.TypeInt64, Default: 0},
 		{Name: "password_hash", Type: field.TypeString, Default: ""},
 		{Name: "login_epoch", Type: field.TypeInt, Default: 0},
 		{Name: "state", Type: field.TypeUint8, Default: 0},
@@ -514,7 +792,7 @@ var (
 			{
 				Name:    "user_handle_key",
 				Unique:  false,
-				Columns: []*schema.Column{UsersColumns[17]},
+				Columns: []*schema.Column{UsersColumns[18]},
 				Annotation: &entsql.IndexAnnotation{
 					Prefix: 64,
 				},
@@ -522,20 +800,45 @@ var (
 			{
 				Name:    "user_name_key",
 				Unique:  false,
-				Columns: []*schema.Column{UsersColumns[18]},
+				Columns: []*schema.Column{UsersColumns[19]},
 				Annotation: &entsql.IndexAnnotation{
 					Prefix: 64,
 				},
 			},
 		},
 	}
+	// WebhooksColumns holds the columns for the "webhooks" table.
+	WebhooksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "kind", Type: field.TypeString, Size: 64},
+		{Name: "payload", Type: field.TypeBytes},
+		{Name: "due_at", Type: field.TypeInt64},
+		{Name: "attempts", Type: field.TypeInt, Default: 0},
+	}
+	// WebhooksTable holds the schema information for the "webhooks" table.
+	WebhooksTable = &schema.Table{
+		Name:       "webhooks",
+		Columns:    WebhooksColumns,
+		PrimaryKey: []*schema.Column{WebhooksColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "webhook_due_at",
+				Unique:  false,
+				Columns: []*schema.Column{WebhooksColumns[4]},
+			},
+		},
+	}
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
 		ClaimsTable,
+		ClicksTable,
 		CommentsTable,
+		DiscardsTable,
 		ErasuresTable,
 		ErrandsTable,
 		EventsTable,
+		FavoritesTable,
 		IdentitiesTable,
 		ImportKeysTable,
 		LikesTable,
@@ -550,7 +853,15 @@ var (
 		ReceiptsTable,
 		RelationsTable,
 		RelationChangesTable,
+		ReleasesTable,
+		ReportsTable,
+		RepostsTable,
+		SharesTable,
+		ShortLinksTable,
+		TagsTable,
+		UploadsTable,
 		UsersTable,
+		WebhooksTable,
 	}
 )
 

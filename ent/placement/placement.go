@@ -25,6 +25,10 @@ const (
 	FieldSecret = "secret"
 	// FieldCacheEpoch holds the string denoting the cache_epoch field in the database.
 	FieldCacheEpoch = "cache_epoch"
+	// FieldHeartbeatAt holds the string denoting the heartbeat_at field in the database.
+	FieldHeartbeatAt = "heartbeat_at"
+	// FieldCopyProgress holds the string denoting the copy_progress field in the database.
+	FieldCopyProgress = "copy_progress"
 	// Table holds the table name of the placement in the database.
 	Table = "placements"
 )
@@ -39,6 +43,8 @@ var Columns = []string{
 	FieldSealed,
 	FieldSecret,
 	FieldCacheEpoch,
+	FieldHeartbeatAt,
+	FieldCopyProgress,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -56,6 +62,8 @@ var (
 	DefaultSealed bool
 	// DefaultCacheEpoch holds the default value on creation for the "cache_epoch" field.
 	DefaultCacheEpoch int64
+	// DefaultHeartbeatAt holds the default value on creation for the "heartbeat_at" field.
+	DefaultHeartbeatAt int64
 )
 
 // OrderOption defines the ordering options for the Placement queries.
@@ -94,4 +102,14 @@ func BySealed(opts ...sql.OrderTermOption) OrderOption {
 // ByCacheEpoch orders the results by the cache_epoch field.
 func ByCacheEpoch(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldCacheEpoch, opts...).ToFunc()
+}
+
+// ByHeartbeatAt orders the results by the heartbeat_at field.
+func ByHeartbeatAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHeartbeatAt, opts...).ToFunc()
+}
+
+// ByCopyProgress orders the results by the copy_progress field.
+func ByCopyProgress(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldCopyProgress, opts...).ToFunc()
 }

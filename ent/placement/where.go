@@ -89,6 +89,16 @@ func CacheEpoch(v int64) predicate.Placement {
 	return predicate.Placement(sql.FieldEQ(FieldCacheEpoch, v))
 }
 
+// HeartbeatAt applies equality check predicate on the "heartbeat_at" field. It's identical to HeartbeatAtEQ.
+func HeartbeatAt(v int64) predicate.Placement {
+	return predicate.Placement(sql.FieldEQ(FieldHeartbeatAt, v))
+}
+
+// CopyProgress applies equality check predicate on the "copy_progress" field. It's identical to CopyProgressEQ.
+func CopyProgress(v string) predicate.Placement {
+	return predicate.Placement(sql.FieldEQ(FieldCopyProgress, v))
+}
+
 // SlotEQ applies the EQ predicate on the "slot" field.
 func SlotEQ(v kithid.Slot) predicate.Placement {
 	vc := uint8(v)
@@ -376,6 +386,121 @@ func CacheEpochLT(v int64) predicate.Placement {
 // CacheEpochLTE applies the LTE predicate on the "cache_epoch" field.
 func CacheEpochLTE(v int64) predicate.Placement {
 	return predicate.Placement(sql.FieldLTE(FieldCacheEpoch, v))
+}
+
+// HeartbeatAtEQ applies the EQ predicate on the "heartbeat_at" field.
+func HeartbeatAtEQ(v int64) predicate.Placement {
+	return predicate.Placement(sql.FieldEQ(FieldHeartbeatAt, v))
+}
+
+// HeartbeatAtNEQ applies the NEQ predicate on the "heartbeat_at" field.
+func HeartbeatAtNEQ(v int64) predicate.Placement {
+	return predicate.Placement(sql.FieldNEQ(FieldHeartbeatAt, v))
+}
+
+// HeartbeatAtIn applies the In predicate on the "heartbeat_at" field.
+func HeartbeatAtIn(vs ...int64) predicate.Placement {
+	return predicate.Placement(sql.FieldIn(FieldHeartbeatAt, vs...))
+}
+
+// HeartbeatAtNotIn applies the NotIn predicate on the "heartbeat_at" field.
+func HeartbeatAtNotIn(vs ...int64) predicate.Placement {
+	return predicate.Placement(sql.FieldNotIn(FieldHeartbeatAt, vs...))
+}
+
+// HeartbeatAtGT applies the GT predicate on the "heartbeat_at" field.
+func HeartbeatAtGT(v int64) predicate.Placement {
+	return predicate.Placement(sql.FieldGT(FieldHeartbeatAt, v))
+}
+
+// HeartbeatAtGTE applies the GTE predicate on the "heartbeat_at" field.
+func HeartbeatAtGTE(v int64) predicate.Placement {
+	return predicate.Placement(sql.FieldGTE(FieldHeartbeatAt, v))
+}
+
+// HeartbeatAtLT applies the LT predicate on the "heartbeat_at" field.
+func HeartbeatAtLT(v int64) predicate.Placement {
+	return predicate.Placement(sql.FieldLT(FieldHeartbeatAt, v))
+}
+
+// HeartbeatAtLTE applies the LTE predicate on the "heartbeat_at" field.
+func HeartbeatAtLTE(v int64) predicate.Placement {
+	return predicate.Placement(sql.FieldLTE(FieldHeartbeatAt, v))
+}
+
+// CopyProgressEQ applies the EQ predicate on the "copy_progress" field.
+func CopyProgressEQ(v string) predicate.Placement {
+	return predicate.Placement(sql.FieldEQ(FieldCopyProgress, v))
+}
+
+// CopyProgressNEQ applies the NEQ predicate on the "copy_progress" field.
+func CopyProgressNEQ(v string) predicate.Placement {
+	return predicate.Placement(sql.FieldNEQ(FieldCopyProgress, v))
+}
+
+// CopyProgressIn applies the In predicate on the "copy_progress" field.
+func CopyProgressIn(vs ...string) predicate.Placement {
+	return predicate.Placement(sql.FieldIn(FieldCopyProgress, vs...))
+}
+
+// CopyProgressNotIn applies the NotIn predicate on the "copy_progress" field.
+func CopyProgressNotIn(vs ...string) predicate.Placement {
+	return predicate.Placement(sql.FieldNotIn(FieldCopyProgress, vs...))
+}
+
+// CopyProgressGT applies the GT predicate on the "copy_progress" field.
+func CopyProgressGT(v string) predicate.Placement {
+	return predicate.Placement(sql.FieldGT(FieldCopyProgress, v))
+}
+
+// CopyProgressGTE applies the GTE predicate on the "copy_progress" field.
+func CopyProgressGTE(v string) predicate.Placement {
+	return predicate.Placement(sql.FieldGTE(FieldCopyProgress, v))
+}
+
+// CopyProgressLT applies the LT predicate on the "copy_progress" field.
+func CopyProgressLT(v string) predicate.Placement {
+	return predicate.Placement(sql.FieldLT(FieldCopyProgress, v))
+}
+
+// CopyProgressLTE applies the LTE predicate on the "copy_progress" field.
+func CopyProgressLTE(v string) predicate.Placement {
+	return predicate.Placement(sql.FieldLTE(FieldCopyProgress, v))
+}
+
+// CopyProgressContains applies the Contains predicate on the "copy_progress" field.
+func CopyProgressContains(v string) predicate.Placement {
+	return predicate.Placement(sql.FieldContains(FieldCopyProgress, v))
+}
+
+// CopyProgressHasPrefix applies the HasPrefix predicate on the "copy_progress" field.
+func CopyProgressHasPrefix(v string) predicate.Placement {
+	return predicate.Placement(sql.FieldHasPrefix(FieldCopyProgress, v))
+}
+
+// CopyProgressHasSuffix applies the HasSuffix predicate on the "copy_progress" field.
+func CopyProgressHasSuffix(v string) predicate.Placement {
+	return predicate.Placement(sql.FieldHasSuffix(FieldCopyProgress, v))
+}
+
+// CopyProgressIsNil applies the IsNil predicate on the "copy_progress" field.
+func CopyProgressIsNil() predicate.Placement {
+	return predicate.Placement(sql.FieldIsNull(FieldCopyProgress))
+}
+
+// CopyProgressNotNil applies the NotNil predicate on the "copy_progress" field.
+func CopyProgressNotNil() predicate.Placement {
+	return predicate.Placement(sql.FieldNotNull(FieldCopyProgress))
+}
+
+// CopyProgressEqualFold applies the EqualFold predicate on the "copy_progress" field.
+func CopyProgressEqualFold(v string) predicate.Placement {
+	return predicate.Placement(sql.FieldEqualFold(FieldCopyProgress, v))
+}
+
+// CopyProgressContainsFold applies the ContainsFold predicate on the "copy_progress" field.
+func CopyProgressContainsFold(v string) predicate.Placement {
+	return predicate.Placement(sql.FieldContainsFold(FieldCopyProgress, v))
 }
 
 // And groups predicates with the AND operator between them.

@@ -5,6 +5,7 @@ package post
 import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+	"github.com/kith/kith/internal/model"
 )
 
 const (
@@ -18,10 +19,26 @@ const (
 	FieldAuthorID = "author_id"
 	// FieldText holds the string denoting the text field in the database.
 	FieldText = "text"
+	// FieldEntities holds the string denoting the entities field in the database.
+	FieldEntities = "entities"
+	// FieldMedia holds the string denoting the media field in the database.
+	FieldMedia = "media"
+	// FieldTopics holds the string denoting the topics field in the database.
+	FieldTopics = "topics"
+	// FieldArea holds the string denoting the area field in the database.
+	FieldArea = "area"
+	// FieldOriginalID holds the string denoting the original_id field in the database.
+	FieldOriginalID = "original_id"
+	// FieldOriginalAuthorID holds the string denoting the original_author_id field in the database.
+	FieldOriginalAuthorID = "original_author_id"
 	// FieldAudience holds the string denoting the audience field in the database.
 	FieldAudience = "audience"
 	// FieldListed holds the string denoting the listed field in the database.
 	FieldListed = "listed"
+	// FieldInteractionVisibility holds the string denoting the interaction_visibility field in the database.
+	FieldInteractionVisibility = "interaction_visibility"
+	// FieldInteractionPolicy holds the string denoting the interaction_policy field in the database.
+	FieldInteractionPolicy = "interaction_policy"
 	// FieldEditedAt holds the string denoting the edited_at field in the database.
 	FieldEditedAt = "edited_at"
 	// FieldDeletedAt holds the string denoting the deleted_at field in the database.
@@ -30,6 +47,8 @@ const (
 	FieldLikeCount = "like_count"
 	// FieldCommentCount holds the string denoting the comment_count field in the database.
 	FieldCommentCount = "comment_count"
+	// FieldRepostCount holds the string denoting the repost_count field in the database.
+	FieldRepostCount = "repost_count"
 	// FieldRevision holds the string denoting the revision field in the database.
 	FieldRevision = "revision"
 	// EdgeLikers holds the string denoting the likers edge name in mutations.
@@ -58,12 +77,21 @@ var Columns = []string{
 	FieldSlot,
 	FieldAuthorID,
 	FieldText,
+	FieldEntities,
+	FieldMedia,
+	FieldTopics,
+	FieldArea,
+	FieldOriginalID,
+	FieldOriginalAuthorID,
 	FieldAudience,
 	FieldListed,
+	FieldInteractionVisibility,
+	FieldInteractionPolicy,
 	FieldEditedAt,
 	FieldDeletedAt,
 	FieldLikeCount,
 	FieldCommentCount,
+	FieldRepostCount,
 	FieldRevision,
 }
 
@@ -84,8 +112,20 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultOriginalID holds the default value on creation for the "original_id" field.
+	DefaultOriginalID int64
+	// DefaultOriginalAuthorID holds the default value on creation for the "original_author_id" field.
+	DefaultOriginalAuthorID int64
 	// AudienceValidator is a validator for the "audience" field. It is called by the builders before save.
 	AudienceValidator func(string) error
+	// DefaultInteractionVisibility holds the default value on creation for the "interaction_visibility" field.
+	DefaultInteractionVisibility model.InteractionVisibility
+	// InteractionVisibilityValidator is a validator for the "interaction_visibility" field. It is called by the builders before save.
+	InteractionVisibilityValidator func(string) error
+	// DefaultInteractionPolicy holds the default value on creation for the "interaction_policy" field.
+	DefaultInteractionPolicy model.InteractionPolicy
+	// InteractionPolicyValidator is a validator for the "interaction_policy" field. It is called by the builders before save.
+	InteractionPolicyValidator func(string) error
 	// DefaultEditedAt holds the default value on creation for the "edited_at" field.
 	DefaultEditedAt int64
 	// DefaultDeletedAt holds the default value on creation for the "deleted_at" field.
@@ -94,6 +134,8 @@ var (
 	DefaultLikeCount int
 	// DefaultCommentCount holds the default value on creation for the "comment_count" field.
 	DefaultCommentCount int
+	// DefaultRepostCount holds the default value on creation for the "repost_count" field.
+	DefaultRepostCount int
 	// DefaultRevision holds the default value on creation for the "revision" field.
 	DefaultRevision int
 )
@@ -121,9 +163,34 @@ func ByText(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldText, opts...).ToFunc()
 }
 
+// ByArea orders the results by the area field.
+func ByArea(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldArea, opts...).ToFunc()
+}
+
+// ByOriginalID orders the results by the original_id field.
+func ByOriginalID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldOriginalID, opts...).ToFunc()
+}
+
+// ByOriginalAuthorID orders the results by the original_author_id field.
+func ByOriginalAuthorID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldOriginalAuthorID, opts...).ToFunc()
+}
+
 // ByAudience orders the results by the audience field.
 func ByAudience(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldAudience, opts...).ToFunc()
+}
+
+// ByInteractionVisibility orders the results by the interaction_visibility field.
+func ByInteractionVisibility(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldInteractionVisibility, opts...).ToFunc()
+}
+
+// ByInteractionPolicy orders the results by the interaction_policy field.
+func ByInteractionPolicy(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldInteractionPolicy, opts...).ToFunc()
 }
 
 // ByEditedAt orders the results by the edited_at field.
@@ -144,6 +211,11 @@ func ByLikeCount(opts ...sql.OrderTermOption) OrderOption {
 // ByCommentCount orders the results by the comment_count field.
 func ByCommentCount(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldCommentCount, opts...).ToFunc()
+}
+
+// ByRepostCount orders the results by the repost_count field.
+func ByRepostCount(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRepostCount, opts...).ToFunc()
 }
 
 // ByRevision orders the results by the revision field.

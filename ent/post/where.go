@@ -72,6 +72,36 @@ func Text(v string) predicate.Post {
 	return predicate.Post(sql.FieldEQ(FieldText, v))
 }
 
+// Entities applies equality check predicate on the "entities" field. It's identical to EntitiesEQ.
+func Entities(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldEQ(FieldEntities, v))
+}
+
+// Media applies equality check predicate on the "media" field. It's identical to MediaEQ.
+func Media(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldEQ(FieldMedia, v))
+}
+
+// Topics applies equality check predicate on the "topics" field. It's identical to TopicsEQ.
+func Topics(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldEQ(FieldTopics, v))
+}
+
+// Area applies equality check predicate on the "area" field. It's identical to AreaEQ.
+func Area(v string) predicate.Post {
+	return predicate.Post(sql.FieldEQ(FieldArea, v))
+}
+
+// OriginalID applies equality check predicate on the "original_id" field. It's identical to OriginalIDEQ.
+func OriginalID(v int64) predicate.Post {
+	return predicate.Post(sql.FieldEQ(FieldOriginalID, v))
+}
+
+// OriginalAuthorID applies equality check predicate on the "original_author_id" field. It's identical to OriginalAuthorIDEQ.
+func OriginalAuthorID(v int64) predicate.Post {
+	return predicate.Post(sql.FieldEQ(FieldOriginalAuthorID, v))
+}
+
 // Audience applies equality check predicate on the "audience" field. It's identical to AudienceEQ.
 func Audience(v model.Audience) predicate.Post {
 	vc := string(v)
@@ -81,6 +111,18 @@ func Audience(v model.Audience) predicate.Post {
 // Listed applies equality check predicate on the "listed" field. It's identical to ListedEQ.
 func Listed(v []byte) predicate.Post {
 	return predicate.Post(sql.FieldEQ(FieldListed, v))
+}
+
+// InteractionVisibility applies equality check predicate on the "interaction_visibility" field. It's identical to InteractionVisibilityEQ.
+func InteractionVisibility(v model.InteractionVisibility) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldEQ(FieldInteractionVisibility, vc))
+}
+
+// InteractionPolicy applies equality check predicate on the "interaction_policy" field. It's identical to InteractionPolicyEQ.
+func InteractionPolicy(v model.InteractionPolicy) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldEQ(FieldInteractionPolicy, vc))
 }
 
 // EditedAt applies equality check predicate on the "edited_at" field. It's identical to EditedAtEQ.
@@ -101,6 +143,11 @@ func LikeCount(v int) predicate.Post {
 // CommentCount applies equality check predicate on the "comment_count" field. It's identical to CommentCountEQ.
 func CommentCount(v int) predicate.Post {
 	return predicate.Post(sql.FieldEQ(FieldCommentCount, v))
+}
+
+// RepostCount applies equality check predicate on the "repost_count" field. It's identical to RepostCountEQ.
+func RepostCount(v int) predicate.Post {
+	return predicate.Post(sql.FieldEQ(FieldRepostCount, v))
 }
 
 // Revision applies equality check predicate on the "revision" field. It's identical to RevisionEQ.
@@ -281,6 +328,311 @@ func TextContainsFold(v string) predicate.Post {
 	return predicate.Post(sql.FieldContainsFold(FieldText, v))
 }
 
+// EntitiesEQ applies the EQ predicate on the "entities" field.
+func EntitiesEQ(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldEQ(FieldEntities, v))
+}
+
+// EntitiesNEQ applies the NEQ predicate on the "entities" field.
+func EntitiesNEQ(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldNEQ(FieldEntities, v))
+}
+
+// EntitiesIn applies the In predicate on the "entities" field.
+func EntitiesIn(vs ...[]byte) predicate.Post {
+	return predicate.Post(sql.FieldIn(FieldEntities, vs...))
+}
+
+// EntitiesNotIn applies the NotIn predicate on the "entities" field.
+func EntitiesNotIn(vs ...[]byte) predicate.Post {
+	return predicate.Post(sql.FieldNotIn(FieldEntities, vs...))
+}
+
+// EntitiesGT applies the GT predicate on the "entities" field.
+func EntitiesGT(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldGT(FieldEntities, v))
+}
+
+// EntitiesGTE applies the GTE predicate on the "entities" field.
+func EntitiesGTE(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldGTE(FieldEntities, v))
+}
+
+// EntitiesLT applies the LT predicate on the "entities" field.
+func EntitiesLT(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldLT(FieldEntities, v))
+}
+
+// EntitiesLTE applies the LTE predicate on the "entities" field.
+func EntitiesLTE(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldLTE(FieldEntities, v))
+}
+
+// EntitiesIsNil applies the IsNil predicate on the "entities" field.
+func EntitiesIsNil() predicate.Post {
+	return predicate.Post(sql.FieldIsNull(FieldEntities))
+}
+
+// EntitiesNotNil applies the NotNil predicate on the "entities" field.
+func EntitiesNotNil() predicate.Post {
+	return predicate.Post(sql.FieldNotNull(FieldEntities))
+}
+
+// MediaEQ applies the EQ predicate on the "media" field.
+func MediaEQ(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldEQ(FieldMedia, v))
+}
+
+// MediaNEQ applies the NEQ predicate on the "media" field.
+func MediaNEQ(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldNEQ(FieldMedia, v))
+}
+
+// MediaIn applies the In predicate on the "media" field.
+func MediaIn(vs ...[]byte) predicate.Post {
+	return predicate.Post(sql.FieldIn(FieldMedia, vs...))
+}
+
+// MediaNotIn applies the NotIn predicate on the "media" field.
+func MediaNotIn(vs ...[]byte) predicate.Post {
+	return predicate.Post(sql.FieldNotIn(FieldMedia, vs...))
+}
+
+// MediaGT applies the GT predicate on the "media" field.
+func MediaGT(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldGT(FieldMedia, v))
+}
+
+// MediaGTE applies the GTE predicate on the "media" field.
+func MediaGTE(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldGTE(FieldMedia, v))
+}
+
+// MediaLT applies the LT predicate on the "media" field.
+func MediaLT(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldLT(FieldMedia, v))
+}
+
+// MediaLTE applies the LTE predicate on the "media" field.
+func MediaLTE(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldLTE(FieldMedia, v))
+}
+
+// MediaIsNil applies the IsNil predicate on the "media" field.
+func MediaIsNil() predicate.Post {
+	return predicate.Post(sql.FieldIsNull(FieldMedia))
+}
+
+// MediaNotNil applies the NotNil predicate on the "media" field.
+func MediaNotNil() predicate.Post {
+	return predicate.Post(sql.FieldNotNull(FieldMedia))
+}
+
+// TopicsEQ applies the EQ predicate on the "topics" field.
+func TopicsEQ(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldEQ(FieldTopics, v))
+}
+
+// TopicsNEQ applies the NEQ predicate on the "topics" field.
+func TopicsNEQ(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldNEQ(FieldTopics, v))
+}
+
+// TopicsIn applies the In predicate on the "topics" field.
+func TopicsIn(vs ...[]byte) predicate.Post {
+	return predicate.Post(sql.FieldIn(FieldTopics, vs...))
+}
+
+// TopicsNotIn applies the NotIn predicate on the "topics" field.
+func TopicsNotIn(vs ...[]byte) predicate.Post {
+	return predicate.Post(sql.FieldNotIn(FieldTopics, vs...))
+}
+
+// TopicsGT applies the GT predicate on the "topics" field.
+func TopicsGT(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldGT(FieldTopics, v))
+}
+
+// TopicsGTE applies the GTE predicate on the "topics" field.
+func TopicsGTE(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldGTE(FieldTopics, v))
+}
+
+// TopicsLT applies the LT predicate on the "topics" field.
+func TopicsLT(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldLT(FieldTopics, v))
+}
+
+// TopicsLTE applies the LTE predicate on the "topics" field.
+func TopicsLTE(v []byte) predicate.Post {
+	return predicate.Post(sql.FieldLTE(FieldTopics, v))
+}
+
+// TopicsIsNil applies the IsNil predicate on the "topics" field.
+func TopicsIsNil() predicate.Post {
+	return predicate.Post(sql.FieldIsNull(FieldTopics))
+}
+
+// TopicsNotNil applies the NotNil predicate on the "topics" field.
+func TopicsNotNil() predicate.Post {
+	return predicate.Post(sql.FieldNotNull(FieldTopics))
+}
+
+// AreaEQ applies the EQ predicate on the "area" field.
+func AreaEQ(v string) predicate.Post {
+	return predicate.Post(sql.FieldEQ(FieldArea, v))
+}
+
+// AreaNEQ applies the NEQ predicate on the "area" field.
+func AreaNEQ(v string) predicate.Post {
+	return predicate.Post(sql.FieldNEQ(FieldArea, v))
+}
+
+// AreaIn applies the In predicate on the "area" field.
+func AreaIn(vs ...string) predicate.Post {
+	return predicate.Post(sql.FieldIn(FieldArea, vs...))
+}
+
+// AreaNotIn applies the NotIn predicate on the "area" field.
+func AreaNotIn(vs ...string) predicate.Post {
+	return predicate.Post(sql.FieldNotIn(FieldArea, vs...))
+}
+
+// AreaGT applies the GT predicate on the "area" field.
+func AreaGT(v string) predicate.Post {
+	return predicate.Post(sql.FieldGT(FieldArea, v))
+}
+
+// AreaGTE applies the GTE predicate on the "area" field.
+func AreaGTE(v string) predicate.Post {
+	return predicate.Post(sql.FieldGTE(FieldArea, v))
+}
+
+// AreaLT applies the LT predicate on the "area" field.
+func AreaLT(v string) predicate.Post {
+	return predicate.Post(sql.FieldLT(FieldArea, v))
+}
+
+// AreaLTE applies the LTE predicate on the "area" field.
+func AreaLTE(v string) predicate.Post {
+	return predicate.Post(sql.FieldLTE(FieldArea, v))
+}
+
+// AreaContains applies the Contains predicate on the "area" field.
+func AreaContains(v string) predicate.Post {
+	return predicate.Post(sql.FieldContains(FieldArea, v))
+}
+
+// AreaHasPrefix applies the HasPrefix predicate on the "area" field.
+func AreaHasPrefix(v string) predicate.Post {
+	return predicate.Post(sql.FieldHasPrefix(FieldArea, v))
+}
+
+// AreaHasSuffix applies the HasSuffix predicate on the "area" field.
+func AreaHasSuffix(v string) predicate.Post {
+	return predicate.Post(sql.FieldHasSuffix(FieldArea, v))
+}
+
+// AreaIsNil applies the IsNil predicate on the "area" field.
+func AreaIsNil() predicate.Post {
+	return predicate.Post(sql.FieldIsNull(FieldArea))
+}
+
+// AreaNotNil applies the NotNil predicate on the "area" field.
+func AreaNotNil() predicate.Post {
+	return predicate.Post(sql.FieldNotNull(FieldArea))
+}
+
+// AreaEqualFold applies the EqualFold predicate on the "area" field.
+func AreaEqualFold(v string) predicate.Post {
+	return predicate.Post(sql.FieldEqualFold(FieldArea, v))
+}
+
+// AreaContainsFold applies the ContainsFold predicate on the "area" field.
+func AreaContainsFold(v string) predicate.Post {
+	return predicate.Post(sql.FieldContainsFold(FieldArea, v))
+}
+
+// OriginalIDEQ applies the EQ predicate on the "original_id" field.
+func OriginalIDEQ(v int64) predicate.Post {
+	return predicate.Post(sql.FieldEQ(FieldOriginalID, v))
+}
+
+// OriginalIDNEQ applies the NEQ predicate on the "original_id" field.
+func OriginalIDNEQ(v int64) predicate.Post {
+	return predicate.Post(sql.FieldNEQ(FieldOriginalID, v))
+}
+
+// OriginalIDIn applies the In predicate on the "original_id" field.
+func OriginalIDIn(vs ...int64) predicate.Post {
+	return predicate.Post(sql.FieldIn(FieldOriginalID, vs...))
+}
+
+// OriginalIDNotIn applies the NotIn predicate on the "original_id" field.
+func OriginalIDNotIn(vs ...int64) predicate.Post {
+	return predicate.Post(sql.FieldNotIn(FieldOriginalID, vs...))
+}
+
+// OriginalIDGT applies the GT predicate on the "original_id" field.
+func OriginalIDGT(v int64) predicate.Post {
+	return predicate.Post(sql.FieldGT(FieldOriginalID, v))
+}
+
+// OriginalIDGTE applies the GTE predicate on the "original_id" field.
+func OriginalIDGTE(v int64) predicate.Post {
+	return predicate.Post(sql.FieldGTE(FieldOriginalID, v))
+}
+
+// OriginalIDLT applies the LT predicate on the "original_id" field.
+func OriginalIDLT(v int64) predicate.Post {
+	return predicate.Post(sql.FieldLT(FieldOriginalID, v))
+}
+
+// OriginalIDLTE applies the LTE predicate on the "original_id" field.
+func OriginalIDLTE(v int64) predicate.Post {
+	return predicate.Post(sql.FieldLTE(FieldOriginalID, v))
+}
+
+// OriginalAuthorIDEQ applies the EQ predicate on the "original_author_id" field.
+func OriginalAuthorIDEQ(v int64) predicate.Post {
+	return predicate.Post(sql.FieldEQ(FieldOriginalAuthorID, v))
+}
+
+// OriginalAuthorIDNEQ applies the NEQ predicate on the "original_author_id" field.
+func OriginalAuthorIDNEQ(v int64) predicate.Post {
+	return predicate.Post(sql.FieldNEQ(FieldOriginalAuthorID, v))
+}
+
+// OriginalAuthorIDIn applies the In predicate on the "original_author_id" field.
+func OriginalAuthorIDIn(vs ...int64) predicate.Post {
+	return predicate.Post(sql.FieldIn(FieldOriginalAuthorID, vs...))
+}
+
+// OriginalAuthorIDNotIn applies the NotIn predicate on the "original_author_id" field.
+func OriginalAuthorIDNotIn(vs ...int64) predicate.Post {
+	return predicate.Post(sql.FieldNotIn(FieldOriginalAuthorID, vs...))
+}
+
+// OriginalAuthorIDGT applies the GT predicate on the "original_author_id" field.
+func OriginalAuthorIDGT(v int64) predicate.Post {
+	return predicate.Post(sql.FieldGT(FieldOriginalAuthorID, v))
+}
+
+// OriginalAuthorIDGTE applies the GTE predicate on the "original_author_id" field.
+func OriginalAuthorIDGTE(v int64) predicate.Post {
+	return predicate.Post(sql.FieldGTE(FieldOriginalAuthorID, v))
+}
+
+// OriginalAuthorIDLT applies the LT predicate on the "original_author_id" field.
+func OriginalAuthorIDLT(v int64) predicate.Post {
+	return predicate.Post(sql.FieldLT(FieldOriginalAuthorID, v))
+}
+
+// OriginalAuthorIDLTE applies the LTE predicate on the "original_author_id" field.
+func OriginalAuthorIDLTE(v int64) predicate.Post {
+	return predicate.Post(sql.FieldLTE(FieldOriginalAuthorID, v))
+}
+
 // AudienceEQ applies the EQ predicate on the "audience" field.
 func AudienceEQ(v model.Audience) predicate.Post {
 	vc := string(v)
@@ -413,6 +765,174 @@ func ListedIsNil() predicate.Post {
 // ListedNotNil applies the NotNil predicate on the "listed" field.
 func ListedNotNil() predicate.Post {
 	return predicate.Post(sql.FieldNotNull(FieldListed))
+}
+
+// InteractionVisibilityEQ applies the EQ predicate on the "interaction_visibility" field.
+func InteractionVisibilityEQ(v model.InteractionVisibility) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldEQ(FieldInteractionVisibility, vc))
+}
+
+// InteractionVisibilityNEQ applies the NEQ predicate on the "interaction_visibility" field.
+func InteractionVisibilityNEQ(v model.InteractionVisibility) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldNEQ(FieldInteractionVisibility, vc))
+}
+
+// InteractionVisibilityIn applies the In predicate on the "interaction_visibility" field.
+func InteractionVisibilityIn(vs ...model.InteractionVisibility) predicate.Post {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = string(vs[i])
+	}
+	return predicate.Post(sql.FieldIn(FieldInteractionVisibility, v...))
+}
+
+// InteractionVisibilityNotIn applies the NotIn predicate on the "interaction_visibility" field.
+func InteractionVisibilityNotIn(vs ...model.InteractionVisibility) predicate.Post {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = string(vs[i])
+	}
+	return predicate.Post(sql.FieldNotIn(FieldInteractionVisibility, v...))
+}
+
+// InteractionVisibilityGT applies the GT predicate on the "interaction_visibility" field.
+func InteractionVisibilityGT(v model.InteractionVisibility) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldGT(FieldInteractionVisibility, vc))
+}
+
+// InteractionVisibilityGTE applies the GTE predicate on the "interaction_visibility" field.
+func InteractionVisibilityGTE(v model.InteractionVisibility) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldGTE(FieldInteractionVisibility, vc))
+}
+
+// InteractionVisibilityLT applies the LT predicate on the "interaction_visibility" field.
+func InteractionVisibilityLT(v model.InteractionVisibility) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldLT(FieldInteractionVisibility, vc))
+}
+
+// InteractionVisibilityLTE applies the LTE predicate on the "interaction_visibility" field.
+func InteractionVisibilityLTE(v model.InteractionVisibility) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldLTE(FieldInteractionVisibility, vc))
+}
+
+// InteractionVisibilityContains applies the Contains predicate on the "interaction_visibility" field.
+func InteractionVisibilityContains(v model.InteractionVisibility) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldContains(FieldInteractionVisibility, vc))
+}
+
+// InteractionVisibilityHasPrefix applies the HasPrefix predicate on the "interaction_visibility" field.
+func InteractionVisibilityHasPrefix(v model.InteractionVisibility) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldHasPrefix(FieldInteractionVisibility, vc))
+}
+
+// InteractionVisibilityHasSuffix applies the HasSuffix predicate on the "interaction_visibility" field.
+func InteractionVisibilityHasSuffix(v model.InteractionVisibility) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldHasSuffix(FieldInteractionVisibility, vc))
+}
+
+// InteractionVisibilityEqualFold applies the EqualFold predicate on the "interaction_visibility" field.
+func InteractionVisibilityEqualFold(v model.InteractionVisibility) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldEqualFold(FieldInteractionVisibility, vc))
+}
+
+// InteractionVisibilityContainsFold applies the ContainsFold predicate on the "interaction_visibility" field.
+func InteractionVisibilityContainsFold(v model.InteractionVisibility) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldContainsFold(FieldInteractionVisibility, vc))
+}
+
+// InteractionPolicyEQ applies the EQ predicate on the "interaction_policy" field.
+func InteractionPolicyEQ(v model.InteractionPolicy) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldEQ(FieldInteractionPolicy, vc))
+}
+
+// InteractionPolicyNEQ applies the NEQ predicate on the "interaction_policy" field.
+func InteractionPolicyNEQ(v model.InteractionPolicy) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldNEQ(FieldInteractionPolicy, vc))
+}
+
+// InteractionPolicyIn applies the In predicate on the "interaction_policy" field.
+func InteractionPolicyIn(vs ...model.InteractionPolicy) predicate.Post {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = string(vs[i])
+	}
+	return predicate.Post(sql.FieldIn(FieldInteractionPolicy, v...))
+}
+
+// InteractionPolicyNotIn applies the NotIn predicate on the "interaction_policy" field.
+func InteractionPolicyNotIn(vs ...model.InteractionPolicy) predicate.Post {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = string(vs[i])
+	}
+	return predicate.Post(sql.FieldNotIn(FieldInteractionPolicy, v...))
+}
+
+// InteractionPolicyGT applies the GT predicate on the "interaction_policy" field.
+func InteractionPolicyGT(v model.InteractionPolicy) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldGT(FieldInteractionPolicy, vc))
+}
+
+// InteractionPolicyGTE applies the GTE predicate on the "interaction_policy" field.
+func InteractionPolicyGTE(v model.InteractionPolicy) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldGTE(FieldInteractionPolicy, vc))
+}
+
+// InteractionPolicyLT applies the LT predicate on the "interaction_policy" field.
+func InteractionPolicyLT(v model.InteractionPolicy) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldLT(FieldInteractionPolicy, vc))
+}
+
+// InteractionPolicyLTE applies the LTE predicate on the "interaction_policy" field.
+func InteractionPolicyLTE(v model.InteractionPolicy) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldLTE(FieldInteractionPolicy, vc))
+}
+
+// InteractionPolicyContains applies the Contains predicate on the "interaction_policy" field.
+func InteractionPolicyContains(v model.InteractionPolicy) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldContains(FieldInteractionPolicy, vc))
+}
+
+// InteractionPolicyHasPrefix applies the HasPrefix predicate on the "interaction_policy" field.
+func InteractionPolicyHasPrefix(v model.InteractionPolicy) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldHasPrefix(FieldInteractionPolicy, vc))
+}
+
+// InteractionPolicyHasSuffix applies the HasSuffix predicate on the "interaction_policy" field.
+func InteractionPolicyHasSuffix(v model.InteractionPolicy) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldHasSuffix(FieldInteractionPolicy, vc))
+}
+
+// InteractionPolicyEqualFold applies the EqualFold predicate on the "interaction_policy" field.
+func InteractionPolicyEqualFold(v model.InteractionPolicy) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldEqualFold(FieldInteractionPolicy, vc))
+}
+
+// InteractionPolicyContainsFold applies the ContainsFold predicate on the "interaction_policy" field.
+func InteractionPolicyContainsFold(v model.InteractionPolicy) predicate.Post {
+	vc := string(v)
+	return predicate.Post(sql.FieldContainsFold(FieldInteractionPolicy, vc))
 }
 
 // EditedAtEQ applies the EQ predicate on the "edited_at" field.
@@ -573,6 +1093,46 @@ func CommentCountLT(v int) predicate.Post {
 // CommentCountLTE applies the LTE predicate on the "comment_count" field.
 func CommentCountLTE(v int) predicate.Post {
 	return predicate.Post(sql.FieldLTE(FieldCommentCount, v))
+}
+
+// RepostCountEQ applies the EQ predicate on the "repost_count" field.
+func RepostCountEQ(v int) predicate.Post {
+	return predicate.Post(sql.FieldEQ(FieldRepostCount, v))
+}
+
+// RepostCountNEQ applies the NEQ predicate on the "repost_count" field.
+func RepostCountNEQ(v int) predicate.Post {
+	return predicate.Post(sql.FieldNEQ(FieldRepostCount, v))
+}
+
+// RepostCountIn applies the In predicate on the "repost_count" field.
+func RepostCountIn(vs ...int) predicate.Post {
+	return predicate.Post(sql.FieldIn(FieldRepostCount, vs...))
+}
+
+// RepostCountNotIn applies the NotIn predicate on the "repost_count" field.
+func RepostCountNotIn(vs ...int) predicate.Post {
+	return predicate.Post(sql.FieldNotIn(FieldRepostCount, vs...))
+}
+
+// RepostCountGT applies the GT predicate on the "repost_count" field.
+func RepostCountGT(v int) predicate.Post {
+	return predicate.Post(sql.FieldGT(FieldRepostCount, v))
+}
+
+// RepostCountGTE applies the GTE predicate on the "repost_count" field.
+func RepostCountGTE(v int) predicate.Post {
+	return predicate.Post(sql.FieldGTE(FieldRepostCount, v))
+}
+
+// RepostCountLT applies the LT predicate on the "repost_count" field.
+func RepostCountLT(v int) predicate.Post {
+	return predicate.Post(sql.FieldLT(FieldRepostCount, v))
+}
+
+// RepostCountLTE applies the LTE predicate on the "repost_count" field.
+func RepostCountLTE(v int) predicate.Post {
+	return predicate.Post(sql.FieldLTE(FieldRepostCount, v))
 }
 
 // RevisionEQ applies the EQ predicate on the "revision" field.

@@ -9,8 +9,14 @@ import (
 // Claim is the predicate function for claim builders.
 type Claim func(*sql.Selector)
 
+// Click is the predicate function for click builders.
+type Click func(*sql.Selector)
+
 // Comment is the predicate function for comment builders.
 type Comment func(*sql.Selector)
+
+// Discard is the predicate function for discard builders.
+type Discard func(*sql.Selector)
 
 // Erasure is the predicate function for erasure builders.
 type Erasure func(*sql.Selector)
@@ -20,6 +26,9 @@ type Errand func(*sql.Selector)
 
 // Event is the predicate function for event builders.
 type Event func(*sql.Selector)
+
+// Favorite is the predicate function for favorite builders.
+type Favorite func(*sql.Selector)
 
 // Identity is the predicate function for identity builders.
 type Identity func(*sql.Selector)
@@ -63,5 +72,29 @@ type Relation func(*sql.Selector)
 // RelationChange is the predicate function for relationchange builders.
 type RelationChange func(*sql.Selector)
 
+// Release is the predicate function for release builders.
+type Release func(*sql.Selector)
+
+// Report is the predicate function for report builders.
+type Report func(*sql.Selector)
+
+// Repost is the predicate function for repost builders.
+type Repost func(*sql.Selector)
+
+// Share is the predicate function for share builders.
+type Share func(*sql.Selector)
+
+// ShortLink is the predicate function for shortlink builders.
+type ShortLink func(*sql.Selector)
+
+// Tag is the predicate function for tag builders.
+type Tag func(*sql.Selector)
+
+// Upload is the predicate function for upload builders.
+type Upload func(*sql.Selector)
+
 // User is the predicate function for user builders.
 type User func(*sql.Selector)
+
+// Webhook is the predicate function for webhook builders.
+type Webhook func(*sql.Selector)

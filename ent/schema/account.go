@@ -21,7 +21,7 @@ func (User) Fields() []ent.Field {
 		field.Int("claim_version").Default(0).Comment("Rises when the handle or phone changes; see Claim."),
 		optionalText("display_name"), optionalText("bio"), optionalText("gender"), optionalText("area"),
 		field.Int("birth_year").Optional().Nillable(),
-		optionalText("phone"),
+		optionalText("phone"), field.Int64("avatar_id").Default(0),
 		field.String("password_hash").Default("").Sensitive(),
 		field.Int("login_epoch").Default(0).Comment("Rises when logins are ended wholesale, so that one under way fails too."),
 		field.Uint8("state").GoType(model.State(0)).Default(0),

@@ -18,6 +18,8 @@ func (Placement) Fields() []ent.Field {
 		field.Bool("sealed").Default(false).Comment("Set once every shard has its row; from then on none may be missing."),
 		field.Bytes("secret").Sensitive().Comment("The key from which cursors are encrypted."),
 		field.Int64("cache_epoch").Default(0).Comment("Raising it retires everything cached."),
+		field.Int64("heartbeat_at").Default(0).Comment("Servers keep it at the present, so that a replica tells how far it has got."),
+		optionalText("copy_progress"), // Set while kith copy fills this database.
 	}
 }
 
@@ -86,3 +88,14 @@ func (ImportKey) Fields() []ent.Field {
 
 // Indexes of the ImportKey.
 func (ImportKey) Indexes() []ent.Index { return []ent.Index{index.Fields("digest").Unique()} }
+
+// Webhook is a POST that the operator's endpoint is still owed. It holds ids, never content.
+type Webhook struct{ ent.Schema }
+
+// Fields of the Webhook.
+func (Webhook) Fields() []ent.Field {
+	return []ent.Field{snowflake(), slot(), field.String("kind").MaxLen(64), field.Bytes("payload"), field.Int64("due_at"), counter("attempts")}
+}
+
+// Indexes of the Webhook.
+func (Webhook) Indexes() []ent.Index { return []ent.Index{index.Fields("due_at")} }

@@ -18,10 +18,14 @@ func (Post) Fields() []ent.Field {
 	return []ent.Field{
 		snowflake(), slot(), ref("author_id"),
 		field.String("text").SchemaType(mysqlType("mediumtext")),
+		packed("entities"), packed("media"), packed("topics"), optionalText("area"),
+		field.Int64("original_id").Default(0), field.Int64("original_author_id").Default(0),
 		field.String("audience").GoType(model.Audience("")).MaxLen(32),
 		field.Bytes("listed").Optional().Comment("The audience list, as packed and sorted ids."),
+		field.String("interaction_visibility").GoType(model.InteractionVisibility("")).MaxLen(32).Default(string(model.SeenByEveryone)),
+		field.String("interaction_policy").GoType(model.InteractionPolicy("")).MaxLen(32).Default(string(model.OpenToEveryone)),
 		field.Int64("edited_at").Default(0), field.Int64("deleted_at").Default(0),
-		counter("like_count"), counter("comment_count"), counter("revision"),
+		counter("like_count"), counter("comment_count"), counter("repost_count"), counter("revision"),
 	}
 }
 
@@ -31,7 +35,22 @@ func (Post) Edges() []ent.Edge {
 }
 
 // Indexes of the Post.
-func (Post) Indexes() []ent.Index { return []ent.Index{index.Fields("author_id", "id", "slot")} }
+func (Post) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("author_id", "id", "slot"), index.Fields("audience", "id", "author_id")}
+}
+
+// Discard is a deleted post's place in the trash, under the post's id.
+type Discard struct{ ent.Schema }
+
+// Fields of the Discard. Its owner is zero for a post that a moderator removed.
+func (Discard) Fields() []ent.Field {
+	return []ent.Field{snowflake(), slot(), ref("owner_id"), ref("discarded_at")}
+}
+
+// Indexes of the Discard.
+func (Discard) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("owner_id", "discarded_at"), index.Fields("discarded_at")}
+}
 
 // Comment lives in its post's slot. A deleted one keeps its row, without text.
 type Comment struct{ ent.Schema }
@@ -40,7 +59,8 @@ type Comment struct{ ent.Schema }
 func (Comment) Fields() []ent.Field {
 	return []ent.Field{
 		snowflake(), slot(), ref("post_id"), ref("author_id"), ref("reply_to_id"),
-		field.String("text").SchemaType(mysqlType("text")),
+		field.Int64("answered_id").Default(0).Comment("The author of the comment that it answers."),
+		field.String("text").SchemaType(mysqlType("text")), packed("entities"), packed("media"),
 		field.Bool("deleted").Default(false),
 		counter("like_count"),
 	}
@@ -84,4 +104,43 @@ type PulledAuthor struct{ ent.Schema }
 // Fields of the PulledAuthor.
 func (PulledAuthor) Fields() []ent.Field {
 	return []ent.Field{snowflake(), slot(), field.Int64("expires_at")}
+}
+
+// Tag puts a live PUBLIC post under a topic. It is in the post's slot, and so changes with it.
+type Tag struct{ ent.Schema }
+
+// Fields of the Tag.
+func (Tag) Fields() []ent.Field {
+	return []ent.Field{snowflake(), slot(), ref("topic_key"), ref("post_id")}
+}
+
+// Indexes of the Tag.
+func (Tag) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("topic_key", "post_id").Unique(), index.Fields("post_id")}
+}
+
+// Share marks a live plain repost, under its id, so that its author has one for each original.
+type Share struct{ ent.Schema }
+
+// Fields of the Share.
+func (Share) Fields() []ent.Field {
+	return []ent.Field{snowflake(), slot(), ref("author_id"), ref("original_id")}
+}
+
+// Indexes of the Share.
+func (Share) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("author_id", "original_id").Unique()}
+}
+
+// Repost is a repost that its original counts, in the original's slot.
+type Repost struct{ ent.Schema }
+
+// Fields of the Repost.
+func (Repost) Fields() []ent.Field {
+	return []ent.Field{snowflake(), slot(), ref("original_id"), ref("post_id")}
+}
+
+// Indexes of the Repost.
+func (Repost) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("original_id", "post_id").Unique()}
 }

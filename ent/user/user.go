@@ -31,6 +31,8 @@ const (
 	FieldBirthYear = "birth_year"
 	// FieldPhone holds the string denoting the phone field in the database.
 	FieldPhone = "phone"
+	// FieldAvatarID holds the string denoting the avatar_id field in the database.
+	FieldAvatarID = "avatar_id"
 	// FieldPasswordHash holds the string denoting the password_hash field in the database.
 	FieldPasswordHash = "password_hash"
 	// FieldLoginEpoch holds the string denoting the login_epoch field in the database.
@@ -106,6 +108,7 @@ var Columns = []string{
 	FieldArea,
 	FieldBirthYear,
 	FieldPhone,
+	FieldAvatarID,
 	FieldPasswordHash,
 	FieldLoginEpoch,
 	FieldState,
@@ -146,6 +149,8 @@ func ValidColumn(column string) bool {
 var (
 	// DefaultClaimVersion holds the default value on creation for the "claim_version" field.
 	DefaultClaimVersion int
+	// DefaultAvatarID holds the default value on creation for the "avatar_id" field.
+	DefaultAvatarID int64
 	// DefaultPasswordHash holds the default value on creation for the "password_hash" field.
 	DefaultPasswordHash string
 	// DefaultLoginEpoch holds the default value on creation for the "login_epoch" field.
@@ -223,6 +228,11 @@ func ByBirthYear(opts ...sql.OrderTermOption) OrderOption {
 // ByPhone orders the results by the phone field.
 func ByPhone(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldPhone, opts...).ToFunc()
+}
+
+// ByAvatarID orders the results by the avatar_id field.
+func ByAvatarID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldAvatarID, opts...).ToFunc()
 }
 
 // ByPasswordHash orders the results by the password_hash field.

@@ -14,6 +14,7 @@ import (
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/identity"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/moderation/screen"
 	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/seal"
 	"github.com/kith/kith/internal/shard"
@@ -22,6 +23,7 @@ import (
 // Config is the operator's choices.
 type Config struct {
 	Passwords    *Passwords
+	Screen       *screen.Screen
 	RequirePhone bool
 	// PhoneRegion, if set, is whose numbers may be given without a country code.
 	PhoneRegion string
@@ -68,7 +70,7 @@ func readUsers(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.User, err
 func toUser(row *ent.User) (id.ID, *model.User) {
 	u := &model.User{
 		ID: row.ID, Handle: row.Handle, DisplayName: row.Handle, IsAdmin: row.IsAdmin,
-		Bio: row.Bio, Gender: row.Gender, Area: row.Area, BirthYear: row.BirthYear, Phone: row.Phone, State: row.State,
+		Bio: row.Bio, Gender: row.Gender, Area: row.Area, BirthYear: row.BirthYear, Phone: row.Phone, Avatar: id.ID(row.AvatarID), State: row.State,
 		IsPrivate: row.IsPrivate, FindableByPhone: row.FindableByPhone, HistoryWindow: row.HistoryWindow,
 	}
 	if row.DisplayName != nil {

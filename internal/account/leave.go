@@ -42,7 +42,7 @@ func (s *Service) Delete(ctx context.Context, of id.ID, password *string) error 
 }
 
 func tombstone(update *ent.UserUpdate) *ent.UserUpdate {
-	return update.SetState(model.Deleted).AddClaimVersion(1).SetHandle("").SetPasswordHash("").SetIsAdmin(false).
+	return update.SetState(model.Deleted).AddClaimVersion(1).SetHandle("").SetPasswordHash("").SetIsAdmin(false).SetAvatarID(0).
 		ClearHandleKey().ClearDisplayName().ClearNameKey().ClearPhone().ClearBio().ClearGender().ClearArea().ClearBirthYear()
 }
 

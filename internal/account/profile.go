@@ -6,10 +6,14 @@ import (
 	"time"
 
 	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/media"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/moderation/screen"
 	"github.com/kith/kith/internal/outbox"
+	"github.com/kith/kith/internal/shard"
 	"github.com/kith/kith/internal/text"
 )
 
@@ -25,6 +29,7 @@ const (
 type ProfileChange struct {
 	Handle, DisplayName, Bio, Gender, Area model.Change[string]
 	BirthYear                              model.Change[int]
+	Avatar                                 model.Change[id.ID]
 }
 
 func (c ProfileChange) check(now time.Time) error {
@@ -41,6 +46,16 @@ func (c ProfileChange) check(now time.Time) error {
 		checkGiven("gender", c.Gender, text.Characters(genderCharacters).Check),
 		checkGiven("area", c.Area, text.Characters(areaCharacters).Check),
 	)
+}
+
+// admitProfile is check and then the operator's content check.
+func (s *Service) admitProfile(ctx context.Context, of id.ID, c ProfileChange) error {
+	if err := c.check(s.shards.Now()); err != nil {
+		return err
+	}
+	return s.config.Screen.Check(ctx, screen.Write("profile", of, map[string]*string{
+		"handle": c.Handle.Value, "displayName": c.DisplayName.Value, "bio": c.Bio.Value, "gender": c.Gender.Value, "area": c.Area.Value,
+	}))
 }
 
 func checkGiven(field string, change model.Change[string], check func(field, text string) error) error {
@@ -76,15 +91,37 @@ func apply[T any](change model.Change[T], set func(T) *ent.UserUpdate, unset fun
 // UpdateProfile makes the whole change or none of it. It fails with CONFLICT if
 // the new handle is taken.
 func (s *Service) UpdateProfile(ctx context.Context, of id.ID, change ProfileChange) error {
-	if err := change.check(s.shards.Now()); err != nil {
+	if err := s.admitProfile(ctx, of, change); err != nil {
 		return err
 	}
+	prepare := func(ctx context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {
+		update := change.applyTo(updateUser(tx, of))
+		if !change.Avatar.Set {
+			return update, nil
+		}
+		return update, changeAvatar(ctx, tx, of, change.Avatar.Value, update)
+	}
 	if change.Handle.Set {
-		return s.claimFor(ctx, of, model.Active, []claimKey{handleClaim(*change.Handle.Value)}, func(_ context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {
-			return change.applyTo(updateUser(tx, of)), nil
-		})
+		return s.claimFor(ctx, of, model.Active, []claimKey{handleClaim(*change.Handle.Value)}, prepare)
 	}
 	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-		return change.applyTo(updateUser(tx, of)).Exec(ctx)
+		update, err := prepare(ctx, tx)
+		if err != nil {
+			return err
+		}
+		return update.Exec(ctx)
 	})
+}
+
+func changeAvatar(ctx context.Context, tx *outbox.Tx, of id.ID, given *id.ID, update *ent.UserUpdate) error {
+	if given != nil && *given == 0 {
+		return fault.Missing("upload of yours")
+	}
+	row, err := tx.User.Query().Where(shard.Keyed(user.FieldID, of), shard.Locked).Only(ctx)
+	if err != nil {
+		return err
+	}
+	avatar := *cmp.Or(given, new(id.ID))
+	update.SetAvatarID(int64(avatar))
+	return media.ChangeAvatar(ctx, tx, of, id.ID(row.AvatarID), avatar)
 }

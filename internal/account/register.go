@@ -44,7 +44,7 @@ func (r Registration) checkProof(requirePhone bool) error {
 // Register makes an account and returns a token for it. It fails with CONFLICT if
 // the handle or the phone is taken.
 func (s *Service) Register(ctx context.Context, r Registration) (token string, err error) {
-	if err := cmp.Or(r.profile().check(s.shards.Now()), r.checkProof(s.config.RequirePhone)); err != nil {
+	if err := cmp.Or(s.admitProfile(ctx, 0, r.profile()), r.checkProof(s.config.RequirePhone)); err != nil {
 		return "", err
 	}
 	var hash string

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/identity"
+	"github.com/kith/kith/internal/moderation/screen"
 	"github.com/kith/kith/internal/seal"
 )
 
@@ -45,10 +46,11 @@ func (a *App) WebhookSecret() string {
 	return cmp.Or(a.options.WebhookSecret, "whsec_"+base64.StdEncoding.EncodeToString(seal.Derive(a.Shards.Secret(), "webhook")))
 }
 
-func (a *App) accountConfig() account.Config {
+func (a *App) accountConfig(check *screen.Screen) account.Config {
 	o := a.options
 	config := account.Config{
 		Passwords:    account.NewPasswords(cmp.Or(o.PasswordMemory, account.PasswordMemory)),
+		Screen:       check,
 		RequirePhone: o.RequirePhone, PhoneRegion: strings.ToUpper(o.PhoneRegion), Send: a.sendText,
 		LoginIdle: cmp.Or(o.LoginIdle, defaultLoginIdle),
 	}

@@ -11,16 +11,9 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/erasure"
-	"github.com/kith/kith/internal/feed"
-	"github.com/kith/kith/internal/interaction"
 	"github.com/kith/kith/internal/live"
-	"github.com/kith/kith/internal/notification"
 	"github.com/kith/kith/internal/outbox"
-	"github.com/kith/kith/internal/post"
-	"github.com/kith/kith/internal/presence"
-	"github.com/kith/kith/internal/relation"
 	"github.com/kith/kith/internal/shard"
 	"github.com/kith/kith/internal/view"
 	"github.com/kith/kith/internal/webhook"
@@ -74,7 +67,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	a := &App{Shards: shards, Cache: cache.New(store, shards, options.CacheMB<<20, options.Log), Writer: &graph.Compiled{}, options: options}
 	a.Outbox = outbox.New(shards, a.Cache, options.Log)
 	a.hub = live.NewHub(a.Cache)
-	if err := a.addFeatures(); err != nil {
+	if err := a.addFeatures(ctx); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	return a, nil
@@ -85,38 +78,6 @@ func (o Options) store(deployment string) (cache.Store, error) {
 		return cache.NewRedis(o.Redis, deployment)
 	}
 	return cache.NewMemory(o.CacheMB << 19), nil
-}
-
-func (a *App) addFeatures() (err error) {
-	o := a.options
-	if a.webhooks, err = webhook.New(a.WebhookSecret()); err != nil {
-		return err
-	}
-	a.closers = append(a.closers, a.webhooks.Close)
-	a.Accounts = account.New(a.accountConfig(), a.Shards, a.Cache, a.Outbox)
-	a.Relations = relation.New(a.Shards, a.Cache, a.Outbox, a.Accounts, o.Window)
-	a.Posts = post.New(a.Shards, a.Cache, a.Outbox, o.Window)
-	a.Interactions = interaction.New(a.Shards, a.Cache, a.Outbox, o.Window)
-	a.Feeds = feed.New(feed.Config{FanoutThreshold: o.FanoutThreshold, Window: o.Window}, a.Shards, a.Cache, a.Outbox, a.Posts, a.Relations)
-	a.Notifications = notification.New(a.Shards, a.Cache, a.Outbox)
-	a.Presence = presence.New(a.Cache, a.hub, a.Relations, o.Now)
-	a.addErasure()
-	a.Gate, err = view.NewGate(a.Features, a.Cache, a.hub, a.Shards.Secret(), o.Now)
-	return err
-}
-
-// addErasure lists all that holds rows of a user's.
-func (a *App) addErasure() {
-	a.Posts.OnErase(a.Interactions.EraseOn)
-	a.erasures = erasure.New(a.Shards, a.Outbox,
-		erasure.Step{Name: "claims", Run: a.Accounts.Erase},
-		erasure.Step{Name: "relations", Run: a.Relations.Erase},
-		erasure.Step{Name: "likes", Run: a.Interactions.EraseLikes},
-		erasure.Step{Name: "comments", Run: a.Interactions.EraseComments},
-		erasure.Step{Name: "posts", Run: a.Posts.Erase},
-		erasure.Step{Name: "notifications", Run: a.Notifications.Erase},
-		erasure.Step{Name: "feed", Run: a.Feeds.Erase},
-	)
 }
 
 // Close disconnects from the stores.

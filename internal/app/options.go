@@ -12,13 +12,14 @@ import (
 
 // Options are the flags of every command.
 type Options struct {
-	Data            string   `default:"./data" placeholder:"FOLDER" help:"Folder of the embedded database, used unless --mysql is given (default: ./data)."`
+	Data            string   `default:"./data" placeholder:"FOLDER" help:"Folder of the embedded database unless --mysql is given, and of media unless --s3 is (default: ./data)."`
 	MySQL           []string `name:"mysql" placeholder:"DSN" help:"A MySQL or MariaDB shard, as user:password@tcp(host:3306)/database. Give one for each shard, always in the same order."`
 	Redis           string   `placeholder:"URL" help:"Redis 7 or later, as redis://host:6379. Without it the cache is in process, and only one server can run."`
 	FanoutThreshold int      `default:"5000" placeholder:"N" help:"From this many followers, an author's posts are fetched by readers and not pushed to them (default: 5000)."`
 	CacheMB         uint64   `name:"cache-mb" default:"160" placeholder:"N" help:"Megabytes of rows to keep in process; without --redis, half as many again for versions and inboxes (default: 160)."`
 
 	AccountOptions `group:"Signing in"`
+	ContentOptions `group:"Content"`
 	Tuning         `kong:"-"`
 }
 
@@ -53,15 +54,17 @@ type Tuning struct {
 
 // ServeOptions are the flags of a server.
 type ServeOptions struct {
-	Listen       string         `default:"127.0.0.1:8080" placeholder:"ADDRESS" help:"Where to serve (default: 127.0.0.1:8080)."`
-	PublicURL    string         `name:"public-url" placeholder:"URL" help:"How clients reach the server, for the addresses in its answers. By default, as each request did."`
-	AllowOrigin  []string       `placeholder:"ORIGIN" help:"Another origin whose pages may call the API, such as http://localhost:5173 or https://*.example.com."`
-	TrustedProxy []netip.Prefix `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed, such as 10.0.0.0/8."`
-	RateLimit    string         `enum:"on,off" default:"on" placeholder:"on|off" help:"Whether to limit rates (default: on)."`
-	RateUser     int            `default:"100" placeholder:"N" help:"Root fields a second for each user; ten seconds' worth may come at once (default: 100)."`
-	RateAddress  int            `default:"1000" placeholder:"N" help:"The same for each client address (default: 1000)."`
-	RateSignIn   int            `default:"30" placeholder:"N" help:"Attempts to sign up or in, a minute, for each client address (default: 30)."`
-	DebugListen  string         `placeholder:"ADDRESS" help:"Where to serve Go's profiles, under /debug/pprof/. Keep it private."`
+	Listen        string         `default:"127.0.0.1:8080" placeholder:"ADDRESS" help:"Where to serve (default: 127.0.0.1:8080)."`
+	PublicURL     string         `name:"public-url" placeholder:"URL" help:"How clients reach the server, for the addresses in its answers. By default, as each request did."`
+	AllowOrigin   []string       `placeholder:"ORIGIN" help:"Another origin whose pages may call the API, such as http://localhost:5173 or https://*.example.com."`
+	TrustedProxy  []netip.Prefix `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed, such as 10.0.0.0/8."`
+	CountryHeader string         `placeholder:"NAME" help:"The header in which those proxies give a visitor's country, such as CF-IPCountry."`
+	CountryFile   string         `placeholder:"FILE" help:"A MaxMind database of countries, for clicks that come without that header."`
+	RateLimit     string         `enum:"on,off" default:"on" placeholder:"on|off" help:"Whether to limit rates (default: on)."`
+	RateUser      int            `default:"100" placeholder:"N" help:"Root fields a second for each user; ten seconds' worth may come at once (default: 100)."`
+	RateAddress   int            `default:"1000" placeholder:"N" help:"The same for each client address (default: 1000)."`
+	RateSignIn    int            `default:"30" placeholder:"N" help:"Attempts to sign up or in, a minute, for each client address (default: 30)."`
+	DebugListen   string         `placeholder:"ADDRESS" help:"Where to serve Go's profiles, under /debug/pprof/. Keep it private."`
 
 	// PlaygroundToken signs in whoever opens the playground.
 	PlaygroundToken string `kong:"-"`

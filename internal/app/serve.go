@@ -12,11 +12,10 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/archive"
 	"github.com/kith/kith/internal/httpapi"
+	"github.com/kith/kith/internal/link/visitor"
 	"github.com/kith/kith/internal/playground"
 	"github.com/kith/kith/internal/ratelimit"
-	"github.com/kith/kith/internal/view"
 	"github.com/kith/kith/resolvers"
 )
 
@@ -30,6 +29,11 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	if options.PublicURL != "" && !isWebURL(options.PublicURL) {
 		return errors.New("--public-url looks like https://api.example.com")
 	}
+	countries, err := visitor.OpenCountries(options.CountryFile)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = countries.Close() }()
 	unlock, err := a.excludeOtherCaches(ctx)
 	if err != nil {
 		return err
@@ -47,7 +51,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 
 	limiter := ratelimit.New(options.rates(), a.Cache)
 	defer limiter.Close()
-	server := a.httpServer(options, limiter)
+	server := a.httpServer(options, limiter, countries)
 	ready()
 	err = server.Serve(ctx, listener)
 
@@ -66,6 +70,7 @@ func (a *App) startBackground(ctx context.Context, running *sync.WaitGroup) {
 	running.Go(func() { a.Outbox.Run(ctx) })
 	running.Go(func() { a.keepUp(ctx) })
 	running.Go(func() { a.Presence.Run(ctx) })
+	running.Go(func() { a.Links.Run(ctx) })
 	running.Go(a.Feeds.Relay(ctx, a.hub))
 }
 
@@ -76,7 +81,7 @@ func (o ServeOptions) rates() ratelimit.Config {
 	return ratelimit.Config{UserPerSecond: o.RateUser, AddressPerSecond: o.RateAddress, SignInPerMinute: o.RateSignIn}
 }
 
-func (a *App) httpServer(options ServeOptions, limiter *ratelimit.Limiter) *httpapi.Server {
+func (a *App) httpServer(options ServeOptions, limiter *ratelimit.Limiter, countries *visitor.Countries) *httpapi.Server {
 	root := resolvers.New(a.Features, a.Gate, limiter)
 	extensions := []graphql.HandlerExtension{root}
 	if !options.PlainExecutor {
@@ -84,7 +89,7 @@ func (a *App) httpServer(options ServeOptions, limiter *ratelimit.Limiter) *http
 	}
 	pages := http.NewServeMux()
 	pages.Handle("/", playground.Handler(playground.Options{Token: options.PlaygroundToken}))
-	pages.Handle("GET "+view.ArchivePath, archive.Handler(a.Gate, a.options.Log))
+	a.addRoutes(pages, countries)
 	return httpapi.New(httpapi.Config{
 		Schema:     graph.NewExecutableSchema(graph.Config{Resolvers: root}),
 		Extensions: extensions,
@@ -96,6 +101,7 @@ func (a *App) httpServer(options ServeOptions, limiter *ratelimit.Limiter) *http
 		PublicURL:      strings.TrimSuffix(options.PublicURL, "/"),
 		Ready:          a.Shards.Ping,
 		AllowedOrigins: options.AllowOrigin,
+		CountryHeader:  options.CountryHeader,
 		TrustedProxies: options.TrustedProxy,
 		Log:            a.options.Log,
 		Timeouts:       options.Timeouts,

@@ -34,7 +34,7 @@ func (a *App) keepUp(ctx context.Context) {
 // of inboxes against the shards. It returns how many it had to repair, which
 // should stay zero.
 func (a *App) Upkeep(ctx context.Context) (repaired int, err error) {
-	trimErr := errors.Join(receipt.Trim(ctx, a.Shards), a.Accounts.Trim(ctx), a.erasures.SweepAgain(ctx))
+	trimErr := errors.Join(receipt.Trim(ctx, a.Shards), a.Accounts.Trim(ctx), a.erasures.SweepAgain(ctx), a.Posts.EmptyTrash(ctx), a.Files.Sweep(ctx))
 	sample, err := a.Feeds.Sample(ctx, auditSample)
 	if err != nil {
 		return 0, errors.Join(trimErr, err)

@@ -7,8 +7,11 @@ import (
 	"archive/zip"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"time"
+
+	"github.com/gabriel-vasile/mimetype"
 
 	"github.com/kith/kith/internal/relation"
 	"github.com/kith/kith/internal/view"
@@ -31,6 +34,9 @@ func Write(ctx context.Context, to io.Writer, lens *view.Lens) error {
 	w := &writer{zip: zip.NewWriter(to), lens: lens}
 	w.err = w.writeProfile(ctx)
 	writeList(ctx, w, "posts", ownPosts, w.ownPost)
+	writeList(ctx, w, "deleted_posts", (*view.Viewer).Trash, w.ownPost)
+	writeList(ctx, w, "favorites", favorites, plain(favorite))
+	writeList(ctx, w, "short_links", (*view.Viewer).Links, plain(shortLink))
 	writeList(ctx, w, "comments", (*view.Viewer).WrittenComments, plain(comment))
 	writeList(ctx, w, "liked_posts", (*view.Viewer).LikedPosts, plain(postReference))
 	writeList(ctx, w, "liked_comments", (*view.Viewer).LikedComments, plain(commentReference))
@@ -46,10 +52,40 @@ func Write(ctx context.Context, to io.Writer, lens *view.Lens) error {
 			return v.OwnList(ctx, file.list, paging)
 		}, plain(user))
 	}
+	if w.err == nil {
+		w.err = walk(renewing(ctx, w, (*view.Viewer).Uploads), func(m *view.Media) error { return w.copyFile(ctx, m) })
+	}
 	if w.err != nil {
 		return w.err
 	}
 	return w.zip.Close()
+}
+
+func (w *writer) copyFile(ctx context.Context, m *view.Media) error {
+	from, err := m.Open(ctx)
+	if err != nil {
+		return err
+	}
+	to, err := w.zip.CreateHeader(&zip.FileHeader{Name: fileName(m), Modified: time.Now()})
+	if err == nil {
+		_, err = io.Copy(to, from)
+	}
+	return errors.Join(err, from.Close())
+}
+
+func fileName(m *view.Media) string {
+	return "media/" + m.ID().String() + mimetype.Lookup(m.ContentType()).Extension()
+}
+
+// renewing reads each page through a new lens.
+func renewing[T any](ctx context.Context, w *writer, read pager[T]) func(view.Paging) (*view.Connection[T], error) {
+	return func(paging view.Paging) (*view.Connection[T], error) {
+		v, err := w.viewer(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return read(v, ctx, paging)
+	}
 }
 
 func (w *writer) create(name string) (*json.Encoder, error) {
@@ -81,13 +117,7 @@ func writeList[T any](ctx context.Context, w *writer, name string, read pager[T]
 	if lines, w.err = w.create(name + ".jsonl"); w.err != nil {
 		return
 	}
-	w.err = each(func(paging view.Paging) (*view.Connection[T], error) {
-		v, err := w.viewer(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return read(v, ctx, paging)
-	}, func(item *T) error {
+	w.err = walk(renewing(ctx, w, read), func(item *T) error {
 		line, err := describe(ctx, item)
 		if err != nil {
 			return err
@@ -96,8 +126,8 @@ func writeList[T any](ctx context.Context, w *writer, name string, read pager[T]
 	})
 }
 
-// each visits a whole list, or fails.
-func each[T any](read func(view.Paging) (*view.Connection[T], error), visit func(*T) error) error {
+// walk visits a whole list, or fails.
+func walk[T any](read func(view.Paging) (*view.Connection[T], error), visit func(*T) error) error {
 	for after := (*string)(nil); ; {
 		page, err := read(view.Forwards(new(pageSize), after))
 		if err != nil {

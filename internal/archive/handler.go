@@ -5,14 +5,11 @@ import (
 	"net/http"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/patient"
 	"github.com/kith/kith/internal/view"
 )
-
-// stallTimeout is how long a download may make no progress.
-const stallTimeout = 30 * time.Second
 
 // Handler serves the addresses that Viewer.archiveUrl gives, to each user one at a time.
 func Handler(gate *view.Gate, log *slog.Logger) http.Handler {
@@ -36,17 +33,9 @@ func Handler(gate *view.Gate, log *slog.Logger) http.Handler {
 		defer running.Delete(user)
 		w.Header().Set("Content-Type", "application/zip")
 		w.Header().Set("Content-Disposition", `attachment; filename="kith-archive.zip"`)
-		if err := Write(r.Context(), patient{w}, lens); err != nil {
+		if err := Write(r.Context(), patient.Writer{ResponseWriter: w}, lens); err != nil {
 			log.Warn("an archive was cut short", "cause", err)
 			panic(http.ErrAbortHandler) // The client must not take a part for the whole.
 		}
 	})
-}
-
-// patient starts the server's write deadline anew for each write.
-type patient struct{ http.ResponseWriter }
-
-func (p patient) Write(part []byte) (int, error) {
-	_ = http.NewResponseController(p.ResponseWriter).SetWriteDeadline(time.Now().Add(stallTimeout)) // On a broken connection the write fails too.
-	return p.ResponseWriter.Write(part)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/view"
 )
 
@@ -49,7 +50,7 @@ func notifications(v *view.Viewer, ctx context.Context, paging view.Paging) (*vi
 
 func (w *writer) ownPost(ctx context.Context, p *view.Post) (record, error) {
 	listed := []record{}
-	err := each(func(paging view.Paging) (*view.UserConnection, error) {
+	err := walk(func(paging view.Paging) (*view.UserConnection, error) {
 		return first(view.AudienceUsers(ctx, []*view.Post{p}, paging))
 	}, func(u *view.User) error {
 		listed = append(listed, user(u))
@@ -58,7 +59,20 @@ func (w *writer) ownPost(ctx context.Context, p *view.Post) (record, error) {
 	return record{
 		"id": p.ID().String(), "text": p.Text(), "audience": p.Audience(), "audienceUsers": listed, "createdAt": p.CreatedAt(),
 		"editedAt": p.EditedAt(), "likeCount": p.LikeCount(), "commentCount": p.CommentCount(),
+		"area": p.Area(), "topics": each.Of(p.Topics(), (*view.Topic).Name), "isRepost": p.IsRepost(), "media": files(p.Media()),
 	}, err
+}
+
+func files(carried []*view.Media) []record {
+	return each.Of(carried, func(m *view.Media) record { return record{"file": fileName(m), "altText": m.AltText()} })
+}
+
+func favorites(v *view.Viewer, ctx context.Context, paging view.Paging) (*view.FavoriteConnection, error) { //nolint:revive // The shape of a method.
+	return v.Saved(ctx, nil, paging)
+}
+
+func favorite(f *view.Favorite) record {
+	return record{"itemType": f.ItemType(), "itemId": f.ItemID(), "details": f.Details(), "createdAt": f.CreatedAt()}
 }
 
 func user(u *view.User) record {
@@ -66,7 +80,13 @@ func user(u *view.User) record {
 }
 
 func comment(c *view.Comment) record {
-	return record{"id": c.ID().String(), "postId": c.Post().ID().String(), "text": c.Text(), "createdAt": c.CreatedAt(), "likeCount": c.LikeCount()}
+	return record{
+		"id": c.ID().String(), "postId": c.Post().ID().String(), "text": c.Text(), "media": files(c.Media()), "createdAt": c.CreatedAt(), "likeCount": c.LikeCount(),
+	}
+}
+
+func shortLink(s *view.ShortLink) record {
+	return record{"id": s.ID().String(), "targetUrl": s.TargetURL(), "createdAt": s.CreatedAt(), "expiresAt": s.ExpiresAt()}
 }
 
 // What others wrote is named, and not copied.

@@ -15,6 +15,10 @@ type Caller struct {
 	UserAgent string
 	// Origin is how the client reaches this server, such as https://api.example.com.
 	Origin string
+	// Country is the code of the client's country, if a trusted proxy gave one.
+	Country string
+	// Shed is set while the server is short of capacity: counts and recommendations are left out.
+	Shed bool
 }
 
 type contextKey struct{}

@@ -13,8 +13,12 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/check/audit"
+	"github.com/kith/kith/internal/favorite"
 	"github.com/kith/kith/internal/importer"
 	"github.com/kith/kith/internal/interaction"
+	"github.com/kith/kith/internal/link"
+	"github.com/kith/kith/internal/media"
+	"github.com/kith/kith/internal/moderation"
 	"github.com/kith/kith/internal/notification"
 	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/post"
@@ -72,7 +76,8 @@ func Run(ctx context.Context, deps Deps, options Options) (differences int, err 
 func (r *run) checkAll(ctx context.Context) error {
 	invariants := slices.Concat(
 		[]audit.Invariant{{Name: "outbox", Check: r.checkOutbox}},
-		r.Accounts.Invariants(), relation.Invariants(), post.Invariants(), interaction.Invariants(), notification.Invariants())
+		r.Accounts.Invariants(), relation.Invariants(), post.Invariants(), interaction.Invariants(), notification.Invariants(),
+		media.Invariants(), favorite.Invariants(), moderation.Invariants(), link.Invariants())
 	for _, invariant := range invariants {
 		a, err := r.audit(ctx, invariant)
 		if err != nil {

@@ -33,6 +33,11 @@ const (
 	HiddenFrom
 	Moves
 	Own
+	Trash
+	Reports
+	ShortLinks
+	Favorites
+	Recommended
 )
 
 // Codec makes and reads one deployment's cursors.

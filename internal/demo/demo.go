@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/kith/kith/internal/favorite"
+
 	"github.com/kith/kith/internal/account"
+	"github.com/kith/kith/internal/content"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/interaction"
@@ -30,12 +33,13 @@ type seeder struct {
 	gate   *view.Gate
 	tokens map[string]string
 	ids    map[string]id.ID
+	told   []id.ID
 }
 
 // Seed returns a token for Handle, first making the network if it is not there.
 // It signs in by password, so it never takes over an account that is not its own.
 func Seed(ctx context.Context, features view.Features, gate *view.Gate) (token string, err error) {
-	s := seeder{features, gate, map[string]string{}, map[string]id.ID{}}
+	s := &seeder{Features: features, gate: gate, tokens: map[string]string{}, ids: map[string]id.ID{}}
 	if token, err = s.Accounts.LogIn(ctx, Handle, Password, "demo"); !fault.Is(err, fault.InvalidCredentials) {
 		return token, err
 	}
@@ -62,12 +66,14 @@ func Seed(ctx context.Context, features view.Features, gate *view.Gate) (token s
 			return "", err
 		}
 	}
-	return s.tokens[Handle], nil
+	_, linkErr := s.Links.Create(ctx, s.ids[Handle], "https://example.com/sourdough", nil, nil)
+	_, err = s.Favorites.Add(ctx, s.as(Handle), favorite.Item{Type: model.PostItem, ID: id.Global{Kind: id.Post, ID: s.told[0]}.String()}, nil)
+	return s.tokens[Handle], errors.Join(linkErr, err)
 }
 
-func (s seeder) as(handle string) *view.Lens { return s.gate.Lens(s.tokens[handle]) }
+func (s *seeder) as(handle string) *view.Lens { return s.gate.Lens(s.tokens[handle]) }
 
-func (s seeder) join(ctx context.Context, m member) (err error) {
+func (s *seeder) join(ctx context.Context, m member) (err error) {
 	s.tokens[m.handle], err = s.Accounts.Register(ctx, account.Registration{Handle: m.handle, DisplayName: &m.name, Password: new(Password), UserAgent: "demo"})
 	if err != nil {
 		return err
@@ -78,24 +84,43 @@ func (s seeder) join(ctx context.Context, m member) (err error) {
 	return s.Accounts.UpdateProfile(ctx, s.ids[m.handle], account.ProfileChange{Bio: model.Change[string]{Set: true, Value: &m.bio}})
 }
 
-func (s seeder) tell(ctx context.Context, st story) error {
-	draft := post.Draft{Text: st.text, Audience: st.audience}
+func (s *seeder) tell(ctx context.Context, st story) error {
+	draft := post.Draft{Draft: content.Draft{Text: st.text}, Audience: st.audience, Visibility: st.visibility}
 	for _, handle := range st.listed {
 		draft.Listed = append(draft.Listed, s.ids[handle])
 	}
+	if st.reposts > 0 {
+		draft.Original = &s.told[len(s.told)-st.reposts]
+	}
+	if st.picture != nil {
+		file, err := s.upload(ctx, st.author, *st.picture)
+		if err != nil {
+			return err
+		}
+		draft.Media = []id.ID{file}
+	}
 	// Posts of one millisecond by different authors sort by author, not as they were told.
 	time.Sleep(time.Millisecond)
-	told, err := s.Posts.Create(ctx, s.ids[st.author], draft)
+	told, err := s.Posts.Create(ctx, s.as(st.author), draft)
 	if err != nil {
 		return err
 	}
+	s.told = append(s.told, told)
 	for _, handle := range st.likers {
 		err = errors.Join(err, s.Interactions.LikePost(ctx, s.as(handle), told, true))
 	}
 	var previous *id.ID
 	for _, r := range st.thread {
-		comment, commentErr := s.Interactions.AddComment(ctx, s.as(r.author), interaction.CommentDraft{Post: told, Text: r.text, ReplyTo: previous})
+		comment, commentErr := s.Interactions.AddComment(ctx, s.as(r.author), interaction.CommentDraft{Post: told, Draft: content.Draft{Text: r.text}, ReplyTo: previous})
 		previous, err = &comment, errors.Join(err, commentErr)
 	}
 	return err
+}
+
+func (s *seeder) upload(ctx context.Context, handle string, of scenery) (id.ID, error) {
+	picture, err := of.paint()
+	if err != nil {
+		return 0, err
+	}
+	return s.Files.Upload(ctx, s.ids[handle], picture, &of.altText, nil)
 }

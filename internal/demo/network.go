@@ -10,7 +10,11 @@ type member struct {
 type story struct {
 	author, text   string
 	audience       model.Audience
+	visibility     model.InteractionVisibility
 	listed, likers []string
+	picture        *scenery
+	// reposts, if not zero, is how many stories back its original is.
+	reposts int
 	// thread is comments, each of which answers the one before.
 	thread []remark
 }
@@ -30,11 +34,17 @@ func members() []member {
 	}
 }
 
-// stories are oldest first. Ada's feed holds all but Noor's second and the surprise.
+// stories are oldest first. Ada's feed holds all but 小林's, Noor's second and the surprise.
 func stories() []story {
 	return []story{
 		{author: "noor", audience: model.AudiencePublic, likers: []string{Handle, "grace"},
-			text: "Bay 14 of 52. Fog until noon, then seals."},
+			text:    "Bay 14 of 52. Fog until noon, then seals. #coast",
+			picture: &scenery{"Grey-blue headlands in the fog", 0x8fb4cf, 0xf1ece2, 0xfffbea, 0x2f5668}},
+		{author: "小林", audience: model.AudiencePublic, likers: []string{"linus"},
+			text:    "今天的山 #trains #tea The 6:40 stops here for four minutes. Long enough for one cup.",
+			picture: &scenery{"Green terraces at sunrise", 0xf6c89f, 0xfdf0d5, 0xffffff, 0x2d6a4f}},
+		{author: "linus", audience: model.AudiencePublic, reposts: 1, text: "@ada, this is the line I told you about. #trains"},
+		{author: "grace", audience: model.AudiencePublic, reposts: 3},
 		{author: Handle, audience: model.AudiencePublic, likers: []string{"grace", "linus", "小林"},
 			text:   "First loaf that rose. The secret was to stop looking at it.",
 			thread: []remark{{"grace", "Save me the crust."}, {Handle, "Too late."}}},
@@ -42,7 +52,7 @@ func stories() []story {
 			text: "Free to a good home: three left pedals."},
 		{author: "noor", audience: model.AudienceFriends, likers: []string{"grace"},
 			text: "Only friends see this: bay 15 is the one with the good café."},
-		{author: "grace", audience: model.AudienceFriends, likers: []string{Handle, "noor"},
+		{author: "grace", audience: model.AudienceFriends, visibility: model.SeenByMutualFriends, likers: []string{Handle, "noor"},
 			text:   "Tomato count: 3. Pigeon count: 4.",
 			thread: []remark{{Handle, "Have you tried negotiating?"}, {"grace", "They have a better lawyer."}}},
 		{author: "grace", audience: model.AudienceFriendsExcept, listed: []string{Handle}, likers: []string{"linus"},
@@ -52,7 +62,8 @@ func stories() []story {
 		{author: "linus", audience: model.AudienceSelectedFriends, listed: []string{Handle},
 			text: "Your bicycle is ready, Ada. It no longer sings."},
 		{author: Handle, audience: model.AudienceFriends, likers: []string{"linus"},
-			text:   "Climbing on Thursday, who is in?",
-			thread: []remark{{"linus", "In, if someone else ties the knots."}}},
+			text:    "Climbing on Thursday, who is in?",
+			picture: &scenery{"Purple ridges at dusk", 0x3d348b, 0xf7a072, 0xffe8a3, 0x2b193d},
+			thread:  []remark{{"linus", "In, if someone else ties the knots."}}},
 	}
 }

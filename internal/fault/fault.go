@@ -21,6 +21,7 @@ const (
 	Conflict           Code = "CONFLICT"
 	LimitExceeded      Code = "LIMIT_EXCEEDED"
 	RateLimited        Code = "RATE_LIMITED"
+	ContentRejected    Code = "CONTENT_REJECTED"
 	Unavailable        Code = "UNAVAILABLE"
 	Internal           Code = "INTERNAL"
 )

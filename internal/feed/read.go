@@ -1,7 +1,6 @@
 package feed
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -90,7 +89,7 @@ func (r *Reading) mergeWindows(ctx context.Context, snapshot *cache.Snapshot, in
 	if err != nil {
 		return nil, err
 	}
-	window := merge(append(timelines, &inbox))
+	window := model.Merge(append(timelines, &inbox))
 	window.Entries = slices.DeleteFunc(window.Entries, func(post model.Entry) bool {
 		return post.Author != r.reader && !privacy.InFeed(r.scope, r.circle[post.Author])
 	})
@@ -98,23 +97,4 @@ func (r *Reading) mergeWindows(ctx context.Context, snapshot *cache.Snapshot, in
 		return nil, nil
 	}
 	return &window, nil
-}
-
-// merge joins windows down to where the shallowest of them ends: below that, it
-// would be missing that one's posts.
-func merge(windows []*model.Run) model.Run {
-	var floor id.ID
-	for _, window := range windows {
-		if window.More {
-			floor = max(floor, window.Entries[len(window.Entries)-1].Position)
-		}
-	}
-	merged := model.Run{More: floor != 0, Entries: make([]model.Entry, 0, len(windows[len(windows)-1].Entries)+8)}
-	for _, window := range windows {
-		above, _ := slices.BinarySearchFunc(window.Entries, floor-1, func(post model.Entry, bound id.ID) int { return cmp.Compare(bound, post.Position) })
-		merged.Entries = append(merged.Entries, window.Entries[:above]...)
-	}
-	slices.SortFunc(merged.Entries, func(a, b model.Entry) int { return cmp.Compare(b.Position, a.Position) })
-	merged.Entries = slices.Compact(merged.Entries)
-	return merged
 }

@@ -16,7 +16,16 @@ func (s *Server) callerOf(r *http.Request) caller.Caller {
 		Address:   s.addressOf(r),
 		UserAgent: r.UserAgent(),
 		Origin:    s.originOf(r),
+		Country:   s.countryOf(r),
 	}
+}
+
+func (s *Server) countryOf(r *http.Request) string {
+	country := strings.ToUpper(r.Header.Get(s.config.CountryHeader))
+	if len(country) != 2 || strings.Trim(country, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "" || !s.trusts(parseAddress(r.RemoteAddr)) {
+		return ""
+	}
+	return country
 }
 
 func (s *Server) originOf(r *http.Request) string {

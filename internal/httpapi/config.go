@@ -21,7 +21,7 @@ type Config struct {
 	// returns the user's id and a channel that is closed when the login ends, and
 	// keeps watching until ctx is done. It fails with a *fault.Error.
 	SignIn func(ctx context.Context, token string) (user int64, ended <-chan struct{}, err error)
-	// Pages serves every path that is not the server's own.
+	// Pages serves every path that is not the server's own, and finds a caller.Caller in the context.
 	Pages http.Handler
 	// PublicURL starts the addresses that answers hold. By default the request's own does.
 	PublicURL string
@@ -32,8 +32,10 @@ type Config struct {
 	AllowedOrigins []string
 	// TrustedProxies are the peers whose X-Forwarded-For is believed.
 	TrustedProxies []netip.Prefix
-	Log            *slog.Logger
-	Timeouts       Timeouts
+	// CountryHeader is where those proxies give a client's country.
+	CountryHeader string
+	Log           *slog.Logger
+	Timeouts      Timeouts
 }
 
 // Timeouts bound every wait. A zero field takes its default.
@@ -41,6 +43,7 @@ type Timeouts struct {
 	Header    time.Duration // to send a request's headers; 10 s
 	Read      time.Duration // to send a whole request; 30 s
 	Operation time.Duration // to run a query or a mutation; 15 s
+	Upload    time.Duration // the same for one that is reading files; 30 min
 	Write     time.Duration // to take one response, message or event; 30 s
 	Idle      time.Duration // between two requests on a connection; 2 min
 	Init      time.Duration // from a socket's opening until it has signed in; 10 s
@@ -61,6 +64,7 @@ func (c Config) withDefaults() Config {
 		Header:    cmp.Or(c.Timeouts.Header, 10*time.Second),
 		Read:      cmp.Or(c.Timeouts.Read, 30*time.Second),
 		Operation: cmp.Or(c.Timeouts.Operation, 15*time.Second),
+		Upload:    cmp.Or(c.Timeouts.Upload, 30*time.Minute),
 		Write:     cmp.Or(c.Timeouts.Write, 30*time.Second),
 		Idle:      cmp.Or(c.Timeouts.Idle, 2*time.Minute),
 		Init:      cmp.Or(c.Timeouts.Init, 10*time.Second),

@@ -87,3 +87,13 @@ func isJSON(contentType string) bool {
 	charset := strings.ToLower(parameters["charset"])
 	return err == nil && name == string(plainJSON) && (charset == "" || charset == "utf-8" || charset == "utf8")
 }
+
+// multipartBoundary returns "" unless the request posts a multipart form.
+func multipartBoundary(r *http.Request) string {
+	if contentType := r.Header.Get("Content-Type"); r.Method == http.MethodPost && contentType != string(plainJSON) {
+		if name, parameters, _ := mime.ParseMediaType(contentType); name == "multipart/form-data" {
+			return parameters["boundary"]
+		}
+	}
+	return ""
+}

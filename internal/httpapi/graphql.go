@@ -25,6 +25,10 @@ func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx := caller.With(r.Context(), s.callerOf(r))
 	format := negotiate(r.Header.Values("Accept"))
+	if boundary := multipartBoundary(r); boundary != "" {
+		s.serveUpload(ctx, w, r, boundary, format)
+		return
+	}
 	prepared, status, refusal := s.prepare(w, r, caller.From(ctx).Address)
 	switch {
 	case status != 0:

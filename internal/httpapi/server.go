@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/kith/kith/internal/caller"
 	"github.com/kith/kith/internal/httpapi/live"
 	"github.com/kith/kith/internal/httpapi/operation"
 )
@@ -68,7 +69,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/readyz":
 		s.serveReady(w, r)
 	default:
-		s.config.Pages.ServeHTTP(w, r)
+		s.config.Pages.ServeHTTP(w, r.WithContext(caller.With(r.Context(), s.callerOf(r))))
 	}
 }
 

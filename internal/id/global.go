@@ -1,6 +1,7 @@
 package id
 
 import (
+	"encoding/base64"
 	"io"
 	"strconv"
 	"strings"
@@ -18,6 +19,11 @@ const (
 	Post         Kind = "post"
 	Comment      Kind = "comment"
 	Notification Kind = "notification"
+	Report       Kind = "report"
+	ShortLink    Kind = "link"
+	Media        Kind = "media"
+	Ticket       Kind = "ticket"
+	Favorite     Kind = "favorite"
 )
 
 // Global is an id as the API shows it, such as post_lw2xq8k3b9a0.
@@ -28,15 +34,36 @@ type Global struct {
 
 const base = 36
 
+// A topic has no row, so its id is its name: a Global with all of its text as the kind.
+const topicPrefix = "topic_"
+
+// OfTopic returns the id of the topic with that name.
+func OfTopic(name string) Global {
+	return Global{Kind: Kind(topicPrefix + base64.RawURLEncoding.EncodeToString([]byte(name)))}
+}
+
+// Topic returns the name in a topic's id, or "".
+func (g Global) Topic() string {
+	encoded, isTopic := strings.CutPrefix(string(g.Kind), topicPrefix)
+	name, _ := base64.RawURLEncoding.DecodeString(encoded) // A malformed one fails the comparison.
+	if !isTopic || OfTopic(string(name)) != g {
+		return ""
+	}
+	return string(name)
+}
+
 // Parse reads a global id. Each id has one spelling; any other gives the zero
 // Global, which names nothing.
 func Parse(text string) Global {
+	if topic := (Global{Kind: Kind(text)}); strings.HasPrefix(text, topicPrefix) && topic.Topic() != "" {
+		return topic
+	}
 	kind, digits, _ := strings.Cut(text, "_")
 	number, err := strconv.ParseInt(digits, base, 64)
 	if err != nil || number <= 0 || strconv.FormatInt(number, base) != digits {
 		return Global{}
 	}
-	return Global{Kind(kind), ID(number)}
+	return Global{Kind: Kind(kind), ID: ID(number)}
 }
 
 // Parse reads a global id of this kind. Anything else gives zero.
@@ -49,8 +76,10 @@ func (k Kind) Parse(text string) ID {
 
 // Append adds the id's text, which needs no escaping in JSON or a URL.
 func (g Global) Append(to []byte) []byte {
-	to = append(append(to, g.Kind...), '_')
-	return strconv.AppendInt(to, int64(g.ID), base)
+	if to = append(to, g.Kind...); strings.HasPrefix(string(g.Kind), topicPrefix) {
+		return to
+	}
+	return strconv.AppendInt(append(to, '_'), int64(g.ID), base)
 }
 
 func (g Global) String() string { return string(g.Append(nil)) }

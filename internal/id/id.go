@@ -62,6 +62,12 @@ func (i ID) InSlot(slot Slot) ID {
 // depends on this hash: it must never change.
 func SlotOf(key []byte) Slot { return Slot(sha256.Sum256(key)[0]) }
 
+// Hash returns a positive number that stands for a text in an index. It must never change either.
+func Hash(text string) ID {
+	sum := sha256.Sum256([]byte(text))
+	return max(Read(sum[:])&Max, 1)
+}
+
 func compose(unixMillis int64, slot Slot, low int) ID {
 	return ID(unixMillis-epochMillis)<<timeShift | ID(slot)<<slotShift | ID(low)
 }

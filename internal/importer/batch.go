@@ -59,12 +59,3 @@ func skipOf(err error) *importfile.Skip {
 	bad, _ := errors.AsType[*importfile.Skip](err)
 	return bad
 }
-
-// each returns one field of every record.
-func each[T, Field any](batch []T, field func(T) Field) []Field {
-	fields := make([]Field, len(batch))
-	for n, record := range batch {
-		fields[n] = field(record)
-	}
-	return fields
-}

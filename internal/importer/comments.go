@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/importer/bulk"
 	"github.com/kith/kith/internal/importfile"
@@ -89,10 +90,10 @@ func (r *run) loadComments(ctx context.Context, batch []importfile.Comment) (wai
 }
 
 func (r *run) draftComments(ctx context.Context, batch []importfile.Comment) (drafts []*commentDraft, err error) {
-	if err := r.people.find(ctx, each(batch, func(c importfile.Comment) string { return c.Author })); err != nil {
+	if err := r.people.find(ctx, each.Of(batch, func(c importfile.Comment) string { return c.Author })); err != nil {
 		return nil, err
 	}
-	keys := each(batch, func(c importfile.Comment) bulk.Key { return postKey(c.PostID) })
+	keys := each.Of(batch, func(c importfile.Comment) bulk.Key { return postKey(c.PostID) })
 	posts, err := bulk.Find(ctx, r.shards, keys)
 	if err != nil {
 		return nil, err
@@ -108,7 +109,7 @@ func (r *run) draftComments(ctx context.Context, batch []importfile.Comment) (dr
 // draftComment returns nil for a row that it has skipped.
 func (r *run) draftComment(row *importfile.Comment, on id.ID) *commentDraft {
 	draft := &commentDraft{row: row, ImportedComment: interaction.ImportedComment{
-		Key: commentKey(row.ID), Comment: model.Comment{Post: on, Author: r.people.ids[row.Author], Text: row.Text},
+		Key: commentKey(row.ID), Comment: model.Comment{Post: on, Author: r.people.ids[row.Author], Content: model.Content{Text: row.Text}},
 	}}
 	switch err := draft.Check(); {
 	case err != nil:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/importfile"
 	"github.com/kith/kith/internal/relation"
@@ -31,7 +32,7 @@ func (r *run) loadFollows(ctx context.Context, batch []importfile.Follow) error 
 	if r.report.AccountsMade += made; err != nil {
 		return err
 	}
-	follows := each(valid, func(row importfile.Follow) *relation.Imported {
+	follows := each.Of(valid, func(row importfile.Follow) *relation.Imported {
 		return &relation.Imported{Follower: r.people.ids[row.From], Followed: r.people.ids[row.To], Position: r.positions.next()}
 	})
 	if err := r.relations.Import(ctx, follows); err != nil {

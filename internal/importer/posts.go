@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/importer/bulk"
 	"github.com/kith/kith/internal/importfile"
@@ -31,7 +32,7 @@ type postDraft struct {
 func (d *postDraft) moment() moment { return momentOf(d.row.CreatedAt, d.Author.Slot()) }
 
 func (r *run) loadPosts(ctx context.Context, batch []importfile.Post) error {
-	if err := r.people.find(ctx, each(batch, func(p importfile.Post) string { return p.Author })); err != nil {
+	if err := r.people.find(ctx, each.Of(batch, func(p importfile.Post) string { return p.Author })); err != nil {
 		return err
 	}
 	var drafts []*postDraft
@@ -44,7 +45,7 @@ func (r *run) loadPosts(ctx context.Context, batch []importfile.Post) error {
 	if err != nil {
 		return err
 	}
-	ids, err := newBackdater(ctx, r.shards, each(drafts, (*postDraft).moment))
+	ids, err := newBackdater(ctx, r.shards, each.Of(drafts, (*postDraft).moment))
 	if err != nil {
 		return err
 	}
@@ -53,7 +54,7 @@ func (r *run) loadPosts(ctx context.Context, batch []importfile.Post) error {
 			return err
 		}
 	}
-	if err := r.posts.Import(ctx, each(drafts, func(d *postDraft) *post.Imported { return &d.Imported })); err != nil {
+	if err := r.posts.Import(ctx, each.Of(drafts, func(d *postDraft) *post.Imported { return &d.Imported })); err != nil {
 		return err
 	}
 	r.countPosts(drafts)
@@ -62,7 +63,7 @@ func (r *run) loadPosts(ctx context.Context, batch []importfile.Post) error {
 
 // draftPost returns nil for a row that it has skipped.
 func (r *run) draftPost(row *importfile.Post) *postDraft {
-	draft := &postDraft{row: row, Imported: post.Imported{Key: postKey(row.ID), Post: model.Post{Author: r.people.ids[row.Author], Text: row.Text}}}
+	draft := &postDraft{row: row, Imported: post.Imported{Key: postKey(row.ID), Post: model.Post{Author: r.people.ids[row.Author], Content: model.Content{Text: row.Text}}}}
 	if err := cmp.Or(draft.SetAudience(row.Audience), draft.Check()); err != nil {
 		r.skips.add(row.Line, BadValue, err.Error())
 		return nil
@@ -75,7 +76,7 @@ func (r *run) draftPost(row *importfile.Post) *postDraft {
 
 // newPosts drops the drafts whose ids an earlier row or run has used.
 func (r *run) newPosts(ctx context.Context, drafts []*postDraft) (fresh []*postDraft, err error) {
-	known, err := imported(ctx, r, each(drafts, func(d *postDraft) bulk.Key { return d.Key }), r.posts.Stored)
+	known, err := imported(ctx, r, each.Of(drafts, func(d *postDraft) bulk.Key { return d.Key }), r.posts.Stored)
 	if err != nil {
 		return nil, err
 	}

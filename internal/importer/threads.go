@@ -3,6 +3,7 @@ package importer
 import (
 	"context"
 
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/importer/bulk"
 	"github.com/kith/kith/internal/interaction"
 	"github.com/kith/kith/internal/model"
@@ -30,7 +31,7 @@ func (r *run) newThreads(ctx context.Context, drafts []*commentDraft) (t *thread
 	if t.known, err = imported(ctx, r, keys, r.interactions.StoredComments); err != nil {
 		return nil, err
 	}
-	t.ids, err = newBackdater(ctx, r.shards, each(drafts, (*commentDraft).moment))
+	t.ids, err = newBackdater(ctx, r.shards, each.Of(drafts, (*commentDraft).moment))
 	return t, err
 }
 
@@ -73,7 +74,7 @@ func (t *threads) link(draft *commentDraft) bool {
 	case parent.Post != draft.Post:
 		t.run.skips.add(draft.row.Line, ForeignParent, quote(draft.row.ReplyTo))
 	default:
-		draft.ReplyTo = parent.ID
+		draft.ReplyTo, draft.Answered = parent.ID, parent.Author
 	}
 	return draft.ReplyTo != 0
 }

@@ -3,15 +3,20 @@ package interaction
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"time"
+
+	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/internal/content"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/media"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/moderation/screen"
 	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/receipt"
 	"github.com/kith/kith/internal/shard"
@@ -31,6 +36,9 @@ type NewComment struct {
 	PostAuthor id.ID `json:"postAuthor"`
 	// Answered is the author of the comment replied to, if they saw the post then.
 	Answered id.ID `json:"answered,omitempty"`
+	// Mentioned are the others whom it names, and who saw the post then.
+	Mentioned []id.ID `json:"mentioned,omitempty"`
+	Media     []id.ID `json:"media,omitempty"`
 }
 
 func readComments(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Comment, error) {
@@ -39,84 +47,113 @@ func readComments(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Commen
 
 func toComment(row *ent.Comment) (id.ID, *model.Comment) {
 	return row.ID, &model.Comment{
-		ID: row.ID, Post: row.PostID, Author: row.AuthorID, ReplyTo: row.ReplyToID,
-		Text: row.Text, Deleted: row.Deleted, LikeCount: row.LikeCount,
+		ID: row.ID, Post: row.PostID, Author: row.AuthorID, ReplyTo: row.ReplyToID, Answered: id.ID(row.AnsweredID),
+		Content: model.Content{Text: row.Text, Entities: model.Unpack[model.Entity](row.Entities), Media: model.Unpack[model.Media](row.Media)},
+		Deleted: row.Deleted, LikeCount: row.LikeCount,
 	}
 }
 
 // CommentDraft is a comment to be.
 type CommentDraft struct {
+	content.Draft
 	Post           id.ID
 	ReplyTo        *id.ID
-	Text           string
-	IdempotencyKey *string
+	IdempotencyKey *string `json:"-"`
 }
-
-func checkComment(body string) error { return text.Characters(commentCharacters).Require("text", body) }
 
 // AddComment stores the viewer's comment on a post that they see, and returns its id.
 func (s *Service) AddComment(ctx context.Context, gate Gate, draft CommentDraft) (created id.ID, err error) {
 	author, err := gate.ViewerID(ctx)
-	if err = cmp.Or(err, checkComment(draft.Text)); err != nil {
+	if err = cmp.Or(err, draft.Require(text.Characters(commentCharacters))); err != nil {
 		return 0, err
 	}
 	on, err := gate.VisiblePost(ctx, draft.Post)
 	if err != nil {
 		return 0, err
 	}
-	// This refusal waits for the receipt: a retry gets its first result even if
+	attempt := receipt.Attempt{Key: draft.IdempotencyKey, User: author, Within: on.ID, Input: receipt.Spell(draft)}
+	c := &model.Comment{Post: on.ID, Author: author, Content: model.Content{Text: draft.Text}}
+	// A refusal waits for the receipt: a retry gets its first result even if
 	// the comment that it answers has gone since.
-	answered, refusal := whomAnswered(ctx, gate, on, draft.ReplyTo)
-	replyTo := *cmp.Or(draft.ReplyTo, new(id.ID))
-	attempt := receipt.Attempt{Key: draft.IdempotencyKey, User: author, Within: on.ID, Input: fmt.Appendf(nil, "%d %s", replyTo, draft.Text)}
-
+	news, refusal := s.compose(ctx, gate, on, c, draft.ReplyTo)
+	files := &media.Reservation{}
+	if refusal == nil {
+		files, refusal = s.desk.Files.Reserve(ctx, attempt, draft.Media)
+	}
+	c.Media, news.Media = files.Files, draft.Media
 	err = s.outbox.Write(ctx, on.ID.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
 		created, err = receipt.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
-			if refusal != nil {
+			if c.ID, news.Comment = fresh, fresh; refusal != nil {
 				return refusal
 			}
-			Commented.Emit(tx, NewComment{Comment: fresh, Author: author, Post: on.ID, PostAuthor: on.Author, Answered: answered})
+			Commented.Emit(tx, news)
 			tx.Signal(cache.PostComment.Of(on.ID), fresh)
-			if err := countComments(ctx, tx.Tx, on.ID, 1); err != nil {
-				return err
-			}
-			return insertComment(ctx, tx.Tx, model.Comment{ID: fresh, Post: on.ID, Author: author, ReplyTo: replyTo, Text: draft.Text})
+			return insertComment(ctx, tx.Tx, c)
 		})
 		tx.Stale(cache.Comment.Of(created), cache.Post.Of(on.ID))
 		return err
 	})
-	return created, err
+	return created, files.Settle(ctx, err)
 }
 
-// insertComment runs under the post's lock, and so can tell for sure whether the comment
+// compose fills in whom a comment answers and names, and returns who is to be told of it.
+func (s *Service) compose(ctx context.Context, gate Gate, on *model.Post, c *model.Comment, replyTo *id.ID) (news NewComment, err error) {
+	if err := gate.MayInteract(ctx, on.ID); err != nil {
+		return news, err
+	}
+	if replyTo != nil {
+		parent, err := gate.VisibleComment(ctx, *replyTo)
+		if err != nil {
+			return news, err
+		}
+		if parent.Post != on.ID {
+			return news, fault.BadInput("replyToId", "replyToId names a comment on another post.")
+		}
+		c.ReplyTo, c.Answered = parent.ID, parent.Author
+	}
+	if err := s.desk.Screen.Check(ctx, screen.Write("comment", c.Author, map[string]*string{"text": &c.Text})); err != nil {
+		return news, err
+	}
+	if err := s.desk.MarkUp(ctx, nil, &c.Content); err != nil {
+		return news, err
+	}
+	readers, err := gate.ReadersAmong(ctx, on.Author, append(c.Mentioned(), c.Answered))
+	if err != nil {
+		return news, err
+	}
+	news = NewComment{Author: c.Author, Post: on.ID, PostAuthor: on.Author}
+	for _, user := range readers(on) {
+		if user == c.Answered {
+			news.Answered = user
+		} else if user != on.Author {
+			news.Mentioned = append(news.Mentioned, user)
+		}
+	}
+	return news, nil
+}
+
+// insertComment takes the post's lock first, and so can tell for sure whether the comment
 // that it answers has been erased.
-func insertComment(ctx context.Context, tx *shard.Tx, c model.Comment) error {
+func insertComment(ctx context.Context, tx *shard.Tx, c *model.Comment) error {
+	if err := countComments(ctx, tx, c.Post, 1); err != nil {
+		return err
+	}
 	if c.ReplyTo != 0 {
 		if exists, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldID, c.ReplyTo), shard.Locked).Exist(ctx); !exists {
 			return cmp.Or[error](err, fault.Missing("comment"))
 		}
 	}
-	tx.Queue(tx.SQL().Insert(comment.Table).
-		Columns(comment.FieldID, comment.FieldSlot, comment.FieldPostID, comment.FieldAuthorID, comment.FieldReplyToID, comment.FieldText).
-		Values(c.ID, tx.Slot, c.Post, c.Author, c.ReplyTo, c.Text))
+	tx.Queue(newComments(tx).Values(commentValues(tx, c)...))
 	return nil
 }
 
-func whomAnswered(ctx context.Context, gate Gate, on *model.Post, replyTo *id.ID) (id.ID, error) {
-	if replyTo == nil {
-		return 0, nil
-	}
-	parent, err := gate.VisibleComment(ctx, *replyTo)
-	if err != nil {
-		return 0, err
-	}
-	if parent.Post != on.ID {
-		return 0, fault.BadInput("replyToId", "replyToId names a comment on another post.")
-	}
-	if sees, err := gate.ShowsTo(ctx, parent.Author, on); !sees {
-		return 0, err
-	}
-	return parent.Author, nil
+func newComments(tx *shard.Tx) *entsql.InsertBuilder {
+	return tx.SQL().Insert(comment.Table).Columns(comment.FieldID, comment.FieldSlot, comment.FieldPostID, comment.FieldAuthorID,
+		comment.FieldReplyToID, comment.FieldAnsweredID, comment.FieldText, comment.FieldEntities, comment.FieldMedia)
+}
+
+func commentValues(tx *shard.Tx, c *model.Comment) []any {
+	return []any{c.ID, tx.Slot, c.Post, c.Author, c.ReplyTo, c.Answered, c.Text, model.Pack(c.Entities), model.Pack(c.Media)}
 }
 
 // countComments fails if the post has been erased since the gate saw it.
@@ -137,14 +174,36 @@ func (s *Service) DeleteComment(ctx context.Context, gate Gate, target id.ID) (i
 	} else if err != nil {
 		return 0, err
 	}
-	return on, s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+	return on, s.deleteComment(ctx, target, on)
+}
+
+// RemoveComment deletes a comment for a moderator.
+func (s *Service) RemoveComment(ctx context.Context, target id.ID) error {
+	rows, err := readComments(ctx, s.shards.For(target.Slot()), []id.ID{target})
+	if len(rows) == 0 {
+		return err
+	}
+	return s.deleteComment(ctx, target, rows[0].PostID)
+}
+
+func (s *Service) deleteComment(ctx context.Context, target, on id.ID) error {
+	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		tx.Stale(cache.Comment.Of(target), cache.Post.Of(on))
-		deleted, err := tx.Comment.Update().Where(shard.Keyed(comment.FieldID, target), comment.Deleted(false)).SetDeleted(true).SetText("").Save(ctx)
-		if deleted == 0 {
+		row, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldID, target), comment.Deleted(false), shard.Locked).Only(ctx)
+		if err != nil {
+			return ent.MaskNotFound(err)
+		}
+		if err := takeOff(ctx, tx.Tx, row, media.AddressLifetime); err != nil {
 			return err
 		}
-		return countComments(ctx, tx.Tx, on, -1)
+		return tx.Comment.Update().Where(shard.Keyed(comment.FieldID, target)).SetDeleted(true).SetText("").ClearEntities().ClearMedia().Exec(ctx)
 	})
+}
+
+// takeOff takes a live comment out of its post's count, and lets go of its files.
+func takeOff(ctx context.Context, tx *shard.Tx, row *ent.Comment, filesLast time.Duration) error {
+	media.Release(tx, model.MediaIDs(model.Unpack[model.Media](row.Media)), filesLast)
+	return countComments(ctx, tx, row.PostID, -1)
 }
 
 func (s *Service) mayDelete(ctx context.Context, gate Gate, target id.ID) (on id.ID, err error) {

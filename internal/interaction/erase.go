@@ -93,7 +93,7 @@ func eraseComment(ctx context.Context, tx *outbox.Tx, target id.ID) error {
 	}
 	tx.Stale(cache.Post.Of(row.PostID))
 	if !row.Deleted {
-		if err := countComments(ctx, tx.Tx, row.PostID, -1); err != nil {
+		if err := takeOff(ctx, tx.Tx, row, 0); err != nil {
 			return err
 		}
 	}

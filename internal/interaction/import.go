@@ -7,13 +7,14 @@ import (
 
 	entsql "entgo.io/ent/dialect/sql"
 
-	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/ent/like"
 	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/importer/bulk"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/text"
 )
 
 // ImportedLike is a like from a file, and what became of it.
@@ -83,7 +84,9 @@ type ImportedComment struct {
 }
 
 // Check refuses a text that AddComment would.
-func (c *ImportedComment) Check() error { return checkComment(c.Text) }
+func (c *ImportedComment) Check() error {
+	return text.Characters(commentCharacters).Require("text", c.Text)
+}
 
 // Repeats reports whether the earlier comment is this one, or was until it was deleted.
 func (c *ImportedComment) Repeats(earlier *model.Comment) bool {
@@ -98,6 +101,9 @@ func (s *Service) StoredComments(ctx context.Context, ids []id.ID) (map[id.ID]*m
 // ImportComments stores checked comments with their keys, without events or
 // invalidation. A reply must come after the comment that it answers.
 func (s *Service) ImportComments(ctx context.Context, comments []*ImportedComment) error {
+	if err := s.desk.MarkUp(ctx, nil, each.Of(comments, func(c *ImportedComment) *model.Content { return &c.Content })...); err != nil {
+		return err
+	}
 	return bulk.Write(ctx, s.shards, comments, func(c *ImportedComment) id.Slot { return c.ID.Slot() }, insertImportedComments)
 }
 
@@ -105,10 +111,8 @@ func insertImportedComments(ctx context.Context, tx *shard.Tx, comments []*Impor
 	if err := bulk.Keep(ctx, tx, comments, func(c *ImportedComment) (id.ID, bulk.Key) { return c.ID, c.Key }); err != nil {
 		return err
 	}
-	err := bulk.Insert(ctx, tx, comments, func() *entsql.InsertBuilder {
-		return tx.SQL().Insert(comment.Table).
-			Columns(comment.FieldID, comment.FieldSlot, comment.FieldPostID, comment.FieldAuthorID, comment.FieldReplyToID, comment.FieldText)
-	}, func(c *ImportedComment) []any { return []any{c.ID, tx.Slot, c.Post, c.Author, c.ReplyTo, c.Text} })
+	err := bulk.Insert(ctx, tx, comments, func() *entsql.InsertBuilder { return newComments(tx) },
+		func(c *ImportedComment) []any { return commentValues(tx, &c.Comment) })
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/ent/like"
 	"github.com/kith/kith/internal/batch"
+	"github.com/kith/kith/internal/content"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/outbox"
@@ -19,6 +20,7 @@ import (
 type Service struct {
 	shards *shard.Set
 	outbox *outbox.Outbox
+	desk   content.Desk
 	votes  *batch.Group[Subject, vote]
 	recent *cache.Table[recentLikes]
 	window int
@@ -37,16 +39,20 @@ type Gate interface {
 	// VisiblePost and VisibleComment fail with NOT_FOUND unless the viewer sees it.
 	VisiblePost(context.Context, id.ID) (*model.Post, error)
 	VisibleComment(context.Context, id.ID) (*model.Comment, error)
-	// ShowsTo reports whether another user sees the post.
-	ShowsTo(ctx context.Context, user id.ID, post *model.Post) (bool, error)
+	// MayInteract fails with FORBIDDEN unless the viewer may like and comment on the post.
+	MayInteract(context.Context, id.ID) error
+	ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (content.Readers, error)
 }
 
 // New returns the service. window scales how much of each list it keeps in process.
-func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, window int) *Service {
-	s := &Service{shards: shards, outbox: o, window: window}
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, desk content.Desk, window int) *Service {
+	s := &Service{shards: shards, outbox: o, desk: desk, window: window}
 	s.votes = batch.New(votesPerCommit, s.commitVotes)
 	s.recent = cache.NewTable(c, cache.Likes, s.readRecentLikes, func(r *recentLikes) int { return 32 + id.Size*cap(r.subjects) })
-	s.Comments = cache.NewTable(c, cache.Comment, shard.ByID(shards, readComments, toComment), func(c *model.Comment) int { return 64 + len(c.Text) })
+	s.Comments = cache.NewTable(c, cache.Comment, shard.ByID(shards, readComments, toComment), func(c *model.Comment) int { return 64 + c.Bytes() })
+	Commented.Inline(o, func(ctx context.Context, c NewComment) error {
+		return desk.Files.Bind(ctx, c.Media, id.Global{Kind: id.Comment, ID: c.Comment})
+	})
 	head := max(window/4, 1)
 	s.Threads = cache.NewList(c, cache.Post, true, head, shards.Scanner(shard.List{
 		Table: comment.Table, Owner: comment.FieldPostID, Position: comment.FieldID, Item: comment.FieldID, Filter: comment.FieldDeleted + " = 0",

@@ -70,6 +70,9 @@ func (s *Service) LikeComment(ctx context.Context, gate Gate, target id.ID, like
 // post's row is locked once for each batch and not once for each like.
 func (s *Service) vote(ctx context.Context, gate Gate, subject Subject, likes bool) error {
 	viewer, err := gate.ViewerID(ctx)
+	if err == nil && likes { // Anyone may take theirs back.
+		err = gate.MayInteract(ctx, subject.Post)
+	}
 	if err != nil {
 		return err
 	}
@@ -121,15 +124,15 @@ func tally(votes []vote) (likers, unlikers []id.ID) {
 	return likers, unlikers
 }
 
-// addLikes reads its slot from the subject's row, and so fails if that has been erased since the gate saw it.
+// addLikes reads the id from the subject's row, and so fails if that has been erased since the gate saw it.
 func addLikes(ctx context.Context, tx *shard.Tx, subject Subject, users []id.ID) (int, error) {
 	if len(users) == 0 {
 		return 0, nil
 	}
 	insert := tx.SQL().Insert(like.Table).Columns(like.FieldSubjectID, like.FieldUserID, like.FieldSlot, like.FieldLikedAt)
-	slot := shard.Column(subject.table(), like.FieldSlot, subject.id())
+	stored := shard.Column(subject.table(), post.FieldID, subject.id())
 	for _, user := range users {
-		insert.Values(subject.id(), user, entsql.Expr(slot), tx.NewID())
+		insert.Values(entsql.Expr(stored), user, tx.Slot, tx.NewID())
 	}
 	added, err := tx.InsertNew(ctx, insert)
 	if shard.LacksValue(err) {

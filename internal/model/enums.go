@@ -57,6 +57,8 @@ type NotificationKind string
 const (
 	PostLiked       NotificationKind = "POST_LIKED"
 	PostCommented   NotificationKind = "POST_COMMENTED"
+	PostReposted    NotificationKind = "POST_REPOSTED"
+	Mentioned       NotificationKind = "MENTIONED"
 	CommentLiked    NotificationKind = "COMMENT_LIKED"
 	CommentReplied  NotificationKind = "COMMENT_REPLIED"
 	Followed        NotificationKind = "FOLLOWED"
@@ -72,7 +74,7 @@ func (k NotificationKind) MarshalGQL(w io.Writer) { writeEnum(w, k) }
 
 // UnmarshalGQL reads the value.
 func (k *NotificationKind) UnmarshalGQL(value any) error {
-	return readEnum(k, "kinds", value, PostLiked, PostCommented, CommentLiked, CommentReplied, Followed, FollowRequested, FollowAccepted)
+	return readEnum(k, "kinds", value, PostLiked, PostCommented, PostReposted, CommentLiked, CommentReplied, Mentioned, Followed, FollowRequested, FollowAccepted)
 }
 
 func writeEnum[E ~string](w io.Writer, value E) {

@@ -1,6 +1,12 @@
 package model
 
-import "github.com/kith/kith/internal/id"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kith/kith/internal/each"
+	"github.com/kith/kith/internal/id"
+)
 
 // Entry is one place in an ordered list.
 type Entry struct {
@@ -45,3 +51,25 @@ type Run struct {
 	// with More may be shorter than the limit, but is never empty.
 	More bool
 }
+
+// Merge joins the newest parts of lists down to where the shallowest of them ends: below that, it
+// would be missing that one's entries.
+func Merge(windows []*Run) Run {
+	var floor id.ID
+	for _, window := range windows {
+		if window.More {
+			floor = max(floor, window.Entries[len(window.Entries)-1].Position)
+		}
+	}
+	merged := Run{More: floor != 0, Entries: make([]Entry, 0, len(windows[len(windows)-1].Entries)+8)}
+	for _, window := range windows {
+		above, _ := slices.BinarySearchFunc(window.Entries, floor-1, func(post Entry, bound id.ID) int { return cmp.Compare(bound, post.Position) })
+		merged.Entries = append(merged.Entries, window.Entries[:above]...)
+	}
+	slices.SortFunc(merged.Entries, func(a, b Entry) int { return cmp.Compare(b.Position, a.Position) })
+	merged.Entries = slices.Compact(merged.Entries)
+	return merged
+}
+
+// Items returns the item of each entry.
+func Items(entries []Entry) []id.ID { return each.Of(entries, func(e Entry) id.ID { return e.Item }) }

@@ -4,6 +4,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kith/kith/internal/id"
@@ -19,6 +20,7 @@ type User struct {
 	Area        *string
 	BirthYear   *int
 	Phone       *string
+	Avatar      id.ID
 	State       State
 	IsAdmin     bool
 
@@ -45,18 +47,31 @@ type FollowCounts struct {
 
 // Post is a post as stored, whoever may see it.
 type Post struct {
-	ID       id.ID
-	Author   id.ID
-	Text     string
-	Audience Audience
+	Content
+	ID     id.ID
+	Author id.ID
+	Area   *string
+	// Topics are folded names: the GivenTopics that came with the post, and then those of its hashtags.
+	Topics                   []string
+	GivenTopics              int
+	Original, OriginalAuthor id.ID
+	Audience                 Audience
 	// Listed is the audience list, sorted.
 	Listed       []id.ID
 	EditedAt     *time.Time
 	Deleted      bool
+	Visibility   InteractionVisibility
+	Policy       InteractionPolicy
 	LikeCount    int
 	CommentCount int
+	RepostCount  int
 	// Revision rises with every edit, like and comment.
 	Revision int
+}
+
+// IsPlainRepost reports whether the post adds nothing to its original.
+func (p *Post) IsPlainRepost() bool {
+	return p.Original != 0 && len(p.Media) == 0 && strings.TrimSpace(p.Text) == ""
 }
 
 // Lists reports whether the user is on the post's audience list.
@@ -67,11 +82,13 @@ func (p *Post) Lists(user id.ID) bool {
 
 // Comment is a comment as stored, whoever may see it.
 type Comment struct {
-	ID        id.ID
-	Post      id.ID
-	Author    id.ID
-	ReplyTo   id.ID
-	Text      string
+	Content
+	ID      id.ID
+	Post    id.ID
+	Author  id.ID
+	ReplyTo id.ID
+	// Answered is the author of ReplyTo, even once that is gone.
+	Answered  id.ID
 	Deleted   bool
 	LikeCount int
 }

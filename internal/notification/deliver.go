@@ -14,6 +14,7 @@ import (
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/interaction"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/post"
 	"github.com/kith/kith/internal/relation"
 	"github.com/kith/kith/internal/shard"
 )
@@ -31,13 +32,32 @@ func (s *Service) onLiked(ctx context.Context, likes interaction.Likes) error {
 }
 
 func (s *Service) onCommented(ctx context.Context, c interaction.NewComment) error {
-	replied := model.Notification{Kind: model.CommentReplied, Post: c.Post, Comment: c.Comment}
-	err := s.notify(ctx, c.Answered, replied, c.Author)
-	if c.Answered == c.PostAuthor {
-		return err
+	tell := func(kind model.NotificationKind, recipient id.ID) error {
+		return s.notify(ctx, recipient, model.Notification{Kind: kind, Post: c.Post, Comment: c.Comment}, c.Author)
 	}
-	commented := model.Notification{Kind: model.PostCommented, Post: c.Post, Comment: c.Comment}
-	return errors.Join(err, s.notify(ctx, c.PostAuthor, commented, c.Author))
+	err := tell(model.CommentReplied, c.Answered)
+	if c.Answered != c.PostAuthor {
+		err = errors.Join(err, tell(model.PostCommented, c.PostAuthor))
+	}
+	for _, user := range c.Mentioned {
+		err = errors.Join(err, tell(model.Mentioned, user))
+	}
+	return err
+}
+
+func (s *Service) onPosted(ctx context.Context, c post.Creation) error {
+	return errors.Join(
+		s.notify(ctx, c.OriginalAuthor, model.Notification{Kind: model.PostReposted, Post: c.Post}, c.Author),
+		s.onPostChanged(ctx, post.Change{Post: c.Post, Author: c.Author, OriginalAuthor: c.OriginalAuthor, Mentioned: c.Mentioned}))
+}
+
+func (s *Service) onPostChanged(ctx context.Context, c post.Change) (err error) {
+	for _, user := range c.Mentioned {
+		if user != c.OriginalAuthor { // They have been told of the repost.
+			err = errors.Join(err, s.notify(ctx, user, model.Notification{Kind: model.Mentioned, Post: c.Post}, c.Author))
+		}
+	}
+	return err
 }
 
 func (s *Service) onRelationChanged(ctx context.Context, change relation.Change) error {

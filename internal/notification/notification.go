@@ -17,6 +17,7 @@ import (
 	"github.com/kith/kith/internal/interaction"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/outbox"
+	"github.com/kith/kith/internal/post"
 	"github.com/kith/kith/internal/relation"
 	"github.com/kith/kith/internal/shard"
 )
@@ -34,6 +35,8 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Service {
 	s := &Service{shards: shards, cache: c}
 	s.latest = shard.Shared(shards, shard.ByID(shards, readLatest, func(u *ent.User) (id.ID, *ent.User) { return u.ID, u }))
 	s.deliveries = batch.New(causesPerCommit, s.store)
+	post.Created.Background(o, s.onPosted)
+	post.Changed.Background(o, s.onPostChanged)
 	interaction.Liked.Background(o, s.onLiked)
 	interaction.Commented.Background(o, s.onCommented)
 	relation.Changed.Background(o, s.onRelationChanged)

@@ -5,9 +5,11 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/discard"
 	"github.com/kith/kith/ent/importkey"
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/media"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/shard"
@@ -29,18 +31,19 @@ func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 		return 0, err
 	}
 	for _, entry := range runs[0].Entries {
-		if err := s.erase(ctx, entry.Item); err != nil {
+		if err := s.erase(ctx, entry.Item, func(*ent.Post) bool { return true }); err != nil {
 			return 0, err
 		}
 	}
 	return id.ID(len(runs[0].Entries)), nil
 }
 
-// erase deletes a post's row once nothing depends on it. One with much on it takes several calls.
-func (s *Service) erase(ctx context.Context, target id.ID) error {
+// erase deletes the row of a post that is still due, once nothing depends on it. One with
+// much on it takes several calls.
+func (s *Service) erase(ctx context.Context, target id.ID, due func(*ent.Post) bool) error {
 	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		row, err := tx.Post.Query().Where(shard.Keyed(post.FieldID, target), shard.Locked).Only(ctx)
-		if err != nil {
+		if err != nil || !due(row) {
 			return ent.MaskNotFound(err)
 		}
 		for _, dependent := range s.dependents {
@@ -50,7 +53,11 @@ func (s *Service) erase(ctx context.Context, target id.ID) error {
 		}
 		tx.Stale(cache.Post.Of(target), cache.Timeline.Of(row.AuthorID))
 		tx.Queue(tx.SQL().Delete(importkey.Table).Where(shard.KeyedBy(importkey.FieldID, target)))
+		tx.Queue(tx.SQL().Delete(discard.Table).Where(shard.KeyedBy(discard.FieldID, target)))
 		tx.Queue(tx.SQL().Delete(post.Table).Where(shard.KeyedBy(post.FieldID, target)))
-		return nil
+		_, erased := toPost(row)
+		announce(tx, erased, nil)
+		media.Release(tx.Tx, model.MediaIDs(erased.Media), 0)
+		return reindex(ctx, tx.Tx, erased, absent())
 	})
 }

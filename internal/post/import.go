@@ -3,10 +3,13 @@ package post
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/ent/tag"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/importer/bulk"
 	"github.com/kith/kith/internal/model"
@@ -31,7 +34,7 @@ func (p *Imported) SetAudience(name string) error {
 }
 
 // Check refuses what Create would.
-func (p *Imported) Check() error { return checkText(p.Text) }
+func (p *Imported) Check() error { return TextLimit().Require("text", p.Text) }
 
 // Repeats reports whether the earlier post is this one, or was until an edit.
 func (p *Imported) Repeats(earlier *model.Post) bool {
@@ -45,6 +48,9 @@ func (s *Service) Stored(ctx context.Context, ids []id.ID) (map[id.ID]*model.Pos
 
 // Import stores checked posts with their keys, without events or invalidation.
 func (s *Service) Import(ctx context.Context, posts []*Imported) error {
+	if err := s.desk.MarkUp(ctx, nil, each.Of(posts, func(p *Imported) *model.Content { return &p.Content })...); err != nil {
+		return err
+	}
 	return bulk.Write(ctx, s.shards, posts, func(p *Imported) id.Slot { return p.ID.Slot() }, insertImported)
 }
 
@@ -52,7 +58,25 @@ func insertImported(ctx context.Context, tx *shard.Tx, posts []*Imported) error 
 	if err := bulk.Keep(ctx, tx, posts, func(p *Imported) (id.ID, bulk.Key) { return p.ID, p.Key }); err != nil {
 		return err
 	}
+	var tagged [][2]id.ID
+	for _, p := range posts {
+		p.Topics = allTopics(nil, p.Entities)
+		for _, name := range tags(&p.Post) {
+			tagged = append(tagged, [2]id.ID{id.Hash(name), p.ID})
+		}
+	}
+	for chunk := range slices.Chunk(tagged, bulk.MaxRows) {
+		insert := tx.SQL().Insert(tag.Table).Columns(tag.Columns...)
+		for _, row := range chunk {
+			insert.Values(tx.NewID(), tx.Slot, row[0], row[1])
+		}
+		if _, err := tx.Exec(ctx, insert); err != nil {
+			return err
+		}
+	}
 	return bulk.Insert(ctx, tx, posts, func() *entsql.InsertBuilder {
-		return tx.SQL().Insert(post.Table).Columns(post.FieldID, post.FieldSlot, post.FieldAuthorID, post.FieldText, post.FieldAudience)
-	}, func(p *Imported) []any { return []any{p.ID, tx.Slot, p.Author, p.Text, p.Audience} })
+		return tx.SQL().Insert(post.Table).Columns(post.FieldID, post.FieldSlot, post.FieldAuthorID, post.FieldText, post.FieldEntities, post.FieldAudience)
+	}, func(p *Imported) []any {
+		return []any{p.ID, tx.Slot, p.Author, p.Text, model.Pack(p.Entities), p.Audience}
+	})
 }

@@ -3,12 +3,16 @@
 package post
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"strings"
 	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/internal/content"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/outbox"
@@ -19,6 +23,7 @@ import (
 type Service struct {
 	shards     *shard.Set
 	outbox     *outbox.Outbox
+	desk       content.Desk
 	dependents []Dependent
 
 	// Posts holds the posts with their counts.
@@ -29,12 +34,16 @@ type Service struct {
 }
 
 // New returns the service. It keeps window ids of each timeline in process.
-func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, window int) *Service {
-	s := &Service{shards: shards, outbox: o}
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, desk content.Desk, window int) *Service {
+	s := &Service{shards: shards, outbox: o, desk: desk, dependents: []Dependent{uncountReposts}}
 	s.Posts = cache.NewTable(c, cache.Post, shard.ByID(shards, readPosts, toPost), func(p *model.Post) int {
-		return 128 + len(p.Text) + id.Size*len(p.Listed)
+		return 208 + p.Bytes() + id.Size*len(p.Listed) + len(*cmp.Or(p.Area, new(""))) + len(strings.Join(p.Topics, ""))
 	})
 	s.Timelines = cache.NewList(c, cache.Timeline, false, window, s.scanTimelines)
+	Created.Inline(o, func(ctx context.Context, c Creation) error {
+		return errors.Join(desk.Files.Bind(ctx, c.Media, id.Global{Kind: id.Post, ID: c.Post}), s.recount(ctx, c.Original, c.Post))
+	})
+	Changed.Inline(o, func(ctx context.Context, c Change) error { return s.recount(ctx, c.Original, c.Post) })
 	return s
 }
 
@@ -44,9 +53,14 @@ func readPosts(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Post, err
 
 func toPost(row *ent.Post) (id.ID, *model.Post) {
 	p := &model.Post{
-		ID: row.ID, Author: row.AuthorID, Text: row.Text, Audience: row.Audience, Listed: id.Unpack(row.Listed),
+		Content: model.Content{Text: row.Text, Entities: model.Unpack[model.Entity](row.Entities), Media: model.Unpack[model.Media](row.Media)},
+		Area:    row.Area, Original: id.ID(row.OriginalID), OriginalAuthor: id.ID(row.OriginalAuthorID), RepostCount: row.RepostCount,
+		ID: row.ID, Author: row.AuthorID, Audience: row.Audience, Listed: id.Unpack(row.Listed),
 		Deleted: row.DeletedAt != 0, LikeCount: row.LikeCount, CommentCount: row.CommentCount, Revision: row.Revision,
+		Visibility: row.InteractionVisibility, Policy: row.InteractionPolicy,
 	}
+	given := model.Unpack[string](row.Topics)
+	p.Topics, p.GivenTopics = allTopics(given, p.Entities), len(given)
 	if row.EditedAt != 0 {
 		p.EditedAt = new(time.UnixMilli(row.EditedAt))
 	}

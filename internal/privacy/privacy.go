@@ -44,6 +44,9 @@ func SeesPost(viewer Viewer, post *model.Post, author *model.User, toAuthor mode
 	}
 }
 
+// InTrash reports whether a post is one of the viewer's deleted ones, which only their trash shows.
+func InTrash(viewer id.ID, post *model.Post) bool { return post.Author == viewer && post.Deleted }
+
 // Present reports whether an account, which may be nil, exists for anyone.
 func Present(user *model.User) bool { return user != nil && user.State == model.Active }
 
@@ -60,6 +63,20 @@ func HistoryStart(viewer Viewer, author *model.User) id.ID {
 func OpenTo(viewer id.ID, user *model.User, toUser model.Standing) bool {
 	return !user.IsPrivate || user.ID == viewer || toUser.Has(model.Following)
 }
+
+// ForEveryone reports whether a post may go beyond its author's followers: into a repost, a
+// topic or a recommendation. It is no permission: the viewer still has to pass SeesPost.
+func ForEveryone(post *model.Post, author *model.User) bool {
+	return post.Audience == model.AudiencePublic && !author.IsPrivate
+}
+
+// Recommendable reports whether an author is beyond the viewer's feed, and not unwanted there.
+func Recommendable(viewer, author id.ID, toAuthor model.Standing) bool {
+	return author != viewer && !toAuthor.HasAny(model.Following|model.Muting) && !ShutOut(toAuthor)
+}
+
+// HearsRepostOf reports whether the viewer's feeds hold what others repost of an author's.
+func HearsRepostOf(toOriginal model.Standing) bool { return !toOriginal.Has(model.Muting) }
 
 // SeesPresence reports whether the viewer may know if a user is online.
 func SeesPresence(viewer, user id.ID, toUser model.Standing) bool {
@@ -93,6 +110,21 @@ func ListsUser(toUser model.Standing) bool { return !toUser.HasAny(model.Blockin
 // SeesComment decides for a comment on a post that the viewer sees.
 func SeesComment(comment *model.Comment, toAuthor model.Standing) bool {
 	return !comment.Deleted && ListsUser(toAuthor)
+}
+
+// Narrowed reports whether the viewer sees only some of those who like a post and comment on it.
+func Narrowed(viewer id.ID, post *model.Post) bool {
+	return post.Visibility == model.SeenByMutualFriends && post.Author != viewer
+}
+
+// InCircle reports whether a post's own setting lets the viewer see what a user does on it.
+func InCircle(viewer id.ID, post *model.Post, user id.ID, toUser model.Standing) bool {
+	return !Narrowed(viewer, post) || user == viewer || user == post.Author || toUser.Has(model.Friends)
+}
+
+// MayInteract reports whether a viewer who sees a post may like it and comment.
+func MayInteract(viewer id.ID, post *model.Post, toAuthor model.Standing) bool {
+	return post.Policy != model.OpenToFriends || post.Author == viewer || toAuthor.Has(model.Friends)
 }
 
 // HearsFrom reports whether the viewer is told of what a user does.

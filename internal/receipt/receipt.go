@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -23,15 +24,30 @@ const (
 	lifetime      = 48 * time.Hour
 )
 
+// The scopes of keys that belong to their user alone. A post's is zero.
+const (
+	Links id.ID = -1 - iota
+	Uploads
+)
+
+// Spell returns plain values in a form that has one spelling.
+func Spell(input ...any) []byte {
+	spelled, _ := json.Marshal(input) // Plain values do not fail.
+	return spelled
+}
+
 // Attempt is one try at creating something.
 type Attempt struct {
 	// Key is the client's idempotency key, if it sent one.
 	Key *string
-	// User and Within scope the key. Within is zero for a post.
+	// User and Within scope the key. Within is the post of a comment, the conversation of a message, or a constant below.
 	User, Within id.ID
 	// Input is all else that the client sent, in a form that has one spelling.
 	Input []byte
 }
+
+// Name is shared by the attempts that have one key and one input, and by no others.
+func (a Attempt) Name() string { return digest(Spell(a.User, a.Within, a.Key, a.Input)) }
 
 // Once calls create with a new id and returns that id, unless an earlier attempt
 // has: then it returns the earlier id, or CONFLICT if the input differs.

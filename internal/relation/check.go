@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/ent/relationchange"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/check/audit"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/importer/bulk"
 	"github.com/kith/kith/internal/model"
@@ -60,7 +61,7 @@ func checkCopies(ctx context.Context, a *audit.Audit) error {
 		for _, p := range pairs {
 			due = append(due, p.copyFor(p.Sides[0].User), p.copyFor(p.Sides[1].User))
 		}
-		stored, err := gatherCopies(ctx, a.Shards, keysOf(due, copyKey))
+		stored, err := gatherCopies(ctx, a.Shards, each.Of(due, copyKey))
 		if err != nil {
 			return err
 		}
@@ -80,7 +81,7 @@ func checkOrphans(ctx context.Context, a *audit.Audit) error {
 		if err != nil {
 			return err
 		}
-		pairs, err := gatherPairs(ctx, a.Shards, keysOf(copies, copyKey))
+		pairs, err := gatherPairs(ctx, a.Shards, each.Of(copies, copyKey))
 		if err != nil {
 			return err
 		}
@@ -101,6 +102,6 @@ func gatherCopies(ctx context.Context, shards *shard.Set, keys []key) (map[key]*
 
 // gatherPairs takes the keys of copies.
 func gatherPairs(ctx context.Context, shards *shard.Set, keys []key) (map[key]*Pair, error) {
-	rows, err := shard.GatherBy(ctx, shards, keysOf(keys, key.pair), key.pairSlot, bulk.MaxRows, readPairs)
+	rows, err := shard.GatherBy(ctx, shards, each.Of(keys, key.pair), key.pairSlot, bulk.MaxRows, readPairs)
 	return byKey(rows, (*Pair).key), err
 }

@@ -6,22 +6,28 @@ import (
 
 	"github.com/kith/kith/ent/relation"
 	"github.com/kith/kith/ent/relationchange"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/shard"
 )
 
-const pairsPerErasure = 100
+const pairsPerEvent = 100
+
+// nextOthers returns some of the users who have ever had to do with one, in the order of their ids.
+func (s *Service) nextOthers(ctx context.Context, of, after id.ID) ([]model.Run, error) {
+	others := shard.List{Table: relation.Table, Owner: relation.FieldOwnerID, Position: relation.FieldOtherID, Item: relation.FieldOtherID}
+	return s.shards.Scan(ctx, others, []model.Range{{Owner: of, Above: after, Below: id.Max, Ascending: true, Limit: pairsPerEvent}})
+}
 
 // Erase is a step of an erasure. It empties the user's pairs, which corrects the other
 // users' lists and counts as an unfollow would, and then deletes the user's log.
 func (s *Service) Erase(ctx context.Context, of, after id.ID) (id.ID, error) {
-	others := shard.List{Table: relation.Table, Owner: relation.FieldOwnerID, Position: relation.FieldOtherID, Item: relation.FieldOtherID}
-	runs, err := s.shards.Scan(ctx, others, []model.Range{{Owner: of, Above: after, Below: id.Max, Ascending: true, Limit: pairsPerErasure}})
+	runs, err := s.nextOthers(ctx, of, after)
 	if err != nil {
 		return 0, err
 	}
-	pairs, err := gatherPairs(ctx, s.shards, keysOf(runs[0].Entries, func(e model.Entry) key { return key{of, e.Item} }))
+	pairs, err := gatherPairs(ctx, s.shards, each.Of(runs[0].Entries, func(e model.Entry) key { return key{of, e.Item} }))
 	if err != nil {
 		return 0, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/pair"
 	"github.com/kith/kith/ent/relation"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/shard"
 )
@@ -34,14 +35,6 @@ func (k key) compare(other key) int {
 	return cmp.Or(cmp.Compare(k.first, other.first), cmp.Compare(k.second, other.second))
 }
 
-func keysOf[Row, Key any](rows []Row, keyOf func(Row) Key) []Key {
-	keys := make([]Key, len(rows))
-	for n, row := range rows {
-		keys[n] = keyOf(row)
-	}
-	return keys
-}
-
 func byKey[Row any](rows []Row, keyOf func(Row) key) map[key]Row {
 	indexed := make(map[key]Row, len(rows))
 	for _, row := range rows {
@@ -53,9 +46,9 @@ func byKey[Row any](rows []Row, keyOf func(Row) key) map[key]Row {
 // matchKeys matches a list of keys in the form that each engine answers from the primary
 // key. SQLite does so for a subquery, and scans the table for a plain list.
 func matchKeys(first, second string, keys []key, slotOf func(key) id.Slot) *entsql.Predicate {
-	slots := keysOf(keys, func(k key) id.ID { return id.ID(slotOf(k)) })
+	slots := each.Of(keys, func(k key) id.ID { return id.ID(slotOf(k)) })
 	slices.Sort(slots)
-	list := strings.Join(keysOf(keys, func(k key) string { return fmt.Sprintf("(%d,%d)", k.first, k.second) }), ",")
+	list := strings.Join(each.Of(keys, func(k key) string { return fmt.Sprintf("(%d,%d)", k.first, k.second) }), ",")
 	return entsql.And(shard.Among(pair.FieldSlot, slices.Compact(slots)), entsql.P(func(b *entsql.Builder) {
 		form := "(%s, %s) IN (%s)"
 		if b.Dialect() == dialect.SQLite {

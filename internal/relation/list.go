@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/ent/relation"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
@@ -66,7 +67,7 @@ func (s *Service) Search(ctx context.Context, list List, part string, r model.Ra
 			return model.Run{}, err
 		}
 		entries := runs[0].Entries
-		matching, err := s.accounts.Matching(ctx, part, keysOf(entries, itemOf))
+		matching, err := s.accounts.Matching(ctx, part, model.Items(entries))
 		for _, entry := range entries {
 			if matching[entry.Item] {
 				found = append(found, entry)
@@ -86,11 +87,11 @@ func (s *Service) Mutuals(ctx context.Context, of id.ID, keep func([]id.ID) ([]i
 	if err != nil {
 		return nil, err
 	}
-	friends, err := keep(keysOf(own[0].Entries, itemOf))
+	friends, err := keep(model.Items(own[0].Entries))
 	if err != nil {
 		return nil, err
 	}
-	theirs, err := s.Scan(ctx, Friends, keysOf(friends, func(friend id.ID) model.Range { return model.Newest(friend, latestFriends) }))
+	theirs, err := s.Scan(ctx, Friends, each.Of(friends, func(friend id.ID) model.Range { return model.Newest(friend, latestFriends) }))
 	shared := map[id.ID]int{}
 	for _, run := range theirs {
 		for _, entry := range run.Entries {
@@ -106,7 +107,5 @@ func (s *Service) Mutuals(ctx context.Context, of id.ID, keep func([]id.ID) ([]i
 		ranked = append(ranked, candidate{user, mutuals})
 	}
 	slices.SortFunc(ranked, func(a, b candidate) int { return cmp.Or(b.mutuals-a.mutuals, cmp.Compare(b.user, a.user)) })
-	return keysOf(ranked, func(c candidate) id.ID { return c.user }), err
+	return each.Of(ranked, func(c candidate) id.ID { return c.user }), err
 }
-
-func itemOf(entry model.Entry) id.ID { return entry.Item }

@@ -2,14 +2,17 @@ package relation
 
 import (
 	"context"
+	"errors"
 
 	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/kith/kith/ent/relationchange"
 	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/importer/bulk"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/shard"
 )
 
@@ -89,4 +92,40 @@ func (s *Service) Moves(ctx context.Context, owner, after id.ID, limit int) (mov
 		}
 	}
 	return moves, after != latest, err
+}
+
+// relogged is the event of the lists that have yet to hear of a suspension or its end.
+const relogged outbox.Topic[relogging] = "relation.relogging"
+
+type relogging struct {
+	User  id.ID `json:"user"`
+	After id.ID `json:"after"`
+}
+
+// relog has a user join again each list that they are in. A reader shows that as a joining or
+// a leaving, by whether the user is hidden then.
+func (s *Service) relog(ctx context.Context, at relogging) error {
+	runs, err := s.nextOthers(ctx, at.User, at.After)
+	if err != nil {
+		return err
+	}
+	keys := each.Of(runs[0].Entries, func(e model.Entry) key { return key{e.Item, at.User} })
+	err = bulk.Write(ctx, s.shards, keys, key.copySlot, func(ctx context.Context, tx *shard.Tx, keys []key) error {
+		copies, err := lockCopies(ctx, tx, keys)
+		for _, c := range copies {
+			var moves []Move
+			if c.Standing.Has(model.Following) {
+				moves = append(moves, Move{List: model.FollowingList, User: at.User, Joined: true})
+			}
+			if c.Standing.Has(model.FollowedBy) {
+				moves = append(moves, Move{List: model.FollowersList, User: at.User, Joined: true})
+			}
+			err = errors.Join(err, s.log(ctx, tx, c.OwnerID, moves))
+		}
+		return err
+	})
+	if err != nil || !runs[0].More {
+		return err
+	}
+	return relogged.Send(ctx, s.outbox, at.User.Slot(), relogging{at.User, keys[len(keys)-1].first})
 }

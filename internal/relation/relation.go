@@ -39,6 +39,8 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, accounts *account.
 	Changed.Inline(o, s.acceptIfPublic)
 	account.Opened.Inline(o, s.acceptRequests)
 	accepting.Background(o, s.acceptRequests)
+	account.Suspension.Background(o, func(ctx context.Context, of id.ID) error { return s.relog(ctx, relogging{User: of}) })
+	relogged.Background(o, s.relog)
 	return s
 }
 

@@ -49,15 +49,15 @@ func (v *Viewer) LikedComments(ctx context.Context, paging Paging) (*CommentConn
 
 func (v *Viewer) ownComments(ctx context.Context, scan func(context.Context, model.Range) (model.Run, error), paging Paging) (*CommentConnection, error) {
 	l := v.user.lens
-	return only(list[Comment]{kind: cursor.Own, scan: single(scan), seat: seatComments, whole: true,
+	return list[Comment]{kind: cursor.Own, scan: single(scan), seat: seatComments, whole: true,
 		admit: func(ctx context.Context, entries []model.Entry) ([]*Comment, error) {
-			return l.comments(ctx, mapped(entries, itemOf), nil)
+			return l.comments(ctx, model.Items(entries), nil)
 		},
-	}.pages(ctx, l, []id.ID{l.viewer.ID}, paging))
+	}.page(ctx, l, l.viewer.ID, paging)
 }
 
 // LikedPosts returns a page of the posts that the viewer likes and still sees.
 func (v *Viewer) LikedPosts(ctx context.Context, paging Paging) (*PostConnection, error) {
 	l := v.user.lens
-	return only(l.postList(single(l.gate.features.Interactions.ScanLiked)).pages(ctx, l, []id.ID{l.viewer.ID}, paging))
+	return l.postList(single(l.gate.features.Interactions.ScanLiked), anyPost).page(ctx, l, l.viewer.ID, paging)
 }

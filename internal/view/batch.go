@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
 )
 
 // The gate works on batches, in which each result stands at the index of its key
@@ -25,14 +26,7 @@ func pluck[T, Part any](items []*T, part func(*T) *Part) []*Part {
 
 func present[T any](items []*T) []*T { return pluck(items, func(item *T) *T { return item }) }
 
-// mapped returns what convert gives for each item.
-func mapped[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for n, item := range items {
-		converted[n] = convert(item)
-	}
-	return converted
-}
+func isGiven(named id.ID) bool { return named != 0 }
 
 // only unpacks the answer to a batch of one.
 func only[T any](results []*T, err error) (*T, error) {

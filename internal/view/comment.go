@@ -1,12 +1,14 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
@@ -18,6 +20,7 @@ type Comment struct {
 	post   Post
 	author User
 	liked  bool
+	likes  int
 	seat   Seat[Comment]
 }
 
@@ -26,14 +29,15 @@ func (c *Comment) Post() *Post          { return &c.post }
 func (c *Comment) Author() *User        { return &c.author }
 func (c *Comment) Text() string         { return c.row.Text }
 func (c *Comment) CreatedAt() time.Time { return c.row.ID.Time() }
-func (c *Comment) LikeCount() int       { return c.row.LikeCount }
+func (c *Comment) Media() []*Media      { return c.author.lens.carried(c.row.Media) }
+func (c *Comment) LikeCount() *int      { return c.author.lens.unlessShed(&c.likes) }
 func (c *Comment) ViewerHasLiked() bool { return c.liked }
 func (c *Comment) Seat() Seat[Comment]  { return c.seat }
 
 func seatComments(comments []*Comment) {
 	seatAll(comments, func(c *Comment) *Seat[Comment] { return &c.seat })
-	seatPosts(mapped(comments, (*Comment).Post))
-	seatUsers(mapped(comments, (*Comment).Author))
+	seatPosts(each.Of(comments, (*Comment).Post))
+	seatUsers(each.Of(comments, (*Comment).Author))
 }
 
 // Comment returns nil unless the viewer sees the comment.
@@ -56,10 +60,11 @@ func (l *Lens) comments(ctx context.Context, ids []id.ID, passed []*Post) ([]*Co
 		return nil, err
 	}
 	seen := func(row *model.Comment) bool {
-		return row != nil && posts[row.Post] != nil && privacy.SeesComment(row, l.circle[row.Author])
+		return row != nil && posts[row.Post] != nil && privacy.SeesComment(row, l.circle[row.Author]) &&
+			l.inCircle(posts[row.Post].row, row.Author, row.Answered)
 	}
 	authors, err := whereKept(rows, seen, func(rows []*model.Comment) ([]*model.User, error) {
-		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, mapped(rows, func(row *model.Comment) id.ID { return row.Author }))
+		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, each.Of(rows, func(row *model.Comment) id.ID { return row.Author }))
 	})
 	if err != nil {
 		return nil, err
@@ -67,16 +72,18 @@ func (l *Lens) comments(ctx context.Context, ids []id.ID, passed []*Post) ([]*Co
 	comments, storage := make([]*Comment, len(ids)), make([]Comment, len(ids))
 	for n, author := range authors {
 		if privacy.Present(author) {
-			storage[n] = Comment{row: rows[n], post: posts[rows[n].Post].unseated(), author: User{row: author, lens: l}}
+			storage[n] = Comment{row: rows[n], post: posts[rows[n].Post].unseated(), author: User{row: author, lens: l}, likes: rows[n].LikeCount}
 			comments[n] = &storage[n]
 		}
 	}
-	return comments, l.markLiked(ctx, comments)
+	return comments, cmp.Or(l.markLiked(ctx, comments), l.countOnComments(ctx, comments))
 }
 
 // unseated returns a copy of the post that can stand elsewhere in the response.
 func (p *Post) unseated() Post {
-	return Post{row: p.row, author: User{row: p.author.row, lens: p.lens()}, liked: p.liked}
+	elsewhere := *p
+	elsewhere.seat, elsewhere.author.seat = Seat[Post]{}, Seat[User]{}
+	return elsewhere
 }
 
 func (l *Lens) postsOf(ctx context.Context, comments []*model.Comment, passed []*Post) (map[id.ID]*Post, error) {
@@ -98,8 +105,8 @@ func (l *Lens) postsOf(ctx context.Context, comments []*model.Comment, passed []
 }
 
 func (l *Lens) markLiked(ctx context.Context, comments []*Comment) error {
-	likable := slices.DeleteFunc(present(comments), func(c *Comment) bool { return c.row.LikeCount == 0 })
-	liked, err := l.gate.features.Interactions.HasLiked(ctx, l.snapshot, l.viewer.ID, mapped(likable, func(c *Comment) id.ID { return c.row.ID }))
+	likable := slices.DeleteFunc(present(comments), func(c *Comment) bool { return c.row.LikeCount == 0 || l.anonymous() })
+	liked, err := l.gate.features.Interactions.HasLiked(ctx, l.snapshot, l.viewer.ID, each.Of(likable, func(c *Comment) id.ID { return c.row.ID }))
 	for n := range liked {
 		likable[n].liked = liked[n]
 	}
@@ -112,16 +119,16 @@ func Threads(ctx context.Context, posts []*Post, paging Paging) ([]*CommentConne
 	return list[Comment]{
 		kind: cursor.Comments, ascending: true, scan: l.cached(l.gate.features.Interactions.Threads), seat: seatComments,
 		admit: func(ctx context.Context, entries []model.Entry) ([]*Comment, error) {
-			return l.comments(ctx, mapped(entries, itemOf), posts)
+			return l.comments(ctx, model.Items(entries), posts)
 		},
-	}.pages(ctx, l, mapped(posts, postID), paging)
+	}.pages(ctx, l, each.Of(posts, postID), paging)
 }
 
 // RepliedTo returns the comment that each comment answers, if the viewer sees it.
 func RepliedTo(ctx context.Context, comments []*Comment) ([]*Comment, error) {
 	l := comments[0].author.lens
 	parents, err := whereKept(comments, func(c *Comment) bool { return c.row.ReplyTo != 0 }, func(replies []*Comment) ([]*Comment, error) {
-		return l.comments(ctx, mapped(replies, func(c *Comment) id.ID { return c.row.ReplyTo }), mapped(replies, (*Comment).Post))
+		return l.comments(ctx, each.Of(replies, func(c *Comment) id.ID { return c.row.ReplyTo }), each.Of(replies, (*Comment).Post))
 	})
 	seatComments(present(parents))
 	return parents, err

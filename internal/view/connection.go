@@ -2,6 +2,7 @@ package view
 
 import (
 	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 )
 
@@ -15,6 +16,12 @@ type (
 	CommentConnection = Connection[Comment]
 	// NotificationConnection is a page of notifications.
 	NotificationConnection = Connection[Notification]
+	// ReportConnection is a page of reports.
+	ReportConnection = Connection[Report]
+	// FavoriteConnection is a page of favorites.
+	FavoriteConnection = Connection[Favorite]
+	// ShortLinkConnection is a page of short links.
+	ShortLinkConnection = Connection[ShortLink]
 
 	// UserEdge is a user's place in a list.
 	UserEdge = Edge[User]
@@ -24,6 +31,12 @@ type (
 	CommentEdge = Edge[Comment]
 	// NotificationEdge is a notification's place in a list.
 	NotificationEdge = Edge[Notification]
+	// ReportEdge is a report's place in a list.
+	ReportEdge = Edge[Report]
+	// FavoriteEdge is a favorite's place in a list.
+	FavoriteEdge = Edge[Favorite]
+	// ShortLinkEdge is a short link's place in a list.
+	ShortLinkEdge = Edge[ShortLink]
 )
 
 // Connection is a page of a list.
@@ -35,7 +48,7 @@ type Connection[T any] struct {
 }
 
 // Nodes returns the edges' nodes.
-func (c *Connection[T]) Nodes() []*T { return mapped(c.Edges, func(e Edge[T]) *T { return e.Node }) }
+func (c *Connection[T]) Nodes() []*T { return each.Of(c.Edges, func(e Edge[T]) *T { return e.Node }) }
 
 // Edge is an item with its place in a list.
 type Edge[T any] struct {

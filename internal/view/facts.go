@@ -3,7 +3,9 @@ package view
 import (
 	"cmp"
 	"context"
+	"slices"
 
+	"github.com/kith/kith/internal/content"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
@@ -45,9 +47,29 @@ func (l *Lens) Account(ctx context.Context, user id.ID) (*model.User, error) {
 
 // VisiblePost fails with NOT_FOUND unless the viewer sees the post.
 func (l *Lens) VisiblePost(ctx context.Context, target id.ID) (*model.Post, error) {
+	seen, err := l.visiblePost(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	return seen.row, nil
+}
+
+func (l *Lens) visiblePost(ctx context.Context, target id.ID) (*Post, error) {
 	seen, err := l.gatedPost(ctx, target)
-	if seen == nil {
-		return nil, cmp.Or[error](err, fault.Missing("post"))
+	if err = cmp.Or(l.signIn(ctx), err); err == nil && seen == nil {
+		return nil, fault.Missing("post")
+	}
+	return seen, err
+}
+
+// Repostable is VisiblePost for a post that may go beyond its author's followers.
+func (l *Lens) Repostable(ctx context.Context, target id.ID) (*model.Post, error) {
+	seen, err := l.visiblePost(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	if !privacy.ForEveryone(seen.row, seen.author.row) {
+		return nil, fault.New(fault.Forbidden, "Only a PUBLIC post of an account that is not private can be reposted.")
 	}
 	return seen.row, nil
 }
@@ -61,12 +83,23 @@ func (l *Lens) VisibleComment(ctx context.Context, target id.ID) (*model.Comment
 	return seen.row, nil
 }
 
-// ShowsTo reports whether another user sees the post.
-func (l *Lens) ShowsTo(ctx context.Context, user id.ID, post *model.Post) (bool, error) {
-	circle, err := l.gate.features.Relations.Circles.One(ctx, l.snapshot, user)
-	if err != nil {
-		return false, err
+// ReadersAmong gathers the facts on some users, of whom any may be zero, so that a write can
+// tell which of them see one of an author's posts.
+func (l *Lens) ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (content.Readers, error) {
+	if users = slices.DeleteFunc(slices.Clone(users), func(user id.ID) bool { return user == 0 }); len(users) == 0 {
+		return func(*model.Post) []id.ID { return nil }, nil
 	}
-	author, err := l.gate.features.Accounts.Users.One(ctx, l.snapshot, post.Author)
-	return privacy.SeesPost(privacy.Viewer{ID: user, Now: l.now}, post, author, (*circle)[post.Author]), err
+	circles, err := l.gate.features.Relations.Circles.Get(ctx, l.snapshot, users)
+	if err != nil {
+		return nil, err
+	}
+	profile, err := l.gate.features.Accounts.Users.One(ctx, l.snapshot, author)
+	return func(post *model.Post) (readers []id.ID) {
+		for n, user := range users {
+			if privacy.SeesPost(privacy.Viewer{ID: user, Now: l.now}, post, profile, (*circles[n])[author]) {
+				readers = append(readers, user)
+			}
+		}
+		return readers
+	}, err
 }

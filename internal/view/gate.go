@@ -16,28 +16,38 @@ import (
 	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/cursor"
 	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/favorite"
 	"github.com/kith/kith/internal/feed"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/interaction"
+	"github.com/kith/kith/internal/link"
 	"github.com/kith/kith/internal/live"
+	"github.com/kith/kith/internal/media"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/moderation"
 	"github.com/kith/kith/internal/notification"
 	"github.com/kith/kith/internal/post"
 	"github.com/kith/kith/internal/presence"
 	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/recommend"
 	"github.com/kith/kith/internal/relation"
 	"github.com/kith/kith/internal/seal"
 )
 
 // Features are the owners of the facts that the gate reads.
 type Features struct {
-	Accounts      *account.Service
-	Relations     *relation.Service
-	Posts         *post.Service
-	Interactions  *interaction.Service
-	Feeds         *feed.Service
-	Notifications *notification.Service
-	Presence      *presence.Service
+	Accounts        *account.Service
+	Relations       *relation.Service
+	Posts           *post.Service
+	Interactions    *interaction.Service
+	Feeds           *feed.Service
+	Notifications   *notification.Service
+	Presence        *presence.Service
+	Moderation      *moderation.Service
+	Links           *link.Service
+	Files           *media.Service
+	Favorites       *favorite.Service
+	Recommendations *recommend.Service
 }
 
 // Gate hands out lenses.
@@ -48,12 +58,24 @@ type Gate struct {
 	cursors  *cursor.Codec
 	archives seal.Key
 	now      func() time.Time
+	open     bool
+}
+
+// Config is what the gate needs beside the facts.
+type Config struct {
+	// Secret is the deployment's.
+	Secret []byte
+	Now    func() time.Time
+	// AnonymousRead shows a caller without a token what a stranger would see of posts, topics and profiles.
+	AnonymousRead bool
 }
 
 // NewGate returns the gate.
-func NewGate(features Features, c *cache.Cache, hub *live.Hub, secret []byte, now func() time.Time) (*Gate, error) {
-	cursors, err := cursor.NewCodec(secret)
-	return &Gate{features: features, cache: c, hub: hub, cursors: cursors, archives: seal.Derive(secret, "archive"), now: now}, err
+func NewGate(features Features, c *cache.Cache, hub *live.Hub, config Config) (*Gate, error) {
+	cursors, err := cursor.NewCodec(config.Secret)
+	return &Gate{
+		features: features, cache: c, hub: hub, cursors: cursors, archives: seal.Derive(config.Secret, "archive"), now: config.Now, open: config.AnonymousRead,
+	}, err
 }
 
 // Lens is one viewer's sight at one moment: of a query, of an event, or before or
@@ -68,6 +90,7 @@ type Lens struct {
 	snapshot *cache.Snapshot
 	admit    func(context.Context, id.ID) error
 
+	shed     bool
 	searches atomic.Int32
 
 	once sync.Once
@@ -100,6 +123,19 @@ func (l *Lens) Admitting(admit func(ctx context.Context, viewer id.ID) error) *L
 	return l
 }
 
+// Shedding has the lens leave out counts and recommendations, if asked to.
+func (l *Lens) Shedding(shed bool) *Lens {
+	l.shed = shed
+	return l
+}
+
+func (l *Lens) unlessShed(count *int) *int {
+	if l.shed {
+		return nil
+	}
+	return count
+}
+
 // Renewed returns the same viewer's sight from now on.
 func (l *Lens) Renewed() *Lens {
 	if l.bearer == "" {
@@ -113,22 +149,32 @@ func (l *Lens) signIn(ctx context.Context) error { return l.signInWith(ctx, nil)
 // signInWith checks the token. alsoFetch names the keys that the caller will need
 // next, given the user whom the token claims, so that they share the round trip.
 func (l *Lens) signInWith(ctx context.Context, alsoFetch func(claimed id.ID) []cache.Key) error {
+	if l.anonymous() {
+		return fault.New(fault.Unauthenticated, `Sign in first: send the token from register or logIn as "Authorization: Bearer TOKEN".`)
+	}
 	l.once.Do(func() { l.err = l.verify(ctx, alsoFetch) })
 	return l.err
 }
 
+// glance is signInWith for the roads that an operator may open. A reader without a token is
+// then a user with no id and no relations.
+func (l *Lens) glance(ctx context.Context, alsoFetch func(claimed id.ID) []cache.Key) error {
+	if !l.anonymous() || !l.gate.open {
+		return l.signInWith(ctx, alsoFetch)
+	}
+	l.once.Do(func() { l.viewer = &model.User{} })
+	return nil
+}
+
 func (l *Lens) verify(ctx context.Context, alsoFetch func(id.ID) []cache.Key) (err error) {
 	features := &l.gate.features
-	if l.anonymous() {
-		return fault.New(fault.Unauthenticated, `Sign in first: send the token from register or logIn as "Authorization: Bearer TOKEN".`)
-	}
 	if l.bearer != "" {
 		if l.token, err = features.Accounts.Identify(ctx, l.snapshot, l.bearer); err != nil {
 			return err
 		}
 	}
 	user := l.token.User
-	keys := []cache.Key{cache.Login.Of(l.token.Login), cache.User.Of(user), cache.Circle.Of(user), cache.Likes.Of(user)}
+	keys := []cache.Key{cache.Login.Of(l.token.Login), cache.User.Of(user), cache.Circle.Of(user), cache.Likes.Of(user), cache.Favorites.Of(user)}
 	if alsoFetch != nil {
 		keys = append(keys, alsoFetch(user)...)
 	}
@@ -141,6 +187,7 @@ func (l *Lens) verify(ctx context.Context, alsoFetch func(id.ID) []cache.Key) (e
 			return err
 		}
 	}
+	l.snapshot.Prefetch(ctx, keys[1:]...) // One round trip mints all the versions that are missing.
 	circle, err := features.Relations.Circles.One(ctx, l.snapshot, user)
 	if err == nil {
 		l.circle = *circle

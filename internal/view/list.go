@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
 )
@@ -58,7 +59,7 @@ func (li list[T]) pages(ctx context.Context, l *Lens, owners []id.ID, paging Pag
 		}
 	}
 	items := make([]*T, 0, len(walks[0].page.Edges))
-	pages := mapped(walks, func(w *walk[T]) *Connection[T] {
+	pages := each.Of(walks, func(w *walk[T]) *Connection[T] {
 		w.finish(paging)
 		for _, edge := range w.page.Edges {
 			if edge.Node != nil {
@@ -67,8 +68,15 @@ func (li list[T]) pages(ctx context.Context, l *Lens, owners []id.ID, paging Pag
 		}
 		return &w.page
 	})
-	li.seat(items)
+	if li.seat != nil {
+		li.seat(items)
+	}
 	return pages, nil
+}
+
+// page is pages for one owner.
+func (li list[T]) page(ctx context.Context, l *Lens, owner id.ID, paging Paging) (*Connection[T], error) {
+	return only(li.pages(ctx, l, []id.ID{owner}, paging))
 }
 
 func (li list[T]) begin(l *Lens, owners []id.ID, paging Paging) ([]*walk[T], error) {
@@ -92,11 +100,11 @@ func (li list[T]) begin(l *Lens, owners []id.ID, paging Paging) ([]*walk[T], err
 }
 
 func (li list[T]) round(ctx context.Context, walks []*walk[T]) error {
-	runs, err := li.scan(ctx, mapped(walks, func(w *walk[T]) model.Range { return w.rest }))
+	runs, err := li.scan(ctx, each.Of(walks, func(w *walk[T]) model.Range { return w.rest }))
 	if err != nil {
 		return err
 	}
-	entries := slices.Concat(mapped(runs, func(run model.Run) []model.Entry { return run.Entries })...)
+	entries := slices.Concat(each.Of(runs, func(run model.Run) []model.Entry { return run.Entries })...)
 	var items []*T
 	var failures []error
 	if li.whole {
@@ -162,12 +170,41 @@ func (w *walk[T]) finish(paging Paging) {
 	}
 }
 
-func itemOf(entry model.Entry) id.ID { return entry.Item }
-
 // single is the scan of a list that is read for one owner at a time.
 func single(scan func(context.Context, model.Range) (model.Run, error)) func(context.Context, []model.Range) ([]model.Run, error) {
 	return func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 		run, err := scan(ctx, ranges[0])
 		return []model.Run{run}, err
 	}
+}
+
+// byItem is the gate of a list whose items need only their ids.
+func byItem[T any](admit func(context.Context, []id.ID) ([]*T, error)) func(context.Context, []model.Entry) ([]*T, error) {
+	return func(ctx context.Context, entries []model.Entry) ([]*T, error) {
+		return admit(ctx, model.Items(entries))
+	}
+}
+
+// rowList is a list of one owner's whose scan returns whole rows, and whether there are more.
+func rowList[Row, T any](kind cursor.Kind, position func(*Row) id.ID,
+	scan func(context.Context, model.Range) ([]*Row, bool, error), admit func(context.Context, []*Row) ([]*T, error),
+) list[T] {
+	scanned := map[id.ID]*Row{}
+	return list[T]{kind: kind,
+		scan: single(func(ctx context.Context, r model.Range) (model.Run, error) {
+			rows, more, err := scan(ctx, r)
+			return model.Run{More: more, Entries: each.Of(rows, func(row *Row) model.Entry {
+				scanned[position(row)] = row
+				return model.Entry{Position: position(row)}
+			})}, err
+		}),
+		admit: func(ctx context.Context, entries []model.Entry) ([]*T, error) {
+			return admit(ctx, each.Of(entries, func(entry model.Entry) *Row { return scanned[entry.Position] }))
+		},
+	}
+}
+
+// asIs is the gate of rows that are the viewer's own.
+func asIs[Row, T any](show func(*Row) *T) func(context.Context, []*Row) ([]*T, error) {
+	return func(_ context.Context, rows []*Row) ([]*T, error) { return each.Of(rows, show), nil }
 }

@@ -3,9 +3,11 @@ package view
 import (
 	"context"
 
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/text"
 )
 
 const maxNodes = 100
@@ -16,23 +18,33 @@ type Node interface{ ID() id.Global }
 // Nodes returns what each id names, or nil if that is absent or hidden. An id that
 // could not be read is nil too, and has an error at its index in failures.
 func (l *Lens) Nodes(ctx context.Context, ids []id.Global) (nodes []Node, failures []error, err error) {
-	if err := l.signIn(ctx); err != nil {
+	if err := l.glance(ctx, nil); err != nil {
 		return nil, nil, err
 	}
 	if len(ids) > maxNodes {
 		return nil, nil, fault.TooMuch("ids", maxNodes, "nodes takes at most %d ids. Split the list.", maxNodes)
 	}
+	nodes, failures = l.nodes(ctx, ids)
+	return nodes, failures, nil
+}
+
+func (l *Lens) nodes(ctx context.Context, ids []id.Global) ([]Node, []error) {
 	found := &foundNodes{ids: ids, nodes: make([]Node, len(ids)), failures: make([]error, len(ids))}
 	findNodes(ctx, found, id.Post, l.posts, seatPosts)
 	findNodes(ctx, found, id.Notification, l.notificationsByID, seatNotifications)
 	findNodes(ctx, found, id.Comment, func(ctx context.Context, ids []id.ID) ([]*Comment, error) { return l.comments(ctx, ids, nil) }, seatComments)
 	findNodes(ctx, found, id.User, func(ctx context.Context, ids []id.ID) ([]*User, error) { return l.users(ctx, ids, privacy.FindsUser) }, seatUsers)
+	findNodes(ctx, found, id.Media, l.files, func([]*Media) {})
+	findNodes(ctx, found, id.Report, l.reports, seatReports)
+	findNodes(ctx, found, id.ShortLink, l.shortLinks, seatLinks)
 	for n, global := range ids {
 		if global == (id.Global{Kind: id.Viewer, ID: l.viewer.ID}) {
 			found.nodes[n] = &Viewer{User{row: l.viewer, lens: l}}
+		} else if name := global.Topic(); text.IsFoldedTopic(name) {
+			found.nodes[n] = &Topic{name, l}
 		}
 	}
-	return found.nodes, found.failures, nil
+	return found.nodes, found.failures
 }
 
 type foundNodes struct {
@@ -55,7 +67,7 @@ func findNodes[T any, Pointer interface {
 	if len(places) == 0 {
 		return
 	}
-	items, failures, err := isolating(ctx, mapped(places, func(n int) id.ID { return found.ids[n].ID }), admit)
+	items, failures, err := isolating(ctx, each.Of(places, func(n int) id.ID { return found.ids[n].ID }), admit)
 	for at, n := range places {
 		switch {
 		case err != nil:

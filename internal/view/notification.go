@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/interaction"
 	"github.com/kith/kith/internal/model"
@@ -37,7 +38,7 @@ func (n *Notification) IsRead() bool                 { return n.row.IsRead }
 func (n *Notification) CreatedAt() time.Time         { return n.row.ID.Time() }
 
 func seatNotifications(notifications []*Notification) {
-	seatUsers(mapped(notifications, (*Notification).Actor))
+	seatUsers(each.Of(notifications, (*Notification).Actor))
 	seatPosts(pluck(notifications, (*Notification).Post))
 	seatComments(pluck(notifications, (*Notification).Comment))
 }
@@ -88,24 +89,23 @@ func (l *Lens) causesStanding(ctx context.Context, rows []*model.Notification) (
 }
 
 func (l *Lens) withSubjects(ctx context.Context, rows []*model.Notification) ([]*Notification, error) {
-	given := func(subject id.ID) bool { return subject != 0 }
-	posts, err := whereKept(mapped(rows, func(row *model.Notification) id.ID { return row.Post }), given,
-		func(ids []id.ID) ([]*Post, error) { return l.posts(ctx, ids) })
+	posts, err := whereKept(each.Of(rows, func(row *model.Notification) id.ID { return row.Post }), isGiven,
+		func(ids []id.ID) ([]*Post, error) { return l.listedPosts(ctx, ids, anyPost) })
 	if err != nil {
 		return nil, err
 	}
-	comments, err := whereKept(mapped(rows, func(row *model.Notification) id.ID { return row.Comment }), given,
+	comments, err := whereKept(each.Of(rows, func(row *model.Notification) id.ID { return row.Comment }), isGiven,
 		func(ids []id.ID) ([]*Comment, error) { return l.comments(ctx, ids, present(posts)) })
 	if err != nil {
 		return nil, err
 	}
-	actors, err := l.users(ctx, mapped(rows, func(row *model.Notification) id.ID { return row.Actor }), privacy.HearsFrom)
+	actors, err := l.users(ctx, each.Of(rows, func(row *model.Notification) id.ID { return row.Actor }), privacy.HearsFrom)
 	if err != nil {
 		return nil, err
 	}
 	shown := make([]*Notification, len(rows))
 	for n, row := range rows {
-		if actors[n] != nil && (row.Post == 0 || posts[n] != nil) && (row.Comment == 0 || comments[n] != nil) {
+		if actors[n] != nil && (row.Post == 0 || posts[n] != nil && l.inCircle(posts[n].row, row.Actor)) && (row.Comment == 0 || comments[n] != nil) {
 			shown[n] = &Notification{row: row, actor: actors[n], post: posts[n], comment: comments[n]}
 		}
 	}
@@ -117,29 +117,18 @@ func (l *Lens) notificationsByID(ctx context.Context, ids []id.ID) ([]*Notificat
 	if err != nil {
 		return nil, err
 	}
-	return l.notifications(ctx, mapped(ids, func(wanted id.ID) *model.Notification { return found[wanted] }))
-}
-
-func (l *Lens) notificationList(kinds notification.Kinds) list[Notification] {
-	scanned := map[id.ID]*model.Notification{}
-	return list[Notification]{kind: cursor.Notifications, seat: seatNotifications,
-		scan: func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
-			rows, more, err := l.gate.features.Notifications.Scan(ctx, ranges[0], kinds)
-			return []model.Run{{More: more, Entries: mapped(rows, func(row *model.Notification) model.Entry {
-				scanned[row.ID] = row
-				return model.Entry{Position: row.Seq, Item: row.ID}
-			})}}, err
-		},
-		admit: func(ctx context.Context, entries []model.Entry) ([]*Notification, error) {
-			return l.notifications(ctx, mapped(entries, func(entry model.Entry) *model.Notification { return scanned[entry.Item] }))
-		},
-	}
+	return l.notifications(ctx, each.Of(ids, func(wanted id.ID) *model.Notification { return found[wanted] }))
 }
 
 // Notifications returns a page of the viewer's notifications.
 func (v *Viewer) Notifications(ctx context.Context, kinds notification.Kinds, paging Paging) (*NotificationConnection, error) {
 	l := v.user.lens
-	return only(l.notificationList(kinds).pages(ctx, l, []id.ID{l.viewer.ID}, paging))
+	li := rowList(cursor.Notifications, func(row *model.Notification) id.ID { return row.Seq },
+		func(ctx context.Context, r model.Range) ([]*model.Notification, bool, error) {
+			return l.gate.features.Notifications.Scan(ctx, r, kinds)
+		}, l.notifications)
+	li.seat = seatNotifications
+	return li.page(ctx, l, l.viewer.ID, paging)
 }
 
 // CountUnread counts the unread notifications that show.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/privacy"
 )
@@ -15,12 +16,12 @@ import (
 func Online(ctx context.Context, users []*User) ([]*bool, error) {
 	l := users[0].lens
 	told := func(user id.ID) bool { return privacy.SeesPresence(l.viewer.ID, user, l.circle[user]) }
-	return whereKept(mapped(users, userID), told, func(ids []id.ID) ([]*bool, error) {
+	return whereKept(each.Of(users, userID), told, func(ids []id.ID) ([]*bool, error) {
 		online, known := l.gate.features.Presence.Online(ctx, ids)
 		if !known {
 			return make([]*bool, len(ids)), nil
 		}
-		return mapped(online, func(is bool) *bool { return &is }), nil
+		return each.Of(online, func(is bool) *bool { return &is }), nil
 	})
 }
 
@@ -39,7 +40,9 @@ func (l *Lens) PresenceChanges(ctx context.Context) (iter.Seq2[*User, error], er
 				return
 			}
 			var changed []*User
-			if err = errMissedEvents(); !gap {
+			if gap {
+				err = errMissedEvents()
+			} else {
 				changed, err = l.Renewed().presenceNews(ctx, last, signals)
 			}
 			if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
@@ -34,8 +35,11 @@ func (r *Relationship) HidingPosts() bool { return r.standing.Has(model.Hiding) 
 // Relationships returns how the viewer stands to each of the users.
 func Relationships(ctx context.Context, users []*User) ([]*Relationship, error) {
 	l := users[0].lens
-	standings, err := l.standings(ctx, mapped(users, userID))
-	return mapped(users, func(u *User) *Relationship { return &Relationship{u.row.ID, standings[u.row.ID]} }), err
+	if l.anonymous() {
+		return make([]*Relationship, len(users)), nil
+	}
+	standings, err := l.standings(ctx, each.Of(users, userID))
+	return each.Of(users, func(u *User) *Relationship { return &Relationship{u.row.ID, standings[u.row.ID]} }), err
 }
 
 // standings asks the database only about those who are not in the circle, and so
@@ -59,7 +63,7 @@ func (l *Lens) standings(ctx context.Context, users []id.ID) (map[id.ID]model.St
 // FollowCounts returns the sizes of each user's lists, which are the same for all.
 func FollowCounts(ctx context.Context, users []*User) ([]*model.FollowCounts, error) {
 	l := users[0].lens
-	return l.gate.features.Relations.Counts.Get(ctx, l.snapshot, mapped(users, userID))
+	return l.gate.features.Relations.Counts.Get(ctx, l.snapshot, each.Of(users, userID))
 }
 
 // Listing is the arguments of one of a user's lists of other users.
@@ -70,15 +74,13 @@ type Listing struct {
 	Search string
 }
 
-func cursorKind(which relation.List) cursor.Kind {
-	return map[relation.List]cursor.Kind{
-		relation.Following: cursor.Following, relation.Followers: cursor.Followers, relation.Friends: cursor.Friends,
-		relation.Requesters: cursor.Requesters, relation.Blocked: cursor.Blocked, relation.Muted: cursor.Muted, relation.HiddenFrom: cursor.HiddenFrom,
-	}[which]
+var cursorKinds = map[relation.List]cursor.Kind{
+	relation.Following: cursor.Following, relation.Followers: cursor.Followers, relation.Friends: cursor.Friends,
+	relation.Requesters: cursor.Requesters, relation.Blocked: cursor.Blocked, relation.Muted: cursor.Muted, relation.HiddenFrom: cursor.HiddenFrom,
 }
 
 func (l *Lens) relationList(which relation.List) list[User] {
-	return l.userList(cursorKind(which), func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+	return l.userList(cursorKinds[which], func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 		return l.gate.features.Relations.Scan(ctx, which, ranges)
 	})
 }
@@ -112,7 +114,7 @@ func Related(ctx context.Context, users []*User, listing Listing) ([]*UserConnec
 		row, standing := owners[owner], l.circle[owner]
 		return !privacy.Present(row) || !privacy.FindsUser(standing) || !privacy.OpenTo(l.viewer.ID, row, standing)
 	}
-	return li.pages(ctx, l, mapped(users, userID), listing.Paging)
+	return li.pages(ctx, l, each.Of(users, userID), listing.Paging)
 }
 
 // OwnList returns a page of one of the lists that only the viewer sees.
@@ -121,10 +123,10 @@ func (v *Viewer) OwnList(ctx context.Context, which relation.List, paging Paging
 	li := l.relationList(which)
 	if which == relation.Blocked {
 		li.admit = func(ctx context.Context, entries []model.Entry) ([]*User, error) {
-			return l.usersEvenSuspended(ctx, mapped(entries, itemOf), anyStanding)
+			return l.usersEvenSuspended(ctx, model.Items(entries), anyStanding)
 		}
 	}
-	return only(li.pages(ctx, l, []id.ID{l.viewer.ID}, paging))
+	return li.page(ctx, l, l.viewer.ID, paging)
 }
 
 // SuggestedUsers returns friends of friends, those with most mutual friends first.
@@ -135,7 +137,7 @@ func (l *Lens) SuggestedUsers(ctx context.Context, first *int) ([]*User, error) 
 	}
 	ranked, err := l.gate.features.Relations.Mutuals(ctx, l.viewer.ID, func(ids []id.ID) ([]id.ID, error) {
 		friends, err := l.users(ctx, ids, privacy.ListsUser)
-		return mapped(present(friends), userID), err
+		return each.Of(present(friends), userID), err
 	})
 	if err != nil {
 		return nil, err

@@ -3,10 +3,12 @@ package view
 import (
 	"context"
 	"iter"
+	"reflect"
 	"slices"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/live"
@@ -65,11 +67,12 @@ func (l *Lens) FeedPosts(ctx context.Context, scope model.FeedScope) (iter.Seq2[
 	}
 	listener := l.gate.hub.Listen(ctx, cache.FeedPost.Of(l.viewer.ID))
 	return arrivals(ctx, l, listener, l.gate.cursors.List(cursor.Posts, 0), func(now *Lens, subject id.ID) (*Post, error) {
-		p, err := now.Post(ctx, subject)
-		if p == nil || p.row.Author != now.viewer.ID && !privacy.InFeed(scope, now.circle[p.row.Author]) {
+		if err := now.signInWith(ctx, fetching(cache.Post.Of(subject))); err != nil {
 			return nil, err
 		}
-		return p, nil
+		return only(now.listedPosts(ctx, []id.ID{subject}, func(p *Post) bool {
+			return (p.row.Author == now.viewer.ID || privacy.InFeed(scope, now.circle[p.row.Author])) && now.hears(p)
+		}))
 	}), nil
 }
 
@@ -127,7 +130,11 @@ func (l *Lens) PostChanges(ctx context.Context, target id.ID) (iter.Seq2[*Post, 
 // author, even as an event with nothing new in it.
 func (p *Post) differsFrom(earlier *Post) bool {
 	own := p.row.Author == p.lens().viewer.ID
-	return p.row.Revision != earlier.row.Revision || p.Audience() != earlier.Audience() || own && !slices.Equal(p.row.Listed, earlier.row.Listed)
+	revised := p.row.Revision != earlier.row.Revision
+	if p.row.Visibility == model.SeenByMutualFriends { // The revision also counts what the viewer does not see.
+		revised = !reflect.DeepEqual(p.row.EditedAt, earlier.row.EditedAt) || p.row.Text != earlier.row.Text || p.likes != earlier.likes || p.comments != earlier.comments
+	}
+	return revised || p.row.Policy != earlier.row.Policy || p.Audience() != earlier.Audience() || own && !slices.Equal(p.row.Listed, earlier.row.Listed)
 }
 
 // NewNotifications streams the viewer's notifications after a cursor, or from now
@@ -189,5 +196,5 @@ func (l *Lens) notificationsAfter(ctx context.Context, reached *id.ID) (edges []
 	shown, err := now.notifications(ctx, rows)
 	cursors := l.gate.cursors.List(cursor.Notifications, l.viewer.ID)
 	*reached = rows[len(rows)-1].Seq
-	return mapped(present(shown), func(n *Notification) *NotificationEdge { return &NotificationEdge{n, n.row.Seq, cursors} }), more, err
+	return each.Of(present(shown), func(n *Notification) *NotificationEdge { return &NotificationEdge{n, n.row.Seq, cursors} }), more, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
@@ -37,7 +38,7 @@ type bookmark struct {
 // parts returns what a bookmark's text is made of: one cursor for each number.
 func (b *bookmark) parts(l *Lens) ([]cursor.List, []*id.ID) {
 	of := func(kind cursor.Kind) cursor.List { return l.gate.cursors.List(kind, l.viewer.ID) }
-	return mapped([]cursor.Kind{cursor.Moves, cursor.Following, cursor.Followers}, of), []*id.ID{&b.seq, &b.following, &b.followers}
+	return each.Of([]cursor.Kind{cursor.Moves, cursor.Following, cursor.Followers}, of), []*id.ID{&b.seq, &b.following, &b.followers}
 }
 
 func (b *bookmark) encode(l *Lens) string {
@@ -131,13 +132,13 @@ func movedUser(m relation.Move) id.ID { return m.User }
 // showMoves has a user who is hidden by now leave, or in a walk not come at all.
 func (l *Lens) showMoves(ctx context.Context, moves []relation.Move, walking bool) ([]RelationChange, error) {
 	// The cached circle may be older than a move, and a block that has been lifted would drop that user for good.
-	standings, err := l.gate.features.Relations.Standings(ctx, l.viewer.ID, mapped(moves, movedUser))
+	standings, err := l.gate.features.Relations.Standings(ctx, l.viewer.ID, each.Of(moves, movedUser))
 	if err != nil {
 		return nil, err
 	}
 	shown := func(m relation.Move) bool { return m.Joined && privacy.ListsUser(standings[m.User]) }
 	users, err := whereKept(moves, shown, func(joins []relation.Move) ([]*User, error) {
-		return l.users(ctx, mapped(joins, movedUser), anyStanding)
+		return l.users(ctx, each.Of(joins, movedUser), anyStanding)
 	})
 	seatUsers(present(users))
 	var changes []RelationChange

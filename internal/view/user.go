@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/account"
+	"github.com/kith/kith/internal/caller"
 	"github.com/kith/kith/internal/cursor"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
@@ -31,6 +32,13 @@ func (u *User) IsPrivate() bool      { return u.row.IsPrivate }
 func (u *User) CreatedAt() time.Time { return u.row.ID.Time() }
 func (u *User) Seat() Seat[User]     { return u.seat }
 
+func (u *User) AvatarURL(ctx context.Context) *string {
+	if u.row.Avatar == 0 {
+		return nil
+	}
+	return new(caller.From(ctx).Origin + u.lens.gate.features.Files.AvatarAddress(u.row))
+}
+
 func seatUsers(users []*User) { seatAll(users, func(u *User) *Seat[User] { return &u.seat }) }
 
 func userID(u *User) id.ID { return u.row.ID }
@@ -45,7 +53,7 @@ func rowsByID(users []*User) map[id.ID]*model.User {
 
 // User returns nil unless the user exists for the viewer.
 func (l *Lens) User(ctx context.Context, target id.ID) (*User, error) {
-	if err := l.signInWith(ctx, fetching(cache.User.Of(target))); err != nil {
+	if err := l.glance(ctx, fetching(cache.User.Of(target))); err != nil {
 		return nil, err
 	}
 	return only(l.users(ctx, []id.ID{target}, privacy.FindsUser))
@@ -53,17 +61,17 @@ func (l *Lens) User(ctx context.Context, target id.ID) (*User, error) {
 
 // UserByHandle is User for a handle.
 func (l *Lens) UserByHandle(ctx context.Context, handle string) (*User, error) {
-	return l.userBy(ctx, l.gate.features.Accounts.Find, handle)
+	return l.userBy(ctx, l.glance(ctx, nil), l.gate.features.Accounts.Find, handle)
 }
 
 // UserByPhone is User for the number of one who wants to be found by it.
 func (l *Lens) UserByPhone(ctx context.Context, phone string) (*User, error) {
-	return l.userBy(ctx, l.gate.features.Accounts.FindByPhone, phone)
+	return l.userBy(ctx, l.signIn(ctx), l.gate.features.Accounts.FindByPhone, phone)
 }
 
-func (l *Lens) userBy(ctx context.Context, find func(context.Context, string) (id.ID, error), name string) (*User, error) {
-	if err := l.signIn(ctx); err != nil {
-		return nil, err
+func (l *Lens) userBy(ctx context.Context, refusal error, find func(context.Context, string) (id.ID, error), name string) (*User, error) {
+	if refusal != nil {
+		return nil, refusal
 	}
 	found, err := find(ctx, name)
 	if found == 0 {
@@ -73,7 +81,7 @@ func (l *Lens) userBy(ctx context.Context, find func(context.Context, string) (i
 }
 
 // UserDespiteBlock is User for the results of block and unblock, since two users
-// may block each other and each can undo theirs.
+// may block each other and each can undo theirs; and for those of setSuspended.
 func (l *Lens) UserDespiteBlock(ctx context.Context, target id.ID) (*User, error) {
 	if err := l.signInWith(ctx, fetching(cache.User.Of(target))); err != nil {
 		return nil, err
@@ -95,7 +103,7 @@ func (l *Lens) users(ctx context.Context, ids []id.ID, passes func(model.Standin
 
 // usersEvenSuspended reads only those who pass, so a hidden user's shard can make no difference.
 func (l *Lens) usersEvenSuspended(ctx context.Context, ids []id.ID, passes func(model.Standing) bool) ([]*User, error) {
-	rows, err := whereKept(ids, func(user id.ID) bool { return passes(l.circle[user]) }, func(ids []id.ID) ([]*model.User, error) {
+	rows, err := whereKept(ids, func(user id.ID) bool { return user != 0 && passes(l.circle[user]) }, func(ids []id.ID) ([]*model.User, error) {
 		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, ids)
 	})
 	if err != nil {
@@ -114,7 +122,7 @@ func (l *Lens) usersEvenSuspended(ctx context.Context, ids []id.ID, passes func(
 func (l *Lens) userList(kind cursor.Kind, scan func(context.Context, []model.Range) ([]model.Run, error)) list[User] {
 	return list[User]{kind: kind, scan: scan, seat: seatUsers,
 		admit: func(ctx context.Context, entries []model.Entry) ([]*User, error) {
-			return l.users(ctx, mapped(entries, itemOf), privacy.ListsUser)
+			return l.users(ctx, model.Items(entries), privacy.ListsUser)
 		},
 	}
 }
@@ -128,5 +136,5 @@ func (l *Lens) SearchUsers(ctx context.Context, query string, paging Paging) (*U
 		return l.gate.features.Accounts.Search(ctx, query, r)
 	}))
 	li.closed = func(id.ID) bool { return query == "" }
-	return only(li.pages(ctx, l, []id.ID{0}, paging))
+	return li.page(ctx, l, 0, paging)
 }

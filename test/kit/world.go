@@ -48,6 +48,9 @@ func Threshold(followers int) Option {
 	return func(o *app.Options, _ *app.ServeOptions) { o.FanoutThreshold = followers }
 }
 
+// PublicURL has both servers give the same addresses.
+func PublicURL(_ *app.Options, o *app.ServeOptions) { o.PublicURL = "https://kith.example" }
+
 // NewWorld starts a deployment that ends with the test.
 func NewWorld(t testing.TB, backend Backend, options ...Option) *World {
 	w := &World{Backend: backend, t: t, serve: app.ServeOptions{RateLimit: "off"}}

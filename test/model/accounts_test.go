@@ -15,8 +15,8 @@ type user struct {
 	// profile holds the optional fields that are set.
 	profile map[string]value
 
-	phone, window           string
-	private, findable, gone bool
+	phone, window                             string
+	private, findable, admin, suspended, gone bool
 }
 
 type login struct {
@@ -71,6 +71,9 @@ func (v *viewer) logIn(handle, password string) value {
 }
 
 func (v *viewer) admit(u *user) value {
+	if u.suspended {
+		return forbidden
+	}
 	l := &login{user: u}
 	v.logins = append(v.logins, l)
 	return fixed("Login", fields{"token": &l.token, "viewer": v.as(u).self()})
@@ -86,6 +89,9 @@ func (v *viewer) logOut(device gjson.Result) value {
 }
 
 func (v *viewer) updateProfile(input gjson.Result) value {
+	if avatar := input.Get("avatarId"); avatar.Exists() {
+		return v.setAvatar(avatar)
+	}
 	if year := input.Get("birthYear"); year.Type == gjson.Number && year.Int() < 1900 {
 		return badInput
 	}
@@ -153,6 +159,7 @@ func (n *network) erase() {
 			n.unfollow(pair{u, other})
 			n.unfollow(pair{other, u})
 		}
+		n.reports = where(n.reports, func(r *report) bool { return r.reporter != u && r.author != u })
 		for _, p := range n.posts {
 			delete(p.likes, u)
 		}

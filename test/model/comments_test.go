@@ -5,9 +5,9 @@ import "github.com/tidwall/gjson"
 type comment struct {
 	entity
 	receipt
-	post    *post
-	author  *user
-	text    string
+	post   *post
+	author *user
+	content
 	replyTo *comment
 	likes   likes
 	deleted bool
@@ -18,21 +18,29 @@ func (n *network) commentsOn(p *post) []*comment {
 }
 
 func (v *viewer) addComment(input gjson.Result) value {
-	c := &comment{receipt: receiptFor(input), author: v.me, text: input.Get("text").String(), likes: likes{}}
+	c := &comment{receipt: receiptFor(input), author: v.me, content: v.write(input.Get("text").String()), likes: likes{}}
 	if c.post = find(v, v.posts, input.Get("postId").String(), v.seesPost); c.post == nil {
 		return notFound
 	}
-	if c.text == "" {
+	if c.text == "" && len(input.Get("mediaIds").Array()) == 0 {
 		return badInput
 	}
 	if earlier := first(v.comments, func(e *comment) bool { return e.author == v.me && e.post == c.post && e.sharesKey(c.receipt) }); earlier != nil {
 		return earlier.replay(c.receipt, v.comment(earlier))
+	}
+	if !v.mayInteract(c.post) {
+		return forbidden
 	}
 	if id := input.Get("replyToId"); id.Exists() {
 		if c.replyTo = find(v, v.comments, id.String(), v.seesComment); c.replyTo == nil || c.replyTo.post != c.post {
 			return notFound
 		}
 	}
+	var refused value
+	if c.files, refused = v.unusedFiles(input.Get("mediaIds")); refused != nil {
+		return refused
+	}
+	carry(c.files, func(reader *viewer) bool { return reader.seesComment(c) })
 	c.entity = v.newEntity()
 	v.comments = append(v.comments, c)
 	v.announce(c)
@@ -50,6 +58,11 @@ func (v *viewer) announce(c *comment) {
 	}
 	if answered != c.post.author {
 		v.notify(cause{kind: "POST_COMMENTED", to: c.post.author, post: c.post, comment: c})
+	}
+	for _, u := range c.mentioned() {
+		if u != answered && u != c.post.author && v.as(u).seesPost(c.post) {
+			v.notify(cause{kind: "MENTIONED", to: u, post: c.post, comment: c})
+		}
 	}
 }
 
@@ -71,6 +84,9 @@ func (v *viewer) likeComment(id string, liked bool) value {
 	c := find(v, v.comments, id, v.seesComment)
 	if c == nil {
 		return notFound
+	}
+	if liked && !v.mayInteract(c.post) {
+		return forbidden
 	}
 	v.setLike(c.likes, liked, cause{kind: "COMMENT_LIKED", to: c.author, post: c.post, comment: c})
 	return v.comment(c)

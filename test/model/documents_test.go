@@ -5,45 +5,59 @@ import "fmt"
 // The selections that operations, reads and subscriptions share.
 const (
 	userInBrief = `{ id handle }`
-	userAlone   = `id handle displayName bio gender birthYear area createdAt isPrivate followerCount followingCount
+	userAlone   = `id handle displayName bio gender birthYear area avatarUrl createdAt isPrivate followerCount followingCount
 		relationship { following followedBy friends requested requestedBy blocking muting hidingPosts }`
 	userInFull = `{ ` + userAlone + ` posts(first: 5) { nodes { id } }
 		following { nodes { id } } followers { nodes { id } } friends { nodes { id } } }`
 
-	commentInFull = `{ id text createdAt likeCount viewerHasLiked author ` + userInBrief + ` post { id } replyTo { id text } }`
+	entities      = `media { id } entities { kind start end url user { id } topic { name } }`
+	commentInFull = `{ ` + entities + ` id text createdAt likeCount viewerHasLiked author ` + userInBrief + ` post { id } replyTo { id text } }`
 
-	postAlone   = `id text audience createdAt editedAt likeCount commentCount viewerHasLiked author ` + userInBrief
+	postAlone   = `id text area isRepost original { id text } repostCount viewerHasFavorited audience interactionVisibility interactionPolicy createdAt editedAt likeCount commentCount viewerHasLiked author ` + userInBrief
 	postInBrief = `{ ` + postAlone + ` }`
-	postInFull  = `{ ` + postAlone + ` audienceUsers { nodes { id } } likers { nodes { id } } comments { nodes ` + commentInFull + ` } }`
+	postInFull  = `{ ` + postAlone + ` ` + entities + ` topics { name } mentions { id } audienceUsers { nodes { id } } likers { nodes { id } } comments { nodes ` + commentInFull + ` } }`
 
 	notificationInFull = `{ id kind isRead createdAt actor ` + userInBrief + ` post { id text } comment { id text } }`
 	viewerInFull       = `{ id isAdmin phone historyWindow findableByPhone followRequests { nodes { id } } user { ` + userAlone + ` } unreadNotificationCount notifications { nodes ` + notificationInFull + ` } }`
 
+	favoriteInFull = `{ id itemType itemId details createdAt post { id text } }`
+	reportInFull   = `{ id subjectId text action reporter ` + userInBrief + ` subjectAuthor ` + userInFull + ` }`
+
 	anyNode = `{ id ... on Viewer { unreadNotificationCount } ... on User { handle } ... on Post ` + postInBrief + `
-		... on Comment ` + commentInFull + ` ... on Notification { kind isRead } }`
+		... on Comment ` + commentInFull + ` ... on Notification { kind isRead } ... on Media { width url } }`
 )
 
 const (
-	register       = `mutation($input: RegisterInput!) { register(input: $input) { token viewer ` + viewerInFull + ` } }`
-	logIn          = `mutation($identifier: String!, $password: String!) { logIn(identifier: $identifier, password: $password) { token viewer { id user { id } } } }`
-	logOut         = `mutation($deviceId: ID) { logOut(deviceId: $deviceId) }`
-	logInWithCode  = `mutation($phone: String!, $code: String!) { logInWithCode(phone: $phone, code: $code) { token viewer { id phone } } }`
-	resetPassword  = `mutation($phone: String!, $code: String!, $newPassword: String!) { resetPassword(phone: $phone, code: $code, newPassword: $newPassword) { token viewer { id } } }`
-	changePhone    = `mutation($phone: String!, $code: String!, $password: String) { changePhone(phone: $phone, code: $code, password: $password) { phone } }`
-	changePassword = `mutation($current: String, $new: String!) { changePassword(currentPassword: $current, newPassword: $new) { id } }`
-	updatePrivacy  = `mutation($input: UpdatePrivacyInput!) { updatePrivacy(input: $input) ` + viewerInFull + ` }`
-	deleteAccount  = `mutation($password: String) { deleteAccount(password: $password) }`
-	updateProfile  = `mutation($input: UpdateProfileInput!) { updateProfile(input: $input) ` + userInFull + ` }`
-	createPost     = `mutation($input: CreatePostInput!) { createPost(input: $input) ` + postInFull + ` }`
-	updatePost     = `mutation($input: UpdatePostInput!) { updatePost(input: $input) ` + postInFull + ` }`
-	addComment     = `mutation($input: AddCommentInput!) { addComment(input: $input) ` + commentInFull + ` }`
-	markRead       = `mutation($upTo: String, $kinds: [NotificationKind!]) { markNotificationsRead(upTo: $upTo, kinds: $kinds) ` + viewerInFull + ` }`
+	register        = `mutation($input: RegisterInput!) { register(input: $input) { token viewer ` + viewerInFull + ` } }`
+	logIn           = `mutation($identifier: String!, $password: String!) { logIn(identifier: $identifier, password: $password) { token viewer { id user { id } } } }`
+	logOut          = `mutation($deviceId: ID) { logOut(deviceId: $deviceId) }`
+	logInWithCode   = `mutation($phone: String!, $code: String!) { logInWithCode(phone: $phone, code: $code) { token viewer { id phone } } }`
+	resetPassword   = `mutation($phone: String!, $code: String!, $newPassword: String!) { resetPassword(phone: $phone, code: $code, newPassword: $newPassword) { token viewer { id } } }`
+	changePhone     = `mutation($phone: String!, $code: String!, $password: String) { changePhone(phone: $phone, code: $code, password: $password) { phone } }`
+	changePassword  = `mutation($current: String, $new: String!) { changePassword(currentPassword: $current, newPassword: $new) { id } }`
+	updatePrivacy   = `mutation($input: UpdatePrivacyInput!) { updatePrivacy(input: $input) ` + viewerInFull + ` }`
+	deleteAccount   = `mutation($password: String) { deleteAccount(password: $password) }`
+	updateProfile   = `mutation($input: UpdateProfileInput!) { updateProfile(input: $input) ` + userInFull + ` }`
+	createPost      = `mutation($input: CreatePostInput!) { createPost(input: $input) ` + postInFull + ` }`
+	updatePost      = `mutation($input: UpdatePostInput!) { updatePost(input: $input) ` + postInFull + ` }`
+	addComment      = `mutation($input: AddCommentInput!) { addComment(input: $input) ` + commentInFull + ` }`
+	uploadMedia     = `mutation($file: Upload!) { uploadMedia(file: $file) { id width url } }`
+	startUpload     = `mutation($size: Int!) { startUpload(contentType: "image/png", size: $size) { id url } }`
+	finishUpload    = `mutation($id: ID!) { finishUpload(ticketId: $id) { id width url } }`
+	addFavorite     = `mutation($type: String!, $id: ID!, $details: String) { addFavorite(itemType: $type, itemId: $id, details: $details) ` + favoriteInFull + ` }`
+	removeFavorite  = `mutation($type: String!, $id: ID!) { removeFavorite(itemType: $type, itemId: $id) ` + favoriteInFull + ` }`
+	createShortLink = `mutation($url: URL!) { createShortLink(url: $url) { id targetUrl shortUrl } }`
+	makeReport      = `mutation($id: ID!) { report(subjectId: $id, reason: "spam") }`
+	resolveReport   = `mutation($id: ID!, $action: ReportAction!) { resolveReport(id: $id, action: $action) ` + reportInFull + ` }`
+	setSuspended    = `mutation($id: ID!, $suspended: Boolean!) { setSuspended(userId: $id, suspended: $suspended) ` + userInFull + ` }`
+	markRead        = `mutation($upTo: String, $kinds: [NotificationKind!]) { markNotificationsRead(upTo: $upTo, kinds: $kinds) ` + viewerInFull + ` }`
 
 	readViewer   = `{ viewer ` + viewerInFull + ` }`
 	readUser     = `query($id: ID, $handle: String, $phone: String) { user(id: $id, handle: $handle, phone: $phone) ` + userInFull + ` }`
-	readLists    = `{ viewer { devices { userAgent } relationChanges(first: 100) { reset changes { list userId user ` + userInBrief + ` } } } }`
+	readLists    = `{ viewer { devices { userAgent } deletedPosts(first: 100) { nodes { id text } } shortLinks(first: 100) { nodes { id shortUrl } } relationChanges(first: 100) { reset changes { list userId user ` + userInBrief + ` } } } }`
 	readSearches = `query($id: ID!, $search: String) { user(id: $id) {
 		following(search: $search) { nodes { id } } followers(search: $search) { nodes { id } } friends(search: $search) { nodes { id } } } }`
+	readRecommended = `{ recommendedFeed(first: 50) { nodes { id } } }`
 	readSuggestions = `{ suggestedUsers ` + userInBrief + ` }`
 	readPresence    = `query($id: ID!) { user(id: $id) { isOnline } }`
 	readPost        = `query($id: ID!) { post(id: $id) ` + postInFull + ` }`
@@ -95,6 +109,12 @@ func ownList(name string) list {
 }
 
 var (
+	reportList = list{path: "data.reports", document: `query(` + forwardVars + `) {
+		reports(` + forwardArgs + `) ` + connection(`{ id text reporter `+userInBrief+` subjectAuthor `+userInBrief+` }`) + ` }`}
+	topicList = list{path: "data.topic.posts", document: `query($name: String!, ` + forwardVars + `) {
+		topic(name: $name) { name posts(` + forwardArgs + `) ` + connection(postInBrief) + ` } }`}
+	favoriteList = list{path: "data.viewer.favorites", document: `query($type: String, $asked: String!, $ids: [ID!]!, ` + forwardVars + `) {
+		viewer { hasFavorited(itemType: $asked, itemIds: $ids) favorites(itemType: $type, ` + forwardArgs + `) ` + connection(favoriteInFull) + ` } }`}
 	searchList = list{path: "data.searchUsers", document: `query($query: String!, ` + forwardVars + `) {
 		searchUsers(query: $query, ` + forwardArgs + `) ` + connection(userInBrief) + ` }`}
 	feedList = list{path: "data.feed", reversible: true, document: `query($scope: FeedScope!, ` + forwardVars + backwardVars + `) {

@@ -56,8 +56,9 @@ func (v *viewer) changes(p *post) stream {
 
 // appearance is all of a post that the viewer is told about when it changes.
 type appearance struct {
-	text, audience, list string
-	likes, comments      int
+	text, audience, policy, list string
+	area                         value
+	likes, comments              count
 }
 
 func (v *viewer) appearance(p *post) (seen appearance, visible bool) {
@@ -65,5 +66,5 @@ func (v *viewer) appearance(p *post) (seen appearance, visible bool) {
 		return appearance{}, false
 	}
 	list := where(v.users, func(u *user) bool { return p.author == v.me && p.listed[u] })
-	return appearance{p.text, v.audienceShown(p), fmt.Sprint(ids(list)), len(p.likes), len(v.commentsOn(p))}, true
+	return appearance{p.text, v.audienceShown(p), p.policy, fmt.Sprint(ids(list)), p.area, v.likeCount(p, p.likes), v.commentCount(p)}, true
 }

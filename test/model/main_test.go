@@ -24,6 +24,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/kith/kith/internal/app"
 	"github.com/kith/kith/test/kit"
 )
 
@@ -32,7 +33,7 @@ const (
 	soakEnv = "KITH_SOAK_OPERATIONS"
 
 	defaultSeed       = 1
-	defaultOperations = 800 // On each backend.
+	defaultOperations = 1500 // On each backend.
 	meanSteps         = 80
 )
 
@@ -66,7 +67,7 @@ func configure() (err error) {
 
 func TestServersAgreeWithTheModel(t *testing.T) {
 	t.Parallel()
-	backends, goal := kit.Backends(t), defaultOperations
+	backends, goal := kit.Backends(t), kit.Fewer(defaultOperations)
 	if soak > 0 {
 		goal = (soak + len(backends) - 1) / len(backends)
 	}
@@ -84,7 +85,8 @@ func explore(t *testing.T, backend kit.Backend, goal int) *trial {
 	t.Logf("-rapid.seed=%s", flag.Lookup("rapid.seed").Value)
 	// Feeds outgrow the window at once, and about half of the authors are pulled.
 	window := map[kit.Backend]int{kit.Embedded: 2, kit.Servers: 3}[backend]
-	trial := newTrial(t, kit.NewWorld(t, backend, kit.Window(window), kit.Threshold(3)))
+	trial := newTrial(t, kit.NewWorld(t, backend, kit.Window(window), kit.Threshold(3), kit.PublicURL,
+		func(o *app.Options, _ *app.ServeOptions) { o.AnonymousRead = true }))
 	defer func() {
 		t.Logf("%d runs: %d operations (%d refused), %d reads, %d events, %d hidden ids compared with absent ones",
 			trial.runs, trial.operations, trial.refused, trial.reads, trial.events, trial.disguises)

@@ -12,6 +12,10 @@ type network struct {
 	posts         []*post
 	comments      []*comment
 	notifications []*notification
+	reports       []*report
+	links         []*shortLink
+	files         []*file
+	favorites     []*favorite
 	// These hold when each began.
 	follows, requests, blocks, mutes, hides map[pair]int
 	texts                                   map[string]*text
@@ -63,7 +67,9 @@ func (v *viewer) muting(u *user) bool     { return v.mutes[pair{v.me, u}] > 0 }
 func (v *viewer) admittedBy(u *user) bool { return !u.private || u == v.me || v.following(u) }
 
 // findsUser tells whether a user exists for the viewer, by id or by handle.
-func (v *viewer) findsUser(u *user) bool { return !u.gone && v.blocks[pair{u, v.me}] == 0 }
+func (v *viewer) findsUser(u *user) bool {
+	return !u.gone && !u.suspended && v.blocks[pair{u, v.me}] == 0
+}
 
 // listsUser tells whether a user appears in the viewer's lists.
 func (v *viewer) listsUser(u *user) bool { return v.findsUser(u) && v.blocks[pair{v.me, u}] == 0 }
@@ -71,7 +77,7 @@ func (v *viewer) listsUser(u *user) bool { return v.findsUser(u) && v.blocks[pai
 // seesPost is the table "Who sees a post".
 func (v *viewer) seesPost(p *post) bool {
 	if p.deleted || p.author == v.me {
-		return !p.deleted
+		return !p.deleted && !v.me.suspended
 	}
 	if !v.listsUser(p.author) || v.hides[pair{p.author, v.me}] > 0 {
 		return false
@@ -89,13 +95,39 @@ func (v *viewer) seesPost(p *post) bool {
 	}[p.audience]
 }
 
+// listsPost tells whether a post appears in the viewer's lists.
+func (v *viewer) listsPost(p *post) bool {
+	return v.seesPost(p) && (!p.isPlain() || v.seesPost(p.original))
+}
+
 func (v *viewer) seesComment(c *comment) bool {
-	return !c.deleted && v.seesPost(c.post) && v.listsUser(c.author)
+	return !c.deleted && v.seesPost(c.post) && v.listsUser(c.author) && v.inCircle(c.post, c.author) && (c.replyTo == nil || v.inCircle(c.post, c.replyTo.author))
+}
+
+func (v *viewer) inCircle(p *post, u *user) bool {
+	return p.visibility == "EVERYONE" || p.author == v.me || u == v.me || u == p.author || v.friendOf(u)
+}
+
+// counted tells whether what a user did on a post is in its counts. shown is whether the viewer sees it.
+func (v *viewer) counted(p *post, u *user, shown bool) bool {
+	return p.visibility == "EVERYONE" || shown || p.author == v.me && v.blocks[pair{v.me, u}]+v.blocks[pair{u, v.me}] == 0
+}
+
+func (v *viewer) likeCount(p *post, of likes) count {
+	return count(len(where(v.users, func(u *user) bool { return of[u] > 0 && v.counted(p, u, v.listsUser(u) && v.inCircle(p, u)) })))
+}
+
+func (v *viewer) commentCount(p *post) count {
+	return count(len(where(v.commentsOn(p), func(c *comment) bool { return v.counted(p, c.author, v.seesComment(c)) })))
+}
+
+func (v *viewer) mayInteract(p *post) bool {
+	return p.policy == "EVERYONE" || p.author == v.me || v.friendOf(p.author)
 }
 
 func (v *viewer) seesNotification(n *notification) bool {
 	if n.to != v.me || v.muting(n.actor) || !v.listsUser(n.actor) ||
-		n.post != nil && !v.seesPost(n.post) || n.comment != nil && !v.seesComment(n.comment) {
+		n.post != nil && (!v.listsPost(n.post) || !v.inCircle(n.post, n.actor)) || n.comment != nil && !v.seesComment(n.comment) {
 		return false
 	}
 	switch n.kind {
@@ -116,7 +148,7 @@ func (v *viewer) seesNotification(n *notification) bool {
 
 func (v *viewer) inFeed(scope string, p *post) bool {
 	inScope := v.friendOf(p.author) || scope == "FOLLOWING" && v.following(p.author)
-	return v.seesPost(p) && (p.author == v.me || inScope && !v.muting(p.author))
+	return v.listsPost(p) && (p.author == v.me || inScope && !v.muting(p.author)) && (p.original == nil || !v.muting(p.original.author))
 }
 
 // sight returns the ids of the users, posts and comments that the viewer can fetch.

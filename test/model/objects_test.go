@@ -31,6 +31,14 @@ func (v *viewer) self() value {
 			return v.userPage(args, func(u *user) int { return v.hides[pair{v.me, u}] })
 		case "blockedUsers":
 			return v.pageAmong(where(v.users, func(u *user) bool { return !u.gone }), args, func(u *user) int { return v.blocks[pair{v.me, u}] })
+		case "deletedPosts":
+			return page(v, "Post", newestFirst, args, v.trash())
+		case "favorites":
+			return v.favoritePage(args)
+		case "hasFavorited":
+			return mapped(args.Get("itemIds").Array(), func(id gjson.Result) value { return v.saved(args.Get("itemType").Str, id.Str) != nil })
+		case "shortLinks":
+			return page(v, "ShortLink", newestFirst, args, entries(v.links, v.shortLink))
 		case "devices":
 			live := where(v.logins, func(l *login) bool { return l.user == v.me && !l.ended })
 			return mapped(live, func(*login) value { return fixed("Device", fields{"userAgent": "Go-http-client/1.1"}) })
@@ -39,7 +47,7 @@ func (v *viewer) self() value {
 		case "phone":
 			return unless(v.me.phone == "", v.me.phone)
 		default:
-			return fields{"id": &v.me.viewerID, "user": v.user(v.me), "isAdmin": false, "historyWindow": v.me.window, "findableByPhone": v.me.findable}.get(name)
+			return fields{"id": &v.me.viewerID, "user": v.user(v.me), "isAdmin": v.me.admin, "historyWindow": v.me.window, "findableByPhone": v.me.findable}.get(name)
 		}
 	}}
 }
@@ -48,7 +56,7 @@ func (v *viewer) self() value {
 func (v *viewer) user(u *user) value {
 	return object{"User", func(name string, args gjson.Result) value {
 		switch name {
-		case "bio", "gender", "birthYear", "area":
+		case "avatarUrl", "bio", "gender", "birthYear", "area":
 			return u.profile[name]
 		case "displayName":
 			if chosen := u.profile[name]; chosen != nil {
@@ -60,9 +68,9 @@ func (v *viewer) user(u *user) value {
 		case "followingCount":
 			return v.size("following", u)
 		case "relationship":
-			return v.relationship(u)
+			return unless(v.login == nil && v.me.handle == "", v.relationship(u))
 		case "posts":
-			return page(v, "Post", newestFirst, args, entries(where(v.posts, func(p *post) bool { return p.author == u }), v.post))
+			return page(v, "Post", newestFirst, args, entries(where(v.posts, func(p *post) bool { return p.author == u && v.listsPost(p) }), v.post))
 		case "following", "followers", "friends":
 			return v.userPage(args, func(other *user) int {
 				return rankIf(v.findsUser(u) && v.admittedBy(u) && other.answersTo(args.Get("search").String(), strings.Contains), v.since(name, u, other))
@@ -101,15 +109,29 @@ func (v *viewer) post(p *post) value {
 			}
 			return p.editedAt
 		case "likers":
-			return v.userPage(args, func(u *user) int { return p.likes[u] })
+			return v.userPage(args, func(u *user) int { return rankIf(v.inCircle(p, u), p.likes[u]) })
 		case "comments":
 			return page(v, "Comment", oldestFirst, args, entries(v.commentsOn(p), v.comment))
+		case "original":
+			return v.post(p.original)
+		case "entities":
+			return v.entities(p.content)
+		case "mentions":
+			return mapped(where(p.mentioned(), v.listsUser), v.user)
+		case "topics":
+			return mapped(p.topics(), v.topic)
+		case "media":
+			return mapped(p.files, v.file)
+		case "repostCount":
+			return v.repostCount(p)
+		case "viewerHasFavorited":
+			return v.saved("post", p.key()) != nil
 		case "commentCount":
-			return count(len(v.commentsOn(p)))
+			return v.commentCount(p)
 		default:
 			return fields{
-				"id": &p.id, "createdAt": &p.createdAt, "author": v.user(p.author), "text": p.text, "audience": v.audienceShown(p),
-				"likeCount": count(len(p.likes)), "viewerHasLiked": p.likes[v.me] > 0,
+				"id": &p.id, "createdAt": &p.createdAt, "author": v.user(p.author), "text": p.text, "area": p.area, "isRepost": p.original != nil, "audience": v.audienceShown(p),
+				"interactionVisibility": p.visibility, "interactionPolicy": p.policy, "likeCount": v.likeCount(p, p.likes), "viewerHasLiked": p.likes[v.me] > 0,
 			}.get(name)
 		}
 	}}
@@ -121,7 +143,8 @@ func (v *viewer) comment(c *comment) value {
 	}
 	return fixed("Comment", fields{
 		"id": &c.id, "createdAt": &c.createdAt, "post": v.post(c.post), "author": v.user(c.author), "text": c.text,
-		"replyTo": v.comment(c.replyTo), "likeCount": count(len(c.likes)), "viewerHasLiked": c.likes[v.me] > 0,
+		"entities": v.entities(c.content), "media": mapped(c.files, v.file),
+		"replyTo": v.comment(c.replyTo), "likeCount": v.likeCount(c.post, c.likes), "viewerHasLiked": c.likes[v.me] > 0,
 	})
 }
 

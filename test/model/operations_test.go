@@ -12,7 +12,7 @@ import (
 var (
 	audiences = []string{"PUBLIC", "FOLLOWERS", "FRIENDS", "SELECTED_FRIENDS", "FRIENDS_EXCEPT", "ONLY_ME"}
 	scopes    = []string{"FOLLOWING", "FRIENDS"}
-	kinds     = []string{"POST_LIKED", "POST_COMMENTED", "COMMENT_LIKED", "COMMENT_REPLIED", "FOLLOWED", "FOLLOW_REQUESTED", "FOLLOW_ACCEPTED"}
+	kinds     = []string{"POST_LIKED", "POST_COMMENTED", "POST_REPOSTED", "MENTIONED", "COMMENT_LIKED", "COMMENT_REPLIED", "FOLLOWED", "FOLLOW_REQUESTED", "FOLLOW_ACCEPTED"}
 )
 
 // scene is whom and what a step is about. Its operation may recast it, and its
@@ -51,7 +51,13 @@ func (r *run) operation(s *scene) request {
 		{3, r.relation("showPostsTo", func(p pair) bool { return r.hides[p] > 0 })},
 		{14, r.drawPost},
 		{9, r.drawEdit},
-		{2, r.drawDeletion},
+		{3, r.drawDeletion},
+		{2, r.drawRestoring},
+		{8, r.drawModeration},
+		{3, r.drawLink},
+		{7, r.drawRepost},
+		{8, r.drawFavorite},
+		{1, r.drawAvatar},
 		{8, r.onPost("likePost")},
 		{3, r.onPost("unlikePost")},
 		{13, r.drawComment},
@@ -107,9 +113,14 @@ func (r *run) relation(mutation string, suits func(pair) bool) func(*scene) requ
 func (r *run) text() string { return fmt.Sprint("text ", r.dice.IntN(1000)) }
 
 func (r *run) postInput(audience string) kit.Vars {
-	input := kit.Vars{"text": r.text(), "audience": audience, "idempotencyKey": fmt.Sprint("key", r.clock)}
+	input := kit.Vars{"text": r.prose(), "audience": audience, "idempotencyKey": fmt.Sprint("key", r.clock)}
 	if takesList(audience) {
 		input["audienceUserIds"] = ids(some(r, r.cast()))
+	}
+	input["interactionVisibility"] = pick(r, []string{"EVERYONE", "MUTUAL_FRIENDS"})
+	input["interactionPolicy"] = pick(r, []string{"EVERYONE", "EVERYONE", "EVERYONE", "FRIENDS"})
+	if r.chance(30) {
+		input["topics"], input["area"] = []string{r.anyTopic()}, r.text()
 	}
 	return input
 }
@@ -125,6 +136,8 @@ func (r *run) drawPost(s *scene) request {
 		delete(input, "audience")
 	case 3, 4, 5:
 		delete(input, "idempotencyKey")
+	case 6, 7, 8, 9, 10:
+		input["mediaIds"], input["text"] = r.someFiles(s.actor), pick(r, []string{"", r.prose()})
 	}
 	return r.by(s.actor, createPost, kit.Vars{"input": input})
 }
@@ -141,8 +154,14 @@ func (r *run) drawEdit(s *scene) request {
 	if takesList(audience) && r.chance(70) || r.chance(5) {
 		input["audienceUserIds"] = ids(some(r, r.cast()))
 	}
+	if r.chance(20) {
+		input["interactionPolicy"] = pick(r, []string{"EVERYONE", "FRIENDS"})
+	}
 	if r.chance(40) {
-		input["text"] = pick(r, []string{r.text(), r.text(), s.post.text})
+		input["text"] = pick(r, []string{r.prose(), r.prose(), s.post.text, ""})
+	}
+	if r.chance(15) {
+		input["area"] = pick(r, []value{r.text(), nil})
 	}
 	return r.by(s.actor, updatePost, kit.Vars{"input": input})
 }
@@ -150,6 +169,12 @@ func (r *run) drawEdit(s *scene) request {
 func (r *run) drawDeletion(s *scene) request {
 	r.castAuthor(s)
 	return r.by(s.actor, onID("deletePost", ""), kit.Vars{"id": r.target(s.post.key())})
+}
+
+func (r *run) drawRestoring(s *scene) request {
+	s.post = prefer(r, r.posts, func(p *post) bool { return p.deleted })
+	r.castAuthor(s)
+	return r.by(s.actor, onID("restorePost", postInFull), kit.Vars{"id": r.target(s.post.key())})
 }
 
 func (r *run) castAuthor(s *scene) {
@@ -166,10 +191,13 @@ func (r *run) onPost(mutation string) func(*scene) request {
 }
 
 func (r *run) drawComment(s *scene) request {
-	input := kit.Vars{"text": r.text(), "idempotencyKey": fmt.Sprint("key", r.clock)}
+	input := kit.Vars{"text": r.prose(), "idempotencyKey": fmt.Sprint("key", r.clock)}
 	if len(r.comments) > 0 && r.chance(50) {
 		answered := r.castComment(s, func(c *comment) bool { return !c.deleted })
 		input["replyToId"] = r.target(answered.key())
+	}
+	if r.chance(15) {
+		input["mediaIds"] = r.someFiles(s.actor)
 	}
 	input["postId"] = r.target(s.post.key())
 	return r.by(s.actor, addComment, kit.Vars{"input": input})

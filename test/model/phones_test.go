@@ -32,7 +32,7 @@ func (v *viewer) logInWithCode(args gjson.Result, purpose string) value {
 	if !v.spend(args, purpose) || u == nil {
 		return invalidCredentials
 	}
-	if password := args.Get("newPassword"); password.Exists() {
+	if password := args.Get("newPassword"); password.Exists() && !u.suspended {
 		u.password = password.String()
 		v.endLogins(u, nil)
 	}

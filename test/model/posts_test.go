@@ -2,21 +2,30 @@ package model
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/kith/kith/test/kit"
 )
 
 type post struct {
 	entity
 	receipt
-	author         *user
-	text, audience string
+	author *user
+	content
+	audience, visibility, policy string
+	area                         value
+	givenTopics                  []string
+	original                     *post
 	// listed outlasts a change to an audience that takes no list.
 	listed   map[*user]bool
 	editedAt *opaque
 	likes    likes
 	hour     int
 	deleted  bool
+	// discarded is when it entered the trash, or zero if it is not there, and discardHour at what hour.
+	discarded, discardHour int
 }
 
 // likes holds when each began.
@@ -58,15 +67,43 @@ func (v *viewer) audienceShown(p *post) string {
 
 func (v *viewer) createPost(input gjson.Result) value {
 	p := &post{receipt: receiptFor(input), author: v.me, audience: "FRIENDS", listed: map[*user]bool{}, likes: likes{}}
-	if !v.edit(p, input) {
+	p.visibility, p.policy = stringOr(input.Get("interactionVisibility"), "EVERYONE"), "EVERYONE"
+	p.givenTopics = kit.Strings(input.Get("topics"))
+	saysSomething := input.Get("text").Str != "" || len(input.Get("mediaIds").Array()) > 0 || input.Get("originalId").Exists()
+	if !saysSomething || !v.edit(p, input) {
 		return badInput
 	}
 	if earlier := first(v.posts, func(e *post) bool { return e.author == v.me && e.sharesKey(p.receipt) }); earlier != nil {
 		return earlier.replay(p.receipt, v.post(earlier))
 	}
+	var refused value
+	if id := input.Get("originalId"); id.Exists() {
+		if p.original, refused = v.repostable(id.Str); refused != nil {
+			return refused
+		}
+	}
+	if p.files, refused = v.unusedFiles(input.Get("mediaIds")); refused != nil {
+		return refused
+	}
+	if p.isPlain() && v.shareOf(p.original) != nil {
+		return v.post(v.shareOf(p.original))
+	}
 	p.entity, p.hour = v.newEntity(), v.hours
 	v.posts = append(v.posts, p)
+	carry(p.files, func(reader *viewer) bool { return reader.seesPost(p) })
+	if p.original != nil {
+		v.notify(cause{kind: "POST_REPOSTED", to: p.original.author, post: p})
+	}
+	v.tellMentioned(p, nil)
 	return v.post(p)
+}
+
+func (v *viewer) tellMentioned(p *post, already []*user) {
+	for _, u := range p.mentioned() {
+		if !slices.Contains(already, u) && v.as(u).seesPost(p) && (p.original == nil || p.original.author != u) {
+			v.notify(cause{kind: "MENTIONED", to: u, post: p})
+		}
+	}
 }
 
 func (v *viewer) updatePost(input gjson.Result) value {
@@ -77,26 +114,33 @@ func (v *viewer) updatePost(input gjson.Result) value {
 	case p.author != v.me:
 		return forbidden
 	}
-	before := p.text
-	if !v.edit(p, input) {
+	before := *p
+	if text := input.Get("text"); text.Exists() && len(p.files) == 0 && (text.Str == "") != p.isPlain() || !v.edit(p, input) {
 		return badInput
 	}
-	if p.text != before {
+	if p.text != before.text || p.area != before.area {
 		p.editedAt = new(opaque)
 	}
+	v.tellMentioned(p, before.mentioned())
 	return v.post(p)
 }
 
 // edit applies the whole input to a post, or reports that it is bad.
 func (v *viewer) edit(p *post, input gjson.Result) bool {
 	text, audience, list := stringOr(input.Get("text"), p.text), stringOr(input.Get("audience"), p.audience), input.Get("audienceUserIds")
-	if text == "" || len(list.Array()) > 0 && !takesList(audience) {
+	if len(list.Array()) > 0 && !takesList(audience) {
 		return false
 	}
 	if audience == "SELECTED_FRIENDS" && p.audience != audience {
 		maps.DeleteFunc(p.listed, func(u *user, _ bool) bool { return !v.listsUser(u) })
 	}
-	p.text, p.audience = text, audience
+	if text != p.text {
+		p.text, p.named = text, v.write(text).named
+	}
+	if area := input.Get("area"); area.Exists() {
+		p.area = area.Value()
+	}
+	p.audience, p.policy = audience, stringOr(input.Get("interactionPolicy"), p.policy)
 	if list.Exists() {
 		maps.DeleteFunc(p.listed, func(u *user, _ bool) bool { return v.listsUser(u) })
 		for _, id := range list.Array() {
@@ -113,22 +157,47 @@ func stringOr(given gjson.Result, otherwise string) string {
 	return otherwise
 }
 
-func (v *viewer) deletePost(id string) value {
-	p := find(v, v.posts, id, func(p *post) bool { return p.author == v.me || v.seesPost(p) })
+func (v *viewer) setDeleted(id string, deleted bool) value {
+	p := find(v, v.posts, id, func(p *post) bool { return p.author == v.me && !v.isErased(p) || v.seesPost(p) })
 	switch {
 	case p == nil:
 		return notFound
 	case p.author != v.me:
 		return forbidden
 	}
-	p.deleted = true
-	return &p.id
+	if deleted {
+		if !p.deleted {
+			p.deleted, p.discarded, p.discardHour = true, v.tick(), v.hours
+		}
+		return &p.id
+	}
+	if p.deleted && !v.inTrash(p) {
+		return notFound
+	}
+	if p.deleted && p.isPlain() && v.shareOf(p.original) != nil {
+		return conflict
+	}
+	p.deleted, p.discarded = false, 0
+	return v.post(p)
+}
+
+func (v *viewer) inTrash(p *post) bool {
+	return p.author == v.me && p.discarded > 0 && !v.isErased(p)
+}
+
+func (n *network) isErased(p *post) bool { return p.deleted && n.hours-p.discardHour >= 30*24 }
+
+func (v *viewer) trash() []entry {
+	return mapped(where(v.posts, v.inTrash), func(p *post) entry { return entry{p.discarded, fixed("Post", fields{"id": &p.id, "text": p.text})} })
 }
 
 func (v *viewer) likePost(id string, liked bool) value {
 	p := find(v, v.posts, id, v.seesPost)
 	if p == nil {
 		return notFound
+	}
+	if liked && !v.mayInteract(p) {
+		return forbidden
 	}
 	v.setLike(p.likes, liked, cause{kind: "POST_LIKED", to: p.author, post: p})
 	return v.post(p)

@@ -39,6 +39,12 @@ func (r *run) roads(u *user, s scene) []func() {
 		func() {
 			r.walk(u, ownList(pick(r, []string{"followRequests", "blockedUsers", "mutedUsers", "hiddenFromUsers"})), kit.Vars{})
 		},
+		func() { r.walk(u, topicList, kit.Vars{"name": r.anyTopic()}) },
+		func() { r.readFavorites(u) },
+		func() { r.readFiles(u) },
+		func() { r.readRecommendations(u) },
+		func() { r.send(request{nil, readPost, kit.Vars{"id": s.post.key()}}) },
+		func() { r.send(request{nil, readUser, kit.Vars{"id": subject.key()}}) },
 		ofUser("posts", postInBrief),
 		ofUser(pick(r, []string{"following", "followers", "friends"}), `{ `+userAlone+` }`),
 		ofPost(commentList),
@@ -55,6 +61,10 @@ func (r *run) readEverything(u *user) {
 	}
 	r.readNotifications(u, kit.Vars{})
 	r.readNodes(u, r.knownIDs())
+	r.readFiles(u)
+	r.readFavorites(u)
+	r.readRecommendations(u)
+	r.walk(u, topicList, kit.Vars{"name": r.anyTopic()})
 	r.send(r.by(u, readSuggestions, nil))
 	for _, name := range []string{"followRequests", "blockedUsers", "mutedUsers", "hiddenFromUsers"} {
 		r.walk(u, ownList(name), kit.Vars{})

@@ -93,7 +93,7 @@ func (v *viewer) wholeLists() value {
 
 func (v *viewer) suggestedUsers() value {
 	mutuals := func(u *user) int {
-		return len(where(v.users, func(friend *user) bool { return !friend.gone && v.friendOf(friend) && v.as(friend).friendOf(u) }))
+		return len(where(v.users, func(friend *user) bool { return v.listsUser(friend) && v.friendOf(friend) && v.as(friend).friendOf(u) }))
 	}
 	found := where(v.users, func(u *user) bool {
 		return u != v.me && v.listsUser(u) && !v.following(u) && !v.muting(u) && v.requests[pair{v.me, u}] == 0 && mutuals(u) > 0

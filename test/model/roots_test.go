@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -23,6 +24,8 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 		return v.logInWithCode(args, "RESET_PASSWORD")
 	case name == "viewer" && v.login == nil:
 		return nil
+	case v.login == nil && slices.Contains([]string{"node", "nodes", "post", "topic", "user"}, name) && !args.Get("phone").Exists():
+		v.me = &user{} // The servers let anonymous readers in, as someone whom nobody knows.
 	case v.login == nil || v.login.ended:
 		return unauthenticated
 	}
@@ -40,6 +43,8 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 		return v.post(find(v, v.posts, id, v.seesPost))
 	case "feed":
 		return page(v, "Post", newestFirst, args, v.feed(args.Get("scope").String()))
+	case "topic":
+		return v.topic(args.Get("name").Str)
 	case "searchUsers":
 		return v.userPage(args, func(u *user) int { return rankIf(u.answersTo(args.Get("query").String(), strings.HasPrefix), u.born) })
 	case "suggestedUsers":
@@ -59,12 +64,22 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 		return v.updateProfile(input)
 	case "follow", "unfollow", "acceptFollowRequest", "removeFollower", "block", "unblock", "mute", "unmute", "hidePostsFrom", "showPostsTo":
 		return v.relate(name, args.Get("userId").String())
+	case "uploadMedia", "startUpload", "finishUpload":
+		return v.upload(name, args)
+	case "addFavorite", "removeFavorite":
+		return v.setFavorite(args, name == "addFavorite")
 	case "createPost":
 		return v.createPost(input)
 	case "updatePost":
 		return v.updatePost(input)
-	case "deletePost":
-		return v.deletePost(id)
+	case "deletePost", "restorePost":
+		return v.setDeleted(id, name == "deletePost")
+	case "createShortLink", "deleteShortLink":
+		return v.changeLinks(args)
+	case "report":
+		return v.makeReport(args.Get("subjectId").String())
+	case "reports", "resolveReport", "setSuspended":
+		return v.moderate(name, args)
 	case "likePost", "unlikePost":
 		return v.likePost(id, name == "likePost")
 	case "addComment":
@@ -110,6 +125,9 @@ func (v *viewer) node(id string) value {
 	}
 	if c := find(v, v.comments, id, v.seesComment); c != nil {
 		return v.comment(c)
+	}
+	if f := find(v, v.files, id, v.seesFile); f != nil {
+		return v.file(f)
 	}
 	return v.notification(find(v, v.notifications, id, v.seesNotification))
 }

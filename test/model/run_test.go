@@ -45,6 +45,7 @@ func (t *trial) play(rt *rapid.T) {
 	t.runs++
 	r := &run{trial: t, network: newNetwork(), t: rt, inboxCursors: map[*user][]string{}}
 	r.roll()
+	defer r.dismissLeftovers()
 	r.open()
 	rt.Repeat(map[string]func(*rapid.T){"step": func(*rapid.T) {
 		r.roll()
@@ -53,6 +54,7 @@ func (t *trial) play(rt *rapid.T) {
 	for _, u := range r.cast() {
 		r.readEverything(u)
 	}
+	r.walk(r.bystander(), reportList, kit.Vars{})
 	r.visit()
 }
 
@@ -65,6 +67,9 @@ func (r *run) roll() {
 func (r *run) open() {
 	for _, name := range append([]string{"bystander"}, names[:openingCast]...) {
 		r.send(request{nil, register, kit.Vars{"input": kit.Vars{"handle": r.handle(name), "password": kit.Password}}})
+	}
+	if r.bystander().admin = true; r.world.App().SetAdmin(r.test.Context(), r.bystander().handle, true) != nil {
+		r.test.Fatal("the bystander could not be made an admin")
 	}
 	for _, p := range r.pairs() {
 		if r.chance(70) {
@@ -80,10 +85,13 @@ func (r *run) step() {
 	s := r.scene()
 	q := r.operation(&s)
 	// What ends other logins would end the watcher's too, which has a story of its own.
-	if r.chance(15) && !slices.Contains([]string{changePassword, resetPassword, deleteAccount}, q.document) {
+	if r.chance(15) && !slices.Contains([]string{changePassword, resetPassword, deleteAccount, setSuspended, resolveReport}, q.document) {
 		r.watch(s, q)
 	} else {
 		r.perform(s, q)
+	}
+	for _, u := range where(r.cast(), func(u *user) bool { return r.by(u, "", nil).by == nil }) {
+		r.signIn(u) // Their suspension has ended.
 	}
 	r.maybeFlush()
 	r.readSomething(s.other, s)
@@ -152,6 +160,10 @@ func (r *run) pass(hours int) {
 	r.world.Advance(time.Duration(hours) * time.Hour)
 	r.world.Flush() // The cache keeps its own time, in which inboxes would not have lapsed.
 	r.hours += hours
+	if err := r.world.App().Posts.EmptyTrash(r.test.Context()); err != nil { // Or a chore would, at a time of its own.
+		r.test.Fatal(err)
+	}
+	r.world.Settle()
 }
 
 func (r *run) maybeFlush() {
@@ -166,10 +178,12 @@ func (r *run) by(u *user, document string, vars kit.Vars) request {
 	return request{first(r.logins, func(l *login) bool { return l.user == u && !l.ended }), document, vars}
 }
 
-// bystander is a user whom nobody blocks or mutes, so that what they do always notifies.
+// bystander is the admin, and a user whom nobody blocks or mutes, so that what they do always notifies.
 func (r *run) bystander() *user { return r.users[0] }
 
-func (r *run) cast() []*user { return where(r.users[1:], func(u *user) bool { return !u.gone }) }
+func (r *run) cast() []*user {
+	return where(r.users[1:], func(u *user) bool { return !u.gone && !u.suspended })
+}
 
 func (r *run) pairs() (all []pair) {
 	for _, from := range r.cast() {

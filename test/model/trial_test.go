@@ -62,7 +62,11 @@ type request struct {
 // they agree.
 func (r *run) send(q request) kit.Response {
 	v, field := r.viewerOf(q.by), r.rootField(q.document)
-	got := r.client(q.by).Do(q.document, q.vars)
+	do := (*kit.User).Do
+	if q.document == uploadMedia {
+		do = (*kit.User).SendFiles
+	}
+	got := do(r.client(q.by), q.document, q.vars)
 	if r.parse(q.document).Operation == ast.Mutation {
 		r.operations++
 		if got.Code() != "" {

@@ -29,7 +29,7 @@ func (r *run) watch(s scene, q request) {
 
 	// On a post out of sight no sentinel can arrive, and its author's comment must not.
 	commenter := watcher.user
-	if !r.as(commenter).seesPost(s.post) {
+	if v := r.as(commenter); !v.seesPost(s.post) || !v.mayInteract(s.post) {
 		commenter = s.post.author
 	}
 	act(r.by(commenter, addComment, kit.Vars{"input": kit.Vars{"postId": s.post.key(), "text": "sentinel"}}))

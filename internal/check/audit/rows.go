@@ -31,6 +31,11 @@ type Ref struct {
 	Optional, SameSlot bool
 }
 
+// Owned returns the Rows of a table whose rows each belong to one of another, in its slot.
+func Owned(table, column, owners string) Rows {
+	return Rows{Table: ByID(table), Refs: []Ref{{Column: column, Tables: []string{owners}, SameSlot: true}}}
+}
+
 // row is what Rows reads of one.
 type row struct {
 	slot int64

@@ -95,7 +95,12 @@ func (o *Operation) Sent() { o.tally.room.release() }
 
 // Answer runs a query or a mutation. The caller calls Sent when it is rid of the response.
 func (o *Operation) Answer(ctx context.Context) *graphql.Response {
-	ctx, cancel := context.WithTimeout(ctx, o.runner.timeout)
+	return o.AnswerWithin(ctx, o.runner.timeout)
+}
+
+// AnswerWithin is Answer with a timeout of its own.
+func (o *Operation) AnswerWithin(ctx context.Context, timeout time.Duration) *graphql.Response {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	next, ctx := o.start(ctx)
 	if response := o.pull(ctx, next); response != nil {

@@ -8,6 +8,17 @@ CREATE TABLE IF NOT EXISTS `claims` (
   PRIMARY KEY (`id`),
   INDEX `claim_user_id` (`user_id`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "clicks" table
+CREATE TABLE IF NOT EXISTS `clicks` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `link_id` bigint NOT NULL,
+  `dimension` varchar(16) NOT NULL,
+  `bucket` varchar(16) NOT NULL,
+  `clicks` bigint NOT NULL DEFAULT 0,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `click_link_id_dimension_bucket` (`link_id`, `dimension`, `bucket`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "comments" table
 CREATE TABLE IF NOT EXISTS `comments` (
   `id` bigint NOT NULL,
@@ -15,13 +26,26 @@ CREATE TABLE IF NOT EXISTS `comments` (
   `post_id` bigint NOT NULL,
   `author_id` bigint NOT NULL,
   `reply_to_id` bigint NOT NULL,
+  `answered_id` bigint NOT NULL DEFAULT 0,
   `text` text NOT NULL,
+  `entities` mediumblob NULL,
+  `media` mediumblob NULL,
   `deleted` bool NOT NULL DEFAULT false,
   `like_count` bigint NOT NULL DEFAULT 0,
   PRIMARY KEY (`id`),
   INDEX `comment_post_id_deleted_id_slot` (`post_id`, `deleted`, `id`, `slot`),
   INDEX `comment_author_id_id` (`author_id`, `id`),
   INDEX `comment_reply_to_id` (`reply_to_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "discards" table
+CREATE TABLE IF NOT EXISTS `discards` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `owner_id` bigint NOT NULL,
+  `discarded_at` bigint NOT NULL,
+  PRIMARY KEY (`id`),
+  INDEX `discard_owner_id_discarded_at` (`owner_id`, `discarded_at`),
+  INDEX `discard_discarded_at` (`discarded_at`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "erasures" table
 CREATE TABLE IF NOT EXISTS `erasures` (
@@ -50,6 +74,21 @@ CREATE TABLE IF NOT EXISTS `events` (
   `last_error` text NULL,
   PRIMARY KEY (`id`),
   INDEX `event_parked_due_at` (`parked`, `due_at`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "favorites" table
+CREATE TABLE IF NOT EXISTS `favorites` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `owner_id` bigint NOT NULL,
+  `type_key` bigint NOT NULL,
+  `item_key` bigint NOT NULL,
+  `item_type` text NOT NULL,
+  `item_id` text NOT NULL,
+  `details` text NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `favorite_owner_id_item_key_slot` (`owner_id`, `item_key`, `slot`),
+  INDEX `favorite_owner_id_id_slot` (`owner_id`, `id`, `slot`),
+  INDEX `favorite_owner_id_type_key_id_slot` (`owner_id`, `type_key`, `id`, `slot`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "identities" table
 CREATE TABLE IF NOT EXISTS `identities` (
@@ -147,6 +186,8 @@ CREATE TABLE IF NOT EXISTS `placements` (
   `sealed` bool NOT NULL DEFAULT false,
   `secret` blob NOT NULL,
   `cache_epoch` bigint NOT NULL DEFAULT 0,
+  `heartbeat_at` bigint NOT NULL DEFAULT 0,
+  `copy_progress` text NULL,
   PRIMARY KEY (`id`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "posts" table
@@ -155,15 +196,25 @@ CREATE TABLE IF NOT EXISTS `posts` (
   `slot` tinyint unsigned NOT NULL,
   `author_id` bigint NOT NULL,
   `text` mediumtext NOT NULL,
+  `entities` mediumblob NULL,
+  `media` mediumblob NULL,
+  `topics` mediumblob NULL,
+  `area` text NULL,
+  `original_id` bigint NOT NULL DEFAULT 0,
+  `original_author_id` bigint NOT NULL DEFAULT 0,
   `audience` varchar(32) NOT NULL,
   `listed` blob NULL,
+  `interaction_visibility` varchar(32) NOT NULL DEFAULT 'EVERYONE',
+  `interaction_policy` varchar(32) NOT NULL DEFAULT 'EVERYONE',
   `edited_at` bigint NOT NULL DEFAULT 0,
   `deleted_at` bigint NOT NULL DEFAULT 0,
   `like_count` bigint NOT NULL DEFAULT 0,
   `comment_count` bigint NOT NULL DEFAULT 0,
+  `repost_count` bigint NOT NULL DEFAULT 0,
   `revision` bigint NOT NULL DEFAULT 0,
   PRIMARY KEY (`id`),
-  INDEX `post_author_id_id_slot` (`author_id`, `id`, `slot`)
+  INDEX `post_author_id_id_slot` (`author_id`, `id`, `slot`),
+  INDEX `post_audience_id_author_id` (`audience`, `id`, `author_id`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "pulled_authors" table
 CREATE TABLE IF NOT EXISTS `pulled_authors` (
@@ -214,6 +265,90 @@ CREATE TABLE IF NOT EXISTS `relation_changes` (
   PRIMARY KEY (`id`),
   UNIQUE INDEX `relationchange_owner_id_seq` (`owner_id`, `seq`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "releases" table
+CREATE TABLE IF NOT EXISTS `releases` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `upload_id` bigint NOT NULL,
+  `due_at` bigint NOT NULL,
+  PRIMARY KEY (`id`),
+  INDEX `release_due_at` (`due_at`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "reports" table
+CREATE TABLE IF NOT EXISTS `reports` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `reporter_id` bigint NOT NULL,
+  `author_id` bigint NOT NULL,
+  `subject_id` bigint NOT NULL,
+  `subject_kind` varchar(32) NOT NULL,
+  `text` mediumtext NOT NULL,
+  `media` mediumblob NULL,
+  `reason` text NOT NULL,
+  `resolved` bool NOT NULL DEFAULT false,
+  `action` varchar(32) NOT NULL DEFAULT '',
+  `round` bigint NOT NULL DEFAULT 0,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `report_reporter_id_subject_id_round` (`reporter_id`, `subject_id`, `round`),
+  INDEX `report_resolved_id` (`resolved`, `id`),
+  INDEX `report_author_id` (`author_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "reposts" table
+CREATE TABLE IF NOT EXISTS `reposts` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `original_id` bigint NOT NULL,
+  `post_id` bigint NOT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `repost_original_id_post_id` (`original_id`, `post_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "shares" table
+CREATE TABLE IF NOT EXISTS `shares` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `author_id` bigint NOT NULL,
+  `original_id` bigint NOT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `share_author_id_original_id` (`author_id`, `original_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "short_links" table
+CREATE TABLE IF NOT EXISTS `short_links` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `owner_id` bigint NOT NULL,
+  `target` text NOT NULL,
+  `expires_at` bigint NOT NULL DEFAULT 0,
+  PRIMARY KEY (`id`),
+  INDEX `shortlink_owner_id_id` (`owner_id`, `id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "tags" table
+CREATE TABLE IF NOT EXISTS `tags` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `topic_key` bigint NOT NULL,
+  `post_id` bigint NOT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `tag_topic_key_post_id` (`topic_key`, `post_id`),
+  INDEX `tag_post_id` (`post_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "uploads" table
+CREATE TABLE IF NOT EXISTS `uploads` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `owner_id` bigint NOT NULL,
+  `ticket_size` bigint NOT NULL DEFAULT 0,
+  `description` blob NULL,
+  `claim` varchar(64) NOT NULL DEFAULT '',
+  `claimed_until` bigint NOT NULL DEFAULT 0,
+  `carrier_kind` varchar(32) NOT NULL DEFAULT '',
+  `carrier_id` bigint NOT NULL,
+  `released` bool NOT NULL DEFAULT false,
+  `due_at` bigint NOT NULL,
+  `kept_until` bigint NOT NULL DEFAULT 0,
+  PRIMARY KEY (`id`),
+  INDEX `upload_owner_id_id` (`owner_id`, `id`),
+  INDEX `upload_due_at` (`due_at`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "users" table
 CREATE TABLE IF NOT EXISTS `users` (
   `id` bigint NOT NULL,
@@ -226,6 +361,7 @@ CREATE TABLE IF NOT EXISTS `users` (
   `area` text NULL,
   `birth_year` bigint NULL,
   `phone` text NULL,
+  `avatar_id` bigint NOT NULL DEFAULT 0,
   `password_hash` varchar(255) NOT NULL DEFAULT '',
   `login_epoch` bigint NOT NULL DEFAULT 0,
   `state` tinyint unsigned NOT NULL DEFAULT 0,
@@ -243,10 +379,37 @@ CREATE TABLE IF NOT EXISTS `users` (
   INDEX `user_handle_key` (`handle_key` (64)),
   INDEX `user_name_key` (`name_key` (64))
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "webhooks" table
+CREATE TABLE IF NOT EXISTS `webhooks` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `kind` varchar(64) NOT NULL,
+  `payload` blob NOT NULL,
+  `due_at` bigint NOT NULL,
+  `attempts` bigint NOT NULL DEFAULT 0,
+  PRIMARY KEY (`id`),
+  INDEX `webhook_due_at` (`due_at`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 
 -- +goose Down
+-- reverse: create "webhooks" table
+DROP TABLE `webhooks`;
 -- reverse: create "users" table
 DROP TABLE `users`;
+-- reverse: create "uploads" table
+DROP TABLE `uploads`;
+-- reverse: create "tags" table
+DROP TABLE `tags`;
+-- reverse: create "short_links" table
+DROP TABLE `short_links`;
+-- reverse: create "shares" table
+DROP TABLE `shares`;
+-- reverse: create "reposts" table
+DROP TABLE `reposts`;
+-- reverse: create "reports" table
+DROP TABLE `reports`;
+-- reverse: create "releases" table
+DROP TABLE `releases`;
 -- reverse: create "relation_changes" table
 DROP TABLE `relation_changes`;
 -- reverse: create "relations" table
@@ -275,13 +438,19 @@ DROP TABLE `likes`;
 DROP TABLE `import_keys`;
 -- reverse: create "identities" table
 DROP TABLE `identities`;
+-- reverse: create "favorites" table
+DROP TABLE `favorites`;
 -- reverse: create "events" table
 DROP TABLE `events`;
 -- reverse: create "errands" table
 DROP TABLE `errands`;
 -- reverse: create "erasures" table
 DROP TABLE `erasures`;
+-- reverse: create "discards" table
+DROP TABLE `discards`;
 -- reverse: create "comments" table
 DROP TABLE `comments`;
+-- reverse: create "clicks" table
+DROP TABLE `clicks`;
 -- reverse: create "claims" table
 DROP TABLE `claims`;

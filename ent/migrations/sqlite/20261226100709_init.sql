@@ -9,6 +9,18 @@ CREATE TABLE `claims` (
 );
 -- create index "claim_user_id" to table: "claims"
 CREATE INDEX `claim_user_id` ON `claims` (`user_id`);
+-- create "clicks" table
+CREATE TABLE `clicks` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `link_id` integer NOT NULL,
+  `dimension` text NOT NULL,
+  `bucket` text NOT NULL,
+  `clicks` integer NOT NULL DEFAULT (0),
+  PRIMARY KEY (`id`)
+);
+-- create index "click_link_id_dimension_bucket" to table: "clicks"
+CREATE UNIQUE INDEX `click_link_id_dimension_bucket` ON `clicks` (`link_id`, `dimension`, `bucket`);
 -- create "comments" table
 CREATE TABLE `comments` (
   `id` integer NOT NULL,
@@ -16,7 +28,10 @@ CREATE TABLE `comments` (
   `post_id` integer NOT NULL,
   `author_id` integer NOT NULL,
   `reply_to_id` integer NOT NULL,
+  `answered_id` integer NOT NULL DEFAULT (0),
   `text` text NOT NULL,
+  `entities` blob NULL,
+  `media` blob NULL,
   `deleted` bool NOT NULL DEFAULT (false),
   `like_count` integer NOT NULL DEFAULT (0),
   PRIMARY KEY (`id`)
@@ -27,6 +42,18 @@ CREATE INDEX `comment_post_id_deleted_id_slot` ON `comments` (`post_id`, `delete
 CREATE INDEX `comment_author_id_id` ON `comments` (`author_id`, `id`);
 -- create index "comment_reply_to_id" to table: "comments"
 CREATE INDEX `comment_reply_to_id` ON `comments` (`reply_to_id`);
+-- create "discards" table
+CREATE TABLE `discards` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `owner_id` integer NOT NULL,
+  `discarded_at` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "discard_owner_id_discarded_at" to table: "discards"
+CREATE INDEX `discard_owner_id_discarded_at` ON `discards` (`owner_id`, `discarded_at`);
+-- create index "discard_discarded_at" to table: "discards"
+CREATE INDEX `discard_discarded_at` ON `discards` (`discarded_at`);
 -- create "erasures" table
 CREATE TABLE `erasures` (
   `id` integer NOT NULL,
@@ -56,6 +83,24 @@ CREATE TABLE `events` (
 );
 -- create index "event_parked_due_at" to table: "events"
 CREATE INDEX `event_parked_due_at` ON `events` (`parked`, `due_at`);
+-- create "favorites" table
+CREATE TABLE `favorites` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `owner_id` integer NOT NULL,
+  `type_key` integer NOT NULL,
+  `item_key` integer NOT NULL,
+  `item_type` text NOT NULL,
+  `item_id` text NOT NULL,
+  `details` text NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "favorite_owner_id_item_key_slot" to table: "favorites"
+CREATE UNIQUE INDEX `favorite_owner_id_item_key_slot` ON `favorites` (`owner_id`, `item_key`, `slot`);
+-- create index "favorite_owner_id_id_slot" to table: "favorites"
+CREATE INDEX `favorite_owner_id_id_slot` ON `favorites` (`owner_id`, `id`, `slot`);
+-- create index "favorite_owner_id_type_key_id_slot" to table: "favorites"
+CREATE INDEX `favorite_owner_id_type_key_id_slot` ON `favorites` (`owner_id`, `type_key`, `id`, `slot`);
 -- create "identities" table
 CREATE TABLE `identities` (
   `id` integer NOT NULL,
@@ -162,6 +207,8 @@ CREATE TABLE `placements` (
   `sealed` bool NOT NULL DEFAULT (false),
   `secret` blob NOT NULL,
   `cache_epoch` integer NOT NULL DEFAULT (0),
+  `heartbeat_at` integer NOT NULL DEFAULT (0),
+  `copy_progress` text NULL,
   PRIMARY KEY (`id`)
 );
 -- create "posts" table
@@ -170,17 +217,28 @@ CREATE TABLE `posts` (
   `slot` integer NOT NULL,
   `author_id` integer NOT NULL,
   `text` text NOT NULL,
+  `entities` blob NULL,
+  `media` blob NULL,
+  `topics` blob NULL,
+  `area` text NULL,
+  `original_id` integer NOT NULL DEFAULT (0),
+  `original_author_id` integer NOT NULL DEFAULT (0),
   `audience` text NOT NULL,
   `listed` blob NULL,
+  `interaction_visibility` text NOT NULL DEFAULT ('EVERYONE'),
+  `interaction_policy` text NOT NULL DEFAULT ('EVERYONE'),
   `edited_at` integer NOT NULL DEFAULT (0),
   `deleted_at` integer NOT NULL DEFAULT (0),
   `like_count` integer NOT NULL DEFAULT (0),
   `comment_count` integer NOT NULL DEFAULT (0),
+  `repost_count` integer NOT NULL DEFAULT (0),
   `revision` integer NOT NULL DEFAULT (0),
   PRIMARY KEY (`id`)
 );
 -- create index "post_author_id_id_slot" to table: "posts"
 CREATE INDEX `post_author_id_id_slot` ON `posts` (`author_id`, `id`, `slot`);
+-- create index "post_audience_id_author_id" to table: "posts"
+CREATE INDEX `post_audience_id_author_id` ON `posts` (`audience`, `id`, `author_id`);
 -- create "pulled_authors" table
 CREATE TABLE `pulled_authors` (
   `id` integer NOT NULL,
@@ -237,6 +295,101 @@ CREATE TABLE `relation_changes` (
 );
 -- create index "relationchange_owner_id_seq" to table: "relation_changes"
 CREATE UNIQUE INDEX `relationchange_owner_id_seq` ON `relation_changes` (`owner_id`, `seq`);
+-- create "releases" table
+CREATE TABLE `releases` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `upload_id` integer NOT NULL,
+  `due_at` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "release_due_at" to table: "releases"
+CREATE INDEX `release_due_at` ON `releases` (`due_at`);
+-- create "reports" table
+CREATE TABLE `reports` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `reporter_id` integer NOT NULL,
+  `author_id` integer NOT NULL,
+  `subject_id` integer NOT NULL,
+  `subject_kind` text NOT NULL,
+  `text` text NOT NULL,
+  `media` blob NULL,
+  `reason` text NOT NULL,
+  `resolved` bool NOT NULL DEFAULT (false),
+  `action` text NOT NULL DEFAULT (''),
+  `round` integer NOT NULL DEFAULT (0),
+  PRIMARY KEY (`id`)
+);
+-- create index "report_reporter_id_subject_id_round" to table: "reports"
+CREATE UNIQUE INDEX `report_reporter_id_subject_id_round` ON `reports` (`reporter_id`, `subject_id`, `round`);
+-- create index "report_resolved_id" to table: "reports"
+CREATE INDEX `report_resolved_id` ON `reports` (`resolved`, `id`);
+-- create index "report_author_id" to table: "reports"
+CREATE INDEX `report_author_id` ON `reports` (`author_id`);
+-- create "reposts" table
+CREATE TABLE `reposts` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `original_id` integer NOT NULL,
+  `post_id` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "repost_original_id_post_id" to table: "reposts"
+CREATE UNIQUE INDEX `repost_original_id_post_id` ON `reposts` (`original_id`, `post_id`);
+-- create "shares" table
+CREATE TABLE `shares` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `author_id` integer NOT NULL,
+  `original_id` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "share_author_id_original_id" to table: "shares"
+CREATE UNIQUE INDEX `share_author_id_original_id` ON `shares` (`author_id`, `original_id`);
+-- create "short_links" table
+CREATE TABLE `short_links` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `owner_id` integer NOT NULL,
+  `target` text NOT NULL,
+  `expires_at` integer NOT NULL DEFAULT (0),
+  PRIMARY KEY (`id`)
+);
+-- create index "shortlink_owner_id_id" to table: "short_links"
+CREATE INDEX `shortlink_owner_id_id` ON `short_links` (`owner_id`, `id`);
+-- create "tags" table
+CREATE TABLE `tags` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `topic_key` integer NOT NULL,
+  `post_id` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "tag_topic_key_post_id" to table: "tags"
+CREATE UNIQUE INDEX `tag_topic_key_post_id` ON `tags` (`topic_key`, `post_id`);
+-- create index "tag_post_id" to table: "tags"
+CREATE INDEX `tag_post_id` ON `tags` (`post_id`);
+-- create "uploads" table
+CREATE TABLE `uploads` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `owner_id` integer NOT NULL,
+  `ticket_size` integer NOT NULL DEFAULT (0),
+  `description` blob NULL,
+  `claim` text NOT NULL DEFAULT (''),
+  `claimed_until` integer NOT NULL DEFAULT (0),
+  `carrier_kind` text NOT NULL DEFAULT (''),
+  `carrier_id` integer NOT NULL,
+  `released` bool NOT NULL DEFAULT (false),
+  `due_at` integer NOT NULL,
+  `kept_until` integer NOT NULL DEFAULT (0),
+  PRIMARY KEY (`id`)
+);
+-- create index "upload_owner_id_id" to table: "uploads"
+CREATE INDEX `upload_owner_id_id` ON `uploads` (`owner_id`, `id`);
+-- create index "upload_due_at" to table: "uploads"
+CREATE INDEX `upload_due_at` ON `uploads` (`due_at`);
 -- create "users" table
 CREATE TABLE `users` (
   `id` integer NOT NULL,
@@ -249,6 +402,7 @@ CREATE TABLE `users` (
   `area` text NULL,
   `birth_year` integer NULL,
   `phone` text NULL,
+  `avatar_id` integer NOT NULL DEFAULT (0),
   `password_hash` text NOT NULL DEFAULT (''),
   `login_epoch` integer NOT NULL DEFAULT (0),
   `state` integer NOT NULL DEFAULT (0),
@@ -268,14 +422,66 @@ CREATE TABLE `users` (
 CREATE INDEX `user_handle_key` ON `users` (`handle_key`);
 -- create index "user_name_key" to table: "users"
 CREATE INDEX `user_name_key` ON `users` (`name_key`);
+-- create "webhooks" table
+CREATE TABLE `webhooks` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `kind` text NOT NULL,
+  `payload` blob NOT NULL,
+  `due_at` integer NOT NULL,
+  `attempts` integer NOT NULL DEFAULT (0),
+  PRIMARY KEY (`id`)
+);
+-- create index "webhook_due_at" to table: "webhooks"
+CREATE INDEX `webhook_due_at` ON `webhooks` (`due_at`);
 
 -- +goose Down
+-- reverse: create index "webhook_due_at" to table: "webhooks"
+DROP INDEX `webhook_due_at`;
+-- reverse: create "webhooks" table
+DROP TABLE `webhooks`;
 -- reverse: create index "user_name_key" to table: "users"
 DROP INDEX `user_name_key`;
 -- reverse: create index "user_handle_key" to table: "users"
 DROP INDEX `user_handle_key`;
 -- reverse: create "users" table
 DROP TABLE `users`;
+-- reverse: create index "upload_due_at" to table: "uploads"
+DROP INDEX `upload_due_at`;
+-- reverse: create index "upload_owner_id_id" to table: "uploads"
+DROP INDEX `upload_owner_id_id`;
+-- reverse: create "uploads" table
+DROP TABLE `uploads`;
+-- reverse: create index "tag_post_id" to table: "tags"
+DROP INDEX `tag_post_id`;
+-- reverse: create index "tag_topic_key_post_id" to table: "tags"
+DROP INDEX `tag_topic_key_post_id`;
+-- reverse: create "tags" table
+DROP TABLE `tags`;
+-- reverse: create index "shortlink_owner_id_id" to table: "short_links"
+DROP INDEX `shortlink_owner_id_id`;
+-- reverse: create "short_links" table
+DROP TABLE `short_links`;
+-- reverse: create index "share_author_id_original_id" to table: "shares"
+DROP INDEX `share_author_id_original_id`;
+-- reverse: create "shares" table
+DROP TABLE `shares`;
+-- reverse: create index "repost_original_id_post_id" to table: "reposts"
+DROP INDEX `repost_original_id_post_id`;
+-- reverse: create "reposts" table
+DROP TABLE `reposts`;
+-- reverse: create index "report_author_id" to table: "reports"
+DROP INDEX `report_author_id`;
+-- reverse: create index "report_resolved_id" to table: "reports"
+DROP INDEX `report_resolved_id`;
+-- reverse: create index "report_reporter_id_subject_id_round" to table: "reports"
+DROP INDEX `report_reporter_id_subject_id_round`;
+-- reverse: create "reports" table
+DROP TABLE `reports`;
+-- reverse: create index "release_due_at" to table: "releases"
+DROP INDEX `release_due_at`;
+-- reverse: create "releases" table
+DROP TABLE `releases`;
 -- reverse: create index "relationchange_owner_id_seq" to table: "relation_changes"
 DROP INDEX `relationchange_owner_id_seq`;
 -- reverse: create "relation_changes" table
@@ -298,6 +504,8 @@ DROP INDEX `receipt_result_id`;
 DROP TABLE `receipts`;
 -- reverse: create "pulled_authors" table
 DROP TABLE `pulled_authors`;
+-- reverse: create index "post_audience_id_author_id" to table: "posts"
+DROP INDEX `post_audience_id_author_id`;
 -- reverse: create index "post_author_id_id_slot" to table: "posts"
 DROP INDEX `post_author_id_id_slot`;
 -- reverse: create "posts" table
@@ -340,6 +548,14 @@ DROP TABLE `import_keys`;
 DROP INDEX `identity_user_id`;
 -- reverse: create "identities" table
 DROP TABLE `identities`;
+-- reverse: create index "favorite_owner_id_type_key_id_slot" to table: "favorites"
+DROP INDEX `favorite_owner_id_type_key_id_slot`;
+-- reverse: create index "favorite_owner_id_id_slot" to table: "favorites"
+DROP INDEX `favorite_owner_id_id_slot`;
+-- reverse: create index "favorite_owner_id_item_key_slot" to table: "favorites"
+DROP INDEX `favorite_owner_id_item_key_slot`;
+-- reverse: create "favorites" table
+DROP TABLE `favorites`;
 -- reverse: create index "event_parked_due_at" to table: "events"
 DROP INDEX `event_parked_due_at`;
 -- reverse: create "events" table
@@ -348,6 +564,12 @@ DROP TABLE `events`;
 DROP TABLE `errands`;
 -- reverse: create "erasures" table
 DROP TABLE `erasures`;
+-- reverse: create index "discard_discarded_at" to table: "discards"
+DROP INDEX `discard_discarded_at`;
+-- reverse: create index "discard_owner_id_discarded_at" to table: "discards"
+DROP INDEX `discard_owner_id_discarded_at`;
+-- reverse: create "discards" table
+DROP TABLE `discards`;
 -- reverse: create index "comment_reply_to_id" to table: "comments"
 DROP INDEX `comment_reply_to_id`;
 -- reverse: create index "comment_author_id_id" to table: "comments"
@@ -356,6 +578,10 @@ DROP INDEX `comment_author_id_id`;
 DROP INDEX `comment_post_id_deleted_id_slot`;
 -- reverse: create "comments" table
 DROP TABLE `comments`;
+-- reverse: create index "click_link_id_dimension_bucket" to table: "clicks"
+DROP INDEX `click_link_id_dimension_bucket`;
+-- reverse: create "clicks" table
+DROP TABLE `clicks`;
 -- reverse: create index "claim_user_id" to table: "claims"
 DROP INDEX `claim_user_id`;
 -- reverse: create "claims" table

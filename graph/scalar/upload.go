@@ -1,0 +1,28 @@
+package scalar
+
+import (
+	"io"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/kith/kith/internal/fault"
+)
+
+// Upload is a file of a multipart request. It is read from the network as it is asked for.
+type Upload struct{ from io.Reader }
+
+// UnmarshalGQL takes the reader that the transport has put in place of a variable.
+func (u *Upload) UnmarshalGQL(value any) error {
+	u.from, _ = value.(io.Reader)
+	return nil
+}
+
+func (u Upload) Read(into []byte) (int, error) {
+	if u.from == nil {
+		return 0, fault.BadInput("file", "An Upload is a file of a GraphQL multipart request. Send one, or use startUpload.")
+	}
+	return u.from.Read(into)
+}
+
+// MarshalGQL completes the pair that gqlgen asks of a scalar. No field returns one.
+func (Upload) MarshalGQL(w io.Writer) { graphql.Null.MarshalGQL(w) }

@@ -1,0 +1,42 @@
+package blob
+
+import (
+	"net"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kith/kith/internal/fault"
+)
+
+func TestMalformedURLKeepsItsSecret(t *testing.T) {
+	for _, s3URL := range []string{
+		"s3://key:hunter2@host/media", "http://key:hunter2@host", "http://key:hunter2@host/a/b",
+		"http://key:hunter2/x@host/media", "http://key:hunter2%zz@host/media", "http://hunter2@host/media",
+	} {
+		if _, err := Open(t.Context(), "", s3URL); err == nil || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: %v", s3URL, err)
+		}
+	}
+}
+
+func TestSilentServerIsAnOutage(t *testing.T) {
+	// The kernel completes connections that nobody accepts or answers.
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	t.Cleanup(func() { must(t, silent.Close()) })
+	b, err := newBucket("http://key:hunter2@"+silent.Addr().String()+"/media", 20*time.Millisecond)
+	must(t, err)
+	s, ctx := &Store{b}, t.Context()
+
+	failures := map[string]error{"Put": s.Put(ctx, "a", strings.NewReader("a"), 1, ""), "Delete": s.Delete(ctx, "a"), "Keys": nil}
+	_, failures["Open"] = s.Open(ctx, "a")
+	for _, err := range s.Keys(ctx) {
+		failures["Keys"] = err
+	}
+	for call, err := range failures {
+		if !fault.Is(err, fault.Unavailable) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: %v", call, err)
+		}
+	}
+}

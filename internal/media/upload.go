@@ -1,0 +1,153 @@
+package media
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"io"
+	"io/fs"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/upload"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/media/prepare"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/moderation/screen"
+	"github.com/kith/kith/internal/outbox"
+	"github.com/kith/kith/internal/receipt"
+	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/text"
+)
+
+const (
+	altTextCharacters = 1000
+	// unusedLifetime is how long a file waits for something to carry it.
+	unusedLifetime = 24 * time.Hour
+	ticketLifetime = time.Hour
+)
+
+// Upload prepares and stores a file, and returns its id.
+func (s *Service) Upload(ctx context.Context, owner id.ID, from io.Reader, altText, idempotencyKey *string) (created id.ID, err error) {
+	file, err := s.admit(ctx, owner, from, altText)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	input := sha256.New()
+	input.Write(receipt.Spell(altText))
+	if _, err := io.Copy(input, io.NewSectionReader(file.Body, 0, file.Body.Size)); err != nil {
+		return 0, err
+	}
+	attempt := receipt.Attempt{Key: idempotencyKey, User: owner, Within: receipt.Uploads, Input: input.Sum(nil)}
+	err = s.shards.Tx(ctx, owner.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
+		created, err = receipt.Once(ctx, tx, attempt, func(fresh id.ID) error { return insert(ctx, tx, fresh, owner, 0) })
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return created, s.store(ctx, created, file, altText)
+}
+
+func (s *Service) admit(ctx context.Context, owner id.ID, from io.Reader, altText *string) (*prepare.File, error) {
+	if altText != nil {
+		if err := text.Characters(altTextCharacters).Check("altText", *altText); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.screen.Check(ctx, screen.Write("media", owner, map[string]*string{"altText": altText})); err != nil {
+		return nil, err
+	}
+	return s.preparer.Prepare(ctx, from)
+}
+
+func insert(ctx context.Context, tx *shard.Tx, file, owner id.ID, ticketSize int64) error {
+	return tx.Upload.Create().SetID(file).SetSlot(tx.Slot).SetOwnerID(owner).SetTicketSize(ticketSize).SetCarrierID(0).
+		SetDueAt(tx.Began.Add(unusedLifetime).UnixMilli()).Exec(ctx)
+}
+
+// store writes the blobs and then the description, unless an earlier attempt has.
+func (s *Service) store(ctx context.Context, target id.ID, file *prepare.File, altText *string) error {
+	for part, content := range map[Part]*prepare.Part{Body: file.Body, Thumbnail: file.Thumbnail} {
+		if err := s.put(ctx, target, part, content, content.Size, content.ContentType); err != nil {
+			return err
+		}
+	}
+	description := model.Pack([]model.Media{{
+		ID: target, Video: file.Video, ContentType: file.ContentType, ThumbnailType: file.Thumbnail.ContentType,
+		Width: file.Width, Height: file.Height, AltText: altText,
+	}})
+	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		tx.Stale(cache.Upload.Of(target))
+		return tx.Upload.Update().Where(shard.Keyed(upload.FieldID, target), upload.DescriptionIsNil()).SetDescription(description).Exec(ctx)
+	})
+}
+
+// put takes a blob back if its row was erased while it was being written.
+func (s *Service) put(ctx context.Context, target id.ID, part Part, from io.Reader, size int64, contentType string) error {
+	if err := s.blobs.Put(ctx, part.of(target), from, size, contentType); err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx)
+	if row, err := s.unreleased(ctx, target); row != nil || err != nil {
+		return err
+	}
+	return errors.Join(fault.Missing("upload"), s.blobs.Delete(ctx, part.of(target)))
+}
+
+// unreleased returns nil for an upload that is erased, or about to be.
+func (s *Service) unreleased(ctx context.Context, target id.ID) (*ent.Upload, error) {
+	row, err := s.shards.For(target.Slot()).Upload.Query().Where(shard.Keyed(upload.FieldID, target), upload.Released(false)).Only(ctx)
+	return row, ent.MaskNotFound(err)
+}
+
+// Ticket lets whoever holds its path PUT one file.
+type Ticket struct {
+	ID        id.ID
+	Path      string
+	ExpiresAt time.Time
+}
+
+// Start returns a ticket for a file of that size.
+func (s *Service) Start(ctx context.Context, owner id.ID, contentType string, size int64) (ticket Ticket, err error) {
+	if err := s.preparer.CheckDeclared(contentType, size); err != nil {
+		return ticket, err
+	}
+	err = s.shards.Tx(ctx, owner.Slot(), func(ctx context.Context, tx *shard.Tx) error {
+		ticket.ID, ticket.ExpiresAt = tx.NewID(), tx.Began.Add(ticketLifetime)
+		return insert(ctx, tx, ticket.ID, owner, size)
+	})
+	ticket.Path = ticketPath + s.keys.ticket.Seal(ticket.ID, id.First(ticket.ExpiresAt))
+	return ticket, err
+}
+
+// Finish prepares what one of the owner's tickets has received, under the ticket's id. It may be repeated.
+func (s *Service) Finish(ctx context.Context, owner, ticket id.ID, altText *string) (err error) {
+	// Opened first: an attempt that overlaps this one deletes it only after the row says so.
+	received, openErr := s.Open(ctx, ticket, raw)
+	if openErr == nil {
+		defer func() { err = errors.Join(err, received.Close()) }()
+	}
+	switch row, err := s.unreleased(ctx, ticket); {
+	case row == nil || row.OwnerID != owner || row.TicketSize == 0:
+		return cmp.Or[error](err, fault.Missing("upload ticket"))
+	case len(row.Description) > 0:
+		return nil
+	case errors.Is(openErr, fs.ErrNotExist):
+		return fault.BadInput("ticketId", "This ticket has received no file. PUT the file to its url first.")
+	case openErr != nil:
+		return openErr
+	}
+	file, err := s.admit(ctx, owner, received, altText)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(s.store(ctx, ticket, file, altText), file.Close()); err != nil {
+		return err
+	}
+	return s.blobs.Delete(ctx, raw.of(ticket)) // It still holds the camera's data.
+}

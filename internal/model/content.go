@@ -1,0 +1,136 @@
+package model
+
+import (
+	"encoding/json"
+	"io"
+	"slices"
+
+	"github.com/kith/kith/internal/each"
+	"github.com/kith/kith/internal/id"
+)
+
+// Media describes a stored file. It never changes, so whatever carries the file keeps a copy.
+type Media struct {
+	ID            id.ID   `json:"id"`
+	Video         bool    `json:"video,omitempty"`
+	ContentType   string  `json:"type"`
+	ThumbnailType string  `json:"thumbnailType"`
+	Width         int     `json:"width"`
+	Height        int     `json:"height"`
+	AltText       *string `json:"alt,omitempty"`
+}
+
+// MediaIDs returns the id of each file.
+func MediaIDs(files []Media) []id.ID { return each.Of(files, func(m Media) id.ID { return m.ID }) }
+
+// Upload is a stored file, with whose it is and what carries it.
+type Upload struct {
+	Media
+	Owner   id.ID
+	Carrier id.Global
+	// Released is set while it waits to be erased.
+	Released bool
+}
+
+// MediaKind tells an image from a video.
+type MediaKind string
+
+// The kinds.
+const (
+	Image MediaKind = "IMAGE"
+	Video MediaKind = "VIDEO"
+)
+
+// MarshalGQL writes the value.
+func (k MediaKind) MarshalGQL(w io.Writer) { writeEnum(w, k) }
+
+// UnmarshalGQL reads the value.
+func (k *MediaKind) UnmarshalGQL(value any) error { return readEnum(k, "kind", value, Image, Video) }
+
+// Entity is a span of a text that an app shows as a link.
+type Entity struct {
+	Kind TextEntityKind `json:"kind"`
+	// Start and End count UTF-16 code units.
+	Start int `json:"start"`
+	End   int `json:"end"`
+	// User is whom a mention named when it was written.
+	User id.ID `json:"user,omitempty"`
+	// Value is a topic's folded name, or a URL.
+	Value string `json:"value,omitempty"`
+}
+
+// TextEntityKind says what an Entity points at.
+type TextEntityKind string
+
+// The kinds, as the API and the database spell them.
+const (
+	Mention TextEntityKind = "MENTION"
+	Hashtag TextEntityKind = "HASHTAG"
+	Link    TextEntityKind = "LINK"
+)
+
+// MarshalGQL writes the value.
+func (k TextEntityKind) MarshalGQL(w io.Writer) { writeEnum(w, k) }
+
+// UnmarshalGQL reads the value.
+func (k *TextEntityKind) UnmarshalGQL(value any) error {
+	return readEnum(k, "kind", value, Mention, Hashtag, Link)
+}
+
+// Content is what a post or a comment says.
+type Content struct {
+	Text     string
+	Entities []Entity
+	Media    []Media
+}
+
+// Bytes estimates what the content takes in memory.
+func (c *Content) Bytes() int {
+	bytes := 64 + len(c.Text)
+	for _, e := range c.Entities {
+		bytes += 64 + len(e.Value)
+	}
+	for _, m := range c.Media {
+		if bytes += 112; m.AltText != nil {
+			bytes += len(*m.AltText)
+		}
+	}
+	return bytes
+}
+
+// Mentioned returns each user whom the text names, once.
+func (c *Content) Mentioned() (users []id.ID) {
+	for _, e := range c.Entities {
+		if e.User != 0 && !slices.Contains(users, e.User) {
+			users = append(users, e.User)
+		}
+	}
+	return users
+}
+
+// Pack returns a list as a column holds it.
+func Pack[T Media | Entity | string](list []T) []byte {
+	if len(list) == 0 {
+		return nil
+	}
+	packed, _ := json.Marshal(list) // None of these types can fail.
+	return packed
+}
+
+// Unpack reverses Pack.
+func Unpack[T Media | Entity | string](packed []byte) (list []T) {
+	if len(packed) > 0 {
+		_ = json.Unmarshal(packed, &list) // Only Pack writes these columns.
+	}
+	return list
+}
+
+// Favorite is something that a user has saved.
+type Favorite struct {
+	ID               id.ID
+	ItemType, ItemID string
+	Details          *string
+}
+
+// PostItem is the type of a favorite that is a post.
+const PostItem = "post"

@@ -1,0 +1,35 @@
+package model
+
+import (
+	"io"
+
+	"github.com/kith/kith/internal/id"
+)
+
+// Report is a user's complaint, with the content as it stood.
+type Report struct {
+	ID, Reporter, Author id.ID
+	Subject              id.Global
+	Text, Reason         string
+	Media                []Media
+	// Action is nil while the report is open.
+	Action *ReportAction
+}
+
+// ReportAction is what an admin does about a report.
+type ReportAction string
+
+// The values, as the API and the database spell them.
+const (
+	Dismiss       ReportAction = "DISMISS"
+	RemoveContent ReportAction = "REMOVE_CONTENT"
+	SuspendAuthor ReportAction = "SUSPEND_AUTHOR"
+)
+
+// MarshalGQL writes the value.
+func (v ReportAction) MarshalGQL(w io.Writer) { writeEnum(w, v) }
+
+// UnmarshalGQL reads the value.
+func (v *ReportAction) UnmarshalGQL(value any) error {
+	return readEnum(v, "action", value, Dismiss, RemoveContent, SuspendAuthor)
+}

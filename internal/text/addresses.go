@@ -1,0 +1,114 @@
+package text
+
+import (
+	"net/url"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// address is the bytes of a URL or an e-mail address, inside which no sign counts.
+type address struct {
+	start, end int
+	// isLink holds for absolute http and https URLs only.
+	isLink bool
+}
+
+// nextAddress returns the first address in text[from:], or an empty one at the
+// end. Each look around a / or an @ stops at the next, so the work is linear.
+func nextAddress(text string, from int) address {
+	for at := from; ; {
+		skipped := strings.IndexAny(text[at:], "/@＠")
+		if skipped < 0 {
+			return address{start: len(text), end: len(text)}
+		}
+		at += skipped
+		sign, size := utf8.DecodeRuneInString(text[at:])
+		before := text[from:at]
+		at += size
+		switch {
+		case sign != '/':
+			local := suffix(before, "._%+-#")
+			last, _ := utf8.DecodeLastRuneInString(before)
+			if strings.ContainsFunc(local, isAlphanumeric) || unicode.IsLetter(last) {
+				if domain := domainPrefix(text[at:]); isDomain(domain) {
+					return address{start: at - size - len(local), end: at + len(domain)}
+				}
+			}
+		case strings.HasSuffix(before, ":") && strings.HasPrefix(text[at:], "/"):
+			if scheme := strings.TrimLeft(suffix(before[:len(before)-1], ""), "0123456789"); scheme != "" {
+				rest := text[at+1:]
+				rest = rest[:urlLength(rest)]
+				return address{at - len(":/") - len(scheme), at + 1 + len(rest), isLink(scheme, rest)}
+			}
+		default:
+			if host := suffix(before, ".-"); isDomain(host) {
+				return address{start: at - 1 - len(host), end: at - 1 + urlLength(text[at-1:])}
+			}
+		}
+	}
+}
+
+func isLink(scheme, rest string) bool {
+	if !strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https") {
+		return false
+	}
+	// Only the host is parsed: browsers follow paths that net/url refuses.
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		rest = rest[:end]
+	}
+	u, err := url.Parse("http://" + rest)
+	return err == nil && strings.ContainsFunc(u.Hostname(), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}
+
+// urlLength counts the bytes of the URL whose host or path begins text. It
+// leaves out the sentence's punctuation, and a bracket that the URL did not open.
+func urlLength(text string) int {
+	end, depth, inHost, previous := 0, 0, true, rune(0)
+	for i, r := range text {
+		switch {
+		case !fitsURL(r), inHost && strings.ContainsRune(",;!'(", r):
+			return end
+		case needsNoSpace(r) && (inHost && isAlphanumeric(previous) || strings.ContainsRune(",;!", previous)):
+			return end // The sentence goes on without a space.
+		case r == '/', r == '?', r == '#':
+			inHost = false
+		case r == '(', r == '[', r == '{':
+			depth++
+		case r == ')', r == ']', r == '}':
+			if depth--; depth < 0 {
+				return end
+			}
+		}
+		if previous = r; !strings.ContainsRune(".,:;!?'*([{–", r) {
+			end = i + utf8.RuneLen(r)
+		}
+	}
+	return end
+}
+
+func fitsURL(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r > ' ' && !strings.ContainsRune("<>\"`\\\x7f", r)
+	}
+	return r == '–' || unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) && !isInvisible(r)
+}
+
+// suffix returns the run of ASCII letters, digits and others that ends text.
+func suffix(text, others string) string {
+	return text[len(strings.TrimRightFunc(text, func(r rune) bool { return isAlphanumeric(r) || strings.ContainsRune(others, r) })):]
+}
+
+func domainPrefix(text string) string {
+	rest := strings.TrimLeftFunc(text, func(r rune) bool { return isAlphanumeric(r) || r == '.' || r == '-' })
+	return strings.TrimRight(text[:len(text)-len(rest)], ".-")
+}
+
+func isDomain(name string) bool {
+	dot := strings.LastIndexByte(name, '.')
+	return dot > 0 && len(name)-dot > 2 && unicode.IsLetter(rune(name[dot+1])) && !strings.Contains(name, "..")
+}
+
+func isAlphanumeric(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+}

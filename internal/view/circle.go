@@ -1,0 +1,126 @@
+package view
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/each"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/interaction"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/privacy"
+)
+
+// Under MUTUAL_FRIENDS a count is of what the viewer sees, so it is worked out for each of
+// them. A reader's is counted up from their friends' likes and comments, and the author's
+// down from the total by those of users across a block.
+
+// inCircle reports whether the post's setting lets the viewer see what the users do on it. Zero is nobody.
+func (l *Lens) inCircle(on *model.Post, users ...id.ID) bool {
+	return !slices.ContainsFunc(users, func(user id.ID) bool {
+		return user != 0 && !privacy.InCircle(l.viewer.ID, on, user, l.circle[user])
+	})
+}
+
+// count is a number that a result shows, of the likes or comments that a subject has on a post.
+type count struct {
+	shown   *int
+	subject id.ID
+	on      *model.Post
+}
+
+type traceReader func(ctx context.Context, subjects, users []id.ID) ([]interaction.Trace, error)
+
+// narrow corrects the counts that are on MUTUAL_FRIENDS posts.
+func (l *Lens) narrow(ctx context.Context, counts []count, read traceReader) error {
+	if counts = slices.DeleteFunc(counts, func(c count) bool { return *c.shown == 0 }); len(counts) == 0 || l.shed {
+		return nil
+	}
+	users := []id.ID{l.viewer.ID}
+	for _, c := range counts {
+		users = append(users, c.on.Author)
+	}
+	for user, standing := range l.circle {
+		if standing.Has(model.Friends) || !privacy.ListsUser(standing) {
+			users = append(users, user)
+		}
+	}
+	traces, err := read(ctx, each.Of(counts, func(c count) id.ID { return c.subject }), users)
+	if err != nil {
+		return err
+	}
+	listed, err := l.users(ctx, each.Of(traces, func(t interaction.Trace) id.ID { return t.User }), privacy.ListsUser)
+	bySubject := map[id.ID][]int{}
+	for n, t := range traces {
+		bySubject[t.Subject] = append(bySubject[t.Subject], n)
+	}
+	for n := 0; n < len(counts) && err == nil; n++ {
+		c, seen, unseen := counts[n], 0, 0
+		for _, at := range bySubject[c.subject] {
+			if listed[at] != nil && l.inCircle(c.on, traces[at].User, traces[at].Answered) {
+				seen++
+			} else if !privacy.ListsUser(l.circle[traces[at].User]) {
+				unseen++
+			}
+		}
+		if *c.shown = max(*c.shown-unseen, 0); privacy.Narrowed(l.viewer.ID, c.on) {
+			*c.shown = seen
+		}
+	}
+	return err
+}
+
+func (l *Lens) countOnPosts(ctx context.Context, posts []*Post) error {
+	var likes, comments []count
+	for _, p := range posts {
+		if p != nil && p.row.Visibility == model.SeenByMutualFriends {
+			likes, comments = append(likes, count{&p.likes, p.row.ID, p.row}), append(comments, count{&p.comments, p.row.ID, p.row})
+		}
+	}
+	interactions := l.gate.features.Interactions
+	return cmp.Or(l.narrow(ctx, likes, interactions.LikesBy), l.narrow(ctx, comments, interactions.CommentsBy))
+}
+
+func (l *Lens) countOnComments(ctx context.Context, comments []*Comment) error {
+	var likes []count
+	for _, c := range comments {
+		if c != nil && c.post.row.Visibility == model.SeenByMutualFriends {
+			likes = append(likes, count{&c.likes, c.row.ID, c.post.row})
+		}
+	}
+	return l.narrow(ctx, likes, l.gate.features.Interactions.LikesBy)
+}
+
+// MayInteract fails with FORBIDDEN unless the viewer may like a post that they see, and comment.
+func (l *Lens) MayInteract(ctx context.Context, target id.ID) error {
+	seen, err := l.VisiblePost(ctx, target)
+	if err == nil && !privacy.MayInteract(l.viewer.ID, seen, l.circle[seen.Author]) {
+		return fault.New(fault.Forbidden, "Only the author's friends may like this post or comment on it.")
+	}
+	return err
+}
+
+// Likers returns a page of those who like each post.
+func Likers(ctx context.Context, posts []*Post, paging Paging) ([]*UserConnection, error) {
+	l, rows := posts[0].lens(), make(map[id.ID]*model.Post, len(posts))
+	for _, p := range posts {
+		rows[p.row.ID] = p.row
+	}
+	return l.userList(cursor.Likers, func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+		runs, err := l.gate.features.Interactions.Likers.Scan(ctx, l.snapshot, ranges)
+		for n := 0; n < len(runs) && err == nil; n++ {
+			if on := rows[ranges[n].Owner]; privacy.Narrowed(l.viewer.ID, on) {
+				runs[n].Entries = each.Of(runs[n].Entries, func(e model.Entry) model.Entry {
+					if !l.inCircle(on, e.Item) {
+						e.Item = 0 // It keeps its place, and names nobody.
+					}
+					return e
+				})
+			}
+		}
+		return runs, err
+	}).pages(ctx, l, each.Of(posts, postID), paging)
+}

@@ -1,0 +1,87 @@
+package view
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/each"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/post"
+	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/recommend"
+)
+
+// Topic is a name under which public posts are listed. Nothing is stored of the topic
+// itself, so it cannot tell that a hidden post has used the name.
+type Topic struct {
+	name string
+	lens *Lens
+}
+
+func (t *Topic) ID() id.Global { return id.OfTopic(t.name) }
+func (t *Topic) Name() string  { return t.name }
+
+// Topic returns the topic of any valid name.
+func (l *Lens) Topic(ctx context.Context, given string) (*Topic, error) {
+	name, err := post.TopicName("name", given)
+	if err = cmp.Or(l.glance(ctx, nil), err); err != nil {
+		return nil, err
+	}
+	return &Topic{name, l}, nil
+}
+
+// PublicPosts returns a page of the topic's posts.
+func (t *Topic) PublicPosts(ctx context.Context, paging Paging) (*PostConnection, error) {
+	l := t.lens
+	return l.postList(single(l.gate.features.Posts.ScanTopic), func(p *Post) bool {
+		return privacy.ForEveryone(p.row, p.author.row) && slices.Contains(p.row.Topics, t.name)
+	}).page(ctx, l, id.Hash(t.name), paging)
+}
+
+// Recommended deals the viewer their next page of posts from beyond their follows.
+func (l *Lens) Recommended(ctx context.Context, paging Paging) (*PostConnection, error) {
+	size, err := paging.size()
+	if err = cmp.Or(l.signIn(ctx), err, l.countSearch()); err != nil {
+		return nil, err
+	}
+	if l.shed {
+		return nil, fault.New(fault.Unavailable, "The server is too busy for recommendations. Try again shortly.")
+	}
+	var after id.ID
+	cursors := l.gate.cursors.List(cursor.Recommended, l.viewer.ID)
+	if err := decodeCursor(cursors, "after", paging.after, &after); err != nil {
+		return nil, err
+	}
+	reader := recommend.Reader{ID: l.viewer.ID, Circle: l.circle, Snapshot: l.snapshot, Keep: l.recommendable}
+	dealt, more, err := l.gate.features.Recommendations.Deal(ctx, reader, after, size)
+	if err != nil {
+		return nil, err
+	}
+	posts, err := l.posts(ctx, dealt)
+	posts = present(posts)
+	seatPosts(posts)
+	page := &PostConnection{
+		Edges:    each.Of(posts, func(p *Post) PostEdge { return PostEdge{p, p.row.ID, cursors} }),
+		PageInfo: PageInfo{HasNextPage: more, HasPreviousPage: paging.after.given, cursors: cursors},
+	}
+	if len(posts) > 0 {
+		page.PageInfo.start, page.PageInfo.end = posts[0].row.ID, posts[len(posts)-1].row.ID
+	}
+	return page, err
+}
+
+func (l *Lens) recommendable(ctx context.Context, entries []model.Entry) ([]*model.Post, error) {
+	l.prefetchPosts(ctx, entries)
+	posts, err := l.gatePosts(ctx, model.Items(entries))
+	return pluck(posts, func(p *Post) *model.Post {
+		standing := l.circle[p.row.Author]
+		if !privacy.ForEveryone(p.row, p.author.row) || !privacy.Recommendable(l.viewer.ID, p.row.Author, standing) || p.row.IsPlainRepost() || !l.hears(p) {
+			return nil
+		}
+		return p.row
+	}), err
+}

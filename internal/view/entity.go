@@ -1,0 +1,67 @@
+package view
+
+import (
+	"context"
+	"slices"
+
+	"github.com/kith/kith/internal/each"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/privacy"
+)
+
+// TextEntity is a span of text that leads to something the viewer may see.
+type TextEntity struct {
+	Kind       model.TextEntityKind
+	Start, End int
+	User       *User
+	Topic      *Topic
+	URL        *string
+}
+
+// PostEntities returns the entities of each post.
+func PostEntities(ctx context.Context, posts []*Post) ([][]*TextEntity, error) {
+	return posts[0].lens().entities(ctx, each.Of(posts, func(p *Post) *model.Content { return &p.row.Content }))
+}
+
+// CommentEntities returns the entities of each comment.
+func CommentEntities(ctx context.Context, comments []*Comment) ([][]*TextEntity, error) {
+	return comments[0].author.lens.entities(ctx, each.Of(comments, func(c *Comment) *model.Content { return &c.row.Content }))
+}
+
+// entities leaves the mention of a hidden user as plain text, like that of a handle that is nobody's.
+func (l *Lens) entities(ctx context.Context, texts []*model.Content) ([][]*TextEntity, error) {
+	named := slices.Compact(slices.Sorted(slices.Values(slices.Concat(each.Of(texts, (*model.Content).Mentioned)...))))
+	users, err := l.users(ctx, named, privacy.ListsUser)
+	if err != nil {
+		return nil, err
+	}
+	seatUsers(present(users))
+	return each.Of(texts, func(c *model.Content) (shown []*TextEntity) {
+		for _, e := range c.Entities {
+			span := &TextEntity{Kind: e.Kind, Start: e.Start, End: e.End}
+			switch e.Kind {
+			case model.Hashtag:
+				span.Topic = &Topic{e.Value, l}
+			case model.Link:
+				span.URL = &e.Value
+			case model.Mention:
+				at, _ := slices.BinarySearch(named, e.User)
+				if span.User = users[at]; span.User == nil {
+					continue
+				}
+			}
+			shown = append(shown, span)
+		}
+		return shown
+	}), nil
+}
+
+// Mentioned returns each user whom the entities lead to, once.
+func Mentioned(entities []*TextEntity) (users []*User) {
+	for _, e := range entities {
+		if e.User != nil && !slices.Contains(users, e.User) {
+			users = append(users, e.User)
+		}
+	}
+	return users
+}

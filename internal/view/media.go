@@ -1,0 +1,105 @@
+package view
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/kith/kith/internal/caller"
+	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/each"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/media"
+	"github.com/kith/kith/internal/model"
+)
+
+// Media is a file that the viewer uploaded, or whose carrier they see.
+type Media struct {
+	row  *model.Media
+	lens *Lens
+}
+
+func (m *Media) ID() id.Global           { return id.Global{Kind: id.Media, ID: m.row.ID} }
+func (m *Media) ContentType() string     { return m.row.ContentType }
+func (m *Media) Width() int              { return m.row.Width }
+func (m *Media) Height() int             { return m.row.Height }
+func (m *Media) AltText() *string        { return m.row.AltText }
+func (m *Media) URLExpiresAt() time.Time { return media.AddressesEnd(m.lens.now) }
+
+func (m *Media) URL(ctx context.Context) string          { return m.address(ctx, media.Body) }
+func (m *Media) ThumbnailURL(ctx context.Context) string { return m.address(ctx, media.Thumbnail) }
+
+func (m *Media) address(ctx context.Context, part media.Part) string {
+	return caller.From(ctx).Origin + m.lens.gate.features.Files.Address(m.row.ID, part, m.lens.now)
+}
+
+func (m *Media) Kind() model.MediaKind {
+	if m.row.Video {
+		return model.Video
+	}
+	return model.Image
+}
+
+// Open returns the file's bytes.
+func (m *Media) Open(ctx context.Context) (io.ReadCloser, error) {
+	return m.lens.gate.features.Files.Open(ctx, m.row.ID, media.Body)
+}
+
+// carried returns the files of something that has passed the gate.
+func (l *Lens) carried(files []model.Media) []*Media {
+	shown := make([]*Media, len(files))
+	for n := range files {
+		shown[n] = &Media{&files[n], l}
+	}
+	return shown
+}
+
+// UploadTicket is where the viewer may PUT one file.
+type UploadTicket struct {
+	ID        id.Global
+	URL       string
+	ExpiresAt time.Time
+}
+
+// Media returns nil unless the viewer sees the file.
+func (l *Lens) Media(ctx context.Context, target id.ID) (*Media, error) {
+	if err := l.signIn(ctx); err != nil {
+		return nil, err
+	}
+	return only(l.files(ctx, []id.ID{target}))
+}
+
+func (l *Lens) files(ctx context.Context, ids []id.ID) ([]*Media, error) {
+	rows, err := l.gate.features.Files.Uploads.Get(ctx, l.snapshot, ids)
+	if err != nil {
+		return nil, err
+	}
+	carriers, failures := l.nodes(ctx, each.Of(rows, func(row *model.Upload) id.Global {
+		if row == nil || row.Owner == l.viewer.ID {
+			return id.Global{}
+		}
+		return row.Carrier
+	}))
+	shown := make([]*Media, len(ids))
+	for n, row := range rows {
+		if row != nil && !row.Released && (row.Owner == l.viewer.ID || carries(carriers[n], row.ID)) {
+			shown[n] = &Media{&row.Media, l}
+		}
+	}
+	return shown, cmp.Or(failures...)
+}
+
+type carrier interface{ Media() []*Media }
+
+func carries(seen Node, file id.ID) bool {
+	c, ok := seen.(carrier)
+	return ok && slices.ContainsFunc(c.Media(), func(m *Media) bool { return m.row.ID == file })
+}
+
+// Uploads returns a page of the viewer's files.
+func (v *Viewer) Uploads(ctx context.Context, paging Paging) (*Connection[Media], error) {
+	l := v.user.lens
+	return list[Media]{kind: cursor.Own, scan: l.gate.features.Files.Scan, admit: byItem(l.files), whole: true}.page(ctx, l, l.viewer.ID, paging)
+}

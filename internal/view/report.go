@@ -1,0 +1,119 @@
+package view
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/kith/kith/internal/cursor"
+	"github.com/kith/kith/internal/each"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+)
+
+// Report is a report, as an admin sees it.
+type Report struct {
+	row              *model.Report
+	reporter, author *User
+}
+
+func (r *Report) ID() id.Global               { return id.Global{Kind: id.Report, ID: r.row.ID} }
+func (r *Report) Reporter() *User             { return r.reporter }
+func (r *Report) SubjectID() id.Global        { return r.row.Subject }
+func (r *Report) SubjectAuthor() *User        { return r.author }
+func (r *Report) Text() string                { return r.row.Text }
+func (r *Report) Media() []*Media             { return r.author.lens.carried(r.row.Media) }
+func (r *Report) Reason() string              { return r.row.Reason }
+func (r *Report) Action() *model.ReportAction { return r.row.Action }
+func (r *Report) CreatedAt() time.Time        { return r.row.ID.Time() }
+
+func seatReports(reports []*Report) {
+	seatUsers(pluck(reports, (*Report).Reporter))
+	seatUsers(pluck(reports, (*Report).SubjectAuthor))
+}
+
+// AdminID is ViewerID for what only an admin may do.
+func (l *Lens) AdminID(ctx context.Context) (id.ID, error) {
+	viewer, err := l.ViewerID(ctx)
+	if err == nil && !l.viewer.IsAdmin {
+		return 0, fault.New(fault.Forbidden, "Only an admin may do this.")
+	}
+	return viewer, err
+}
+
+// Quote returns the author and the content of a user, post or comment that the viewer sees.
+func (l *Lens) Quote(ctx context.Context, subject id.Global) (author id.ID, said model.Content, err error) {
+	if err := l.signIn(ctx); err != nil {
+		return 0, said, err
+	}
+	nodes, failures := l.nodes(ctx, []id.Global{subject})
+	switch seen := nodes[0].(type) {
+	case *Post:
+		return seen.row.Author, seen.row.Content, nil
+	case *Comment:
+		return seen.row.Author, seen.row.Content, nil
+	case *User:
+		said, err = l.quoteProfile(ctx, seen.row)
+		return seen.row.ID, said, err
+	}
+	return 0, said, cmp.Or[error](failures[0], fault.Missing("user, post or comment"))
+}
+
+func (l *Lens) quoteProfile(ctx context.Context, u *model.User) (said model.Content, err error) {
+	lines := present([]*string{&u.Handle, &u.DisplayName, u.Bio, u.Gender, u.Area})
+	said.Text = strings.Join(each.Of(lines, func(line *string) string { return *line }), "\n")
+	if u.Avatar == 0 {
+		return said, nil
+	}
+	avatar, err := l.gate.features.Files.Uploads.One(ctx, l.snapshot, u.Avatar)
+	if avatar != nil {
+		said.Media = []model.Media{avatar.Media}
+	}
+	return said, err
+}
+
+// reports gives nothing to anyone but an admin.
+func (l *Lens) reports(ctx context.Context, ids []id.ID) ([]*Report, error) {
+	return whereKept(ids, func(id.ID) bool { return l.viewer.IsAdmin }, func(ids []id.ID) ([]*Report, error) {
+		rows, err := l.gate.features.Moderation.Reports(ctx, ids)
+		if err != nil {
+			return nil, err
+		}
+		named := make([]id.ID, 2*len(ids))
+		for n, wanted := range ids {
+			if row := rows[wanted]; row != nil {
+				named[2*n], named[2*n+1] = row.Reporter, row.Author
+			}
+		}
+		users, err := l.usersEvenSuspended(ctx, named, anyStanding)
+		reports := make([]*Report, len(ids))
+		for n := 0; n < len(ids) && err == nil; n++ {
+			if author := users[2*n+1]; author != nil { // What a deleted user wrote is on its way out.
+				reports[n] = &Report{rows[ids[n]], users[2*n], author}
+			}
+		}
+		return reports, err
+	})
+}
+
+// Report returns nil unless the viewer is an admin and there is such a report.
+func (l *Lens) Report(ctx context.Context, target id.ID) (*Report, error) {
+	if err := l.signIn(ctx); err != nil {
+		return nil, err
+	}
+	return only(l.reports(ctx, []id.ID{target}))
+}
+
+// Reports returns a page of the open or the resolved reports, for an admin.
+func (l *Lens) Reports(ctx context.Context, open bool, paging Paging) (*ReportConnection, error) {
+	if _, err := l.AdminID(ctx); err != nil {
+		return nil, err
+	}
+	return list[Report]{kind: cursor.Reports, seat: seatReports, admit: byItem(l.reports),
+		scan: single(func(ctx context.Context, r model.Range) (model.Run, error) {
+			return l.gate.features.Moderation.Scan(ctx, open, r)
+		}),
+	}.page(ctx, l, 0, paging)
+}

@@ -1,0 +1,36 @@
+package resolvers
+
+import (
+	"context"
+
+	"github.com/kith/kith/graph/scalar"
+	"github.com/kith/kith/internal/caller"
+	"github.com/kith/kith/internal/content"
+	"github.com/kith/kith/internal/each"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/view"
+)
+
+func (m mutation) UploadMedia(ctx context.Context, file scalar.Upload, altText, idempotencyKey *string) (*view.Media, error) {
+	return create(ctx, m, (*view.Lens).Media, func(owner id.ID) (id.ID, error) {
+		return m.features.Files.Upload(ctx, owner, file, altText, idempotencyKey)
+	})
+}
+
+func (m mutation) StartUpload(ctx context.Context, contentType string, size int) (*view.UploadTicket, error) {
+	owner, err := m.lens(ctx).ViewerID(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ticket, err := m.features.Files.Start(ctx, owner, contentType, int64(size))
+	return &view.UploadTicket{ID: id.Global{Kind: id.Ticket, ID: ticket.ID}, URL: caller.From(ctx).Origin + ticket.Path, ExpiresAt: ticket.ExpiresAt}, err
+}
+
+func (m mutation) FinishUpload(ctx context.Context, ticketID string, altText *string) (*view.Media, error) {
+	ticket := id.Ticket.Parse(ticketID)
+	return create(ctx, m, (*view.Lens).Media, func(owner id.ID) (id.ID, error) { return ticket, m.features.Files.Finish(ctx, owner, ticket, altText) })
+}
+
+func contentOf(text *string, mediaIDs []string) content.Draft {
+	return content.Draft{Text: orZero(text), Media: each.Of(mediaIDs, id.Media.Parse)}
+}

@@ -1,0 +1,136 @@
+package model
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kith/kith/test/kit"
+)
+
+// content is what a post or comment says.
+type content struct {
+	text  string
+	files []*file
+	// named holds whom each @word meant when it was written.
+	named map[string]*user
+}
+
+func (n *network) write(text string) content {
+	c := content{text: text, named: map[string]*user{}}
+	for word := range strings.FieldsSeq(text) {
+		if handle, mentions := strings.CutPrefix(word, "@"); mentions && n.named(handle) != nil {
+			c.named[word] = n.named(handle)
+		}
+	}
+	return c
+}
+
+func (c content) mentioned() (users []*user) {
+	for word := range strings.FieldsSeq(c.text) {
+		if u := c.named[word]; u != nil && !slices.Contains(users, u) {
+			users = append(users, u)
+		}
+	}
+	return users
+}
+
+func (v *viewer) entities(c content) (spans []value) {
+	start := 0
+	for word := range strings.SplitSeq(c.text, " ") {
+		end := start + len(utf16.Encode([]rune(word)))
+		span := fields{"start": float64(start), "end": float64(end), "user": nil, "topic": nil, "url": nil}
+		switch u := c.named[word]; {
+		case u != nil && v.listsUser(u):
+			span["kind"], span["user"] = "MENTION", v.user(u)
+		case strings.HasPrefix(word, "#"):
+			span["kind"], span["topic"] = "HASHTAG", v.topic(word[1:])
+		case strings.HasPrefix(word, "https://"):
+			span["kind"], span["url"] = "LINK", word
+		}
+		if start = end + 1; span["kind"] != nil {
+			spans = append(spans, fixed("TextEntity", span))
+		}
+	}
+	return spans
+}
+
+func (p *post) topics() (names []string) {
+	hashtags := where(strings.Fields(p.text), func(word string) bool { return strings.HasPrefix(word, "#") })
+	for _, name := range slices.Concat(p.givenTopics, hashtags) {
+		if name = folded(strings.TrimPrefix(name, "#")); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (p *post) forEveryone() bool { return p.audience == "PUBLIC" && !p.author.private }
+func (p *post) isPlain() bool     { return p.original != nil && p.text == "" && len(p.files) == 0 }
+
+func (v *viewer) topic(name string) value {
+	return object{"Topic", func(field string, args gjson.Result) value {
+		if field == "name" {
+			return folded(name)
+		}
+		under := where(v.posts, func(p *post) bool { return p.forEveryone() && slices.Contains(p.topics(), folded(name)) })
+		return page(v, "Post", newestFirst, args, entries(where(under, v.listsPost), v.post))
+	}}
+}
+
+// repostable returns what a repost of that id points at.
+func (v *viewer) repostable(id string) (*post, value) {
+	switch p := find(v, v.posts, id, v.seesPost); {
+	case p == nil:
+		return nil, notFound
+	case !p.forEveryone():
+		return nil, forbidden
+	case p.isPlain():
+		return v.repostable(p.original.key())
+	default:
+		return p, nil
+	}
+}
+
+func (v *viewer) shareOf(original *post) *post {
+	return first(v.posts, func(p *post) bool { return p.author == v.me && p.isPlain() && p.original == original && !p.deleted })
+}
+
+func (n *network) repostCount(of *post) count {
+	return count(len(where(n.posts, func(p *post) bool { return p.original == of && p.audience == "PUBLIC" && !p.deleted && !p.author.gone })))
+}
+
+// prose is a text that may name users, topics and addresses.
+func (r *run) prose() string {
+	words := []string{r.text()}
+	for r.chance(40) {
+		words = append(words, pick(r, []string{"@" + r.anyHandle(), "@" + pick(r, r.cast()).handle, "#" + r.anyTopic(), "https://example.com/#@x", "😀"}))
+	}
+	return strings.Join(words, " ")
+}
+
+func (r *run) anyTopic() string { return r.spelling(r.handle(pick(r, []string{"tea", "rain"}))) }
+
+func (r *run) drawRepost(s *scene) request {
+	s.post = prefer(r, r.posts, func(p *post) bool { return p.forEveryone() && !p.deleted })
+	input := r.postInput(pick(r, []string{"PUBLIC", "PUBLIC", "FOLLOWERS", "FRIENDS"}))
+	if input["originalId"] = r.target(s.post.key()); r.chance(60) {
+		delete(input, "text")
+	}
+	return r.by(s.actor, createPost, kit.Vars{"input": input})
+}
+
+// readRecommendations holds the run's own posts to the rules. Their order, and those of earlier runs, are the server's.
+func (r *run) readRecommendations(u *user) {
+	q, v := r.by(u, readRecommended, nil), r.as(u)
+	for _, id := range kit.Strings(r.client(q.by).Do(q.document, nil).Get("data.recommendedFeed.nodes.#.id")) {
+		if p := lookUp(r.posts, id); p != nil {
+			if !v.seesPost(p) || !p.forEveryone() || p.author == u || v.following(p.author) || v.muting(p.author) {
+				r.fail("Query.recommendedFeed", "%s was recommended %s", u.key(), id)
+			}
+			r.answered["Query.recommendedFeed"] = true
+		}
+	}
+}

@@ -1,0 +1,115 @@
+package model
+
+import (
+	"net/http"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kith/kith/test/kit"
+)
+
+// file is an upload. The model reads and uses only those that no chore may have erased.
+type file struct {
+	entity
+	owner     *user
+	hour      int
+	ticket    opaque
+	avatarURL opaque
+	// carrier reports whether a viewer sees what carries the file. It is nil for an unused one.
+	carrier func(*viewer) bool
+}
+
+func (v *viewer) file(f *file) value {
+	return fixed("Media", fields{"id": &f.id, "width": 4.0, "url": new(opaque)})
+}
+
+func (v *viewer) seesFile(f *file) bool { return f.owner == v.me || f.carrier != nil && f.carrier(v) }
+
+func (n *network) isFresh(f *file) bool { return f.id != "" && f.carrier == nil && n.hours-f.hour < 24 }
+
+func (v *viewer) upload(name string, args gjson.Result) value {
+	if name == "finishUpload" {
+		f := first(v.files, func(f *file) bool { return string(f.ticket) == args.Get("ticketId").Str && f.owner == v.me })
+		if f == nil {
+			return notFound
+		}
+		return v.file(f)
+	}
+	f := &file{entity: v.newEntity(), owner: v.me, hour: v.hours}
+	if v.files = append(v.files, f); name == "startUpload" {
+		return fixed("UploadTicket", fields{"id": &f.ticket, "url": new(opaque)})
+	}
+	return v.file(f)
+}
+
+// unusedFiles returns the files that an input names, or why they cannot be carried.
+func (v *viewer) unusedFiles(named gjson.Result) (files []*file, refused value) {
+	for _, id := range named.Array() {
+		f := find(v, v.files, id.Str, func(f *file) bool { return f.owner == v.me })
+		if f == nil {
+			return nil, notFound
+		}
+		if files = append(files, f); f.carrier != nil {
+			refused = badInput
+		}
+	}
+	return files, refused
+}
+
+func carry(files []*file, seen func(*viewer) bool) {
+	for _, f := range files {
+		f.carrier = seen
+	}
+}
+
+func (v *viewer) setAvatar(given gjson.Result) value {
+	files, refused := v.unusedFiles(given)
+	if refused != nil {
+		return refused
+	}
+	delete(v.me.profile, "avatarUrl")
+	for _, f := range files {
+		v.me.profile["avatarUrl"] = &f.avatarURL
+	}
+	carry(files, func(*viewer) bool { return false })
+	return v.user(v.me)
+}
+
+// someFiles returns the ids of new uploads, and now and then of one that the user cannot use.
+func (r *run) someFiles(u *user) (named []string) {
+	if r.by(u, "", nil).by == nil {
+		return nil
+	}
+	for len(named) < 2 && r.chance(50) {
+		if r.chance(50) {
+			r.send(r.by(u, uploadMedia, kit.Vars{"file": kit.Picture(4, 3)}))
+		} else {
+			ticket := r.send(r.by(u, startUpload, kit.Vars{"size": len(kit.Picture(4, 3))})).Get("data.startUpload")
+			r.world.Fetch(http.MethodPut, ticket.Get("url").Str, kit.Picture(4, 3)) //nolint:bodyclose // Fetch does.
+			r.send(r.by(u, finishUpload, kit.Vars{"id": ticket.Get("id").Str}))
+		}
+		named = append(named, r.files[len(r.files)-1].key())
+	}
+	if others := where(r.files, func(f *file) bool { return f.owner != u || r.isSafe(f) && f.carrier != nil }); len(others) > 0 && r.chance(10) {
+		named = append(named, pick(r, others).key())
+	}
+	return named
+}
+
+// isSafe reports whether a file is sure not to have been erased.
+func (n *network) isSafe(f *file) bool {
+	return n.isFresh(f) || f.carrier != nil && f.carrier(n.as(f.owner))
+}
+
+func (r *run) drawAvatar(s *scene) request {
+	input := kit.Vars{"avatarId": nil}
+	for _, file := range r.someFiles(s.actor) {
+		input["avatarId"] = file
+	}
+	s.other = s.actor
+	return r.by(s.actor, updateProfile, kit.Vars{"input": input})
+}
+
+func (r *run) readFiles(u *user) {
+	r.readNodes(u, ids(where(r.files, func(f *file) bool { return f.id != "" && (f.owner != u || r.isSafe(f)) })))
+}

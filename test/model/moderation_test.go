@@ -1,0 +1,113 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/kith/kith/test/kit"
+)
+
+type report struct {
+	entity
+	reporter, author *user
+	subject, action  string
+	// text is opaque for a profile, whose layout is the server's.
+	text   value
+	remove func()
+}
+
+func (v *viewer) makeReport(subject string) value {
+	r := &report{reporter: v.me, subject: subject}
+	if u := find(v, v.users, subject, v.findsUser); u != nil {
+		r.author, r.text, r.remove = u, new(opaque), func() { u.profile = map[string]value{"birthYear": u.profile["birthYear"]} }
+	} else if p := find(v, v.posts, subject, v.seesPost); p != nil {
+		r.author, r.text, r.remove = p.author, p.text, func() {
+			if !p.deleted {
+				p.discardHour = v.hours
+			}
+			p.deleted, p.discarded = true, 0
+		}
+	} else if c := find(v, v.comments, subject, v.seesComment); c != nil {
+		r.author, r.text, r.remove = c.author, c.text, func() { c.deleted = true }
+	} else {
+		return notFound
+	}
+	if open := first(v.reports, func(e *report) bool { return e.reporter == v.me && e.subject == subject && e.action == "" }); open != nil {
+		return &open.id
+	}
+	r.entity = v.newEntity()
+	v.reports = append(v.reports, r)
+	return &r.id
+}
+
+func (v *viewer) report(r *report) value {
+	return fixed("Report", fields{
+		"id": &r.id, "reporter": v.user(r.reporter), "subjectAuthor": v.user(r.author), "subjectId": r.subject, "text": r.text, "action": unless(r.action == "", r.action),
+	})
+}
+
+func (v *viewer) moderate(name string, args gjson.Result) value {
+	switch {
+	case !v.me.admin:
+		return forbidden
+	case name == "reports":
+		return page(v, "Report", newestFirst, args, entries(where(v.reports, func(r *report) bool { return r.action == "" }), v.report))
+	case name == "setSuspended":
+		return v.setSuspended(lookUp(v.users, args.Get("userId").String()), args.Get("suspended").Bool())
+	}
+	r, action := lookUp(v.reports, args.Get("id").String()), args.Get("action").String()
+	switch {
+	case r.action != "" && r.action != action:
+		return conflict
+	case r.action != "":
+	case action == "REMOVE_CONTENT":
+		r.remove()
+	case action == "SUSPEND_AUTHOR":
+		v.setSuspended(r.author, true)
+	}
+	r.action = action
+	return v.report(r)
+}
+
+func (v *viewer) setSuspended(u *user, suspended bool) value {
+	if u.gone {
+		return notFound
+	}
+	if u.suspended = suspended; suspended {
+		v.endLogins(u, nil)
+	}
+	return v.user(u)
+}
+
+// drawModeration is by the bystander, who is the run's admin; or now and then by someone who is not.
+func (r *run) drawModeration(s *scene) request {
+	admin, roll := r.bystander(), r.dice.IntN(10)
+	if r.chance(10) {
+		admin = s.actor
+	}
+	crowded := len(r.cast()) >= openingCast
+	switch {
+	case roll < 2 && len(r.reports) > 0:
+		actions := []string{"DISMISS", "REMOVE_CONTENT"}
+		if crowded {
+			actions = append(actions, "SUSPEND_AUTHOR")
+		}
+		return r.by(admin, resolveReport, kit.Vars{"id": pick(r, r.reports).key(), "action": pick(r, actions)})
+	case roll < 6:
+		u := prefer(r, r.users[1:], func(u *user) bool { return u.suspended || crowded && u == s.post.author })
+		return r.by(admin, setSuspended, kit.Vars{"id": u.key(), "suspended": crowded && !u.suspended})
+	default:
+		s.other = s.post.author
+		return r.by(s.actor, makeReport, kit.Vars{"id": pick(r, slices.Concat([]string{s.post.key(), s.other.key()}, ids(where(r.comments, func(c *comment) bool {
+			return c.post == s.post && c.author != r.bystander()
+		}))))})
+	}
+}
+
+// dismissLeftovers leaves the next run, which shares the world's list of open reports, an empty one.
+func (r *run) dismissLeftovers() {
+	for _, db := range r.world.App().Shards.All() {
+		db.Report.Update().SetResolved(true).ExecX(r.test.Context())
+	}
+}
