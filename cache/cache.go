@@ -88,6 +88,9 @@ type Cache struct {
 
 	tables atomic.Uint32
 	local  *otter.Cache[cell, *held]
+	hot    chan Key
+
+	hits, misses, bypasses, inboxHits, inboxBuilds atomic.Int64
 
 	mu      sync.Mutex
 	loading map[versionedCell]*load
@@ -98,6 +101,7 @@ func New(store Store, journal Journal, maxBytes uint64, log *slog.Logger) *Cache
 	return &Cache{
 		store: store, journal: journal, log: log,
 		ownBuckets: NewMemory(ownBucketBytes),
+		hot:        make(chan Key, hotKeysPerRenewal),
 		loading:    map[versionedCell]*load{},
 		local: otter.Must(&otter.Options[cell, *held]{
 			MaximumWeight: maxBytes,
@@ -109,6 +113,24 @@ func New(store Store, journal Journal, maxBytes uint64, log *slog.Logger) *Cache
 // Listen passes on the changes that any server delivers; see Store.Listen.
 func (c *Cache) Listen(ctx context.Context, ready func(), receive func(Change)) error {
 	return c.store.Listen(ctx, ready, receive)
+}
+
+// Stats counts rows by where they came from, and inboxes.
+type Stats struct {
+	// Bypasses were read from the database for want of a lease.
+	Hits, Misses, Bypasses int64
+	InboxHits, InboxBuilds int64
+	Bytes                  uint64
+	Trusted                bool
+}
+
+// Stats returns the counts since the start.
+func (c *Cache) Stats() Stats {
+	return Stats{
+		Hits: c.hits.Load(), Misses: c.misses.Load(), Bypasses: c.bypasses.Load(),
+		InboxHits: c.inboxHits.Load(), InboxBuilds: c.inboxBuilds.Load(),
+		Bytes: c.local.WeightedSize(), Trusted: c.currentLease() != nil,
+	}
 }
 
 // Close disconnects from the store.

@@ -34,9 +34,11 @@ func (i *Inboxes) Read(ctx context.Context, s *Snapshot, user id.ID, build func(
 			return model.Run{}, false, nil
 		}
 		if inbox, usable := unpackRing(stored); usable {
+			i.cache.inboxHits.Add(1)
 			return inbox, true, nil
 		}
 	}
+	i.cache.inboxBuilds.Add(1)
 	// The draft comes first, so that a post which the scan misses is pushed to it.
 	key, draft := Inbox.Of(user), basis+newToken()
 	begun := i.cache.store.BeginInbox(ctx, key, packRing(draft, model.Run{}, i.capacity)) == nil

@@ -1,10 +1,12 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/span"
 )
 
 // A revocation has to hold when its writer cannot reach the store and a reader
@@ -40,6 +42,8 @@ func (c *Cache) Run(ctx context.Context) {
 		case <-tick:
 		}
 		switch err := c.Renew(ctx); {
+		case err == nil && healthy:
+			c.prolongHot(ctx)
 		case err != nil && healthy && ctx.Err() == nil:
 			c.log.Warn("answering from the database until the cache and every shard can be reached", "cause", err)
 			healthy = false
@@ -55,13 +59,12 @@ func (c *Cache) Renew(ctx context.Context) error {
 	asked := time.Now()
 	ctx, cancel := context.WithTimeout(ctx, 5*leaseTerm)
 	defer cancel()
+	// This comes first, since it is how a cluster's client learns where errands have to go.
+	unreachable := c.store.Deliver(ctx, nil)
 	epoch, err := c.journal.RunErrands(ctx, func(ctx context.Context, changes []byte) error {
 		return c.store.Deliver(ctx, DecodeChange(changes))
 	})
-	if err == nil {
-		err = c.store.Deliver(ctx, nil)
-	}
-	if err == nil {
+	if err = cmp.Or(err, unreachable); err == nil {
 		c.lease.Store(&lease{epoch: epoch, ends: asked.Add(leaseTerm)})
 	}
 	return err
@@ -85,7 +88,12 @@ func (c *Cache) DeliverSoon(ctx context.Context, slot id.Slot, change Change) er
 }
 
 func (c *Cache) deliverOrLeave(ctx context.Context, slot id.Slot, change Change) (left bool, err error) {
-	if len(change) == 0 || c.store.Deliver(ctx, change) == nil {
+	if len(change) == 0 {
+		return false, nil
+	}
+	step := span.Start(ctx, "cache deliver")
+	err = c.store.Deliver(ctx, change)
+	if step.End(err); err == nil {
 		return false, nil
 	}
 	return true, c.journal.LeaveErrand(ctx, slot, change.Encode())

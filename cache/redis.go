@@ -4,14 +4,11 @@ import (
 	"context"
 	_ "embed" // For inbox.lua.
 	"errors"
-	"hash/fnv"
 	"slices"
 	"strconv"
-	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"github.com/kith/kith/internal/batch"
 )
@@ -26,51 +23,33 @@ const (
 //go:embed inbox.lua
 var inboxLua string
 
-// Redis is the Store that any number of servers share.
+// Redis is the Store that any number of servers share: one Redis or Valkey, one that
+// Sentinel watches over, or a cluster.
 type Redis struct {
-	client       *redis.Client
+	client       redis.UniversalClient
+	clustered    bool
 	prefix       string
 	inboxScript  *redis.Script
 	takeScript   *redis.Script
 	attendScript *redis.Script
-	incarnation  atomic.Uint64
+	primaries    primaries
 	reads        *batch.Group[struct{}, *redisRead]
 }
 
 // NewRedis returns a store whose keys and channel start with the deployment's
 // name. It connects when first used.
-func NewRedis(url, deployment string) (*Redis, error) {
-	options, err := redis.ParseURL(url)
-	if err != nil {
-		// The cause is left out because it repeats the URL, with its password.
-		return nil, errors.New("a Redis URL looks like redis://:password@host:6379/0")
+func NewRedis(url, deployment string) (r *Redis, err error) {
+	r = &Redis{prefix: deployment + ":", inboxScript: redis.NewScript(inboxLua), takeScript: redis.NewScript(takeLua), attendScript: redis.NewScript(attendLua)}
+	if r.client, err = connect(url, &r.primaries); err != nil {
+		return nil, err
 	}
-	r := &Redis{prefix: deployment + ":", inboxScript: redis.NewScript(inboxLua), takeScript: redis.NewScript(takeLua), attendScript: redis.NewScript(attendLua)}
-	options.DialTimeout, options.ReadTimeout, options.WriteTimeout, options.PoolTimeout = redisTimeout, redisTimeout, redisTimeout, redisTimeout
-	options.MaxRetries, options.DialerRetries = -1, 1 // The database is the retry.
-	options.Protocol, options.DisableIdentity = 2, true
-	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	options.OnConnect = r.noteIncarnation
-	r.client = redis.NewClient(options)
+	_, r.clustered = r.client.(*redis.ClusterClient)
 	r.reads = batch.New(readsPerTrip, r.readTogether)
 	return r, nil
 }
 
-// noteIncarnation runs before a connection's first command. A Redis that has
-// restarted or failed over has a new run_id, and is reached by new connections.
-func (r *Redis) noteIncarnation(ctx context.Context, conn *redis.Conn) error {
-	info := conn.InfoMap(ctx, "server")
-	if err := info.Err(); err != nil {
-		return err
-	}
-	hash := fnv.New64a()
-	_, _ = hash.Write([]byte(info.Item("Server", "run_id")))
-	r.incarnation.Store(hash.Sum64())
-	return nil
-}
-
 // Incarnation implements Store.
-func (r *Redis) Incarnation() uint64 { return r.incarnation.Load() }
+func (r *Redis) Incarnation() uint64 { return r.primaries.incarnation() }
 
 func (r *Redis) name(key Key) string {
 	name := append(append(make([]byte, 0, 32), r.prefix...), byte(key.Kind))
@@ -100,6 +79,9 @@ func (r *Redis) Get(ctx context.Context, keys []Key) ([]string, error) {
 }
 
 func (r *Redis) readTogether(ctx context.Context, _ struct{}, reads []*redisRead) error {
+	if r.clustered {
+		return r.getEach(ctx, reads)
+	}
 	args := []any{"mget"}
 	for _, read := range reads {
 		for n := range read.names {
@@ -165,6 +147,9 @@ func (r *Redis) Push(ctx context.Context, keys []Key, entry string) error {
 
 // runOn runs a script that treats each of its keys alone.
 func (r *Redis) runOn(ctx context.Context, script *redis.Script, keys []Key, args ...any) error {
+	if r.clustered {
+		return r.runOnEach(ctx, script, keys, args...)
+	}
 	for chunk := range slices.Chunk(keys, keysPerScript) {
 		if err := script.Run(ctx, r.client, r.names(chunk), args...).Err(); err != nil {
 			return err
@@ -175,3 +160,9 @@ func (r *Redis) runOn(ctx context.Context, script *redis.Script, keys []Key, arg
 
 // Close implements Store.
 func (r *Redis) Close() error { return r.client.Close() }
+
+// Connections counts the pooled ones.
+func (r *Redis) Connections() (used, idle int) {
+	pool := r.client.PoolStats()
+	return int(pool.TotalConns) - int(pool.IdleConns), int(pool.IdleConns)
+}

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -8,16 +9,22 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
+var errFailedOver = errors.New("a Redis primary has been replaced")
+
 func (r *Redis) channel() string { return r.prefix + "changes" }
 
 // Deliver implements Store.
 func (r *Redis) Deliver(ctx context.Context, change Change) error {
 	if len(change) == 0 {
-		// A write, because a replica answers PING and cannot be invalidated.
-		return r.client.Del(ctx, r.prefix).Err()
+		return r.primaries.survey(ctx, r.client)
 	}
 	pipe := r.client.Pipeline()
-	if stale := change.staleKeys(); len(stale) > 0 {
+	if stale := change.staleKeys(); r.clustered {
+		// A trip of its own, or a listener could hear of the change before a node has.
+		if err := r.deleteEach(ctx, stale); err != nil {
+			return err
+		}
+	} else if len(stale) > 0 {
 		pipe.Del(ctx, r.names(stale)...)
 	}
 	pipe.Publish(ctx, r.channel(), change.Encode())
@@ -32,6 +39,7 @@ func (r *Redis) Listen(ctx context.Context, ready func(), receive func(Change)) 
 	defer func() { _ = subscription.Close() }()
 	defer context.AfterFunc(ctx, func() { _ = subscription.Close() })()
 
+	since := r.Incarnation()
 	for pinged := false; ; {
 		reply, err := subscription.ReceiveTimeout(ctx, redisTimeout)
 		silent := errors.Is(err, os.ErrDeadlineExceeded) && !pinged
@@ -40,6 +48,10 @@ func (r *Redis) Listen(ctx context.Context, ready func(), receive func(Change)) 
 		}
 		if err != nil {
 			return err
+		}
+		// What was published on a primary that has been replaced may never arrive here.
+		if since = cmp.Or(since, r.Incarnation()); since != r.Incarnation() {
+			return errFailedOver
 		}
 		pinged = silent
 		switch reply := reply.(type) {

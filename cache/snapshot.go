@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/span"
 )
 
 // Version vouches for what was read from the database after it was taken.
@@ -18,6 +19,8 @@ type Version uint64
 type Snapshot struct {
 	cache *Cache
 	epoch int64
+	// taken is about when the snapshot was made, in Unix seconds.
+	taken int64
 
 	mu       sync.Mutex
 	trusted  bool
@@ -29,7 +32,7 @@ type Snapshot struct {
 func (c *Cache) Snapshot() *Snapshot {
 	s := &Snapshot{cache: c}
 	if held := c.currentLease(); held != nil {
-		s.trusted, s.epoch = true, held.epoch
+		s.trusted, s.epoch, s.taken = true, held.epoch, held.ends.Unix()
 	}
 	return s
 }
@@ -116,8 +119,9 @@ func (s *Snapshot) read(ctx context.Context, keys []Key, from func(context.Conte
 	if len(keys) == 0 {
 		return
 	}
+	step := span.Start(ctx, "cache read")
 	values, err := from(ctx, keys)
-	if err != nil {
+	if step.End(err); err != nil {
 		if s.trusted = false; ctx.Err() == nil {
 			s.cache.lease.Store(nil) // Spares other requests the same wait.
 		}

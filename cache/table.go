@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
+	"time"
 
 	"github.com/kith/kith/internal/id"
 )
@@ -27,6 +29,8 @@ type held struct {
 	// row is a *Row of the cell's table, and a nil one if the row is absent.
 	row   any
 	bytes uint32
+	// prolongAt is from when a use of the row prolongs its version, in Unix seconds.
+	prolongAt atomic.Int64
 }
 
 // cellBytes is what an entry costs beside its row.
@@ -44,6 +48,7 @@ func (t *Table[Row]) Get(ctx context.Context, s *Snapshot, ids []id.ID) ([]*Row,
 	rows := make([]*Row, len(ids))
 	versions := s.versionsOf(ctx, t.kind, ids)
 	if versions == nil {
+		t.cache.bypasses.Add(int64(len(ids)))
 		found, err := t.read(ctx, slices.Compact(slices.Sorted(slices.Values(ids))))
 		for n, key := range ids {
 			rows[n] = found[key]
@@ -53,14 +58,15 @@ func (t *Table[Row]) Get(ctx context.Context, s *Snapshot, ids []id.ID) ([]*Row,
 	var misses []int
 	for n, key := range ids {
 		var found bool
-		if rows[n], found = t.vouched(key, versions[n]); !found {
+		if rows[n], found = t.vouched(s, key, versions[n]); !found {
 			misses = append(misses, n)
 		}
 	}
-	if len(misses) == 0 {
+	if t.cache.hits.Add(int64(len(ids) - len(misses))); len(misses) == 0 {
 		return rows, nil
 	}
-	return rows, t.fill(ctx, rows, misses, ids, versions)
+	t.cache.misses.Add(int64(len(misses)))
+	return rows, t.fill(ctx, s, rows, misses, ids, versions)
 }
 
 // One is Get for a single id.
@@ -75,13 +81,16 @@ func (t *Table[Row]) Held(ctx context.Context, s *Snapshot, key id.ID) *Row {
 	if versions == nil {
 		return nil
 	}
-	row, _ := t.vouched(key, versions[0])
+	row, _ := t.vouched(s, key, versions[0])
 	return row
 }
 
-func (t *Table[Row]) vouched(key id.ID, version Version) (row *Row, found bool) {
+func (t *Table[Row]) vouched(s *Snapshot, key id.ID, version Version) (row *Row, found bool) {
 	if h, ok := t.cache.local.GetIfPresent(cell{t.number, key}); ok && h.version == version {
-		return h.row.(*Row), true
+		if row = h.row.(*Row); row != nil && s.taken >= h.prolongAt.Load() {
+			t.cache.prolongSoon(h, t.kind.Of(key), s.taken)
+		}
+		return row, true
 	}
 	return nil, false
 }
@@ -112,7 +121,7 @@ type load struct {
 
 var errLoadAbandoned = errors.New("a shared load panicked")
 
-func (t *Table[Row]) fill(ctx context.Context, rows []*Row, misses []int, ids []id.ID, versions []Version) error {
+func (t *Table[Row]) fill(ctx context.Context, s *Snapshot, rows []*Row, misses []int, ids []id.ID, versions []Version) error {
 	own := &load{done: make(chan struct{}), err: errLoadAbandoned}
 	sources := make([]*load, len(misses))
 	t.cache.mu.Lock()
@@ -120,7 +129,7 @@ func (t *Table[Row]) fill(ctx context.Context, rows []*Row, misses []int, ids []
 		wanted := versionedCell{cell{t.number, ids[n]}, versions[n]}
 		if t.cache.loading[wanted] == nil {
 			var found bool
-			if rows[n], found = t.vouched(ids[n], versions[n]); found {
+			if rows[n], found = t.vouched(s, ids[n], versions[n]); found {
 				continue // Its load has ended since the miss.
 			}
 			t.cache.loading[wanted] = own
@@ -157,6 +166,7 @@ func (t *Table[Row]) run(ctx context.Context, l *load) {
 		return
 	}
 	var absent []Key
+	hot := time.Now().Add(hotAfter).Unix()
 	for _, c := range l.cells {
 		row, bytes := found[c.id], cellBytes
 		if row == nil {
@@ -164,7 +174,9 @@ func (t *Table[Row]) run(ctx context.Context, l *load) {
 		} else {
 			bytes += t.size(row)
 		}
-		t.cache.local.Set(c.cell, &held{version: c.version, row: row, bytes: uint32(bytes)})
+		h := &held{version: c.version, row: row, bytes: uint32(bytes)}
+		h.prolongAt.Store(hot)
+		t.cache.local.Set(c.cell, h)
 	}
 	if len(absent) > 0 {
 		// Made-up ids must not fill the store. Should this fail, the keys only last longer.

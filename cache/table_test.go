@@ -151,3 +151,24 @@ func TestLifetimesAreJitteredAndAbsenceIsShort(t *testing.T) {
 		t.Errorf("lifetimes of %v and %v", a, b)
 	}
 }
+
+func TestVersionInUseIsProlongedAndAnIdleOneIsNot(t *testing.T) {
+	store := closing(t, NewMemory(1<<20))
+	c := newCounter(t, store)
+	c.read()
+	check(store.Expire(t.Context(), []Key{Post.Of(1)}, hotAfter*2))
+	left := func(after time.Duration) time.Duration {
+		later := c.snapshot()
+		later.taken += int64(after.Seconds())
+		must(c.One(t.Context(), later, 1))
+		c.cache.prolongHot(t.Context())
+		held, _ := store.values.GetIfPresent(Post.Of(1))
+		return time.Until(held.ends)
+	}
+	if fresh := left(0); fresh > hotAfter*2 {
+		t.Errorf("a row that has just been loaded was prolonged to %v", fresh)
+	}
+	if hot := left(hotAfter); hot < lifetime-time.Minute || c.reads.Load() != 1 {
+		t.Errorf("a row that is still in use has %v left, after %d loads", hot, c.reads.Load())
+	}
+}

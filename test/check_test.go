@@ -71,6 +71,9 @@ func TestCheckFindsAndRepairsDerivedData(t *testing.T) {
 			{"DELETE FROM claims", `("ann") has no claim on their handle`},
 			{"UPDATE likes SET slot = (slot + 4) % 256", "has slot"},
 		} {
+			if w.OnVitess() && harm.finding == "has slot" {
+				continue // Vitess refuses to change a slot, so this harm cannot be done.
+			}
 			damage(t, w, harm.statement)
 			if read() == whole {
 				t.Errorf("%s does not show in the API", harm.statement)
@@ -113,7 +116,7 @@ func TestCheckReportsWhatItCannotDeriveAndLeavesIt(t *testing.T) {
 		left, out := runCheck(t, w, true)
 		kit.Equal(t, "left after the repair", left, found)
 		mustPrint(t, out, "which is not in posts\n", "which is not in posts or comments", `("ann") has no claim`, `is parked after 9 attempts: "broken"`)
-		if w.Backend == kit.Servers {
+		if len(w.Options.MySQL) > 1 {
 			mustPrint(t, out, "users 2 is on shard 3, not 1")
 		}
 	})

@@ -91,11 +91,16 @@ func TestHundredPagesOfRecommendationsAreFullAndRepeatNothingRecent(t *testing.T
 		}
 		kit.Equal(t, "served", len(served), 3080)
 		if w.Redis != nil {
-			store := redis.NewClient(&redis.Options{Addr: w.Redis.Addr()})
-			defer func() { kit.Equal(t, "error", store.Close(), nil) }()
-			keys := store.Keys(t.Context(), "*:h*").Val()
-			if len(keys) != 1 || store.MemoryUsage(t.Context(), keys[0]).Val() > 4000 {
-				t.Errorf("want one record of at most 4 KB, for the one reader; got %v", keys)
+			var sizes []int64
+			for _, primary := range w.Redis.Primaries() {
+				store := redis.NewClient(&redis.Options{Addr: primary.Addr()})
+				for _, key := range store.Keys(t.Context(), "*:h*").Val() {
+					sizes = append(sizes, store.MemoryUsage(t.Context(), key).Val())
+				}
+				kit.Equal(t, "error", store.Close(), nil)
+			}
+			if len(sizes) != 1 || sizes[0] > 4000 {
+				t.Errorf("want one record of at most 4 KB, for the one reader; got %v", sizes)
 			}
 		}
 	})

@@ -12,6 +12,7 @@ import (
 
 	"entgo.io/ent/dialect"
 	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/database"
 )
 
 // Table is where a database records the migrations that it has had.
@@ -35,7 +36,13 @@ func Apply(ctx context.Context, db *sql.DB, dialectName string) error {
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.Dialect(dialectName), db, folder, goose.WithTableName(Table))
+	store, err := database.NewStore(goose.Dialect(dialectName), Table)
+	if err != nil {
+		return err
+	}
+	// With only a Store's own methods, goose looks for its table by reading it. Its other
+	// way asks the catalogue in words that Vitess rewrites.
+	provider, err := goose.NewProvider(goose.DialectCustom, db, folder, goose.WithStore(struct{ database.Store }{store}))
 	if err != nil {
 		return err
 	}

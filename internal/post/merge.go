@@ -26,10 +26,12 @@ const (
 // the database. It fails if any of their shards does.
 func (s *Service) ScanMerged(ctx context.Context, authors []id.ID, r model.Range) (model.Run, error) {
 	entries, err := shard.Gather(ctx, s.shards, authors, func(ctx context.Context, db *shard.DB, authors []id.ID) ([]model.Entry, error) {
-		if len(authors) < manyAuthors {
-			return scanSpan(ctx, db, authors, r)
-		}
-		return scanNearestFirst(ctx, db, authors, r)
+		return shard.ReadSettled(s.shards, db, r.Below, func(db *shard.DB) ([]model.Entry, error) {
+			if len(authors) < manyAuthors {
+				return scanSpan(ctx, db, authors, r)
+			}
+			return scanNearestFirst(ctx, db, authors, r)
+		})
 	})
 	return shard.Cut(r, entries), err
 }

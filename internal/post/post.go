@@ -68,7 +68,7 @@ func toPost(row *ent.Post) (id.ID, *model.Post) {
 }
 
 func (s *Service) scanTimelines(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
-	runs, err := s.shards.Scan(ctx, shard.List{Table: post.Table, Owner: post.FieldAuthorID, Position: post.FieldID, Item: post.FieldID}, ranges)
+	runs, err := s.shards.Scan(ctx, shard.List{Table: post.Table, Owner: post.FieldAuthorID, Position: post.FieldID, Item: post.FieldID, Settled: true}, ranges)
 	if err != nil {
 		return nil, err
 	}

@@ -74,12 +74,13 @@ func retag(tx *shard.Tx, before, after *model.Post) {
 			insert.Values(tx.NewID(), tx.Slot, id.Hash(name), after.ID)
 		}
 		tx.Queue(insert)
+		tx.Backdate(after.ID)
 	}
 }
 
 // ScanTopic answers a range of the PUBLIC posts whose topic has the owner as its id.Hash.
 func (s *Service) ScanTopic(ctx context.Context, r model.Range) (model.Run, error) {
-	return s.shards.ScanEverywhere(ctx, tag.Table, tag.FieldTopicKey, tag.FieldPostID, r)
+	return s.shards.ScanPostsEverywhere(ctx, tag.Table, tag.FieldTopicKey, tag.FieldPostID, r)
 }
 
 // ScanPublic returns the newest PUBLIC posts below an id, with their authors: up to limit of each

@@ -3,11 +3,14 @@ package shard
 import (
 	"context"
 	"database/sql"
+	"regexp"
+	"strings"
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/span"
 )
 
 // Statement is what Config.Observe sees.
@@ -17,6 +20,8 @@ type Statement struct {
 	Args  []any
 	// Tx is the slot of the transaction that the statement is part of, if any.
 	Tx *id.Slot
+	// Replica is set if the statement goes to one, whose Shard means nothing.
+	Replica bool
 }
 
 // conn is the driver under ent. It never begins a transaction of its own: those
@@ -29,17 +34,23 @@ type Statement struct {
 type conn struct {
 	engine  *engine
 	shard   int
+	replica bool
 	observe func(Statement)
 	// tx and session are set within a transaction.
 	tx      *id.Slot
 	session *session
 }
 
-func (c *conn) Exec(ctx context.Context, query string, args, result any) error {
+func (c *conn) Exec(ctx context.Context, query string, args, result any) (err error) {
+	step := c.trace(ctx, query)
+	defer func() { step.End(err) }()
 	values, _ := args.([]any)
 	s, err := c.start(ctx, c.engine.writer, query, values)
 	if err != nil {
 		return err
+	}
+	if c.engine.vitess && c.tx == nil {
+		query = shardByShard(query)
 	}
 	outcome, err := s.exec(query, values...)
 	if into, wanted := result.(*sql.Result); wanted {
@@ -49,7 +60,9 @@ func (c *conn) Exec(ctx context.Context, query string, args, result any) error {
 	return err
 }
 
-func (c *conn) Query(ctx context.Context, query string, args, result any) error {
+func (c *conn) Query(ctx context.Context, query string, args, result any) (err error) {
+	step := c.trace(ctx, query)
+	defer func() { step.End(err) }()
 	values, _ := args.([]any)
 	s, err := c.start(ctx, c.engine.reader, query, values)
 	if err != nil {
@@ -79,9 +92,24 @@ func (c *conn) finish(s *session) {
 	}
 }
 
+var firstTable = regexp.MustCompile("(?:FROM|INTO|UPDATE) [`\"]?(\\w+)")
+
+// trace names a statement by its verb and its table. The rest may hold a user's data.
+func (c *conn) trace(ctx context.Context, query string) span.Step {
+	step := span.Start(ctx, "SQL")
+	if step.Recorded() {
+		name, _, _ := strings.Cut(query, " ")
+		if table := firstTable.FindStringSubmatch(query); table != nil {
+			name += " " + table[1]
+		}
+		step.Describe(name, "db.namespace", c.engine.name)
+	}
+	return step
+}
+
 func (c *conn) announce(query string, args []any) {
 	if c.observe != nil {
-		c.observe(Statement{Shard: c.shard, SQL: query, Args: args, Tx: c.tx})
+		c.observe(Statement{Shard: c.shard, SQL: query, Args: args, Tx: c.tx, Replica: c.replica})
 	}
 }
 

@@ -17,6 +17,8 @@ type engine struct {
 	reader, writer *sql.DB
 	timeout        time.Duration
 	breaker        breaker
+	// vitess is set if the database is a keyspace, which has shards of its own.
+	vitess bool
 	// atomically commits what work does, or nothing.
 	atomically func(ctx context.Context, work func(*session) error) error
 	lock       func(ctx context.Context, name string, wait time.Duration) (unlock func(), err error)

@@ -14,6 +14,8 @@ import (
 const (
 	mysqlNullValue       = 1048
 	mysqlUnknownDatabase = 1049
+	mysqlUnknownColumn   = 1054
+	mysqlBadSyntax       = 1064
 	mysqlDeadlock        = 1213
 )
 

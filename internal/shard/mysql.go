@@ -13,37 +13,51 @@ import (
 	"github.com/go-sql-driver/mysql"
 )
 
-const mysqlConnections = 24
+const (
+	mysqlConnections = 24
+	longestDial      = 30 * time.Second
+)
 
 func openMySQL(ctx context.Context, dsn string, timeout time.Duration) (*engine, error) {
-	config, err := mysql.ParseDSN(dsn)
-	if err != nil || config.DBName == "" {
-		// The cause is left out because it may repeat the password.
-		return nil, errors.New("a DSN looks like user:password@tcp(host:3306)/database")
-	}
-	config.Timeout = timeout
-	config.ParseTime = true
-	config.InterpolateParams = true // One round trip a statement, not two.
-	config.MultiStatements = true   // See Tx.Queue.
-	config.ClientFoundRows = false  // InsertNew counts on it.
-	config.Logger = &mysql.NopLogger{}
-	patient := config.Clone()
-	config.ReadTimeout, config.WriteTimeout = timeout, timeout
-
-	pool, err := mysqlPool(config)
+	e, patient, err := mysqlEngine(dsn, timeout)
 	if err != nil {
 		return nil, err
 	}
-	e := &engine{
-		dialect: dialect.MySQL, name: config.Addr + "/" + config.DBName,
-		reader: pool, writer: pool, timeout: timeout, lock: sessionLocks(patient),
-	}
-	e.atomically = func(ctx context.Context, work func(*session) error) error { return e.transact(ctx, "BEGIN", work) }
 	if err := prepareMySQL(ctx, e, patient); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", e.name, err), e.close())
 	}
 	return e, nil
 }
+
+// mysqlEngine connects when first used. patient is its configuration without deadlines.
+func mysqlEngine(dsn string, timeout time.Duration) (e *engine, patient *mysql.Config, err error) {
+	config, err := mysql.ParseDSN(dsn)
+	if err != nil || config.DBName == "" {
+		// The cause is left out because it may repeat the password.
+		return nil, nil, errors.New("a DSN looks like user:password@tcp(host:3306)/database")
+	}
+	config.Timeout = min(timeout, longestDial)
+	config.ParseTime = true
+	config.InterpolateParams = true // One round trip a statement, not two.
+	config.MultiStatements = true   // See Tx.Queue.
+	config.ClientFoundRows = false  // InsertNew counts on it.
+	config.Logger = &mysql.NopLogger{}
+	patient = config.Clone()
+	config.ReadTimeout, config.WriteTimeout = timeout, timeout
+
+	pool, err := mysqlPool(config)
+	if err != nil {
+		return nil, nil, err
+	}
+	e = &engine{
+		dialect: dialect.MySQL, name: config.Addr + "/" + config.DBName,
+		reader: pool, writer: pool, timeout: timeout, lock: sessionLocks(patient),
+	}
+	e.atomically = func(ctx context.Context, work func(*session) error) error { return e.transact(ctx, "BEGIN", work) }
+	return e, patient, nil
+}
+
+const mysqlTables = "SELECT table_name AS name FROM information_schema.tables WHERE table_schema = DATABASE()"
 
 func prepareMySQL(ctx context.Context, e *engine, config *mysql.Config) (err error) {
 	db, err := mysqlPool(config)
@@ -58,7 +72,17 @@ func prepareMySQL(ctx context.Context, e *engine, config *mysql.Config) (err err
 	if err != nil {
 		return err
 	}
-	return e.migrate(ctx, db, "SELECT table_name AS name FROM information_schema.tables WHERE table_schema = DATABASE()")
+	parts, err := vitessShards(ctx, db, config.DBName)
+	if err != nil {
+		return err
+	}
+	if e.vitess = len(parts) > 0; e.vitess {
+		if err := e.migrateVitess(ctx, config, parts); err != nil {
+			return err
+		}
+		return awaitColumns(ctx, db)
+	}
+	return e.migrate(ctx, db, mysqlTables)
 }
 
 func createDatabase(ctx context.Context, config *mysql.Config) error {

@@ -92,7 +92,7 @@ func (l *nodeLease) move(ctx context.Context, db *DB, row int, from, to int64) (
 }
 
 // release lets short-lived commands share a few numbers. If it fails, the lease
-// runs out instead.
+// runs out instead. The end always moves, which is how a copy sees that there was a writer.
 func (l *nodeLease) release(db *DB) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -101,6 +101,6 @@ func (l *nodeLease) release(db *DB) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	_, _ = l.move(ctx, db, l.row, l.expires, max(l.from.UnixMilli(), l.minter.Latest().UnixMilli()+1))
+	_, _ = l.move(ctx, db, l.row, l.expires, max(l.from.UnixMilli(), l.minter.Latest().UnixMilli())+1)
 	l.minter = nil
 }

@@ -1,8 +1,10 @@
 package shard
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,6 +32,9 @@ func (s *Set) place(ctx context.Context) error {
 		}
 	}
 	s.deployment, s.secret = strings.ToLower(rand.Text()[:8]), []byte(rand.Text())
+	if err := s.checkCopy(found); err != nil {
+		return err
+	}
 	if first := slices.IndexFunc(found, func(p *ent.Placement) bool { return p != nil }); first >= 0 {
 		s.deployment, s.secret = found[first].Deployment, found[first].Secret
 	}
@@ -40,6 +45,25 @@ func (s *Set) place(ctx context.Context) error {
 		}
 	}
 	return s.record(ctx, found)
+}
+
+// checkCopy keeps a copy out of databases that are in use, and all else out of an unfinished
+// copy. A copy is a deployment of its own, so that the two never share keys in Redis, and has
+// its source's secret, so that cursors and signed URLs stay valid.
+func (s *Set) checkCopy(found []*ent.Placement) error {
+	source, unfinished := s.config.CopyOf, found[0] != nil && found[0].CopyProgress != nil
+	switch {
+	case source == nil && unfinished:
+		return errors.New("these databases hold an unfinished copy; run the same `kith copy` again to finish it")
+	case source == nil:
+		return nil
+	case unfinished && !bytes.Equal(found[0].Secret, source.secret):
+		return errors.New("it holds an unfinished copy of another store; give databases that are empty")
+	case !unfinished && slices.ContainsFunc(found, func(p *ent.Placement) bool { return p != nil }):
+		return errors.New("it is not empty, since Kith has used it; give databases that are new")
+	}
+	s.secret = source.secret
+	return nil
 }
 
 func (s *Set) misplaced(position int, found *ent.Placement, sealed bool) string {
@@ -61,8 +85,12 @@ func (s *Set) record(ctx context.Context, found []*ent.Placement) error {
 		if found[position] != nil {
 			continue
 		}
-		err := sh.Placement.Create().SetID(placementRow).SetSlot(0).
-			SetDeployment(s.deployment).SetSecret(s.secret).SetPosition(position).SetShards(len(s.shards)).Exec(ctx)
+		row := sh.Placement.Create().SetID(placementRow).SetSlot(0).
+			SetDeployment(s.deployment).SetSecret(s.secret).SetPosition(position).SetShards(len(s.shards))
+		if position == 0 && s.config.CopyOf != nil {
+			row.SetCopyProgress("")
+		}
+		err := row.Exec(ctx)
 		if ent.IsConstraintError(err) {
 			return fmt.Errorf("%s was given twice; each shard needs a database of its own", sh.engine.name)
 		} else if err != nil {

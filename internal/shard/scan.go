@@ -24,6 +24,9 @@ type List struct {
 	Filter string
 	// Index, if set, is read in place of one that gives the order, and the entries are sorted.
 	Index string
+	// Settled lets replicas answer for old positions. It is for lists of posts, whose
+	// positions are the ids, and which the gate reads afterwards.
+	Settled bool
 }
 
 type numbered[T any] struct {
@@ -43,7 +46,17 @@ func (s *Set) Scan(ctx context.Context, list List, ranges []model.Range) ([]mode
 		asked[n] = numbered[model.Range]{n, r}
 	}
 	slotOf := func(r numbered[model.Range]) id.Slot { return r.value.Owner.Slot() }
-	rows, err := GatherBy(ctx, s, asked, slotOf, maxRanges, list.read)
+	rows, err := GatherBy(ctx, s, asked, slotOf, maxRanges, func(ctx context.Context, db *DB, ranges []numbered[model.Range]) ([]numbered[model.Entry], error) {
+		read := func(db *DB) ([]numbered[model.Entry], error) { return list.read(ctx, db, ranges) }
+		if !list.Settled {
+			return read(db)
+		}
+		var below id.ID
+		for _, r := range ranges {
+			below = max(below, r.value.Below)
+		}
+		return ReadSettled(s, db, below, read)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -61,10 +74,21 @@ func (s *Set) Scan(ctx context.Context, list List, ranges []model.Range) ([]mode
 // ScanEverywhere answers a range of a list whose items are in slots of their own, and
 // ordered by their ids. An index must start with the owner, and go on to the item.
 func (s *Set) ScanEverywhere(ctx context.Context, table, owner, item string, r model.Range) (model.Run, error) {
+	return s.scanEverywhere(ctx, table, owner, item, r, id.Max)
+}
+
+// ScanPostsEverywhere is ScanEverywhere for a list of posts, whose old part replicas may answer.
+func (s *Set) ScanPostsEverywhere(ctx context.Context, table, owner, item string, r model.Range) (model.Run, error) {
+	return s.scanEverywhere(ctx, table, owner, item, r, r.Below)
+}
+
+func (s *Set) scanEverywhere(ctx context.Context, table, owner, item string, r model.Range, settledBelow id.ID) (model.Run, error) {
 	ids, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]id.ID, error) {
-		return db.IDs(ctx, db.SQL().Select(item).From(entsql.Table(table)).
-			Where(entsql.And(entsql.EQ(owner, r.Owner), entsql.GT(item, r.Above), entsql.LT(item, r.Below))).
-			OrderExpr(entsql.Expr(item+" "+Direction(r))).Limit(r.Limit+1))
+		return ReadSettled(s, db, settledBelow, func(db *DB) ([]id.ID, error) {
+			return db.IDs(ctx, db.SQL().Select(item).From(entsql.Table(table)).
+				Where(entsql.And(entsql.EQ(owner, r.Owner), entsql.GT(item, r.Above), entsql.LT(item, r.Below))).
+				OrderExpr(entsql.Expr(item+" "+Direction(r))).Limit(r.Limit+1))
+		})
 	})
 	entries := make([]model.Entry, len(ids))
 	for n, found := range ids {

@@ -10,6 +10,9 @@ import (
 	"math/bits"
 	"time"
 
+	"entgo.io/ent/dialect"
+
+	"github.com/kith/kith/ent/errand"
 	"github.com/kith/kith/internal/id"
 )
 
@@ -19,6 +22,10 @@ type Config struct {
 	// in a SQLite file in Folder.
 	MySQL  []string
 	Folder string
+	// Replicas holds the DSNs of replicas of any of those shards, in any order.
+	Replicas []string
+	// CopyOf is set to open databases that are being filled from it, and are of no use until then.
+	CopyOf *Set
 	// Timeout is how long a database may take to answer.
 	Timeout time.Duration
 	Now     func() time.Time
@@ -29,6 +36,7 @@ type Config struct {
 // Set is all the databases of one deployment.
 type Set struct {
 	shards     []*shard
+	replicas   []*replica
 	deployment string
 	secret     []byte
 	config     Config
@@ -53,7 +61,7 @@ func Open(ctx context.Context, config Config) (*Set, error) {
 			return nil, errors.Join(err, s.Close())
 		}
 	}
-	if err := s.place(ctx); err != nil {
+	if err := errors.Join(s.addReplicas(), s.place(ctx)); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -81,6 +89,9 @@ func (s *Set) Close() error {
 		sh.node.release(sh.DB)
 		errs = append(errs, sh.engine.close())
 	}
+	for _, r := range s.replicas {
+		errs = append(errs, r.conn.engine.close())
+	}
 	return errors.Join(errs...)
 }
 
@@ -98,9 +109,17 @@ func (s *Set) All() []*DB {
 	return all
 }
 
-// Ping fails unless every database answers.
+// Ping fails unless every database answers, and would take a write.
 func (s *Set) Ping(ctx context.Context) error {
-	_, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]int, error) { return db.Placement.Query().IDs(ctx) })
+	_, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]int, error) {
+		if db.conn.Dialect() == dialect.MySQL {
+			// It matches no row, and fails on a primary that has become a replica.
+			if _, err := db.Errand.Delete().Where(errand.ID(0)).Exec(ctx); err != nil {
+				return nil, err
+			}
+		}
+		return db.Placement.Query().IDs(ctx)
+	})
 	return err
 }
 
@@ -119,5 +138,10 @@ var ErrLocked = errors.New("another process holds the lock")
 // Lock takes a named lock among all the processes that use these databases, or
 // fails with ErrLocked. The lock ends with the process at the latest.
 func (s *Set) Lock(ctx context.Context, name string) (unlock func(), err error) {
-	return s.shards[0].engine.lock(ctx, name, time.Second)
+	return s.LockWithin(ctx, name, time.Second)
+}
+
+// LockWithin is Lock with another patience, in whole seconds.
+func (s *Set) LockWithin(ctx context.Context, name string, wait time.Duration) (unlock func(), err error) {
+	return s.shards[0].engine.lock(ctx, name, wait)
 }

@@ -16,11 +16,13 @@ import (
 	_ "modernc.org/sqlite" // Registers the driver.
 )
 
+const sqliteFile = "kith.db"
+
 func openSQLite(ctx context.Context, folder string, timeout time.Duration) (*engine, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)
 	}
-	path := filepath.Join(folder, "kith.db")
+	path := filepath.Join(folder, sqliteFile)
 	// SQLite has one writer at a time. With one connection, writes queue here and
 	// not in its busy loop. FULL syncs every commit.
 	writer, err := sqlitePool(path, timeout, 1, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
@@ -53,10 +55,11 @@ func sqlitePool(path string, timeout time.Duration, connections int, options str
 
 func fileLocks(folder string) func(context.Context, string, time.Duration) (func(), error) {
 	return func(ctx context.Context, name string, wait time.Duration) (func(), error) {
-		waiting, cancel := context.WithTimeoutCause(ctx, wait, ErrLocked)
+		const poll = 20 * time.Millisecond
+		waiting, cancel := context.WithTimeoutCause(ctx, max(wait, poll), ErrLocked)
 		defer cancel()
 		file := flock.New(filepath.Join(folder, name+".lock"))
-		if _, err := file.TryLockContext(waiting, 20*time.Millisecond); err != nil {
+		if _, err := file.TryLockContext(waiting, poll); err != nil {
 			if waiting.Err() != nil {
 				return nil, context.Cause(waiting)
 			}

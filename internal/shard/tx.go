@@ -7,6 +7,7 @@ import (
 	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/span"
 )
 
 const deadlockRetries = 5
@@ -18,10 +19,18 @@ type Tx struct {
 	// Began is the time that the transaction's rows record.
 	Began  time.Time
 	minter *id.Minter
+	// backdated is set if replicas that lack this transaction could pass for complete.
+	backdated bool
 }
 
 // NewID mints an id in the transaction's slot.
 func (tx *Tx) NewID() id.ID { return tx.minter.Next(tx.Began, tx.Slot) }
+
+// Backdate says that the transaction adds a post to a list which replicas may answer. If the post
+// is old, the transaction then ends only when every replica in use has it.
+func (tx *Tx) Backdate(post id.ID) {
+	tx.backdated = tx.backdated || tx.Began.Sub(post.Time()) > clockAllowance
+}
 
 // Queue is Exec for a statement whose result is not needed. It travels with the next
 // statement or with the commit, which then fails in its place.
@@ -44,7 +53,9 @@ func (s *Set) Tx(ctx context.Context, slot id.Slot, work func(context.Context, *
 	}
 }
 
-func (s *Set) attempt(ctx context.Context, slot id.Slot, work func(context.Context, *Tx) error) error {
+func (s *Set) attempt(ctx context.Context, slot id.Slot, work func(context.Context, *Tx) error) (err error) {
+	step := span.Start(ctx, "SQL transaction")
+	defer func() { step.End(err) }()
 	sh := s.shards[s.position(slot)]
 	now := s.Now()
 	minter, err := sh.node.minterAt(ctx, sh.DB, now)
@@ -54,12 +65,17 @@ func (s *Set) attempt(ctx context.Context, slot id.Slot, work func(context.Conte
 	inside := *sh.conn
 	inside.tx = &slot
 	inside.announce("BEGIN", nil)
-	return sh.engine.atomically(ctx, func(open *session) error {
+	tx := &Tx{DB: newDB(&inside), Slot: slot, Began: now, minter: minter}
+	err = sh.engine.atomically(ctx, func(open *session) error {
 		inside.session = open
-		if err := work(ctx, &Tx{DB: newDB(&inside), Slot: slot, Began: now, minter: minter}); err != nil {
+		if err := work(ctx, tx); err != nil {
 			return err
 		}
 		inside.announce("COMMIT", nil)
 		return nil
 	})
+	if err == nil && tx.backdated && len(s.replicas) > 0 {
+		time.Sleep(maxLag)
+	}
+	return err
 }

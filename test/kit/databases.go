@@ -39,7 +39,7 @@ func empty(dsn string) error {
 		return err
 	}
 	for n := 0; n < len(migrate.Tables) && err == nil; n++ {
-		_, err = db.Exec("DELETE FROM " + migrate.Tables[n].Name) //nolint:gosec // The names are the schema's.
+		_, err = db.Exec("DELETE /*vt+ MULTI_SHARD_AUTOCOMMIT=1 */ FROM " + migrate.Tables[n].Name) //nolint:gosec // The names are the schema's.
 	}
 	return errors.Join(err, db.Close())
 }

@@ -38,6 +38,7 @@ var (
 func Main(m *testing.M) {
 	code := m.Run()
 	err := Report(int(embeddedWorlds.Load()), int(serverWorlds.Load()))
+	err = errors.Join(err, closeSetup())
 	if sharedMySQL != nil {
 		err = errors.Join(err, sharedMySQL.Close())
 	}
@@ -66,10 +67,14 @@ func Report(embedded, servers int) error {
 }
 
 // Backends returns the embedded stores, and the servers if they are installed.
+// On another setup it returns only those.
 func Backends(t testing.TB) []Backend {
 	installed, err := stores.Available()
 	if err != nil {
 		t.Fatal(err)
+	}
+	if stores.ChosenSetup() != stores.Plain {
+		return []Backend{Servers}
 	}
 	if installed {
 		return []Backend{Embedded, Servers}

@@ -31,11 +31,13 @@ func (w *World) Traces(texts ...string) (found []string) {
 		}
 	}
 	if w.Redis != nil {
-		store := redis.NewClient(&redis.Options{Addr: w.Redis.Addr()})
-		for _, key := range store.Keys(w.t.Context(), "*").Val() {
-			note("Redis "+key, key, store.Get(w.t.Context(), key).Val())
+		for _, primary := range w.Redis.Primaries() {
+			store := redis.NewClient(&redis.Options{Addr: primary.Addr()})
+			for _, key := range store.Keys(w.t.Context(), "*").Val() {
+				note("Redis "+key, key, store.Get(w.t.Context(), key).Val())
+			}
+			w.must(store.Close())
 		}
-		w.must(store.Close())
 	}
 	return slices.Compact(slices.Sorted(slices.Values(found)))
 }

@@ -22,6 +22,9 @@ type Step struct {
 	Shard int
 }
 
+// OnReplica starts the text of a step that goes to a replica.
+const OnReplica = "replica: "
+
 // Watch calls see before each of the server's steps, until stop is called.
 func (s *Server) Watch(see func(Step)) (stop func()) {
 	s.mu.Lock()
@@ -119,6 +122,9 @@ func (s *Server) observe(statement shard.Statement) {
 		if len(slots) == 0 || slices.ContainsFunc(slots, func(slot int) bool { return slot != int(*statement.Tx) }) {
 			s.world.t.Errorf("a transaction in slot %d names slots %v: %.300s", *statement.Tx, slots, text)
 		}
+	}
+	if statement.Replica {
+		text = OnReplica + text
 	}
 	s.announce(Step{text, statement.Shard})
 }

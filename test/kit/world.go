@@ -27,7 +27,7 @@ type World struct {
 	// Options are the storage flags, for a command beside the servers.
 	Options app.Options
 	// Redis is nil on the embedded stores.
-	Redis *stores.Redis
+	Redis stores.Cache
 
 	t      testing.TB
 	serve  app.ServeOptions
@@ -80,10 +80,12 @@ func NewWorld(t testing.TB, backend Backend, options ...Option) *World {
 func (w *World) startStores() {
 	mysql, err := mysqlServer()
 	w.must(err)
-	w.Options.MySQL = w.borrowDatabases(mysql)
-	w.Redis, err = stores.StartRedis()
-	w.must(err)
-	w.t.Cleanup(func() { w.must(w.Redis.Close()) })
+	if stores.ChosenSetup() == stores.OnVitess {
+		w.Options.MySQL = w.borrowKeyspace(mysql)
+	} else {
+		w.Options.MySQL = w.borrowDatabases(mysql)
+	}
+	w.Redis = w.borrowCache()
 	w.Options.Redis = w.Redis.URL()
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +18,8 @@ type MySQL struct {
 	server
 	programs mysqlPrograms
 	durable  bool
+	// serverID is set on a server that keeps a binary log.
+	serverID int
 }
 
 // MySQLOption changes how StartMySQL sets a server up.
@@ -74,7 +77,7 @@ func (m *MySQL) serve() *exec.Cmd {
 		// Relative to the data directory, since a socket's path must be short.
 		"--socket=mysql.sock",
 		"--max-connections=1000",
-	}))
+	}, m.logging()))
 }
 
 func (m *MySQL) program(path string, args []string) *exec.Cmd {
@@ -100,8 +103,39 @@ func (m *MySQL) tuning() []string {
 		"--innodb-buffer-pool-size=128M",
 		"--innodb-flush-log-at-trx-commit=2",
 		"--innodb-doublewrite=0",
-		"--skip-log-bin",
 	}
+}
+
+func (m *MySQL) logging() []string {
+	switch {
+	case m.serverID != 0:
+		return []string{"--log-bin=binlog", "--binlog-format=ROW", "--sync-binlog=0", fmt.Sprint("--server-id=", m.serverID)}
+	case m.durable:
+		return nil
+	}
+	return []string{"--skip-log-bin"}
+}
+
+// Replicating lets a server be a primary or a replica. Each needs an id of its own.
+func Replicating(serverID int) MySQLOption {
+	return func(m *MySQL) { m.serverID = serverID }
+}
+
+// Follow makes the server a replica, from the start of the primary's log.
+func (m *MySQL) Follow(primary *MySQL) error {
+	return m.Exec(fmt.Sprintf(m.programs.follow, loopback, primary.port), "START REPLICA")
+}
+
+// Exec runs statements as root.
+func (m *MySQL) Exec(statements ...string) error {
+	db, err := sql.Open("mysql", m.DSN(""))
+	if err != nil {
+		return err
+	}
+	for n := 0; n < len(statements) && err == nil; n++ {
+		_, err = db.Exec(statements[n])
+	}
+	return errors.Join(err, db.Close())
 }
 
 func (m *MySQL) ping(ctx context.Context) (err error) {

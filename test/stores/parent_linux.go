@@ -1,7 +1,22 @@
 package stores
 
-import "syscall"
+import (
+	"cmp"
+	"os"
+	"syscall"
+)
 
-func dieWithParent() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+func dieWithParent(attributes *syscall.SysProcAttr) *syscall.SysProcAttr {
+	attributes = cmp.Or(attributes, &syscall.SysProcAttr{})
+	attributes.Pdeathsig = syscall.SIGKILL
+	return attributes
+}
+
+// unprivileged is for a program that must not run as root.
+func unprivileged() *syscall.SysProcAttr {
+	const nobody = 65534
+	if os.Geteuid() != 0 {
+		return nil
+	}
+	return &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 }

@@ -5,4 +5,6 @@ package stores
 import "syscall"
 
 // dieWithParent asks for nothing: here only Close ends a server.
-func dieWithParent() *syscall.SysProcAttr { return nil }
+func dieWithParent(attributes *syscall.SysProcAttr) *syscall.SysProcAttr { return attributes }
+
+func unprivileged() *syscall.SysProcAttr { return nil }

@@ -28,7 +28,7 @@ func spawn(cmd *exec.Cmd) (*process, error) {
 	if cmd.Stdout == nil {
 		cmd.Stdout, cmd.Stderr = &p.output, &p.output
 	}
-	cmd.SysProcAttr = dieWithParent()
+	cmd.SysProcAttr = dieWithParent(cmd.SysProcAttr)
 	started := make(chan error)
 	go func() {
 		// Linux sends the death signal when the forking thread ends, not its

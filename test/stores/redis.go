@@ -6,6 +6,8 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -15,15 +17,18 @@ import (
 type Redis struct {
 	server
 	program string
+	// args are further ones. A sentinel has only its file.
+	args     []string
+	sentinel bool
 }
 
 // StartRedis starts an empty server and returns once it answers.
-func StartRedis() (*Redis, error) {
-	program, err := findRedis()
-	if err != nil {
+func StartRedis() (*Redis, error) { return startRedis(&Redis{}) }
+
+func startRedis(r *Redis) (_ *Redis, err error) {
+	if r.program, err = findRedis(); err != nil {
 		return nil, err
 	}
-	r := &Redis{program: program}
 	r.command, r.probe = r.serve, r.ping
 	if r.dir, err = os.MkdirTemp("", "kith-redis-"); err != nil {
 		return nil, err
@@ -39,6 +44,9 @@ func (r *Redis) URL() string {
 	return "redis://" + r.Addr()
 }
 
+// Primaries implements Cache.
+func (r *Redis) Primaries() []*Redis { return []*Redis{r} }
+
 // Flush deletes every key of every database.
 func (r *Redis) Flush() error {
 	return r.withClient(func(c *redis.Client) error { return c.FlushAll(context.Background()).Err() })
@@ -50,8 +58,13 @@ func (r *Redis) Snapshot() error {
 }
 
 func (r *Redis) serve() *exec.Cmd {
-	return exec.Command(r.program,
-		"--bind", loopback, "--port", r.port, "--dir", r.dir, "--save", "", "--appendonly", "no")
+	place := []string{"--bind", loopback, "--port", r.port, "--dir", r.dir}
+	if r.sentinel {
+		file := filepath.Join(r.dir, "sentinel.conf")
+		_ = os.WriteFile(file, nil, 0o600) // Without it the sentinel says what is wrong.
+		return exec.Command(r.program, slices.Concat([]string{file, "--sentinel"}, place)...)
+	}
+	return exec.Command(r.program, slices.Concat(place, []string{"--save", "", "--appendonly", "no"}, r.args)...)
 }
 
 func (r *Redis) ping(ctx context.Context) error {
@@ -64,6 +77,9 @@ func (r *Redis) ping(ctx context.Context) error {
 		return err
 	}
 	return r.withClient(func(c *redis.Client) error {
+		if r.sentinel {
+			return c.Do(ctx, "SENTINEL", "MYID").Err()
+		}
 		config, err := c.ConfigGet(ctx, "dir").Result()
 		if err != nil {
 			return err

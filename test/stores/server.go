@@ -100,7 +100,7 @@ func (s *server) withProcess(do func(*process) error) error {
 // before the server binds it.
 func (s *server) startOnFreePort() (err error) {
 	for range portAttempts {
-		if s.port, err = freePort(); err != nil {
+		if s.port, err = FreePort(); err != nil {
 			return err
 		}
 		if err = s.Start(); !errors.Is(err, errExited) {
@@ -129,7 +129,8 @@ func (s *server) await(p *process) error {
 	}
 }
 
-func freePort() (string, error) {
+// FreePort returns a loopback port that nothing listens on just now.
+func FreePort() (string, error) {
 	l, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(loopback)})
 	if err != nil {
 		return "", err

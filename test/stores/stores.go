@@ -6,10 +6,11 @@
 // runs. Close removes it. On Linux it also dies with the test process, however
 // that ends.
 //
-// Two environment variables apply:
+// These environment variables apply:
 //
 //	KITH_TEST_REQUIRE_SERVERS=1      a missing program is an error
 //	KITH_TEST_MYSQLD=/path/to/mysqld run this MySQL 8 in place of MariaDB
+//	KITH_TEST_SETUP=NAME             run the suite on a Setup, as `make test-cluster` does
 package stores
 
 import (
@@ -18,12 +19,29 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 )
 
 const (
 	requireServersEnv = "KITH_TEST_REQUIRE_SERVERS"
 	mysqldEnv         = "KITH_TEST_MYSQLD"
+	setupEnv          = "KITH_TEST_SETUP"
 )
+
+// Setup is an arrangement that takes the place of plain MySQL or of one Redis.
+type Setup string
+
+// The setups.
+const (
+	Plain    Setup = ""
+	Valkey   Setup = "valkey"
+	Sentinel Setup = "sentinel"
+	Cluster  Setup = "cluster"
+	OnVitess Setup = "vitess"
+)
+
+// ChosenSetup returns the one that the environment names.
+func ChosenSetup() Setup { return Setup(os.Getenv(setupEnv)) }
 
 // Available reports whether both servers are installed. Their absence is an
 // error when either environment variable asks for them, so that a run meant
@@ -33,18 +51,25 @@ func Available() (bool, error) {
 	_, redisErr := findRedis()
 	missing := errors.Join(mysqlErr, redisErr)
 	switch {
+	case !slices.Contains([]Setup{Plain, Valkey, Sentinel, Cluster, OnVitess}, ChosenSetup()):
+		return false, fmt.Errorf("%s is valkey, sentinel, cluster or vitess, not %q", setupEnv, ChosenSetup())
 	case missing == nil:
 		return true, nil
 	case os.Getenv(requireServersEnv) == "1":
 		return false, fmt.Errorf("%s=1, but: %w", requireServersEnv, missing)
 	case os.Getenv(mysqldEnv) != "":
 		return false, fmt.Errorf("%s is set, but: %w", mysqldEnv, missing)
+	case ChosenSetup() != Plain:
+		return false, fmt.Errorf("%s is set, but: %w", setupEnv, missing)
 	default:
 		return false, nil
 	}
 }
 
 func findRedis() (string, error) {
+	if ChosenSetup() == Valkey {
+		return exec.LookPath("valkey-server")
+	}
 	return exec.LookPath("redis-server")
 }
 
@@ -56,6 +81,8 @@ type mysqlPrograms struct {
 	installArgs []string
 	// serverArgs are those that the other make of server would reject.
 	serverArgs []string
+	// follow makes a server a replica of the given host and port.
+	follow string
 }
 
 func findMySQL() (mysqlPrograms, error) {
@@ -66,6 +93,7 @@ func findMySQL() (mysqlPrograms, error) {
 			installer:   server,
 			installArgs: []string{"--initialize-insecure"},
 			serverArgs:  []string{"--mysqlx=OFF"},
+			follow:      "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %s, SOURCE_USER = 'root', GET_SOURCE_PUBLIC_KEY = 1",
 		}, err
 	}
 	installer, err := exec.LookPath("mariadb-install-db")
@@ -81,5 +109,6 @@ func findMySQL() (mysqlPrograms, error) {
 		server:      server,
 		installer:   installer,
 		installArgs: []string{"--auth-root-authentication-method=normal", "--skip-test-db"},
+		follow:      "CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %s, MASTER_USER = 'root'",
 	}, err
 }
