@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"os"
 	"os/signal"
@@ -23,6 +22,7 @@ import (
 	"github.com/kith/kith/internal/demo"
 	"github.com/kith/kith/internal/importer"
 	"github.com/kith/kith/internal/importfile"
+	"github.com/kith/kith/internal/outbox"
 )
 
 type commandLine struct {
@@ -36,6 +36,8 @@ type commandLine struct {
 	Export exportCommand `cmd:"" help:"Write a user's own data as a zip file, as Viewer.archiveUrl does."`
 	Check  checkCommand  `cmd:"" help:"Drain the outbox, then hold derived data against the truth. Exits with 1 on a difference."`
 	Outbox outboxCommand `cmd:"" help:"List the events that are failing, or put parked ones back in line."`
+	Copy   copyCommand   `cmd:"" help:"Copy everything into empty MySQL shards, and verify it. Stop the servers first. Safe to run again."`
+	Backup backupCommand `cmd:"" help:"Write the embedded store, as of one moment, to a new data folder. The server may go on."`
 
 	WebhookSecret secretCommand `cmd:"" help:"Print the secret that Kith signs its POSTs with."`
 }
@@ -52,7 +54,10 @@ func run(parsed *kong.Context, options app.Options) error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 
-	options.Log = slog.New(slog.NewTextHandler(os.Stderr, nil))
+	options.Log = options.NewLog(os.Stderr)
+	if parsed.Command() == "copy" {
+		options.StoreTimeout = app.CopyTimeout
+	}
 	app.TuneProcess(options)
 	kith, err := app.Open(ctx, options)
 	if err != nil {
@@ -84,6 +89,10 @@ func serve(ctx context.Context, kith *app.App, options app.ServeOptions, nextSte
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	return kith.Serve(ctx, listener, options, func() {
+		if options.Role == outbox.Worker {
+			fmt.Printf("Kith is working.\n  Readiness   http://%s/readyz\n", listener.Addr())
+			return
+		}
 		fmt.Printf("Kith is serving.\n  Playground  http://%[1]s/\n  GraphQL     http://%[1]s/graphql\nNext: %s\n", listener.Addr(), nextStep)
 	})
 }
@@ -195,4 +204,24 @@ func (c outboxCommand) Run(ctx context.Context, kith *app.App) error {
 	}
 	fmt.Println("Failing events:", len(failures))
 	return err
+}
+
+type copyCommand struct {
+	To []string `name:"to-mysql" required:"" placeholder:"DSN" help:"An empty database, or a Vitess keyspace. Give one for each shard, in order."`
+}
+
+func (c copyCommand) Run(ctx context.Context, kith *app.App) error {
+	return kith.Copy(ctx, c.To, os.Stdout, os.Stderr)
+}
+
+type backupCommand struct {
+	Folder string `arg:"" help:"The folder to make."`
+}
+
+func (c backupCommand) Run(ctx context.Context, kith *app.App) error {
+	if err := kith.Backup(ctx, c.Folder); err != nil {
+		return err
+	}
+	fmt.Printf("Wrote %s. To restore it, put it in the place of the data folder, or give it as --data.\n", c.Folder)
+	return nil
 }

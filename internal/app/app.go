@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/kith/kith/cache"
@@ -14,6 +15,7 @@ import (
 	"github.com/kith/kith/internal/erasure"
 	"github.com/kith/kith/internal/live"
 	"github.com/kith/kith/internal/outbox"
+	"github.com/kith/kith/internal/push"
 	"github.com/kith/kith/internal/shard"
 	"github.com/kith/kith/internal/view"
 	"github.com/kith/kith/internal/webhook"
@@ -36,8 +38,12 @@ type App struct {
 	hub      *live.Hub
 	webhooks *webhook.Client
 	erasures *erasure.Service
-	closers  []func()
-	options  Options
+	// redis is nil without --redis, and pushes without --webhook-url.
+	redis   *cache.Redis
+	pushes  *webhook.Queue
+	repairs atomic.Int64
+	closers []func()
+	options Options
 }
 
 // Open connects to the stores, and migrates them if need be.
@@ -50,8 +56,11 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
+	if options.WebhookURL != "" && !isWebURL(options.WebhookURL) {
+		return nil, errors.New("--webhook-url takes the http or https URL of your endpoint")
+	}
 	shards, err := shard.Open(ctx, shard.Config{
-		MySQL: options.MySQL, Folder: options.Data,
+		MySQL: options.MySQL, Replicas: options.Replicas, Folder: options.Data,
 		Timeout: cmp.Or(options.StoreTimeout, defaultStoreTimeout), Now: options.Now, Observe: options.Observe,
 	})
 	if err != nil {
@@ -61,14 +70,19 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if err != nil {
 		return nil, errors.Join(err, shards.Close())
 	}
+	redis, _ := store.(*cache.Redis)
 	if options.ShareStore != nil {
 		store = options.ShareStore(store)
 	}
-	a := &App{Shards: shards, Cache: cache.New(store, shards, options.CacheMB<<20, options.Log), Writer: &graph.Compiled{}, options: options}
+	a := &App{Shards: shards, Cache: cache.New(store, shards, options.CacheMB<<20, options.Log), Writer: &graph.Compiled{}, redis: redis, options: options}
 	a.Outbox = outbox.New(shards, a.Cache, options.Log)
 	a.hub = live.NewHub(a.Cache)
 	if err := a.addFeatures(ctx); err != nil {
 		return nil, errors.Join(err, a.Close())
+	}
+	if options.WebhookURL != "" {
+		a.pushes = webhook.NewQueue(shards, a.webhooks, options.WebhookURL, options.Log)
+		push.Register(a.pushes, a.Features, a.Gate)
 	}
 	return a, nil
 }

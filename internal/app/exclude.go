@@ -11,10 +11,13 @@ import (
 
 // A server whose cache is its own must be the only one: it would not hear of another's
 // writes, and would go on serving what was revoked. It holds aloneLock. Among servers
-// that share Redis, one holds sharedLock and the others wait to.
+// that share Redis, one holds sharedLock and the others wait to. Servers take turns at
+// finding out, or one that is only looking at aloneLock would pass for its holder.
 const (
 	aloneLock      = "server"
 	sharedLock     = "shared"
+	turnLock       = "start"
+	turnWait       = 2 * time.Minute
 	sharedInterval = 2 * time.Second
 )
 
@@ -22,10 +25,15 @@ func (a *App) excludeOtherCaches(ctx context.Context) (unlock func(), err error)
 	if a.options.ShareStore != nil {
 		return func() {}, nil
 	}
+	endTurn, err := a.Shards.LockWithin(ctx, turnLock, turnWait)
+	if err != nil {
+		return nil, err
+	}
+	defer endTurn()
 	unlock, err = a.Shards.Lock(ctx, aloneLock)
 	switch {
 	case errors.Is(err, shard.ErrLocked):
-		return nil, errors.New("a server without --redis is using this database; stop it, or give every server the same --redis")
+		return nil, errors.New("a server without --redis, or `kith copy`, is using this database; stop it, or give every server the same --redis")
 	case err != nil:
 		return nil, err
 	case a.options.Redis != "":
@@ -50,10 +58,14 @@ func (a *App) excludeOtherCaches(ctx context.Context) (unlock func(), err error)
 // keepLoneServersOut has made its first attempt when it returns.
 func (a *App) keepLoneServersOut(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	unlock, err := a.Shards.Lock(ctx, sharedLock)
+	unlock, err := a.Shards.LockWithin(ctx, sharedLock, 0)
 	var waiting sync.WaitGroup
 	waiting.Go(func() {
-		for ; err != nil; unlock, err = a.Shards.Lock(ctx, sharedLock) {
+		// Waiting in the database, a server has the lock the moment that its holder ends.
+		for ; err != nil; unlock, err = a.Shards.LockWithin(ctx, sharedLock, sharedInterval) {
+			if errors.Is(err, shard.ErrLocked) {
+				continue
+			}
 			select {
 			case <-ctx.Done():
 				return

@@ -7,16 +7,21 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/httpapi"
+	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/shard"
 )
 
 // Options are the flags of every command.
 type Options struct {
-	Data            string   `default:"./data" placeholder:"FOLDER" help:"Folder of the embedded database unless --mysql is given, and of media unless --s3 is (default: ./data)."`
-	MySQL           []string `name:"mysql" placeholder:"DSN" help:"A MySQL or MariaDB shard, as user:password@tcp(host:3306)/database. Give one for each shard, always in the same order."`
-	Redis           string   `placeholder:"URL" help:"Redis 7 or later, as redis://host:6379. Without it the cache is in process, and only one server can run."`
-	FanoutThreshold int      `default:"5000" placeholder:"N" help:"From this many followers, an author's posts are fetched by readers and not pushed to them (default: 5000)."`
-	CacheMB         uint64   `name:"cache-mb" default:"160" placeholder:"N" help:"Megabytes of rows to keep in process; without --redis, half as many again for versions and inboxes (default: 160)."`
+	Data            string     `default:"./data" placeholder:"FOLDER" help:"Folder of the embedded database unless --mysql is given, and of media unless --s3 is (default: ./data)."`
+	MySQL           []string   `name:"mysql" placeholder:"DSN" help:"A MySQL or MariaDB shard, as user:password@tcp(host:3306)/database. Give one for each shard, always in the same order."`
+	Replicas        []string   `name:"mysql-replica" placeholder:"DSN" help:"A replica of any of those shards, for old pages of feeds, profiles and topics."`
+	Redis           string     `placeholder:"URL" help:"Redis 7 or Valkey, as redis://host:6379, redis+sentinel://... or redis+cluster://... Without it the cache is in process, and only one server can run."`
+	FanoutThreshold int        `default:"5000" placeholder:"N" help:"From this many followers, an author's posts are fetched by readers and not pushed to them (default: 5000)."`
+	CacheMB         uint64     `name:"cache-mb" default:"160" placeholder:"N" help:"Megabytes of rows to keep in process; without --redis, half as many again for versions and inboxes (default: 160)."`
+	WebhookURL      string     `name:"webhook-url" placeholder:"URL" help:"Where to POST each notification and message, signed, so that your app can push it."`
+	LogFormat       string     `enum:"text,json" default:"text" placeholder:"text|json" help:"The form of the log (default: text)."`
+	LogLevel        slog.Level `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error (default: info)."`
 
 	AccountOptions `group:"Signing in"`
 	ContentOptions `group:"Content"`
@@ -64,11 +69,23 @@ type ServeOptions struct {
 	RateUser      int            `default:"100" placeholder:"N" help:"Root fields a second for each user; ten seconds' worth may come at once (default: 100)."`
 	RateAddress   int            `default:"1000" placeholder:"N" help:"The same for each client address (default: 1000)."`
 	RateSignIn    int            `default:"30" placeholder:"N" help:"Attempts to sign up or in, a minute, for each client address (default: 30)."`
-	DebugListen   string         `placeholder:"ADDRESS" help:"Where to serve Go's profiles, under /debug/pprof/. Keep it private."`
+
+	OperatingOptions `group:"Operating"`
 
 	// PlaygroundToken signs in whoever opens the playground.
 	PlaygroundToken string `kong:"-"`
 	// PlainExecutor leaves every result to gqlgen, to hold the compiled writer against.
 	PlainExecutor bool             `kong:"-"`
 	Timeouts      httpapi.Timeouts `kong:"-"`
+}
+
+// OperatingOptions are the flags that fit a server into a cluster, and show its inside.
+type OperatingOptions struct {
+	Role          outbox.Role   `enum:"all,api,worker" default:"all" placeholder:"all|api|worker" help:"Whether to answer clients, to do the background work, or both (default: all)."`
+	Drain         time.Duration `placeholder:"DURATION" help:"How long to go on serving after SIGTERM, with /readyz failing. Give 3s or more behind a balancer."`
+	MaxInFlight   int           `default:"128" placeholder:"N" help:"Queries that run at once, and mutations. Twice as many wait, and the rest are refused; 0 turns that off (default: 128)."`
+	DebugListen   string        `placeholder:"ADDRESS" help:"Where to serve /metrics, and Go's profiles under /debug/pprof/. Keep it private."`
+	LogOperations bool          `help:"Log a line for each query and mutation."`
+	TraceURL      string        `name:"trace-url" placeholder:"URL" help:"Where to send OpenTelemetry traces by OTLP, such as http://collector:4318/v1/traces."`
+	TraceRatio    float64       `default:"0.01" placeholder:"SHARE" help:"The share of operations that are traced, where no traceparent header decides (default: 0.01)."`
 }

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -13,11 +14,22 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+	"go.opentelemetry.io/otel"
 )
+
+// NewLog returns the log that the flags ask for.
+func (o Options) NewLog(to io.Writer) *slog.Logger {
+	options := &slog.HandlerOptions{Level: o.LogLevel}
+	if o.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(to, options))
+	}
+	return slog.New(slog.NewTextHandler(to, options))
+}
 
 // TuneProcess sets what belongs to the whole process, and so is for main alone.
 func TuneProcess(options Options) {
 	redis.SetLogger(redisLog{options.Log})
+	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { options.Log.Warn("traces were not sent", "cause", err) }))
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		ballast = make([]byte, ballastBytes)
 		debug.SetGCPercent(heapGrowthPercent)
@@ -42,8 +54,8 @@ func (l redisLog) Printf(ctx context.Context, format string, args ...any) {
 	l.log.DebugContext(ctx, fmt.Sprintf(format, args...))
 }
 
-// serveProfiles serves pprof on an address of its own until the context ends.
-func serveProfiles(ctx context.Context, address string, running *sync.WaitGroup) error {
+// serveDebug serves metrics and profiles on an address of their own until the context ends.
+func serveDebug(ctx context.Context, address string, metrics http.Handler, running *sync.WaitGroup) error {
 	if address == "" {
 		return nil
 	}
@@ -52,6 +64,7 @@ func serveProfiles(ctx context.Context, address string, running *sync.WaitGroup)
 		return fmt.Errorf("%w; choose another address with --debug-listen", err)
 	}
 	routes := http.NewServeMux()
+	routes.Handle("/metrics", metrics)
 	routes.HandleFunc("/debug/pprof/", pprof.Index)
 	routes.HandleFunc("/debug/pprof/profile", pprof.Profile)
 	routes.HandleFunc("/debug/pprof/trace", pprof.Trace)

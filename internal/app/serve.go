@@ -1,8 +1,10 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"strings"
@@ -14,8 +16,10 @@ import (
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/httpapi"
 	"github.com/kith/kith/internal/link/visitor"
+	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/playground"
 	"github.com/kith/kith/internal/ratelimit"
+	"github.com/kith/kith/internal/telemetry"
 	"github.com/kith/kith/resolvers"
 )
 
@@ -26,8 +30,9 @@ const settleTimeout = 5 * time.Second
 // Serve answers on the listener until the context ends, and then stops gracefully.
 // It calls ready just before the first request can be answered.
 func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOptions, ready func()) error {
-	if options.PublicURL != "" && !isWebURL(options.PublicURL) {
-		return errors.New("--public-url looks like https://api.example.com")
+	options.Role = cmp.Or(options.Role, outbox.All)
+	if err := options.check(a.sharesStore()); err != nil {
+		return err
 	}
 	countries, err := visitor.OpenCountries(options.CountryFile)
 	if err != nil {
@@ -44,14 +49,25 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer stop()
-	if err := serveProfiles(background, options.DebugListen, &running); err != nil {
+
+	inside, err := telemetry.New(ctx, telemetry.Config{
+		TraceURL: options.TraceURL, TraceRatio: options.TraceRatio, LogOperations: options.LogOperations, Log: a.options.Log,
+	})
+	if err != nil {
 		return err
 	}
-	a.startBackground(background, &running)
-
+	defer inside.Close()
 	limiter := ratelimit.New(options.rates(), a.Cache)
 	defer limiter.Close()
-	server := a.httpServer(options, limiter, countries)
+	server := a.httpServer(options, inside, limiter, countries)
+	metrics := inside.Metrics(telemetry.Sources{
+		Shards: a.Shards, Cache: a.Cache, Outbox: a.Outbox, Redis: a.redis, Webhooks: a.pushes,
+		Connections: server.Connections, InboxRepairs: a.repairs.Load,
+	})
+	if err := serveDebug(background, options.DebugListen, metrics, &running); err != nil {
+		return err
+	}
+	a.startBackground(background, options.Role, &running)
 	ready()
 	err = server.Serve(ctx, listener)
 
@@ -61,14 +77,47 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	return err
 }
 
-func (a *App) startBackground(ctx context.Context, running *sync.WaitGroup) {
+func (o ServeOptions) check(sharesStore bool) error {
+	switch {
+	case o.PublicURL != "" && !isWebURL(o.PublicURL):
+		return errors.New("--public-url looks like https://api.example.com")
+	case o.Role != outbox.All && !sharesStore:
+		return fmt.Errorf("--role %s needs --redis, without which only one process can serve", o.Role)
+	case o.TraceURL != "" && !isWebURL(o.TraceURL):
+		return errors.New("--trace-url looks like http://collector:4318/v1/traces")
+	case !(o.TraceRatio >= 0 && o.TraceRatio <= 1):
+		return errors.New("--trace-ratio is a share from 0 to 1")
+	case o.MaxInFlight < 0 || o.Drain < 0:
+		return errors.New("--max-in-flight and --drain cannot be negative")
+	}
+	return nil
+}
+
+func (a *App) startBackground(ctx context.Context, role outbox.Role, running *sync.WaitGroup) {
+	a.Outbox.Assume(role)
 	_ = a.Cache.Renew(ctx) // Run reports a failure, and until it mends the database answers.
+	running.Go(func() { a.Cache.Run(ctx) })
+	running.Go(func() { a.Outbox.Run(ctx) })
+	if role != outbox.API {
+		a.startChores(ctx, running)
+	}
+	if role != outbox.Worker {
+		a.startForClients(ctx, running)
+	}
+}
+
+func (a *App) startChores(ctx context.Context, running *sync.WaitGroup) {
+	running.Go(func() { a.keepUp(ctx) })
+	if a.pushes != nil {
+		running.Go(func() { a.pushes.Run(ctx) })
+	}
+}
+
+func (a *App) startForClients(ctx context.Context, running *sync.WaitGroup) {
 	listening := make(chan struct{})
 	running.Go(func() { a.hub.Run(ctx, func() { close(listening) }) })
 	<-listening
-	running.Go(func() { a.Cache.Run(ctx) })
-	running.Go(func() { a.Outbox.Run(ctx) })
-	running.Go(func() { a.keepUp(ctx) })
+	running.Go(func() { a.Shards.WatchReplicas(ctx, a.options.Log) })
 	running.Go(func() { a.Presence.Run(ctx) })
 	running.Go(func() { a.Links.Run(ctx) })
 	running.Go(a.Feeds.Relay(ctx, a.hub))
@@ -81,7 +130,7 @@ func (o ServeOptions) rates() ratelimit.Config {
 	return ratelimit.Config{UserPerSecond: o.RateUser, AddressPerSecond: o.RateAddress, SignInPerMinute: o.RateSignIn}
 }
 
-func (a *App) httpServer(options ServeOptions, limiter *ratelimit.Limiter, countries *visitor.Countries) *httpapi.Server {
+func (a *App) httpServer(options ServeOptions, inside *telemetry.Telemetry, limiter *ratelimit.Limiter, countries *visitor.Countries) *httpapi.Server {
 	root := resolvers.New(a.Features, a.Gate, limiter)
 	extensions := []graphql.HandlerExtension{root}
 	if !options.PlainExecutor {
@@ -90,6 +139,7 @@ func (a *App) httpServer(options ServeOptions, limiter *ratelimit.Limiter, count
 	pages := http.NewServeMux()
 	pages.Handle("/", playground.Handler(playground.Options{Token: options.PlaygroundToken}))
 	a.addRoutes(pages, countries)
+	options.Timeouts.Drain = options.Drain
 	return httpapi.New(httpapi.Config{
 		Schema:     graph.NewExecutableSchema(graph.Config{Resolvers: root}),
 		Extensions: extensions,
@@ -100,10 +150,22 @@ func (a *App) httpServer(options ServeOptions, limiter *ratelimit.Limiter, count
 		Pages:          pages,
 		PublicURL:      strings.TrimSuffix(options.PublicURL, "/"),
 		Ready:          a.Shards.Ping,
+		Lacks:          a.lacks,
+		HealthOnly:     options.Role == outbox.Worker,
+		MaxInFlight:    options.MaxInFlight,
+		Watch:          inside.Watch,
+		ContinueTrace:  inside.Continue,
 		AllowedOrigins: options.AllowOrigin,
 		CountryHeader:  options.CountryHeader,
 		TrustedProxies: options.TrustedProxy,
 		Log:            a.options.Log,
 		Timeouts:       options.Timeouts,
 	})
+}
+
+func (a *App) lacks() string {
+	if a.Cache.Snapshot().Trusted() {
+		return ""
+	}
+	return "the cache"
 }

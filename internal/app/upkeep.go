@@ -40,7 +40,7 @@ func (a *App) Upkeep(ctx context.Context) (repaired int, err error) {
 		return 0, errors.Join(trimErr, err)
 	}
 	holed, err := a.Feeds.Audit(ctx, sample)
-	if len(holed) > 0 {
+	if a.repairs.Add(int64(len(holed))); len(holed) > 0 {
 		a.options.Log.Error("repaired inboxes that lacked a post", "repairs", len(holed), "sampled", len(sample))
 	}
 	return len(holed), errors.Join(trimErr, err, a.Feeds.Discard(ctx, holed))

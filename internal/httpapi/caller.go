@@ -8,6 +8,7 @@ import (
 
 	"github.com/kith/kith/internal/caller"
 	"github.com/kith/kith/internal/httpapi/bearer"
+	"github.com/kith/kith/internal/httpapi/operation"
 )
 
 func (s *Server) callerOf(r *http.Request) caller.Caller {
@@ -26,6 +27,17 @@ func (s *Server) countryOf(r *http.Request) string {
 		return ""
 	}
 	return country
+}
+
+const requestIDHeader = "X-Request-Id"
+
+// requestIDOf keeps the id that a trusted proxy has given the request, so that both logs share it.
+func (s *Server) requestIDOf(r *http.Request) string {
+	const longest = 64
+	if given := r.Header[requestIDHeader]; len(given) == 1 && given[0] != "" && len(given[0]) <= longest && s.trusts(parseAddress(r.RemoteAddr)) {
+		return given[0]
+	}
+	return operation.NewRequestID()
 }
 
 func (s *Server) originOf(r *http.Request) string {

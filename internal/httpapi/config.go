@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/kith/kith/internal/httpapi/operation"
 )
 
 // Config describes a Server. Schema and SignIn are required.
@@ -27,6 +29,15 @@ type Config struct {
 	PublicURL string
 	// Ready decides the answer of /readyz.
 	Ready func(context.Context) error
+	// Lacks names what a server that is ready has to do without, if anything.
+	Lacks func() string
+	// HealthOnly leaves out all routes but /healthz and /readyz.
+	HealthOnly bool
+	// MaxInFlight is how many queries run at once, and how many mutations. Zero means any number.
+	MaxInFlight int
+	Watch       operation.Watcher
+	// ContinueTrace reads the trace that a request belongs to from its headers.
+	ContinueTrace func(context.Context, http.Header) context.Context
 	// AllowedOrigins are the other origins whose pages may call the API and open
 	// sockets. An entry may hold one "*", or be "*" for all.
 	AllowedOrigins []string
@@ -49,6 +60,7 @@ type Timeouts struct {
 	Init      time.Duration // from a socket's opening until it has signed in; 10 s
 	Ping      time.Duration // between pings on a socket or a stream; 15 s
 	Silence   time.Duration // without a message or a pong on a socket; 45 s
+	Drain     time.Duration // for a balancer to see that the server is about to stop; none
 	Shutdown  time.Duration // for requests to finish when the server stops; 20 s
 }
 
@@ -58,6 +70,12 @@ func (c Config) withDefaults() Config {
 	}
 	if c.Ready == nil {
 		c.Ready = func(context.Context) error { return nil }
+	}
+	if c.Lacks == nil {
+		c.Lacks = func() string { return "" }
+	}
+	if c.ContinueTrace == nil {
+		c.ContinueTrace = func(ctx context.Context, _ http.Header) context.Context { return ctx }
 	}
 	c.Log = cmp.Or(c.Log, slog.Default())
 	c.Timeouts = Timeouts{
@@ -70,6 +88,7 @@ func (c Config) withDefaults() Config {
 		Init:      cmp.Or(c.Timeouts.Init, 10*time.Second),
 		Ping:      cmp.Or(c.Timeouts.Ping, 15*time.Second),
 		Silence:   cmp.Or(c.Timeouts.Silence, 45*time.Second),
+		Drain:     c.Timeouts.Drain,
 		Shutdown:  cmp.Or(c.Timeouts.Shutdown, 20*time.Second),
 	}
 	return c

@@ -23,13 +23,18 @@ func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 		s.hub.ServeSocket(w, r, s.callerOf(r), &s.connections)
 		return
 	}
-	ctx := caller.With(r.Context(), s.callerOf(r))
+	ctx := caller.With(s.config.ContinueTrace(r.Context(), r.Header), s.callerOf(r))
+	requestID := s.requestIDOf(r)
+	w.Header()[requestIDHeader] = []string{requestID}
 	format := negotiate(r.Header.Values("Accept"))
 	if boundary := multipartBoundary(r); boundary != "" {
 		s.serveUpload(ctx, w, r, boundary, format)
 		return
 	}
 	prepared, status, refusal := s.prepare(w, r, caller.From(ctx).Address)
+	if prepared != nil {
+		prepared.RequestID = requestID
+	}
 	switch {
 	case status != 0:
 		s.respond(w, format, status, refusal)

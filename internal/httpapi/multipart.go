@@ -45,7 +45,8 @@ func (s *Server) serveUpload(ctx context.Context, w http.ResponseWriter, r *http
 	prepared, status, response := s.prepareForm(files, caller.From(ctx).Address)
 	if prepared != nil {
 		defer prepared.Sent()
-		response = prepared.AnswerWithin(ctx, s.config.Timeouts.Upload)
+		prepared.RequestID = w.Header().Get(requestIDHeader)
+		response = prepared.AnswerUpload(ctx, s.config.Timeouts.Upload)
 	}
 	if files.asked { // A client that is still sending would miss the answer.
 		_, _ = io.Copy(io.Discard, body)

@@ -7,11 +7,13 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync"
+	"time"
 
 	"github.com/kith/kith/internal/httpapi/querysize"
 )
 
-// Serve serves on the listener until ctx ends or the listener fails. It then
+// Serve serves on the listener until ctx ends or the listener fails. It then drains,
 // closes sockets and streams, gives requests Timeouts.Shutdown to finish, and
 // returns when every connection is gone. A Server serves once.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
@@ -21,14 +23,19 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 
 	stop, failed := context.WithCancel(ctx)
 	defer failed()
-	served := make(chan error, 1)
-	go func() {
-		served <- server.Serve(listener)
+	var err error
+	var accepting sync.WaitGroup
+	accepting.Go(func() {
+		err = server.Serve(listener)
 		failed()
-	}()
+	})
 	<-stop.Done()
 
-	close(s.stopping)
+	if ctx.Err() != nil && s.config.Timeouts.Drain > 0 {
+		s.drain(listener, &accepting)
+	} else {
+		close(s.stopping)
+	}
 	grace, cancel := context.WithTimeout(requests, s.config.Timeouts.Shutdown)
 	defer cancel()
 	if err := server.Shutdown(grace); errors.Is(err, context.DeadlineExceeded) {
@@ -36,12 +43,35 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		abandon()
 		_ = server.Close() // It could only fail to close the listener, which Shutdown has closed.
 	}
-	err := <-served
+	accepting.Wait()
 	s.connections.Wait()
-	if errors.Is(err, http.ErrServerClosed) {
+	if errors.Is(err, http.ErrServerClosed) || s.closing.Load() {
 		return nil
 	}
 	return fmt.Errorf("serve on %s: %w", listener.Addr(), err)
+}
+
+// drain lets a balancer move on without a failed request. First /readyz fails while all else
+// is served. Then new connections are refused, which a balancer safely tries elsewhere, and
+// the open ones end with their next answer, or when the balancer closes them. Closing an
+// idle one from this side could cross a request, of which nobody would know whether it ran.
+func (s *Server) drain(listener net.Listener, accepting *sync.WaitGroup) {
+	s.draining.Store(true)
+	time.Sleep(s.config.Timeouts.Drain)
+	_ = listener.Close()
+	accepting.Wait()
+	s.closing.Store(true)
+	close(s.stopping)
+
+	gone := make(chan struct{})
+	go func() {
+		s.connections.Wait()
+		close(gone)
+	}()
+	select {
+	case <-gone:
+	case <-time.After(s.config.Timeouts.Drain):
+	}
 }
 
 func (s *Server) httpServer(requests context.Context) *http.Server {

@@ -12,6 +12,7 @@ import (
 	"io"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/kith/kith/internal/caller"
@@ -31,7 +32,9 @@ type Server struct {
 	buffers     buffers
 	largeBodies *ration
 
-	stopping chan struct{}
+	// A server that is told to stop is draining, then closing, and then stopping.
+	draining, closing atomic.Bool
+	stopping          chan struct{}
 	// connections counts HTTP connections and sockets, of which http.Server loses track.
 	connections sync.WaitGroup
 }
@@ -46,6 +49,8 @@ func New(config Config) *Server {
 		stopping:    make(chan struct{}),
 		largeBodies: newRation(),
 	}
+	s.runner.Admit(config.MaxInFlight)
+	s.runner.Watch(config.Watch)
 	s.hub = live.NewHub(live.Config{
 		Runner:         s.runner,
 		SignIn:         config.SignIn,
@@ -60,7 +65,17 @@ func New(config Config) *Server {
 	return s
 }
 
+// Connections counts the open sockets and event streams.
+func (s *Server) Connections() (sockets, streams int) { return s.hub.Open() }
+
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if s.closing.Load() {
+		w.Header().Set("Connection", "close")
+	}
+	if s.config.HealthOnly && r.URL.Path != "/healthz" && r.URL.Path != "/readyz" {
+		http.Error(w, "This is a worker, which serves only /healthz and /readyz.", http.StatusNotFound)
+		return
+	}
 	switch r.URL.Path {
 	case "/graphql":
 		s.graphql.ServeHTTP(w, r)
@@ -75,6 +90,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // serveReady keeps the cause for the log: it may name a store's address.
 func (s *Server) serveReady(w http.ResponseWriter, r *http.Request) {
+	if s.draining.Load() {
+		http.Error(w, "stopping", http.StatusServiceUnavailable)
+		return
+	}
 	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 	defer cancel()
 	if err := s.config.Ready(ctx); err != nil {
@@ -82,5 +101,9 @@ func (s *Server) serveReady(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "not ready", http.StatusServiceUnavailable)
 		return
 	}
-	_, _ = io.WriteString(w, "ok\n")
+	answer := "ok"
+	if lacking := s.config.Lacks(); lacking != "" {
+		answer += ", without " + lacking
+	}
+	_, _ = io.WriteString(w, answer+"\n")
 }

@@ -79,6 +79,12 @@ func (s *Service) notify(ctx context.Context, recipient id.ID, about model.Notif
 	return s.deliveries.Do(ctx, recipient, news)
 }
 
+// OnStore adds to each transaction that stores notifications. It comes before the first. Of the
+// ids that it is given, one whose cause has notified before names nothing.
+func (s *Service) OnStore(add func(tx *shard.Tx, recipient id.ID, notifications []id.ID) error) {
+	s.onStore = add
+}
+
 // store holds the recipient's row until it commits, so numbers become visible in
 // order. A cause that has notified before uses up its number and adds no row.
 func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.Notification) error {
@@ -88,11 +94,15 @@ func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.N
 		insert := tx.SQL().Insert(notification.Table).Columns(notification.FieldID, notification.FieldSlot, notification.FieldRecipientID,
 			notification.FieldSeq, notification.FieldKind, notification.FieldActorID, notification.FieldPostID, notification.FieldCommentID)
 		last := shard.Column(user.Table, user.FieldNotificationSeq, recipient) // So that all of it is one round trip.
+		made := make([]id.ID, len(news))
 		for at, n := range news {
-			insert.Values(tx.NewID(), tx.Slot, recipient, entsql.Expr(fmt.Sprint(last, " - ", len(news)-1-at)), n.Kind, n.Actor, n.Post, n.Comment)
+			made[at] = tx.NewID()
+			insert.Values(made[at], tx.Slot, recipient, entsql.Expr(fmt.Sprint(last, " - ", len(news)-1-at)), n.Kind, n.Actor, n.Post, n.Comment)
 		}
-		tx.Queue(shard.OnlyNew(insert))
-		return nil
+		if tx.Queue(shard.OnlyNew(insert)); s.onStore == nil {
+			return nil
+		}
+		return s.onStore(tx, recipient, made)
 	})
 	if err != nil {
 		return err

@@ -28,6 +28,7 @@ type Service struct {
 	cache      *cache.Cache
 	deliveries *batch.Group[id.ID, []model.Notification]
 	latest     func(context.Context, id.ID) (*ent.User, error)
+	onStore    func(*shard.Tx, id.ID, []id.ID) error
 }
 
 // New returns the service.

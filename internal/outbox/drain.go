@@ -22,7 +22,7 @@ func (o *Outbox) Settle(ctx context.Context) error {
 		case <-time.After(time.Millisecond):
 		}
 	}
-	return o.deleteAllFinished(ctx)
+	return o.recordAll(ctx)
 }
 
 // Busy reports whether this process has any event in its hands.
@@ -32,10 +32,10 @@ func (o *Outbox) Busy() bool {
 	return len(o.held) > 0
 }
 
-func (o *Outbox) deleteAllFinished(ctx context.Context) error {
+func (o *Outbox) recordAll(ctx context.Context) error {
 	var errs []error
 	for _, db := range o.shards.All() {
-		errs = append(errs, o.deleteFinished(ctx, db))
+		errs = append(errs, o.record(ctx, db))
 	}
 	return errors.Join(errs...)
 }
@@ -60,7 +60,7 @@ func (o *Outbox) Drain(ctx context.Context) (ran int, err error) {
 			}
 		}
 	}
-	return ran, o.deleteAllFinished(ctx)
+	return ran, o.recordAll(ctx)
 }
 
 func (o *Outbox) runToEnd(ctx context.Context, j *job) error {
@@ -106,4 +106,30 @@ func (o *Outbox) Replay(ctx context.Context) (replayed int, err error) {
 		}
 	}
 	return replayed, nil
+}
+
+// Backlog is what the whole deployment still owes.
+type Backlog struct {
+	// Lag is the age of the oldest event that is not parked.
+	Lag    time.Duration
+	Parked int
+}
+
+// Backlog asks every shard.
+func (o *Outbox) Backlog(ctx context.Context) (all Backlog, err error) {
+	each, err := shard.Scatter(ctx, o.shards, func(ctx context.Context, db *shard.DB) (_ []Backlog, err error) {
+		var own Backlog
+		if own.Parked, err = db.Event.Query().Where(event.Parked(true)).Count(ctx); err != nil {
+			return nil, err
+		}
+		oldest, err := db.Event.Query().Where(event.Parked(false)).Order(event.ByID()).Limit(1).IDs(ctx)
+		if len(oldest) > 0 {
+			own.Lag = o.shards.Now().Sub(oldest[0].Time())
+		}
+		return []Backlog{own}, err
+	})
+	for _, own := range each {
+		all = Backlog{max(all.Lag, own.Lag), all.Parked + own.Parked}
+	}
+	return all, err
 }

@@ -38,13 +38,36 @@ type Outbox struct {
 	// The handlers are registered before Run and never after.
 	inline, background map[string][]handler
 	queue              chan *job
+	role               Role
 
 	mu sync.Mutex
 	// held has the events that this process is working on.
 	held map[id.ID]struct{}
-	// finished has the events whose rows are still to be deleted.
-	finished map[id.ID]struct{}
+	// released has the events whose rows are still to be told what became of them.
+	released map[id.ID]outcome
 }
+
+// Role says which part of the work on events a process does.
+type Role string
+
+// The roles. Inline handlers always run where the write does.
+const (
+	// All runs the background handlers of its own writes at once, and takes others' over.
+	All Role = "all"
+	// API leaves every background handler to other processes.
+	API Role = "api"
+	// Worker is All for a process that has no clients, and so looks for events more often.
+	Worker Role = "worker"
+)
+
+// outcome is why a process lets go of an event.
+type outcome int
+
+const (
+	unfinished outcome = iota
+	finished
+	handedOver
+)
 
 type handler func(ctx context.Context, payload []byte) error
 
@@ -65,9 +88,12 @@ func New(shards *shard.Set, c *cache.Cache, log *slog.Logger) *Outbox {
 		shards: shards, cache: c, log: log,
 		inline: map[string][]handler{}, background: map[string][]handler{},
 		queue: make(chan *job, queueLength),
-		held:  map[id.ID]struct{}{}, finished: map[id.ID]struct{}{},
+		held:  map[id.ID]struct{}{}, released: map[id.ID]outcome{}, role: All,
 	}
 }
+
+// Assume sets the role, before Run and any write.
+func (o *Outbox) Assume(role Role) { o.role = role }
 
 // Tx is a transaction that can have effects.
 type Tx struct {
@@ -123,17 +149,21 @@ func (o *Outbox) start(ctx context.Context, j *job) error {
 	defer cancel()
 	o.hold(j.id)
 	if err := o.runInline(ctx, j, o.cache.Deliver); err != nil {
-		o.release(j.id, false)
+		o.release(j.id, unfinished)
 		return err
 	}
 	if len(o.background[j.topic]) == 0 {
-		o.release(j.id, true)
+		o.release(j.id, finished)
+		return nil
+	}
+	if o.role == API {
+		o.release(j.id, handedOver)
 		return nil
 	}
 	select {
 	case o.queue <- j:
 	case <-time.After(backPressure):
-		o.release(j.id, false) // The row keeps it until a worker has time.
+		o.release(j.id, unfinished) // The row keeps it until a worker has time.
 	}
 	return nil
 }
@@ -151,18 +181,18 @@ func (o *Outbox) hold(event id.ID) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	_, held := o.held[event]
-	_, finished := o.finished[event]
-	if !held && !finished {
+	_, released := o.released[event]
+	if !held && !released {
 		o.held[event] = struct{}{}
 	}
-	return !held && !finished
+	return !held && !released
 }
 
-func (o *Outbox) release(event id.ID, finished bool) {
+func (o *Outbox) release(event id.ID, why outcome) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	delete(o.held, event)
-	if finished {
-		o.finished[event] = struct{}{}
+	if why != unfinished {
+		o.released[event] = why
 	}
 }

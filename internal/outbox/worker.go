@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -21,7 +20,11 @@ import (
 const (
 	workers       = 16
 	sweepInterval = 250 * time.Millisecond
+	// briskInterval is the pace while events pass from one process to another.
+	briskInterval = 50 * time.Millisecond
 	sweepSize     = 200
+	// dueInBackground is the due_at of an event whose writer has done its inline part.
+	dueInBackground = 1
 
 	firstBackoff = 250 * time.Millisecond
 	// longestBackoff bounds how long after an outage its events are still waiting.
@@ -36,7 +39,7 @@ const (
 // the database.
 func (o *Outbox) Run(ctx context.Context) {
 	var running sync.WaitGroup
-	for range workers {
+	for n := 0; n < workers && o.role != API; n++ {
 		running.Go(func() { o.work(ctx) })
 	}
 	for _, db := range o.shards.All() {
@@ -57,8 +60,11 @@ func (o *Outbox) work(ctx context.Context) {
 }
 
 func (o *Outbox) run(ctx context.Context, j *job) (err error) {
-	defer func() { o.release(j.id, err == nil) }()
-	if err = o.handle(ctx, j); err != nil && ctx.Err() == nil {
+	why := unfinished
+	defer func() { o.release(j.id, why) }()
+	if err = o.handle(ctx, j); err == nil {
+		why = finished
+	} else if ctx.Err() == nil {
 		o.postpone(ctx, j, err)
 	}
 	return err
@@ -99,63 +105,84 @@ func (o *Outbox) postpone(ctx context.Context, j *job, cause error) {
 // tend looks after one shard's rows. Its errors are that shard's outage, which
 // the cache's lease reports; the next tick tries again.
 func (o *Outbox) tend(ctx context.Context, db *shard.DB) {
-	tick := time.Tick(sweepInterval)
-	for {
+	for taken := 0; ; {
+		pause := briskInterval
+		if o.role == All && taken == 0 {
+			pause = sweepInterval
+		}
 		select {
 		case <-ctx.Done():
 			return
-		case <-tick:
-			round, cancel := context.WithTimeout(ctx, handlerTimeout)
-			_ = o.deleteFinished(round, db)
-			_ = o.takeOver(round, db)
-			cancel()
+		case <-time.After(pause):
 		}
+		round, cancel := context.WithTimeout(ctx, handlerTimeout)
+		if _ = o.record(round, db); o.role != API {
+			taken, _ = o.takeOver(round, db)
+		}
+		cancel()
 	}
 }
 
 // takeOver queues the events whose lease or backoff has run out, as far as the
 // workers can start on them within the new lease.
-func (o *Outbox) takeOver(ctx context.Context, db *shard.DB) error {
+func (o *Outbox) takeOver(ctx context.Context, db *shard.DB) (taken int, err error) {
+	if waiting := len(o.queue); waiting > queueLength/2 || o.role == Worker && waiting > sweepSize {
+		return 0, nil
+	}
 	now := o.shards.Now()
 	due, err := db.Event.Query().Where(event.Parked(false), event.DueAtLTE(now.UnixMilli())).
 		Order(event.ByDueAt()).Limit(sweepSize).All(ctx)
+	if err != nil {
+		return 0, err
+	}
+	due = slices.DeleteFunc(due, func(row *ent.Event) bool { return !o.hold(row.ID) })
+	wanted := make([]id.ID, len(due))
+	for n, row := range due {
+		wanted[n] = row.ID
+	}
+	won, err := db.Lease(ctx, event.Table, wanted, now, leaseTerm)
 	for _, row := range due {
-		if len(o.queue) > queueLength/2 || !o.hold(row.ID) {
-			continue
-		}
-		won, err := db.Event.Update().Where(shard.Keyed(event.FieldID, row.ID), event.DueAt(row.DueAt)).
-			SetDueAt(now.Add(leaseTerm).UnixMilli()).Save(ctx)
-		if won == 1 {
+		if slices.Contains(won, row.ID) {
 			select {
 			case o.queue <- jobOf(row):
 				continue
 			default:
 			}
 		}
-		if o.release(row.ID, false); err != nil {
-			return err
-		}
+		o.release(row.ID, unfinished)
 	}
-	return err
+	return len(won), err
 }
 
 func jobOf(row *ent.Event) *job {
-	return &job{id: row.ID, topic: row.Topic, payload: row.Payload, change: cache.DecodeChange(row.CacheChange), attempts: row.Attempts}
+	return &job{
+		id: row.ID, topic: row.Topic, payload: row.Payload, change: cache.DecodeChange(row.CacheChange),
+		attempts: row.Attempts, inlineDone: row.DueAt == dueInBackground,
+	}
 }
 
-// deleteFinished spends one commit on many events. If it fails they run again.
-func (o *Outbox) deleteFinished(ctx context.Context, db *shard.DB) error {
+// record spends one commit on many events. If it fails they run again when their lease ends.
+func (o *Outbox) record(ctx context.Context, db *shard.DB) error {
+	events := map[outcome][]id.ID{}
 	o.mu.Lock()
-	ids := slices.DeleteFunc(slices.Collect(maps.Keys(o.finished)), func(e id.ID) bool { return o.shards.For(e.Slot()) != db })
+	for released, why := range o.released {
+		if o.shards.For(released.Slot()) == db {
+			events[why] = append(events[why], released)
+		}
+	}
 	o.mu.Unlock()
-	_, err := shard.Gather(ctx, o.shards, ids, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]struct{}, error) {
+	var errs []error
+	for ids := range slices.Chunk(events[handedOver], shard.MaxKeys) {
+		errs = append(errs, db.Event.Update().Where(shard.Keyed(event.FieldID, ids...)).SetDueAt(dueInBackground).Exec(ctx))
+	}
+	for ids := range slices.Chunk(events[finished], shard.MaxKeys) {
 		_, err := db.Event.Delete().Where(shard.Keyed(event.FieldID, ids...)).Exec(ctx)
-		return nil, err
-	})
+		errs = append(errs, err)
+	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for _, deleted := range ids {
-		delete(o.finished, deleted)
+	for _, recorded := range slices.Concat(events[handedOver], events[finished]) {
+		delete(o.released, recorded)
 	}
-	return err
+	return errors.Join(errs...)
 }

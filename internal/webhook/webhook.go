@@ -31,8 +31,10 @@ func New(secret string) (*Client, error) {
 	if err != nil {
 		return nil, errors.New("a webhook secret is whsec_ followed by base64; make one with `echo whsec_$(openssl rand -base64 32)`")
 	}
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = postsAtOnce
 	return &Client{signer, &http.Client{
-		Transport: http.DefaultTransport.(*http.Transport).Clone(),
+		Transport: transport,
 		// A redirect would turn the POST into a GET, and pass for success.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
@@ -41,6 +43,11 @@ func New(secret string) (*Client, error) {
 // Post returns the endpoint's answer, and fails unless its status is 2xx. The context
 // must have a deadline.
 func (c *Client) Post(ctx context.Context, to string, body []byte) (answer []byte, err error) {
+	return c.post(ctx, to, "msg_"+rand.Text(), body)
+}
+
+// post takes the message's id, by which a receiver knows a repeat.
+func (c *Client) post(ctx context.Context, to, message string, body []byte) (answer []byte, err error) {
 	defer func() {
 		if withURL, ok := errors.AsType[*url.Error](err); ok {
 			err = withURL.Err
@@ -50,7 +57,7 @@ func (c *Client) Post(ctx context.Context, to string, body []byte) (answer []byt
 	if err != nil {
 		return nil, err
 	}
-	message, now := "msg_"+rand.Text(), time.Now()
+	now := time.Now()
 	signature, err := c.signer.Sign(message, now, body)
 	if err != nil {
 		return nil, err

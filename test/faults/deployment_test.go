@@ -32,9 +32,10 @@ type deployment struct {
 	proxiedFlags     []string
 }
 
-func embedded(t *testing.T) *deployment {
+func embedded(t *testing.T) *deployment { return embeddedIn(t, t.TempDir()) }
+
+func embeddedIn(t *testing.T, folder string) *deployment {
 	embeddedDeployments.Add(1)
-	folder := t.TempDir()
 	d := &deployment{t: t, flags: []string{"--data", folder}, servers: make([]atomic.Pointer[server], 1)}
 	d.proxiedFlags = d.flags
 	d.connect("sqlite", "file:"+filepath.Join(folder, "kith.db")+"?_pragma=busy_timeout(60000)")
@@ -82,13 +83,13 @@ func (d *deployment) kith(args ...string) *process {
 }
 
 // start starts the nth server, or replaces it if it has been killed.
-func (d *deployment) start(n int) *server {
+func (d *deployment) start(n int, more ...string) *server {
 	d.t.Helper()
 	flags := d.flags
 	if n == 0 {
 		flags = d.proxiedFlags
 	}
-	s := launch(d.t, nil, slices.Concat([]string{"serve", "--listen", "127.0.0.1:0", "--rate-limit", "off"}, flags)...).serving()
+	s := launch(d.t, nil, slices.Concat([]string{"serve", "--listen", "127.0.0.1:0", "--rate-limit", "off"}, flags, more)...).serving()
 	d.servers[n].Store(s)
 	return s
 }

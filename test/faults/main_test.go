@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -83,7 +84,7 @@ func onBothBackends(t *testing.T, story func(*testing.T, *deployment)) {
 // lines of `make test` say whether such tests ran.
 func needServers(t *testing.T) {
 	t.Parallel()
-	if len(kit.Backends(t)) == 1 {
+	if !slices.Contains(kit.Backends(t), kit.Servers) {
 		t.Skip("mariadbd and redis-server are not on the PATH")
 	}
 }

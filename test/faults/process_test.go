@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -57,6 +58,13 @@ func (p *process) exits(code int, texts ...string) *process {
 	}
 	contains(p.t, output, texts...)
 	return p
+}
+
+// stop ends a server gracefully.
+func (p *process) stop() {
+	p.t.Helper()
+	must(p.t, p.cmd.Process.Signal(syscall.SIGTERM))
+	p.exits(0)
 }
 
 func (p *process) ended() bool {

@@ -161,3 +161,16 @@ func listen(t *testing.T) net.Listener {
 	t.Cleanup(func() { must(t, listener.Close()) })
 	return listener
 }
+
+func TestServersThatStartAtOnceMigrateOnceAndAllServe(t *testing.T) {
+	d := onServers(t)
+	var starting []*process
+	for range 6 {
+		starting = append(starting, d.kith("serve", anyPort))
+	}
+	ann, _ := starting[0].serving().register("ann")
+	for _, p := range starting {
+		kit.Equal(t, "Ann's handle", p.serving().must(ann, `{ viewer { user { handle } } }`, nil).Get("viewer.user.handle").String(), "ann")
+	}
+	kit.Equal(t, "migrations that ran twice", d.count("(SELECT 1 FROM kith_migrations GROUP BY version_id HAVING COUNT(*) > 1) AS twice"), 0)
+}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"regexp"
 	"slices"
@@ -109,6 +110,27 @@ func (s *server) register(handle string) (token, user string) {
 func (s *server) post(token, text string) string {
 	s.t.Helper()
 	return s.must(token, `mutation($text: String) { createPost(input: {text: $text, audience: PUBLIC}) { id } }`, kit.Vars{"text": text}).Get("createPost.id").String()
+}
+
+// upload returns the URL of a picture.
+func (s *server) upload(token string, picture []byte) string {
+	s.t.Helper()
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	must(s.t, errors.Join(form.WriteField("operations", string(payload(kit.UploadMedia, kit.Vars{"file": nil}))), form.WriteField("map", `{"0":["variables.file"]}`)))
+	file, err := form.CreateFormFile("0", "picture")
+	must(s.t, err)
+	_, err = file.Write(picture)
+	must(s.t, errors.Join(err, form.Close()))
+	request, err := http.NewRequestWithContext(s.t.Context(), http.MethodPost, s.url+"/graphql", &body)
+	must(s.t, err)
+	request.Header = http.Header{"Content-Type": {form.FormDataContentType()}, "Authorization": {"Bearer " + token}}
+	response, err := s.client.Do(request)
+	must(s.t, err)
+	answer, err := io.ReadAll(response.Body)
+	must(s.t, errors.Join(err, response.Body.Close()))
+	contains(s.t, string(answer), `{"data":{"uploadMedia":{`)
+	return gjson.GetBytes(answer, "data.uploadMedia.url").String()
 }
 
 func (s *server) get(path string) (status int, body string) {

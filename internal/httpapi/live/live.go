@@ -10,6 +10,7 @@ import (
 	"context"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -45,6 +46,8 @@ type Hub struct {
 	upgrader websocket.Upgrader
 	sockets  *roster
 	streams  *roster
+
+	openSockets, openStreams atomic.Int64
 }
 
 // NewHub returns a hub without connections.
@@ -63,6 +66,11 @@ func NewHub(config Config) *Hub {
 		sockets: newRoster(maxSocketsPerUser),
 		streams: newRoster(maxStreamsPerUser),
 	}
+}
+
+// Open counts the sockets, and the streams of subscriptions.
+func (h *Hub) Open() (sockets, streams int) {
+	return int(h.openSockets.Load()), int(h.openStreams.Load())
 }
 
 // login is what can end a signed-in connection. The zero value belongs to an

@@ -63,6 +63,8 @@ func (h *Hub) ServeSocket(w http.ResponseWriter, r *http.Request, client caller.
 }
 
 func (s *socket) serve(ctx context.Context) {
+	s.hub.openSockets.Add(1)
+	defer s.hub.openSockets.Add(-1)
 	hungUp := make(chan struct{})
 	s.workers.Go(func() {
 		s.end(s.keep(ctx))

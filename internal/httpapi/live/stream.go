@@ -35,6 +35,8 @@ func (h *Hub) ServeStream(ctx context.Context, w http.ResponseWriter, prepared *
 		s.finish(prepared.Answer(ctx))
 		return
 	}
+	h.openStreams.Add(1)
+	defer h.openStreams.Add(-1)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	current, err := h.signIn(ctx, caller.From(ctx).Token, h.streams)

@@ -2,7 +2,6 @@ package operation
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -55,7 +54,7 @@ func blameArgument(err *gqlerror.Error, name string) *fault.Error {
 type incident struct {
 	log       *slog.Logger
 	operation string
-	id        string // made for the first bug
+	id        string // the request's, or else made when it is first logged
 	downed    bool   // one line tells of an outage as well as a hundred
 }
 
@@ -81,16 +80,20 @@ func (i *incident) present(err error) *gqlerror.Error {
 		shown.Extensions["requestId"] = i.logBug(err, shown)
 	case known.Code == fault.Unavailable && known.Cause != nil && !i.downed && !errors.Is(err, context.Canceled):
 		i.downed = true
-		i.log.Warn("request failed", "operation", i.operation, "path", shown.Path.String(), "error", known.Cause)
+		i.log.Warn("request failed", "requestId", i.requestID(), "operation", i.operation, "path", shown.Path.String(), "error", known.Cause)
 	}
 	return shown
 }
 
-func (i *incident) logBug(err error, shown *gqlerror.Error) (requestID string) {
+func (i *incident) requestID() string {
 	if i.id == "" {
-		i.id = rand.Text()
+		i.id = NewRequestID()
 	}
-	log := i.log.With("requestId", i.id, "operation", i.operation, "path", shown.Path.String())
+	return i.id
+}
+
+func (i *incident) logBug(err error, shown *gqlerror.Error) (requestID string) {
+	log := i.log.With("requestId", i.requestID(), "operation", i.operation, "path", shown.Path.String())
 	if panicked, ok := errors.AsType[*panicError](err); ok {
 		log = log.With("stack", panicked.stack)
 	}

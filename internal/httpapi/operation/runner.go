@@ -18,6 +18,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"github.com/kith/kith/internal/caller"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/httpapi/querysize"
 )
@@ -30,11 +31,15 @@ type Runner struct {
 	log       *slog.Logger
 	roomUsed  atomic.Int64
 	held      holdings
+	watch     Watcher
+	// Mutations have places of their own, so that writes that wait for a store keep no reader out.
+	queries, mutations, uploads *admission
 }
 
 // NewRunner returns a runner that gives each query or mutation the timeout.
 func NewRunner(schema graphql.ExecutableSchema, extensions []graphql.HandlerExtension, timeout time.Duration, log *slog.Logger) *Runner {
 	r := &Runner{executor: executor.New(schema), documents: newDocuments(schema.Schema()), timeout: timeout, log: log}
+	r.Admit(0)
 	r.executor.SetQueryCache(preparedDocument{})
 	r.executor.SetErrorPresenter(presentFieldError)
 	r.executor.SetRecoverFunc(func(_ context.Context, value any) error { return newPanicError(value) })
@@ -45,8 +50,20 @@ func NewRunner(schema graphql.ExecutableSchema, extensions []graphql.HandlerExte
 	return r
 }
 
+// Admit lets that many queries run at once, as many mutations and as many uploads. Like Watch, it comes
+// before the first request.
+func (r *Runner) Admit(places int) {
+	r.queries, r.mutations, r.uploads = newAdmission(places), newAdmission(places), newAdmission(places)
+}
+
+// Watch sets the watcher, which may be nil.
+func (r *Runner) Watch(watch Watcher) { r.watch = watch }
+
 // Operation is a valid request within the size limits. It runs once.
 type Operation struct {
+	// RequestID may be set before the operation runs.
+	RequestID string
+
 	runner     *Runner
 	request    Request
 	document   *querysize.Document
@@ -95,11 +112,45 @@ func (o *Operation) Sent() { o.tally.room.release() }
 
 // Answer runs a query or a mutation. The caller calls Sent when it is rid of the response.
 func (o *Operation) Answer(ctx context.Context) *graphql.Response {
-	return o.AnswerWithin(ctx, o.runner.timeout)
+	if o.Kind() == ast.Mutation {
+		return o.answer(ctx, o.runner.mutations, o.runner.timeout)
+	}
+	return o.answer(ctx, o.runner.queries, o.runner.timeout)
 }
 
-// AnswerWithin is Answer with a timeout of its own.
-func (o *Operation) AnswerWithin(ctx context.Context, timeout time.Duration) *graphql.Response {
+// AnswerUpload is Answer for an operation that goes at the pace of its client. It has a
+// timeout and places of its own, so that slow clients keep no other write out.
+func (o *Operation) AnswerUpload(ctx context.Context, timeout time.Duration) *graphql.Response {
+	return o.answer(ctx, o.runner.uploads, timeout)
+}
+
+func (o *Operation) answer(ctx context.Context, line *admission, timeout time.Duration) (response *graphql.Response) {
+	if o.RequestID == "" {
+		o.RequestID = NewRequestID()
+	}
+	var outcome Outcome
+	if o.runner.watch != nil {
+		var done func(Outcome)
+		ctx, done = o.runner.watch(ctx, Summary{o.RequestID, o.Kind(), o.definition.Name, rootFields(o.definition.SelectionSet, nil)})
+		defer func() {
+			outcome.Code = Code(response)
+			done(outcome)
+		}()
+	}
+	late, err := line.enter(ctx)
+	if outcome.Shed, outcome.Refused = late, err != nil; outcome.Refused {
+		return o.runner.Refuse(err)
+	}
+	defer line.leave()
+	if late {
+		client := caller.From(ctx)
+		client.Shed = true
+		ctx = caller.With(ctx, client)
+	}
+	return o.run(ctx, timeout)
+}
+
+func (o *Operation) run(ctx context.Context, timeout time.Duration) *graphql.Response {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	next, ctx := o.start(ctx)
@@ -130,7 +181,7 @@ func (o *Operation) Subscribe(ctx context.Context) iter.Seq[*graphql.Response] {
 func (o *Operation) start(parent context.Context) (next graphql.ResponseHandler, ctx context.Context) {
 	ctx = graphql.StartOperationTrace(context.WithValue(parent, operationKey{}, o))
 	o.tally.room.used = &o.runner.roomUsed
-	o.tally.incident.log, o.tally.incident.operation = o.runner.log, o.definition.Name
+	o.tally.incident = incident{log: o.runner.log, operation: o.definition.Name, id: o.RequestID}
 	defer func() {
 		if value := recover(); value != nil {
 			next = graphql.OneShot(o.runner.Refuse(newPanicError(value)))

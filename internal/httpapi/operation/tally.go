@@ -32,7 +32,7 @@ func (t *tally) allows(size int64) bool { return size <= MaxResponseBytes && t.r
 func (t *tally) reset() {
 	t.bytes.Store(0)
 	t.errors.Store(0)
-	t.incident.id, t.incident.downed = "", false
+	t.incident.downed = false
 }
 
 // finish returns the response as the client may see it.

@@ -1,0 +1,68 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/kith/kith/internal/importer"
+	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/transfer"
+)
+
+// CopyTimeout is the StoreTimeout of a copy, which counts the rows of whole tables.
+const CopyTimeout = 6 * time.Hour
+
+// Copy moves every row into the empty shards, or finishes doing so. It keeps servers,
+// imports and other copies off the source meanwhile.
+func (a *App) Copy(ctx context.Context, to []string, out, progress io.Writer) error {
+	if err := a.holdsAccounts(ctx); err != nil {
+		return err
+	}
+	for _, name := range []string{aloneLock, sharedLock, importer.Lock} {
+		unlock, err := a.Shards.Lock(ctx, name)
+		if errors.Is(err, shard.ErrLocked) {
+			return errors.New("the source is being written to; stop its servers, and let any import, check or copy end")
+		} else if err != nil {
+			return err
+		}
+		defer unlock()
+	}
+	target, err := shard.Open(ctx, shard.Config{MySQL: to, CopyOf: a.Shards, Timeout: CopyTimeout, Now: a.options.Now})
+	if err != nil {
+		return fmt.Errorf("the target: %w", err)
+	}
+	run := transfer.Copy{From: a.Shards, To: target, Out: out, Progress: progress}
+	if err := errors.Join(run.Run(ctx), target.Close()); err != nil || a.options.S3 != "" {
+		return err
+	}
+	_, err = fmt.Fprintf(out, "Media files stay in %s. Give every server that folder, or move them behind --s3.\n", filepath.Join(a.options.Data, "media"))
+	return err
+}
+
+// Backup makes a data folder that holds the embedded store as it is now.
+func (a *App) Backup(ctx context.Context, folder string) error {
+	if len(a.options.MySQL) > 0 {
+		return errors.New("kith backup is for the embedded store; docs/operations.md says how to back MySQL up")
+	}
+	if err := a.holdsAccounts(ctx); err != nil {
+		return err
+	}
+	return transfer.Backup(ctx, a.Shards, a.options.Data, folder)
+}
+
+// holdsAccounts catches a mistyped flag, for which Open has made a new store.
+func (a *App) holdsAccounts(ctx context.Context) error {
+	found, err := shard.Scatter(ctx, a.Shards, func(ctx context.Context, db *shard.DB) ([]bool, error) {
+		exists, err := db.User.Query().Exist(ctx)
+		return []bool{exists}, err
+	})
+	if err == nil && !slices.Contains(found, true) {
+		return errors.New("this store holds no account; check --data or --mysql")
+	}
+	return err
+}

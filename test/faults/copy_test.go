@@ -1,0 +1,136 @@
+package faults
+
+import (
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kith/kith/test/kit"
+	"github.com/kith/kith/test/stores"
+)
+
+// copyTo starts `kith copy` with the target's flags for its shards.
+func (d *deployment) copyTo(flags []string) *process {
+	args := []string{"copy"}
+	for n, flag := range flags {
+		if flag == "--mysql" {
+			args = append(args, "--to-mysql", flags[n+1])
+		}
+	}
+	return d.kith(args...)
+}
+
+func (d *deployment) stopServers() {
+	for n := range d.servers {
+		d.server(n).stop()
+	}
+}
+
+// uploadPicture returns the path of its signed URL.
+func (l *load) uploadPicture() string {
+	s := l.server(0)
+	return strings.TrimPrefix(s.upload(l.tokens["host"], kit.Picture(4, 3)), s.url)
+}
+
+// moveTo copies the stopped community, and goes on with it there.
+func (l *load) moveTo(target *deployment, flags ...string) {
+	l.copyTo(target.flags).exits(0, "Copying: ", "Verifying: ", "Copied and verified")
+	l.deployment = target
+	for n := range l.servers {
+		l.start(n, flags...)
+	}
+}
+
+const feedAfter = `query($after: String) { feed(first: 1, after: $after) { edges { cursor node { id text } } } }`
+
+func TestCopyFromSQLiteToShardsAndOnToMore(t *testing.T) {
+	two := onServers(t)
+	host := mysqlServer(t)
+	l := startLoad(embedded(t))
+	l.round(func() {})
+	l.settle()
+	cursor := kit.Vars{"after": l.server(0).must(l.tokens["reader"], feedAfter, nil).Get("feed.edges.0.cursor").String()}
+	below := func() string {
+		return l.server(0).must(l.tokens["reader"], feedAfter, cursor).Get("feed.edges.0.node").Raw
+	}
+	want, picture, data := below(), l.uploadPicture(), l.flags
+	contains(t, want, `"text"`)
+
+	for _, target := range []*deployment{two, onShards(t, host, host, host, host)} {
+		l.copyTo(target.flags).exits(1, "the source is being written to")
+		l.stopServers()
+		source := l.deployment
+		l.moveTo(target, data...)
+		kit.Equal(t, "a picture by its old URL", status(l.server(1), picture), http.StatusOK)
+		kit.Equal(t, "the post below an old cursor, read with an old token", below(), want)
+		l.round(func() {})
+		l.audit()
+		source.copyTo(target.flags).exits(1, "it is not empty")
+	}
+}
+
+// interruptCopy kills a copy of 5,000 follows in the middle of its last table.
+func interruptCopy(t *testing.T) (source, target *deployment) {
+	target, source = onServers(t), embedded(t)
+	var follows strings.Builder
+	for n := range 2500 {
+		fmt.Fprintf(&follows, "a%d b%d\n", n, n)
+	}
+	source.kith("import", "follows", "--no-header", source.file(follows.String())).exits(0)
+	// The second page of users has been written, and its bookmark has not.
+	stalled := target.toMySQL.Intercept(`copy_progress.*rows\\":1\d{4}\}`, stores.StallRequest)
+	copying := source.copyTo(target.proxiedFlags)
+	eventually(t, "the copy stalls", func() bool { return stalled.Hits() > 0 || copying.ended() })
+	kit.Equal(t, "the copy has ended", copying.ended(), false)
+	must(t, copying.Kill())
+	return source, target
+}
+
+func TestInterruptedCopyGoesOnAndServesNobodyUntilThen(t *testing.T) {
+	source, target := interruptCopy(t)
+	target.kith("serve", anyPort).exits(1, "unfinished copy")
+	other := embedded(t)
+	other.copyTo(target.flags).exits(1, "holds no account")
+	other.kith("import", "follows", "--no-header", other.file("ann bob")).exits(0)
+	other.copyTo(target.flags).exits(1, "an unfinished copy of another store")
+
+	source.copyTo(target.flags).exits(0, "Going on after ", "Copied and verified")
+	kit.Equal(t, "users and relations", []int{target.count("users"), target.count("relations")}, []int{5000, 5000})
+	target.kith("check").exits(0, "No differences.")
+}
+
+func TestCopyNoticesADifferenceAndAWriteToItsSource(t *testing.T) {
+	source, target := interruptCopy(t)
+	target.exec("UPDATE claims SET version = version + 1 ORDER BY id LIMIT 1")
+	source.copyTo(target.flags).exits(1, "the copy differs from its source in claims")
+	target.kith("serve", anyPort).exits(1, "unfinished copy")
+	source.tokens("a1")
+	source.copyTo(target.flags).exits(1, "the source has been written to")
+}
+
+func TestBackupUnderLoadRestoresEveryWriteFromBeforeIt(t *testing.T) {
+	t.Parallel()
+	l := startLoad(embedded(t))
+	picture := l.uploadPicture()
+	backup := filepath.Join(t.TempDir(), "backup")
+	var before []string
+	l.round(func() {
+		l.enter(func() { before = slices.Clone(l.posts) })
+		l.kith("backup", backup).exits(0, "Wrote "+backup)
+	})
+	kit.Equal(t, "failures", l.failed(), nil)
+	l.kith("backup", backup).exits(1, "name a new folder")
+	l.server(0).post(l.tokens["host"], "after the backup")
+
+	restored := embeddedIn(t, backup)
+	s := restored.start(0)
+	restored.settle()
+	feed := describe(s.walk(l.tokens["reader"], `query($after: String) { feed(after: $after) { nodes { text } pageInfo { hasNextPage endCursor } } }`, "feed"), "text")
+	kit.Equal(t, "lost posts", slices.DeleteFunc(before, func(text string) bool { return slices.Contains(feed, text) }), nil)
+	kit.Equal(t, "a later post is there", slices.Contains(feed, "after the backup"), false)
+	kit.Equal(t, "the picture", status(s, picture), http.StatusOK)
+	restored.kith("check").exits(0, "No differences.")
+}

@@ -1,0 +1,43 @@
+package test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/kith/kith/internal/app"
+	"github.com/kith/kith/test/kit"
+)
+
+// With one place, one query runs and two wait.
+func TestOverloadDropsCountsThenRefusesAndRecovers(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann := w.User("ann").On(0)
+		ann.Like(ann.Post("hello"))
+		w.Settle()
+		const feed = `{ feed { nodes { text likeCount } } }`
+		const whole, shed = `{"text":"hello","likeCount":1}`, `{"text":"hello","likeCount":null}`
+		read := func() string {
+			response := ann.Do(feed, nil)
+			return response.Get("data.feed.nodes.0").Raw + response.Code() + response.Get("errors.0.extensions.retryAfterSeconds").Raw
+		}
+
+		// On a machine that stalls, those who wait give up, as they should.
+		w.Eventually("two queries outlast their wait", func() bool {
+			w.Flush()
+			slow := w.Servers[0].Hold("FROM posts")
+			waitForFirst := meanwhile(func() { kit.Equal(t, "the query that had its place at once", read(), whole) })
+			slow.Reached()
+			answers := make(chan string, 3)
+			waitForRest := meanwhile(func() { atOnce(3, func(int) { answers <- read() }) })
+			kit.Equal(t, "the query that found the line full", <-answers, "UNAVAILABLE1")
+			ann.SetPrivacy("isPrivate", false) // Mutations have places of their own.
+			time.Sleep(30 * time.Millisecond)  // The wait from which a query is shed.
+			slow.Release()
+			waitForFirst()
+			waitForRest()
+			return slices.Equal([]string{<-answers, <-answers}, []string{shed, shed}) || t.Failed()
+		})
+		kit.Equal(t, "a query after the rush", read(), whole)
+	}, func(_ *app.Options, o *app.ServeOptions) { o.MaxInFlight = 1 })
+}

@@ -1,0 +1,150 @@
+package test
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
+	"github.com/tidwall/gjson"
+
+	"github.com/kith/kith/internal/app"
+	"github.com/kith/kith/test/kit"
+)
+
+// pushReceiver is an operator's endpoint, which checks signatures with the specification's library.
+type pushReceiver struct {
+	world *kit.World
+	// While it is down, it holds each request until that is over, and then fails it.
+	down atomic.Pointer[chan struct{}]
+
+	mu       sync.Mutex
+	refused  []string
+	received map[string]gjson.Result
+}
+
+func receivePushes(t *testing.T, w *kit.World) *pushReceiver {
+	verifier, err := standard.NewWebhook(w.App().WebhookSecret())
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := &pushReceiver{world: w, received: map[string]gjson.Result{}}
+	endpoint := httptest.NewServer(http.HandlerFunc(func(answer http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body) // A short one fails the check.
+		kit.Equal(t, "the signature's fault", verifier.Verify(body, r.Header), nil)
+		p.mu.Lock()
+		outage := p.down.Load()
+		if message := r.Header.Get(standard.HeaderWebhookID); outage == nil {
+			p.received[message] = gjson.ParseBytes(body)
+		} else {
+			p.refused = append(p.refused, message)
+		}
+		if p.mu.Unlock(); outage != nil {
+			select {
+			case <-*outage:
+			case <-t.Context().Done():
+			}
+			answer.WriteHeader(http.StatusBadGateway)
+		}
+	}))
+	for _, server := range w.Servers {
+		server.Restart(func(o *app.Options, _ *app.ServeOptions) { o.WebhookURL = endpoint.URL })
+	}
+	t.Cleanup(endpoint.Close)
+	return p
+}
+
+// goDown returns the function that ends the outage.
+func (p *pushReceiver) goDown() (mend func()) {
+	over := make(chan struct{})
+	p.down.Store(&over)
+	return func() { p.down.Store(nil); close(over) }
+}
+
+func (p *pushReceiver) awaitAttempt() (message string) {
+	p.world.Eventually("a POST is attempted", func() bool {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		message = append(slices.Clone(p.refused), "")[0]
+		return message != ""
+	})
+	return message
+}
+
+// all waits until nothing is owed, and returns one path of each POST, sorted.
+func (p *pushReceiver) all(path string) (found []string) {
+	p.world.Settle()
+	p.world.Eventually("no webhook is owed", func() bool {
+		for _, db := range p.world.App().Shards.All() {
+			if db.Webhook.Query().ExistX(context.Background()) {
+				return false
+			}
+		}
+		return true
+	})
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, body := range p.received {
+		found = append(found, body.Get(path).Raw)
+	}
+	return slices.Sorted(slices.Values(found))
+}
+
+func TestWebhookTellsOfEachNotificationThatItsRecipientSees(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		pushes := receivePushes(t, w)
+		ann, bob, cat := w.User("ann"), w.User("bob"), w.User("cat")
+		ann.Relate("mute", cat)
+		post := ann.Post("hello")
+		bob.Comment(post, "hi")
+		cat.Like(post)
+		bob.PostTo("ONLY_ME", "a secret about @ann")
+		bob.Like(post)
+		pushes.all("type")
+		bob.With("unlikePost", post, "{ id }")
+		bob.Like(post)
+
+		kit.Equal(t, "POSTs", pushes.all("[type,data.kind,data.recipientId,data.actor.handle,data.post.text,data.comment.text]"), []string{
+			`["notification.created","POST_COMMENTED","` + ann.ID + `","bob","hello","hi"]`,
+			`["notification.created","POST_LIKED","` + ann.ID + `","bob","hello"]`,
+		})
+	})
+}
+
+func TestDeadReceiverDelaysNothingAndLaterGetsWhatStillStands(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		pushes := receivePushes(t, w)
+		ann, bob, cat := w.User("ann"), w.User("bob"), w.User("cat")
+		mend := pushes.goDown()
+		bob.Follow(ann)
+		first := pushes.awaitAttempt()
+
+		// More than the outbox has workers.
+		post := ann.Post("hello")
+		for range 40 {
+			cat.Comment(post, "taken back")
+		}
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
+		kit.Equal(t, "notifications", len(ann.Notifications()), 41)
+		kit.Equal(t, "Bob's feed", bob.Feed(20), []string{"hello"})
+		w.CheckIsClean()
+
+		ann.Relate("block", cat)
+		mend()
+		kit.Equal(t, "POSTs", pushes.all("data.kind"), []string{`"FOLLOWED"`})
+		kit.Equal(t, "the repeat has the first attempt's id", pushes.received[first].Exists(), true)
+
+		mend = pushes.goDown()
+		bob.Like(post)
+		w.Settle()
+		w.Advance(25 * time.Hour)
+		mend()
+		kit.Equal(t, "POSTs, after news has been owed for a day", len(pushes.all("data.kind")), 1)
+	})
+}
