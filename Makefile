@@ -1,6 +1,6 @@
 # `make test` needs only Go. The targets that need more say so.
 
-.PHONY: build test test-race test-web soak mutants fuzz bench lint generate migration playground
+.PHONY: build test test-race test-cluster test-web soak mutants fuzz bench lint generate migration playground
 
 build:
 	CGO_ENABLED=0 go build -o kith .
@@ -9,15 +9,20 @@ build:
 # servers if those are on the PATH. The last lines count the deployments that ran.
 test:
 	@report=$$(mktemp) && trap 'rm -f "$$report"' EXIT && \
-	KITH_TEST_REPORT=$$report go test -count=1 -timeout 30m $(TESTFLAGS) ./... && \
+	KITH_TEST_REPORT=$$report go test -count=1 -timeout 30m $(TESTFLAGS) $(or $(PACKAGES),./...) && \
 	awk '{ embedded += $$1; servers += $$2 } END { \
 		print "Embedded stores: ran, in " embedded " deployments."; \
 		if (servers) print "MySQL and Redis: ran, in " servers " deployments."; \
 		else print "MySQL and Redis: NOT RUN. Put mariadbd and redis-server on the PATH to test them too." }' "$$report"
 
-# Needs a C compiler.
+# Needs a C compiler. The servers of test/faults are other processes, which the detector does not see.
 test-race:
-	@$(MAKE) --no-print-directory test TESTFLAGS=-race
+	@$(MAKE) --no-print-directory test TESTFLAGS="-race -short" PACKAGES="$$(go list ./... | grep -v /test/faults | xargs)"
+
+# Vitess, replicas, Sentinel, Cluster, Valkey, nginx and deploy/. Needs Linux and micromamba.
+# PARTS=vitess runs one part; test/cluster/run names them.
+test-cluster:
+	@test/cluster/run $(PARTS)
 
 # Needs Node and Chromium.
 test-web: build web/node_modules
@@ -45,13 +50,14 @@ bench: build bench/peer/node_modules
 
 # Needs golangci-lint and Node.
 lint: web/node_modules
-	go vet ./...
-	golangci-lint run
+	go vet -tags cluster ./...
+	golangci-lint run --build-tags cluster
 	cd web && npm run --silent lint && npm run --silent typecheck
 	cd bench/peer && ../../web/node_modules/.bin/eslint --config ../../web/eslint.config.js --global process,Buffer,console server.mjs
 
 generate:
 	go generate ./ent
+	go run ./ent/migrations/vschema
 	go run ./graph/generate
 
 # Needs MariaDB. Writes nothing if the migrations already match ent/schema.

@@ -1,0 +1,16 @@
+FROM golang:1.26 AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+RUN CGO_ENABLED=0 go build -buildvcs=false -o /kith .
+
+FROM alpine:3
+RUN adduser -D -H -u 10001 kith && mkdir /data && chown kith /data
+COPY --from=build /kith /usr/local/bin/kith
+USER 10001
+ENV KITH_LISTEN=0.0.0.0:8080 KITH_DATA=/data KITH_LOG_FORMAT=json
+VOLUME /data
+EXPOSE 8080
+HEALTHCHECK --interval=5s --start-period=2m CMD ["wget", "-q", "-O", "/dev/null", "http://127.0.0.1:8080/readyz"]
+ENTRYPOINT ["kith"]
