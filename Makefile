@@ -1,6 +1,6 @@
 # `make test` needs only Go. The targets that need more say so.
 
-.PHONY: build test test-race test-cluster test-web soak mutants fuzz bench lint generate migration playground
+.PHONY: build test test-race test-cluster test-web soak mutants fuzz bench bench-capacity lint generate migration playground
 
 build:
 	CGO_ENABLED=0 go build -o kith .
@@ -47,6 +47,10 @@ fuzz:
 # Needs Linux, MariaDB, Redis, PostgreSQL and Node 22. See docs/performance.md.
 bench: build bench/peer/node_modules
 	go run ./bench $(BENCHFLAGS)
+
+# Needs Linux, MariaDB and Redis. See docs/scaling.md.
+bench-capacity: build
+	go run ./bench/capacity $(BENCHFLAGS)
 
 # Needs golangci-lint and Node.
 lint: web/node_modules

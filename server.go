@@ -207,11 +207,12 @@ func (c outboxCommand) Run(ctx context.Context, kith *app.App) error {
 }
 
 type copyCommand struct {
-	To []string `name:"to-mysql" required:"" placeholder:"DSN" help:"An empty database, or a Vitess keyspace. Give one for each shard, in order."`
+	To   []string `name:"to-mysql" required:"" placeholder:"DSN" help:"An empty database, or a Vitess keyspace. Give one for each shard, in order."`
+	ToS3 string   `name:"to-s3" placeholder:"URL" help:"Copy the media files too, to a place that is named as for --s3."`
 }
 
 func (c copyCommand) Run(ctx context.Context, kith *app.App) error {
-	return kith.Copy(ctx, c.To, os.Stdout, os.Stderr)
+	return kith.Copy(ctx, c.To, c.ToS3, os.Stdout, os.Stderr)
 }
 
 type backupCommand struct {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/internal/importer"
+	"github.com/kith/kith/internal/media/blob"
 	"github.com/kith/kith/internal/shard"
 	"github.com/kith/kith/internal/transfer"
 )
@@ -17,9 +18,9 @@ import (
 // CopyTimeout is the StoreTimeout of a copy, which counts the rows of whole tables.
 const CopyTimeout = 6 * time.Hour
 
-// Copy moves every row into the empty shards, or finishes doing so. It keeps servers,
-// imports and other copies off the source meanwhile.
-func (a *App) Copy(ctx context.Context, to []string, out, progress io.Writer) error {
+// Copy moves every row into the empty shards, and the files too if toS3 is given, or finishes
+// doing so. It keeps servers, imports and other copies off the source meanwhile.
+func (a *App) Copy(ctx context.Context, to []string, toS3 string, out, progress io.Writer) (err error) {
 	if err := a.holdsAccounts(ctx); err != nil {
 		return err
 	}
@@ -32,15 +33,25 @@ func (a *App) Copy(ctx context.Context, to []string, out, progress io.Writer) er
 		}
 		defer unlock()
 	}
-	target, err := shard.Open(ctx, shard.Config{MySQL: to, CopyOf: a.Shards, Timeout: CopyTimeout, Now: a.options.Now})
-	if err != nil {
+	run := transfer.Copy{From: a.Shards, Out: out, Progress: progress}
+	folder := filepath.Join(a.options.Data, "media")
+	if toS3 != "" {
+		if run.FromFiles, err = blob.Open(ctx, folder, a.options.S3); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, run.FromFiles.Close()) }()
+		if run.ToFiles, err = blob.Open(ctx, "", toS3); err != nil {
+			return fmt.Errorf("--to-s3: %w", err)
+		}
+		defer func() { err = errors.Join(err, run.ToFiles.Close()) }()
+	}
+	if run.To, err = shard.Open(ctx, shard.Config{MySQL: to, CopyOf: a.Shards, Timeout: CopyTimeout, Now: a.options.Now}); err != nil {
 		return fmt.Errorf("the target: %w", err)
 	}
-	run := transfer.Copy{From: a.Shards, To: target, Out: out, Progress: progress}
-	if err := errors.Join(run.Run(ctx), target.Close()); err != nil || a.options.S3 != "" {
+	if err := errors.Join(run.Run(ctx), run.To.Close()); err != nil || a.options.S3+toS3 != "" {
 		return err
 	}
-	_, err = fmt.Fprintf(out, "Media files stay in %s. Give every server that folder, or move them behind --s3.\n", filepath.Join(a.options.Data, "media"))
+	_, err = fmt.Fprintf(out, "Media files are still in %s, which every server needs.\n", folder)
 	return err
 }
 

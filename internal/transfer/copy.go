@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/kith/kith/ent/nodelease"
+	"github.com/kith/kith/internal/media/blob"
 	"github.com/kith/kith/internal/shard"
 )
 
@@ -20,6 +21,8 @@ const statementBytes = 1 << 20
 type Copy struct {
 	// To must have been opened as a CopyOf From, and nothing may write to either.
 	From, To *shard.Set
+	// Without ToFiles, media files stay where they are.
+	FromFiles, ToFiles *blob.Store
 	// Out gets the result, and Progress what comes before.
 	Out, Progress io.Writer
 
@@ -39,7 +42,7 @@ func (c *Copy) Run(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, step := range []func(context.Context, int64) error{c.copyRows, c.verify} {
+	for _, step := range []func(context.Context, int64) error{c.copyRows, c.copyFiles, c.verify} {
 		// A write to the source explains a failure better than the failure does.
 		failed := step(ctx, total)
 		if err := c.checkSource(ctx); err != nil && ctx.Err() == nil {
@@ -54,12 +57,12 @@ func (c *Copy) Run(ctx context.Context) error {
 	if err := c.save(ctx, nil); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintf(c.Out, "Copied and verified %d rows in %d tables.\nNext: start Kith with each --to-mysql as a --mysql, in the same order.\n", total, len(tables()))
+	_, err := fmt.Fprintf(c.Out, "Copied and verified %d rows in %d tables.\nNext: start Kith with each --to-mysql as a --mysql, in the same order, and any --to-s3 as --s3.\n", total, len(tables()))
 	return err
 }
 
 func (c *Copy) copyRows(ctx context.Context, total int64) error {
-	bar := newBar(c.Progress, "Copying", total, c.mark.Rows)
+	bar := newBar(c.Progress, "Copying", "rows", total, c.mark.Rows)
 	defer func() { _ = bar.Exit() }()
 	sources := c.From.All()
 	for all := tables(); c.mark.Table < len(all); c.mark.Table, c.mark.Shard = c.mark.Table+1, 0 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -14,32 +15,35 @@ const logInterval = 5 * time.Second
 
 // bar is the part of a progress bar that a log can stand in for.
 type bar interface {
-	Add(rows int) error
+	Add(done int) error
 	Exit() error
 }
 
 // newBar draws on a terminal, and writes a line now and then to anything else.
-func newBar(out io.Writer, doing string, total, done int64) bar {
+func newBar(out io.Writer, doing, unit string, total, done int64) bar {
 	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		return &progressLog{out: out, doing: doing, total: total, done: done}
+		return &progressLog{out: out, doing: doing, unit: unit, total: total, done: done}
 	}
-	drawn := progressbar.NewOptions64(total, progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(doing),
+	drawn := progressbar.NewOptions64(total, progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(doing+" "+unit),
 		progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionOnCompletion(func() { _, _ = fmt.Fprintln(out) }))
 	_ = drawn.Set64(done)
 	return drawn
 }
 
 type progressLog struct {
+	mu          sync.Mutex
 	out         io.Writer
-	doing       string
+	doing, unit string
 	total, done int64
 	logged      time.Time
 }
 
-func (p *progressLog) Add(rows int) (err error) {
-	if p.done += int64(rows); time.Since(p.logged) >= logInterval || p.done == p.total {
+func (p *progressLog) Add(done int) (err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.done += int64(done); time.Since(p.logged) >= logInterval || p.done == p.total {
 		p.logged = time.Now()
-		_, err = fmt.Fprintf(p.out, "%s: %d of %d rows\n", p.doing, p.done, p.total)
+		_, err = fmt.Fprintf(p.out, "%s: %d of %d %s\n", p.doing, p.done, p.total, p.unit)
 	}
 	return err
 }

@@ -18,7 +18,7 @@ type tally struct{ rows, hashes uint64 }
 
 // verify reads both sides again, and compares every value of every row.
 func (c *Copy) verify(ctx context.Context, total int64) error {
-	bar := newBar(c.Progress, "Verifying", total, 0)
+	bar := newBar(c.Progress, "Verifying", "rows", total, 0)
 	defer func() { _ = bar.Exit() }()
 	for _, t := range tables() {
 		var source, target [id.Slots]tally

@@ -13,8 +13,8 @@ import (
 )
 
 // copyTo starts `kith copy` with the target's flags for its shards.
-func (d *deployment) copyTo(flags []string) *process {
-	args := []string{"copy"}
+func (d *deployment) copyTo(flags []string, more ...string) *process {
+	args := append([]string{"copy"}, more...)
 	for n, flag := range flags {
 		if flag == "--mysql" {
 			args = append(args, "--to-mysql", flags[n+1])
@@ -72,7 +72,30 @@ func TestCopyFromSQLiteToShardsAndOnToMore(t *testing.T) {
 	}
 }
 
-// interruptCopy kills a copy of 5,000 follows in the middle of its last table.
+func TestCopyTakesMediaBehindS3(t *testing.T) {
+	target := onServers(t)
+	if installed, err := stores.S3Available(); !installed {
+		must(t, err)
+		t.Skip("needs SeaweedFS's weed on the PATH")
+	}
+	s3, err := stores.StartS3()
+	must(t, err)
+	t.Cleanup(func() { must(t, s3.Close()) })
+	source := embedded(t)
+	s := source.start(0)
+	ann, _ := s.register("ann")
+	path := strings.TrimPrefix(s.upload(ann, kit.Picture(40, 30)), s.url)
+	_, picture := s.get(path)
+	contains(t, picture, "PNG")
+	s.stop()
+
+	source.copyTo(target.flags, "--to-s3", "bucket").exits(1, "--to-s3: ")
+	source.copyTo(target.flags, "--to-s3", s3.URL()).exits(0, "files.", "Copied and verified")
+	_, copied := target.start(1, "--s3", s3.URL()).get(path)
+	kit.Equal(t, "the picture, by its old URL", copied, picture)
+}
+
+// interruptCopy kills a copy of 5,000 accounts when it is more than half done.
 func interruptCopy(t *testing.T) (source, target *deployment) {
 	target, source = onServers(t), embedded(t)
 	var follows strings.Builder
@@ -80,7 +103,7 @@ func interruptCopy(t *testing.T) (source, target *deployment) {
 		fmt.Fprintf(&follows, "a%d b%d\n", n, n)
 	}
 	source.kith("import", "follows", "--no-header", source.file(follows.String())).exits(0)
-	// The second page of users has been written, and its bookmark has not.
+	// A page has been written, and its bookmark has not.
 	stalled := target.toMySQL.Intercept(`copy_progress.*rows\\":1\d{4}\}`, stores.StallRequest)
 	copying := source.copyTo(target.proxiedFlags)
 	eventually(t, "the copy stalls", func() bool { return stalled.Hits() > 0 || copying.ended() })

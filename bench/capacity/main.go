@@ -1,0 +1,159 @@
+// Command capacity measures what a server does past its peak, and the bytes that rows take.
+// Run it from the repository's root with `make bench-capacity`; docs/scaling.md has its figures.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/kith/kith/bench/network"
+	"github.com/kith/kith/bench/stack"
+)
+
+const (
+	postsEach = 50
+	// overloadFactor times the peak is sent, of which targetShare of the peak has to be answered.
+	overloadFactor = 3
+	targetShare    = 0.7
+)
+
+type run struct {
+	Duration time.Duration `default:"15s" help:"The length of each overload."`
+	Kith     string        `type:"existingfile" default:"./kith" help:"The binary."`
+
+	server *stack.Kith
+	users  int
+}
+
+func main() {
+	var r run
+	parsed := kong.Parse(&r, kong.Name("capacity"))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := r.measure(ctx)
+	stop()
+	parsed.FatalIfErrorf(err)
+}
+
+func (r *run) measure(ctx context.Context) (err error) {
+	if r.server, err = stack.NewSharded(r.Kith); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, r.server.Close()) }()
+	if err := r.load(ctx); err != nil {
+		return err
+	}
+	if err := r.reportSizes(ctx); err != nil {
+		return err
+	}
+	peak, err := r.findPeak(ctx)
+	if err != nil {
+		return err
+	}
+	// Memory is the highest of any server so far, so the one that sheds goes first.
+	share, err := r.overload(ctx, "with shedding", peak)
+	if err == nil {
+		_, err = r.overload(ctx, "without", peak, "--max-in-flight", "0")
+	}
+	if err == nil && share < targetShare {
+		return fmt.Errorf("%.0f%% of the peak is below the target of %.0f%%", 100*share, 100*targetShare)
+	}
+	return err
+}
+
+func (r *run) load(ctx context.Context) (err error) {
+	folder, err := os.MkdirTemp("", "kith-bench-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
+	community := network.Populate(network.SkewedGraph(), postsEach)
+	if err := community.Write(folder); err != nil {
+		return err
+	}
+	if err := r.server.Import(ctx, folder, "users", "follows", "posts", "likes", "comments"); err != nil {
+		return err
+	}
+	users := make([]int, community.Users)
+	for user := range users {
+		users[user] = user
+	}
+	r.users = len(users)
+	return r.server.SignIn(ctx, users)
+}
+
+func (r *run) reportSizes(ctx context.Context) error {
+	for _, table := range []string{"users", "claims", "logins", "pairs", "relations", "posts", "likes", "comments"} {
+		rows, bytes, err := r.server.TableSize(ctx, table)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("%-10s %7d rows, %4d bytes each with indexes\n", table, rows, bytes/rows)
+	}
+	return nil
+}
+
+// findPeak returns the most answers a second that any number of patient clients get, with shedding off.
+func (r *run) findPeak(ctx context.Context) (peak float64, err error) {
+	if err := r.server.Serve(ctx, "--max-in-flight", "0"); err != nil {
+		return 0, err
+	}
+	for _, connections := range []int{8, 32, 128, 512} {
+		before, err := r.server.CPU()
+		if err != nil {
+			return 0, err
+		}
+		got, err := r.send(ctx, plan{connections: connections, duration: r.Duration / 2})
+		if err = errors.Join(err, r.server.Settle(ctx)); err != nil {
+			return 0, err
+		}
+		after, err := r.server.CPU()
+		if err != nil {
+			return 0, err
+		}
+		fmt.Printf("%4d connections: %s; %d µs of CPU each\n", connections, got, (after-before).Microseconds()/int64(len(got.latencies)))
+		peak = max(peak, got.perSecond())
+	}
+	return peak, nil
+}
+
+// overload returns the share of the peak that was answered.
+func (r *run) overload(ctx context.Context, name string, peak float64, flags ...string) (float64, error) {
+	if err := r.server.Serve(ctx, flags...); err != nil {
+		return 0, err
+	}
+	got, err := r.send(ctx, plan{connections: crowd, rate: overloadFactor * peak, duration: r.Duration})
+	if err != nil {
+		return 0, err
+	}
+	_, memory, err := r.server.Memory()
+	if err != nil {
+		return 0, err
+	}
+	share := got.perSecond() / peak
+	fmt.Printf("%d times the peak of %.0f, %s: %s; %.0f%% of the peak; at most %d MB\n", overloadFactor, peak, name, got, 100*share, memory/1e6)
+	return share, r.awaitRecovery(ctx, peak)
+}
+
+// awaitRecovery sends a third of the peak until a whole second of it is answered in full and in time.
+func (r *run) awaitRecovery(ctx context.Context, peak float64) error {
+	const patience, goodMilliseconds = time.Minute, 200
+	for ended := time.Now(); time.Since(ended) < patience; {
+		waited := time.Since(ended)
+		got, err := r.send(ctx, plan{connections: crowd, rate: peak / 3, duration: time.Second})
+		if err != nil {
+			return err
+		}
+		if got.shed+got.refused+got.unanswered == 0 && got.milliseconds(0.99) < goodMilliseconds {
+			fmt.Printf("  Whole answers within %d ms again from %.1f s after its end.\n", goodMilliseconds, waited.Seconds())
+			return r.server.Settle(ctx)
+		}
+	}
+	return fmt.Errorf("no recovery within %v", patience)
+}
