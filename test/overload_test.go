@@ -1,7 +1,6 @@
 package test
 
 import (
-	"slices"
 	"testing"
 	"time"
 
@@ -9,7 +8,7 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// With one place, one query runs and two wait.
+// With one place, one query runs and eight wait.
 func TestOverloadDropsCountsThenRefusesAndRecovers(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann := w.User("ann").On(0)
@@ -23,20 +22,24 @@ func TestOverloadDropsCountsThenRefusesAndRecovers(t *testing.T) {
 		}
 
 		// On a machine that stalls, those who wait give up, as they should.
-		w.Eventually("two queries outlast their wait", func() bool {
+		w.Eventually("eight queries outlast their wait", func() bool {
 			w.Flush()
 			slow := w.Servers[0].Hold("FROM posts")
 			waitForFirst := meanwhile(func() { kit.Equal(t, "the query that had its place at once", read(), whole) })
 			slow.Reached()
-			answers := make(chan string, 3)
-			waitForRest := meanwhile(func() { atOnce(3, func(int) { answers <- read() }) })
+			answers := make(chan string, 9)
+			waitForRest := meanwhile(func() { atOnce(9, func(int) { answers <- read() }) })
 			kit.Equal(t, "the query that found the line full", <-answers, "UNAVAILABLE1")
 			ann.SetPrivacy("isPrivate", false) // Mutations have places of their own.
-			time.Sleep(30 * time.Millisecond)  // The wait from which a query is shed.
+			time.Sleep(100 * time.Millisecond) // The wait from which a query is shed.
 			slow.Release()
 			waitForFirst()
 			waitForRest()
-			return slices.Equal([]string{<-answers, <-answers}, []string{shed, shed}) || t.Failed()
+			allShed := true
+			for range 8 {
+				allShed = <-answers == shed && allShed
+			}
+			return allShed || t.Failed()
 		})
 		kit.Equal(t, "a query after the rush", read(), whole)
 	}, func(_ *app.Options, o *app.ServeOptions) { o.MaxInFlight = 1 })

@@ -46,10 +46,10 @@ type plan struct {
 // tally counts requests by their fate.
 type tally struct {
 	mu sync.Mutex
-	// latencies are those of the answers, of which shed came without counts.
-	latencies                 []time.Duration
-	shed, refused, unanswered int
-	elapsed                   time.Duration
+	// latencies are those of the answers, of which posts were posts, and shed came without counts.
+	latencies                        []time.Duration
+	posts, shed, refused, unanswered int
+	elapsed                          time.Duration
 }
 
 func (t *tally) perSecond() float64 { return float64(len(t.latencies)) / t.elapsed.Seconds() }
@@ -63,8 +63,8 @@ func (t *tally) milliseconds(share float64) float64 {
 }
 
 func (t *tally) String() string {
-	return fmt.Sprintf("%.0f answers a second, p50 %.0f ms, p99 %.0f ms (%d answered, %d of them without counts; %d refused; %d given up)",
-		t.perSecond(), t.milliseconds(0.5), t.milliseconds(0.99), len(t.latencies), t.shed, t.refused, t.unanswered)
+	return fmt.Sprintf("%.0f answers a second, %.0f of them posts, p50 %.0f ms, p99 %.0f ms (%d answered, %d of them without counts; %d refused; %d given up)",
+		t.perSecond(), float64(t.posts)/t.elapsed.Seconds(), t.milliseconds(0.5), t.milliseconds(0.99), len(t.latencies), t.shed, t.refused, t.unanswered)
 }
 
 // count fails at any answer but a whole one and UNAVAILABLE.
@@ -83,6 +83,9 @@ func (t *tally) count(answer []byte, took time.Duration, err error) error {
 	default:
 		if t.latencies = append(t.latencies, took); bytes.Contains(answer, []byte(`"likeCount":null`)) {
 			t.shed++
+		}
+		if bytes.HasPrefix(answer, []byte(`{"data":{"createPost"`)) {
+			t.posts++
 		}
 	}
 	return nil

@@ -151,8 +151,10 @@ func (r *run) awaitRecovery(ctx context.Context, peak float64) error {
 			return err
 		}
 		if got.shed+got.refused+got.unanswered == 0 && got.milliseconds(0.99) < goodMilliseconds {
-			fmt.Printf("  Whole answers within %d ms again from %.1f s after its end.\n", goodMilliseconds, waited.Seconds())
-			return r.server.Settle(ctx)
+			err := r.server.Settle(ctx)
+			fmt.Printf("  After its end: whole answers within %d ms from %.1f s on, and an empty outbox by %.1f s.\n",
+				goodMilliseconds, waited.Seconds(), time.Since(ended).Seconds())
+			return err
 		}
 	}
 	return fmt.Errorf("no recovery within %v", patience)

@@ -10,7 +10,7 @@ import (
 func (k *Kith) TableSize(ctx context.Context, table string) (rows, bytes int64, err error) {
 	for _, db := range k.databases {
 		var ownRows, ownBytes int64
-		_, err := db.ExecContext(ctx, "ANALYZE TABLE "+table) //nolint:gosec // The benchmark names it.
+		_, err := db.ExecContext(ctx, "ANALYZE TABLE "+table)
 		err = errors.Join(err, db.QueryRowContext(ctx, "SELECT (SELECT COUNT(*) FROM "+table+"), data_length + index_length "+
 			"FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = ?", table).Scan(&ownRows, &ownBytes))
 		if err != nil {

@@ -83,7 +83,7 @@ type ServeOptions struct {
 type OperatingOptions struct {
 	Role          outbox.Role   `enum:"all,api,worker" default:"all" placeholder:"all|api|worker" help:"Whether to answer clients, to do the background work, or both (default: all)."`
 	Drain         time.Duration `placeholder:"DURATION" help:"How long to go on serving after SIGTERM, with /readyz failing. Give 3s or more behind a balancer."`
-	MaxInFlight   int           `default:"128" placeholder:"N" help:"Queries that run at once, and mutations. Twice as many wait, and the rest are refused; 0 turns that off (default: 128)."`
+	MaxInFlight   int           `default:"64" placeholder:"N" help:"Queries that run at once; four times as many mutations do. Others wait, lose their counts and are then refused; 0 turns that off (default: 64)."`
 	DebugListen   string        `placeholder:"ADDRESS" help:"Where to serve /metrics, and Go's profiles under /debug/pprof/. Keep it private."`
 	LogOperations bool          `help:"Log a line for each query and mutation."`
 	TraceURL      string        `name:"trace-url" placeholder:"URL" help:"Where to send OpenTelemetry traces by OTLP, such as http://collector:4318/v1/traces."`

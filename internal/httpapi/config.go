@@ -33,7 +33,7 @@ type Config struct {
 	Lacks func() string
 	// HealthOnly leaves out all routes but /healthz and /readyz.
 	HealthOnly bool
-	// MaxInFlight is how many queries run at once, and how many mutations. Zero means any number.
+	// MaxInFlight is how many queries run at once; see operation.Runner.Admit. Zero means any number.
 	MaxInFlight int
 	Watch       operation.Watcher
 	// ContinueTrace reads the trace that a request belongs to from its headers.

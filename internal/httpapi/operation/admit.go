@@ -10,11 +10,16 @@ import (
 
 const (
 	// shedAfter is the wait from which an operation is answered without its extras.
-	shedAfter = 25 * time.Millisecond
-	// longestWait keeps the server from working for clients that have given up.
-	longestWait = time.Second
-	// waitersPerPlace bounds the line, and so the time to work it off.
-	waitersPerPlace = 2
+	shedAfter = 100 * time.Millisecond
+	// A burst may wait for longestWait. A line that has not been empty for standingAfter is no
+	// burst, and will not be worked off, so from then on waiting longer would only add delay.
+	longestWait   = time.Second
+	standingAfter = 500 * time.Millisecond
+	standingWait  = 2 * shedAfter
+	// waitersPerPlace bounds the line's memory.
+	waitersPerPlace = 8
+	// mutationsPerQuery gives mutations more places, since they spend most of their time waiting for commits.
+	mutationsPerQuery = 4
 )
 
 // admission lets a fixed number of operations run, and a bounded line wait. Past its
@@ -23,6 +28,8 @@ type admission struct {
 	// places is nil if there is no limit.
 	places  chan struct{}
 	waiting atomic.Int64
+	// formed is when the line last stopped being empty.
+	formed atomic.Pointer[time.Time]
 }
 
 func newAdmission(places int) *admission {
@@ -43,19 +50,35 @@ func (a *admission) enter(ctx context.Context) (late bool, err error) {
 		return false, nil
 	default:
 	}
-	defer a.waiting.Add(-1)
-	if a.waiting.Add(1) > int64(waitersPerPlace*cap(a.places)) {
+	arrived := time.Now()
+	patience := a.join(arrived)
+	if patience == 0 {
 		return false, overloaded()
 	}
-	arrived := time.Now()
+	defer a.waiting.Add(-1)
 	select {
 	case a.places <- struct{}{}:
 		return time.Since(arrived) >= shedAfter, nil
-	case <-time.After(longestWait):
+	case <-time.After(patience):
 		return false, overloaded()
 	case <-ctx.Done():
 		return false, interrupted()
 	}
+}
+
+// join returns how long to wait in line, or zero if it is full.
+func (a *admission) join(now time.Time) time.Duration {
+	switch position := a.waiting.Add(1); {
+	case position > int64(waitersPerPlace*cap(a.places)):
+		a.waiting.Add(-1)
+		return 0
+	case position == 1:
+		a.formed.Store(&now)
+	}
+	if formed := a.formed.Load(); formed != nil && now.Sub(*formed) > standingAfter {
+		return standingWait
+	}
+	return longestWait
 }
 
 func (a *admission) leave() {

@@ -50,10 +50,10 @@ func NewRunner(schema graphql.ExecutableSchema, extensions []graphql.HandlerExte
 	return r
 }
 
-// Admit lets that many queries run at once, as many mutations and as many uploads. Like Watch, it comes
+// Admit lets that many queries run at once, and more mutations and uploads. Like Watch, it comes
 // before the first request.
 func (r *Runner) Admit(places int) {
-	r.queries, r.mutations, r.uploads = newAdmission(places), newAdmission(places), newAdmission(places)
+	r.queries, r.mutations, r.uploads = newAdmission(places), newAdmission(mutationsPerQuery*places), newAdmission(mutationsPerQuery*places)
 }
 
 // Watch sets the watcher, which may be nil.
