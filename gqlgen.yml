@@ -59,6 +59,18 @@ models:
     model: github.com/kith/kith/internal/model.TextEntityKind
   Upload:
     model: github.com/kith/kith/graph/scalar.Upload
+  Amount:
+    model: github.com/kith/kith/internal/model.Amount
+  ConversationKind:
+    model: github.com/kith/kith/internal/model.ConversationKind
+  MessageStatus:
+    model: github.com/kith/kith/internal/model.MessageStatus
+  WalletEntryKind:
+    model: github.com/kith/kith/internal/model.WalletEntryKind
+  RedPacketSplit:
+    model: github.com/kith/kith/internal/model.RedPacketSplit
+  GrabOutcome:
+    model: github.com/kith/kith/internal/model.GrabOutcome
   RelationList:
     model: github.com/kith/kith/internal/model.RelationList
   Viewer:

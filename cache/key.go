@@ -22,6 +22,8 @@ const (
 	Link         Kind = 's' // a short link
 	Upload       Kind = 'm' // a file
 	Favorites    Kind = 'f' // a user's favorites
+	Roster       Kind = 'e' // the members of a conversation
+	Packet       Kind = 'k' // a red packet and its claims
 	Pulled       Kind = 'g' // the authors whose posts are not pushed; its id is zero
 )
 
@@ -40,6 +42,11 @@ const (
 	PulledPost  Kind = 'G' // the subject is a post by a pulled author; the id is zero
 	Presence    Kind = 'O' // the subject, a friend of this user, came or left; with the id zero, a server did
 	PostComment Kind = 'C' // the subject is a comment on this post
+
+	// The subject of these is a conversation, and the id that of a member or of the group itself.
+	ChatMessage Kind = 'M' // it has new or recalled messages
+	ChatChanged Kind = 'H' // its title, members or marks have changed
+	ChatJoined  Kind = 'J' // this user has joined or left it
 )
 
 // Key names one thing in the Store.

@@ -15,6 +15,7 @@ import (
 	"github.com/kith/kith/ent/claim"
 	"github.com/kith/kith/ent/click"
 	"github.com/kith/kith/ent/comment"
+	"github.com/kith/kith/ent/conversation"
 	"github.com/kith/kith/ent/discard"
 	"github.com/kith/kith/ent/erasure"
 	"github.com/kith/kith/ent/errand"
@@ -24,8 +25,12 @@ import (
 	"github.com/kith/kith/ent/importkey"
 	"github.com/kith/kith/ent/like"
 	"github.com/kith/kith/ent/login"
+	"github.com/kith/kith/ent/member"
+	"github.com/kith/kith/ent/message"
 	"github.com/kith/kith/ent/nodelease"
 	"github.com/kith/kith/ent/notification"
+	"github.com/kith/kith/ent/packet"
+	"github.com/kith/kith/ent/packetclaim"
 	"github.com/kith/kith/ent/pair"
 	"github.com/kith/kith/ent/phonecode"
 	"github.com/kith/kith/ent/placement"
@@ -40,8 +45,11 @@ import (
 	"github.com/kith/kith/ent/share"
 	"github.com/kith/kith/ent/shortlink"
 	"github.com/kith/kith/ent/tag"
+	"github.com/kith/kith/ent/transfer"
 	"github.com/kith/kith/ent/upload"
 	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/ent/wallet"
+	"github.com/kith/kith/ent/walletentry"
 	"github.com/kith/kith/ent/webhook"
 )
 
@@ -106,6 +114,7 @@ func checkColumn(t, c string) error {
 			claim.Table:          claim.ValidColumn,
 			click.Table:          click.ValidColumn,
 			comment.Table:        comment.ValidColumn,
+			conversation.Table:   conversation.ValidColumn,
 			discard.Table:        discard.ValidColumn,
 			erasure.Table:        erasure.ValidColumn,
 			errand.Table:         errand.ValidColumn,
@@ -115,8 +124,12 @@ func checkColumn(t, c string) error {
 			importkey.Table:      importkey.ValidColumn,
 			like.Table:           like.ValidColumn,
 			login.Table:          login.ValidColumn,
+			member.Table:         member.ValidColumn,
+			message.Table:        message.ValidColumn,
 			nodelease.Table:      nodelease.ValidColumn,
 			notification.Table:   notification.ValidColumn,
+			packet.Table:         packet.ValidColumn,
+			packetclaim.Table:    packetclaim.ValidColumn,
 			pair.Table:           pair.ValidColumn,
 			phonecode.Table:      phonecode.ValidColumn,
 			placement.Table:      placement.ValidColumn,
@@ -131,8 +144,11 @@ func checkColumn(t, c string) error {
 			share.Table:          share.ValidColumn,
 			shortlink.Table:      shortlink.ValidColumn,
 			tag.Table:            tag.ValidColumn,
+			transfer.Table:       transfer.ValidColumn,
 			upload.Table:         upload.ValidColumn,
 			user.Table:           user.ValidColumn,
+			wallet.Table:         wallet.ValidColumn,
+			walletentry.Table:    walletentry.ValidColumn,
 			webhook.Table:        webhook.ValidColumn,
 		})
 	})

@@ -6,10 +6,13 @@ import (
 	"github.com/kith/kith/ent/claim"
 	"github.com/kith/kith/ent/click"
 	"github.com/kith/kith/ent/comment"
+	"github.com/kith/kith/ent/conversation"
 	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/ent/identity"
 	"github.com/kith/kith/ent/importkey"
+	"github.com/kith/kith/ent/member"
 	"github.com/kith/kith/ent/notification"
+	"github.com/kith/kith/ent/packet"
 	"github.com/kith/kith/ent/phonecode"
 	"github.com/kith/kith/ent/placement"
 	"github.com/kith/kith/ent/post"
@@ -18,8 +21,10 @@ import (
 	"github.com/kith/kith/ent/report"
 	"github.com/kith/kith/ent/schema"
 	"github.com/kith/kith/ent/shortlink"
+	"github.com/kith/kith/ent/transfer"
 	"github.com/kith/kith/ent/upload"
 	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/ent/walletentry"
 	"github.com/kith/kith/ent/webhook"
 	"github.com/kith/kith/internal/model"
 )
@@ -62,6 +67,20 @@ func init() {
 	commentDescLikeCount := commentFields[10].Descriptor()
 	// comment.DefaultLikeCount holds the default value on creation for the like_count field.
 	comment.DefaultLikeCount = commentDescLikeCount.Default.(int)
+	conversationFields := schema.Conversation{}.Fields()
+	_ = conversationFields
+	// conversationDescMemberCount is the schema descriptor for member_count field.
+	conversationDescMemberCount := conversationFields[6].Descriptor()
+	// conversation.DefaultMemberCount holds the default value on creation for the member_count field.
+	conversation.DefaultMemberCount = conversationDescMemberCount.Default.(int)
+	// conversationDescLastSeq is the schema descriptor for last_seq field.
+	conversationDescLastSeq := conversationFields[7].Descriptor()
+	// conversation.DefaultLastSeq holds the default value on creation for the last_seq field.
+	conversation.DefaultLastSeq = conversationDescLastSeq.Default.(int)
+	// conversationDescLastRecall is the schema descriptor for last_recall field.
+	conversationDescLastRecall := conversationFields[8].Descriptor()
+	// conversation.DefaultLastRecall holds the default value on creation for the last_recall field.
+	conversation.DefaultLastRecall = conversationDescLastRecall.Default.(int)
 	eventFields := schema.Event{}.Fields()
 	_ = eventFields
 	// eventDescTopic is the schema descriptor for topic field.
@@ -88,6 +107,28 @@ func init() {
 	importkeyDescDigest := importkeyFields[2].Descriptor()
 	// importkey.DigestValidator is a validator for the "digest" field. It is called by the builders before save.
 	importkey.DigestValidator = importkeyDescDigest.Validators[0].(func(string) error)
+	memberFields := schema.Member{}.Fields()
+	_ = memberFields
+	// memberDescFirstSeq is the schema descriptor for first_seq field.
+	memberDescFirstSeq := memberFields[5].Descriptor()
+	// member.DefaultFirstSeq holds the default value on creation for the first_seq field.
+	member.DefaultFirstSeq = memberDescFirstSeq.Default.(int)
+	// memberDescReadSeq is the schema descriptor for read_seq field.
+	memberDescReadSeq := memberFields[6].Descriptor()
+	// member.DefaultReadSeq holds the default value on creation for the read_seq field.
+	member.DefaultReadSeq = memberDescReadSeq.Default.(int)
+	// memberDescDeliveredSeq is the schema descriptor for delivered_seq field.
+	memberDescDeliveredSeq := memberFields[7].Descriptor()
+	// member.DefaultDeliveredSeq holds the default value on creation for the delivered_seq field.
+	member.DefaultDeliveredSeq = memberDescDeliveredSeq.Default.(int)
+	// memberDescPeerReadSeq is the schema descriptor for peer_read_seq field.
+	memberDescPeerReadSeq := memberFields[8].Descriptor()
+	// member.DefaultPeerReadSeq holds the default value on creation for the peer_read_seq field.
+	member.DefaultPeerReadSeq = memberDescPeerReadSeq.Default.(int)
+	// memberDescPeerDeliveredSeq is the schema descriptor for peer_delivered_seq field.
+	memberDescPeerDeliveredSeq := memberFields[9].Descriptor()
+	// member.DefaultPeerDeliveredSeq holds the default value on creation for the peer_delivered_seq field.
+	member.DefaultPeerDeliveredSeq = memberDescPeerDeliveredSeq.Default.(int)
 	notificationFields := schema.Notification{}.Fields()
 	_ = notificationFields
 	// notificationDescKind is the schema descriptor for kind field.
@@ -98,6 +139,20 @@ func init() {
 	notificationDescIsRead := notificationFields[8].Descriptor()
 	// notification.DefaultIsRead holds the default value on creation for the is_read field.
 	notification.DefaultIsRead = notificationDescIsRead.Default.(bool)
+	packetFields := schema.Packet{}.Fields()
+	_ = packetFields
+	// packetDescTaken is the schema descriptor for taken field.
+	packetDescTaken := packetFields[9].Descriptor()
+	// packet.DefaultTaken holds the default value on creation for the taken field.
+	packet.DefaultTaken = packetDescTaken.Default.(int)
+	// packetDescRejection is the schema descriptor for rejection field.
+	packetDescRejection := packetFields[11].Descriptor()
+	// packet.RejectionValidator is a validator for the "rejection" field. It is called by the builders before save.
+	packet.RejectionValidator = packetDescRejection.Validators[0].(func(string) error)
+	// packetDescSettled is the schema descriptor for settled field.
+	packetDescSettled := packetFields[13].Descriptor()
+	// packet.DefaultSettled holds the default value on creation for the settled field.
+	packet.DefaultSettled = packetDescSettled.Default.(bool)
 	phonecodeFields := schema.PhoneCode{}.Fields()
 	_ = phonecodeFields
 	// phonecodeDescCodeHash is the schema descriptor for code_hash field.
@@ -214,6 +269,12 @@ func init() {
 	shortlinkDescExpiresAt := shortlinkFields[4].Descriptor()
 	// shortlink.DefaultExpiresAt holds the default value on creation for the expires_at field.
 	shortlink.DefaultExpiresAt = shortlinkDescExpiresAt.Default.(int64)
+	transferFields := schema.Transfer{}.Fields()
+	_ = transferFields
+	// transferDescArrived is the schema descriptor for arrived field.
+	transferDescArrived := transferFields[6].Descriptor()
+	// transfer.DefaultArrived holds the default value on creation for the arrived field.
+	transfer.DefaultArrived = transferDescArrived.Default.(bool)
 	uploadFields := schema.Upload{}.Fields()
 	_ = uploadFields
 	// uploadDescTicketSize is the schema descriptor for ticket_size field.
@@ -300,6 +361,12 @@ func init() {
 	userDescNotificationSeq := userFields[23].Descriptor()
 	// user.DefaultNotificationSeq holds the default value on creation for the notification_seq field.
 	user.DefaultNotificationSeq = userDescNotificationSeq.Default.(int64)
+	walletentryFields := schema.WalletEntry{}.Fields()
+	_ = walletentryFields
+	// walletentryDescKind is the schema descriptor for kind field.
+	walletentryDescKind := walletentryFields[3].Descriptor()
+	// walletentry.KindValidator is a validator for the "kind" field. It is called by the builders before save.
+	walletentry.KindValidator = walletentryDescKind.Validators[0].(func(string) error)
 	webhookFields := schema.Webhook{}.Fields()
 	_ = webhookFields
 	// webhookDescKind is the schema descriptor for kind field.

@@ -18,6 +18,8 @@ type Tx struct {
 	Click *ClickClient
 	// Comment is the client for interacting with the Comment builders.
 	Comment *CommentClient
+	// Conversation is the client for interacting with the Conversation builders.
+	Conversation *ConversationClient
 	// Discard is the client for interacting with the Discard builders.
 	Discard *DiscardClient
 	// Erasure is the client for interacting with the Erasure builders.
@@ -36,10 +38,18 @@ type Tx struct {
 	Like *LikeClient
 	// Login is the client for interacting with the Login builders.
 	Login *LoginClient
+	// Member is the client for interacting with the Member builders.
+	Member *MemberClient
+	// Message is the client for interacting with the Message builders.
+	Message *MessageClient
 	// NodeLease is the client for interacting with the NodeLease builders.
 	NodeLease *NodeLeaseClient
 	// Notification is the client for interacting with the Notification builders.
 	Notification *NotificationClient
+	// Packet is the client for interacting with the Packet builders.
+	Packet *PacketClient
+	// PacketClaim is the client for interacting with the PacketClaim builders.
+	PacketClaim *PacketClaimClient
 	// Pair is the client for interacting with the Pair builders.
 	Pair *PairClient
 	// PhoneCode is the client for interacting with the PhoneCode builders.
@@ -68,10 +78,16 @@ type Tx struct {
 	ShortLink *ShortLinkClient
 	// Tag is the client for interacting with the Tag builders.
 	Tag *TagClient
+	// Transfer is the client for interacting with the Transfer builders.
+	Transfer *TransferClient
 	// Upload is the client for interacting with the Upload builders.
 	Upload *UploadClient
 	// User is the client for interacting with the User builders.
 	User *UserClient
+	// Wallet is the client for interacting with the Wallet builders.
+	Wallet *WalletClient
+	// WalletEntry is the client for interacting with the WalletEntry builders.
+	WalletEntry *WalletEntryClient
 	// Webhook is the client for interacting with the Webhook builders.
 	Webhook *WebhookClient
 
@@ -208,6 +224,7 @@ func (tx *Tx) init() {
 	tx.Claim = NewClaimClient(tx.config)
 	tx.Click = NewClickClient(tx.config)
 	tx.Comment = NewCommentClient(tx.config)
+	tx.Conversation = NewConversationClient(tx.config)
 	tx.Discard = NewDiscardClient(tx.config)
 	tx.Erasure = NewErasureClient(tx.config)
 	tx.Errand = NewErrandClient(tx.config)
@@ -217,8 +234,12 @@ func (tx *Tx) init() {
 	tx.ImportKey = NewImportKeyClient(tx.config)
 	tx.Like = NewLikeClient(tx.config)
 	tx.Login = NewLoginClient(tx.config)
+	tx.Member = NewMemberClient(tx.config)
+	tx.Message = NewMessageClient(tx.config)
 	tx.NodeLease = NewNodeLeaseClient(tx.config)
 	tx.Notification = NewNotificationClient(tx.config)
+	tx.Packet = NewPacketClient(tx.config)
+	tx.PacketClaim = NewPacketClaimClient(tx.config)
 	tx.Pair = NewPairClient(tx.config)
 	tx.PhoneCode = NewPhoneCodeClient(tx.config)
 	tx.Placement = NewPlacementClient(tx.config)
@@ -233,8 +254,11 @@ func (tx *Tx) init() {
 	tx.Share = NewShareClient(tx.config)
 	tx.ShortLink = NewShortLinkClient(tx.config)
 	tx.Tag = NewTagClient(tx.config)
+	tx.Transfer = NewTransferClient(tx.config)
 	tx.Upload = NewUploadClient(tx.config)
 	tx.User = NewUserClient(tx.config)
+	tx.Wallet = NewWalletClient(tx.config)
+	tx.WalletEntry = NewWalletEntryClient(tx.config)
 	tx.Webhook = NewWebhookClient(tx.config)
 }
 

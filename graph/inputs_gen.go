@@ -21,6 +21,16 @@ type AddCommentInput struct {
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
+// A new group.
+type CreateGroupInput struct {
+	// Up to 100 characters.
+	Title string `json:"title"`
+	// Friends of the viewer's, who is a member too.
+	MemberIds []string `json:"memberIds"`
+	// A retry with the same key returns the first result; with other input it is CONFLICT.
+	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+}
+
 // A new post. Needs text, media or `originalId`.
 type CreatePostInput struct {
 	// Up to 5,000 characters and 128 KiB.
@@ -57,6 +67,34 @@ type RegisterInput struct {
 	Phone *string `json:"phone,omitempty"`
 	// A REGISTER code, sent to `phone`.
 	Code *string `json:"code,omitempty"`
+}
+
+// A new message. Needs text or media.
+type SendMessageInput struct {
+	// One that the viewer is in.
+	ConversationID string `json:"conversationId"`
+	// Up to 5,000 characters and 128 KiB.
+	Text *string `json:"text,omitempty"`
+	// Up to 9 images or one video, which the viewer has uploaded and nothing else carries.
+	MediaIds []string `json:"mediaIds,omitempty"`
+	// A retry with the same key returns the first result; with other input it is CONFLICT.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// A new red packet.
+type SendRedPacketInput struct {
+	// One that the viewer is in.
+	ConversationID string `json:"conversationId"`
+	// At least `shareCount`.
+	Total model.Amount `json:"total"`
+	// 1 to 500.
+	ShareCount int `json:"shareCount"`
+	// How to divide the total.
+	Split model.RedPacketSplit `json:"split"`
+	// Up to 300 characters.
+	Greeting *string `json:"greeting,omitempty"`
+	// A retry with the same key returns the first result; with other input it is CONFLICT.
+	IdempotencyKey string `json:"idempotencyKey"`
 }
 
 // An omitted field stays.

@@ -248,6 +248,83 @@ func (w *writer) root(object string, fc *field, result any) bool {
 		} else {
 			w.writeViewer(fc, value)
 		}
+	case object == "Mutation" && fc.Name == "openDirectConversation":
+		value := result.(*view.Conversation)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeConversation(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "createGroup":
+		value := result.(*view.Conversation)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeConversation(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "renameGroup":
+		value := result.(*view.Conversation)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeConversation(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "addGroupMembers":
+		value := result.(*view.Conversation)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeConversation(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "removeGroupMember":
+		value := result.(*view.Conversation)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeConversation(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "sendMessage":
+		value := result.(*view.Message)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeMessage(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "recallMessage":
+		value := result.(*view.Message)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeMessage(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "markDelivered":
+		value := result.(*view.Conversation)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeConversation(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "markRead":
+		value := result.(*view.Conversation)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeConversation(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "sendRedPacket":
+		value := result.(*view.Message)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeMessage(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "grabRedPacket":
+		value := result.(*view.RedPacketGrab)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeRedPacketGrab(fc, value)
+		}
 	case object == "Mutation" && fc.Name == "createShortLink":
 		value := result.(*view.ShortLink)
 		if value == nil {
@@ -268,6 +345,13 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			w.raw("null")
 		} else {
 			w.writeUser(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "adjustWallet":
+		value := result.(*view.Wallet)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeWallet(fc, value)
 		}
 	case object == "Query" && fc.Name == "viewer":
 		value := result.(*view.Viewer)
@@ -315,6 +399,13 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			w.raw("null")
 		} else {
 			w.writePostConnection(fc, value)
+		}
+	case object == "Query" && fc.Name == "conversation":
+		value := result.(*view.Conversation)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeConversation(fc, value)
 		}
 	case object == "Query" && fc.Name == "topic":
 		value := result.(*view.Topic)
@@ -368,6 +459,8 @@ func (w *writer) root(object string, fc *field, result any) bool {
 
 func (w *writer) writeNode(fc *field, obj view.Node) {
 	switch obj := obj.(type) {
+	case *view.Wallet:
+		w.writeWallet(fc, obj)
 	case *view.Viewer:
 		w.writeViewer(fc, obj)
 	case *view.User:
@@ -378,12 +471,18 @@ func (w *writer) writeNode(fc *field, obj view.Node) {
 		w.writeShortLink(fc, obj)
 	case *view.Report:
 		w.writeReport(fc, obj)
+	case *view.RedPacket:
+		w.writeRedPacket(fc, obj)
 	case *view.Post:
 		w.writePost(fc, obj)
 	case *view.Notification:
 		w.writeNotification(fc, obj)
+	case *view.Message:
+		w.writeMessage(fc, obj)
 	case *view.Media:
 		w.writeMedia(fc, obj)
+	case *view.Conversation:
+		w.writeConversation(fc, obj)
 	case *view.Comment:
 		w.writeComment(fc, obj)
 	default:
@@ -546,6 +645,195 @@ func (w *writer) writeCommentEdge(parent *field, obj *view.Edge[view.Comment]) {
 				w.raw("null")
 			} else {
 				w.writeComment(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeConversation(parent *field, obj *view.Conversation) {
+	w.raw("{")
+	fields := w.subfields(parent, conversationImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Conversation"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "kind":
+			value := obj.Kind()
+			w.ec.marshalNConversationKind2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐConversationKind(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "title":
+			value := obj.Title()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "owner":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Conversation().Owner(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUser(fc, value)
+			}
+		case "peer":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Conversation().Peer(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUser(fc, value)
+			}
+		case "memberCount":
+			value := obj.MemberCount()
+			w.integer(value)
+		case "members":
+			ctx := w.prepare(fc, w.ec.field_Conversation_members_args)
+			value := must(w.ec.Resolvers.Conversation().Members(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeMemberConnection(fc, value)
+			}
+		case "updatedAt":
+			value := obj.UpdatedAt()
+			w.instant(value)
+		case "lastMessage":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Conversation().LastMessage(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeMessage(fc, value)
+			}
+		case "unreadCount":
+			value := obj.UnreadCount()
+			w.integer(value)
+		case "firstReadableSeq":
+			value := obj.FirstReadableSeq()
+			w.integer(value)
+		case "viewerReadSeq":
+			value := obj.ViewerReadSeq()
+			w.integer(value)
+		case "peerDeliveredSeq":
+			value := obj.PeerDeliveredSeq()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.integer(*value)
+			}
+		case "peerReadSeq":
+			value := obj.PeerReadSeq()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.integer(*value)
+			}
+		case "messages":
+			ctx := w.prepare(fc, w.ec.field_Conversation_messages_args)
+			value := must(w.ec.Resolvers.Conversation().Messages(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string), fc.Args["afterSeq"].(*int)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeMessageConnection(fc, value)
+			}
+		case "recalls":
+			ctx := w.prepare(fc, w.ec.field_Conversation_recalls_args)
+			value := must(w.ec.Resolvers.Conversation().Recalls(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeMessageConnection(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeConversationConnection(parent *field, obj *view.Connection[view.Conversation]) {
+	w.raw("{")
+	fields := w.subfields(parent, conversationConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"ConversationConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeConversationEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeConversation(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeConversationEdge(parent *field, obj *view.Edge[view.Conversation]) {
+	w.raw("{")
+	fields := w.subfields(parent, conversationEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"ConversationEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeConversation(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeConversationEvent(parent *field, obj *view.ConversationEvent) {
+	w.raw("{")
+	fields := w.subfields(parent, conversationEventImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"ConversationEvent"`)
+		case "conversationId":
+			value := obj.ConversationID
+			w.global(value)
+		case "conversation":
+			value := obj.Conversation
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeConversation(fc, value)
 			}
 		}
 	}
@@ -773,6 +1061,209 @@ func (w *writer) writeMedia(parent *field, obj *view.Media) {
 				w.raw("null")
 			} else {
 				w.text(*value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeMemberConnection(parent *field, obj *view.Connection[view.User]) {
+	w.raw("{")
+	fields := w.subfields(parent, memberConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"MemberConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeMemberEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeUser(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeMemberEdge(parent *field, obj *view.Edge[view.User]) {
+	w.raw("{")
+	fields := w.subfields(parent, memberEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"MemberEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUser(fc, value)
+			}
+		case "joinedAt":
+			value := obj.JoinedAt()
+			w.instant(value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeMessage(parent *field, obj *view.Message) {
+	w.raw("{")
+	fields := w.subfields(parent, messageImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Message"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "conversation":
+			value := obj.Conversation()
+			if value == nil {
+				panic(errDeclined)
+			} else {
+				w.writeConversation(fc, value)
+			}
+		case "seq":
+			value := obj.Seq()
+			w.integer(value)
+		case "sender":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Message().Sender(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUser(fc, value)
+			}
+		case "text":
+			value := obj.Text()
+			w.text(value)
+		case "media":
+			value := obj.Media()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					panic(errDeclined)
+				} else {
+					w.writeMedia(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "redPacket":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Message().RedPacket(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeRedPacket(fc, value)
+			}
+		case "isRecalled":
+			value := obj.IsRecalled()
+			w.boolean(value)
+		case "status":
+			value := obj.Status()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.ec.marshalOMessageStatus2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐMessageStatus(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+			}
+		case "idempotencyKey":
+			value := obj.IdempotencyKey()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "createdAt":
+			value := obj.CreatedAt()
+			w.instant(value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeMessageConnection(parent *field, obj *view.Connection[view.Message]) {
+	w.raw("{")
+	fields := w.subfields(parent, messageConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"MessageConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeMessageEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeMessage(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeMessageEdge(parent *field, obj *view.Edge[view.Message]) {
+	w.raw("{")
+	fields := w.subfields(parent, messageEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"MessageEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeMessage(fc, value)
 			}
 		}
 	}
@@ -1166,6 +1657,184 @@ func (w *writer) writePostEdge(parent *field, obj *view.Edge[view.Post]) {
 				w.raw("null")
 			} else {
 				w.writePost(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeRedPacket(parent *field, obj *view.RedPacket) {
+	w.raw("{")
+	fields := w.subfields(parent, redPacketImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"RedPacket"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "sender":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.RedPacket().Sender(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUser(fc, value)
+			}
+		case "greeting":
+			value := obj.Greeting()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "total":
+			value := obj.Total()
+			w.ec.marshalNAmount2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐAmount(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "shareCount":
+			value := obj.ShareCount()
+			w.integer(value)
+		case "remainingCount":
+			value := obj.RemainingCount()
+			w.integer(value)
+		case "expiresAt":
+			value := obj.ExpiresAt()
+			w.instant(value)
+		case "viewerAmount":
+			value := obj.ViewerAmount()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.ec.marshalOAmount2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐAmount(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+			}
+		case "claims":
+			ctx := w.prepare(fc, w.ec.field_RedPacket_claims_args)
+			value := must(w.ec.Resolvers.RedPacket().Claims(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeRedPacketClaimConnection(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeRedPacketClaim(parent *field, obj *view.RedPacketClaim) {
+	w.raw("{")
+	fields := w.subfields(parent, redPacketClaimImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"RedPacketClaim"`)
+		case "user":
+			value := obj.User
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUser(fc, value)
+			}
+		case "amount":
+			value := obj.Amount
+			w.ec.marshalNAmount2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐAmount(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "createdAt":
+			value := obj.CreatedAt
+			w.instant(value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeRedPacketClaimConnection(parent *field, obj *view.Connection[view.RedPacketClaim]) {
+	w.raw("{")
+	fields := w.subfields(parent, redPacketClaimConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"RedPacketClaimConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeRedPacketClaimEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeRedPacketClaim(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeRedPacketClaimEdge(parent *field, obj *view.Edge[view.RedPacketClaim]) {
+	w.raw("{")
+	fields := w.subfields(parent, redPacketClaimEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"RedPacketClaimEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeRedPacketClaim(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeRedPacketGrab(parent *field, obj *view.RedPacketGrab) {
+	w.raw("{")
+	fields := w.subfields(parent, redPacketGrabImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"RedPacketGrab"`)
+		case "outcome":
+			value := obj.Outcome
+			w.ec.marshalNGrabOutcome2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐGrabOutcome(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "amount":
+			value := obj.Amount()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.ec.marshalOAmount2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐAmount(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+			}
+		case "redPacket":
+			value := obj.RedPacket
+			if value == nil {
+				panic(errDeclined)
+			} else {
+				w.writeRedPacket(fc, value)
 			}
 		}
 	}
@@ -1912,6 +2581,26 @@ func (w *writer) writeViewer(parent *field, obj *view.Viewer) {
 				}
 				w.raw("]")
 			}
+		case "conversations":
+			ctx := w.prepare(fc, w.ec.field_Viewer_conversations_args)
+			value := must(w.ec.Resolvers.Viewer().Conversations(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeConversationConnection(fc, value)
+			}
+		case "unreadMessageCount":
+			ctx := w.prepare(fc, nil)
+			value := must(obj.UnreadMessageCount(ctx))
+			w.integer(value)
+		case "wallet":
+			ctx := w.prepare(fc, nil)
+			value := must(obj.Wallet(ctx))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeWallet(fc, value)
+			}
 		case "shortLinks":
 			ctx := w.prepare(fc, w.ec.field_Viewer_shortLinks_args)
 			value := must(w.ec.Resolvers.Viewer().ShortLinks(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
@@ -1935,6 +2624,121 @@ func (w *writer) writeViewer(parent *field, obj *view.Viewer) {
 				w.raw("null")
 			} else {
 				w.integer(*value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeWallet(parent *field, obj *view.Wallet) {
+	w.raw("{")
+	fields := w.subfields(parent, walletImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Wallet"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "balance":
+			value := obj.Balance()
+			w.ec.marshalNAmount2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐAmount(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "entries":
+			ctx := w.prepare(fc, w.ec.field_Wallet_entries_args)
+			value := must(w.ec.Resolvers.Wallet().Entries(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeWalletEntryConnection(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeWalletEntry(parent *field, obj *view.WalletEntry) {
+	w.raw("{")
+	fields := w.subfields(parent, walletEntryImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"WalletEntry"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "kind":
+			value := obj.Kind()
+			w.ec.marshalNWalletEntryKind2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐWalletEntryKind(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "amount":
+			value := obj.Amount()
+			w.ec.marshalNAmount2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐAmount(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "createdAt":
+			value := obj.CreatedAt()
+			w.instant(value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeWalletEntryConnection(parent *field, obj *view.Connection[view.WalletEntry]) {
+	w.raw("{")
+	fields := w.subfields(parent, walletEntryConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"WalletEntryConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeWalletEntryEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeWalletEntry(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeWalletEntryEdge(parent *field, obj *view.Edge[view.WalletEntry]) {
+	w.raw("{")
+	fields := w.subfields(parent, walletEntryEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"WalletEntryEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeWalletEntry(fc, value)
 			}
 		}
 	}

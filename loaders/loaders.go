@@ -16,6 +16,7 @@ import (
 
 // Loaders holds what one response has loaded. The zero value is ready.
 type Loaders struct {
+	chatLoaders
 	followCounts          field[view.User, noArgs, *model.FollowCounts]
 	relationship          field[view.User, noArgs, *view.Relationship]
 	online                field[view.User, noArgs, *bool]

@@ -29,16 +29,20 @@ func New(features view.Features, gate *view.Gate, limiter *ratelimit.Limiter) *R
 }
 
 type (
-	query            struct{ *Root }
-	mutation         struct{ *Root }
-	subscription     struct{ *Root }
-	viewerResolver   struct{}
-	userResolver     struct{}
-	postResolver     struct{}
-	commentResolver  struct{}
-	linkResolver     struct{}
-	topicResolver    struct{}
-	favoriteResolver struct{}
+	query                struct{ *Root }
+	mutation             struct{ *Root }
+	subscription         struct{ *Root }
+	viewerResolver       struct{}
+	userResolver         struct{}
+	postResolver         struct{}
+	commentResolver      struct{}
+	linkResolver         struct{}
+	topicResolver        struct{}
+	favoriteResolver     struct{}
+	conversationResolver struct{}
+	messageResolver      struct{}
+	walletResolver       struct{}
+	packetResolver       struct{}
 )
 
 func (r *Root) Query() graph.QueryResolver               { return query{r} }
@@ -50,6 +54,10 @@ func (*Root) Post() graph.PostResolver                   { return postResolver{}
 func (*Root) Comment() graph.CommentResolver             { return commentResolver{} }
 func (*Root) Topic() graph.TopicResolver                 { return topicResolver{} }
 func (*Root) Favorite() graph.FavoriteResolver           { return favoriteResolver{} }
+func (*Root) Conversation() graph.ConversationResolver   { return conversationResolver{} }
+func (*Root) Message() graph.MessageResolver             { return messageResolver{} }
+func (*Root) Wallet() graph.WalletResolver               { return walletResolver{} }
+func (*Root) RedPacket() graph.RedPacketResolver         { return packetResolver{} }
 func (*Root) ShortLink() graph.ShortLinkResolver         { return linkResolver{} }
 
 // page reports why some of a page's nodes are null, without failing the rest.

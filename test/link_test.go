@@ -30,7 +30,7 @@ func TestShortLinkRedirectsCountsAndEnds(t *testing.T) {
 		link, url := made.Get("id").Str, made.Get("shortUrl").Str
 		kit.Equal(t, "a retry", ann.Must(createShortLink, kit.Vars{"url": target, "key": "k"}).Get("createShortLink.id").Str, link)
 		brief := ann.Must(createShortLink, kit.Vars{"url": target, "expiresAt": w.Now().Add(time.Hour)}).Get("createShortLink.shortUrl").Str
-		path := url[strings.Index(url, "/s/"):]
+		path := "/s/" + url[strings.LastIndex(url, "/")+1:]
 
 		for n := range 5 {
 			headers := [][]string{{"User-Agent", "Mozilla/5.0 (iPhone; CPU iPhone OS 17_0 like Mac OS X) Mobile/15E148 Safari/604.1", "Cf-Ipcountry", "de"}, {"User-Agent", "", "Cf-Ipcountry", "<x>"}}

@@ -30,6 +30,10 @@ func TestCompiledWriterAnswersAsGqlgenDoes(t *testing.T) {
 		ids := slices.Concat([]string{awkward, "post_absent", found.Get("viewer.id").String()}, kit.Strings(found.Get("feed.nodes.#.id")),
 			kit.Strings(found.Get("viewer.notifications.nodes.#.[id,comment.id,actor.id].@flatten|@flatten")))
 
+		chats := ada.Must(`{ viewer { wallet { id } conversations { nodes { id messages { nodes { id redPacket { id } } } } } } }`, nil).Get("viewer")
+		ids = slices.Concat(ids, []string{chats.Get("wallet.id").Str}, kit.Strings(chats.Get("conversations.nodes.#.id")),
+			kit.Strings(chats.Get("conversations.nodes.0.messages.nodes.#.[id,redPacket.id].@flatten|@flatten")))
+
 		q := &querier{Rand: rand.New(rand.NewPCG(1, 2)), schema: graph.NewExecutableSchema(graph.Config{}).Schema(), ids: ids, asked: map[string]bool{}}
 		var failing int
 		for range kit.Fewer(2500) {
@@ -82,7 +86,7 @@ type querier struct {
 }
 
 func (q *querier) generates(of *ast.Definition) bool {
-	return of.Kind == ast.Object && of != q.schema.Subscription && of != q.schema.Mutation && !slices.Contains([]string{"Login", "DeletedComment", "PhoneCodeRequest", "UploadTicket"}, of.Name)
+	return of.Kind == ast.Object && of != q.schema.Subscription && of != q.schema.Mutation && !slices.Contains([]string{"Login", "DeletedComment", "PhoneCodeRequest", "UploadTicket", "RedPacketGrab", "ConversationEvent"}, of.Name)
 }
 
 func (q *querier) name() string {
@@ -124,7 +128,7 @@ func (q *querier) part(on *ast.Definition, depth int) string {
 	}
 	q.asked[on.Name+"."+field.Name] = true
 	text := field.Name + q.arguments(field) + directive
-	if len(field.Arguments) > 0 || slices.Contains([]string{"post", "user", "kind", "media", "url"}, field.Name) || q.IntN(4) == 0 {
+	if len(field.Arguments) > 0 || slices.Contains([]string{"post", "user", "kind", "media", "url", "sender", "conversation"}, field.Name) || q.IntN(4) == 0 {
 		text = q.name() + ": " + text
 	}
 	if !result.IsLeafType() {

@@ -88,6 +88,33 @@ var (
 			},
 		},
 	}
+	// ConversationsColumns holds the columns for the "conversations" table.
+	ConversationsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "owner_id", Type: field.TypeInt64},
+		{Name: "title", Type: field.TypeString, Nullable: true, SchemaType: map[string]string{"mysql": "text"}},
+		{Name: "low_id", Type: field.TypeInt64},
+		{Name: "high_id", Type: field.TypeInt64},
+		{Name: "member_count", Type: field.TypeInt, Default: 0},
+		{Name: "last_seq", Type: field.TypeInt, Default: 0},
+		{Name: "last_recall", Type: field.TypeInt, Default: 0},
+		{Name: "last_message_id", Type: field.TypeInt64},
+		{Name: "updated_at", Type: field.TypeInt64},
+	}
+	// ConversationsTable holds the schema information for the "conversations" table.
+	ConversationsTable = &schema.Table{
+		Name:       "conversations",
+		Columns:    ConversationsColumns,
+		PrimaryKey: []*schema.Column{ConversationsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "conversation_low_id_high_id",
+				Unique:  true,
+				Columns: []*schema.Column{ConversationsColumns[4], ConversationsColumns[5]},
+			},
+		},
+	}
 	// DiscardsColumns holds the columns for the "discards" table.
 	DiscardsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -302,6 +329,78 @@ var (
 			},
 		},
 	}
+	// MembersColumns holds the columns for the "members" table.
+	MembersColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "conversation_id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "peer_id", Type: field.TypeInt64},
+		{Name: "first_seq", Type: field.TypeInt, Default: 0},
+		{Name: "read_seq", Type: field.TypeInt, Default: 0},
+		{Name: "delivered_seq", Type: field.TypeInt, Default: 0},
+		{Name: "peer_read_seq", Type: field.TypeInt, Default: 0},
+		{Name: "peer_delivered_seq", Type: field.TypeInt, Default: 0},
+	}
+	// MembersTable holds the schema information for the "members" table.
+	MembersTable = &schema.Table{
+		Name:       "members",
+		Columns:    MembersColumns,
+		PrimaryKey: []*schema.Column{MembersColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "member_conversation_id_user_id",
+				Unique:  true,
+				Columns: []*schema.Column{MembersColumns[2], MembersColumns[3]},
+			},
+			{
+				Name:    "member_conversation_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{MembersColumns[2], MembersColumns[0]},
+			},
+			{
+				Name:    "member_user_id_peer_id_conversation_id_slot",
+				Unique:  false,
+				Columns: []*schema.Column{MembersColumns[3], MembersColumns[4], MembersColumns[2], MembersColumns[1]},
+			},
+		},
+	}
+	// MessagesColumns holds the columns for the "messages" table.
+	MessagesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "conversation_id", Type: field.TypeInt64},
+		{Name: "seq", Type: field.TypeInt},
+		{Name: "sender_id", Type: field.TypeInt64},
+		{Name: "text", Type: field.TypeString, SchemaType: map[string]string{"mysql": "mediumtext"}},
+		{Name: "media", Type: field.TypeBytes, Nullable: true, SchemaType: map[string]string{"mysql": "mediumblob"}},
+		{Name: "packet_id", Type: field.TypeInt64},
+		{Name: "idempotency_key", Type: field.TypeString, SchemaType: map[string]string{"mysql": "text"}},
+		{Name: "recall_seq", Type: field.TypeInt},
+	}
+	// MessagesTable holds the schema information for the "messages" table.
+	MessagesTable = &schema.Table{
+		Name:       "messages",
+		Columns:    MessagesColumns,
+		PrimaryKey: []*schema.Column{MessagesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "message_conversation_id_seq",
+				Unique:  true,
+				Columns: []*schema.Column{MessagesColumns[2], MessagesColumns[3]},
+			},
+			{
+				Name:    "message_conversation_id_recall_seq",
+				Unique:  false,
+				Columns: []*schema.Column{MessagesColumns[2], MessagesColumns[9]},
+			},
+			{
+				Name:    "message_sender_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{MessagesColumns[4], MessagesColumns[0]},
+			},
+		},
+	}
 	// NodeLeasesColumns holds the columns for the "node_leases" table.
 	NodeLeasesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt},
@@ -346,6 +445,74 @@ var (
 				Name:    "notification_cause",
 				Unique:  true,
 				Columns: []*schema.Column{NotificationsColumns[5], NotificationsColumns[2], NotificationsColumns[4], NotificationsColumns[6], NotificationsColumns[7]},
+			},
+		},
+	}
+	// PacketsColumns holds the columns for the "packets" table.
+	PacketsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "transfer_id", Type: field.TypeInt64},
+		{Name: "sender_id", Type: field.TypeInt64},
+		{Name: "conversation_id", Type: field.TypeInt64},
+		{Name: "message_id", Type: field.TypeInt64},
+		{Name: "total", Type: field.TypeInt64},
+		{Name: "in_group", Type: field.TypeBool},
+		{Name: "shares", Type: field.TypeBytes},
+		{Name: "taken", Type: field.TypeInt, Default: 0},
+		{Name: "expires_at", Type: field.TypeInt64},
+		{Name: "rejection", Type: field.TypeString, Size: 32},
+		{Name: "closed", Type: field.TypeBool},
+		{Name: "settled", Type: field.TypeBool, Default: false},
+	}
+	// PacketsTable holds the schema information for the "packets" table.
+	PacketsTable = &schema.Table{
+		Name:       "packets",
+		Columns:    PacketsColumns,
+		PrimaryKey: []*schema.Column{PacketsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "packet_transfer_id",
+				Unique:  true,
+				Columns: []*schema.Column{PacketsColumns[2]},
+			},
+			{
+				Name:    "packet_settled_expires_at",
+				Unique:  false,
+				Columns: []*schema.Column{PacketsColumns[13], PacketsColumns[10]},
+			},
+		},
+	}
+	// PacketClaimsColumns holds the columns for the "packet_claims" table.
+	PacketClaimsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "packet_id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "place", Type: field.TypeInt},
+		{Name: "amount", Type: field.TypeInt64},
+		{Name: "credited", Type: field.TypeBool},
+	}
+	// PacketClaimsTable holds the schema information for the "packet_claims" table.
+	PacketClaimsTable = &schema.Table{
+		Name:       "packet_claims",
+		Columns:    PacketClaimsColumns,
+		PrimaryKey: []*schema.Column{PacketClaimsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "packetclaim_packet_id_user_id",
+				Unique:  true,
+				Columns: []*schema.Column{PacketClaimsColumns[2], PacketClaimsColumns[3]},
+			},
+			{
+				Name:    "packetclaim_packet_id_place",
+				Unique:  true,
+				Columns: []*schema.Column{PacketClaimsColumns[2], PacketClaimsColumns[4]},
+			},
+			{
+				Name:    "packetclaim_credited",
+				Unique:  false,
+				Columns: []*schema.Column{PacketClaimsColumns[6]},
 			},
 		},
 	}
@@ -723,6 +890,29 @@ var (
 			},
 		},
 	}
+	// TransfersColumns holds the columns for the "transfers" table.
+	TransfersColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "sender_id", Type: field.TypeInt64},
+		{Name: "conversation_id", Type: field.TypeInt64},
+		{Name: "total", Type: field.TypeInt64},
+		{Name: "request", Type: field.TypeBytes, Nullable: true},
+		{Name: "arrived", Type: field.TypeBool, Default: false},
+	}
+	// TransfersTable holds the schema information for the "transfers" table.
+	TransfersTable = &schema.Table{
+		Name:       "transfers",
+		Columns:    TransfersColumns,
+		PrimaryKey: []*schema.Column{TransfersColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "transfer_arrived",
+				Unique:  false,
+				Columns: []*schema.Column{TransfersColumns[6]},
+			},
+		},
+	}
 	// UploadsColumns holds the columns for the "uploads" table.
 	UploadsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -807,6 +997,45 @@ var (
 			},
 		},
 	}
+	// WalletsColumns holds the columns for the "wallets" table.
+	WalletsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "balance", Type: field.TypeInt64},
+	}
+	// WalletsTable holds the schema information for the "wallets" table.
+	WalletsTable = &schema.Table{
+		Name:       "wallets",
+		Columns:    WalletsColumns,
+		PrimaryKey: []*schema.Column{WalletsColumns[0]},
+	}
+	// WalletEntriesColumns holds the columns for the "wallet_entries" table.
+	WalletEntriesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "slot", Type: field.TypeUint8},
+		{Name: "owner_id", Type: field.TypeInt64},
+		{Name: "kind", Type: field.TypeString, Size: 32},
+		{Name: "cause_id", Type: field.TypeInt64},
+		{Name: "amount", Type: field.TypeInt64},
+	}
+	// WalletEntriesTable holds the schema information for the "wallet_entries" table.
+	WalletEntriesTable = &schema.Table{
+		Name:       "wallet_entries",
+		Columns:    WalletEntriesColumns,
+		PrimaryKey: []*schema.Column{WalletEntriesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "walletentry_cause_id",
+				Unique:  true,
+				Columns: []*schema.Column{WalletEntriesColumns[4]},
+			},
+			{
+				Name:    "walletentry_owner_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{WalletEntriesColumns[2], WalletEntriesColumns[0]},
+			},
+		},
+	}
 	// WebhooksColumns holds the columns for the "webhooks" table.
 	WebhooksColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -834,6 +1063,7 @@ var (
 		ClaimsTable,
 		ClicksTable,
 		CommentsTable,
+		ConversationsTable,
 		DiscardsTable,
 		ErasuresTable,
 		ErrandsTable,
@@ -843,8 +1073,12 @@ var (
 		ImportKeysTable,
 		LikesTable,
 		LoginsTable,
+		MembersTable,
+		MessagesTable,
 		NodeLeasesTable,
 		NotificationsTable,
+		PacketsTable,
+		PacketClaimsTable,
 		PairsTable,
 		PhoneCodesTable,
 		PlacementsTable,
@@ -859,8 +1093,11 @@ var (
 		SharesTable,
 		ShortLinksTable,
 		TagsTable,
+		TransfersTable,
 		UploadsTable,
 		UsersTable,
+		WalletsTable,
+		WalletEntriesTable,
 		WebhooksTable,
 	}
 )

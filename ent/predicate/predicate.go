@@ -15,6 +15,9 @@ type Click func(*sql.Selector)
 // Comment is the predicate function for comment builders.
 type Comment func(*sql.Selector)
 
+// Conversation is the predicate function for conversation builders.
+type Conversation func(*sql.Selector)
+
 // Discard is the predicate function for discard builders.
 type Discard func(*sql.Selector)
 
@@ -42,11 +45,23 @@ type Like func(*sql.Selector)
 // Login is the predicate function for login builders.
 type Login func(*sql.Selector)
 
+// Member is the predicate function for member builders.
+type Member func(*sql.Selector)
+
+// Message is the predicate function for message builders.
+type Message func(*sql.Selector)
+
 // NodeLease is the predicate function for nodelease builders.
 type NodeLease func(*sql.Selector)
 
 // Notification is the predicate function for notification builders.
 type Notification func(*sql.Selector)
+
+// Packet is the predicate function for packet builders.
+type Packet func(*sql.Selector)
+
+// PacketClaim is the predicate function for packetclaim builders.
+type PacketClaim func(*sql.Selector)
 
 // Pair is the predicate function for pair builders.
 type Pair func(*sql.Selector)
@@ -90,11 +105,20 @@ type ShortLink func(*sql.Selector)
 // Tag is the predicate function for tag builders.
 type Tag func(*sql.Selector)
 
+// Transfer is the predicate function for transfer builders.
+type Transfer func(*sql.Selector)
+
 // Upload is the predicate function for upload builders.
 type Upload func(*sql.Selector)
 
 // User is the predicate function for user builders.
 type User func(*sql.Selector)
+
+// Wallet is the predicate function for wallet builders.
+type Wallet func(*sql.Selector)
+
+// WalletEntry is the predicate function for walletentry builders.
+type WalletEntry func(*sql.Selector)
 
 // Webhook is the predicate function for webhook builders.
 type Webhook func(*sql.Selector)

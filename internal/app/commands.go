@@ -21,7 +21,7 @@ func (a *App) Import(ctx context.Context, job importer.Job) (importer.Report, er
 
 // Check holds derived data against the truth, and returns how many differences remain.
 func (a *App) Check(ctx context.Context, options check.Options) (int, error) {
-	deps := check.Deps{Shards: a.Shards, Cache: a.Cache, Outbox: a.Outbox, Accounts: a.Accounts}
+	deps := check.Deps{Shards: a.Shards, Cache: a.Cache, Outbox: a.Outbox, Accounts: a.Accounts, Packets: a.Packets}
 	if a.sharesStore() {
 		deps.Inboxes = a.checkInboxes
 	}

@@ -6,6 +6,10 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/kith/kith/internal/chat"
+	"github.com/kith/kith/internal/redpacket"
+	"github.com/kith/kith/internal/wallet"
+
 	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/archive"
 	"github.com/kith/kith/internal/content"
@@ -57,7 +61,9 @@ func (a *App) addFeatures(ctx context.Context) (err error) {
 	a.Recommendations = recommend.New(a.Cache, a.Posts, a.Relations, o.Now)
 	a.Notifications = notification.New(a.Shards, a.Cache, a.Outbox)
 	a.Presence = presence.New(a.Cache, a.hub, a.Relations, o.Now)
-	a.Moderation = moderation.New(a.Shards, desk, a.Posts, a.Interactions)
+	a.Chats, a.Wallets = chat.New(a.Shards, a.Cache, a.Outbox, desk), wallet.New(a.Shards)
+	a.Packets = redpacket.New(a.Shards, a.Cache, a.Outbox, a.Chats, a.Wallets)
+	a.Moderation = moderation.New(a.Shards, desk, a.Posts, a.Interactions, a.Chats)
 	if a.Links, err = link.New(a.Shards, a.Cache, a.Outbox, a.Accounts); err != nil {
 		return err
 	}
@@ -95,6 +101,8 @@ func (a *App) addErasure() {
 		erasure.Step{Name: "comments", Run: a.Interactions.EraseComments},
 		erasure.Step{Name: "posts", Run: a.Posts.Erase},
 		erasure.Step{Name: "notifications", Run: a.Notifications.Erase},
+		erasure.Step{Name: "memberships", Run: a.Chats.EraseMemberships},
+		erasure.Step{Name: "messages", Run: a.Chats.EraseMessages},
 		erasure.Step{Name: "favorites", Run: a.Favorites.Erase},
 		erasure.Step{Name: "reports", Run: a.Moderation.Erase},
 		erasure.Step{Name: "links", Run: a.Links.Erase},

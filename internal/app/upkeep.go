@@ -30,11 +30,11 @@ func (a *App) keepUp(ctx context.Context) {
 	}
 }
 
-// Upkeep is one round of a server's chores: it trims what has lapsed, and holds a sample
+// Upkeep is one round of a server's chores: it reconciles money, trims what has lapsed, and holds a sample
 // of inboxes against the shards. It returns how many it had to repair, which
 // should stay zero.
 func (a *App) Upkeep(ctx context.Context) (repaired int, err error) {
-	trimErr := errors.Join(receipt.Trim(ctx, a.Shards), a.Accounts.Trim(ctx), a.erasures.SweepAgain(ctx), a.Posts.EmptyTrash(ctx), a.Files.Sweep(ctx))
+	trimErr := errors.Join(a.reconcile(ctx), receipt.Trim(ctx, a.Shards), a.Accounts.Trim(ctx), a.erasures.SweepAgain(ctx), a.Posts.EmptyTrash(ctx), a.Files.Sweep(ctx))
 	sample, err := a.Feeds.Sample(ctx, auditSample)
 	if err != nil {
 		return 0, errors.Join(trimErr, err)
@@ -44,4 +44,12 @@ func (a *App) Upkeep(ctx context.Context) (repaired int, err error) {
 		a.options.Log.Error("repaired inboxes that lacked a post", "repairs", len(holed), "sampled", len(sample))
 	}
 	return len(holed), errors.Join(trimErr, err, a.Feeds.Discard(ctx, holed))
+}
+
+func (a *App) reconcile(ctx context.Context) error {
+	differences, err := a.Packets.Reconcile(ctx)
+	if len(differences) > 0 {
+		a.options.Log.Error("money does not add up; run `kith check`", "differences", differences)
+	}
+	return err
 }

@@ -35,6 +35,8 @@ func Write(ctx context.Context, to io.Writer, lens *view.Lens) error {
 	w.err = w.writeProfile(ctx)
 	writeList(ctx, w, "posts", ownPosts, w.ownPost)
 	writeList(ctx, w, "deleted_posts", (*view.Viewer).Trash, w.ownPost)
+	writeList(ctx, w, "messages", (*view.Viewer).SentMessages, plain(message))
+	writeList(ctx, w, "wallet", ledger, plain(walletEntry))
 	writeList(ctx, w, "favorites", favorites, plain(favorite))
 	writeList(ctx, w, "short_links", (*view.Viewer).Links, plain(shortLink))
 	writeList(ctx, w, "comments", (*view.Viewer).WrittenComments, plain(comment))

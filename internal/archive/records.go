@@ -2,6 +2,7 @@ package archive
 
 import (
 	"context"
+	"fmt"
 	"maps"
 
 	"github.com/kith/kith/internal/each"
@@ -83,6 +84,22 @@ func comment(c *view.Comment) record {
 	return record{
 		"id": c.ID().String(), "postId": c.Post().ID().String(), "text": c.Text(), "media": files(c.Media()), "createdAt": c.CreatedAt(), "likeCount": c.LikeCount(),
 	}
+}
+
+func message(m *view.Message) record {
+	return record{"conversationId": m.Conversation().ID().String(), "seq": m.Seq(), "text": m.Text(), "media": files(m.Media()), "createdAt": m.CreatedAt()}
+}
+
+func ledger(v *view.Viewer, ctx context.Context, paging view.Paging) (*view.WalletEntryConnection, error) { //nolint:revive // The shape of a method.
+	wallet, err := v.Wallet(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return wallet.Ledger(ctx, paging)
+}
+
+func walletEntry(e *view.WalletEntry) record {
+	return record{"kind": e.Kind(), "amount": fmt.Sprint(e.Amount()), "createdAt": e.CreatedAt()}
 }
 
 func shortLink(s *view.ShortLink) record {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/account"
+	"github.com/kith/kith/internal/chat"
 	"github.com/kith/kith/internal/check/audit"
 	"github.com/kith/kith/internal/favorite"
 	"github.com/kith/kith/internal/importer"
@@ -22,6 +23,7 @@ import (
 	"github.com/kith/kith/internal/notification"
 	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/post"
+	"github.com/kith/kith/internal/redpacket"
 	"github.com/kith/kith/internal/relation"
 	"github.com/kith/kith/internal/shard"
 )
@@ -33,6 +35,7 @@ type Deps struct {
 	// Outbox must have every feature's handlers.
 	Outbox   *outbox.Outbox
 	Accounts *account.Service
+	Packets  *redpacket.Service
 	// Inboxes, if set, compares cached inboxes with the database. It calls report for
 	// each that differs, and with repair has mended that one.
 	Inboxes func(ctx context.Context, repair bool, report func(string)) error
@@ -77,7 +80,7 @@ func (r *run) checkAll(ctx context.Context) error {
 	invariants := slices.Concat(
 		[]audit.Invariant{{Name: "outbox", Check: r.checkOutbox}},
 		r.Accounts.Invariants(), relation.Invariants(), post.Invariants(), interaction.Invariants(), notification.Invariants(),
-		media.Invariants(), favorite.Invariants(), moderation.Invariants(), link.Invariants())
+		media.Invariants(), favorite.Invariants(), moderation.Invariants(), link.Invariants(), chat.Invariants(), r.Packets.Invariants())
 	for _, invariant := range invariants {
 		a, err := r.audit(ctx, invariant)
 		if err != nil {

@@ -38,6 +38,12 @@ const (
 	ShortLinks
 	Favorites
 	Recommended
+	Conversations
+	Members
+	Messages
+	Recalls
+	Ledger
+	Claims
 )
 
 // Codec makes and reads one deployment's cursors.

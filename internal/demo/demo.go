@@ -68,7 +68,7 @@ func Seed(ctx context.Context, features view.Features, gate *view.Gate) (token s
 	}
 	_, linkErr := s.Links.Create(ctx, s.ids[Handle], "https://example.com/sourdough", nil, nil)
 	_, err = s.Favorites.Add(ctx, s.as(Handle), favorite.Item{Type: model.PostItem, ID: id.Global{Kind: id.Post, ID: s.told[0]}.String()}, nil)
-	return s.tokens[Handle], errors.Join(linkErr, err)
+	return s.tokens[Handle], errors.Join(linkErr, err, s.startChats(ctx))
 }
 
 func (s *seeder) as(handle string) *view.Lens { return s.gate.Lens(s.tokens[handle]) }

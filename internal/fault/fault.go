@@ -22,6 +22,7 @@ const (
 	LimitExceeded      Code = "LIMIT_EXCEEDED"
 	RateLimited        Code = "RATE_LIMITED"
 	ContentRejected    Code = "CONTENT_REJECTED"
+	InsufficientFunds  Code = "INSUFFICIENT_FUNDS"
 	Unavailable        Code = "UNAVAILABLE"
 	Internal           Code = "INTERNAL"
 )

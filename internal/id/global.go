@@ -24,6 +24,11 @@ const (
 	Media        Kind = "media"
 	Ticket       Kind = "ticket"
 	Favorite     Kind = "favorite"
+	Conversation Kind = "conversation"
+	Message      Kind = "message"
+	Wallet       Kind = "wallet"
+	WalletEntry  Kind = "entry"
+	RedPacket    Kind = "packet"
 )
 
 // Global is an id as the API shows it, such as post_lw2xq8k3b9a0.

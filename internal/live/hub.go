@@ -5,6 +5,7 @@ package live
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -83,16 +84,39 @@ func (h *Hub) Listening(kind cache.Kind) []id.ID {
 // Listen collects the keys' signals from now until the context ends.
 func (h *Hub) Listen(ctx context.Context, keys ...cache.Key) *Listener {
 	listener := &Listener{wake: make(chan struct{}, 1)}
+	h.Add(listener, keys...)
+	context.AfterFunc(ctx, func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		for _, key := range listener.keys {
+			h.remove(listener, key)
+		}
+		listener.keys, listener.ended = nil, true
+	})
+	return listener
+}
+
+// Add has a listener collect more keys' signals.
+func (h *Hub) Add(listener *Listener, keys ...cache.Key) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, key := range keys {
+		if _, listens := h.listeners[key][listener]; listens || listener.ended {
+			continue
+		}
 		if h.listeners[key] == nil {
 			h.listeners[key] = map[*Listener]struct{}{}
 		}
-		h.listeners[key][listener] = struct{}{}
+		h.listeners[key][listener], listener.keys = struct{}{}, append(listener.keys, key)
 	}
-	context.AfterFunc(ctx, func() { h.remove(listener, keys) })
-	return listener
+}
+
+// Remove undoes Add.
+func (h *Hub) Remove(listener *Listener, key cache.Key) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.remove(listener, key)
+	listener.keys = slices.DeleteFunc(listener.keys, func(listened cache.Key) bool { return listened == key })
 }
 
 // Interrupt tells the key's listeners that they have missed something.
@@ -104,12 +128,8 @@ func (h *Hub) Interrupt(key cache.Key) {
 	}
 }
 
-func (h *Hub) remove(listener *Listener, keys []cache.Key) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for _, key := range keys {
-		if delete(h.listeners[key], listener); len(h.listeners[key]) == 0 {
-			delete(h.listeners, key)
-		}
+func (h *Hub) remove(listener *Listener, key cache.Key) {
+	if delete(h.listeners[key], listener); len(h.listeners[key]) == 0 {
+		delete(h.listeners, key)
 	}
 }

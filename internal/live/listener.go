@@ -14,6 +14,9 @@ const maxPending = 1024
 // Listener is one subscription's queue of signals.
 type Listener struct {
 	wake chan struct{}
+	// keys and ended are under the hub's lock.
+	keys  []cache.Key
+	ended bool
 
 	mu      sync.Mutex
 	pending cache.Change

@@ -109,7 +109,7 @@ func (c *Content) Mentioned() (users []id.ID) {
 }
 
 // Pack returns a list as a column holds it.
-func Pack[T Media | Entity | string](list []T) []byte {
+func Pack[T Media | Entity | Amount | string](list []T) []byte {
 	if len(list) == 0 {
 		return nil
 	}
@@ -118,7 +118,7 @@ func Pack[T Media | Entity | string](list []T) []byte {
 }
 
 // Unpack reverses Pack.
-func Unpack[T Media | Entity | string](packed []byte) (list []T) {
+func Unpack[T Media | Entity | Amount | string](packed []byte) (list []T) {
 	if len(packed) > 0 {
 		_ = json.Unmarshal(packed, &list) // Only Pack writes these columns.
 	}

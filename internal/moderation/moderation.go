@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/report"
 	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/chat"
 	"github.com/kith/kith/internal/check/audit"
 	"github.com/kith/kith/internal/content"
 	"github.com/kith/kith/internal/fault"
@@ -31,6 +32,7 @@ type Service struct {
 	desk         content.Desk
 	posts        *post.Service
 	interactions *interaction.Service
+	chats        *chat.Service
 }
 
 // Gate is the acting user's sight.
@@ -43,8 +45,8 @@ type Gate interface {
 }
 
 // New returns the service.
-func New(shards *shard.Set, desk content.Desk, posts *post.Service, interactions *interaction.Service) *Service {
-	return &Service{shards, desk, posts, interactions}
+func New(shards *shard.Set, desk content.Desk, posts *post.Service, interactions *interaction.Service, chats *chat.Service) *Service {
+	return &Service{shards, desk, posts, interactions, chats}
 }
 
 // Report returns the id of the viewer's open report of a subject, making one if there is none.
@@ -128,6 +130,8 @@ func (s *Service) act(ctx context.Context, gate Gate, r *model.Report, action mo
 		return s.posts.Remove(ctx, r.Subject.ID)
 	case r.Subject.Kind == id.Comment:
 		return s.interactions.RemoveComment(ctx, r.Subject.ID)
+	case r.Subject.Kind == id.Message:
+		return s.chats.Remove(ctx, r.Subject.ID)
 	default:
 		return s.desk.Accounts.ClearProfile(ctx, r.Subject.ID)
 	}

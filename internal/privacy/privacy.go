@@ -127,6 +127,12 @@ func MayInteract(viewer id.ID, post *model.Post, toAuthor model.Standing) bool {
 	return post.Policy != model.OpenToFriends || post.Author == viewer || toAuthor.Has(model.Friends)
 }
 
+// MayWriteTo reports whether the viewer may open a direct conversation with a user, send in it, or add them to a group.
+func MayWriteTo(toFriend model.Standing) bool { return toFriend.Has(model.Friends) }
+
+// ReadsMessage decides for a viewer who reads a conversation from firstSeq on, which is zero if they are no member.
+func ReadsMessage(firstSeq, seq int) bool { return firstSeq > 0 && seq >= firstSeq }
+
 // HearsFrom reports whether the viewer is told of what a user does.
 func HearsFrom(toActor model.Standing) bool { return ListsUser(toActor) && !toActor.Has(model.Muting) }
 

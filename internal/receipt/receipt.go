@@ -28,6 +28,8 @@ const (
 const (
 	Links id.ID = -1 - iota
 	Uploads
+	Groups
+	Adjustments
 )
 
 // Spell returns plain values in a form that has one spelling.
@@ -75,9 +77,14 @@ func Once(ctx context.Context, tx *shard.Tx, attempt Attempt, create func(id.ID)
 		return 0, err
 	}
 	if earlier.InputHash != input {
-		return 0, &fault.Error{Code: fault.Conflict, Field: field, Message: "This idempotencyKey was used with other input. Use a new key."}
+		return 0, Reused()
 	}
 	return earlier.ResultID, nil
+}
+
+// Reused is the error of a key that comes again with other input.
+func Reused() error {
+	return &fault.Error{Code: fault.Conflict, Field: field, Message: "This idempotencyKey was used with other input. Use a new key."}
 }
 
 func digest(of []byte) string {

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"time"
+
 	"github.com/kith/kith/internal/cursor"
 	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
@@ -18,6 +20,16 @@ type (
 	NotificationConnection = Connection[Notification]
 	// ReportConnection is a page of reports.
 	ReportConnection = Connection[Report]
+	// ConversationConnection is a page of conversations.
+	ConversationConnection = Connection[Conversation]
+	// MemberConnection is a page of members.
+	MemberConnection = Connection[User]
+	// MessageConnection is a page of messages.
+	MessageConnection = Connection[Message]
+	// WalletEntryConnection is a page of ledger entries.
+	WalletEntryConnection = Connection[WalletEntry]
+	// RedPacketClaimConnection is a page of claims.
+	RedPacketClaimConnection = Connection[RedPacketClaim]
 	// FavoriteConnection is a page of favorites.
 	FavoriteConnection = Connection[Favorite]
 	// ShortLinkConnection is a page of short links.
@@ -33,6 +45,16 @@ type (
 	NotificationEdge = Edge[Notification]
 	// ReportEdge is a report's place in a list.
 	ReportEdge = Edge[Report]
+	// ConversationEdge is a conversation's place in a list.
+	ConversationEdge = Edge[Conversation]
+	// MemberEdge is a member's place in a list.
+	MemberEdge = Edge[User]
+	// MessageEdge is a message's place in a list.
+	MessageEdge = Edge[Message]
+	// WalletEntryEdge is a ledger entry's place in a list.
+	WalletEntryEdge = Edge[WalletEntry]
+	// RedPacketClaimEdge is a claim's place in a list.
+	RedPacketClaimEdge = Edge[RedPacketClaim]
 	// FavoriteEdge is a favorite's place in a list.
 	FavoriteEdge = Edge[Favorite]
 	// ShortLinkEdge is a short link's place in a list.
@@ -59,6 +81,9 @@ type Edge[T any] struct {
 
 // Cursor returns the place.
 func (e *Edge[T]) Cursor() string { return e.cursors.Encode(e.position) }
+
+// JoinedAt is for a MemberEdge, whose position is dated when the member joined.
+func (e *Edge[T]) JoinedAt() time.Time { return e.position.Time() }
 
 // PageInfo says how to go on from a page.
 type PageInfo struct {

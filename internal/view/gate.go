@@ -12,6 +12,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/kith/kith/internal/chat"
+	"github.com/kith/kith/internal/redpacket"
+	"github.com/kith/kith/internal/wallet"
+
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/cursor"
@@ -48,6 +52,9 @@ type Features struct {
 	Files           *media.Service
 	Favorites       *favorite.Service
 	Recommendations *recommend.Service
+	Chats           *chat.Service
+	Wallets         *wallet.Service
+	Packets         *redpacket.Service
 }
 
 // Gate hands out lenses.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/cursor"
 	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
@@ -207,4 +208,14 @@ func rowList[Row, T any](kind cursor.Kind, position func(*Row) id.ID,
 // asIs is the gate of rows that are the viewer's own.
 func asIs[Row, T any](show func(*Row) *T) func(context.Context, []*Row) ([]*T, error) {
 	return func(_ context.Context, rows []*Row) ([]*T, error) { return each.Of(rows, show), nil }
+}
+
+// inMemory is the scan of whole lists that are at hand, by their owners and in ascending order.
+func inMemory(lists map[id.ID]model.Run) func(context.Context, []model.Range) ([]model.Run, error) {
+	return func(_ context.Context, ranges []model.Range) ([]model.Run, error) {
+		return each.Of(ranges, func(r model.Range) model.Run {
+			run, _ := cache.Within(lists[r.Owner], true, r)
+			return run
+		}), nil
+	}
 }

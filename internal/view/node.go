@@ -35,6 +35,10 @@ func (l *Lens) nodes(ctx context.Context, ids []id.Global) ([]Node, []error) {
 	findNodes(ctx, found, id.Comment, func(ctx context.Context, ids []id.ID) ([]*Comment, error) { return l.comments(ctx, ids, nil) }, seatComments)
 	findNodes(ctx, found, id.User, func(ctx context.Context, ids []id.ID) ([]*User, error) { return l.users(ctx, ids, privacy.FindsUser) }, seatUsers)
 	findNodes(ctx, found, id.Media, l.files, func([]*Media) {})
+	findNodes(ctx, found, id.Conversation, l.conversations, seatConversations)
+	findNodes(ctx, found, id.Message, l.messages, seatMessages)
+	findNodes(ctx, found, id.RedPacket, l.packets, seatPackets)
+	findNodes(ctx, found, id.Wallet, l.ownWallets, func([]*Wallet) {})
 	findNodes(ctx, found, id.Report, l.reports, seatReports)
 	findNodes(ctx, found, id.ShortLink, l.shortLinks, seatLinks)
 	for n, global := range ids {

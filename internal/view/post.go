@@ -163,12 +163,7 @@ func AudienceUsers(ctx context.Context, posts []*Post, paging Paging) ([]*UserCo
 			listed[p.row.ID] = model.Run{Entries: each.Of(p.row.Listed, func(user id.ID) model.Entry { return model.Entry{Position: user, Item: user} })}
 		}
 	}
-	li := l.userList(cursor.Audience, func(_ context.Context, ranges []model.Range) ([]model.Run, error) {
-		return each.Of(ranges, func(r model.Range) model.Run {
-			run, _ := cache.Within(listed[r.Owner], true, r)
-			return run
-		}), nil
-	})
+	li := l.userList(cursor.Audience, inMemory(listed))
 	return whereKept(posts, func(p *Post) bool { return p.row.Author == l.viewer.ID }, func(own []*Post) ([]*UserConnection, error) {
 		return li.pages(ctx, l, each.Of(own, postID), paging)
 	})

@@ -43,7 +43,7 @@ func (l *Lens) AdminID(ctx context.Context) (id.ID, error) {
 	return viewer, err
 }
 
-// Quote returns the author and the content of a user, post or comment that the viewer sees.
+// Quote returns the author and the content of a user, post, comment or message that the viewer sees.
 func (l *Lens) Quote(ctx context.Context, subject id.Global) (author id.ID, said model.Content, err error) {
 	if err := l.signIn(ctx); err != nil {
 		return 0, said, err
@@ -54,11 +54,15 @@ func (l *Lens) Quote(ctx context.Context, subject id.Global) (author id.ID, said
 		return seen.row.Author, seen.row.Content, nil
 	case *Comment:
 		return seen.row.Author, seen.row.Content, nil
+	case *Message:
+		if seen.row.Sender != 0 {
+			return seen.row.Sender, seen.row.Content, nil
+		}
 	case *User:
 		said, err = l.quoteProfile(ctx, seen.row)
 		return seen.row.ID, said, err
 	}
-	return 0, said, cmp.Or[error](failures[0], fault.Missing("user, post or comment"))
+	return 0, said, cmp.Or[error](failures[0], fault.Missing("user, post, comment or message"))
 }
 
 func (l *Lens) quoteProfile(ctx context.Context, u *model.User) (said model.Content, err error) {

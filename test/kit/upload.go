@@ -57,7 +57,7 @@ func (u *User) SendFiles(query string, vars Vars) Response {
 	if u.Token != "" {
 		headers = append(headers, "Authorization", "Bearer "+u.Token)
 	}
-	_, answer := u.world.Fetch(http.MethodPost, u.server().URL+"/graphql", body.Bytes(), headers...)
+	_, answer := u.world.Fetch(http.MethodPost, u.server().URL+"/graphql", body.Bytes(), headers...) //nolint:bodyclose // Fetch does.
 	return Response{gjson.ParseBytes(answer)}
 }
 

@@ -10,7 +10,9 @@ import (
 
 type user struct {
 	entity
-	viewerID         opaque
+	viewerID, walletID opaque
+	// adjusted is what admins have given them.
+	adjusted         int64
 	handle, password string
 	// profile holds the optional fields that are set.
 	profile map[string]value
@@ -159,6 +161,7 @@ func (n *network) erase() {
 			n.unfollow(pair{u, other})
 			n.unfollow(pair{other, u})
 		}
+		n.eraseChats(u)
 		n.reports = where(n.reports, func(r *report) bool { return r.reporter != u && r.author != u })
 		for _, p := range n.posts {
 			delete(p.likes, u)

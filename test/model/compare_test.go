@@ -37,6 +37,7 @@ const (
 	conflict           refusal = "CONFLICT"
 	forbidden          refusal = "FORBIDDEN"
 	invalidCredentials refusal = "INVALID_CREDENTIALS" //nolint:gosec // An error code, not a credential.
+	insufficientFunds  refusal = "INSUFFICIENT_FUNDS"
 	notFound           refusal = "NOT_FOUND"
 	unauthenticated    refusal = "UNAUTHENTICATED"
 )

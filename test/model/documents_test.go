@@ -24,7 +24,8 @@ const (
 	reportInFull   = `{ id subjectId text action reporter ` + userInBrief + ` subjectAuthor ` + userInFull + ` }`
 
 	anyNode = `{ id ... on Viewer { unreadNotificationCount } ... on User { handle } ... on Post ` + postInBrief + `
-		... on Comment ` + commentInFull + ` ... on Notification { kind isRead } ... on Media { width url } }`
+		... on Comment ` + commentInFull + ` ... on Notification { kind isRead } ... on Media { width url }
+		... on Conversation { title unreadCount } ... on Message { seq text } ... on RedPacket { greeting viewerAmount } ... on Wallet { id } }`
 )
 
 const (

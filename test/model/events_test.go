@@ -26,6 +26,10 @@ func (v *viewer) subscribe(name string, args gjson.Result) stream {
 			return func() ([]value, bool) { return []value{notFound}, true }
 		}
 		return v.arrivals("Comment", v.clock, func() []entry { return entries(v.commentsOn(p), v.comment) })
+	case "messageReceived":
+		return v.newMessages()
+	case "conversationChanged":
+		return v.conversationChanges()
 	case "postChanged":
 		return v.changes(find(v, v.posts, args.Get("id").String(), v.seesPost))
 	default:

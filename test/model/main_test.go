@@ -4,7 +4,7 @@
 // field of every answer and event has to agree. So no road shows what the rules
 // hide, and none leaves out what they show.
 //
-//	network, accounts, relations, posts, comments   the rules
+//	network, accounts, posts, chat, money, ...      the rules
 //	objects, paging, roots, events                  the rules in the schema's shape
 //	documents, operations, reads, watch, run        what is sent, and when
 //	compare                                         what agreeing means
@@ -33,7 +33,7 @@ const (
 	soakEnv = "KITH_SOAK_OPERATIONS"
 
 	defaultSeed       = 1
-	defaultOperations = 1500 // On each backend.
+	defaultOperations = 2000 // On each backend.
 	meanSteps         = 80
 )
 

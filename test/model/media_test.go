@@ -85,7 +85,7 @@ func (r *run) someFiles(u *user) (named []string) {
 			r.send(r.by(u, uploadMedia, kit.Vars{"file": kit.Picture(4, 3)}))
 		} else {
 			ticket := r.send(r.by(u, startUpload, kit.Vars{"size": len(kit.Picture(4, 3))})).Get("data.startUpload")
-			r.world.Fetch(http.MethodPut, ticket.Get("url").Str, kit.Picture(4, 3)) //nolint:bodyclose // Fetch does.
+			r.world.Fetch(http.MethodPut, ticket.Get("url").Str, kit.Picture(4, 3))
 			r.send(r.by(u, finishUpload, kit.Vars{"id": ticket.Get("id").Str}))
 		}
 		named = append(named, r.files[len(r.files)-1].key())

@@ -30,6 +30,8 @@ func (v *viewer) makeReport(subject string) value {
 		}
 	} else if c := find(v, v.comments, subject, v.seesComment); c != nil {
 		r.author, r.text, r.remove = c.author, c.text, func() { c.deleted = true }
+	} else if m := find(v, v.messages(), subject, v.readsMessage); m != nil && !m.sender.gone {
+		r.author, r.text, r.remove = m.sender, m.text, func() { v.recall(m) }
 	} else {
 		return notFound
 	}

@@ -16,6 +16,9 @@ type network struct {
 	links         []*shortLink
 	files         []*file
 	favorites     []*favorite
+	conversations []*conversation
+	chatChanges   []chatChange
+	packets       []*packet
 	// These hold when each began.
 	follows, requests, blocks, mutes, hides map[pair]int
 	texts                                   map[string]*text
@@ -151,9 +154,10 @@ func (v *viewer) inFeed(scope string, p *post) bool {
 	return v.listsPost(p) && (p.author == v.me || inScope && !v.muting(p.author)) && (p.original == nil || !v.muting(p.original.author))
 }
 
-// sight returns the ids of the users, posts and comments that the viewer can fetch.
+// sight returns the ids of what the viewer can fetch and might lose.
 func (v *viewer) sight() []string {
-	return slices.Concat(ids(where(v.users, v.findsUser)), ids(where(v.posts, v.seesPost)), ids(where(v.comments, v.seesComment)))
+	return slices.Concat(ids(where(v.users, v.findsUser)), ids(where(v.posts, v.seesPost)), ids(where(v.comments, v.seesComment)),
+		ids(where(v.conversations, v.inConversation)), ids(where(v.messages(), v.readsMessage)), ids(where(v.packets, v.seesPacket)))
 }
 
 // identified is a pointer to something with an entity in it.

@@ -44,6 +44,12 @@ func (v *viewer) self() value {
 			return mapped(live, func(*login) value { return fixed("Device", fields{"userAgent": "Go-http-client/1.1"}) })
 		case "relationChanges":
 			return v.wholeLists()
+		case "conversations":
+			return v.conversationPage(args)
+		case "unreadMessageCount":
+			return v.unreadMessages()
+		case "wallet":
+			return v.wallet(v.me)
 		case "phone":
 			return unless(v.me.phone == "", v.me.phone)
 		default:

@@ -75,6 +75,7 @@ func (r *run) operation(s *scene) request {
 		{5, r.drawPhone},
 		{1, r.drawPassword},
 		{1, r.drawLeaving},
+		{34, r.drawChat},
 	}
 	var urn []func(*scene) request
 	for _, kind := range weighted {

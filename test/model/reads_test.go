@@ -45,6 +45,8 @@ func (r *run) roads(u *user, s scene) []func() {
 		func() { r.readRecommendations(u) },
 		func() { r.send(request{nil, readPost, kit.Vars{"id": s.post.key()}}) },
 		func() { r.send(request{nil, readUser, kit.Vars{"id": subject.key()}}) },
+		func() { r.walk(u, conversationList, kit.Vars{}) },
+		func() { r.readConversation(u) },
 		ofUser("posts", postInBrief),
 		ofUser(pick(r, []string{"following", "followers", "friends"}), `{ `+userAlone+` }`),
 		ofPost(commentList),
@@ -63,6 +65,9 @@ func (r *run) readEverything(u *user) {
 	r.readNodes(u, r.knownIDs())
 	r.readFiles(u)
 	r.readFavorites(u)
+	r.walk(u, conversationList, kit.Vars{})
+	r.readConversation(u)
+	r.send(r.by(u, readWallet, nil))
 	r.readRecommendations(u)
 	r.walk(u, topicList, kit.Vars{"name": r.anyTopic()})
 	r.send(r.by(u, readSuggestions, nil))
@@ -99,7 +104,8 @@ func (r *run) readWhatIsLost(u *user, seen []string, s scene) {
 // knownIDs leaves out the notifications that no answer has shown yet.
 func (r *run) knownIDs() []string {
 	viewers := mapped(r.users, func(u *user) string { return string(u.viewerID) })
-	all := slices.Concat(viewers, ids(r.users), ids(r.posts), ids(r.comments), ids(r.notifications))
+	wallets := mapped(r.users, func(u *user) string { return string(u.walletID) })
+	all := slices.Concat(viewers, wallets, ids(r.users), ids(r.posts), ids(r.comments), ids(r.notifications), ids(r.conversations), ids(r.messages()), ids(r.packets))
 	return where(all, func(id string) bool { return id != "" })
 }
 

@@ -91,6 +91,34 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 	case "markNotificationsRead":
 		return v.markNotificationsRead(args.Get("upTo"), args.Get("kinds"))
 	default:
+		return v.answerChat(name, args)
+	}
+}
+
+func (v *viewer) answerChat(name string, args gjson.Result) value {
+	id, input := args.Get("id").String(), args.Get("input")
+	switch name {
+	case "conversation":
+		return v.conversation(find(v, v.conversations, id, v.inConversation))
+	case "openDirectConversation":
+		return v.openDirect(args.Get("userId").Str)
+	case "createGroup":
+		return v.createGroup(input.Get("title").Str, kit.Strings(input.Get("memberIds")))
+	case "renameGroup", "addGroupMembers", "removeGroupMember", "leaveGroup":
+		return v.changeGroup(name, args)
+	case "sendMessage":
+		return v.sendMessage(input)
+	case "recallMessage":
+		return v.recallMessage(id)
+	case "markDelivered", "markRead":
+		return v.mark(args, name == "markRead")
+	case "adjustWallet":
+		return v.adjustWallet(args)
+	case "sendRedPacket":
+		return v.sendRedPacket(input)
+	case "grabRedPacket":
+		return v.grab(id)
+	default:
 		panic("the model has no field " + name)
 	}
 }
@@ -128,6 +156,18 @@ func (v *viewer) node(id string) value {
 	}
 	if f := find(v, v.files, id, v.seesFile); f != nil {
 		return v.file(f)
+	}
+	if c := find(v, v.conversations, id, v.inConversation); c != nil {
+		return v.conversation(c)
+	}
+	if m := find(v, v.messages(), id, v.readsMessage); m != nil {
+		return v.message(m)
+	}
+	if p := find(v, v.packets, id, v.seesPacket); p != nil {
+		return v.packet(p)
+	}
+	if id == string(v.me.walletID) {
+		return v.wallet(v.me)
 	}
 	return v.notification(find(v, v.notifications, id, v.seesNotification))
 }

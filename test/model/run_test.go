@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -79,6 +80,7 @@ func (r *run) open() {
 	for _, audience := range audiences {
 		r.settle(r.by(pick(r, r.cast()), createPost, kit.Vars{"input": r.postInput(audience)}))
 	}
+	r.openChats()
 }
 
 func (r *run) step() {
@@ -160,7 +162,8 @@ func (r *run) pass(hours int) {
 	r.world.Advance(time.Duration(hours) * time.Hour)
 	r.world.Flush() // The cache keeps its own time, in which inboxes would not have lapsed.
 	r.hours += hours
-	if err := r.world.App().Posts.EmptyTrash(r.test.Context()); err != nil { // Or a chore would, at a time of its own.
+	_, refunding := r.world.App().Packets.Finish(r.test.Context())
+	if err := errors.Join(refunding, r.world.App().Posts.EmptyTrash(r.test.Context())); err != nil { // Or a chore would, at a time of its own.
 		r.test.Fatal(err)
 	}
 	r.world.Settle()

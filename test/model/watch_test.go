@@ -10,7 +10,7 @@ type subscription struct {
 	ended bool
 }
 
-// watch sends an operation while a user has four subscriptions open.
+// watch sends an operation while a user has six subscriptions open.
 //
 // An event that is owed is awaited. One that is not owed shows in the place of a
 // sentinel: an event that the stream has to carry next, whatever the operation did.
@@ -36,6 +36,8 @@ func (r *run) watch(s scene, q request) {
 	act(r.by(watcher.user, createPost, kit.Vars{"input": kit.Vars{"text": "sentinel", "audience": "PUBLIC"}}))
 	act(r.by(r.bystander(), onID("likePost", postInBrief), kit.Vars{"id": r.posts[len(r.posts)-1].key()}))
 
+	r.chatSentinels(watcher.user, act)
+
 	r.send(request{watcher, logOut, nil})
 	for _, sub := range open {
 		r.requireEnd(sub)
@@ -53,6 +55,8 @@ func (r *run) subscribeToAll(watcher *login, p *post) []*subscription {
 		{watcher, feedPostAdded, kit.Vars{"scope": pick(r, scopes)}},
 		{watcher, postChanged, kit.Vars{"id": p.key()}},
 		{watcher, commentAdded, kit.Vars{"id": p.key()}},
+		{watcher, messageReceived, nil},
+		{watcher, conversationChanged, nil},
 	}, func(q request) *subscription {
 		r.story = append(r.story, r.describe(q))
 		field := r.rootField(q.document)

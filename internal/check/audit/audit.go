@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/shard"
 )
 
@@ -24,6 +25,8 @@ type Audit struct {
 	Shards *shard.Set
 	// Repair asks for what can be derived to be mended. The caller retires the cache.
 	Repair bool
+	// Since, if set, keeps walks to the rows that were made from then on.
+	Since id.ID
 	// Settle returns once the writes that had committed have had their effects.
 	Settle func(context.Context) error
 

@@ -33,8 +33,12 @@ func (p Page) Predicate() *entsql.Predicate { return entsql.ExprP(p.Where) }
 
 // Walk visits all of a table, in pages of a bounded number of rows, and counts them.
 func (a *Audit) Walk(ctx context.Context, table Table, visit func(context.Context, Page) error) error {
+	where := "TRUE"
+	if a.Since != 0 {
+		where = fmt.Sprintf("%s >= %d", table.Key[0], a.Since)
+	}
 	for _, db := range a.Shards.All() {
-		if err := a.walk(ctx, table, Page{db, "TRUE"}, visit); err != nil {
+		if err := a.walk(ctx, table, Page{db, where}, visit); err != nil {
 			return err
 		}
 	}

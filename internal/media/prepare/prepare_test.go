@@ -57,10 +57,11 @@ func TestVideoWithoutFFmpeg(t *testing.T) {
 }
 
 func TestCheckDeclared(t *testing.T) {
-	must(t, errors.Join((&Preparer{ffmpeg: "ffmpeg"}).CheckDeclared("IMAGE/JPEG", MaxImageBytes), CheckDeclared("video/webm; codecs=vp9", MaxVideoBytes)))
+	p := &Preparer{ffmpeg: "ffmpeg"}
+	must(t, errors.Join(p.CheckDeclared("IMAGE/JPEG", MaxImageBytes), p.CheckDeclared("video/webm; codecs=vp9", MaxVideoBytes)))
 	for err, want := range map[error]fault.Code{
-		(&Preparer{ffmpeg: "ffmpeg"}).CheckDeclared("image/svg+xml", 1): fault.BadUserInput, CheckDeclared("image/png", 0): fault.BadUserInput,
-		(&Preparer{ffmpeg: "ffmpeg"}).CheckDeclared("image/png", MaxImageBytes+1): fault.LimitExceeded, CheckDeclared("video/mp4", MaxVideoBytes+1): fault.LimitExceeded,
+		p.CheckDeclared("image/svg+xml", 1): fault.BadUserInput, p.CheckDeclared("image/png", 0): fault.BadUserInput,
+		p.CheckDeclared("image/png", MaxImageBytes+1): fault.LimitExceeded, p.CheckDeclared("video/mp4", MaxVideoBytes+1): fault.LimitExceeded,
 	} {
 		if !fault.Is(err, want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -42,6 +42,23 @@ CREATE INDEX `comment_post_id_deleted_id_slot` ON `comments` (`post_id`, `delete
 CREATE INDEX `comment_author_id_id` ON `comments` (`author_id`, `id`);
 -- create index "comment_reply_to_id" to table: "comments"
 CREATE INDEX `comment_reply_to_id` ON `comments` (`reply_to_id`);
+-- create "conversations" table
+CREATE TABLE `conversations` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `owner_id` integer NOT NULL,
+  `title` text NULL,
+  `low_id` integer NOT NULL,
+  `high_id` integer NOT NULL,
+  `member_count` integer NOT NULL DEFAULT (0),
+  `last_seq` integer NOT NULL DEFAULT (0),
+  `last_recall` integer NOT NULL DEFAULT (0),
+  `last_message_id` integer NOT NULL,
+  `updated_at` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "conversation_low_id_high_id" to table: "conversations"
+CREATE UNIQUE INDEX `conversation_low_id_high_id` ON `conversations` (`low_id`, `high_id`);
 -- create "discards" table
 CREATE TABLE `discards` (
   `id` integer NOT NULL,
@@ -147,6 +164,46 @@ CREATE TABLE `logins` (
 CREATE INDEX `login_user_id` ON `logins` (`user_id`);
 -- create index "login_last_seen_at" to table: "logins"
 CREATE INDEX `login_last_seen_at` ON `logins` (`last_seen_at`);
+-- create "members" table
+CREATE TABLE `members` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `conversation_id` integer NOT NULL,
+  `user_id` integer NOT NULL,
+  `peer_id` integer NOT NULL,
+  `first_seq` integer NOT NULL DEFAULT (0),
+  `read_seq` integer NOT NULL DEFAULT (0),
+  `delivered_seq` integer NOT NULL DEFAULT (0),
+  `peer_read_seq` integer NOT NULL DEFAULT (0),
+  `peer_delivered_seq` integer NOT NULL DEFAULT (0),
+  PRIMARY KEY (`id`)
+);
+-- create index "member_conversation_id_user_id" to table: "members"
+CREATE UNIQUE INDEX `member_conversation_id_user_id` ON `members` (`conversation_id`, `user_id`);
+-- create index "member_conversation_id_id" to table: "members"
+CREATE INDEX `member_conversation_id_id` ON `members` (`conversation_id`, `id`);
+-- create index "member_user_id_peer_id_conversation_id_slot" to table: "members"
+CREATE INDEX `member_user_id_peer_id_conversation_id_slot` ON `members` (`user_id`, `peer_id`, `conversation_id`, `slot`);
+-- create "messages" table
+CREATE TABLE `messages` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `conversation_id` integer NOT NULL,
+  `seq` integer NOT NULL,
+  `sender_id` integer NOT NULL,
+  `text` text NOT NULL,
+  `media` blob NULL,
+  `packet_id` integer NOT NULL,
+  `idempotency_key` text NOT NULL,
+  `recall_seq` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "message_conversation_id_seq" to table: "messages"
+CREATE UNIQUE INDEX `message_conversation_id_seq` ON `messages` (`conversation_id`, `seq`);
+-- create index "message_conversation_id_recall_seq" to table: "messages"
+CREATE INDEX `message_conversation_id_recall_seq` ON `messages` (`conversation_id`, `recall_seq`);
+-- create index "message_sender_id_id" to table: "messages"
+CREATE INDEX `message_sender_id_id` ON `messages` (`sender_id`, `id`);
 -- create "node_leases" table
 CREATE TABLE `node_leases` (
   `id` integer NOT NULL,
@@ -173,6 +230,45 @@ CREATE UNIQUE INDEX `notification_recipient_id_seq` ON `notifications` (`recipie
 CREATE INDEX `notification_recipient_id_is_read_seq` ON `notifications` (`recipient_id`, `is_read`, `seq`);
 -- create index "notification_cause" to table: "notifications"
 CREATE UNIQUE INDEX `notification_cause` ON `notifications` (`actor_id`, `recipient_id`, `kind`, `post_id`, `comment_id`);
+-- create "packets" table
+CREATE TABLE `packets` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `transfer_id` integer NOT NULL,
+  `sender_id` integer NOT NULL,
+  `conversation_id` integer NOT NULL,
+  `message_id` integer NOT NULL,
+  `total` integer NOT NULL,
+  `in_group` bool NOT NULL,
+  `shares` blob NOT NULL,
+  `taken` integer NOT NULL DEFAULT (0),
+  `expires_at` integer NOT NULL,
+  `rejection` text NOT NULL,
+  `closed` bool NOT NULL,
+  `settled` bool NOT NULL DEFAULT (false),
+  PRIMARY KEY (`id`)
+);
+-- create index "packet_transfer_id" to table: "packets"
+CREATE UNIQUE INDEX `packet_transfer_id` ON `packets` (`transfer_id`);
+-- create index "packet_settled_expires_at" to table: "packets"
+CREATE INDEX `packet_settled_expires_at` ON `packets` (`settled`, `expires_at`);
+-- create "packet_claims" table
+CREATE TABLE `packet_claims` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `packet_id` integer NOT NULL,
+  `user_id` integer NOT NULL,
+  `place` integer NOT NULL,
+  `amount` integer NOT NULL,
+  `credited` bool NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "packetclaim_packet_id_user_id" to table: "packet_claims"
+CREATE UNIQUE INDEX `packetclaim_packet_id_user_id` ON `packet_claims` (`packet_id`, `user_id`);
+-- create index "packetclaim_packet_id_place" to table: "packet_claims"
+CREATE UNIQUE INDEX `packetclaim_packet_id_place` ON `packet_claims` (`packet_id`, `place`);
+-- create index "packetclaim_credited" to table: "packet_claims"
+CREATE INDEX `packetclaim_credited` ON `packet_claims` (`credited`);
 -- create "pairs" table
 CREATE TABLE `pairs` (
   `slot` integer NOT NULL,
@@ -370,6 +466,19 @@ CREATE TABLE `tags` (
 CREATE UNIQUE INDEX `tag_topic_key_post_id` ON `tags` (`topic_key`, `post_id`);
 -- create index "tag_post_id" to table: "tags"
 CREATE INDEX `tag_post_id` ON `tags` (`post_id`);
+-- create "transfers" table
+CREATE TABLE `transfers` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `sender_id` integer NOT NULL,
+  `conversation_id` integer NOT NULL,
+  `total` integer NOT NULL,
+  `request` blob NULL,
+  `arrived` bool NOT NULL DEFAULT (false),
+  PRIMARY KEY (`id`)
+);
+-- create index "transfer_arrived" to table: "transfers"
+CREATE INDEX `transfer_arrived` ON `transfers` (`arrived`);
 -- create "uploads" table
 CREATE TABLE `uploads` (
   `id` integer NOT NULL,
@@ -422,6 +531,27 @@ CREATE TABLE `users` (
 CREATE INDEX `user_handle_key` ON `users` (`handle_key`);
 -- create index "user_name_key" to table: "users"
 CREATE INDEX `user_name_key` ON `users` (`name_key`);
+-- create "wallets" table
+CREATE TABLE `wallets` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `balance` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create "wallet_entries" table
+CREATE TABLE `wallet_entries` (
+  `id` integer NOT NULL,
+  `slot` integer NOT NULL,
+  `owner_id` integer NOT NULL,
+  `kind` text NOT NULL,
+  `cause_id` integer NOT NULL,
+  `amount` integer NOT NULL,
+  PRIMARY KEY (`id`)
+);
+-- create index "walletentry_cause_id" to table: "wallet_entries"
+CREATE UNIQUE INDEX `walletentry_cause_id` ON `wallet_entries` (`cause_id`);
+-- create index "walletentry_owner_id_id" to table: "wallet_entries"
+CREATE INDEX `walletentry_owner_id_id` ON `wallet_entries` (`owner_id`, `id`);
 -- create "webhooks" table
 CREATE TABLE `webhooks` (
   `id` integer NOT NULL,
@@ -440,6 +570,14 @@ CREATE INDEX `webhook_due_at` ON `webhooks` (`due_at`);
 DROP INDEX `webhook_due_at`;
 -- reverse: create "webhooks" table
 DROP TABLE `webhooks`;
+-- reverse: create index "walletentry_owner_id_id" to table: "wallet_entries"
+DROP INDEX `walletentry_owner_id_id`;
+-- reverse: create index "walletentry_cause_id" to table: "wallet_entries"
+DROP INDEX `walletentry_cause_id`;
+-- reverse: create "wallet_entries" table
+DROP TABLE `wallet_entries`;
+-- reverse: create "wallets" table
+DROP TABLE `wallets`;
 -- reverse: create index "user_name_key" to table: "users"
 DROP INDEX `user_name_key`;
 -- reverse: create index "user_handle_key" to table: "users"
@@ -452,6 +590,10 @@ DROP INDEX `upload_due_at`;
 DROP INDEX `upload_owner_id_id`;
 -- reverse: create "uploads" table
 DROP TABLE `uploads`;
+-- reverse: create index "transfer_arrived" to table: "transfers"
+DROP INDEX `transfer_arrived`;
+-- reverse: create "transfers" table
+DROP TABLE `transfers`;
 -- reverse: create index "tag_post_id" to table: "tags"
 DROP INDEX `tag_post_id`;
 -- reverse: create index "tag_topic_key_post_id" to table: "tags"
@@ -518,6 +660,20 @@ DROP INDEX `phonecode_expires_at`;
 DROP TABLE `phone_codes`;
 -- reverse: create "pairs" table
 DROP TABLE `pairs`;
+-- reverse: create index "packetclaim_credited" to table: "packet_claims"
+DROP INDEX `packetclaim_credited`;
+-- reverse: create index "packetclaim_packet_id_place" to table: "packet_claims"
+DROP INDEX `packetclaim_packet_id_place`;
+-- reverse: create index "packetclaim_packet_id_user_id" to table: "packet_claims"
+DROP INDEX `packetclaim_packet_id_user_id`;
+-- reverse: create "packet_claims" table
+DROP TABLE `packet_claims`;
+-- reverse: create index "packet_settled_expires_at" to table: "packets"
+DROP INDEX `packet_settled_expires_at`;
+-- reverse: create index "packet_transfer_id" to table: "packets"
+DROP INDEX `packet_transfer_id`;
+-- reverse: create "packets" table
+DROP TABLE `packets`;
 -- reverse: create index "notification_cause" to table: "notifications"
 DROP INDEX `notification_cause`;
 -- reverse: create index "notification_recipient_id_is_read_seq" to table: "notifications"
@@ -528,6 +684,22 @@ DROP INDEX `notification_recipient_id_seq`;
 DROP TABLE `notifications`;
 -- reverse: create "node_leases" table
 DROP TABLE `node_leases`;
+-- reverse: create index "message_sender_id_id" to table: "messages"
+DROP INDEX `message_sender_id_id`;
+-- reverse: create index "message_conversation_id_recall_seq" to table: "messages"
+DROP INDEX `message_conversation_id_recall_seq`;
+-- reverse: create index "message_conversation_id_seq" to table: "messages"
+DROP INDEX `message_conversation_id_seq`;
+-- reverse: create "messages" table
+DROP TABLE `messages`;
+-- reverse: create index "member_user_id_peer_id_conversation_id_slot" to table: "members"
+DROP INDEX `member_user_id_peer_id_conversation_id_slot`;
+-- reverse: create index "member_conversation_id_id" to table: "members"
+DROP INDEX `member_conversation_id_id`;
+-- reverse: create index "member_conversation_id_user_id" to table: "members"
+DROP INDEX `member_conversation_id_user_id`;
+-- reverse: create "members" table
+DROP TABLE `members`;
 -- reverse: create index "login_last_seen_at" to table: "logins"
 DROP INDEX `login_last_seen_at`;
 -- reverse: create index "login_user_id" to table: "logins"
@@ -570,6 +742,10 @@ DROP INDEX `discard_discarded_at`;
 DROP INDEX `discard_owner_id_discarded_at`;
 -- reverse: create "discards" table
 DROP TABLE `discards`;
+-- reverse: create index "conversation_low_id_high_id" to table: "conversations"
+DROP INDEX `conversation_low_id_high_id`;
+-- reverse: create "conversations" table
+DROP TABLE `conversations`;
 -- reverse: create index "comment_reply_to_id" to table: "comments"
 DROP INDEX `comment_reply_to_id`;
 -- reverse: create index "comment_author_id_id" to table: "comments"

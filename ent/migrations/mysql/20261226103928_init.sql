@@ -37,6 +37,22 @@ CREATE TABLE IF NOT EXISTS `comments` (
   INDEX `comment_author_id_id` (`author_id`, `id`),
   INDEX `comment_reply_to_id` (`reply_to_id`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "conversations" table
+CREATE TABLE IF NOT EXISTS `conversations` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `owner_id` bigint NOT NULL,
+  `title` text NULL,
+  `low_id` bigint NOT NULL,
+  `high_id` bigint NOT NULL,
+  `member_count` bigint NOT NULL DEFAULT 0,
+  `last_seq` bigint NOT NULL DEFAULT 0,
+  `last_recall` bigint NOT NULL DEFAULT 0,
+  `last_message_id` bigint NOT NULL,
+  `updated_at` bigint NOT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `conversation_low_id_high_id` (`low_id`, `high_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "discards" table
 CREATE TABLE IF NOT EXISTS `discards` (
   `id` bigint NOT NULL,
@@ -130,6 +146,40 @@ CREATE TABLE IF NOT EXISTS `logins` (
   INDEX `login_user_id` (`user_id`),
   INDEX `login_last_seen_at` (`last_seen_at`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "members" table
+CREATE TABLE IF NOT EXISTS `members` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `conversation_id` bigint NOT NULL,
+  `user_id` bigint NOT NULL,
+  `peer_id` bigint NOT NULL,
+  `first_seq` bigint NOT NULL DEFAULT 0,
+  `read_seq` bigint NOT NULL DEFAULT 0,
+  `delivered_seq` bigint NOT NULL DEFAULT 0,
+  `peer_read_seq` bigint NOT NULL DEFAULT 0,
+  `peer_delivered_seq` bigint NOT NULL DEFAULT 0,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `member_conversation_id_user_id` (`conversation_id`, `user_id`),
+  INDEX `member_conversation_id_id` (`conversation_id`, `id`),
+  INDEX `member_user_id_peer_id_conversation_id_slot` (`user_id`, `peer_id`, `conversation_id`, `slot`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "messages" table
+CREATE TABLE IF NOT EXISTS `messages` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `conversation_id` bigint NOT NULL,
+  `seq` bigint NOT NULL,
+  `sender_id` bigint NOT NULL,
+  `text` mediumtext NOT NULL,
+  `media` mediumblob NULL,
+  `packet_id` bigint NOT NULL,
+  `idempotency_key` text NOT NULL,
+  `recall_seq` bigint NOT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `message_conversation_id_seq` (`conversation_id`, `seq`),
+  INDEX `message_conversation_id_recall_seq` (`conversation_id`, `recall_seq`),
+  INDEX `message_sender_id_id` (`sender_id`, `id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "node_leases" table
 CREATE TABLE IF NOT EXISTS `node_leases` (
   `id` bigint NOT NULL,
@@ -152,6 +202,40 @@ CREATE TABLE IF NOT EXISTS `notifications` (
   UNIQUE INDEX `notification_recipient_id_seq` (`recipient_id`, `seq`),
   INDEX `notification_recipient_id_is_read_seq` (`recipient_id`, `is_read`, `seq`),
   UNIQUE INDEX `notification_cause` (`actor_id`, `recipient_id`, `kind`, `post_id`, `comment_id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "packets" table
+CREATE TABLE IF NOT EXISTS `packets` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `transfer_id` bigint NOT NULL,
+  `sender_id` bigint NOT NULL,
+  `conversation_id` bigint NOT NULL,
+  `message_id` bigint NOT NULL,
+  `total` bigint NOT NULL,
+  `in_group` bool NOT NULL,
+  `shares` blob NOT NULL,
+  `taken` bigint NOT NULL DEFAULT 0,
+  `expires_at` bigint NOT NULL,
+  `rejection` varchar(32) NOT NULL,
+  `closed` bool NOT NULL,
+  `settled` bool NOT NULL DEFAULT false,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `packet_transfer_id` (`transfer_id`),
+  INDEX `packet_settled_expires_at` (`settled`, `expires_at`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "packet_claims" table
+CREATE TABLE IF NOT EXISTS `packet_claims` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `packet_id` bigint NOT NULL,
+  `user_id` bigint NOT NULL,
+  `place` bigint NOT NULL,
+  `amount` bigint NOT NULL,
+  `credited` bool NOT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `packetclaim_packet_id_user_id` (`packet_id`, `user_id`),
+  UNIQUE INDEX `packetclaim_packet_id_place` (`packet_id`, `place`),
+  INDEX `packetclaim_credited` (`credited`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "pairs" table
 CREATE TABLE IF NOT EXISTS `pairs` (
@@ -331,6 +415,18 @@ CREATE TABLE IF NOT EXISTS `tags` (
   UNIQUE INDEX `tag_topic_key_post_id` (`topic_key`, `post_id`),
   INDEX `tag_post_id` (`post_id`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "transfers" table
+CREATE TABLE IF NOT EXISTS `transfers` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `sender_id` bigint NOT NULL,
+  `conversation_id` bigint NOT NULL,
+  `total` bigint NOT NULL,
+  `request` blob NULL,
+  `arrived` bool NOT NULL DEFAULT false,
+  PRIMARY KEY (`id`),
+  INDEX `transfer_arrived` (`arrived`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "uploads" table
 CREATE TABLE IF NOT EXISTS `uploads` (
   `id` bigint NOT NULL,
@@ -379,6 +475,25 @@ CREATE TABLE IF NOT EXISTS `users` (
   INDEX `user_handle_key` (`handle_key` (64)),
   INDEX `user_name_key` (`name_key` (64))
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "wallets" table
+CREATE TABLE IF NOT EXISTS `wallets` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `balance` bigint NOT NULL,
+  PRIMARY KEY (`id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+-- create "wallet_entries" table
+CREATE TABLE IF NOT EXISTS `wallet_entries` (
+  `id` bigint NOT NULL,
+  `slot` tinyint unsigned NOT NULL,
+  `owner_id` bigint NOT NULL,
+  `kind` varchar(32) NOT NULL,
+  `cause_id` bigint NOT NULL,
+  `amount` bigint NOT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE INDEX `walletentry_cause_id` (`cause_id`),
+  INDEX `walletentry_owner_id_id` (`owner_id`, `id`)
+) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "webhooks" table
 CREATE TABLE IF NOT EXISTS `webhooks` (
   `id` bigint NOT NULL,
@@ -394,10 +509,16 @@ CREATE TABLE IF NOT EXISTS `webhooks` (
 -- +goose Down
 -- reverse: create "webhooks" table
 DROP TABLE `webhooks`;
+-- reverse: create "wallet_entries" table
+DROP TABLE `wallet_entries`;
+-- reverse: create "wallets" table
+DROP TABLE `wallets`;
 -- reverse: create "users" table
 DROP TABLE `users`;
 -- reverse: create "uploads" table
 DROP TABLE `uploads`;
+-- reverse: create "transfers" table
+DROP TABLE `transfers`;
 -- reverse: create "tags" table
 DROP TABLE `tags`;
 -- reverse: create "short_links" table
@@ -426,10 +547,18 @@ DROP TABLE `placements`;
 DROP TABLE `phone_codes`;
 -- reverse: create "pairs" table
 DROP TABLE `pairs`;
+-- reverse: create "packet_claims" table
+DROP TABLE `packet_claims`;
+-- reverse: create "packets" table
+DROP TABLE `packets`;
 -- reverse: create "notifications" table
 DROP TABLE `notifications`;
 -- reverse: create "node_leases" table
 DROP TABLE `node_leases`;
+-- reverse: create "messages" table
+DROP TABLE `messages`;
+-- reverse: create "members" table
+DROP TABLE `members`;
 -- reverse: create "logins" table
 DROP TABLE `logins`;
 -- reverse: create "likes" table
@@ -448,6 +577,8 @@ DROP TABLE `errands`;
 DROP TABLE `erasures`;
 -- reverse: create "discards" table
 DROP TABLE `discards`;
+-- reverse: create "conversations" table
+DROP TABLE `conversations`;
 -- reverse: create "comments" table
 DROP TABLE `comments`;
 -- reverse: create "clicks" table

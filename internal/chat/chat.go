@@ -1,0 +1,70 @@
+// Package chat owns conversations and their messages. All of one conversation is in one slot,
+// and its row is locked by whatever numbers a message or changes its members, so the numbers
+// have no gaps. A message is stored once, however many read it.
+package chat
+
+import (
+	"context"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent/conversation"
+	"github.com/kith/kith/ent/member"
+	"github.com/kith/kith/ent/message"
+	"github.com/kith/kith/internal/batch"
+	"github.com/kith/kith/internal/check/audit"
+	"github.com/kith/kith/internal/content"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/outbox"
+	"github.com/kith/kith/internal/shard"
+)
+
+// Service reads and changes conversations.
+type Service struct {
+	shards *shard.Set
+	outbox *outbox.Outbox
+	desk   content.Desk
+
+	rosters *cache.Table[Roster]
+	// These let the many who ask at one time share a read.
+	lookUps *batch.Group[id.ID, *lookUp]
+	news    *batch.Group[since, *lookUp]
+	polls   *batch.Group[struct{}, *poll]
+}
+
+// Gate is the acting user's sight.
+type Gate interface {
+	ViewerID(context.Context) (id.ID, error)
+	// Befriends fails with NOT_FOUND unless all the users exist for the viewer, and with FORBIDDEN unless all are friends.
+	Befriends(context.Context, []id.ID) error
+}
+
+// New returns the service.
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, desk content.Desk) *Service {
+	s := &Service{shards: shards, outbox: o, desk: desk}
+	s.rosters = cache.NewTable(c, cache.Roster, s.readRosters, func(r *Roster) int { return 64 + 32*len(*r) })
+	s.lookUps, s.news, s.polls = batch.New(shard.MaxKeys, s.lookUp), batch.New(shard.MaxKeys, s.readNews), batch.New(pollsPerRead, s.poll)
+	Sent.Inline(o, func(ctx context.Context, m Sending) error {
+		return desk.Files.Bind(ctx, m.Media, id.Global{Kind: id.Message, ID: m.Message})
+	})
+	return s
+}
+
+func errNoConversation() error { return fault.Missing("conversation") }
+
+// Invariants returns what holds of the stored conversations.
+func Invariants() []audit.Invariant {
+	counted := func(column, rows, condition string) audit.Derived {
+		return audit.Derived{Table: conversation.Table, Column: column, Truth: audit.Counted(conversation.Table, rows, message.FieldConversationID, condition)}
+	}
+	// No number is taken twice, so as many messages as the last number, all within it, leave no gap.
+	all, within := counted(conversation.FieldLastSeq, message.Table, "TRUE"), counted(conversation.FieldLastSeq, message.Table, "seq BETWEEN 1 AND last_seq")
+	all.Manual, within.Manual = true, true
+	return []audit.Invariant{
+		{Name: "members", Check: audit.Owned(member.Table, member.FieldConversationID, conversation.Table).Check},
+		{Name: "member counts", Check: counted(conversation.FieldMemberCount, member.Table, "TRUE").Check},
+		{Name: "messages", Check: audit.Owned(message.Table, message.FieldConversationID, conversation.Table).Check},
+		{Name: "message counts", Check: all.Check},
+		{Name: "message numbers", Check: within.Check},
+	}
+}

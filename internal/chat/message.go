@@ -1,0 +1,187 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/conversation"
+	"github.com/kith/kith/ent/member"
+	"github.com/kith/kith/ent/message"
+	"github.com/kith/kith/internal/content"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/media"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/moderation/screen"
+	"github.com/kith/kith/internal/outbox"
+	"github.com/kith/kith/internal/post"
+	"github.com/kith/kith/internal/receipt"
+	"github.com/kith/kith/internal/shard"
+)
+
+// Sent is the event of a new message.
+const Sent outbox.Topic[Sending] = "chat.sent"
+
+// Sending names a new message.
+type Sending struct {
+	Conversation id.ID   `json:"conversation"`
+	Message      id.ID   `json:"message"`
+	Sender       id.ID   `json:"sender"`
+	Media        []id.ID `json:"media,omitempty"`
+}
+
+func toMessage(row *ent.Message) *model.Message {
+	return &model.Message{
+		Content: model.Content{Text: row.Text, Media: model.Unpack[model.Media](row.Media)},
+		ID:      row.ID, Conversation: row.ConversationID, Sender: row.SenderID, Packet: row.PacketID,
+		Seq: row.Seq, RecallSeq: row.RecallSeq, IdempotencyKey: row.IdempotencyKey,
+	}
+}
+
+// Messages returns those of the messages that exist.
+func (s *Service) Messages(ctx context.Context, ids []id.ID) (map[id.ID]*model.Message, error) {
+	return shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Message, error) {
+		return db.Message.Query().Where(shard.Keyed(message.FieldID, ids...)).All(ctx)
+	}, func(row *ent.Message) (id.ID, *model.Message) { return row.ID, toMessage(row) })(ctx, ids)
+}
+
+// ScanMessages answers ranges of conversations' messages, by their numbers.
+func (s *Service) ScanMessages(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+	return s.shards.Scan(ctx, shard.List{Table: message.Table, Owner: message.FieldConversationID, Position: message.FieldSeq, Item: message.FieldID}, ranges)
+}
+
+// ScanRecalls answers a range of a conversation's recalled messages from a number on, in the order of their recall.
+func (s *Service) ScanRecalls(ctx context.Context, firstSeq int, ranges []model.Range) ([]model.Run, error) {
+	return s.shards.Scan(ctx, shard.List{
+		Table: message.Table, Owner: message.FieldConversationID, Position: message.FieldRecallSeq, Item: message.FieldID,
+		Filter: fmt.Sprintf("%s >= %d", message.FieldSeq, firstSeq), Index: "message_conversation_id_recall_seq",
+	}, ranges)
+}
+
+// ScanSent answers a range of the owner's messages, in every conversation.
+func (s *Service) ScanSent(ctx context.Context, r model.Range) (model.Run, error) {
+	return s.shards.ScanEverywhere(ctx, message.Table, message.FieldSenderID, message.FieldID, r)
+}
+
+// Admit fails with NOT_FOUND unless the viewer is in a conversation. Otherwise refusal says why
+// they may not send those texts there, if so; it is for a write that has yet to see its receipt.
+func (s *Service) Admit(ctx context.Context, gate Gate, in id.ID, kind string, texts map[string]*string) (refusal, err error) {
+	own, err := s.own(ctx, gate, in)
+	if err != nil {
+		return nil, err
+	}
+	if !own.IsGroup() {
+		if refusal = gate.Befriends(ctx, []id.ID{own.Peer}); fault.Is(refusal, fault.NotFound) || fault.Is(refusal, fault.Forbidden) {
+			refusal = fault.New(fault.Forbidden, "Only friends can write to each other. What you have written stays readable.")
+		}
+	}
+	if refusal != nil {
+		return refusal, nil
+	}
+	return s.desk.Screen.Check(ctx, screen.Write(kind, own.User, texts)), nil
+}
+
+// Send stores the viewer's message and returns its id.
+func (s *Service) Send(ctx context.Context, gate Gate, in id.ID, draft content.Draft, idempotencyKey string) (sent id.ID, err error) {
+	sender, err := gate.ViewerID(ctx)
+	if err = cmp.Or(err, draft.Require(post.TextLimit())); err != nil {
+		return 0, err
+	}
+	refusal, err := s.Admit(ctx, gate, in, "message", map[string]*string{"text": &draft.Text})
+	if err != nil {
+		return 0, err
+	}
+	attempt := receipt.Attempt{Key: &idempotencyKey, User: sender, Within: in, Input: receipt.Spell(draft)}
+	files := &media.Reservation{}
+	if refusal == nil {
+		files, refusal = s.desk.Files.Reserve(ctx, attempt, draft.Media)
+	}
+	err = s.outbox.Write(ctx, in.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		own, err := Lock(ctx, tx.Tx, in, sender)
+		if err != nil {
+			return err
+		}
+		sent, err = receipt.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
+			if refusal == nil {
+				Append(tx, own, model.Message{ID: fresh, Content: model.Content{Text: draft.Text, Media: files.Files}, IdempotencyKey: idempotencyKey})
+			}
+			return refusal
+		})
+		return err
+	})
+	return sent, files.Settle(ctx, err)
+}
+
+// Append gives a member's message the next number of a conversation that Lock has returned.
+func Append(tx *outbox.Tx, own *model.Membership, m model.Message) {
+	seq := own.Head.Seq + 1
+	tx.Queue(tx.SQL().Insert(message.Table).Columns(message.Columns...).
+		Values(m.ID, tx.Slot, own.ID, seq, own.User, m.Text, model.Pack(m.Media), m.Packet, m.IdempotencyKey, 0))
+	tx.Queue(change(tx.Tx, own.ID).Set(conversation.FieldLastSeq, seq).Set(conversation.FieldLastMessageID, m.ID).Set(conversation.FieldUpdatedAt, touched(tx.Tx, own)))
+	if setMarks(tx.Tx, own, model.Marks{Delivered: seq, Read: seq}); own.Marks.Read < own.Head.Seq {
+		signal(tx, cache.ChatChanged, own, own.User, own.Peer)
+	}
+	announce(tx, own)
+	Sent.Emit(tx, Sending{own.ID, m.ID, own.User, model.MediaIDs(m.Media)})
+}
+
+// announce wakes a conversation's readers. A group has one signal, whatever its size.
+func announce(tx *outbox.Tx, in *model.Membership) {
+	if in.IsGroup() {
+		signal(tx, cache.ChatMessage, in, in.ID)
+	} else {
+		signal(tx, cache.ChatMessage, in, in.User, in.Peer)
+	}
+}
+
+func signal(tx *outbox.Tx, kind cache.Kind, in *model.Membership, to ...id.ID) {
+	for _, listened := range to {
+		if listened != 0 {
+			tx.Signal(kind.Of(listened), in.ID)
+		}
+	}
+}
+
+// setMarks moves a member's marks, and their peer's copy, forwards only.
+func setMarks(tx *shard.Tx, own *model.Membership, to model.Marks) {
+	raise := func(user id.ID, delivered, read string) {
+		atLeast := func(column string, seq int) entsql.Querier {
+			return entsql.Expr(fmt.Sprintf("CASE WHEN %[1]s < %[2]d THEN %[2]d ELSE %[1]s END", column, seq))
+		}
+		tx.Queue(tx.SQL().Update(member.Table).Set(delivered, atLeast(delivered, to.Delivered)).Set(read, atLeast(read, to.Read)).
+			Where(entsql.And(shard.KeyedBy(member.FieldConversationID, own.ID), entsql.EQ(member.FieldUserID, user))))
+	}
+	if raise(own.User, member.FieldDeliveredSeq, member.FieldReadSeq); !own.IsGroup() {
+		raise(own.Peer, member.FieldPeerDeliveredSeq, member.FieldPeerReadSeq)
+	}
+}
+
+// Mark says that the viewer has received, or also read, the messages up to a number.
+func (s *Service) Mark(ctx context.Context, gate Gate, in id.ID, seq int, read bool) error {
+	own, err := s.own(ctx, gate, in)
+	if err == nil && seq < 0 {
+		return fault.BadInput("seq", "seq must not be negative.")
+	} else if err != nil {
+		return err
+	}
+	to := model.Marks{Delivered: min(seq, own.Head.Seq)}
+	if read {
+		to.Read = to.Delivered
+	}
+	if to.Read <= own.Marks.Read && (to.Delivered <= own.Marks.Delivered || own.IsGroup()) {
+		return nil
+	}
+	return s.outbox.Write(ctx, in.Slot(), func(_ context.Context, tx *outbox.Tx) error {
+		if !own.IsGroup() { // Each of the two writes both rows. A group's readers need not wait for each other.
+			hold(tx.Tx, in)
+		}
+		setMarks(tx.Tx, own, to)
+		signal(tx, cache.ChatChanged, own, own.User, own.Peer)
+		return nil
+	})
+}

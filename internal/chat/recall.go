@@ -1,0 +1,110 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent/conversation"
+	"github.com/kith/kith/ent/message"
+	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/media"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/outbox"
+	"github.com/kith/kith/internal/shard"
+)
+
+const rowsPerErasure = 100
+
+// Recall takes back one of the viewer's messages, and may be repeated.
+func (s *Service) Recall(ctx context.Context, gate Gate, target id.ID) error {
+	viewer, err := gate.ViewerID(ctx)
+	if err != nil {
+		return err
+	}
+	return s.withMessage(ctx, target, fault.Missing("message"), func(ctx context.Context, tx *outbox.Tx, m *model.Message) error {
+		own, err := Lock(ctx, tx.Tx, m.Conversation, viewer)
+		switch {
+		case fault.Is(err, fault.NotFound), err == nil && m.Seq < own.FirstSeq:
+			return fault.Missing("message")
+		case err != nil:
+			return err
+		case m.Sender != viewer:
+			return fault.New(fault.Forbidden, "Only its sender may recall a message.")
+		case m.Packet != 0:
+			return fault.New(fault.Forbidden, "A message that carries a red packet cannot be recalled.")
+		}
+		return recall(ctx, tx, m, true)
+	})
+}
+
+// Remove recalls a message for a moderator. Its red packet, if it has one, stays open.
+func (s *Service) Remove(ctx context.Context, target id.ID) error {
+	return s.withMessage(ctx, target, nil, func(ctx context.Context, tx *outbox.Tx, m *model.Message) error { return recall(ctx, tx, m, true) })
+}
+
+// withMessage runs work on a message as it was before the transaction, or returns ifAbsent.
+func (s *Service) withMessage(ctx context.Context, target id.ID, ifAbsent error, work func(context.Context, *outbox.Tx, *model.Message) error) error {
+	found, err := s.Messages(ctx, []id.ID{target})
+	if found[target] == nil {
+		return cmp.Or(err, ifAbsent)
+	}
+	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error { return work(ctx, tx, found[target]) })
+}
+
+// recall empties a message, unless that has been done. With touch it moves its conversation up.
+func recall(ctx context.Context, tx *outbox.Tx, m *model.Message, touch bool) error {
+	in, err := tx.Conversation.Query().Where(shard.Keyed(conversation.FieldID, m.Conversation), shard.Locked).Only(ctx)
+	if err != nil {
+		return err
+	}
+	if m.Packet != 0 {
+		tx.Stale(cache.Packet.Of(m.Packet)) // The text is its greeting.
+	}
+	emptied, err := tx.Message.Update().Where(shard.Keyed(message.FieldID, m.ID), message.RecallSeq(0)).
+		SetText("").ClearMedia().SetRecallSeq(in.LastRecall + 1).Save(ctx)
+	if emptied == 0 {
+		return err
+	}
+	update := change(tx.Tx, in.ID).Add(conversation.FieldLastRecall, 1)
+	if touch {
+		update.Set(conversation.FieldUpdatedAt, max(tx.NewID(), in.UpdatedAt))
+	}
+	tx.Queue(update)
+	media.Release(tx.Tx, model.MediaIDs(m.Media), media.AddressLifetime)
+	announce(tx, &model.Membership{Conversation: model.Conversation{ID: in.ID}, User: in.LowID, Peer: in.HighID})
+	return nil
+}
+
+// EraseMessages is a step of an erasure. The user's messages keep their numbers, as if recalled.
+func (s *Service) EraseMessages(ctx context.Context, of, _ id.ID) (id.ID, error) {
+	sent, err := s.ScanSent(ctx, model.Range{Owner: of, Below: id.Max, Ascending: true, Limit: rowsPerErasure})
+	for n := 0; n < len(sent.Entries) && err == nil; n++ {
+		err = s.withMessage(ctx, sent.Entries[n].Item, nil, func(ctx context.Context, tx *outbox.Tx, m *model.Message) error {
+			if err := recall(ctx, tx, m, false); err != nil {
+				return err
+			}
+			return tx.Message.Update().Where(shard.Keyed(message.FieldID, m.ID)).SetSenderID(0).SetIdempotencyKey("").Exec(ctx)
+		})
+	}
+	return id.ID(len(sent.Entries)), err
+}
+
+// EraseMemberships is a step of an erasure. It takes the user out of their conversations.
+func (s *Service) EraseMemberships(ctx context.Context, of, _ id.ID) (id.ID, error) {
+	places, _, err := s.Scan(ctx, model.Newest(of, rowsPerErasure))
+	for n := 0; n < len(places) && err == nil; n++ {
+		err = s.outbox.Write(ctx, places[n].ID.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+			own, err := Lock(ctx, tx.Tx, places[n].ID, of)
+			if err == nil {
+				signal(tx, cache.ChatChanged, own, own.Peer)
+				return leave(ctx, tx, own)
+			} else if fault.Is(err, fault.NotFound) {
+				return nil
+			}
+			return err
+		})
+	}
+	return id.ID(len(places)), err
+}

@@ -1,0 +1,155 @@
+package view
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/each"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/live"
+	"github.com/kith/kith/internal/model"
+)
+
+// chatWatch listens to one kind of signal in all of the viewer's conversations. A direct one
+// signals its two users, and a group only itself; so the watch follows the groups as they come and go.
+type chatWatch struct {
+	*live.Listener
+	hub  *live.Hub
+	kind cache.Kind
+	// reached has an entry for each conversation that the viewer was last known to be in.
+	reached map[id.ID]model.Head
+}
+
+func (l *Lens) watchChats(ctx context.Context, kind cache.Kind) (*chatWatch, error) {
+	if err := l.signIn(ctx); err != nil {
+		return nil, err
+	}
+	hub := l.gate.hub
+	w := &chatWatch{hub.Listen(ctx, kind.Of(l.viewer.ID), cache.ChatJoined.Of(l.viewer.ID)), hub, kind, map[id.ID]model.Head{}}
+	all, err := l.gate.features.Chats.All(ctx, l.viewer.ID)
+	for _, own := range all {
+		if w.reached[own.ID] = own.Head; own.IsGroup() {
+			hub.Add(w.Listener, kind.Of(own.ID))
+		}
+	}
+	return w, err
+}
+
+// expect comes before a conversation is read, so that nothing falls between the read and the listening.
+func (w *chatWatch) expect(conversation id.ID) (known bool) {
+	if _, known = w.reached[conversation]; !known {
+		w.hub.Add(w.Listener, w.kind.Of(conversation))
+	}
+	return known
+}
+
+func (w *chatWatch) forget(conversation id.ID) {
+	delete(w.reached, conversation)
+	w.hub.Remove(w.Listener, w.kind.Of(conversation))
+}
+
+func subjectsOnce(signals cache.Change) []id.ID {
+	return slices.Compact(slices.Sorted(slices.Values(signals.Subjects())))
+}
+
+// NewMessages streams what is sent and recalled in the viewer's conversations. A signal only
+// wakes it to read on from the last numbers, so it has no gap; and while the bus is down it polls.
+func (l *Lens) NewMessages(ctx context.Context) (iter.Seq2[*Message, error], error) {
+	w, err := l.watchChats(ctx, cache.ChatMessage)
+	return func(yield func(*Message, error) bool) {
+		for {
+			signals, gap, err := w.Next(ctx)
+			if err != nil {
+				return
+			}
+			due := subjectsOnce(signals)
+			if gap {
+				due, err = l.chatsAhead(ctx, w)
+			}
+			for len(due) > 0 && err == nil {
+				var messages []*Message
+				var more bool
+				if messages, more, err = l.readOn(ctx, w, due[0]); !more {
+					due = due[1:]
+				}
+				for _, m := range messages {
+					if !yield(m, nil) {
+						return
+					}
+				}
+			}
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+		}
+	}, err
+}
+
+// chatsAhead returns the conversations that the watch is behind in.
+func (l *Lens) chatsAhead(ctx context.Context, w *chatWatch) (due []id.ID, err error) {
+	all, err := l.gate.features.Chats.All(ctx, l.viewer.ID)
+	for _, own := range all {
+		if reached, known := w.reached[own.ID]; !known || reached != own.Head {
+			due = append(due, own.ID)
+		}
+	}
+	return due, err
+}
+
+// readOn gates the next few messages of a conversation, and moves the watch past them.
+func (l *Lens) readOn(ctx context.Context, w *chatWatch, in id.ID) (messages []*Message, more bool, err error) {
+	w.expect(in)
+	news, err := l.gate.features.Chats.News(ctx, in, l.viewer.ID, w.reached[in])
+	if err != nil || news.Membership == nil {
+		w.forget(in)
+		return nil, false, err
+	}
+	if w.reached[in] = news.Reached; len(news.Messages) > 0 {
+		now := l.Renewed() // After the read, so that it is no older than any of the messages.
+		if err := now.signInWith(ctx, fetching(each.Of(news.Messages, func(m *model.Message) cache.Key { return cache.User.Of(m.Sender) })...)); err != nil {
+			return nil, false, err
+		}
+		messages = present(each.Of(news.Messages, func(m *model.Message) *Message { return now.message(m, news.Membership) }))
+	}
+	return messages, news.Reached != news.Membership.Head, nil
+}
+
+// ConversationEvent says that one of the viewer's conversations has changed or, without it, is theirs no more.
+type ConversationEvent struct {
+	ConversationID id.Global
+	Conversation   *Conversation
+}
+
+// ConversationChanges streams the viewer's joining and leaving, and changes of titles, members and marks.
+func (l *Lens) ConversationChanges(ctx context.Context) (iter.Seq2[*ConversationEvent, error], error) {
+	w, err := l.watchChats(ctx, cache.ChatChanged)
+	return func(yield func(*ConversationEvent, error) bool) {
+		for {
+			signals, gap, err := w.Next(ctx)
+			if err != nil {
+				return
+			}
+			for _, in := range subjectsOnce(signals) {
+				known := w.expect(in)
+				current, err := l.Renewed().Conversation(ctx, in)
+				if err != nil {
+					yield(nil, err)
+					return
+				}
+				if w.reached[in] = (model.Head{}); current == nil {
+					w.forget(in)
+				}
+				if (known || current != nil) && !yield(&ConversationEvent{id.Global{Kind: id.Conversation, ID: in}, current}, nil) {
+					return
+				}
+			}
+			if gap {
+				yield(nil, errMissedEvents())
+				return
+			}
+		}
+	}, err
+}

@@ -1,0 +1,252 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+)
+
+type conversation struct {
+	entity
+	// title is nil, and both has the two users, in a direct conversation.
+	title value
+	both  []*member
+	owner *user
+	// members is longest-standing first.
+	members  []*member
+	messages []*message
+	updated  int
+}
+
+type member struct {
+	*user
+	joined, firstSeq, delivered, read int
+}
+
+type message struct {
+	entity
+	receipt
+	in        *conversation
+	seq, hour int
+	sender    *user
+	text      string
+	files     []*file
+	packet    *packet
+	// recalled is when it was.
+	recalled int
+}
+
+// chatChange is what conversationChanged owes some users.
+type chatChange struct {
+	in *conversation
+	to []*member
+}
+
+func (c *conversation) isGroup() bool { return c.both == nil }
+
+func (c *conversation) member(u *user) *member {
+	return first(c.members, func(m *member) bool { return m.user == u })
+}
+
+// peer outlasts the erasure of their account.
+func (c *conversation) peer(of *user) *member {
+	return first(c.both, func(m *member) bool { return m.user != of })
+}
+
+func (v *viewer) inConversation(c *conversation) bool { return c.member(v.me) != nil }
+
+func (v *viewer) readsMessage(m *message) bool {
+	return v.inConversation(m.in) && m.seq >= m.in.member(v.me).firstSeq
+}
+
+func (n *network) messages() []*message {
+	return slices.Concat(mapped(n.conversations, func(c *conversation) []*message { return c.messages })...)
+}
+
+func (n *network) tell(in *conversation, to ...*member) {
+	n.chatChanges = append(n.chatChanges, chatChange{in, where(to, func(m *member) bool { return m != nil })})
+}
+
+// friends returns the users of those ids, or why the viewer may not gather them.
+func (v *viewer) friends(ids []string) (users []*user, refused value) {
+	for _, id := range ids {
+		if u := find(v, v.users, id, v.findsUser); u == nil {
+			return nil, notFound
+		} else if users = append(users, u); !v.friendOf(u) {
+			refused = forbidden
+		}
+	}
+	return users, refused
+}
+
+func (n *network) join(c *conversation, users []*user) {
+	for _, u := range users {
+		c.members = append(c.members, &member{user: u, joined: n.tick(), firstSeq: len(c.messages) + 1, read: len(c.messages)})
+	}
+	if len(users) > 0 {
+		n.tell(c, c.members...)
+	}
+}
+
+func (n *network) part(c *conversation, u *user) {
+	if c.member(u) == nil {
+		return
+	}
+	n.tell(c, c.members...)
+	if c.members = where(c.members, func(m *member) bool { return m.user != u }); c.owner == u && len(c.members) > 0 {
+		c.owner = c.members[0].user
+	}
+}
+
+func (v *viewer) start(c *conversation, with []*user) {
+	c.entity, c.updated = v.newEntity(), v.tick()
+	v.conversations = append(v.conversations, c)
+	v.join(c, append([]*user{v.me}, with...))
+}
+
+func (v *viewer) openDirect(id string) value {
+	if id == v.me.key() {
+		return badInput
+	}
+	peers, refused := v.friends([]string{id})
+	if refused != nil {
+		return refused
+	}
+	c := first(v.conversations, func(c *conversation) bool { return !c.isGroup() && v.inConversation(c) && c.member(peers[0]) != nil })
+	if c == nil {
+		c = &conversation{}
+		v.start(c, peers)
+		c.both = slices.Clone(c.members)
+	}
+	return v.conversation(c)
+}
+
+func (v *viewer) createGroup(title string, ids []string) value {
+	friends, refused := v.friends(where(ids, func(id string) bool { return id != v.me.key() }))
+	if refused != nil {
+		return refused
+	}
+	c := &conversation{title: title, owner: v.me}
+	v.start(c, friends)
+	return v.conversation(c)
+}
+
+// changeGroup carries out the mutations that only a group has.
+func (v *viewer) changeGroup(name string, args gjson.Result) value {
+	c := find(v, v.conversations, args.Get("conversationId").Str, v.inConversation)
+	switch {
+	case c == nil:
+		return notFound
+	case !c.isGroup(), c.owner != v.me && (name == "renameGroup" || name == "removeGroupMember"):
+		return forbidden
+	case name == "leaveGroup":
+		v.part(c, v.me)
+		return &c.id
+	case name == "renameGroup" && c.title != args.Get("title").Str:
+		c.title, c.updated = args.Get("title").Str, v.tick()
+		v.tell(c, c.members...)
+	case name == "removeGroupMember" && args.Get("userId").Str == v.me.key():
+		return badInput
+	case name == "removeGroupMember":
+		v.part(c, lookUp(v.users, args.Get("userId").Str))
+	case name == "addGroupMembers":
+		named := mapped(args.Get("userIds").Array(), gjson.Result.String)
+		joining, refused := v.friends(where(named, func(id string) bool { return c.member(lookUp(v.users, id)) == nil }))
+		if refused != nil {
+			return refused
+		}
+		v.join(c, joining)
+	}
+	return v.conversation(c)
+}
+
+// compose returns a message that is yet to be sent, or else the mutation's answer.
+func (v *viewer) compose(input gjson.Result, text string) (*message, value) {
+	m := &message{receipt: receiptFor(input), sender: v.me, text: text, hour: v.hours}
+	if m.in = find(v, v.conversations, input.Get("conversationId").Str, v.inConversation); m.in == nil {
+		return nil, notFound
+	}
+	if earlier := first(m.in.messages, func(e *message) bool { return e.sender == v.me && e.sharesKey(m.receipt) }); earlier != nil {
+		return nil, earlier.replay(m.receipt, v.message(earlier))
+	}
+	if peer := m.in.peer(v.me); peer != nil && (!v.findsUser(peer.user) || !v.friendOf(peer.user)) {
+		return nil, forbidden
+	}
+	return m, nil
+}
+
+func (v *viewer) send(m *message) value {
+	c, own := m.in, m.in.member(v.me)
+	if own.read < len(c.messages) {
+		v.tell(c, own, c.peer(v.me))
+	}
+	c.messages = append(c.messages, m)
+	m.entity, m.seq, c.updated = v.newEntity(), len(c.messages), v.tick()
+	own.delivered, own.read = m.seq, m.seq
+	return v.message(m)
+}
+
+func (v *viewer) sendMessage(input gjson.Result) value {
+	if input.Get("text").Str == "" && len(input.Get("mediaIds").Array()) == 0 {
+		return badInput
+	}
+	m, answer := v.compose(input, input.Get("text").Str)
+	if m == nil {
+		return answer
+	}
+	if m.files, answer = v.unusedFiles(input.Get("mediaIds")); answer != nil {
+		return answer
+	}
+	carry(m.files, func(reader *viewer) bool { return reader.readsMessage(m) && m.recalled == 0 })
+	return v.send(m)
+}
+
+func (n *network) recall(m *message) {
+	if m.recalled == 0 {
+		m.text, m.files, m.recalled = "", nil, n.tick()
+		if !m.sender.gone {
+			m.in.updated = n.tick()
+		}
+	}
+}
+
+func (v *viewer) recallMessage(id string) value {
+	switch m := find(v, v.messages(), id, v.readsMessage); {
+	case m == nil:
+		return notFound
+	case m.sender != v.me || m.packet != nil:
+		return forbidden
+	default:
+		v.recall(m)
+		return v.message(m)
+	}
+}
+
+func (v *viewer) mark(args gjson.Result, read bool) value {
+	c := find(v, v.conversations, args.Get("conversationId").Str, v.inConversation)
+	if c == nil {
+		return notFound
+	}
+	own, seq := c.member(v.me), min(int(args.Get("seq").Int()), len(c.messages))
+	if seq < 0 {
+		return badInput
+	}
+	if read && seq > own.read || !c.isGroup() && seq > own.delivered {
+		v.tell(c, own, c.peer(v.me))
+	}
+	if own.delivered = max(own.delivered, seq); read {
+		own.read = max(own.read, seq)
+	}
+	return v.conversation(c)
+}
+
+func (n *network) eraseChats(u *user) {
+	sent := where(n.messages(), func(m *message) bool { return m.sender == u })
+	slices.SortFunc(sent, func(a, b *message) int { return a.born - b.born })
+	for _, m := range sent {
+		n.recall(m)
+	}
+	for _, c := range n.conversations {
+		n.part(c, u)
+	}
+}
