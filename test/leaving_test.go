@@ -18,7 +18,7 @@ import (
 )
 
 // livedIn makes an account that has left its mark everywhere, and a friend of it.
-func livedIn(w *kit.World) (zelda, bob *kit.User, bobsPost, reply string) {
+func livedIn(t *testing.T, w *kit.World) (zelda, bob *kit.User, bobsPost, reply string) {
 	zelda, bob = w.User("zelda"), w.User("bob")
 	bindPhone(w, zelda, annsPhone)
 	zelda.Must(updateProfile, kit.Vars{"input": kit.Vars{"displayName": "Zelda Quill", "bio": "zelda's bio", "area": "zelda's town"}})
@@ -40,13 +40,18 @@ func livedIn(w *kit.World) (zelda, bob *kit.User, bobsPost, reply string) {
 	bob.With("likeComment", remark, "{ id }")
 	reply = bob.Comment(bobsPost, "bob's reply", remark)
 	zelda.With("likeComment", reply, "{ id }")
+	zelda.Say(zelda.Direct(bob), "zelda's whisper")
+	group := zelda.Group(bob)
+	bob.Must(makeReport, kit.Vars{"id": zelda.Say(group, "zelda's rant"), "reason": "loud"})
+	admin(t, w).Fund(zelda, 10)
+	zelda.Must(kit.SendRedPacket, kit.Vars{"in": group, "total": 4, "shares": 2, "greeting": "zelda's wishes", "key": "zelda's key"})
 	w.Settle()
 	return zelda, bob, bobsPost, reply
 }
 
 func TestDeletedAccountHidesAtOnceAndThenLeavesNoTrace(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
-		zelda, bob, bobsPost, _ := livedIn(w)
+		zelda, bob, bobsPost, _ := livedIn(t, w)
 		zelda.PostMany("PUBLIC", "zelda's note ", 60)
 		// An event that ran again once the clock has moved would be left for the last sweep.
 		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
@@ -72,11 +77,14 @@ func TestDeletedAccountHidesAtOnceAndThenLeavesNoTrace(t *testing.T) {
 			kit.Equal(t, "bob's post", bob.Read(bobsPost, `{ likeCount commentCount comments { nodes { likeCount replyTo { id } } } author { followerCount followingCount } }`).Raw,
 				`{"likeCount":0,"commentCount":1,"comments":{"nodes":[{"likeCount":0,"replyTo":null}]},"author":{"followerCount":0,"followingCount":0}}`)
 		})
+		kit.Equal(t, "bob's conversations", bob.Must(`{ viewer { conversations { nodes { owner { handle } peer { id } lastMessage { seq isRecalled sender { id } } } } } }`, nil).Get("viewer.conversations.nodes").Raw,
+			`[{"owner":{"handle":"bob"},"peer":null,"lastMessage":{"seq":2,"isRecalled":true,"sender":null}},{"owner":null,"peer":null,"lastMessage":{"seq":1,"isRecalled":true,"sender":null}}]`)
 		kit.Equal(t, "her files", w.Files(), 0)
 		kit.Equal(t, "her texts", w.Traces("zelda", "Zelda", "2025550143", "on her post"), nil)
 		bare := fmt.Sprint(id.User.Parse(zelda.ID))
 		kit.Equal(t, "her id", slices.DeleteFunc(w.Traces(bare), func(place string) bool {
-			return slices.Contains([]string{"users", "erasures", "pairs", "relations", "relation_changes", "events"}, strings.Split(place, ".")[0]) || place == "comments.answered_id"
+			return slices.Contains([]string{"users", "erasures", "pairs", "relations", "relation_changes", "events", "wallets", "wallet_entries", "transfers", "packets"}, strings.Split(place, ".")[0]) ||
+				slices.Contains([]string{"comments.answered_id", "members.peer_id", "conversations.low_id", "conversations.high_id"}, place)
 		}), nil)
 		bindPhone(w, w.User("zelda"), annsPhone)
 		w.CheckIsClean()
@@ -134,7 +142,7 @@ func unzip(t *testing.T, packed []byte) map[string]string {
 
 func TestArchiveHoldsOwnDataAndNothingHidden(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
-		zelda, bob, _, _ := livedIn(w)
+		zelda, bob, _, _ := livedIn(t, w)
 		zelda.PostMany("ONLY_ME", "note ", 120)
 		foe := w.User("foe")
 		foe.Befriend(zelda)
@@ -162,7 +170,7 @@ func TestArchiveHoldsOwnDataAndNothingHidden(t *testing.T) {
 			}
 		}
 		kit.Equal(t, "lines", lines, map[string]int{"profile.json": 1, "media": 1, "posts.jsonl": 122, "favorites.jsonl": 1, "deleted_posts.jsonl": 1, "short_links.jsonl": 1, "comments.jsonl": 1, "liked_posts.jsonl": 1,
-			"liked_comments.jsonl": 2, "following.jsonl": 1, "followers.jsonl": 1, "notifications.jsonl": 5})
+			"liked_comments.jsonl": 2, "following.jsonl": 1, "followers.jsonl": 1, "notifications.jsonl": 5, "messages.jsonl": 3, "wallet.jsonl": 2})
 		kit.Equal(t, "phone", gjson.Get(files["profile.json"], "phone").String(), annsPhone)
 		var exported bytes.Buffer
 		kit.Equal(t, "error", w.App().Export(t.Context(), &exported, "zelda"), nil)

@@ -59,13 +59,17 @@ func TestContentCheckGuardsEveryTextAndStoresNothingItRefuses(t *testing.T) {
 	kit.Equal(t, "error", os.WriteFile(words, []byte("spam\n赌博\n"), 0o600), nil)
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann := w.User("ann")
-		post := ann.Post("a spamless post")
+		post, group := ann.Post("a spamless post"), ann.Group()
 		for field, mutation := range map[string]string{
-			"text":   `createPost(input: {text: "buy SPAM"}) { id }`,
-			"text ":  `updatePost(input: {id: "` + post + `", text: "今天赌博吗"}) { id }`,
-			"text  ": `addComment(input: {postId: "` + post + `", text: "ＳＰＡＭ!"}) { id }`,
-			"bio":    `updateProfile(input: {displayName: "Annie", bio: "I like SPAM"}) { id }`,
-			"handle": `register(input: {handle: "SPAM_king", password: "correct horse"}) { token }`,
+			"text":     `createPost(input: {text: "buy SPAM"}) { id }`,
+			"text ":    `updatePost(input: {id: "` + post + `", text: "今天赌博吗"}) { id }`,
+			"text  ":   `addComment(input: {postId: "` + post + `", text: "ＳＰＡＭ!"}) { id }`,
+			"text   ":  `sendMessage(input: {conversationId: "` + group + `", text: "SPAM", idempotencyKey: "k"}) { id }`,
+			"title":    `createGroup(input: {title: "SPAM", memberIds: []}) { id }`,
+			"title ":   `renameGroup(conversationId: "` + group + `", title: "SPAM") { id }`,
+			"greeting": `sendRedPacket(input: {conversationId: "` + group + `", total: 1, shareCount: 1, greeting: "SPAM", idempotencyKey: "k"}) { id }`,
+			"bio":      `updateProfile(input: {displayName: "Annie", bio: "I like SPAM"}) { id }`,
+			"handle":   `register(input: {handle: "SPAM_king", password: "correct horse"}) { token }`,
 		} {
 			kit.Equal(t, mutation, ann.Fails("CONTENT_REJECTED", "mutation { "+mutation+" }", nil).Get("extensions.field").Str, strings.TrimSpace(field))
 		}
