@@ -70,6 +70,7 @@ type ServeOptions struct {
 	RateAddress   int            `default:"1000" placeholder:"N" help:"The same for each client address (default: 1000)."`
 	RateSignIn    int            `default:"30" placeholder:"N" help:"Attempts to sign up or in, a minute, for each client address (default: 30)."`
 
+	PolicyOptions    `group:"Restricting clients"`
 	OperatingOptions `group:"Operating"`
 
 	// PlaygroundToken signs in whoever opens the playground.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/httpapi"
+	"github.com/kith/kith/internal/httpapi/operation"
 	"github.com/kith/kith/internal/link/visitor"
 	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/playground"
@@ -32,6 +33,10 @@ const settleTimeout = 5 * time.Second
 func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOptions, ready func()) error {
 	options.Role = cmp.Or(options.Role, outbox.All)
 	if err := options.check(a.sharesStore()); err != nil {
+		return err
+	}
+	policy, err := options.policy()
+	if err != nil {
 		return err
 	}
 	countries, err := visitor.OpenCountries(options.CountryFile)
@@ -59,7 +64,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	defer inside.Close()
 	limiter := ratelimit.New(options.rates(), a.Cache)
 	defer limiter.Close()
-	server := a.httpServer(options, inside, limiter, countries)
+	server := a.httpServer(options, policy, inside, limiter, countries)
 	metrics := inside.Metrics(telemetry.Sources{
 		Shards: a.Shards, Cache: a.Cache, Outbox: a.Outbox, Redis: a.redis, Webhooks: a.pushes,
 		Connections: server.Connections, InboxRepairs: a.repairs.Load,
@@ -130,7 +135,7 @@ func (o ServeOptions) rates() ratelimit.Config {
 	return ratelimit.Config{UserPerSecond: o.RateUser, AddressPerSecond: o.RateAddress, SignInPerMinute: o.RateSignIn}
 }
 
-func (a *App) httpServer(options ServeOptions, inside *telemetry.Telemetry, limiter *ratelimit.Limiter, countries *visitor.Countries) *httpapi.Server {
+func (a *App) httpServer(options ServeOptions, policy operation.Policy, inside *telemetry.Telemetry, limiter *ratelimit.Limiter, countries *visitor.Countries) *httpapi.Server {
 	root := resolvers.New(a.Features, a.Gate, limiter)
 	extensions := []graphql.HandlerExtension{root}
 	if !options.PlainExecutor {
@@ -153,6 +158,7 @@ func (a *App) httpServer(options ServeOptions, inside *telemetry.Telemetry, limi
 		Lacks:          a.lacks,
 		HealthOnly:     options.Role == outbox.Worker,
 		MaxInFlight:    options.MaxInFlight,
+		Policy:         policy,
 		Watch:          inside.Watch,
 		ContinueTrace:  inside.Continue,
 		AllowedOrigins: options.AllowOrigin,

@@ -25,6 +25,8 @@ const (
 	InsufficientFunds  Code = "INSUFFICIENT_FUNDS"
 	Unavailable        Code = "UNAVAILABLE"
 	Internal           Code = "INTERNAL"
+
+	PersistedQueryNotFound Code = "PERSISTED_QUERY_NOT_FOUND"
 )
 
 // Error is a failure that the client can understand and act on.

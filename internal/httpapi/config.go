@@ -36,6 +36,7 @@ type Config struct {
 	// MaxInFlight is how many queries run at once; see operation.Runner.Admit. Zero means any number.
 	MaxInFlight int
 	Watch       operation.Watcher
+	Policy      operation.Policy
 	// ContinueTrace reads the trace that a request belongs to from its headers.
 	ContinueTrace func(context.Context, http.Header) context.Context
 	// AllowedOrigins are the other origins whose pages may call the API and open

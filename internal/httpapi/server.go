@@ -51,6 +51,7 @@ func New(config Config) *Server {
 	}
 	s.runner.Admit(config.MaxInFlight)
 	s.runner.Watch(config.Watch)
+	s.runner.Restrict(config.Policy)
 	s.hub = live.NewHub(live.Config{
 		Runner:         s.runner,
 		SignIn:         config.SignIn,

@@ -17,6 +17,8 @@ type Request struct {
 	OperationName string         `json:"operationName"`
 	Variables     map[string]any `json:"variables"`
 	Extensions    map[string]any `json:"extensions"`
+	// DocumentID stands for a query that the server holds.
+	DocumentID string `json:"documentId"`
 }
 
 // FromJSON reads a request body or the payload of a socket message. The result
@@ -35,7 +37,7 @@ func FromURL(rawQuery string) (Request, error) {
 	if err != nil {
 		return Request{}, fault.BadInput("", "The URL's query string is malformed: %v.", err)
 	}
-	request := Request{Query: values.Get("query"), OperationName: values.Get("operationName")}
+	request := Request{Query: values.Get("query"), OperationName: values.Get("operationName"), DocumentID: values.Get("documentId")}
 	if !utf8.ValidString(request.Query) {
 		return Request{}, fault.BadInput("query", "The query is not valid UTF-8.")
 	}
@@ -56,10 +58,17 @@ func objectParameter(values url.Values, name string) (object map[string]any, err
 }
 
 func (r Request) check() error {
-	if r.Query == "" {
+	if r.Query == "" && r.DocumentID == "" && r.queryHash() == "" {
 		return fault.BadInput("query", `The request has no query. Send one such as {"query": "{ __typename }"}.`)
 	}
 	return nil
+}
+
+// queryHash returns the SHA-256 by which Apollo and urql name a persisted query, if any.
+func (r Request) queryHash() string {
+	persisted, _ := r.Extensions["persistedQuery"].(map[string]any)
+	hash, _ := persisted["sha256Hash"].(string)
+	return hash
 }
 
 // decode reads one JSON object: the named parameter, or else the whole request.
@@ -96,7 +105,7 @@ func explainJSON(err error, parameter string) error {
 	switch parameter {
 	case "":
 		return fault.BadInput("", "The request must be one JSON object, not a JSON %s.", mismatch.Value)
-	case "query", "operationName":
+	case "query", "operationName", "documentId":
 		return fault.BadInput(parameter, "%q must be a string, not a JSON %s.", parameter, mismatch.Value)
 	default:
 		return fault.BadInput(parameter, "%q must be an object, not a JSON %s.", parameter, mismatch.Value)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/executor"
+	"github.com/maypok86/otter/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
@@ -27,6 +28,8 @@ import (
 type Runner struct {
 	executor  *executor.Executor
 	documents *documents
+	persisted *otter.Cache[string, string]
+	policy    Policy
 	timeout   time.Duration
 	log       *slog.Logger
 	roomUsed  atomic.Int64
@@ -38,7 +41,7 @@ type Runner struct {
 
 // NewRunner returns a runner that gives each query or mutation the timeout.
 func NewRunner(schema graphql.ExecutableSchema, extensions []graphql.HandlerExtension, timeout time.Duration, log *slog.Logger) *Runner {
-	r := &Runner{executor: executor.New(schema), documents: newDocuments(schema.Schema()), timeout: timeout, log: log}
+	r := &Runner{executor: executor.New(schema), documents: newDocuments(schema.Schema()), persisted: newPersistedQueries(), timeout: timeout, log: log}
 	r.Admit(0)
 	r.executor.SetQueryCache(preparedDocument{})
 	r.executor.SetErrorPresenter(presentFieldError)
@@ -79,7 +82,11 @@ func (r *Runner) Prepare(request Request) (prepared *Operation, refusal *graphql
 			prepared, refusal = nil, r.Refuse(newPanicError(value))
 		}
 	}()
-	document, errs := r.documents.load(request.Query)
+	query, err := r.queryOf(request)
+	if err != nil {
+		return nil, r.Refuse(err)
+	}
+	document, errs := r.documents.load(query)
 	if errs != nil {
 		return nil, r.Refuse(errs...)
 	}
@@ -90,7 +97,10 @@ func (r *Runner) Prepare(request Request) (prepared *Operation, refusal *graphql
 	if err := document.Check(definition, request.Variables); err != nil {
 		return nil, r.Refuse(err)
 	}
-	request.Query = "" // The document has the one copy of it that is kept.
+	if err := r.policy.allow(definition); err != nil {
+		return nil, r.Refuse(err)
+	}
+	request.Query, request.DocumentID = "", "" // The document has the one copy of it that is kept.
 	return &Operation{runner: r, request: request, document: document, definition: definition}, nil
 }
 
@@ -195,7 +205,7 @@ func (o *Operation) start(parent context.Context) (next graphql.ResponseHandler,
 	if errs != nil {
 		return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{blameVariable(errs[0])}}), ctx
 	}
-	state.DisableIntrospection = false
+	state.DisableIntrospection = o.runner.policy.NoIntrospection
 	if o.Kind() == ast.Subscription {
 		state.ResolverMiddleware = o.tally.meterFields(state.ResolverMiddleware)
 	}

@@ -1,0 +1,25 @@
+package app
+
+import (
+	"fmt"
+
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/httpapi/operation"
+)
+
+// PolicyOptions are the flags that narrow what clients may ask.
+type PolicyOptions struct {
+	TrustedDocuments []string `placeholder:"FILE" help:"Run only the documents in this manifest, as Relay, Apollo or GraphQL Code Generator writes it. Give one for each app or release."`
+	Introspection    string   `enum:"on,off" default:"on" placeholder:"on|off" help:"Whether clients may read the schema. The playground needs that (default: on)."`
+}
+
+func (o PolicyOptions) policy() (policy operation.Policy, err error) {
+	policy.NoIntrospection = o.Introspection == "off"
+	if len(o.TrustedDocuments) == 0 {
+		return policy, nil
+	}
+	if policy.Trusted, err = operation.ReadTrusted(graph.NewExecutableSchema(graph.Config{}).Schema(), o.TrustedDocuments); err != nil {
+		return policy, fmt.Errorf("--trusted-documents: %w", err)
+	}
+	return policy, nil
+}
