@@ -23,10 +23,12 @@ import (
 	"github.com/kith/kith/internal/importer"
 	"github.com/kith/kith/internal/importfile"
 	"github.com/kith/kith/internal/outbox"
+	"github.com/kith/kith/internal/usage"
 )
 
 type commandLine struct {
 	app.Options
+	Version kong.VersionFlag `env:"-" help:"Print the version."`
 
 	Serve  serveCommand  `cmd:"" default:"withargs" help:"Serve the API and the playground. This is the default command."`
 	Demo   demoCommand   `cmd:"" help:"Serve a small made-up network, with the playground signed in."`
@@ -44,9 +46,12 @@ type commandLine struct {
 
 func main() {
 	var line commandLine
-	parsed := kong.Parse(&line, kong.Name("kith"), kong.DefaultEnvars("KITH"), kong.ShortUsageOnError(),
+	parser := kong.Must(&line, kong.Name("kith"), kong.DefaultEnvars("KITH"), kong.ShortUsageOnError(),
+		kong.Help(usage.PrintHelp), kong.Vars{"version": usage.Version()},
 		kong.Description("A social backend with a GraphQL API. Try it with: kith demo"))
-	parsed.FatalIfErrorf(run(parsed, line.Options))
+	parsed, err := parser.Parse(os.Args[1:])
+	parser.FatalIfErrorf(usage.Explain(err, os.Args[1:]))
+	parser.FatalIfErrorf(run(parsed, line.Options))
 }
 
 func run(parsed *kong.Context, options app.Options) error {
@@ -86,7 +91,7 @@ func (c demoCommand) Run(ctx context.Context, kith *app.App) (err error) {
 func serve(ctx context.Context, kith *app.App, options app.ServeOptions, nextStep string) error {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", options.Listen)
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with --listen", err)
+		return fmt.Errorf("%w; choose another address with --listen, such as 127.0.0.1:9000", err)
 	}
 	return kith.Serve(ctx, listener, options, func() {
 		if options.Role == outbox.Worker {

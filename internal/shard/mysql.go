@@ -70,7 +70,7 @@ func prepareMySQL(ctx context.Context, e *engine, config *mysql.Config) (err err
 		err = createDatabase(ctx, config)
 	}
 	if err != nil {
-		return err
+		return fmt.Errorf("%w; check the DSN, that its server is running, and that its user may use the database", err)
 	}
 	parts, err := vitessShards(ctx, db, config.DBName)
 	if err != nil {

@@ -1,0 +1,65 @@
+// Package usage owns what the command line says of itself beyond its flags: the version,
+// the examples in its help, and advice on a mistake.
+package usage
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+// Version names the tag or commit that Go stamped into the binary, and its platform.
+func Version() string {
+	version := "(devel)"
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		version = build.Main.Version
+	}
+	return fmt.Sprintf("kith %s (%s, %s/%s)", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
+
+// Explain adds advice to the error for a mistyped command, which kong takes for an argument
+// of the default one.
+func Explain(err error, args []string) error {
+	if err != nil && len(args) > 0 && err.Error() == "unexpected argument "+args[0] {
+		return fmt.Errorf("%w: there is no such command; `kith --help` lists them", err)
+	}
+	return err
+}
+
+// PrintHelp is kong's help, followed by the command's examples.
+func PrintHelp(options kong.HelpOptions, parsed *kong.Context) error {
+	if err := kong.DefaultHelpPrinter(options, parsed); err != nil {
+		return err
+	}
+	var command string
+	if selected := parsed.Selected(); selected != nil {
+		command = selected.Name
+	}
+	_, err := fmt.Fprintf(parsed.Stdout, "\nExamples:\n  %s\n", strings.Join(examplesOf(command), "\n  "))
+	return err
+}
+
+func examplesOf(command string) []string {
+	const shards = "--mysql 'kith:secret@tcp(db:3306)/kith0' --mysql 'kith:secret@tcp(db:3306)/kith1'"
+	return map[string][]string{
+		"": {"kith demo", "kith serve --allow-origin http://localhost:5173", "kith import follows follows.csv", "kith serve --help"},
+		"serve": {
+			"kith serve --data /var/lib/kith --allow-origin https://app.example.com",
+			"kith serve --redis redis://cache:6379 " + shards,
+			"kith serve --trusted-documents persisted.json --introspection off",
+		},
+		"demo":           {"kith demo", "kith demo --data ./demo --listen 127.0.0.1:9000"},
+		"import":         {"kith import users users.csv", "kith import follows friendships.txt.gz --mutual", "kith import posts posts.jsonl --skipped skipped.txt"},
+		"token":          {"kith token ada grace", "kith token --all"},
+		"admin":          {"kith admin grant ada"},
+		"export":         {"kith export ada -o ada.zip"},
+		"check":          {"kith check", "kith check --repair"},
+		"outbox":         {"kith outbox list", "kith outbox replay"},
+		"copy":           {"kith copy --data ./data " + strings.ReplaceAll(shards, "--mysql", "--to-mysql")},
+		"backup":         {"kith backup ./monday"},
+		"webhook-secret": {"kith webhook-secret"},
+	}[command]
+}

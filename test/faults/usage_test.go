@@ -1,0 +1,50 @@
+package faults
+
+import (
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func TestVersionIsPrintedOnlyWhenAskedFor(t *testing.T) {
+	t.Parallel()
+	launch(t, nil, "--version").exits(0, "kith ", runtime.GOOS+"/"+runtime.GOARCH)
+	// Images and deployment scripts often set this variable for their own ends.
+	launch(t, []string{"KITH_VERSION=1.2.3"}, "check").exits(0, "No differences.")
+}
+
+func TestEveryCommandHasExamplesWithRealFlags(t *testing.T) {
+	t.Parallel()
+	overview := launch(t, nil, "--help").exits(0, "Examples:\n  kith demo").stdout.String()
+	_, listing, _ := strings.Cut(overview, "Commands:")
+	listing, _, _ = strings.Cut(listing, "Examples:")
+	commands := regexp.MustCompile(`(?m)^  ([a-z-]+)`).FindAllStringSubmatch(listing, -1)
+	if len(commands) < 10 {
+		t.Fatalf("the help lists %d commands:\n%s", len(commands), overview)
+	}
+	for _, command := range commands {
+		help := launch(t, nil, command[1], "--help").exits(0, "Examples:\n  kith "+command[1]).stdout.String()
+		_, examples, _ := strings.Cut(help, "Examples:\n")
+		for example := range strings.Lines(examples) {
+			// With --help the line is parsed, and nothing is run.
+			launch(t, nil, append(strings.Fields(example)[1:], "--help")...).exits(0)
+		}
+	}
+}
+
+func TestAMistakeGetsAdvice(t *testing.T) {
+	t.Parallel()
+	launch(t, nil, "demo", "--lisen", "127.0.0.1:0").exits(usage, `did you mean "--listen"?`)
+	launch(t, nil, "dmeo").exits(usage, "no such command; `kith --help` lists them")
+	launch(t, nil, "check", "--mysql", "mysql://kith:"+password+"@127.0.0.1/kith").exits(1, "a DSN looks like user:password@tcp(host:3306)/database")
+
+	notMySQL := listen(t)
+	address := notMySQL.Addr().String()
+	go func() {
+		for peer, err := notMySQL.Accept(); err == nil; peer, err = notMySQL.Accept() {
+			_ = peer.Close()
+		}
+	}()
+	launch(t, nil, "check", "--mysql", "kith@tcp("+address+")/kith").exits(1, address, "check the DSN")
+}
