@@ -1,9 +1,24 @@
 # `make test` needs only Go. The targets that need more say so.
 
-.PHONY: build test test-race test-cluster test-web soak mutants fuzz bench bench-capacity lint generate migration playground
+.PHONY: build dist example test test-race test-cluster test-web soak mutants fuzz bench bench-capacity lint generate migration playground released
 
 build:
 	CGO_ENABLED=0 go build -o kith .
+
+# Release archives in dist/. The version is the commit's tag, which Go also stamps into the binary.
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+dist:
+	@mkdir -p dist && for platform in $(PLATFORMS); do \
+		case $$platform in windows-*) binary=kith.exe format=zip;; *) binary=kith format=tar.gz;; esac; \
+		name=kith-$$(git describe --tags --always)-$$platform; echo dist/$$name.$$format; \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} go build -trimpath -ldflags='-s -w' -o dist/$$binary . && \
+		git archive -o dist/$$name.$$format --prefix=$$name/ --add-file=dist/$$binary HEAD LICENSE README.md schema.graphqls docs deploy && \
+		rm dist/$$binary || exit 1; \
+	done
+
+# The example app at http://localhost:5173, against `kith demo`. Needs Node.
+example: build examples/web/node_modules
+	cd examples/web && npm run --silent demo
 
 # Every scenario runs on the embedded stores, and also on throwaway MariaDB and Redis
 # servers if those are on the PATH. The last lines count the deployments that ran.
@@ -25,7 +40,8 @@ test-cluster:
 	@test/cluster/run $(PARTS)
 
 # Needs Node and Chromium.
-test-web: build web/node_modules
+test-web: build web/node_modules examples/web/node_modules
+	cd examples/web && npm run --silent build
 	cd web && KITH_BINARY=$(CURDIR)/kith npm test
 
 OPERATIONS ?= 100000
@@ -53,16 +69,23 @@ bench-capacity: build
 	go run ./bench/capacity $(BENCHFLAGS)
 
 # Needs golangci-lint and Node.
-lint: web/node_modules
+lint: web/node_modules examples/web/node_modules
 	go vet -tags cluster ./...
 	golangci-lint run --build-tags cluster
 	cd web && npm run --silent lint && npm run --silent typecheck
+	cd examples/web && npm run --silent lint
 	cd bench/peer && ../../web/node_modules/.bin/eslint --config ../../web/eslint.config.js --global process,Buffer,console server.mjs
 
 generate:
 	go generate ./ent
 	go run ./ent/migrations/vschema
 	go run ./graph/generate
+	go run ./internal/usage/reference > docs/configuration.md
+
+# Records this version's schema and data in test/released, for later versions to hold to. Needs MariaDB.
+released:
+	cp schema.graphqls test/released/
+	go test -count=1 ./test/faults -run TestReleasedDataStillOpens -record
 
 # Needs MariaDB. Writes nothing if the migrations already match ent/schema.
 migration:
@@ -73,5 +96,5 @@ playground: web/node_modules
 	cd web && npm run --silent build
 
 %/node_modules: %/package-lock.json
-	cd $* && npm ci --no-audit --no-fund
+	cd $* && npm ci --no-audit --no-fund --loglevel=error
 	@touch $@

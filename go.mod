@@ -131,4 +131,7 @@ tool (
 	github.com/99designs/gqlgen
 )
 
-ignore ./web
+ignore (
+	./examples
+	./web
+)

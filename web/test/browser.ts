@@ -10,7 +10,7 @@ export function launchChromium(): Promise<Browser> {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
   const executablePath = programs.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(existsSync);
   if (!executablePath) {
-    throw new Error(`the playground's tests need one of these on the PATH: ${programs.join(", ")}`);
+    throw new Error(`the browser tests need one of these on the PATH: ${programs.join(", ")}`);
   }
   return chromium.launch({
     executablePath,

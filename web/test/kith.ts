@@ -12,7 +12,9 @@ import type { FormattedExecutionResult } from "graphql";
 /** Bounds a test, so that an event that never comes fails it. */
 export const patience = { timeout: 120_000 };
 
-export interface Kith {
+export const demoPassword = "kith-demo";
+
+export interface Server {
   /** Such as http://127.0.0.1:40123. */
   origin: string;
   endpoint: string;
@@ -20,18 +22,40 @@ export interface Kith {
   stop(): Promise<void>;
 }
 
+export interface Kith extends Server {
+  /** Stops, and comes back. In between, the same data is served at an address that no client knows. */
+  restart(meanwhile: (aside: Server) => Promise<void>): Promise<void>;
+}
+
 /** Runs the binary that KITH_BINARY names, on a free port and an empty database. */
-export async function startKith(command: "serve" | "demo"): Promise<Kith> {
+export async function startKith(command: "serve" | "demo", ...flags: string[]): Promise<Kith> {
+  const data = await mkdtemp(path.join(tmpdir(), "kith-web-"));
+  const serve = (address: string) => launch([command, "--listen", address, "--data", data, ...flags]);
+  let running = await serve("127.0.0.1:0");
+  return {
+    ...running,
+    async restart(meanwhile) {
+      await running.stop();
+      const aside = await serve("127.0.0.1:0");
+      try {
+        await meanwhile(aside);
+      } finally {
+        await aside.stop();
+        running = await serve(new URL(running.origin).host);
+      }
+    },
+    stop: () => running.stop().finally(() => rm(data, { recursive: true, force: true })),
+  };
+}
+
+async function launch(args: string[]): Promise<Server> {
   const binary = process.env.KITH_BINARY;
   assert.ok(binary, "KITH_BINARY must name the kith binary; `make test-web` builds it and runs these tests");
-  const data = await mkdtemp(path.join(tmpdir(), "kith-web-"));
   // An empty environment keeps a developer's KITH_MYSQL from leading the tests to real data.
-  const child = spawn(binary, [command, "--listen", "127.0.0.1:0", "--data", data], {
-    env: {},
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  process.once("exit", () => child.kill("SIGKILL"));
-  const exited = once(child, "close").finally(() => rm(data, { recursive: true, force: true }));
+  const child = spawn(binary, args, { env: {}, stdio: ["ignore", "pipe", "inherit"] });
+  const kill = () => child.kill("SIGKILL");
+  process.once("exit", kill);
+  const exited = once(child, "close").finally(() => process.off("exit", kill));
 
   for await (const line of createInterface(child.stdout)) {
     const origin = /(http:\S+)\/graphql$/.exec(line)?.[1];
@@ -45,27 +69,27 @@ export async function startKith(command: "serve" | "demo"): Promise<Kith> {
     }
   }
   await exited;
-  assert.fail(`kith ${command} ended without printing its address`);
+  assert.fail(`kith ${args.join(" ")} ended without printing its address`);
 }
 
 /** An account that acts over plain HTTP. */
 export class Account {
   private constructor(
-    private readonly kith: Kith,
+    private readonly kith: Server,
     readonly handle: string,
     readonly token: string,
   ) {}
 
-  static register(kith: Kith): Promise<Account> {
+  static register(kith: Server): Promise<Account> {
     const field = "register(input: { handle: $handle, password: $password })";
     return Account.enter(kith, field, `user_${randomBytes(6).toString("hex")}`, "a test's password");
   }
 
-  static logIn(kith: Kith, handle: string, password: string): Promise<Account> {
+  static logIn(kith: Server, handle: string, password: string): Promise<Account> {
     return Account.enter(kith, "logIn(identifier: $handle, password: $password)", handle, password);
   }
 
-  private static async enter(kith: Kith, field: string, handle: string, password: string): Promise<Account> {
+  private static async enter(kith: Server, field: string, handle: string, password: string): Promise<Account> {
     const query = `mutation ($handle: String!, $password: String!) { login: ${field} { token } }`;
     const { login } = await must<{ login: { token: string } }>(kith, {}, query, { handle, password });
     return new Account(kith, handle, login.token);
@@ -93,7 +117,7 @@ export class Account {
   }
 }
 
-async function must<Data>(kith: Kith, headers: Record<string, string>, query: string, variables?: object): Promise<Data> {
+async function must<Data>(kith: Server, headers: Record<string, string>, query: string, variables?: object): Promise<Data> {
   const response = await fetch(kith.endpoint, {
     method: "POST",
     headers: { "Content-Type": "application/json", ...headers },

@@ -5,11 +5,9 @@ import type { OperationDefinitionNode } from "graphql";
 import type { Browser, Page } from "playwright-core";
 
 import { launchChromium } from "./browser";
-import { Account, type Kith, patience, startKith } from "./kith";
+import { Account, demoPassword, type Kith, patience, startKith } from "./kith";
 
 type Editor = Element & { CodeMirror: { operations?: OperationDefinitionNode[] } };
-
-const demoPassword = "kith-demo";
 
 async function openTab(page: Page, name: string): Promise<void> {
   await page.getByRole("tab", { name }).click();

@@ -1,0 +1,8 @@
+import { createContext, use } from "react";
+
+import type { PersonFragment } from "../generated/graphql";
+
+export const Me = createContext<PersonFragment | null>(null);
+
+/** The signed-in user. App renders nothing that asks before it knows. */
+export const useMe = () => use(Me)!;

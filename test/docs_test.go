@@ -1,0 +1,96 @@
+package test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+	"github.com/vektah/gqlparser/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/test/kit"
+)
+
+// fencedExample is a GraphQL block, with the JSON block that shows its answer, if there is one.
+var fencedExample = regexp.MustCompile("(?s)```graphql\n(.*?)```(?:\\s*```json\n(\\{\\s*\"data\".*?)```)?")
+
+// Each page is followed from its top on a demo of its own, as its reader would in the playground.
+func TestEveryExampleInTheDocsRuns(t *testing.T) {
+	t.Parallel()
+	pages, err := filepath.Glob("../docs/*.md")
+	kit.Equal(t, "listing the docs", err, nil)
+	schema := graph.NewExecutableSchema(graph.Config{}).Schema()
+	var followed []string
+	for _, page := range append(pages, "../README.md") {
+		text, err := os.ReadFile(page)
+		kit.Equal(t, "reading "+page, err, nil)
+		examples := fencedExample.FindAllStringSubmatch(string(text), -1)
+		if examples == nil {
+			continue
+		}
+		followed = append(followed, filepath.Base(page))
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			w := kit.NewWorld(t, kit.Embedded)
+			reader := docsReader{t: t, world: w, schema: schema, user: seed(t, w), ids: kit.Vars{}}
+			for _, example := range examples {
+				reader.try(example[1], example[2])
+			}
+		})
+	}
+	kit.Equal(t, "the tutorial has examples", slices.Contains(followed, "tutorial.md"), true)
+}
+
+// docsReader acts as whoever last signed in, and fills $postId from an earlier answer's postId.
+type docsReader struct {
+	t      *testing.T
+	world  *kit.World
+	schema *ast.Schema
+	user   *kit.User
+	ids    kit.Vars
+}
+
+func (r *docsReader) try(query, shown string) {
+	document, errs := gqlparser.LoadQueryWithRules(r.schema, query, nil)
+	if errs != nil {
+		r.t.Fatalf("%s\nis not valid: %v", query, errs)
+	}
+	for _, operation := range document.Operations {
+		r.world.Settle()
+		user := r.user.Choosing(operation.Name)
+		if operation.Operation == ast.Subscription || slices.ContainsFunc(operation.VariableDefinitions, r.lacks) {
+			if shown != "" {
+				r.t.Errorf("%s\nshows an answer, but cannot be run", query)
+			}
+			r.t.Logf("only validated:\n%s", query)
+			continue
+		}
+		data := user.Must(query, r.ids)
+		if shown != "" {
+			kit.Equal(r.t, query, data.Value(), gjson.Get(shown, "data").Value())
+		}
+		r.takeNote(data)
+	}
+}
+
+func (r *docsReader) lacks(variable *ast.VariableDefinition) bool {
+	return variable.Type.NonNull && variable.DefaultValue == nil && r.ids[variable.Variable] == nil
+}
+
+func (r *docsReader) takeNote(data gjson.Result) {
+	for key, value := range data.Map() {
+		switch {
+		case key == "token":
+			r.user = r.world.Client(value.String())
+		case strings.HasSuffix(key, "Id"):
+			r.ids[key] = value.String()
+		case value.IsObject():
+			r.takeNote(value)
+		}
+	}
+}
