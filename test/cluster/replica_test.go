@@ -6,6 +6,7 @@ package cluster
 
 import (
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -171,4 +172,21 @@ func TestClusterReplicaThatDiesInMidScanIsLeftOut(t *testing.T) {
 	r.listsAre(t, r.posts)
 	must(t, r.replica.Start())
 	r.awaitReplicas(2)
+}
+
+func TestClusterPrimaryThatHasBecomeReadOnlyIsNotReady(t *testing.T) {
+	primary := startMySQL(t, 1)
+	// root could write all the same.
+	must(t, primary.Exec("CREATE USER kith@'127.0.0.1'", "GRANT ALL ON a.* TO kith@'127.0.0.1'"))
+	w := kit.NewWorld(t, kit.Embedded, func(o *app.Options, _ *app.ServeOptions) {
+		o.MySQL = []string{strings.Replace(primary.DSN("a"), "root", "kith", 1)}
+	})
+	for _, step := range []struct {
+		readOnly string
+		want     int
+	}{{"OFF", http.StatusOK}, {"ON", http.StatusServiceUnavailable}, {"OFF", http.StatusOK}} {
+		must(t, primary.Exec("SET GLOBAL read_only = "+step.readOnly))
+		status, _ := w.Download(w.Servers[0].URL + "/readyz")
+		kit.Equal(t, "/readyz with read_only "+step.readOnly, status, step.want)
+	}
 }
