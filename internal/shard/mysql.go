@@ -77,6 +77,9 @@ func prepareMySQL(ctx context.Context, e *engine, config *mysql.Config) (err err
 		return err
 	}
 	if e.vitess = len(parts) > 0; e.vitess {
+		connections := min(mysqlConnections*len(parts), vitessConnections)
+		e.reader.SetMaxOpenConns(connections)
+		e.reader.SetMaxIdleConns(connections)
 		if err := e.migrateVitess(ctx, config, parts); err != nil {
 			return err
 		}

@@ -15,6 +15,9 @@ import (
 )
 
 const (
+	// vitessConnections bounds the pool of a keyspace, which grows with its shards.
+	vitessConnections = 512
+
 	schemaWait = time.Minute
 	schemaPoll = 100 * time.Millisecond
 )

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/redis/go-redis/v9/logging"
 	"go.uber.org/goleak"
 
 	"github.com/kith/kith/test/stores"
@@ -36,6 +37,7 @@ var (
 // Main is a package's TestMain. It fails the run if a goroutine leaks, and records
 // which backends ran in the file that KITH_TEST_REPORT names.
 func Main(m *testing.M) {
+	logging.Disable() // A server reports an outage once, and its client at each attempt.
 	code := m.Run()
 	err := Report(int(embeddedWorlds.Load()), int(serverWorlds.Load()))
 	err = errors.Join(err, closeSetup())

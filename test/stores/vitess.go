@@ -84,7 +84,7 @@ func (v *Vitess) serve() *exec.Cmd {
 		"--mysql-server-bind-address", loopback, "--mysql-server-port", v.port, "--mysql-auth-server-impl", "none",
 		"--tablet-hostname", loopback, "--tablet-types-to-wait", "PRIMARY", "--gateway-initial-tablet-timeout", "1s",
 		// These are the settings that docs/operations.md asks for.
-		"--transaction-mode", "SINGLE", "--queryserver-config-max-result-size", "100000", "--queryserver-config-transaction-cap", "50")
+		"--transaction-mode", "SINGLE", "--queryserver-config-max-result-size", "100000", "--queryserver-config-transaction-cap", "100")
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = v.dir, []string{"VTDATAROOT=" + v.dir}, unprivileged()
 	return cmd
 }
