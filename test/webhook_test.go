@@ -148,3 +148,26 @@ func TestDeadReceiverDelaysNothingAndLaterGetsWhatStillStands(t *testing.T) {
 		kit.Equal(t, "POSTs, after news has been owed for a day", len(pushes.all("data.kind")), 1)
 	})
 }
+
+func TestWebhookTellsOfAMessageOnceAndNamesThoseWhoMayReadItThen(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, bob, cat, dan := w.User("ann"), w.User("bob"), w.User("cat"), w.User("dan")
+		group, direct := ann.Group(bob, cat), ann.Direct(dan)
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
+		pushes := receivePushes(t, w)
+		mend := pushes.goDown()
+		ann.Say(group, "to the group")
+		dan.Say(direct, "to Ann")
+		ann.With("recallMessage", ann.Say(group, "recalled"), "{ id }")
+		ann.Must(removeMember, kit.Vars{"in": group, "id": cat.ID})
+		ann.Must(addMembers, kit.Vars{"in": group, "ids": []string{dan.ID}})
+		pushes.awaitAttempt()
+		w.Settle()
+		mend()
+
+		kit.Equal(t, "POSTs", pushes.all("[type,data.conversation.kind,data.text,data.sender.handle,data.recipientIds]"), []string{
+			`["message.created","DIRECT","to Ann","dan",["` + ann.ID + `"]]`,
+			`["message.created","GROUP","to the group","ann",["` + bob.ID + `"]]`,
+		})
+	})
+}

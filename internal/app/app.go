@@ -82,7 +82,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	}
 	if options.WebhookURL != "" {
 		a.pushes = webhook.NewQueue(shards, a.webhooks, options.WebhookURL, options.Log)
-		push.Register(a.pushes, a.Features, a.Gate)
+		push.Register(a.pushes, a.Outbox, a.Features, a.Gate, a.Cache)
 	}
 	return a, nil
 }

@@ -6,20 +6,33 @@ package push
 import (
 	"context"
 
+	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/account"
+	"github.com/kith/kith/internal/chat"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/shard"
 	"github.com/kith/kith/internal/view"
 	"github.com/kith/kith/internal/webhook"
 )
 
-type composer struct{ gate *view.Gate }
+type composer struct {
+	features view.Features
+	gate     *view.Gate
+	cache    *cache.Cache
+}
 
 // Register has the features fill the queue.
-func Register(queue *webhook.Queue, features view.Features, gate *view.Gate) {
-	c := composer{gate}
+func Register(queue *webhook.Queue, o *outbox.Outbox, features view.Features, gate *view.Gate, rows *cache.Cache) {
+	c := composer{features, gate, rows}
+	queueMessages := webhook.Register(queue, "message.created", c.message)
+	chat.Sent.Background(o, func(ctx context.Context, sent chat.Sending) error {
+		return o.Write(ctx, sent.Message.Slot(), func(_ context.Context, tx *outbox.Tx) error {
+			return queueMessages(tx.Tx, map[id.ID]storedMessage{sent.Message: {sent.Message}})
+		})
+	})
 	queueNotifications := webhook.Register(queue, "notification.created", c.notification)
 	features.Notifications.OnStore(func(tx *shard.Tx, recipient id.ID, notifications []id.ID) error {
 		owed := make(map[id.ID]storedNotification, len(notifications))
