@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"os"
 	"time"
 
 	"github.com/kith/kith/bench/load"
 	"github.com/kith/kith/bench/network"
-	"github.com/kith/kith/bench/stack"
 )
 
 // The cast of the extremes. The crowd are the users from 0 to 4,999.
@@ -31,31 +29,18 @@ const (
 )
 
 // extremes measures the largest cases, on MySQL and Redis.
-func (r *run) extremes(ctx context.Context) (err error) {
-	k := &kith{name: "Kith, MySQL + Redis"}
-	if k.Kith, err = stack.NewSharded(r.Kith); err != nil {
-		return err
-	}
-	defer closing(&err, k)
-	if err := r.loadExtremes(ctx, k); err != nil {
-		return err
-	}
-	for _, measure := range []func(context.Context) error{k.coldFeed, k.lists, k.starPosts, k.starFollowers, k.fanOut, k.hotLikes, k.sockets} {
-		if err := measure(ctx); err != nil {
+func (r *run) extremes(ctx context.Context) error {
+	return r.onNewKith(ctx, func(ctx context.Context, k *kith, dir string) error {
+		if err := k.loadExtremes(ctx, dir); err != nil {
 			return err
 		}
-	}
-	return k.finish(ctx)
+		return inOrder(ctx, k.coldFeed, k.lists, k.starPosts, k.starFollowers, k.fanOut, k.hotLikes, k.sockets)
+	})
 }
 
-func (r *run) loadExtremes(ctx context.Context, k *kith) error {
+func (k *kith) loadExtremes(ctx context.Context, dir string) error {
 	progress("loading an author with %d followers", fans)
-	dir, err := os.MkdirTemp(r.scratch, "")
-	if err != nil {
-		return err
-	}
-	err = network.WriteCSV(dir, "follows", "follower,followee", func(w io.Writer) {
-		follow := func(from, to int) { _, _ = fmt.Fprintf(w, "%s,%s\n", network.Handle(from), network.Handle(to)) }
+	err := writeFollows(dir, func(follow func(from, to int)) {
 		for user := range crowd {
 			follow(user, collector)
 			if follow(collector, user); user > 0 {

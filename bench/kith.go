@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
@@ -53,6 +54,8 @@ type kith struct {
 	name string
 	// postIDs has the id of each post that a reader may like, by its number.
 	postIDs sync.Map
+	// userIDs is by user, in the parts that need it.
+	userIDs []string
 }
 
 func (k *kith) String() string { return k.name }
@@ -109,4 +112,34 @@ func (k *kith) post(author int) load.Request {
 func (k *kith) like(viewer, post int) load.Request {
 	id, _ := k.postIDs.Load(post)
 	return k.counted(k.Request(viewer, likeOf(id.(string))), "data.likePost.likeCount", post)
+}
+
+// variables are those of an operation.
+type variables = map[string]any
+
+func operation(query string, given variables) []byte {
+	text, _ := json.Marshal(given) // They are strings and lists of them.
+	return load.Body(query, string(text))
+}
+
+// collect sends so many requests, and returns what each one's data holds at the path.
+func (k *kith) collect(ctx context.Context, count int, path string, next func(n int) load.Request) ([]string, error) {
+	found := make([]string, count)
+	_, err := load.Plan{Connections: connections, Requests: count, Next: func(n int) load.Request {
+		request := next(n)
+		request.Check = func(answer []byte) error {
+			found[n] = gjson.GetBytes(answer, "data."+path).String()
+			return nil
+		}
+		return request
+	}}.Run(ctx)
+	return found, err
+}
+
+// nextCursor returns nil after a list's last page, so that a walk starts over.
+func nextCursor(answer []byte, path string) *string {
+	if info := gjson.GetBytes(answer, "data."+path+".pageInfo"); info.Get("hasNextPage").Bool() {
+		return new(info.Get("endCursor").Str)
+	}
+	return nil
 }

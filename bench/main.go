@@ -28,7 +28,7 @@ const (
 type run struct {
 	Graph    string        `type:"existingfile" help:"An edge list, in any form that kith import takes. By default a skewed graph is generated."`
 	Mutual   bool          `help:"Each edge counts both ways."`
-	Parts    []string      `enum:"compare,scale,extremes" default:"compare,scale,extremes" help:"What to measure: compare, scale, extremes."`
+	Parts    []string      `enum:"compare,scale,extremes,content,chat" default:"compare,scale,extremes,content,chat" help:"What to measure: ${enum}."`
 	Only     string        `placeholder:"WORK" help:"Compare only this row of writes, such as Like."`
 	Rounds   int           `default:"3" help:"How many turns each server has at each kind of work."`
 	Duration time.Duration `default:"5s" help:"The length of a turn."`
@@ -57,7 +57,7 @@ func (r *run) measure(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(r.scratch)) }()
-	parts := map[string]func(context.Context) error{"compare": r.compare, "scale": r.scale, "extremes": r.extremes}
+	parts := map[string]func(context.Context) error{"compare": r.compare, "scale": r.scale, "extremes": r.extremes, "content": r.content, "chat": r.chat}
 	for _, part := range r.Parts {
 		if err := parts[part](ctx); err != nil {
 			return fmt.Errorf("%s: %w", part, err)
@@ -117,4 +117,31 @@ func between(first, end int) []int {
 		numbers = append(numbers, n)
 	}
 	return numbers
+}
+
+// onNewKith runs a part on an empty Kith with MySQL and Redis, and a folder for its files.
+func (r *run) onNewKith(ctx context.Context, part func(ctx context.Context, k *kith, dir string) error) (err error) {
+	dir, err := os.MkdirTemp(r.scratch, "")
+	if err != nil {
+		return err
+	}
+	k := &kith{name: "Kith, MySQL + Redis"}
+	if k.Kith, err = stack.NewSharded(r.Kith); err != nil {
+		return err
+	}
+	defer closing(&err, k)
+	if err := part(ctx, k, dir); err != nil {
+		return err
+	}
+	return k.finish(ctx)
+}
+
+// inOrder stops at the first step that fails.
+func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -33,37 +33,47 @@ func (r *run) describeReads(ctx context.Context, sharded *kith, servers []conten
 	return nil
 }
 
-// countTrips reads the stores' own counters, which include the server's chores.
-func (k *kith) countTrips(ctx context.Context, store *redis.Client, what string, body []byte) error {
-	count := func() (trips, statements int, err error) {
+// cost is what a load asked of the stores.
+type cost struct{ trips, statements int }
+
+// watchStores runs a load, and reads the stores' own counters, which include the server's chores.
+func (k *kith) watchStores(ctx context.Context, store *redis.Client, plan load.Plan) (load.Result, cost, error) {
+	count := func() (cost, error) {
 		trips, redisErr := strconv.Atoi(store.InfoMap(ctx, "stats").Item("Stats", "total_reads_processed"))
 		statements, mysqlErr := k.Statements(ctx)
-		return trips, statements, errors.Join(redisErr, mysqlErr)
+		return cost{trips, statements}, errors.Join(redisErr, mysqlErr)
 	}
-	tripsBefore, statementsBefore, err := count()
-	if err != nil {
-		return err
-	}
-	const requests = 4000
-	result, err := load.Plan{Connections: 1, Requests: requests, Next: func(int) load.Request { return fullPage(k.Request(k.anyReader(), body)) }}.Run(ctx)
-	if err != nil {
-		return err
-	}
-	trips, statements, err := count()
-	report("%s takes %.2f Redis round trips, %.2f SQL statements and %.2f ms (p50) on one connection, with the server's chores.",
-		what, float64(trips-tripsBefore)/requests, float64(statements-statementsBefore)/requests, result.Milliseconds(0.5))
-	return err
+	before, beforeErr := count()
+	result, err := plan.Run(ctx)
+	after, afterErr := count()
+	return result, cost{after.trips - before.trips, after.statements - before.statements}, errors.Join(beforeErr, err, afterErr)
 }
 
-func (k *kith) weighInboxes(ctx context.Context, store *redis.Client) error {
-	keys, err := store.Keys(ctx, "*:i*").Result()
-	var largest int64
+func (k *kith) countTrips(ctx context.Context, store *redis.Client, what string, body []byte) error {
+	const requests = 4000
+	result, cost, err := k.watchStores(ctx, store, load.Plan{Connections: 1, Requests: requests, Next: func(int) load.Request { return fullPage(k.Request(k.anyReader(), body)) }})
+	if err != nil {
+		return err
+	}
+	report("%s takes %.2f Redis round trips, %.2f SQL statements and %.2f ms (p50) on one connection, with the server's chores.",
+		what, float64(cost.trips)/requests, float64(cost.statements)/requests, result.Milliseconds(0.5))
+	return nil
+}
+
+// weigh returns how many keys match, and the bytes of the largest.
+func weigh(ctx context.Context, store *redis.Client, pattern string) (count int, largest int64, err error) {
+	keys, err := store.Keys(ctx, pattern).Result()
 	for n := 0; n < len(keys) && err == nil; n++ {
 		var bytes int64
 		bytes, err = store.MemoryUsage(ctx, keys[n]).Result()
 		largest = max(largest, bytes)
 	}
-	report("Redis holds %d inboxes for %d readers among %d accounts; the largest takes %d bytes.", len(keys), len(k.readers), k.Users, largest)
+	return len(keys), largest, err
+}
+
+func (k *kith) weighInboxes(ctx context.Context, store *redis.Client) error {
+	inboxes, largest, err := weigh(ctx, store, "*:i*")
+	report("Redis holds %d inboxes for %d readers among %d accounts; the largest takes %d bytes.", inboxes, len(k.readers), k.Users, largest)
 	return err
 }
 

@@ -32,7 +32,7 @@ func (k *kith) sockets(ctx context.Context) error {
 	listeners, ctx := errgroup.WithContext(ctx)
 	sent, told := make([]atomic.Pointer[time.Time], crowd), load.Result{Latencies: make([]time.Duration, crowd)}
 	for user := range crowd {
-		socket, err := k.subscribe(ctx, user)
+		socket, err := k.subscribe(ctx, user, "notificationAdded { cursor node { kind actor { handle } post { id } } }")
 		if err != nil {
 			return err
 		}
@@ -66,7 +66,7 @@ func (k *kith) sockets(ctx context.Context) error {
 }
 
 // subscribe returns once the server listens: it answers a socket's messages in order.
-func (k *kith) subscribe(ctx context.Context, user int) (*websocket.Conn, error) {
+func (k *kith) subscribe(ctx context.Context, user int, field string) (*websocket.Conn, error) {
 	dialer := websocket.Dialer{Subprotocols: []string{"graphql-transport-ws"}}
 	socket, response, err := dialer.DialContext(ctx, "ws://"+k.Address+"/graphql", nil)
 	if err != nil {
@@ -82,7 +82,7 @@ func (k *kith) subscribe(ctx context.Context, user int) (*websocket.Conn, error)
 	}
 	err = errors.Join(response.Body.Close(), socket.SetReadDeadline(time.Now().Add(3*time.Minute)),
 		send(`{"type":"connection_init","payload":{"authorization":"Bearer `+k.Token(user)+`"}}`), expect("connection_ack"),
-		send(`{"type":"subscribe","id":"1","payload":{"query":"subscription { notificationAdded { cursor node { kind actor { handle } post { id } } } }"}}`),
+		send(`{"type":"subscribe","id":"1","payload":{"query":"subscription { `+field+` }"}}`),
 		send(`{"type":"ping"}`), expect("pong"))
 	if err != nil {
 		return nil, errors.Join(err, socket.Close())

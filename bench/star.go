@@ -100,15 +100,7 @@ func (k *kith) fanOut(ctx context.Context) error {
 
 // newPosts returns the id of a new post by each of the first so many users.
 func (k *kith) newPosts(ctx context.Context, authors int) ([]string, error) {
-	ids := make([]string, authors)
-	_, err := load.Plan{Connections: connections, Requests: authors, Next: func(author int) load.Request {
-		request := k.Request(author, newPost)
-		request.Check = func(answer []byte) error {
-			ids[author] = gjson.GetBytes(answer, "data.createPost.id").Str
-			return nil
-		}
-		return request
-	}}.Run(ctx)
+	ids, err := k.collect(ctx, authors, "createPost.id", func(author int) load.Request { return k.Request(author, newPost) })
 	if err != nil {
 		return nil, err
 	}

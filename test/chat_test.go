@@ -200,3 +200,21 @@ func TestChatInputPastItsLimitsIsRefused(t *testing.T) {
 		kit.Equal(t, "limit", ann.Fails("LIMIT_EXCEEDED", kit.CreateGroup, kit.Vars{"ids": []string{}}).Get("extensions.limit").Raw, "500")
 	})
 }
+
+func TestOneRequestReadsABoundedAmountOfMessages(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann := w.User("ann")
+		group := ann.Group()
+		for n := range 10 {
+			ann.Must(kit.SendMessage, kit.Vars{"in": group, "text": strings.Repeat(family, 5000), "key": fmt.Sprint(n)})
+		}
+		code := func(pages int) string {
+			var fields []string
+			for size := 10; size < 10+pages; size++ {
+				fields = append(fields, fmt.Sprintf("a%d: messages(first: %[1]d) { nodes { id } }", size))
+			}
+			return ann.Do(`query($id: ID!) { conversation(id: $id) { `+strings.Join(fields, " ")+` } }`, kit.Vars{"id": group}).Code()
+		}
+		kit.Equal(t, "12 MB and 50 MB", []string{code(10), code(40)}, []string{"", "LIMIT_EXCEEDED"})
+	})
+}

@@ -205,8 +205,8 @@ func TestCheckFindsEachKindOfDamageToMoneyAndNumbers(t *testing.T) {
 		} {
 			shift := "UPDATE " + place[0] + " SET " + place[1] + " = " + place[1]
 			damage(t, w, shift+" + 1")
-			if differences, out := runCheck(t, w, false); differences == 0 {
-				t.Errorf("%v went unnoticed:\n%s", place, out)
+			if differences, out := runCheck(t, w, place[1] != "member_count"); differences == 0 {
+				t.Errorf("%v went unnoticed, or was repaired by a guess:\n%s", place, out)
 			}
 			found, err := w.App().Packets.Reconcile(t.Context())
 			kit.Equal(t, fmt.Sprint("the reconciliation notices ", place, err), len(found) > 0, place[0] != "messages" && place[0] != "conversations")

@@ -5,6 +5,7 @@ package load
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +20,9 @@ const answerTimeout = time.Minute
 type Request struct {
 	Address, Token string
 	Body           []byte
+	// Line, if set, is a method and path to send in place of an operation, and Status what must answer it.
+	Line   string
+	Status int
 	// Check, if set, sees an answer that has no errors. It must not keep the bytes.
 	Check func(answer []byte) error
 }
@@ -49,8 +53,8 @@ func (c *client) send(r Request) error {
 	if err != nil {
 		return err
 	}
-	c.out = fmt.Appendf(c.out[:0], "POST /graphql HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
-		r.Address, r.Token, len(r.Body), r.Body)
+	c.out = fmt.Appendf(c.out[:0], "%s HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
+		cmp.Or(r.Line, "POST /graphql"), r.Address, r.Token, len(r.Body), r.Body)
 	if err := conn.SetDeadline(time.Now().Add(answerTimeout)); err != nil {
 		return err
 	}
@@ -66,8 +70,9 @@ func (c *client) send(r Request) error {
 	switch answer := c.answer.Bytes(); {
 	case errors.Join(err, response.Body.Close()) != nil:
 		return fmt.Errorf("reading an answer: %w", err)
-	case response.StatusCode != http.StatusOK || !bytes.HasPrefix(answer, []byte(`{"data":`)) || bytes.Contains(answer, []byte(`"errors"`)):
-		return fmt.Errorf("%.200s was answered by %s: %.400s", r.Body, response.Status, answer)
+	case response.StatusCode == r.Status:
+	case r.Line != "" || response.StatusCode != http.StatusOK || !bytes.HasPrefix(answer, []byte(`{"data":`)) || bytes.Contains(answer, []byte(`"errors"`)):
+		return fmt.Errorf("%.200s was answered by %s: %.400s", cmp.Or(r.Line, string(r.Body)), response.Status, answer)
 	case r.Check != nil:
 		return r.Check(answer)
 	}

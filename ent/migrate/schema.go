@@ -86,6 +86,11 @@ var (
 				Unique:  false,
 				Columns: []*schema.Column{CommentsColumns[4]},
 			},
+			{
+				Name:    "comment_author_id_post_id_answered_id_deleted_slot",
+				Unique:  false,
+				Columns: []*schema.Column{CommentsColumns[3], CommentsColumns[2], CommentsColumns[5], CommentsColumns[9], CommentsColumns[1]},
+			},
 		},
 	}
 	// ConversationsColumns holds the columns for the "conversations" table.

@@ -68,7 +68,10 @@ func (Comment) Fields() []ent.Field {
 
 // Indexes of the Comment.
 func (Comment) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("post_id", "deleted", "id", "slot"), index.Fields("author_id", "id"), index.Fields("reply_to_id")}
+	return []ent.Index{
+		index.Fields("post_id", "deleted", "id", "slot"), index.Fields("author_id", "id"), index.Fields("reply_to_id"),
+		index.Fields("author_id", "post_id", "answered_id", "deleted", "slot"), // For the counts under MUTUAL_FRIENDS.
+	}
 }
 
 // Like is one user's like of a post or a comment, in that subject's slot.

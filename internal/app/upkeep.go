@@ -34,7 +34,10 @@ func (a *App) keepUp(ctx context.Context) {
 // of inboxes against the shards. It returns how many it had to repair, which
 // should stay zero.
 func (a *App) Upkeep(ctx context.Context) (repaired int, err error) {
-	trimErr := errors.Join(a.reconcile(ctx), receipt.Trim(ctx, a.Shards), a.Accounts.Trim(ctx), a.erasures.SweepAgain(ctx), a.Posts.EmptyTrash(ctx), a.Files.Sweep(ctx))
+	// Proving the money takes longer as more of it moves, so it comes last and starves nothing.
+	defer func() { err = errors.Join(err, a.reconcile(ctx)) }()
+	_, owedErr := a.Packets.Finish(ctx)
+	trimErr := errors.Join(owedErr, receipt.Trim(ctx, a.Shards), a.Accounts.Trim(ctx), a.erasures.SweepAgain(ctx), a.Posts.EmptyTrash(ctx), a.Files.Sweep(ctx))
 	sample, err := a.Feeds.Sample(ctx, auditSample)
 	if err != nil {
 		return 0, errors.Join(trimErr, err)

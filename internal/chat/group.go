@@ -98,6 +98,14 @@ func checkSize(field string, members int) error {
 	return nil
 }
 
+// checkJoining asks first what is cheap, so that nobody can have strangers' groups counted.
+func (s *Service) checkJoining(ctx context.Context, gate Gate, field string, friends []id.ID, also ...id.ID) error {
+	if err := gate.Befriends(ctx, friends); err != nil {
+		return err
+	}
+	return s.checkRoom(ctx, field, slices.Concat(friends, also))
+}
+
 // checkRoom counts before the write, so joins that race may pass the limit by a few.
 func (s *Service) checkRoom(ctx context.Context, field string, users []id.ID) error {
 	type tally struct {
@@ -135,7 +143,10 @@ func (s *Service) CreateGroup(ctx context.Context, gate Gate, title string, frie
 		return 0, err
 	}
 	members := append([]id.ID{owner}, friends...)
-	refusal := cmp.Or(gate.Befriends(ctx, friends), s.checkRoom(ctx, field, members), s.screenTitle(ctx, owner, title)) // It waits for the receipt.
+	refusal := s.checkJoining(ctx, gate, field, friends, owner) // It waits for the receipt.
+	if refusal == nil {
+		refusal = s.screenTitle(ctx, owner, title)
+	}
 	attempt := receipt.Attempt{Key: idempotencyKey, User: owner, Within: receipt.Groups, Input: receipt.Spell(title, slices.Sorted(slices.Values(friends)))}
 	err = s.outbox.Write(ctx, owner.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
 		created, err = receipt.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
@@ -220,7 +231,10 @@ func (s *Service) AddMembers(ctx context.Context, gate Gate, group id.ID, users 
 		return err
 	}
 	users, err = outsiders(ctx, s.shards.For(group.Slot()), group, users)
-	if err = cmp.Or(err, checkSize(field, own.MemberCount+len(users)), gate.Befriends(ctx, users), s.checkRoom(ctx, field, users)); err != nil {
+	if err = cmp.Or(err, checkSize(field, own.MemberCount+len(users))); err != nil {
+		return err
+	}
+	if err := s.checkJoining(ctx, gate, field, users); err != nil {
 		return err
 	}
 	return s.inGroup(ctx, gate, group, func(ctx context.Context, tx *outbox.Tx, own *model.Membership) error {

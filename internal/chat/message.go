@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	entsql "entgo.io/ent/dialect/sql"
 
@@ -43,10 +44,34 @@ func toMessage(row *ent.Message) *model.Message {
 	}
 }
 
-// Messages returns those of the messages that exist.
-func (s *Service) Messages(ctx context.Context, ids []id.ID) (map[id.ID]*model.Message, error) {
-	return shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Message, error) {
-		return db.Message.Query().Where(shard.Keyed(message.FieldID, ids...)).All(ctx)
+// Budget is how many bytes of messages one request has read. Unlike posts they are not shared
+// through the cache, so each copy counts.
+type Budget struct{ spent atomic.Int64 }
+
+const maxBytesRead = 32 << 20
+
+// spend does nothing without a budget.
+func (b *Budget) spend(bytes int) error {
+	if b != nil && b.spent.Add(int64(bytes)) > maxBytesRead {
+		return fault.TooMuch("first", maxBytesRead, "One request reads at most 32 MiB of messages. Ask for smaller pages.")
+	}
+	return nil
+}
+
+// Messages returns those of the messages that exist. The budget may be nil.
+func (s *Service) Messages(ctx context.Context, budget *Budget, ids []id.ID) (map[id.ID]*model.Message, error) {
+	return shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) (rows []*ent.Message, refusal error) {
+		if refusal = budget.spend(0); refusal != nil {
+			return nil, refusal
+		}
+		var m ent.Message
+		query := db.SQL().Select(message.Columns...).From(entsql.Table(message.Table)).Where(shard.KeyedBy(message.FieldID, ids...))
+		err := db.Select(ctx, query, func() {
+			if refusal = budget.spend(len(m.Text) + len(m.Media)); refusal == nil {
+				rows = append(rows, new(m))
+			}
+		}, &m.ID, &m.Slot, &m.ConversationID, &m.Seq, &m.SenderID, &m.Text, &m.Media, &m.PacketID, &m.IdempotencyKey, &m.RecallSeq)
+		return rows, cmp.Or(err, refusal)
 	}, func(row *ent.Message) (id.ID, *model.Message) { return row.ID, toMessage(row) })(ctx, ids)
 }
 

@@ -11,16 +11,17 @@ import (
 	"github.com/kith/kith/internal/shard"
 )
 
-// Trace is a like or a comment without its content.
+// Trace is a like, or a user's comments in answer to one other, without their content.
 type Trace struct {
 	// Subject is what was liked, or the post that was commented on.
 	Subject, User, Answered id.ID
+	Count                   int
 }
 
 // LikesBy returns the likes that some users have given to some posts or comments.
 func (s *Service) LikesBy(ctx context.Context, subjects, users []id.ID) ([]Trace, error) {
 	return s.traces(ctx, subjects, func(db *shard.DB, subjects []id.ID) *entsql.Selector {
-		return db.SQL().Select(like.FieldSubjectID, like.FieldUserID).AppendSelectExpr(entsql.Expr("0")).From(entsql.Table(like.Table)).
+		return db.SQL().Select(like.FieldSubjectID, like.FieldUserID).AppendSelectExpr(entsql.Expr("0"), entsql.Expr("1")).From(entsql.Table(like.Table)).
 			Where(entsql.And(shard.KeyedBy(like.FieldSubjectID, subjects...), shard.Among(like.FieldUserID, users)))
 	})
 }
@@ -28,15 +29,16 @@ func (s *Service) LikesBy(ctx context.Context, subjects, users []id.ID) ([]Trace
 // CommentsBy returns the comments that some users have on some posts.
 func (s *Service) CommentsBy(ctx context.Context, posts, users []id.ID) ([]Trace, error) {
 	return s.traces(ctx, posts, func(db *shard.DB, posts []id.ID) *entsql.Selector {
-		return db.SQL().Select(comment.FieldPostID, comment.FieldAuthorID, comment.FieldAnsweredID).From(entsql.Table(comment.Table)).
-			Where(entsql.And(shard.KeyedBy(comment.FieldPostID, posts...), entsql.EQ(comment.FieldDeleted, false), shard.Among(comment.FieldAuthorID, users)))
+		return db.SQL().Select(comment.FieldPostID, comment.FieldAuthorID, comment.FieldAnsweredID, entsql.Count("*")).From(entsql.Table(comment.Table)).
+			Where(entsql.And(shard.KeyedBy(comment.FieldPostID, posts...), entsql.EQ(comment.FieldDeleted, false), shard.Among(comment.FieldAuthorID, users))).
+			GroupBy(comment.FieldAuthorID, comment.FieldPostID, comment.FieldAnsweredID)
 	})
 }
 
 func (s *Service) traces(ctx context.Context, subjects []id.ID, query func(*shard.DB, []id.ID) *entsql.Selector) ([]Trace, error) {
 	return shard.Gather(ctx, s.shards, subjects, func(ctx context.Context, db *shard.DB, subjects []id.ID) (found []Trace, err error) {
 		var t Trace
-		err = db.Select(ctx, query(db, subjects), func() { found = append(found, t) }, (*int64)(&t.Subject), (*int64)(&t.User), (*int64)(&t.Answered))
+		err = db.Select(ctx, query(db, subjects), func() { found = append(found, t) }, (*int64)(&t.Subject), (*int64)(&t.User), (*int64)(&t.Answered), &t.Count)
 		return found, err
 	})
 }

@@ -93,7 +93,7 @@ func (s *Service) put(ctx context.Context, target id.ID, part Part, from io.Read
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)
-	if row, err := s.unreleased(ctx, target); row != nil || err != nil {
+	if row, err := s.unreleased(ctx, target); err != nil || row != nil && (part != raw || len(row.Description) == 0) {
 		return err
 	}
 	return errors.Join(fault.Missing("upload"), s.blobs.Delete(ctx, part.of(target)))
@@ -136,7 +136,7 @@ func (s *Service) Finish(ctx context.Context, owner, ticket id.ID, altText *stri
 	case row == nil || row.OwnerID != owner || row.TicketSize == 0:
 		return cmp.Or[error](err, fault.Missing("upload ticket"))
 	case len(row.Description) > 0:
-		return nil
+		return s.blobs.Delete(ctx, raw.of(ticket)) // The first attempt may have died before it did.
 	case errors.Is(openErr, fs.ErrNotExist):
 		return fault.BadInput("ticketId", "This ticket has received no file. PUT the file to its url first.")
 	case openErr != nil:

@@ -65,7 +65,7 @@ func (s *Service) Deal(ctx context.Context, r Reader, after id.ID, size int) (pa
 		}
 		// A store that fails here forgets the page, as one that is lost does.
 		if swapped, failure := s.cache.Swap(ctx, key, stored, h.encode(), memory); swapped || failure != nil {
-			return page, h.Queue[0] != 0, nil
+			return page, h.Queue[0] != 0, nil //nolint:nilerr // See above.
 		}
 	}
 	return nil, false, fault.New(fault.Unavailable, "Too many requests for recommendations ran at once. Try again.")

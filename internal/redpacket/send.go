@@ -148,11 +148,12 @@ func arrive(ctx context.Context, tx *outbox.Tx, t *ent.Transfer) error {
 		})
 	}
 	var rejection fault.Code
-	if fault.Is(refusal, fault.NotFound) {
+	switch {
+	case fault.Is(refusal, fault.NotFound):
 		rejection = fault.NotFound
-	} else if fault.Is(refusal, fault.Conflict) {
+	case fault.Is(refusal, fault.Conflict):
 		rejection = fault.Conflict
-	} else if refusal != nil {
+	case refusal != nil:
 		return refusal
 	}
 	if tx.Stale(cache.Packet.Of(fresh)); rejection != "" {

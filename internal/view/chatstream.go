@@ -59,12 +59,9 @@ func subjectsOnce(signals cache.Change) []id.ID {
 func (l *Lens) NewMessages(ctx context.Context) (iter.Seq2[*Message, error], error) {
 	w, err := l.watchChats(ctx, cache.ChatMessage)
 	return func(yield func(*Message, error) bool) {
-		for {
-			signals, gap, err := w.Next(ctx)
-			if err != nil {
-				return
-			}
-			due := subjectsOnce(signals)
+		// It starts as after a gap: the groups were read before they could be listened to.
+		for due, gap := []id.ID(nil), true; ; {
+			var err error
 			if gap {
 				due, err = l.chatsAhead(ctx, w)
 			}
@@ -84,6 +81,11 @@ func (l *Lens) NewMessages(ctx context.Context) (iter.Seq2[*Message, error], err
 				yield(nil, err)
 				return
 			}
+			var signals cache.Change
+			if signals, gap, err = w.Next(ctx); err != nil {
+				return
+			}
+			due = subjectsOnce(signals)
 		}
 	}, err
 }

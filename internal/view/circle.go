@@ -61,9 +61,9 @@ func (l *Lens) narrow(ctx context.Context, counts []count, read traceReader) err
 		c, seen, unseen := counts[n], 0, 0
 		for _, at := range bySubject[c.subject] {
 			if listed[at] != nil && l.inCircle(c.on, traces[at].User, traces[at].Answered) {
-				seen++
+				seen += traces[at].Count
 			} else if !privacy.ListsUser(l.circle[traces[at].User]) {
-				unseen++
+				unseen += traces[at].Count
 			}
 		}
 		if *c.shown = max(*c.shown-unseen, 0); privacy.Narrowed(l.viewer.ID, c.on) {

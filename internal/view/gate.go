@@ -97,8 +97,11 @@ type Lens struct {
 	snapshot *cache.Snapshot
 	admit    func(context.Context, id.ID) error
 
-	shed     bool
-	searches atomic.Int32
+	shed         bool
+	searches     atomic.Int32
+	messagesRead chat.Budget
+	// firstSeqs remembers the answers of firstSeq, by participant.
+	firstSeqs sync.Map
 
 	once sync.Once
 	err  error

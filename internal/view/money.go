@@ -103,13 +103,12 @@ func seatPackets(packets []*RedPacket) {
 
 // packets needs no SQL while the cache is warm.
 func (l *Lens) packets(ctx context.Context, ids []id.ID) ([]*RedPacket, error) {
-	features := &l.gate.features
-	rows, err := features.Packets.Packets.Get(ctx, l.snapshot, ids)
+	rows, err := l.gate.features.Packets.Packets.Get(ctx, l.snapshot, ids)
 	packets := make([]*RedPacket, len(ids))
 	for n := 0; n < len(ids) && err == nil; n++ {
 		if row := rows[n]; row != nil {
 			var firstSeq int
-			if firstSeq, err = features.Chats.FirstSeq(ctx, l.snapshot, row.Conversation, l.viewer.ID); privacy.ReadsMessage(firstSeq, row.Seq) {
+			if firstSeq, err = l.firstSeq(ctx, participant{l.viewer.ID, row.Conversation, row.InGroup}); privacy.ReadsMessage(firstSeq, row.Seq) {
 				packets[n] = &RedPacket{row: row, lens: l}
 			}
 		}

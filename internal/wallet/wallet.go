@@ -118,7 +118,8 @@ func (s *Service) Scan(ctx context.Context, r model.Range) (lines []*Line, more 
 
 // Invariants returns what holds of the stored wallets. An audit of recent rows looks at those with a recent entry.
 func Invariants() []audit.Invariant {
-	balances := audit.Derived{Table: wallet.Table, Column: wallet.FieldBalance, Truth: fmt.Sprintf(
+	// Either the balance or its ledger may be what is wrong, so no repair may choose.
+	balances := audit.Derived{Manual: true, Table: wallet.Table, Column: wallet.FieldBalance, Truth: fmt.Sprintf(
 		"(SELECT COALESCE(SUM(e.amount), 0) FROM %s AS e WHERE e.slot = %s.slot AND e.owner_id = %[2]s.id)", walletentry.Table, wallet.Table)}
 	return []audit.Invariant{
 		{Name: "ledgers", Check: audit.Owned(walletentry.Table, walletentry.FieldOwnerID, wallet.Table).Check},

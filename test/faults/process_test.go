@@ -35,7 +35,7 @@ func launch(t *testing.T, env []string, args ...string) *process {
 		must(t, p.Kill())
 		if log := p.stderr.String(); strings.Contains(log, "kith_") || strings.Contains(log, password) {
 			t.Errorf("a token or a password is in the log:\n%s", log)
-		} else if strings.Contains(log, "level=ERROR") || strings.Contains(log, "goroutine ") {
+		} else if strings.Count(log, "level=ERROR") > strings.Count(log, barrierFault) || strings.Contains(log, "goroutine ") {
 			t.Errorf("an error or a panic is in the log:\n%.8000s", log)
 		} else if t.Failed() && log != "" {
 			t.Logf("the log of kith %s:\n%.2000s", strings.Join(args, " "), log)

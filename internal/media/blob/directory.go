@@ -80,7 +80,7 @@ func (d *directory) list(ctx context.Context, yield func(string) bool) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		entries, err := os.ReadDir(d.shelf(byte(n))) //nolint:gosec // n is below 256.
+		entries, err := os.ReadDir(d.shelf(byte(n)))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

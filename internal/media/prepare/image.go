@@ -8,10 +8,14 @@ import (
 	"image/png"
 	"io"
 	"runtime/debug"
+
+	"github.com/kith/kith/internal/fault"
 )
 
 const (
 	decodingBudget = 256 << 20
+	// largestDecoding admits a plain JPEG or PNG of MaxPixels.
+	largestDecoding = 512 << 20
 	// turningBytesPerPixel covers a copy in RGBA and a turned one.
 	turningBytesPerPixel = 8
 
@@ -67,6 +71,9 @@ func (p *Preparer) prepareImage(ctx context.Context, work *workspace, k kind, or
 	})
 	if err != nil {
 		return damaged(err)
+	}
+	if l.memory() > largestDecoding {
+		return fault.TooMuch("file", largestDecoding, "This image would take more than 512 MiB to decode. Send it with fewer pixels, 8 bits a channel, or not interlaced.")
 	}
 	// An image larger than the budget takes all of it. Waiters are served in
 	// order, so small ones cannot starve it.

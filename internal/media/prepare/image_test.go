@@ -3,8 +3,11 @@ package prepare
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
+	"hash/crc32"
 	"image"
 	"image/color"
+	"image/png"
 	"io"
 	"slices"
 	"strings"
@@ -92,7 +95,7 @@ func TestImagePastTheBudgetWaitsToBeAlone(t *testing.T) {
 		p, done := New(), make(chan error, 1)
 		huge := kind{strip: func(w io.Writer, source *io.SectionReader) (layout, error) {
 			l, err := stripPNG(w, source)
-			l.bytesPerPixel = decodingBudget
+			l.bytesPerPixel = decodingBudget / (8 * 8)
 			return l, err
 		}}
 		var work workspace
@@ -107,6 +110,18 @@ func TestImagePastTheBudgetWaitsToBeAlone(t *testing.T) {
 		p.memory.Release(1)
 		must(t, <-done)
 	})
+}
+
+func TestImageThatNoBudgetHoldsIsRefusedUndecoded(t *testing.T) {
+	var deep bytes.Buffer
+	must(t, png.Encode(&deep, image.NewNRGBA64(image.Rect(0, 0, 1, 1))))
+	header := deep.Bytes()[12:29] // The first chunk's name, its width and height, and the rest that its checksum covers.
+	binary.BigEndian.PutUint32(header[4:], 10_000)
+	binary.BigEndian.PutUint32(header[8:], 10_000)
+	binary.BigEndian.PutUint32(deep.Bytes()[29:], crc32.ChecksumIEEE(header))
+	if got := refused(t, New(), bytes.NewReader(deep.Bytes())); got.Code != fault.LimitExceeded || got.Limit != largestDecoding {
+		t.Errorf("got %v", got)
+	}
 }
 
 // FuzzStrip requires that stripping is complete: a second pass finds nothing.

@@ -13,7 +13,7 @@ import (
 )
 
 // secret stands for a location or a camera's name, wherever a format can hold one.
-const secret = "N48.8584E2.2945"
+const secret = "N48.8584E2.2945" //nolint:gosec // A place, not a credential.
 
 var (
 	red   = color.RGBA{255, 0, 0, 255}

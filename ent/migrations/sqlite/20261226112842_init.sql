@@ -42,6 +42,8 @@ CREATE INDEX `comment_post_id_deleted_id_slot` ON `comments` (`post_id`, `delete
 CREATE INDEX `comment_author_id_id` ON `comments` (`author_id`, `id`);
 -- create index "comment_reply_to_id" to table: "comments"
 CREATE INDEX `comment_reply_to_id` ON `comments` (`reply_to_id`);
+-- create index "comment_author_id_post_id_answered_id_deleted_slot" to table: "comments"
+CREATE INDEX `comment_author_id_post_id_answered_id_deleted_slot` ON `comments` (`author_id`, `post_id`, `answered_id`, `deleted`, `slot`);
 -- create "conversations" table
 CREATE TABLE `conversations` (
   `id` integer NOT NULL,
@@ -746,6 +748,8 @@ DROP TABLE `discards`;
 DROP INDEX `conversation_low_id_high_id`;
 -- reverse: create "conversations" table
 DROP TABLE `conversations`;
+-- reverse: create index "comment_author_id_post_id_answered_id_deleted_slot" to table: "comments"
+DROP INDEX `comment_author_id_post_id_answered_id_deleted_slot`;
 -- reverse: create index "comment_reply_to_id" to table: "comments"
 DROP INDEX `comment_reply_to_id`;
 -- reverse: create index "comment_author_id_id" to table: "comments"

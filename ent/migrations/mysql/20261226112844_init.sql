@@ -35,7 +35,8 @@ CREATE TABLE IF NOT EXISTS `comments` (
   PRIMARY KEY (`id`),
   INDEX `comment_post_id_deleted_id_slot` (`post_id`, `deleted`, `id`, `slot`),
   INDEX `comment_author_id_id` (`author_id`, `id`),
-  INDEX `comment_reply_to_id` (`reply_to_id`)
+  INDEX `comment_reply_to_id` (`reply_to_id`),
+  INDEX `comment_author_id_post_id_answered_id_deleted_slot` (`author_id`, `post_id`, `answered_id`, `deleted`, `slot`)
 ) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 -- create "conversations" table
 CREATE TABLE IF NOT EXISTS `conversations` (
