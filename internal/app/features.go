@@ -116,5 +116,5 @@ func (a *App) addErasure() {
 func (a *App) addRoutes(routes *http.ServeMux, countries *visitor.Countries) {
 	routes.Handle("GET "+view.ArchivePath, archive.Handler(a.Gate, a.options.Log))
 	routes.Handle("GET "+link.Path, a.Links.Handler(countries))
-	routes.Handle(media.Path, a.Files.Handler(a.Cache, a.Accounts.Users))
+	routes.Handle(media.Path, a.Files.Handler(a.Cache, a.Accounts.Users, a.options.Log))
 }

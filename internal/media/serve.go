@@ -2,10 +2,14 @@ package media
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"log/slog"
 	"net/http"
+	"os"
 	"time"
 
 	"github.com/rs/cors"
@@ -45,12 +49,12 @@ func (s *Service) AvatarAddress(of *model.User) string {
 }
 
 // Handler serves all that is under Path. An address is its own proof, so any origin may use one.
-func (s *Service) Handler(c *cache.Cache, users *cache.Table[model.User]) http.Handler {
+func (s *Service) Handler(c *cache.Cache, users *cache.Table[model.User], log *slog.Logger) http.Handler {
 	h := handler{s, c, users}
 	routes := http.NewServeMux()
-	routes.Handle("GET "+Path+"{seal}/{part}", route(h.serveSigned))
-	routes.Handle("GET "+avatarPath+"{seal}", route(h.serveAvatar))
-	routes.Handle("PUT "+ticketPath+"{seal}", route(h.receive))
+	routes.Handle("GET "+Path+"{seal}/{part}", route{h.serveSigned, log})
+	routes.Handle("GET "+avatarPath+"{seal}", route{h.serveAvatar, log})
+	routes.Handle("PUT "+ticketPath+"{seal}", route{h.receive, log})
 	return cors.AllowAll().Handler(routes)
 }
 
@@ -61,10 +65,13 @@ type handler struct {
 }
 
 // route answers for a handler that fails before it has written anything.
-type route func(http.ResponseWriter, *http.Request) error
+type route struct {
+	serve func(http.ResponseWriter, *http.Request) error
+	log   *slog.Logger
+}
 
-func (serve route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	err := serve(w, r)
+func (to route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	err := to.serve(w, r)
 	known, _ := errors.AsType[*fault.Error](err)
 	switch {
 	case err == nil:
@@ -75,6 +82,9 @@ func (serve route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case fault.Is(err, fault.BadUserInput):
 		http.Error(w, known.Message, http.StatusBadRequest)
 	default:
+		if r.Context().Err() == nil {
+			to.log.Warn("a file could not be served or stored", "cause", err)
+		}
 		http.Error(w, "A store is not answering. Try again shortly.", http.StatusServiceUnavailable)
 	}
 }
@@ -144,5 +154,19 @@ func (h handler) receive(w http.ResponseWriter, r *http.Request) error {
 	case r.ContentLength != row.TicketSize:
 		return fault.BadInput("", "This ticket is for a file of exactly %d bytes, sent with its Content-Length.", row.TicketSize)
 	}
-	return h.put(r.Context(), ticket, raw, patient.Body(w, r, row.TicketSize), row.TicketSize, "application/octet-stream")
+	return h.relay(r.Context(), ticket, patient.Body(w, r, row.TicketSize), row.TicketSize)
+}
+
+// relay goes by way of a temporary file. S3 may fail any request for a moment, and only a body
+// that can be rewound is sent again.
+func (h handler) relay(ctx context.Context, ticket id.ID, body io.Reader, size int64) (err error) {
+	spool, err := os.CreateTemp("", "kith-upload-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, spool.Close(), os.Remove(spool.Name())) }()
+	if _, err := io.CopyN(spool, body, size); err != nil {
+		return err
+	}
+	return h.put(ctx, ticket, raw, io.NewSectionReader(spool, 0, size), size, "application/octet-stream")
 }

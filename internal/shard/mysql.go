@@ -133,6 +133,10 @@ func (c preparing) Connect(ctx context.Context) (driver.Conn, error) {
 	return session, nil
 }
 
+// relockInterval is how often a lock is taken anew. That keeps its connection from timing out
+// as idle, and wins the lock back after MySQL has restarted.
+const relockInterval = 2 * time.Second
+
 // sessionLocks gives each lock a connection of its own, whose end releases it.
 func sessionLocks(config *mysql.Config) func(context.Context, string, time.Duration) (func(), error) {
 	return func(ctx context.Context, name string, wait time.Duration) (func(), error) {
@@ -141,14 +145,28 @@ func sessionLocks(config *mysql.Config) func(context.Context, string, time.Durat
 			return nil, err
 		}
 		session.SetConnMaxIdleTime(0)
-		var granted bool
-		err = session.QueryRowContext(ctx, "SELECT GET_LOCK(?, ?)", name+":"+config.DBName[:min(len(config.DBName), 48)], int(wait.Seconds())).Scan(&granted)
-		if err == nil && !granted {
-			err = ErrLocked
+		take := func(ctx context.Context, wait time.Duration) error {
+			var granted bool
+			err := session.QueryRowContext(ctx, "SELECT GET_LOCK(?, ?)", name+":"+config.DBName[:min(len(config.DBName), 48)], int(wait.Seconds())).Scan(&granted)
+			if err == nil && !granted {
+				return ErrLocked
+			}
+			return err
 		}
-		if err != nil {
+		if err := take(ctx, wait); err != nil {
 			return nil, errors.Join(err, session.Close())
 		}
-		return func() { _ = session.Close() }, nil
+		held, release := context.WithCancel(context.WithoutCancel(ctx))
+		go func() {
+			for tick := time.Tick(relockInterval); ; {
+				select {
+				case <-held.Done():
+					return
+				case <-tick:
+					_ = take(held, 0) // The next tick tries again.
+				}
+			}
+		}()
+		return func() { release(); _ = session.Close() }, nil
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/kith/kith/internal/shard"
 )
@@ -80,7 +81,14 @@ func syncAll(folder string) error {
 }
 
 func syncOne(path string) error {
-	file, err := os.Open(path) //nolint:gosec // The operator names it.
+	mode := os.O_RDONLY
+	if runtime.GOOS == "windows" { // It flushes only what is open for writing, which a folder cannot be.
+		if info, err := os.Stat(path); err != nil || info.IsDir() {
+			return err
+		}
+		mode = os.O_RDWR
+	}
+	file, err := os.OpenFile(path, mode, 0) //nolint:gosec // The operator names it.
 	if err != nil {
 		return err
 	}

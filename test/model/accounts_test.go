@@ -160,6 +160,7 @@ func (n *network) erase() {
 		for _, other := range n.users {
 			n.unfollow(pair{u, other})
 			n.unfollow(pair{other, u})
+			delete(n.mutes, pair{other, u})
 		}
 		n.eraseChats(u)
 		n.reports = where(n.reports, func(r *report) bool { return r.reporter != u && r.author != u })
