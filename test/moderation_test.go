@@ -122,3 +122,17 @@ func TestTrashIsErasedAfterThirtyDays(t *testing.T) {
 		w.CheckIsClean()
 	})
 }
+
+func TestEditDuringASuspensionNeverLetsTheSuspendedIn(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		mod, ann, bob := admin(t, w), w.User("ann"), w.User("bob")
+		ann.Befriend(bob)
+		for _, edit := range []string{"audienceUserIds: []", "audience: SELECTED_FRIENDS"} {
+			post := ann.PostTo("FRIENDS_EXCEPT", "not for bob", bob)
+			suspend(mod, bob, true)
+			ann.Must(`mutation($id: ID!) { updatePost(input: {id: $id, `+edit+`}) { id } }`, kit.Vars{"id": post})
+			suspend(mod, bob, false)
+			kit.Equal(t, edit, w.SignIn("bob").Read(post, "{ text }").Raw, "null")
+		}
+	})
+}

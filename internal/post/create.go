@@ -46,6 +46,8 @@ type Creation struct {
 
 // Gate is the acting user's sight.
 type Gate interface {
+	// SuspendedListed returns who is suspended on the audience list of a post that the viewer sees.
+	SuspendedListed(context.Context, id.ID) (map[id.ID]bool, error)
 	ViewerID(context.Context) (id.ID, error)
 	Circle(context.Context) (relation.Circle, error)
 	// VisiblePost fails with NOT_FOUND unless the viewer sees the post.

@@ -17,7 +17,6 @@ import (
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/privacy"
-	"github.com/kith/kith/internal/relation"
 	"github.com/kith/kith/internal/shard"
 )
 
@@ -78,6 +77,11 @@ func (s *Service) Update(ctx context.Context, gate Gate, edit Edit) error {
 	if err != nil {
 		return err
 	}
+	suspended, err := gate.SuspendedListed(ctx, edit.Post)
+	if err != nil {
+		return err
+	}
+	seen := func(user id.ID) bool { return privacy.ListsUser(circle[user]) && !suspended[user] }
 	return s.changeOwn(ctx, gate, edit.Post, readers, func(_ context.Context, tx *outbox.Tx, row *ent.Post) error {
 		if row.DeletedAt != 0 {
 			return fault.Missing("post")
@@ -93,7 +97,7 @@ func (s *Service) Update(ctx context.Context, gate Gate, edit Edit) error {
 			row.EditedAt, row.Revision = tx.Began.UnixMilli(), row.Revision+1
 		}
 		row.InteractionPolicy = *cmp.Or(edit.Policy, &row.InteractionPolicy)
-		return changeAudience(row, edit, circle)
+		return changeAudience(row, edit, seen)
 	})
 }
 
@@ -120,9 +124,8 @@ func (s *Service) admitEdit(ctx context.Context, gate Gate, edit Edit) (said mod
 
 // changeAudience keeps the listed users whom the author cannot see, and so could not
 // name again: dropping them from FRIENDS_EXCEPT would let them in one day.
-func changeAudience(row *ent.Post, edit Edit, circle relation.Circle) (err error) {
+func changeAudience(row *ent.Post, edit Edit, seen func(id.ID) bool) (err error) {
 	audience, listed := *cmp.Or(edit.Audience, &row.Audience), id.Unpack(row.Listed)
-	seen := func(user id.ID) bool { return privacy.ListsUser(circle[user]) }
 	if audience == model.AudienceSelectedFriends && row.Audience != audience {
 		// A list that kept someone out must not let them in where the author cannot see it.
 		listed = slices.DeleteFunc(listed, func(user id.ID) bool { return !seen(user) })
