@@ -16,7 +16,6 @@ import (
 	"github.com/kith/kith/internal/moderation/screen"
 	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/receipt"
-	"github.com/kith/kith/internal/relation"
 	"github.com/kith/kith/internal/shard"
 	"github.com/kith/kith/internal/text"
 )
@@ -46,15 +45,14 @@ type Creation struct {
 
 // Gate is the acting user's sight.
 type Gate interface {
-	// SuspendedListed returns who is suspended on the audience list of a post that the viewer sees.
-	SuspendedListed(context.Context, id.ID) (map[id.ID]bool, error)
 	ViewerID(context.Context) (id.ID, error)
-	Circle(context.Context) (relation.Circle, error)
 	// VisiblePost fails with NOT_FOUND unless the viewer sees the post.
 	VisiblePost(context.Context, id.ID) (*model.Post, error)
 	// Repostable is VisiblePost that fails with FORBIDDEN for a post that is not for everyone.
 	Repostable(context.Context, id.ID) (*model.Post, error)
 	ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (content.Readers, error)
+	// HiddenAmong tells which of the users are across a block from the viewer, or suspended.
+	HiddenAmong(ctx context.Context, users []id.ID) (hidden func(id.ID) bool, err error)
 }
 
 // Draft is a post to be.

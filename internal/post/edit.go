@@ -16,7 +16,6 @@ import (
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/outbox"
-	"github.com/kith/kith/internal/privacy"
 	"github.com/kith/kith/internal/shard"
 )
 
@@ -67,21 +66,31 @@ type Edit struct {
 	Listed   []id.ID
 }
 
+func (e Edit) setsAudience() bool { return e.Audience != nil || e.Listed != nil }
+
 // Update edits one of the viewer's posts.
 func (s *Service) Update(ctx context.Context, gate Gate, edit Edit) error {
-	circle, err := gate.Circle(ctx)
+	viewer, err := gate.ViewerID(ctx)
 	if err = cmp.Or(err, TextLimit().Check("text", *cmp.Or(edit.Text, new(""))), checkArea(edit.Area.Value)); err != nil {
 		return err
 	}
-	said, readers, err := s.admitEdit(ctx, gate, edit)
+	seen, err := gate.VisiblePost(ctx, edit.Post)
 	if err != nil {
 		return err
 	}
-	suspended, err := gate.SuspendedListed(ctx, edit.Post)
+	if seen.Author != viewer {
+		return errNotAuthor()
+	}
+	said, readers, err := s.admitEdit(ctx, gate, seen, edit)
 	if err != nil {
 		return err
 	}
-	seen := func(user id.ID) bool { return privacy.ListsUser(circle[user]) && !suspended[user] }
+	var hidden func(id.ID) bool
+	if edit.setsAudience() {
+		if hidden, err = gate.HiddenAmong(ctx, seen.Listed); err != nil {
+			return err
+		}
+	}
 	return s.changeOwn(ctx, gate, edit.Post, readers, func(_ context.Context, tx *outbox.Tx, row *ent.Post) error {
 		if row.DeletedAt != 0 {
 			return fault.Missing("post")
@@ -97,19 +106,15 @@ func (s *Service) Update(ctx context.Context, gate Gate, edit Edit) error {
 			row.EditedAt, row.Revision = tx.Began.UnixMilli(), row.Revision+1
 		}
 		row.InteractionPolicy = *cmp.Or(edit.Policy, &row.InteractionPolicy)
-		return changeAudience(row, edit, seen)
+		if edit.setsAudience() {
+			return changeAudience(row, edit, hidden)
+		}
+		return nil
 	})
 }
 
 // admitEdit goes by what no edit changes: the post's author, files, given topics and kind.
-func (s *Service) admitEdit(ctx context.Context, gate Gate, edit Edit) (said model.Content, readers content.Readers, err error) {
-	seen, err := gate.VisiblePost(ctx, edit.Post)
-	if err != nil {
-		return said, nil, err
-	}
-	if viewer, _ := gate.ViewerID(ctx); viewer != seen.Author { // They are signed in, or would see nothing.
-		return said, nil, errNotAuthor()
-	}
+func (s *Service) admitEdit(ctx context.Context, gate Gate, seen *model.Post, edit Edit) (said model.Content, readers content.Readers, err error) {
 	if edit.Text != nil {
 		said.Text = *edit.Text
 		if blank := strings.TrimSpace(said.Text) == ""; seen.IsPlainRepost() && !blank {
@@ -124,15 +129,15 @@ func (s *Service) admitEdit(ctx context.Context, gate Gate, edit Edit) (said mod
 
 // changeAudience keeps the listed users whom the author cannot see, and so could not
 // name again: dropping them from FRIENDS_EXCEPT would let them in one day.
-func changeAudience(row *ent.Post, edit Edit, seen func(id.ID) bool) (err error) {
+func changeAudience(row *ent.Post, edit Edit, hidden func(id.ID) bool) (err error) {
 	audience, listed := *cmp.Or(edit.Audience, &row.Audience), id.Unpack(row.Listed)
 	if audience == model.AudienceSelectedFriends && row.Audience != audience {
 		// A list that kept someone out must not let them in where the author cannot see it.
-		listed = slices.DeleteFunc(listed, func(user id.ID) bool { return !seen(user) })
+		listed = slices.DeleteFunc(listed, hidden)
 	}
 	if edit.Listed != nil {
-		unseen := slices.DeleteFunc(listed, func(user id.ID) bool { return seen(user) || !audience.HasList() })
-		listed, err = audienceList(audience, append(unseen, edit.Listed...))
+		kept := slices.DeleteFunc(listed, func(user id.ID) bool { return !hidden(user) || !audience.HasList() })
+		listed, err = audienceList(audience, append(kept, edit.Listed...))
 	}
 	row.Audience, row.Listed = audience, id.Pack(listed)
 	return err

@@ -103,3 +103,16 @@ func (l *Lens) ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (c
 		return readers
 	}, err
 }
+
+// HiddenAmong gathers the facts on some users, so that a write can tell which of them the viewer's
+// lists leave out for now: across a block, or suspended. One who is gone for good is not hidden.
+func (l *Lens) HiddenAmong(ctx context.Context, users []id.ID) (hidden func(id.ID) bool, err error) {
+	if err := l.signIn(ctx); err != nil {
+		return nil, err
+	}
+	found, err := l.usersEvenSuspended(ctx, users, privacy.ListsUser)
+	rows := rowsByID(present(found))
+	return func(user id.ID) bool {
+		return !privacy.ListsUser(l.circle[user]) || rows[user] != nil && !privacy.Present(rows[user])
+	}, err
+}

@@ -138,17 +138,3 @@ func (l *Lens) SearchUsers(ctx context.Context, query string, paging Paging) (*U
 	li.closed = func(id.ID) bool { return query == "" }
 	return li.page(ctx, l, 0, paging)
 }
-
-// SuspendedListed returns who is suspended on the audience list of a post that the viewer sees.
-func (l *Lens) SuspendedListed(ctx context.Context, target id.ID) (map[id.ID]bool, error) {
-	post, err := l.VisiblePost(ctx, target)
-	if err != nil {
-		return nil, err
-	}
-	users, err := l.usersEvenSuspended(ctx, post.Listed, anyStanding)
-	suspended := map[id.ID]bool{}
-	for _, u := range present(users) {
-		suspended[u.row.ID] = !privacy.Present(u.row)
-	}
-	return suspended, err
-}
