@@ -30,23 +30,27 @@ func (a *App) keepUp(ctx context.Context) {
 	}
 }
 
-// Upkeep is one round of a server's chores: it reconciles money, trims what has lapsed, and holds a sample
-// of inboxes against the shards. It returns how many it had to repair, which
+// Upkeep is one round of a server's chores. It returns how many inboxes it had to repair, which
 // should stay zero.
 func (a *App) Upkeep(ctx context.Context) (repaired int, err error) {
-	// Proving the money takes longer as more of it moves, so it comes last and starves nothing.
-	defer func() { err = errors.Join(err, a.reconcile(ctx)) }()
 	_, owedErr := a.Packets.Finish(ctx)
-	trimErr := errors.Join(owedErr, receipt.Trim(ctx, a.Shards), a.Accounts.Trim(ctx), a.erasures.SweepAgain(ctx), a.Posts.EmptyTrash(ctx), a.Files.Sweep(ctx))
+	trimErr := errors.Join(receipt.Trim(ctx, a.Shards), a.Accounts.Trim(ctx), a.erasures.SweepAgain(ctx), a.Posts.EmptyTrash(ctx), a.Files.Sweep(ctx))
+	repaired, auditErr := a.auditInboxes(ctx)
+	// Proving the money takes longer as more of it moves, so it comes last and starves nothing.
+	return repaired, errors.Join(owedErr, trimErr, auditErr, a.reconcile(ctx))
+}
+
+// auditInboxes holds a sample of inboxes against the shards, and discards those that lack a post.
+func (a *App) auditInboxes(ctx context.Context) (repaired int, err error) {
 	sample, err := a.Feeds.Sample(ctx, auditSample)
 	if err != nil {
-		return 0, errors.Join(trimErr, err)
+		return 0, err
 	}
 	holed, err := a.Feeds.Audit(ctx, sample)
 	if a.repairs.Add(int64(len(holed))); len(holed) > 0 {
 		a.options.Log.Error("repaired inboxes that lacked a post", "repairs", len(holed), "sampled", len(sample))
 	}
-	return len(holed), errors.Join(trimErr, err, a.Feeds.Discard(ctx, holed))
+	return len(holed), errors.Join(err, a.Feeds.Discard(ctx, holed))
 }
 
 func (a *App) reconcile(ctx context.Context) error {

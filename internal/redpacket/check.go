@@ -34,22 +34,27 @@ const recentTerm = 2 * lifetime
 
 // Invariants returns what holds of all money. The first finishes what is stuck.
 func (s *Service) Invariants() []audit.Invariant {
-	return slices.Concat([]audit.Invariant{{Name: "money under way", Check: func(ctx context.Context, a *audit.Audit) (err error) {
+	finish := audit.Invariant{Name: "money under way", Check: func(ctx context.Context, a *audit.Audit) (err error) {
 		a.Rows, err = s.Finish(ctx)
 		return err
-	}}}, wallet.Invariants(), []audit.Invariant{
+	}}
+	return append([]audit.Invariant{finish}, s.proofs()...)
+}
+
+func (s *Service) proofs() []audit.Invariant {
+	return append(wallet.Invariants(), []audit.Invariant{
 		{Name: "causes of entries", Check: checkCauses},
 		{Name: "entries of causes", Check: checkEntries},
 		{Name: "transfers", Check: checkTransfers},
 		{Name: "red packets", Check: s.checkPackets},
 		{Name: "claims", Check: checkClaims},
-	})
+	}...)
 }
 
-// Reconcile is the chore of every five minutes. It returns the differences among recent rows.
+// Reconcile returns the differences among recent rows, and moves no money.
 func (s *Service) Reconcile(ctx context.Context) (differences []string, err error) {
 	a := &audit.Audit{Shards: s.shards, Since: id.First(s.shards.Now().Add(-recentTerm))}
-	for _, invariant := range s.Invariants() {
+	for _, invariant := range s.proofs() {
 		err = errors.Join(err, invariant.Check(ctx, a))
 	}
 	return a.Examples, err

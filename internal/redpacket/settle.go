@@ -49,7 +49,7 @@ func refundOf(p *ent.Packet) debt {
 }
 
 // pay makes an entry and then has its row say so. Money for a wallet that is full stays under
-// way, until a reconciliation finds room for it.
+// way, until Finish finds room for it.
 func (s *Service) pay(ctx context.Context, d debt, markPaid func(context.Context) error) error {
 	if d.paid || d.Amount == 0 {
 		return nil
