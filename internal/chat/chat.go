@@ -29,7 +29,7 @@ type Service struct {
 	// These let the many who ask at one time share a read.
 	lookUps *batch.Group[id.ID, *lookUp]
 	news    *batch.Group[since, *lookUp]
-	polls   *batch.Group[struct{}, *poll]
+	polls   *batch.Group[bool, *poll]
 }
 
 // Gate is the acting user's sight.

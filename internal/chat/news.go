@@ -85,16 +85,29 @@ type poll struct {
 
 // All returns the user's place in each of their conversations. Users who ask at one time share a read.
 func (s *Service) All(ctx context.Context, user id.ID) ([]*model.Membership, error) {
+	return s.placesOf(ctx, user, false)
+}
+
+// Groups is All without the direct conversations.
+func (s *Service) Groups(ctx context.Context, user id.ID) ([]*model.Membership, error) {
+	return s.placesOf(ctx, user, true)
+}
+
+func (s *Service) placesOf(ctx context.Context, user id.ID, groupsOnly bool) ([]*model.Membership, error) {
 	asked := &poll{user: user}
-	if err := s.polls.Do(ctx, struct{}{}, asked); err != nil {
+	if err := s.polls.Do(ctx, groupsOnly, asked); err != nil {
 		return nil, err
 	}
 	return asked.found, nil
 }
 
-func (s *Service) poll(ctx context.Context, _ struct{}, asked []*poll) error {
+func (s *Service) poll(ctx context.Context, groupsOnly bool, asked []*poll) error {
+	where := "m.user_id IN " + listOf(each.Of(asked, func(p *poll) id.ID { return p.user }))
+	if groupsOnly {
+		where += " AND m.peer_id = 0"
+	}
 	found, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*model.Membership, error) {
-		return readMemberships(ctx, db, "m.user_id IN "+listOf(each.Of(asked, func(p *poll) id.ID { return p.user })))
+		return readMemberships(ctx, db, where)
 	})
 	byUser := map[id.ID][]*model.Membership{}
 	for _, m := range found {

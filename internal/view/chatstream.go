@@ -20,6 +20,8 @@ type chatWatch struct {
 	kind cache.Kind
 	// reached has an entry for each conversation that the viewer was last known to be in.
 	reached map[id.ID]model.Head
+	// beganInGroups is set if the watch read a group before it could listen to it.
+	beganInGroups bool
 }
 
 func (l *Lens) watchChats(ctx context.Context, kind cache.Kind) (*chatWatch, error) {
@@ -27,11 +29,12 @@ func (l *Lens) watchChats(ctx context.Context, kind cache.Kind) (*chatWatch, err
 		return nil, err
 	}
 	hub := l.gate.hub
-	w := &chatWatch{hub.Listen(ctx, kind.Of(l.viewer.ID), cache.ChatJoined.Of(l.viewer.ID)), hub, kind, map[id.ID]model.Head{}}
+	w := &chatWatch{Listener: hub.Listen(ctx, kind.Of(l.viewer.ID), cache.ChatJoined.Of(l.viewer.ID)), hub: hub, kind: kind, reached: map[id.ID]model.Head{}}
 	all, err := l.gate.features.Chats.All(ctx, l.viewer.ID)
 	for _, own := range all {
 		if w.reached[own.ID] = own.Head; own.IsGroup() {
 			hub.Add(w.Listener, kind.Of(own.ID))
+			w.beganInGroups = true
 		}
 	}
 	return w, err
@@ -59,12 +62,12 @@ func subjectsOnce(signals cache.Change) []id.ID {
 func (l *Lens) NewMessages(ctx context.Context) (iter.Seq2[*Message, error], error) {
 	w, err := l.watchChats(ctx, cache.ChatMessage)
 	return func(yield func(*Message, error) bool) {
-		// It starts as after a gap: the groups were read before they could be listened to.
-		for due, gap := []id.ID(nil), true; ; {
-			var err error
-			if gap {
-				due, err = l.chatsAhead(ctx, w)
-			}
+		var due []id.ID
+		var err error
+		if w.beganInGroups { // A message may have come between reading a group and listening to it.
+			due, err = w.behindIn(l.gate.features.Chats.Groups(ctx, l.viewer.ID))
+		}
+		for {
 			for len(due) > 0 && err == nil {
 				var messages []*Message
 				var more bool
@@ -81,19 +84,22 @@ func (l *Lens) NewMessages(ctx context.Context) (iter.Seq2[*Message, error], err
 				yield(nil, err)
 				return
 			}
-			var signals cache.Change
-			if signals, gap, err = w.Next(ctx); err != nil {
+			signals, gap, ended := w.Next(ctx)
+			switch {
+			case ended != nil:
 				return
+			case gap:
+				due, err = w.behindIn(l.gate.features.Chats.All(ctx, l.viewer.ID))
+			default:
+				due = subjectsOnce(signals)
 			}
-			due = subjectsOnce(signals)
 		}
 	}, err
 }
 
-// chatsAhead returns the conversations that the watch is behind in.
-func (l *Lens) chatsAhead(ctx context.Context, w *chatWatch) (due []id.ID, err error) {
-	all, err := l.gate.features.Chats.All(ctx, l.viewer.ID)
-	for _, own := range all {
+// behindIn returns those of the conversations, as just read, that are ahead of the watch.
+func (w *chatWatch) behindIn(read []*model.Membership, err error) (due []id.ID, _ error) {
+	for _, own := range read {
 		if reached, known := w.reached[own.ID]; !known || reached != own.Head {
 			due = append(due, own.ID)
 		}
