@@ -2,14 +2,11 @@ package media
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"log/slog"
 	"net/http"
-	"os"
 	"time"
 
 	"github.com/rs/cors"
@@ -139,7 +136,7 @@ func (h handler) send(w http.ResponseWriter, r *http.Request, file id.ID, part P
 	return nil
 }
 
-// receive streams a ticket's file to the store, unread.
+// receive stores a ticket's file as it comes. Finish is the first to look at it.
 func (h handler) receive(w http.ResponseWriter, r *http.Request) error {
 	ticket, _, err := h.open(h.keys.ticket, r)
 	if err != nil {
@@ -154,19 +151,5 @@ func (h handler) receive(w http.ResponseWriter, r *http.Request) error {
 	case r.ContentLength != row.TicketSize:
 		return fault.BadInput("", "This ticket is for a file of exactly %d bytes, sent with its Content-Length.", row.TicketSize)
 	}
-	return h.relay(r.Context(), ticket, patient.Body(w, r, row.TicketSize), row.TicketSize)
-}
-
-// relay goes by way of a temporary file. S3 may fail any request for a moment, and only a body
-// that can be rewound is sent again.
-func (h handler) relay(ctx context.Context, ticket id.ID, body io.Reader, size int64) (err error) {
-	spool, err := os.CreateTemp("", "kith-upload-")
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, spool.Close(), os.Remove(spool.Name())) }()
-	if _, err := io.CopyN(spool, body, size); err != nil {
-		return err
-	}
-	return h.put(ctx, ticket, raw, io.NewSectionReader(spool, 0, size), size, "application/octet-stream")
+	return h.put(r.Context(), ticket, raw, patient.Body(w, r, row.TicketSize), row.TicketSize, "application/octet-stream")
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"os"
 	"sync/atomic"
 
 	"github.com/minio/minio-go/v7"
@@ -20,12 +21,17 @@ type bucket struct {
 }
 
 func (b *bucket) put(ctx context.Context, key string, r io.Reader, size int64, contentType string) error {
+	body, discard, err := rewindable(r, size)
+	if err != nil {
+		return err
+	}
+	defer discard()
 	if err := b.create(ctx); err != nil {
 		return err
 	}
 	// One request streams and is atomic. A multipart upload would buffer its
 	// parts, and leave them behind after a crash.
-	_, err := b.client.PutObject(ctx, b.name, key, next(r, size), size,
+	_, err = b.client.PutObject(ctx, b.name, key, body, size,
 		minio.PutObjectOptions{ContentType: contentType, DisableMultipart: true})
 	if isAbsent(err) {
 		b.exists.Store(false)
@@ -33,18 +39,28 @@ func (b *bucket) put(ctx context.Context, key string, r io.Reader, size int64, c
 	return err
 }
 
-// next returns the next size bytes of r, seekable if r is: the client retries
-// only a body that it can rewind, and rewinds it to offset zero.
-func next(r io.Reader, size int64) io.Reader {
+// rewindable returns the next size bytes of r as a file of their own, which lasts until discard.
+// S3 may fail any request for a moment, and the client sends again only a body that it can
+// rewind, to offset zero. So one that cannot be goes by way of a temporary file.
+func rewindable(r io.Reader, size int64) (body *io.SectionReader, discard func(), err error) {
 	if file, ok := r.(interface {
 		io.ReaderAt
 		io.Seeker
 	}); ok {
 		if offset, err := file.Seek(0, io.SeekCurrent); err == nil {
-			return io.NewSectionReader(file, offset, size)
+			return io.NewSectionReader(file, offset, size), func() {}, nil
 		}
 	}
-	return io.LimitReader(r, size)
+	spool, err := os.CreateTemp("", "kith-upload-")
+	if err != nil {
+		return nil, nil, err
+	}
+	discard = func() { _, _ = spool.Close(), os.Remove(spool.Name()) } // A leftover costs only space.
+	if _, err := io.CopyN(spool, r, size); err != nil {
+		discard()
+		return nil, nil, err
+	}
+	return io.NewSectionReader(spool, 0, size), discard, nil
 }
 
 func (b *bucket) create(ctx context.Context) error {

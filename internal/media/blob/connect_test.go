@@ -1,8 +1,13 @@
 package blob
 
 import (
+	"io"
 	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -38,5 +43,25 @@ func TestSilentServerIsAnOutage(t *testing.T) {
 		if !fault.Is(err, fault.Unavailable) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: %v", call, err)
 		}
+	}
+}
+
+func TestStreamIsSentAgainAfterAPassingFailure(t *testing.T) {
+	spools := t.TempDir()
+	t.Setenv("TMPDIR", spools)
+	const content = "a body that cannot be rewound"
+	var whole atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), content) && whole.Add(1) == 1 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+	}))
+	defer server.Close()
+	s, err := Open(t.Context(), "", "http://key:secret@"+server.Listener.Addr().String()+"/media")
+	must(t, err)
+	must(t, s.Put(t.Context(), "a", io.MultiReader(strings.NewReader(content)), int64(len(content)), "image/png"))
+	must(t, s.Close())
+	if left, _ := os.ReadDir(spools); whole.Load() != 2 || len(left) > 0 {
+		t.Errorf("the body was sent %d times, and left %v behind", whole.Load(), left)
 	}
 }
