@@ -5,6 +5,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/view"
 )
@@ -18,11 +19,7 @@ func (q query) Node(ctx context.Context, nodeID string) (view.Node, error) {
 }
 
 func (q query) Nodes(ctx context.Context, ids []string) ([]view.Node, error) {
-	globals := make([]id.Global, len(ids))
-	for n, text := range ids {
-		globals[n] = id.Parse(text)
-	}
-	nodes, failures, err := q.lens(ctx).Nodes(ctx, globals)
+	nodes, failures, err := q.lens(ctx).Nodes(ctx, each.Of(ids, id.Parse))
 	for n, failure := range failures {
 		if failure != nil {
 			graphql.AddError(graphql.WithFieldContext(ctx, &graphql.FieldContext{Index: &n}), failure)

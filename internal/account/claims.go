@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/claim"
 	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/importer/bulk"
@@ -27,11 +28,7 @@ func (s *Service) claimants(ctx context.Context, keys []claimKey) (map[claimKey]
 		if err != nil {
 			return nil, err
 		}
-		ids := make([]id.ID, len(claims))
-		for n, c := range claims {
-			ids[n] = c.UserID
-		}
-		users, err := s.claimantsByID(ctx, ids)
+		users, err := s.claimantsByID(ctx, each.Of(claims, func(c *ent.Claim) id.ID { return c.UserID }))
 		if err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/ent"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/importer/bulk"
 	"github.com/kith/kith/internal/model"
@@ -86,10 +87,7 @@ func given(field string) *string {
 // returns the stored claims on the numbers.
 func (s *Service) refuseTakenPhones(ctx context.Context, rows []*Imported) (map[claimKey]*ent.User, error) {
 	rows = slices.DeleteFunc(rows, func(row *Imported) bool { return row.Phone == "" })
-	keys := make([]claimKey, len(rows))
-	for n, row := range rows {
-		keys[n] = phoneClaim(row.Phone)
-	}
+	keys := each.Of(rows, func(row *Imported) claimKey { return phoneClaim(row.Phone) })
 	stored, err := s.claimants(ctx, keys)
 	if err != nil {
 		return nil, err
@@ -110,11 +108,7 @@ func (s *Service) refuseTakenPhones(ctx context.Context, rows []*Imported) (map[
 }
 
 func (s *Service) giveAccounts(ctx context.Context, rows []*Imported) error {
-	handles := make([]string, len(rows))
-	for n, row := range rows {
-		handles[n] = row.Handle
-	}
-	found, made, err := s.FindOrMake(ctx, handles)
+	found, made, err := s.FindOrMake(ctx, each.Of(rows, func(row *Imported) string { return row.Handle }))
 	for _, row := range rows {
 		row.user = found[row.Handle]
 		row.Made = row.Made || made[row.user]
@@ -151,9 +145,5 @@ func (s *Service) claimPhones(ctx context.Context, rows []*Imported, stored map[
 }
 
 func usersOf(rows []*Imported) []id.ID {
-	users := make([]id.ID, len(rows))
-	for n, row := range rows {
-		users[n] = row.user
-	}
-	return users
+	return each.Of(rows, func(row *Imported) id.ID { return row.user })
 }

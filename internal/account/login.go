@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/login"
+	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
@@ -119,11 +120,9 @@ func (s *Service) Devices(ctx context.Context, of id.ID) ([]*model.Device, error
 	rows, err := s.shards.For(of.Slot()).Login.Query().
 		Where(shard.Keyed(login.FieldUserID, of), login.LastSeenAtGTE(s.shards.Now().Add(-s.config.LoginIdle).UnixMilli())).
 		Order(ent.Desc(login.FieldLastSeenAt, login.FieldID)).Limit(maxDevices).All(ctx)
-	devices := make([]*model.Device, len(rows))
-	for n, row := range rows {
-		devices[n] = &model.Device{ID: row.ID, UserAgent: given(row.UserAgent), LastSeenAt: time.UnixMilli(row.LastSeenAt)}
-	}
-	return devices, err
+	return each.Of(rows, func(row *ent.Login) *model.Device {
+		return &model.Device{ID: row.ID, UserAgent: given(row.UserAgent), LastSeenAt: time.UnixMilli(row.LastSeenAt)}
+	}), err
 }
 
 // LogOut ends one of the user's logins, and with it its subscriptions. It fails

@@ -33,7 +33,7 @@ type writer struct {
 func Write(ctx context.Context, to io.Writer, lens *view.Lens) error {
 	w := &writer{zip: zip.NewWriter(to), lens: lens}
 	w.err = w.writeProfile(ctx)
-	writeList(ctx, w, "posts", ownPosts, w.ownPost)
+	writeList(ctx, w, "posts", (*view.Viewer).WrittenPosts, w.ownPost)
 	writeList(ctx, w, "deleted_posts", (*view.Viewer).Trash, w.ownPost)
 	writeList(ctx, w, "messages", (*view.Viewer).SentMessages, plain(message))
 	writeList(ctx, w, "wallet", ledger, plain(walletEntry))

@@ -34,17 +34,6 @@ func (w *writer) writeProfile(ctx context.Context) error {
 	return file.Encode(profile)
 }
 
-func first[T any](results []*T, err error) (*T, error) {
-	if err != nil {
-		return nil, err
-	}
-	return results[0], nil
-}
-
-func ownPosts(v *view.Viewer, ctx context.Context, paging view.Paging) (*view.PostConnection, error) { //nolint:revive // The shape of a method.
-	return first(view.Timelines(ctx, []*view.User{v.User()}, paging))
-}
-
 func notifications(v *view.Viewer, ctx context.Context, paging view.Paging) (*view.NotificationConnection, error) { //nolint:revive // The shape of a method.
 	return v.Notifications(ctx, nil, paging)
 }
@@ -52,7 +41,7 @@ func notifications(v *view.Viewer, ctx context.Context, paging view.Paging) (*vi
 func (w *writer) ownPost(ctx context.Context, p *view.Post) (record, error) {
 	listed := []record{}
 	err := walk(func(paging view.Paging) (*view.UserConnection, error) {
-		return first(view.AudienceUsers(ctx, []*view.Post{p}, paging))
+		return p.ListedUsers(ctx, paging)
 	}, func(u *view.User) error {
 		listed = append(listed, user(u))
 		return nil

@@ -64,14 +64,10 @@ func scanNearestFirst(ctx context.Context, db *shard.DB, authors []id.ID, rest m
 	}
 }
 
-func scanSpan(ctx context.Context, db *shard.DB, authors []id.ID, r model.Range) (entries []model.Entry, err error) {
+func scanSpan(ctx context.Context, db *shard.DB, authors []id.ID, r model.Range) ([]model.Entry, error) {
 	query := db.SQL().Select(post.FieldID, post.FieldAuthorID).FromExpr(db.ByIndex(post.Table, "post_author_id_id_slot")).
 		Where(shard.KeyedBy(post.FieldAuthorID, authors...))
-	var found, author id.ID
-	err = db.Select(ctx, ordered(query, r).Limit(r.Limit+1), func() {
-		entries = append(entries, model.Entry{Position: found, Item: found, Author: author})
-	}, (*int64)(&found), (*int64)(&author))
-	return entries, err
+	return readEntries(ctx, db, ordered(query, r).Limit(r.Limit+1))
 }
 
 func ordered(query *entsql.Selector, r model.Range) *entsql.Selector {

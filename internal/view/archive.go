@@ -37,6 +37,16 @@ func (g *Gate) ArchiveLens(sealed string) *Lens {
 	return g.LensOf(account.Vouched(user, login))
 }
 
+// WrittenPosts returns a page of the viewer's posts.
+func (v *Viewer) WrittenPosts(ctx context.Context, paging Paging) (*PostConnection, error) {
+	return only(Timelines(ctx, []*User{v.User()}, paging))
+}
+
+// ListedUsers is AudienceUsers for one post.
+func (p *Post) ListedUsers(ctx context.Context, paging Paging) (*UserConnection, error) {
+	return only(AudienceUsers(ctx, []*Post{p}, paging))
+}
+
 // WrittenComments returns a page of the viewer's comments that they still see.
 func (v *Viewer) WrittenComments(ctx context.Context, paging Paging) (*CommentConnection, error) {
 	return v.ownComments(ctx, v.user.lens.gate.features.Interactions.ScanWritten, paging)
