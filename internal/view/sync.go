@@ -35,6 +35,8 @@ type bookmark struct {
 	following, followers id.ID
 }
 
+func (b *bookmark) walking() bool { return b.followers != 0 }
+
 // parts returns what a bookmark's text is made of: one cursor for each number.
 func (b *bookmark) parts(l *Lens) ([]cursor.List, []*id.ID) {
 	of := func(kind cursor.Kind) cursor.List { return l.gate.cursors.List(kind, l.viewer.ID) }
@@ -63,7 +65,7 @@ func (b *bookmark) decode(l *Lens, text string) error {
 
 // ChangesSince returns the next changes of the viewer's lists, or the lists from their start.
 func (v *Viewer) ChangesSince(ctx context.Context, since *string, first *int) (*RelationChanges, error) {
-	l, result := v.user.lens, &RelationChanges{}
+	l, relations, result := v.user.lens, v.user.lens.gate.features.Relations, &RelationChanges{}
 	size, err := Forwards(first, nil).size()
 	if err != nil {
 		return nil, err
@@ -74,18 +76,22 @@ func (v *Viewer) ChangesSince(ctx context.Context, since *string, first *int) (*
 		if err := at.decode(l, *since); err != nil {
 			return nil, err
 		}
-		if moves, result.HasMore, err = l.gate.features.Relations.Moves(ctx, l.viewer.ID, at.seq, max(size, 1)); err != nil {
+		limit := max(size, 1)
+		if at.walking() {
+			limit = 1 // A walk asks of the log only whether it still goes on from the bookmark.
+		}
+		if moves, result.HasMore, err = relations.Moves(ctx, l.viewer.ID, at.seq, limit); err != nil {
 			return nil, err
 		}
 		result.Reset = len(moves) == 0 && result.HasMore
 	}
 	if since == nil || result.Reset {
 		at = bookmark{following: id.Max, followers: id.Max}
-		if at.seq, err = l.gate.features.Relations.LatestMove(ctx, l.viewer.ID); err != nil {
+		if at.seq, err = relations.LatestMove(ctx, l.viewer.ID); err != nil {
 			return nil, err
 		}
 	}
-	walking := at.followers != 0
+	walking := at.walking()
 	if walking {
 		moves, result.HasMore, err = l.walkLists(ctx, &at, size)
 	} else {
