@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/gorilla/websocket"
 	"github.com/tidwall/gjson"
 
 	"github.com/kith/kith/bench/load"
-	"github.com/kith/kith/bench/network"
 )
 
 // The cast of the chats. The whole crowd are the host's friends. The first of them are the
@@ -41,12 +39,6 @@ func (r *run) chat(ctx context.Context) error {
 			func(ctx context.Context) error { return k.SignIn(ctx, between(0, joiner+1)) },
 			func(ctx context.Context) error { return k.Serve(ctx) },
 			k.learnUserIDs, k.grabs, k.conversationList, k.directMessages, k.groupMessages)
-	})
-}
-
-func writeFollows(dir string, all func(follow func(from, to int))) error {
-	return network.WriteCSV(dir, "follows", "follower,followee", func(w io.Writer) {
-		all(func(from, to int) { _, _ = fmt.Fprintf(w, "%s,%s\n", network.Handle(from), network.Handle(to)) })
 	})
 }
 

@@ -104,10 +104,8 @@ func (k *kith) favorites(ctx context.Context) error {
 			return err
 		}
 		const query = `query($after: String) { viewer { favorites(itemType: "song", after: $after) { nodes { itemId createdAt } ` + pageInfo + ` } } }`
-		for _, state := range []string{"first", "second"} {
-			if err := k.walk(ctx, fmt.Sprintf("Each page of %d favorites, on the %s walk", count, state), user, veryManyFavorites/pageSize, query, "viewer.favorites", `"itemId"`); err != nil {
-				return err
-			}
+		if err := k.walk(ctx, fmt.Sprintf("Each page of %d favorites", count), user, veryManyFavorites/pageSize, query, "viewer.favorites", `"itemId"`); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -144,4 +145,10 @@ func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
 		}
 	}
 	return nil
+}
+
+func writeFollows(dir string, all func(follow func(from, to int))) error {
+	return network.WriteCSV(dir, "follows", "follower,followee", func(w io.Writer) {
+		all(func(from, to int) { _, _ = fmt.Fprintf(w, "%s,%s\n", network.Handle(from), network.Handle(to)) })
+	})
 }

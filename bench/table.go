@@ -74,3 +74,17 @@ func printTable(base string, rows []*row) {
 
 // report prints a figure that fits no table.
 func report(format string, args ...any) { fmt.Printf("- "+format+"\n", args...) }
+
+// alone sends the requests on one connection, and reports their times.
+func alone(ctx context.Context, what string, requests int, next func(n int) load.Request) error {
+	result, err := load.Plan{Connections: 1, Requests: requests, Next: next}.Run(ctx)
+	if err != nil {
+		return fmt.Errorf("%s: %w", what, err)
+	}
+	reportTimes(what, result)
+	return nil
+}
+
+func reportTimes(what string, result load.Result) {
+	report("%s: p50 %.1f ms, p99 %.1f ms, slowest %.1f ms, of %d.", what, result.Milliseconds(0.5), result.Milliseconds(0.99), result.Milliseconds(1), len(result.Latencies))
+}

@@ -67,9 +67,10 @@ func (c *client) send(r Request) error {
 	}
 	c.answer.Reset()
 	_, err = c.answer.ReadFrom(response.Body)
-	switch answer := c.answer.Bytes(); {
-	case errors.Join(err, response.Body.Close()) != nil:
+	if err = errors.Join(err, response.Body.Close()); err != nil {
 		return fmt.Errorf("reading an answer: %w", err)
+	}
+	switch answer := c.answer.Bytes(); {
 	case response.StatusCode == r.Status:
 	case r.Line != "" || response.StatusCode != http.StatusOK || !bytes.HasPrefix(answer, []byte(`{"data":`)) || bytes.Contains(answer, []byte(`"errors"`)):
 		return fmt.Errorf("%.200s was answered by %s: %.400s", cmp.Or(r.Line, string(r.Body)), response.Status, answer)
