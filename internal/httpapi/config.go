@@ -33,7 +33,7 @@ type Config struct {
 	Lacks func() string
 	// HealthOnly leaves out all routes but /healthz and /readyz.
 	HealthOnly bool
-	// MaxInFlight is how many queries run at once; see operation.Runner.Admit. Zero means any number.
+	// MaxInFlight is how many queries run at once; see operation.Config. Zero means any number.
 	MaxInFlight int
 	Watch       operation.Watcher
 	Policy      operation.Policy

@@ -44,14 +44,19 @@ func New(config Config) *Server {
 	config = config.withDefaults()
 	origins := newOrigins(config.AllowedOrigins)
 	s := &Server{
-		config:      config,
-		runner:      operation.NewRunner(config.Schema, config.Extensions, config.Timeouts.Operation, config.Log),
+		config: config,
+		runner: operation.NewRunner(operation.Config{
+			Schema:      config.Schema,
+			Extensions:  config.Extensions,
+			Policy:      config.Policy,
+			Timeout:     config.Timeouts.Operation,
+			MaxInFlight: config.MaxInFlight,
+			Watch:       config.Watch,
+			Log:         config.Log,
+		}),
 		stopping:    make(chan struct{}),
 		largeBodies: newRation(),
 	}
-	s.runner.Admit(config.MaxInFlight)
-	s.runner.Watch(config.Watch)
-	s.runner.Restrict(config.Policy)
 	s.hub = live.NewHub(live.Config{
 		Runner:         s.runner,
 		SignIn:         config.SignIn,

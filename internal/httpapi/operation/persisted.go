@@ -22,9 +22,6 @@ type Policy struct {
 	NoIntrospection bool
 }
 
-// Restrict sets the policy. It comes before the first request.
-func (r *Runner) Restrict(policy Policy) { r.policy = policy }
-
 func (p Policy) allow(definition *ast.OperationDefinition) error {
 	introspects := func(field string) bool { return field == "__schema" || field == "__type" }
 	if p.NoIntrospection && slices.ContainsFunc(rootFields(definition.SelectionSet, nil), introspects) {

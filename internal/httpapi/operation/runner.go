@@ -39,28 +39,37 @@ type Runner struct {
 	queries, mutations, uploads *admission
 }
 
-// NewRunner returns a runner that gives each query or mutation the timeout.
-func NewRunner(schema graphql.ExecutableSchema, extensions []graphql.HandlerExtension, timeout time.Duration, log *slog.Logger) *Runner {
-	r := &Runner{executor: executor.New(schema), documents: newDocuments(schema.Schema()), persisted: newPersistedQueries(), timeout: timeout, log: log}
-	r.Admit(0)
+// Config describes a Runner. Schema, Timeout and Log are required.
+type Config struct {
+	Schema     graphql.ExecutableSchema
+	Extensions []graphql.HandlerExtension
+	Policy     Policy
+	// Timeout is how long a query or a mutation may run.
+	Timeout time.Duration
+	// MaxInFlight is how many queries run at once; mutations and uploads have more places. Zero means any number.
+	MaxInFlight int
+	Watch       Watcher
+	Log         *slog.Logger
+}
+
+// NewRunner returns a runner.
+func NewRunner(config Config) *Runner {
+	r := &Runner{
+		executor: executor.New(config.Schema), documents: newDocuments(config.Schema.Schema()), persisted: newPersistedQueries(),
+		policy: config.Policy, timeout: config.Timeout, watch: config.Watch, log: config.Log,
+		queries:   newAdmission(config.MaxInFlight),
+		mutations: newAdmission(mutationsPerQuery * config.MaxInFlight),
+		uploads:   newAdmission(mutationsPerQuery * config.MaxInFlight),
+	}
 	r.executor.SetQueryCache(preparedDocument{})
 	r.executor.SetErrorPresenter(presentFieldError)
 	r.executor.SetRecoverFunc(func(_ context.Context, value any) error { return newPanicError(value) })
 	r.executor.AroundRootFields(boundRootField)
-	for _, extension := range extensions {
+	for _, extension := range config.Extensions {
 		r.executor.Use(extension)
 	}
 	return r
 }
-
-// Admit lets that many queries run at once, and more mutations and uploads. Like Watch, it comes
-// before the first request.
-func (r *Runner) Admit(places int) {
-	r.queries, r.mutations, r.uploads = newAdmission(places), newAdmission(mutationsPerQuery*places), newAdmission(mutationsPerQuery*places)
-}
-
-// Watch sets the watcher, which may be nil.
-func (r *Runner) Watch(watch Watcher) { r.watch = watch }
 
 // Operation is a valid request within the size limits. It runs once.
 type Operation struct {
