@@ -43,7 +43,7 @@ func (l *Loaders) Relationship(ctx context.Context, u *view.User) (*view.Relatio
 	return l.relationship.load(ctx, withoutArgs(view.Relationships), u, u.Seat(), noArgs{})
 }
 
-// Online loads whether a user is.
+// Online loads whether a user is online.
 func (l *Loaders) Online(ctx context.Context, u *view.User) (*bool, error) {
 	return l.online.load(ctx, withoutArgs(view.Online), u, u.Seat(), noArgs{})
 }

@@ -37,7 +37,8 @@ func listOf(ids []id.ID) string {
 	return "(" + strings.Join(each.Of(ids, func(one id.ID) string { return strconv.FormatInt(int64(one), 10) }), ",") + ")"
 }
 
-// pairing is the condition for some users in some conversations.
+// pairing is the condition for some users in some conversations. It stands in for shard.KeyedBy,
+// whose slot column would be ambiguous in the join.
 func pairing(conversations, users []id.ID) string {
 	slots := slices.Compact(slices.Sorted(slices.Values(each.Of(conversations, func(c id.ID) id.ID { return id.ID(c.Slot()) }))))
 	return fmt.Sprintf("m.slot IN %s AND m.conversation_id IN %s AND m.user_id IN %s", listOf(slots), listOf(conversations), listOf(users))

@@ -58,7 +58,7 @@ func New(c *cache.Cache, hub *live.Hub, relations *relation.Service, now func() 
 	return s
 }
 
-// Online reports for each user whether they are. known is false while the store is out of reach.
+// Online reports for each user whether they are online. known is false while the store is out of reach.
 func (s *Service) Online(ctx context.Context, users []id.ID) (online []bool, known bool) {
 	servers, known := s.cache.Attending(ctx, users, s.now())
 	for _, connectedTo := range servers {

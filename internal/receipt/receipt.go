@@ -42,7 +42,7 @@ func Spell(input ...any) []byte {
 type Attempt struct {
 	// Key is the client's idempotency key, if it sent one.
 	Key *string
-	// User and Within scope the key. Within is the post of a comment, the conversation of a message, or a constant below.
+	// User and Within scope the key. Within is the post of a comment, the conversation of a message, or one of the scopes above.
 	User, Within id.ID
 	// Input is all else that the client sent, in a form that has one spelling.
 	Input []byte

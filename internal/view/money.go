@@ -54,12 +54,11 @@ func (l *Lens) AdjustedWallet(ctx context.Context, owner id.ID) (*Wallet, error)
 	return l.wallet(ctx, owner)
 }
 
-func (l *Lens) ownWallets(ctx context.Context, owners []id.ID) (wallets []*Wallet, err error) {
-	var own *Wallet
-	if slices.Contains(owners, l.viewer.ID) {
-		own, err = l.wallet(ctx, l.viewer.ID)
-	}
-	return each.Of(owners, func(owner id.ID) *Wallet { return map[id.ID]*Wallet{l.viewer.ID: own}[owner] }), err
+func (l *Lens) ownWallets(ctx context.Context, owners []id.ID) ([]*Wallet, error) {
+	return whereKept(owners, func(owner id.ID) bool { return owner == l.viewer.ID }, func(asked []id.ID) ([]*Wallet, error) {
+		own, err := l.wallet(ctx, l.viewer.ID)
+		return slices.Repeat([]*Wallet{own}, len(asked)), err
+	})
 }
 
 // Ledger returns a page of the wallet's entries, to its owner alone.

@@ -12,7 +12,7 @@ import (
 	"github.com/kith/kith/internal/privacy"
 )
 
-// Online returns whether each user is, or nil where the viewer may not know or nobody does.
+// Online returns whether each user is online, or nil where the viewer may not know or nobody does.
 func Online(ctx context.Context, users []*User) ([]*bool, error) {
 	l := users[0].lens
 	told := func(user id.ID) bool { return privacy.SeesPresence(l.viewer.ID, user, l.circle[user]) }

@@ -57,7 +57,7 @@ func Enter(ctx context.Context, tx *shard.Tx, e model.WalletEntry) error {
 	}
 }
 
-// Enter is Enter in a transaction of its own.
+// Enter is the function Enter in a transaction of its own.
 func (s *Service) Enter(ctx context.Context, e model.WalletEntry) error {
 	return s.shards.Tx(ctx, e.Owner.Slot(), func(ctx context.Context, tx *shard.Tx) error { return Enter(ctx, tx, e) })
 }
