@@ -7,11 +7,7 @@ import (
 	"context"
 
 	"github.com/kith/kith/cache"
-	"github.com/kith/kith/ent/conversation"
-	"github.com/kith/kith/ent/member"
-	"github.com/kith/kith/ent/message"
 	"github.com/kith/kith/internal/batch"
-	"github.com/kith/kith/internal/check/audit"
 	"github.com/kith/kith/internal/content"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
@@ -51,20 +47,3 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, desk content.Desk)
 }
 
 func errNoConversation() error { return fault.Missing("conversation") }
-
-// Invariants returns what holds of the stored conversations.
-func Invariants() []audit.Invariant {
-	counted := func(column, rows, condition string) audit.Derived {
-		return audit.Derived{Table: conversation.Table, Column: column, Truth: audit.Counted(conversation.Table, rows, message.FieldConversationID, condition)}
-	}
-	// No number is taken twice, so as many messages as the last number, all within it, leave no gap.
-	all, within := counted(conversation.FieldLastSeq, message.Table, "TRUE"), counted(conversation.FieldLastSeq, message.Table, "seq BETWEEN 1 AND last_seq")
-	all.Manual, within.Manual = true, true
-	return []audit.Invariant{
-		{Name: "members", Check: audit.Owned(member.Table, member.FieldConversationID, conversation.Table).Check},
-		{Name: "member counts", Check: counted(conversation.FieldMemberCount, member.Table, "TRUE").Check},
-		{Name: "messages", Check: audit.Owned(message.Table, message.FieldConversationID, conversation.Table).Check},
-		{Name: "message counts", Check: all.Check},
-		{Name: "message numbers", Check: within.Check},
-	}
-}

@@ -10,7 +10,6 @@ import (
 
 	entsql "entgo.io/ent/dialect/sql"
 
-	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent/conversation"
 	"github.com/kith/kith/ent/member"
 	"github.com/kith/kith/internal/each"
@@ -136,45 +135,4 @@ func (s *Service) Unread(ctx context.Context, user id.ID) (unread int, err error
 // ScanMembers answers ranges of conversations' members, by when they joined.
 func (s *Service) ScanMembers(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 	return s.shards.Scan(ctx, shard.List{Table: member.Table, Owner: member.FieldConversationID, Position: member.FieldID, Item: member.FieldUserID}, ranges)
-}
-
-// Roster holds the first message that each member of a conversation may read.
-type Roster map[id.ID]int
-
-func (s *Service) readRosters(ctx context.Context, conversations []id.ID) (map[id.ID]*Roster, error) {
-	rosters := make(map[id.ID]*Roster, len(conversations))
-	for _, in := range conversations {
-		db, roster := s.shards.For(in.Slot()), Roster{}
-		var user id.ID
-		var first int
-		query := db.SQL().Select(member.FieldUserID, member.FieldFirstSeq).From(entsql.Table(member.Table)).Where(shard.KeyedBy(member.FieldConversationID, in))
-		if err := db.Select(ctx, query, func() { roster[user] = first }, (*int64)(&user), &first); err != nil {
-			return nil, err
-		}
-		rosters[in] = &roster
-	}
-	return rosters, nil
-}
-
-// Roster returns all of a conversation's members.
-func (s *Service) Roster(ctx context.Context, snapshot *cache.Snapshot, in id.ID) (Roster, error) {
-	roster, err := s.rosters.One(ctx, snapshot, in)
-	if err != nil {
-		return nil, err
-	}
-	return *roster, nil
-}
-
-// FirstSeq returns the first message that a user may read, or zero if they are no member. It
-// needs no SQL while the cache is warm.
-func (s *Service) FirstSeq(ctx context.Context, snapshot *cache.Snapshot, in, user id.ID) (int, error) {
-	if snapshot.Trusted() {
-		roster, err := s.Roster(ctx, snapshot, in)
-		return roster[user], err
-	}
-	found, err := s.Membership(ctx, in, user)
-	if found == nil {
-		return 0, err
-	}
-	return found.FirstSeq, nil
 }

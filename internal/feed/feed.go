@@ -8,7 +8,10 @@
 package feed
 
 import (
+	"context"
+
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent/pulledauthor"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/post"
@@ -45,4 +48,13 @@ func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pos
 	post.Created.Background(o, s.fanOut)
 	continued.Background(o, s.continueFanOut)
 	return s
+}
+
+// Erase is a step of an erasure. It drops the user's mark and inbox.
+func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
+	return 0, s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		tx.Stale(cache.Inbox.Of(of))
+		_, err := tx.PulledAuthor.Delete().Where(shard.Keyed(pulledauthor.FieldID, of)).Exec(ctx)
+		return err
+	})
 }

@@ -72,12 +72,3 @@ func (set authorSet) withFollowed(reader id.ID, circle relation.Circle) []id.ID 
 	}
 	return authors
 }
-
-// Erase is a step of an erasure. It drops the user's mark and inbox.
-func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
-	return 0, s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-		tx.Stale(cache.Inbox.Of(of))
-		_, err := tx.PulledAuthor.Delete().Where(shard.Keyed(pulledauthor.FieldID, of)).Exec(ctx)
-		return err
-	})
-}

@@ -135,21 +135,3 @@ func (h handler) send(w http.ResponseWriter, r *http.Request, file id.ID, part P
 	http.ServeContent(patient.Writer{ResponseWriter: w}, r, "", file.Time(), content)
 	return nil
 }
-
-// receive stores a ticket's file as it comes. Finish is the first to look at it.
-func (h handler) receive(w http.ResponseWriter, r *http.Request) error {
-	ticket, _, err := h.open(h.keys.ticket, r)
-	if err != nil {
-		return err
-	}
-	row, err := h.unreleased(r.Context(), ticket)
-	switch {
-	case row == nil:
-		return cmp.Or(err, fs.ErrNotExist)
-	case len(row.Description) > 0:
-		return fault.New(fault.Forbidden, "This ticket has been used. Start another upload.")
-	case r.ContentLength != row.TicketSize:
-		return fault.BadInput("", "This ticket is for a file of exactly %d bytes, sent with its Content-Length.", row.TicketSize)
-	}
-	return h.put(r.Context(), ticket, raw, patient.Body(w, r, row.TicketSize), row.TicketSize, "application/octet-stream")
-}

@@ -1,12 +1,10 @@
 package media
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"io"
-	"io/fs"
 	"time"
 
 	"github.com/kith/kith/cache"
@@ -27,7 +25,6 @@ const (
 	altTextCharacters = 1000
 	// unusedLifetime is how long a file waits for something to carry it.
 	unusedLifetime = 24 * time.Hour
-	ticketLifetime = time.Hour
 )
 
 // Upload prepares and stores a file, and returns its id.
@@ -103,51 +100,4 @@ func (s *Service) put(ctx context.Context, target id.ID, part Part, from io.Read
 func (s *Service) unreleased(ctx context.Context, target id.ID) (*ent.Upload, error) {
 	row, err := s.shards.For(target.Slot()).Upload.Query().Where(shard.Keyed(upload.FieldID, target), upload.Released(false)).Only(ctx)
 	return row, ent.MaskNotFound(err)
-}
-
-// Ticket lets whoever holds its path PUT one file.
-type Ticket struct {
-	ID        id.ID
-	Path      string
-	ExpiresAt time.Time
-}
-
-// Start returns a ticket for a file of that size.
-func (s *Service) Start(ctx context.Context, owner id.ID, contentType string, size int64) (ticket Ticket, err error) {
-	if err := s.preparer.CheckDeclared(contentType, size); err != nil {
-		return ticket, err
-	}
-	err = s.shards.Tx(ctx, owner.Slot(), func(ctx context.Context, tx *shard.Tx) error {
-		ticket.ID, ticket.ExpiresAt = tx.NewID(), tx.Began.Add(ticketLifetime)
-		return insert(ctx, tx, ticket.ID, owner, size)
-	})
-	ticket.Path = ticketPath + s.keys.ticket.Seal(ticket.ID, id.First(ticket.ExpiresAt))
-	return ticket, err
-}
-
-// Finish prepares what one of the owner's tickets has received, under the ticket's id. It may be repeated.
-func (s *Service) Finish(ctx context.Context, owner, ticket id.ID, altText *string) (err error) {
-	// Opened first: an attempt that overlaps this one deletes it only after the row says so.
-	received, openErr := s.Open(ctx, ticket, raw)
-	if openErr == nil {
-		defer func() { err = errors.Join(err, received.Close()) }()
-	}
-	switch row, err := s.unreleased(ctx, ticket); {
-	case row == nil || row.OwnerID != owner || row.TicketSize == 0:
-		return cmp.Or[error](err, fault.Missing("upload ticket"))
-	case len(row.Description) > 0:
-		return s.blobs.Delete(ctx, raw.of(ticket)) // The first attempt may have died before it did.
-	case errors.Is(openErr, fs.ErrNotExist):
-		return fault.BadInput("ticketId", "This ticket has received no file. PUT the file to its url first.")
-	case openErr != nil:
-		return openErr
-	}
-	file, err := s.admit(ctx, owner, received, altText)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(s.store(ctx, ticket, file, altText), file.Close()); err != nil {
-		return err
-	}
-	return s.blobs.Delete(ctx, raw.of(ticket)) // It still holds the camera's data.
 }

@@ -43,18 +43,6 @@ type Creation struct {
 	Mentioned []id.ID `json:"mentioned,omitempty"`
 }
 
-// Gate is the acting user's sight.
-type Gate interface {
-	ViewerID(context.Context) (id.ID, error)
-	// VisiblePost fails with NOT_FOUND unless the viewer sees the post.
-	VisiblePost(context.Context, id.ID) (*model.Post, error)
-	// Repostable is VisiblePost that fails with FORBIDDEN for a post that is not for everyone.
-	Repostable(context.Context, id.ID) (*model.Post, error)
-	ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (content.Readers, error)
-	// HiddenAmong tells which of the users are across a block from the viewer, or suspended.
-	HiddenAmong(ctx context.Context, users []id.ID) (hidden func(id.ID) bool, err error)
-}
-
 // Draft is a post to be.
 type Draft struct {
 	content.Draft

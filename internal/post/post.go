@@ -33,6 +33,18 @@ type Service struct {
 	Timelines *cache.List
 }
 
+// Gate is the acting user's sight.
+type Gate interface {
+	ViewerID(context.Context) (id.ID, error)
+	// VisiblePost fails with NOT_FOUND unless the viewer sees the post.
+	VisiblePost(context.Context, id.ID) (*model.Post, error)
+	// Repostable is VisiblePost that fails with FORBIDDEN for a post that is not for everyone.
+	Repostable(context.Context, id.ID) (*model.Post, error)
+	ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (content.Readers, error)
+	// HiddenAmong tells which of the users are across a block from the viewer, or suspended.
+	HiddenAmong(ctx context.Context, users []id.ID) (hidden func(id.ID) bool, err error)
+}
+
 // New returns the service. It keeps window ids of each timeline in process.
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, desk content.Desk, window int) *Service {
 	s := &Service{shards: shards, outbox: o, desk: desk, dependents: []Dependent{uncountReposts}}
@@ -65,17 +77,4 @@ func toPost(row *ent.Post) (id.ID, *model.Post) {
 		p.EditedAt = new(time.UnixMilli(row.EditedAt))
 	}
 	return row.ID, p
-}
-
-func (s *Service) scanTimelines(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
-	runs, err := s.shards.Scan(ctx, shard.List{Table: post.Table, Owner: post.FieldAuthorID, Position: post.FieldID, Item: post.FieldID, Settled: true}, ranges)
-	if err != nil {
-		return nil, err
-	}
-	for n, r := range ranges {
-		for e := range runs[n].Entries {
-			runs[n].Entries[e].Author = r.Owner
-		}
-	}
-	return runs, nil
 }

@@ -5,9 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	entsql "entgo.io/ent/dialect/sql"
-
-	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/ent/tag"
 	"github.com/kith/kith/internal/content"
 	"github.com/kith/kith/internal/fault"
@@ -81,24 +78,4 @@ func retag(tx *shard.Tx, before, after *model.Post) {
 // ScanTopic answers a range of the PUBLIC posts whose topic has the owner as its id.Hash.
 func (s *Service) ScanTopic(ctx context.Context, r model.Range) (model.Run, error) {
 	return s.shards.ScanPostsEverywhere(ctx, tag.Table, tag.FieldTopicKey, tag.FieldPostID, r)
-}
-
-// ScanPublic returns the newest PUBLIC posts below an id, with their authors: up to limit of each
-// shard's, down to where one of those has more.
-func (s *Service) ScanPublic(ctx context.Context, below id.ID, limit int) (model.Run, error) {
-	heads, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*model.Run, error) {
-		entries, err := readEntries(ctx, db, db.SQL().Select(post.FieldID, post.FieldAuthorID).FromExpr(db.ByIndex(post.Table, "post_audience_id_author_id")).
-			Where(entsql.And(entsql.EQ(post.FieldAudience, model.AudiencePublic), entsql.LT(post.FieldID, below))).OrderBy(entsql.Desc(post.FieldID)).Limit(limit))
-		return []*model.Run{{Entries: entries, More: len(entries) == limit}}, err
-	})
-	if err != nil {
-		return model.Run{}, err
-	}
-	return model.Merge(heads), nil
-}
-
-func readEntries(ctx context.Context, db *shard.DB, query *entsql.Selector) (entries []model.Entry, err error) {
-	var found, author id.ID
-	err = db.Select(ctx, query, func() { entries = append(entries, model.Entry{Position: found, Item: found, Author: author}) }, (*int64)(&found), (*int64)(&author))
-	return entries, err
 }

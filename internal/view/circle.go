@@ -7,7 +7,6 @@ import (
 
 	"github.com/kith/kith/internal/cursor"
 	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/interaction"
 	"github.com/kith/kith/internal/model"
@@ -92,15 +91,6 @@ func (l *Lens) countOnComments(ctx context.Context, comments []*Comment) error {
 		}
 	}
 	return l.narrow(ctx, likes, l.gate.features.Interactions.LikesBy)
-}
-
-// MayInteract fails with FORBIDDEN unless the viewer may like a post that they see, and comment.
-func (l *Lens) MayInteract(ctx context.Context, target id.ID) error {
-	seen, err := l.VisiblePost(ctx, target)
-	if err == nil && !privacy.MayInteract(l.viewer.ID, seen, l.circle[seen.Author]) {
-		return fault.New(fault.Forbidden, "Only the author's friends may like this post or comment on it.")
-	}
-	return err
 }
 
 // Likers returns a page of those who like each post.

@@ -116,3 +116,12 @@ func (l *Lens) HiddenAmong(ctx context.Context, users []id.ID) (hidden func(id.I
 		return !privacy.ListsUser(l.circle[user]) || rows[user] != nil && !privacy.Present(rows[user])
 	}, err
 }
+
+// MayInteract fails with FORBIDDEN unless the viewer may like a post that they see, and comment.
+func (l *Lens) MayInteract(ctx context.Context, target id.ID) error {
+	seen, err := l.VisiblePost(ctx, target)
+	if err == nil && !privacy.MayInteract(l.viewer.ID, seen, l.circle[seen.Author]) {
+		return fault.New(fault.Forbidden, "Only the author's friends may like this post or comment on it.")
+	}
+	return err
+}

@@ -219,3 +219,10 @@ func inMemory(lists map[id.ID]model.Run) func(context.Context, []model.Range) ([
 		}), nil
 	}
 }
+
+// cached is the scan of lists whose heads are held in process.
+func (l *Lens) cached(heads *cache.List) func(context.Context, []model.Range) ([]model.Run, error) {
+	return func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+		return heads.Scan(ctx, l.snapshot, ranges)
+	}
+}

@@ -147,12 +147,6 @@ func Originals(ctx context.Context, posts []*Post) ([]*Post, error) {
 	return posts[0].lens().postsNamed(ctx, each.Of(posts, func(p *Post) id.ID { return p.row.Original }))
 }
 
-func (l *Lens) cached(heads *cache.List) func(context.Context, []model.Range) ([]model.Run, error) {
-	return func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
-		return heads.Scan(ctx, l.snapshot, ranges)
-	}
-}
-
 // AudienceUsers returns a page of each post's audience list, or nil for a post
 // that is not the viewer's.
 func AudienceUsers(ctx context.Context, posts []*Post, paging Paging) ([]*UserConnection, error) {
