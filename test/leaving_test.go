@@ -103,7 +103,7 @@ func TestWritesThatCrossAnErasureAreRefusedOrSweptUp(t *testing.T) {
 				bob.On(0).Fails("NOT_FOUND", `mutation($id: ID!) { likePost(id: $id) { id } }`, kit.Vars{"id": hers})
 			},
 			func() {
-				bob.On(0).Fails("NOT_FOUND", `mutation($id: ID!) { addComment(input: {postId: $id, text: "late"}) { id } }`, kit.Vars{"id": hers})
+				bob.On(0).Fails("NOT_FOUND", `mutation($id: ID!) { addComment(input: {postId: $id, text: "too late"}) { id } }`, kit.Vars{"id": hers})
 			},
 			func() { zelda.On(0).Do(`mutation { createPost(input: {text: "zelda's last word"}) { id } }`, nil) },
 		} {
@@ -121,7 +121,7 @@ func TestWritesThatCrossAnErasureAreRefusedOrSweptUp(t *testing.T) {
 		_, err := w.App().Upkeep(t.Context())
 		kit.Equal(t, "error", err, nil)
 		w.CheckIsClean()
-		kit.Equal(t, "after it", w.Traces("zelda", "late"), nil)
+		kit.Equal(t, "after it", w.Traces("zelda", "too late"), nil)
 	})
 }
 
@@ -144,11 +144,11 @@ func TestArchiveHoldsOwnDataAndNothingHidden(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		zelda, bob, _, _ := livedIn(t, w)
 		zelda.PostMany("ONLY_ME", "note ", 120)
-		foe := w.User("foe")
+		foe := w.User("old_enemy")
 		foe.Befriend(zelda)
-		foesPost := foe.Post("foe's post")
+		foesPost := foe.Post("old_enemy's post")
 		zelda.Like(foesPost)
-		zelda.Comment(foesPost, "under the foe's post")
+		zelda.Comment(foesPost, "under old_enemy's post")
 		foe.Relate("block", zelda)
 		bob.Relate("mute", zelda)
 		w.Settle()
@@ -165,7 +165,7 @@ func TestArchiveHoldsOwnDataAndNothingHidden(t *testing.T) {
 			} else if lines[name] = strings.Count(content, "\n"); lines[name] == 0 {
 				delete(lines, name)
 			}
-			for _, hidden := range []string{"foe", foe.ID, foesPost, "argon2"} {
+			for _, hidden := range []string{"old_enemy", foe.ID, foesPost, "argon2"} {
 				kit.Equal(t, name+" holds "+hidden, strings.Contains(content, hidden), false)
 			}
 		}
