@@ -369,17 +369,22 @@ interface Node {
 
 """
 Every field but ` + "`" + `viewer` + "`" + ` needs a token, or fails with UNAUTHENTICATED; with ` + "`" + `--anonymous-read` + "`" + `,
-` + "`" + `node` + "`" + `, ` + "`" + `nodes` + "`" + `, ` + "`" + `user` + "`" + `, ` + "`" + `post` + "`" + ` and ` + "`" + `topic` + "`" + ` do not. What the viewer may not see is null, exactly
-as if it had never existed.
+` + "`" + `node` + "`" + `, ` + "`" + `nodes` + "`" + `, ` + "`" + `post` + "`" + `, ` + "`" + `topic` + "`" + ` and ` + "`" + `user` + "`" + ` by id or handle do not. What the viewer may not see is
+null, exactly as if it had never existed, and so is what a malformed id names.
+
+In any operation, ` + "`" + `extensions.code` + "`" + ` says why a field failed. Input past a stated size or count is
+LIMIT_EXCEEDED. Other input that breaks its description, such as a page size above 100 or another
+list's cursor, is BAD_USER_INPUT. Any field may be RATE_LIMITED, or UNAVAILABLE while a store is
+down: try again.
 """
 type Query {
-  "The signed-in account; null when the request carries no token."
+  "The signed-in account. Null without a token; UNAUTHENTICATED with a dead one."
   viewer: Viewer
-  "Any object by its id."
+  "Any object that the viewer may see, by its id."
   node("The ` + "`" + `id` + "`" + ` of anything that is a Node." id: ID!): Node
-  "Objects by their ids, in the same order."
+  "` + "`" + `node` + "`" + ` for each id, in the same order."
   nodes("At most 100, or LIMIT_EXCEEDED." ids: [ID!]!): [Node]!
-  "A user by exactly one argument, or BAD_USER_INPUT. Null if they block the viewer."
+  "A user by exactly one argument, or BAD_USER_INPUT. Null if they are suspended or block the viewer."
   user(
     "The user's id."
     id: ID
@@ -412,11 +417,11 @@ type Query {
   topic("1 to 100 letters, digits or ` + "`" + `_` + "`" + `, in any letter case or width, with or without its #." name: String!): Topic
   """
   Public posts by those whom the viewer neither follows nor mutes: recent, liked and by friends of
-  friends first. Each is served once. UNAVAILABLE while the server sheds load.
+  friends first. None comes again among the next 1,000. UNAVAILABLE while the server sheds load.
   """
-  recommendedFeed("0 to 100, 20 by default." first: Int, "Repeating one of the latest repeats its page." after: String): PostConnection
+  recommendedFeed("0 to 100, 20 by default." first: Int, "Go on from this cursor. One from the last 128 posts repeats its page." after: String): PostConnection
   "Users whose handle or display name starts with ` + "`" + `query` + "`" + `, newest account first."
-  searchUsers("In any letter case or width; up to 50 characters." query: String!, "0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): UserConnection
+  searchUsers("In any letter case or width; up to 50 characters. Empty finds nobody." query: String!, "0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): UserConnection
   """
   Friends of friends, most mutual friends first, judged by each side's 200 latest friends.
   Leaves out those whom the viewer follows, has asked to follow, or mutes.
@@ -427,9 +432,14 @@ type Query {
 }
 
 """
-Every field but those that sign up or in needs a token. A target that is absent or hidden is
-NOT_FOUND. Any mutation that failed or timed out may be sent again: those that create something
-take an ` + "`" + `idempotencyKey` + "`" + ` for that. Text that the operator's check refuses is CONTENT_REJECTED.
+Every field needs a token, or fails with UNAUTHENTICATED, except ` + "`" + `requestPhoneCode` + "`" + `, ` + "`" + `register` + "`" + `,
+` + "`" + `logIn` + "`" + `, ` + "`" + `logInWithCode` + "`" + ` and ` + "`" + `resetPassword` + "`" + `. A target that is absent or hidden is NOT_FOUND. Text
+that the operator's check refuses is CONTENT_REJECTED. ` + "`" + `Query` + "`" + ` lists the errors that all fields share.
+
+Any mutation that failed or timed out may be sent again: those that create something take an
+` + "`" + `idempotencyKey` + "`" + ` for that, of 1 to 256 characters, which is kept for 48 hours.
+
+Those from ` + "`" + `follow` + "`" + ` to ` + "`" + `showPostsTo` + "`" + ` return the other user. The viewer's own id is BAD_USER_INPUT.
 """
 type Mutation {
   # Accounts
@@ -441,26 +451,32 @@ type Mutation {
   requestPhoneCode("With + and its country code." phone: String!, "What the code is for." purpose: PhoneCodePurpose!): PhoneCodeRequest
   "Makes an account and signs it in. CONFLICT if the handle or phone is taken; INVALID_CREDENTIALS for a wrong code."
   register("The new account." input: RegisterInput!): Login
-  "Signs in. INVALID_CREDENTIALS, alike for a wrong password and an unknown account."
+  "Signs in. INVALID_CREDENTIALS, alike for a wrong password and an unknown account; FORBIDDEN if it is suspended."
   logIn("A handle, or a phone number that starts with +." identifier: String!, "Its password." password: String!): Login
-  "Signs in. INVALID_CREDENTIALS, alike for a wrong code and an unknown number."
+  "Signs in. INVALID_CREDENTIALS, alike for a wrong code and an unknown number; FORBIDDEN if the account is suspended."
   logInWithCode("The account's number." phone: String!, "A LOG_IN code." code: String!): Login
   "Ends one of the viewer's logins, with its subscriptions, and returns its id."
-  logOut("The login to end; the current one by default." deviceId: ID): ID
-  "Ends every other login. INVALID_CREDENTIALS for a wrong ` + "`" + `currentPassword` + "`" + `."
+  logOut("One of ` + "`" + `Viewer.devices` + "`" + `. By default the current login, which is FORBIDDEN to an identity provider's token." deviceId: ID): ID
+  """
+  Sets the password, and ends every other login. INVALID_CREDENTIALS for a wrong ` + "`" + `currentPassword` + "`" + `;
+  FORBIDDEN to an identity provider's token.
+  """
   changePassword("Needed if the account has one." currentPassword: String, "8 to 256 characters." newPassword: String!): Viewer
-  "Sets a password, ends every earlier login, and signs in. INVALID_CREDENTIALS as for ` + "`" + `logInWithCode` + "`" + `."
+  "Sets a password, ends every earlier login, and signs in. Fails as ` + "`" + `logInWithCode` + "`" + ` does."
   resetPassword("The account's number." phone: String!, "A RESET_PASSWORD code." code: String!, "8 to 256 characters." newPassword: String!): Login
-  "Binds or replaces the phone number. CONFLICT if it has another account."
+  """
+  Binds or replaces the phone number. CONFLICT if it has another account; INVALID_CREDENTIALS for a
+  wrong code or password; FORBIDDEN to an identity provider's token.
+  """
   changePhone("The new number." phone: String!, "A CHANGE_PHONE code, sent to the new number." code: String!, "Needed if the account has one." password: String): Viewer
   "Changes the viewer's settings. Making the account public accepts its pending requests."
   updatePrivacy("The settings to change." input: UpdatePrivacyInput!): Viewer
-  "Hides the account at once and then erases it, for good. Returns the user's id."
+  "Hides the account at once and then erases it, for good. Returns the user's id. INVALID_CREDENTIALS for a wrong password."
   deleteAccount("Needed if the account has one." password: String): ID
   "Edits the viewer's profile, wholly or not at all. CONFLICT if the handle is taken."
   updateProfile("The fields to change." input: UpdateProfileInput!): User
 
-  # Relations. Each returns the other user; the viewer's own id is BAD_USER_INPUT.
+  # Relations
   "Follows a user, or asks to where the account is private. FORBIDDEN while the viewer blocks them; LIMIT_EXCEEDED past 5,000 follows and requests."
   follow("Whom to follow." userId: ID!): User
   "Stops following a user, or withdraws a request."
@@ -469,7 +485,10 @@ type Mutation {
   acceptFollowRequest("Who asked." userId: ID!): User
   "Ends a user's follow of the viewer, or declines their request."
   removeFollower("The follower." userId: ID!): User
-  "Ends both follows for good; neither sees or reaches the other any more."
+  """
+  Ends both follows for good, and hides each one's posts from the other. The viewer no longer exists
+  for the user, who stays reachable by id, by handle and in ` + "`" + `blockedUsers` + "`" + `.
+  """
   block("Whom to block." userId: ID!): User
   "Lifts the viewer's block. The follows do not come back."
   unblock("Whom to unblock." userId: ID!): User
@@ -485,8 +504,8 @@ type Mutation {
   # Posts
   """
   Stores a JPEG, PNG, GIF or WebP image (25 MiB, 110 megapixels) or an MP4, MOV or WebM video (200 MiB),
-  without its location and camera data. BAD_USER_INPUT for anything else. It is erased after a day
-  unless something carries it.
+  without its location and camera data. BAD_USER_INPUT for anything else, and for video on a server
+  without ffmpeg. It is erased after a day unless something carries it.
   """
   uploadMedia(
     "Known by its content, not by its name or type."
@@ -496,31 +515,34 @@ type Mutation {
     "A retry with the same key returns the first result; with other input it is CONFLICT."
     idempotencyKey: String
   ): Media
-  "For a file that is sent apart from GraphQL: PUT it to the ticket's URL, then call ` + "`" + `finishUpload` + "`" + `."
-  startUpload("One of the kinds that ` + "`" + `uploadMedia` + "`" + ` takes." contentType: String!, "Its exact number of bytes." size: Int!): UploadTicket
+  "For a file that is sent apart from GraphQL: PUT it to the ticket's URL within an hour, then call ` + "`" + `finishUpload` + "`" + `."
+  startUpload("One of the kinds that ` + "`" + `uploadMedia` + "`" + ` takes." contentType: String!, "Its exact number of bytes, within the limit of its kind." size: Int!): UploadTicket
   "Checks and prepares a ticket's file as ` + "`" + `uploadMedia` + "`" + ` does. BAD_USER_INPUT if none has arrived."
   finishUpload("One of the viewer's tickets." ticketId: ID!, "What it shows, in up to 1,000 characters." altText: String): Media
-  "Publishes a post. A second plain repost of one original returns the first."
+  "Publishes a post, by default for friends. A second plain repost of one original returns the first."
   createPost("The new post." input: CreatePostInput!): Post
   "Edits one of the viewer's posts. FORBIDDEN for anyone else's."
   updatePost("The post and its changes." input: UpdatePostInput!): Post
   "Moves one of the viewer's posts to their trash for 30 days, and returns its id. FORBIDDEN for anyone else's."
   deletePost("The post's id." id: ID!): ID
-  "Brings a post back from the viewer's trash, with its likes and comments. CONFLICT for a plain repost that has been made again."
+  """
+  Brings a post back from the viewer's trash, with its likes and comments. NOT_FOUND after 30 days,
+  or if a moderator removed it; CONFLICT for a plain repost that has been made again.
+  """
   restorePost("The post's id." id: ID!): Post
 
   # Likes, comments, notifications
-  "Likes a post that the viewer sees. Its author is notified the first time."
+  "Likes a post, and notifies its author the first time. FORBIDDEN if its ` + "`" + `interactionPolicy` + "`" + ` leaves the viewer out."
   likePost("The post's id." id: ID!): Post
-  "Takes back the viewer's like of a post."
+  "Takes back the viewer's like, if any, of a post that they still see."
   unlikePost("The post's id." id: ID!): Post
-  "Comments on a post that the viewer sees."
+  "Comments on a post. FORBIDDEN if its ` + "`" + `interactionPolicy` + "`" + ` leaves the viewer out."
   addComment("The new comment." input: AddCommentInput!): Comment
-  "For the comment's author or the post's; FORBIDDEN for others. Replies to it stay."
+  "Deletes a comment; replies to it stay. FORBIDDEN to all but its author and the post's."
   deleteComment("The comment's id." id: ID!): DeletedComment
-  "Likes a comment that the viewer sees. Its author is notified the first time."
+  "Likes a comment, and notifies its author the first time. FORBIDDEN as for ` + "`" + `likePost` + "`" + `."
   likeComment("The comment's id." id: ID!): Comment
-  "Takes back the viewer's like of a comment."
+  "Takes back the viewer's like, if any, of a comment that they still see."
   unlikeComment("The comment's id." id: ID!): Comment
   "Saves something. One that is saved already keeps its place. A post must be one that the viewer sees."
   addFavorite(
@@ -542,19 +564,26 @@ type Mutation {
   ): Viewer
 
   # Chat
-  "The one direct conversation between the viewer and a friend. FORBIDDEN for anyone else."
+  "Opens or finds the one direct conversation between the viewer and a user. FORBIDDEN unless they are friends."
   openDirectConversation("The friend." userId: ID!): Conversation
   "Makes a group that the viewer owns. FORBIDDEN unless its members are their friends; LIMIT_EXCEEDED if one is in 500 groups."
   createGroup("The new group." input: CreateGroupInput!): Conversation
-  "For the owner; FORBIDDEN for other members."
-  renameGroup("One that the viewer is in." conversationId: ID!, "Up to 100 characters." title: String!): Conversation
-  "Any member may add their own friends, who read from the next message on. LIMIT_EXCEEDED past 10,000 members, or 500 groups for one of them."
+  "Changes a group's title. FORBIDDEN to all but its owner, and in a direct conversation."
+  renameGroup("One that the viewer is in." conversationId: ID!, "1 to 100 characters." title: String!): Conversation
+  """
+  Any member may add their own friends, who read from the next message on. FORBIDDEN for other
+  users, and in a direct conversation; LIMIT_EXCEEDED past 10,000 members, or 500 groups for one of
+  them.
+  """
   addGroupMembers("One that the viewer is in." conversationId: ID!, "Those who are members already stay as they are." userIds: [ID!]!): Conversation
-  "For the owner; FORBIDDEN for other members. The user reads nothing more."
+  "Removes a member, who reads nothing more. FORBIDDEN to all but the owner, and in a direct conversation."
   removeGroupMember("One that the viewer is in." conversationId: ID!, "Anyone but the owner." userId: ID!): Conversation
-  "Returns the group's id. An owner who leaves is succeeded by the longest-standing member."
+  """
+  Leaves a group, and returns its id; NOT_FOUND once the viewer is out. An owner is succeeded by the
+  longest-standing member. FORBIDDEN in a direct conversation.
+  """
   leaveGroup("One that the viewer is in." conversationId: ID!): ID
-  "Also marks the conversation read. FORBIDDEN in a direct one whose users are friends no more."
+  "Sends a message, and marks the conversation read. FORBIDDEN in a direct one whose users are friends no more."
   sendMessage("The new message." input: SendMessageInput!): Message
   "Takes back one of the viewer's messages. It keeps its place, without its content. FORBIDDEN for anyone else's, and for one with a red packet."
   recallMessage("The message's id." id: ID!): Message
@@ -566,34 +595,43 @@ type Mutation {
   # Red packets
   "Debits the viewer's wallet and returns the message that carries the packet. INSUFFICIENT_FUNDS if it holds too little; FORBIDDEN as for ` + "`" + `sendMessage` + "`" + `."
   sendRedPacket("The new packet." input: SendRedPacketInput!): Message
-  "Tries for a share, once for each user who can read the packet's message. A win reaches the wallet within a second."
+  """
+  Tries for a share, once for each user who can read the packet's message. Coming too late is an
+  ` + "`" + `outcome` + "`" + `, not an error. A win reaches the wallet within a second.
+  """
   grabRedPacket("The packet's id." id: ID!): RedPacketGrab
 
   # Short links
   "Makes a link under a new code, also for a target that has one."
   createShortLink(
-    "Up to 4,096 bytes; kept exactly as given."
+    "Up to 4,096 bytes, without spaces; kept exactly as given."
     url: URL!
-    "From when it answers 404. Never, by default."
+    "From when it answers 404: in the future, and by default never."
     expiresAt: DateTime
     "A retry with the same key returns the first result; with other input it is CONFLICT."
     idempotencyKey: String
   ): ShortLink
-  "Ends one of the viewer's links within a second, and returns its id."
+  "Ends one of the viewer's links within a second, and returns its id. NOT_FOUND for anyone else's."
   deleteShortLink("The link's id." id: ID!): ID
 
   # Moderation
   "Reports a user, post, comment or message that the viewer sees, and returns the report's id. While that report is open, a repeat returns it."
-  report("What to report." subjectId: ID!, "Up to 1,000 characters." reason: String!): ID
-  "Admins only. CONFLICT if the report was resolved with another action."
+  report("What to report." subjectId: ID!, "1 to 1,000 characters." reason: String!): ID
+  "Acts on a report and closes it. FORBIDDEN unless the viewer is an admin; CONFLICT if it was resolved with another action."
   resolveReport("The report's id." id: ID!, "What to do." action: ReportAction!): Report
-  "Admins only. A suspended user is hidden from everyone, with all they wrote, and cannot sign in."
-  setSuspended("Anyone but the viewer." userId: ID!, "False lets them back in." suspended: Boolean!): User
-  "Admins only: the one way that money enters or leaves. INSUFFICIENT_FUNDS rather than a balance below zero."
+  """
+  Hides a user from everyone, with their posts and comments, and ends their logins; or undoes that.
+  FORBIDDEN unless the viewer is an admin.
+  """
+  setSuspended("The viewer's own id is FORBIDDEN." userId: ID!, "False lets them back in." suspended: Boolean!): User
+  """
+  The one way that money enters or leaves. FORBIDDEN unless the viewer is an admin;
+  INSUFFICIENT_FUNDS for a balance below zero, and LIMIT_EXCEEDED for one above 10^18.
+  """
   adjustWallet(
     "Whose wallet."
     userId: ID!
-    "What to credit; a negative amount debits."
+    "What to credit; a negative amount debits. Not zero."
     amount: Amount!
     "A retry with the same key returns the first result; with other input it is CONFLICT."
     idempotencyKey: String!
@@ -601,8 +639,9 @@ type Mutation {
 }
 
 """
-Every field needs a token, and ends with its login. Over WebSocket or server-sent events.
-When events may have been lost, all but ` + "`" + `notificationAdded` + "`" + ` and ` + "`" + `messageReceived` + "`" + ` end with UNAVAILABLE.
+Over WebSocket or server-sent events. Every field needs a token, or fails with UNAUTHENTICATED, and
+ends with its login. When events may have been lost, all but ` + "`" + `notificationAdded` + "`" + ` and
+` + "`" + `messageReceived` + "`" + ` end with UNAVAILABLE: subscribe anew, and fetch what was missed.
 """
 type Subscription {
   "The viewer's notifications as they are made."
@@ -612,7 +651,7 @@ type Subscription {
   ): NotificationEdge!
   "New posts as they enter the viewer's feed."
   feedPostAdded("Whose posts to send." scope: FeedScope! = FOLLOWING): PostEdge!
-  "The post after an edit, like or comment; bursts are merged. Ends with null when the viewer may no longer see it."
+  "The post after an edit, like or comment; bursts are merged. Ends with null if, or as soon as, the viewer may not see it."
   postChanged("The post's id." id: ID!): Post
   "New comments on a post. NOT_FOUND unless the viewer sees it."
   commentAdded("The post's id." postId: ID!): CommentEdge!
@@ -632,7 +671,7 @@ type Viewer implements Node {
   id: ID!
   "The viewer as others see them."
   user: User!
-  "Set by ` + "`" + `kith admin` + "`" + `."
+  "Whether the viewer may moderate and adjust wallets. Set by ` + "`" + `kith admin` + "`" + `."
   isAdmin: Boolean!
   "In E.164 form."
   phone: String
@@ -659,21 +698,21 @@ type Viewer implements Node {
   archiveUrl: URL
   "The viewer's trash, the last one deleted first. A post is erased after 30 days."
   deletedPosts("0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): PostConnection
-  "Latest first."
+  "What the viewer has saved, latest first."
   favorites("Only those of this type." itemType: String, "0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): FavoriteConnection
   "For each id, whether the viewer has it among their favorites."
   hasFavorited("Such as ` + "`" + `post` + "`" + `." itemType: String!, "At most 100, or LIMIT_EXCEEDED." itemIds: [ID!]!): [Boolean!]
-  "By ` + "`" + `updatedAt` + "`" + `, latest first. UNAVAILABLE while any shard is down."
+  "The viewer's conversations by ` + "`" + `updatedAt` + "`" + `, latest first. UNAVAILABLE while any shard is down."
   conversations("0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): ConversationConnection
   "The sum of ` + "`" + `unreadCount` + "`" + ` over all conversations."
   unreadMessageCount: Int
   "Empty until an admin credits it or the viewer wins a share."
   wallet: Wallet
-  "Latest first, expired ones too."
+  "The viewer's links, latest first, expired ones too."
   shortLinks("0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): ShortLinkConnection
   """
-  Latest first. One is left out while its actor is muted or blocked, its post or comment is out
-  of sight, or its like or follow is undone.
+  The viewer's notifications, latest first. One is left out while its actor is muted or blocked,
+  its post or comment is out of sight, or its like or follow is undone.
   """
   notifications(
     "Only these kinds."
@@ -683,11 +722,14 @@ type Viewer implements Node {
     "Only those older than this cursor."
     after: String
   ): NotificationConnection
-  "Stops at 100, and looks at the newest 2,000 notifications."
+  "How many ` + "`" + `notifications` + "`" + ` are unread. It stops at 100, and looks at the newest 2,000."
   unreadNotificationCount("Only these kinds." kinds: [NotificationKind!]): Int
 }
 
-"An account. Its lists leave out users who block the viewer, and those whom the viewer blocks."
+"""
+An account. Its lists leave out suspended users, and those who block the viewer or whom the viewer
+blocks. A private account's lists are empty to all but its owner and its followers.
+"""
 type User implements Node {
   "Stays the same when the handle changes."
   id: ID!
@@ -711,9 +753,9 @@ type User implements Node {
   isOnline: Boolean
   "When the account was made."
   createdAt: DateTime!
-  "The same for every viewer."
+  "How many follow the user. The same for every viewer, so it may exceed ` + "`" + `followers` + "`" + `."
   followerCount: Int
-  "The same for every viewer."
+  "How many the user follows. The same for every viewer, so it may exceed ` + "`" + `following` + "`" + `."
   followingCount: Int
   "How the viewer stands to this user. Null for an anonymous reader."
   relationship: Relationship
@@ -721,7 +763,7 @@ type User implements Node {
   posts("0 to 100, 20 by default." first: Int, "Only posts older than this cursor." after: String): PostConnection
   "Those whom the user follows, latest first."
   following(
-    "Only those with this in their handle or display name, in any letter case or width."
+    "Only those with this in their handle or display name, in any letter case or width; up to 50 characters."
     search: String
     "0 to 100, 20 by default."
     first: Int
@@ -730,7 +772,7 @@ type User implements Node {
   ): UserConnection
   "Those who follow the user, latest first. A search is LIMIT_EXCEEDED above 20,000 followers."
   followers(
-    "Only those with this in their handle or display name, in any letter case or width."
+    "Only those with this in their handle or display name, in any letter case or width; up to 50 characters."
     search: String
     "0 to 100, 20 by default."
     first: Int
@@ -739,7 +781,7 @@ type User implements Node {
   ): UserConnection
   "Users who follow and are followed by this one, latest first."
   friends(
-    "Only those with this in their handle or display name, in any letter case or width."
+    "Only those with this in their handle or display name, in any letter case or width; up to 50 characters."
     search: String
     "0 to 100, 20 by default."
     first: Int
@@ -862,15 +904,15 @@ type Login {
   viewer: Viewer
 }
 
-"A new account. Needs a password, or a phone with its code, or both."
+"A new account. BAD_USER_INPUT without a password, or a phone with its code."
 input RegisterInput {
   "1 to 30 letters with their marks, digits or ` + "`" + `_` + "`" + `, of any script."
   handle: String!
-  "Up to 50 characters; the handle by default."
+  "1 to 50 characters; the handle by default."
   displayName: String
   "8 to 256 characters."
   password: String
-  "Required where the server runs with ` + "`" + `--require-phone` + "`" + `."
+  "With + and its country code. Required where the server runs with ` + "`" + `--require-phone` + "`" + `."
   phone: String
   "A REGISTER code, sent to ` + "`" + `phone` + "`" + `."
   code: String
@@ -878,9 +920,9 @@ input RegisterInput {
 
 "An omitted field stays; null clears it."
 input UpdateProfileInput {
-  "Cannot be cleared. The old handle is free for others at once."
+  "As for ` + "`" + `register` + "`" + `; it cannot be cleared. The old handle is free for others at once."
   handle: String
-  "Up to 50 characters."
+  "1 to 50 characters. Once cleared, it is the handle again."
   displayName: String
   "Up to 300 characters."
   bio: String
@@ -906,7 +948,7 @@ enum FeedScope {
 
 "Whom a post is for. Relations count as they are now, not as they were when it was written."
 enum Audience {
-  "Every signed-in user; only followers, if the account is private."
+  "Every signed-in user, or anyone under ` + "`" + `--anonymous-read` + "`" + `; only followers, if the account is private."
   PUBLIC
   "Those who follow the author."
   FOLLOWERS
@@ -968,7 +1010,7 @@ type Post implements Node {
   interactionPolicy: InteractionPolicy!
   "When it was written."
   createdAt: DateTime!
-  "When its text or area last changed."
+  "When its text or area last changed; null if never."
   editedAt: DateTime
   "The same for every viewer, unless under MUTUAL_FRIENDS. Null while the server sheds load."
   likeCount: Int
@@ -980,9 +1022,9 @@ type Post implements Node {
   viewerHasLiked: Boolean!
   "Whether it is among the viewer's favorites."
   viewerHasFavorited: Boolean
-  "Latest first."
+  "Those who like it, latest first, as far as blocks and ` + "`" + `interactionVisibility` + "`" + ` show them."
   likers("0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): UserConnection
-  "Oldest first, replies among them."
+  "Oldest first, replies among them, as far as blocks and ` + "`" + `interactionVisibility` + "`" + ` show them."
   comments(
     "How many of the oldest to return: 0 to 100, 20 by default."
     first: Int
@@ -1011,7 +1053,7 @@ type TextEntity {
   kind: TextEntityKind!
   "Where it starts, with its sign."
   start: Int!
-  "Where it has ended."
+  "Just past its last unit, as for ` + "`" + `slice` + "`" + `."
   end: Int!
   "Who had the handle when it was written. The mention of someone hidden from the viewer is no entity."
   user: User
@@ -1029,7 +1071,7 @@ enum MediaKind {
   VIDEO
 }
 
-"Leave to send one file."
+"Permission to send one file."
 type UploadTicket {
   "For ` + "`" + `finishUpload` + "`" + `; ` + "`" + `node` + "`" + ` does not take it."
   id: ID!
@@ -1061,7 +1103,7 @@ type Media implements Node {
   altText: String
 }
 
-"A name that gathers posts. Anyone may read any topic."
+"A name that gathers posts. Every valid name has one, so it tells nothing of hidden posts."
 type Topic implements Node {
   "The same for every spelling of the name."
   id: ID!
@@ -1095,17 +1137,20 @@ input CreatePostInput {
   idempotencyKey: String
 }
 
-"An omitted field stays."
+"An omitted or null field stays, except for a null ` + "`" + `area` + "`" + `."
 input UpdatePostInput {
   "The post's id."
   id: ID!
-  "Up to 5,000 characters and 128 KiB."
+  "Up to 5,000 characters and 128 KiB. It may be empty only beside media, and a plain repost takes none."
   text: String
   "Up to 100 characters; null clears it."
   area: String
   "A narrower audience holds at once."
   audience: Audience
-  "Replaces the listed users whom the author sees; listed users who are hidden from the author stay, unless the audience changes to SELECTED_FRIENDS."
+  """
+  Replaces the list, within the limits of ` + "`" + `CreatePostInput` + "`" + `. Listed users who are hidden from the
+  author stay, unless the audience changes to SELECTED_FRIENDS.
+  """
   audienceUserIds: [ID!]
   "Likes and comments that are there already stay."
   interactionPolicy: InteractionPolicy
@@ -1233,29 +1278,29 @@ type Conversation implements Node {
   kind: ConversationKind!
   "Null in a direct conversation."
   title: String
-  "Who may rename a group and remove its members."
+  "Who may rename a group and remove its members. Null in a direct conversation."
   owner: User
   "The other user of a direct conversation; null while they do not exist for the viewer."
   peer: User
-  "With the viewer."
+  "How many members it has, the viewer among them."
   memberCount: Int!
   "Longest-standing first."
   members("0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): MemberConnection
-  "The latest message, recall, or change of title."
+  "The time of the latest message, recall, or change of title."
   updatedAt: DateTime!
-  "Null if there is none that the viewer may read."
+  "The latest message; null if there is none that the viewer may read."
   lastMessage: Message
   "How many messages lie past ` + "`" + `viewerReadSeq` + "`" + `."
   unreadCount: Int!
   "The lowest ` + "`" + `seq` + "`" + ` that the viewer may read: nothing below it is a gap."
   firstReadableSeq: Int!
-  "The same on all the viewer's devices."
+  "How far the viewer has read, on any of their devices."
   viewerReadSeq: Int!
   "How far the peer has received. Null in a group."
   peerDeliveredSeq: Int
   "How far the peer has read. Null in a group."
   peerReadSeq: Int
-  "In order of ` + "`" + `seq` + "`" + `."
+  "The messages that the viewer may read, in order of ` + "`" + `seq` + "`" + `."
   messages(
     "How many of the oldest to return: 0 to 100, 20 by default."
     first: Int
@@ -1304,7 +1349,7 @@ type Message implements Node {
   text: String!
   "Up to 9 images, or one video."
   media: [Media!]!
-  "The packet that it carries."
+  "The packet that it carries, if any."
   redPacket: RedPacket
   "Also true of what a moderator removed, or an erased account wrote."
   isRecalled: Boolean!
@@ -1318,9 +1363,9 @@ type Message implements Node {
 
 "A new group."
 input CreateGroupInput {
-  "Up to 100 characters."
+  "1 to 100 characters."
   title: String!
-  "Friends of the viewer's, who is a member too."
+  "Up to 9,999 of the viewer's friends. The viewer joins without being named."
   memberIds: [ID!]!
   "A retry with the same key returns the first result; with other input it is CONFLICT."
   idempotencyKey: String
@@ -1398,9 +1443,9 @@ type RedPacket implements Node {
   remainingCount: Int!
   "24 hours after it was sent. Within five minutes the rest is the sender's again."
   expiresAt: DateTime!
-  "What the viewer won."
+  "What the viewer won; null if nothing."
   viewerAmount: Amount
-  "Earliest first."
+  "The shares that have been won, earliest first."
   claims("0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): RedPacketClaimConnection
 }
 
@@ -1464,11 +1509,11 @@ type ShortLink implements Node {
   targetUrl: URL!
   "When it was made."
   createdAt: DateTime!
-  "From when it answers 404."
+  "From when it answers 404; null if never."
   expiresAt: DateTime
   "A click shows within a second."
   clickCount: Int!
-  "In the order of their keys."
+  "The clicks by day, device or country, in the order of their keys."
   clicks("What to count by." by: ClickDimension!): [ClickCount!]!
 }
 
@@ -1496,7 +1541,7 @@ type ClickCount {
 enum ReportAction {
   "Nothing."
   DISMISS
-  "Deletes the post, for good, or the comment; recalls the message; or clears the user's profile but for their handle."
+  "Deletes the post, for good, or the comment; recalls the message; or clears the user's profile but for their handle and birth year."
   REMOVE_CONTENT
   "As ` + "`" + `setSuspended` + "`" + ` does."
   SUSPEND_AUTHOR

@@ -23,9 +23,9 @@ type AddCommentInput struct {
 
 // A new group.
 type CreateGroupInput struct {
-	// Up to 100 characters.
+	// 1 to 100 characters.
 	Title string `json:"title"`
-	// Friends of the viewer's, who is a member too.
+	// Up to 9,999 of the viewer's friends. The viewer joins without being named.
 	MemberIds []string `json:"memberIds"`
 	// A retry with the same key returns the first result; with other input it is CONFLICT.
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
@@ -55,15 +55,15 @@ type CreatePostInput struct {
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
-// A new account. Needs a password, or a phone with its code, or both.
+// A new account. BAD_USER_INPUT without a password, or a phone with its code.
 type RegisterInput struct {
 	// 1 to 30 letters with their marks, digits or `_`, of any script.
 	Handle string `json:"handle"`
-	// Up to 50 characters; the handle by default.
+	// 1 to 50 characters; the handle by default.
 	DisplayName *string `json:"displayName,omitempty"`
 	// 8 to 256 characters.
 	Password *string `json:"password,omitempty"`
-	// Required where the server runs with `--require-phone`.
+	// With + and its country code. Required where the server runs with `--require-phone`.
 	Phone *string `json:"phone,omitempty"`
 	// A REGISTER code, sent to `phone`.
 	Code *string `json:"code,omitempty"`
@@ -97,17 +97,18 @@ type SendRedPacketInput struct {
 	IdempotencyKey string `json:"idempotencyKey"`
 }
 
-// An omitted field stays.
+// An omitted or null field stays, except for a null `area`.
 type UpdatePostInput struct {
 	// The post's id.
 	ID string `json:"id"`
-	// Up to 5,000 characters and 128 KiB.
+	// Up to 5,000 characters and 128 KiB. It may be empty only beside media, and a plain repost takes none.
 	Text *string `json:"text,omitempty"`
 	// Up to 100 characters; null clears it.
 	Area graphql.Omittable[*string] `json:"area,omitempty"`
 	// A narrower audience holds at once.
 	Audience *model.Audience `json:"audience,omitempty"`
-	// Replaces the listed users whom the author sees; listed users who are hidden from the author stay, unless the audience changes to SELECTED_FRIENDS.
+	// Replaces the list, within the limits of `CreatePostInput`. Listed users who are hidden from the
+	// author stay, unless the audience changes to SELECTED_FRIENDS.
 	AudienceUserIds []string `json:"audienceUserIds,omitempty"`
 	// Likes and comments that are there already stay.
 	InteractionPolicy *model.InteractionPolicy `json:"interactionPolicy,omitempty"`
@@ -125,9 +126,9 @@ type UpdatePrivacyInput struct {
 
 // An omitted field stays; null clears it.
 type UpdateProfileInput struct {
-	// Cannot be cleared. The old handle is free for others at once.
+	// As for `register`; it cannot be cleared. The old handle is free for others at once.
 	Handle graphql.Omittable[*string] `json:"handle,omitempty"`
-	// Up to 50 characters.
+	// 1 to 50 characters. Once cleared, it is the handle again.
 	DisplayName graphql.Omittable[*string] `json:"displayName,omitempty"`
 	// Up to 300 characters.
 	Bio graphql.Omittable[*string] `json:"bio,omitempty"`
