@@ -83,6 +83,8 @@ type Cache struct {
 	journal Journal
 	log     *slog.Logger
 	lease   atomic.Pointer[lease]
+	// incarnation is the store's at the last renewal.
+	incarnation atomic.Uint64
 	// ownBuckets stands in while the store is out of reach.
 	ownBuckets *Memory
 

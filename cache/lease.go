@@ -61,6 +61,11 @@ func (c *Cache) Renew(ctx context.Context) error {
 	defer cancel()
 	// This comes first, since it is how a cluster's client learns where errands have to go.
 	unreachable := c.store.Deliver(ctx, nil)
+	if unreachable == nil {
+		if err := c.retireAfterFailover(ctx); err != nil {
+			return err
+		}
+	}
 	epoch, err := c.journal.RunErrands(ctx, func(ctx context.Context, changes []byte) error {
 		return c.store.Deliver(ctx, DecodeChange(changes))
 	})
@@ -68,6 +73,19 @@ func (c *Cache) Renew(ctx context.Context) error {
 		c.lease.Store(&lease{epoch: epoch, ends: asked.Add(leaseTerm)})
 	}
 	return err
+}
+
+// retireAfterFailover is for a server that was late to follow one. It has delivered changes to
+// the old primary, which the servers that were on the new one never saw.
+func (c *Cache) retireAfterFailover(ctx context.Context) error {
+	now := c.store.Incarnation()
+	if before := c.incarnation.Load(); before != 0 && before != now {
+		if err := c.journal.RaiseEpoch(ctx); err != nil {
+			return err
+		}
+	}
+	c.incarnation.Store(now)
+	return nil
 }
 
 // Deliver makes a committed change known. Once it has returned nil, no request

@@ -105,6 +105,23 @@ func TestRedisRestartedFromAnOldSnapshot(t *testing.T) {
 	l.audit()
 }
 
+// Server 1 is on the new primary, while server 0 still delivers to the old one.
+func TestRevocationSentToAnOldPrimaryHoldsOnceItsServerFollows(t *testing.T) {
+	d := onServers(t)
+	successor, err := stores.StartRedis()
+	must(t, err)
+	t.Cleanup(func() { must(t, successor.Close()) })
+	late, early := d.start(0), d.start(1, "--redis", successor.URL())
+	ann, _ := late.register("ann")
+	signedIn := func() bool { return early.answer(ann, `{ viewer { user { id } } }`, nil).Code() == "" }
+	d.settle()
+	kit.Equal(t, "signed in", signedIn(), true)
+	late.must(ann, logOut, nil)
+
+	d.toRedis.Redirect(successor.Addr())
+	eventually(t, "the login has ended on both servers", func() bool { return !signedIn() })
+}
+
 func redisClient(d *deployment) *redis.Client {
 	client := redis.NewClient(&redis.Options{Addr: d.redis.Addr(), ReadTimeout: patience})
 	d.t.Cleanup(func() { must(d.t, client.Close()) })

@@ -23,10 +23,16 @@ const (
 // chosen request. It relies on loopback to deliver a short request in one piece.
 type Proxy struct {
 	listener net.Listener
-	target   string
+	route    atomic.Pointer[route]
 	trap     atomic.Pointer[Trap]
-	stop     context.CancelFunc
 	running  sync.WaitGroup
+}
+
+// route is where connections go, and how long they last.
+type route struct {
+	target string
+	lasts  context.Context
+	end    context.CancelFunc
 }
 
 // Trap is an order to intercept requests.
@@ -45,15 +51,15 @@ func StartProxy(target string) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, stop := context.WithCancel(context.Background())
-	p := &Proxy{listener: listener, target: target, stop: stop}
+	p := &Proxy{listener: listener}
+	p.Redirect(target)
 	p.running.Go(func() {
 		for {
 			client, err := listener.Accept()
 			if err != nil {
 				return
 			}
-			p.running.Go(func() { p.forward(ctx, client) })
+			p.running.Go(func() { p.forward(client) })
 		}
 	})
 	return p, nil
@@ -72,19 +78,28 @@ func (p *Proxy) Intercept(pattern string, fate Fate) *Trap {
 // Mend lets requests pass again. A stalled connection stays so.
 func (p *Proxy) Mend() { p.trap.Store(nil) }
 
+// Redirect ends every connection, and sends new ones to the target.
+func (p *Proxy) Redirect(target string) {
+	lasts, end := context.WithCancel(context.Background())
+	if old := p.route.Swap(&route{target, lasts, end}); old != nil {
+		old.end()
+	}
+}
+
 // Close ends every connection.
 func (p *Proxy) Close() error {
 	err := p.listener.Close()
-	p.stop()
+	p.route.Load().end()
 	p.running.Wait()
 	return err
 }
 
-func (p *Proxy) forward(ctx context.Context, client net.Conn) {
-	ctx, hangUp := context.WithCancel(ctx)
+func (p *Proxy) forward(client net.Conn) {
+	via := p.route.Load()
+	ctx, hangUp := context.WithCancel(via.lasts)
 	defer hangUp()
 	context.AfterFunc(ctx, func() { _ = client.Close() })
-	server, err := new(net.Dialer).DialContext(ctx, "tcp", p.target)
+	server, err := new(net.Dialer).DialContext(ctx, "tcp", via.target)
 	if err != nil {
 		return
 	}
