@@ -72,6 +72,28 @@ func TestCopyFromSQLiteToShardsAndOnToMore(t *testing.T) {
 	}
 }
 
+func TestCopyKeepsAConversationAndAnOpenPacket(t *testing.T) {
+	target := onServers(t)
+	p := startParty(embedded(t), 2)
+	order := p.order("k", 10, 2)
+	sent := p.server(0).must(p.host, kit.SendRedPacket, order).Get("sendRedPacket")
+	grab := func(guest int) string {
+		return p.server(0).must(p.guests[guest], kit.GrabRedPacket, kit.Vars{"id": sent.Get("redPacket.id").Str}).Get("grabRedPacket.outcome").Str
+	}
+	kit.Equal(t, "the first grab", grab(0), "WON")
+	p.stopServers()
+	p.copyTo(target.flags).exits(0, "Copied and verified")
+	p.deployment = target
+	s := target.start(0)
+
+	kit.Equal(t, "the packet, sent again", s.must(p.host, kit.SendRedPacket, order).Get("sendRedPacket.redPacket.id").Str, sent.Get("redPacket.id").Str)
+	kit.Equal(t, "later grabs", []string{grab(0), grab(1)}, []string{"ALREADY_WON", "WON"})
+	kit.Equal(t, "the next message's number", s.must(p.host, kit.SendMessage, kit.Vars{"in": p.group, "text": "hi", "key": "hi"}).Get("sendMessage.seq").Int(), 2)
+	target.settle()
+	kit.Equal(t, "money", []int{p.balance(p.host), p.balance(p.guests[0]) + p.balance(p.guests[1])}, []int{hostsMoney - 10, 10})
+	target.kith("check").exits(0, "No differences.")
+}
+
 func TestCopyTakesMediaBehindS3(t *testing.T) {
 	target := onServers(t)
 	if installed, err := stores.S3Available(); !installed {

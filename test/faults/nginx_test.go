@@ -32,6 +32,7 @@ type fronted struct {
 	front     *server
 	addresses [2]string
 	media     string
+	accessLog string
 }
 
 // shipped returns a file of deploy/, with texts that it must hold replaced.
@@ -51,6 +52,7 @@ func behindNginx(t *testing.T, rate string) *fronted {
 	folder, address := t.TempDir(), freeAddress(t)
 	site := shipped(t, "nginx.conf", "kith1:8080", f.addresses[0], "kith2:8080", f.addresses[1],
 		"listen 80;", "listen "+address+";", "/var/log/nginx", folder, "rate=200r/s", "rate="+rate)
+	f.accessLog = filepath.Join(folder, "access.log")
 	var temporary strings.Builder
 	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
 		fmt.Fprintf(&temporary, "%s_temp_path %s;\n", kind, filepath.Join(folder, kind))
@@ -218,6 +220,13 @@ func TestClusterUploadPassesThroughNginxAndEitherServerServesIt(t *testing.T) {
 	path, throughNginx := strings.CutPrefix(url, f.front.url)
 	kit.Equal(t, "the URL is nginx's", throughNginx, true)
 	kit.Equal(t, "statuses", []int{status(f.front, path), status(f.server(0), path), status(f.server(1), path)}, []int{200, 200, 200})
+
+	// The path opens the file, so the log may not hold it.
+	eventually(t, "the download is logged without its path", func() bool {
+		logged, err := os.ReadFile(f.accessLog)
+		must(t, err)
+		return bytes.Contains(logged, []byte("GET /media/ 200 "))
+	})
 }
 
 func TestClusterNginxHasARateLimitOfItsOwn(t *testing.T) {
