@@ -44,3 +44,20 @@ func TestOverloadDropsCountsThenRefusesAndRecovers(t *testing.T) {
 		kit.Equal(t, "a query after the rush", read(), whole)
 	}, func(_ *app.Options, o *app.ServeOptions) { o.MaxInFlight = 1 })
 }
+
+func TestOneLoginCannotHoldEveryPlace(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, mallory := w.User("ann").On(0), w.User("mallory").On(0)
+		post := mallory.Post("hello")
+		w.Settle()
+		w.Flush()
+		slow := w.Servers[0].Hold("FROM posts")
+		wait := meanwhile(func() { mallory.Must(`query($id: ID!) { post(id: $id) { text } }`, kit.Vars{"id": post}) })
+		slow.Reached()
+		mallory.Fails("UNAVAILABLE", `{ __typename }`, nil)
+		ann.Must(`{ __typename }`, nil)
+		slow.Release()
+		wait()
+		mallory.Must(`{ __typename }`, nil)
+	}, func(_ *app.Options, o *app.ServeOptions) { o.MaxInFlight = 2 })
+}

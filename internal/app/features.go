@@ -6,12 +6,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/kith/kith/internal/chat"
-	"github.com/kith/kith/internal/redpacket"
-	"github.com/kith/kith/internal/wallet"
-
 	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/archive"
+	"github.com/kith/kith/internal/chat"
 	"github.com/kith/kith/internal/content"
 	"github.com/kith/kith/internal/erasure"
 	"github.com/kith/kith/internal/favorite"
@@ -27,8 +24,10 @@ import (
 	"github.com/kith/kith/internal/post"
 	"github.com/kith/kith/internal/presence"
 	"github.com/kith/kith/internal/recommend"
+	"github.com/kith/kith/internal/redpacket"
 	"github.com/kith/kith/internal/relation"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/wallet"
 	"github.com/kith/kith/internal/webhook"
 )
 

@@ -1,12 +1,13 @@
 package httpapi
 
 import (
-	"cmp"
+	"context"
 	"io"
 	"net/netip"
 	"os"
-	"sync"
 	"time"
+
+	"github.com/kith/kith/internal/httpapi/ration"
 )
 
 const (
@@ -16,58 +17,24 @@ const (
 	largeBodiesPerAddress = 4
 )
 
-// ration lets a few large bodies be in memory at a time.
-type ration struct {
-	places chan struct{}
-
-	mu     sync.Mutex
-	shares map[netip.Addr]*share
-}
-
-type share struct {
-	places chan struct{}
-	users  int
-}
-
-func newRation() *ration {
-	return &ration{places: make(chan struct{}, maxLargeBodies), shares: map[netip.Addr]*share{}}
-}
-
-// share counts users in or out of an address's places.
-func (r *ration) share(of netip.Addr, users int) chan struct{} {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	s := cmp.Or(r.shares[of], &share{places: make(chan struct{}, largeBodiesPerAddress)})
-	r.shares[of] = s
-	if s.users += users; s.users == 0 {
-		delete(r.shares, of)
-	}
-	return s.places
-}
-
 // rationedBody is read past smallBodyBytes only with a place. The others wait in the
 // network's buffers, and small requests never wait.
 type rationedBody struct {
 	io.ReadCloser
-	ration   *ration
+	places   *ration.Places[netip.Addr]
 	from     netip.Addr
 	patience time.Duration
 	read     int
-	asked    bool
-	held     []chan struct{}
+	placed   bool
 }
 
 func (b *rationedBody) Read(into []byte) (int, error) {
-	if b.read > smallBodyBytes && !b.asked {
-		b.asked = true
-		timeout := time.After(b.patience)
-		for _, places := range []chan struct{}{b.ration.share(b.from, 1), b.ration.places} {
-			select {
-			case places <- struct{}{}:
-				b.held = append(b.held, places)
-			case <-timeout:
-				return 0, os.ErrDeadlineExceeded
-			}
+	if b.read > smallBodyBytes && !b.placed {
+		waiting, cancel := context.WithTimeout(context.Background(), b.patience)
+		defer cancel()
+		if b.placed = b.places.Take(b.from, waiting.Done()); !b.placed {
+			b.patience = 0 // For a reader that asks again.
+			return 0, os.ErrDeadlineExceeded
 		}
 	}
 	n, err := b.ReadCloser.Read(into)
@@ -76,10 +43,7 @@ func (b *rationedBody) Read(into []byte) (int, error) {
 }
 
 func (b *rationedBody) release() {
-	for _, places := range b.held {
-		<-places
-	}
-	if b.asked {
-		b.ration.share(b.from, -1)
+	if b.placed {
+		b.places.Release(b.from)
 	}
 }

@@ -60,7 +60,7 @@ func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 // prepare returns the request's operation or its refusal, with a status if it is not even
 // a GraphQL request.
 func (s *Server) prepare(w http.ResponseWriter, r *http.Request, from netip.Addr) (prepared *operation.Operation, status int, refusal *graphql.Response) {
-	body := &rationedBody{ReadCloser: r.Body, ration: s.largeBodies, from: from, patience: s.config.Timeouts.Read}
+	body := &rationedBody{ReadCloser: r.Body, places: s.largeBodies, from: from, patience: s.config.Timeouts.Read}
 	defer body.release()
 	request, status, err := s.readRequest(w, r, body)
 	if err != nil {

@@ -59,9 +59,9 @@ func errUploadTooLarge() error {
 }
 
 func (s *Server) prepareForm(files *form, from netip.Addr) (prepared *operation.Operation, status int, refusal *graphql.Response) {
-	ration := &rationedBody{ration: s.largeBodies, from: from, patience: s.config.Timeouts.Read}
-	defer ration.release()
-	request, err := files.readRequest(ration)
+	body := &rationedBody{places: s.largeBodies, from: from, patience: s.config.Timeouts.Read}
+	defer body.release()
+	request, err := files.readRequest(body)
 	if err != nil {
 		return nil, http.StatusBadRequest, s.runner.Refuse(err)
 	}
@@ -80,13 +80,13 @@ type form struct {
 	asked bool
 }
 
-func (f *form) readRequest(ration *rationedBody) (request operation.Request, err error) {
+func (f *form) readRequest(body *rationedBody) (request operation.Request, err error) {
 	var texts [2][]byte
 	for n, name := range []string{"operations", "map"} {
 		part, err := f.parts.NextPart()
 		if err == nil && part.FormName() == name {
-			ration.ReadCloser = part
-			texts[n], err = io.ReadAll(io.LimitReader(ration, querysize.MaxBytes+1))
+			body.ReadCloser = part
+			texts[n], err = io.ReadAll(io.LimitReader(body, querysize.MaxBytes+1))
 		}
 		if err != nil || texts[n] == nil {
 			return request, fault.BadInput(name, `A multipart request has the parts "operations" and "map", in that order, and then its files.`)

@@ -11,6 +11,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,6 +19,7 @@ import (
 	"github.com/kith/kith/internal/caller"
 	"github.com/kith/kith/internal/httpapi/live"
 	"github.com/kith/kith/internal/httpapi/operation"
+	"github.com/kith/kith/internal/httpapi/ration"
 )
 
 const readyTimeout = 2 * time.Second
@@ -30,7 +32,7 @@ type Server struct {
 	hub         *live.Hub
 	graphql     http.Handler
 	buffers     buffers
-	largeBodies *ration
+	largeBodies *ration.Places[netip.Addr]
 
 	// A server that is told to stop is draining, then closing, and then stopping.
 	draining, closing atomic.Bool
@@ -55,7 +57,7 @@ func New(config Config) *Server {
 			Log:         config.Log,
 		}),
 		stopping:    make(chan struct{}),
-		largeBodies: newRation(),
+		largeBodies: ration.New[netip.Addr](maxLargeBodies, largeBodiesPerAddress),
 	}
 	s.hub = live.NewHub(live.Config{
 		Runner:         s.runner,

@@ -2,10 +2,12 @@ package operation
 
 import (
 	"context"
+	"net/netip"
 	"sync/atomic"
 	"time"
 
 	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/httpapi/ration"
 )
 
 const (
@@ -23,11 +25,13 @@ const (
 )
 
 // admission lets a fixed number of operations run, and a bounded line wait. Past its
-// capacity a server that took on everything would finish nothing in time.
+// capacity a server that took on everything would finish nothing in time. One client gets
+// half of the places at most, so that its slow operations keep nobody else out.
 type admission struct {
 	// places is nil if there is no limit.
-	places  chan struct{}
-	waiting atomic.Int64
+	places      *ration.Places[client]
+	longestLine int64
+	waiting     atomic.Int64
 	// formed is when the line last stopped being empty.
 	formed atomic.Pointer[time.Time]
 }
@@ -36,19 +40,20 @@ func newAdmission(places int) *admission {
 	if places <= 0 {
 		return &admission{}
 	}
-	return &admission{places: make(chan struct{}, places)}
+	return &admission{places: ration.New[client](places, max(places/2, 1)), longestLine: int64(waitersPerPlace * places)}
+}
+
+// client is a login at an address, or all who are there without one.
+type client struct {
+	token   string
+	address netip.Addr
 }
 
 // enter takes a place, in order of arrival, and reports whether that took long. Unless
 // it fails, the caller must leave.
-func (a *admission) enter(ctx context.Context) (late bool, err error) {
-	if a.places == nil {
+func (a *admission) enter(ctx context.Context, who client) (late bool, err error) {
+	if a.places == nil || a.places.TryTake(who) {
 		return false, nil
-	}
-	select {
-	case a.places <- struct{}{}:
-		return false, nil
-	default:
 	}
 	arrived := time.Now()
 	patience := a.join(arrived)
@@ -56,20 +61,21 @@ func (a *admission) enter(ctx context.Context) (late bool, err error) {
 		return false, overloaded()
 	}
 	defer a.waiting.Add(-1)
-	select {
-	case a.places <- struct{}{}:
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	switch {
+	case a.places.Take(who, waiting.Done()):
 		return time.Since(arrived) >= shedAfter, nil
-	case <-time.After(patience):
-		return false, overloaded()
-	case <-ctx.Done():
+	case ctx.Err() != nil:
 		return false, interrupted()
 	}
+	return false, overloaded()
 }
 
 // join returns how long to wait in line, or zero if it is full.
 func (a *admission) join(now time.Time) time.Duration {
 	switch position := a.waiting.Add(1); {
-	case position > int64(waitersPerPlace*cap(a.places)):
+	case position > a.longestLine:
 		a.waiting.Add(-1)
 		return 0
 	case position == 1:
@@ -81,9 +87,9 @@ func (a *admission) join(now time.Time) time.Duration {
 	return longestWait
 }
 
-func (a *admission) leave() {
+func (a *admission) leave(who client) {
 	if a.places != nil {
-		<-a.places
+		a.places.Release(who)
 	}
 }
 

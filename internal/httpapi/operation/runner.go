@@ -156,15 +156,16 @@ func (o *Operation) answer(ctx context.Context, line *admission, timeout time.Du
 			done(outcome)
 		}()
 	}
-	late, err := line.enter(ctx)
+	from := caller.From(ctx)
+	who := client{from.Token, from.Address}
+	late, err := line.enter(ctx, who)
 	if outcome.Shed, outcome.Refused = late, err != nil; outcome.Refused {
 		return o.runner.Refuse(err)
 	}
-	defer line.leave()
+	defer line.leave(who)
 	if late {
-		client := caller.From(ctx)
-		client.Shed = true
-		ctx = caller.With(ctx, client)
+		from.Shed = true
+		ctx = caller.With(ctx, from)
 	}
 	return o.run(ctx, timeout)
 }
