@@ -3,7 +3,7 @@
 .PHONY: build dist example test test-race test-cluster test-web soak mutants fuzz bench bench-capacity lint generate migration playground released
 
 build:
-	CGO_ENABLED=0 go build -o kith .
+	go build -o kith .
 
 # Release archives in dist/. The version is the commit's tag, which Go also stamps into the binary.
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
@@ -32,7 +32,7 @@ test:
 
 # Needs a C compiler. The servers of test/faults are other processes, which the detector does not see.
 test-race:
-	@$(MAKE) --no-print-directory test TESTFLAGS="-race -short" PACKAGES="$$(go list ./... | grep -v /test/faults | xargs)"
+	@$(MAKE) --no-print-directory test TESTFLAGS="-race -short" PACKAGES="$$(go list $(or $(PACKAGES),./...) | grep -v /test/faults | xargs)"
 
 # Vitess, replicas, Sentinel, Cluster, Valkey, nginx and deploy/. Needs Linux and micromamba.
 # PARTS=vitess runs one part; test/cluster/run names them.

@@ -87,7 +87,7 @@ func Backends(t testing.TB) []Backend {
 // Run tells the story in a new world on each backend, in parallel with other tests.
 func Run(t *testing.T, story func(*testing.T, *World), options ...Option) {
 	t.Parallel()
-	for _, backend := range someOf(t, Backends(t)) {
+	for _, backend := range Backends(t) {
 		t.Run(string(backend), func(t *testing.T) {
 			t.Parallel()
 			story(t, NewWorld(t, backend, options...))
