@@ -21,6 +21,15 @@ type Caller struct {
 	Shed bool
 }
 
+// Network returns what counts as one address in a limit. For IPv6 that is its /64, since one
+// client has all of that.
+func Network(of netip.Addr) netip.Addr {
+	if of = of.Unmap(); of.Is6() {
+		return netip.PrefixFrom(of, 64).Masked().Addr()
+	}
+	return of
+}
+
 type contextKey struct{}
 
 // With returns a context that carries the caller.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/kith/kith/internal/caller"
 	"github.com/kith/kith/internal/httpapi/ration"
 )
 
@@ -32,7 +33,7 @@ func (b *rationedBody) Read(into []byte) (int, error) {
 	if b.read > smallBodyBytes && !b.placed {
 		waiting, cancel := context.WithTimeout(context.Background(), b.patience)
 		defer cancel()
-		if b.placed = b.places.Take(b.from, waiting.Done()); !b.placed {
+		if b.placed = b.places.Take(caller.Network(b.from), waiting.Done()); !b.placed {
 			b.patience = 0 // For a reader that asks again.
 			return 0, os.ErrDeadlineExceeded
 		}
@@ -44,6 +45,6 @@ func (b *rationedBody) Read(into []byte) (int, error) {
 
 func (b *rationedBody) release() {
 	if b.placed {
-		b.places.Release(b.from)
+		b.places.Release(caller.Network(b.from))
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/maypok86/otter/v2"
 
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/caller"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/text"
@@ -99,12 +100,8 @@ func (l *Limiter) ChargeSignIn(ctx context.Context, from netip.Addr, identifier 
 	return l.charge(ctx, bucketOf(from, "guess "+text.Fold(identifier)), l.guess, 1, "attempts to sign in to this account from this address")
 }
 
-// bucketOf takes an IPv6 address by its network, since one client has all of that.
 func bucketOf(from netip.Addr, purpose string) cache.Key {
-	address := from.As16()
-	if from.Unmap().Is6() {
-		clear(address[8:])
-	}
+	address := caller.Network(from).As16()
 	hash := sha256.Sum256(append(address[:], purpose...))
 	return cache.Bucket.Of(id.Read(hash[:]))
 }

@@ -113,13 +113,13 @@ func TestRevocationSentToAnOldPrimaryHoldsOnceItsServerFollows(t *testing.T) {
 	t.Cleanup(func() { must(t, successor.Close()) })
 	late, early := d.start(0), d.start(1, "--redis", successor.URL())
 	ann, _ := late.register("ann")
-	signedIn := func() bool { return early.answer(ann, `{ viewer { user { id } } }`, nil).Code() == "" }
+	refusal := func() string { return early.answer(ann, `{ viewer { user { id } } }`, nil).Code() }
 	d.settle()
-	kit.Equal(t, "signed in", signedIn(), true)
+	kit.Equal(t, "the error while she is signed in", refusal(), "")
 	late.must(ann, logOut, nil)
 
 	d.toRedis.Redirect(successor.Addr())
-	eventually(t, "the login has ended on both servers", func() bool { return !signedIn() })
+	eventually(t, "the login has ended on both servers", func() bool { return refusal() == "UNAUTHENTICATED" })
 }
 
 func redisClient(d *deployment) *redis.Client {

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/kith/kith/internal/caller"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/httpapi/ration"
 )
@@ -26,11 +27,12 @@ const (
 
 // admission lets a fixed number of operations run, and a bounded line wait. Past its
 // capacity a server that took on everything would finish nothing in time. One client gets
-// half of the places at most, so that its slow operations keep nobody else out.
+// half of the places and of the line at most, so that its slow operations keep nobody else out.
 type admission struct {
 	// places is nil if there is no limit.
 	places      *ration.Places[client]
 	longestLine int64
+	claimsEach  int
 	waiting     atomic.Int64
 	// formed is when the line last stopped being empty.
 	formed atomic.Pointer[time.Time]
@@ -40,13 +42,22 @@ func newAdmission(places int) *admission {
 	if places <= 0 {
 		return &admission{}
 	}
-	return &admission{places: ration.New[client](places, max(places/2, 1)), longestLine: int64(waitersPerPlace * places)}
+	each := max(places/2, 1)
+	return &admission{places: ration.New[client](places, each), longestLine: int64(waitersPerPlace * places), claimsEach: each * (1 + waitersPerPlace)}
 }
 
-// client is a login at an address, or all who are there without one.
+// client is a token, or an address that sends none. A made-up token gets a share too, but
+// no further than a refusal or the limit on signing in.
 type client struct {
 	token   string
 	address netip.Addr
+}
+
+func clientOf(c caller.Caller) client {
+	if c.Token != "" {
+		return client{token: c.Token}
+	}
+	return client{address: caller.Network(c.Address)}
 }
 
 // enter takes a place, in order of arrival, and reports whether that took long. Unless
@@ -54,6 +65,9 @@ type client struct {
 func (a *admission) enter(ctx context.Context, who client) (late bool, err error) {
 	if a.places == nil || a.places.TryTake(who) {
 		return false, nil
+	}
+	if a.places.Claims(who) >= a.claimsEach {
+		return false, overloaded()
 	}
 	arrived := time.Now()
 	patience := a.join(arrived)

@@ -157,7 +157,7 @@ func (o *Operation) answer(ctx context.Context, line *admission, timeout time.Du
 		}()
 	}
 	from := caller.From(ctx)
-	who := client{from.Token, from.Address}
+	who := clientOf(from)
 	late, err := line.enter(ctx, who)
 	if outcome.Shed, outcome.Refused = late, err != nil; outcome.Refused {
 		return o.runner.Refuse(err)

@@ -36,12 +36,24 @@ func (p *Places[Client]) Take(client Client, giveUp <-chan struct{}) bool {
 	return false
 }
 
-var atOnce = make(chan struct{})
-
-func init() { close(atOnce) }
+var atOnce = func() chan struct{} {
+	closed := make(chan struct{})
+	close(closed)
+	return closed
+}()
 
 // TryTake is Take without the wait.
 func (p *Places[Client]) TryTake(client Client) bool { return p.Take(client, atOnce) }
+
+// Claims counts the places that the client holds or waits for.
+func (p *Places[Client]) Claims(client Client) int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if s := p.shares[client]; s != nil {
+		return s.users
+	}
+	return 0
+}
 
 // Release gives back a place that the client holds.
 func (p *Places[Client]) Release(client Client) {
