@@ -46,7 +46,7 @@ func TestOverloadDropsCountsThenRefusesAndRecovers(t *testing.T) {
 }
 
 func TestOneLoginCannotHoldEveryPlace(t *testing.T) {
-	kit.Run(t, func(t *testing.T, w *kit.World) {
+	kit.Run(t, func(_ *testing.T, w *kit.World) {
 		ann, mallory := w.User("ann").On(0), w.User("mallory").On(0)
 		post := mallory.Post("hello")
 		w.Settle()
