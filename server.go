@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -63,6 +64,9 @@ func run(parsed *kong.Context, options app.Options) error {
 	if parsed.Command() == "copy" {
 		options.StoreTimeout = app.CopyTimeout
 	}
+	if err := needData(parsed.Selected().Name, options); err != nil {
+		return err
+	}
 	app.TuneProcess(options)
 	kith, err := app.Open(ctx, options)
 	if err != nil {
@@ -72,9 +76,25 @@ func run(parsed *kong.Context, options app.Options) error {
 	return errors.Join(parsed.Run(kith), kith.Close())
 }
 
+// needData keeps a mistyped --data from being checked, copied or backed up as an empty store.
+func needData(command string, options app.Options) error {
+	if len(options.MySQL) > 0 || slices.Contains([]string{"serve", "demo", "import", "webhook-secret"}, command) {
+		return nil
+	}
+	if _, err := os.Stat(options.Data); err != nil {
+		return fmt.Errorf("%w; name the server's data folder with --data, or its shards with --mysql", err)
+	}
+	return nil
+}
+
 type serveCommand struct{ app.ServeOptions }
 
 func (c serveCommand) Run(ctx context.Context, kith *app.App) error {
+	if isDemo, err := demo.IsIn(ctx, kith.Accounts, kith.Cache.Snapshot()); err != nil {
+		return err
+	} else if isDemo {
+		fmt.Fprintln(os.Stderr, "Warning: this database holds the demo, whose accounts have a known password. Give real data another --data.")
+	}
 	return serve(ctx, kith, c.ServeOptions, "open the playground and run its register tab, or load a community with `kith import`.")
 }
 

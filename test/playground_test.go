@@ -33,14 +33,21 @@ func TestDemoIsSeededOnce(t *testing.T) {
 	})
 }
 
-func TestDemoTakesOverNoRealAccount(t *testing.T) {
-	kit.Run(t, func(t *testing.T, w *kit.World) {
-		ada := w.User(demo.Handle)
-		if _, err := demo.Seed(t.Context(), w.App().Features, w.App().Gate); err == nil || !strings.Contains(err.Error(), "real account") {
-			t.Errorf("got %v, want a refusal", err)
-		}
-		kit.Equal(t, "accounts made", ada.Must(`{ user(handle: "grace") { id } }`, nil).Raw, `{"user":null}`)
-	})
+func TestDemoKeepsOutOfRealData(t *testing.T) {
+	for _, handle := range []string{demo.Handle, "grace", "ann"} {
+		t.Run(handle, func(t *testing.T) {
+			t.Parallel()
+			w := kit.NewWorld(t, kit.Embedded)
+			w.User(handle)
+			if _, err := demo.Seed(t.Context(), w.App().Features, w.App().Gate); err == nil || !strings.Contains(err.Error(), "real accounts") {
+				t.Errorf("got %v, want a refusal", err)
+			}
+			w.Client("").Fails("INVALID_CREDENTIALS", `mutation($password: String!) { logIn(identifier: "ada", password: $password) { token } }`, kit.Vars{"password": demo.Password})
+			isDemo, err := demo.IsIn(t.Context(), w.App().Accounts, w.App().Cache.Snapshot())
+			kit.Equal(t, "error", err, nil)
+			kit.Equal(t, "it passes for the demo", isDemo, false)
+		})
+	}
 }
 
 func TestEveryPlaygroundTabRunsOnTheDemo(t *testing.T) {
@@ -48,13 +55,17 @@ func TestEveryPlaygroundTabRunsOnTheDemo(t *testing.T) {
 		ada := seed(t, w)
 		post := ada.Post("to be liked")
 		w.Settle()
+		group := ada.Must(`{ viewer { conversations { nodes { id messages(last: 1) { nodes { redPacket { id } } } } } } }`, nil).Get("viewer.conversations.nodes.0")
+		pasted := kit.Vars{"postId": post, "chatId": group.Get("id").Str, "packetId": group.Get("messages.nodes.0.redPacket.id").Str}
 		for _, example := range playground.Examples() {
 			vars := kit.Vars{}
 			if example.Variables != "" {
 				kit.Equal(t, "variables", json.Unmarshal([]byte(example.Variables), &vars), nil)
 			}
-			if vars["postId"] != nil {
-				vars["postId"] = post
+			for name, value := range pasted {
+				if vars[name] != nil {
+					vars[name] = value
+				}
 			}
 			document, err := parser.ParseQuery(&ast.Source{Input: example.Query})
 			if err != nil {

@@ -33,7 +33,7 @@ func (a *App) excludeOtherCaches(ctx context.Context) (unlock func(), err error)
 	unlock, err = a.Shards.Lock(ctx, aloneLock)
 	switch {
 	case errors.Is(err, shard.ErrLocked):
-		return nil, errors.New("a server without --redis, or `kith copy`, is using this database; stop it, or give every server the same --redis")
+		return nil, errors.New("a server without --redis, or `kith copy`, is using this database; stop it, give this one another --data, or give every server the same --redis")
 	case err != nil:
 		return nil, err
 	case a.options.Redis != "":

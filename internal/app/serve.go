@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -82,7 +83,15 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	return err
 }
 
+// origin is what a browser sends, or a pattern of it. Any scheme will do, for apps in web views.
+var origin = regexp.MustCompile(`^(\*|null|[A-Za-z*][\w+.*-]*://[^/?#\s]+)$`)
+
 func (o ServeOptions) check(sharesStore bool) error {
+	for _, allowed := range o.AllowOrigin {
+		if !origin.MatchString(allowed) {
+			return fmt.Errorf("--allow-origin takes a scheme and a host with no path, such as http://localhost:5173, not %q", allowed)
+		}
+	}
 	switch {
 	case o.PublicURL != "" && !isWebURL(o.PublicURL):
 		return errors.New("--public-url looks like https://api.example.com")

@@ -5,14 +5,13 @@ package demo
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
-	"github.com/kith/kith/internal/favorite"
-
+	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/content"
 	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/favorite"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/interaction"
 	"github.com/kith/kith/internal/model"
@@ -37,17 +36,20 @@ type seeder struct {
 }
 
 // Seed returns a token for Handle, first making the network if it is not there.
-// It signs in by password, so it never takes over an account that is not its own.
+// It signs in by password, so it never takes over an account that is not its own,
+// and it puts none with a known password among real ones.
 func Seed(ctx context.Context, features view.Features, gate *view.Gate) (token string, err error) {
 	s := &seeder{Features: features, gate: gate, tokens: map[string]string{}, ids: map[string]id.ID{}}
 	if token, err = s.Accounts.LogIn(ctx, Handle, Password, "demo"); !fault.Is(err, fault.InvalidCredentials) {
 		return token, err
 	}
-	// Handle comes first, so that a clash with a real account writes nothing.
+	if err := s.Accounts.Each(ctx, func([]*model.User) error {
+		return errors.New("this database has real accounts; give the demo a folder of its own, such as --data ./demo")
+	}); err != nil {
+		return "", err
+	}
 	for _, m := range members() {
-		if err := s.join(ctx, m); fault.Is(err, fault.Conflict) {
-			return "", fmt.Errorf("this database has a real account named %s; give the demo a folder of its own with --data", m.handle)
-		} else if err != nil {
+		if err := s.join(ctx, m); err != nil {
 			return "", err
 		}
 	}
@@ -69,6 +71,16 @@ func Seed(ctx context.Context, features view.Features, gate *view.Gate) (token s
 	_, linkErr := s.Links.Create(ctx, s.ids[Handle], "https://example.com/sourdough", nil, nil)
 	_, err = s.Favorites.Add(ctx, s.as(Handle), favorite.Item{Type: model.PostItem, ID: id.Global{Kind: id.Post, ID: s.told[0]}.String()}, nil)
 	return s.tokens[Handle], errors.Join(linkErr, err, s.startChats(ctx))
+}
+
+// IsIn tells whether the store holds the demo's network, by the profile of its first member.
+func IsIn(ctx context.Context, accounts *account.Service, now *cache.Snapshot) (bool, error) {
+	first, err := accounts.Find(ctx, Handle)
+	if first == 0 {
+		return false, err
+	}
+	user, err := accounts.Users.One(ctx, now, first)
+	return user != nil && user.Bio != nil && *user.Bio == members()[0].bio, err
 }
 
 func (s *seeder) as(handle string) *view.Lens { return s.gate.Lens(s.tokens[handle]) }

@@ -20,11 +20,15 @@ func Version() string {
 	return fmt.Sprintf("kith %s (%s, %s/%s)", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
-// Explain adds advice to the error for a mistyped command, which kong takes for an argument
-// of the default one.
+// Explain adds advice where kong has none: for a mistyped command, which it takes for an
+// argument of the default one, and for the flags that other servers have.
 func Explain(err error, args []string) error {
-	if err != nil && len(args) > 0 && err.Error() == "unexpected argument "+args[0] {
+	switch {
+	case err == nil:
+	case len(args) > 0 && err.Error() == "unexpected argument "+args[0]:
 		return fmt.Errorf("%w: there is no such command; `kith --help` lists them", err)
+	case strings.HasPrefix(err.Error(), "unknown flag --port"), strings.HasPrefix(err.Error(), "unknown flag --host"):
+		return fmt.Errorf("%w: give the address with --listen, such as 127.0.0.1:9000", err)
 	}
 	return err
 }

@@ -72,6 +72,10 @@ func TestDemoSignsThePlaygroundIn(t *testing.T) {
 	must(t, err)
 	must(t, s.cmd.Process.Signal(os.Interrupt))
 	s.exits(0)
+
+	again := launch(t, nil, anyPort, "--data", filepath.Join(s.cmd.Dir, "data")).serving()
+	again.stop()
+	contains(t, again.stderr.String(), "holds the demo")
 }
 
 func TestFlagsComeFromTheEnvironmentUnlessGiven(t *testing.T) {

@@ -1,17 +1,20 @@
 package faults
 
 import (
+	"os"
 	"regexp"
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/kith/kith/test/kit"
 )
 
 func TestVersionIsPrintedOnlyWhenAskedFor(t *testing.T) {
 	t.Parallel()
 	launch(t, nil, "--version").exits(0, "kith ", runtime.GOOS+"/"+runtime.GOARCH)
 	// Images and deployment scripts often set this variable for their own ends.
-	launch(t, []string{"KITH_VERSION=1.2.3"}, "check").exits(0, "No differences.")
+	launch(t, []string{"KITH_VERSION=1.2.3"}, "check", "--data", t.TempDir()).exits(0, "No differences.")
 }
 
 func TestEveryCommandHasExamplesWithRealFlags(t *testing.T) {
@@ -36,6 +39,15 @@ func TestEveryCommandHasExamplesWithRealFlags(t *testing.T) {
 func TestAMistakeGetsAdvice(t *testing.T) {
 	t.Parallel()
 	launch(t, nil, "demo", "--lisen", "127.0.0.1:0").exits(usage, `did you mean "--listen"?`)
+	launch(t, nil, "--port", "9000").exits(usage, "give the address with --listen")
+	launch(t, nil, anyPort, "--allow-origin", "localhost:5173").exits(1, "such as http://localhost:5173")
+	launch(t, nil, anyPort, "--allow-origin", "https://*.example.com", "--allow-origin", "http://localhost:5173/").exits(1, `not "http://localhost:5173/"`)
+	for _, command := range [][]string{{"check"}, {"backup", "monday"}, {"token", "--all"}} {
+		refused := launch(t, nil, append(command, "--data", "typo")...).exits(1, "typo", "name the server's data folder")
+		made, err := os.ReadDir(refused.cmd.Dir)
+		must(t, err)
+		kit.Equal(t, "files made", len(made), 0)
+	}
 	launch(t, nil, "dmeo").exits(usage, "no such command; `kith --help` lists them")
 	launch(t, nil, "check", "--mysql", "mysql://kith:"+password+"@127.0.0.1/kith").exits(1, "a DSN looks like user:password@tcp(host:3306)/database")
 
