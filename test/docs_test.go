@@ -13,6 +13,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/demo"
 	"github.com/kith/kith/test/kit"
 )
 
@@ -38,8 +39,14 @@ func TestEveryExampleInTheDocsRuns(t *testing.T) {
 			t.Parallel()
 			w := kit.NewWorld(t, kit.Embedded)
 			reader := docsReader{t: t, world: w, schema: schema, user: seed(t, w), ids: kit.Vars{}}
+			if strings.Contains(string(text), "`kith admin grant "+demo.Handle+"`") {
+				kit.Equal(t, "making an admin", w.App().SetAdmin(t.Context(), demo.Handle, true), nil)
+			}
 			for _, example := range examples {
 				reader.try(example[1], example[2])
+			}
+			for _, started := range reader.subscriptions {
+				kit.Equal(t, "the page causes an event", started.Next().IsObject(), true)
 			}
 		})
 	}
@@ -53,6 +60,8 @@ type docsReader struct {
 	schema *ast.Schema
 	user   *kit.User
 	ids    kit.Vars
+
+	subscriptions []*kit.Subscription
 }
 
 func (r *docsReader) try(query, shown string) {
@@ -63,11 +72,8 @@ func (r *docsReader) try(query, shown string) {
 	for _, operation := range document.Operations {
 		r.world.Settle()
 		user := r.user.Choosing(operation.Name)
-		if operation.Operation == ast.Subscription || slices.ContainsFunc(operation.VariableDefinitions, r.lacks) {
-			if shown != "" {
-				r.t.Errorf("%s\nshows an answer, but cannot be run", query)
-			}
-			r.t.Logf("only validated:\n%s", query)
+		if operation.Operation == ast.Subscription {
+			r.subscriptions = append(r.subscriptions, user.Subscribe(query, r.ids))
 			continue
 		}
 		data := user.Must(query, r.ids)
@@ -78,10 +84,6 @@ func (r *docsReader) try(query, shown string) {
 	}
 }
 
-func (r *docsReader) lacks(variable *ast.VariableDefinition) bool {
-	return variable.Type.NonNull && variable.DefaultValue == nil && r.ids[variable.Variable] == nil
-}
-
 func (r *docsReader) takeNote(data gjson.Result) {
 	for key, value := range data.Map() {
 		switch {
@@ -89,8 +91,10 @@ func (r *docsReader) takeNote(data gjson.Result) {
 			r.user = r.world.Client(value.String())
 		case strings.HasSuffix(key, "Id"):
 			r.ids[key] = value.String()
-		case value.IsObject():
-			r.takeNote(value)
+		default:
+			for _, each := range value.Array() {
+				r.takeNote(each)
+			}
 		}
 	}
 }

@@ -11,7 +11,6 @@ import relay, { type ConcreteRequest, type GraphQLResponse, type ReaderFragment,
 import { Account, demoPassword, patience, startKith } from "./kith";
 
 const root = path.join(import.meta.dirname, "../..");
-const logIn = "mutation ($handle: String!, $password: String!) { login: logIn(identifier: $handle, password: $password) { token } }";
 
 /** Makes a project of the configuration and the modules in docs/relay.md, and compiles it. */
 async function compileGuide(project: string): Promise<void> {
@@ -35,17 +34,15 @@ void test("Relay compiles its guide, and pages, likes and refetches by trusted i
   const artifact = async <Kind = ConcreteRequest>(name: string) =>
     ((await import(path.join(project, "src/__generated__", `${name}.graphql.ts`))) as { default: Kind }).default;
 
-  const manifests = ["persisted.json", "sign-in.json"].map((name) => path.join(project, name));
-  await writeFile(path.join(project, "sign-in.json"), JSON.stringify({ logIn }));
-  const kith = await startKith("demo", "--trusted-documents", manifests.join());
+  const kith = await startKith("demo", "--trusted-documents", path.join(project, "persisted.json"));
   t.after(() => kith.stop());
-  const { token } = await Account.logIn(kith, "ada", demoPassword);
+  const headers: Record<string, string> = { "content-type": "application/json" };
   const environment = new relay.Environment({
     network: relay.Network.create(async ({ id, text }, variables) => {
       assert.equal(text, null);
       const response = await fetch(kith.endpoint, {
         method: "POST",
-        headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+        headers,
         body: JSON.stringify({ documentId: id, query: text, variables }),
       });
       return (await response.json()) as GraphQLResponse;
@@ -54,7 +51,13 @@ void test("Relay compiles its guide, and pages, likes and refetches by trusted i
   const run = async (name: string, variables = {}) => relay.fetchQuery(environment, await artifact(name), variables).toPromise();
   const read = async <Data>(fragment: string, owner: unknown) =>
     environment.lookup(relay.getSelector(await artifact<ReaderFragment>(fragment), owner) as SingularReaderSelector).data as Data;
+  const commit = async (name: string, variables: Record<string, string>) => {
+    const mutation = await artifact(name);
+    return new Promise((onCompleted, onError) => relay.commitMutation(environment, { mutation, variables, onCompleted, onError }));
+  };
 
+  const { logIn } = (await commit("SignInMutation", { handle: "ada", password: demoPassword })) as { logIn: { token: string } };
+  headers.authorization = `Bearer ${logIn.token}`;
   const query = await run("FeedQuery");
   const readFeed = async () => (await read<{ feed: { edges: { node: { id: string } }[]; pageInfo: { endCursor: string } } }>("Feed_query", query)).feed;
   const firstPage = await readFeed();
@@ -65,8 +68,7 @@ void test("Relay compiles its guide, and pages, likes and refetches by trusted i
   const likes = await Promise.all(posts.map((post) => read<{ id: string; viewerHasLiked: boolean }>("Post_post", post)));
   const unliked = posts[likes.findIndex((post) => !post.viewerHasLiked)];
   assert.ok(unliked);
-  const mutation = await artifact("PostLikeMutation");
-  await new Promise((onCompleted, onError) => relay.commitMutation(environment, { mutation, variables: { id: unliked.id }, onCompleted, onError }));
+  await commit("PostLikeMutation", { id: unliked.id });
   const liked = await read<{ viewerHasLiked: boolean }>("Post_post", unliked);
   assert.equal(liked.viewerHasLiked, true);
   const { node } = (await run("PostRefetchQuery", { id: unliked.id })) as { node: unknown };
