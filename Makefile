@@ -11,7 +11,7 @@ dist:
 	@mkdir -p dist && for platform in $(PLATFORMS); do \
 		case $$platform in windows-*) binary=kith.exe format=zip;; *) binary=kith format=tar.gz;; esac; \
 		name=kith-$$(git describe --tags --always)-$$platform; echo dist/$$name.$$format; \
-		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} go build -trimpath -ldflags='-s -w' -o dist/$$binary . && \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} go build -buildvcs=true -trimpath -ldflags='-s -w' -o dist/$$binary . && \
 		git archive -o dist/$$name.$$format --prefix=$$name/ --add-file=dist/$$binary HEAD LICENSE README.md schema.graphqls docs deploy && \
 		rm dist/$$binary || exit 1; \
 	done
