@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kith/kith/internal/app"
+	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/test/kit"
 )
 
@@ -60,11 +61,38 @@ func receivePushes(t *testing.T, w *kit.World) *pushReceiver {
 	return p
 }
 
-// goDown returns the function that ends the outage.
+// goDown returns the function that ends the outage. A POST that is on its way by then says
+// how things stood when it left, so the outage lasts until each of those has failed.
 func (p *pushReceiver) goDown() (mend func()) {
 	over := make(chan struct{})
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.refused = nil
 	p.down.Store(&over)
-	return func() { p.down.Store(nil); close(over) }
+	return func() {
+		before := p.owed()
+		close(over)
+		p.world.Eventually("the attempts under way have ended", func() bool {
+			for row, attempts := range p.owed() {
+				if earlier, was := before[row]; was && earlier == attempts {
+					return false
+				}
+			}
+			return true
+		})
+		p.down.Store(nil)
+	}
+}
+
+// owed returns how often each waiting POST has failed.
+func (p *pushReceiver) owed() map[id.ID]int {
+	attempts := map[id.ID]int{}
+	for _, db := range p.world.App().Shards.All() {
+		for _, row := range db.Webhook.Query().AllX(context.Background()) {
+			attempts[row.ID] = row.Attempts
+		}
+	}
+	return attempts
 }
 
 func (p *pushReceiver) awaitAttempt() (message string) {
@@ -80,14 +108,7 @@ func (p *pushReceiver) awaitAttempt() (message string) {
 // all waits until nothing is owed, and returns one path of each POST, sorted.
 func (p *pushReceiver) all(path string) (found []string) {
 	p.world.Settle()
-	p.world.Eventually("no webhook is owed", func() bool {
-		for _, db := range p.world.App().Shards.All() {
-			if db.Webhook.Query().ExistX(context.Background()) {
-				return false
-			}
-		}
-		return true
-	})
+	p.world.Eventually("no webhook is owed", func() bool { return len(p.owed()) == 0 })
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, body := range p.received {
@@ -142,7 +163,7 @@ func TestDeadReceiverDelaysNothingAndLaterGetsWhatStillStands(t *testing.T) {
 
 		mend = pushes.goDown()
 		bob.Like(post)
-		w.Settle()
+		pushes.awaitAttempt()
 		w.Advance(25 * time.Hour)
 		mend()
 		kit.Equal(t, "POSTs, after news has been owed for a day", len(pushes.all("data.kind")), 1)
