@@ -9,7 +9,10 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-var errFailedOver = errors.New("a Redis primary has been replaced")
+var (
+	errFailedOver   = errors.New("a Redis primary has been replaced")
+	errChannelMoved = errors.New("the channel's slot has moved to another node")
+)
 
 func (r *Redis) channel() string { return r.prefix + "changes" }
 
@@ -27,7 +30,12 @@ func (r *Redis) Deliver(ctx context.Context, change Change) error {
 	} else if len(stale) > 0 {
 		pipe.Del(ctx, r.names(stale)...)
 	}
-	pipe.Publish(ctx, r.channel(), change.Encode())
+	publish := pipe.Publish
+	if r.clustered {
+		// A shard channel has one node. Plain messages go to the nodes in turn, and arrive out of order.
+		publish = pipe.SPublish
+	}
+	publish(ctx, r.channel(), change.Encode())
 	_, err := pipe.Exec(ctx)
 	return err
 }
@@ -35,7 +43,11 @@ func (r *Redis) Deliver(ctx context.Context, change Change) error {
 // Listen implements Store. It does not let the client reconnect unnoticed, since
 // the caller has to know that changes were missed.
 func (r *Redis) Listen(ctx context.Context, ready func(), receive func(Change)) error {
-	subscription := r.client.Subscribe(ctx, r.channel())
+	subscribe := r.client.Subscribe
+	if r.clustered {
+		subscribe = r.client.SSubscribe
+	}
+	subscription := subscribe(ctx, r.channel())
 	defer func() { _ = subscription.Close() }()
 	defer context.AfterFunc(ctx, func() { _ = subscription.Close() })()
 
@@ -56,6 +68,9 @@ func (r *Redis) Listen(ctx context.Context, ready func(), receive func(Change)) 
 		pinged = silent
 		switch reply := reply.(type) {
 		case *redis.Subscription:
+			if reply.Count == 0 {
+				return errChannelMoved
+			}
 			ready()
 		case *redis.Message:
 			receive(DecodeChange(reply.Payload))

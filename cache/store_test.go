@@ -3,6 +3,7 @@ package cache
 import (
 	"context"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -75,6 +76,28 @@ func TestListenerGetsEveryChangeFromWhenItIsReady(t *testing.T) {
 		}
 		if stop(); <-ended == nil {
 			t.Error("Listen ended without saying why")
+		}
+	})
+}
+
+func TestChangesArriveInTheOrderOfTheirDelivery(t *testing.T) {
+	onEachStore(t, func(t *testing.T, store Store) {
+		const changes = 5000
+		ready, received := make(chan struct{}), make(chan id.ID, changes)
+		var listening sync.WaitGroup
+		t.Cleanup(listening.Wait)
+		listening.Go(func() {
+			defer close(received)
+			_ = store.Listen(t.Context(), func() { close(ready) }, func(c Change) { received <- c[0].Subject })
+		})
+		<-ready
+		for n := range id.ID(changes) {
+			check(store.Deliver(t.Context(), Change{{Key: FeedPost.Of(1), Subject: n + 1}}))
+		}
+		for n := range id.ID(changes) {
+			if got := <-received; got != n+1 {
+				t.Fatalf("change %d came in place of %d", got, n+1)
+			}
 		}
 	})
 }
