@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 
 import relay, { type ConcreteRequest, type GraphQLResponse, type ReaderFragment, type SingularReaderSelector } from "relay-runtime";
 
-import { Account, demoPassword, patience, startKith } from "./kith";
+import { demoPassword, patience, startKith } from "./kith";
 
 const root = path.join(import.meta.dirname, "../..");
 
