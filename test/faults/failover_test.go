@@ -10,17 +10,58 @@ import (
 	"github.com/kith/kith/test/stores"
 )
 
+func onGroup(t *testing.T, setup stores.Setup) (*deployment, *stores.Group) {
+	group, err := stores.StartCache(setup)
+	must(t, err)
+	t.Cleanup(func() { must(t, group.Close()) })
+	d := onShards(t, mysqlServer(t), mysqlServer(t))
+	d.flags[1], d.proxiedFlags[1] = group.URL(), group.URL()
+	return d, group.(*stores.Group)
+}
+
+// The old node ends the subscription and keeps the connection, so no error tells a server that it is deaf.
+func TestClusterRedisMovesTheChannelOfChanges(t *testing.T) {
+	d, group := onGroup(t, stores.Cluster)
+	ann, _ := d.start(0).register("ann")
+	post := d.start(1).post(ann, "hello")
+	notifications := d.server(0).subscribe(ann, notificationAdded)
+	isHeard := func(fan string) {
+		token, _ := d.server(1).register(fan)
+		d.server(1).must(token, `mutation($id: ID!) { likePost(id: $id) { id } }`, kit.Vars{"id": post})
+		notifications.await(fan)
+	}
+	isHeard("before")
+	primaries := group.Primaries()
+	bothListenAt := func() (channel string, node int) {
+		eventually(t, "both servers listen", func() bool {
+			for n, primary := range primaries {
+				subscribers, err := primary.Subscribers()
+				must(t, err)
+				for name, count := range subscribers {
+					if count == 2 {
+						channel, node = name, n
+					}
+				}
+			}
+			return channel != ""
+		})
+		return channel, node
+	}
+	channel, from := bothListenAt()
+	to := (from + 1) % len(primaries)
+	must(t, stores.MoveSlot(channel, primaries[from], primaries[to]))
+	isHeard("during")
+	_, node := bothListenAt()
+	kit.Equal(t, "the channel's node", node, to)
+	isHeard("afterwards")
+}
+
 // The replicas miss some revocations, and then one of them takes over. So its versions vouch
 // for rows that the servers still hold, and that are no longer true.
 func TestClusterRedisPrimaryKilledUnderLoad(t *testing.T) {
 	for _, setup := range []stores.Setup{stores.Sentinel, stores.Cluster} {
 		t.Run(string(setup), func(t *testing.T) {
-			started, err := stores.StartCache(setup)
-			must(t, err)
-			t.Cleanup(func() { must(t, started.Close()) })
-			group := started.(*stores.Group)
-			d := onShards(t, mysqlServer(t), mysqlServer(t))
-			d.flags[1], d.proxiedFlags[1] = group.URL(), group.URL()
+			d, group := onGroup(t, setup)
 			l := startLoad(d)
 			notifications := d.server(0).subscribe(l.tokens["host"], notificationAdded)
 			l.round(func() {})
