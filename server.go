@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -27,13 +26,14 @@ import (
 	"github.com/kith/kith/internal/usage"
 )
 
+// commandLine is the commands. Only those tagged makesData may start a new store.
 type commandLine struct {
 	app.Options
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 
-	Serve  serveCommand  `cmd:"" default:"withargs" help:"Serve the API and the playground. This is the default command."`
-	Demo   demoCommand   `cmd:"" help:"Serve a small made-up network, with the playground signed in."`
-	Import importCommand `cmd:"" help:"Load follows, users, posts, likes or comments from a file. Safe to run again."`
+	Serve  serveCommand  `cmd:"" makesData:"" default:"withargs" help:"Serve the API and the playground. This is the default command."`
+	Demo   demoCommand   `cmd:"" makesData:"" help:"Serve a small made-up network, with the playground signed in."`
+	Import importCommand `cmd:"" makesData:"" help:"Load follows, users, posts, likes or comments from a file. Safe to run again."`
 	Token  tokenCommand  `cmd:"" help:"Print a handle, a tab and a fresh token for each account named."`
 	Admin  adminCommand  `cmd:"" help:"Grant or revoke the admin role."`
 	Export exportCommand `cmd:"" help:"Write a user's own data as a zip file, as Viewer.archiveUrl does."`
@@ -64,9 +64,7 @@ func run(parsed *kong.Context, options app.Options) error {
 	if parsed.Command() == "copy" {
 		options.StoreTimeout = app.CopyTimeout
 	}
-	if err := needData(parsed.Selected().Name, options); err != nil {
-		return err
-	}
+	options.MustExist = !parsed.Selected().Tag.Has("makesData")
 	app.TuneProcess(options)
 	kith, err := app.Open(ctx, options)
 	if err != nil {
@@ -76,25 +74,10 @@ func run(parsed *kong.Context, options app.Options) error {
 	return errors.Join(parsed.Run(kith), kith.Close())
 }
 
-// needData keeps a mistyped --data from being checked, copied or backed up as an empty store.
-func needData(command string, options app.Options) error {
-	if len(options.MySQL) > 0 || slices.Contains([]string{"serve", "demo", "import", "webhook-secret"}, command) {
-		return nil
-	}
-	if _, err := os.Stat(options.Data); err != nil {
-		return fmt.Errorf("%w; name the server's data folder with --data, or its shards with --mysql", err)
-	}
-	return nil
-}
-
 type serveCommand struct{ app.ServeOptions }
 
 func (c serveCommand) Run(ctx context.Context, kith *app.App) error {
-	if isDemo, err := demo.IsIn(ctx, kith.Accounts, kith.Cache.Snapshot()); err != nil {
-		return err
-	} else if isDemo {
-		fmt.Fprintln(os.Stderr, "Warning: this database holds the demo, whose accounts have a known password. Give real data another --data.")
-	}
+	demo.Warn(ctx, kith.Accounts, os.Stderr)
 	return serve(ctx, kith, c.ServeOptions, "open the playground and run its register tab, or load a community with `kith import`.")
 }
 
@@ -132,6 +115,7 @@ type importCommand struct {
 }
 
 func (c importCommand) Run(ctx context.Context, kith *app.App) error {
+	demo.Warn(ctx, kith.Accounts, os.Stderr)
 	file := importfile.Options{DateOrder: c.DateOrder}
 	if c.Header != nil {
 		if file.Header = importfile.NoHeader; *c.Header {

@@ -34,20 +34,25 @@ func TestDemoIsSeededOnce(t *testing.T) {
 }
 
 func TestDemoKeepsOutOfRealData(t *testing.T) {
-	for _, handle := range []string{demo.Handle, "grace", "ann"} {
-		t.Run(handle, func(t *testing.T) {
-			t.Parallel()
-			w := kit.NewWorld(t, kit.Embedded)
-			w.User(handle)
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		refused := func(beside string) {
+			t.Helper()
 			if _, err := demo.Seed(t.Context(), w.App().Features, w.App().Gate); err == nil || !strings.Contains(err.Error(), "real accounts") {
-				t.Errorf("got %v, want a refusal", err)
+				t.Errorf("beside %s: got %v, want a refusal", beside, err)
 			}
-			w.Client("").Fails("INVALID_CREDENTIALS", `mutation($password: String!) { logIn(identifier: "ada", password: $password) { token } }`, kit.Vars{"password": demo.Password})
-			isDemo, err := demo.IsIn(t.Context(), w.App().Accounts, w.App().Cache.Snapshot())
-			kit.Equal(t, "error", err, nil)
-			kit.Equal(t, "it passes for the demo", isDemo, false)
-		})
-	}
+			for _, handle := range []string{demo.Handle, "grace"} {
+				w.Client("").Fails("INVALID_CREDENTIALS", `mutation($handle: String!, $password: String!) { logIn(identifier: $handle, password: $password) { token } }`,
+					kit.Vars{"handle": handle, "password": demo.Password})
+			}
+		}
+		ann, boss := w.User("ann"), admin(t, w)
+		refused("other handles")
+		suspend(boss, ann, true)
+		boss.Must(`mutation($password: String) { deleteAccount(password: $password) }`, kit.Vars{"password": kit.Password})
+		refused("no active account")
+		w.User(demo.Handle)
+		refused("a real " + demo.Handle)
+	})
 }
 
 func TestEveryPlaygroundTabRunsOnTheDemo(t *testing.T) {

@@ -108,6 +108,14 @@ func (s *Service) SetAdmin(ctx context.Context, of id.ID, admin bool) error {
 	})
 }
 
+// Any tells whether there is a user, in whatever state.
+func (s *Service) Any(ctx context.Context) (bool, error) {
+	found, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
+		return db.User.Query().Limit(1).IDs(ctx)
+	})
+	return len(found) > 0, err
+}
+
 // Each calls visit with every active user, a page at a time, until it fails.
 func (s *Service) Each(ctx context.Context, visit func([]*model.User) error) error {
 	const pageSize = 20_000

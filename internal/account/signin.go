@@ -57,6 +57,16 @@ func (s *Service) LogIn(ctx context.Context, identifier, password, userAgent str
 	})
 }
 
+// HasPassword tells whether the handle's account has that password. Unlike LogIn, it
+// writes nothing, and its speed gives away whether the account exists.
+func (s *Service) HasPassword(ctx context.Context, handle, password string) (bool, error) {
+	found, err := s.byHandle(ctx, handle)
+	if found == nil {
+		return false, err
+	}
+	return s.config.Passwords.matches(ctx, password, found.PasswordHash)
+}
+
 func errWrongPassword() error {
 	return fault.New(fault.InvalidCredentials, "The account or the password is wrong.")
 }

@@ -60,7 +60,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 		return nil, errors.New("--webhook-url takes the http or https URL of your endpoint")
 	}
 	shards, err := shard.Open(ctx, shard.Config{
-		MySQL: options.MySQL, Replicas: options.Replicas, Folder: options.Data,
+		MySQL: options.MySQL, Replicas: options.Replicas, Folder: options.Data, MustExist: options.MustExist,
 		Timeout: cmp.Or(options.StoreTimeout, defaultStoreTimeout), Now: options.Now, Observe: options.Observe,
 	})
 	if err != nil {

@@ -51,6 +51,8 @@ type Tuning struct {
 	PasswordMemory uint32
 	// StoreTimeout is how long a database may take to answer.
 	StoreTimeout time.Duration
+	// MustExist keeps a mistyped --data or --mysql from being taken for an empty store.
+	MustExist bool
 	// ShareStore, if set, is given the store that the flags name, and returns the
 	// one to use. It lets servers in one process share a store without Redis.
 	ShareStore func(cache.Store) cache.Store

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/kith/kith/internal/importer"
@@ -21,9 +20,6 @@ const CopyTimeout = 6 * time.Hour
 // Copy moves every row into the empty shards, and the files too if toS3 is given, or finishes
 // doing so. It keeps servers, imports and other copies off the source meanwhile.
 func (a *App) Copy(ctx context.Context, to []string, toS3 string, out, progress io.Writer) (err error) {
-	if err := a.holdsAccounts(ctx); err != nil {
-		return err
-	}
 	for _, name := range []string{aloneLock, sharedLock, importer.Lock} {
 		unlock, err := a.Shards.Lock(ctx, name)
 		if errors.Is(err, shard.ErrLocked) {
@@ -60,20 +56,5 @@ func (a *App) Backup(ctx context.Context, folder string) error {
 	if len(a.options.MySQL) > 0 {
 		return errors.New("kith backup is for the embedded store; docs/operations.md says how to back MySQL up")
 	}
-	if err := a.holdsAccounts(ctx); err != nil {
-		return err
-	}
 	return transfer.Backup(ctx, a.Shards, a.options.Data, folder)
-}
-
-// holdsAccounts catches a mistyped flag, for which Open has made a new store.
-func (a *App) holdsAccounts(ctx context.Context) error {
-	found, err := shard.Scatter(ctx, a.Shards, func(ctx context.Context, db *shard.DB) ([]bool, error) {
-		exists, err := db.User.Query().Exist(ctx)
-		return []bool{exists}, err
-	})
-	if err == nil && !slices.Contains(found, true) {
-		return errors.New("this store holds no account; check --data or --mysql")
-	}
-	return err
 }

@@ -5,9 +5,10 @@ package demo
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"time"
 
-	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/account"
 	"github.com/kith/kith/internal/content"
 	"github.com/kith/kith/internal/fault"
@@ -43,10 +44,10 @@ func Seed(ctx context.Context, features view.Features, gate *view.Gate) (token s
 	if token, err = s.Accounts.LogIn(ctx, Handle, Password, "demo"); !fault.Is(err, fault.InvalidCredentials) {
 		return token, err
 	}
-	if err := s.Accounts.Each(ctx, func([]*model.User) error {
-		return errors.New("this database has real accounts; give the demo a folder of its own, such as --data ./demo")
-	}); err != nil {
+	if used, err := s.Accounts.Any(ctx); err != nil {
 		return "", err
+	} else if used {
+		return "", errors.New("this database has real accounts; give the demo a folder of its own, such as --data ./demo")
 	}
 	for _, m := range members() {
 		if err := s.join(ctx, m); err != nil {
@@ -73,14 +74,15 @@ func Seed(ctx context.Context, features view.Features, gate *view.Gate) (token s
 	return s.tokens[Handle], errors.Join(linkErr, err, s.startChats(ctx))
 }
 
-// IsIn tells whether the store holds the demo's network, by the profile of its first member.
-func IsIn(ctx context.Context, accounts *account.Service, now *cache.Snapshot) (bool, error) {
-	first, err := accounts.Find(ctx, Handle)
-	if first == 0 {
-		return false, err
+// Warn says so if any of the demo's accounts is there, and still has the known password.
+// A store that fails is left for the caller's own work to report.
+func Warn(ctx context.Context, accounts *account.Service, out io.Writer) {
+	for _, m := range members() {
+		if exposed, _ := accounts.HasPassword(ctx, m.handle, Password); exposed {
+			_, _ = fmt.Fprintln(out, "Warning: this database holds the demo, whose accounts have a known password. Give real data another --data.")
+			return
+		}
 	}
-	user, err := accounts.Users.One(ctx, now, first)
-	return user != nil && user.Bio != nil && *user.Bio == members()[0].bio, err
 }
 
 func (s *seeder) as(handle string) *view.Lens { return s.gate.Lens(s.tokens[handle]) }

@@ -18,13 +18,16 @@ type engine struct {
 	timeout        time.Duration
 	breaker        breaker
 	// vitess is set if the database is a keyspace, which has shards of its own.
-	vitess bool
+	vitess    bool
+	mustExist bool
 	// atomically commits what work does, or nothing.
 	atomically func(ctx context.Context, work func(*session) error) error
 	lock       func(ctx context.Context, name string, wait time.Duration) (unlock func(), err error)
 }
 
 const migrationWait = 10 * time.Minute
+
+var errNoData = errors.New("it holds no data; name the server's data folder with --data, or its shards with --mysql")
 
 func (e *engine) close() error { return errors.Join(e.reader.Close(), e.writer.Close()) }
 
@@ -43,6 +46,9 @@ func (e *engine) migrate(ctx context.Context, db *sql.DB, listTables string) err
 	}
 	if tables > 0 && ours == 0 {
 		return errors.New("it holds tables that are not Kith's; give Kith a database of its own")
+	}
+	if ours == 0 && e.mustExist {
+		return errNoData
 	}
 	return migrations.Apply(ctx, db, e.dialect)
 }

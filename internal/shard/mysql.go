@@ -18,11 +18,12 @@ const (
 	longestDial      = 30 * time.Second
 )
 
-func openMySQL(ctx context.Context, dsn string, timeout time.Duration) (*engine, error) {
-	e, patient, err := mysqlEngine(dsn, timeout)
+func openMySQL(ctx context.Context, dsn string, config Config) (*engine, error) {
+	e, patient, err := mysqlEngine(dsn, config.Timeout)
 	if err != nil {
 		return nil, err
 	}
+	e.mustExist = config.MustExist
 	if err := prepareMySQL(ctx, e, patient); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", e.name, err), e.close())
 	}
@@ -67,6 +68,9 @@ func prepareMySQL(ctx context.Context, e *engine, config *mysql.Config) (err err
 	defer func() { err = errors.Join(err, db.Close()) }()
 	err = db.PingContext(ctx)
 	if mysqlNumber(err) == mysqlUnknownDatabase {
+		if e.mustExist {
+			return errNoData
+		}
 		err = createDatabase(ctx, config)
 	}
 	if err != nil {

@@ -24,6 +24,8 @@ type Config struct {
 	Folder string
 	// Replicas holds the DSNs of replicas of any of those shards, in any order.
 	Replicas []string
+	// MustExist refuses a database that Kith has not used yet, and makes none.
+	MustExist bool
 	// CopyOf is set to open databases that are being filled from it, and are of no use until then.
 	CopyOf *Set
 	// Timeout is how long a database may take to answer.
@@ -70,12 +72,12 @@ func Open(ctx context.Context, config Config) (*Set, error) {
 func (s *Set) connect(ctx context.Context, position int) (err error) {
 	var e *engine
 	if len(s.config.MySQL) == 0 {
-		e, err = openSQLite(ctx, s.config.Folder, s.config.Timeout)
-	} else {
-		e, err = openMySQL(ctx, s.config.MySQL[position], s.config.Timeout)
+		e, err = openSQLite(ctx, s.config)
+	} else if e, err = openMySQL(ctx, s.config.MySQL[position], s.config); err != nil {
+		err = fmt.Errorf("shard %d of %d: %w", position+1, len(s.config.MySQL), err)
 	}
 	if err != nil {
-		return fmt.Errorf("shard %d of %d: %w", position+1, max(len(s.config.MySQL), 1), err)
+		return err
 	}
 	db := newDB(&conn{engine: e, shard: position, observe: s.config.Observe})
 	s.shards = append(s.shards, &shard{DB: db, engine: e})

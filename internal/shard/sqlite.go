@@ -18,11 +18,15 @@ import (
 
 const sqliteFile = "kith.db"
 
-func openSQLite(ctx context.Context, folder string, timeout time.Duration) (*engine, error) {
+func openSQLite(ctx context.Context, config Config) (*engine, error) {
+	folder, timeout := config.Folder, config.Timeout
+	path := filepath.Join(folder, sqliteFile)
+	if _, err := os.Stat(path); config.MustExist && errors.Is(err, os.ErrNotExist) {
+		return nil, fmt.Errorf("%s: %w", folder, errNoData)
+	}
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)
 	}
-	path := filepath.Join(folder, sqliteFile)
 	// SQLite has one writer at a time. With one connection, writes queue here and
 	// not in its busy loop. FULL syncs every commit.
 	writer, err := sqlitePool(path, timeout, 1, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
@@ -33,7 +37,7 @@ func openSQLite(ctx context.Context, folder string, timeout time.Duration) (*eng
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	e := &engine{dialect: dialect.SQLite, name: path, reader: reader, writer: writer, timeout: timeout, lock: fileLocks(folder)}
+	e := &engine{dialect: dialect.SQLite, name: path, reader: reader, writer: writer, timeout: timeout, mustExist: config.MustExist, lock: fileLocks(folder)}
 	e.atomically = e.sharedCommits()
 	if err := e.migrate(ctx, writer, "SELECT name FROM sqlite_schema WHERE type = 'table'"); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), e.close())

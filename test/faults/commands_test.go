@@ -66,6 +66,7 @@ func TestImportThenCheckAndRepair(t *testing.T) {
 
 func TestOutboxListsAndReplaysAParkedEvent(t *testing.T) {
 	onBothBackends(t, func(t *testing.T, d *deployment) {
+		d.start(0).stop()
 		d.kith("outbox", "list").exits(0, "Failing events: 0")
 		_, err := d.databases[0].ExecContext(t.Context(),
 			`INSERT INTO events (id, slot, topic, due_at, attempts, parked, last_error) VALUES (7, 0, '', 0, 8, true, 'since fixed')`)

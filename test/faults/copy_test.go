@@ -138,7 +138,7 @@ func TestInterruptedCopyGoesOnAndServesNobodyUntilThen(t *testing.T) {
 	source, target := interruptCopy(t)
 	target.kith("serve", anyPort).exits(1, "unfinished copy")
 	other := embedded(t)
-	other.copyTo(target.flags).exits(1, "holds no account")
+	other.copyTo(target.flags).exits(1, "holds no data")
 	other.kith("import", "follows", "--no-header", other.file("ann bob")).exits(0)
 	other.copyTo(target.flags).exits(1, "an unfinished copy of another store")
 

@@ -68,14 +68,23 @@ func TestDemoSignsThePlaygroundIn(t *testing.T) {
 	seen := s.must(regexp.MustCompile(`kith_[\w-]+`).FindString(page), `{ viewer { user { handle } } feed { nodes { id } } }`, nil)
 	kit.Equal(t, "the playground's user", seen.Get("viewer.user.handle").String(), demo.Handle)
 	kit.Equal(t, "the feed has posts", seen.Get("feed.nodes.#").Int() > 0, true)
+	s.must(s.logInToDemo(), `mutation($password: String) { deleteAccount(password: $password) }`, kit.Vars{"password": demo.Password})
 	_, err := os.Stat(filepath.Join(s.cmd.Dir, "data", "kith.db"))
 	must(t, err)
 	must(t, s.cmd.Process.Signal(os.Interrupt))
 	s.exits(0)
 
-	again := launch(t, nil, anyPort, "--data", filepath.Join(s.cmd.Dir, "data")).serving()
-	again.stop()
-	contains(t, again.stderr.String(), "holds the demo")
+	// One account has gone, and the others still have the password.
+	d := embeddedIn(t, filepath.Join(s.cmd.Dir, "data"))
+	d.start(0).stop()
+	contains(t, d.server(0).stderr.String(), "holds the demo")
+	d.kith("import", "follows", "--no-header", d.file("ann bob")).exits(0, "holds the demo")
+
+	d = embedded(t)
+	d.start(0).register(demo.Handle)
+	d.server(0).stop()
+	d.start(0).stop()
+	kit.Equal(t, "a real namesake passes for the demo", strings.Contains(d.server(0).stderr.String(), "holds the demo"), false)
 }
 
 func TestFlagsComeFromTheEnvironmentUnlessGiven(t *testing.T) {

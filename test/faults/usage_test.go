@@ -14,7 +14,7 @@ func TestVersionIsPrintedOnlyWhenAskedFor(t *testing.T) {
 	t.Parallel()
 	launch(t, nil, "--version").exits(0, "kith ", runtime.GOOS+"/"+runtime.GOARCH)
 	// Images and deployment scripts often set this variable for their own ends.
-	launch(t, []string{"KITH_VERSION=1.2.3"}, "check", "--data", t.TempDir()).exits(0, "No differences.")
+	launch(t, []string{"KITH_VERSION=1.2.3"}, "demo", anyPort).serving().stop()
 }
 
 func TestEveryCommandHasExamplesWithRealFlags(t *testing.T) {
@@ -36,18 +36,30 @@ func TestEveryCommandHasExamplesWithRealFlags(t *testing.T) {
 	}
 }
 
+func TestACommandOnExistingDataMakesNone(t *testing.T) {
+	const advice = "it holds no data; name the server's data folder"
+	onBothBackends(t, func(_ *testing.T, d *deployment) {
+		// The later ones would pass if the first had left an empty store behind.
+		for _, command := range [][]string{{"check"}, {"token", "--all"}, {"webhook-secret"}} {
+			d.kith(command...).exits(1, advice)
+		}
+		d.start(0).stop()
+		d.kith("webhook-secret").exits(0, "whsec_")
+	})
+	for _, folder := range []string{"typo", "."} {
+		refused := launch(t, nil, "backup", "monday", "--data", folder).exits(1, folder+": "+advice)
+		made, err := os.ReadDir(refused.cmd.Dir)
+		must(t, err)
+		kit.Equal(t, "files made", len(made), 0)
+	}
+}
+
 func TestAMistakeGetsAdvice(t *testing.T) {
 	t.Parallel()
 	launch(t, nil, "demo", "--lisen", "127.0.0.1:0").exits(usage, `did you mean "--listen"?`)
 	launch(t, nil, "--port", "9000").exits(usage, "give the address with --listen")
 	launch(t, nil, anyPort, "--allow-origin", "localhost:5173").exits(1, "such as http://localhost:5173")
 	launch(t, nil, anyPort, "--allow-origin", "https://*.example.com", "--allow-origin", "http://localhost:5173/").exits(1, `not "http://localhost:5173/"`)
-	for _, command := range [][]string{{"check"}, {"backup", "monday"}, {"token", "--all"}} {
-		refused := launch(t, nil, append(command, "--data", "typo")...).exits(1, "typo", "name the server's data folder")
-		made, err := os.ReadDir(refused.cmd.Dir)
-		must(t, err)
-		kit.Equal(t, "files made", len(made), 0)
-	}
 	launch(t, nil, "dmeo").exits(usage, "no such command; `kith --help` lists them")
 	launch(t, nil, "check", "--mysql", "mysql://kith:"+password+"@127.0.0.1/kith").exits(1, "a DSN looks like user:password@tcp(host:3306)/database")
 
