@@ -8,13 +8,7 @@ build:
 # Release archives in dist/. The version is the commit's tag, which Go also stamps into the binary.
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 dist:
-	@mkdir -p dist && for platform in $(PLATFORMS); do \
-		case $$platform in windows-*) binary=kith.exe format=zip;; *) binary=kith format=tar.gz;; esac; \
-		name=kith-$$(git describe --tags --always)-$$platform; echo dist/$$name.$$format; \
-		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} go build -buildvcs=true -trimpath -ldflags='-s -w' -o dist/$$binary . && \
-		git archive -o dist/$$name.$$format --prefix=$$name/ --add-file=dist/$$binary HEAD LICENSE README.md schema.graphqls docs deploy && \
-		rm dist/$$binary || exit 1; \
-	done
+	@.ci/dist $(PLATFORMS)
 
 # The example app at http://localhost:5173, against `kith demo`. Needs Node.
 example: build examples/web/node_modules
