@@ -82,7 +82,7 @@ func (r *run) ramp(ctx context.Context, server contender, c *community) error {
 	const slowest, step, highest = 200, 3 * time.Second, 200_000
 	progress("raising the rate on %s", server)
 	held := 0
-	for rate := 400; rate < highest; rate += rate / 4 {
+	for rate := 100; rate < highest; rate += rate / 4 {
 		result, err := load.Plan{Connections: 4 * connections, Rate: rate, Requests: rate * int(step.Seconds()),
 			Next: func(int) load.Request { return server.page(c.anyReader()) }}.Run(ctx)
 		if err != nil {
