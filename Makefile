@@ -20,7 +20,7 @@ test:
 	@report=$$(mktemp) && trap 'rm -f "$$report"' EXIT && \
 	KITH_TEST_REPORT=$$report go test -count=1 -timeout 30m $(TESTFLAGS) $(or $(PACKAGES),./...) && \
 	awk '{ embedded += $$1; servers += $$2 } END { \
-		if (!NR) exit; \
+		if (!NR) { print "These packages count no deployments. They skip a server that is not on the PATH."; exit } \
 		print "Embedded stores: ran, in " embedded " deployments."; \
 		if (servers) print "MySQL and Redis: ran, in " servers " deployments."; \
 		else print "MySQL and Redis: NOT RUN. Put mariadbd and redis-server on the PATH to test them too." }' "$$report"
