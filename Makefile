@@ -77,10 +77,12 @@ generate:
 	go run ./graph/generate
 	go run ./internal/usage/reference > docs/configuration.md
 
-# Records this version's schema and data in test/released, for later versions to hold to. Needs MariaDB.
+# Records a released commit's schema and data in a new folder of test/released, with that commit's
+# binary. Later versions are tested against it. Needs MariaDB and Redis.
 released:
-	cp schema.graphqls test/released/
-	go test -count=1 ./test/faults -run TestReleasedDataStillOpens -record
+	@test ! -e test/released/$(or $(COMMIT),$(error name the released COMMIT)) || { echo "$(COMMIT) is recorded already." >&2; exit 1; }
+	source=$$(mktemp -d) && trap 'rm -rf "$$source"' EXIT && git archive $(COMMIT) | tar -x -C "$$source" && \
+	KITH_TEST_REQUIRE_SERVERS=1 go test -count=1 -timeout 30m ./test/faults -run TestReleaseCanBeRecorded -checkout "$$source" -record ../released/$(COMMIT)
 
 # Needs MariaDB. Writes nothing if the migrations already match ent/schema.
 migration:

@@ -4,6 +4,7 @@ package faults
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -48,7 +49,8 @@ func buildAndRun(m *testing.M) (code int, err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	binary = filepath.Join(dir, "kith")
-	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", "-o", binary, "../..")
+	flag.Parse()
+	build := exec.Command("go", "build", "-C", *checkout, "-buildvcs=false", "-ldflags=-w", "-o", binary, ".")
 	if output, err := build.CombinedOutput(); err != nil {
 		return 0, fmt.Errorf("go build: %w\n%s", err, output)
 	}
