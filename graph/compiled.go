@@ -38,7 +38,7 @@ func (*Compiled) ExtensionName() string { return "CompiledWriter" }
 
 // Validate implements graphql.HandlerExtension.
 func (c *Compiled) Validate(schema graphql.ExecutableSchema) error {
-	c.schema = schema.(*executableSchema)
+	c.schema = schema.(servedSchema).executableSchema
 	return nil
 }
 

@@ -155,11 +155,15 @@ func (a *App) httpServer(options ServeOptions, policy operation.Policy, inside *
 	a.addRoutes(pages, countries)
 	options.Timeouts.Drain = options.Drain
 	return httpapi.New(httpapi.Config{
-		Schema:     graph.NewExecutableSchema(graph.Config{Resolvers: root}),
+		Schema:     graph.NewSchema(root),
 		Extensions: extensions,
 		SignIn: func(ctx context.Context, token string) (int64, <-chan struct{}, error) {
 			user, ended, err := a.Gate.WatchLogin(ctx, token)
 			return int64(user), ended, err
+		},
+		Identify: func(ctx context.Context, token string) (int64, error) {
+			user, err := a.Gate.Lens(token).ViewerID(ctx)
+			return int64(user), err
 		},
 		Pages:          pages,
 		PublicURL:      strings.TrimSuffix(options.PublicURL, "/"),

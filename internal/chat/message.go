@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"sync/atomic"
 
 	entsql "entgo.io/ent/dialect/sql"
@@ -12,6 +13,7 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/conversation"
 	"github.com/kith/kith/ent/message"
+	"github.com/kith/kith/internal/budget"
 	"github.com/kith/kith/internal/content"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
@@ -43,35 +45,43 @@ func toMessage(row *ent.Message) *model.Message {
 	}
 }
 
-// Budget is how many bytes of messages one request has read. Unlike posts they are not shared
-// through the cache, so each copy counts.
-type Budget struct{ spent atomic.Int64 }
-
-const maxBytesRead = 32 << 20
-
-// spend does nothing without a budget.
-func (b *Budget) spend(bytes int) error {
-	if b != nil && b.spent.Add(int64(bytes)) > maxBytesRead {
-		return fault.TooMuch("first", maxBytesRead, "One request reads at most 32 MiB of messages. Ask for smaller pages.")
-	}
-	return nil
+// Messages returns those of the messages that exist.
+func (s *Service) Messages(ctx context.Context, ids []id.ID) (map[id.ID]*model.Message, error) {
+	found, _, err := s.readMessages(ctx, ids, math.MaxInt64)
+	return found, err
 }
 
-// Messages returns those of the messages that exist. The budget may be nil.
-func (s *Service) Messages(ctx context.Context, budget *Budget, ids []id.ID) (map[id.ID]*model.Message, error) {
-	return shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) (rows []*ent.Message, refusal error) {
-		if refusal = budget.spend(0); refusal != nil {
-			return nil, refusal
-		}
+// unpaidBytes is how much of some messages is kept before the budget has been asked.
+const unpaidBytes = 1 << 20
+
+// MessagesWithinBudget is Messages for a response. Unlike posts, messages are not shared through
+// the cache, so each copy counts. Long ones are measured first and read again, because waiting
+// for the budget in the middle of a read would keep a connection from others.
+func (s *Service) MessagesWithinBudget(ctx context.Context, ids []id.ID) (map[id.ID]*model.Message, error) {
+	found, bytes, err := s.readMessages(ctx, ids, unpaidBytes)
+	if err = cmp.Or(err, budget.SpendText(ctx, int(bytes))); err != nil {
+		return nil, err
+	}
+	if bytes > unpaidBytes {
+		return s.Messages(ctx, ids)
+	}
+	return found, nil
+}
+
+// readMessages returns the size of all the messages, and keeps only the first keepBytes of them.
+func (s *Service) readMessages(ctx context.Context, ids []id.ID, keepBytes int64) (map[id.ID]*model.Message, int64, error) {
+	var bytes atomic.Int64
+	found, err := shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) (rows []*ent.Message, err error) {
 		var m ent.Message
 		query := db.SQL().Select(message.Columns...).From(entsql.Table(message.Table)).Where(shard.KeyedBy(message.FieldID, ids...))
-		err := db.Select(ctx, query, func() {
-			if refusal = budget.spend(len(m.Text) + len(m.Media)); refusal == nil {
+		err = db.Select(ctx, query, func() {
+			if bytes.Add(int64(len(m.Text)+len(m.Media))) <= keepBytes {
 				rows = append(rows, new(m))
 			}
 		}, &m.ID, &m.Slot, &m.ConversationID, &m.Seq, &m.SenderID, &m.Text, &m.Media, &m.PacketID, &m.IdempotencyKey, &m.RecallSeq)
-		return rows, cmp.Or(err, refusal)
+		return rows, err
 	}, func(row *ent.Message) (id.ID, *model.Message) { return row.ID, toMessage(row) })(ctx, ids)
+	return found, bytes.Load(), err
 }
 
 // ScanMessages answers ranges of conversations' messages, by their numbers.

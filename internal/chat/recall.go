@@ -44,7 +44,7 @@ func (s *Service) Remove(ctx context.Context, target id.ID) error {
 
 // withMessage runs work on a message as it was before the transaction, or returns ifAbsent.
 func (s *Service) withMessage(ctx context.Context, target id.ID, ifAbsent error, work func(context.Context, *outbox.Tx, *model.Message) error) error {
-	found, err := s.Messages(ctx, nil, []id.ID{target})
+	found, err := s.Messages(ctx, []id.ID{target})
 	if found[target] == nil {
 		return cmp.Or(err, ifAbsent)
 	}

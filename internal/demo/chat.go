@@ -34,7 +34,7 @@ func (s *seeder) startChats(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	sent, err := s.Chats.Messages(ctx, nil, []id.ID{carrier})
+	sent, err := s.Chats.Messages(ctx, []id.ID{carrier})
 	if err == nil {
 		_, err = s.Packets.Grab(ctx, s.as("linus"), sent[carrier].Packet)
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/kith/kith/internal/httpapi/operation"
 )
 
-// Config describes a Server. Schema and SignIn are required.
+// Config describes a Server. Schema, SignIn and Identify are required.
 type Config struct {
 	Schema graphql.ExecutableSchema
 	// Extensions see only valid operations within the size limits; the first is
@@ -23,6 +23,8 @@ type Config struct {
 	// returns the user's id and a channel that is closed when the login ends, and
 	// keeps watching until ctx is done. It fails with a *fault.Error.
 	SignIn func(ctx context.Context, token string) (user int64, ended <-chan struct{}, err error)
+	// Identify checks a token and returns its user, by whom the server's capacity is shared.
+	Identify func(ctx context.Context, token string) (user int64, err error)
 	// Pages serves every path that is not the server's own, and finds a caller.Caller in the context.
 	Pages http.Handler
 	// PublicURL starts the addresses that answers hold. By default the request's own does.
@@ -54,7 +56,7 @@ type Config struct {
 type Timeouts struct {
 	Header    time.Duration // to send a request's headers; 10 s
 	Read      time.Duration // to send a whole request; 30 s
-	Operation time.Duration // to run a query or a mutation; 15 s
+	Operation time.Duration // to run a query, a mutation or an event; 15 s
 	Upload    time.Duration // the same for one that is reading files; 30 min
 	Write     time.Duration // to take one response, message or event; 30 s
 	Idle      time.Duration // between two requests on a connection; 2 min

@@ -60,9 +60,9 @@ func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 // prepare returns the request's operation or its refusal, with a status if it is not even
 // a GraphQL request.
 func (s *Server) prepare(w http.ResponseWriter, r *http.Request, from netip.Addr) (prepared *operation.Operation, status int, refusal *graphql.Response) {
-	body := &rationedBody{ReadCloser: r.Body, places: s.largeBodies, from: from, patience: s.config.Timeouts.Read}
-	defer body.release()
-	request, status, err := s.readRequest(w, r, body)
+	body := s.bodies.Input(from, r.Body)
+	defer body.Release()
+	request, status, err := s.readRequest(w, r, io.NopCloser(body))
 	if err != nil {
 		return nil, status, s.runner.Refuse(err)
 	}

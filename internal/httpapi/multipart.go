@@ -20,6 +20,7 @@ import (
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/httpapi/operation"
 	"github.com/kith/kith/internal/httpapi/querysize"
+	"github.com/kith/kith/internal/httpapi/ration"
 	"github.com/kith/kith/internal/patient"
 )
 
@@ -59,8 +60,8 @@ func errUploadTooLarge() error {
 }
 
 func (s *Server) prepareForm(files *form, from netip.Addr) (prepared *operation.Operation, status int, refusal *graphql.Response) {
-	body := &rationedBody{places: s.largeBodies, from: from, patience: s.config.Timeouts.Read}
-	defer body.release()
+	body := s.bodies.Input(from, nil)
+	defer body.Release()
 	request, err := files.readRequest(body)
 	if err != nil {
 		return nil, http.StatusBadRequest, s.runner.Refuse(err)
@@ -80,12 +81,12 @@ type form struct {
 	asked bool
 }
 
-func (f *form) readRequest(body *rationedBody) (request operation.Request, err error) {
+func (f *form) readRequest(body *ration.Input) (request operation.Request, err error) {
 	var texts [2][]byte
 	for n, name := range []string{"operations", "map"} {
 		part, err := f.parts.NextPart()
 		if err == nil && part.FormName() == name {
-			body.ReadCloser = part
+			body.Reader = part
 			texts[n], err = io.ReadAll(io.LimitReader(body, querysize.MaxBytes+1))
 		}
 		if err != nil || texts[n] == nil {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/internal/httpapi/querysize"
+	"github.com/kith/kith/internal/httpapi/ration"
 )
 
 // Serve serves on the listener until ctx ends or the listener fails. It then drains,
@@ -26,7 +27,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	var err error
 	var accepting sync.WaitGroup
 	accepting.Go(func() {
-		err = server.Serve(listener)
+		err = server.Serve(headListener{listener, ration.NewIntake(s.config.Timeouts.Header / 2)})
 		failed()
 	})
 	<-stop.Done()
@@ -85,7 +86,10 @@ func (s *Server) httpServer(requests context.Context) *http.Server {
 		IdleTimeout:       timeouts.Idle,
 		MaxHeaderBytes:    querysize.MaxBytes, // A GET request carries its query there.
 		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
-		ConnState: func(_ net.Conn, state http.ConnState) {
+		ConnState: func(conn net.Conn, state http.ConnState) {
+			if rationed, ok := conn.(*headConn); ok {
+				rationed.follow(state)
+			}
 			switch state {
 			case http.StateNew:
 				s.connections.Add(1)

@@ -4,14 +4,14 @@
 // Every operation, on every transport, passes the same size limits, carries a
 // caller.Caller in its context, and answers with the same errors. GET never
 // mutates. No peer can hold a connection without making progress. Tokens are
-// checked here only for connections that stay open; an extension does the rest.
+// checked here only for connections that stay open, and to share capacity; an
+// extension does the rest.
 package httpapi
 
 import (
 	"context"
 	"io"
 	"net/http"
-	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,12 +27,12 @@ const readyTimeout = 2 * time.Second
 // Server is the http.Handler of /graphql, /healthz and /readyz, and hands
 // every other path to Config.Pages.
 type Server struct {
-	config      Config
-	runner      *operation.Runner
-	hub         *live.Hub
-	graphql     http.Handler
-	buffers     buffers
-	largeBodies *ration.Places[netip.Addr]
+	config  Config
+	runner  *operation.Runner
+	hub     *live.Hub
+	graphql http.Handler
+	buffers buffers
+	bodies  *ration.Intake
 
 	// A server that is told to stop is draining, then closing, and then stopping.
 	draining, closing atomic.Bool
@@ -51,13 +51,14 @@ func New(config Config) *Server {
 			Schema:      config.Schema,
 			Extensions:  config.Extensions,
 			Policy:      config.Policy,
+			Identify:    config.Identify,
 			Timeout:     config.Timeouts.Operation,
 			MaxInFlight: config.MaxInFlight,
 			Watch:       config.Watch,
 			Log:         config.Log,
 		}),
-		stopping:    make(chan struct{}),
-		largeBodies: ration.New[netip.Addr](maxLargeBodies, largeBodiesPerAddress),
+		stopping: make(chan struct{}),
+		bodies:   ration.NewIntake(config.Timeouts.Read),
 	}
 	s.hub = live.NewHub(live.Config{
 		Runner:         s.runner,

@@ -58,6 +58,10 @@ func start(t *testing.T, config httpapi.Config) *world {
 		filler:        strings.Repeat("x", 1<<20),
 	}
 	config.Schema, config.SignIn, config.Log = w.schema(), w.signIn, slog.New(slog.NewTextHandler(&w.log, nil))
+	config.Identify = func(ctx context.Context, token string) (int64, error) {
+		user, _, err := w.signIn(ctx, token)
+		return user, err
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error, 1)
 	go func() { served <- httpapi.New(config).Serve(ctx, listener) }()

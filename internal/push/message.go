@@ -34,7 +34,7 @@ type conversation struct {
 }
 
 func (c composer) message(ctx context.Context, stored storedMessage) (*messageData, error) {
-	rows, err := c.features.Chats.Messages(ctx, nil, []id.ID{stored.Message})
+	rows, err := c.features.Chats.Messages(ctx, []id.ID{stored.Message})
 	row := rows[stored.Message]
 	if row == nil || err != nil {
 		return nil, err

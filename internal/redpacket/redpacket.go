@@ -57,7 +57,7 @@ func (s *Service) readPackets(ctx context.Context, ids []id.ID) (map[id.ID]*mode
 	})
 	// The claims come second, so a packet that reads as closed has them all.
 	claims, claimErr := s.claimsOn(ctx, rows)
-	messages, messageErr := s.chats.Messages(ctx, nil, each.Of(rows, func(row *ent.Packet) id.ID { return row.MessageID }))
+	messages, messageErr := s.chats.Messages(ctx, each.Of(rows, func(row *ent.Packet) id.ID { return row.MessageID }))
 	if err = cmp.Or(err, claimErr, messageErr); err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
 
+	"github.com/kith/kith/internal/budget"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/span"
 )
@@ -73,7 +74,7 @@ func (c *conn) Query(ctx context.Context, query string, args, result any) (err e
 		c.finish(s)
 		return err
 	}
-	result.(*entsql.Rows).ColumnScanner = rows{found, c, s}
+	result.(*entsql.Rows).ColumnScanner = &rows{Rows: found, ctx: ctx, conn: c, session: s}
 	return nil
 }
 
@@ -117,17 +118,27 @@ func (c *conn) Tx(context.Context) (dialect.Tx, error) { return dialect.NopTx(c)
 func (c *conn) Dialect() string                        { return c.engine.dialect }
 func (c *conn) Close() error                           { return nil }
 
-// rows keep their session until they are closed.
+// rows keep their session until they are closed, and then count against the request's budget.
 type rows struct {
 	*sql.Rows
+	ctx     context.Context
 	conn    *conn
 	session *session
+	read    int
+}
+
+func (r *rows) Next() bool {
+	r.read++
+	return r.Rows.Next()
 }
 
 // Err covers a connection that breaks in the middle of a result.
-func (r rows) Err() error { return classify(r.Rows.Err()) }
+func (r *rows) Err() error { return classify(r.Rows.Err()) }
 
-func (r rows) Close() error {
+func (r *rows) Close() error {
 	defer r.conn.finish(r.session)
+	if r.conn.tx == nil { // A write has limits of its own, and must not be cut short.
+		budget.CountQuery(r.ctx, r.read)
+	}
 	return classify(r.Rows.Close())
 }

@@ -117,7 +117,7 @@ func (l *Lens) markLiked(ctx context.Context, comments []*Comment) error {
 func Threads(ctx context.Context, posts []*Post, paging Paging) ([]*CommentConnection, error) {
 	l := posts[0].lens()
 	return list[Comment]{
-		kind: cursor.Comments, ascending: true, scan: l.cached(l.gate.features.Interactions.Threads), seat: seatComments,
+		kind: cursor.Comments, ascending: true, scan: l.cached(l.gate.features.Interactions.Threads), seat: seatComments, text: (*Comment).Text,
 		admit: func(ctx context.Context, entries []model.Entry) ([]*Comment, error) {
 			return l.comments(ctx, model.Items(entries), posts)
 		},

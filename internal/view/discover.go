@@ -45,7 +45,7 @@ func (t *Topic) PublicPosts(ctx context.Context, paging Paging) (*PostConnection
 // Recommended deals the viewer their next page of posts from beyond their follows.
 func (l *Lens) Recommended(ctx context.Context, paging Paging) (*PostConnection, error) {
 	size, err := paging.size()
-	if err = cmp.Or(l.signIn(ctx), err, l.countSearch()); err != nil {
+	if err = cmp.Or(l.signIn(ctx), err, l.countSearch(ctx)); err != nil {
 		return nil, err
 	}
 	if l.shed {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kith/kith/internal/budget"
 	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
@@ -30,6 +31,13 @@ func CommentEntities(ctx context.Context, comments []*Comment) ([][]*TextEntity,
 
 // entities leaves the mention of a hidden user as plain text, like that of a handle that is nobody's.
 func (l *Lens) entities(ctx context.Context, texts []*model.Content) ([][]*TextEntity, error) {
+	spans := 0
+	for _, c := range texts {
+		spans += len(c.Entities)
+	}
+	if err := budget.SpendItems(ctx, spans); err != nil {
+		return nil, err
+	}
 	named := slices.Compact(slices.Sorted(slices.Values(slices.Concat(each.Of(texts, (*model.Content).Mentioned)...))))
 	users, err := l.users(ctx, named, privacy.ListsUser)
 	if err != nil {

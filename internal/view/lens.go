@@ -8,7 +8,6 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/account"
-	"github.com/kith/kith/internal/chat"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
@@ -28,9 +27,8 @@ type Lens struct {
 	snapshot *cache.Snapshot
 	admit    func(context.Context, id.ID) error
 
-	shed         bool
-	searches     atomic.Int32
-	messagesRead chat.Budget
+	shed     bool
+	searches atomic.Int32
 	// firstSeqs remembers the answers of firstSeq, by participant.
 	firstSeqs sync.Map
 

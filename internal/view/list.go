@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/budget"
 	"github.com/kith/kith/internal/cursor"
 	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
@@ -16,6 +17,8 @@ const (
 	maxSkipped = 2000
 	// maxRefill is how many entries of one list a round takes to the gate.
 	maxRefill = 500
+	// maxRound is about how many entries a round takes there for all lists together.
+	maxRound = 2500
 )
 
 // list is a kind of list, of which each owner has one.
@@ -31,6 +34,8 @@ type list[T any] struct {
 	seat  func([]*T)
 	// whole makes an item that cannot be read fail the page, not just its node.
 	whole bool
+	// text, if set, returns the text that an item on a page keeps in memory.
+	text func(*T) string
 }
 
 // walk is one page being filled.
@@ -55,7 +60,7 @@ func (li list[T]) pages(ctx context.Context, l *Lens, owners []id.ID, paging Pag
 		if open = slices.DeleteFunc(open, func(w *walk[T]) bool { return w.done }); len(open) == 0 {
 			break
 		}
-		if err := li.round(ctx, open); err != nil {
+		if err := li.round(ctx, open[:fitting(open)]); err != nil {
 			return nil, err
 		}
 	}
@@ -73,6 +78,17 @@ func (li list[T]) pages(ctx context.Context, l *Lens, owners []id.ID, paging Pag
 		li.seat(items)
 	}
 	return pages, nil
+}
+
+// fitting returns how many of the walks the next round takes.
+func fitting[T any](walks []*walk[T]) int {
+	entries := 0
+	for n, w := range walks {
+		if entries += w.rest.Limit; entries > maxRound {
+			return n
+		}
+	}
+	return len(walks)
 }
 
 // page is pages for one owner.
@@ -106,6 +122,9 @@ func (li list[T]) round(ctx context.Context, walks []*walk[T]) error {
 		return err
 	}
 	entries := slices.Concat(each.Of(runs, func(run model.Run) []model.Entry { return run.Entries })...)
+	if err := budget.SpendItems(ctx, len(entries)); err != nil {
+		return err
+	}
 	var items []*T
 	var failures []error
 	if li.whole {
@@ -116,8 +135,9 @@ func (li list[T]) round(ctx context.Context, walks []*walk[T]) error {
 	if err != nil {
 		return err
 	}
-	at := 0
+	at, textBytes := 0, 0
 	for n, w := range walks {
+		before := len(w.page.Edges)
 		for _, entry := range runs[n].Entries {
 			var failure error
 			if failures != nil {
@@ -126,12 +146,25 @@ func (li list[T]) round(ctx context.Context, walks []*walk[T]) error {
 			w.take(entry.Position, items[at], failure)
 			at++
 		}
+		textBytes += li.textBytes(w.page.Edges[before:])
 		w.done = w.done || !runs[n].More
 		w.rest = w.rest.Past(w.reached)
 		w.rest.Limit = min(4*w.rest.Limit, maxRefill)
 	}
-	return nil
+	return budget.SpendText(ctx, textBytes)
 }
+
+func (li list[T]) textBytes(edges []Edge[T]) (bytes int) {
+	for _, edge := range edges {
+		if li.text != nil && edge.Node != nil {
+			bytes += longPart(li.text(edge.Node))
+		}
+	}
+	return bytes
+}
+
+// longPart leaves out of a text's size what the limit on objects already bounds.
+func longPart(text string) int { return max(len(text)-1024, 0) }
 
 func (w *walk[T]) take(position id.ID, item *T, failure error) {
 	hidden := item == nil && failure == nil

@@ -79,7 +79,7 @@ func (l *Lens) Message(ctx context.Context, target id.ID) (*Message, error) {
 // messages reads the memberships last, so that none is older than its message.
 func (l *Lens) messages(ctx context.Context, ids []id.ID) ([]*Message, error) {
 	chats := l.gate.features.Chats
-	rows, err := chats.Messages(ctx, &l.messagesRead, slices.DeleteFunc(slices.Clone(ids), func(wanted id.ID) bool { return wanted == 0 }))
+	rows, err := chats.MessagesWithinBudget(ctx, slices.DeleteFunc(slices.Clone(ids), func(wanted id.ID) bool { return wanted == 0 }))
 	if err != nil {
 		return nil, err
 	}
@@ -146,9 +146,6 @@ func Recalls(ctx context.Context, all []*Conversation, paging Paging) ([]*Messag
 
 // SentMessages returns a page of the viewer's messages that they may still read.
 func (v *Viewer) SentMessages(ctx context.Context, paging Paging) (*MessageConnection, error) {
-	l := v.user.lens.Renewed() // An archive has no end of pages, so each gets a budget of its own.
-	if err := l.signIn(ctx); err != nil {
-		return nil, err
-	}
+	l := v.user.lens
 	return l.messageList(cursor.Own, single(l.gate.features.Chats.ScanSent)).page(ctx, l, l.viewer.ID, paging)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kith/kith/internal/budget"
 	"github.com/kith/kith/internal/cursor"
 	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
@@ -135,7 +136,7 @@ func (v *Viewer) Notifications(ctx context.Context, kinds notification.Kinds, pa
 func (v *Viewer) CountUnread(ctx context.Context, kinds notification.Kinds) (count int, err error) {
 	l := v.user.lens
 	rows, err := l.gate.features.Notifications.Unread(ctx, l.viewer.ID, kinds, unreadHorizon)
-	if err != nil {
+	if err = cmp.Or(err, budget.SpendItems(ctx, len(rows))); err != nil {
 		return 0, err
 	}
 	for chunk := range slices.Chunk(rows, 2*maxUnreadCount) {

@@ -1,11 +1,13 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/budget"
 	"github.com/kith/kith/internal/cursor"
 	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
@@ -138,8 +140,12 @@ func (l *Lens) gatePostsBy(ctx context.Context, ids []id.ID, rule func(*model.Po
 // postsNamed returns the seated posts that other results point at. Zero is none.
 func (l *Lens) postsNamed(ctx context.Context, ids []id.ID) ([]*Post, error) {
 	posts, err := whereKept(ids, isGiven, func(ids []id.ID) ([]*Post, error) { return l.posts(ctx, ids) })
-	seatPosts(present(posts))
-	return posts, err
+	seen, textBytes := present(posts), 0
+	for _, p := range seen {
+		textBytes += longPart(p.Text())
+	}
+	seatPosts(seen)
+	return posts, cmp.Or(err, budget.SpendText(ctx, textBytes))
 }
 
 // Originals returns what each post reposts, if the viewer sees that.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kith/kith/internal/account"
+	"github.com/kith/kith/internal/budget"
 	"github.com/kith/kith/internal/cursor"
 	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/fault"
@@ -85,14 +86,18 @@ func (l *Lens) relationList(which relation.List) list[User] {
 	})
 }
 
-// maxSearches bounds one operation, since a search may read thousands of rows for one result.
-const maxSearches = 20
+// A search may read thousands of rows for one result. So an operation holds few of them, and
+// each counts in its budget as a long list does.
+const (
+	maxSearches    = 20
+	itemsPerSearch = 1000
+)
 
-func (l *Lens) countSearch() error {
+func (l *Lens) countSearch(ctx context.Context) error {
 	if l.searches.Add(1) > maxSearches {
 		return fault.TooMuch("", maxSearches, "An operation holds at most %d searches. Split it.", maxSearches)
 	}
-	return nil
+	return budget.SpendItems(ctx, itemsPerSearch)
 }
 
 // Related returns a page of each user's following, followers or friends.
@@ -103,7 +108,7 @@ func Related(ctx context.Context, users []*User, listing Listing) ([]*UserConnec
 	}
 	li := l.relationList(listing.List)
 	if listing.Search != "" {
-		if err := l.countSearch(); err != nil {
+		if err := l.countSearch(ctx); err != nil {
 			return nil, err
 		}
 		li.scan = single(func(ctx context.Context, r model.Range) (model.Run, error) {
@@ -132,7 +137,7 @@ func (v *Viewer) OwnList(ctx context.Context, which relation.List, paging Paging
 // SuggestedUsers returns friends of friends, those with most mutual friends first.
 func (l *Lens) SuggestedUsers(ctx context.Context, first *int) ([]*User, error) {
 	size, err := Forwards(first, nil).size()
-	if err = cmp.Or(l.signIn(ctx), err, l.countSearch()); err != nil {
+	if err = cmp.Or(l.signIn(ctx), err, l.countSearch(ctx)); err != nil {
 		return nil, err
 	}
 	ranked, err := l.gate.features.Relations.Mutuals(ctx, l.viewer.ID, func(ids []id.ID) ([]id.ID, error) {

@@ -15,7 +15,7 @@ import (
 // postList is a list of posts, less those that keep refuses. Its entries name their authors,
 // so one round trip vouches for both; and a page never has a hole where a shard is down.
 func (l *Lens) postList(scan func(context.Context, []model.Range) ([]model.Run, error), keep func(*Post) bool) list[Post] {
-	return list[Post]{kind: cursor.Posts, scan: scan, seat: seatPosts, whole: true,
+	return list[Post]{kind: cursor.Posts, scan: scan, seat: seatPosts, whole: true, text: (*Post).Text,
 		admit: func(ctx context.Context, entries []model.Entry) ([]*Post, error) {
 			l.prefetchPosts(ctx, entries)
 			return l.listedPosts(ctx, model.Items(entries), keep)
@@ -97,7 +97,7 @@ func Timelines(ctx context.Context, users []*User, paging Paging) ([]*PostConnec
 // Trash returns a page of the viewer's deleted posts, the last one deleted first.
 func (v *Viewer) Trash(ctx context.Context, paging Paging) (*PostConnection, error) {
 	l := v.user.lens
-	return list[Post]{kind: cursor.Trash, scan: l.gate.features.Posts.ScanTrash, seat: seatPosts, whole: true,
+	return list[Post]{kind: cursor.Trash, scan: l.gate.features.Posts.ScanTrash, seat: seatPosts, whole: true, text: (*Post).Text,
 		admit: func(ctx context.Context, entries []model.Entry) ([]*Post, error) {
 			found, err := l.gatePostsBy(ctx, model.Items(entries), func(row *model.Post, _ *model.User) bool { return privacy.InTrash(l.viewer.ID, row) })
 			if err != nil {

@@ -129,7 +129,7 @@ func (l *Lens) userList(kind cursor.Kind, scan func(context.Context, []model.Ran
 
 // SearchUsers returns a page of those whose handle or display name starts with the query.
 func (l *Lens) SearchUsers(ctx context.Context, query string, paging Paging) (*UserConnection, error) {
-	if err := cmp.Or(l.signIn(ctx), account.CheckSearch("query", query), l.countSearch()); err != nil {
+	if err := cmp.Or(l.signIn(ctx), account.CheckSearch("query", query), l.countSearch(ctx)); err != nil {
 		return nil, err
 	}
 	li := l.userList(cursor.Search, single(func(ctx context.Context, r model.Range) (model.Run, error) {

@@ -16,12 +16,15 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/kith/kith/internal/httpapi/operation"
+	"github.com/kith/kith/internal/httpapi/ration"
 )
 
 const (
 	maxSocketsPerUser = 20
 	// A stream carries one subscription, so a user has as many as one socket could carry.
 	maxStreamsPerUser = maxOperations
+	// messagePatience is how long a large message waits to be read, before its socket is closed.
+	messagePatience = 5 * time.Second
 )
 
 // Config is what a Hub needs. Every field is required.
@@ -46,6 +49,7 @@ type Hub struct {
 	upgrader websocket.Upgrader
 	sockets  *roster
 	streams  *roster
+	messages *ration.Intake
 
 	openSockets, openStreams atomic.Int64
 }
@@ -63,8 +67,9 @@ func NewHub(config Config) *Hub {
 			WriteBufferSize: 16 << 10,
 			WriteBufferPool: &sync.Pool{},
 		},
-		sockets: newRoster(maxSocketsPerUser),
-		streams: newRoster(maxStreamsPerUser),
+		sockets:  newRoster(maxSocketsPerUser),
+		streams:  newRoster(maxStreamsPerUser),
+		messages: ration.NewIntake(messagePatience),
 	}
 }
 

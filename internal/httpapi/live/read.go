@@ -13,31 +13,35 @@ import (
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/httpapi/operation"
 	"github.com/kith/kith/internal/httpapi/querysize"
+	"github.com/kith/kith/internal/httpapi/ration"
 )
 
 // read handles the peer's messages until the connection fails. Once the socket
 // is ending it discards them, to reach the peer's answer to the close frame.
 func (s *socket) read(ctx context.Context) error {
 	s.conn.SetPongHandler(func(string) error { return s.heard() })
+	input := s.hub.messages.Input(s.client.Address, nil)
+	defer input.Release()
 	for {
-		text, err := s.nextMessage()
-		if os.IsTimeout(err) {
+		text, err := s.nextMessage(input)
+		switch {
+		case input.Refused():
+			return closure{websocket.CloseTryAgainLater, "The server is reading too many large messages. Connect again."}
+		case os.IsTimeout(err):
 			return closure{websocket.CloseGoingAway, "The connection has gone silent. Connect again."}
-		}
-		if err != nil {
+		case err != nil:
 			return err
+		case ctx.Err() == nil:
+			// A stack keeps the size that it has grown to, and this goroutine lasts.
+			var handling sync.WaitGroup
+			handling.Go(func() {
+				if err := s.handle(ctx, text); err != nil {
+					s.end(err)
+				}
+			})
+			handling.Wait()
 		}
-		if ctx.Err() != nil {
-			continue
-		}
-		// A stack keeps the size that it has grown to, and this goroutine lasts.
-		var handling sync.WaitGroup
-		handling.Go(func() {
-			if err := s.handle(ctx, text); err != nil {
-				s.end(err)
-			}
-		})
-		handling.Wait()
+		input.Release()
 	}
 }
 
@@ -46,15 +50,14 @@ func (s *socket) heard() error {
 }
 
 // nextMessage reads at most one byte more than a message may have.
-func (s *socket) nextMessage() ([]byte, error) {
+func (s *socket) nextMessage(input *ration.Input) (text []byte, err error) {
 	if err := s.heard(); err != nil {
 		return nil, err
 	}
-	_, reader, err := s.conn.NextReader()
-	if err != nil {
+	if _, input.Reader, err = s.conn.NextReader(); err != nil {
 		return nil, err
 	}
-	return io.ReadAll(io.LimitReader(reader, querysize.MaxBytes+1))
+	return io.ReadAll(io.LimitReader(input, querysize.MaxBytes+1))
 }
 
 // handle acts on one message. An error ends the socket.

@@ -2,11 +2,9 @@ package operation
 
 import (
 	"context"
-	"net/netip"
 	"sync/atomic"
 	"time"
 
-	"github.com/kith/kith/internal/caller"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/httpapi/ration"
 )
@@ -44,20 +42,6 @@ func newAdmission(places int) *admission {
 	}
 	each := max(places/2, 1)
 	return &admission{places: ration.New[client](places, each), longestLine: int64(waitersPerPlace * places), claimsEach: each * (1 + waitersPerPlace)}
-}
-
-// client is a token, or an address that sends none. A made-up token gets a share too, but
-// no further than a refusal or the limit on signing in.
-type client struct {
-	token   string
-	address netip.Addr
-}
-
-func clientOf(c caller.Caller) client {
-	if c.Token != "" {
-		return client{token: c.Token}
-	}
-	return client{address: caller.Network(c.Address)}
 }
 
 // enter takes a place, in order of arrival, and reports whether that took long. Unless

@@ -1,16 +1,16 @@
 // Package operation takes a GraphQL request from its bytes to its responses, in
 // the same way for every transport.
 //
-// Nothing is validated or run before it has passed the size limits. Each query
-// or mutation has a deadline, and each response is bounded in bytes and in
-// errors. Every error that leaves has a code, and none shows an internal detail.
+// Nothing is validated or run before it has passed the size limits. Each response
+// has a deadline and a budget of work, and is bounded in bytes and in errors. What
+// is scarce is shared by account. Every error that leaves has a code, and none
+// shows an internal detail.
 package operation
 
 import (
 	"context"
 	"iter"
 	"log/slog"
-	"sync/atomic"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -22,6 +22,7 @@ import (
 	"github.com/kith/kith/internal/caller"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/httpapi/querysize"
+	"github.com/kith/kith/internal/httpapi/ration"
 )
 
 // Runner prepares operations on one schema.
@@ -32,19 +33,23 @@ type Runner struct {
 	policy    Policy
 	timeout   time.Duration
 	log       *slog.Logger
-	roomUsed  atomic.Int64
+	clients   *clients
+	room      room
 	held      holdings
 	watch     Watcher
 	// Mutations have places of their own, so that writes that wait for a store keep no reader out.
 	queries, mutations, uploads *admission
+	large, events               *ration.Places[client]
 }
 
-// Config describes a Runner. Schema, Timeout and Log are required.
+// Config describes a Runner. Schema, Identify, Timeout and Log are required.
 type Config struct {
 	Schema     graphql.ExecutableSchema
 	Extensions []graphql.HandlerExtension
 	Policy     Policy
-	// Timeout is how long a query or a mutation may run.
+	// Identify checks a token and returns its account.
+	Identify func(ctx context.Context, token string) (account int64, err error)
+	// Timeout is how long a query, a mutation or an event may run.
 	Timeout time.Duration
 	// MaxInFlight is how many queries run at once; mutations and uploads have more places. Zero means any number.
 	MaxInFlight int
@@ -60,6 +65,11 @@ func NewRunner(config Config) *Runner {
 		queries:   newAdmission(config.MaxInFlight),
 		mutations: newAdmission(mutationsPerQuery * config.MaxInFlight),
 		uploads:   newAdmission(mutationsPerQuery * config.MaxInFlight),
+		clients:   newClients(config.Identify, mutationsPerQuery*config.MaxInFlight),
+		large:     ration.New[client](largeAtOnce, largeEach),
+		events:    ration.New[client](eventsAtOnce, eventsEach),
+		room:      room{byClient: map[client]int64{}},
+		held:      holdings{byClient: map[client]*holding{}},
 	}
 	r.executor.SetQueryCache(preparedDocument{})
 	r.executor.SetErrorPresenter(presentFieldError)
@@ -79,9 +89,20 @@ type Operation struct {
 	runner     *Runner
 	request    Request
 	document   *querysize.Document
-	valueBytes int
 	definition *ast.OperationDefinition
 	tally      tally
+	// from is zero until the method client has found it.
+	from client
+	// held is set once the request has been measured, at valueBytes beside its document.
+	held       bool
+	valueBytes int
+}
+
+func (o *Operation) client(ctx context.Context) client {
+	if o.from == (client{}) {
+		o.from = o.runner.clients.of(ctx)
+	}
+	return o.from
 }
 
 // Prepare returns the request's operation, or else the response that refuses it.
@@ -156,23 +177,27 @@ func (o *Operation) answer(ctx context.Context, line *admission, timeout time.Du
 			done(outcome)
 		}()
 	}
-	from := caller.From(ctx)
-	who := clientOf(from)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	if err := o.hold(ctx, heldBriefly); err != nil {
+		outcome.Refused = true
+		return o.runner.Refuse(err)
+	}
+	who := o.client(ctx)
 	late, err := line.enter(ctx, who)
 	if outcome.Shed, outcome.Refused = late, err != nil; outcome.Refused {
 		return o.runner.Refuse(err)
 	}
 	defer line.leave(who)
 	if late {
+		from := caller.From(ctx)
 		from.Shed = true
 		ctx = caller.With(ctx, from)
 	}
-	return o.run(ctx, timeout)
+	return o.run(ctx)
 }
 
-func (o *Operation) run(ctx context.Context, timeout time.Duration) *graphql.Response {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
+func (o *Operation) run(ctx context.Context) *graphql.Response {
 	next, ctx := o.start(ctx)
 	if response := o.pull(ctx, next); response != nil {
 		return response
@@ -200,7 +225,7 @@ func (o *Operation) Subscribe(ctx context.Context) iter.Seq[*graphql.Response] {
 // start coerces the variables and passes the operation through the extensions.
 func (o *Operation) start(parent context.Context) (next graphql.ResponseHandler, ctx context.Context) {
 	ctx = graphql.StartOperationTrace(context.WithValue(parent, operationKey{}, o))
-	o.tally.room.used = &o.runner.roomUsed
+	o.tally.room.room, o.tally.room.client = &o.runner.room, o.client(ctx)
 	o.tally.incident = incident{log: o.runner.log, operation: o.definition.Name, id: o.RequestID}
 	defer func() {
 		if value := recover(); value != nil {
@@ -216,8 +241,9 @@ func (o *Operation) start(parent context.Context) (next graphql.ResponseHandler,
 		return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{blameVariable(errs[0])}}), ctx
 	}
 	state.DisableIntrospection = o.runner.policy.NoIntrospection
+	state.ResolverMiddleware = countObjects(state.ResolverMiddleware)
 	if o.Kind() == ast.Subscription {
-		state.ResolverMiddleware = o.tally.meterFields(state.ResolverMiddleware)
+		state.ResolverMiddleware = takeTurns(o.tally.meterFields(state.ResolverMiddleware))
 	}
 	return o.runner.executor.DispatchOperation(ctx, state)
 }
@@ -230,8 +256,11 @@ func (o *Operation) pull(ctx context.Context, next graphql.ResponseHandler) (res
 			response = o.runner.Refuse(newPanicError(value))
 		}
 	}()
-	if response = next(ctx); response == nil {
-		return nil
+	w := o.runner.newWork(ctx, o.from)
+	defer w.end()
+	response = next(w.ctx)
+	if refusal := w.refusal(); refusal != nil || response == nil {
+		return refusal
 	}
 	return o.tally.finish(response)
 }
