@@ -71,7 +71,7 @@ type ConversationResolver interface {
 
 	LastMessage(ctx context.Context, obj *view.Conversation) (*view.Message, error)
 
-	Messages(ctx context.Context, obj *view.Conversation, first *int, after *string, last *int, before *string, afterSeq *int) (*view.Connection[view.Message], error)
+	Messages(ctx context.Context, obj *view.Conversation, first *int, after *string, last *int, before *string, afterSeq *int, afterID *string) (*view.Connection[view.Message], error)
 	Recalls(ctx context.Context, obj *view.Conversation, first *int, after *string) (*view.Connection[view.Message], error)
 }
 type FavoriteResolver interface {
@@ -1312,6 +1312,11 @@ type Conversation implements Node {
     before: String
     "Only messages with a higher ` + "`" + `seq` + "`" + `, to catch up after a gap. A cursor narrows it further."
     afterSeq: Int
+    """
+    Only messages sent after this one. Prefer it to ` + "`" + `afterSeq` + "`" + ` for a copy that you keep: if the server was restored
+    from a backup and lost this message, its ` + "`" + `seq` + "`" + ` has gone to another, and the page then starts at a ` + "`" + `seq` + "`" + ` that you have.
+    """
+    afterId: ID
   ): MessageConnection
   "Recalled messages, in the order of their recall, for an app that keeps a copy."
   recalls("0 to 100, 20 by default." first: Int, "Keep the last ` + "`" + `endCursor` + "`" + ` that was not null, and give it here." after: String): MessageConnection
@@ -2841,6 +2846,14 @@ func (ec *executionContext) field_Conversation_messages_args(ctx context.Context
 		return nil, err
 	}
 	args["afterSeq"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "afterId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["afterId"] = arg5
 	return args, nil
 }
 
@@ -5644,7 +5657,7 @@ func (ec *executionContext) _Conversation_messages(ctx context.Context, field gr
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Conversation().Messages(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string), fc.Args["afterSeq"].(*int))
+			return ec.Resolvers.Conversation().Messages(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string), fc.Args["afterSeq"].(*int), fc.Args["afterId"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.Message]) graphql.Marshaler {

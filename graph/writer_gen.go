@@ -736,7 +736,7 @@ func (w *writer) writeConversation(parent *field, obj *view.Conversation) {
 			}
 		case "messages":
 			ctx := w.prepare(fc, w.ec.field_Conversation_messages_args)
-			value := must(w.ec.Resolvers.Conversation().Messages(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string), fc.Args["afterSeq"].(*int)))
+			value := must(w.ec.Resolvers.Conversation().Messages(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string), fc.Args["afterSeq"].(*int), fc.Args["afterId"].(*string)))
 			if value == nil {
 				w.raw("null")
 			} else {

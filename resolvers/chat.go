@@ -33,8 +33,8 @@ func (conversationResolver) Members(ctx context.Context, c *view.Conversation, f
 	return page[view.User](ctx)(load(ctx).Members(ctx, c, view.Forwards(first, after)))
 }
 
-func (conversationResolver) Messages(ctx context.Context, c *view.Conversation, first *int, after *string, last *int, before *string, afterSeq *int) (*view.MessageConnection, error) {
-	return load(ctx).Messages(ctx, c, view.History{Paging: view.BothWays(first, after, last, before), AfterSeq: orZero(afterSeq)})
+func (conversationResolver) Messages(ctx context.Context, c *view.Conversation, first *int, after *string, last *int, before *string, afterSeq *int, afterID *string) (*view.MessageConnection, error) {
+	return load(ctx).Messages(ctx, c, view.HistoryOf(view.BothWays(first, after, last, before), orZero(afterSeq), afterID))
 }
 
 func (conversationResolver) Recalls(ctx context.Context, c *view.Conversation, first *int, after *string) (*view.MessageConnection, error) {

@@ -2,10 +2,13 @@ package test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/test/kit"
 )
 
@@ -140,4 +143,27 @@ func TestFeedOfManyAuthorsWithALongThinHistory(t *testing.T) {
 			kit.Equal(t, "backwards", reader.FeedBackwards(size), want)
 		}
 	}, kit.Window(4))
+}
+
+// Whichever authors the scan looks at first, the few who write nearly everything are among the others.
+func TestFeedOfManyQuietAuthorsAndAFewProlificOnes(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		s, reader := &skew{World: w}, w.User("reader")
+		authors, random := s.users("author", 1200), rand.New(rand.NewPCG(1, 2))
+		s.relate(id.User.Parse(reader.ID), model.Following, authors)
+		const count = 4000
+		s.posts("PUBLIC", count, func(n int) id.ID {
+			if n < 300 || random.IntN(50) == 0 {
+				return authors[random.IntN(len(authors))]
+			}
+			return authors[n/2000]
+		})
+		w.Flush()
+		want := make([]string, count)
+		for n := range want {
+			want[n] = fmt.Sprint(count - 1 - n)
+		}
+		kit.Equal(t, "forwards", reader.Feed(100), want)
+		kit.Equal(t, "backwards", reader.FeedBackwards(100), want)
+	})
 }

@@ -2,6 +2,8 @@ package test
 
 import (
 	"fmt"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -102,4 +104,63 @@ func TestIdempotencyKeysLastADayAndAreThenTrimmed(t *testing.T) {
 		kit.Equal(t, "after a day", retryAfter(25*time.Hour), []string{"once"})
 		kit.Equal(t, "after two", retryAfter(24*time.Hour), []string{"once", "once"})
 	})
+}
+
+func TestEventsInABacklogAreLeftToTheServerThatHasThem(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, bob := w.User("ann").On(0), w.User("bob")
+		bob.Follow(ann)
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
+		var pushes atomic.Int32
+		slow := make(chan struct{})
+		release := sync.OnceFunc(func() { close(slow) })
+		defer release()
+		for _, server := range w.Servers {
+			server.Watch(func(step kit.Step) {
+				if step.Text == "cache Push" {
+					pushes.Add(1)
+					<-slow
+				}
+			})
+		}
+		const posts = 20 // Sixteen keep the workers busy, and the others wait in the queue.
+		ann.PostMany("PUBLIC", "post ", posts)
+
+		db := w.App().Shards.For(slotOf(ann))
+		for range 8 { // More than twice a lease's term.
+			w.Advance(time.Second)
+			w.Eventually("every lease has been renewed", func() bool {
+				return db.Event.Query().Where(event.DueAtGT(w.Now().Add(2500*time.Millisecond).UnixMilli())).CountX(t.Context()) == posts
+			})
+		}
+		release()
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
+		kit.Equal(t, "fan-outs", pushes.Load(), posts)
+	})
+}
+
+func TestChainOfEventsDoesNotForkWhenALinkRunsTwice(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		importLines(t, w, "follows", numberedLines(40, "fan%d star")...) // Three chunks.
+		star := w.SignIn("star").On(0)
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
+		var pushes atomic.Int32
+		for _, server := range w.Servers {
+			server.Watch(func(step kit.Step) {
+				if step.Text == "cache Push" {
+					pushes.Add(1)
+				}
+			})
+		}
+		stalled := w.Servers[0].Hold("SELECT.* FROM relations .*follower_at")
+		star.Post("hello")
+		stalled.Reached()
+		w.Advance(time.Minute)
+		w.Eventually("the other server has done it all", w.OutboxIsEmpty)
+		kit.Equal(t, "chunks", pushes.Load(), 3)
+		stalled.Release()
+		w.Settle()
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
+		kit.Equal(t, "chunks, with the one that ran twice", pushes.Load(), 4)
+	}, kit.Window(2))
 }

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -45,19 +46,38 @@ func TestOverloadDropsCountsThenRefusesAndRecovers(t *testing.T) {
 	}, func(_ *app.Options, o *app.ServeOptions) { o.MaxInFlight = 1 })
 }
 
-func TestOneLoginCannotHoldEveryPlace(t *testing.T) {
+func TestOneAccountCannotHoldEveryPlace(t *testing.T) {
 	kit.Run(t, func(_ *testing.T, w *kit.World) {
 		ann, mallory := w.User("ann").On(0), w.User("mallory").On(0)
-		post := mallory.Post("hello")
+		post, otherLogin := mallory.Post("hello"), w.SignIn("mallory").On(0)
 		w.Settle()
 		w.Flush()
 		slow := w.Servers[0].Hold("FROM posts")
 		wait := meanwhile(func() { mallory.Must(`query($id: ID!) { post(id: $id) { text } }`, kit.Vars{"id": post}) })
 		slow.Reached()
 		mallory.Fails("UNAVAILABLE", `{ __typename }`, nil)
+		otherLogin.Fails("UNAVAILABLE", `{ __typename }`, nil)
 		ann.Must(`{ __typename }`, nil)
 		slow.Release()
 		wait()
 		mallory.Must(`{ __typename }`, nil)
+	}, func(_ *app.Options, o *app.ServeOptions) { o.MaxInFlight = 2 })
+}
+
+// A token names its account in the clear, so anybody can make one up that does.
+func TestMadeUpTokenTakesNoPlaceOfTheAccountThatItNames(t *testing.T) {
+	kit.Run(t, func(_ *testing.T, w *kit.World) {
+		ann := w.User("ann").On(0)
+		ann.Must(`{ __typename }`, nil)
+		forger := w.Client(ann.Token[:len(ann.Token)-8] + "AAAAAAAA").On(0)
+		forger.Fails("UNAUTHENTICATED", `{ viewer { id } }`, nil)
+		var reads atomic.Int32
+		// The first read is the check of the token, and the second the query's own.
+		slow := w.Servers[0].HoldWhen("the forger's query", func(step kit.Step) bool { return step.Text == "cache Get" && reads.Add(1) == 2 })
+		wait := meanwhile(func() { forger.Fails("UNAUTHENTICATED", `{ viewer { id } }`, nil) })
+		slow.Reached()
+		ann.Must(`{ __typename }`, nil)
+		slow.Release()
+		wait()
 	}, func(_ *app.Options, o *app.ServeOptions) { o.MaxInFlight = 2 })
 }

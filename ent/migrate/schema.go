@@ -444,7 +444,7 @@ var (
 			{
 				Name:    "notification_recipient_id_is_read_seq",
 				Unique:  false,
-				Columns: []*schema.Column{NotificationsColumns[2], NotificationsColumns[8], NotificationsColumns[3]},
+				Columns: []*schema.Column{NotificationsColumns[2], NotificationsColumns[8], NotificationsColumns[4], NotificationsColumns[3]},
 			},
 			{
 				Name:    "notification_cause",

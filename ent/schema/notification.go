@@ -21,11 +21,12 @@ func (Notification) Fields() []ent.Field {
 	}
 }
 
-// Indexes of the Notification. The last is why nothing notifies twice.
+// Indexes of the Notification. The second keeps the name that it had without the kind, so that a
+// migration which is cut off can replace it again. The last is why nothing notifies twice.
 func (Notification) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("recipient_id", "seq").Unique(),
-		index.Fields("recipient_id", "is_read", "seq"),
+		index.Fields("recipient_id", "is_read", "kind", "seq").StorageKey("notification_recipient_id_is_read_seq"),
 		index.Fields("actor_id", "recipient_id", "kind", "post_id", "comment_id").Unique().StorageKey("notification_cause"),
 	}
 }

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"context"
-	"fmt"
 
 	entsql "entgo.io/ent/dialect/sql"
 
@@ -43,9 +42,7 @@ func (s *Service) Mark(ctx context.Context, gate Gate, in id.ID, seq int, read b
 // setMarks moves a member's marks, and their peer's copy, forwards only.
 func setMarks(tx *shard.Tx, own *model.Membership, to model.Marks) {
 	raise := func(user id.ID, delivered, read string) {
-		atLeast := func(column string, seq int) entsql.Querier {
-			return entsql.Expr(fmt.Sprintf("CASE WHEN %[1]s < %[2]d THEN %[2]d ELSE %[1]s END", column, seq))
-		}
+		atLeast := func(column string, seq int) entsql.Querier { return entsql.Expr(shard.AtLeast(column, int64(seq))) }
 		tx.Queue(tx.SQL().Update(member.Table).Set(delivered, atLeast(delivered, to.Delivered)).Set(read, atLeast(read, to.Read)).
 			Where(entsql.And(shard.KeyedBy(member.FieldConversationID, own.ID), entsql.EQ(member.FieldUserID, user))))
 	}

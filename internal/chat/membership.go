@@ -134,5 +134,7 @@ func (s *Service) Unread(ctx context.Context, user id.ID) (unread int, err error
 
 // ScanMembers answers ranges of conversations' members, by when they joined.
 func (s *Service) ScanMembers(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
-	return s.shards.Scan(ctx, shard.List{Table: member.Table, Owner: member.FieldConversationID, Position: member.FieldID, Item: member.FieldUserID}, ranges)
+	return s.shards.Scan(ctx, shard.List{
+		Table: member.Table, Owner: member.FieldConversationID, Position: member.FieldID, Item: member.FieldUserID, Index: "member_conversation_id_id",
+	}, ranges)
 }

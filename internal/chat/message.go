@@ -86,7 +86,9 @@ func (s *Service) readMessages(ctx context.Context, ids []id.ID, keepBytes int64
 
 // ScanMessages answers ranges of conversations' messages, by their numbers.
 func (s *Service) ScanMessages(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
-	return s.shards.Scan(ctx, shard.List{Table: message.Table, Owner: message.FieldConversationID, Position: message.FieldSeq, Item: message.FieldID}, ranges)
+	return s.shards.Scan(ctx, shard.List{
+		Table: message.Table, Owner: message.FieldConversationID, Position: message.FieldSeq, Item: message.FieldID, Index: "message_conversation_id_seq",
+	}, ranges)
 }
 
 // ScanRecalls answers a range of a conversation's recalled messages from a number on, in the order of their recall.
@@ -99,7 +101,7 @@ func (s *Service) ScanRecalls(ctx context.Context, firstSeq int, ranges []model.
 
 // ScanSent answers a range of the owner's messages, in every conversation.
 func (s *Service) ScanSent(ctx context.Context, r model.Range) (model.Run, error) {
-	return s.shards.ScanEverywhere(ctx, message.Table, message.FieldSenderID, message.FieldID, r)
+	return s.shards.ScanEverywhere(ctx, shard.List{Table: message.Table, Owner: message.FieldSenderID, Item: message.FieldID, Index: "message_sender_id_id"}, r)
 }
 
 // Admit fails with NOT_FOUND unless the viewer is in a conversation. Otherwise refusal says why

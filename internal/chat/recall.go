@@ -60,12 +60,14 @@ func recall(ctx context.Context, tx *outbox.Tx, m *model.Message, touch bool) er
 	if m.Packet != 0 {
 		tx.Stale(cache.Packet.Of(m.Packet)) // The text is its greeting.
 	}
+	// The number keeps up with the clock, so that none is given out again after a backup is restored.
+	number := max(in.LastRecall+1, int(tx.Began.UnixMicro()))
 	emptied, err := tx.Message.Update().Where(shard.Keyed(message.FieldID, m.ID), message.RecallSeq(0)).
-		SetText("").ClearMedia().SetRecallSeq(in.LastRecall + 1).Save(ctx)
+		SetText("").ClearMedia().SetRecallSeq(number).Save(ctx)
 	if emptied == 0 {
 		return err
 	}
-	update := change(tx.Tx, in.ID).Add(conversation.FieldLastRecall, 1)
+	update := change(tx.Tx, in.ID).Set(conversation.FieldLastRecall, number)
 	if touch {
 		update.Set(conversation.FieldUpdatedAt, max(tx.NewID(), in.UpdatedAt))
 	}

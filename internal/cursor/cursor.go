@@ -44,6 +44,8 @@ const (
 	Recalls
 	Ledger
 	Claims
+	// MessageIDs hold a message's id. Cursors of the kind Messages, which hold its number, are still read.
+	MessageIDs
 )
 
 // Codec makes and reads one deployment's cursors.

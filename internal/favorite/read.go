@@ -15,8 +15,9 @@ import (
 	"github.com/kith/kith/internal/shard"
 )
 
-// maxSetKeys bounds a keySet at 2 MB. Past it the database answers.
-const maxSetKeys = 250_000
+// maxSetKeys bounds what is read again after each change of a user's favorites. Past it the
+// database is asked about the items of each page.
+const maxSetKeys = 2000
 
 // shelf is a user's newest favorites, which for most users are all of them.
 type shelf struct {

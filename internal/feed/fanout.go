@@ -74,5 +74,5 @@ func (s *Service) push(ctx context.Context, created post.Creation, followers mod
 	if err := s.cache.DeliverSoon(ctx, created.Author.Slot(), signals); err != nil || !followers.More {
 		return err
 	}
-	return continued.Send(ctx, s.outbox, created.Author.Slot(), remainder{created, followers.Entries[len(followers.Entries)-1].Position})
+	return continued.Continue(ctx, remainder{created, followers.Entries[len(followers.Entries)-1].Position})
 }

@@ -3,6 +3,7 @@ package httpapi_test
 import (
 	"io"
 	"net"
+	"net/http"
 	"runtime"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/httpapi"
 )
 
@@ -150,4 +152,37 @@ func TestStoppingGivesUpOnRequestsThatDoNotFinish(t *testing.T) {
 	must(t, w.stop())
 	equal(t, strings.Contains(w.log.String(), "unfinished"), true)
 	must(t, conn.Close())
+}
+
+func TestUnreadResponsesOfOneAccountLeaveRoomForOthers(t *testing.T) {
+	w := start(t, httpapi.Config{Timeouts: httpapi.Timeouts{Write: time.Hour}})
+	large := "{" + aliases(20, "filler(bytes: 1048576)") + "}"
+	for range 2 { // She takes the headers and leaves the body.
+		unread := w.open("POST", "/graphql", payload(large), "Authorization", "Bearer ann")
+		equal(t, unread.StatusCode, http.StatusOK)
+	}
+	w.post(large, "Authorization", "Bearer ann").only(t, fault.Unavailable)
+	equal(t, len(w.post(large, "Authorization", "Bearer bob").Data)>>20, 20)
+}
+
+func TestLargeHeadsTakeTurnsAndAreRefusedWhenTheyWaitInVain(t *testing.T) {
+	w := start(t, httpapi.Config{Timeouts: httpapi.Timeouts{Header: 4 * time.Second, Operation: time.Hour}})
+	padding := strings.Repeat(" ", 100_000)
+	for range 6 { // One connection, which gives its place back each time.
+		equal(t, w.send("GET", byGET("{ whoami }"+padding), "").status, http.StatusOK)
+	}
+	answers := make(chan answer)
+	var releases []chan struct{}
+	for range 4 {
+		go func() { answers <- w.send("GET", byGET("{ slow }"+padding), "") }()
+		releases = append(releases, await(t, w.waiting))
+	}
+	equal(t, w.send("GET", byGET("{ whoami }"), "").status, http.StatusOK)
+	refused := w.send("GET", byGET("{ whoami }"+padding), "")
+	equal(t, refused.status, http.StatusTooManyRequests)
+	equal(t, strings.Contains(refused.body, "send a long query by POST"), true)
+	for _, release := range releases {
+		close(release)
+		equal(t, await(t, answers).body, `{"data":{"slow":"done"}}`)
+	}
 }

@@ -165,5 +165,5 @@ func TestOpenOperationsShareABoundInBytes(t *testing.T) {
 	refusal, err := s.read()
 	must(t, err)
 	equal(t, refusal.Type, "error")
-	w.connect(modern, "bob").ask("{ whoami }")
+	w.connect(modern, "bob").ask("{ whoami } # Ann's share is not all there is." + strings.Repeat("x", 1_000_000))
 }

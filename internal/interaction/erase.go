@@ -24,12 +24,12 @@ const (
 
 // ScanLiked answers a range of the posts and comments that the owner likes, by their ids.
 func (s *Service) ScanLiked(ctx context.Context, r model.Range) (model.Run, error) {
-	return s.shards.ScanEverywhere(ctx, like.Table, like.FieldUserID, like.FieldSubjectID, r)
+	return s.shards.ScanEverywhere(ctx, shard.List{Table: like.Table, Owner: like.FieldUserID, Item: like.FieldSubjectID, Index: "like_user_id_subject_id"}, r)
 }
 
 // ScanWritten answers a range of the owner's comments.
 func (s *Service) ScanWritten(ctx context.Context, r model.Range) (model.Run, error) {
-	return s.shards.ScanEverywhere(ctx, comment.Table, comment.FieldAuthorID, comment.FieldID, r)
+	return s.shards.ScanEverywhere(ctx, shard.List{Table: comment.Table, Owner: comment.FieldAuthorID, Item: comment.FieldID, Index: "comment_author_id_id"}, r)
 }
 
 // EraseLikes is a step of an erasure. It takes the user's likes back.

@@ -56,9 +56,10 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, desk content.Desk,
 	head := max(window/4, 1)
 	s.Threads = cache.NewList(c, cache.Post, true, head, shards.Scanner(shard.List{
 		Table: comment.Table, Owner: comment.FieldPostID, Position: comment.FieldID, Item: comment.FieldID, Filter: comment.FieldDeleted + " = 0",
+		Index: "comment_post_id_deleted_id_slot",
 	}))
 	s.Likers = cache.NewList(c, cache.Post, false, head, shards.Scanner(shard.List{
-		Table: like.Table, Owner: like.FieldSubjectID, Position: like.FieldLikedAt, Item: like.FieldUserID,
+		Table: like.Table, Owner: like.FieldSubjectID, Position: like.FieldLikedAt, Item: like.FieldUserID, Index: "like_subject_id_liked_at_slot",
 	}))
 	return s
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/kith/kith/internal/shard"
 )
 
-// likesPerStatement keeps a chain of ORs within SQLite's depth limit of 1,000.
+// likesPerStatement stays below the 1,000 values from which MariaDB turns a list into a join.
 const likesPerStatement = 800
 
 // Like is one user's like of one post or comment.
@@ -29,19 +29,12 @@ func (s *Service) Existing(ctx context.Context, likes []Like) (map[Like]bool, er
 }
 
 func readExisting(ctx context.Context, db *shard.DB, likes []Like) ([]Like, error) {
-	subjectsOf := map[id.ID][]id.ID{}
-	for _, l := range likes {
-		subjectsOf[l.User] = append(subjectsOf[l.User], l.Subject)
-	}
-	var anyOf []*entsql.Predicate
-	for user, subjects := range subjectsOf {
-		anyOf = append(anyOf, entsql.And(shard.KeyedBy(like.FieldSubjectID, subjects...), entsql.EQ(like.FieldUserID, user)))
-	}
-	return readLikes(ctx, db, selectLikes(db).Where(entsql.Or(anyOf...)))
+	return readLikes(ctx, db, selectLikes(db, "").Where(shard.AmongPairs(like.FieldSubjectID, like.FieldUserID, likes,
+		func(l Like) (id.ID, id.ID, id.Slot) { return l.Subject, l.User, l.Subject.Slot() })))
 }
 
-func selectLikes(db *shard.DB) *entsql.Selector {
-	return db.SQL().Select(like.FieldSubjectID, like.FieldUserID).From(entsql.Table(like.Table))
+func selectLikes(db *shard.DB, index string) *entsql.Selector {
+	return db.SQL().Select(like.FieldSubjectID, like.FieldUserID).FromExpr(db.ByIndex(like.Table, index))
 }
 
 func readLikes(ctx context.Context, db *shard.DB, query *entsql.Selector) (likes []Like, err error) {
@@ -61,7 +54,7 @@ func (s *Service) readRecentLikes(ctx context.Context, users []id.ID) (map[id.ID
 	found := make(map[id.ID]*recentLikes, len(users))
 	for _, user := range users {
 		likes, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]Like, error) {
-			return readLikes(ctx, db, selectLikes(db).Where(entsql.EQ(like.FieldUserID, user)).OrderBy(entsql.Desc(like.FieldSubjectID)).Limit(limit))
+			return readLikes(ctx, db, selectLikes(db, "like_user_id_subject_id").Where(entsql.EQ(like.FieldUserID, user)).OrderBy(entsql.Desc(like.FieldSubjectID)).Limit(limit))
 		})
 		if err != nil {
 			return nil, err

@@ -21,7 +21,7 @@ type Trace struct {
 // LikesBy returns the likes that some users have given to some posts or comments.
 func (s *Service) LikesBy(ctx context.Context, subjects, users []id.ID) ([]Trace, error) {
 	return s.traces(ctx, subjects, func(db *shard.DB, subjects []id.ID) *entsql.Selector {
-		return db.SQL().Select(like.FieldSubjectID, like.FieldUserID).AppendSelectExpr(entsql.Expr("0"), entsql.Expr("1")).From(entsql.Table(like.Table)).
+		return db.SQL().Select(like.FieldSubjectID, like.FieldUserID).AppendSelectExpr(entsql.Expr("0"), entsql.Expr("1")).FromExpr(db.ByPrimaryKey(like.Table)).
 			Where(entsql.And(shard.KeyedBy(like.FieldSubjectID, subjects...), shard.Among(like.FieldUserID, users)))
 	})
 }
@@ -29,7 +29,8 @@ func (s *Service) LikesBy(ctx context.Context, subjects, users []id.ID) ([]Trace
 // CommentsBy returns the comments that some users have on some posts.
 func (s *Service) CommentsBy(ctx context.Context, posts, users []id.ID) ([]Trace, error) {
 	return s.traces(ctx, posts, func(db *shard.DB, posts []id.ID) *entsql.Selector {
-		return db.SQL().Select(comment.FieldPostID, comment.FieldAuthorID, comment.FieldAnsweredID, entsql.Count("*")).From(entsql.Table(comment.Table)).
+		return db.SQL().Select(comment.FieldPostID, comment.FieldAuthorID, comment.FieldAnsweredID, entsql.Count("*")).
+			FromExpr(db.ByIndex(comment.Table, "comment_author_id_post_id_answered_id_deleted_slot")).
 			Where(entsql.And(shard.KeyedBy(comment.FieldPostID, posts...), entsql.EQ(comment.FieldDeleted, false), shard.Among(comment.FieldAuthorID, users))).
 			GroupBy(comment.FieldAuthorID, comment.FieldPostID, comment.FieldAnsweredID)
 	})

@@ -126,6 +126,7 @@ func (s *Service) Delete(ctx context.Context, owner, target id.ID) error {
 func (s *Service) Scan(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 	return s.shards.Scan(ctx, shard.List{
 		Table: shortlink.Table, Owner: shortlink.FieldOwnerID, Position: shortlink.FieldID, Item: shortlink.FieldID, Filter: shortlink.FieldTarget + " <> ''",
+		Index: "shortlink_owner_id_id",
 	}, ranges)
 }
 

@@ -60,7 +60,7 @@ func toUpload(row *ent.Upload) (id.ID, *model.Upload) {
 
 // Scan answers ranges of users' uploads.
 func (s *Service) Scan(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
-	return s.shards.Scan(ctx, shard.List{Table: upload.Table, Owner: upload.FieldOwnerID, Position: upload.FieldID, Item: upload.FieldID}, ranges)
+	return s.shards.Scan(ctx, shard.List{Table: upload.Table, Owner: upload.FieldOwnerID, Position: upload.FieldID, Item: upload.FieldID, Index: "upload_owner_id_id"}, ranges)
 }
 
 // Part is one of the blobs of an upload.

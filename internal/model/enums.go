@@ -66,6 +66,11 @@ const (
 	FollowAccepted  NotificationKind = "FOLLOW_ACCEPTED"
 )
 
+// NotificationKinds returns all the kinds.
+func NotificationKinds() []NotificationKind {
+	return []NotificationKind{PostLiked, PostCommented, PostReposted, CommentLiked, CommentReplied, Mentioned, Followed, FollowRequested, FollowAccepted}
+}
+
 // IsLike reports whether the notification's cause is a like.
 func (k NotificationKind) IsLike() bool { return k == PostLiked || k == CommentLiked }
 
@@ -74,7 +79,7 @@ func (k NotificationKind) MarshalGQL(w io.Writer) { writeEnum(w, k) }
 
 // UnmarshalGQL reads the value.
 func (k *NotificationKind) UnmarshalGQL(value any) error {
-	return readEnum(k, "kinds", value, PostLiked, PostCommented, PostReposted, CommentLiked, CommentReplied, Mentioned, Followed, FollowRequested, FollowAccepted)
+	return readEnum(k, "kinds", value, NotificationKinds()...)
 }
 
 func writeEnum[E ~string](w io.Writer, value E) {

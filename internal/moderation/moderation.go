@@ -95,7 +95,7 @@ func (s *Service) Scan(ctx context.Context, open bool, r model.Range) (model.Run
 	if r.Owner = 1; open {
 		r.Owner = 0
 	}
-	return s.shards.ScanEverywhere(ctx, report.Table, report.FieldResolved, report.FieldID, r)
+	return s.shards.ScanEverywhere(ctx, shard.List{Table: report.Table, Owner: report.FieldResolved, Item: report.FieldID, Index: "report_resolved_id"}, r)
 }
 
 // Resolve acts first and closes the report second, so a failure leaves it open to try again.

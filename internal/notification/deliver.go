@@ -87,10 +87,14 @@ func (s *Service) OnStore(add func(tx *shard.Tx, recipient id.ID, notifications 
 
 // store holds the recipient's row until it commits, so numbers become visible in
 // order. A cause that has notified before uses up its number and adds no row.
+//
+// The numbers never lag behind the clock. So a store that was restored from a backup gives none
+// of them out again, and a cursor from before the restore still lies below all that is new.
 func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.Notification) error {
 	news := slices.Concat(causes...)
 	err := s.shards.Tx(ctx, recipient.Slot(), func(_ context.Context, tx *shard.Tx) error {
-		tx.Queue(tx.SQL().Update(user.Table).Add(user.FieldNotificationSeq, len(news)).Where(shard.KeyedBy(user.FieldID, recipient)))
+		taken := fmt.Sprint(shard.AtLeast(user.FieldNotificationSeq, tx.Began.UnixMicro()), " + ", len(news))
+		tx.Queue(tx.SQL().Update(user.Table).Set(user.FieldNotificationSeq, entsql.Expr(taken)).Where(shard.KeyedBy(user.FieldID, recipient)))
 		insert := tx.SQL().Insert(notification.Table).Columns(notification.FieldID, notification.FieldSlot, notification.FieldRecipientID,
 			notification.FieldSeq, notification.FieldKind, notification.FieldActorID, notification.FieldPostID, notification.FieldCommentID)
 		last := shard.Column(user.Table, user.FieldNotificationSeq, recipient) // So that all of it is one round trip.

@@ -16,7 +16,7 @@ func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	deleted, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
 		ids, err := db.Notification.Query().Where(notification.ActorID(of)).Limit(rowsPerErasure).IDs(ctx)
 		if err == nil && len(ids) == 0 {
-			ids, err = db.Notification.Query().Where(matching(of, nil)).Limit(rowsPerErasure).IDs(ctx)
+			ids, err = db.Notification.Query().Where(shard.Keyed(notification.FieldRecipientID, of)).Limit(rowsPerErasure).IDs(ctx)
 		}
 		if len(ids) > 0 {
 			_, err = db.Notification.Delete().Where(shard.Keyed(notification.FieldID, ids...)).Exec(ctx)

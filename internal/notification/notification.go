@@ -6,11 +6,11 @@ package notification
 
 import (
 	"context"
+	"slices"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/notification"
-	"github.com/kith/kith/ent/predicate"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/batch"
 	"github.com/kith/kith/internal/id"
@@ -47,62 +47,9 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Service {
 // Kinds narrows to some kinds of notification; nil means all of them.
 type Kinds []model.NotificationKind
 
-func (s *Service) query(recipient id.ID, kinds Kinds) *ent.NotificationQuery {
-	return s.shards.For(recipient.Slot()).Notification.Query().Where(matching(recipient, kinds))
-}
-
-func matching(recipient id.ID, kinds Kinds) predicate.Notification {
-	theirs := shard.Keyed(notification.FieldRecipientID, recipient)
-	if kinds == nil {
-		return theirs
-	}
-	return notification.And(theirs, notification.KindIn(kinds...))
-}
-
-func convert(rows []*ent.Notification, err error) ([]*model.Notification, error) {
-	converted := make([]*model.Notification, len(rows))
-	for n, row := range rows {
-		converted[n] = &model.Notification{
-			ID: row.ID, Recipient: row.RecipientID, Seq: id.ID(row.Seq), Kind: row.Kind,
-			Actor: row.ActorID, Post: row.PostID, Comment: row.CommentID, IsRead: row.IsRead,
-		}
-	}
-	return converted, err
-}
-
-// Get returns those of the notifications that are the recipient's.
-func (s *Service) Get(ctx context.Context, recipient id.ID, ids []id.ID) (map[id.ID]*model.Notification, error) {
-	rows, err := convert(s.query(recipient, nil).Where(notification.IDIn(ids...)).All(ctx))
-	found := make(map[id.ID]*model.Notification, len(rows))
-	for _, row := range rows {
-		found[row.ID] = row
-	}
-	return found, err
-}
-
-// Scan returns up to Limit of the owner's notifications in a range of numbers, and
-// whether it holds more.
-func (s *Service) Scan(ctx context.Context, r model.Range, kinds Kinds) (rows []*model.Notification, more bool, err error) {
-	order := ent.Desc(notification.FieldSeq)
-	if r.Ascending {
-		order = ent.Asc(notification.FieldSeq)
-	}
-	rows, err = convert(s.query(r.Owner, kinds).
-		Where(notification.SeqGT(int64(r.Above)), notification.SeqLT(int64(r.Below))).Order(order).Limit(r.Limit + 1).All(ctx))
-	return rows[:min(len(rows), r.Limit)], len(rows) > r.Limit, err
-}
-
-// Unread returns the unread ones among the recipient's newest, latest first.
-func (s *Service) Unread(ctx context.Context, recipient id.ID, kinds Kinds, newest int) ([]*model.Notification, error) {
-	tooOld, err := s.query(recipient, nil).Order(ent.Desc(notification.FieldSeq)).Offset(newest).Limit(1).Select(notification.FieldSeq).Ints(ctx)
-	if err != nil {
-		return nil, err
-	}
-	unread := s.query(recipient, kinds).Where(notification.IsRead(false)).Order(ent.Desc(notification.FieldSeq))
-	if len(tooOld) > 0 {
-		unread.Where(notification.SeqGT(int64(tooOld[0])))
-	}
-	return convert(unread.All(ctx))
+// each returns every kind that is meant, once.
+func (k Kinds) each() []model.NotificationKind {
+	return slices.DeleteFunc(model.NotificationKinds(), func(kind model.NotificationKind) bool { return k != nil && !slices.Contains(k, kind) })
 }
 
 // Latest returns the last number given to one of the recipient's notifications.
@@ -120,6 +67,7 @@ func readLatest(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.User, er
 
 // MarkRead marks the recipient's notifications up to and including a number.
 func (s *Service) MarkRead(ctx context.Context, recipient, upTo id.ID, kinds Kinds) error {
-	return s.shards.For(recipient.Slot()).Notification.Update().
-		Where(matching(recipient, kinds), notification.IsRead(false), notification.SeqLTE(int64(upTo))).SetIsRead(true).Exec(ctx)
+	return s.shards.For(recipient.Slot()).Notification.Update().Where(
+		shard.Keyed(notification.FieldRecipientID, recipient), notification.IsRead(false), notification.KindIn(kinds.each()...), notification.SeqLTE(int64(upTo)),
+	).SetIsRead(true).Exec(ctx)
 }

@@ -51,7 +51,7 @@ func (o *Outbox) Drain(ctx context.Context) (ran int, err error) {
 		}
 		for _, next := range waiting {
 			row, err := db.Event.Query().Where(shard.Keyed(event.FieldID, next)).Only(ctx)
-			if err == nil && o.hold(next) {
+			if err == nil && o.hold(next, time.Time{}) {
 				ran++
 				err = o.runToEnd(ctx, jobOf(row))
 			}

@@ -19,8 +19,6 @@ import (
 )
 
 const (
-	// leaseTerm is how long an event is left to whoever has it.
-	leaseTerm = 3 * time.Second
 	// handlerTimeout bounds one run of an event's handlers.
 	handlerTimeout = 20 * time.Second
 	queueLength    = 4096
@@ -42,7 +40,7 @@ type Outbox struct {
 
 	mu sync.Mutex
 	// held has the events that this process is working on.
-	held map[id.ID]struct{}
+	held map[id.ID]*lease
 	// released has the events whose rows are still to be told what became of them.
 	released map[id.ID]outcome
 }
@@ -69,6 +67,13 @@ const (
 	handedOver
 )
 
+func outcomeOf(err error) outcome {
+	if err != nil {
+		return unfinished
+	}
+	return finished
+}
+
 type handler func(ctx context.Context, payload []byte) error
 
 // job is an event in this process's hands.
@@ -80,6 +85,8 @@ type job struct {
 	attempts int
 	// inlineDone is set once the inline handlers and the change have succeeded.
 	inlineDone bool
+	// emitNext is set by a handler whose work goes on in another event.
+	emitNext func(*Tx)
 }
 
 // New returns an outbox without handlers.
@@ -88,7 +95,7 @@ func New(shards *shard.Set, c *cache.Cache, log *slog.Logger) *Outbox {
 		shards: shards, cache: c, log: log,
 		inline: map[string][]handler{}, background: map[string][]handler{},
 		queue: make(chan *job, queueLength),
-		held:  map[id.ID]struct{}{}, released: map[id.ID]outcome{}, role: All,
+		held:  map[id.ID]*lease{}, released: map[id.ID]outcome{}, role: All,
 	}
 }
 
@@ -102,8 +109,8 @@ type Tx struct {
 	err error
 }
 
-// Stale invalidates the keys. A write that turns out to change nothing must call
-// it too: it may be the retry of one whose invalidation is still to come.
+// Stale invalidates the keys. A write that turns out to change nothing must call it too, or
+// ask Topic.Unfinished: it may be the retry of one whose invalidation is still to come.
 func (tx *Tx) Stale(keys ...cache.Key) {
 	tx.job.change = append(tx.job.change, cache.Stale(keys...)...)
 }
@@ -131,7 +138,7 @@ func (o *Outbox) Write(ctx context.Context, slot id.Slot, work func(context.Cont
 	if err != nil || tx.job.id == 0 {
 		return err
 	}
-	return o.start(ctx, &tx.job)
+	return o.start(ctx, &tx.job, tx.Began.Add(leaseTerm))
 }
 
 func (tx *Tx) record() {
@@ -144,22 +151,28 @@ func (tx *Tx) record() {
 		Values(tx.job.id, tx.Slot, tx.job.topic, tx.job.payload, tx.job.change.Encode(), tx.Began.Add(leaseTerm).UnixMilli()))
 }
 
-func (o *Outbox) start(ctx context.Context, j *job) error {
+func (o *Outbox) start(ctx context.Context, j *job, leaseEnds time.Time) error {
 	ctx, cancel := context.WithTimeout(ctx, handlerTimeout)
 	defer cancel()
-	o.hold(j.id)
-	if err := o.runInline(ctx, j, o.cache.Deliver); err != nil {
+	o.hold(j.id, leaseEnds)
+	o.keepAtMost(j.id, handlerTimeout)
+	err := o.runInline(ctx, j, o.cache.Deliver)
+	switch {
+	case err != nil:
 		o.release(j.id, unfinished)
 		return err
-	}
-	if len(o.background[j.topic]) == 0 {
-		o.release(j.id, finished)
+	case len(o.background[j.topic]) == 0:
+		err = o.storeNext(ctx, j)
+		o.release(j.id, outcomeOf(err))
+		return err
+	case o.role == API && j.emitNext != nil:
+		o.release(j.id, unfinished) // A worker has to run the inline handlers again, to learn what follows.
 		return nil
-	}
-	if o.role == API {
+	case o.role == API:
 		o.release(j.id, handedOver)
 		return nil
 	}
+	o.keepAtMost(j.id, longestInQueue)
 	select {
 	case o.queue <- j:
 	case <-time.After(backPressure):
@@ -171,28 +184,21 @@ func (o *Outbox) start(ctx context.Context, j *job) error {
 // runInline delivers the change even after a handler has failed, since the
 // handler may have done part of its work.
 func (o *Outbox) runInline(ctx context.Context, j *job, deliver func(context.Context, id.Slot, cache.Change) error) error {
-	err := errors.Join(runAll(ctx, o.inline[j.topic], j.payload), deliver(ctx, j.id.Slot(), j.change))
+	err := errors.Join(runAll(ctx, o.inline[j.topic], j), deliver(ctx, j.id.Slot(), j.change))
 	j.inlineDone = err == nil
 	return err
 }
 
-// hold reports whether the event was not in this process's hands already.
-func (o *Outbox) hold(event id.ID) bool {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	_, held := o.held[event]
-	_, released := o.released[event]
-	if !held && !released {
-		o.held[event] = struct{}{}
+// storeNext replaces a finished event by the one that continues it, if there is one.
+func (o *Outbox) storeNext(ctx context.Context, j *job) error {
+	if j.emitNext == nil {
+		return nil
 	}
-	return !held && !released
-}
-
-func (o *Outbox) release(event id.ID, why outcome) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	delete(o.held, event)
-	if why != unfinished {
-		o.released[event] = why
-	}
+	return o.Write(ctx, j.id.Slot(), func(ctx context.Context, tx *Tx) error {
+		deleted, err := tx.Event.Delete().Where(shard.Keyed(event.FieldID, j.id)).Exec(ctx)
+		if deleted == 1 {
+			j.emitNext(tx)
+		}
+		return err
+	})
 }

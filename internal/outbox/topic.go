@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"github.com/kith/kith/ent/errand"
+	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/internal/id"
 )
 
@@ -24,12 +26,36 @@ func (t Topic[Payload]) Emit(tx *Tx, payload Payload) {
 	tx.job.payload, tx.err = json.Marshal(payload)
 }
 
-// Send stores the event in a transaction of its own. It is how long work goes on.
-func (t Topic[Payload]) Send(ctx context.Context, o *Outbox, slot id.Slot, payload Payload) error {
-	return o.Write(ctx, slot, func(_ context.Context, tx *Tx) error {
-		t.Emit(tx, payload)
-		return nil
-	})
+// Continue is how a handler's long work goes on: in a new event, in the same slot, once all the
+// handlers of its own event have succeeded. The transaction that stores the new event deletes
+// the old one, so an event that is run twice still has one successor.
+func (t Topic[Payload]) Continue(ctx context.Context, payload Payload) error {
+	j, inHandler := ctx.Value(jobKey{}).(*job)
+	if !inHandler || j.emitNext != nil {
+		return errors.New("only a handler can continue an event, and only once")
+	}
+	j.emitNext = func(tx *Tx) { t.Emit(tx, payload) }
+	return nil
+}
+
+// Unfinished reports whether a matching event of the slot may have inline work or an
+// invalidation still to come.
+func (t Topic[Payload]) Unfinished(ctx context.Context, o *Outbox, slot id.Slot, matches func(Payload) bool) (bool, error) {
+	db := o.shards.For(slot)
+	// The index leaves out the events that only wait for a worker, of which there may be any number.
+	rows, err := db.Event.Query().Where(event.Slot(slot), event.Topic(string(t)),
+		event.Or(event.Parked(true), event.And(event.Parked(false), event.DueAtNEQ(dueInBackground)))).Select(event.FieldPayload).All(ctx)
+	if err != nil {
+		return false, err
+	}
+	for _, row := range rows {
+		var payload Payload
+		if json.Unmarshal(row.Payload, &payload) == nil && matches(payload) {
+			return true, nil
+		}
+	}
+	// An event that is gone may have left its invalidation as an errand.
+	return db.Errand.Query().Where(errand.Slot(slot)).Exist(ctx)
 }
 
 // Inline adds a handler that finishes before the write answers.
@@ -53,16 +79,18 @@ func decoding[Payload any](handle func(context.Context, Payload) error) handler 
 	}
 }
 
+type jobKey struct{}
+
 // runAll turns a panic into an error, so that one bad event is parked instead of
 // bringing down each server that takes it over.
-func runAll(ctx context.Context, handlers []handler, payload []byte) (err error) {
+func runAll(ctx context.Context, handlers []handler, j *job) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
 	for _, handle := range handlers {
-		if err := handle(ctx, payload); err != nil {
+		if err := handle(context.WithValue(ctx, jobKey{}, j), j.payload); err != nil {
 			return err
 		}
 	}

@@ -44,6 +44,7 @@ func (o *Outbox) Run(ctx context.Context) {
 	}
 	for _, db := range o.shards.All() {
 		running.Go(func() { o.tend(ctx, db) })
+		running.Go(func() { o.keepLeases(ctx, db) })
 	}
 	running.Wait()
 }
@@ -54,17 +55,18 @@ func (o *Outbox) work(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case j := <-o.queue:
-			_ = o.run(ctx, j) // The failure is logged, and recorded in the row.
+			if o.mayStart(ctx, j.id) {
+				_ = o.run(ctx, j) // The failure is logged, and recorded in the row.
+			} else {
+				o.release(j.id, unfinished)
+			}
 		}
 	}
 }
 
 func (o *Outbox) run(ctx context.Context, j *job) (err error) {
-	why := unfinished
-	defer func() { o.release(j.id, why) }()
-	if err = o.handle(ctx, j); err == nil {
-		why = finished
-	} else if ctx.Err() == nil {
+	defer func() { o.release(j.id, outcomeOf(err)) }()
+	if err = o.handle(ctx, j); err != nil && ctx.Err() == nil {
 		o.postpone(ctx, j, err)
 	}
 	return err
@@ -81,7 +83,10 @@ func (o *Outbox) handle(ctx context.Context, j *job) error {
 			return err
 		}
 	}
-	return runAll(ctx, o.background[j.topic], j.payload)
+	if err := runAll(ctx, o.background[j.topic], j); err != nil {
+		return err
+	}
+	return o.storeNext(ctx, j)
 }
 
 // postpone may itself fail, and then the lease runs out instead.
@@ -123,8 +128,8 @@ func (o *Outbox) tend(ctx context.Context, db *shard.DB) {
 	}
 }
 
-// takeOver queues the events whose lease or backoff has run out, as far as the
-// workers can start on them within the new lease.
+// takeOver queues the events whose lease or backoff has run out. A process with a backlog of
+// its own leaves them to others.
 func (o *Outbox) takeOver(ctx context.Context, db *shard.DB) (taken int, err error) {
 	if waiting := len(o.queue); waiting > queueLength/2 || o.role == Worker && waiting > sweepSize {
 		return 0, nil
@@ -135,14 +140,16 @@ func (o *Outbox) takeOver(ctx context.Context, db *shard.DB) (taken int, err err
 	if err != nil {
 		return 0, err
 	}
-	due = slices.DeleteFunc(due, func(row *ent.Event) bool { return !o.hold(row.ID) })
+	due = slices.DeleteFunc(due, func(row *ent.Event) bool { return !o.hold(row.ID, time.Time{}) })
 	wanted := make([]id.ID, len(due))
 	for n, row := range due {
 		wanted[n] = row.ID
 	}
 	won, err := db.Lease(ctx, event.Table, wanted, now, leaseTerm)
+	o.extend(won, now.Add(leaseTerm))
 	for _, row := range due {
 		if slices.Contains(won, row.ID) {
+			o.keepAtMost(row.ID, longestInQueue)
 			select {
 			case o.queue <- jobOf(row):
 				continue

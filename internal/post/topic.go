@@ -77,5 +77,5 @@ func retag(tx *shard.Tx, before, after *model.Post) {
 
 // ScanTopic answers a range of the PUBLIC posts whose topic has the owner as its id.Hash.
 func (s *Service) ScanTopic(ctx context.Context, r model.Range) (model.Run, error) {
-	return s.shards.ScanPostsEverywhere(ctx, tag.Table, tag.FieldTopicKey, tag.FieldPostID, r)
+	return s.shards.ScanEverywhere(ctx, shard.List{Table: tag.Table, Owner: tag.FieldTopicKey, Item: tag.FieldPostID, Index: "tag_topic_key_post_id", Settled: true}, r)
 }

@@ -64,7 +64,9 @@ func (s *Service) ScanTrash(ctx context.Context, ranges []model.Range) ([]model.
 	for n := range ranges {
 		ranges[n].Above = max(ranges[n].Above, s.trashStart())
 	}
-	return s.shards.Scan(ctx, shard.List{Table: discard.Table, Owner: discard.FieldOwnerID, Position: discard.FieldDiscardedAt, Item: discard.FieldID}, ranges)
+	return s.shards.Scan(ctx, shard.List{
+		Table: discard.Table, Owner: discard.FieldOwnerID, Position: discard.FieldDiscardedAt, Item: discard.FieldID, Index: "discard_owner_id_discarded_at",
+	}, ranges)
 }
 
 // EmptyTrash erases the posts that have been deleted for long enough, until there are none

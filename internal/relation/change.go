@@ -3,8 +3,10 @@ package relation
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/pair"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
@@ -17,7 +19,7 @@ import (
 // pass it by a few.
 const MaxFollowing = 5000
 
-// Changed is the event of every action, also of one that changed nothing.
+// Changed is the event of an action that changed a pair.
 const Changed outbox.Topic[Change] = "relation.changed"
 
 // Change is a pair after an action.
@@ -68,30 +70,50 @@ func (s *Service) Act(ctx context.Context, gate Gate, action Action, other id.ID
 	return err
 }
 
-// change lets edit alter the locked pair. now is an id with which to order a new follow.
+// change lets edit alter the locked pair. now is an id with which to order a new follow. An edit
+// that changes nothing stores nothing, so repeating one costs the other user nothing.
 func (s *Service) change(ctx context.Context, actor, other id.ID, edit func(p *Pair, now id.ID) error) (change Change, err error) {
-	between := strangers(actor, other)
-	err = s.outbox.Write(ctx, between.slot(), func(ctx context.Context, tx *outbox.Tx) error {
-		before, err := lockPair(ctx, tx.Tx, between)
-		if err != nil {
+	between, before := strangers(actor, other), Pair{}
+	err = s.outbox.Write(ctx, between.slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
+		now, trial := tx.NewID(), between
+		needsRow := edit(&trial, now) == nil && trial != between
+		if before, err = lockPair(ctx, tx.Tx, between, needsRow); err != nil {
 			return err
 		}
 		change = Change{Pair: before}
-		if err := edit(&change.Pair, tx.NewID()); err != nil {
+		if err := edit(&change.Pair, now); err != nil || change.Pair == before {
 			return err
 		}
 		if change.News = news(before.standing(actor), change.Pair.standing(actor)); change.News != "" {
 			change.Actor, change.Other = actor, other
 		}
+		change.Pair.Version++
 		staleSides(tx, before, change.Pair)
-		if change.Pair != before {
-			change.Pair.Version++
-			err = savePair(ctx, tx.Tx, change.Pair)
-		}
 		Changed.Emit(tx, change)
-		return err
+		return savePair(ctx, tx.Tx, change.Pair)
 	})
+	if err == nil && change.Pair == before && before.Version > 0 {
+		err = s.finishEarlier(ctx, before)
+	}
 	return change, err
+}
+
+// finishEarlier is for an action that changed nothing. It may be the retry of one whose copies
+// or invalidations are still to come, and must not answer before them.
+func (s *Service) finishEarlier(ctx context.Context, p Pair) error {
+	unfinished, err := Changed.Unfinished(ctx, s.outbox, p.slot(), func(c Change) bool { return c.Pair.key() == p.key() })
+	if err != nil {
+		return err
+	}
+	// An import copies its pairs without an event.
+	low, high := p.Sides[0].User, p.Sides[1].User
+	copies, err := shard.GatherBy(ctx, s.shards, []key{{low, high}, {high, low}}, key.copySlot, shard.MaxKeys, readCopies)
+	if err != nil || !unfinished && len(copies) == 2 && min(copies[0].Version, copies[1].Version) >= p.Version {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx)
+	return errors.Join(s.copyPair(ctx, Change{Pair: p}), s.cache.Deliver(ctx, p.slot(),
+		cache.Stale(cache.FollowCounts.Of(low), cache.FollowCounts.Of(high), cache.Circle.Of(low), cache.Circle.Of(high))))
 }
 
 func news(before, after model.Standing) model.NotificationKind {
@@ -111,8 +133,8 @@ func staleSides(tx *outbox.Tx, before, after Pair) {
 	for _, side := range before.Sides {
 		tx.Stale(cache.FollowCounts.Of(side.User))
 		// A fan who comes or goes is in no circle, and must not cost a famous user
-		// their inbox. An action that changed nothing may be any action's retry.
-		if after == before || max(before.standing(side.User), after.standing(side.User)) > model.Fan {
+		// their inbox. Nor must being muted, which changes nothing on that side.
+		if was, is := before.standing(side.User), after.standing(side.User); was != is && max(was, is) > model.Fan {
 			tx.Stale(cache.Circle.Of(side.User))
 		}
 	}
@@ -124,16 +146,18 @@ func errAtLimit() error {
 	return fault.TooMuch("", MaxFollowing, "You follow %d accounts, which is the most. Unfollow one first.", MaxFollowing)
 }
 
-// lockPair first makes the row if there is none, since an absent row has no lock.
-func lockPair(ctx context.Context, tx *shard.Tx, between Pair) (Pair, error) {
-	low, high := between.Sides[0].User, between.Sides[1].User
-	made, err := tx.InsertNew(ctx, tx.SQL().Insert(pair.Table).Columns(pair.Columns...).Values(between.values()...))
-	if err != nil || made == 1 {
-		return between, err
+// lockPair returns strangers if the pair has no row. An absent row has no lock, so a caller who
+// is going to change strangers has it made first.
+func lockPair(ctx context.Context, tx *shard.Tx, between Pair, needsRow bool) (Pair, error) {
+	if needsRow {
+		made, err := tx.InsertNew(ctx, tx.SQL().Insert(pair.Table).Columns(pair.Columns...).Values(between.values()...))
+		if err != nil || made == 1 {
+			return between, err
+		}
 	}
-	row, err := tx.Pair.Query().Where(pair.Slot(tx.Slot), pair.LowID(low), pair.HighID(high), shard.Locked).Only(ctx)
+	row, err := tx.Pair.Query().Where(pair.Slot(tx.Slot), pair.LowID(between.Sides[0].User), pair.HighID(between.Sides[1].User), shard.Locked).Only(ctx)
 	if err != nil {
-		return Pair{}, err
+		return between, ent.MaskNotFound(err)
 	}
 	return pairOf(row), nil
 }

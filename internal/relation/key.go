@@ -3,17 +3,12 @@ package relation
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"strings"
 
-	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/pair"
 	"github.com/kith/kith/ent/relation"
-	"github.com/kith/kith/internal/each"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/shard"
 )
@@ -43,19 +38,8 @@ func byKey[Row any](rows []Row, keyOf func(Row) key) map[key]Row {
 	return indexed
 }
 
-// matchKeys matches a list of keys in the form that each engine answers from the primary
-// key. SQLite does so for a subquery, and scans the table for a plain list.
 func matchKeys(first, second string, keys []key, slotOf func(key) id.Slot) *entsql.Predicate {
-	slots := each.Of(keys, func(k key) id.ID { return id.ID(slotOf(k)) })
-	slices.Sort(slots)
-	list := strings.Join(each.Of(keys, func(k key) string { return fmt.Sprintf("(%d,%d)", k.first, k.second) }), ",")
-	return entsql.And(shard.Among(pair.FieldSlot, slices.Compact(slots)), entsql.P(func(b *entsql.Builder) {
-		form := "(%s, %s) IN (%s)"
-		if b.Dialect() == dialect.SQLite {
-			form = "(%s, %s) IN (SELECT column1, column2 FROM (VALUES %s))"
-		}
-		b.WriteString(fmt.Sprintf(form, first, second, list))
-	}))
+	return shard.AmongPairs(first, second, keys, func(k key) (id.ID, id.ID, id.Slot) { return k.first, k.second, slotOf(k) })
 }
 
 // selectByKey names the primary key to MySQL, which otherwise weighs every way to merge

@@ -41,6 +41,7 @@ const (
 // Scan answers ranges of users' lists.
 func (s *Service) Scan(ctx context.Context, list List, ranges []model.Range) ([]model.Run, error) {
 	rows := shard.List{Table: relation.Table, Owner: relation.FieldOwnerID, Position: string(list), Item: relation.FieldOtherID}
+	rows.Index = "relation_owner_id_" + string(list) + "_slot"
 	if list == Blocked || list == Muted || list == HiddenFrom {
 		// These are short, and an index for each would slow every follow.
 		rows.Index, rows.Filter = "relation_owner_id_standing_slot", fmt.Sprintf("%s >= %d", relation.FieldStanding, model.Hiding)

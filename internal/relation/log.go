@@ -3,6 +3,8 @@ package relation
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
+	"time"
 
 	entsql "entgo.io/ent/dialect/sql"
 
@@ -16,16 +18,28 @@ import (
 	"github.com/kith/kith/internal/shard"
 )
 
-// Each change of a user's following or followers takes the next number of that user, in
-// the transaction that makes it. A number that has no row, because it was trimmed or an
-// import took it, tells a reader that their copy has to start anew.
+// Each change of a user's following or followers takes the next number of that user, in the
+// transaction that makes it. The low bits of a number count the changes, and the rest keep up
+// with the clock, so a store that was restored from a backup gives no number out again.
+//
+// A reader goes on only if the first change above their number has the next count. It has not if
+// the log was trimmed, if an import skipped counts, or if a restore lost changes that they had
+// seen. Their copy then has to start anew.
 
 const (
+	// countMask covers the bits of a snowflake that are below its time.
+	countMask = 1<<22 - 1
 	// windowsPerLog sizes a log: 4,096 changes by default.
 	windowsPerLog = 32
 	// trimsPerLog is how often a log is trimmed while it turns over once.
 	trimsPerLog = 16
 )
+
+func numberAfter(previous id.ID, now time.Time) id.ID {
+	return max(previous+1, id.First(now)|(previous+1)&countMask)
+}
+
+func hasNextCount(number, previous id.ID) bool { return (number-previous)&countMask == 1 }
 
 // Move is a user's joining or leaving one of the owner's lists.
 type Move struct {
@@ -33,10 +47,13 @@ type Move struct {
 	List   model.RelationList
 	User   id.ID
 	Joined bool
+	// Number is set for a move that was read from the log.
+	Number id.ID
 }
 
-func latestMove(ctx context.Context, db *shard.DB, owner id.ID) (int, error) {
-	return db.User.Query().Where(shard.Keyed(user.FieldID, owner)).Select(user.FieldRelationSeq).Int(ctx)
+func latestMove(ctx context.Context, db *shard.DB, owner id.ID) (id.ID, error) {
+	seq, err := db.User.Query().Where(shard.Keyed(user.FieldID, owner)).Select(user.FieldRelationSeq).Int(ctx)
+	return id.ID(seq), err
 }
 
 // log needs the lock on the owner's row.
@@ -49,31 +66,42 @@ func (s *Service) log(ctx context.Context, tx *shard.Tx, owner id.ID, moves []Mo
 		return err
 	}
 	for _, move := range moves {
-		seq++
+		seq = numberAfter(seq, tx.Began)
 		tx.Queue(tx.SQL().Insert(relationchange.Table).Columns(relationchange.Columns...).
 			Values(tx.NewID(), tx.Slot, owner, seq, move.User, move.List, move.Joined))
-		if seq > s.logLength && seq%(s.logLength/trimsPerLog) == 0 {
-			tx.Queue(tx.SQL().Delete(relationchange.Table).
-				Where(entsql.And(shard.KeyedBy(relationchange.FieldOwnerID, owner), entsql.LTE(relationchange.FieldSeq, seq-s.logLength))))
+		if int(seq&countMask)%(s.logLength/trimsPerLog) == 0 {
+			if err := s.trimLog(ctx, tx, owner); err != nil {
+				return err
+			}
 		}
 	}
 	tx.Queue(tx.SQL().Update(user.Table).Set(user.FieldRelationSeq, seq).Where(shard.KeyedBy(user.FieldID, owner)))
 	return nil
 }
 
-// breakLogs takes a number of each owner's for changes that are not logged.
+func (s *Service) trimLog(ctx context.Context, tx *shard.Tx, owner id.ID) error {
+	tooOld, err := tx.IDs(ctx, tx.SQL().Select(relationchange.FieldSeq).FromExpr(tx.ByIndex(relationchange.Table, "relationchange_owner_id_seq")).
+		Where(shard.KeyedBy(relationchange.FieldOwnerID, owner)).OrderBy(entsql.Desc(relationchange.FieldSeq)).Limit(1).Offset(s.logLength))
+	if len(tooOld) > 0 {
+		tx.Queue(tx.SQL().Delete(relationchange.Table).
+			Where(entsql.And(shard.KeyedBy(relationchange.FieldOwnerID, owner), entsql.LTE(relationchange.FieldSeq, tooOld[0]))))
+	}
+	return err
+}
+
+// breakLogs skips counts of each owner's for changes that are not logged. How many is random,
+// so that the skip does not make up for the changes that a restore has lost.
 func breakLogs(ctx context.Context, tx *shard.Tx, owners []id.ID) error {
-	skipped := bulk.Counts{}
+	skipped, counts := bulk.Counts{}, 1+rand.N(countMask/2) //nolint:gosec // It only has to differ.
 	for _, owner := range owners {
-		skipped[owner] = 1
+		skipped[owner] = counts
 	}
 	return skipped.Add(ctx, tx, user.Table, user.FieldRelationSeq)
 }
 
 // LatestMove returns the number of the last change of the user's lists.
 func (s *Service) LatestMove(ctx context.Context, owner id.ID) (id.ID, error) {
-	seq, err := latestMove(ctx, s.shards.For(owner.Slot()), owner)
-	return id.ID(seq), err
+	return latestMove(ctx, s.shards.For(owner.Slot()), owner)
 }
 
 // Moves returns up to limit of the changes that follow a number without a gap, and
@@ -87,9 +115,11 @@ func (s *Service) Moves(ctx context.Context, owner, after id.ID, limit int) (mov
 		Where(shard.Keyed(relationchange.FieldOwnerID, owner), relationchange.SeqGT(int64(after)), relationchange.SeqLTE(int64(latest))).
 		Order(relationchange.BySeq()).Limit(limit).All(ctx)
 	for _, row := range rows {
-		if id.ID(row.Seq) == after+1 {
-			moves, after = append(moves, Move{List: row.List, User: row.OtherID, Joined: row.Joined}), after+1
+		if !hasNextCount(id.ID(row.Seq), after) {
+			break
 		}
+		after = id.ID(row.Seq)
+		moves = append(moves, Move{List: row.List, User: row.OtherID, Joined: row.Joined, Number: after})
 	}
 	return moves, after != latest, err
 }
@@ -127,5 +157,5 @@ func (s *Service) relog(ctx context.Context, at relogging) error {
 	if err != nil || !runs[0].More {
 		return err
 	}
-	return relogged.Send(ctx, s.outbox, at.User.Slot(), relogging{at.User, keys[len(keys)-1].first})
+	return relogged.Continue(ctx, relogging{at.User, keys[len(keys)-1].first})
 }

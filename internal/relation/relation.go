@@ -19,6 +19,7 @@ import (
 // Service reads and changes relations.
 type Service struct {
 	shards   *shard.Set
+	cache    *cache.Cache
 	outbox   *outbox.Outbox
 	accounts *account.Service
 	// logLength is how many changes of a user's lists are kept.
@@ -32,7 +33,7 @@ type Service struct {
 
 // New returns the service. window scales how many changes it keeps for each user.
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, accounts *account.Service, window int) *Service {
-	s := &Service{shards: shards, outbox: o, accounts: accounts, logLength: windowsPerLog * window}
+	s := &Service{shards: shards, cache: c, outbox: o, accounts: accounts, logLength: windowsPerLog * window}
 	s.Circles = cache.NewTable(c, cache.Circle, s.readCircles, func(c *Circle) int { return 64 + 24*len(*c) })
 	s.Counts = cache.NewTable(c, cache.FollowCounts, shard.ByID(shards, readCounts, toCounts), func(*model.FollowCounts) int { return 16 })
 	Changed.Inline(o, s.copyPair)

@@ -56,7 +56,7 @@ func (s *Service) acceptRequests(ctx context.Context, of id.ID) error {
 	if public, err := s.acceptWhilePublic(ctx, of, runs[0].Entries); err != nil || !public || !runs[0].More {
 		return err
 	}
-	return accepting.Send(ctx, s.outbox, of.Slot(), of)
+	return accepting.Continue(ctx, of)
 }
 
 // acceptWhilePublic accepts only those very requests, which were there before the account

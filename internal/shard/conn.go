@@ -99,7 +99,7 @@ var firstTable = regexp.MustCompile("(?:FROM|INTO|UPDATE) [`\"]?(\\w+)")
 func (c *conn) trace(ctx context.Context, query string) span.Step {
 	step := span.Start(ctx, "SQL")
 	if step.Recorded() {
-		name, _, _ := strings.Cut(query, " ")
+		name, _, _ := strings.Cut(strings.TrimPrefix(query, "("), " ")
 		if table := firstTable.FindStringSubmatch(query); table != nil {
 			name += " " + table[1]
 		}

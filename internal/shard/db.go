@@ -1,11 +1,15 @@
 package shard
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
@@ -28,20 +32,28 @@ func newDB(c *conn) *DB { return &DB{Client: ent.NewClient(ent.Driver(c)), conn:
 func (db *DB) SQL() *entsql.DialectBuilder { return entsql.Dialect(db.conn.Dialect()) }
 
 // ByIndex returns a table that is to be read by one index, where a wrong guess of
-// the planner's would scan it all.
+// the planner's would scan it all. An empty name stands for the primary key.
 func (db *DB) ByIndex(table, index string) entsql.Querier {
-	if db.conn.Dialect() == dialect.SQLite {
-		return entsql.Expr(table + " INDEXED BY " + index)
+	switch {
+	case db.conn.Dialect() != dialect.SQLite:
+		return entsql.Expr(table + " FORCE INDEX (" + cmp.Or(index, "PRIMARY") + ")")
+	case index == "":
+		return entsql.Expr(table)
 	}
-	return entsql.Expr(table + " FORCE INDEX (" + index + ")")
+	return entsql.Expr(table + " INDEXED BY " + index)
 }
 
 // ByPrimaryKey is ByIndex for a table that is to be read in the order of its ids.
-func (db *DB) ByPrimaryKey(table string) entsql.Querier {
-	if db.conn.Dialect() == dialect.SQLite {
-		return entsql.Expr(table)
+func (db *DB) ByPrimaryKey(table string) entsql.Querier { return db.ByIndex(table, "") }
+
+// UnionAll joins queries that each have their own order and limit. SQLite has no other
+// form for that than subqueries, each of which MySQL would copy into a temporary table.
+func (db *DB) UnionAll(queries []string, args ...any) entsql.Querier {
+	before, after := "(", ")"
+	if db.conn.Dialect() == dialect.SQLite || db.conn.engine.vitess {
+		before, after = "SELECT * FROM (", ") AS l"
 	}
-	return db.ByIndex(table, "PRIMARY")
+	return entsql.Expr(before+strings.Join(queries, after+" UNION ALL "+before)+after, args...)
 }
 
 // IDs runs a query of one column.
@@ -128,9 +140,33 @@ func Among(column string, ids []id.ID) *entsql.Predicate {
 	})
 }
 
+// AmongPairs matches the rows whose two columns hold one of the pairs and whose slot is that
+// pair's, in the form that each engine answers from the primary key. MariaDB plans a chain of
+// ORs on the first column alone, and SQLite scans the table for a plain list.
+func AmongPairs[Pair any](first, second string, pairs []Pair, parts func(Pair) (id.ID, id.ID, id.Slot)) *entsql.Predicate {
+	slots, list := make([]id.ID, len(pairs)), make([]byte, 0, 42*len(pairs))
+	for n, pair := range pairs {
+		a, b, slot := parts(pair)
+		slots[n], list = id.ID(slot), fmt.Appendf(list, ",(%d,%d)", a, b)
+	}
+	slices.Sort(slots)
+	return entsql.And(Among(slotColumn, slices.Compact(slots)), entsql.P(func(b *entsql.Builder) {
+		form := "(%s, %s) IN (%s)"
+		if b.Dialect() == dialect.SQLite {
+			form = "(%s, %s) IN (SELECT column1, column2 FROM (VALUES %s))"
+		}
+		b.WriteString(fmt.Sprintf(form, first, second, bytes.TrimPrefix(list, []byte(","))))
+	}))
+}
+
 // Column returns a subquery for one column of the row with that id. It is NULL without the row.
 func Column(table, column string, row id.ID) string {
 	return fmt.Sprintf("(SELECT source.%s FROM %s AS source WHERE source.slot = %d AND source.id = %d)", column, table, row.Slot(), row)
+}
+
+// AtLeast returns SQL for the greater of a column and a number.
+func AtLeast(column string, least int64) string {
+	return fmt.Sprintf("CASE WHEN %[1]s < %[2]d THEN %[2]d ELSE %[1]s END", column, least)
 }
 
 // Locked is a predicate that holds the selected rows until the transaction ends.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	entsql "entgo.io/ent/dialect/sql"
 
@@ -22,7 +21,8 @@ type List struct {
 	Table, Owner, Position, Item string
 	// Filter is an optional condition in SQL. It never holds a user's text.
 	Filter string
-	// Index, if set, is read in place of one that gives the order, and the entries are sorted.
+	// Index is the one to read, or empty for the primary key. Left to itself, MySQL may walk
+	// a whole table in the order of its ids. If the index does not give the order, the entries are sorted.
 	Index string
 	// Settled lets replicas answer for old positions. It is for lists of posts, whose
 	// positions are the ids, and which the gate reads afterwards.
@@ -72,22 +72,17 @@ func (s *Set) Scan(ctx context.Context, list List, ranges []model.Range) ([]mode
 }
 
 // ScanEverywhere answers a range of a list whose items are in slots of their own, and
-// ordered by their ids. An index must start with the owner, and go on to the item.
-func (s *Set) ScanEverywhere(ctx context.Context, table, owner, item string, r model.Range) (model.Run, error) {
-	return s.scanEverywhere(ctx, table, owner, item, r, id.Max)
-}
-
-// ScanPostsEverywhere is ScanEverywhere for a list of posts, whose old part replicas may answer.
-func (s *Set) ScanPostsEverywhere(ctx context.Context, table, owner, item string, r model.Range) (model.Run, error) {
-	return s.scanEverywhere(ctx, table, owner, item, r, r.Below)
-}
-
-func (s *Set) scanEverywhere(ctx context.Context, table, owner, item string, r model.Range, settledBelow id.ID) (model.Run, error) {
+// ordered by their ids. So it has no Position, and its index goes on from the owner to the item.
+func (s *Set) ScanEverywhere(ctx context.Context, list List, r model.Range) (model.Run, error) {
+	settledBelow := id.Max
+	if list.Settled {
+		settledBelow = r.Below
+	}
 	ids, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]id.ID, error) {
 		return ReadSettled(s, db, settledBelow, func(db *DB) ([]id.ID, error) {
-			return db.IDs(ctx, db.SQL().Select(item).From(entsql.Table(table)).
-				Where(entsql.And(entsql.EQ(owner, r.Owner), entsql.GT(item, r.Above), entsql.LT(item, r.Below))).
-				OrderExpr(entsql.Expr(item+" "+Direction(r))).Limit(r.Limit+1))
+			return db.IDs(ctx, db.SQL().Select(list.Item).FromExpr(db.ByIndex(list.Table, list.Index)).
+				Where(entsql.And(entsql.EQ(list.Owner, r.Owner), entsql.GT(list.Item, r.Above), entsql.LT(list.Item, r.Below))).
+				OrderExpr(entsql.Expr(list.Item+" "+Direction(r))).Limit(r.Limit+1))
 		})
 	})
 	entries := make([]model.Entry, len(ids))
@@ -116,19 +111,17 @@ func Direction(r model.Range) string {
 }
 
 func (l List) read(ctx context.Context, db *DB, ranges []numbered[model.Range]) (rows []numbered[model.Entry], err error) {
-	selects, table := make([]string, len(ranges)), l.Table
-	if l.Index != "" {
-		table, _ = db.ByIndex(l.Table, l.Index).Query()
-	}
+	selects := make([]string, len(ranges))
+	table, _ := db.ByIndex(l.Table, l.Index).Query()
 	for n, asked := range ranges {
 		r := asked.value
 		selects[n] = fmt.Sprintf(
-			"SELECT * FROM (SELECT %d AS n, %s AS pos, %s AS item FROM %s WHERE slot = %d AND %s = %d AND %[2]s > %[8]d AND %[2]s < %[9]d AND %s ORDER BY %[2]s %[11]s LIMIT %d) AS l",
+			"SELECT %d AS n, %s AS pos, %s AS item FROM %s WHERE slot = %d AND %s = %d AND %[2]s > %[8]d AND %[2]s < %[9]d AND %s ORDER BY %[2]s %[11]s LIMIT %d",
 			asked.number, l.Position, l.Item, table, r.Owner.Slot(), l.Owner, r.Owner, r.Above, r.Below,
 			cmp.Or(l.Filter, "TRUE"), Direction(r), r.Limit+1)
 	}
 	var row numbered[model.Entry]
-	err = db.Select(ctx, entsql.Expr(strings.Join(selects, " UNION ALL ")), func() { rows = append(rows, row) },
+	err = db.Select(ctx, db.UnionAll(selects), func() { rows = append(rows, row) },
 		&row.number, (*int64)(&row.value.Position), (*int64)(&row.value.Item))
 	return rows, err
 }

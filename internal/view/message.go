@@ -8,7 +8,6 @@ import (
 
 	"github.com/kith/kith/internal/cursor"
 	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
@@ -105,28 +104,8 @@ func LastMessages(ctx context.Context, all []*Conversation) ([]*Message, error) 
 	return messages, err
 }
 
-// History is the arguments of a conversation's messages.
-type History struct {
-	Paging   Paging
-	AfterSeq int
-}
-
 func (l *Lens) messageList(kind cursor.Kind, scan func(context.Context, []model.Range) ([]model.Run, error)) list[Message] {
 	return list[Message]{kind: kind, ascending: true, scan: scan, admit: byItem(l.messages), seat: seatMessages, whole: true}
-}
-
-// Histories returns a page of each conversation's messages.
-func Histories(ctx context.Context, all []*Conversation, h History) ([]*MessageConnection, error) {
-	if h.AfterSeq < 0 {
-		return nil, fault.BadInput("afterSeq", "afterSeq must not be negative.")
-	}
-	l, byID := all[0].lens, byConversationID(all)
-	return l.messageList(cursor.Messages, func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
-		for n, r := range ranges { // What was sent before the viewer joined is not walked.
-			ranges[n].Above = max(r.Above, id.ID(h.AfterSeq), id.ID(byID[r.Owner].row.FirstSeq-1))
-		}
-		return l.gate.features.Chats.ScanMessages(ctx, ranges)
-	}).pages(ctx, l, each.Of(all, conversationID), h.Paging)
 }
 
 // Recalls returns a page of each conversation's recalled messages.

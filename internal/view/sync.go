@@ -96,7 +96,9 @@ func (v *Viewer) ChangesSince(ctx context.Context, since *string, first *int) (*
 		moves, result.HasMore, err = l.walkLists(ctx, &at, size)
 	} else {
 		result.HasMore, moves = result.HasMore || len(moves) > size, moves[:min(size, len(moves))]
-		at.seq += id.ID(len(moves))
+		if len(moves) > 0 {
+			at.seq = moves[len(moves)-1].Number
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -111,9 +111,15 @@ func Lines(ctx context.Context, query *ent.WalletEntryQuery) ([]*Line, error) {
 
 // Scan returns up to Limit of the owner's entries below a position, and whether there are more.
 func (s *Service) Scan(ctx context.Context, r model.Range) (lines []*Line, more bool, err error) {
+	runs, err := s.shards.Scan(ctx, shard.List{
+		Table: walletentry.Table, Owner: walletentry.FieldOwnerID, Position: walletentry.FieldID, Item: walletentry.FieldID, Index: "walletentry_owner_id_id",
+	}, []model.Range{r})
+	if err != nil {
+		return nil, false, err
+	}
 	lines, err = Lines(ctx, s.shards.For(r.Owner.Slot()).WalletEntry.Query().
-		Where(shard.Keyed(walletentry.FieldOwnerID, r.Owner), walletentry.IDLT(r.Below)).Order(ent.Desc(walletentry.FieldID)).Limit(r.Limit+1))
-	return lines[:min(len(lines), r.Limit)], len(lines) > r.Limit, err
+		Where(shard.Keyed(walletentry.FieldID, model.Items(runs[0].Entries)...)).Order(ent.Desc(walletentry.FieldID)))
+	return lines, runs[0].More, err
 }
 
 // Invariants returns what holds of the stored wallets. An audit of recent rows looks at those with a recent entry.

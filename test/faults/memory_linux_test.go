@@ -2,8 +2,10 @@ package faults
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"regexp"
 	"strconv"
@@ -12,6 +14,9 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/gorilla/websocket"
+	"github.com/tidwall/gjson"
 
 	"github.com/kith/kith/test/kit"
 )
@@ -41,7 +46,7 @@ func TestAbuseIsRefusedWithin512MBWhileOthersAreServed(t *testing.T) {
 		"alias bomb": "{ post(id: 1) { comments { nodes { ...F0 } } } }" +
 			repeat(11, "fragment F# on Comment { a: replyTo { ...F+ } b: replyTo { ...F+ } c: replyTo { ...F+ } }") + "fragment F11 on Comment { id }",
 	}
-	underAbuse(t, func(s *server, token string, abusers *sync.WaitGroup) {
+	underAbuse(t, func(_ *deployment, s *server, token string, abusers *sync.WaitGroup) {
 		for name, query := range abuses {
 			body := payload(query, nil)
 			for n := range 64 {
@@ -63,7 +68,7 @@ func TestAbuseIsRefusedWithin512MBWhileOthersAreServed(t *testing.T) {
 func TestHugeResponsesStayWithin512MBWhileOthersAreServed(t *testing.T) {
 	t.Parallel()
 	var tooLarge atomic.Int64
-	underAbuse(t, func(s *server, token string, abusers *sync.WaitGroup) {
+	underAbuse(t, func(_ *deployment, s *server, token string, abusers *sync.WaitGroup) {
 		post := s.post(token, strings.Repeat("👨‍👩‍👧‍👦", 5000))
 		body := payload(`query($id: ID!) { post(id: $id) {`+repeat(400, " a#: text")+`} }`, kit.Vars{"id": post})
 		for range 64 {
@@ -82,15 +87,16 @@ func TestHugeResponsesStayWithin512MBWhileOthersAreServed(t *testing.T) {
 
 // underAbuse has Ann read her feed for as long as the abusers run, and then holds the
 // server's peak memory to the cap.
-func underAbuse(t *testing.T, start func(s *server, token string, abusers *sync.WaitGroup)) {
-	s := embedded(t).start(0)
+func underAbuse(t *testing.T, start func(d *deployment, s *server, token string, abusers *sync.WaitGroup)) {
+	d := embedded(t)
+	s := d.start(0)
 	ann, _ := s.register("ann")
 	mallory, _ := s.register("mallory")
 	s.post(ann, "hello")
 
 	var abusers sync.WaitGroup
 	var over atomic.Bool
-	start(s, mallory, &abusers)
+	start(d, s, mallory, &abusers)
 	defer abusers.Wait()
 	go func() {
 		abusers.Wait()
@@ -115,4 +121,142 @@ func peakMB(s *server) int {
 	kibibytes, err := strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindSubmatch(status)[1]))
 	must(s.t, err)
 	return kibibytes * 1024 / 1e6
+}
+
+// socket signs in, unless the token is empty.
+func (s *server) socket(token string) *websocket.Conn {
+	dialer := websocket.Dialer{Subprotocols: []string{"graphql-transport-ws"}}
+	conn, _, err := dialer.Dial("ws"+strings.TrimPrefix(s.url, "http")+"/graphql", nil)
+	must(s.t, err)
+	s.t.Cleanup(func() { _ = conn.Close() })
+	if token != "" {
+		must(s.t, conn.WriteJSON(kit.Vars{"type": "connection_init", "payload": kit.Vars{"Authorization": "Bearer " + token}}))
+		kit.Equal(s.t, "the answer to connection_init", nextMessage(s.t, conn).Get("type").Str, "connection_ack")
+	}
+	return conn
+}
+
+// listen starts count subscriptions, and returns when they are active.
+func listen(t *testing.T, conn *websocket.Conn, count int, query string) {
+	for n := range count {
+		must(t, conn.WriteJSON(kit.Vars{"type": "subscribe", "id": strconv.Itoa(n), "payload": kit.Vars{"query": query}}))
+	}
+	must(t, conn.WriteJSON(kit.Vars{"type": "ping"}))
+	kit.Equal(t, "the answer to a ping", nextMessage(t, conn).Get("type").Str, "pong")
+}
+
+func nextMessage(t *testing.T, conn *websocket.Conn) gjson.Result {
+	err := conn.SetReadDeadline(time.Now().Add(patience))
+	_, message, readErr := conn.ReadMessage()
+	if err = errors.Join(err, readErr); err != nil {
+		t.Error(err)
+	}
+	return gjson.ParseBytes(message)
+}
+
+func TestOnePostToManyLargeSubscriptionsStaysWithin512MB(t *testing.T) {
+	t.Parallel()
+	var delivered atomic.Int64
+	underAbuse(t, func(d *deployment, s *server, token string, abusers *sync.WaitGroup) {
+		var follows strings.Builder
+		for n := range 100 {
+			follows.WriteString(repeat(n, fmt.Sprintf("user%d user#\n", n)) + fmt.Sprintf("user%d mallory\n", n))
+		}
+		d.kith("import", "follows", "--mutual", "--no-header", d.file(follows.String())).exits(0)
+		var sockets []*websocket.Conn
+		for range 9 {
+			conn := s.socket(token)
+			listen(t, conn, 100, `subscription { feedPostAdded { node { author { following(first: 100) { nodes { following(first: 100) { nodes { id } } } } } } } }`)
+			sockets = append(sockets, conn)
+		}
+		s.post(token, "wake up")
+		for _, conn := range sockets {
+			abusers.Go(func() {
+				for n := 0; n < 100 && !t.Failed(); n++ {
+					switch message := nextMessage(t, conn); {
+					case message.Get("type").Str == "next" && len(message.Raw) > 200_000:
+						delivered.Add(1)
+					case message.Get("type").Str != "error" || !strings.Contains(message.Raw, "Too many events are waiting for this account"):
+						t.Errorf("want the event or a refusal, got %.600s", message.Raw)
+					}
+				}
+			})
+		}
+	})
+	kit.Equal(t, "some events are delivered", delivered.Load() > 0, true)
+}
+
+func TestIdleSubscriptionsKeepNothingOfTheirEvents(t *testing.T) {
+	t.Parallel()
+	underAbuse(t, func(_ *deployment, s *server, token string, abusers *sync.WaitGroup) {
+		conn, long := s.socket(token), strings.Repeat("👨‍👩‍👧‍👦", 5000)
+		posts := make([]string, 60)
+		for n := range posts {
+			posts[n] = s.post(token, long)
+			query := fmt.Sprintf(`subscription { postChanged(postId: %q) { %s } }`, posts[n], repeat(80, " a#: text"))
+			must(t, conn.WriteJSON(kit.Vars{"type": "subscribe", "id": posts[n], "payload": kit.Vars{"query": query}}))
+		}
+		listen(t, conn, 0, "")
+		abusers.Go(func() {
+			for _, post := range posts {
+				_, err := s.try(token, `mutation($id: ID!) { likePost(id: $id) { id } }`, kit.Vars{"id": post})
+				if event := nextMessage(t, conn); err != nil || len(event.Raw) < 10_000_000 {
+					t.Errorf("want an event of 10 MB, got %.600s (%v)", event.Raw, err)
+					return
+				}
+			}
+		})
+	})
+}
+
+func TestNestedListsOfHiddenPostsStayWithin512MB(t *testing.T) {
+	t.Parallel()
+	var overBudget atomic.Int64
+	underAbuse(t, func(d *deployment, s *server, _ string, abusers *sync.WaitGroup) {
+		d.kith("import", "posts", d.file("id,author,text,created_at,audience\nold,mallory,old,2020-01-01,PUBLIC\n"+repeat(1999, "p#,mallory,new,2021-01-01,ONLY_ME\n"))).exits(0)
+		d.kith("import", "comments", d.file("id,post_id,author,text,created_at\n"+repeat(100, "c#,old,mallory,mine,2020-01-02\n"))).exits(0)
+		reader, _ := s.register("reader")
+		var post string
+		eventually(t, "the server has the imported post", func() bool {
+			post = s.must(reader, `{ user(handle: "mallory") { posts(first: 1) { nodes { id } } } }`, nil).Get("user.posts.nodes.0.id").Str
+			return post != ""
+		})
+		for range 32 {
+			abusers.Go(func() {
+				answer, err := s.try(reader, `query($id: ID!) { post(id: $id) { comments(first: 100) { nodes { post { comments(first: 60) { nodes {
+					author { posts(first: 1) { nodes { id } } } } } } } } } }`, kit.Vars{"id": post})
+				if answer.Code() == "LIMIT_EXCEEDED" {
+					overBudget.Add(1)
+				} else if answer.Code() != "UNAVAILABLE" {
+					t.Errorf("want a refusal, got %.600s (%v)", answer.Raw, err)
+				}
+			})
+		}
+	})
+	kit.Equal(t, "some query reached its budget", overBudget.Load() > 0, true)
+}
+
+func TestUnfinishedHeadsAndMessagesStayWithin512MB(t *testing.T) {
+	t.Parallel()
+	megabyte := bytes.Repeat([]byte("x"), 1_000_000)
+	underAbuse(t, func(_ *deployment, s *server, _ string, abusers *sync.WaitGroup) {
+		// Each sends its megabyte, and waits until the server hangs up.
+		pause := func(conn net.Conn, start string) {
+			t.Cleanup(func() { _ = conn.Close() })
+			abusers.Go(func() {
+				_ = conn.SetDeadline(time.Now().Add(patience))
+				_, _ = io.Copy(conn, io.MultiReader(strings.NewReader(start), bytes.NewReader(megabyte)))
+				if _, err := io.Copy(io.Discard, conn); os.IsTimeout(err) {
+					t.Error("the server keeps a connection that has paused")
+				}
+			})
+		}
+		for range 512 {
+			conn, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
+			must(t, err)
+			pause(conn, "GET /graphql?query=")
+			// The start of a text frame of 1 MiB, with a mask of zeros.
+			pause(s.socket("").NetConn(), "\x81\xff\x00\x00\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00")
+		}
+	})
 }

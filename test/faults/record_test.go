@@ -95,13 +95,13 @@ func recordRelease(t *testing.T, release string) {
 func resumedReads(s *server, ada string) []exchange {
 	const end = "pageInfo { endCursor }"
 	chat := s.must(ada, `{ viewer { conversations { nodes { id } } } }`, nil).Get("viewer.conversations.nodes.1.id").String()
-	s.must(ada, recallMessage, kit.Vars{"id": s.must(ada, sendMessage, kit.Vars{"chat": chat, "key": "early"}).Get("sendMessage.id").String()})
+	s.must(ada, recallMessage, kit.Vars{"id": s.must(ada, kit.SendMessage, kit.Vars{"in": chat, "text": "oops", "key": "early"}).Get("sendMessage.id").String()})
 	at := s.must(ada, `query($chat: ID!) {
 		feed(first: 3) {`+end+`}
 		conversation(id: $chat) { messages(first: 1) {`+end+`} recalls {`+end+`} }
 		viewer { notifications(first: 2) {`+end+`} relationChanges { cursor } user { followers(first: 1) {`+end+`} } }
 	}`, kit.Vars{"chat": chat})
-	s.must(ada, recallMessage, kit.Vars{"id": s.must(ada, sendMessage, kit.Vars{"chat": chat, "key": "late"}).Get("sendMessage.id").String()})
+	s.must(ada, recallMessage, kit.Vars{"id": s.must(ada, kit.SendMessage, kit.Vars{"in": chat, "text": "oops", "key": "late"}).Get("sendMessage.id").String()})
 
 	resume := func(about, cursor, selection string) exchange {
 		return exchange{About: about, Token: ada, Query: "query($at: String!) {" + selection + "}", Variables: kit.Vars{"at": at.Get(cursor).String()}}
@@ -119,10 +119,7 @@ func resumedReads(s *server, ada string) []exchange {
 	}
 }
 
-const (
-	sendMessage   = `mutation($chat: ID!, $key: String!) { sendMessage(input: {conversationId: $chat, text: $key, idempotencyKey: $key}) { id seq } }`
-	recallMessage = `mutation($id: ID!) { recallMessage(id: $id) { id } }`
-)
+const recallMessage = `mutation($id: ID!) { recallMessage(id: $id) { id } }`
 
 // unfinishedWrites makes events of many topics. It returns the retries of the writes that have an
 // idempotency key, and the queries that show what the events did.

@@ -29,7 +29,7 @@ type watchedStore struct {
 }
 
 func (w *watchedStore) before(method string) error {
-	w.server.announce(Step{"cache " + method, -1})
+	w.server.announce(Step{Text: "cache " + method, Shard: -1})
 	if w.server.cutOff.Load() {
 		return errCutOff
 	}

@@ -20,6 +20,8 @@ type Step struct {
 	Text string
 	// Shard is -1 for the cache.
 	Shard int
+	// Statement is the statement as it is sent, and nil for the cache.
+	Statement *shard.Statement
 }
 
 // OnReplica starts the text of a step that goes to a replica.
@@ -126,7 +128,7 @@ func (s *Server) observe(statement shard.Statement) {
 	if statement.Replica {
 		text = OnReplica + text
 	}
-	s.announce(Step{text, statement.Shard})
+	s.announce(Step{text, statement.Shard, &statement})
 }
 
 func namedSlots(text string, args []any) (slots []int) {

@@ -1,0 +1,279 @@
+package test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/vektah/gqlparser/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/kith/kith/ent/conversation"
+	postrow "github.com/kith/kith/ent/post"
+	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/app"
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/test/kit"
+	"github.com/kith/kith/test/stores"
+)
+
+// These tests count the rows that MySQL examines, since SQLite's planner hides its mistakes.
+// CI runs them on MariaDB and on MySQL 8.
+
+func skewOnMySQL(t *testing.T, options ...kit.Option) *skew {
+	t.Parallel()
+	if !slices.Contains(kit.Backends(t), kit.Servers) || stores.ChosenSetup() != stores.Plain {
+		t.Skip("rows are counted on plain MySQL and Redis, which must be on the PATH")
+	}
+	return &skew{World: kit.NewWorld(t, kit.Servers, options...)}
+}
+
+func atMost(t *testing.T, meter *kit.RowMeter, most int, what string, act func()) {
+	t.Helper()
+	rows, dearest := meter.Examined(act)
+	if t.Logf("%s: %d rows", what, rows); rows > most || rows == 0 {
+		t.Errorf("%s examines %d rows, want at most %d. The dearest query: %.400s", what, rows, most, dearest)
+	}
+}
+
+const pageOfFeed = `query($after: String) { feed(after: $after) { nodes { text viewerHasLiked } pageInfo { hasNextPage endCursor } } }`
+
+func TestRowsOfAFeedWithALongHistory(t *testing.T) {
+	for order, writer := range map[string]func(n int) int{
+		"in turns":            func(n int) int { return n % 50 },
+		"one after the other": func(n int) int { return n / 2000 },
+	} {
+		t.Run(order, func(t *testing.T) {
+			s := skewOnMySQL(t)
+			reader, authors := s.User("reader").On(0), s.users("author", 50)
+			s.relate(id.User.Parse(reader.ID), model.Following, authors)
+			s.posts("PUBLIC", 100_000, func(n int) id.ID { return authors[writer(n)] })
+			s.Flush()
+			meter, vars := s.RowMeter(), kit.Vars{}
+			for page := range 11 {
+				read := func() {
+					feed := reader.Must(pageOfFeed, vars).Get("feed")
+					kit.Equal(t, "the page's first post", feed.Get("nodes.0.text").String(), fmt.Sprint(99_999-20*page))
+					vars["after"] = feed.Get("pageInfo.endCursor").String()
+				}
+				atMost(t, meter, 2000, fmt.Sprint("page ", page+1), read)
+			}
+		})
+	}
+}
+
+func TestRowsOfAFeedThatIsAllHidden(t *testing.T) {
+	s := skewOnMySQL(t)
+	reader, authors := s.User("reader").On(0), s.users("author", 500)
+	s.relate(id.User.Parse(reader.ID), model.Following, authors)
+	s.posts("ONLY_ME", 200_000, func(n int) id.ID { return authors[n%500] })
+	s.Flush()
+	atMost(t, s.RowMeter(), 20_000, "the first page", func() {
+		feed := reader.Must(pageOfFeed, nil).Get("feed")
+		kit.Equal(t, "the page", feed.Get("nodes").Raw+feed.Get("pageInfo.hasNextPage").Raw, "[]true")
+	})
+}
+
+func TestRowsOfTheNotificationsOfAFamousPost(t *testing.T) {
+	s := skewOnMySQL(t)
+	star := s.User("star").On(0)
+	s.like(id.Post.Parse(star.Post("famous")), id.User.Parse(star.ID), s.users("fan", 100_000))
+	s.Flush()
+	meter := s.RowMeter()
+	atMost(t, meter, 10_000, "the count", func() {
+		kit.Equal(t, "the count", star.Must(`{ viewer { unreadNotificationCount } }`, nil).Get("viewer.unreadNotificationCount").Int(), 100)
+	})
+	atMost(t, meter, 10_000, "a page", func() {
+		kit.Equal(t, "the page's length", star.Must(`{ viewer { notifications { nodes { id } } } }`, nil).Get("viewer.notifications.nodes.#").Int(), 20)
+	})
+}
+
+// everyList reads each list and count. $post, $group, $hub and $link have most of the rows of their
+// tables, as the viewer has. A query with PAGE is also read from a cursor, which later rows bury.
+var everyList = []string{
+	`feed(after: $after) PAGE`, `feed(scope: FRIENDS, after: $after) PAGE`, `feed(last: 20) { nodes { id } }`,
+	`recommendedFeed { nodes { id } }`, `suggestedUsers { id }`, `reports(after: $after) PAGE`, `reports(open: false) { nodes { media { id } } }`,
+	`searchUsers(query: "fan", after: $after) PAGE`, `searchUsers(query: "star") { nodes { id } }`,
+	`topic(name: "big") { posts(after: $after) PAGE }`, `topic(name: "rare") { posts { nodes { id } } }`, `nodes(ids: [$post, $hub]) { id }`,
+
+	`user(id: $hub) { followerCount followingCount following(after: $after) PAGE }`, `user(id: $hub) { friends(after: $after) PAGE }`,
+	`user(id: $hub) { posts(after: $after) PAGE }`, `viewer { user { followers(after: $after) PAGE } }`,
+	`viewer { user { followers { nodes { relationship { followedBy } } } } }`, `viewer { followRequests(after: $after) PAGE }`,
+	`viewer { blockedUsers { nodes { id } } mutedUsers { nodes { id } } hiddenFromUsers { nodes { id } } devices { id } }`,
+	`viewer { relationChanges { changes { userId } } }`,
+
+	`post(id: $post) { likeCount commentCount repostCount viewerHasLiked viewerHasFavorited media { id } topics { name } mentions { id } entities { kind } }`,
+	`post(id: $post) { likers(after: $after) PAGE audienceUsers { nodes { id } } }`, `post(id: $post) { comments(after: $after) PAGE }`,
+	`post(id: $post) { comments(last: 20) { nodes { likeCount viewerHasLiked entities { kind } media { id } } } }`,
+	`post(id: $narrow) { likeCount commentCount }`,
+
+	`viewer { notifications(after: $after) PAGE }`, `viewer { notifications(kinds: [POST_LIKED, FOLLOWED], after: $after) PAGE }`,
+	`viewer { notifications(kinds: [MENTIONED]) { nodes { id } } }`, `viewer { unreadNotificationCount }`, `viewer { unreadNotificationCount(kinds: [MENTIONED]) }`,
+	`viewer { deletedPosts(after: $after) PAGE }`, `viewer { favorites(after: $after) PAGE }`, `viewer { favorites(itemType: "rare") { nodes { id } } }`,
+	`viewer { hasFavorited(itemType: "song", itemIds: ["1", "none"]) }`, `viewer { shortLinks(after: $after) PAGE }`,
+	`node(id: $link) { ... on ShortLink { clickCount clicks(by: DAY) { count } } }`, `viewer { wallet { entries(after: $after) PAGE } }`,
+
+	`viewer { unreadMessageCount conversations { nodes { unreadCount memberCount lastMessage { media { id } } } } }`,
+	`conversation(id: $group) { members(after: $after) PAGE }`, `conversation(id: $group) { messages(after: $after) PAGE }`,
+	`conversation(id: $group) { messages(last: 20) { nodes { sender { id } } } }`, `conversation(id: $group) { recalls(after: $after) PAGE }`,
+	`conversation(id: $chat) { messages(first: 1) { nodes { redPacket { shareCount remainingCount claims { nodes { amount } } } } } }`,
+}
+
+// document declares the variables that a selection uses.
+func document(selection string) string {
+	var declared []string
+	for _, variable := range []string{"$after: String", "$post: ID!", "$narrow: ID!", "$hub: ID!", "$group: ID!", "$chat: ID!", "$link: ID!"} {
+		if name, _, _ := strings.Cut(variable, ":"); strings.Contains(selection, name) {
+			declared = append(declared, variable)
+		}
+	}
+	header := "query"
+	if len(declared) > 0 {
+		header += "(" + strings.Join(declared, ", ") + ")"
+	}
+	return header + " { " + strings.Replace(selection, "PAGE", "{ nodes { id } pageInfo { endCursor } }", 1) + " }"
+}
+
+func TestRowsOfNoListOrCountGrowWithTheData(t *testing.T) {
+	// On one shard the first batch is past every fixed amount that is read ahead.
+	s := skewOnMySQL(t, func(o *app.Options, _ *app.ServeOptions) { o.MySQL = o.MySQL[:1] })
+	star, vars, grow := famousAccount(t, s)
+	cursors := map[string]string{}
+	measure := func() (rows map[string]int, dearest map[string]string) {
+		meter := s.RowMeter()
+		rows, dearest = map[string]int{}, map[string]string{}
+		for _, selection := range everyList {
+			cold := func(name string, after any) {
+				s.Flush()
+				vars["after"] = after
+				rows[name], dearest[name] = meter.Examined(func() {
+					if end := star.Must(document(selection), vars).Get("@dig:endCursor|0").String(); cursors[selection] == "" {
+						cursors[selection] = end
+					}
+				})
+			}
+			if cold(selection, nil); strings.Contains(selection, "PAGE") {
+				cold(selection+", further down", cursors[selection])
+			}
+		}
+		return rows, dearest
+	}
+	grow(4500)
+	small, _ := measure()
+	grow(9000)
+	large, dearest := measure()
+	for name, rows := range large {
+		if t.Logf("%6d %6d %s", small[name], rows, name); rows > small[name]+small[name]/10+100 {
+			t.Errorf("%s\nexamines %d rows, and %d with three times the data. The dearest query: %.400s", name, small[name], rows, dearest[name])
+		}
+	}
+}
+
+// famousAccount returns a viewer and a function that adds that many rows to each list. What
+// docs/guarantees.md names as read whole stays the same, such as whom the viewer follows.
+func famousAccount(t *testing.T, s *skew) (star *kit.User, vars kit.Vars, grow func(count int)) {
+	star, pal := s.User("star").On(0), s.User("pal")
+	me, hub := id.User.Parse(star.ID), s.users("hub", 1)[0]
+	kit.Equal(t, "error", s.App().SetAdmin(t.Context(), "star", true), nil)
+	vars = kit.Vars{"post": star.Post("famous #rare @pal"), "group": star.Group(pal), "hub": id.Global{Kind: id.User, ID: hub}.String()}
+	vars["narrow"] = pal.Must(`mutation { createPost(input: {text: "narrow", audience: PUBLIC, interactionVisibility: MUTUAL_FRIENDS}) { id } }`, nil).Get("createPost.id").Str
+	vars["link"] = star.Must(`mutation { createShortLink(url: "https://example.com/") { id } }`, nil).Get("createShortLink.id").Str
+	star.Like(vars["narrow"].(string))
+	star.Comment(vars["narrow"].(string), "seen")
+	star.Must(kit.AdjustWallet, kit.Vars{"id": star.ID, "amount": "9", "key": "k"})
+	vars["chat"] = star.Direct(pal)
+	star.Must(kit.SendRedPacket, kit.Vars{"in": vars["chat"], "total": "9", "shares": 2, "key": "k"})
+	s.Settle()
+	post, narrow, group := id.Post.Parse(vars["post"].(string)), id.Post.Parse(vars["narrow"].(string)), id.Conversation.Parse(vars["group"].(string))
+	authors := s.users("author", 30)
+	s.relate(me, model.Friends, authors)
+	s.relate(me, model.Following, []id.ID{hub})
+	s.relate(me, model.Blocking|model.Muting|model.Hiding, s.users("pest", 30))
+
+	messages := 1
+	return star, vars, func(count int) {
+		fans := s.users("fan", count)
+		s.relate(me, model.FollowedBy, fans)
+		s.relate(me, model.RequestedBy, s.users("fanatic", count))
+		s.relate(hub, model.Friends, fans)
+		s.like(post, me, fans)
+		s.like(narrow, id.User.Parse(pal.ID), fans)
+		for _, on := range []id.ID{post, narrow} {
+			s.owned("comments", on.Slot(), count, func(n int) kit.Row {
+				return kit.Row{"post_id": on, "author_id": fans[n], "reply_to_id": 0, "text": "hello", "like_count": 1}
+			})
+		}
+		s.posts("PUBLIC", count, func(int) id.ID { return hub })
+		followed := s.posts("PUBLIC", count, func(n int) id.ID { return authors[n%len(authors)] })
+		s.Insert("likes", count, func(n int) kit.Row {
+			return kit.Row{"slot": followed[n].Slot(), "subject_id": followed[n], "user_id": me, "liked_at": followed[n]}
+		})
+		tagged := s.posts("PUBLIC", count, func(n int) id.ID { return fans[n] })
+		for _, db := range s.App().Shards.All() {
+			db.Post.Update().Where(postrow.IDGTE(tagged[0]), postrow.IDLTE(tagged[count-1])).SetTopics(model.Pack([]string{"big"})).ExecX(t.Context())
+		}
+		s.Insert("tags", count, func(n int) kit.Row {
+			return kit.Row{"id": tagged[n], "slot": tagged[n].Slot(), "topic_key": id.Hash("big"), "post_id": tagged[n]}
+		})
+		s.Insert("reports", count, func(n int) kit.Row {
+			return kit.Row{"id": tagged[n], "slot": tagged[n].Slot(), "reporter_id": hub, "author_id": fans[n], "subject_id": tagged[n], "subject_kind": "post", "text": "", "reason": "spam"}
+		})
+		var trash []id.ID
+		s.owned("posts", me.Slot(), count, func(int) kit.Row {
+			trash = append(trash, s.id(me.Slot()))
+			return kit.Row{"id": trash[len(trash)-1], "author_id": me, "text": "gone", "audience": "PUBLIC", "deleted_at": 1}
+		})
+		s.owned("discards", me.Slot(), count, func(n int) kit.Row { return kit.Row{"id": trash[n], "owner_id": me, "discarded_at": trash[n]} })
+		s.owned("favorites", me.Slot(), count, func(int) kit.Row {
+			return kit.Row{"owner_id": me, "type_key": id.Hash("song"), "item_key": id.Hash(fmt.Sprint(s.minted)), "item_type": "song", "item_id": fmt.Sprint(s.minted)}
+		})
+		s.owned("short_links", me.Slot(), count, func(int) kit.Row { return kit.Row{"owner_id": me, "target": "https://example.com/"} })
+		s.owned("wallet_entries", me.Slot(), count, func(n int) kit.Row {
+			return kit.Row{"owner_id": me, "kind": "ADJUSTMENT", "cause_id": fans[n], "amount": 1}
+		})
+		s.owned("members", group.Slot(), count, func(n int) kit.Row {
+			return kit.Row{"conversation_id": group, "user_id": fans[n], "peer_id": 0, "first_seq": 1}
+		})
+		s.owned("messages", group.Slot(), count, func(n int) kit.Row {
+			messages++
+			return kit.Row{"conversation_id": group, "seq": messages, "sender_id": fans[n], "text": "", "packet_id": 0, "idempotency_key": "", "recall_seq": messages * (n % 2)}
+		})
+		s.App().Shards.For(0).Conversation.Update().Where(conversation.ID(group)).SetLastSeq(messages).SetLastRecall(messages).ExecX(t.Context())
+		// Other users' newer rows lie in the way of a plan that walks a table by its ids.
+		s.Insert("wallet_entries", count, func(n int) kit.Row {
+			return kit.Row{"id": s.id(fans[n].Slot()), "slot": fans[n].Slot(), "owner_id": fans[n], "kind": "ADJUSTMENT", "cause_id": tagged[n], "amount": 1}
+		})
+		s.posts("PUBLIC", count, func(n int) id.ID { return fans[n] })
+	}
+}
+
+func TestRowsAreCountedForEveryListAndCount(t *testing.T) {
+	schema, read := graph.NewExecutableSchema(graph.Config{}).Schema(), map[string]bool{}
+	var note func(ast.SelectionSet)
+	note = func(selections ast.SelectionSet) {
+		for _, selection := range selections {
+			switch selection := selection.(type) {
+			case *ast.Field:
+				read[selection.ObjectDefinition.Name+"."+selection.Name] = true
+				note(selection.SelectionSet)
+			case *ast.InlineFragment:
+				note(selection.SelectionSet)
+			}
+		}
+	}
+	for _, selection := range everyList {
+		note(gqlparser.MustLoadQueryWithRules(schema, document(selection), nil).Operations[0].SelectionSet)
+	}
+	for name, definition := range schema.Types {
+		if definition.Kind != ast.Object || definition.BuiltIn || strings.HasSuffix(name, "Connection") {
+			continue
+		}
+		for _, field := range definition.Fields {
+			if (field.Type.Elem != nil || strings.HasSuffix(field.Type.Name(), "Connection") || strings.HasSuffix(field.Name, "Count")) && !read[name+"."+field.Name] {
+				t.Errorf("%s.%s is missing from everyList", name, field.Name)
+			}
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package test
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/test/kit"
+)
+
+// skew fills tables with far more of one user's or one post's rows than of anybody else's.
+type skew struct {
+	*kit.World
+	start  time.Time
+	minted int
+}
+
+// id returns an id that is later than all before it, and some days old.
+func (s *skew) id(slot id.Slot) id.ID {
+	if s.minted++; s.start.IsZero() {
+		s.start = s.Now().Add(-20 * 24 * time.Hour)
+	}
+	return id.Imported(s.start.Add(time.Duration(s.minted)*time.Second), slot, 0)
+}
+
+func (s *skew) users(prefix string, count int) (users []id.ID) {
+	s.Insert("users", count, func(n int) kit.Row {
+		user, handle := s.id(id.Slot(n)), fmt.Sprint(prefix, s.minted)
+		users = append(users, user)
+		return kit.Row{"id": user, "slot": user.Slot(), "handle": handle, "handle_key": []byte(handle)}
+	})
+	return users
+}
+
+// relate gives the owner's copies of how they stand to the others.
+func (s *skew) relate(owner id.ID, standing model.Standing, others []id.ID) {
+	s.Insert("relations", len(others), func(n int) kit.Row {
+		at, row := s.id(owner.Slot()), kit.Row{"slot": owner.Slot(), "owner_id": owner, "other_id": others[n], "version": 1, "standing": standing}
+		for column, bits := range map[string]model.Standing{
+			"following_at": model.Following, "follower_at": model.FollowedBy, "friend_at": model.Friends, "requester_at": model.RequestedBy,
+			"blocking_at": model.Blocking, "muting_at": model.Muting, "hiding_at": model.Hiding,
+		} {
+			if row[column] = id.ID(0); standing.Has(bits) {
+				row[column] = at
+			}
+		}
+		return row
+	})
+}
+
+// posts writes count posts, oldest first, each by the author that by names.
+func (s *skew) posts(audience string, count int, by func(n int) id.ID) (posts []id.ID) {
+	s.Insert("posts", count, func(n int) kit.Row {
+		author := by(n)
+		posts = append(posts, s.id(author.Slot()))
+		return kit.Row{"id": posts[n], "slot": author.Slot(), "author_id": author, "text": fmt.Sprint(n), "audience": audience, "like_count": 1}
+	})
+	return posts
+}
+
+// owned writes count rows in one slot, each with an id and the columns that row gives.
+func (s *skew) owned(table string, slot id.Slot, count int, row func(n int) kit.Row) {
+	s.Insert(table, count, func(n int) kit.Row {
+		r := row(n)
+		if r["slot"] = slot; r["id"] == nil {
+			r["id"] = s.id(slot)
+		}
+		return r
+	})
+}
+
+// like has each user like the post, and tells its author.
+func (s *skew) like(post, author id.ID, users []id.ID) {
+	s.Insert("likes", len(users), func(n int) kit.Row {
+		return kit.Row{"slot": post.Slot(), "subject_id": post, "user_id": users[n], "liked_at": s.id(post.Slot())}
+	})
+	s.owned("notifications", author.Slot(), len(users), func(n int) kit.Row {
+		return kit.Row{"recipient_id": author, "seq": s.minted, "kind": "POST_LIKED", "actor_id": users[n], "post_id": post, "comment_id": 0}
+	})
+}
