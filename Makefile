@@ -1,6 +1,6 @@
 # `make test` needs only Go. The targets that need more say so.
 
-.PHONY: build dist example test test-race test-cluster test-web soak mutants fuzz bench bench-capacity lint generate migration playground released
+.PHONY: build dist cross-compile example test test-race test-cluster test-web soak mutants fuzz bench bench-capacity lint generate migration playground released
 
 build:
 	go build -o kith .
@@ -9,6 +9,13 @@ build:
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 dist:
 	@.ci/dist $(PLATFORMS)
+
+# Only checks that each platform compiles, which is quicker without optimising.
+cross-compile:
+	@for platform in $(PLATFORMS); do \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} go build -gcflags='all=-N -l -dwarf=false' -o /dev/null . || exit 1; \
+		echo "$$platform compiles."; \
+	done
 
 # The example app at http://localhost:5173, against `kith demo`. Needs Node.
 example: build examples/web/node_modules

@@ -27,6 +27,9 @@ func skewOnMySQL(t *testing.T, options ...kit.Option) *skew {
 	if !slices.Contains(kit.Backends(t), kit.Servers) || stores.ChosenSetup() != stores.Plain {
 		t.Skip("rows are counted on plain MySQL and Redis, which must be on the PATH")
 	}
+	if testing.Short() {
+		t.Skip("the rows are the same under the race detector, where making them takes minutes")
+	}
 	return &skew{World: kit.NewWorld(t, kit.Servers, options...)}
 }
 

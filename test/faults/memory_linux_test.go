@@ -2,7 +2,6 @@ package faults
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -16,7 +15,6 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
-	"github.com/tidwall/gjson"
 
 	"github.com/kith/kith/test/kit"
 )
@@ -123,37 +121,6 @@ func peakMB(s *server) int {
 	return kibibytes * 1024 / 1e6
 }
 
-// socket signs in, unless the token is empty.
-func (s *server) socket(token string) *websocket.Conn {
-	dialer := websocket.Dialer{Subprotocols: []string{"graphql-transport-ws"}}
-	conn, _, err := dialer.Dial("ws"+strings.TrimPrefix(s.url, "http")+"/graphql", nil)
-	must(s.t, err)
-	s.t.Cleanup(func() { _ = conn.Close() })
-	if token != "" {
-		must(s.t, conn.WriteJSON(kit.Vars{"type": "connection_init", "payload": kit.Vars{"Authorization": "Bearer " + token}}))
-		kit.Equal(s.t, "the answer to connection_init", nextMessage(s.t, conn).Get("type").Str, "connection_ack")
-	}
-	return conn
-}
-
-// listen starts count subscriptions, and returns when they are active.
-func listen(t *testing.T, conn *websocket.Conn, count int, query string) {
-	for n := range count {
-		must(t, conn.WriteJSON(kit.Vars{"type": "subscribe", "id": strconv.Itoa(n), "payload": kit.Vars{"query": query}}))
-	}
-	must(t, conn.WriteJSON(kit.Vars{"type": "ping"}))
-	kit.Equal(t, "the answer to a ping", nextMessage(t, conn).Get("type").Str, "pong")
-}
-
-func nextMessage(t *testing.T, conn *websocket.Conn) gjson.Result {
-	err := conn.SetReadDeadline(time.Now().Add(patience))
-	_, message, readErr := conn.ReadMessage()
-	if err = errors.Join(err, readErr); err != nil {
-		t.Error(err)
-	}
-	return gjson.ParseBytes(message)
-}
-
 func TestOnePostToManyLargeSubscriptionsStaysWithin512MB(t *testing.T) {
 	t.Parallel()
 	var delivered atomic.Int64
@@ -166,7 +133,7 @@ func TestOnePostToManyLargeSubscriptionsStaysWithin512MB(t *testing.T) {
 		var sockets []*websocket.Conn
 		for range 9 {
 			conn := s.socket(token)
-			listen(t, conn, 100, `subscription { feedPostAdded { node { author { following(first: 100) { nodes { following(first: 100) { nodes { id } } } } } } } }`)
+			subscribeMany(t, conn, 100, `subscription { feedPostAdded { node { author { following(first: 100) { nodes { following(first: 100) { nodes { id } } } } } } } }`)
 			sockets = append(sockets, conn)
 		}
 		s.post(token, "wake up")
@@ -193,10 +160,10 @@ func TestIdleSubscriptionsKeepNothingOfTheirEvents(t *testing.T) {
 		posts := make([]string, 60)
 		for n := range posts {
 			posts[n] = s.post(token, long)
-			query := fmt.Sprintf(`subscription { postChanged(postId: %q) { %s } }`, posts[n], repeat(80, " a#: text"))
+			query := fmt.Sprintf(`subscription { postChanged(id: %q) { %s } }`, posts[n], repeat(80, " a#: text"))
 			must(t, conn.WriteJSON(kit.Vars{"type": "subscribe", "id": posts[n], "payload": kit.Vars{"query": query}}))
 		}
-		listen(t, conn, 0, "")
+		subscribeMany(t, conn, 0, "")
 		abusers.Go(func() {
 			for _, post := range posts {
 				_, err := s.try(token, `mutation($id: ID!) { likePost(id: $id) { id } }`, kit.Vars{"id": post})

@@ -30,7 +30,11 @@ func (v *viewer) conversation(c *conversation) value {
 			all := mapped(c.members, func(m *member) entry { return entry{m.joined, v.participant(c, m.user)} })
 			return page(v, "Member", oldestFirst, args, where(all, func(e entry) bool { return e.node != nil }))
 		case "messages":
-			later := where(readable, func(m *message) bool { return m.seq > int(args.Get("afterSeq").Int()) })
+			start := int(args.Get("afterSeq").Int())
+			if known := first(c.messages, func(m *message) bool { return m.id != "" && m.id == args.Get("afterId").Str }); known != nil {
+				start = max(start, known.seq)
+			}
+			later := where(readable, func(m *message) bool { return m.seq > start })
 			return page(v, "Message", oldestFirst, args, entries(later, v.message))
 		case "recalls":
 			recalled := where(readable, func(m *message) bool { return m.recalled > 0 })

@@ -33,8 +33,8 @@ const (
 var (
 	conversationList = list{path: "data.viewer.conversations", document: `query(` + forwardVars + `) {
 		viewer { unreadMessageCount conversations(` + forwardArgs + `) ` + connection(conversationInFull) + ` } }`}
-	messageList = list{path: "data.conversation.messages", reversible: true, document: `query($id: ID!, $seq: Int, ` + forwardVars + backwardVars + `) {
-		conversation(id: $id) { messages(afterSeq: $seq, ` + forwardArgs + backwardArgs + `) ` + connection(messageInFull) + ` } }`}
+	messageList = list{path: "data.conversation.messages", reversible: true, document: `query($id: ID!, $seq: Int, $known: ID, ` + forwardVars + backwardVars + `) {
+		conversation(id: $id) { messages(afterSeq: $seq, afterId: $known, ` + forwardArgs + backwardArgs + `) ` + connection(messageInFull) + ` } }`}
 )
 
 // openChats gives the story money, and conversations with a past.
@@ -168,7 +168,11 @@ func (r *run) readConversation(u *user) {
 		return
 	}
 	c := prefer(r, r.conversations, func(c *conversation) bool { return r.as(u).inConversation(c) && len(c.messages) > 0 })
-	r.walk(u, messageList, kit.Vars{"id": c.key(), "seq": pick(r, []value{nil, r.dice.IntN(3)})})
+	var known value
+	if len(c.messages) > 0 && r.dice.IntN(3) == 0 {
+		known = pick(r, c.messages).key()
+	}
+	r.walk(u, messageList, kit.Vars{"id": c.key(), "seq": pick(r, []value{nil, r.dice.IntN(3)}), "known": known})
 	r.walk(u, listOf("conversation", "recalls", messageInFull), kit.Vars{"id": c.key()})
 	r.walk(u, listOf("conversation", "members", userInBrief), kit.Vars{"id": c.key()})
 }

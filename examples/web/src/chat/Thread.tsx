@@ -15,11 +15,11 @@ import { faceOf, Inbox } from "./Chats";
 import { RedPacketForm } from "./RedPacketForm";
 
 const MessagePage = graphql(`
-  query MessagePage($id: ID!, $first: Int, $afterSeq: Int, $last: Int, $before: String) {
+  query MessagePage($id: ID!, $first: Int, $afterId: ID, $last: Int, $before: String) {
     conversation(id: $id) {
       ...Chat
       firstReadableSeq
-      messages(first: $first, afterSeq: $afterSeq, last: $last, before: $before) { edges { cursor node { ...Bubble } } }
+      messages(first: $first, afterId: $afterId, last: $last, before: $before) { edges { cursor node { ...Bubble } } }
     }
   }
 `);
@@ -38,11 +38,11 @@ export function Thread() {
   const messages = edges.flatMap(({ node }) => node ?? []);
 
   /** Numbers have no gaps, so the first message without a successor is where to read on. */
-  async function fetchNewer(afterSeq = messages.find(({ seq }, n) => messages[n + 1]?.seq !== seq + 1)?.seq ?? 0) {
-    const { data } = await request.fetchMore({ variables: { first: pageSize, afterSeq, last: null } });
+  async function fetchNewer(afterId = messages.find(({ seq }, n) => messages[n + 1]?.seq !== seq + 1)?.id) {
+    const { data } = await request.fetchMore({ variables: { first: pageSize, afterId, last: null } });
     const lastOfFullPage = data?.conversation?.messages?.edges[pageSize - 1]?.node;
     if (lastOfFullPage) {
-      await fetchNewer(lastOfFullPage.seq);
+      await fetchNewer(lastOfFullPage.id);
     }
   }
   useLive(MessageReceived, { skip: !chat, onEvent: ({ message }) => message.conversation.id === id && fetchNewer(), catchUp: fetchNewer });
