@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/kith/kith/internal/budget"
 	"github.com/kith/kith/internal/id"
 )
 
@@ -140,7 +141,7 @@ func (t *Table[Row]) fill(ctx context.Context, s *Snapshot, rows []*Row, misses 
 	t.cache.mu.Unlock()
 
 	if len(own.cells) > 0 {
-		t.run(context.WithoutCancel(ctx), own)
+		t.run(budget.WithLine(context.WithoutCancel(ctx), nil), own) // Others may wait for it too.
 	}
 	for m, n := range misses {
 		if sources[m] == nil {

@@ -1,6 +1,8 @@
 package test
 
 import (
+	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -80,4 +82,32 @@ func TestMadeUpTokenTakesNoPlaceOfTheAccountThatItNames(t *testing.T) {
 		slow.Release()
 		wait()
 	}, func(_ *app.Options, o *app.ServeOptions) { o.MaxInFlight = 2 })
+}
+
+func TestOneAccountsSubscriptionsLeaveConnectionsForOthers(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		mallory, ann := w.User("mallory").On(0), w.User("ann").On(0)
+		streams := make([]*kit.Subscription, 40)
+		for n := range streams {
+			streams[n] = mallory.SubscribeBy(kit.EventStream, `subscription { notificationAdded { node { kind } } }`, nil)
+		}
+		var reading atomic.Int32
+		slow := make(chan struct{})
+		release := sync.OnceFunc(func() { close(slow) })
+		defer release()
+		w.Servers[0].Watch(func(step kit.Step) {
+			if strings.Contains(step.Text, "FROM notifications") {
+				reading.Add(1)
+				<-slow
+			}
+		})
+		ann.Follow(mallory)
+		w.Eventually("her share of queries is under way", func() bool { return reading.Load() >= 16 })
+		kit.Equal(t, "another account's list", ann.List(ann.ID, "following", "handle", 20), []string{"mallory"})
+		kit.Equal(t, "her queries at once", reading.Load(), 16)
+		release()
+		for _, stream := range streams {
+			kit.Equal(t, "each subscription's event", stream.Next().Get("node.kind").Str, "FOLLOWED")
+		}
+	})
 }

@@ -84,14 +84,6 @@ func SpendText(ctx context.Context, bytes int) error {
 	return nil
 }
 
-// CountQuery counts a finished query and the rows that it gave. It neither waits nor fails, since
-// other requests may share the query; past the limit it ends the context.
-func CountQuery(ctx context.Context, rows int) {
-	if b := from(ctx); b != nil {
-		b.count(&b.rows, rowsPerQuery+rows, rowLimit)
-	}
-}
-
 func from(ctx context.Context) *budget {
 	b, _ := ctx.Value(contextKey{}).(*budget)
 	return b

@@ -64,6 +64,17 @@ func (c *conn) Exec(ctx context.Context, query string, args, result any) (err er
 func (c *conn) Query(ctx context.Context, query string, args, result any) (err error) {
 	step := c.trace(ctx, query)
 	defer func() { step.End(err) }()
+	var counted budget.Query
+	if c.tx == nil { // A write has limits of its own, and must not wait while it holds locks.
+		if counted, err = budget.StartQuery(ctx); err != nil {
+			return classify(err)
+		}
+	}
+	defer func() {
+		if err != nil {
+			counted.End(0)
+		}
+	}()
 	values, _ := args.([]any)
 	s, err := c.start(ctx, c.engine.reader, query, values)
 	if err != nil {
@@ -74,7 +85,7 @@ func (c *conn) Query(ctx context.Context, query string, args, result any) (err e
 		c.finish(s)
 		return err
 	}
-	result.(*entsql.Rows).ColumnScanner = &rows{Rows: found, ctx: ctx, conn: c, session: s}
+	result.(*entsql.Rows).ColumnScanner = &rows{Rows: found, counted: counted, conn: c, session: s}
 	return nil
 }
 
@@ -121,7 +132,7 @@ func (c *conn) Close() error                           { return nil }
 // rows keep their session until they are closed, and then count against the request's budget.
 type rows struct {
 	*sql.Rows
-	ctx     context.Context
+	counted budget.Query
 	conn    *conn
 	session *session
 	read    int
@@ -137,8 +148,6 @@ func (r *rows) Err() error { return classify(r.Rows.Err()) }
 
 func (r *rows) Close() error {
 	defer r.conn.finish(r.session)
-	if r.conn.tx == nil { // A write has limits of its own, and must not be cut short.
-		budget.CountQuery(r.ctx, r.read)
-	}
+	r.counted.End(r.read)
 	return classify(r.Rows.Close())
 }

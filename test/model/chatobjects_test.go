@@ -31,7 +31,7 @@ func (v *viewer) conversation(c *conversation) value {
 			return page(v, "Member", oldestFirst, args, where(all, func(e entry) bool { return e.node != nil }))
 		case "messages":
 			start := int(args.Get("afterSeq").Int())
-			if known := first(c.messages, func(m *message) bool { return m.id != "" && m.id == args.Get("afterId").Str }); known != nil {
+			if known := first(c.messages, func(m *message) bool { return m.key() != "" && m.key() == args.Get("afterId").Str }); known != nil {
 				start = max(start, known.seq)
 			}
 			later := where(readable, func(m *message) bool { return m.seq > start })

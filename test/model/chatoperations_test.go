@@ -169,8 +169,8 @@ func (r *run) readConversation(u *user) {
 	}
 	c := prefer(r, r.conversations, func(c *conversation) bool { return r.as(u).inConversation(c) && len(c.messages) > 0 })
 	var known value
-	if len(c.messages) > 0 && r.dice.IntN(3) == 0 {
-		known = pick(r, c.messages).key()
+	if named := where(c.messages, func(m *message) bool { return m.key() != "" }); len(named) > 0 && r.dice.IntN(3) == 0 {
+		known = pick(r, named).key()
 	}
 	r.walk(u, messageList, kit.Vars{"id": c.key(), "seq": pick(r, []value{nil, r.dice.IntN(3)}), "known": known})
 	r.walk(u, listOf("conversation", "recalls", messageInFull), kit.Vars{"id": c.key()})

@@ -11,6 +11,7 @@ import (
 	"context"
 	"iter"
 	"log/slog"
+	"math"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -19,6 +20,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"github.com/kith/kith/internal/budget"
 	"github.com/kith/kith/internal/caller"
 	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/httpapi/querysize"
@@ -39,7 +41,7 @@ type Runner struct {
 	watch     Watcher
 	// Mutations have places of their own, so that writes that wait for a store keep no reader out.
 	queries, mutations, uploads *admission
-	large, events               *ration.Places[client]
+	large, events, sqlQueries   *ration.Places[client]
 }
 
 // Config describes a Runner. Schema, Identify, Timeout and Log are required.
@@ -62,14 +64,15 @@ func NewRunner(config Config) *Runner {
 	r := &Runner{
 		executor: executor.New(config.Schema), documents: newDocuments(config.Schema.Schema()), persisted: newPersistedQueries(),
 		policy: config.Policy, timeout: config.Timeout, watch: config.Watch, log: config.Log,
-		queries:   newAdmission(config.MaxInFlight),
-		mutations: newAdmission(mutationsPerQuery * config.MaxInFlight),
-		uploads:   newAdmission(mutationsPerQuery * config.MaxInFlight),
-		clients:   newClients(config.Identify, mutationsPerQuery*config.MaxInFlight),
-		large:     ration.New[client](largeAtOnce, largeEach),
-		events:    ration.New[client](eventsAtOnce, eventsEach),
-		room:      room{byClient: map[client]int64{}},
-		held:      holdings{byClient: map[client]*holding{}},
+		queries:    newAdmission(config.MaxInFlight),
+		mutations:  newAdmission(mutationsPerQuery * config.MaxInFlight),
+		uploads:    newAdmission(mutationsPerQuery * config.MaxInFlight),
+		clients:    newClients(config.Identify, mutationsPerQuery*config.MaxInFlight),
+		large:      ration.New[client](largeAtOnce, largeEach),
+		events:     ration.New[client](eventsAtOnce, eventsEach),
+		sqlQueries: ration.New[client](math.MaxInt32, queriesEach), // The pools bound them in all.
+		room:       room{byClient: map[client]int64{}},
+		held:       holdings{byClient: map[client]*holding{}},
 	}
 	r.executor.SetQueryCache(preparedDocument{})
 	r.executor.SetErrorPresenter(presentFieldError)
@@ -226,6 +229,7 @@ func (o *Operation) Subscribe(ctx context.Context) iter.Seq[*graphql.Response] {
 func (o *Operation) start(parent context.Context) (next graphql.ResponseHandler, ctx context.Context) {
 	ctx = graphql.StartOperationTrace(context.WithValue(parent, operationKey{}, o))
 	o.tally.room.room, o.tally.room.client = &o.runner.room, o.client(ctx)
+	ctx = budget.WithLine(ctx, queryLine{o.runner.sqlQueries, o.from})
 	o.tally.incident = incident{log: o.runner.log, operation: o.definition.Name, id: o.RequestID}
 	defer func() {
 		if value := recover(); value != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kith/kith/internal/budget"
 	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/httpapi/ration"
 )
 
 const (
@@ -20,7 +21,24 @@ const (
 	eventsAtOnce, eventsEach = 256, 4
 	// eventPatience is how long an event waits for its turn, before its subscription is ended.
 	eventPatience = 5 * time.Second
+	// queriesEach is how many SQL queries of one client run or wait for a connection.
+	queriesEach = 16
 )
+
+// queryLine is one client's budget.Line.
+type queryLine struct {
+	places *ration.Places[client]
+	client client
+}
+
+func (l queryLine) Enter(ctx context.Context) error {
+	if !l.places.Take(l.client, ctx.Done()) {
+		return ctx.Err()
+	}
+	return nil
+}
+
+func (l queryLine) Leave() { l.places.Release(l.client) }
 
 // work is the making of one response, with its budget and the places that it holds.
 type work struct {
