@@ -61,6 +61,9 @@ func run(parsed *kong.Context, options app.Options) error {
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 
 	options.Log = options.NewLog(os.Stderr)
+	if unknown := usage.UnknownVariables(parsed.Model, os.Environ()); len(unknown) > 0 {
+		options.Log.Warn("ignoring variables that match no flag; `kith COMMAND --help` names each flag's variable", "variables", unknown)
+	}
 	if parsed.Command() == "copy" {
 		options.StoreTimeout = app.CopyTimeout
 	}
@@ -217,7 +220,7 @@ func (c outboxCommand) Run(ctx context.Context, kith *app.App) error {
 
 type copyCommand struct {
 	To   []string `name:"to-mysql" required:"" placeholder:"DSN" help:"An empty database, or a Vitess keyspace. Give one for each shard, in order."`
-	ToS3 string   `name:"to-s3" placeholder:"URL" help:"Copy the media files too, to a place that is named as for --s3."`
+	ToS3 string   `name:"to-s3" env:"KITH_TO_S_3,KITH_TO_S3" placeholder:"URL" help:"Copy the media files too, to a place that is named as for --s3."`
 }
 
 func (c copyCommand) Run(ctx context.Context, kith *app.App) error {

@@ -4,11 +4,13 @@ import (
 	"context"
 	_ "embed" // For inbox.lua.
 	"errors"
+	"log/slog"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/redis/go-redis/v9"
+	"golang.org/x/time/rate"
 
 	"github.com/kith/kith/internal/batch"
 )
@@ -38,8 +40,14 @@ type Redis struct {
 
 // NewRedis returns a store whose keys and channel start with the deployment's
 // name. It connects when first used.
-func NewRedis(url, deployment string) (r *Redis, err error) {
+func NewRedis(url, deployment string, log *slog.Logger) (r *Redis, err error) {
 	r = &Redis{prefix: deployment + ":", inboxScript: redis.NewScript(inboxLua), takeScript: redis.NewScript(takeLua), attendScript: redis.NewScript(attendLua)}
+	warnings := &rate.Sometimes{Interval: time.Minute}
+	r.primaries.onFull = func() {
+		warnings.Do(func() {
+			log.Warn("Redis is out of memory, so more reads go to the database; raise its maxmemory, or set maxmemory-policy allkeys-lru")
+		})
+	}
 	if r.client, err = connect(url, &r.primaries); err != nil {
 		return nil, err
 	}

@@ -1,7 +1,9 @@
 package cache
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"hash/fnv"
 	"math/rand/v2"
 	"net"
@@ -19,7 +21,11 @@ import (
 //
 // Each lease takes a census. In between, an answer from a primary that the census does not
 // know makes the incarnation a random number, before that answer is used.
-type primaries struct{ latest atomic.Pointer[census] }
+type primaries struct {
+	latest atomic.Pointer[census]
+	// onFull is called at each census that finds a primary out of memory.
+	onFull func()
+}
 
 type census struct {
 	// lives has what identifies each primary's data, by its address.
@@ -35,6 +41,11 @@ const onlyPrimary = ""
 // lacks its min-replicas-to-write, and so may have been replaced without knowing.
 const writeProbe = "#!lua flags=allow-oom\nreturn 1"
 
+// memoryProbe fails on a primary that is out of memory and can evict nothing.
+const memoryProbe = "#!lua\nreturn 1"
+
+var errAnonymous = errors.New("this Redis gives neither run_id nor master_replid in INFO, so Kith could not tell if it came back with old data")
+
 // informant is a pipeline or a connection.
 type informant interface {
 	InfoMap(ctx context.Context, sections ...string) *redis.InfoCmd
@@ -44,12 +55,18 @@ func askLife(ctx context.Context, of informant) *redis.InfoCmd {
 	return of.InfoMap(ctx, "server", "replication")
 }
 
-// lifeOf changes at each start and each promotion. It is empty for a sentinel.
+// lifeOf changes at each start and each promotion. It is empty for a sentinel, and for a
+// server that does not say who it is. Hosted and compatible servers leave out some fields.
 func lifeOf(info *redis.InfoCmd) string {
-	if predecessor := info.Item("Replication", "master_replid2"); predecessor != "" {
-		return info.Item("Server", "run_id") + predecessor
+	if cmp.Or(info.Item("Server", "redis_mode"), info.Item("Server", "server_mode")) == "sentinel" {
+		return ""
 	}
-	return ""
+	run, history := info.Item("Server", "run_id"), info.Item("Replication", "master_replid")
+	if run == "" {
+		return history
+	}
+	// master_replid is the second choice, since it also changes when a first replica attaches.
+	return run + cmp.Or(info.Item("Replication", "master_replid2"), history)
 }
 
 func (p *primaries) incarnation() uint64 {
@@ -63,22 +80,27 @@ func (p *primaries) incarnation() uint64 {
 func (p *primaries) survey(ctx context.Context, client redis.UniversalClient) error {
 	for {
 		before := p.latest.Load()
-		counted, err := count(ctx, client)
+		counted, err := p.count(ctx, client)
 		if err != nil || p.latest.CompareAndSwap(before, counted) {
 			return err
 		}
 	}
 }
 
-func count(ctx context.Context, client redis.UniversalClient) (*census, error) {
+func (p *primaries) count(ctx context.Context, client redis.UniversalClient) (*census, error) {
 	var mu sync.Mutex
 	counted := &census{lives: map[string]string{}}
 	add := func(ctx context.Context, address string, primary redis.Cmdable) error {
 		pipe := primary.Pipeline()
-		pipe.Eval(ctx, writeProbe, nil)
-		info := askLife(ctx, pipe)
-		if _, err := pipe.Exec(ctx); err != nil {
+		writable, info, room := pipe.Eval(ctx, writeProbe, nil), askLife(ctx, pipe), pipe.Eval(ctx, memoryProbe, nil)
+		switch _, err := pipe.Exec(ctx); {
+		case redis.IsOOMError(room.Err()) && writable.Err() == nil && info.Err() == nil:
+			p.onFull() // Invalidations still work, so what Redis holds can be trusted.
+		case err != nil:
 			return err
+		}
+		if lifeOf(info) == "" {
+			return errAnonymous
 		}
 		hash := fnv.New64a()
 		_, _ = hash.Write([]byte(lifeOf(info)))

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 	"sync"
 	"testing"
@@ -20,7 +21,7 @@ func onEachStore(t *testing.T, test func(*testing.T, Store)) {
 	t.Run("memory", func(t *testing.T) { test(t, closing(t, NewMemory(1<<20))) })
 	if must(stores.Available()) {
 		t.Run("redis", func(t *testing.T) {
-			test(t, closing(t, must(NewRedis(closing(t, must(stores.StartCache(stores.ChosenSetup()))).URL(), "test"))))
+			test(t, closing(t, must(NewRedis(closing(t, must(stores.StartCache(stores.ChosenSetup()))).URL(), "test", slog.Default()))))
 		})
 	}
 }

@@ -122,7 +122,7 @@ func TestVersionFromAnOldCopyOfRedisVouchesForNothing(t *testing.T) {
 		t.Skip("needs mariadbd and redis-server on the PATH")
 	}
 	server := closing(t, must(stores.StartRedis()))
-	c := newCounter(t, closing(t, must(NewRedis(server.URL(), "test"))))
+	c := newCounter(t, closing(t, must(NewRedis(server.URL(), "test", slog.Default()))))
 	c.read()
 	check(server.Snapshot())
 	c.write(1)

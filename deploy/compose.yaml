@@ -32,6 +32,7 @@ services:
     ports:
       - 8080:80
     volumes:
+      - ./nginx-main.conf:/etc/nginx/nginx.conf:ro
       - ./nginx.conf:/etc/nginx/conf.d/default.conf:ro
     depends_on:
       kith1: { condition: service_healthy }

@@ -55,7 +55,7 @@ func (a *App) accountConfig(check *screen.Screen) account.Config {
 		LoginIdle: cmp.Or(o.LoginIdle, defaultLoginIdle),
 	}
 	if o.JWKS != "" {
-		config.Provider = identity.New(identity.Config{JWKS: o.JWKS, Issuer: o.JWTIssuer, Audience: o.JWTAudience, Now: o.Now, Log: o.Log})
+		config.Provider = identity.New(identity.Config{JWKS: o.JWKS, Issuer: o.JWTIssuer, Audience: o.JWTAudience, AudienceClaim: o.JWTAudienceClaim, Now: o.Now, Log: o.Log})
 		a.closers = append(a.closers, config.Provider.Close)
 	}
 	return config

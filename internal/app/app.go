@@ -59,9 +59,12 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if options.WebhookURL != "" && !isWebURL(options.WebhookURL) {
 		return nil, errors.New("--webhook-url takes the http or https URL of your endpoint")
 	}
+	if options.Connections < 0 {
+		return nil, errors.New("--mysql-connections cannot be negative")
+	}
 	shards, err := shard.Open(ctx, shard.Config{
-		MySQL: options.MySQL, Replicas: options.Replicas, Folder: options.Data, MustExist: options.MustExist,
-		Timeout: cmp.Or(options.StoreTimeout, defaultStoreTimeout), Now: options.Now, Observe: options.Observe,
+		MySQL: options.MySQL, Replicas: options.Replicas, Connections: options.Connections, Folder: options.Data, MustExist: options.MustExist,
+		Timeout: cmp.Or(options.StoreTimeout, defaultStoreTimeout), Now: options.Now, Observe: options.Observe, Log: options.Log,
 	})
 	if err != nil {
 		return nil, err
@@ -77,7 +80,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	a := &App{Shards: shards, Cache: cache.New(store, shards, options.CacheMB<<20, options.Log), Writer: &graph.Compiled{}, redis: redis, options: options}
 	a.Outbox = outbox.New(shards, a.Cache, options.Log)
 	a.hub = live.NewHub(a.Cache)
-	if err := a.addFeatures(ctx); err != nil {
+	if err := a.addFeatures(); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	if options.WebhookURL != "" {
@@ -89,7 +92,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 
 func (o Options) store(deployment string) (cache.Store, error) {
 	if o.Redis != "" {
-		return cache.NewRedis(o.Redis, deployment)
+		return cache.NewRedis(o.Redis, deployment, o.Log)
 	}
 	return cache.NewMemory(o.CacheMB << 19), nil
 }

@@ -21,7 +21,10 @@ const (
 	sharedInterval = 2 * time.Second
 )
 
-func (a *App) excludeOtherCaches(ctx context.Context) (unlock func(), err error) {
+var errReplaced = errors.New("another server took this database over while this one could not reach it; without --redis only one may run")
+
+// excludeOtherCaches calls replaced if this server had to be the only one, and no longer is.
+func (a *App) excludeOtherCaches(ctx context.Context, replaced func()) (unlock func(), err error) {
 	if a.options.ShareStore != nil {
 		return func() {}, nil
 	}
@@ -30,7 +33,7 @@ func (a *App) excludeOtherCaches(ctx context.Context) (unlock func(), err error)
 		return nil, err
 	}
 	defer endTurn()
-	unlock, err = a.Shards.Lock(ctx, aloneLock)
+	unlock, err = a.Shards.LockOrLose(ctx, aloneLock, replaced)
 	switch {
 	case errors.Is(err, shard.ErrLocked):
 		return nil, errors.New("a server without --redis, or `kith copy`, is using this database; stop it, give this one another --data, or give every server the same --redis")

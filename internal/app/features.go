@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"net/http"
 	"path/filepath"
 	"time"
@@ -33,7 +32,8 @@ import (
 
 // ContentOptions are the flags that say what users may write, where their files go, and who may read.
 type ContentOptions struct {
-	S3                 string        `name:"s3" placeholder:"URL" help:"Keep media behind an S3 API, as https://KEY:SECRET@host/bucket?region=name, and not in the data folder."`
+	S3                 string        `name:"s3" env:"KITH_S_3,KITH_S3" placeholder:"URL" help:"Keep media behind an S3 API, as https://KEY:SECRET@host/bucket?region=name, and not in the data folder."`
+	UserStorageMB      uint32        `name:"user-storage-mb" placeholder:"N" help:"Megabytes of photos and video that one user may store. By default there is no limit."`
 	AnonymousRead      bool          `help:"Open PUBLIC posts, their topics and profiles to readers without a token."`
 	BlockedWords       string        `placeholder:"FILE" help:"Words and phrases that nothing a user writes may hold, one on each line."`
 	ContentHook        string        `placeholder:"URL" help:"Your own check, which gets each text by a signed POST."`
@@ -41,13 +41,13 @@ type ContentOptions struct {
 	ContentHookFails   string        `enum:"closed,open" default:"closed" placeholder:"closed|open" help:"Whether a text is refused or stored when the hook gives no verdict (default: closed)."`
 }
 
-func (a *App) addFeatures(ctx context.Context) (err error) {
+func (a *App) addFeatures() (err error) {
 	o := a.options
 	if a.webhooks, err = webhook.New(a.WebhookSecret()); err != nil {
 		return err
 	}
 	a.closers = append(a.closers, a.webhooks.Close)
-	desk, err := a.openDesk(ctx)
+	desk, err := a.openDesk()
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (a *App) addFeatures(ctx context.Context) (err error) {
 	return err
 }
 
-func (a *App) openDesk(ctx context.Context) (desk content.Desk, err error) {
+func (a *App) openDesk() (desk content.Desk, err error) {
 	o := a.options
 	desk.Screen, err = screen.New(screen.Config{
 		WordsFile: o.BlockedWords, HookURL: o.ContentHook, HookTimeout: o.ContentHookTimeout, FailOpen: o.ContentHookFails == "open",
@@ -80,12 +80,12 @@ func (a *App) openDesk(ctx context.Context) (desk content.Desk, err error) {
 	if err != nil {
 		return desk, err
 	}
-	blobs, err := blob.Open(ctx, filepath.Join(o.Data, "media"), o.S3)
+	blobs, err := blob.Open(filepath.Join(o.Data, "media"), o.S3, o.Log)
 	if err != nil {
 		return desk, err
 	}
 	a.closers = append(a.closers, func() { _ = blobs.Close() }) // It only drops idle connections.
-	desk.Files = media.New(a.Shards, a.Cache, a.Outbox, blobs, desk.Screen)
+	desk.Files = media.New(a.Shards, a.Cache, a.Outbox, blobs, desk.Screen, int64(o.UserStorageMB)<<20)
 	desk.Accounts = account.New(a.accountConfig(desk.Screen), a.Shards, a.Cache, a.Outbox)
 	return desk, nil
 }

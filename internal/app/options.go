@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/httpapi"
+	"github.com/kith/kith/internal/identity"
 	"github.com/kith/kith/internal/outbox"
 	"github.com/kith/kith/internal/shard"
 )
@@ -16,6 +17,7 @@ type Options struct {
 	Data            string     `default:"./data" placeholder:"FOLDER" help:"Folder of the embedded database unless --mysql is given, and of media unless --s3 is (default: ./data)."`
 	MySQL           []string   `name:"mysql" placeholder:"DSN" help:"A MySQL or MariaDB shard, as user:password@tcp(host:3306)/database. Give one for each shard, always in the same order."`
 	Replicas        []string   `name:"mysql-replica" placeholder:"DSN" help:"A replica of any of those shards, for old pages of feeds, profiles and topics."`
+	Connections     int        `name:"mysql-connections" placeholder:"N" help:"The most connections that this process opens to each shard and replica. By default 24, or fewer if its shards would take more than a quarter of what their server allows."`
 	Redis           string     `placeholder:"URL" help:"Redis 7 or Valkey, as redis://host:6379, redis+sentinel://... or redis+cluster://... Without it the cache is in process, and only one server can run."`
 	FanoutThreshold int        `default:"5000" placeholder:"N" help:"From this many followers, an author's posts are fetched by readers and not pushed to them (default: 5000)."`
 	CacheMB         uint64     `name:"cache-mb" default:"160" placeholder:"N" help:"Megabytes of rows to keep in process; without --redis, half as many again for versions and inboxes (default: 160)."`
@@ -30,14 +32,15 @@ type Options struct {
 
 // AccountOptions are the flags that say how users sign in.
 type AccountOptions struct {
-	SMS           string        `name:"sms" default:"log" placeholder:"log|URL" help:"Where phone codes go: to the log, or by a signed POST to your gateway (default: log)."`
-	WebhookSecret string        `placeholder:"whsec_..." help:"What Kith signs its POSTs with. By default, the one that kith webhook-secret prints."`
-	RequirePhone  bool          `help:"Signing up needs a phone number and its code."`
-	PhoneRegion   string        `placeholder:"CODE" help:"The region, such as US or CN, whose numbers may be given without a country code."`
-	LoginIdle     time.Duration `default:"2160h" placeholder:"DURATION" help:"How long a login lasts unused (default: 2160h, which is 90 days)."`
-	JWKS          string        `name:"jwks-url" placeholder:"URL" help:"The keys of your own identity provider, whose JWTs then sign in."`
-	JWTIssuer     string        `name:"jwt-issuer" placeholder:"ISS" help:"The iss that those tokens must have."`
-	JWTAudience   string        `name:"jwt-audience" placeholder:"AUD" help:"The aud that those tokens must have."`
+	SMS              string                 `name:"sms" default:"log" placeholder:"log|URL" help:"Where phone codes go: to the log, or by a signed POST to your gateway (default: log)."`
+	WebhookSecret    string                 `placeholder:"whsec_..." help:"What Kith signs its POSTs with. By default, the one that kith webhook-secret prints."`
+	RequirePhone     bool                   `help:"Signing up needs a phone number and its code."`
+	PhoneRegion      string                 `placeholder:"CODE" help:"The region, such as US or CN, whose numbers may be given without a country code."`
+	LoginIdle        time.Duration          `default:"2160h" placeholder:"DURATION" help:"How long a login lasts unused (default: 2160h, which is 90 days)."`
+	JWKS             string                 `name:"jwks-url" placeholder:"URL" help:"The keys of your own identity provider, whose JWTs then sign in."`
+	JWTIssuer        string                 `name:"jwt-issuer" placeholder:"ISS" help:"The iss that those tokens must have."`
+	JWTAudience      string                 `name:"jwt-audience" placeholder:"AUD" help:"The aud that those tokens must have."`
+	JWTAudienceClaim identity.AudienceClaim `name:"jwt-audience-claim" enum:"aud,client_id,azp" default:"aud" placeholder:"aud|client_id|azp" help:"The claim that must hold that value, for tokens without aud (default: aud)."`
 }
 
 // Tuning is what commands and tests set, and operators do not. A zero field takes

@@ -45,7 +45,9 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 		return err
 	}
 	defer func() { _ = countries.Close() }()
-	unlock, err := a.excludeOtherCaches(ctx)
+	ctx, stopServing := context.WithCancelCause(ctx)
+	defer stopServing(nil)
+	unlock, err := a.excludeOtherCaches(ctx, func() { stopServing(errReplaced) })
 	if err != nil {
 		return err
 	}
@@ -76,6 +78,9 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	a.startBackground(background, options.Role, &running)
 	ready()
 	err = server.Serve(ctx, listener)
+	if errors.Is(context.Cause(ctx), errReplaced) {
+		return errors.Join(errReplaced, err)
+	}
 
 	settling, cancel := context.WithTimeout(background, settleTimeout)
 	defer cancel()
@@ -112,6 +117,7 @@ func (a *App) startBackground(ctx context.Context, role outbox.Role, running *sy
 	_ = a.Cache.Renew(ctx) // Run reports a failure, and until it mends the database answers.
 	running.Go(func() { a.Cache.Run(ctx) })
 	running.Go(func() { a.Outbox.Run(ctx) })
+	running.Go(func() { a.Files.RemoveLeftovers(ctx) })
 	if role != outbox.API {
 		a.startChores(ctx, running)
 	}

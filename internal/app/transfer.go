@@ -32,16 +32,18 @@ func (a *App) Copy(ctx context.Context, to []string, toS3 string, out, progress 
 	run := transfer.Copy{From: a.Shards, Out: out, Progress: progress}
 	folder := filepath.Join(a.options.Data, "media")
 	if toS3 != "" {
-		if run.FromFiles, err = blob.Open(ctx, folder, a.options.S3); err != nil {
+		if run.FromFiles, err = blob.Open(folder, a.options.S3, a.options.Log); err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, run.FromFiles.Close()) }()
-		if run.ToFiles, err = blob.Open(ctx, "", toS3); err != nil {
+		if run.ToFiles, err = blob.Open("", toS3, a.options.Log); err != nil {
 			return fmt.Errorf("--to-s3: %w", err)
 		}
 		defer func() { err = errors.Join(err, run.ToFiles.Close()) }()
 	}
-	if run.To, err = shard.Open(ctx, shard.Config{MySQL: to, CopyOf: a.Shards, Timeout: CopyTimeout, Now: a.options.Now}); err != nil {
+	if run.To, err = shard.Open(ctx, shard.Config{
+		MySQL: to, Connections: a.options.Connections, CopyOf: a.Shards, Timeout: CopyTimeout, Now: a.options.Now, Log: a.options.Log,
+	}); err != nil {
 		return fmt.Errorf("the target: %w", err)
 	}
 	if err := errors.Join(run.Run(ctx), run.To.Close()); err != nil || a.options.S3+toS3 != "" {

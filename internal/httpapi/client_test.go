@@ -113,6 +113,9 @@ func (s socket) expect(kind, id string) (payload string) {
 func (s socket) expectError(id string, code fault.Code) problem {
 	s.t.Helper()
 	got := answer{body: s.expect("error", id)}
+	if s.dialect == legacy { // Its payload is one error, and no list.
+		got.body = "[" + got.body + "]"
+	}
 	must(s.t, json.Unmarshal([]byte(got.body), &got.Errors))
 	return got.only(s.t, code)
 }

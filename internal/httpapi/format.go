@@ -64,6 +64,9 @@ func (f format) status(response *graphql.Response) int {
 		return http.StatusOK
 	}
 	switch operation.Code(response) {
+	case fault.PersistedQueryNotFound:
+		// It is a step of a protocol and no failure. At another status, Apollo iOS would not send the query.
+		return http.StatusOK
 	case fault.Unauthenticated:
 		return http.StatusUnauthorized
 	case fault.Forbidden:

@@ -9,7 +9,6 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/netip"
-	"os"
 	"strings"
 	"sync"
 
@@ -22,6 +21,7 @@ import (
 	"github.com/kith/kith/internal/httpapi/querysize"
 	"github.com/kith/kith/internal/httpapi/ration"
 	"github.com/kith/kith/internal/patient"
+	"github.com/kith/kith/internal/scratch"
 )
 
 // maxUploadBytes bounds a whole multipart request: the largest video, or nine of the largest images.
@@ -41,7 +41,7 @@ func (s *Server) serveUpload(ctx context.Context, w http.ResponseWriter, r *http
 		return
 	}
 	body := patient.Body(w, r, maxUploadBytes)
-	files := &form{parts: multipart.NewReader(body, boundary), wanted: map[string]bool{}, early: map[string]*os.File{}}
+	files := &form{parts: multipart.NewReader(body, boundary), wanted: map[string]bool{}, early: map[string]*scratch.File{}}
 	defer files.discard()
 	prepared, status, response := s.prepareForm(files, caller.From(ctx).Address)
 	if prepared != nil {
@@ -77,7 +77,7 @@ type form struct {
 	parts  *multipart.Reader
 	wanted map[string]bool
 	// early holds the files that came before the one that was needed.
-	early map[string]*os.File
+	early map[string]*scratch.File
 	asked bool
 }
 
@@ -132,7 +132,7 @@ func (f *form) open(name string) (io.Reader, error) {
 }
 
 func (f *form) keep(part *multipart.Part) error {
-	kept, err := os.CreateTemp("", "kith-part-")
+	kept, err := scratch.Create()
 	if err != nil {
 		return fault.Down(err)
 	}
@@ -141,10 +141,9 @@ func (f *form) keep(part *multipart.Part) error {
 	return err
 }
 
-// discard ignores failures: a leftover costs only space.
 func (f *form) discard() {
 	for _, kept := range f.early {
-		_, _ = kept.Close(), os.Remove(kept.Name())
+		_ = kept.Close() // The answer does not depend on it.
 	}
 }
 

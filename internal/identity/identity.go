@@ -3,7 +3,9 @@
 package identity
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -28,11 +30,23 @@ const (
 	fetchTimeout       = 3 * time.Second
 	// ClockSkew is how far the provider's clock may be ahead. A token's end has no such grace.
 	ClockSkew = 30 * time.Second
+	// Anyone can send a bad token, so the log takes a burst of refusals and then one a second.
+	loggedRefusals = 20
+)
+
+// AudienceClaim names the claim that says which app a token is for.
+type AudienceClaim string
+
+// The claims that can stand in for aud. Any other value means aud itself.
+const (
+	ClientID        AudienceClaim = "client_id"
+	AuthorizedParty AudienceClaim = "azp"
 )
 
 // Config names a provider.
 type Config struct {
 	JWKS, Issuer, Audience string
+	AudienceClaim          AudienceClaim
 	Now                    func() time.Time
 	Log                    *slog.Logger
 }
@@ -44,7 +58,8 @@ type Provider struct {
 	lookups singleflight.Group
 	config  Config
 	// failedAt is when a fetch last failed.
-	failedAt atomic.Pointer[time.Time]
+	failedAt   atomic.Pointer[time.Time]
+	refusalLog *rate.Limiter
 	// Close ends the refreshing.
 	Close func()
 }
@@ -56,11 +71,39 @@ type Claims struct {
 	PreferredUsername string `json:"preferred_username"`
 }
 
+// payload is all that is read of a token. The claims that stand in for aud stay raw, so
+// that an odd one matters only where it is asked for.
+type payload struct {
+	Claims
+	ClientID        json.RawMessage `json:"client_id"`
+	AuthorizedParty json.RawMessage `json:"azp"`
+
+	audienceClaim AudienceClaim
+}
+
+// GetAudience gives the parser the claim that the operator has chosen.
+func (p *payload) GetAudience() (audience jwt.ClaimStrings, err error) {
+	var standIn json.RawMessage
+	switch p.audienceClaim {
+	case ClientID:
+		standIn = p.ClientID
+	case AuthorizedParty:
+		standIn = p.AuthorizedParty
+	default:
+		return p.Audience, nil
+	}
+	if standIn != nil {
+		err = json.Unmarshal(standIn, &audience)
+	}
+	return audience, err
+}
+
 // New returns the provider.
 func New(config Config) *Provider {
 	ctx, stop := context.WithCancel(context.Background())
-	client := &http.Client{Transport: http.DefaultTransport.(*http.Transport).Clone()}
-	p := &Provider{config: config, Close: func() { stop(); client.CloseIdleConnections() }}
+	client := &http.Client{Transport: &keyFilter{Transport: http.DefaultTransport.(*http.Transport).Clone(), log: config.Log}}
+	config.AudienceClaim = cmp.Or(config.AudienceClaim, "aud")
+	p := &Provider{config: config, refusalLog: rate.NewLimiter(1, loggedRefusals), Close: func() { stop(); client.CloseIdleConnections() }}
 	p.parser = jwt.NewParser(jwt.WithIssuer(config.Issuer), jwt.WithAudience(config.Audience), jwt.WithExpirationRequired(),
 		jwt.WithTimeFunc(config.Now), jwt.WithLeeway(ClockSkew),
 		jwt.WithValidMethods([]string{"RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"}))
@@ -84,7 +127,7 @@ func (p *Provider) noteFailure(ctx context.Context, cause error) {
 // Verify fails with UNAUTHENTICATED, or with UNAVAILABLE if the token's key is unknown
 // and the provider cannot be asked.
 func (p *Provider) Verify(bearer string) (*Claims, error) {
-	claims := &Claims{}
+	claims := &payload{audienceClaim: p.config.AudienceClaim}
 	_, err := p.parser.ParseWithClaims(bearer, claims, func(token *jwt.Token) (any, error) {
 		keys, err := p.keys()
 		if err != nil {
@@ -99,17 +142,26 @@ func (p *Provider) Verify(bearer string) (*Claims, error) {
 	case errors.Is(err, keyfunc.ErrKeyfunc) && failed != nil && time.Since(*failed) < fetchTimeout:
 		return nil, fault.New(fault.Unavailable, "The identity provider's keys cannot be fetched. Try again shortly.")
 	case errors.Is(err, jwt.ErrTokenExpired), err == nil && !p.config.Now().Before(claims.ExpiresAt.Time):
-		return nil, refusal("has expired")
+		return nil, p.refuse("has expired", err)
 	case errors.Is(err, jwt.ErrTokenInvalidIssuer), errors.Is(err, jwt.ErrTokenInvalidAudience):
-		return nil, refusal("is for another issuer or audience")
+		return nil, p.refuse("is for another issuer or audience", err)
 	case errors.Is(err, jwt.ErrTokenRequiredClaimMissing), err == nil && claims.Subject == "":
-		return nil, refusal("lacks one of iss, aud, sub and exp")
+		return nil, p.refuse("lacks one of iss, "+string(p.config.AudienceClaim)+", sub and exp", err)
 	case err != nil:
-		return nil, refusal("is not valid")
+		return nil, p.refuse("is not valid", err)
 	}
-	return claims, nil
+	return &claims.Claims, nil
 }
 
-func refusal(why string) error {
+// refuse tells the client why in general, and the log in detail. The cause never holds the
+// token, but may quote its key's id, which is the sender's text and so is cut short.
+func (p *Provider) refuse(why string, cause error) error {
+	if p.refusalLog.Allow() {
+		detail := why
+		if cause != nil {
+			detail = fmt.Sprintf("%.300s", cause)
+		}
+		p.config.Log.Info("refused a token that "+why, "cause", detail)
+	}
 	return fault.New(fault.Unauthenticated, "The token "+why+". Log in again.")
 }

@@ -31,14 +31,17 @@ type Service struct {
 	preparer *prepare.Preparer
 	screen   *screen.Screen
 	keys     struct{ file, avatar, ticket seal.Key }
+	// Finishing a ticket has turns of its own, so that it never waits for a slow sender.
+	arrivals, finishes turns
+	quota              int64
 
 	// Uploads holds the files that have arrived whole.
 	Uploads *cache.Table[model.Upload]
 }
 
-// New returns the service.
-func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, blobs *blob.Store, check *screen.Screen) *Service {
-	s := &Service{shards: shards, outbox: o, blobs: blobs, preparer: prepare.New(), screen: check}
+// New returns the service. quota is how many bytes one user may store, or zero for any number.
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, blobs *blob.Store, check *screen.Screen, quota int64) *Service {
+	s := &Service{shards: shards, outbox: o, blobs: blobs, preparer: prepare.New(), screen: check, arrivals: newTurns(), finishes: newTurns(), quota: quota}
 	secret := shards.Secret()
 	s.keys.file, s.keys.avatar, s.keys.ticket = seal.Derive(secret, "media"), seal.Derive(secret, "avatar"), seal.Derive(secret, "ticket")
 	s.Uploads = cache.NewTable(c, cache.Upload, shard.ByID(shards, readUploads, toUpload), func(u *model.Upload) int {

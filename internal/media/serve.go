@@ -78,6 +78,11 @@ func (to route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, known.Message, http.StatusForbidden)
 	case fault.Is(err, fault.BadUserInput):
 		http.Error(w, known.Message, http.StatusBadRequest)
+	case fault.Is(err, fault.RateLimited):
+		w.Header().Set("Retry-After", "1")
+		// Otherwise net/http would wait for some of the body before it answers.
+		w.Header().Set("Connection", "close")
+		http.Error(w, known.Message, http.StatusTooManyRequests)
 	default:
 		if r.Context().Err() == nil {
 			to.log.Warn("a file could not be served or stored", "cause", err)

@@ -28,9 +28,12 @@ func (s *Service) Start(ctx context.Context, owner id.ID, contentType string, si
 	if err := s.preparer.CheckDeclared(contentType, size); err != nil {
 		return ticket, err
 	}
+	if err := s.measureOldFiles(ctx, owner); err != nil {
+		return ticket, err
+	}
 	err = s.shards.Tx(ctx, owner.Slot(), func(ctx context.Context, tx *shard.Tx) error {
 		ticket.ID, ticket.ExpiresAt = tx.NewID(), tx.Began.Add(ticketLifetime)
-		return insert(ctx, tx, ticket.ID, owner, size)
+		return s.insert(ctx, tx, "size", owner, ticket.ID, size)
 	})
 	ticket.Path = ticketPath + s.keys.ticket.Seal(ticket.ID, id.First(ticket.ExpiresAt))
 	return ticket, err
@@ -38,6 +41,11 @@ func (s *Service) Start(ctx context.Context, owner id.ID, contentType string, si
 
 // Finish prepares what one of the owner's tickets has received, under the ticket's id. It may be repeated.
 func (s *Service) Finish(ctx context.Context, owner, ticket id.ID, altText *string) (err error) {
+	release, err := s.finishes.take(ctx, owner, 0)
+	if err != nil {
+		return err
+	}
+	defer release()
 	// Opened first: an attempt that overlaps this one deletes it only after the row says so.
 	received, openErr := s.Open(ctx, ticket, raw)
 	if openErr == nil {
@@ -57,7 +65,10 @@ func (s *Service) Finish(ctx context.Context, owner, ticket id.ID, altText *stri
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(s.store(ctx, ticket, file, altText), file.Close()); err != nil {
+	if err = s.resize(ctx, owner, ticket, file.Size()); err == nil {
+		err = s.store(ctx, ticket, file, altText)
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
 	return s.blobs.Delete(ctx, raw.of(ticket)) // It still holds the camera's data.
@@ -78,5 +89,10 @@ func (h handler) receive(w http.ResponseWriter, r *http.Request) error {
 	case r.ContentLength != row.TicketSize:
 		return fault.BadInput("", "This ticket is for a file of exactly %d bytes, sent with its Content-Length.", row.TicketSize)
 	}
+	release, err := h.arrivals.take(r.Context(), row.OwnerID, ticket)
+	if err != nil {
+		return err
+	}
+	defer release()
 	return h.put(r.Context(), ticket, raw, patient.Body(w, r, row.TicketSize), row.TicketSize, "application/octet-stream")
 }

@@ -29,6 +29,14 @@ const (
 
 // Upload prepares and stores a file, and returns its id.
 func (s *Service) Upload(ctx context.Context, owner id.ID, from io.Reader, altText, idempotencyKey *string) (created id.ID, err error) {
+	release, err := s.arrivals.take(ctx, owner, 0)
+	if err != nil {
+		return 0, err
+	}
+	defer release()
+	if err := s.measureOldFiles(ctx, owner); err != nil {
+		return 0, err
+	}
 	file, err := s.admit(ctx, owner, from, altText)
 	if err != nil {
 		return 0, err
@@ -41,7 +49,7 @@ func (s *Service) Upload(ctx context.Context, owner id.ID, from io.Reader, altTe
 	}
 	attempt := receipt.Attempt{Key: idempotencyKey, User: owner, Within: receipt.Uploads, Input: input.Sum(nil)}
 	err = s.shards.Tx(ctx, owner.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
-		created, err = receipt.Once(ctx, tx, attempt, func(fresh id.ID) error { return insert(ctx, tx, fresh, owner, 0) })
+		created, err = receipt.Once(ctx, tx, attempt, func(fresh id.ID) error { return s.insert(ctx, tx, "file", owner, fresh, file.Size()) })
 		return err
 	})
 	if err != nil {
@@ -59,11 +67,15 @@ func (s *Service) admit(ctx context.Context, owner id.ID, from io.Reader, altTex
 	if err := s.screen.Check(ctx, screen.Write("media", owner, map[string]*string{"altText": altText})); err != nil {
 		return nil, err
 	}
-	return s.preparer.Prepare(ctx, from)
+	return s.preparer.Prepare(ctx, owner, from)
 }
 
-func insert(ctx context.Context, tx *shard.Tx, file, owner id.ID, ticketSize int64) error {
-	return tx.Upload.Create().SetID(file).SetSlot(tx.Slot).SetOwnerID(owner).SetTicketSize(ticketSize).SetCarrierID(0).
+// insert blames the field if the owner has no room for that size.
+func (s *Service) insert(ctx context.Context, tx *shard.Tx, field string, owner, file id.ID, size int64) error {
+	if err := s.checkQuota(ctx, tx, field, owner, file, size); err != nil {
+		return err
+	}
+	return tx.Upload.Create().SetID(file).SetSlot(tx.Slot).SetOwnerID(owner).SetTicketSize(size).SetCarrierID(0).
 		SetDueAt(tx.Began.Add(unusedLifetime).UnixMilli()).Exec(ctx)
 }
 
@@ -80,7 +92,8 @@ func (s *Service) store(ctx context.Context, target id.ID, file *prepare.File, a
 	}})
 	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		tx.Stale(cache.Upload.Of(target))
-		return tx.Upload.Update().Where(shard.Keyed(upload.FieldID, target), upload.DescriptionIsNil()).SetDescription(description).Exec(ctx)
+		return tx.Upload.Update().Where(shard.Keyed(upload.FieldID, target), upload.DescriptionIsNil()).
+			SetDescription(description).SetTicketSize(file.Size()).Exec(ctx)
 	})
 }
 

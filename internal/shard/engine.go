@@ -22,8 +22,14 @@ type engine struct {
 	mustExist bool
 	// atomically commits what work does, or nothing.
 	atomically func(ctx context.Context, work func(*session) error) error
-	lock       func(ctx context.Context, name string, wait time.Duration) (unlock func(), err error)
+	lock       locker
+	// capacity and switchover are MySQL's alone.
+	capacity   capacity
+	switchover switchover
 }
+
+// locker takes a named lock. It calls lost, unless that is nil, if another process has taken the lock over.
+type locker func(ctx context.Context, name string, wait time.Duration, lost func()) (unlock func(), err error)
 
 const migrationWait = 10 * time.Minute
 
@@ -34,7 +40,7 @@ func (e *engine) close() error { return errors.Join(e.reader.Close(), e.writer.C
 // migrate takes its own handle, because a migration may outlast any deadline
 // that suits a request.
 func (e *engine) migrate(ctx context.Context, db *sql.DB, listTables string) error {
-	unlock, err := e.lock(ctx, "migrate", migrationWait)
+	unlock, err := e.lock(ctx, "migrate", migrationWait, nil)
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,9 @@ func (s *Set) RunErrands(ctx context.Context, deliver func(ctx context.Context, 
 		if err := db.runErrands(ctx, deliver); err != nil {
 			return nil, err
 		}
+		if err := db.conn.engine.switchover.finish(ctx, db.raiseEpoch); err != nil {
+			return nil, err
+		}
 		// Read last: whoever dropped errands raised the epoch first.
 		return db.Placement.Query().Where(placement.Slot(0)).Select(placement.FieldCacheEpoch).Ints(ctx)
 	})

@@ -19,7 +19,7 @@ const placementRow = 1
 // in new ones. Sealing comes second, so that a set-up that was cut off can be
 // finished, while an empty database in a working deployment is refused.
 func (s *Set) place(ctx context.Context) error {
-	unlock, err := s.shards[0].engine.lock(ctx, "place", migrationWait)
+	unlock, err := s.shards[0].engine.lock(ctx, "place", migrationWait, nil)
 	if err != nil {
 		return err
 	}

@@ -47,8 +47,12 @@ func (s *Set) addReplicas() error {
 		return errors.New("--mysql-replica is for shards that are given by --mysql, and not for SQLite or Vitess")
 	}
 	for n, dsn := range s.config.Replicas {
-		e, _, err := mysqlEngine(dsn, s.config.Timeout)
+		address, err := parseDSN(dsn, s.config.Timeout)
 		if err != nil {
+			return fmt.Errorf("replica %d: %w", n+1, err)
+		}
+		e := mysqlEngine(address, s.config.Timeout)
+		if err := e.connect(address, requestSetup(address, e.timeout)); err != nil {
 			return fmt.Errorf("replica %d: %w", n+1, err)
 		}
 		s.replicas = append(s.replicas, &replica{DB: newDB(&conn{engine: e, replica: true, observe: s.config.Observe})})

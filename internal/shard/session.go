@@ -32,7 +32,7 @@ func (e *engine) borrow(ctx context.Context, pool *sql.DB) (*session, error) {
 	outcome := e.watch()
 	ctx, cancel := context.WithTimeout(ctx, e.timeout)
 	defer cancel()
-	conn, err := pool.Conn(ctx)
+	conn, err := awaitConnection(ctx, pool)
 	if err != nil {
 		return nil, outcome(err)
 	}

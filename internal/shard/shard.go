@@ -4,9 +4,11 @@
 package shard
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"math/bits"
 	"time"
 
@@ -24,6 +26,8 @@ type Config struct {
 	Folder string
 	// Replicas holds the DSNs of replicas of any of those shards, in any order.
 	Replicas []string
+	// Connections is the size of each MySQL pool. Zero sizes them by their servers' limits.
+	Connections int
 	// MustExist refuses a database that Kith has not used yet, and makes none.
 	MustExist bool
 	// CopyOf is set to open databases that are being filled from it, and are of no use until then.
@@ -31,6 +35,8 @@ type Config struct {
 	// Timeout is how long a database may take to answer.
 	Timeout time.Duration
 	Now     func() time.Time
+	// Log takes warnings. By default it is slog's own.
+	Log *slog.Logger
 	// Observe, if set, sees every statement before it runs, and may hold it up.
 	Observe func(Statement)
 }
@@ -57,6 +63,7 @@ func Open(ctx context.Context, config Config) (*Set, error) {
 	if bits.OnesCount(uint(count)) != 1 || count > id.Slots {
 		return nil, fmt.Errorf("%d shards were given; give 1, 2, 4, 8 and so on, up to %d", count, id.Slots)
 	}
+	config.Log = cmp.Or(config.Log, slog.Default())
 	s := &Set{config: config}
 	for position := range count {
 		if err := s.connect(ctx, position); err != nil {
@@ -65,6 +72,9 @@ func Open(ctx context.Context, config Config) (*Set, error) {
 	}
 	if err := errors.Join(s.addReplicas(), s.place(ctx)); err != nil {
 		return nil, errors.Join(err, s.Close())
+	}
+	if len(config.MySQL) > 0 {
+		s.sizePools()
 	}
 	return s, nil
 }
@@ -113,6 +123,11 @@ func (s *Set) All() []*DB {
 
 // Ping fails unless every database answers, and would take a write.
 func (s *Set) Ping(ctx context.Context) error {
+	if len(s.config.MySQL) == 0 {
+		if err := checkRoom(s.config.Folder); err != nil {
+			return err
+		}
+	}
 	_, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]int, error) {
 		if db.conn.Dialect() == dialect.MySQL {
 			// It matches no row, and fails on a primary that has become a replica.
@@ -145,5 +160,11 @@ func (s *Set) Lock(ctx context.Context, name string) (unlock func(), err error) 
 
 // LockWithin is Lock with another patience, in whole seconds.
 func (s *Set) LockWithin(ctx context.Context, name string, wait time.Duration) (unlock func(), err error) {
-	return s.shards[0].engine.lock(ctx, name, wait)
+	return s.shards[0].engine.lock(ctx, name, wait, nil)
+}
+
+// LockOrLose is Lock for a holder that must not go on without the lock. MySQL frees the lock of
+// a process that it has not heard from; lost is called if another process has then taken it.
+func (s *Set) LockOrLose(ctx context.Context, name string, lost func()) (unlock func(), err error) {
+	return s.shards[0].engine.lock(ctx, name, time.Second, lost)
 }

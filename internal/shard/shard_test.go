@@ -11,8 +11,10 @@ import (
 	"time"
 
 	entsql "entgo.io/ent/dialect/sql"
+	"github.com/go-sql-driver/mysql"
 
 	"github.com/kith/kith/ent"
+	"github.com/kith/kith/internal/fault"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/test/stores"
 )
@@ -181,4 +183,21 @@ func TestTransactionsThatShareACommitOrARoundTripStillFailAlone(t *testing.T) {
 			t.Errorf("want the 100 even rows, got %v", rows)
 		}
 	})
+}
+
+// Only macOS tells the difference, so the test reads the setting back.
+func TestSQLiteFlushesTheDrivesCache(t *testing.T) {
+	var fullSync bool
+	check(t, open(t, embedded(t)).shards[0].engine.writer.QueryRowContext(t.Context(), "PRAGMA fullfsync").Scan(&fullSync))
+	if !fullSync {
+		t.Error("fullfsync is off")
+	}
+}
+
+func TestAServersLimitsAreOutages(t *testing.T) {
+	for number, outage := range map[uint16]bool{mysqlUserFull: true, mysqlUserLimit: true, mysqlTableDenied: true, mysqlBadSyntax: false} {
+		if err := classify(&mysql.MySQLError{Number: number, SQLState: [5]byte([]byte("42000"))}); fault.Is(err, fault.Unavailable) != outage {
+			t.Errorf("error %d became %v", number, err)
+		}
+	}
 }

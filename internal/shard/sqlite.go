@@ -28,8 +28,8 @@ func openSQLite(ctx context.Context, config Config) (*engine, error) {
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)
 	}
 	// SQLite has one writer at a time. With one connection, writes queue here and
-	// not in its busy loop. FULL syncs every commit.
-	writer, err := sqlitePool(path, timeout, 1, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
+	// not in its busy loop. FULL syncs every commit, and fullfsync makes macOS flush the drive's cache too.
+	writer, err := sqlitePool(path, timeout, 1, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)")
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,8 @@ func openSQLite(ctx context.Context, config Config) (*engine, error) {
 	e := &engine{dialect: dialect.SQLite, name: path, reader: reader, writer: writer, timeout: timeout, mustExist: config.MustExist, lock: fileLocks(folder)}
 	e.atomically = e.sharedCommits()
 	if err := e.migrate(ctx, writer, "SELECT name FROM sqlite_schema WHERE type = 'table'"); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), e.close())
+		// SQLite reports a full disk as a bare I/O error.
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), checkRoom(folder), e.close())
 	}
 	return e, nil
 }
@@ -57,8 +58,8 @@ func sqlitePool(path string, timeout time.Duration, connections int, options str
 	return pool, nil
 }
 
-func fileLocks(folder string) func(context.Context, string, time.Duration) (func(), error) {
-	return func(ctx context.Context, name string, wait time.Duration) (func(), error) {
+func fileLocks(folder string) locker {
+	return func(ctx context.Context, name string, wait time.Duration, _ func()) (func(), error) {
 		const poll = 20 * time.Millisecond
 		waiting, cancel := context.WithTimeoutCause(ctx, max(wait, poll), ErrLocked)
 		defer cancel()

@@ -55,7 +55,7 @@ func (e *engine) migrateVitess(ctx context.Context, keyspace *mysql.Config, shar
 	for _, name := range shards {
 		config := keyspace.Clone()
 		config.DBName += ":" + name
-		db, err := mysqlPool(config)
+		db, err := mysqlPool(config, sessionSetup{})
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/kith/kith/internal/media/blob"
 	"github.com/kith/kith/internal/shard"
 )
 
@@ -21,6 +22,9 @@ func Backup(ctx context.Context, from *shard.Set, data, to string) error {
 	to = filepath.Clean(to)
 	if _, err := os.Lstat(to); err == nil {
 		return fmt.Errorf("%s exists; name a new folder", to)
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
+		return fmt.Errorf("cannot make the backup's folder: %w", err)
 	}
 	partial, err := os.MkdirTemp(filepath.Dir(to), filepath.Base(to)+".partial-")
 	if err != nil {
@@ -42,9 +46,12 @@ func Backup(ctx context.Context, from *shard.Set, data, to string) error {
 	return syncOne(filepath.Dir(to))
 }
 
-// copyNew copies the files that the target lacks, and passes over those that go meanwhile.
+// copyNew copies the whole files that the target lacks, and passes over those that go meanwhile.
 func copyNew(ctx context.Context, from, to string) error {
 	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
+		if name == blob.PartialFolder && err == nil {
+			return fs.SkipDir
+		}
 		if err == nil && entry.IsDir() {
 			err = os.MkdirAll(filepath.Join(to, name), 0o700)
 		} else if err == nil {

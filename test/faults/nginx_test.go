@@ -25,6 +25,8 @@ import (
 	"github.com/kith/kith/test/stores"
 )
 
+const appOrigin = "https://app.example"
+
 // fronted is two servers behind the shipped nginx configuration.
 type fronted struct {
 	*deployment
@@ -58,13 +60,15 @@ func behindNginx(t *testing.T, rate string) *fronted {
 		fmt.Fprintf(&temporary, "%s_temp_path %s;\n", kind, filepath.Join(folder, kind))
 	}
 	// One process, which ends with the test.
-	config := fmt.Sprintf("daemon off; master_process off; pid %s/pid; events {}\nhttp {\n%s%s}", folder, &temporary, site)
+	config := fmt.Sprintf("daemon off; master_process off; pid %s/pid;\n", folder) +
+		shipped(t, "nginx-main.conf", "include /etc/nginx/conf.d/*.conf;", temporary.String()+site)
 	if os.Geteuid() == 0 {
 		config = "user root root; " + config // Its default group is not on every system.
 	}
 	must(t, os.WriteFile(filepath.Join(folder, "nginx.conf"), []byte(config), 0o600))
 
-	nginx := &process{t: t, cmd: exec.Command("nginx", "-e", "stderr", "-c", filepath.Join(folder, "nginx.conf"))}
+	// Without a master process nginx ignores worker_rlimit_nofile.
+	nginx := &process{t: t, cmd: exec.Command("sh", "-c", `ulimit -n 4096 && exec nginx -e stderr -c "$0"`, filepath.Join(folder, "nginx.conf"))}
 	nginx.cmd.Stdout, nginx.cmd.Stderr = &nginx.stdout, &nginx.stderr
 	var err error
 	nginx.Program, err = stores.StartProgram(nginx.cmd)
@@ -84,7 +88,7 @@ func behindNginx(t *testing.T, rate string) *fronted {
 }
 
 func (f *fronted) startAt(n int) {
-	f.start(n, "--listen", f.addresses[n], "--drain", "3s", "--trusted-proxy", "127.0.0.1/32", "--data", f.media)
+	f.start(n, "--listen", f.addresses[n], "--drain", "3s", "--trusted-proxy", "127.0.0.1/32", "--data", f.media, "--allow-origin", appOrigin)
 }
 
 const resumable = `subscription($after: String) { notificationAdded(after: $after) { cursor node { post { text } } } }`
@@ -243,4 +247,35 @@ func TestClusterNginxHasARateLimitOfItsOwn(t *testing.T) {
 		t.Errorf("%d requests were answered, want the burst of %d", answered, burst)
 	}
 	f.server(0).must("", `{ __typename }`, nil)
+
+	fromPage := func(method string) []string {
+		request, err := http.NewRequestWithContext(t.Context(), method, f.front.url+"/graphql", nil)
+		must(t, err)
+		request.Header = http.Header{"Origin": {appOrigin}, "Access-Control-Request-Method": {http.MethodPost}}
+		response, err := f.front.client.Do(request)
+		must(t, err)
+		must(t, response.Body.Close())
+		return []string{response.Status, response.Header.Get("Access-Control-Allow-Origin")}
+	}
+	kit.Equal(t, "a page's preflight", fromPage(http.MethodOptions), []string{"204 No Content", appOrigin})
+	kit.Equal(t, "a page's request", fromPage(http.MethodPost), []string{"429 Too Many Requests", "*"})
+}
+
+func TestClusterNginxHoldsMoreSocketsThanItsDefault(t *testing.T) {
+	f := behindNginx(t, "100000r/s")
+	dialer := websocket.Dialer{Subprotocols: []string{string(kit.Socket)}}
+	const users, socketsEach = 40, 15
+	for user := range users {
+		token, _ := f.front.register(fmt.Sprint("user", user))
+		for range socketsEach {
+			conn, _, err := dialer.DialContext(t.Context(), "ws"+strings.TrimPrefix(f.front.url, "http")+"/graphql", nil)
+			must(t, err)
+			t.Cleanup(func() { _ = conn.Close() })
+			must(t, conn.WriteJSON(kit.Vars{"type": "connection_init", "payload": kit.Vars{"authorization": "Bearer " + token}}))
+			_, answer, err := conn.ReadMessage()
+			must(t, err)
+			contains(t, string(answer), "connection_ack")
+		}
+	}
+	f.front.must("", `{ __typename }`, nil)
 }

@@ -42,6 +42,11 @@ func TestAPersistedQueryIsKnownOnlyByItsOwnHash(t *testing.T) {
 	byHash := kit.Vars{"extensions": hashed(listedQuery)}
 	kit.Equal(t, "another query under the hash", s.outcome(kit.Vars{"query": unlistedQuery, "extensions": hashed(listedQuery)}), "BAD_USER_INPUT")
 	kit.Equal(t, "the hash at first", s.outcome(byHash), "PERSISTED_QUERY_NOT_FOUND")
+	body, err := json.Marshal(byHash)
+	must(t, err)
+	response, err := s.open(t.Context(), "", "application/graphql-response+json", bytes.NewReader(body))
+	must(t, err)
+	kit.Equal(t, "its status under the newer media type", []any{response.Status, response.Body.Close()}, []any{"200 OK", nil})
 	kit.Equal(t, "with its query", s.outcome(kit.Vars{"query": listedQuery, "extensions": hashed(listedQuery)}), `{"viewer":null}`)
 	kit.Equal(t, "the hash at last", s.outcome(byHash), `{"viewer":null}`)
 	kit.Equal(t, "an id without a list", s.outcome(kit.Vars{"documentId": "a"}), "BAD_USER_INPUT")

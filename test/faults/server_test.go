@@ -107,9 +107,11 @@ func (s *server) register(handle string) (token, user string) {
 	return login.Get("token").String(), login.Get("viewer.user.id").String()
 }
 
+const publicPost = `mutation($text: String) { createPost(input: {text: $text, audience: PUBLIC}) { id } }`
+
 func (s *server) post(token, text string) string {
 	s.t.Helper()
-	return s.must(token, `mutation($text: String) { createPost(input: {text: $text, audience: PUBLIC}) { id } }`, kit.Vars{"text": text}).Get("createPost.id").String()
+	return s.must(token, publicPost, kit.Vars{"text": text}).Get("createPost.id").String()
 }
 
 // upload returns the URL of a picture.

@@ -2,6 +2,7 @@ package faults
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
@@ -71,4 +72,47 @@ func TestAMistakeGetsAdvice(t *testing.T) {
 		}
 	}()
 	launch(t, nil, "check", "--mysql", "kith@tcp("+address+")/kith").exits(1, address, "check the DSN")
+}
+
+func TestEveryFlagHasTheVariableThatItsNameSuggests(t *testing.T) {
+	t.Parallel()
+	flagHelp := regexp.MustCompile(`(?m)^ {2,6}(?:-\w, )?--(?:\[no-\])?([a-z0-9-]+)`)
+	checked := map[string]bool{}
+	for _, command := range []string{"serve", "demo", "import", "token", "admin", "export", "check", "outbox", "copy", "backup", "webhook-secret"} {
+		help, _, _ := strings.Cut(launch(t, nil, command, "--help").exits(0).stdout.String(), "Examples:")
+		for _, flag := range flagHelp.FindAllStringSubmatch(help, -1) {
+			if name := flag[1]; name != "help" && name != "version" {
+				contains(t, help, "$KITH_"+strings.ToUpper(strings.ReplaceAll(name, "-", "_"))+")")
+				checked[name] = true
+			}
+		}
+	}
+	kit.Equal(t, "flags among those checked", []bool{checked["s3"], checked["to-s3"], checked["output"], checked["header"]}, []bool{true, true, true, true})
+}
+
+func TestBothSpellingsOfTheS3VariablesAreRead(t *testing.T) {
+	t.Parallel()
+	const complaint = "the S3 URL must look like"
+	d := embedded(t)
+	d.start(0).stop()
+	for _, s3 := range []string{"S3", "S_3"} {
+		launch(t, []string{"KITH_" + s3 + "=nonsense"}, "serve", anyPort).exits(1, complaint)
+		launch(t, []string{"KITH_TO_" + s3 + "=nonsense"}, append([]string{"copy", "--to-mysql", "unused"}, d.flags...)...).exits(1, "--to-s3: "+complaint)
+	}
+}
+
+func TestAnUnknownVariableIsNamedWithoutItsValue(t *testing.T) {
+	t.Parallel()
+	s := launch(t, []string{"KITH_MYSQL_DSN=" + password, "KITH_CACHE_MB=8", "KITH_REPAIR=true"}, "serve", anyPort).serving()
+	s.stop()
+	contains(t, s.stderr.String(), "match no flag", "variables=[KITH_MYSQL_DSN]")
+}
+
+func TestBackupMakesTheFoldersAboveItsOwn(t *testing.T) {
+	t.Parallel()
+	d := embedded(t)
+	d.start(0).register("ann")
+	backup := filepath.Join(t.TempDir(), "a", "b")
+	d.kith("backup", backup).exits(0, "Wrote "+backup)
+	launch(t, nil, "token", "ann", "--data", backup).exits(0, "ann\t")
 }

@@ -100,6 +100,9 @@ func (s *Subscription) readSocket(conn *websocket.Conn) {
 			return
 		case kind == "next" || kind == "data":
 			s.events <- Response{message.Get("payload")}
+		case kind == "error" && conn.Subprotocol() == string(LegacySocket):
+			s.events <- Response{message.Get("payload")}
+			return
 		case kind == "error":
 			s.events <- Response{gjson.Parse(`{"errors":` + message.Get("payload").Raw + `}`)}
 			return

@@ -126,6 +126,16 @@ func (m *MySQL) Follow(primary *MySQL) error {
 	return m.Exec(fmt.Sprintf(m.programs.follow, loopback, primary.port), "START REPLICA")
 }
 
+// Holds reports whether the query's one value is true. A failure counts as false.
+func (m *MySQL) Holds(query string) bool {
+	db, err := sql.Open("mysql", m.DSN(""))
+	if err != nil {
+		return false
+	}
+	var holds bool
+	return errors.Join(db.QueryRow(query).Scan(&holds), db.Close()) == nil && holds
+}
+
 // Exec runs statements as root.
 func (m *MySQL) Exec(statements ...string) error {
 	db, err := sql.Open("mysql", m.DSN(""))

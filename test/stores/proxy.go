@@ -25,6 +25,7 @@ type Proxy struct {
 	listener net.Listener
 	route    atomic.Pointer[route]
 	trap     atomic.Pointer[Trap]
+	orphans  atomic.Bool
 	running  sync.WaitGroup
 }
 
@@ -78,6 +79,15 @@ func (p *Proxy) Intercept(pattern string, fate Fate) *Trap {
 // Mend lets requests pass again. A stalled connection stays so.
 func (p *Proxy) Mend() { p.trap.Store(nil) }
 
+// Move sends new connections to the target and leaves the open ones alone, as a change of DNS does.
+func (p *Proxy) Move(target string) {
+	old := p.route.Load()
+	p.route.Store(&route{target, old.lasts, old.end})
+}
+
+// Orphan has the server hear nothing when a client goes, as when the client's host dies.
+func (p *Proxy) Orphan() { p.orphans.Store(true) }
+
 // Redirect ends every connection, and sends new ones to the target.
 func (p *Proxy) Redirect(target string) {
 	lasts, end := context.WithCancel(context.Background())
@@ -121,6 +131,9 @@ func (p *Proxy) forward(client net.Conn) {
 		}
 		return trap
 	})
+	if p.orphans.Load() {
+		<-ctx.Done()
+	}
 }
 
 // relay copies until either side fails, or a trap cuts. After a stall it only

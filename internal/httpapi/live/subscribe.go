@@ -26,7 +26,7 @@ func (s *socket) subscribe(ctx context.Context, received message) error {
 	}
 	prepared, refusal := s.prepare(received, full)
 	if refusal != nil {
-		s.send(ctx, failure(received.ID, refusal))
+		s.send(ctx, s.protocol.failure(received.ID, refusal))
 	} else if acquire(ctx, s.operations.running) {
 		s.launch(ctx, received.ID, prepared)
 	}
@@ -50,7 +50,7 @@ func (s *socket) prepare(received message, full bool) (*operation.Operation, *gr
 func (s *socket) launch(ctx context.Context, id operationID, prepared *operation.Operation) {
 	ctx, cancel := context.WithCancel(s.withClient(ctx))
 	if err := prepared.Hold(ctx); err != nil {
-		s.send(ctx, failure(id, s.hub.config.Runner.Refuse(err)))
+		s.send(ctx, s.protocol.failure(id, s.hub.config.Runner.Refuse(err)))
 		cancel()
 		<-s.operations.running
 		return
@@ -80,7 +80,7 @@ func (s *socket) launch(ctx context.Context, id operationID, prepared *operation
 func (s *socket) relay(ctx context.Context, id operationID, events iter.Seq[*graphql.Response]) io.WriterTo {
 	for event := range events {
 		if len(event.Data) == 0 {
-			return failure(id, event)
+			return s.protocol.failure(id, event)
 		}
 		s.sendEvent(ctx, envelope(s.protocol.next, id, operation.Encode(event)))
 	}
@@ -96,13 +96,17 @@ func (s *socket) answer(ctx context.Context, id operationID, prepared *operation
 	defer prepared.Sent()
 	response := prepared.Answer(ctx)
 	if len(response.Data) == 0 {
-		return failure(id, response)
+		return s.protocol.failure(id, response)
 	}
 	s.send(ctx, envelope(s.protocol.next, id, operation.Encode(response)))
 	return completion(id)
 }
 
-func failure(id operationID, refusal *graphql.Response) io.WriterTo {
+// failure holds a list of errors in the modern protocol, and one error in the old one.
+func (p protocol) failure(id operationID, refusal *graphql.Response) io.WriterTo {
+	if p.legacy {
+		return envelope("error", id, operation.EncodeAsOneError(refusal))
+	}
 	return envelope("error", id, operation.EncodeErrors(refusal))
 }
 

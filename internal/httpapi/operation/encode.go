@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/gqlerror"
 )
 
 // Encoded is the JSON of a response. Its data is the executor's own bytes,
@@ -37,6 +38,20 @@ func Encode(response *graphql.Response) Encoded {
 // EncodeErrors encodes only the list of errors of a response from this package.
 func EncodeErrors(response *graphql.Response) Encoded {
 	text, _ := json.Marshal(response.Errors) // Presented errors hold only strings and integers.
+	return Encoded{head: string(text)}
+}
+
+// EncodeAsOneError encodes the first error of a response from this package, with the whole
+// list under "errors", where the JavaScript client of the old socket protocol looks for it.
+func EncodeAsOneError(response *graphql.Response) Encoded {
+	var one struct {
+		*gqlerror.Error
+		Errors gqlerror.List `json:"errors"`
+	}
+	if one.Errors = response.Errors; len(one.Errors) > 0 {
+		one.Error = one.Errors[0]
+	}
+	text, _ := json.Marshal(one) // Presented errors hold only strings and integers.
 	return Encoded{head: string(text)}
 }
 

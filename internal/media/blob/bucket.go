@@ -3,9 +3,11 @@ package blob
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
-	"os"
+	"sync"
 	"sync/atomic"
 
 	"github.com/minio/minio-go/v7"
@@ -18,49 +20,23 @@ type bucket struct {
 	name      string
 	region    string
 	exists    atomic.Bool
+	log       *slog.Logger
+	// keptVersions warns once of a bucket that keeps what is erased.
+	keptVersions sync.Once
 }
 
-func (b *bucket) put(ctx context.Context, key string, r io.Reader, size int64, contentType string) error {
-	body, discard, err := rewindable(r, size)
-	if err != nil {
-		return err
-	}
-	defer discard()
+func (b *bucket) put(ctx context.Context, key string, content *io.SectionReader, contentType string) error {
 	if err := b.create(ctx); err != nil {
 		return err
 	}
 	// One request streams and is atomic. A multipart upload would buffer its
 	// parts, and leave them behind after a crash.
-	_, err = b.client.PutObject(ctx, b.name, key, body, size,
+	_, err := b.client.PutObject(ctx, b.name, key, content, content.Size(),
 		minio.PutObjectOptions{ContentType: contentType, DisableMultipart: true})
 	if isAbsent(err) {
 		b.exists.Store(false)
 	}
 	return err
-}
-
-// rewindable returns the next size bytes of r as a file of their own, which lasts until discard.
-// S3 may fail any request for a moment, and the client sends again only a body that it can
-// rewind, to offset zero. So one that cannot be goes by way of a temporary file.
-func rewindable(r io.Reader, size int64) (body *io.SectionReader, discard func(), err error) {
-	if file, ok := r.(interface {
-		io.ReaderAt
-		io.Seeker
-	}); ok {
-		if offset, err := file.Seek(0, io.SeekCurrent); err == nil {
-			return io.NewSectionReader(file, offset, size), func() {}, nil
-		}
-	}
-	spool, err := os.CreateTemp("", "kith-upload-")
-	if err != nil {
-		return nil, nil, err
-	}
-	discard = func() { _, _ = spool.Close(), os.Remove(spool.Name()) } // A leftover costs only space.
-	if _, err := io.CopyN(spool, r, size); err != nil {
-		discard()
-		return nil, nil, err
-	}
-	return io.NewSectionReader(spool, 0, size), discard, nil
 }
 
 func (b *bucket) create(ctx context.Context) error {
@@ -89,14 +65,52 @@ func (b *bucket) open(ctx context.Context, key string) (io.ReadSeekCloser, error
 	if _, err = object.Stat(); err == nil {
 		return object, nil
 	}
-	if isAbsent(err) {
+	if isAbsent(err) || isDenied(err) && b.hidesAbsence(ctx, key) {
 		err = errAbsent
 	}
 	return nil, errors.Join(err, object.Close())
 }
 
+// hidesAbsence reports whether Kith's key is genuine but may not list the bucket. S3 answers
+// such a key with 403 for an absent object. The answer to a HEAD has no body, so it takes
+// this second request to tell that from a wrong secret.
+func (b *bucket) hidesAbsence(ctx context.Context, key string) bool {
+	for object := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: key, MaxKeys: 1}) {
+		return isDenied(object.Err)
+	}
+	return false
+}
+
+// versionsPerRemoval bounds one call. Erasure tries again after a failure.
+const versionsPerRemoval = 100
+
+// remove deletes each version by its id, since in a versioned bucket a plain delete only hides the file.
 func (b *bucket) remove(ctx context.Context, key string) error {
-	if err := b.client.RemoveObject(ctx, b.name, key, minio.RemoveObjectOptions{}); !isAbsent(err) {
+	for range versionsPerRemoval {
+		newest, err := b.client.StatObject(ctx, b.name, key, minio.StatObjectOptions{})
+		switch {
+		case isAbsent(err):
+			return nil
+		case err != nil && !isDenied(err):
+			return err
+		case newest.VersionID == "":
+			return b.removeVersion(ctx, key, "")
+		}
+		err = b.removeVersion(ctx, key, newest.VersionID)
+		if refusesVersions(err) {
+			b.keptVersions.Do(func() {
+				b.log.Warn("the bucket may keep old versions of erased files; allow s3:DeleteObjectVersion, or expire them by a lifecycle rule", "cause", err)
+			})
+			return b.removeVersion(ctx, key, "")
+		} else if err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("the file %s still has versions after %d were deleted", key, versionsPerRemoval)
+}
+
+func (b *bucket) removeVersion(ctx context.Context, key, version string) error {
+	if err := b.client.RemoveObject(ctx, b.name, key, minio.RemoveObjectOptions{VersionID: version}); !isAbsent(err) {
 		return err
 	}
 	return nil
@@ -117,9 +131,20 @@ func (b *bucket) list(ctx context.Context, yield func(string) bool) error {
 	return ctx.Err()
 }
 
+// tidy has nothing to do, since an object appears whole or not at all.
+func (b *bucket) tidy() {}
+
 func (b *bucket) close() { b.transport.CloseIdleConnections() }
 
 func isAbsent(err error) bool {
 	code := minio.ToErrorResponse(err).Code
 	return code == minio.NoSuchKey || code == minio.NoSuchBucket
+}
+
+func isDenied(err error) bool { return minio.ToErrorResponse(err).Code == minio.AccessDenied }
+
+// refusesVersions covers a key without the right, a locked object, and an S3 API that lacks the call.
+func refusesVersions(err error) bool {
+	status := minio.ToErrorResponse(err).StatusCode
+	return status == http.StatusForbidden || status == http.StatusBadRequest || status == http.StatusNotImplemented
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/url"
@@ -26,7 +27,7 @@ const (
 // errURL quotes nothing: in a malformed URL any part may be the secret.
 var errURL = errors.New("the S3 URL must look like https://KEY:SECRET@host/bucket?region=name, with any / ? # % or @ of the secret percent-encoded")
 
-func newBucket(s3URL string, silence time.Duration) (*bucket, error) {
+func newBucket(s3URL string, silence time.Duration, log *slog.Logger) (*bucket, error) {
 	u, err := url.Parse(s3URL)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Fragment != "" {
 		return nil, errURL
@@ -35,7 +36,7 @@ func newBucket(s3URL string, silence time.Duration) (*bucket, error) {
 	if u.User.Username() == "" || secret == "" {
 		return nil, errURL
 	}
-	b := &bucket{name: strings.Trim(u.Path, "/"), region: u.Query().Get("region"), transport: impatientTransport(silence)}
+	b := &bucket{name: strings.Trim(u.Path, "/"), region: u.Query().Get("region"), transport: impatientTransport(silence), log: log}
 	if s3utils.CheckValidBucketNameStrict(b.name) != nil {
 		return nil, fmt.Errorf("the bucket's name must be 3 to 63 of a-z, 0-9, . and -: %w", errURL)
 	}

@@ -2,6 +2,7 @@ package blob
 
 import (
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -19,7 +20,7 @@ func TestMalformedURLKeepsItsSecret(t *testing.T) {
 		"s3://key:hunter2@host/media", "http://key:hunter2@host", "http://key:hunter2@host/a/b",
 		"http://key:hunter2/x@host/media", "http://key:hunter2%zz@host/media", "http://hunter2@host/media",
 	} {
-		if _, err := Open(t.Context(), "", s3URL); err == nil || strings.Contains(err.Error(), "hunter2") {
+		if _, err := Open("", s3URL, slog.Default()); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: %v", s3URL, err)
 		}
 	}
@@ -30,7 +31,7 @@ func TestSilentServerIsAnOutage(t *testing.T) {
 	silent, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	t.Cleanup(func() { must(t, silent.Close()) })
-	b, err := newBucket("http://key:hunter2@"+silent.Addr().String()+"/media", 20*time.Millisecond)
+	b, err := newBucket("http://key:hunter2@"+silent.Addr().String()+"/media", 20*time.Millisecond, slog.Default())
 	must(t, err)
 	s, ctx := &Store{b}, t.Context()
 
@@ -57,7 +58,7 @@ func TestStreamIsSentAgainAfterAPassingFailure(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	s, err := Open(t.Context(), "", "http://key:secret@"+server.Listener.Addr().String()+"/media")
+	s, err := Open("", "http://key:secret@"+server.Listener.Addr().String()+"/media", slog.Default())
 	must(t, err)
 	must(t, s.Put(t.Context(), "a", io.MultiReader(strings.NewReader(content)), int64(len(content)), "image/png"))
 	must(t, s.Close())

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"log/slog"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -34,6 +35,8 @@ func TestS3(t *testing.T) {
 	must(t, err)
 	t.Cleanup(func() { must(t, server.Close()) })
 	keepsTheContract(t, open(t, "", server.URL()))
+	erasesEveryVersion(t, strings.Replace(server.URL(), "/media", "/versioned", 1))
+	keepsTheFilesOfAnEarlierFolder(t, strings.Replace(server.URL(), "/media", "/later", 1))
 
 	stranger := open(t, "", "http://kith:hunter2@"+server.Addr()+"/media")
 	err = stranger.Put(t.Context(), "a", strings.NewReader("a"), 1, "image/png")
@@ -100,7 +103,7 @@ func keepsTheContract(t *testing.T, s *Store) {
 
 func open(t *testing.T, folder, s3URL string) *Store {
 	t.Helper()
-	s, err := Open(t.Context(), folder, s3URL)
+	s, err := Open(folder, s3URL, slog.Default())
 	must(t, err)
 	t.Cleanup(func() { must(t, s.Close()) })
 	return s

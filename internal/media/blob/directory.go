@@ -10,43 +10,43 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"sync"
+	"strings"
 	"time"
+
+	"github.com/kith/kith/internal/scratch"
 )
 
 const (
-	// partialFolder holds files while they are written.
-	partialFolder = "partial"
+	// PartialFolder holds files while they are written, each under its key and a random ending.
+	PartialFolder = "partial"
 	// abandonedAfter is the age at which a partial file is a crash's leftover,
 	// and not the work of another server on the same folder.
-	abandonedAfter = 24 * time.Hour
+	abandonedAfter = 10 * time.Minute
 	shelves        = 256
 )
 
 // directory spreads files over shelves, so that no folder grows too long to list.
-type directory struct {
-	root  string
-	swept sync.Once
-}
+type directory struct{ root string }
 
 func (d *directory) shelf(n byte) string { return filepath.Join(d.root, hex.EncodeToString([]byte{n})) }
+
+func (d *directory) partial() string { return filepath.Join(d.root, PartialFolder) }
 
 // path must never change: stored files depend on it.
 func (d *directory) path(key string) string {
 	return filepath.Join(d.shelf(sha256.Sum256([]byte(key))[0]), key)
 }
 
-func (d *directory) put(ctx context.Context, key string, r io.Reader, size int64, _ string) error {
-	partial, shelf := filepath.Join(d.root, partialFolder), filepath.Dir(d.path(key))
+func (d *directory) put(ctx context.Context, key string, content *io.SectionReader, _ string) error {
+	partial, shelf := d.partial(), filepath.Dir(d.path(key))
 	if err := errors.Join(os.MkdirAll(partial, 0o700), os.MkdirAll(shelf, 0o700)); err != nil {
 		return err
 	}
-	d.swept.Do(func() { removeAbandoned(partial) })
-	file, err := os.CreateTemp(partial, "")
+	file, err := os.CreateTemp(partial, key+".")
 	if err != nil {
 		return err
 	}
-	_, err = io.CopyN(file, r, size)
+	_, err = io.CopyN(file, content, content.Size())
 	if err = errors.Join(err, file.Sync(), file.Close(), ctx.Err()); err == nil {
 		err = os.Rename(file.Name(), d.path(key))
 	}
@@ -69,6 +69,7 @@ func (d *directory) open(_ context.Context, key string) (io.ReadSeekCloser, erro
 }
 
 func (d *directory) remove(_ context.Context, key string) error {
+	scratch.RemoveOld(d.partial(), 0, func(name string) bool { return strings.HasPrefix(name, key+".") })
 	if err := os.Remove(d.path(key)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -95,14 +96,8 @@ func (d *directory) list(ctx context.Context, yield func(string) bool) error {
 
 func (d *directory) close() {}
 
-// removeAbandoned ignores failures: a leftover costs only space.
-func removeAbandoned(folder string) {
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandonedAfter {
-			_ = os.Remove(filepath.Join(folder, entry.Name()))
-		}
-	}
+func (d *directory) tidy() {
+	scratch.RemoveOld(d.partial(), abandonedAfter, func(string) bool { return true })
 }
 
 func syncFolder(path string) error {

@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"os"
 	"slices"
+
+	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/scratch"
 )
 
 // File is a prepared upload. Its owner must close it.
@@ -20,31 +22,29 @@ type File struct {
 
 // Part is a temporary file, ready to be read from its start.
 type Part struct {
-	*os.File
+	*scratch.File
 	Size        int64
 	ContentType string
 }
 
-// Close removes the temporary files. It may be called again.
-func (f *File) Close() error { return errors.Join(f.Body.remove(), f.Thumbnail.remove()) }
+// Size is how many bytes storing the file takes.
+func (f *File) Size() int64 { return f.Body.Size + f.Thumbnail.Size }
 
-func (p *Part) remove() error {
-	_ = p.Close() // What it holds is about to go, and it may be closed already.
-	if err := os.Remove(p.Name()); !errors.Is(err, os.ErrNotExist) {
-		return err
-	}
-	return nil
-}
+// Close removes the temporary files. It may be called again.
+func (f *File) Close() error { return errors.Join(f.Body.Close(), f.Thumbnail.Close()) }
 
 // content reads the part without moving its offset.
 func (p *Part) content() *io.SectionReader { return io.NewSectionReader(p, 0, p.Size) }
 
-// workspace remembers the temporary files of one upload.
-type workspace struct{ parts []*Part }
+// workspace remembers the sender and the temporary files of one upload.
+type workspace struct {
+	owner id.ID
+	parts []*Part
+}
 
-// create returns the part that fill has written, through the file or its name.
-func (w *workspace) create(contentType string, fill func(*os.File) error) (*Part, error) {
-	file, err := os.CreateTemp("", "kith-media-")
+// create returns the part that fill has written, itself or through another program.
+func (w *workspace) create(contentType string, fill func(*scratch.File) error) (*Part, error) {
+	file, err := scratch.Create()
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (w *workspace) create(contentType string, fill func(*os.File) error) (*Part
 }
 
 func (w *workspace) write(contentType string, fill func(io.Writer) error) (*Part, error) {
-	return w.create(contentType, func(file *os.File) error {
+	return w.create(contentType, func(file *scratch.File) error {
 		buffered := bufio.NewWriterSize(file, 32<<10)
 		if err := fill(buffered); err != nil {
 			return err
@@ -70,11 +70,11 @@ func (w *workspace) write(contentType string, fill func(io.Writer) error) (*Part
 	})
 }
 
-// discard ignores failures: a leftover costs only space.
+// discard ignores failures, on which no answer depends.
 func (w *workspace) discard(except ...*Part) {
 	for _, part := range w.parts {
 		if !slices.Contains(except, part) {
-			_ = part.remove()
+			_ = part.Close()
 		}
 	}
 }

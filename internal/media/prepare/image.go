@@ -14,6 +14,8 @@ import (
 
 const (
 	decodingBudget = 256 << 20
+	// largeDecoding is more than a phone's ordinary photo takes.
+	largeDecoding = decodingBudget / 4
 	// largestDecoding admits a plain JPEG or PNG of MaxPixels.
 	largestDecoding = 512 << 20
 	// turningBytesPerPixel covers a copy in RGBA and a turned one.
@@ -74,6 +76,12 @@ func (p *Preparer) prepareImage(ctx context.Context, work *workspace, k kind, or
 	}
 	if l.memory() > largestDecoding {
 		return fault.TooMuch("file", largestDecoding, "This image would take more than 512 MiB to decode. Send it with fewer pixels, 8 bits a channel, or not interlaced.")
+	}
+	if l.memory() > largeDecoding {
+		if !p.largeImages.Take(work.owner, ctx.Done()) {
+			return busy(ctx.Err())
+		}
+		defer p.largeImages.Release(work.owner)
 	}
 	// An image larger than the budget takes all of it. Waiters are served in
 	// order, so small ones cannot starve it.

@@ -11,10 +11,12 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 
 	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/id"
 )
 
 func TestStrippingLosesOnlyMetadata(t *testing.T) {
@@ -109,6 +111,44 @@ func TestImagePastTheBudgetWaitsToBeAlone(t *testing.T) {
 		}
 		p.memory.Release(1)
 		must(t, <-done)
+	})
+}
+
+func TestOneAccountsLargeImagesKeepAnotherWaitingForOneOfThem(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const mallory, ann = 1, 2
+		p, decoding, proceed := New(), make(chan id.ID, 21), make(chan struct{})
+		send := func(owner id.ID, bytesPerPixel float64) {
+			work := workspace{owner: owner}
+			defer work.discard()
+			original, err := work.write("", func(w io.Writer) error { _, err := w.Write(plainPNG(marked(8, 8))); return err })
+			if err == nil {
+				err = p.prepareImage(t.Context(), &work, kind{strip: func(w io.Writer, source *io.SectionReader) (layout, error) {
+					l, err := stripPNG(w, source)
+					l.bytesPerPixel, l.decode = bytesPerPixel, func(stripped io.Reader) (image.Image, error) {
+						decoding <- owner
+						<-proceed
+						return png.Decode(stripped)
+					}
+					return l, err
+				}}, original, new(File))
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		}
+		var senders sync.WaitGroup
+		for range 20 {
+			senders.Go(func() { send(mallory, decodingBudget/(8*8)) })
+		}
+		synctest.Wait()
+		senders.Go(func() { send(ann, 4) })
+		synctest.Wait()
+		close(proceed)
+		senders.Wait()
+		if first, second := <-decoding, <-decoding; first != mallory || second != ann {
+			t.Errorf("the first two images were those of %d and %d", first, second)
+		}
 	})
 }
 

@@ -16,6 +16,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/httpapi/ration"
+	"github.com/kith/kith/internal/id"
 )
 
 // sniffedBytes is how much of an upload decides its kind.
@@ -25,14 +27,19 @@ const sniffedBytes = 4 << 10
 // one, since each has its own budgets.
 type Preparer struct {
 	memory *semaphore.Weighted
-	videos *semaphore.Weighted
+	// An account has one turn at a time for a video, and one for a large image. So
+	// however many it sends, another account waits for one of them at most.
+	videos, largeImages *ration.Places[id.ID]
 	// ffmpeg is empty where it is not installed.
 	ffmpeg string
 }
 
 // New looks for ffmpeg on the PATH, once.
 func New() *Preparer {
-	p := &Preparer{memory: semaphore.NewWeighted(decodingBudget), videos: semaphore.NewWeighted(videosAtOnce)}
+	p := &Preparer{
+		memory: semaphore.NewWeighted(decodingBudget),
+		videos: ration.New[id.ID](videosAtOnce, 1), largeImages: ration.New[id.ID](decodingBudget/largeDecoding, 1),
+	}
 	if path, err := exec.LookPath("ffmpeg"); err == nil {
 		p.ffmpeg = path
 	}
@@ -44,7 +51,7 @@ func (p *Preparer) AcceptsVideo() bool { return p.ffmpeg != "" }
 
 // Prepare reads an upload to its end, or until it is past the limit of its
 // kind. It blames the field "file", and leaves nothing behind when it fails.
-func (p *Preparer) Prepare(ctx context.Context, r io.Reader) (_ *File, err error) {
+func (p *Preparer) Prepare(ctx context.Context, owner id.ID, r io.Reader) (_ *File, err error) {
 	r = upload{ctx, r}
 	head, err := io.ReadAll(io.LimitReader(r, sniffedBytes))
 	if err != nil {
@@ -58,7 +65,7 @@ func (p *Preparer) Prepare(ctx context.Context, r io.Reader) (_ *File, err error
 		return nil, errNoVideo("file")
 	}
 
-	var work workspace
+	work := workspace{owner: owner}
 	file := &File{Video: k.isVideo()}
 	defer func() {
 		if err != nil {

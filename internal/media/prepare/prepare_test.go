@@ -83,7 +83,7 @@ func watchTemporaryFiles(t *testing.T) {
 func prepared(t *testing.T, content []byte) *File {
 	t.Helper()
 	watchTemporaryFiles(t)
-	file, err := New().Prepare(t.Context(), bytes.NewReader(content))
+	file, err := New().Prepare(t.Context(), 1, bytes.NewReader(content))
 	must(t, err)
 	t.Cleanup(func() { must(t, file.Close()) })
 	for _, part := range []*Part{file.Body, file.Thumbnail} {
@@ -98,7 +98,7 @@ func prepared(t *testing.T, content []byte) *File {
 func refused(t *testing.T, p *Preparer, r io.Reader) *fault.Error {
 	t.Helper()
 	watchTemporaryFiles(t)
-	_, err := p.Prepare(t.Context(), r)
+	_, err := p.Prepare(t.Context(), 1, r)
 	known, ok := errors.AsType[*fault.Error](err)
 	if !ok || known.Field != "file" {
 		t.Fatalf("got %v, want a refusal of file", err)

@@ -5,11 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/kith/kith/internal/scratch"
 )
 
 const (
@@ -42,10 +43,10 @@ func (p *Preparer) prepareVideo(ctx context.Context, work *workspace, k kind, or
 // remux copies the first picture and sound tracks. Rotation is no metadata to
 // ffmpeg, so it stays, and the poster comes out upright.
 func (p *Preparer) remux(ctx context.Context, work *workspace, k kind, original *Part) (body, poster *Part, err error) {
-	if err := p.videos.Acquire(ctx, 1); err != nil {
-		return nil, nil, busy(err)
+	if !p.videos.Take(work.owner, ctx.Done()) {
+		return nil, nil, busy(ctx.Err())
 	}
-	defer p.videos.Release(1)
+	defer p.videos.Release(work.owner)
 	ctx, cancel := context.WithTimeout(ctx, videoTimeout)
 	defer cancel()
 
@@ -54,13 +55,13 @@ func (p *Preparer) remux(ctx context.Context, work *workspace, k kind, original 
 	if k.demuxer == "mov" {
 		options = append(options, "-movflags", "+faststart", "-write_tmcd", "0")
 	}
-	if body, err = work.create(k.contentType, func(to *os.File) error { return p.run(ctx, k, original, to, options...) }); err != nil {
+	if body, err = work.create(k.contentType, func(to *scratch.File) error { return p.run(ctx, k, original, to, options...) }); err != nil {
 		return nil, nil, err
 	}
 	if body.Size >= largestRemux {
 		return nil, nil, k.checkSize("file", body.Size)
 	}
-	poster, err = work.create("image/png", func(to *os.File) error {
+	poster, err = work.create("image/png", func(to *scratch.File) error {
 		return p.run(ctx, k, body, to, "-map", "0:V:0", "-frames:v", "1", "-vf", squarePixels,
 			"-pix_fmt", "rgb24", "-c:v", "png", "-compression_level", "1", "-threads", "1", "-f", "image2pipe")
 	})
@@ -69,11 +70,12 @@ func (p *Preparer) remux(ctx context.Context, work *workspace, k kind, original 
 
 // run names the input's format and protocol, so that no upload can pass for a
 // playlist and have ffmpeg open something else.
-func (p *Preparer) run(ctx context.Context, k kind, from *Part, to *os.File, options ...string) error {
-	cmd := exec.CommandContext(ctx, p.ffmpeg, slices.Concat([]string{ //nolint:gosec // No argument comes from the upload.
+func (p *Preparer) run(ctx context.Context, k kind, from *Part, to *scratch.File, options ...string) error {
+	cmd := exec.CommandContext(ctx, p.ffmpeg) //nolint:gosec // It was found on the PATH, and no argument comes from the upload.
+	cmd.Args = slices.Concat(cmd.Args, []string{
 		"-nostdin", "-y", "-loglevel", "warning", "-threads", "1", "-max_pixels", strconv.Itoa(maxFramePixels),
-		"-protocol_whitelist", "file", "-f", k.demuxer, "-i", "file:" + from.Name(),
-	}, options, []string{"file:" + to.Name()})...)
+		"-protocol_whitelist", "file", "-f", k.demuxer, "-i", "file:" + from.ShareWith(cmd),
+	}, options, []string{"file:" + to.ShareWith(cmd)})
 	var log logTail
 	cmd.Stderr, cmd.WaitDelay = &log, time.Second
 	err := cmd.Run()

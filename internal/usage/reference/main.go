@@ -14,7 +14,8 @@ import (
 const introduction = "<!-- Written by `make generate`, from the flags in internal/app. -->\n\n# Configuration\n\n" +
 	"Kith has no configuration file. Each flag is also a variable in the environment: `--cache-mb` is\n" +
 	"`KITH_CACHE_MB`. A flag wins over its variable. A flag marked … may be repeated, or take values\n" +
-	"separated by commas; write a comma inside a value as `\\,`.\n\n" +
+	"separated by commas; write a comma inside a value as `\\,`. Kith warns of a `KITH_` variable that\n" +
+	"matches no flag. `KITH_S_3` and `KITH_TO_S_3` are other spellings of `KITH_S3` and `KITH_TO_S3`, and win over them.\n\n" +
 	"`kith COMMAND --help` adds the flags that belong to one command, and examples.\n"
 
 var (

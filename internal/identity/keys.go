@@ -1,0 +1,82 @@
+package identity
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"sync/atomic"
+
+	"github.com/MicahParks/jwkset"
+)
+
+const maxKeySetBytes = 4 << 20
+
+// keyFilter fetches a key set, and passes on only what verifies a signature. The library
+// would reject the whole set for one key that it cannot read, or for one odd field that
+// Kith has no use for, such as the hexadecimal x5t of older Auth0 tenants.
+type keyFilter struct {
+	*http.Transport
+	log *slog.Logger
+	// reported is the last warning, which is not repeated at every fetch.
+	reported atomic.Value
+}
+
+// publicKey is the fields of a JWK that a signature's check needs.
+type publicKey struct {
+	Type      jwkset.KTY `json:"kty"`
+	ID        string     `json:"kid"`
+	Algorithm jwkset.ALG `json:"alg"`
+	Curve     jwkset.CRV `json:"crv"`
+	X         string     `json:"x"`
+	Y         string     `json:"y"`
+	N         string     `json:"n"`
+	E         string     `json:"e"`
+}
+
+func (f *keyFilter) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := f.Transport.RoundTrip(request)
+	if err != nil || response.StatusCode != http.StatusOK {
+		return response, err
+	}
+	var published struct{ Keys []json.RawMessage }
+	err = json.NewDecoder(io.LimitReader(response.Body, maxKeySetBytes)).Decode(&published)
+	_ = response.Body.Close() // All that is needed has been read.
+	if err != nil {
+		return nil, fmt.Errorf("the answer is not a JSON Web Key Set: %w", err)
+	}
+	usable, err := json.Marshal(f.usable(published.Keys))
+	if err != nil {
+		return nil, err
+	}
+	response.Body, response.ContentLength = io.NopCloser(bytes.NewReader(usable)), int64(len(usable))
+	return response, nil
+}
+
+func (f *keyFilter) usable(published []json.RawMessage) (set jwkset.JWKSMarshal) {
+	var skipped string
+	for _, text := range published {
+		key, err := readKey(text)
+		if err != nil {
+			skipped += fmt.Sprintf("[%s: %v]", key.KID, err)
+			continue
+		}
+		set.Keys = append(set.Keys, key)
+	}
+	if f.reported.Swap(skipped) != skipped && skipped != "" {
+		f.log.Warn("skipping keys of the identity provider that cannot be read", "keys", skipped)
+	}
+	return set
+}
+
+func readKey(text json.RawMessage) (jwkset.JWKMarshal, error) {
+	var k publicKey
+	err := json.Unmarshal(text, &k)
+	key := jwkset.JWKMarshal{KTY: k.Type, KID: k.ID, ALG: k.Algorithm, CRV: k.Curve, X: k.X, Y: k.Y, N: k.N, E: k.E}
+	if err == nil {
+		_, err = jwkset.NewJWKFromMarshal(key, jwkset.JWKMarshalOptions{}, jwkset.JWKValidateOptions{})
+	}
+	return key, err
+}

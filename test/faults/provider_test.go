@@ -1,0 +1,91 @@
+package faults
+
+import (
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/sha1" //nolint:gosec // x5t is defined as a SHA-1 hash.
+	"crypto/x509"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"math/big"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+
+	"github.com/kith/kith/test/kit"
+)
+
+// provider publishes its key as older Auth0 tenants do, among keys that nobody can read.
+type provider struct {
+	t     *testing.T
+	key   *rsa.PrivateKey
+	flags []string
+}
+
+func startProvider(t *testing.T) *provider {
+	key, err := rsa.GenerateKey(rand.Reader, 2048)
+	must(t, err)
+	template := &x509.Certificate{SerialNumber: big.NewInt(1)}
+	certificate, err := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
+	must(t, err)
+	encode := base64.RawURLEncoding.EncodeToString
+	keys, err := json.Marshal(kit.Vars{"keys": []kit.Vars{
+		{"kty": "RSA", "kid": "broken", "n": "!", "e": "AQAB"},
+		{"kty": "EC", "kid": "mistyped", "x": 1},
+		{
+			"kty": "RSA", "kid": "good", "use": "sig", "alg": "RS256", "n": encode(key.N.Bytes()), "e": "AQAB",
+			"x5c": [][]byte{certificate}, "x5t": encode(fmt.Appendf(nil, "%X", sha1.Sum(certificate))), //nolint:gosec // As above.
+		},
+	}})
+	must(t, err)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(keys) }))
+	t.Cleanup(server.Close)
+	return &provider{t, key, []string{"--jwks-url", server.URL, "--jwt-issuer", "https://id.example", "--jwt-audience", "my-app"}}
+}
+
+// token names the app in one claim.
+func (p *provider) token(keyID, claim, app string) string {
+	token := jwt.NewWithClaims(jwt.SigningMethodRS256, jwt.MapClaims{"iss": "https://id.example", "sub": "42", "exp": time.Now().Add(time.Hour).Unix(), claim: app})
+	token.Header["kid"] = keyID
+	signed, err := token.SignedString(p.key)
+	must(p.t, err)
+	return signed
+}
+
+func (s *server) refusalOf(token string) string {
+	return s.answer(token, `{ viewer { user { id } } }`, nil).Code()
+}
+
+func TestOddKeysSpoilNoOtherAndARefusalsCauseIsLogged(t *testing.T) {
+	t.Parallel()
+	p := startProvider(t)
+	s := embedded(t).start(0, p.flags...)
+	kit.Equal(t, "a token of the good key", s.refusalOf(p.token("good", "aud", "my-app")), "")
+	refused := []string{p.token("broken", "aud", "my-app"), p.token("good", "client_id", "my-app")}
+	for _, token := range refused {
+		kit.Equal(t, "the refusal", s.refusalOf(token), "UNAUTHENTICATED")
+	}
+	s.stop()
+	log := s.stderr.String()
+	contains(t, log, "[broken: ", "[mistyped: ", "key not found", "aud claim is required")
+	kit.Equal(t, "warnings of the keys", strings.Count(log, "skipping keys"), 1)
+	for _, part := range strings.Split(strings.Join(refused, "."), ".") {
+		kit.Equal(t, "a part of a token is in the log", strings.Contains(log, part), false)
+	}
+}
+
+func TestAnotherClaimCanStandInForTheAudience(t *testing.T) {
+	t.Parallel()
+	p := startProvider(t)
+	for _, claim := range []string{"client_id", "azp"} {
+		s := embedded(t).start(0, append(p.flags, "--jwt-audience-claim", claim)...)
+		kit.Equal(t, "tokens by "+claim+" for this app, for another, and by aud alone", []string{
+			s.refusalOf(p.token("good", claim, "my-app")), s.refusalOf(p.token("good", claim, "other")), s.refusalOf(p.token("good", "aud", "my-app")),
+		}, []string{"", "UNAUTHENTICATED", "UNAUTHENTICATED"})
+	}
+}
