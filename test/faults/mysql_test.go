@@ -153,43 +153,38 @@ func TestEightShardsFitIntoOneDefaultServer(t *testing.T) {
 	d.start(0)
 	d.start(1)
 	d.rush(60)
+	// Each server has a pool of four for each shard, and a lock.
+	kit.Equal(t, "the servers keep to half of the connections", mysql.Holds("SELECT COUNT(*) <= 151 / 2 FROM information_schema.processlist WHERE user = 'kith'"), true)
 	d.kith("outbox", "list").exits(0, "Failing events: 0")
-	const connections = "SELECT COUNT(*) <= %d FROM information_schema.processlist WHERE user = 'kith'"
-	// Two pools of four for each shard, and the servers' locks.
-	kit.Equal(t, "the servers keep to half of the connections", mysql.Holds(fmt.Sprintf(connections, 151/2)), true)
 }
 
-func TestPoolsKeepToTheirFlagAndShrinkWhenIdle(t *testing.T) {
+func TestAPoolGrowsToItsFlagAndShrinksWhenIdle(t *testing.T) {
 	needServers(t)
-	mysql := mysqlServer(t)
-	for flag, holds := range map[string]func(open int) bool{"2": func(open int) bool { return open <= 2 }, "40": func(open int) bool { return open > 24 }} {
-		t.Run(flag, func(t *testing.T) {
-			t.Parallel()
-			d := onShards(t, mysql)
-			s := d.start(1, "--mysql-connections", flag)
-			var tokens []string
-			d.kith("import", "follows", "--no-header", d.file("ann bob\ncat dan")).exits(0)
-			for _, token := range d.tokens("--all") {
-				tokens = append(tokens, slices.Repeat([]string{token}, 8)...)
-			}
-			// The server's lock, the gate and this query have a connection each.
-			open := func() int { return d.count("information_schema.processlist WHERE db = DATABASE()") - 3 }
-
-			gate, err := d.databases[0].Conn(t.Context())
-			must(t, err)
-			_, err = gate.ExecContext(t.Context(), "LOCK TABLES posts WRITE")
-			must(t, err)
-			var clients sync.WaitGroup
-			for _, token := range tokens {
-				clients.Go(func() { _, _ = s.try(token, publicPost, kit.Vars{"text": "hello"}) }) // Only their connections matter.
-			}
-			eventually(t, "the pool is as large as it may be", func() bool { return open() >= 2 && holds(open()) })
-			must(t, gate.Close())
-			clients.Wait()
-			kit.Equal(t, "the pool's size after the rush", holds(open()+1), true)
-			eventually(t, "idle connections are closed", func() bool { return open() < 8 })
-		})
+	const size = 30
+	d, debug := onShards(t, mysqlServer(t)), freeAddress(t)
+	s := d.start(1, "--mysql-connections", fmt.Sprint(size), "--debug-listen", debug)
+	ann, _ := s.register("ann")
+	_, database, _ := strings.Cut(d.flags[3], "/")
+	pooled := func() float64 {
+		metrics, series := s.metrics(debug), `kith_sql_connections{database="`+mysqlServer(t).Addr()+"/"+database+`",state=`
+		return metric(metrics, series+`"used"}`) + metric(metrics, series+`"idle"}`)
 	}
+
+	// Writes pile up behind a locked table, each with a connection for as long as the pool has one.
+	gate, err := d.databases[0].Conn(t.Context())
+	must(t, err)
+	_, err = gate.ExecContext(t.Context(), "LOCK TABLES posts WRITE")
+	must(t, err)
+	var clients sync.WaitGroup
+	for range 2 * size {
+		clients.Go(func() { _, _ = s.try(ann, publicPost, kit.Vars{"text": "hello"}) }) // Only their connections matter.
+	}
+	var largest float64
+	eventually(t, "the pool is full", func() bool { largest = pooled(); return largest >= size })
+	must(t, gate.Close())
+	clients.Wait()
+	kit.Equal(t, "the pool's largest size", max(largest, pooled()), size)
+	eventually(t, "idle connections are closed", func() bool { return pooled() < size/3 })
 }
 
 func TestAUsersLimitOnConnectionsDelaysRequestsAndFailsNone(t *testing.T) {
