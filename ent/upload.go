@@ -21,7 +21,7 @@ type Upload struct {
 	Slot kithid.Slot `json:"slot,omitempty"`
 	// OwnerID holds the value of the "owner_id" field.
 	OwnerID kithid.ID `json:"owner_id,omitempty"`
-	// How many bytes its ticket allows, if it has one.
+	// How many bytes its ticket allows, and once it is stored, how many it takes.
 	TicketSize int64 `json:"ticket_size,omitempty"`
 	// What carriers copy, as JSON. Set once the file is stored.
 	Description []byte `json:"description,omitempty"`

@@ -13,7 +13,7 @@ type Upload struct{ ent.Schema }
 func (Upload) Fields() []ent.Field {
 	return []ent.Field{
 		snowflake(), slot(), ref("owner_id"),
-		field.Int64("ticket_size").Default(0).Comment("How many bytes its ticket allows, if it has one."),
+		field.Int64("ticket_size").Default(0).Comment("How many bytes its ticket allows, and once it is stored, how many it takes."),
 		field.Bytes("description").Optional().Comment("What carriers copy, as JSON. Set once the file is stored."),
 		field.String("claim").MaxLen(64).Default("").Comment("The write that has reserved it."),
 		field.Int64("claimed_until").Default(0),
