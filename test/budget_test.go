@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/kith/kith/internal/app"
 	"github.com/kith/kith/internal/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/test/kit"
@@ -32,14 +34,18 @@ func TestWorkPastTheBudgetIsRefusedAndNamesItsLimit(t *testing.T) {
 				fmt.Sprintf("LIMIT_EXCEEDED [%d]null", limit))
 		}
 
-		const nested = `query($id: ID!) { post(id: $id) { comments(first: %d) { nodes { post { comments(first: %d) { nodes { author { posts(first: 1) { nodes { id } } } } } } } } } }`
-		refused(bob, 50_000, fmt.Sprintf(nested, 100, 60))
-		kit.Equal(t, "a few such lists are answered", bob.Must(fmt.Sprintf(nested, 2, 5), vars).Get("@dig:id|#").Int(), 10)
-		kit.Equal(t, "and all of them, where nothing is hidden", ann.Must(fmt.Sprintf(nested, 100, 60), vars).Get("@dig:id|#").Int(), 6000)
+		// The 6,000 lists are one author's, so the hidden posts are skipped once.
+		steps := w.Servers[0].Record(func() {
+			found := bob.On(0).Must(`query($id: ID!) { post(id: $id) { comments(first: 100) { nodes { post { comments(first: 60) { nodes {
+				author { posts(first: 1) { nodes { id } } } } } } } } } }`, vars)
+			kit.Equal(t, "the posts in nested lists", found.Get("@dig:id|#").Int(), 6000)
+		})
+		kit.Equal(t, "they take few queries", count(steps, "FROM posts") < 50, true)
+		// Hidden items alone are no reason to refuse, or a refusal would count them.
+		kit.Equal(t, "lists that skip 60,000", bob.Must("{"+aliased(30, `user(handle: "ann") { posts(first: 1) { nodes { id } } }`)+"}", nil).Get("@dig:id|#").Int(), 30)
 
 		// Each alias is a field of its own to the database too.
-		wide := aliased(900, "unreadNotificationCount")
-		refused(bob, 1_000_000, `{ a: viewer { ...wide } b: viewer { ...wide } c: viewer { ...wide } } fragment wide on Viewer {`+wide+`}`)
+		refused(bob, 1_000_000, "{"+aliased(4, "viewer { ...wide }")+"} fragment wide on Viewer {"+aliased(900, "unreadNotificationCount")+"}")
 
 		// One post's entities count as three objects in the size of a query.
 		vars["id"] = ann.Post(strings.Repeat("https://a.example ", 250))
@@ -47,8 +53,11 @@ func TestWorkPastTheBudgetIsRefusedAndNamesItsLimit(t *testing.T) {
 			bob.Comment(vars["id"].(string), "again")
 		}
 		refused(bob, 100_000, `query($id: ID!) { post(id: $id) { comments(first: 10) { nodes { post {`+aliased(50, "entities { url }")+`} } } } }`)
-	})
+	}, unhurried)
 }
+
+// unhurried keeps the deadline from coming before the limit that a test is about.
+func unhurried(_ *app.Options, o *app.ServeOptions) { o.Timeouts.Operation = time.Hour }
 
 func TestLongTextsCountWhetherTheyAreSelectedOrNot(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
@@ -73,18 +82,14 @@ func TestLongTextsCountWhetherTheyAreSelectedOrNot(t *testing.T) {
 
 func TestEventHasABudgetOfItsOwn(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
-		s, ann, bob := &skew{World: w}, w.User("ann"), w.User("bob")
-		s.posts("ONLY_ME", 1999, func(int) id.ID { return id.User.Parse(ann.ID) })
+		ann, bob := w.User("ann"), w.User("bob")
 		post := bob.Post("hello")
-		w.Flush()
-		lists := func(count int) string {
-			var fields []string
-			for size := range count {
-				fields = append(fields, fmt.Sprintf("a%d: posts(first: %[1]d) { nodes { id } }", size+1))
-			}
-			return `subscription($id: ID!) { commentAdded(postId: $id) { node { text author {` + strings.Join(fields, " ") + `} } } }`
+		ann.PostMany("PUBLIC", strings.Repeat("👨‍👩‍👧‍👦", 4990), 4)
+		lists := func(count int) string { // Each reads those posts' 500 KB again.
+			pages := strings.Join(numberedLines(count, "a%d: posts(first: %[1]d) { nodes { id } }"), " ")
+			return `subscription($id: ID!) { commentAdded(postId: $id) { node { text author {` + pages + `} } } }`
 		}
-		modest, greedy := bob.Subscribe(lists(10), kit.Vars{"id": post}), bob.Subscribe(lists(30), kit.Vars{"id": post})
+		modest, greedy := bob.Subscribe(lists(50), kit.Vars{"id": post}), bob.Subscribe(lists(80), kit.Vars{"id": post})
 		for _, text := range []string{"one", "two", "three"} {
 			ann.Comment(post, text)
 			kit.Equal(t, "an event within its budget", modest.Next().Get("node.text").String(), text)
@@ -106,7 +111,7 @@ func TestActionThatChangesNothingStoresNothingAndKeepsFeedsWarm(t *testing.T) {
 		for _, undo := range []string{"unfollow", "unblock", "unmute", "showPostsTo", "removeFollower"} {
 			stranger.Relate(undo, ann)
 		}
-		for _, action := range []string{"unfollow", "unblock", "showPostsTo", "mute", "unmute"} {
+		for _, action := range []string{"unfollow", "unblock", "showPostsTo", "mute", "mute", "unmute", "unmute"} {
 			former.Relate(action, ann)
 		}
 		ann.Feed(20)

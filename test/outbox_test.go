@@ -2,6 +2,8 @@ package test
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -124,11 +126,12 @@ func TestEventsInABacklogAreLeftToTheServerThatHasThem(t *testing.T) {
 			})
 		}
 		const posts = 20 // Sixteen keep the workers busy, and the others wait in the queue.
+		w.StopClock()
 		ann.PostMany("PUBLIC", "post ", posts)
 
 		db := w.App().Shards.For(slotOf(ann))
-		for range 8 { // More than twice a lease's term.
-			w.Advance(time.Second)
+		for range 5 { // More than twice a lease's term.
+			w.Advance(1500 * time.Millisecond)
 			w.Eventually("every lease has been renewed", func() bool {
 				return db.Event.Query().Where(event.DueAtGT(w.Now().Add(2500*time.Millisecond).UnixMilli())).CountX(t.Context()) == posts
 			})
@@ -162,5 +165,31 @@ func TestChainOfEventsDoesNotForkWhenALinkRunsTwice(t *testing.T) {
 		w.Settle()
 		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
 		kit.Equal(t, "chunks, with the one that ran twice", pushes.Load(), 4)
+	}, kit.Window(2))
+}
+
+func TestFanOutGoesOnOnceWhileTheNotificationOfItsPostKeepsFailing(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		importLines(t, w, "follows", numberedLines(40, "fan%d star")...) // Three chunks.
+		star := w.SignIn("star")
+		post, author := id.Post.Parse(star.Post("hello")), id.User.Parse(star.ID)
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
+		var links atomic.Int32
+		for _, server := range w.Servers {
+			server.ExpectErrors()
+			server.Watch(func(step kit.Step) {
+				if strings.HasPrefix(step.Text, "INSERT INTO events") && slices.Contains(step.Statement.Args, any("feed.continued")) {
+					links.Add(1)
+				}
+			})
+		}
+
+		// The post's event again, naming a user who has no row to number a notification from.
+		ctx, db, again := t.Context(), w.App().Shards.For(author.Slot()), id.Imported(w.Now(), author.Slot(), 0)
+		payload := fmt.Appendf(nil, `{"post":%d,"author":%d,"mentioned":[%d]}`, post, author, again)
+		db.Event.Create().SetID(again).SetSlot(author.Slot()).SetTopic("post.created").SetPayload(payload).SetDueAt(0).ExecX(ctx)
+		w.Eventually("it has failed three times", func() bool { return db.Event.GetX(ctx, again).Attempts >= 3 })
+		w.Eventually("the other chunks have run", func() bool { return db.Event.Query().CountX(ctx) == 1 })
+		kit.Equal(t, "links of the chain", links.Load(), 2)
 	}, kit.Window(2))
 }

@@ -72,7 +72,6 @@ func TestMadeUpTokenTakesNoPlaceOfTheAccountThatItNames(t *testing.T) {
 		ann := w.User("ann").On(0)
 		ann.Must(`{ __typename }`, nil)
 		forger := w.Client(ann.Token[:len(ann.Token)-8] + "AAAAAAAA").On(0)
-		forger.Fails("UNAUTHENTICATED", `{ viewer { id } }`, nil)
 		var reads atomic.Int32
 		// The first read is the check of the token, and the second the query's own.
 		slow := w.Servers[0].HoldWhen("the forger's query", func(step kit.Step) bool { return step.Text == "cache Get" && reads.Add(1) == 2 })

@@ -5,11 +5,16 @@
 // The budget travels in the context, which ends when any part of it is spent. Work that passes
 // a small part of it is large, and waits until the server has room for that. Without a budget
 // in the context, as in a command or a background job, nothing is counted.
+//
+// A refusal must not tell a client how many items are hidden from them. So the exact limits
+// count only what shows, and the limit on rows, which hidden items use up too, is not exact.
 package budget
 
 import (
 	"context"
 	"errors"
+	"math"
+	"math/rand/v2"
 	"sync"
 	"sync/atomic"
 
@@ -24,20 +29,24 @@ type limit struct {
 }
 
 var (
-	itemLimit = limit{5_000, 50_000,
-		"The operation looks through more than %d items of lists, hidden ones included. Ask for smaller pages or fewer nested lists."}
+	checkLimit  = limit{large: 5_000, most: math.MaxInt64}
+	itemLimit   = limit{5_000, 100_000, "The response has more than %d items in its lists. Ask for smaller pages or fewer nested lists."}
 	objectLimit = limit{500, 100_000, "The response has more than %d objects. Ask for smaller pages or fewer nested lists."}
 	textLimit   = limit{2 << 20, 32 << 20, "The operation reads more than %d bytes of long texts, selected or not. Ask for smaller pages."}
-	rowLimit    = limit{most: 1_000_000, refusal: "The operation reads more than %d rows of the database. Split it, or use fewer aliases."}
+	rowLimit    = limit{most: 1_000_000, refusal: "The operation reads more than %d rows of the database. Ask for fewer lists at once."}
 )
 
-// rowsPerQuery is what a query costs even if it finds nothing.
-const rowsPerQuery = 200
+const (
+	// rowsPerQuery is what a query costs even if it finds nothing.
+	rowsPerQuery = 200
+	// spareRows is the most by which one budget's rows, at random, may pass their limit.
+	spareRows = 250_000
+)
 
 type budget struct {
-	items, objects, text, rows atomic.Int64
-	end                        context.CancelCauseFunc
-	awaitRoom                  func() error
+	checks, items, objects, text, rows atomic.Int64
+	end                                context.CancelCauseFunc
+	awaitRoom                          func() error
 }
 
 type contextKey struct{}
@@ -47,6 +56,7 @@ type contextKey struct{}
 func With(parent context.Context, awaitRoom func(context.Context) error) (context.Context, context.CancelCauseFunc) {
 	ctx, end := context.WithCancelCause(parent)
 	b := &budget{end: end, awaitRoom: sync.OnceValue(func() error { return awaitRoom(ctx) })}
+	b.rows.Store(-rand.N[int64](spareRows)) //nolint:gosec // The runtime seeds its generator unguessably.
 	return context.WithValue(ctx, contextKey{}, b), end
 }
 
@@ -60,7 +70,16 @@ func Refusal(ctx context.Context) *fault.Error {
 // another request needs. They fail once the context has ended, which stops work that never
 // reaches a store too.
 
-// SpendItems counts entries of lists that are about to be checked, whether they will show or not.
+// SpendChecks counts entries of lists that are about to be checked, whether they will show or not.
+// They can make the work large, and are no reason to refuse it.
+func SpendChecks(ctx context.Context, entries int) error {
+	if b := from(ctx); b != nil {
+		return b.spend(ctx, &b.checks, entries, checkLimit)
+	}
+	return nil
+}
+
+// SpendItems counts items of lists that the viewer may see, and that the response keeps in memory.
 func SpendItems(ctx context.Context, items int) error {
 	if b := from(ctx); b != nil {
 		return b.spend(ctx, &b.items, items, itemLimit)

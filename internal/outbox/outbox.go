@@ -87,6 +87,8 @@ type job struct {
 	inlineDone bool
 	// emitNext is set by a handler whose work goes on in another event.
 	emitNext func(*Tx)
+	// continued is set if an earlier attempt, which failed in another handler, has stored that event.
+	continued bool
 }
 
 // New returns an outbox without handlers.
@@ -191,7 +193,7 @@ func (o *Outbox) runInline(ctx context.Context, j *job, deliver func(context.Con
 
 // storeNext replaces a finished event by the one that continues it, if there is one.
 func (o *Outbox) storeNext(ctx context.Context, j *job) error {
-	if j.emitNext == nil {
+	if j.emitNext == nil || j.continued {
 		return nil
 	}
 	return o.Write(ctx, j.id.Slot(), func(ctx context.Context, tx *Tx) error {

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"runtime/debug"
 
-	"github.com/kith/kith/ent/errand"
+	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/internal/id"
 )
@@ -26,9 +26,9 @@ func (t Topic[Payload]) Emit(tx *Tx, payload Payload) {
 	tx.job.payload, tx.err = json.Marshal(payload)
 }
 
-// Continue is how a handler's long work goes on: in a new event, in the same slot, once all the
-// handlers of its own event have succeeded. The transaction that stores the new event deletes
-// the old one, so an event that is run twice still has one successor.
+// Continue is how a handler's long work goes on: in a new event, in the same slot. That is stored
+// by the transaction which records how the handler's own event ended, so an event that is run
+// twice still has one successor.
 func (t Topic[Payload]) Continue(ctx context.Context, payload Payload) error {
 	j, inHandler := ctx.Value(jobKey{}).(*job)
 	if !inHandler || j.emitNext != nil {
@@ -38,24 +38,19 @@ func (t Topic[Payload]) Continue(ctx context.Context, payload Payload) error {
 	return nil
 }
 
-// Unfinished reports whether a matching event of the slot may have inline work or an
-// invalidation still to come.
-func (t Topic[Payload]) Unfinished(ctx context.Context, o *Outbox, slot id.Slot, matches func(Payload) bool) (bool, error) {
-	db := o.shards.For(slot)
+// Unfinished returns the invalidations of the slot's matching events whose inline work may be
+// still to come, and whether there are any such events.
+func (t Topic[Payload]) Unfinished(ctx context.Context, o *Outbox, slot id.Slot, matches func(Payload) bool) (owed cache.Change, found bool, err error) {
 	// The index leaves out the events that only wait for a worker, of which there may be any number.
-	rows, err := db.Event.Query().Where(event.Slot(slot), event.Topic(string(t)),
-		event.Or(event.Parked(true), event.And(event.Parked(false), event.DueAtNEQ(dueInBackground)))).Select(event.FieldPayload).All(ctx)
-	if err != nil {
-		return false, err
-	}
+	rows, err := o.shards.For(slot).Event.Query().Where(event.Slot(slot), event.Topic(string(t)),
+		event.Or(event.Parked(true), event.And(event.Parked(false), event.DueAtNEQ(dueInBackground)))).Select(event.FieldPayload, event.FieldCacheChange).All(ctx)
 	for _, row := range rows {
 		var payload Payload
 		if json.Unmarshal(row.Payload, &payload) == nil && matches(payload) {
-			return true, nil
+			owed, found = append(owed, cache.DecodeChange(row.CacheChange)...), true
 		}
 	}
-	// An event that is gone may have left its invalidation as an errand.
-	return db.Errand.Query().Where(errand.Slot(slot)).Exist(ctx)
+	return owed, found, err
 }
 
 // Inline adds a handler that finishes before the write answers.

@@ -33,6 +33,8 @@ const (
 	// An outage parks nothing.
 	attemptsToPark = 8
 	maxErrorBytes  = 2000
+	// continuedNote starts the last error of an event whose successor has been stored.
+	continuedNote = "its long work goes on in another event; "
 )
 
 // Run works on events until the context ends. What is unfinished then stays in
@@ -100,11 +102,28 @@ func (o *Outbox) postpone(ctx context.Context, j *job, cause error) {
 	}
 	backoff := min(firstBackoff<<min(j.attempts, attemptsToPark), longestBackoff)
 	reason := cause.Error()
+	if j.continued || j.emitNext != nil {
+		reason = continuedNote + reason
+	}
+	note := func(ctx context.Context, events *ent.EventClient) (int, error) {
+		return events.Update().Where(shard.Keyed(event.FieldID, j.id), event.Attempts(j.attempts)).
+			SetAttempts(j.attempts + 1).SetParked(park).SetDueAt(o.shards.Now().Add(backoff).UnixMilli()).
+			SetLastError(strings.ToValidUTF8(reason[:min(len(reason), maxErrorBytes)], "")).Save(ctx)
+	}
 	ctx, cancel := context.WithTimeout(ctx, leaseTerm)
 	defer cancel()
-	_ = o.shards.For(j.id.Slot()).Event.Update().Where(shard.Keyed(event.FieldID, j.id)).
-		SetAttempts(j.attempts + 1).SetParked(park).SetDueAt(o.shards.Now().Add(backoff).UnixMilli()).
-		SetLastError(strings.ToValidUTF8(reason[:min(len(reason), maxErrorBytes)], "")).Exec(ctx)
+	if j.emitNext == nil || j.continued {
+		_, _ = note(ctx, o.shards.For(j.id.Slot()).Event)
+		return
+	}
+	// One handler's long work must not wait for another handler that keeps failing.
+	_ = o.Write(ctx, j.id.Slot(), func(ctx context.Context, tx *Tx) error {
+		noted, err := note(ctx, tx.Event)
+		if noted == 1 {
+			j.emitNext(tx)
+		}
+		return err
+	})
 }
 
 // tend looks after one shard's rows. Its errors are that shard's outage, which
@@ -165,6 +184,7 @@ func jobOf(row *ent.Event) *job {
 	return &job{
 		id: row.ID, topic: row.Topic, payload: row.Payload, change: cache.DecodeChange(row.CacheChange),
 		attempts: row.Attempts, inlineDone: row.DueAt == dueInBackground,
+		continued: row.LastError != nil && strings.HasPrefix(*row.LastError, continuedNote),
 	}
 }
 

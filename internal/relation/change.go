@@ -101,19 +101,29 @@ func (s *Service) change(ctx context.Context, actor, other id.ID, edit func(p *P
 // finishEarlier is for an action that changed nothing. It may be the retry of one whose copies
 // or invalidations are still to come, and must not answer before them.
 func (s *Service) finishEarlier(ctx context.Context, p Pair) error {
-	unfinished, err := Changed.Unfinished(ctx, s.outbox, p.slot(), func(c Change) bool { return c.Pair.key() == p.key() })
+	owed, unfinished, err := Changed.Unfinished(ctx, s.outbox, p.slot(), func(c Change) bool { return c.Pair.key() == p.key() })
 	if err != nil {
 		return err
 	}
-	// An import copies its pairs without an event.
+	// An event that is gone may have left its invalidation as an errand, and an import copies its pairs without an event.
 	low, high := p.Sides[0].User, p.Sides[1].User
+	errands, errandsErr := s.shards.HasErrands(ctx, p.slot())
 	copies, err := shard.GatherBy(ctx, s.shards, []key{{low, high}, {high, low}}, key.copySlot, shard.MaxKeys, readCopies)
-	if err != nil || !unfinished && len(copies) == 2 && min(copies[0].Version, copies[1].Version) >= p.Version {
+	if err = cmp.Or(errandsErr, err); err != nil {
 		return err
 	}
+	behind := len(copies) < 2 || min(copies[0].Version, copies[1].Version) < p.Version
+	if errands || behind && !unfinished {
+		owed = cache.Stale(cache.FollowCounts.Of(low), cache.FollowCounts.Of(high), cache.Circle.Of(low), cache.Circle.Of(high))
+	}
 	ctx = context.WithoutCancel(ctx)
-	return errors.Join(s.copyPair(ctx, Change{Pair: p}), s.cache.Deliver(ctx, p.slot(),
-		cache.Stale(cache.FollowCounts.Of(low), cache.FollowCounts.Of(high), cache.Circle.Of(low), cache.Circle.Of(high))))
+	if behind {
+		err = s.copyPair(ctx, Change{Pair: p})
+	}
+	if len(owed) == 0 {
+		return err
+	}
+	return errors.Join(err, s.cache.Deliver(ctx, p.slot(), owed))
 }
 
 func news(before, after model.Standing) model.NotificationKind {

@@ -19,6 +19,11 @@ func (s *Set) LeaveErrand(ctx context.Context, slot id.Slot, change []byte) erro
 	})
 }
 
+// HasErrands reports whether a change that a writer left in the slot has yet to be delivered.
+func (s *Set) HasErrands(ctx context.Context, slot id.Slot) (bool, error) {
+	return s.For(slot).Errand.Query().Where(errand.Slot(slot)).Exist(ctx)
+}
+
 // RunErrands delivers the stored changes and returns the cache's epoch. If it
 // succeeds, each errand left before the call has been delivered or is covered by
 // that epoch.

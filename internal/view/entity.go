@@ -35,7 +35,7 @@ func (l *Lens) entities(ctx context.Context, texts []*model.Content) ([][]*TextE
 	for _, c := range texts {
 		spans += len(c.Entities)
 	}
-	if err := budget.SpendItems(ctx, spans); err != nil {
+	if err := budget.SpendChecks(ctx, spans); err != nil {
 		return nil, err
 	}
 	named := slices.Compact(slices.Sorted(slices.Values(slices.Concat(each.Of(texts, (*model.Content).Mentioned)...))))
@@ -44,7 +44,8 @@ func (l *Lens) entities(ctx context.Context, texts []*model.Content) ([][]*TextE
 		return nil, err
 	}
 	seatUsers(present(users))
-	return each.Of(texts, func(c *model.Content) (shown []*TextEntity) {
+	shown := make([][]*TextEntity, len(texts))
+	for n, c := range texts {
 		for _, e := range c.Entities {
 			span := &TextEntity{Kind: e.Kind, Start: e.Start, End: e.End}
 			switch e.Kind {
@@ -58,10 +59,15 @@ func (l *Lens) entities(ctx context.Context, texts []*model.Content) ([][]*TextE
 					continue
 				}
 			}
-			shown = append(shown, span)
+			shown[n] = append(shown[n], span)
 		}
-		return shown
-	}), nil
+		if len(shown[n]) > 0 {
+			if err := budget.SpendItems(ctx, len(shown[n])); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return shown, nil
 }
 
 // Mentioned returns each user whom the entities lead to, once.

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -52,7 +53,9 @@ type walk[T any] struct {
 // pages returns the same page of each owner's list. It works in rounds of one scan
 // and one pass through the gate, for all the pages that are not yet full.
 func (li list[T]) pages(ctx context.Context, l *Lens, owners []id.ID, paging Paging) ([]*Connection[T], error) {
-	walks, err := li.begin(l, owners, paging)
+	// A nested list may have the same owner thousands of times.
+	distinct := slices.Compact(slices.Sorted(slices.Values(owners)))
+	walks, err := li.begin(l, distinct, paging)
 	if err != nil {
 		return nil, err
 	}
@@ -65,19 +68,21 @@ func (li list[T]) pages(ctx context.Context, l *Lens, owners []id.ID, paging Pag
 		}
 	}
 	items := make([]*T, 0, len(walks[0].page.Edges))
-	pages := each.Of(walks, func(w *walk[T]) *Connection[T] {
+	for _, w := range walks {
 		w.finish(paging)
 		for _, edge := range w.page.Edges {
 			if edge.Node != nil {
 				items = append(items, edge.Node)
 			}
 		}
-		return &w.page
-	})
+	}
 	if li.seat != nil {
 		li.seat(items)
 	}
-	return pages, nil
+	return each.Of(owners, func(owner id.ID) *Connection[T] {
+		at, _ := slices.BinarySearch(distinct, owner)
+		return &walks[at].page
+	}), nil
 }
 
 // fitting returns how many of the walks the next round takes.
@@ -122,7 +127,7 @@ func (li list[T]) round(ctx context.Context, walks []*walk[T]) error {
 		return err
 	}
 	entries := slices.Concat(each.Of(runs, func(run model.Run) []model.Entry { return run.Entries })...)
-	if err := budget.SpendItems(ctx, len(entries)); err != nil {
+	if err := budget.SpendChecks(ctx, len(entries)); err != nil {
 		return err
 	}
 	var items []*T
@@ -135,7 +140,7 @@ func (li list[T]) round(ctx context.Context, walks []*walk[T]) error {
 	if err != nil {
 		return err
 	}
-	at, textBytes := 0, 0
+	at, taken := 0, make([][]Edge[T], len(walks))
 	for n, w := range walks {
 		before := len(w.page.Edges)
 		for _, entry := range runs[n].Entries {
@@ -146,21 +151,33 @@ func (li list[T]) round(ctx context.Context, walks []*walk[T]) error {
 			w.take(entry.Position, items[at], failure)
 			at++
 		}
-		textBytes += li.textBytes(w.page.Edges[before:])
+		taken[n] = w.page.Edges[before:]
 		w.done = w.done || !runs[n].More
 		w.rest = w.rest.Past(w.reached)
 		w.rest.Limit = min(4*w.rest.Limit, maxRefill)
 	}
-	return budget.SpendText(ctx, textBytes)
+	return li.keep(ctx, taken, len(entries))
 }
 
-func (li list[T]) textBytes(edges []Edge[T]) (bytes int) {
-	for _, edge := range edges {
-		if li.text != nil && edge.Node != nil {
-			bytes += longPart(li.text(edge.Node))
+// keep counts what a round has put on pages, out of the entries that it checked.
+func (li list[T]) keep(ctx context.Context, taken [][]Edge[T], checked int) error {
+	count, textBytes := 0, 0
+	for _, edges := range taken {
+		count += len(edges)
+	}
+	// The gate makes a round's items in one array, all of which any one of them keeps in memory.
+	sparse := checked > 4*count
+	for _, edges := range taken {
+		for n, edge := range edges {
+			if edge.Node != nil && sparse {
+				edges[n].Node = new(*edge.Node)
+			}
+			if edge.Node != nil && li.text != nil {
+				textBytes += longPart(li.text(edge.Node))
+			}
 		}
 	}
-	return bytes
+	return cmp.Or(budget.SpendItems(ctx, count), budget.SpendText(ctx, textBytes))
 }
 
 // longPart leaves out of a text's size what the limit on objects already bounds.

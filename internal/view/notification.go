@@ -136,7 +136,7 @@ func (v *Viewer) Notifications(ctx context.Context, kinds notification.Kinds, pa
 func (v *Viewer) CountUnread(ctx context.Context, kinds notification.Kinds) (count int, err error) {
 	l := v.user.lens
 	rows, err := l.gate.features.Notifications.Unread(ctx, l.viewer.ID, kinds, unreadHorizon)
-	if err = cmp.Or(err, budget.SpendItems(ctx, len(rows))); err != nil {
+	if err = cmp.Or(err, budget.SpendChecks(ctx, len(rows))); err != nil {
 		return 0, err
 	}
 	for chunk := range slices.Chunk(rows, 2*maxUnreadCount) {

@@ -89,15 +89,15 @@ func (l *Lens) relationList(which relation.List) list[User] {
 // A search may read thousands of rows for one result. So an operation holds few of them, and
 // each counts in its budget as a long list does.
 const (
-	maxSearches    = 20
-	itemsPerSearch = 1000
+	maxSearches     = 20
+	checksPerSearch = 1000
 )
 
 func (l *Lens) countSearch(ctx context.Context) error {
 	if l.searches.Add(1) > maxSearches {
 		return fault.TooMuch("", maxSearches, "An operation holds at most %d searches. Split it.", maxSearches)
 	}
-	return budget.SpendItems(ctx, itemsPerSearch)
+	return budget.SpendChecks(ctx, checksPerSearch)
 }
 
 // Related returns a page of each user's following, followers or friends.

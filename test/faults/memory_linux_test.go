@@ -178,7 +178,6 @@ func TestIdleSubscriptionsKeepNothingOfTheirEvents(t *testing.T) {
 
 func TestNestedListsOfHiddenPostsStayWithin512MB(t *testing.T) {
 	t.Parallel()
-	var overBudget atomic.Int64
 	underAbuse(t, func(d *deployment, s *server, _ string, abusers *sync.WaitGroup) {
 		d.kith("import", "posts", d.file("id,author,text,created_at,audience\nold,mallory,old,2020-01-01,PUBLIC\n"+repeat(1999, "p#,mallory,new,2021-01-01,ONLY_ME\n"))).exits(0)
 		d.kith("import", "comments", d.file("id,post_id,author,text,created_at\n"+repeat(100, "c#,old,mallory,mine,2020-01-02\n"))).exits(0)
@@ -192,15 +191,20 @@ func TestNestedListsOfHiddenPostsStayWithin512MB(t *testing.T) {
 			abusers.Go(func() {
 				answer, err := s.try(reader, `query($id: ID!) { post(id: $id) { comments(first: 100) { nodes { post { comments(first: 60) { nodes {
 					author { posts(first: 1) { nodes { id } } } } } } } } } }`, kit.Vars{"id": post})
-				if answer.Code() == "LIMIT_EXCEEDED" {
-					overBudget.Add(1)
-				} else if answer.Code() != "UNAVAILABLE" {
+				if answer.Get("@dig:id|#").Int() != 6000 && answer.Code() != "UNAVAILABLE" {
+					t.Errorf("want the answer, got %.600s (%v)", answer.Raw, err)
+				}
+			})
+		}
+		for range 2 { // Under aliases each list is walked apart.
+			abusers.Go(func() {
+				answer, err := s.try(reader, "{"+repeat(900, " a#: user(handle: \"mallory\") { ...F }")+"} fragment F on User { posts(first: 1) { nodes { id } } }", nil)
+				if answer.Code() != "LIMIT_EXCEEDED" && answer.Code() != "UNAVAILABLE" {
 					t.Errorf("want a refusal, got %.600s (%v)", answer.Raw, err)
 				}
 			})
 		}
 	})
-	kit.Equal(t, "some query reached its budget", overBudget.Load() > 0, true)
 }
 
 func TestUnfinishedHeadsAndMessagesStayWithin512MB(t *testing.T) {

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"cmp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -29,12 +30,13 @@ type World struct {
 	// Redis is nil on the embedded stores.
 	Redis stores.Cache
 
-	t      testing.TB
-	serve  app.ServeOptions
-	memory *cache.Memory
-	ahead  atomic.Int64
-	turn   atomic.Int64
-	texts  texts
+	t         testing.TB
+	serve     app.ServeOptions
+	memory    *cache.Memory
+	ahead     atomic.Int64
+	turn      atomic.Int64
+	stoppedAt atomic.Pointer[time.Time]
+	texts     texts
 }
 
 // Option changes the flags of a world's servers.
@@ -97,7 +99,12 @@ func (w *World) must(err error) {
 }
 
 // Now is the servers' clock.
-func (w *World) Now() time.Time { return time.Now().Add(time.Duration(w.ahead.Load())) }
+func (w *World) Now() time.Time {
+	return cmp.Or(w.stoppedAt.Load(), new(time.Now())).Add(time.Duration(w.ahead.Load()))
+}
+
+// StopClock leaves the servers' clock to Advance alone, so that no stall of the machine ends a lease.
+func (w *World) StopClock() { w.stoppedAt.Store(new(time.Now())) }
 
 // Advance moves the servers' clock, but not the cache's.
 func (w *World) Advance(by time.Duration) { w.ahead.Add(int64(by)) }

@@ -46,7 +46,8 @@ type work struct {
 	client client
 	ctx    context.Context
 	cancel context.CancelCauseFunc
-	large  atomic.Bool
+	// large is set once the work has a place for large work, and ends it if it keeps that for too long.
+	large atomic.Pointer[time.Timer]
 
 	// An event's work exists while its subscription is idle, and begins at its first field.
 	begin sync.Once
@@ -67,8 +68,12 @@ func (w *work) awaitRoom(ctx context.Context) error {
 	if !w.runner.large.Take(w.client, ctx.Done()) {
 		return ctx.Err()
 	}
-	w.large.Store(true)
+	w.large.Store(w.endAfterTimeout()) // An upload has far longer than that.
 	return nil
+}
+
+func (w *work) endAfterTimeout() *time.Timer {
+	return time.AfterFunc(w.runner.timeout, func() { w.cancel(nil) })
 }
 
 // awaitTurn gives an event its place and, from then on, the time that a query has.
@@ -76,7 +81,7 @@ func (w *work) awaitTurn() {
 	waiting, cancel := context.WithTimeout(w.ctx, eventPatience)
 	defer cancel()
 	if w.runner.events.Take(w.client, waiting.Done()) {
-		w.deadline = time.AfterFunc(w.runner.timeout, func() { w.cancel(nil) })
+		w.deadline = w.endAfterTimeout()
 		return
 	}
 	w.missedTurn = true
@@ -100,7 +105,8 @@ func (w *work) refusal() *graphql.Response {
 // end comes after the executor has returned, when no field is running.
 func (w *work) end() {
 	w.cancel(nil)
-	if w.large.Load() {
+	if large := w.large.Load(); large != nil {
+		large.Stop()
 		w.runner.large.Release(w.client)
 	}
 	if w.deadline != nil {
