@@ -56,7 +56,7 @@ type contextKey struct{}
 func With(parent context.Context, awaitRoom func(context.Context) error) (context.Context, context.CancelCauseFunc) {
 	ctx, end := context.WithCancelCause(parent)
 	b := &budget{end: end, awaitRoom: sync.OnceValue(func() error { return awaitRoom(ctx) })}
-	b.rows.Store(-rand.N[int64](spareRows)) //nolint:gosec // The runtime seeds its generator unguessably.
+	b.rows.Store(-rand.N[int64](spareRows))
 	return context.WithValue(ctx, contextKey{}, b), end
 }
 

@@ -57,7 +57,7 @@ func recordRelease(t *testing.T, release string) {
 	d.exec("DROP TRIGGER kept")
 
 	keep := func(name string, content []byte, err error) {
-		must(t, errors.Join(err, os.WriteFile(filepath.Join(release, name), content, 0o600)))
+		must(t, errors.Join(err, os.WriteFile(filepath.Join(release, name), content, 0o600))) //nolint:gosec // The test names each file.
 	}
 	folder := filepath.Join(t.TempDir(), "data")
 	d.kith("backup", folder).exits(0)
