@@ -16,11 +16,11 @@ linters:
     depguard:
       rules:
         api-reaches-no-store:
-          files: ["**/resolvers/**", "**/loaders/**", "**/graph/**", "**/internal/httpapi/**", "!$test"]
+          files: ["**/resolvers/**", "**/loaders/**", "**/graph/**", "**/internal/api/httpapi/**", "!$test"]
           deny:
             - { pkg: github.com/kith/kith/ent, desc: reads go through internal/view }
             - { pkg: github.com/kith/kith/cache, desc: reads go through internal/view }
-            - { pkg: github.com/kith/kith/internal/shard, desc: reads go through internal/view }
+            - { pkg: github.com/kith/kith/internal/store/shard, desc: reads go through internal/view }
             - { pkg: entgo.io, desc: reads go through internal/view }
             - { pkg: database/sql, desc: reads go through internal/view }
             - { pkg: github.com/go-sql-driver, desc: reads go through internal/view }
@@ -31,7 +31,7 @@ linters:
           list-mode: strict
           allow:
             - time
-            - github.com/kith/kith/internal/id
+            - github.com/kith/kith/internal/base/id
             - github.com/kith/kith/internal/model
   exclusions:
     generated: strict

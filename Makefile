@@ -82,7 +82,7 @@ generate:
 	go generate ./ent
 	go run ./ent/migrations/vschema
 	go run ./graph/generate
-	go run ./internal/usage/reference > docs/configuration.md
+	go run ./internal/app/usage/reference > docs/configuration.md
 
 # Records a released commit's schema and data in a new folder of test/released, with that commit's
 # binary. Later versions are tested against it. Needs MariaDB and Redis.

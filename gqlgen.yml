@@ -24,7 +24,7 @@ models:
   ID:
     model:
       - github.com/99designs/gqlgen/graphql.ID
-      - github.com/kith/kith/internal/id.Global
+      - github.com/kith/kith/internal/base/id.Global
   Int:
     model: github.com/99designs/gqlgen/graphql.Int
   DateTime:

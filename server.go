@@ -18,12 +18,12 @@ import (
 	"golang.org/x/term"
 
 	"github.com/kith/kith/internal/app"
-	"github.com/kith/kith/internal/check"
-	"github.com/kith/kith/internal/demo"
-	"github.com/kith/kith/internal/importer"
-	"github.com/kith/kith/internal/importfile"
-	"github.com/kith/kith/internal/outbox"
-	"github.com/kith/kith/internal/usage"
+	"github.com/kith/kith/internal/app/usage"
+	"github.com/kith/kith/internal/ops/check"
+	"github.com/kith/kith/internal/ops/demo"
+	"github.com/kith/kith/internal/ops/importer"
+	"github.com/kith/kith/internal/ops/importfile"
+	"github.com/kith/kith/internal/store/outbox"
 )
 
 // commandLine is the commands. Only those tagged makesData may start a new store.

@@ -19,7 +19,7 @@ import (
 
 	"github.com/maypok86/otter/v2"
 
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 )
 
 const (

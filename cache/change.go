@@ -1,6 +1,6 @@
 package cache
 
-import "github.com/kith/kith/internal/id"
+import "github.com/kith/kith/internal/base/id"
 
 // Signal tells whoever listens to a key that something happened.
 type Signal struct {

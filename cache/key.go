@@ -1,7 +1,7 @@
 package cache
 
 import (
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 )
 
 // Kind is a family of keys. Its letter is part of the key in Redis, and of

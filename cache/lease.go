@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/span"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/tracing"
 )
 
 // A revocation has to hold when its writer cannot reach the store and a reader

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 )
 

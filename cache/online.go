@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 )
 
 // An Online key lists the servers that a user is connected to, each as 8 bytes of its

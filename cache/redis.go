@@ -12,7 +12,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/time/rate"
 
-	"github.com/kith/kith/internal/batch"
+	"github.com/kith/kith/internal/base/batch"
 )
 
 const (

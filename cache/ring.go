@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 )
 

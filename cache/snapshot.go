@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/span"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/tracing"
 )
 
 // Version vouches for what was read from the database after it was taken.

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/kith/kith/internal/budget"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/budget"
+	"github.com/kith/kith/internal/base/id"
 )
 
 // Table holds one kind of row in process. Rows are shared: nobody changes one.

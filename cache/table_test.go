@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/store/shard"
 	"github.com/kith/kith/test/stores"
 )
 

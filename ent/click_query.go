@@ -13,7 +13,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/kith/kith/ent/click"
 	"github.com/kith/kith/ent/predicate"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 )
 
 // ClickQuery is the builder for querying Click entities.

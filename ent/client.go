@@ -10,7 +10,7 @@ import (
 	"reflect"
 
 	"github.com/kith/kith/ent/migrate"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 
 	"entgo.io/ent"
 	"entgo.io/ent/dialect"

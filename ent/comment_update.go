@@ -12,7 +12,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/ent/predicate"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 )
 
 // CommentUpdate is the builder for updating Comment entities.

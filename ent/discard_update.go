@@ -12,7 +12,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/kith/kith/ent/discard"
 	"github.com/kith/kith/ent/predicate"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 )
 
 // DiscardUpdate is the builder for updating Discard entities.

@@ -11,7 +11,7 @@ import (
 	"github.com/kith/kith/ent/like"
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/ent/user"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 )
 
 // Like is the model entity for the Like schema.

@@ -14,7 +14,7 @@ import (
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/ent/predicate"
 	"github.com/kith/kith/ent/user"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 )
 
 // LikeQuery is the builder for querying Like entities.

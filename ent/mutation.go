@@ -50,7 +50,7 @@ import (
 	"github.com/kith/kith/ent/wallet"
 	"github.com/kith/kith/ent/walletentry"
 	"github.com/kith/kith/ent/webhook"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 )
 

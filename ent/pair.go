@@ -10,7 +10,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/kith/kith/ent/pair"
 	"github.com/kith/kith/ent/user"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 )
 

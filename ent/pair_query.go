@@ -13,7 +13,7 @@ import (
 	"github.com/kith/kith/ent/pair"
 	"github.com/kith/kith/ent/predicate"
 	"github.com/kith/kith/ent/user"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 )
 
 // PairQuery is the builder for querying Pair entities.

@@ -16,7 +16,7 @@ import (
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/ent/predicate"
 	"github.com/kith/kith/ent/user"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 )
 
 // PostQuery is the builder for querying Post entities.

@@ -13,7 +13,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/kith/kith/ent/predicate"
 	"github.com/kith/kith/ent/relationchange"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 )
 
 // RelationChangeQuery is the builder for querying RelationChange entities.

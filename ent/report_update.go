@@ -12,7 +12,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/kith/kith/ent/predicate"
 	"github.com/kith/kith/ent/report"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 )
 
 // ReportUpdate is the builder for updating Report entities.

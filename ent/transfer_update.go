@@ -12,7 +12,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/kith/kith/ent/predicate"
 	"github.com/kith/kith/ent/transfer"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 )
 

@@ -17,7 +17,7 @@ import (
 	"github.com/kith/kith/ent/predicate"
 	"github.com/kith/kith/ent/relation"
 	"github.com/kith/kith/ent/user"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 )
 
 // UserQuery is the builder for querying User entities.

@@ -13,7 +13,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/kith/kith/ent/predicate"
 	"github.com/kith/kith/ent/walletentry"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 )
 
 // WalletEntryQuery is the builder for querying WalletEntry entities.

@@ -15,7 +15,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/kith/kith/graph/scalar"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
 	gqlparser "github.com/vektah/gqlparser/v2"

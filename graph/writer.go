@@ -12,7 +12,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/kith/kith/graph/scalar"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 )
 
 // chargeEvery is how far a writer runs ahead of the response's budget.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/graph-gophers/dataloader/v7"
 
-	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/view"
 )
 

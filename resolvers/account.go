@@ -6,9 +6,9 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/account"
-	"github.com/kith/kith/internal/fault"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
 )

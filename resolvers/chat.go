@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/view"
 )
 

@@ -3,7 +3,7 @@ package resolvers
 import (
 	"context"
 
-	"github.com/kith/kith/internal/favorite"
+	"github.com/kith/kith/internal/feature/favorite"
 	"github.com/kith/kith/internal/view"
 )
 

@@ -6,8 +6,8 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/interaction"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/interaction"
 	"github.com/kith/kith/internal/view"
 )
 

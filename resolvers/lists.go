@@ -3,7 +3,7 @@ package resolvers
 import (
 	"context"
 
-	"github.com/kith/kith/internal/relation"
+	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/view"
 )
 

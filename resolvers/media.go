@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"github.com/kith/kith/graph/scalar"
-	"github.com/kith/kith/internal/caller"
-	"github.com/kith/kith/internal/content"
-	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/caller"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/view"
 )
 

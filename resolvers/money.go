@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/redpacket"
 	"github.com/kith/kith/internal/model"
-	"github.com/kith/kith/internal/redpacket"
 	"github.com/kith/kith/internal/view"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/fault"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/model"
-	"github.com/kith/kith/internal/post"
 	"github.com/kith/kith/internal/view"
 )
 

@@ -3,8 +3,8 @@ package resolvers
 import (
 	"context"
 
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/relation"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/view"
 )
 

@@ -3,7 +3,7 @@ package resolvers
 import (
 	"context"
 
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
 )

@@ -9,9 +9,9 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/fault"
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/ratelimit"
+	"github.com/kith/kith/internal/api/ratelimit"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/view"
 )
 

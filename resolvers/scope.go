@@ -8,8 +8,8 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
-	"github.com/kith/kith/internal/caller"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/caller"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/view"
 	"github.com/kith/kith/loaders"
 )

@@ -6,7 +6,7 @@ import (
 	"iter"
 	"runtime/debug"
 
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
 )

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/internal/app"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/test/kit"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kith/kith/internal/importer"
+	"github.com/kith/kith/internal/ops/importer"
 	"github.com/kith/kith/test/kit"
 )
 

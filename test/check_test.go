@@ -7,7 +7,7 @@ import (
 
 	entsql "entgo.io/ent/dialect/sql"
 
-	"github.com/kith/kith/internal/check"
+	"github.com/kith/kith/internal/ops/check"
 	"github.com/kith/kith/test/kit"
 )
 

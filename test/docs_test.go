@@ -13,7 +13,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/demo"
+	"github.com/kith/kith/internal/ops/demo"
 	"github.com/kith/kith/test/kit"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/cache"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/test/kit"
 )
 

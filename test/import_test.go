@@ -14,8 +14,8 @@ import (
 	"golang.org/x/crypto/bcrypt"
 
 	"github.com/kith/kith/internal/app"
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/importer"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/ops/importer"
 	"github.com/kith/kith/test/kit"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/test/kit"
 )
 

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/ent/event"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/test/kit"
 )
 

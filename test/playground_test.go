@@ -8,8 +8,8 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
 
-	"github.com/kith/kith/internal/demo"
-	"github.com/kith/kith/internal/playground"
+	"github.com/kith/kith/internal/api/playground"
+	"github.com/kith/kith/internal/ops/demo"
 	"github.com/kith/kith/test/kit"
 )
 

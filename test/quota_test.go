@@ -12,8 +12,8 @@ import (
 
 	"github.com/kith/kith/ent/upload"
 	"github.com/kith/kith/internal/app"
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/store/shard"
 	"github.com/kith/kith/test/kit"
 )
 

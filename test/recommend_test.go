@@ -12,7 +12,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/kith/kith/internal/importer"
+	"github.com/kith/kith/internal/ops/importer"
 	"github.com/kith/kith/test/kit"
 )
 

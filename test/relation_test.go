@@ -11,8 +11,8 @@ import (
 
 	"github.com/kith/kith/ent/relationchange"
 	"github.com/kith/kith/internal/app"
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/presence"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/presence"
 	"github.com/kith/kith/test/kit"
 )
 

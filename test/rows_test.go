@@ -13,7 +13,7 @@ import (
 	postrow "github.com/kith/kith/ent/post"
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/app"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/test/kit"
 	"github.com/kith/kith/test/stores"

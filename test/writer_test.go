@@ -11,7 +11,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/app"
-	"github.com/kith/kith/internal/demo"
+	"github.com/kith/kith/internal/ops/demo"
 	"github.com/kith/kith/test/kit"
 )
 

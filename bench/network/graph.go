@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/kith/kith/internal/importfile"
+	"github.com/kith/kith/internal/ops/importfile"
 )
 
 // Edge is one user's follow or block of another.

@@ -5,7 +5,7 @@ package wallet
 import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/kith/kith/ent/predicate"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 )
 

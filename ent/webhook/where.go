@@ -5,7 +5,7 @@ package webhook
 import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/kith/kith/ent/predicate"
-	kithid "github.com/kith/kith/internal/id"
+	kithid "github.com/kith/kith/internal/base/id"
 )
 
 // ID filters vertices based on their ID field.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
-	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/base/fault"
 )
 
 // AppendDateTime adds the JSON of an instant, in UTC with milliseconds.

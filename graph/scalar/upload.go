@@ -5,7 +5,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
-	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/base/fault"
 )
 
 // Upload is a file of a multipart request. It is read from the network as it is asked for.

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kith/kith/internal/account"
-	"github.com/kith/kith/internal/identity"
-	"github.com/kith/kith/internal/moderation/screen"
-	"github.com/kith/kith/internal/seal"
+	"github.com/kith/kith/internal/base/sign"
+	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/account/identity"
+	"github.com/kith/kith/internal/feature/content/screen"
 )
 
 const (

@@ -12,13 +12,13 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/erasure"
-	"github.com/kith/kith/internal/live"
-	"github.com/kith/kith/internal/outbox"
-	"github.com/kith/kith/internal/push"
-	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/ops/erasure"
+	"github.com/kith/kith/internal/ops/push"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/pubsub"
+	"github.com/kith/kith/internal/store/shard"
+	"github.com/kith/kith/internal/store/webhook"
 	"github.com/kith/kith/internal/view"
-	"github.com/kith/kith/internal/webhook"
 )
 
 const (

@@ -6,12 +6,12 @@ import (
 	"io"
 	"sync"
 
-	"github.com/kith/kith/internal/account"
-	"github.com/kith/kith/internal/archive"
-	"github.com/kith/kith/internal/check"
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/importer"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/ops/archive"
+	"github.com/kith/kith/internal/ops/check"
+	"github.com/kith/kith/internal/ops/importer"
 )
 
 // Import loads one file.

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/store/shard"
 )
 
 // A server whose cache is its own must be the only one: it would not hear of another's

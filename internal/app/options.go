@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/kith/kith/cache"
-	"github.com/kith/kith/internal/httpapi"
-	"github.com/kith/kith/internal/identity"
-	"github.com/kith/kith/internal/outbox"
-	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/api/httpapi"
+	"github.com/kith/kith/internal/feature/account/identity"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
 )
 
 // Options are the flags of every command.

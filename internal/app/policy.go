@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/httpapi/operation"
+	"github.com/kith/kith/internal/api/operation"
 )
 
 // PolicyOptions are the flags that narrow what clients may ask.

@@ -15,13 +15,13 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/httpapi"
-	"github.com/kith/kith/internal/httpapi/operation"
-	"github.com/kith/kith/internal/link/visitor"
-	"github.com/kith/kith/internal/outbox"
-	"github.com/kith/kith/internal/playground"
-	"github.com/kith/kith/internal/ratelimit"
-	"github.com/kith/kith/internal/telemetry"
+	"github.com/kith/kith/internal/api/httpapi"
+	"github.com/kith/kith/internal/api/operation"
+	"github.com/kith/kith/internal/api/playground"
+	"github.com/kith/kith/internal/api/ratelimit"
+	"github.com/kith/kith/internal/feature/link/visitor"
+	"github.com/kith/kith/internal/ops/telemetry"
+	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/resolvers"
 )
 

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/kith/kith/internal/importer"
-	"github.com/kith/kith/internal/media/blob"
-	"github.com/kith/kith/internal/shard"
-	"github.com/kith/kith/internal/transfer"
+	"github.com/kith/kith/internal/feature/media/blob"
+	"github.com/kith/kith/internal/ops/importer"
+	"github.com/kith/kith/internal/ops/transfer"
+	"github.com/kith/kith/internal/store/shard"
 )
 
 // CopyTimeout is the StoreTimeout of a copy, which counts the rows of whole tables.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/kith/kith/internal/receipt"
+	"github.com/kith/kith/internal/store/idempotency"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 )
 
 // HistoryWindow says how far back others may read an account's posts.

@@ -5,8 +5,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 )
 
 // Media describes a stored file. It never changes, so whatever carries the file keeps a copy.

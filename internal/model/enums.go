@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/base/fault"
 )
 
 // Audience says whom a post is for.

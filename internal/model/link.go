@@ -4,7 +4,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 )
 
 // ShortLink is a short link as stored.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 )
 
 // Entry is one place in an ordered list.

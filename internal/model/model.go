@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 )
 
 // User is an account without its secrets.

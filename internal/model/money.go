@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/kith/kith/internal/fault"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
 )
 
 // Amount is a whole number of a currency's smallest unit.

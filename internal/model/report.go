@@ -3,7 +3,7 @@ package model
 import (
 	"io"
 
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 )
 
 // Report is a user's complaint, with the content as it stood.

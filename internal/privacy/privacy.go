@@ -5,7 +5,7 @@ package privacy
 import (
 	"time"
 
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 )
 

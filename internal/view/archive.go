@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/kith/kith/internal/account"
-	"github.com/kith/kith/internal/caller"
-	"github.com/kith/kith/internal/cursor"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/caller"
+	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/model"
 )
 

@@ -3,8 +3,8 @@ package view
 import (
 	"context"
 
-	"github.com/kith/kith/internal/fault"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
 )
 
 // The gate works on batches, in which each result stands at the index of its key

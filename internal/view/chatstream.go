@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cache"
-	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/live"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/pubsub"
 )
 
 // chatWatch listens to one kind of signal in all of the viewer's conversations. A direct one

@@ -5,14 +5,14 @@ import (
 	"context"
 	"slices"
 
-	"github.com/kith/kith/internal/cursor"
-	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/fault"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/feature/post"
+	"github.com/kith/kith/internal/feature/recommend"
 	"github.com/kith/kith/internal/model"
-	"github.com/kith/kith/internal/post"
 	"github.com/kith/kith/internal/privacy"
-	"github.com/kith/kith/internal/recommend"
 )
 
 // Topic is a name under which public posts are listed. Nothing is stored of the topic

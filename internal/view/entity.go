@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/kith/kith/internal/budget"
-	"github.com/kith/kith/internal/each"
+	"github.com/kith/kith/internal/base/budget"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
 )

@@ -5,12 +5,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/kith/kith/internal/content"
-	"github.com/kith/kith/internal/fault"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/content"
+	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
-	"github.com/kith/kith/internal/relation"
 )
 
 // These methods are what a feature asks of the gate before it writes. They return

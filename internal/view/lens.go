@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"github.com/kith/kith/cache"
-	"github.com/kith/kith/internal/account"
-	"github.com/kith/kith/internal/fault"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
-	"github.com/kith/kith/internal/relation"
 )
 
 // Lens is one viewer's sight at one moment: of a query, of an event, or before or

@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"github.com/kith/kith/cache"
-	"github.com/kith/kith/internal/account"
-	"github.com/kith/kith/internal/fault"
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/live"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/store/pubsub"
 )
 
 // WatchLogin checks the token of a connection that stays open, and returns its user and a

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kith/kith/internal/caller"
-	"github.com/kith/kith/internal/cursor"
-	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/media"
+	"github.com/kith/kith/internal/base/caller"
+	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/model"
 )
 

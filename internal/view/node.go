@@ -3,11 +3,11 @@ package view
 import (
 	"context"
 
-	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/fault"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/base/text"
 	"github.com/kith/kith/internal/privacy"
-	"github.com/kith/kith/internal/text"
 )
 
 const maxNodes = 100

@@ -1,9 +1,9 @@
 package view
 
 import (
-	"github.com/kith/kith/internal/cursor"
-	"github.com/kith/kith/internal/fault"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 )
 

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/kith/kith/cache"
-	"github.com/kith/kith/internal/budget"
-	"github.com/kith/kith/internal/cursor"
-	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/budget"
+	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cache"
-	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/privacy"
 )
 

@@ -5,15 +5,15 @@ import (
 	"context"
 	"slices"
 
-	"github.com/kith/kith/internal/account"
-	"github.com/kith/kith/internal/budget"
-	"github.com/kith/kith/internal/cursor"
-	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/fault"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/budget"
+	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
-	"github.com/kith/kith/internal/relation"
 )
 
 // Relationship is how the viewer stands to a user. It has no way to tell what that

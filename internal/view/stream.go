@@ -7,13 +7,13 @@ import (
 	"slices"
 
 	"github.com/kith/kith/cache"
-	"github.com/kith/kith/internal/cursor"
-	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/fault"
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/live"
+	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/store/pubsub"
 )
 
 // A stream listens from the call that returns it until its context ends, and an

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kith/kith/internal/cursor"
-	"github.com/kith/kith/internal/fault"
-	"github.com/kith/kith/internal/id"
+	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/wallet"
 	"github.com/kith/kith/internal/model"
-	"github.com/kith/kith/internal/wallet"
 )
 
 // Wallet is the viewer's wallet, or one that they have just adjusted as an admin.

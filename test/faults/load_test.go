@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/kith/kith/internal/fault"
+	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/test/kit"
 )
 

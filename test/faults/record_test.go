@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/kith/kith/internal/demo"
+	"github.com/kith/kith/internal/ops/demo"
 	"github.com/kith/kith/test/kit"
 )
 

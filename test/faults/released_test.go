@@ -16,7 +16,7 @@ import (
 	"github.com/go-sql-driver/mysql"
 	"github.com/tidwall/gjson"
 
-	"github.com/kith/kith/internal/demo"
+	"github.com/kith/kith/internal/ops/demo"
 	"github.com/kith/kith/test/kit"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/kith/kith/ent/migrate"
-	"github.com/kith/kith/internal/each"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/test/kit"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/kith/kith/ent/migrate"
-	"github.com/kith/kith/internal/each"
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/store/shard"
 )
 
 // Row is the values of a row that a test writes itself, by their columns. It must have a slot.

@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/shard"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/store/shard"
 )
 
 // Step is something that a server is about to ask of a store.

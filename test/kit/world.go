@@ -9,9 +9,9 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/app"
-	"github.com/kith/kith/internal/check"
-	"github.com/kith/kith/internal/id"
-	"github.com/kith/kith/internal/presence"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/presence"
+	"github.com/kith/kith/internal/ops/check"
 	"github.com/kith/kith/test/stores"
 )
 

@@ -1,4 +1,4 @@
-// Writes the bundle that internal/playground embeds. The output depends only on
+// Writes the bundle that internal/api/playground embeds. The output depends only on
 // the sources and package-lock.json, so CI can tell when it is stale.
 import { rm, writeFile } from "node:fs/promises";
 import path from "node:path";
@@ -8,7 +8,7 @@ import { build } from "esbuild";
 import { collectLicences } from "./licences";
 
 const project = path.dirname(import.meta.dirname);
-const outdir = path.join(project, "../internal/playground/dist");
+const outdir = path.join(project, "../internal/api/playground/dist");
 
 await rm(outdir, { recursive: true, force: true });
 const { metafile } = await build({

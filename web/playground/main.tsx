@@ -7,7 +7,7 @@ import { Session } from "./session";
 import "graphiql/style.css";
 import "./page.css";
 
-/** What internal/playground writes into the page. */
+/** What internal/api/playground writes into the page. */
 interface Settings {
   token: string;
   examples: { query: string; variables: string }[];

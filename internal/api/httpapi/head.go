@@ -1,0 +1,84 @@
+package httpapi
+
+import (
+	"io"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/kith/kith/internal/base/fairshare"
+)
+
+// A GET request carries its query in its head, which may therefore be as large as a body. net/http
+// reads a head before any handler can count it, so large heads are rationed on the connection.
+
+const headRefusal = "HTTP/1.1 429 Too Many Requests\r\nContent-Type: text/plain; charset=utf-8\r\nRetry-After: 1\r\nConnection: close\r\n\r\n" +
+	"The server is reading too many requests whose address and headers pass 32 KiB. Try again shortly, or send a long query by POST.\n"
+
+type headListener struct {
+	net.Listener
+	heads *ration.Intake
+}
+
+func (l headListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		return &headConn{TCPConn: tcp, head: l.heads.Input(parseAddress(tcp.RemoteAddr().String()), tcp)}, nil
+	}
+	return conn, err
+}
+
+// headConn holds the place of a large head for as long as its request or its socket lasts,
+// since the head stays in memory that long.
+type headConn struct {
+	*net.TCPConn
+	pastHead atomic.Bool
+
+	// mu is for Close, which any goroutine may call.
+	mu   sync.Mutex
+	head *ration.Input
+}
+
+func (c *headConn) Read(into []byte) (int, error) {
+	if c.pastHead.Load() {
+		return c.TCPConn.Read(into)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	told := c.head.Refused()
+	n, err := c.head.Read(into)
+	if c.head.Refused() && !told {
+		c.refuse()
+	}
+	return n, err
+}
+
+// refuse answers for net/http, which closes in silence when a head does not arrive. Closing on
+// unread bytes would reset the connection, and the client could lose the answer.
+func (c *headConn) refuse() {
+	_ = c.SetDeadline(time.Now().Add(time.Second))
+	_, _ = io.WriteString(c.TCPConn, headRefusal)
+	_ = c.CloseWrite()
+	_, _ = io.Copy(io.Discard, c.TCPConn)
+}
+
+// follow takes the states that net/http reports. A connection becomes active when its head has been read.
+func (c *headConn) follow(state http.ConnState) {
+	if state == http.StateIdle {
+		c.release()
+	}
+	c.pastHead.Store(state == http.StateActive || state == http.StateHijacked)
+}
+
+func (c *headConn) Close() error {
+	defer c.release() // Closing first ends a read, which holds the lock.
+	return c.TCPConn.Close()
+}
+
+func (c *headConn) release() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.head.Release()
+}

@@ -1,0 +1,85 @@
+package operation
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/maypok86/otter/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+	"github.com/vektah/gqlparser/v2/validator"
+
+	"github.com/kith/kith/internal/api/querysize"
+	"github.com/kith/kith/internal/base/fault"
+)
+
+const (
+	documentCacheBytes = 32 << 20
+	// A query past longQuery may take megabytes to parse, and so waits for a processor.
+	longQuery = 8 << 10
+)
+
+// documents turns query texts into valid documents, and remembers them.
+type documents struct {
+	schema *ast.Schema
+	cache  *otter.Cache[string, *querysize.Document]
+	turns  chan struct{}
+}
+
+func newDocuments(schema *ast.Schema) *documents {
+	return &documents{schema: schema, turns: make(chan struct{}, runtime.GOMAXPROCS(0)), cache: otter.Must(&otter.Options[string, *querysize.Document]{
+		MaximumWeight: documentCacheBytes,
+		Weigher: func(_ string, document *querysize.Document) uint32 {
+			return uint32(document.Footprint) //nolint:gosec // The size limits keep it to a few tens of MiB.
+		},
+		// Upkeep runs in the caller, so that the cache has no goroutine to stop.
+		Executor: func(upkeep func()) { upkeep() },
+	})}
+}
+
+func (d *documents) load(query string) (*querysize.Document, []error) {
+	if document, ok := d.cache.GetIfPresent(query); ok {
+		return document, nil
+	}
+	if len(query) > longQuery {
+		d.turns <- struct{}{}
+		defer func() { <-d.turns }()
+	}
+	// The text may be a slice of a far longer URL, which the cache must not pin.
+	query = strings.Clone(query)
+	document, err := querysize.Parse(d.schema, query)
+	if syntax, ok := errors.AsType[*gqlerror.Error](err); ok {
+		err = located(fault.BadInput("query", "The query has a syntax error: %s", syntax.Message), syntax.Locations)
+	}
+	if err != nil {
+		return nil, []error{err}
+	}
+	if len(document.AST.Operations) == 0 {
+		return nil, []error{fault.BadInput("query", "The query holds no operation.")}
+	}
+	if errs := validate(d.schema, document.AST); errs != nil {
+		return nil, errs
+	}
+	if strings.Contains(query, "defer") {
+		dropDefer(d.schema, document.AST)
+	}
+	d.cache.Set(query, document)
+	return document, nil
+}
+
+// dropDefer makes deferred fragments part of the one response, as the
+// directive allows. gqlgen declares it on every schema, and would otherwise
+// leave their fields for later responses that no transport here sends.
+func dropDefer(schema *ast.Schema, document *ast.QueryDocument) {
+	isDefer := func(directive *ast.Directive) bool { return directive.Name == "defer" }
+	var events validator.Events
+	events.OnInlineFragment(func(_ *validator.Walker, fragment *ast.InlineFragment) {
+		fragment.Directives = slices.DeleteFunc(fragment.Directives, isDefer)
+	})
+	events.OnFragmentSpread(func(_ *validator.Walker, spread *ast.FragmentSpread) {
+		spread.Directives = slices.DeleteFunc(spread.Directives, isDefer)
+	})
+	validator.Walk(schema, document, &events)
+}

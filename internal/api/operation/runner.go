@@ -1,0 +1,287 @@
+// Package operation takes a GraphQL request from its bytes to its responses, in
+// the same way for every transport.
+//
+// Nothing is validated or run before it has passed the size limits. Each response
+// has a deadline and a budget of work, and is bounded in bytes and in errors. What
+// is scarce is shared by account. Every error that leaves has a code, and none
+// shows an internal detail.
+package operation
+
+import (
+	"context"
+	"iter"
+	"log/slog"
+	"math"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/99designs/gqlgen/graphql/executor"
+	"github.com/maypok86/otter/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/kith/kith/internal/api/querysize"
+	"github.com/kith/kith/internal/base/budget"
+	"github.com/kith/kith/internal/base/caller"
+	"github.com/kith/kith/internal/base/fairshare"
+	"github.com/kith/kith/internal/base/fault"
+)
+
+// Runner prepares operations on one schema.
+type Runner struct {
+	executor  *executor.Executor
+	documents *documents
+	persisted *otter.Cache[string, string]
+	policy    Policy
+	timeout   time.Duration
+	log       *slog.Logger
+	clients   *clients
+	room      room
+	held      holdings
+	watch     Watcher
+	// Mutations have places of their own, so that writes that wait for a store keep no reader out.
+	queries, mutations, uploads *admission
+	large, events, sqlQueries   *ration.Places[client]
+}
+
+// Config describes a Runner. Schema, Identify, Timeout and Log are required.
+type Config struct {
+	Schema     graphql.ExecutableSchema
+	Extensions []graphql.HandlerExtension
+	Policy     Policy
+	// Identify checks a token and returns its account.
+	Identify func(ctx context.Context, token string) (account int64, err error)
+	// Timeout is how long a query, a mutation or an event may run.
+	Timeout time.Duration
+	// MaxInFlight is how many queries run at once; mutations and uploads have more places. Zero means any number.
+	MaxInFlight int
+	Watch       Watcher
+	Log         *slog.Logger
+}
+
+// NewRunner returns a runner.
+func NewRunner(config Config) *Runner {
+	r := &Runner{
+		executor: executor.New(config.Schema), documents: newDocuments(config.Schema.Schema()), persisted: newPersistedQueries(),
+		policy: config.Policy, timeout: config.Timeout, watch: config.Watch, log: config.Log,
+		queries:    newAdmission(config.MaxInFlight),
+		mutations:  newAdmission(mutationsPerQuery * config.MaxInFlight),
+		uploads:    newAdmission(mutationsPerQuery * config.MaxInFlight),
+		clients:    newClients(config.Identify, mutationsPerQuery*config.MaxInFlight),
+		large:      ration.New[client](largeAtOnce, largeEach),
+		events:     ration.New[client](eventsAtOnce, eventsEach),
+		sqlQueries: ration.New[client](math.MaxInt32, queriesEach), // The pools bound them in all.
+		room:       room{byClient: map[client]int64{}},
+		held:       holdings{byClient: map[client]*holding{}},
+	}
+	r.executor.SetQueryCache(preparedDocument{})
+	r.executor.SetErrorPresenter(presentFieldError)
+	r.executor.SetRecoverFunc(func(_ context.Context, value any) error { return newPanicError(value) })
+	r.executor.AroundRootFields(boundRootField)
+	for _, extension := range config.Extensions {
+		r.executor.Use(extension)
+	}
+	return r
+}
+
+// Operation is a valid request within the size limits. It runs once.
+type Operation struct {
+	// RequestID may be set before the operation runs.
+	RequestID string
+
+	runner     *Runner
+	request    Request
+	document   *querysize.Document
+	definition *ast.OperationDefinition
+	tally      tally
+	// from is zero until the method client has found it.
+	from client
+	// held is set once the request has been measured, at valueBytes beside its document.
+	held       bool
+	valueBytes int
+}
+
+func (o *Operation) client(ctx context.Context) client {
+	if o.from == (client{}) {
+		o.from = o.runner.clients.of(ctx)
+	}
+	return o.from
+}
+
+// Prepare returns the request's operation, or else the response that refuses it.
+func (r *Runner) Prepare(request Request) (prepared *Operation, refusal *graphql.Response) {
+	defer func() {
+		if value := recover(); value != nil {
+			prepared, refusal = nil, r.Refuse(newPanicError(value))
+		}
+	}()
+	query, err := r.queryOf(request)
+	if err != nil {
+		return nil, r.Refuse(err)
+	}
+	document, errs := r.documents.load(query)
+	if errs != nil {
+		return nil, r.Refuse(errs...)
+	}
+	definition := document.AST.Operations.ForName(request.OperationName)
+	if definition == nil {
+		return nil, r.Refuse(fault.BadInput("operationName", "Set operationName to the name of one operation in the query."))
+	}
+	if err := document.Check(definition, request.Variables); err != nil {
+		return nil, r.Refuse(err)
+	}
+	if err := r.policy.allow(definition); err != nil {
+		return nil, r.Refuse(err)
+	}
+	request.Query, request.DocumentID = "", "" // The document has the one copy of it that is kept.
+	return &Operation{runner: r, request: request, document: document, definition: definition}, nil
+}
+
+// Refuse returns a response that holds only the errors, as a client may see them.
+func (r *Runner) Refuse(errs ...error) *graphql.Response {
+	report := incident{log: r.log}
+	response := &graphql.Response{}
+	for _, err := range errs {
+		response.Errors = append(response.Errors, report.present(err))
+	}
+	return response
+}
+
+// Kind tells a query, a mutation and a subscription apart.
+func (o *Operation) Kind() ast.Operation { return o.definition.Operation }
+
+// Sent gives back the room that the response of Answer takes.
+func (o *Operation) Sent() { o.tally.room.release() }
+
+// Answer runs a query or a mutation. The caller calls Sent when it is rid of the response.
+func (o *Operation) Answer(ctx context.Context) *graphql.Response {
+	if o.Kind() == ast.Mutation {
+		return o.answer(ctx, o.runner.mutations, o.runner.timeout)
+	}
+	return o.answer(ctx, o.runner.queries, o.runner.timeout)
+}
+
+// AnswerUpload is Answer for an operation that goes at the pace of its client. It has a
+// timeout and places of its own, so that slow clients keep no other write out.
+func (o *Operation) AnswerUpload(ctx context.Context, timeout time.Duration) *graphql.Response {
+	return o.answer(ctx, o.runner.uploads, timeout)
+}
+
+func (o *Operation) answer(ctx context.Context, line *admission, timeout time.Duration) (response *graphql.Response) {
+	if o.RequestID == "" {
+		o.RequestID = NewRequestID()
+	}
+	var outcome Outcome
+	if o.runner.watch != nil {
+		var done func(Outcome)
+		ctx, done = o.runner.watch(ctx, Summary{o.RequestID, o.Kind(), o.definition.Name, rootFields(o.definition.SelectionSet, nil)})
+		defer func() {
+			outcome.Code = Code(response)
+			done(outcome)
+		}()
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	if err := o.hold(ctx, heldBriefly); err != nil {
+		outcome.Refused = true
+		return o.runner.Refuse(err)
+	}
+	who := o.client(ctx)
+	late, err := line.enter(ctx, who)
+	if outcome.Shed, outcome.Refused = late, err != nil; outcome.Refused {
+		return o.runner.Refuse(err)
+	}
+	defer line.leave(who)
+	if late {
+		from := caller.From(ctx)
+		from.Shed = true
+		ctx = caller.With(ctx, from)
+	}
+	return o.run(ctx)
+}
+
+func (o *Operation) run(ctx context.Context) *graphql.Response {
+	next, ctx := o.start(ctx)
+	if response := o.pull(ctx, next); response != nil {
+		return response
+	}
+	// The executor yields nothing once the context has ended.
+	return o.runner.Refuse(interrupted())
+}
+
+// Subscribe starts a subscription, which listens from now until ctx ends, and
+// returns its responses. Each is valid until the next is asked for, and one
+// without data is the last.
+func (o *Operation) Subscribe(ctx context.Context) iter.Seq[*graphql.Response] {
+	next, ctx := o.start(ctx)
+	return func(yield func(*graphql.Response) bool) {
+		for {
+			response := o.pull(ctx, next)
+			more := response != nil && yield(response) && len(response.Data) > 0
+			if o.Sent(); !more {
+				return
+			}
+		}
+	}
+}
+
+// start coerces the variables and passes the operation through the extensions.
+func (o *Operation) start(parent context.Context) (next graphql.ResponseHandler, ctx context.Context) {
+	ctx = graphql.StartOperationTrace(context.WithValue(parent, operationKey{}, o))
+	o.tally.room.room, o.tally.room.client = &o.runner.room, o.client(ctx)
+	ctx = budget.WithLine(ctx, queryLine{o.runner.sqlQueries, o.from})
+	o.tally.incident = incident{log: o.runner.log, operation: o.definition.Name, id: o.RequestID}
+	defer func() {
+		if value := recover(); value != nil {
+			next = graphql.OneShot(o.runner.Refuse(newPanicError(value)))
+		}
+	}()
+	state, errs := o.runner.executor.CreateOperationContext(ctx, &graphql.RawParams{
+		OperationName: o.request.OperationName,
+		Variables:     o.request.Variables,
+		Extensions:    o.request.Extensions,
+	})
+	if errs != nil {
+		return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{blameVariable(errs[0])}}), ctx
+	}
+	state.DisableIntrospection = o.runner.policy.NoIntrospection
+	state.ResolverMiddleware = countObjects(state.ResolverMiddleware)
+	if o.Kind() == ast.Subscription {
+		state.ResolverMiddleware = takeTurns(o.tally.meterFields(state.ResolverMiddleware))
+	}
+	return o.runner.executor.DispatchOperation(ctx, state)
+}
+
+// pull produces the next response, or nil when there are no more.
+func (o *Operation) pull(ctx context.Context, next graphql.ResponseHandler) (response *graphql.Response) {
+	defer o.tally.reset()
+	defer func() {
+		if value := recover(); value != nil {
+			response = o.runner.Refuse(newPanicError(value))
+		}
+	}()
+	w := o.runner.newWork(ctx, o.from)
+	defer w.end()
+	response = next(w.ctx)
+	if refusal := w.refusal(); refusal != nil || response == nil {
+		return refusal
+	}
+	return o.tally.finish(response)
+}
+
+type operationKey struct{}
+
+// running returns the operation that the executor is working on.
+func running(ctx context.Context) *Operation {
+	return ctx.Value(operationKey{}).(*Operation)
+}
+
+// preparedDocument is the query cache that the executor sees. It always has
+// the running operation's document, so the executor never parses or validates.
+type preparedDocument struct{}
+
+func (preparedDocument) Get(ctx context.Context, _ string) (*ast.QueryDocument, bool) {
+	return running(ctx).document.AST, true
+}
+
+func (preparedDocument) Add(context.Context, string, *ast.QueryDocument) {}

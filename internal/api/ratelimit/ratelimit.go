@@ -1,0 +1,135 @@
+// Package ratelimit holds each user and each address to a token bucket that all
+// servers share. A server draws tokens a handful at a time and spends them in
+// process, so most requests cost no round trip and none spends a token that the
+// bucket did not give.
+package ratelimit
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/base/caller"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/text"
+)
+
+const (
+	// burstSeconds is how many seconds' worth of fields may come at once.
+	burstSeconds = 10
+	// handfuls is how many draws empty a bucket, and so how little of it a server
+	// can be holding unspent.
+	handfuls  = 50
+	maxPurses = 100_000
+	// guessesPerHour is how many passwords one address may try on one account.
+	guessesPerHour = 30
+	// longestIdentifier bounds what is folded; nothing longer is an account.
+	longestIdentifier = 1024
+)
+
+// Config holds the limits. With any of them zero, nothing is limited.
+type Config struct {
+	// UserPerSecond and AddressPerSecond count root fields.
+	UserPerSecond, AddressPerSecond int
+	// SignInPerMinute counts the attempts of one address to sign up or in.
+	SignInPerMinute int
+}
+
+// Limiter charges operations. Each charge fails with RATE_LIMITED or not at all.
+type Limiter struct {
+	cache                        *cache.Cache
+	off                          bool
+	user, address, signIn, guess cache.Rate
+	purses                       *otter.Cache[cache.Key, *purse]
+}
+
+// purse is the tokens that this server has drawn from a bucket and not yet spent.
+type purse struct {
+	mu     sync.Mutex
+	tokens int
+}
+
+// New returns a limiter.
+func New(config Config, c *cache.Cache) *Limiter {
+	if min(config.UserPerSecond, config.AddressPerSecond, config.SignInPerMinute) <= 0 {
+		return &Limiter{off: true}
+	}
+	return &Limiter{
+		cache:   c,
+		user:    rate(config.UserPerSecond, time.Second, burstSeconds*config.UserPerSecond),
+		address: rate(config.AddressPerSecond, time.Second, burstSeconds*config.AddressPerSecond),
+		signIn:  rate(config.SignInPerMinute, time.Minute, config.SignInPerMinute),
+		guess:   rate(guessesPerHour, time.Hour, guessesPerHour/3),
+		purses:  otter.Must(&otter.Options[cache.Key, *purse]{MaximumSize: maxPurses}),
+	}
+}
+
+func rate(tokens int, per time.Duration, burst int) cache.Rate {
+	return cache.Rate{Every: max(per/time.Duration(tokens), time.Microsecond), Burst: burst}
+}
+
+// ChargeUser charges a verified user for root fields.
+func (l *Limiter) ChargeUser(ctx context.Context, user id.ID, fields int) error {
+	return l.charge(ctx, cache.Bucket.Of(user), l.user, fields, "requests")
+}
+
+// ChargeAddress charges an address for root fields.
+func (l *Limiter) ChargeAddress(ctx context.Context, from netip.Addr, fields int) error {
+	return l.charge(ctx, bucketOf(from, "fields"), l.address, fields, "requests from this address")
+}
+
+// ChargeSignUp charges an address for making an account, or for a text.
+func (l *Limiter) ChargeSignUp(ctx context.Context, from netip.Addr) error {
+	return l.charge(ctx, bucketOf(from, "sign in"), l.signIn, 1, "attempts to sign up or in from this address")
+}
+
+// ChargeSignIn charges an address for trying a code, or the password of the account
+// that identifier names. No bucket belongs to the account alone,
+// or a stranger could lock its owner out.
+func (l *Limiter) ChargeSignIn(ctx context.Context, from netip.Addr, identifier string) error {
+	if err := l.ChargeSignUp(ctx, from); err != nil || identifier == "" || len(identifier) > longestIdentifier {
+		return err
+	}
+	return l.charge(ctx, bucketOf(from, "guess "+text.Fold(identifier)), l.guess, 1, "attempts to sign in to this account from this address")
+}
+
+func bucketOf(from netip.Addr, purpose string) cache.Key {
+	address := caller.Network(from).As16()
+	hash := sha256.Sum256(append(address[:], purpose...))
+	return cache.Bucket.Of(id.Read(hash[:]))
+}
+
+func (l *Limiter) charge(ctx context.Context, bucket cache.Key, rate cache.Rate, cost int, what string) error {
+	if l.off {
+		return nil
+	}
+	if cost > rate.Burst {
+		return fault.TooMuch("", rate.Burst, "The rate limit allows at most %d root fields at once. Split the operation.", rate.Burst)
+	}
+	held, _ := l.purses.ComputeIfAbsent(bucket, func() (*purse, bool) { return &purse{}, false })
+	held.mu.Lock()
+	defer held.mu.Unlock()
+	if need := cost - held.tokens; need > 0 {
+		taken, wait := l.cache.Take(ctx, bucket, rate, need, max(need, rate.Burst/handfuls))
+		if taken == 0 {
+			return &fault.Error{Code: fault.RateLimited, RetryAfter: wait, Message: fmt.Sprintf("Too many %s. Wait for retryAfterSeconds, then try again.", what)}
+		}
+		held.tokens += taken
+	}
+	held.tokens -= cost
+	return nil
+}
+
+// Close stops the limiter's upkeep.
+func (l *Limiter) Close() {
+	if !l.off {
+		l.purses.StopAllGoroutines()
+	}
+}

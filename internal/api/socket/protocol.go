@@ -1,0 +1,89 @@
+package live
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/kith/kith/internal/api/bearer"
+)
+
+const (
+	modernName = "graphql-transport-ws"
+	legacyName = "graphql-ws"
+)
+
+// protocol holds the message types that the two protocols name differently.
+type protocol struct {
+	subscribe, unsubscribe, next string
+	legacy                       bool
+}
+
+// protocolNamed takes a client that names no protocol for an old one.
+func protocolNamed(name string) protocol {
+	if name == modernName {
+		return protocol{subscribe: "subscribe", unsubscribe: "complete", next: "next"}
+	}
+	return protocol{subscribe: "start", unsubscribe: "stop", next: "data", legacy: true}
+}
+
+// message is what a client sends, in either protocol.
+type message struct {
+	Type    string          `json:"type"`
+	ID      operationID     `json:"id"`
+	Payload json.RawMessage `json:"payload"`
+}
+
+// operationID is an id as JSON, ready to be sent back. It is a string, or a
+// number from some old clients; it is empty when there is no usable one.
+type operationID string
+
+const maxIDBytes = 256
+
+func (id *operationID) UnmarshalJSON(text []byte) error {
+	if first := text[0]; len(text) <= maxIDBytes && (first == '"' || '0' <= first && first <= '9') {
+		*id = operationID(text)
+	}
+	return nil
+}
+
+// initToken reads the token of a connection_init payload; it is empty when
+// there is none. It reports false for a payload that is not an object.
+func initToken(payload json.RawMessage) (token string, ok bool) {
+	var parameters struct {
+		Authorization json.RawMessage // The decoder matches the key in any letter case.
+	}
+	if len(payload) > 0 && json.Unmarshal(payload, &parameters) != nil {
+		return "", false
+	}
+	var authorization string
+	if len(parameters.Authorization) > 0 && json.Unmarshal(parameters.Authorization, &authorization) != nil {
+		return bearer.Malformed, true
+	}
+	return bearer.Token(authorization), true
+}
+
+// The close codes of graphql-transport-ws, which serve the older protocol too.
+const (
+	closeBadRequest   = 4400
+	closeUnauthorized = 4401
+	closeForbidden    = 4403
+	closeBadProtocol  = 4406
+	closeInitTimeout  = 4408
+	closeDuplicateID  = 4409
+	closeSecondInit   = 4429
+)
+
+// closure is the reason for which a socket ends.
+type closure struct {
+	code   int
+	reason string
+}
+
+func (c closure) Error() string { return c.reason }
+
+func (c closure) frame() []byte {
+	const maxReasonBytes = 123
+	return websocket.FormatCloseMessage(c.code, strings.ToValidUTF8(c.reason[:min(len(c.reason), maxReasonBytes)], ""))
+}

@@ -1,0 +1,115 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/kith/kith/internal/base/caller"
+)
+
+// closeTimeout is how long a peer has to take a close frame, and then to answer
+// it. Hanging up on unread bytes resets the connection and may lose the frame.
+const closeTimeout = time.Second
+
+// socket is one WebSocket. One goroutine reads it, one waits to close it,
+// and one runs each operation.
+type socket struct {
+	hub      *Hub
+	conn     *websocket.Conn
+	protocol protocol
+	// end closes the socket. The first cause is what the peer is told.
+	end context.CancelCauseFunc
+
+	client   caller.Caller // only the reader uses it
+	accepted bool          // likewise
+	signedIn chan login    // from the reader to the keeper
+
+	writing sync.Mutex
+	backlog atomic.Int64 // bytes of events that wait to be written
+
+	operations operations
+	workers    sync.WaitGroup
+}
+
+// ServeSocket upgrades the request and returns, which frees all that net/http holds
+// for it. The socket counts in running until it is closed and its operations have stopped.
+func (h *Hub) ServeSocket(w http.ResponseWriter, r *http.Request, client caller.Caller, running *sync.WaitGroup) {
+	running.Add(1) // From before the upgrade, at which the connection stops counting as HTTP.
+	defer running.Done()
+	conn, err := h.upgrader.Upgrade(w, r, nil)
+	if err != nil {
+		return // Upgrade has answered.
+	}
+	ctx, end := context.WithCancelCause(context.Background())
+	s := &socket{
+		hub:        h,
+		conn:       conn,
+		protocol:   protocolNamed(conn.Subprotocol()),
+		end:        end,
+		client:     client,
+		signedIn:   make(chan login, 1),
+		operations: newOperations(),
+	}
+	if conn.Subprotocol() == "" && len(websocket.Subprotocols(r)) > 0 {
+		end(closure{closeBadProtocol, "Use the subprotocol " + modernName + " or " + legacyName + "."})
+	}
+	running.Go(func() { s.serve(ctx) })
+}
+
+func (s *socket) serve(ctx context.Context) {
+	s.hub.openSockets.Add(1)
+	defer s.hub.openSockets.Add(-1)
+	hungUp := make(chan struct{})
+	s.workers.Go(func() {
+		s.end(s.keep(ctx))
+		s.close(context.Cause(ctx), hungUp)
+	})
+	s.end(s.read(ctx))
+	close(hungUp)
+	s.workers.Wait()
+}
+
+// keep waits for a reason to close the socket. It never writes, so that a slow
+// peer cannot put off the end of its login.
+func (s *socket) keep(ctx context.Context) error {
+	config := &s.hub.config
+	initDeadline := time.After(config.InitTimeout)
+	var current login
+	for {
+		select {
+		case current = <-s.signedIn:
+			initDeadline = nil
+			s.ping(ctx)
+		case <-initDeadline:
+			return closure{closeInitTimeout, "The connection was not initialised in time. Send connection_init first."}
+		case <-current.ended:
+			return closure{closeForbidden, "UNAUTHENTICATED: The login has ended. Log in again."}
+		case <-current.evicted:
+			// Clients do not reconnect on this code; if they did, they would evict each other for ever.
+			return closure{websocket.ClosePolicyViolation, "LIMIT_EXCEEDED: The user has opened too many newer sockets."}
+		case <-config.Stopping:
+			return closure{websocket.CloseGoingAway, "The server is stopping. Connect again."}
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+// close tells the peer why, if there is still a point, and hangs up.
+func (s *socket) close(cause error, hungUp <-chan struct{}) {
+	defer func() { _ = s.conn.Close() }()
+	reason, ok := errors.AsType[closure](cause)
+	if !ok || s.conn.WriteControl(websocket.CloseMessage, reason.frame(), time.Now().Add(closeTimeout)) != nil {
+		return
+	}
+	select {
+	case <-hungUp:
+	case <-time.After(closeTimeout):
+	}
+}

@@ -1,0 +1,145 @@
+// Package account owns users, their handles, phones, passwords and logins. A handle
+// or a number has one owner whatever races or crashes, and no password, code or token
+// is stored.
+package account
+
+import (
+	"context"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/sign"
+	"github.com/kith/kith/internal/feature/account/identity"
+	"github.com/kith/kith/internal/feature/content/screen"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Config is the operator's choices.
+type Config struct {
+	Passwords    *Passwords
+	Screen       *screen.Screen
+	RequirePhone bool
+	// PhoneRegion, if set, is whose numbers may be given without a country code.
+	PhoneRegion string
+	// Send texts a code, within a deadline of its own.
+	Send func(context.Context, Text) error
+	// LoginIdle is how long a login lasts unused.
+	LoginIdle time.Duration
+	// Provider is the app's own identity provider, or nil.
+	Provider *identity.Provider
+}
+
+// Service reads and changes accounts.
+type Service struct {
+	config     Config
+	shards     *shard.Set
+	outbox     *outbox.Outbox
+	codeKey    seal.Key
+	logins     *cache.Table[storedLogin]
+	identities *cache.Table[ent.Identity]
+	pollLogin  func(context.Context, id.ID) (*storedLogin, error)
+	pollUser   func(context.Context, id.ID) (*model.User, error)
+
+	// Users holds the profiles, and the tombstones of deleted users.
+	Users *cache.Table[model.User]
+}
+
+// New returns the service.
+func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Service {
+	asIs := func(row *ent.Identity) (id.ID, *ent.Identity) { return row.ID, row }
+	return &Service{
+		config: config, shards: shards, outbox: o, codeKey: seal.Derive(shards.Secret(), "phone code"),
+		pollLogin:  shard.Shared(shards, shard.ByID(shards, readLogins, toLogin)),
+		pollUser:   shard.Shared(shards, shard.ByID(shards, readUsers, toUser)),
+		logins:     cache.NewTable(c, cache.Login, shard.ByID(shards, readLogins, toLogin), func(*storedLogin) int { return 96 }),
+		identities: cache.NewTable(c, cache.Identity, shard.ByID(shards, readIdentities, asIs), func(*ent.Identity) int { return 256 }),
+		Users:      cache.NewTable(c, cache.User, shard.ByID(shards, readUsers, toUser), userBytes),
+	}
+}
+
+func readUsers(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.User, error) {
+	return db.User.Query().Where(shard.Keyed(user.FieldID, ids...)).All(ctx)
+}
+
+func toUser(row *ent.User) (id.ID, *model.User) {
+	u := &model.User{
+		ID: row.ID, Handle: row.Handle, DisplayName: row.Handle, IsAdmin: row.IsAdmin,
+		Bio: row.Bio, Gender: row.Gender, Area: row.Area, BirthYear: row.BirthYear, Phone: row.Phone, Avatar: id.ID(row.AvatarID), State: row.State,
+		IsPrivate: row.IsPrivate, FindableByPhone: row.FindableByPhone, HistoryWindow: row.HistoryWindow,
+	}
+	if row.DisplayName != nil {
+		u.DisplayName = *row.DisplayName
+	}
+	return row.ID, u
+}
+
+func userBytes(u *model.User) int {
+	bytes := 128 + len(u.Handle) + len(u.DisplayName)
+	for _, optional := range []*string{u.Bio, u.Gender, u.Area, u.Phone} {
+		if optional != nil {
+			bytes += 16 + len(*optional)
+		}
+	}
+	return bytes
+}
+
+// row returns nil if there is no such user.
+func (s *Service) row(ctx context.Context, of id.ID) (*ent.User, error) {
+	row, err := s.shards.For(of.Slot()).User.Query().Where(shard.Keyed(user.FieldID, of)).Only(ctx)
+	return row, ent.MaskNotFound(err)
+}
+
+// updateUser starts an update of a user that every server will see.
+func updateUser(tx *outbox.Tx, of id.ID) *ent.UserUpdate {
+	tx.Stale(cache.User.Of(of))
+	return tx.User.Update().Where(shard.Keyed(user.FieldID, of), user.StateNEQ(model.Deleted))
+}
+
+// SetAdmin grants or revokes the admin role.
+func (s *Service) SetAdmin(ctx context.Context, of id.ID, admin bool) error {
+	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		return updateUser(tx, of).SetIsAdmin(admin).Exec(ctx)
+	})
+}
+
+// Any tells whether there is a user, in whatever state.
+func (s *Service) Any(ctx context.Context) (bool, error) {
+	found, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
+		return db.User.Query().Limit(1).IDs(ctx)
+	})
+	return len(found) > 0, err
+}
+
+// Each calls visit with every active user, a page at a time, until it fails.
+func (s *Service) Each(ctx context.Context, visit func([]*model.User) error) error {
+	const pageSize = 20_000
+	for _, db := range s.shards.All() {
+		for after := id.ID(0); ; {
+			rows, err := db.User.Query().Where(user.IDGT(after), user.State(model.Active)).Order(user.ByID()).Limit(pageSize).All(ctx)
+			if err != nil {
+				return err
+			}
+			if len(rows) == 0 {
+				break
+			}
+			page := make([]*model.User, len(rows))
+			for n, row := range rows {
+				after, page[n] = toUser(row)
+			}
+			if err := visit(page); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func errDeadToken() error {
+	return fault.New(fault.Unauthenticated, "The token is not valid, or its login has ended. Log in again.")
+}

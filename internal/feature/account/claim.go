@@ -1,0 +1,181 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/claim"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/text"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// A claim and its user may be in different slots, so a rename or a new phone has two
+// steps: take the claim for the user's next claim_version, then move the user to
+// that version. A claim that its user's row does not bear out (an old handle, or
+// a rename that died half-way) is free for anyone, who first raises that user's
+// version so that the rename can no longer finish. No step depends on a clock.
+
+const claimAttempts = 12
+
+var errClaimRace = errors.New("the claim changed hands meanwhile")
+
+// claimKey names the claim on one handle or phone number.
+type claimKey struct {
+	digest string
+	slot   id.Slot
+}
+
+func handleClaim(handle string) claimKey { return claimOn("handle " + text.Fold(handle)) }
+
+// phoneClaim takes a number in E.164.
+func phoneClaim(phone string) claimKey { return claimOn("phone " + phone) }
+
+func claimOn(name string) claimKey {
+	sum := sha256.Sum256([]byte(name))
+	return claimKey{hex.EncodeToString(sum[:16]), id.SlotOf([]byte(name))}
+}
+
+func (k claimKey) heldBy(u *ent.User) bool {
+	return u != nil && (handleClaim(u.Handle) == k || u.Phone != nil && phoneClaim(*u.Phone) == k)
+}
+
+func (k claimKey) errTaken(by *ent.User) error {
+	if by != nil && handleClaim(by.Handle) != k {
+		return &fault.Error{Code: fault.Conflict, Field: "phone", Message: "That number has an account. Log in to it, or use another number."}
+	}
+	return &fault.Error{Code: fault.Conflict, Field: "handle", Message: "That handle is taken. Choose another."}
+}
+
+// claimant returns the claim and the user whom it names; either may be nil.
+func (s *Service) claimant(ctx context.Context, key claimKey) (*ent.Claim, *ent.User, error) {
+	found, err := s.shards.For(key.slot).Claim.Query().Where(claim.Slot(key.slot), claim.ID(key.digest)).Only(ctx)
+	if err != nil {
+		return nil, nil, ent.MaskNotFound(err)
+	}
+	named, err := s.row(ctx, found.UserID)
+	return found, named, err
+}
+
+// byHandle returns nil if nobody has the handle.
+func (s *Service) byHandle(ctx context.Context, handle string) (*ent.User, error) {
+	if text.CheckHandle("handle", handle) != nil {
+		return nil, nil //nolint:nilerr // What cannot be a handle is nobody's.
+	}
+	return s.holder(ctx, handleClaim(handle))
+}
+
+// holder returns nil if nobody holds the claim.
+func (s *Service) holder(ctx context.Context, key claimKey) (*ent.User, error) {
+	_, named, err := s.claimant(ctx, key)
+	if !key.heldBy(named) {
+		return nil, err
+	}
+	return named, nil
+}
+
+// Find returns the id of the user who has the handle, or zero.
+func (s *Service) Find(ctx context.Context, handle string) (id.ID, error) {
+	found, err := s.byHandle(ctx, handle)
+	if found == nil {
+		return 0, err
+	}
+	return found.ID, nil
+}
+
+// retryClaimRaces starts attempt again whenever it loses a race.
+func retryClaimRaces(attempt func() error) error {
+	for try := range claimAttempts {
+		if err := attempt(); !errors.Is(err, errClaimRace) {
+			return err
+		}
+		// Rivals can fence each other for ever unless one falls behind.
+		time.Sleep(rand.N(time.Duration(try+1) * 10 * time.Millisecond)) //nolint:gosec // Only jitter.
+	}
+	return fault.Down(errClaimRace)
+}
+
+// claimFor takes the claims for a user who is in that state, and then runs the update
+// that finish returns, which has to bear them out.
+func (s *Service) claimFor(ctx context.Context, of id.ID, state model.State, keys []claimKey, finish func(context.Context, *outbox.Tx) (*ent.UserUpdate, error)) error {
+	return retryClaimRaces(func() error {
+		// The version is read before the claims, so that whoever takes one from this
+		// user afterwards has had to raise it.
+		before, err := s.row(ctx, of)
+		if before == nil || before.State != state {
+			return cmp.Or(err, errDeadToken())
+		}
+		for _, key := range keys {
+			stale, err := s.free(ctx, key, of)
+			if err == nil {
+				err = s.shards.Tx(ctx, key.slot, func(ctx context.Context, tx *shard.Tx) error {
+					return key.take(ctx, tx, stale, of, before.ClaimVersion+1)
+				})
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+			update, err := finish(ctx, tx)
+			if err != nil {
+				return err
+			}
+			return advanceClaimVersion(ctx, update, before)
+		})
+	})
+}
+
+// free makes sure that nobody else holds the claim or can come to, and returns the
+// row that take has to replace, if any.
+func (s *Service) free(ctx context.Context, key claimKey, forUser id.ID) (*ent.Claim, error) {
+	found, named, err := s.claimant(ctx, key)
+	switch {
+	case err != nil || named == nil || named.ID == forUser:
+		return found, err
+	case key.heldBy(named):
+		return nil, key.errTaken(named)
+	case named.ClaimVersion >= found.Version:
+		return found, nil
+	}
+	return found, advanceClaimVersion(ctx, s.shards.For(named.Slot).User.Update(), named)
+}
+
+// advanceClaimVersion runs the update only if the user's version is still as read.
+func advanceClaimVersion(ctx context.Context, update *ent.UserUpdate, read *ent.User) error {
+	changed, err := update.Where(shard.Keyed(user.FieldID, read.ID), user.ClaimVersion(read.ClaimVersion)).AddClaimVersion(1).Save(ctx)
+	if err == nil && changed == 0 {
+		return errClaimRace
+	}
+	return err
+}
+
+// take writes the claim, provided that it is still the stale row, or still absent.
+func (k claimKey) take(ctx context.Context, tx *shard.Tx, stale *ent.Claim, forUser id.ID, version int) (err error) {
+	var changed int
+	switch {
+	case stale == nil:
+		changed, err = tx.InsertNew(ctx, tx.SQL().Insert(claim.Table).
+			Columns(claim.FieldID, claim.FieldSlot, claim.FieldUserID, claim.FieldVersion).Values(k.digest, k.slot, forUser, version))
+	case stale.UserID == forUser && stale.Version >= version:
+		return nil
+	default:
+		changed, err = tx.Claim.Update().
+			Where(claim.Slot(k.slot), claim.ID(k.digest), claim.UserID(stale.UserID), claim.Version(stale.Version)).
+			SetUserID(forUser).SetVersion(version).Save(ctx)
+	}
+	if err == nil && changed == 0 {
+		return errClaimRace
+	}
+	return err
+}

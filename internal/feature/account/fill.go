@@ -1,0 +1,88 @@
+package account
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/identity"
+	"github.com/kith/kith/ent/login"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/bulk"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// fillAccounts stores those of the rows' fields that their accounts lack.
+func fillAccounts(ctx context.Context, tx *shard.Tx, rows []*Imported) error {
+	locked, err := tx.User.Query().Where(shard.Keyed(user.FieldID, usersOf(rows)...), shard.Locked).All(ctx)
+	if err != nil {
+		return err
+	}
+	signedIn, err := tx.Login.Query().Where(shard.Keyed(login.FieldUserID, usersOf(rows)...)).Unique(true).Select(login.FieldUserID).Ints(ctx)
+	if err != nil {
+		return err
+	}
+	guests, err := tx.Identity.Query().Where(shard.Keyed(identity.FieldUserID, usersOf(rows)...)).Select(identity.FieldUserID).Ints(ctx)
+	if err != nil {
+		return err
+	}
+	signedIn = append(signedIn, guests...)
+	users, changed := map[id.ID]*ent.User{}, map[id.ID]*ent.User{}
+	for _, u := range locked {
+		users[u.ID] = u
+	}
+	for _, row := range rows {
+		u := users[row.user]
+		if u == nil || u.State == model.Deleted {
+			return errClaimRace
+		}
+		if err := row.fill(u, slices.Contains(signedIn, int(u.ID))); err != nil {
+			return err
+		}
+		if row.Filled {
+			changed[u.ID] = u
+		}
+	}
+	return saveFilled(ctx, tx, slices.Collect(maps.Values(changed)))
+}
+
+func (row *Imported) fill(u *ent.User, signedIn bool) error {
+	row.Filled, row.Refusal = false, nil
+	if u.DisplayName == nil && row.DisplayName != "" {
+		u.DisplayName, row.Filled = &row.DisplayName, true
+	}
+	if u.Bio == nil && row.Bio != "" {
+		u.Bio, row.Filled = &row.Bio, true
+	}
+	newPassword := row.PasswordHash != "" && row.PasswordHash != u.PasswordHash
+	newPhone := row.Phone != "" && (u.Phone == nil || *u.Phone != row.Phone)
+	switch {
+	case !newPassword && !newPhone:
+		return nil
+	case signedIn || u.PasswordHash != "" || newPhone && u.Phone != nil:
+		row.Refusal = ErrInUse
+		return nil
+	case newPhone && row.phoneVersion != u.ClaimVersion+1:
+		return errClaimRace
+	case newPhone:
+		u.Phone, u.ClaimVersion = &row.Phone, row.phoneVersion
+	}
+	u.PasswordHash, row.Filled = row.PasswordHash, true
+	return nil
+}
+
+// saveFilled updates locked rows. An upsert is how one statement gives each its own values.
+func saveFilled(ctx context.Context, tx *shard.Tx, users []*ent.User) error {
+	return bulk.Insert(ctx, tx, users, func() *entsql.InsertBuilder {
+		return tx.SQL().Insert(user.Table).Columns(user.FieldID, user.FieldSlot, user.FieldHandle, user.FieldClaimVersion,
+			user.FieldDisplayName, user.FieldNameKey, user.FieldBio, user.FieldPhone, user.FieldPasswordHash).
+			OnConflict(entsql.ConflictColumns(user.FieldID), entsql.ResolveWithNewValues())
+	}, func(u *ent.User) []any {
+		return []any{u.ID, u.Slot, u.Handle, u.ClaimVersion, u.DisplayName, searchKey(u.DisplayName), u.Bio, u.Phone, u.PasswordHash}
+	})
+}

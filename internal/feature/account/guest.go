@@ -1,0 +1,89 @@
+package account
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"strings"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	row "github.com/kith/kith/ent/identity"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/account/identity"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// A guest signs in through the app's identity provider, and gets an account at first sight.
+
+func readIdentities(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Identity, error) {
+	return db.Identity.Query().Where(shard.Keyed(row.FieldID, ids...)).All(ctx)
+}
+
+func (s *Service) identifyGuest(ctx context.Context, snapshot *cache.Snapshot, bearer string) (Token, error) {
+	claims, err := s.config.Provider.Verify(bearer)
+	if err != nil {
+		return Token{}, err
+	}
+	subject := s.codeKey.Sum([]byte(claims.Issuer + "\x00" + claims.Subject))
+	key := id.Read(subject) & id.Max
+	known, err := s.identities.One(ctx, snapshot, key)
+	if err == nil && (known == nil || s.mayStartAnew(known, claims)) {
+		known, err = s.welcome(ctx, key, subject, claims)
+	}
+	if err != nil {
+		return Token{}, err
+	}
+	if known.UserID == 0 || !bytes.Equal(known.SubjectHash, subject) {
+		return Token{}, errDeadToken()
+	}
+	return Token{User: known.UserID, Expires: claims.ExpiresAt.Time}, nil
+}
+
+// mayStartAnew keeps the requests that an app still sends after deleteAccount from
+// making another account.
+func (s *Service) mayStartAnew(known *ent.Identity, claims *identity.Claims) bool {
+	issued := s.shards.Now().Add(-day)
+	if claims.IssuedAt != nil {
+		issued = claims.IssuedAt.Add(-identity.ClockSkew)
+	}
+	return known.UserID == 0 && issued.UnixMilli() > known.EndedAt
+}
+
+// welcome makes the account in one transaction, so that the first requests, which an
+// app sends all at once, agree on it. The names that the provider suggests follow.
+func (s *Service) welcome(ctx context.Context, key id.ID, subject []byte, claims *identity.Claims) (known *ent.Identity, err error) {
+	var made bool
+	err = s.outbox.Write(ctx, key.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
+		tx.Stale(cache.Identity.Of(key))
+		tx.Queue(shard.OnlyNew(tx.SQL().Insert(row.Table).
+			Columns(row.FieldID, row.FieldSlot, row.FieldUserID, row.FieldSubjectHash).Values(key, tx.Slot, 0, subject)))
+		if known, err = tx.Identity.Query().Where(shard.Keyed(row.FieldID, key), shard.Locked).Only(ctx); err != nil {
+			return err
+		}
+		if made = known.UserID == 0 && (known.EndedAt == 0 || s.mayStartAnew(known, claims)); !made {
+			return nil
+		}
+		if known.UserID, err = insertUser(ctx, tx, nil, Registration{Handle: madeUpHandle(tx.Slot)}, ""); err != nil {
+			return err
+		}
+		return tx.Identity.Update().Where(shard.Keyed(row.FieldID, key)).SetUserID(known.UserID).Exec(ctx)
+	})
+	if err == nil && made {
+		// A name that is missing, invalid or taken is no reason to refuse the user.
+		_ = s.UpdateProfile(ctx, known.UserID, ProfileChange{Handle: model.Change[string]{Set: true, Value: &claims.PreferredUsername}})
+		_ = s.UpdateProfile(ctx, known.UserID, ProfileChange{DisplayName: model.Change[string]{Set: true, Value: &claims.Name}})
+	}
+	return known, err
+}
+
+// madeUpHandle returns a random handle whose claim is in the slot.
+func madeUpHandle(slot id.Slot) string {
+	for {
+		if handle := "user_" + strings.ToLower(rand.Text()[:12]); handleClaim(handle).slot == slot {
+			return handle
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package account
+
+import (
+	"context"
+	"crypto/subtle"
+	"strings"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/login"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const (
+	maxUserAgentBytes = 255
+	maxDevices        = 1000
+)
+
+type storedLogin struct {
+	hash     []byte
+	lastSeen time.Time
+}
+
+func readLogins(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Login, error) {
+	return db.Login.Query().Where(shard.Keyed(login.FieldID, ids...)).All(ctx)
+}
+
+func toLogin(row *ent.Login) (id.ID, *storedLogin) {
+	return row.ID, &storedLogin{row.TokenHash, time.UnixMilli(row.LastSeenAt)}
+}
+
+// TouchInterval is how seldom a login's use is written down.
+func (s *Service) TouchInterval() time.Duration { return min(time.Hour, s.config.LoginIdle/10) }
+
+// Verify returns the token's user. It fails with UNAUTHENTICATED unless the login is
+// live and the account is in use.
+func (s *Service) Verify(ctx context.Context, snapshot *cache.Snapshot, token Token) (*model.User, error) {
+	if token.Login != 0 {
+		if err := s.verifyLogin(ctx, snapshot, token); err != nil {
+			return nil, err
+		}
+	}
+	found, err := s.Users.One(ctx, snapshot, token.User)
+	if err == nil && (found == nil || found.State != model.Active) {
+		return nil, errDeadToken()
+	}
+	return found, err
+}
+
+func (s *Service) verifyLogin(ctx context.Context, snapshot *cache.Snapshot, token Token) error {
+	stored, err := s.logins.One(ctx, snapshot, token.Login)
+	if err != nil {
+		return err
+	}
+	if stored == nil || token.hash != nil && subtle.ConstantTimeCompare(stored.hash, token.hash) != 1 {
+		return errDeadToken()
+	}
+	switch idle := s.shards.Now().Sub(stored.lastSeen); {
+	case idle > s.config.LoginIdle:
+		return errDeadToken()
+	case idle >= s.TouchInterval():
+		// Should this fail, the request is still good, and the next one tries again.
+		_ = s.outbox.Write(ctx, token.Login.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+			tx.Stale(cache.Login.Of(token.Login))
+			return tx.Login.Update().Where(shard.Keyed(login.FieldID, token.Login)).SetLastSeenAt(tx.Began.UnixMilli()).Exec(ctx)
+		})
+	}
+	return nil
+}
+
+// HasEnded asks the database about a token that Verify has accepted. It is for all of a
+// server's sockets at once, which share their statements.
+func (s *Service) HasEnded(ctx context.Context, token Token) bool {
+	if token.Login != 0 {
+		stored, err := s.pollLogin(ctx, token.Login)
+		return err == nil && stored == nil
+	}
+	found, err := s.pollUser(ctx, token.User)
+	return err == nil && (found == nil || found.State != model.Active)
+}
+
+// IssueTokens signs the users in without asking for proof.
+func (s *Service) IssueTokens(ctx context.Context, users []id.ID, userAgent string) (map[id.ID]string, error) {
+	bySlot := map[id.Slot][]id.ID{}
+	for _, u := range users {
+		bySlot[u.Slot()] = append(bySlot[u.Slot()], u)
+	}
+	tokens := make(map[id.ID]string, len(users))
+	for slot, users := range bySlot {
+		err := s.shards.Tx(ctx, slot, func(ctx context.Context, tx *shard.Tx) (err error) {
+			for _, u := range users {
+				if tokens[u], err = createLogin(ctx, tx, u, userAgent); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return tokens, nil
+}
+
+func createLogin(ctx context.Context, tx *shard.Tx, of id.ID, userAgent string) (string, error) {
+	bearer, token := newToken(of)
+	userAgent = strings.ToValidUTF8(userAgent[:min(len(userAgent), maxUserAgentBytes)], "")
+	return bearer, tx.Login.Create().SetID(token.Login).SetSlot(tx.Slot).SetUserID(of).
+		SetTokenHash(token.hash).SetUserAgent(userAgent).SetLastSeenAt(tx.Began.UnixMilli()).Exec(ctx)
+}
+
+// Devices returns the user's live logins, the one last seen first.
+func (s *Service) Devices(ctx context.Context, of id.ID) ([]*model.Device, error) {
+	rows, err := s.shards.For(of.Slot()).Login.Query().
+		Where(shard.Keyed(login.FieldUserID, of), login.LastSeenAtGTE(s.shards.Now().Add(-s.config.LoginIdle).UnixMilli())).
+		Order(ent.Desc(login.FieldLastSeenAt, login.FieldID)).Limit(maxDevices).All(ctx)
+	return each.Of(rows, func(row *ent.Login) *model.Device {
+		return &model.Device{ID: row.ID, UserAgent: given(row.UserAgent), LastSeenAt: time.UnixMilli(row.LastSeenAt)}
+	}), err
+}
+
+// LogOut ends one of the user's logins, and with it its subscriptions. It fails
+// with NOT_FOUND if the user has no such login.
+func (s *Service) LogOut(ctx context.Context, of, ending id.ID) error {
+	if ending.Slot() != of.Slot() {
+		return fault.Missing("device")
+	}
+	var deleted int
+	err := s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
+		tx.Stale(cache.Login.Of(ending))
+		deleted, err = tx.Login.Delete().Where(shard.Keyed(login.FieldID, ending), login.UserID(of)).Exec(ctx)
+		return err
+	})
+	if err == nil && deleted == 0 {
+		return fault.Missing("device")
+	}
+	return err
+}
+
+// endLogins runs the update of the user, and ends their logins but the one to keep,
+// those that are under way included.
+func endLogins(ctx context.Context, tx *outbox.Tx, of, keep id.ID, update *ent.UserUpdate) error {
+	if err := update.AddLoginEpoch(1).Exec(ctx); err != nil {
+		return err
+	}
+	ending, err := tx.Login.Query().Where(shard.Keyed(login.FieldUserID, of), login.IDNEQ(keep)).IDs(ctx)
+	if len(ending) == 0 {
+		return err
+	}
+	tx.Stale(cache.Login.OfEach(ending)...)
+	_, err = tx.Login.Delete().Where(shard.Keyed(login.FieldID, ending...)).Exec(ctx)
+	return err
+}

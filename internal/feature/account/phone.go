@@ -1,0 +1,88 @@
+package account
+
+import (
+	"context"
+	"strings"
+	"unicode"
+
+	"github.com/nyaruka/phonenumbers"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+)
+
+// normalPhone returns a number in E.164, the one spelling that is stored and claimed.
+// It asks only for a possible length, since new ranges open faster than lists of them ship.
+func (s *Service) normalPhone(written string) (string, error) {
+	number, err := phonenumbers.Parse(written, s.config.PhoneRegion)
+	// The parser reads letters as the digits of their keys, and drops an extension.
+	if err != nil || strings.ContainsFunc(written, unicode.IsLetter) || number.GetExtension() != "" ||
+		phonenumbers.IsPossibleNumberWithReason(number) != phonenumbers.IS_POSSIBLE {
+		return "", fault.BadInput("phone", "phone must be a phone number with + and its country code, such as +1 202 555 0143.")
+	}
+	return phonenumbers.Format(number, phonenumbers.E164), nil
+}
+
+// IsPhoneRegion reports whether numbers can be read as those of the region.
+func IsPhoneRegion(region string) bool { return phonenumbers.GetCountryCodeForRegion(region) != 0 }
+
+// FindByPhone returns the id of the user who has the number and wants to be found by it, or zero.
+func (s *Service) FindByPhone(ctx context.Context, written string) (id.ID, error) {
+	phone, err := s.normalPhone(written)
+	if err != nil {
+		return 0, err
+	}
+	found, err := s.holder(ctx, phoneClaim(phone))
+	if found == nil || !found.FindableByPhone {
+		return 0, err
+	}
+	return found.ID, nil
+}
+
+// byCode spends the code, and returns the user of its number. That there is none reads
+// like a wrong code.
+func (s *Service) byCode(ctx context.Context, written string, purpose model.PhoneCodePurpose, code string) (*ent.User, error) {
+	phone, err := s.normalPhone(written)
+	if err == nil {
+		err = s.spendCode(ctx, phone, purpose, code)
+	}
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.holder(ctx, phoneClaim(phone))
+	if found == nil && err == nil {
+		return nil, errWrongCode()
+	}
+	return found, err
+}
+
+// LogInWithCode returns a new token for the number's account.
+func (s *Service) LogInWithCode(ctx context.Context, phone, code, userAgent string) (string, error) {
+	found, err := s.byCode(ctx, phone, model.ToLogIn, code)
+	if err != nil {
+		return "", err
+	}
+	return s.admit(ctx, found, userAgent, nil)
+}
+
+// ChangePhone binds a number to the user, in place of any other. It fails with CONFLICT
+// if the number has another account.
+func (s *Service) ChangePhone(ctx context.Context, of id.ID, written, code string, password *string) error {
+	phone, err := s.normalPhone(written)
+	if err != nil {
+		return err
+	}
+	owner, err := s.confirmOwner(ctx, of, "password", password)
+	if err != nil {
+		return err
+	}
+	if err := s.spendCode(ctx, phone, model.ToChangePhone, code); err != nil {
+		return err
+	}
+	return s.claimFor(ctx, of, model.Active, []claimKey{phoneClaim(phone)}, func(ctx context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {
+		return updateUser(tx, of).SetPhone(phone), stillProved(ctx, tx, owner)
+	})
+}

@@ -1,0 +1,35 @@
+package account
+
+import (
+	"context"
+
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+)
+
+// Opened is the event of an account that is made public, also if it was already.
+const Opened outbox.Topic[id.ID] = "account.opened"
+
+// PrivacyChange is an edit of an account's settings. What is nil stays as it is.
+type PrivacyChange struct {
+	IsPrivate, FindableByPhone *bool
+	HistoryWindow              *model.HistoryWindow
+}
+
+// UpdatePrivacy changes the settings.
+func (s *Service) UpdatePrivacy(ctx context.Context, of id.ID, change PrivacyChange) error {
+	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		if change.IsPrivate != nil && !*change.IsPrivate {
+			Opened.Emit(tx, of)
+		}
+		return updateUser(tx, of).SetNillableIsPrivate(change.IsPrivate).
+			SetNillableFindableByPhone(change.FindableByPhone).SetNillableHistoryWindow(change.HistoryWindow).Exec(ctx)
+	})
+}
+
+// IsPrivateNow asks the database. An account that is gone takes no followers either.
+func (s *Service) IsPrivateNow(ctx context.Context, of id.ID) (bool, error) {
+	found, err := s.row(ctx, of)
+	return found == nil || found.IsPrivate || found.State == model.Deleted, err
+}

@@ -1,0 +1,127 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/text"
+	"github.com/kith/kith/internal/feature/content/screen"
+	"github.com/kith/kith/internal/feature/media"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const (
+	displayNameCharacters = 50
+	bioCharacters         = 300
+	areaCharacters        = 100
+	genderCharacters      = 50
+	earliestBirthYear     = 1900
+)
+
+// ProfileChange is an edit of a profile. A cleared display name is the handle again.
+type ProfileChange struct {
+	Handle, DisplayName, Bio, Gender, Area model.Change[string]
+	BirthYear                              model.Change[int]
+	Avatar                                 model.Change[id.ID]
+}
+
+func (c ProfileChange) check(now time.Time) error {
+	if c.Handle.Set && c.Handle.Value == nil {
+		return fault.BadInput("handle", "handle cannot be cleared. Leave it out, or give a new one.")
+	}
+	if year := c.BirthYear.Value; year != nil && (*year < earliestBirthYear || *year > now.Year()) {
+		return fault.BadInput("birthYear", "birthYear must be from %d to %d.", earliestBirthYear, now.Year())
+	}
+	return cmp.Or(
+		checkGiven("handle", c.Handle, text.CheckHandle),
+		checkGiven("displayName", c.DisplayName, text.Characters(displayNameCharacters).Require),
+		checkGiven("bio", c.Bio, text.Characters(bioCharacters).Check),
+		checkGiven("gender", c.Gender, text.Characters(genderCharacters).Check),
+		checkGiven("area", c.Area, text.Characters(areaCharacters).Check),
+	)
+}
+
+// admitProfile is check and then the operator's content check.
+func (s *Service) admitProfile(ctx context.Context, of id.ID, c ProfileChange) error {
+	if err := c.check(s.shards.Now()); err != nil {
+		return err
+	}
+	return s.config.Screen.Check(ctx, screen.Write("profile", of, map[string]*string{
+		"handle": c.Handle.Value, "displayName": c.DisplayName.Value, "bio": c.Bio.Value, "gender": c.Gender.Value, "area": c.Area.Value,
+	}))
+}
+
+func checkGiven(field string, change model.Change[string], check func(field, text string) error) error {
+	if change.Value == nil {
+		return nil
+	}
+	return check(field, *change.Value)
+}
+
+func (c ProfileChange) applyTo(update *ent.UserUpdate) *ent.UserUpdate {
+	if c.Handle.Value != nil {
+		update.SetHandle(*c.Handle.Value).SetHandleKey(searchKey(c.Handle.Value))
+	}
+	if c.DisplayName.Set || c.DisplayName.Value != nil {
+		update.SetNameKey(searchKey(c.DisplayName.Value))
+	}
+	apply(c.DisplayName, update.SetDisplayName, update.ClearDisplayName)
+	apply(c.Bio, update.SetBio, update.ClearBio)
+	apply(c.Gender, update.SetGender, update.ClearGender)
+	apply(c.Area, update.SetArea, update.ClearArea)
+	apply(c.BirthYear, update.SetBirthYear, update.ClearBirthYear)
+	return update
+}
+
+func apply[T any](change model.Change[T], set func(T) *ent.UserUpdate, unset func() *ent.UserUpdate) {
+	if change.Value != nil {
+		set(*change.Value)
+	} else if change.Set {
+		unset()
+	}
+}
+
+// UpdateProfile makes the whole change or none of it. It fails with CONFLICT if
+// the new handle is taken.
+func (s *Service) UpdateProfile(ctx context.Context, of id.ID, change ProfileChange) error {
+	if err := s.admitProfile(ctx, of, change); err != nil {
+		return err
+	}
+	prepare := func(ctx context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {
+		update := change.applyTo(updateUser(tx, of))
+		if !change.Avatar.Set {
+			return update, nil
+		}
+		return update, changeAvatar(ctx, tx, of, change.Avatar.Value, update)
+	}
+	if change.Handle.Set {
+		return s.claimFor(ctx, of, model.Active, []claimKey{handleClaim(*change.Handle.Value)}, prepare)
+	}
+	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		update, err := prepare(ctx, tx)
+		if err != nil {
+			return err
+		}
+		return update.Exec(ctx)
+	})
+}
+
+func changeAvatar(ctx context.Context, tx *outbox.Tx, of id.ID, given *id.ID, update *ent.UserUpdate) error {
+	if given != nil && *given == 0 {
+		return fault.Missing("upload of yours")
+	}
+	row, err := tx.User.Query().Where(shard.Keyed(user.FieldID, of), shard.Locked).Only(ctx)
+	if err != nil {
+		return err
+	}
+	avatar := *cmp.Or(given, new(id.ID))
+	update.SetAvatarID(int64(avatar))
+	return media.ChangeAvatar(ctx, tx, of, id.ID(row.AvatarID), avatar)
+}

@@ -1,0 +1,119 @@
+package account
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Registration is what a new user gives: a password, or a phone with its code, or both.
+type Registration struct {
+	Handle                             string
+	DisplayName, Password, Phone, Code *string
+	UserAgent                          string
+}
+
+func (r Registration) profile() ProfileChange {
+	return ProfileChange{
+		Handle:      model.Change[string]{Set: true, Value: &r.Handle},
+		DisplayName: model.Change[string]{Value: r.DisplayName},
+	}
+}
+
+func (r Registration) checkProof(requirePhone bool) error {
+	switch {
+	case r.Phone == nil && requirePhone:
+		return fault.BadInput("phone", "This server needs a phone number and its code to sign up.")
+	case r.Phone == nil && r.Code != nil:
+		return fault.BadInput("phone", "code needs the phone that it was sent to.")
+	case r.Phone != nil && r.Code == nil:
+		return fault.BadInput("code", "phone needs its code. Ask for one with requestPhoneCode.")
+	case r.Phone == nil && r.Password == nil:
+		return fault.BadInput("password", "Give a password, or a phone with its code, or both.")
+	}
+	return nil
+}
+
+// Register makes an account and returns a token for it. It fails with CONFLICT if
+// the handle or the phone is taken.
+func (s *Service) Register(ctx context.Context, r Registration) (token string, err error) {
+	if err := cmp.Or(s.admitProfile(ctx, 0, r.profile()), r.checkProof(s.config.RequirePhone)); err != nil {
+		return "", err
+	}
+	var hash string
+	if r.Password != nil {
+		if hash, err = s.config.Passwords.hash(ctx, "password", *r.Password); err != nil {
+			return "", err
+		}
+	}
+	if r.Phone != nil {
+		return s.registerWithPhone(ctx, r, hash)
+	}
+	// The user takes the slot of their first handle, so that account, claim and
+	// login commit together.
+	handle := handleClaim(r.Handle)
+	err = retryClaimRaces(func() error {
+		stale, err := s.free(ctx, handle, 0)
+		if err != nil {
+			return err
+		}
+		return s.outbox.Write(ctx, handle.slot, func(ctx context.Context, tx *outbox.Tx) error {
+			newcomer, err := insertUser(ctx, tx, stale, r, hash)
+			if err == nil {
+				token, err = createLogin(ctx, tx.Tx, newcomer, r.UserAgent)
+			}
+			return err
+		})
+	})
+	return token, err
+}
+
+// insertUser runs in the slot of the handle, and replaces its stale claim, if any.
+func insertUser(ctx context.Context, tx *outbox.Tx, stale *ent.Claim, r Registration, passwordHash string) (id.ID, error) {
+	newcomer := tx.NewID()
+	tx.Stale(cache.User.Of(newcomer), cache.FollowCounts.Of(newcomer))
+	if err := handleClaim(r.Handle).take(ctx, tx.Tx, stale, newcomer, 0); err != nil {
+		return 0, err
+	}
+	return newcomer, tx.User.Create().SetID(newcomer).SetSlot(tx.Slot).SetPasswordHash(passwordHash).
+		SetHandle(r.Handle).SetHandleKey(searchKey(&r.Handle)).
+		SetNillableDisplayName(r.DisplayName).SetNameKey(searchKey(r.DisplayName)).Exec(ctx)
+}
+
+// registerWithPhone needs two claims in two slots. It makes a blank account, which is
+// nobody, and then gives it both as a rename would; so a crash strands neither.
+func (s *Service) registerWithPhone(ctx context.Context, r Registration, hash string) (token string, err error) {
+	phone, err := s.normalPhone(*r.Phone)
+	if err != nil {
+		return "", err
+	}
+	// A taken handle is told before the code is spent, and a taken number only after.
+	handle := handleClaim(r.Handle)
+	if _, holder, err := s.claimant(ctx, handle); err != nil || handle.heldBy(holder) {
+		return "", cmp.Or(err, handle.errTaken(holder))
+	}
+	if err := s.spendCode(ctx, phone, model.ToRegister, *r.Code); err != nil {
+		return "", err
+	}
+	var blank id.ID
+	err = s.shards.Tx(ctx, handle.slot, func(ctx context.Context, tx *shard.Tx) error {
+		blank = tx.NewID()
+		return tx.User.Create().SetID(blank).SetSlot(tx.Slot).SetHandle("").SetState(model.Deleted).Exec(ctx)
+	})
+	if err != nil {
+		return "", err
+	}
+	err = s.claimFor(ctx, blank, model.Deleted, []claimKey{phoneClaim(phone), handle}, func(ctx context.Context, tx *outbox.Tx) (_ *ent.UserUpdate, err error) {
+		tx.Stale(cache.User.Of(blank), cache.FollowCounts.Of(blank))
+		token, err = createLogin(ctx, tx.Tx, blank, r.UserAgent)
+		return r.profile().applyTo(tx.User.Update()).SetState(model.Active).SetPhone(phone).SetPasswordHash(hash), err
+	})
+	return token, err
+}

@@ -1,0 +1,82 @@
+package account
+
+import (
+	"context"
+	"slices"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/text"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// latestUsers is how many of a shard's users a search reads in order. If they do not fill its
+// page, the prefix is rare enough to sort its matches.
+const latestUsers = 4000
+
+// searchKey returns a name as it is stored for searching. It is bytes, so that no
+// database applies a collation of its own.
+func searchKey(name *string) []byte {
+	if name == nil {
+		return nil
+	}
+	return []byte(text.Fold(*name))
+}
+
+// CheckSearch refuses what no name could hold.
+func CheckSearch(field, search string) error {
+	return text.Characters(displayNameCharacters).Check(field, search)
+}
+
+// Search answers a range of the users whose handle or display name starts with the prefix.
+func (s *Service) Search(ctx context.Context, prefix string, r model.Range) (model.Run, error) {
+	key := searchKey(&prefix)
+	starts := func(column string) *entsql.Predicate { // No byte of UTF-8 is 0xff.
+		return entsql.And(entsql.GTE(column, key), entsql.LT(column, append(slices.Clip(key), 0xff)))
+	}
+	ids, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
+		latest := func(from entsql.Querier, where ...*entsql.Predicate) *entsql.Selector {
+			return db.SQL().Select(user.FieldID).FromExpr(from).Where(entsql.And(append(where, entsql.LT(user.FieldID, r.Below))...)).
+				OrderBy(entsql.Desc(user.FieldID)).Limit(r.Limit + 1)
+		}
+		floor, err := db.IDs(ctx, latest(db.ByPrimaryKey(user.Table)).Limit(1).Offset(latestUsers))
+		if err != nil {
+			return nil, err
+		}
+		found, err := db.IDs(ctx, latest(db.ByPrimaryKey(user.Table),
+			entsql.GT(user.FieldID, append(floor, 0)[0]), entsql.Or(starts(user.FieldHandleKey), starts(user.FieldNameKey))))
+		if err != nil || len(floor) == 0 || len(found) > r.Limit {
+			return found, err
+		}
+		byHandle, err := db.IDs(ctx, latest(db.ByIndex(user.Table, "user_handle_key"), starts(user.FieldHandleKey)))
+		if err != nil {
+			return nil, err
+		}
+		byName, err := db.IDs(ctx, latest(db.ByIndex(user.Table, "user_name_key"), starts(user.FieldNameKey)))
+		return append(byHandle, byName...), err
+	})
+	var entries []model.Entry
+	for _, found := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		if r.Contains(found) {
+			entries = append(entries, model.Entry{Position: found, Item: found})
+		}
+	}
+	return shard.Cut(r, entries), err
+}
+
+// Matching returns those of the users whose handle or display name holds the part.
+func (s *Service) Matching(ctx context.Context, part string, users []id.ID) (map[id.ID]bool, error) {
+	key := searchKey(&part)
+	ids, err := shard.Gather(ctx, s.shards, users, func(ctx context.Context, db *shard.DB, users []id.ID) ([]id.ID, error) {
+		return db.IDs(ctx, db.SQL().Select(user.FieldID).From(entsql.Table(user.Table)).Where(entsql.And(shard.KeyedBy(user.FieldID, users...),
+			entsql.ExprP("(INSTR(handle_key, ?) > 0 OR INSTR(name_key, ?) > 0)", key, key))))
+	})
+	matching := make(map[id.ID]bool, len(ids))
+	for _, found := range ids {
+		matching[found] = true
+	}
+	return matching, err
+}

@@ -1,0 +1,64 @@
+package account
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"strings"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/base/id"
+)
+
+const (
+	tokenPrefix = "kith_"
+	tokenBytes  = id.Size + 28
+)
+
+// Token is what a bearer token claims. It holds its user's id, so that the login
+// and the user's other keys are read in one round trip; only Verify says whether
+// the claim is true.
+type Token struct {
+	User id.ID
+	// Login is part of the hash, so nobody can name a login before it exists and
+	// have its absence cached. It is zero for a token that Kith did not issue.
+	Login id.ID
+	// Expires is set for the identity provider's tokens.
+	Expires time.Time
+	// hash is nil where something else has proved the claim.
+	hash []byte
+}
+
+// Vouched returns a token for a caller who has their own proof. With a login, it lasts
+// only as long as that does.
+func Vouched(user, login id.ID) Token { return Token{User: user, Login: login} }
+
+// Identify reads a bearer token. A malformed one fails like one that has ended.
+func (s *Service) Identify(ctx context.Context, snapshot *cache.Snapshot, bearer string) (Token, error) {
+	encoded, ours := strings.CutPrefix(bearer, tokenPrefix)
+	if !ours && s.config.Provider != nil {
+		return s.identifyGuest(ctx, snapshot, bearer)
+	}
+	if !ours || len(encoded) != base64.RawURLEncoding.EncodedLen(tokenBytes) {
+		return Token{}, errDeadToken()
+	}
+	raw, err := base64.RawURLEncoding.DecodeString(encoded)
+	if err != nil || len(raw) != tokenBytes {
+		return Token{}, errDeadToken()
+	}
+	return tokenOf(raw), nil
+}
+
+func newToken(of id.ID) (bearer string, token Token) {
+	raw := make([]byte, tokenBytes)
+	_, _ = rand.Read(raw) // It never fails.
+	of.Append(raw[:0])
+	return tokenPrefix + base64.RawURLEncoding.EncodeToString(raw), tokenOf(raw)
+}
+
+func tokenOf(raw []byte) Token {
+	user, hash := id.Read(raw), sha256.Sum256(raw)
+	return Token{User: user, Login: (id.Read(hash[:]) & id.Max).InSlot(user.Slot()), hash: hash[:]}
+}

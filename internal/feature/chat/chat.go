@@ -1,0 +1,49 @@
+// Package chat owns conversations and their messages. All of one conversation is in one slot,
+// and its row is locked by whatever numbers a message or changes its members, so the numbers
+// have no gaps. A message is stored once, however many read it.
+package chat
+
+import (
+	"context"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/base/batch"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/content"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Service reads and changes conversations.
+type Service struct {
+	shards *shard.Set
+	outbox *outbox.Outbox
+	desk   content.Desk
+
+	rosters *cache.Table[Roster]
+	// These let the many who ask at one time share a read.
+	lookUps *batch.Group[id.ID, *lookUp]
+	news    *batch.Group[since, *lookUp]
+	polls   *batch.Group[bool, *poll]
+}
+
+// Gate is the acting user's sight.
+type Gate interface {
+	ViewerID(context.Context) (id.ID, error)
+	// Befriends fails with NOT_FOUND unless all the users exist for the viewer, and with FORBIDDEN unless all are friends.
+	Befriends(context.Context, []id.ID) error
+}
+
+// New returns the service.
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, desk content.Desk) *Service {
+	s := &Service{shards: shards, outbox: o, desk: desk}
+	s.rosters = cache.NewTable(c, cache.Roster, s.readRosters, func(r *Roster) int { return 64 + 32*len(*r) })
+	s.lookUps, s.news, s.polls = batch.New(shard.MaxKeys, s.lookUp), batch.New(shard.MaxKeys, s.readNews), batch.New(pollsPerRead, s.poll)
+	Sent.Inline(o, func(ctx context.Context, m Sending) error {
+		return desk.Files.Bind(ctx, m.Media, id.Global{Kind: id.Message, ID: m.Message})
+	})
+	return s
+}
+
+func errNoConversation() error { return fault.Missing("conversation") }

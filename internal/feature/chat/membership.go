@@ -1,0 +1,140 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent/conversation"
+	"github.com/kith/kith/ent/member"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// withConversation joins each member to their conversation, within its slot.
+const withConversation = " FROM members AS m JOIN conversations AS c ON c.slot = m.slot AND c.id = m.conversation_id WHERE "
+
+// readMemberships takes a condition, and whatever follows it, that holds nothing but numbers.
+func readMemberships(ctx context.Context, db *shard.DB, where string) (found []*model.Membership, err error) {
+	var m model.Membership
+	err = db.Select(ctx, entsql.Expr(`SELECT c.id, c.owner_id, c.title, c.member_count, c.last_seq, c.last_recall, c.last_message_id, c.updated_at,`+
+		` m.user_id, m.peer_id, m.first_seq, m.delivered_seq, m.read_seq, m.peer_delivered_seq, m.peer_read_seq`+withConversation+where),
+		func() { found = append(found, new(m)) },
+		(*int64)(&m.ID), (*int64)(&m.Owner), &m.Title, &m.MemberCount, &m.Head.Seq, &m.Head.Recall, (*int64)(&m.LastMessage), (*int64)(&m.Updated),
+		(*int64)(&m.User), (*int64)(&m.Peer), &m.FirstSeq, &m.Marks.Delivered, &m.Marks.Read, &m.PeerMarks.Delivered, &m.PeerMarks.Read)
+	return found, err
+}
+
+func listOf(ids []id.ID) string {
+	return "(" + strings.Join(each.Of(ids, func(one id.ID) string { return strconv.FormatInt(int64(one), 10) }), ",") + ")"
+}
+
+// pairing is the condition for some users in some conversations. It stands in for shard.KeyedBy,
+// whose slot column would be ambiguous in the join.
+func pairing(conversations, users []id.ID) string {
+	slots := slices.Compact(slices.Sorted(slices.Values(each.Of(conversations, func(c id.ID) id.ID { return id.ID(c.Slot()) }))))
+	return fmt.Sprintf("m.slot IN %s AND m.conversation_id IN %s AND m.user_id IN %s", listOf(slots), listOf(conversations), listOf(users))
+}
+
+// Memberships returns the user's place in those of the conversations that they are in.
+func (s *Service) Memberships(ctx context.Context, user id.ID, conversations []id.ID) (map[id.ID]*model.Membership, error) {
+	return shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, conversations []id.ID) ([]*model.Membership, error) {
+		return readMemberships(ctx, db, pairing(conversations, []id.ID{user}))
+	}, func(m *model.Membership) (id.ID, *model.Membership) { return m.ID, m })(ctx, conversations)
+}
+
+// lookUp is one user's question about a conversation.
+type lookUp struct {
+	user id.ID
+	News
+}
+
+// Membership returns nil unless the user is in the conversation.
+func (s *Service) Membership(ctx context.Context, in, user id.ID) (*model.Membership, error) {
+	asked := &lookUp{user: user}
+	if err := s.lookUps.Do(ctx, in, asked); err != nil {
+		return nil, err
+	}
+	return asked.Membership, nil
+}
+
+func (s *Service) lookUp(ctx context.Context, in id.ID, asked []*lookUp) error {
+	found, err := readMemberships(ctx, s.shards.For(in.Slot()), pairing([]id.ID{in}, each.Of(asked, func(l *lookUp) id.ID { return l.user })))
+	byUser := make(map[id.ID]*model.Membership, len(found))
+	for _, m := range found {
+		byUser[m.User] = m
+	}
+	for _, l := range asked {
+		l.Membership = byUser[l.user]
+	}
+	return err
+}
+
+// own returns the viewer's place in a conversation, or fails with NOT_FOUND.
+func (s *Service) own(ctx context.Context, gate Gate, in id.ID) (*model.Membership, error) {
+	viewer, err := gate.ViewerID(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.Membership(ctx, in, viewer)
+	if found == nil {
+		return nil, cmp.Or(err, errNoConversation())
+	}
+	return found, nil
+}
+
+// Lock holds a conversation until the transaction ends, and returns a user's place in it. It
+// fails with NOT_FOUND if they have none.
+func Lock(ctx context.Context, tx *shard.Tx, in, user id.ID) (*model.Membership, error) {
+	hold(tx, in)
+	found, err := readMemberships(ctx, tx.DB, pairing([]id.ID{in}, []id.ID{user}))
+	if len(found) == 0 {
+		return nil, cmp.Or(err, errNoConversation())
+	}
+	return found[0], nil
+}
+
+// hold takes the lock by a write, which can travel with the next statement.
+func hold(tx *shard.Tx, in id.ID) { tx.Queue(change(tx, in).Add(conversation.FieldLastSeq, 0)) }
+
+func change(tx *shard.Tx, in id.ID) *entsql.UpdateBuilder {
+	return tx.SQL().Update(conversation.Table).Where(shard.KeyedBy(conversation.FieldID, in))
+}
+
+// touched returns a conversation's next place in lists, which a server whose clock is behind must not lower.
+func touched(tx *shard.Tx, in *model.Membership) id.ID { return max(tx.NewID(), in.Updated) }
+
+// Scan returns up to Limit of the owner's conversations that were last updated below a position, and
+// whether there are more. It pulls their heads from every shard, so that a message has none to push.
+func (s *Service) Scan(ctx context.Context, r model.Range) (found []*model.Membership, more bool, err error) {
+	found, err = shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*model.Membership, error) {
+		return readMemberships(ctx, db, fmt.Sprintf("m.user_id = %d AND c.updated_at < %d ORDER BY c.updated_at DESC LIMIT %d", r.Owner, r.Below, r.Limit+1))
+	})
+	slices.SortFunc(found, func(a, b *model.Membership) int { return cmp.Compare(b.Updated, a.Updated) })
+	return found[:min(len(found), r.Limit)], len(found) > r.Limit, err
+}
+
+// Unread counts the messages past the user's read marks.
+func (s *Service) Unread(ctx context.Context, user id.ID) (unread int, err error) {
+	sums, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
+		return db.IDs(ctx, entsql.Expr(fmt.Sprint("SELECT COALESCE(SUM(c.last_seq - m.read_seq), 0)", withConversation, "m.user_id = ", user)))
+	})
+	for _, sum := range sums {
+		unread += int(sum)
+	}
+	return unread, err
+}
+
+// ScanMembers answers ranges of conversations' members, by when they joined.
+func (s *Service) ScanMembers(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+	return s.shards.Scan(ctx, shard.List{
+		Table: member.Table, Owner: member.FieldConversationID, Position: member.FieldID, Item: member.FieldUserID, Index: "member_conversation_id_id",
+	}, ranges)
+}

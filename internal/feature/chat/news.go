@@ -1,0 +1,120 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/message"
+	"github.com/kith/kith/ent/predicate"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const (
+	newsPerRead  = 50
+	pollsPerRead = 500
+)
+
+// News is what has happened in a conversation since a reader last looked.
+type News struct {
+	// Membership is nil, and all else empty, if they are not in it.
+	Membership *model.Membership
+	// Messages are those recalled and then those sent. Some may be older than the reader may see.
+	Messages []*model.Message
+	Reached  model.Head
+}
+
+type since struct {
+	conversation id.ID
+	reached      model.Head
+}
+
+// News reads on in a conversation. The members whom one signal has woken stand at the same
+// place, and so share their statements.
+func (s *Service) News(ctx context.Context, in, user id.ID, reached model.Head) (News, error) {
+	asked := &lookUp{user: user}
+	if err := s.news.Do(ctx, since{in, reached}, asked); err != nil {
+		return News{}, err
+	}
+	return asked.News, nil
+}
+
+// readNews reads no further than the head that came with the memberships, so nobody gets a
+// message that was sent after they were removed.
+func (s *Service) readNews(ctx context.Context, from since, asked []*lookUp) error {
+	if err := s.lookUp(ctx, from.conversation, asked); err != nil {
+		return err
+	}
+	if asked = slices.DeleteFunc(slices.Clone(asked), func(l *lookUp) bool { return l.Membership == nil }); len(asked) == 0 {
+		return nil
+	}
+	to, first := asked[0].Membership.Head, slices.Min(each.Of(asked, func(l *lookUp) int { return l.Membership.FirstSeq }))
+	var rows []*ent.Message
+	read := func(column string, after int, upTo *int, also ...predicate.Message) error {
+		if after >= *upTo {
+			return nil
+		}
+		found, err := s.shards.For(from.conversation.Slot()).Message.Query().Where(also...).
+			Where(shard.Keyed(message.FieldConversationID, from.conversation), message.SeqGTE(first), entsql.FieldGT(column, after), entsql.FieldLTE(column, *upTo)).
+			Order(ent.Asc(column)).Limit(newsPerRead).All(ctx)
+		if rows = append(rows, found...); len(found) == newsPerRead {
+			last := found[newsPerRead-1]
+			*upTo = map[string]int{message.FieldSeq: last.Seq, message.FieldRecallSeq: last.RecallSeq}[column]
+		}
+		return err
+	}
+	// A message that the readers have yet to get will come as it is by then.
+	err := cmp.Or(read(message.FieldRecallSeq, from.reached.Recall, &to.Recall, message.SeqLTE(from.reached.Seq)), read(message.FieldSeq, from.reached.Seq, &to.Seq))
+	messages := each.Of(rows, toMessage)
+	for _, l := range asked {
+		l.Messages, l.Reached = messages, to
+	}
+	return err
+}
+
+type poll struct {
+	user  id.ID
+	found []*model.Membership
+}
+
+// All returns the user's place in each of their conversations. Users who ask at one time share a read.
+func (s *Service) All(ctx context.Context, user id.ID) ([]*model.Membership, error) {
+	return s.placesOf(ctx, user, false)
+}
+
+// Groups is All without the direct conversations.
+func (s *Service) Groups(ctx context.Context, user id.ID) ([]*model.Membership, error) {
+	return s.placesOf(ctx, user, true)
+}
+
+func (s *Service) placesOf(ctx context.Context, user id.ID, groupsOnly bool) ([]*model.Membership, error) {
+	asked := &poll{user: user}
+	if err := s.polls.Do(ctx, groupsOnly, asked); err != nil {
+		return nil, err
+	}
+	return asked.found, nil
+}
+
+func (s *Service) poll(ctx context.Context, groupsOnly bool, asked []*poll) error {
+	where := "m.user_id IN " + listOf(each.Of(asked, func(p *poll) id.ID { return p.user }))
+	if groupsOnly {
+		where += " AND m.peer_id = 0"
+	}
+	found, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*model.Membership, error) {
+		return readMemberships(ctx, db, where)
+	})
+	byUser := map[id.ID][]*model.Membership{}
+	for _, m := range found {
+		byUser[m.User] = append(byUser[m.User], m)
+	}
+	for _, p := range asked {
+		p.found = byUser[p.user]
+	}
+	return err
+}

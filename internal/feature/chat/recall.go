@@ -1,0 +1,78 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent/conversation"
+	"github.com/kith/kith/ent/message"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/media"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Recall takes back one of the viewer's messages, and may be repeated.
+func (s *Service) Recall(ctx context.Context, gate Gate, target id.ID) error {
+	viewer, err := gate.ViewerID(ctx)
+	if err != nil {
+		return err
+	}
+	return s.withMessage(ctx, target, fault.Missing("message"), func(ctx context.Context, tx *outbox.Tx, m *model.Message) error {
+		own, err := Lock(ctx, tx.Tx, m.Conversation, viewer)
+		switch {
+		case fault.Is(err, fault.NotFound), err == nil && m.Seq < own.FirstSeq:
+			return fault.Missing("message")
+		case err != nil:
+			return err
+		case m.Sender != viewer:
+			return fault.New(fault.Forbidden, "Only its sender may recall a message.")
+		case m.Packet != 0:
+			return fault.New(fault.Forbidden, "A message that carries a red packet cannot be recalled.")
+		}
+		return recall(ctx, tx, m, true)
+	})
+}
+
+// Remove recalls a message for a moderator. Its red packet, if it has one, stays open.
+func (s *Service) Remove(ctx context.Context, target id.ID) error {
+	return s.withMessage(ctx, target, nil, func(ctx context.Context, tx *outbox.Tx, m *model.Message) error { return recall(ctx, tx, m, true) })
+}
+
+// withMessage runs work on a message as it was before the transaction, or returns ifAbsent.
+func (s *Service) withMessage(ctx context.Context, target id.ID, ifAbsent error, work func(context.Context, *outbox.Tx, *model.Message) error) error {
+	found, err := s.Messages(ctx, []id.ID{target})
+	if found[target] == nil {
+		return cmp.Or(err, ifAbsent)
+	}
+	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error { return work(ctx, tx, found[target]) })
+}
+
+// recall empties a message, unless that has been done. With touch it moves its conversation up.
+func recall(ctx context.Context, tx *outbox.Tx, m *model.Message, touch bool) error {
+	in, err := tx.Conversation.Query().Where(shard.Keyed(conversation.FieldID, m.Conversation), shard.Locked).Only(ctx)
+	if err != nil {
+		return err
+	}
+	if m.Packet != 0 {
+		tx.Stale(cache.Packet.Of(m.Packet)) // The text is its greeting.
+	}
+	// The number keeps up with the clock, so that none is given out again after a backup is restored.
+	number := max(in.LastRecall+1, int(tx.Began.UnixMicro()))
+	emptied, err := tx.Message.Update().Where(shard.Keyed(message.FieldID, m.ID), message.RecallSeq(0)).
+		SetText("").ClearMedia().SetRecallSeq(number).Save(ctx)
+	if emptied == 0 {
+		return err
+	}
+	update := change(tx.Tx, in.ID).Set(conversation.FieldLastRecall, number)
+	if touch {
+		update.Set(conversation.FieldUpdatedAt, max(tx.NewID(), in.UpdatedAt))
+	}
+	tx.Queue(update)
+	media.Release(tx.Tx, model.MediaIDs(m.Media), media.AddressLifetime)
+	announce(tx, &model.Membership{Conversation: model.Conversation{ID: in.ID}, User: in.LowID, Peer: in.HighID})
+	return nil
+}

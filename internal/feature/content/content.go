@@ -1,0 +1,108 @@
+// Package content takes what a user writes to what is stored: it has the text checked, finds
+// its mentions, topics and links, and reserves its files. Posts, comments and messages share it.
+package content
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/text"
+	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/content/screen"
+	"github.com/kith/kith/internal/feature/media"
+	"github.com/kith/kith/internal/model"
+)
+
+const (
+	// MaxTopics is how many a post has. Further hashtags stay plain text.
+	MaxTopics   = 30
+	maxMentions = 50
+)
+
+// Desk holds what a write needs of earlier features.
+type Desk struct {
+	Screen   *screen.Screen
+	Accounts *account.Service
+	Files    *media.Service
+}
+
+// Draft is content as a client sends it.
+type Draft struct {
+	Text  string
+	Media []id.ID
+}
+
+// IsEmpty reports whether the draft says nothing.
+func (d Draft) IsEmpty() bool { return strings.TrimSpace(d.Text) == "" && len(d.Media) == 0 }
+
+// Check refuses a draft that is past its limits.
+func (d Draft) Check(limit text.Limit) error {
+	return cmp.Or(limit.Check("text", d.Text), media.CheckIDs(d.Media))
+}
+
+// Require is Check for a draft that must say something.
+func (d Draft) Require(limit text.Limit) error {
+	if d.IsEmpty() {
+		return fault.BadInput("text", "text must not be empty, unless there is media.")
+	}
+	return d.Check(limit)
+}
+
+// MarkUp sets the entities of each text, with one look-up for all the handles in them.
+// topics are folded names that count towards the limit.
+func (d Desk) MarkUp(ctx context.Context, topics []string, texts ...*model.Content) error {
+	spans := make([][]text.Entity, len(texts))
+	var handles []string
+	for n, c := range texts {
+		spans[n] = withinLimits(text.Entities(c.Text), topics)
+		for _, span := range spans[n] {
+			if span.Kind == text.Mention {
+				handles = append(handles, span.Value)
+			}
+		}
+	}
+	users, err := d.Accounts.FindAll(ctx, slices.Compact(slices.Sorted(slices.Values(handles))))
+	for n, c := range texts {
+		c.Entities = entitiesOf(spans[n], users)
+	}
+	return err
+}
+
+func withinLimits(spans []text.Entity, topics []string) []text.Entity {
+	named := map[text.EntityKind][]string{text.Hashtag: slices.Clone(topics)}
+	limits := map[text.EntityKind]int{text.Hashtag: MaxTopics, text.Mention: maxMentions}
+	return slices.DeleteFunc(spans, func(span text.Entity) bool {
+		name := text.Fold(span.Value)
+		if span.Kind == text.Link || slices.Contains(named[span.Kind], name) {
+			return false
+		}
+		if len(named[span.Kind]) == limits[span.Kind] {
+			return true
+		}
+		named[span.Kind] = append(named[span.Kind], name)
+		return false
+	})
+}
+
+func entitiesOf(spans []text.Entity, users map[string]id.ID) (entities []model.Entity) {
+	for _, span := range spans {
+		e := model.Entity{Kind: model.Link, Start: span.Start, End: span.End, Value: span.Value}
+		switch span.Kind {
+		case text.Hashtag:
+			e.Kind, e.Value = model.Hashtag, text.Fold(span.Value)
+		case text.Mention:
+			if e.Kind, e.Value, e.User = model.Mention, "", users[span.Value]; e.User == 0 {
+				continue
+			}
+		}
+		entities = append(entities, e)
+	}
+	return entities
+}
+
+// Readers returns those of some users who see a post, which need not be stored yet.
+type Readers = func(*model.Post) []id.ID

@@ -1,0 +1,91 @@
+package screen
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/kith/kith/internal/base/text"
+)
+
+// Word boundaries are symbols among the runes, so that matching whole words is
+// a plain search, with no candidate to check and throw away.
+const (
+	noWordBefore rune = -1
+	noWordAfter  rune = -2
+)
+
+func readEntries(path string) ([][]rune, error) {
+	content, err := os.ReadFile(path) //nolint:gosec // The operator names the file.
+	if err != nil {
+		return nil, err
+	}
+	var entries [][]rune
+	for i, line := range strings.Split(strings.TrimPrefix(string(content), "\uFEFF"), "\n") {
+		// UTF-16 without a byte order mark can be valid UTF-8, full of zeros.
+		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+			return nil, fmt.Errorf("line %d of %s is not UTF-8: save the file in that encoding", i+1, path)
+		}
+		if entry := symbols(line); len(entry) > 0 && !strings.HasPrefix(strings.TrimSpace(line), "#") {
+			entries = append(entries, loosen(entry))
+		}
+	}
+	return entries, nil
+}
+
+// loosen lets an entry touch other words at an end that is an emoji, or is in
+// a script without spaces.
+func loosen(entry []rune) []rune {
+	isLoose := func(r rune) bool { return r >= utf8.RuneSelf && !isSpacedLetter(r) && !isSpacedMark(r) }
+	if isLoose(entry[1]) {
+		entry = entry[1:]
+	}
+	if isLoose(entry[len(entry)-2]) {
+		entry = entry[:len(entry)-1]
+	}
+	return entry
+}
+
+// symbols returns the visible runes of s, folded, with one space for any run
+// of them and with the word boundaries. Unless empty, it starts and ends in one.
+func symbols(s string) []rune {
+	s = strings.Join(strings.Fields(text.Fold(strings.Map(dropInvisible, s))), " ")
+	if s == "" {
+		return nil
+	}
+	out, afterWord := make([]rune, 0, len(s)+len(s)/2+2), false
+	for i, r := range s {
+		inWord := isSpacedLetter(r) || afterWord && isSpacedMark(r)
+		if !inWord && i > 0 {
+			out = append(out, noWordAfter)
+		}
+		if !afterWord {
+			out = append(out, noWordBefore)
+		}
+		out, afterWord = append(out, r), inWord
+	}
+	return append(out, noWordAfter)
+}
+
+func dropInvisible(r rune) rune {
+	if unicode.IsControl(r) && !unicode.IsSpace(r) ||
+		r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector) {
+		return -1
+	}
+	return r
+}
+
+func isSpacedLetter(r rune) bool {
+	return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !isUnspaced(r)
+}
+
+func isSpacedMark(r rune) bool { return unicode.IsMark(r) && !isUnspaced(r) }
+
+// isUnspaced finds the scripts that put no spaces between words. The Japanese
+// length mark belongs to no script.
+func isUnspaced(r rune) bool {
+	return r >= utf8.RuneSelf && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
+		unicode.Bopomofo, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan))
+}

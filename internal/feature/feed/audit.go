@@ -1,0 +1,93 @@
+package feed
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent/event"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// pushAllowance is how long a post may take from its date to its commit.
+const pushAllowance = 30 * time.Second
+
+// Audit compares the readers' inboxes with the shards, and returns the readers
+// whose inbox lacks a post. It should never find one.
+func (s *Service) Audit(ctx context.Context, readers []id.ID) (holed []id.ID, err error) {
+	settled, err := s.settledBelow(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for chunk := range slices.Chunk(readers, 500) {
+		snapshot := s.cache.Snapshot()
+		snapshot.Prefetch(ctx, cache.Inbox.OfEach(chunk)...)
+		for _, reader := range chunk {
+			whole, err := s.isWhole(ctx, snapshot, reader, settled)
+			if err != nil {
+				return nil, err
+			}
+			if !whole {
+				holed = append(holed, reader)
+			}
+		}
+	}
+	return holed, nil
+}
+
+// settledBelow returns an id below which every post's fan-out has finished.
+func (s *Service) settledBelow(ctx context.Context) (id.ID, error) {
+	now := s.shards.Now()
+	oldest, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
+		return db.Event.Query().Where(event.Parked(false)).Order(event.ByID()).Limit(1).IDs(ctx)
+	})
+	return id.First(slices.Min(append(oldest, id.First(now))).Time().Add(-pushAllowance)), err
+}
+
+func (s *Service) isWhole(ctx context.Context, snapshot *cache.Snapshot, reader, settled id.ID) (bool, error) {
+	inbox, found := s.inboxes.Stored(ctx, snapshot, reader)
+	if !found {
+		return true, nil
+	}
+	circle, err := s.relations.Circles.One(ctx, snapshot, reader)
+	if err != nil {
+		return false, err
+	}
+	pulled, err := s.pulled.One(ctx, snapshot, 0)
+	if err != nil {
+		return false, err
+	}
+	pushed := slices.DeleteFunc(authorsIn(*circle, follows), func(author id.ID) bool { _, is := (*pulled)[author]; return is })
+	covered := model.Range{Below: settled, Limit: s.config.Window + 1}
+	if inbox.More {
+		covered.Above = inbox.Entries[len(inbox.Entries)-1].Position
+	}
+	truth, err := s.posts.ScanMerged(ctx, pushed, covered)
+	return !slices.ContainsFunc(truth.Entries, func(post model.Entry) bool { return !slices.Contains(inbox.Entries, post) }), err
+}
+
+// Discard drops the readers' inboxes, which their next read builds anew.
+func (s *Service) Discard(ctx context.Context, readers []id.ID) error {
+	return s.cache.Deliver(ctx, 0, cache.Stale(cache.Inbox.OfEach(readers)...))
+}
+
+// Sample returns up to size users of each shard, taking up where the last sample
+// ended, so that in time every inbox is audited.
+func (s *Service) Sample(ctx context.Context, size int) ([]id.ID, error) {
+	var sample []id.ID
+	for position, db := range s.shards.All() {
+		users, err := db.User.Query().Where(user.IDGT(s.sampled[position])).Order(user.ByID()).Limit(size).IDs(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if s.sampled[position] = 0; len(users) == size {
+			s.sampled[position] = users[size-1]
+		}
+		sample = append(sample, users...)
+	}
+	return sample, nil
+}

@@ -1,0 +1,78 @@
+package feed
+
+import (
+	"context"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/post"
+	"github.com/kith/kith/internal/feature/relation"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+)
+
+// windowsPerChunk sizes the chunks of a fan-out: 1,024 followers by default.
+const windowsPerChunk = 8
+
+// continued is the event of a fan-out's next chunk.
+const continued outbox.Topic[remainder] = "feed.continued"
+
+type remainder struct {
+	post.Creation
+	// Below is the position in the author's followers that has been reached.
+	Below id.ID `json:"below"`
+}
+
+// fanOut pushes every post, whatever its audience: one that is hidden from a
+// follower now may show later.
+func (s *Service) fanOut(ctx context.Context, created post.Creation) error {
+	followers, err := s.nextFollowers(ctx, remainder{created, id.Max})
+	if err != nil {
+		return err
+	}
+	count := len(followers.Entries)
+	if followers.More {
+		counts, err := s.relations.CountsNow(ctx, created.Author)
+		if err != nil {
+			return err
+		}
+		count = counts.Followers
+	}
+	if count >= s.config.FanoutThreshold {
+		return s.leaveToReaders(ctx, created)
+	}
+	return s.push(ctx, created, followers, cache.Signal{Key: cache.FeedPost.Of(created.Author), Subject: created.Post})
+}
+
+func (s *Service) continueFanOut(ctx context.Context, rest remainder) error {
+	followers, err := s.nextFollowers(ctx, rest)
+	if err != nil {
+		return err
+	}
+	return s.push(ctx, rest.Creation, followers)
+}
+
+func (s *Service) nextFollowers(ctx context.Context, rest remainder) (model.Run, error) {
+	runs, err := s.relations.Scan(ctx, relation.Followers, []model.Range{
+		{Owner: rest.Author, Below: rest.Below, Limit: windowsPerChunk * s.config.Window},
+	})
+	if err != nil {
+		return model.Run{}, err
+	}
+	return runs[0], nil
+}
+
+func (s *Service) push(ctx context.Context, created post.Creation, followers model.Run, signals ...cache.Signal) error {
+	users := make([]id.ID, len(followers.Entries))
+	for n, follower := range followers.Entries {
+		users[n] = follower.Item
+		signals = append(signals, cache.Signal{Key: cache.FeedPost.Of(follower.Item), Subject: created.Post})
+	}
+	if err := s.inboxes.Push(ctx, users, model.Entry{Item: created.Post, Author: created.Author}); err != nil {
+		return err
+	}
+	if err := s.cache.DeliverSoon(ctx, created.Author.Slot(), signals); err != nil || !followers.More {
+		return err
+	}
+	return continued.Continue(ctx, remainder{created, followers.Entries[len(followers.Entries)-1].Position})
+}

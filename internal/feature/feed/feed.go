@@ -1,0 +1,60 @@
+// Package feed finds the ids of the posts that may belong in a user's feed; the
+// gate then decides which of them show.
+//
+// A post is pushed to the inboxes of its author's followers, unless the author has
+// too many: then readers pull that author's timeline and merge it in. Inboxes and
+// timelines are unbroken newest windows that know where they end, and below that
+// the shards answer. So the cache changes the speed and never the result.
+package feed
+
+import (
+	"context"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent/pulledauthor"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/post"
+	"github.com/kith/kith/internal/feature/relation"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Config tunes the feed. Servers need not agree on it.
+type Config struct {
+	// FanoutThreshold is the number of followers from which an author is pulled.
+	FanoutThreshold int
+	// Window is how many posts an inbox holds.
+	Window int
+}
+
+// Service reads feeds and keeps their inboxes.
+type Service struct {
+	config    Config
+	shards    *shard.Set
+	cache     *cache.Cache
+	outbox    *outbox.Outbox
+	posts     *post.Service
+	relations *relation.Service
+	inboxes   *cache.Inboxes
+	pulled    *cache.Table[authorSet]
+	// sampled is where Sample has got to in each shard. It has one caller.
+	sampled [id.Slots]id.ID
+}
+
+// New returns the service.
+func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox, posts *post.Service, relations *relation.Service) *Service {
+	s := &Service{config: config, shards: shards, cache: c, outbox: o, posts: posts, relations: relations, inboxes: c.Inboxes(config.Window)}
+	s.pulled = cache.NewTable(c, cache.Pulled, s.readPulled, func(set *authorSet) int { return 16 * len(*set) })
+	post.Created.Background(o, s.fanOut)
+	continued.Background(o, s.continueFanOut)
+	return s
+}
+
+// Erase is a step of an erasure. It drops the user's mark and inbox.
+func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
+	return 0, s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		tx.Stale(cache.Inbox.Of(of))
+		_, err := tx.PulledAuthor.Delete().Where(shard.Keyed(pulledauthor.FieldID, of)).Exec(ctx)
+		return err
+	})
+}

@@ -1,0 +1,74 @@
+package feed
+
+import (
+	"context"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent/pulledauthor"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/post"
+	"github.com/kith/kith/internal/feature/relation"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// An author is pulled from the time that a post of theirs goes unpushed until
+// every inbox that could lack it has lapsed; an inbox built later has it from the
+// shards. Readers go by that mark and never by the threshold, so an author may
+// cross it in either direction, and the operator may change it.
+
+type authorSet map[id.ID]struct{}
+
+func (s *Service) leaveToReaders(ctx context.Context, created post.Creation) error {
+	slot, now := created.Author.Slot(), s.shards.Now()
+	marked, err := s.shards.For(slot).PulledAuthor.Query().
+		Where(shard.Keyed(pulledauthor.FieldID, created.Author), pulledauthor.ExpiresAtGT(now.Add(cache.InboxLifetime).UnixMilli())).Exist(ctx)
+	if err == nil && !marked {
+		err = s.outbox.Write(ctx, slot, func(ctx context.Context, tx *outbox.Tx) error {
+			tx.Stale(cache.Pulled.Of(0))
+			_, err := tx.Exec(ctx, tx.SQL().Insert(pulledauthor.Table).
+				Columns(pulledauthor.FieldID, pulledauthor.FieldSlot, pulledauthor.FieldExpiresAt).
+				Values(created.Author, slot, now.Add(2*cache.InboxLifetime).UnixMilli()).
+				OnConflict(entsql.ConflictColumns(pulledauthor.FieldID), entsql.ResolveWithNewValues()))
+			return err
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return s.cache.DeliverSoon(ctx, slot, cache.Change{{Key: cache.PulledPost.Of(0), Subject: created.Post}})
+}
+
+func (s *Service) readPulled(ctx context.Context, _ []id.ID) (map[id.ID]*authorSet, error) {
+	authors, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
+		return db.PulledAuthor.Query().Where(pulledauthor.ExpiresAtGT(s.shards.Now().UnixMilli())).IDs(ctx)
+	})
+	set := make(authorSet, len(authors))
+	for _, author := range authors {
+		set[author] = struct{}{}
+	}
+	return map[id.ID]*authorSet{0: &set}, err
+}
+
+// withFollowed returns the reader, whose own posts are never pushed to them, and
+// the authors in the set whom they follow.
+func (set authorSet) withFollowed(reader id.ID, circle relation.Circle) []id.ID {
+	authors := []id.ID{reader}
+	if len(set) < len(circle) {
+		for author := range set {
+			if circle[author].Has(model.Following) {
+				authors = append(authors, author)
+			}
+		}
+		return authors
+	}
+	for author, standing := range circle {
+		if _, pulled := set[author]; pulled && standing.Has(model.Following) {
+			authors = append(authors, author)
+		}
+	}
+	return authors
+}

@@ -1,0 +1,54 @@
+package feed
+
+import (
+	"context"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/pubsub"
+)
+
+// Relay does for open subscriptions what the fan-out leaves undone: a pulled
+// author's post is announced once to each server, which finds that author's
+// followers among its own listeners in one batch. Relay listens from now on, and
+// the function that it returns works until the context ends.
+func (s *Service) Relay(ctx context.Context, hub *live.Hub) (run func()) {
+	announcements := hub.Listen(ctx, cache.PulledPost.Of(0))
+	return func() {
+		for {
+			signals, gap, err := announcements.Next(ctx)
+			if err != nil {
+				return
+			}
+			readers := hub.Listening(cache.FeedPost)
+			if len(readers) > 0 && (gap || s.relay(ctx, hub, signals, readers) != nil) {
+				for _, reader := range readers {
+					hub.Interrupt(cache.FeedPost.Of(reader))
+				}
+			}
+		}
+	}
+}
+
+func (s *Service) relay(ctx context.Context, hub *live.Hub, signals cache.Change, readers []id.ID) error {
+	snapshot := s.cache.Snapshot()
+	posts, err := s.posts.Posts.Get(ctx, snapshot, signals.Subjects())
+	if err != nil {
+		return err
+	}
+	circles, err := s.relations.Circles.Get(ctx, snapshot, readers)
+	if err != nil {
+		return err
+	}
+	var forReaders cache.Change
+	for _, post := range posts {
+		for n, reader := range readers {
+			if post != nil && (reader == post.Author || (*circles[n])[post.Author].Has(model.Following)) {
+				forReaders = append(forReaders, cache.Signal{Key: cache.FeedPost.Of(reader), Subject: post.ID})
+			}
+		}
+	}
+	hub.Dispatch(forReaders)
+	return nil
+}

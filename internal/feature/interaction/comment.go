@@ -1,0 +1,165 @@
+package interaction
+
+import (
+	"cmp"
+	"context"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/comment"
+	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/text"
+	"github.com/kith/kith/internal/feature/content"
+	"github.com/kith/kith/internal/feature/content/screen"
+	"github.com/kith/kith/internal/feature/media"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/idempotency"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const commentCharacters = 512
+
+// Commented is the event of a new comment.
+const Commented outbox.Topic[NewComment] = "interaction.commented"
+
+// NewComment names a comment and those whom it concerns.
+type NewComment struct {
+	Comment    id.ID `json:"comment"`
+	Author     id.ID `json:"author"`
+	Post       id.ID `json:"post"`
+	PostAuthor id.ID `json:"postAuthor"`
+	// Answered is the author of the comment replied to, if they saw the post then.
+	Answered id.ID `json:"answered,omitempty"`
+	// Mentioned are the others whom it names, and who saw the post then.
+	Mentioned []id.ID `json:"mentioned,omitempty"`
+	Media     []id.ID `json:"media,omitempty"`
+}
+
+func readComments(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Comment, error) {
+	return db.Comment.Query().Where(shard.Keyed(comment.FieldID, ids...)).All(ctx)
+}
+
+func toComment(row *ent.Comment) (id.ID, *model.Comment) {
+	return row.ID, &model.Comment{
+		ID: row.ID, Post: row.PostID, Author: row.AuthorID, ReplyTo: row.ReplyToID, Answered: id.ID(row.AnsweredID),
+		Content: model.Content{Text: row.Text, Entities: model.Unpack[model.Entity](row.Entities), Media: model.Unpack[model.Media](row.Media)},
+		Deleted: row.Deleted, LikeCount: row.LikeCount,
+	}
+}
+
+// CommentDraft is a comment to be.
+type CommentDraft struct {
+	content.Draft
+	Post           id.ID
+	ReplyTo        *id.ID
+	IdempotencyKey *string `json:"-"`
+}
+
+// AddComment stores the viewer's comment on a post that they see, and returns its id.
+func (s *Service) AddComment(ctx context.Context, gate Gate, draft CommentDraft) (created id.ID, err error) {
+	author, err := gate.ViewerID(ctx)
+	if err = cmp.Or(err, draft.Require(text.Characters(commentCharacters))); err != nil {
+		return 0, err
+	}
+	on, err := gate.VisiblePost(ctx, draft.Post)
+	if err != nil {
+		return 0, err
+	}
+	attempt := receipt.Attempt{Key: draft.IdempotencyKey, User: author, Within: on.ID, Input: receipt.Spell(draft)}
+	c := &model.Comment{Post: on.ID, Author: author, Content: model.Content{Text: draft.Text}}
+	// A refusal waits for the receipt: a retry gets its first result even if
+	// the comment that it answers has gone since.
+	news, refusal := s.compose(ctx, gate, on, c, draft.ReplyTo)
+	files := &media.Reservation{}
+	if refusal == nil {
+		files, refusal = s.desk.Files.Reserve(ctx, attempt, draft.Media)
+	}
+	c.Media, news.Media = files.Files, draft.Media
+	err = s.outbox.Write(ctx, on.ID.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
+		created, err = receipt.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
+			if c.ID, news.Comment = fresh, fresh; refusal != nil {
+				return refusal
+			}
+			Commented.Emit(tx, news)
+			tx.Signal(cache.PostComment.Of(on.ID), fresh)
+			return insertComment(ctx, tx.Tx, c)
+		})
+		tx.Stale(cache.Comment.Of(created), cache.Post.Of(on.ID))
+		return err
+	})
+	return created, files.Settle(ctx, err)
+}
+
+// compose fills in whom a comment answers and names, and returns who is to be told of it.
+func (s *Service) compose(ctx context.Context, gate Gate, on *model.Post, c *model.Comment, replyTo *id.ID) (news NewComment, err error) {
+	if err := gate.MayInteract(ctx, on.ID); err != nil {
+		return news, err
+	}
+	if replyTo != nil {
+		parent, err := gate.VisibleComment(ctx, *replyTo)
+		if err != nil {
+			return news, err
+		}
+		if parent.Post != on.ID {
+			return news, fault.BadInput("replyToId", "replyToId names a comment on another post.")
+		}
+		c.ReplyTo, c.Answered = parent.ID, parent.Author
+	}
+	if err := s.desk.Screen.Check(ctx, screen.Write("comment", c.Author, map[string]*string{"text": &c.Text})); err != nil {
+		return news, err
+	}
+	if err := s.desk.MarkUp(ctx, nil, &c.Content); err != nil {
+		return news, err
+	}
+	readers, err := gate.ReadersAmong(ctx, on.Author, append(c.Mentioned(), c.Answered))
+	if err != nil {
+		return news, err
+	}
+	news = NewComment{Author: c.Author, Post: on.ID, PostAuthor: on.Author}
+	for _, user := range readers(on) {
+		if user == c.Answered {
+			news.Answered = user
+		} else if user != on.Author {
+			news.Mentioned = append(news.Mentioned, user)
+		}
+	}
+	return news, nil
+}
+
+// insertComment takes the post's lock first, and so can tell for sure whether the comment
+// that it answers has been erased.
+func insertComment(ctx context.Context, tx *shard.Tx, c *model.Comment) error {
+	if err := countComments(ctx, tx, c.Post, 1); err != nil {
+		return err
+	}
+	if c.ReplyTo != 0 {
+		if exists, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldID, c.ReplyTo), shard.Locked).Exist(ctx); !exists {
+			return cmp.Or[error](err, fault.Missing("comment"))
+		}
+	}
+	tx.Queue(newComments(tx).Values(commentValues(tx, c)...))
+	return nil
+}
+
+func newComments(tx *shard.Tx) *entsql.InsertBuilder {
+	return tx.SQL().Insert(comment.Table).Columns(comment.FieldID, comment.FieldSlot, comment.FieldPostID, comment.FieldAuthorID,
+		comment.FieldReplyToID, comment.FieldAnsweredID, comment.FieldText, comment.FieldEntities, comment.FieldMedia)
+}
+
+func commentValues(tx *shard.Tx, c *model.Comment) []any {
+	return []any{c.ID, tx.Slot, c.Post, c.Author, c.ReplyTo, c.Answered, c.Text, model.Pack(c.Entities), model.Pack(c.Media)}
+}
+
+// countComments fails if the post has been erased since the gate saw it.
+func countComments(ctx context.Context, tx *shard.Tx, on id.ID, added int) error {
+	changed, err := tx.Post.Update().Where(shard.Keyed(post.FieldID, on)).AddCommentCount(added).AddRevision(1).Save(ctx)
+	if err == nil && changed == 0 {
+		return fault.Missing("post")
+	}
+	return err
+}

@@ -1,0 +1,106 @@
+package interaction
+
+import (
+	"context"
+	"errors"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/comment"
+	"github.com/kith/kith/ent/importkey"
+	"github.com/kith/kith/ent/like"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const (
+	subjectsPerErasure = 100
+	rowsPerErasure     = 1000
+)
+
+// ScanLiked answers a range of the posts and comments that the owner likes, by their ids.
+func (s *Service) ScanLiked(ctx context.Context, r model.Range) (model.Run, error) {
+	return s.shards.ScanEverywhere(ctx, shard.List{Table: like.Table, Owner: like.FieldUserID, Item: like.FieldSubjectID, Index: "like_user_id_subject_id"}, r)
+}
+
+// ScanWritten answers a range of the owner's comments.
+func (s *Service) ScanWritten(ctx context.Context, r model.Range) (model.Run, error) {
+	return s.shards.ScanEverywhere(ctx, shard.List{Table: comment.Table, Owner: comment.FieldAuthorID, Item: comment.FieldID, Index: "comment_author_id_id"}, r)
+}
+
+// EraseLikes is a step of an erasure. It takes the user's likes back.
+func (s *Service) EraseLikes(ctx context.Context, of, _ id.ID) (id.ID, error) {
+	liked, err := s.ScanLiked(ctx, model.Newest(of, subjectsPerErasure))
+	for _, entry := range liked.Entries {
+		err = errors.Join(err, s.outbox.Write(ctx, entry.Item.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+			removed, err := removeLikes(ctx, tx.Tx, entry.Item, []id.ID{of})
+			// The subject is one of the two, and the other matches no row.
+			countLikes(tx, Subject{Post: entry.Item}, -removed, removed)
+			countLikes(tx, Subject{Comment: entry.Item}, -removed, 0)
+			return err
+		}))
+	}
+	return id.ID(len(liked.Entries)), err
+}
+
+// EraseComments is a step of an erasure. It deletes the user's comments.
+func (s *Service) EraseComments(ctx context.Context, of, _ id.ID) (id.ID, error) {
+	written, err := s.ScanWritten(ctx, model.Newest(of, subjectsPerErasure))
+	for _, entry := range written.Entries {
+		err = errors.Join(err, s.outbox.Write(ctx, entry.Item.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+			return eraseComment(ctx, tx, entry.Item)
+		}))
+	}
+	return id.ID(len(written.Entries)), err
+}
+
+// EraseOn deletes some of the likes and comments on a post, and reports whether none
+// were left. It runs under the post's lock, so none can be added meanwhile.
+func (*Service) EraseOn(ctx context.Context, tx *outbox.Tx, on id.ID) (bare bool, err error) {
+	comments, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldPostID, on)).Limit(subjectsPerErasure).IDs(ctx)
+	for n := 0; n < len(comments) && err == nil; n++ {
+		err = eraseComment(ctx, tx, comments[n])
+	}
+	if err != nil || len(comments) > 0 {
+		return false, err
+	}
+	return eraseLikesOf(ctx, tx, Subject{Post: on})
+}
+
+func eraseLikesOf(ctx context.Context, tx *outbox.Tx, subject Subject) (unliked bool, err error) {
+	likers, err := tx.IDs(ctx, tx.SQL().Select(like.FieldUserID).From(entsql.Table(like.Table)).
+		Where(shard.KeyedBy(like.FieldSubjectID, subject.id())).Limit(rowsPerErasure))
+	if err != nil {
+		return false, err
+	}
+	removed, err := removeLikes(ctx, tx.Tx, subject.id(), likers)
+	countLikes(tx, subject, -removed, 0)
+	return len(likers) < rowsPerErasure, err
+}
+
+// eraseComment leaves the row for another round while it has many likes.
+func eraseComment(ctx context.Context, tx *outbox.Tx, target id.ID) error {
+	row, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldID, target), shard.Locked).Only(ctx)
+	if err != nil {
+		return ent.MaskNotFound(err)
+	}
+	if unliked, err := eraseLikesOf(ctx, tx, Subject{Comment: target}); err != nil || !unliked {
+		return err
+	}
+	tx.Stale(cache.Post.Of(row.PostID))
+	if !row.Deleted {
+		if err := takeOff(ctx, tx.Tx, row, 0); err != nil {
+			return err
+		}
+	}
+	// A cached reply may still name the comment, and finds nothing there.
+	tx.Queue(tx.SQL().Update(comment.Table).Set(comment.FieldReplyToID, 0).
+		Where(entsql.And(shard.KeyedBy(comment.FieldReplyToID, target), entsql.EQ(comment.FieldPostID, row.PostID))))
+	tx.Queue(tx.SQL().Delete(importkey.Table).Where(shard.KeyedBy(importkey.FieldID, target)))
+	tx.Queue(tx.SQL().Delete(comment.Table).Where(shard.KeyedBy(comment.FieldID, target)))
+	return nil
+}

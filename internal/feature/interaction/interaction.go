@@ -1,0 +1,65 @@
+// Package interaction owns likes and comments. They live in their post's slot, and
+// a count changes in the transaction that changes its list, so it never drifts.
+package interaction
+
+import (
+	"context"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent/comment"
+	"github.com/kith/kith/ent/like"
+	"github.com/kith/kith/internal/base/batch"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/content"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Service reads and changes likes and comments.
+type Service struct {
+	shards *shard.Set
+	outbox *outbox.Outbox
+	desk   content.Desk
+	votes  *batch.Group[Subject, vote]
+	recent *cache.Table[recentLikes]
+	window int
+
+	// Comments holds the comments with their counts.
+	Comments *cache.Table[model.Comment]
+	// Threads holds the ids of each post's comments, oldest first.
+	Threads *cache.List
+	// Likers holds the users who like each post, latest first.
+	Likers *cache.List
+}
+
+// Gate is the acting user's sight.
+type Gate interface {
+	ViewerID(context.Context) (id.ID, error)
+	// VisiblePost and VisibleComment fail with NOT_FOUND unless the viewer sees it.
+	VisiblePost(context.Context, id.ID) (*model.Post, error)
+	VisibleComment(context.Context, id.ID) (*model.Comment, error)
+	// MayInteract fails with FORBIDDEN unless the viewer may like and comment on the post.
+	MayInteract(context.Context, id.ID) error
+	ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (content.Readers, error)
+}
+
+// New returns the service. window scales how much of each list it keeps in process.
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, desk content.Desk, window int) *Service {
+	s := &Service{shards: shards, outbox: o, desk: desk, window: window}
+	s.votes = batch.New(votesPerCommit, s.commitVotes)
+	s.recent = cache.NewTable(c, cache.Likes, s.readRecentLikes, func(r *recentLikes) int { return 32 + id.Size*cap(r.subjects) })
+	s.Comments = cache.NewTable(c, cache.Comment, shard.ByID(shards, readComments, toComment), func(c *model.Comment) int { return 64 + c.Bytes() })
+	Commented.Inline(o, func(ctx context.Context, c NewComment) error {
+		return desk.Files.Bind(ctx, c.Media, id.Global{Kind: id.Comment, ID: c.Comment})
+	})
+	head := max(window/4, 1)
+	s.Threads = cache.NewList(c, cache.Post, true, head, shards.Scanner(shard.List{
+		Table: comment.Table, Owner: comment.FieldPostID, Position: comment.FieldID, Item: comment.FieldID, Filter: comment.FieldDeleted + " = 0",
+		Index: "comment_post_id_deleted_id_slot",
+	}))
+	s.Likers = cache.NewList(c, cache.Post, false, head, shards.Scanner(shard.List{
+		Table: like.Table, Owner: like.FieldSubjectID, Position: like.FieldLikedAt, Item: like.FieldUserID, Index: "like_subject_id_liked_at_slot",
+	}))
+	return s
+}

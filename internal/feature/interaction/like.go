@@ -1,0 +1,161 @@
+package interaction
+
+import (
+	"cmp"
+	"context"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent/comment"
+	"github.com/kith/kith/ent/like"
+	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const votesPerCommit = 500
+
+// Liked is the event of new likes.
+const Liked outbox.Topic[Likes] = "interaction.liked"
+
+// Likes are users who like one subject; some may have liked it before.
+type Likes struct {
+	Subject Subject `json:"subject"`
+	Users   []id.ID `json:"users"`
+}
+
+// Subject is a post, or a comment on it.
+type Subject struct {
+	Post    id.ID `json:"post"`
+	Comment id.ID `json:"comment,omitempty"`
+	Author  id.ID `json:"author"`
+}
+
+func (s Subject) id() id.ID { return cmp.Or(s.Comment, s.Post) }
+
+func (s Subject) table() string {
+	if s.Comment != 0 {
+		return comment.Table
+	}
+	return post.Table
+}
+
+type vote struct {
+	user  id.ID
+	likes bool
+}
+
+// LikePost sets whether the viewer likes a post that they see.
+func (s *Service) LikePost(ctx context.Context, gate Gate, target id.ID, likes bool) error {
+	seen, err := gate.VisiblePost(ctx, target)
+	if err != nil {
+		return err
+	}
+	return s.vote(ctx, gate, Subject{Post: seen.ID, Author: seen.Author}, likes)
+}
+
+// LikeComment sets whether the viewer likes a comment that they see.
+func (s *Service) LikeComment(ctx context.Context, gate Gate, target id.ID, likes bool) error {
+	seen, err := gate.VisibleComment(ctx, target)
+	if err != nil {
+		return err
+	}
+	return s.vote(ctx, gate, Subject{Post: seen.Post, Comment: seen.ID, Author: seen.Author}, likes)
+}
+
+// vote shares a commit with the other votes on the subject, so that a popular
+// post's row is locked once for each batch and not once for each like.
+func (s *Service) vote(ctx context.Context, gate Gate, subject Subject, likes bool) error {
+	viewer, err := gate.ViewerID(ctx)
+	if err == nil && likes { // Anyone may take theirs back.
+		err = gate.MayInteract(ctx, subject.Post)
+	}
+	if err != nil {
+		return err
+	}
+	return s.votes.Do(ctx, subject, vote{viewer, likes})
+}
+
+func (s *Service) commitVotes(ctx context.Context, subject Subject, votes []vote) error {
+	likers, unlikers := tally(votes)
+	return s.outbox.Write(ctx, subject.id().Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		// Most likes are new. Counting them first saves a round trip, and locks the subject.
+		countLikes(tx, subject, len(likers), 1)
+		added, err := addLikes(ctx, tx.Tx, subject, likers)
+		if err != nil {
+			return err
+		}
+		removed, err := removeLikes(ctx, tx.Tx, subject.id(), unlikers)
+		if err != nil {
+			return err
+		}
+		if added > 0 {
+			Liked.Emit(tx, Likes{subject, likers})
+		}
+		tx.Stale(cache.Likes.OfEach(likers)...)
+		tx.Stale(cache.Likes.OfEach(unlikers)...)
+		if added == 0 && removed == 0 {
+			countLikes(tx, subject, -len(likers), -1)
+		} else if miscounted := len(likers) - added + removed; miscounted != 0 {
+			countLikes(tx, subject, -miscounted, 0)
+		}
+		return nil
+	})
+}
+
+// tally keeps each user's last vote.
+func tally(votes []vote) (likers, unlikers []id.ID) {
+	last := make(map[id.ID]int, len(votes))
+	for n, v := range votes {
+		last[v.user] = n
+	}
+	for n, v := range votes {
+		switch {
+		case last[v.user] != n:
+		case v.likes:
+			likers = append(likers, v.user)
+		default:
+			unlikers = append(unlikers, v.user)
+		}
+	}
+	return likers, unlikers
+}
+
+// addLikes reads the id from the subject's row, and so fails if that has been erased since the gate saw it.
+func addLikes(ctx context.Context, tx *shard.Tx, subject Subject, users []id.ID) (int, error) {
+	if len(users) == 0 {
+		return 0, nil
+	}
+	insert := tx.SQL().Insert(like.Table).Columns(like.FieldSubjectID, like.FieldUserID, like.FieldSlot, like.FieldLikedAt)
+	stored := shard.Column(subject.table(), post.FieldID, subject.id())
+	for _, user := range users {
+		insert.Values(entsql.Expr(stored), user, tx.Slot, tx.NewID())
+	}
+	added, err := tx.InsertNew(ctx, insert)
+	if shard.LacksValue(err) {
+		return 0, fault.Missing("post")
+	}
+	return added, err
+}
+
+func removeLikes(ctx context.Context, tx *shard.Tx, subject id.ID, users []id.ID) (int, error) {
+	if len(users) == 0 {
+		return 0, nil
+	}
+	return tx.Like.Delete().Where(shard.Keyed(like.FieldSubjectID, subject), like.UserIDIn(users...)).Exec(ctx)
+}
+
+// countLikes moves the subject's count, and a post's revision.
+func countLikes(tx *outbox.Tx, subject Subject, likes, revisions int) {
+	update := tx.SQL().Update(subject.table()).Add(post.FieldLikeCount, likes).Where(shard.KeyedBy(post.FieldID, subject.id()))
+	if subject.Comment != 0 {
+		tx.Stale(cache.Comment.Of(subject.Comment))
+	} else {
+		tx.Stale(cache.Post.Of(subject.Post))
+		update.Add(post.FieldRevision, revisions)
+	}
+	tx.Queue(update)
+}

@@ -1,0 +1,45 @@
+package interaction
+
+import (
+	"context"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent/comment"
+	"github.com/kith/kith/ent/like"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Trace is a like, or a user's comments in answer to one other, without their content.
+type Trace struct {
+	// Subject is what was liked, or the post that was commented on.
+	Subject, User, Answered id.ID
+	Count                   int
+}
+
+// LikesBy returns the likes that some users have given to some posts or comments.
+func (s *Service) LikesBy(ctx context.Context, subjects, users []id.ID) ([]Trace, error) {
+	return s.traces(ctx, subjects, func(db *shard.DB, subjects []id.ID) *entsql.Selector {
+		return db.SQL().Select(like.FieldSubjectID, like.FieldUserID).AppendSelectExpr(entsql.Expr("0"), entsql.Expr("1")).FromExpr(db.ByPrimaryKey(like.Table)).
+			Where(entsql.And(shard.KeyedBy(like.FieldSubjectID, subjects...), shard.Among(like.FieldUserID, users)))
+	})
+}
+
+// CommentsBy returns the comments that some users have on some posts.
+func (s *Service) CommentsBy(ctx context.Context, posts, users []id.ID) ([]Trace, error) {
+	return s.traces(ctx, posts, func(db *shard.DB, posts []id.ID) *entsql.Selector {
+		return db.SQL().Select(comment.FieldPostID, comment.FieldAuthorID, comment.FieldAnsweredID, entsql.Count("*")).
+			FromExpr(db.ByIndex(comment.Table, "comment_author_id_post_id_answered_id_deleted_slot")).
+			Where(entsql.And(shard.KeyedBy(comment.FieldPostID, posts...), entsql.EQ(comment.FieldDeleted, false), shard.Among(comment.FieldAuthorID, users))).
+			GroupBy(comment.FieldAuthorID, comment.FieldPostID, comment.FieldAnsweredID)
+	})
+}
+
+func (s *Service) traces(ctx context.Context, subjects []id.ID, query func(*shard.DB, []id.ID) *entsql.Selector) ([]Trace, error) {
+	return shard.Gather(ctx, s.shards, subjects, func(ctx context.Context, db *shard.DB, subjects []id.ID) (found []Trace, err error) {
+		var t Trace
+		err = db.Select(ctx, query(db, subjects), func() { found = append(found, t) }, (*int64)(&t.Subject), (*int64)(&t.User), (*int64)(&t.Answered), &t.Count)
+		return found, err
+	})
+}

@@ -1,0 +1,154 @@
+// Package link owns short links. A code is a keyed permutation of its link's id with check
+// characters, so codes cannot be enumerated and hardly any made-up one reaches a store.
+package link
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/click"
+	"github.com/kith/kith/ent/shortlink"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/link/code"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/audit"
+	"github.com/kith/kith/internal/store/idempotency"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const (
+	// Path is followed by a code.
+	Path            = "/s/"
+	maxTargetBytes  = 4096
+	linksPerErasure = 500
+)
+
+// Service makes, finds and counts short links.
+type Service struct {
+	shards   *shard.Set
+	cache    *cache.Cache
+	outbox   *outbox.Outbox
+	accounts *account.Service
+	codes    *code.Codec
+	recent   *otter.Cache[id.ID, sighting]
+	tally    tally
+
+	// Links holds the links, deleted ones too.
+	Links *cache.Table[model.ShortLink]
+}
+
+// New returns the service.
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, accounts *account.Service) (*Service, error) {
+	codes, err := code.NewCodec(shards.Secret())
+	return &Service{
+		shards: shards, cache: c, outbox: o, accounts: accounts, codes: codes,
+		recent: otter.Must(&otter.Options[id.ID, sighting]{MaximumSize: hotLinks, Executor: func(upkeep func()) { upkeep() }}),
+		Links:  cache.NewTable(c, cache.Link, shard.ByID(shards, readLinks, toLink), func(l *model.ShortLink) int { return 64 + len(l.Target) }),
+	}, err
+}
+
+func readLinks(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.ShortLink, error) {
+	return db.ShortLink.Query().Where(shard.Keyed(shortlink.FieldID, ids...)).All(ctx)
+}
+
+func toLink(row *ent.ShortLink) (id.ID, *model.ShortLink) {
+	l := &model.ShortLink{ID: row.ID, Owner: row.OwnerID, Target: row.Target}
+	if row.ExpiresAt != 0 {
+		l.ExpiresAt = new(time.UnixMilli(row.ExpiresAt))
+	}
+	return row.ID, l
+}
+
+// Code returns what follows Path in a link's address.
+func (s *Service) Code(link id.ID) string { return s.codes.Encode(link) }
+
+func checkTarget(target string) error {
+	if len(target) > maxTargetBytes {
+		return fault.TooMuch("url", maxTargetBytes, "url is larger than %d bytes.", maxTargetBytes)
+	}
+	// The target is kept as given, and so must be fit for a header as it is.
+	parsed, err := url.Parse(target)
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" ||
+		strings.ContainsFunc(target, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
+		return fault.BadInput("url", "url must be an absolute http or https URL without spaces.")
+	}
+	return nil
+}
+
+// Create stores a link under a new code, and returns its id.
+func (s *Service) Create(ctx context.Context, owner id.ID, target string, expiresAt *time.Time, idempotencyKey *string) (created id.ID, err error) {
+	if err := checkTarget(target); err != nil {
+		return 0, err
+	}
+	var expires int64
+	if expiresAt != nil {
+		expires = expiresAt.UnixMilli()
+	}
+	attempt := receipt.Attempt{Key: idempotencyKey, User: owner, Within: receipt.Links, Input: receipt.Spell(expires, target)}
+	err = s.outbox.Write(ctx, owner.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
+		created, err = receipt.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
+			if expiresAt != nil && !expiresAt.After(tx.Began) {
+				return fault.BadInput("expiresAt", "expiresAt must be in the future.")
+			}
+			return tx.ShortLink.Create().SetID(fresh).SetSlot(tx.Slot).SetOwnerID(owner).SetTarget(target).SetExpiresAt(expires).Exec(ctx)
+		})
+		tx.Stale(cache.Link.Of(created))
+		return err
+	})
+	return created, err
+}
+
+// Delete ends one of the owner's links, and may be repeated.
+func (s *Service) Delete(ctx context.Context, owner, target id.ID) error {
+	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		if own, err := tx.ShortLink.Query().Where(shard.Keyed(shortlink.FieldID, target), shortlink.OwnerID(owner), shard.Locked).Exist(ctx); !own {
+			return cmp.Or[error](err, fault.Missing("short link"))
+		}
+		tx.Stale(cache.Link.Of(target))
+		tx.Queue(tx.SQL().Delete(click.Table).Where(shard.KeyedBy(click.FieldLinkID, target)))
+		return tx.ShortLink.Update().Where(shard.Keyed(shortlink.FieldID, target)).SetTarget("").Exec(ctx)
+	})
+}
+
+// Scan answers ranges of users' links.
+func (s *Service) Scan(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+	return s.shards.Scan(ctx, shard.List{
+		Table: shortlink.Table, Owner: shortlink.FieldOwnerID, Position: shortlink.FieldID, Item: shortlink.FieldID, Filter: shortlink.FieldTarget + " <> ''",
+		Index: "shortlink_owner_id_id",
+	}, ranges)
+}
+
+// Erase is a step of an erasure. It deletes the user's links with their clicks.
+func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
+	var ids []id.ID
+	err := s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
+		ids, err = tx.ShortLink.Query().Where(shard.Keyed(shortlink.FieldOwnerID, of), shard.Locked).Limit(linksPerErasure).IDs(ctx)
+		if len(ids) > 0 {
+			tx.Stale(cache.Link.OfEach(ids)...)
+			tx.Queue(tx.SQL().Delete(click.Table).Where(shard.KeyedBy(click.FieldLinkID, ids...)))
+			tx.Queue(tx.SQL().Delete(shortlink.Table).Where(shard.KeyedBy(shortlink.FieldID, ids...)))
+		}
+		return err
+	})
+	return id.ID(len(ids)), err
+}
+
+// Invariants returns what holds of the stored links and clicks.
+func Invariants() []audit.Invariant {
+	return []audit.Invariant{
+		{Name: "short links", Check: audit.Owned(shortlink.Table, shortlink.FieldOwnerID, user.Table).Check},
+		{Name: "clicks", Check: audit.Owned(click.Table, click.FieldLinkID, shortlink.Table).Check},
+	}
+}

@@ -1,0 +1,92 @@
+package media
+
+import (
+	"context"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent/predicate"
+	"github.com/kith/kith/ent/release"
+	"github.com/kith/kith/ent/upload"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const filesPerRound = 100
+
+// Release has files erased after a delay. It belongs in the transaction in which their carrier lets go.
+func Release(tx *shard.Tx, files []id.ID, after time.Duration) {
+	for _, file := range files {
+		tx.Queue(tx.SQL().Insert(release.Table).Columns(release.Columns...).Values(tx.NewID(), tx.Slot, file, tx.Began.Add(after).UnixMilli()))
+	}
+}
+
+// Sweep erases the files that were released, or never used, until none is due.
+func (s *Service) Sweep(ctx context.Context) (err error) {
+	now := s.shards.Now().UnixMilli()
+	for _, sweep := range []func(context.Context, *shard.DB, int64) (int, error){s.passOnReleases, s.eraseDue} {
+		for _, db := range s.shards.All() {
+			for swept := filesPerRound; swept == filesPerRound; {
+				if swept, err = sweep(ctx, db, now); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Service) passOnReleases(ctx context.Context, db *shard.DB, now int64) (int, error) {
+	due, err := db.Release.Query().Where(release.DueAtLTE(now)).Limit(filesPerRound).All(ctx)
+	for n := 0; n < len(due) && err == nil; n++ {
+		if _, err = s.condemn(ctx, due[n].UploadID); err == nil {
+			_, err = db.Release.Delete().Where(shard.Keyed(release.FieldID, due[n].ID)).Exec(ctx)
+		}
+	}
+	return len(due), err
+}
+
+func (s *Service) eraseDue(ctx context.Context, db *shard.DB, now int64) (int, error) {
+	isDue := upload.And(upload.DueAtGT(0), upload.DueAtLTE(now), upload.KeptUntilLTE(now))
+	due, err := db.Upload.Query().Where(isDue).Limit(filesPerRound).IDs(ctx)
+	for n := 0; n < len(due) && err == nil; n++ {
+		err = s.erase(ctx, due[n], isDue)
+	}
+	return len(due), err
+}
+
+// condemn makes a file due, and puts it out of any write's reach, if it meets the conditions.
+func (s *Service) condemn(ctx context.Context, file id.ID, conditions ...predicate.Upload) (met bool, err error) {
+	err = s.outbox.Write(ctx, file.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
+		if met, err = tx.Upload.Query().Where(shard.Keyed(upload.FieldID, file), shard.Locked).Where(conditions...).Exist(ctx); !met {
+			return err
+		}
+		tx.Stale(cache.Upload.Of(file))
+		return tx.Upload.Update().Where(shard.Keyed(upload.FieldID, file)).SetReleased(true).SetDueAt(1).Exec(ctx)
+	})
+	return met, err
+}
+
+func (s *Service) erase(ctx context.Context, file id.ID, conditions ...predicate.Upload) error {
+	if met, err := s.condemn(ctx, file, conditions...); !met || err != nil {
+		return err
+	}
+	if err := s.deleteBlobs(ctx, file); err != nil {
+		return err
+	}
+	return s.outbox.Write(ctx, file.Slot(), func(_ context.Context, tx *outbox.Tx) error {
+		tx.Stale(cache.Upload.Of(file))
+		tx.Queue(tx.SQL().Delete(upload.Table).Where(shard.KeyedBy(upload.FieldID, file)))
+		return nil
+	})
+}
+
+// Erase is a step of an erasure. It deletes the user's files, whatever carries them.
+func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
+	files, err := s.shards.For(of.Slot()).Upload.Query().Where(shard.Keyed(upload.FieldOwnerID, of)).Limit(filesPerRound / 4).IDs(ctx)
+	for n := 0; n < len(files) && err == nil; n++ {
+		err = s.erase(ctx, files[n])
+	}
+	return id.ID(len(files)), err
+}

@@ -1,0 +1,94 @@
+// Package media owns uploaded files, from their arrival to their erasure. A file has a row
+// before it has bytes, and loses its bytes before its row, so none is ever left unaccounted
+// for. One post, comment, message or profile carries it, and keeps a copy of its description.
+package media
+
+import (
+	"context"
+	"io"
+	"strconv"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/upload"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/sign"
+	"github.com/kith/kith/internal/feature/content/screen"
+	"github.com/kith/kith/internal/feature/media/blob"
+	"github.com/kith/kith/internal/feature/media/prepare"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/audit"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Service takes, serves and erases files.
+type Service struct {
+	shards   *shard.Set
+	outbox   *outbox.Outbox
+	blobs    *blob.Store
+	preparer *prepare.Preparer
+	screen   *screen.Screen
+	keys     struct{ file, avatar, ticket seal.Key }
+	// Finishing a ticket has turns of its own, so that it never waits for a slow sender.
+	arrivals, finishes turns
+	quota              int64
+
+	// Uploads holds the files that have arrived whole.
+	Uploads *cache.Table[model.Upload]
+}
+
+// New returns the service. quota is how many bytes one user may store, or zero for any number.
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, blobs *blob.Store, check *screen.Screen, quota int64) *Service {
+	s := &Service{shards: shards, outbox: o, blobs: blobs, preparer: prepare.New(), screen: check, arrivals: newTurns(), finishes: newTurns(), quota: quota}
+	secret := shards.Secret()
+	s.keys.file, s.keys.avatar, s.keys.ticket = seal.Derive(secret, "media"), seal.Derive(secret, "avatar"), seal.Derive(secret, "ticket")
+	s.Uploads = cache.NewTable(c, cache.Upload, shard.ByID(shards, readUploads, toUpload), func(u *model.Upload) int {
+		return (&model.Content{Media: []model.Media{u.Media}}).Bytes()
+	})
+	return s
+}
+
+func readUploads(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Upload, error) {
+	return db.Upload.Query().Where(shard.Keyed(upload.FieldID, ids...), upload.DescriptionNotNil()).All(ctx)
+}
+
+func toUpload(row *ent.Upload) (id.ID, *model.Upload) {
+	return row.ID, &model.Upload{
+		Media: model.Unpack[model.Media](row.Description)[0], Owner: row.OwnerID, Released: row.Released,
+		Carrier: id.Global{Kind: id.Kind(row.CarrierKind), ID: row.CarrierID},
+	}
+}
+
+// Scan answers ranges of users' uploads.
+func (s *Service) Scan(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+	return s.shards.Scan(ctx, shard.List{Table: upload.Table, Owner: upload.FieldOwnerID, Position: upload.FieldID, Item: upload.FieldID, Index: "upload_owner_id_id"}, ranges)
+}
+
+// Part is one of the blobs of an upload.
+type Part string
+
+// The parts. Their names end the blobs' keys, and so must not change.
+const (
+	Body      Part = "body"
+	Thumbnail Part = "thumbnail"
+	// raw is what a ticket received, until it has been prepared.
+	raw Part = "raw"
+)
+
+func (p Part) of(file id.ID) string { return strconv.FormatInt(int64(file), 36) + "-" + string(p) }
+
+// Open returns a part of a file.
+func (s *Service) Open(ctx context.Context, file id.ID, part Part) (io.ReadSeekCloser, error) {
+	return s.blobs.Open(ctx, part.of(file))
+}
+
+func (s *Service) deleteBlobs(ctx context.Context, file id.ID) error {
+	return s.blobs.Delete(ctx, Body.of(file), Thumbnail.of(file), raw.of(file))
+}
+
+// Invariants returns what holds of the stored uploads.
+func Invariants() []audit.Invariant {
+	return []audit.Invariant{{Name: "uploads", Check: audit.Owned(upload.Table, upload.FieldOwnerID, user.Table).Check}}
+}

@@ -1,0 +1,80 @@
+package prepare
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/scratch"
+)
+
+// File is a prepared upload. Its owner must close it.
+type File struct {
+	Video bool
+	// ContentType is the Body's. It is not the upload's if a WebP was turned.
+	ContentType string
+	// Width and Height are the size as shown.
+	Width, Height   int
+	Body, Thumbnail *Part
+}
+
+// Part is a temporary file, ready to be read from its start.
+type Part struct {
+	*scratch.File
+	Size        int64
+	ContentType string
+}
+
+// Size is how many bytes storing the file takes.
+func (f *File) Size() int64 { return f.Body.Size + f.Thumbnail.Size }
+
+// Close removes the temporary files. It may be called again.
+func (f *File) Close() error { return errors.Join(f.Body.Close(), f.Thumbnail.Close()) }
+
+// content reads the part without moving its offset.
+func (p *Part) content() *io.SectionReader { return io.NewSectionReader(p, 0, p.Size) }
+
+// workspace remembers the sender and the temporary files of one upload.
+type workspace struct {
+	owner id.ID
+	parts []*Part
+}
+
+// create returns the part that fill has written, itself or through another program.
+func (w *workspace) create(contentType string, fill func(*scratch.File) error) (*Part, error) {
+	file, err := scratch.Create()
+	if err != nil {
+		return nil, err
+	}
+	part := &Part{File: file, ContentType: contentType}
+	w.parts = append(w.parts, part)
+	if err := fill(file); err != nil {
+		return nil, err
+	}
+	if part.Size, err = file.Seek(0, io.SeekEnd); err != nil {
+		return nil, err
+	}
+	_, err = file.Seek(0, io.SeekStart)
+	return part, err
+}
+
+func (w *workspace) write(contentType string, fill func(io.Writer) error) (*Part, error) {
+	return w.create(contentType, func(file *scratch.File) error {
+		buffered := bufio.NewWriterSize(file, 32<<10)
+		if err := fill(buffered); err != nil {
+			return err
+		}
+		return buffered.Flush()
+	})
+}
+
+// discard ignores failures, on which no answer depends.
+func (w *workspace) discard(except ...*Part) {
+	for _, part := range w.parts {
+		if !slices.Contains(except, part) {
+			_ = part.Close()
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package media
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/upload"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/text"
+	"github.com/kith/kith/internal/feature/content/screen"
+	"github.com/kith/kith/internal/feature/media/prepare"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/idempotency"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const (
+	altTextCharacters = 1000
+	// unusedLifetime is how long a file waits for something to carry it.
+	unusedLifetime = 24 * time.Hour
+)
+
+// Upload prepares and stores a file, and returns its id.
+func (s *Service) Upload(ctx context.Context, owner id.ID, from io.Reader, altText, idempotencyKey *string) (created id.ID, err error) {
+	release, err := s.arrivals.take(ctx, owner, 0)
+	if err != nil {
+		return 0, err
+	}
+	defer release()
+	if err := s.measureOldFiles(ctx, owner); err != nil {
+		return 0, err
+	}
+	file, err := s.admit(ctx, owner, from, altText)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	input := sha256.New()
+	input.Write(receipt.Spell(altText))
+	if _, err := io.Copy(input, io.NewSectionReader(file.Body, 0, file.Body.Size)); err != nil {
+		return 0, err
+	}
+	attempt := receipt.Attempt{Key: idempotencyKey, User: owner, Within: receipt.Uploads, Input: input.Sum(nil)}
+	err = s.shards.Tx(ctx, owner.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
+		created, err = receipt.Once(ctx, tx, attempt, func(fresh id.ID) error { return s.insert(ctx, tx, "file", owner, fresh, file.Size()) })
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return created, s.store(ctx, created, file, altText)
+}
+
+func (s *Service) admit(ctx context.Context, owner id.ID, from io.Reader, altText *string) (*prepare.File, error) {
+	if altText != nil {
+		if err := text.Characters(altTextCharacters).Check("altText", *altText); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.screen.Check(ctx, screen.Write("media", owner, map[string]*string{"altText": altText})); err != nil {
+		return nil, err
+	}
+	return s.preparer.Prepare(ctx, owner, from)
+}
+
+// insert blames the field if the owner has no room for that size.
+func (s *Service) insert(ctx context.Context, tx *shard.Tx, field string, owner, file id.ID, size int64) error {
+	if err := s.checkQuota(ctx, tx, field, owner, file, size); err != nil {
+		return err
+	}
+	return tx.Upload.Create().SetID(file).SetSlot(tx.Slot).SetOwnerID(owner).SetTicketSize(size).SetCarrierID(0).
+		SetDueAt(tx.Began.Add(unusedLifetime).UnixMilli()).Exec(ctx)
+}
+
+// store writes the blobs and then the description, unless an earlier attempt has.
+func (s *Service) store(ctx context.Context, target id.ID, file *prepare.File, altText *string) error {
+	for part, content := range map[Part]*prepare.Part{Body: file.Body, Thumbnail: file.Thumbnail} {
+		if err := s.put(ctx, target, part, content, content.Size, content.ContentType); err != nil {
+			return err
+		}
+	}
+	description := model.Pack([]model.Media{{
+		ID: target, Video: file.Video, ContentType: file.ContentType, ThumbnailType: file.Thumbnail.ContentType,
+		Width: file.Width, Height: file.Height, AltText: altText,
+	}})
+	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		tx.Stale(cache.Upload.Of(target))
+		return tx.Upload.Update().Where(shard.Keyed(upload.FieldID, target), upload.DescriptionIsNil()).
+			SetDescription(description).SetTicketSize(file.Size()).Exec(ctx)
+	})
+}
+
+// put takes a blob back if its row was erased while it was being written.
+func (s *Service) put(ctx context.Context, target id.ID, part Part, from io.Reader, size int64, contentType string) error {
+	if err := s.blobs.Put(ctx, part.of(target), from, size, contentType); err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx)
+	if row, err := s.unreleased(ctx, target); err != nil || row != nil && (part != raw || len(row.Description) == 0) {
+		return err
+	}
+	return errors.Join(fault.Missing("upload"), s.blobs.Delete(ctx, part.of(target)))
+}
+
+// unreleased returns nil for an upload that is erased, or about to be.
+func (s *Service) unreleased(ctx context.Context, target id.ID) (*ent.Upload, error) {
+	row, err := s.shards.For(target.Slot()).Upload.Query().Where(shard.Keyed(upload.FieldID, target), upload.Released(false)).Only(ctx)
+	return row, ent.MaskNotFound(err)
+}

@@ -1,0 +1,169 @@
+// Package moderation owns reports and what admins do about them. A report keeps the content
+// as its reporter saw it, and that is all that an admin gets to read.
+package moderation
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/report"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/text"
+	"github.com/kith/kith/internal/feature/chat"
+	"github.com/kith/kith/internal/feature/content"
+	"github.com/kith/kith/internal/feature/interaction"
+	"github.com/kith/kith/internal/feature/post"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/audit"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const (
+	reasonCharacters = 1000
+	rowsPerErasure   = 1000
+)
+
+// Service takes and resolves reports.
+type Service struct {
+	shards       *shard.Set
+	desk         content.Desk
+	posts        *post.Service
+	interactions *interaction.Service
+	chats        *chat.Service
+}
+
+// Gate is the acting user's sight.
+type Gate interface {
+	ViewerID(context.Context) (id.ID, error)
+	// AdminID fails with FORBIDDEN for anyone else.
+	AdminID(context.Context) (id.ID, error)
+	// Quote returns the author and the content of what the viewer sees, or fails with NOT_FOUND.
+	Quote(context.Context, id.Global) (author id.ID, said model.Content, err error)
+}
+
+// New returns the service.
+func New(shards *shard.Set, desk content.Desk, posts *post.Service, interactions *interaction.Service, chats *chat.Service) *Service {
+	return &Service{shards, desk, posts, interactions, chats}
+}
+
+// Report returns the id of the viewer's open report of a subject, making one if there is none.
+func (s *Service) Report(ctx context.Context, gate Gate, subject id.Global, reason string) (open id.ID, err error) {
+	reporter, err := gate.ViewerID(ctx)
+	if err = cmp.Or(err, text.Characters(reasonCharacters).Require("reason", reason)); err != nil {
+		return 0, err
+	}
+	author, quoted, err := gate.Quote(ctx, subject)
+	if err == nil {
+		err = s.desk.Files.Keep(ctx, model.MediaIDs(quoted.Media))
+	}
+	if err != nil {
+		return 0, err
+	}
+	err = s.shards.Tx(ctx, subject.ID.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
+		tx.Queue(shard.OnlyNew(tx.SQL().Insert(report.Table).Columns(report.FieldID, report.FieldSlot, report.FieldReporterID, report.FieldAuthorID,
+			report.FieldSubjectID, report.FieldSubjectKind, report.FieldText, report.FieldMedia, report.FieldReason).
+			Values(tx.NewID(), tx.Slot, reporter, author, subject.ID, subject.Kind, quoted.Text, model.Pack(quoted.Media), reason)))
+		open, err = tx.Report.Query().Where(shard.Keyed(report.FieldSubjectID, subject.ID), report.ReporterID(reporter), report.Round(0)).OnlyID(ctx)
+		return err
+	})
+	return open, err
+}
+
+// Reports returns those of the reports that exist.
+func (s *Service) Reports(ctx context.Context, ids []id.ID) (map[id.ID]*model.Report, error) {
+	return shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Report, error) {
+		return db.Report.Query().Where(shard.Keyed(report.FieldID, ids...)).All(ctx)
+	}, toReport)(ctx, ids)
+}
+
+func toReport(row *ent.Report) (id.ID, *model.Report) {
+	r := &model.Report{
+		ID: row.ID, Reporter: row.ReporterID, Author: row.AuthorID, Text: row.Text, Reason: row.Reason, Media: model.Unpack[model.Media](row.Media),
+		Subject: id.Global{Kind: id.Kind(row.SubjectKind), ID: row.SubjectID},
+	}
+	if row.Resolved {
+		r.Action = new(model.ReportAction(row.Action))
+	}
+	return row.ID, r
+}
+
+// Scan answers a range of the open reports, or of the resolved ones.
+func (s *Service) Scan(ctx context.Context, open bool, r model.Range) (model.Run, error) {
+	if r.Owner = 1; open {
+		r.Owner = 0
+	}
+	return s.shards.ScanEverywhere(ctx, shard.List{Table: report.Table, Owner: report.FieldResolved, Item: report.FieldID, Index: "report_resolved_id"}, r)
+}
+
+// Resolve acts first and closes the report second, so a failure leaves it open to try again.
+// A resolved report takes the same action again without effect, and no other.
+func (s *Service) Resolve(ctx context.Context, gate Gate, target id.ID, action model.ReportAction) error {
+	if _, err := gate.AdminID(ctx); err != nil {
+		return err
+	}
+	found, err := s.Reports(ctx, []id.ID{target})
+	switch r := found[target]; {
+	case r == nil:
+		return cmp.Or[error](err, fault.Missing("report"))
+	case r.Action != nil && *r.Action != action:
+		return fault.New(fault.Conflict, "This report has been resolved with "+string(*r.Action)+".")
+	case r.Action != nil:
+		return nil
+	}
+	if err := s.act(ctx, gate, found[target], action); err != nil {
+		return err
+	}
+	return s.shards.For(target.Slot()).Report.Update().Where(shard.Keyed(report.FieldID, target)).
+		SetResolved(true).SetAction(string(action)).SetRound(int64(target)).Exec(ctx)
+}
+
+func (s *Service) act(ctx context.Context, gate Gate, r *model.Report, action model.ReportAction) error {
+	switch {
+	case action == model.Dismiss:
+		return nil
+	case action == model.SuspendAuthor:
+		return s.SetSuspended(ctx, gate, r.Author, true)
+	case r.Subject.Kind == id.Post:
+		return s.posts.Remove(ctx, r.Subject.ID)
+	case r.Subject.Kind == id.Comment:
+		return s.interactions.RemoveComment(ctx, r.Subject.ID)
+	case r.Subject.Kind == id.Message:
+		return s.chats.Remove(ctx, r.Subject.ID)
+	default:
+		return s.desk.Accounts.ClearProfile(ctx, r.Subject.ID)
+	}
+}
+
+// SetSuspended is for admins, who cannot lock themselves out.
+func (s *Service) SetSuspended(ctx context.Context, gate Gate, user id.ID, suspended bool) error {
+	admin, err := gate.AdminID(ctx)
+	if err != nil {
+		return err
+	}
+	if user == admin {
+		return fault.New(fault.Forbidden, "An admin cannot suspend themselves.")
+	}
+	return s.desk.Accounts.SetSuspended(ctx, user, suspended)
+}
+
+// Erase is a step of an erasure. It deletes the reports that the user made, and those that quote them.
+func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
+	deleted, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
+		ids, err := db.Report.Query().Where(report.Or(report.ReporterID(of), report.AuthorID(of))).Limit(rowsPerErasure).IDs(ctx)
+		if len(ids) > 0 {
+			_, err = db.Report.Delete().Where(shard.Keyed(report.FieldID, ids...)).Exec(ctx)
+		}
+		return ids, err
+	})
+	return id.ID(len(deleted)), err
+}
+
+// Invariants returns what holds of the stored reports.
+func Invariants() []audit.Invariant {
+	return []audit.Invariant{{Name: "reports", Check: audit.Rows{Table: audit.ByID(report.Table), Refs: []audit.Ref{
+		{Column: report.FieldReporterID, Tables: []string{user.Table}}, {Column: report.FieldAuthorID, Tables: []string{user.Table}},
+	}}.Check}}
+}

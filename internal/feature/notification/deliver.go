@@ -1,0 +1,116 @@
+package notification
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent/notification"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/interaction"
+	"github.com/kith/kith/internal/feature/post"
+	"github.com/kith/kith/internal/feature/relation"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// causesPerCommit keeps one INSERT within SQLite's limit on parameters, even when
+// each cause is a full batch of likes.
+const causesPerCommit = 8
+
+func (s *Service) onLiked(ctx context.Context, likes interaction.Likes) error {
+	liked := model.Notification{Kind: model.PostLiked, Post: likes.Subject.Post, Comment: likes.Subject.Comment}
+	if liked.Comment != 0 {
+		liked.Kind = model.CommentLiked
+	}
+	return s.notify(ctx, likes.Subject.Author, liked, likes.Users...)
+}
+
+func (s *Service) onCommented(ctx context.Context, c interaction.NewComment) error {
+	tell := func(kind model.NotificationKind, recipient id.ID) error {
+		return s.notify(ctx, recipient, model.Notification{Kind: kind, Post: c.Post, Comment: c.Comment}, c.Author)
+	}
+	err := tell(model.CommentReplied, c.Answered)
+	if c.Answered != c.PostAuthor {
+		err = errors.Join(err, tell(model.PostCommented, c.PostAuthor))
+	}
+	for _, user := range c.Mentioned {
+		err = errors.Join(err, tell(model.Mentioned, user))
+	}
+	return err
+}
+
+func (s *Service) onPosted(ctx context.Context, c post.Creation) error {
+	return errors.Join(
+		s.notify(ctx, c.OriginalAuthor, model.Notification{Kind: model.PostReposted, Post: c.Post}, c.Author),
+		s.onPostChanged(ctx, post.Change{Post: c.Post, Author: c.Author, OriginalAuthor: c.OriginalAuthor, Mentioned: c.Mentioned}))
+}
+
+func (s *Service) onPostChanged(ctx context.Context, c post.Change) (err error) {
+	for _, user := range c.Mentioned {
+		if user != c.OriginalAuthor { // They have been told of the repost.
+			err = errors.Join(err, s.notify(ctx, user, model.Notification{Kind: model.Mentioned, Post: c.Post}, c.Author))
+		}
+	}
+	return err
+}
+
+func (s *Service) onRelationChanged(ctx context.Context, change relation.Change) error {
+	return s.notify(ctx, change.Other, model.Notification{Kind: change.News}, change.Actor)
+}
+
+// notify tells the recipient, if there is one, what each of the actors but
+// themselves did.
+func (s *Service) notify(ctx context.Context, recipient id.ID, about model.Notification, actors ...id.ID) error {
+	var news []model.Notification
+	for _, about.Actor = range actors {
+		if about.Actor != recipient {
+			news = append(news, about)
+		}
+	}
+	if recipient == 0 || len(news) == 0 {
+		return nil
+	}
+	return s.deliveries.Do(ctx, recipient, news)
+}
+
+// OnStore adds to each transaction that stores notifications. It comes before the first. Of the
+// ids that it is given, one whose cause has notified before names nothing.
+func (s *Service) OnStore(add func(tx *shard.Tx, recipient id.ID, notifications []id.ID) error) {
+	s.onStore = add
+}
+
+// store holds the recipient's row until it commits, so numbers become visible in
+// order. A cause that has notified before uses up its number and adds no row.
+//
+// The numbers never lag behind the clock. So a store that was restored from a backup gives none
+// of them out again, and a cursor from before the restore still lies below all that is new.
+func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.Notification) error {
+	news := slices.Concat(causes...)
+	err := s.shards.Tx(ctx, recipient.Slot(), func(_ context.Context, tx *shard.Tx) error {
+		taken := fmt.Sprint(shard.AtLeast(user.FieldNotificationSeq, tx.Began.UnixMicro()), " + ", len(news))
+		tx.Queue(tx.SQL().Update(user.Table).Set(user.FieldNotificationSeq, entsql.Expr(taken)).Where(shard.KeyedBy(user.FieldID, recipient)))
+		insert := tx.SQL().Insert(notification.Table).Columns(notification.FieldID, notification.FieldSlot, notification.FieldRecipientID,
+			notification.FieldSeq, notification.FieldKind, notification.FieldActorID, notification.FieldPostID, notification.FieldCommentID)
+		last := shard.Column(user.Table, user.FieldNotificationSeq, recipient) // So that all of it is one round trip.
+		made := make([]id.ID, len(news))
+		for at, n := range news {
+			made[at] = tx.NewID()
+			insert.Values(made[at], tx.Slot, recipient, entsql.Expr(fmt.Sprint(last, " - ", len(news)-1-at)), n.Kind, n.Actor, n.Post, n.Comment)
+		}
+		if tx.Queue(shard.OnlyNew(insert)); s.onStore == nil {
+			return nil
+		}
+		return s.onStore(tx, recipient, made)
+	})
+	if err != nil {
+		return err
+	}
+	// Also when nothing was added: the first run may have died before this point.
+	return s.cache.DeliverSoon(ctx, recipient.Slot(), cache.Change{{Key: cache.Notified.Of(recipient), Subject: recipient}})
+}

@@ -1,0 +1,73 @@
+// Package notification owns notifications. It makes them from other features'
+// events, once for each cause, and numbers each recipient's in the order in which
+// they commit, so that a client can resume without a gap. Whether one shows is
+// decided when it is read.
+package notification
+
+import (
+	"context"
+	"slices"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/notification"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/batch"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/interaction"
+	"github.com/kith/kith/internal/feature/post"
+	"github.com/kith/kith/internal/feature/relation"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Service makes, reads and marks notifications.
+type Service struct {
+	shards     *shard.Set
+	cache      *cache.Cache
+	deliveries *batch.Group[id.ID, []model.Notification]
+	latest     func(context.Context, id.ID) (*ent.User, error)
+	onStore    func(*shard.Tx, id.ID, []id.ID) error
+}
+
+// New returns the service.
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Service {
+	s := &Service{shards: shards, cache: c}
+	s.latest = shard.Shared(shards, shard.ByID(shards, readLatest, func(u *ent.User) (id.ID, *ent.User) { return u.ID, u }))
+	s.deliveries = batch.New(causesPerCommit, s.store)
+	post.Created.Background(o, s.onPosted)
+	post.Changed.Background(o, s.onPostChanged)
+	interaction.Liked.Background(o, s.onLiked)
+	interaction.Commented.Background(o, s.onCommented)
+	relation.Changed.Background(o, s.onRelationChanged)
+	return s
+}
+
+// Kinds narrows to some kinds of notification; nil means all of them.
+type Kinds []model.NotificationKind
+
+// each returns every kind that is meant, once.
+func (k Kinds) each() []model.NotificationKind {
+	return slices.DeleteFunc(model.NotificationKinds(), func(kind model.NotificationKind) bool { return k != nil && !slices.Contains(k, kind) })
+}
+
+// Latest returns the last number given to one of the recipient's notifications.
+func (s *Service) Latest(ctx context.Context, recipient id.ID) (id.ID, error) {
+	found, err := s.latest(ctx, recipient)
+	if found == nil {
+		return 0, err
+	}
+	return id.ID(found.NotificationSeq), nil
+}
+
+func readLatest(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.User, error) {
+	return db.User.Query().Where(shard.Keyed(user.FieldID, ids...)).Select(user.FieldNotificationSeq).All(ctx)
+}
+
+// MarkRead marks the recipient's notifications up to and including a number.
+func (s *Service) MarkRead(ctx context.Context, recipient, upTo id.ID, kinds Kinds) error {
+	return s.shards.For(recipient.Slot()).Notification.Update().Where(
+		shard.Keyed(notification.FieldRecipientID, recipient), notification.IsRead(false), notification.KindIn(kinds.each()...), notification.SeqLTE(int64(upTo)),
+	).SetIsRead(true).Exec(ctx)
+}

@@ -1,0 +1,93 @@
+package notification
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent/notification"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// The indexes. byKind is on the recipient, whether it is read, the kind and the number.
+const (
+	inOrder = "notification_recipient_id_seq"
+	byKind  = "notification_recipient_id_is_read_seq"
+)
+
+// columns are in the order in which read scans them.
+const columns = "id, recipient_id, seq, kind, actor_id, post_id, comment_id, is_read"
+
+func read(ctx context.Context, db *shard.DB, query entsql.Querier) (rows []*model.Notification, err error) {
+	var n model.Notification
+	err = db.Select(ctx, query, func() { rows = append(rows, new(n)) }, (*int64)(&n.ID), (*int64)(&n.Recipient), (*int64)(&n.Seq),
+		(*string)(&n.Kind), (*int64)(&n.Actor), (*int64)(&n.Post), (*int64)(&n.Comment), &n.IsRead)
+	return rows, err
+}
+
+// selectOf starts a query of the recipient's rows. Further conditions follow it, each after an AND.
+func selectOf(db *shard.DB, what, index string, recipient id.ID) string {
+	table, _ := db.ByIndex(notification.Table, index).Query()
+	return fmt.Sprintf("SELECT %s FROM %s WHERE slot = %d AND recipient_id = %d", what, table, recipient.Slot(), recipient)
+}
+
+// Get returns those of the notifications that are the recipient's.
+func (s *Service) Get(ctx context.Context, recipient id.ID, ids []id.ID) (map[id.ID]*model.Notification, error) {
+	db := s.shards.For(recipient.Slot())
+	rows, err := read(ctx, db, db.SQL().SelectExpr(entsql.Expr(columns)).FromExpr(db.ByPrimaryKey(notification.Table)).
+		Where(entsql.And(shard.KeyedBy(notification.FieldRecipientID, recipient), shard.Among(notification.FieldID, ids))))
+	found := make(map[id.ID]*model.Notification, len(rows))
+	for _, row := range rows {
+		found[row.ID] = row
+	}
+	return found, err
+}
+
+// Scan returns up to Limit of the owner's notifications in a range of numbers, and
+// whether it holds more.
+func (s *Service) Scan(ctx context.Context, r model.Range, kinds Kinds) (rows []*model.Notification, more bool, err error) {
+	db := s.shards.For(r.Owner.Slot())
+	page := fmt.Sprintf(" AND seq > %d AND seq < %d ORDER BY seq %s LIMIT %d", r.Above, r.Below, shard.Direction(r), r.Limit+1)
+	switch {
+	case kinds == nil:
+		rows, err = read(ctx, db, entsql.Expr(selectOf(db, columns, inOrder, r.Owner)+page))
+	case len(kinds) > 0:
+		// Each kind is read apart, so that a rare one is not searched for among all the others.
+		var parts []string
+		for _, kind := range kinds.each() {
+			for isRead := range 2 {
+				parts = append(parts, fmt.Sprintf("%s AND is_read = %d AND kind = '%s'%s", selectOf(db, columns, byKind, r.Owner), isRead, kind, page))
+			}
+		}
+		rows, err = read(ctx, db, db.UnionAll(parts))
+		if sortNewestFirst(rows); r.Ascending {
+			slices.Reverse(rows)
+		}
+	}
+	return rows[:min(len(rows), r.Limit)], len(rows) > r.Limit, err
+}
+
+func sortNewestFirst(rows []*model.Notification) {
+	slices.SortFunc(rows, func(a, b *model.Notification) int { return cmp.Compare(b.Seq, a.Seq) })
+}
+
+// Unread returns the unread ones among the recipient's newest, latest first.
+func (s *Service) Unread(ctx context.Context, recipient id.ID, kinds Kinds, newest int) ([]*model.Notification, error) {
+	db := s.shards.For(recipient.Slot())
+	tooOld, err := db.IDs(ctx, entsql.Expr(fmt.Sprint(selectOf(db, "seq", inOrder, recipient), " ORDER BY seq DESC LIMIT 1 OFFSET ", newest)))
+	if err != nil {
+		return nil, err
+	}
+	rows, err := read(ctx, db, db.SQL().SelectExpr(entsql.Expr(columns)).FromExpr(db.ByIndex(notification.Table, byKind)).Where(entsql.And(
+		shard.KeyedBy(notification.FieldRecipientID, recipient), entsql.ExprP("is_read = 0"),
+		entsql.In(notification.FieldKind, each.Of(kinds.each(), func(kind model.NotificationKind) any { return string(kind) })...),
+		entsql.GT(notification.FieldSeq, append(tooOld, 0)[0]))))
+	sortNewestFirst(rows)
+	return rows, err
+}

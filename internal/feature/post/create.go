@@ -1,0 +1,165 @@
+package post
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/text"
+	"github.com/kith/kith/internal/feature/content"
+	"github.com/kith/kith/internal/feature/content/screen"
+	"github.com/kith/kith/internal/feature/media"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/idempotency"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const (
+	textCharacters = 5000
+	textBytes      = 128 << 10
+	areaCharacters = 100
+)
+
+// TextLimit bounds the text of a post.
+func TextLimit() text.Limit { return text.Limit{Characters: textCharacters, Bytes: textBytes} }
+
+// Created is the event of a new post.
+const Created outbox.Topic[Creation] = "post.created"
+
+// Creation names a new post, and what it concerns.
+type Creation struct {
+	Post           id.ID   `json:"post"`
+	Author         id.ID   `json:"author"`
+	Media          []id.ID `json:"media,omitempty"`
+	Original       id.ID   `json:"original,omitempty"`
+	OriginalAuthor id.ID   `json:"originalAuthor,omitempty"`
+	// Mentioned are those whom it names and who saw it then.
+	Mentioned []id.ID `json:"mentioned,omitempty"`
+}
+
+// Draft is a post to be.
+type Draft struct {
+	content.Draft
+	Area     *string
+	Topics   []string
+	Original *id.ID
+	Audience model.Audience
+	// Listed may name anyone. Whether they exist is not checked, since the answer
+	// would tell the author who blocks them.
+	Listed         []id.ID
+	Visibility     model.InteractionVisibility
+	Policy         model.InteractionPolicy
+	IdempotencyKey *string `json:"-"`
+}
+
+// normalise checks the draft, and gives it its one spelling.
+func (d *Draft) normalise() error {
+	d.Visibility, d.Policy = cmp.Or(d.Visibility, model.SeenByEveryone), cmp.Or(d.Policy, model.OpenToEveryone)
+	if d.IsEmpty() && d.Original == nil {
+		return fault.BadInput("text", "A post needs text, mediaIds or originalId.")
+	}
+	var listErr, topicErr error
+	d.Listed, listErr = audienceList(d.Audience, d.Listed)
+	d.Topics, topicErr = topicList(d.Topics)
+	return cmp.Or(d.Check(TextLimit()), checkArea(d.Area), listErr, topicErr)
+}
+
+func checkArea(area *string) error {
+	if area == nil {
+		return nil
+	}
+	return text.Characters(areaCharacters).Check("area", *area)
+}
+
+// Create stores the viewer's post and returns its id. A second plain repost of one
+// original returns the first.
+func (s *Service) Create(ctx context.Context, gate Gate, draft Draft) (created id.ID, err error) {
+	author, err := gate.ViewerID(ctx)
+	if err = cmp.Or(err, draft.normalise()); err != nil {
+		return 0, err
+	}
+	attempt := receipt.Attempt{Key: draft.IdempotencyKey, User: author, Input: receipt.Spell(draft)}
+	// A refusal waits for the receipt: a retry gets its first result whatever has changed since.
+	p, readers, refusal := s.compose(ctx, gate, author, draft)
+	files := &media.Reservation{}
+	if refusal == nil {
+		files, refusal = s.desk.Files.Reserve(ctx, attempt, draft.Media)
+	}
+	p.Media = files.Files
+	err = s.outbox.Write(ctx, author.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
+		created, err = receipt.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
+			if p.ID = fresh; refusal != nil {
+				return refusal
+			}
+			Created.Emit(tx, Creation{fresh, author, draft.Media, p.Original, p.OriginalAuthor, readers(p)})
+			return insert(ctx, tx.Tx, p, draft.Topics)
+		})
+		tx.Stale(cache.Post.Of(created), cache.Timeline.Of(author))
+		return err
+	})
+	if errors.Is(err, errShared) {
+		return s.shareOf(ctx, author, p.Original)
+	}
+	return created, files.Settle(ctx, err)
+}
+
+// compose returns the post without its id and files, even when it fails.
+func (s *Service) compose(ctx context.Context, gate Gate, author id.ID, d Draft) (p *model.Post, readers content.Readers, err error) {
+	p = &model.Post{
+		Content: model.Content{Text: d.Text}, Author: author, Area: d.Area, Audience: d.Audience, Listed: d.Listed, Visibility: d.Visibility, Policy: d.Policy,
+	}
+	if d.Original != nil {
+		original, err := gate.Repostable(ctx, *d.Original)
+		if err == nil && original.IsPlainRepost() {
+			original, err = gate.Repostable(ctx, original.Original)
+		}
+		if err != nil {
+			return p, nil, err
+		}
+		p.Original, p.OriginalAuthor = original.ID, original.Author
+	}
+	fields := map[string]*string{"text": &d.Text, "area": d.Area}
+	if len(d.Topics) > 0 {
+		fields["topics"] = new(strings.Join(d.Topics, " "))
+	}
+	readers, err = s.admit(ctx, gate, author, fields, &p.Content, d.Topics)
+	p.Topics = allTopics(d.Topics, p.Entities)
+	return p, readers, err
+}
+
+// admit has the fields checked and the text marked up, and finds out about those whom it names.
+func (s *Service) admit(ctx context.Context, gate Gate, author id.ID, fields map[string]*string, c *model.Content, topics []string) (content.Readers, error) {
+	if err := s.desk.Screen.Check(ctx, screen.Write("post", author, fields)); err != nil {
+		return nil, err
+	}
+	if err := s.desk.MarkUp(ctx, topics, c); err != nil {
+		return nil, err
+	}
+	return gate.ReadersAmong(ctx, author, c.Mentioned())
+}
+
+func insert(ctx context.Context, tx *shard.Tx, p *model.Post, givenTopics []string) error {
+	tx.Queue(tx.SQL().Insert(post.Table).Columns(
+		post.FieldID, post.FieldSlot, post.FieldAuthorID, post.FieldText, post.FieldEntities, post.FieldMedia, post.FieldArea, post.FieldTopics,
+		post.FieldOriginalID, post.FieldOriginalAuthorID, post.FieldAudience, post.FieldListed, post.FieldInteractionVisibility, post.FieldInteractionPolicy,
+	).Values(
+		p.ID, tx.Slot, p.Author, p.Text, model.Pack(p.Entities), model.Pack(p.Media), p.Area, model.Pack(givenTopics),
+		p.Original, p.OriginalAuthor, p.Audience, id.Pack(p.Listed), p.Visibility, p.Policy,
+	))
+	return reindex(ctx, tx, absent(), p)
+}
+
+// absent is a post before it is stored, or after it is erased.
+func absent() *model.Post { return &model.Post{Deleted: true} }
+
+// reindex keeps the rows that lead to a post in step with it.
+func reindex(ctx context.Context, tx *shard.Tx, before, after *model.Post) error {
+	retag(tx, before, after)
+	return reshare(ctx, tx, before, after)
+}

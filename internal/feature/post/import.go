@@ -1,0 +1,82 @@
+package post
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/ent/tag"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/bulk"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Imported is a post from a file. Its id, author, text and audience are stored.
+type Imported struct {
+	model.Post
+	Key bulk.Key
+}
+
+// SetAudience reads a file's audience, which is PUBLIC where it names none. A file
+// has no audience lists, so a post that needs one is kept to its author: any other
+// reading could show it to someone who was left out.
+func (p *Imported) SetAudience(name string) error {
+	err := p.Audience.UnmarshalGQL(cmp.Or(name, string(model.AudiencePublic)))
+	if p.Audience.HasList() {
+		p.Audience = model.AudienceOnlyMe
+	}
+	return err
+}
+
+// Check refuses what Create would.
+func (p *Imported) Check() error { return TextLimit().Require("text", p.Text) }
+
+// Repeats reports whether the earlier post is this one, or was until an edit.
+func (p *Imported) Repeats(earlier *model.Post) bool {
+	return p.Author == earlier.Author && (earlier.EditedAt != nil || p.Text == earlier.Text && p.Audience == earlier.Audience)
+}
+
+// Stored returns the posts from the database.
+func (s *Service) Stored(ctx context.Context, ids []id.ID) (map[id.ID]*model.Post, error) {
+	return shard.ByID(s.shards, readPosts, toPost)(ctx, ids)
+}
+
+// Import stores checked posts with their keys, without events or invalidation.
+func (s *Service) Import(ctx context.Context, posts []*Imported) error {
+	if err := s.desk.MarkUp(ctx, nil, each.Of(posts, func(p *Imported) *model.Content { return &p.Content })...); err != nil {
+		return err
+	}
+	return bulk.Write(ctx, s.shards, posts, func(p *Imported) id.Slot { return p.ID.Slot() }, insertImported)
+}
+
+func insertImported(ctx context.Context, tx *shard.Tx, posts []*Imported) error {
+	if err := bulk.Keep(ctx, tx, posts, func(p *Imported) (id.ID, bulk.Key) { return p.ID, p.Key }); err != nil {
+		return err
+	}
+	var tagged [][2]id.ID
+	for _, p := range posts {
+		p.Topics = allTopics(nil, p.Entities)
+		for _, name := range tags(&p.Post) {
+			tagged = append(tagged, [2]id.ID{id.Hash(name), p.ID})
+		}
+	}
+	for chunk := range slices.Chunk(tagged, bulk.MaxRows) {
+		insert := tx.SQL().Insert(tag.Table).Columns(tag.Columns...)
+		for _, row := range chunk {
+			insert.Values(tx.NewID(), tx.Slot, row[0], row[1])
+		}
+		if _, err := tx.Exec(ctx, insert); err != nil {
+			return err
+		}
+	}
+	return bulk.Insert(ctx, tx, posts, func() *entsql.InsertBuilder {
+		return tx.SQL().Insert(post.Table).Columns(post.FieldID, post.FieldSlot, post.FieldAuthorID, post.FieldText, post.FieldEntities, post.FieldAudience)
+	}, func(p *Imported) []any {
+		return []any{p.ID, tx.Slot, p.Author, p.Text, model.Pack(p.Entities), p.Audience}
+	})
+}

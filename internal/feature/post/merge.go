@@ -1,0 +1,125 @@
+package post
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Asked for the newest posts of many authors, a database sorts all that they ever wrote. So the
+// timelines are merged here. A sample of the authors is read one by one, a few posts of each.
+// That gives a cutoff, before which only a few posts of the other authors can lie, and those are
+// fetched together. The rows read grow with the authors and the page, and not with the history.
+
+const (
+	// leastSample is how many authors are read one by one for a small page.
+	leastSample = 64
+	// Each batch has batchGrowth times the authors that came before it. It can expect as many
+	// pages of posts before the cutoff, and gives up at mostPages.
+	batchGrowth = 7
+	mostPages   = 16
+	// An author with posts left before the cutoff is asked for depthGrowth times as many.
+	depthGrowth = 4
+)
+
+// ScanMerged answers a range of the authors' timelines taken as one list, from
+// the database. It fails if any of their shards does.
+func (s *Service) ScanMerged(ctx context.Context, authors []id.ID, r model.Range) (model.Run, error) {
+	m := &merge{service: s, wanted: r}
+	done := min(len(authors), max(leastSample, r.Limit))
+	err := m.readOneByOne(ctx, authors[:done])
+	for err == nil && done < len(authors) {
+		batch := authors[done:min(done+batchGrowth*done, len(authors))]
+		done += len(batch)
+		err = m.readTogether(ctx, batch)
+	}
+	return shard.Cut(r, m.best), err
+}
+
+type merge struct {
+	service *Service
+	// best holds the first Limit+1 of the posts found so far, in the order asked for.
+	best []model.Entry
+	// wanted is the range asked for. Once best is full, it ends at the cutoff: the last of those.
+	wanted model.Range
+}
+
+func (m *merge) add(found []model.Entry) {
+	order := model.Range{Ascending: m.wanted.Ascending, Limit: m.wanted.Limit + 1}
+	if m.best = shard.Cut(order, append(m.best, found...)).Entries; len(m.best) < order.Limit {
+		return
+	}
+	if cutoff := m.best[len(m.best)-1].Position; order.Ascending {
+		m.wanted.Below = cutoff
+	} else {
+		m.wanted.Above = cutoff
+	}
+}
+
+// readOneByOne goes on with an author only while all their posts so far are among the best. So
+// after the first round, a round reads at most depthGrowth pages.
+func (m *merge) readOneByOne(ctx context.Context, authors []id.ID) error {
+	open := each.Of(authors, func(author id.ID) model.Range {
+		r := m.wanted
+		r.Owner, r.Limit = author, 2*r.Limit/len(authors)+2 // Over twice an even share, which is enough for most.
+		return r
+	})
+	for len(open) > 0 {
+		for n := range open {
+			open[n].Limit = min(open[n].Limit, m.wanted.Limit+1)
+		}
+		runs, err := m.service.scanTimelines(ctx, open)
+		if err != nil {
+			return err
+		}
+		m.add(slices.Concat(each.Of(runs, func(run model.Run) []model.Entry { return run.Entries })...))
+		var deeper []model.Range
+		for n, run := range runs {
+			if !run.More {
+				continue
+			}
+			if last := run.Entries[len(run.Entries)-1].Position; m.wanted.Contains(last) {
+				rest := m.wanted.Past(last)
+				rest.Owner, rest.Limit = open[n].Owner, depthGrowth*open[n].Limit
+				deeper = append(deeper, rest)
+			}
+		}
+		open = deeper
+	}
+	return nil
+}
+
+// readTogether asks each shard for all that its authors wrote before the cutoff, unsorted. Where
+// that is too much, because one of them writes far more than the sample did, they are read one by one.
+func (m *merge) readTogether(ctx context.Context, authors []id.ID) error {
+	shards, r := m.service.shards, m.wanted
+	most := mostPages * max(r.Limit, leastSample)
+	var mu sync.Mutex
+	var prolific []id.ID
+	found, err := shard.Gather(ctx, shards, authors, func(ctx context.Context, db *shard.DB, authors []id.ID) ([]model.Entry, error) {
+		entries, err := shard.ReadSettled(shards, db, r.Below, func(db *shard.DB) ([]model.Entry, error) {
+			return readEntries(ctx, db, db.SQL().Select(post.FieldID, post.FieldAuthorID).FromExpr(db.ByIndex(post.Table, byAuthor)).
+				Where(entsql.And(shard.KeyedBy(post.FieldAuthorID, authors...), entsql.GT(post.FieldID, r.Above), entsql.LT(post.FieldID, r.Below))).Limit(most))
+		})
+		if len(entries) < most {
+			return entries, err
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		prolific = append(prolific, authors...)
+		return nil, err
+	})
+	if err != nil {
+		return err
+	}
+	m.add(found)
+	return m.readOneByOne(ctx, prolific)
+}

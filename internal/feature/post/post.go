@@ -1,0 +1,80 @@
+// Package post owns posts: writing, editing and deleting them, and each author's
+// timeline. It returns them as stored; package view decides who gets to see one.
+package post
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/content"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Service reads and changes posts.
+type Service struct {
+	shards     *shard.Set
+	outbox     *outbox.Outbox
+	desk       content.Desk
+	dependents []Dependent
+
+	// Posts holds the posts with their counts.
+	Posts *cache.Table[model.Post]
+	// Timelines holds the ids of each author's posts, whatever their audience and
+	// deleted or not, so that no edit has to move one in or out.
+	Timelines *cache.List
+}
+
+// Gate is the acting user's sight.
+type Gate interface {
+	ViewerID(context.Context) (id.ID, error)
+	// VisiblePost fails with NOT_FOUND unless the viewer sees the post.
+	VisiblePost(context.Context, id.ID) (*model.Post, error)
+	// Repostable is VisiblePost that fails with FORBIDDEN for a post that is not for everyone.
+	Repostable(context.Context, id.ID) (*model.Post, error)
+	ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (content.Readers, error)
+	// HiddenAmong tells which of the users are across a block from the viewer, or suspended.
+	HiddenAmong(ctx context.Context, users []id.ID) (hidden func(id.ID) bool, err error)
+}
+
+// New returns the service. It keeps window ids of each timeline in process.
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, desk content.Desk, window int) *Service {
+	s := &Service{shards: shards, outbox: o, desk: desk, dependents: []Dependent{uncountReposts}}
+	s.Posts = cache.NewTable(c, cache.Post, shard.ByID(shards, readPosts, toPost), func(p *model.Post) int {
+		return 208 + p.Bytes() + id.Size*len(p.Listed) + len(*cmp.Or(p.Area, new(""))) + len(strings.Join(p.Topics, ""))
+	})
+	s.Timelines = cache.NewList(c, cache.Timeline, false, window, s.scanTimelines)
+	Created.Inline(o, func(ctx context.Context, c Creation) error {
+		return errors.Join(desk.Files.Bind(ctx, c.Media, id.Global{Kind: id.Post, ID: c.Post}), s.recount(ctx, c.Original, c.Post))
+	})
+	Changed.Inline(o, func(ctx context.Context, c Change) error { return s.recount(ctx, c.Original, c.Post) })
+	return s
+}
+
+func readPosts(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Post, error) {
+	return db.Post.Query().Where(shard.Keyed(post.FieldID, ids...)).All(ctx)
+}
+
+func toPost(row *ent.Post) (id.ID, *model.Post) {
+	p := &model.Post{
+		Content: model.Content{Text: row.Text, Entities: model.Unpack[model.Entity](row.Entities), Media: model.Unpack[model.Media](row.Media)},
+		Area:    row.Area, Original: id.ID(row.OriginalID), OriginalAuthor: id.ID(row.OriginalAuthorID), RepostCount: row.RepostCount,
+		ID: row.ID, Author: row.AuthorID, Audience: row.Audience, Listed: id.Unpack(row.Listed),
+		Deleted: row.DeletedAt != 0, LikeCount: row.LikeCount, CommentCount: row.CommentCount, Revision: row.Revision,
+		Visibility: row.InteractionVisibility, Policy: row.InteractionPolicy,
+	}
+	given := model.Unpack[string](row.Topics)
+	p.Topics, p.GivenTopics = allTopics(given, p.Entities), len(given)
+	if row.EditedAt != 0 {
+		p.EditedAt = new(time.UnixMilli(row.EditedAt))
+	}
+	return row.ID, p
+}

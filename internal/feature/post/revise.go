@@ -1,0 +1,86 @@
+package post
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/ent/predicate"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/content"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Changed is the event of a change that others have to hear of.
+const Changed outbox.Topic[Change] = "post.changed"
+
+// Change names a post that was edited, deleted, restored or erased.
+type Change struct {
+	Post           id.ID `json:"post"`
+	Author         id.ID `json:"author"`
+	Original       id.ID `json:"original,omitempty"`
+	OriginalAuthor id.ID `json:"originalAuthor,omitempty"`
+	// Mentioned are those whom it did not name before, and who saw it then.
+	Mentioned []id.ID `json:"mentioned,omitempty"`
+}
+
+func announce(tx *outbox.Tx, p *model.Post, mentioned []id.ID) {
+	if p.Original != 0 || len(mentioned) > 0 {
+		Changed.Emit(tx, Change{p.ID, p.Author, p.Original, p.OriginalAuthor, mentioned})
+	}
+}
+
+func errNotAuthor() error {
+	return fault.New(fault.Forbidden, "Only its author may change, delete or restore a post.")
+}
+
+// changeOwn is revise for the viewer. Someone else's post is FORBIDDEN if the viewer
+// sees it, and NOT_FOUND if not.
+func (s *Service) changeOwn(ctx context.Context, gate Gate, target id.ID, readers content.Readers, change revision) error {
+	viewer, err := gate.ViewerID(ctx)
+	if err != nil {
+		return err
+	}
+	if found, err := s.revise(ctx, target, readers, change, post.AuthorID(viewer)); found || err != nil {
+		return err
+	}
+	_, err = gate.VisiblePost(ctx, target)
+	return cmp.Or(err, errNotAuthor())
+}
+
+// revision alters a locked row in memory.
+type revision = func(context.Context, *outbox.Tx, *ent.Post) error
+
+// revise stores a change of a post, with all that follows from it. readers is nil where the text stays.
+func (s *Service) revise(ctx context.Context, target id.ID, readers content.Readers, change revision, conditions ...predicate.Post) (found bool, err error) {
+	where := shard.Keyed(post.FieldID, target)
+	err = s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		row, err := tx.Post.Query().Where(where, shard.Locked).Where(conditions...).Only(ctx)
+		if found = err == nil; !found {
+			return ent.MaskNotFound(err)
+		}
+		_, before := toPost(row)
+		if err := change(ctx, tx, row); err != nil {
+			return err
+		}
+		_, after := toPost(row)
+		var mentioned []id.ID
+		if readers != nil {
+			mentioned = slices.DeleteFunc(readers(after), func(user id.ID) bool { return slices.Contains(before.Mentioned(), user) })
+		}
+		announce(tx, after, mentioned)
+		tx.Stale(cache.Post.Of(target))
+		tx.Queue(tx.SQL().Update(post.Table).Where(shard.KeyedBy(post.FieldID, target)).
+			Set(post.FieldText, row.Text).Set(post.FieldEntities, row.Entities).Set(post.FieldArea, row.Area).
+			Set(post.FieldAudience, row.Audience).Set(post.FieldListed, row.Listed).Set(post.FieldInteractionPolicy, row.InteractionPolicy).
+			Set(post.FieldEditedAt, row.EditedAt).Set(post.FieldDeletedAt, row.DeletedAt).Set(post.FieldRevision, row.Revision))
+		return reindex(ctx, tx.Tx, before, after)
+	})
+	return found, err
+}

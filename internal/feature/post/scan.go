@@ -1,0 +1,49 @@
+package post
+
+import (
+	"context"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const byAuthor = "post_author_id_id_slot"
+
+// ScanPublic returns the newest PUBLIC posts below an id, with their authors: up to limit of each
+// shard's, down to where one of those has more.
+func (s *Service) ScanPublic(ctx context.Context, below id.ID, limit int) (model.Run, error) {
+	heads, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*model.Run, error) {
+		entries, err := readEntries(ctx, db, db.SQL().Select(post.FieldID, post.FieldAuthorID).FromExpr(db.ByIndex(post.Table, "post_audience_id_author_id")).
+			Where(entsql.And(entsql.EQ(post.FieldAudience, model.AudiencePublic), entsql.LT(post.FieldID, below))).OrderBy(entsql.Desc(post.FieldID)).Limit(limit))
+		return []*model.Run{{Entries: entries, More: len(entries) == limit}}, err
+	})
+	if err != nil {
+		return model.Run{}, err
+	}
+	return model.Merge(heads), nil
+}
+
+func readEntries(ctx context.Context, db *shard.DB, query *entsql.Selector) (entries []model.Entry, err error) {
+	var found, author id.ID
+	err = db.Select(ctx, query, func() { entries = append(entries, model.Entry{Position: found, Item: found, Author: author}) }, (*int64)(&found), (*int64)(&author))
+	return entries, err
+}
+
+func (s *Service) scanTimelines(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+	runs, err := s.shards.Scan(ctx, shard.List{
+		Table: post.Table, Owner: post.FieldAuthorID, Position: post.FieldID, Item: post.FieldID, Index: byAuthor, Settled: true,
+	}, ranges)
+	if err != nil {
+		return nil, err
+	}
+	for n, r := range ranges {
+		for e := range runs[n].Entries {
+			runs[n].Entries[e].Author = r.Owner
+		}
+	}
+	return runs, nil
+}

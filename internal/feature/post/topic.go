@@ -1,0 +1,81 @@
+package post
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/kith/kith/ent/tag"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/text"
+	"github.com/kith/kith/internal/feature/content"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// TopicName returns the folded name of a topic, which may be given with its sign.
+func TopicName(field, given string) (string, error) {
+	name := strings.Trim(given, "#＃")
+	if err := text.CheckTopic(field, name); err != nil {
+		return "", err
+	}
+	return text.Fold(name), nil
+}
+
+func topicList(given []string) (names []string, err error) {
+	for _, one := range given {
+		name, err := TopicName("topics", one)
+		switch {
+		case err != nil:
+			return nil, err
+		case slices.Contains(names, name):
+		case len(names) == content.MaxTopics:
+			return nil, fault.TooMuch("topics", content.MaxTopics, "A post has at most %d topics.", content.MaxTopics)
+		default:
+			names = append(names, name)
+		}
+	}
+	return names, nil
+}
+
+// allTopics returns the topics that were given, and then those of the hashtags.
+func allTopics(given []string, entities []model.Entity) []string {
+	names := slices.Clip(given)
+	for _, e := range entities {
+		if e.Kind == model.Hashtag && !slices.Contains(names, e.Value) {
+			names = append(names, e.Value)
+		}
+	}
+	return names
+}
+
+// tags returns the topics that list the post. Others leave no trace of it.
+func tags(p *model.Post) []string {
+	if p.Deleted || p.Audience != model.AudiencePublic {
+		return nil
+	}
+	return p.Topics
+}
+
+func retag(tx *shard.Tx, before, after *model.Post) {
+	if slices.Equal(tags(before), tags(after)) {
+		return
+	}
+	if len(tags(before)) > 0 {
+		tx.Queue(tx.SQL().Delete(tag.Table).Where(shard.KeyedBy(tag.FieldPostID, before.ID)))
+	}
+	if len(tags(after)) > 0 {
+		insert := tx.SQL().Insert(tag.Table).Columns(tag.Columns...)
+		for _, name := range tags(after) {
+			insert.Values(tx.NewID(), tx.Slot, id.Hash(name), after.ID)
+		}
+		tx.Queue(insert)
+		tx.Backdate(after.ID)
+	}
+}
+
+// ScanTopic answers a range of the PUBLIC posts whose topic has the owner as its id.Hash.
+func (s *Service) ScanTopic(ctx context.Context, r model.Range) (model.Run, error) {
+	return s.shards.ScanEverywhere(ctx, shard.List{Table: tag.Table, Owner: tag.FieldTopicKey, Item: tag.FieldPostID, Index: "tag_topic_key_post_id", Settled: true}, r)
+}

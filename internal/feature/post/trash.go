@@ -1,0 +1,88 @@
+package post
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/discard"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const (
+	trashLifetime = 30 * 24 * time.Hour
+	postsPerRound = 200
+)
+
+// Delete moves one of the viewer's posts to their trash, and may be repeated.
+func (s *Service) Delete(ctx context.Context, gate Gate, target id.ID) error {
+	return s.changeOwn(ctx, gate, target, nil, func(_ context.Context, tx *outbox.Tx, row *ent.Post) error {
+		throwAway(tx, row)
+		return nil
+	})
+}
+
+func throwAway(tx *outbox.Tx, row *ent.Post) {
+	row.DeletedAt = cmp.Or(row.DeletedAt, tx.Began.UnixMilli())
+	tx.Queue(shard.OnlyNew(tx.SQL().Insert(discard.Table).Columns(discard.Columns...).Values(row.ID, tx.Slot, row.AuthorID, tx.NewID())))
+}
+
+// Remove deletes a post for a moderator. It is in nobody's trash, and cannot be restored.
+func (s *Service) Remove(ctx context.Context, target id.ID) error {
+	_, err := s.revise(ctx, target, nil, func(_ context.Context, tx *outbox.Tx, row *ent.Post) error {
+		throwAway(tx, row)
+		tx.Queue(tx.SQL().Update(discard.Table).Set(discard.FieldOwnerID, 0).Where(shard.KeyedBy(discard.FieldID, target)))
+		return nil
+	})
+	return err
+}
+
+// Restore takes a post out of the viewer's trash, with its likes and comments, and may be repeated.
+func (s *Service) Restore(ctx context.Context, gate Gate, target id.ID) error {
+	return s.changeOwn(ctx, gate, target, nil, func(ctx context.Context, tx *outbox.Tx, row *ent.Post) error {
+		if row.DeletedAt == 0 {
+			return nil
+		}
+		taken, err := tx.Discard.Delete().
+			Where(shard.Keyed(discard.FieldID, target), discard.OwnerID(row.AuthorID), discard.DiscardedAtGT(s.trashStart())).Exec(ctx)
+		if row.DeletedAt = 0; taken == 0 {
+			return cmp.Or[error](err, fault.Missing("post"))
+		}
+		return nil
+	})
+}
+
+func (s *Service) trashStart() id.ID { return id.First(s.shards.Now().Add(-trashLifetime)) }
+
+// ScanTrash answers a range of the owner's trash, in the order of deletion.
+func (s *Service) ScanTrash(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+	for n := range ranges {
+		ranges[n].Above = max(ranges[n].Above, s.trashStart())
+	}
+	return s.shards.Scan(ctx, shard.List{
+		Table: discard.Table, Owner: discard.FieldOwnerID, Position: discard.FieldDiscardedAt, Item: discard.FieldID, Index: "discard_owner_id_discarded_at",
+	}, ranges)
+}
+
+// EmptyTrash erases the posts that have been deleted for long enough, until there are none
+// or the context ends.
+func (s *Service) EmptyTrash(ctx context.Context) error {
+	start := s.trashStart()
+	for ctx.Err() == nil {
+		due, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
+			return db.Discard.Query().Where(discard.DiscardedAtLT(start)).Limit(postsPerRound).IDs(ctx)
+		})
+		for n := 0; n < len(due) && err == nil; n++ {
+			err = s.erase(ctx, due[n], func(row *ent.Post) bool { return row.DeletedAt != 0 && row.DeletedAt <= start.Time().UnixMilli() })
+		}
+		if err != nil || len(due) == 0 {
+			return err
+		}
+	}
+	return ctx.Err()
+}

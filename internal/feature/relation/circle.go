@@ -1,0 +1,75 @@
+package relation
+
+import (
+	"context"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent/relation"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Circle is how one user stands to everyone who matters to what they see. Those
+// who only follow them, or ask to, are left out, and read as strangers.
+type Circle map[id.ID]model.Standing
+
+func (c Circle) following() (count int) {
+	for _, standing := range c {
+		if standing.HasAny(wanting) {
+			count++
+		}
+	}
+	return count
+}
+
+// Friends returns those who follow the owner and are followed back.
+func (c Circle) Friends() (friends []id.ID) {
+	for user, standing := range c {
+		if standing.Has(model.Friends) {
+			friends = append(friends, user)
+		}
+	}
+	return friends
+}
+
+type standingRow struct {
+	owner, other id.ID
+	standing     model.Standing
+}
+
+func readStandings(ctx context.Context, db *shard.DB, owners []id.ID, only *entsql.Predicate) (rows []standingRow, err error) {
+	query := db.SQL().Select(relation.FieldOwnerID, relation.FieldOtherID, relation.FieldStanding).
+		From(entsql.Table(relation.Table)).Where(entsql.And(shard.KeyedBy(relation.FieldOwnerID, owners...), only))
+	var row standingRow
+	err = db.Select(ctx, query, func() { rows = append(rows, row) }, (*int64)(&row.owner), (*int64)(&row.other), &row.standing)
+	return rows, err
+}
+
+func (s *Service) readCircles(ctx context.Context, owners []id.ID) (map[id.ID]*Circle, error) {
+	rows, err := shard.Gather(ctx, s.shards, owners, func(ctx context.Context, db *shard.DB, owners []id.ID) ([]standingRow, error) {
+		return readStandings(ctx, db, owners, entsql.GT(relation.FieldStanding, model.Fan))
+	})
+	circles := make(map[id.ID]*Circle, len(owners))
+	for _, owner := range owners {
+		circles[owner] = &Circle{}
+	}
+	for _, row := range rows {
+		(*circles[row.owner])[row.other] = row.standing
+	}
+	return circles, err
+}
+
+// Standings returns how the owner stands to each of the others, fans included.
+func (s *Service) Standings(ctx context.Context, owner id.ID, others []id.ID) (map[id.ID]model.Standing, error) {
+	rows, err := shard.GatherBy(ctx, s.shards, others, func(id.ID) id.Slot { return owner.Slot() }, shard.MaxKeys,
+		func(ctx context.Context, db *shard.DB, others []id.ID) ([]standingRow, error) {
+			return readStandings(ctx, db, []id.ID{owner}, shard.Among(relation.FieldOtherID, others))
+		})
+	standings := make(map[id.ID]model.Standing, len(rows))
+	for _, row := range rows {
+		standings[row.other] = row.standing
+	}
+	return standings, err
+}

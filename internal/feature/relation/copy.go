@@ -1,0 +1,113 @@
+package relation
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	entsql "entgo.io/ent/dialect/sql"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/relation"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/bulk"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// copyPair brings both users' copies up to the pair. Their circles are made stale
+// only afterwards, so an inbox built in between, when posts may not yet be pushed
+// to it, does not survive.
+func (s *Service) copyPair(ctx context.Context, change Change) error {
+	var both errgroup.Group
+	for _, side := range change.Pair.Sides {
+		both.Go(func() error {
+			return s.shards.Tx(ctx, side.User.Slot(), func(ctx context.Context, tx *shard.Tx) error {
+				moves, err := storeCopies(ctx, tx, []*ent.Relation{change.Pair.copyFor(side.User)})
+				if err != nil {
+					return err
+				}
+				return s.log(ctx, tx, side.User, moves)
+			})
+		})
+	}
+	return both.Wait()
+}
+
+// storeCopies ignores a copy that is not newer than the stored one, and moves the
+// owners' counts in the same transaction, so that they always equal the lists.
+// It returns who joined and left those lists.
+func storeCopies(ctx context.Context, tx *shard.Tx, copies []*ent.Relation) (moves []Move, err error) {
+	stored, err := lockCopies(ctx, tx, each.Of(copies, copyKey))
+	if err != nil {
+		return nil, err
+	}
+	var newer []*ent.Relation
+	following, followers := bulk.Counts{}, bulk.Counts{}
+	for _, fresh := range copies {
+		old := cmp.Or(stored[copyKey(fresh)], &ent.Relation{})
+		if old.Version >= fresh.Version {
+			continue
+		}
+		newer = append(newer, placed(tx, fresh, old))
+		note := func(list model.RelationList, bit model.Standing, counts bulk.Counts, from, to id.ID) {
+			// A user who has only moved up the list is logged too, or a walk down it would miss them.
+			if by := moved(old, fresh, bit); by != 0 || from != to {
+				counts[fresh.OwnerID] += by
+				moves = append(moves, Move{owner: fresh.OwnerID, List: list, User: fresh.OtherID, Joined: to != 0})
+			}
+		}
+		note(model.FollowingList, model.Following, following, old.FollowingAt, fresh.FollowingAt)
+		note(model.FollowersList, model.FollowedBy, followers, old.FollowerAt, fresh.FollowerAt)
+	}
+	if len(newer) == 0 {
+		return nil, nil
+	}
+	tx.Queue(upsertCopies(tx, newer...))
+	if err := following.Add(ctx, tx, user.Table, user.FieldFollowingCount); err != nil {
+		return nil, err
+	}
+	return moves, followers.Add(ctx, tx, user.Table, user.FieldFollowerCount)
+}
+
+// placed gives a copy its places in the lists that only its owner has, and that the
+// pair therefore does not order.
+func placed(tx *shard.Tx, fresh, old *ent.Relation) *ent.Relation {
+	place := func(bit model.Standing, earlier id.ID) id.ID {
+		switch {
+		case !fresh.Standing.Has(bit):
+			return 0
+		case earlier != 0:
+			return earlier
+		}
+		return tx.NewID()
+	}
+	fresh.BlockingAt, fresh.MutingAt, fresh.HidingAt = place(model.Blocking, old.BlockingAt), place(model.Muting, old.MutingAt), place(model.Hiding, old.HidingAt)
+	return fresh
+}
+
+// lockCopies takes the owners' rows as the lock, because a copy may not exist yet.
+func lockCopies(ctx context.Context, tx *shard.Tx, keys []key) (map[key]*ent.Relation, error) {
+	owners := slices.Compact(each.Of(keys, func(k key) id.ID { return k.first }))
+	if _, err := tx.User.Query().Where(shard.Keyed(user.FieldID, owners...), shard.Locked).IDs(ctx); err != nil {
+		return nil, err
+	}
+	rows, err := readCopies(ctx, tx.DB, keys)
+	return byKey(rows, copyKey), err
+}
+
+func upsertCopies(tx *shard.Tx, copies ...*ent.Relation) *entsql.InsertBuilder {
+	insert := tx.SQL().Insert(relation.Table).Columns(relation.Columns...)
+	for _, c := range copies {
+		insert.Values(c.OwnerID, c.OtherID, c.Slot, c.Version, c.Standing, c.FollowingAt, c.FollowerAt, c.FriendAt, c.RequesterAt, c.BlockingAt, c.MutingAt, c.HidingAt)
+	}
+	return insert.OnConflict(entsql.ConflictColumns(relation.FieldOwnerID, relation.FieldOtherID), entsql.ResolveWithNewValues())
+}
+
+// moved returns 1 if the copy gains the bit, -1 if it loses it, and otherwise 0.
+func moved(from, to *ent.Relation, bit model.Standing) int {
+	return (int(to.Standing&bit) - int(from.Standing&bit)) / int(bit)
+}

@@ -1,0 +1,47 @@
+package relation
+
+import (
+	"context"
+	"slices"
+
+	"github.com/kith/kith/ent/relation"
+	"github.com/kith/kith/ent/relationchange"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const pairsPerEvent = 100
+
+// nextOthers returns some of the users who have ever had to do with one, in the order of their ids.
+func (s *Service) nextOthers(ctx context.Context, of, after id.ID) ([]model.Run, error) {
+	others := shard.List{Table: relation.Table, Owner: relation.FieldOwnerID, Position: relation.FieldOtherID, Item: relation.FieldOtherID}
+	return s.shards.Scan(ctx, others, []model.Range{{Owner: of, Above: after, Below: id.Max, Ascending: true, Limit: pairsPerEvent}})
+}
+
+// Erase is a step of an erasure. It empties the user's pairs, which corrects the other
+// users' lists and counts as an unfollow would, and then deletes the user's log.
+func (s *Service) Erase(ctx context.Context, of, after id.ID) (id.ID, error) {
+	runs, err := s.nextOthers(ctx, of, after)
+	if err != nil {
+		return 0, err
+	}
+	pairs, err := gatherPairs(ctx, s.shards, each.Of(runs[0].Entries, func(e model.Entry) key { return key{of, e.Item} }))
+	if err != nil {
+		return 0, err
+	}
+	inUse := slices.DeleteFunc(slices.Clone(runs[0].Entries), func(e model.Entry) bool {
+		p := pairs[key{of, e.Item}.pair()]
+		return p == nil || p.Sides[0].Acts|p.Sides[1].Acts == 0
+	})
+	err = s.changeEach(ctx, of, inUse, func(_ model.Entry, own, other *Side) { *own, *other = Side{User: own.User}, Side{User: other.User} })
+	if err != nil {
+		return 0, err
+	}
+	if runs[0].More {
+		return runs[0].Entries[len(runs[0].Entries)-1].Position, nil
+	}
+	_, err = s.shards.For(of.Slot()).RelationChange.Delete().Where(shard.Keyed(relationchange.FieldOwnerID, of)).Exec(ctx)
+	return 0, err
+}

@@ -1,0 +1,175 @@
+package relation
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/pair"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/bulk"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+var errMisplaced = errors.New("a pair is stored under the wrong slot; run `kith check --repair`")
+
+// Imported is a follow from a file, and what became of it.
+type Imported struct {
+	Follower, Followed id.ID
+	// Position places it in both users' lists. No other follow may have the same.
+	Position id.ID
+
+	Added bool
+	// Refusal is the error with which Act would have refused it.
+	Refusal error
+}
+
+// Import adds the follows without events or invalidation. It copies every pair that
+// they name, changed or not, which finishes an import that died between the two steps.
+func (s *Service) Import(ctx context.Context, follows []*Imported) error {
+	if err := s.refusePastLimit(ctx, follows); err != nil {
+		return err
+	}
+	pairs := groupByPair(follows)
+	if err := bulk.Write(ctx, s.shards, pairs, (*importedPair).slot, importPairs); err != nil {
+		return err
+	}
+	copies := make([]*ent.Relation, 0, 2*len(pairs))
+	for _, p := range pairs {
+		copies = append(copies, p.copyFor(p.Sides[0].User), p.copyFor(p.Sides[1].User))
+	}
+	slices.SortFunc(copies, func(a, b *ent.Relation) int { return copyKey(a).compare(copyKey(b)) })
+	return bulk.Write(ctx, s.shards, copies, func(c *ent.Relation) id.Slot { return c.Slot }, importCopies)
+}
+
+func importCopies(ctx context.Context, tx *shard.Tx, copies []*ent.Relation) error {
+	moves, err := storeCopies(ctx, tx, copies)
+	if err != nil {
+		return err
+	}
+	return breakLogs(ctx, tx, each.Of(moves, func(m Move) id.ID { return m.owner }))
+}
+
+// importedPair is a pair with the follows that a batch has for it.
+type importedPair struct {
+	Pair
+	follows []*Imported
+}
+
+// groupByPair sorts the pairs, so that a transaction's rows are neighbours.
+func groupByPair(follows []*Imported) []*importedPair {
+	pairs := map[key]*importedPair{}
+	for _, f := range follows {
+		if f.Follower == f.Followed {
+			f.Refusal = errOneself()
+		}
+		if f.Refusal != nil {
+			continue
+		}
+		between := strangers(f.Follower, f.Followed)
+		if pairs[between.key()] == nil {
+			pairs[between.key()] = &importedPair{Pair: between}
+		}
+		pairs[between.key()].follows = append(pairs[between.key()].follows, f)
+	}
+	return slices.SortedFunc(maps.Values(pairs), func(a, b *importedPair) int { return a.key().compare(b.key()) })
+}
+
+// applyTo makes the pair what the follows make of before, and reports whether that
+// differs. A follow is the import's own if the pair holds its position.
+func (p *importedPair) applyTo(before Pair) (changed bool) {
+	p.Pair = before
+	for _, f := range p.follows {
+		f.Refusal = p.apply(f.Follower, Follow, f.Position)
+		own, _ := p.from(f.Follower)
+		f.Added = own.FollowedAt == f.Position
+	}
+	if changed = p.Pair != before; changed {
+		p.Version++
+	}
+	return changed
+}
+
+// importPairs first takes every pair to be new. The insert locks the rows that are
+// not, and only then is there anything to read.
+func importPairs(ctx context.Context, tx *shard.Tx, pairs []*importedPair) error {
+	for _, p := range pairs {
+		p.applyTo(strangers(p.Sides[0].User, p.Sides[1].User))
+	}
+	if made, err := tx.InsertNew(ctx, insertPairs(tx, pairs)); err != nil || made == len(pairs) {
+		return err
+	}
+	rows, err := readPairs(ctx, tx.DB, each.Of(pairs, (*importedPair).key))
+	if err != nil {
+		return err
+	}
+	stored := byKey(rows, (*Pair).key)
+	var changed []*importedPair
+	for _, p := range pairs {
+		if before := stored[p.key()]; before == nil {
+			return errMisplaced
+		} else if p.applyTo(*before) {
+			changed = append(changed, p)
+		}
+	}
+	if len(changed) > 0 {
+		_, err = tx.Exec(ctx, insertPairs(tx, changed).OnConflict(entsql.ConflictColumns(pair.FieldLowID, pair.FieldHighID), entsql.ResolveWithNewValues()))
+	}
+	return err
+}
+
+func insertPairs(tx *shard.Tx, pairs []*importedPair) *entsql.InsertBuilder {
+	insert := tx.SQL().Insert(pair.Table).Columns(pair.Columns...)
+	for _, p := range pairs {
+		insert.Values(p.values()...)
+	}
+	return insert
+}
+
+// refusePastLimit gives the places that each follower has left to their first follows.
+func (s *Service) refusePastLimit(ctx context.Context, follows []*Imported) error {
+	byFollower := map[id.ID][]*Imported{}
+	for _, f := range follows {
+		byFollower[f.Follower] = append(byFollower[f.Follower], f)
+	}
+	for followers := range slices.Chunk(slices.Sorted(maps.Keys(byFollower)), shard.MaxKeys) {
+		users, err := shard.Gather(ctx, s.shards, followers, readCounts)
+		if err != nil {
+			return err
+		}
+		for _, u := range users {
+			if wanted := byFollower[u.ID]; u.FollowingCount+len(wanted) > MaxFollowing {
+				if err := s.ration(ctx, u.ID, wanted); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Service) ration(ctx context.Context, follower id.ID, wanted []*Imported) error {
+	circles, err := s.readCircles(ctx, []id.ID{follower})
+	if err != nil {
+		return err
+	}
+	circle := *circles[follower]
+	left := MaxFollowing - circle.following()
+	for _, f := range wanted {
+		switch {
+		case circle[f.Followed]&(wanting|model.Blocking|model.BlockedBy) != 0: // It takes no place.
+		case left > 0:
+			circle[f.Followed] |= model.Following
+			left--
+		default:
+			f.Refusal = errAtLimit()
+		}
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package relation
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/kith/kith/ent/relation"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// List is one of a user's lists of other users, named by the column that orders it.
+type List string
+
+// The lists.
+const (
+	Following  List = relation.FieldFollowingAt
+	Followers  List = relation.FieldFollowerAt
+	Friends    List = relation.FieldFriendAt
+	Requesters List = relation.FieldRequesterAt
+	Blocked    List = relation.FieldBlockingAt
+	Muted      List = relation.FieldMutingAt
+	HiddenFrom List = relation.FieldHidingAt
+)
+
+const (
+	// maxSearched is how many followers can be searched.
+	maxSearched = 20_000
+	// A search reads firstSearched entries, and searchGrowth times as many until its page is full.
+	firstSearched = 500
+	searchGrowth  = 6
+	// latestFriends is how many of each side's friends count towards a suggestion.
+	latestFriends = 200
+)
+
+// Scan answers ranges of users' lists.
+func (s *Service) Scan(ctx context.Context, list List, ranges []model.Range) ([]model.Run, error) {
+	rows := shard.List{Table: relation.Table, Owner: relation.FieldOwnerID, Position: string(list), Item: relation.FieldOtherID}
+	rows.Index = "relation_owner_id_" + string(list) + "_slot"
+	if list == Blocked || list == Muted || list == HiddenFrom {
+		// These are short, and an index for each would slow every follow.
+		rows.Index, rows.Filter = "relation_owner_id_standing_slot", fmt.Sprintf("%s >= %d", relation.FieldStanding, model.Hiding)
+	}
+	return s.shards.Scan(ctx, rows, ranges)
+}
+
+// Search answers a range of a list, less those whose names do not hold the part.
+func (s *Service) Search(ctx context.Context, list List, part string, r model.Range) (model.Run, error) {
+	if list == Followers {
+		counts, err := s.CountsNow(ctx, r.Owner)
+		if err != nil {
+			return model.Run{}, err
+		}
+		if counts.Followers > maxSearched {
+			return model.Run{}, fault.TooMuch("search", maxSearched, "Only up to %d followers can be searched. Page through them, or use searchUsers.", maxSearched)
+		}
+	}
+	var found []model.Entry
+	rest := r
+	for rest.Limit = firstSearched; ; rest.Limit *= searchGrowth {
+		runs, err := s.Scan(ctx, list, []model.Range{rest})
+		if err != nil {
+			return model.Run{}, err
+		}
+		entries := runs[0].Entries
+		matching, err := s.accounts.Matching(ctx, part, model.Items(entries))
+		for _, entry := range entries {
+			if matching[entry.Item] {
+				found = append(found, entry)
+			}
+		}
+		if err != nil || !runs[0].More || len(found) > r.Limit {
+			return shard.Cut(r, found), err
+		}
+		rest = rest.Past(entries[len(entries)-1].Position)
+	}
+}
+
+// Mutuals returns the latest friends of each of those of the user's latest friends whom
+// keep accepts: those who are on most of these lists first, and then the newest accounts.
+func (s *Service) Mutuals(ctx context.Context, of id.ID, keep func([]id.ID) ([]id.ID, error)) ([]id.ID, error) {
+	own, err := s.Scan(ctx, Friends, []model.Range{model.Newest(of, latestFriends)})
+	if err != nil {
+		return nil, err
+	}
+	friends, err := keep(model.Items(own[0].Entries))
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := s.Scan(ctx, Friends, each.Of(friends, func(friend id.ID) model.Range { return model.Newest(friend, latestFriends) }))
+	shared := map[id.ID]int{}
+	for _, run := range theirs {
+		for _, entry := range run.Entries {
+			shared[entry.Item]++
+		}
+	}
+	type candidate struct {
+		user    id.ID
+		mutuals int
+	}
+	ranked := make([]candidate, 0, len(shared))
+	for user, mutuals := range shared {
+		ranked = append(ranked, candidate{user, mutuals})
+	}
+	slices.SortFunc(ranked, func(a, b candidate) int { return cmp.Or(b.mutuals-a.mutuals, cmp.Compare(b.user, a.user)) })
+	return each.Of(ranked, func(c candidate) id.ID { return c.user }), err
+}

@@ -1,0 +1,143 @@
+// Package wallet owns balances and their ledgers. A balance changes only with a new entry, in
+// one transaction; no cause has two entries; and only an adjustment makes or removes money.
+package wallet
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/wallet"
+	"github.com/kith/kith/ent/walletentry"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/audit"
+	"github.com/kith/kith/internal/store/idempotency"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Service reads and adjusts wallets.
+type Service struct{ shards *shard.Set }
+
+// Gate is the acting user's sight.
+type Gate interface {
+	// AdminID fails with FORBIDDEN for anyone else.
+	AdminID(context.Context) (id.ID, error)
+	// Account returns a user as stored, or nil.
+	Account(context.Context, id.ID) (*model.User, error)
+}
+
+// New returns the service.
+func New(shards *shard.Set) *Service { return &Service{shards} }
+
+// Enter moves money, unless it has been moved for that cause. It fails with INSUFFICIENT_FUNDS
+// or LIMIT_EXCEEDED rather than take a balance out of its bounds.
+func Enter(ctx context.Context, tx *shard.Tx, e model.WalletEntry) error {
+	tx.Queue(shard.OnlyNew(tx.SQL().Insert(wallet.Table).Columns(wallet.Columns...).Values(e.Owner, tx.Slot, 0)))
+	row, err := tx.Wallet.Query().Where(shard.Keyed(wallet.FieldID, e.Owner), shard.Locked).Only(ctx)
+	if err != nil {
+		return err
+	}
+	added, err := tx.InsertNew(ctx, tx.SQL().Insert(walletentry.Table).Columns(walletentry.Columns...).Values(tx.NewID(), tx.Slot, e.Owner, e.Kind, e.Cause, e.Amount))
+	switch balance := row.Balance + e.Amount; {
+	case added == 0:
+		return err
+	case balance < 0:
+		return fault.New(fault.InsufficientFunds, fmt.Sprintf("The wallet holds %d, which is less than %d.", row.Balance, -e.Amount))
+	case balance > model.MaxAmount:
+		return fault.TooMuch("amount", int(model.MaxAmount), "A wallet holds at most 10^18.")
+	default:
+		tx.Queue(tx.SQL().Update(wallet.Table).Set(wallet.FieldBalance, balance).Where(shard.KeyedBy(wallet.FieldID, e.Owner)))
+		return nil
+	}
+}
+
+// Enter is the function Enter in a transaction of its own.
+func (s *Service) Enter(ctx context.Context, e model.WalletEntry) error {
+	return s.shards.Tx(ctx, e.Owner.Slot(), func(ctx context.Context, tx *shard.Tx) error { return Enter(ctx, tx, e) })
+}
+
+// Adjust is for admins. It reserves the key in their slot first, so a retry finishes the same adjustment.
+func (s *Service) Adjust(ctx context.Context, gate Gate, owner id.ID, amount model.Amount, idempotencyKey string) error {
+	admin, err := gate.AdminID(ctx)
+	if err = cmp.Or(err, amount.Check("amount")); err != nil {
+		return err
+	}
+	if amount == 0 {
+		return fault.BadInput("amount", "amount must not be zero.")
+	}
+	if user, err := gate.Account(ctx, owner); user == nil || user.State == model.Deleted {
+		return cmp.Or[error](err, fault.Missing("user"))
+	}
+	entry := model.WalletEntry{Owner: owner, Kind: model.Adjustment, Amount: amount}
+	attempt := receipt.Attempt{Key: &idempotencyKey, User: admin, Within: receipt.Adjustments, Input: receipt.Spell(owner, amount)}
+	err = s.shards.Tx(ctx, admin.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
+		entry.Cause, err = receipt.Once(ctx, tx, attempt, func(id.ID) error { return nil })
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.Enter(ctx, entry)
+}
+
+// Balance returns zero for a user who has never had money.
+func (s *Service) Balance(ctx context.Context, owner id.ID) (model.Amount, error) {
+	row, err := s.shards.For(owner.Slot()).Wallet.Query().Where(shard.Keyed(wallet.FieldID, owner)).Only(ctx)
+	if err != nil {
+		return 0, ent.MaskNotFound(err)
+	}
+	return row.Balance, nil
+}
+
+// Line is an entry under its id in the ledger.
+type Line struct {
+	ID id.ID
+	model.WalletEntry
+}
+
+// Lines returns the entries that meet a condition.
+func Lines(ctx context.Context, query *ent.WalletEntryQuery) ([]*Line, error) {
+	rows, err := query.All(ctx)
+	return each.Of(rows, func(row *ent.WalletEntry) *Line {
+		return &Line{row.ID, model.WalletEntry{Owner: row.OwnerID, Kind: row.Kind, Cause: row.CauseID, Amount: row.Amount}}
+	}), err
+}
+
+// Scan returns up to Limit of the owner's entries below a position, and whether there are more.
+func (s *Service) Scan(ctx context.Context, r model.Range) (lines []*Line, more bool, err error) {
+	runs, err := s.shards.Scan(ctx, shard.List{
+		Table: walletentry.Table, Owner: walletentry.FieldOwnerID, Position: walletentry.FieldID, Item: walletentry.FieldID, Index: "walletentry_owner_id_id",
+	}, []model.Range{r})
+	if err != nil {
+		return nil, false, err
+	}
+	lines, err = Lines(ctx, s.shards.For(r.Owner.Slot()).WalletEntry.Query().
+		Where(shard.Keyed(walletentry.FieldID, model.Items(runs[0].Entries)...)).Order(ent.Desc(walletentry.FieldID)))
+	return lines, runs[0].More, err
+}
+
+// Invariants returns what holds of the stored wallets. An audit of recent rows looks at those with a recent entry.
+func Invariants() []audit.Invariant {
+	// Either the balance or its ledger may be what is wrong, so no repair may choose.
+	balances := audit.Derived{Manual: true, Table: wallet.Table, Column: wallet.FieldBalance, Truth: fmt.Sprintf(
+		"(SELECT COALESCE(SUM(e.amount), 0) FROM %s AS e WHERE e.slot = %s.slot AND e.owner_id = %[2]s.id)", walletentry.Table, wallet.Table)}
+	return []audit.Invariant{
+		{Name: "ledgers", Check: audit.Owned(walletentry.Table, walletentry.FieldOwnerID, wallet.Table).Check},
+		{Name: "balances", Check: func(ctx context.Context, a *audit.Audit) error {
+			if a.Since == 0 {
+				return balances.Check(ctx, a)
+			}
+			return a.Walk(ctx, audit.ByID(walletentry.Table), func(ctx context.Context, page audit.Page) error {
+				owners, err := page.DB.IDs(ctx, entsql.Expr("SELECT DISTINCT owner_id FROM "+walletentry.Table+" WHERE "+page.Where))
+				page.Where, _ = shard.KeyedBy(wallet.FieldID, owners...).Query()
+				return cmp.Or(err, balances.CheckPage(ctx, a, page))
+			})
+		}},
+	}
+}

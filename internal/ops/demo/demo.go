@@ -1,0 +1,140 @@
+// Package demo fills a store with a small made-up network, through the same
+// features that the API calls.
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/content"
+	"github.com/kith/kith/internal/feature/favorite"
+	"github.com/kith/kith/internal/feature/interaction"
+	"github.com/kith/kith/internal/feature/post"
+	"github.com/kith/kith/internal/feature/relation"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/view"
+)
+
+const (
+	// Handle is the account as which the playground is signed in.
+	Handle = "ada"
+	// Password is that of every demo account.
+	Password = "kith-demo"
+)
+
+type seeder struct {
+	view.Features
+	gate   *view.Gate
+	tokens map[string]string
+	ids    map[string]id.ID
+	told   []id.ID
+}
+
+// Seed returns a token for Handle, first making the network if it is not there.
+// It signs in by password, so it never takes over an account that is not its own,
+// and it puts none with a known password among real ones.
+func Seed(ctx context.Context, features view.Features, gate *view.Gate) (token string, err error) {
+	s := &seeder{Features: features, gate: gate, tokens: map[string]string{}, ids: map[string]id.ID{}}
+	if token, err = s.Accounts.LogIn(ctx, Handle, Password, "demo"); !fault.Is(err, fault.InvalidCredentials) {
+		return token, err
+	}
+	if used, err := s.Accounts.Any(ctx); err != nil {
+		return "", err
+	} else if used {
+		return "", errors.New("this database has real accounts; give the demo a folder of its own, such as --data ./demo")
+	}
+	for _, m := range members() {
+		if err := s.join(ctx, m); err != nil {
+			return "", err
+		}
+	}
+	if err := s.Accounts.UpdatePrivacy(ctx, s.ids["ines"], account.PrivacyChange{IsPrivate: new(true)}); err != nil {
+		return "", err
+	}
+	for _, m := range members() {
+		for _, other := range m.follows {
+			if err := s.Relations.Act(ctx, s.as(m.handle), relation.Follow, s.ids[other]); err != nil {
+				return "", err
+			}
+		}
+	}
+	for _, st := range stories() {
+		if err := s.tell(ctx, st); err != nil {
+			return "", err
+		}
+	}
+	_, linkErr := s.Links.Create(ctx, s.ids[Handle], "https://example.com/sourdough", nil, nil)
+	_, err = s.Favorites.Add(ctx, s.as(Handle), favorite.Item{Type: model.PostItem, ID: id.Global{Kind: id.Post, ID: s.told[0]}.String()}, nil)
+	return s.tokens[Handle], errors.Join(linkErr, err, s.startChats(ctx))
+}
+
+// Warn says so if any of the demo's accounts is there, and still has the known password.
+// A store that fails is left for the caller's own work to report.
+func Warn(ctx context.Context, accounts *account.Service, out io.Writer) {
+	for _, m := range members() {
+		if exposed, _ := accounts.HasPassword(ctx, m.handle, Password); exposed {
+			_, _ = fmt.Fprintln(out, "Warning: this database holds the demo, whose accounts have a known password. Give real data another --data.")
+			return
+		}
+	}
+}
+
+func (s *seeder) as(handle string) *view.Lens { return s.gate.Lens(s.tokens[handle]) }
+
+func (s *seeder) join(ctx context.Context, m member) (err error) {
+	s.tokens[m.handle], err = s.Accounts.Register(ctx, account.Registration{Handle: m.handle, DisplayName: &m.name, Password: new(Password), UserAgent: "demo"})
+	if err != nil {
+		return err
+	}
+	if s.ids[m.handle], err = s.as(m.handle).ViewerID(ctx); err != nil {
+		return err
+	}
+	return s.Accounts.UpdateProfile(ctx, s.ids[m.handle], account.ProfileChange{Bio: model.Change[string]{Set: true, Value: &m.bio}})
+}
+
+func (s *seeder) tell(ctx context.Context, st story) error {
+	draft := post.Draft{Draft: content.Draft{Text: st.text}, Audience: st.audience, Visibility: st.visibility}
+	for _, handle := range st.listed {
+		draft.Listed = append(draft.Listed, s.ids[handle])
+	}
+	if st.reposts > 0 {
+		draft.Original = &s.told[len(s.told)-st.reposts]
+	}
+	if st.picture != nil {
+		file, err := s.upload(ctx, st.author, *st.picture)
+		if err != nil {
+			return err
+		}
+		draft.Media = []id.ID{file}
+	}
+	// Posts of one millisecond by different authors sort by author, not as they were told.
+	time.Sleep(time.Millisecond)
+	told, err := s.Posts.Create(ctx, s.as(st.author), draft)
+	if err != nil {
+		return err
+	}
+	s.told = append(s.told, told)
+	for _, handle := range st.likers {
+		err = errors.Join(err, s.Interactions.LikePost(ctx, s.as(handle), told, true))
+	}
+	var previous *id.ID
+	for _, r := range st.thread {
+		comment, commentErr := s.Interactions.AddComment(ctx, s.as(r.author), interaction.CommentDraft{Post: told, Draft: content.Draft{Text: r.text}, ReplyTo: previous})
+		previous, err = &comment, errors.Join(err, commentErr)
+	}
+	return err
+}
+
+func (s *seeder) upload(ctx context.Context, handle string, of scenery) (id.ID, error) {
+	picture, err := of.paint()
+	if err != nil {
+		return 0, err
+	}
+	return s.Files.Upload(ctx, s.ids[handle], picture, &of.altText, nil)
+}

@@ -1,0 +1,100 @@
+// Package erasure deletes a deleted user's rows in every slot. It sweeps through the
+// features' steps in short events, so it survives crashes and starves nobody; and it sweeps
+// once more a few minutes later, for what was being written as the account went.
+package erasure
+
+import (
+	"context"
+	"slices"
+
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/erasure"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const sweepsPerRound = 1000
+
+// Step erases a bounded part of what a feature keeps of a user, and may be repeated. It
+// returns zero when it is done, and otherwise the place that its next call is given.
+type Step struct {
+	// Name is stored in events, and so must not change.
+	Name string
+	Run  func(ctx context.Context, user, place id.ID) (next id.ID, err error)
+}
+
+const sweeping outbox.Topic[progress] = "erasure.sweeping"
+
+// progress is one link of a sweep. A slow link may be run twice, and only the run that moves
+// the user's row on from Due sends the next; so a sweep never forks.
+type progress struct {
+	User id.ID `json:"user"`
+	Due  int64 `json:"due"`
+	Last bool  `json:"last,omitempty"`
+	// Step is empty at the start.
+	Step  string `json:"step,omitempty"`
+	Place id.ID  `json:"place,omitempty"`
+}
+
+// Service erases accounts.
+type Service struct {
+	shards *shard.Set
+	outbox *outbox.Outbox
+	steps  []Step
+}
+
+// New returns the service, which takes the steps in that order.
+func New(shards *shard.Set, o *outbox.Outbox, steps ...Step) *Service {
+	s := &Service{shards: shards, outbox: o, steps: steps}
+	account.Left.Background(o, s.begin)
+	sweeping.Background(o, s.sweep)
+	return s
+}
+
+func (s *Service) begin(ctx context.Context, user id.ID) error {
+	row, err := s.shards.For(user.Slot()).Erasure.Query().Where(shard.Keyed(erasure.FieldID, user)).Only(ctx)
+	if err != nil {
+		return ent.MaskNotFound(err)
+	}
+	return s.sweep(ctx, progress{User: user, Due: row.DueAt})
+}
+
+func (s *Service) sweep(ctx context.Context, at progress) (err error) {
+	for _, step := range s.steps[max(slices.IndexFunc(s.steps, func(step Step) bool { return step.Name == at.Step }), 0):] {
+		if at.Place, err = step.Run(ctx, at.User, at.Place); err != nil {
+			return err
+		}
+		if at.Step = step.Name; at.Place != 0 {
+			return s.goOn(ctx, at)
+		}
+	}
+	if at.Last {
+		_, err = s.shards.For(at.User.Slot()).Erasure.Delete().Where(shard.Keyed(erasure.FieldID, at.User)).Exec(ctx)
+	}
+	return err
+}
+
+func (s *Service) goOn(ctx context.Context, at progress) error {
+	return s.outbox.Write(ctx, at.User.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		next := at
+		next.Due = max(at.Due+1, tx.Began.Add(account.LastSweepAfter).UnixMilli())
+		moved, err := tx.Erasure.Update().Where(shard.Keyed(erasure.FieldID, at.User), erasure.DueAt(at.Due)).SetDueAt(next.Due).Save(ctx)
+		if moved == 1 {
+			sweeping.Emit(tx, next)
+		}
+		return err
+	})
+}
+
+// SweepAgain starts the last sweeps that are due.
+func (s *Service) SweepAgain(ctx context.Context) error {
+	due, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*ent.Erasure, error) {
+		return db.Erasure.Query().Where(erasure.DueAtLTE(s.shards.Now().UnixMilli())).Limit(sweepsPerRound).All(ctx)
+	})
+	for n := 0; n < len(due) && err == nil; n++ {
+		err = s.goOn(ctx, progress{User: due[n].ID, Due: due[n].DueAt, Last: true})
+	}
+	return err
+}

@@ -1,0 +1,100 @@
+// Package push says what the operator's endpoint is told, so that their app can send a mobile
+// push. What is queued is only ids. Each POST is made from them as it is sent, through the gate
+// and as its recipient sees things then, so it never tells of what they could not read.
+package push
+
+import (
+	"context"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/chat"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
+	"github.com/kith/kith/internal/store/webhook"
+	"github.com/kith/kith/internal/view"
+)
+
+type composer struct {
+	features view.Features
+	gate     *view.Gate
+	cache    *cache.Cache
+}
+
+// Register has the features fill the queue.
+func Register(queue *webhook.Queue, o *outbox.Outbox, features view.Features, gate *view.Gate, rows *cache.Cache) {
+	c := composer{features, gate, rows}
+	queueMessages := webhook.Register(queue, "message.created", c.message)
+	chat.Sent.Background(o, func(ctx context.Context, sent chat.Sending) error {
+		return o.Write(ctx, sent.Message.Slot(), func(_ context.Context, tx *outbox.Tx) error {
+			return queueMessages(tx.Tx, map[id.ID]storedMessage{sent.Message: {sent.Message}})
+		})
+	})
+	queueNotifications := webhook.Register(queue, "notification.created", c.notification)
+	features.Notifications.OnStore(func(tx *shard.Tx, recipient id.ID, notifications []id.ID) error {
+		owed := make(map[id.ID]storedNotification, len(notifications))
+		for _, notification := range notifications {
+			owed[notification] = storedNotification{recipient, notification}
+		}
+		return queueNotifications(tx, owed)
+	})
+}
+
+type storedNotification struct {
+	Recipient    id.ID `json:"recipient"`
+	Notification id.ID `json:"notification"`
+}
+
+type notificationData struct {
+	ID          string                 `json:"id"`
+	Kind        model.NotificationKind `json:"kind"`
+	RecipientID string                 `json:"recipientId"`
+	Actor       user                   `json:"actor"`
+	Post        *writing               `json:"post"`
+	Comment     *writing               `json:"comment"`
+}
+
+type user struct {
+	ID          string `json:"id"`
+	Handle      string `json:"handle"`
+	DisplayName string `json:"displayName"`
+}
+
+func userOf(u *view.User) user { return user{u.ID().String(), u.Handle(), u.DisplayName()} }
+
+type writing struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+func (c composer) notification(ctx context.Context, stored storedNotification) (*notificationData, error) {
+	nodes, failures, err := c.gate.LensOf(account.Vouched(stored.Recipient, 0)).Nodes(ctx, []id.Global{{Kind: id.Notification, ID: stored.Notification}})
+	if err != nil {
+		return nil, unlessGone(err)
+	}
+	shown, _ := nodes[0].(*view.Notification)
+	if shown == nil {
+		return nil, failures[0]
+	}
+	data := &notificationData{
+		ID: shown.ID().String(), Kind: shown.Kind(), RecipientID: id.Global{Kind: id.User, ID: stored.Recipient}.String(), Actor: userOf(shown.Actor()),
+	}
+	if post := shown.Post(); post != nil {
+		data.Post = &writing{post.ID().String(), post.Text()}
+	}
+	if comment := shown.Comment(); comment != nil {
+		data.Comment = &writing{comment.ID().String(), comment.Text()}
+	}
+	return data, nil
+}
+
+// unlessGone drops the error of a lens whose user is suspended or deleted.
+func unlessGone(err error) error {
+	if fault.Is(err, fault.Unauthenticated) {
+		return nil
+	}
+	return err
+}

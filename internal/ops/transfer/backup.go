@@ -1,0 +1,103 @@
+package transfer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/kith/kith/internal/feature/media/blob"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const mediaFolder = "media"
+
+// Backup makes a new data folder that holds the embedded database as of one commit, and
+// the files of its media. The folder appears only once all of it is on disk.
+func Backup(ctx context.Context, from *shard.Set, data, to string) error {
+	to = filepath.Clean(to)
+	if _, err := os.Lstat(to); err == nil {
+		return fmt.Errorf("%s exists; name a new folder", to)
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
+		return fmt.Errorf("cannot make the backup's folder: %w", err)
+	}
+	partial, err := os.MkdirTemp(filepath.Dir(to), filepath.Base(to)+".partial-")
+	if err != nil {
+		return fmt.Errorf("cannot make the backup's folder: %w", err)
+	}
+	// A file is written before its row and erased after it. So one that the snapshot names
+	// is there before the snapshot, or after it, or both.
+	copyMedia := func() error {
+		return copyNew(ctx, filepath.Join(data, mediaFolder), filepath.Join(partial, mediaFolder))
+	}
+	for _, step := range []func() error{
+		copyMedia, func() error { return from.Snapshot(ctx, partial) }, copyMedia,
+		func() error { return syncAll(partial) }, func() error { return os.Rename(partial, to) },
+	} {
+		if err := step(); err != nil {
+			return errors.Join(err, os.RemoveAll(partial))
+		}
+	}
+	return syncOne(filepath.Dir(to))
+}
+
+// copyNew copies the whole files that the target lacks, and passes over those that go meanwhile.
+func copyNew(ctx context.Context, from, to string) error {
+	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
+		if name == blob.PartialFolder && err == nil {
+			return fs.SkipDir
+		}
+		if err == nil && entry.IsDir() {
+			err = os.MkdirAll(filepath.Join(to, name), 0o700)
+		} else if err == nil {
+			err = copyFile(filepath.Join(from, name), filepath.Join(to, name))
+		}
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist) {
+			err = nil
+		}
+		return errors.Join(err, ctx.Err())
+	})
+}
+
+func copyFile(from, to string) error {
+	source, err := os.Open(from) //nolint:gosec // It is in the operator's data folder.
+	if err != nil {
+		return err
+	}
+	defer func() { _ = source.Close() }()
+	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600) //nolint:gosec // The operator names it.
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
+}
+
+func syncAll(folder string) error {
+	return filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		return syncOne(path)
+	})
+}
+
+func syncOne(path string) error {
+	mode := os.O_RDONLY
+	if runtime.GOOS == "windows" { // It flushes only what is open for writing, which a folder cannot be.
+		if info, err := os.Stat(path); err != nil || info.IsDir() {
+			return err
+		}
+		mode = os.O_RDWR
+	}
+	file, err := os.OpenFile(path, mode, 0) //nolint:gosec // The operator names it.
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}

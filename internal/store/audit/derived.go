@@ -1,0 +1,69 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/store/bulk"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Derived says that a column equals what other rows of the same slot make it. The
+// two change in one transaction and are compared in one statement, so a difference
+// needs no second look.
+type Derived struct {
+	Table, Column string
+	// Truth is an expression in SQL, which may refer to Table by its name.
+	Truth string
+	// Manual leaves a difference for someone to look into, even in a repair.
+	Manual bool
+}
+
+// Counted returns a Truth: how many of the rows that belong to the table's row by
+// their owner column meet the condition.
+func Counted(table, rows, owner, condition string) string {
+	return fmt.Sprintf("(SELECT COUNT(*) FROM %s WHERE %[1]s.slot = %s.slot AND %[1]s.%[3]s = %[2]s.id AND %[4]s)", rows, table, owner, condition)
+}
+
+// Check is an Invariant's.
+func (d Derived) Check(ctx context.Context, a *Audit) error {
+	return a.Walk(ctx, ByID(d.Table), func(ctx context.Context, page Page) error { return d.CheckPage(ctx, a, page) })
+}
+
+// CheckPage is Check for some of the table's rows.
+func (d Derived) CheckPage(ctx context.Context, a *Audit, page Page) error {
+	rows, err := ints(ctx, page.DB, fmt.Sprintf("SELECT id, slot, %s, %s FROM %s WHERE %s AND %[1]s <> %[2]s", d.Column, d.Truth, d.Table, page.Where), 4)
+	if err != nil {
+		return err
+	}
+	var wrong []id.ID
+	for _, row := range rows {
+		// A row that is out of place has lost sight of its truth; see Rows.
+		if key := id.ID(row[0]); int64(key.Slot()) == row[1] && a.Shards.For(key.Slot()) == page.DB {
+			a.Differs("%s %d has %s %d, not %d", d.Table, key, d.Column, row[2], row[3])
+			wrong = append(wrong, key)
+		}
+	}
+	if !a.Repair || d.Manual {
+		return nil
+	}
+	if err = bulk.Write(ctx, a.Shards, wrong, id.ID.Slot, d.mend); err == nil {
+		a.Mended += len(wrong)
+	}
+	return err
+}
+
+// mend locks the rows before it counts. A writer has then either committed and is
+// counted, or will move the mended value.
+func (d Derived) mend(ctx context.Context, tx *shard.Tx, ids []id.ID) error {
+	lock := tx.SQL().Select("id").From(entsql.Table(d.Table)).Where(shard.KeyedBy("id", ids...))
+	shard.Locked(lock)
+	if err := tx.Select(ctx, lock, func() {}, new(int64)); err != nil {
+		return err
+	}
+	_, err := tx.Exec(ctx, tx.SQL().Update(d.Table).Set(d.Column, entsql.Expr(d.Truth)).Where(shard.KeyedBy("id", ids...)))
+	return err
+}

@@ -1,0 +1,62 @@
+// Package bulk is what features stand on to write many rows at once. It keeps each
+// transaction within one slot and short enough for a server to work beside it, and
+// each statement within the limits of every engine.
+package bulk
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const (
+	// MaxRows is the most rows that one transaction takes. It bounds how long a
+	// server's write waits behind it, and the parameters of a statement.
+	MaxRows = 800
+
+	writersPerShard = 2
+)
+
+// Write hands the rows to work in transactions of one slot each. A slot's rows
+// commit in the order given, so a failure leaves a prefix of them; different slots
+// may be written at the same time. As in shard.Set.Tx, work may run twice.
+func Write[Row any](ctx context.Context, shards *shard.Set, rows []Row, slotOf func(Row) id.Slot,
+	work func(context.Context, *shard.Tx, []Row) error,
+) error {
+	bySlot := map[id.Slot][]Row{}
+	for _, row := range rows {
+		slot := slotOf(row)
+		bySlot[slot] = append(bySlot[slot], row)
+	}
+	slots := make(chan id.Slot, len(bySlot))
+	for slot := range bySlot {
+		slots <- slot
+	}
+	close(slots)
+
+	write := func(ctx context.Context, afterCommit func()) error {
+		for slot := range slots {
+			for chunk := range slices.Chunk(bySlot[slot], MaxRows) {
+				if err := shards.Tx(ctx, slot, func(ctx context.Context, tx *shard.Tx) error { return work(ctx, tx, chunk) }); err != nil {
+					return err
+				}
+				afterCommit()
+			}
+		}
+		return nil
+	}
+	if db := shards.For(0); isSQLite(db) && len(rows) > MaxRows {
+		return inHaste(ctx, db, func() error { return write(ctx, takingTurns()) })
+	} else if isSQLite(db) {
+		return write(ctx, takingTurns())
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for range writersPerShard * len(shards.All()) {
+		group.Go(func() error { return write(ctx, func() {}) })
+	}
+	return group.Wait()
+}

@@ -1,0 +1,85 @@
+package bulk
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/ent/importkey"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+const keysPerLookup = 2000
+
+// Key stands for the id that a file gave a row. It is a hash, so that neither that
+// id's length nor a collation matters.
+type Key [16]byte
+
+// KeyOf returns the key of a file's id. Each kind of row has its own ids. Stored
+// data depends on this hash: it must never change.
+func KeyOf(kind, fileID string) Key {
+	sum := sha256.Sum256([]byte(kind + " " + fileID))
+	return Key(sum[:len(Key{})])
+}
+
+func (k Key) digest() string { return hex.EncodeToString(k[:]) }
+
+// Find returns the ids of the rows that were imported under the keys. A key does
+// not tell its slot, so every shard is asked.
+func Find(ctx context.Context, shards *shard.Set, keys []Key) (map[Key]id.ID, error) {
+	byDigest := make(map[string]Key, len(keys))
+	var digests []string
+	for _, key := range keys {
+		digest := key.digest()
+		if _, repeated := byDigest[digest]; !repeated {
+			byDigest[digest], digests = key, append(digests, digest)
+		}
+	}
+	slices.Sort(digests) // Neighbours in the index are read together.
+	found := map[Key]id.ID{}
+	for chunk := range slices.Chunk(digests, keysPerLookup) {
+		rows, err := shard.Scatter(ctx, shards, func(ctx context.Context, db *shard.DB) ([]storedKey, error) { return readKeys(ctx, db, chunk) })
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range rows {
+			found[byDigest[row.digest]] = row.id
+		}
+	}
+	return found, nil
+}
+
+type storedKey struct {
+	id     id.ID
+	digest string
+}
+
+func readKeys(ctx context.Context, db *shard.DB, digests []string) (rows []storedKey, err error) {
+	query := db.SQL().Select(importkey.FieldID, importkey.FieldDigest).From(entsql.Table(importkey.Table)).
+		Where(AmongDigests(importkey.FieldDigest, digests))
+	var row storedKey
+	err = db.Select(ctx, query, func() { rows = append(rows, row) }, (*int64)(&row.id), &row.digest)
+	return rows, err
+}
+
+// AmongDigests is shard.Among for hashes in hexadecimal, which need no escaping.
+func AmongDigests(column string, digests []string) *entsql.Predicate {
+	return entsql.P(func(b *entsql.Builder) { b.Ident(column).WriteString(" IN ('" + strings.Join(digests, "','") + "')") })
+}
+
+// Keep stores the rows' keys. It belongs in the transaction that stores the rows,
+// which is why a second run adds nothing.
+func Keep[Row any](ctx context.Context, tx *shard.Tx, rows []Row, keyOf func(Row) (id.ID, Key)) error {
+	insert := tx.SQL().Insert(importkey.Table).Columns(importkey.FieldID, importkey.FieldSlot, importkey.FieldDigest)
+	for _, row := range rows {
+		stored, key := keyOf(row)
+		insert.Values(stored, tx.Slot, key.digest())
+	}
+	_, err := tx.Exec(ctx, insert)
+	return err
+}

@@ -1,0 +1,76 @@
+package bulk
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// statementBytes keeps an INSERT well within MySQL's max_allowed_packet.
+const statementBytes = 1 << 20
+
+// Insert runs as few statements from start as the rows' texts allow. values
+// returns a row's values in the order of the statement's columns.
+func Insert[Row any](ctx context.Context, tx *shard.Tx, rows []Row, start func() *entsql.InsertBuilder, values func(Row) []any) error {
+	for len(rows) > 0 {
+		insert := start()
+		for bytes := 0; len(rows) > 0 && bytes < statementBytes; rows = rows[1:] {
+			row := values(rows[0])
+			insert.Values(row...)
+			bytes += textBytes(row)
+		}
+		if _, err := tx.Exec(ctx, insert); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func textBytes(values []any) (bytes int) {
+	for _, value := range values {
+		switch text := value.(type) {
+		case string:
+			bytes += len(text)
+		case *string:
+			if text != nil {
+				bytes += len(*text)
+			}
+		}
+	}
+	return bytes
+}
+
+// Counts says how far a counter moves in each of some rows.
+type Counts map[id.ID]int
+
+// Add moves the columns of the rows by their counts, in one statement.
+func (c Counts) Add(ctx context.Context, tx *shard.Tx, table string, columns ...string) error {
+	rowsBy := map[int][]id.ID{}
+	var moved []id.ID
+	for row, count := range c {
+		if count != 0 {
+			rowsBy[count], moved = append(rowsBy[count], row), append(moved, row)
+		}
+	}
+	if len(moved) == 0 {
+		return nil
+	}
+	update := tx.SQL().Update(table).Where(shard.KeyedBy("id", moved...))
+	for _, column := range columns {
+		update.Set(column, entsql.ExprFunc(func(b *entsql.Builder) {
+			b.Ident(column).WriteString(" + CASE")
+			for _, count := range slices.Sorted(maps.Keys(rowsBy)) {
+				b.WriteString(" WHEN ").Join(shard.Among("id", rowsBy[count])).WriteString(" THEN " + strconv.Itoa(count))
+			}
+			b.WriteString(" END")
+		}))
+	}
+	_, err := tx.Exec(ctx, update)
+	return err
+}

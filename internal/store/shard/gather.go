@@ -1,0 +1,109 @@
+package shard
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kith/kith/internal/base/batch"
+	"github.com/kith/kith/internal/base/id"
+)
+
+// MaxKeys is how many ids one statement names at most.
+const MaxKeys = 8192
+
+// Gather reads by id: each shard is asked once, for the ids that it holds, and
+// all at the same time. The rows come back in no particular order.
+func Gather[Row any](ctx context.Context, s *Set, ids []id.ID, read func(context.Context, *DB, []id.ID) ([]Row, error)) ([]Row, error) {
+	return GatherBy(ctx, s, ids, id.ID.Slot, MaxKeys, read)
+}
+
+// GatherBy is Gather for any kind of key, at most perStatement of them at a time.
+func GatherBy[Key, Row any](ctx context.Context, s *Set, keys []Key, slotOf func(Key) id.Slot, perStatement int,
+	read func(context.Context, *DB, []Key) ([]Row, error),
+) ([]Row, error) {
+	byShard := make([][]Key, len(s.shards))
+	for _, key := range keys {
+		position := s.position(slotOf(key))
+		byShard[position] = append(byShard[position], key)
+	}
+	var reads []func(context.Context) ([]Row, error)
+	for position, held := range byShard {
+		for chunk := range slices.Chunk(held, perStatement) {
+			reads = append(reads, func(ctx context.Context) ([]Row, error) { return read(ctx, s.shards[position].DB, chunk) })
+		}
+	}
+	return together(ctx, reads)
+}
+
+// Scatter asks every shard, for rows whose slots cannot be known beforehand.
+func Scatter[Row any](ctx context.Context, s *Set, read func(context.Context, *DB) ([]Row, error)) ([]Row, error) {
+	reads := make([]func(context.Context) ([]Row, error), len(s.shards))
+	for position, sh := range s.shards {
+		reads[position] = func(ctx context.Context) ([]Row, error) { return read(ctx, sh.DB) }
+	}
+	return together(ctx, reads)
+}
+
+func together[Row any](ctx context.Context, reads []func(context.Context) ([]Row, error)) ([]Row, error) {
+	if len(reads) == 0 {
+		return nil, nil
+	}
+	if len(reads) == 1 {
+		return reads[0](ctx)
+	}
+	var group errgroup.Group
+	results := make([][]Row, len(reads))
+	for n, read := range reads {
+		group.Go(func() (err error) {
+			results[n], err = read(ctx)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return slices.Concat(results...), nil
+}
+
+// ByID reads rows by their ids and converts them, in the shape that a cache table
+// is filled from. Ids without a row are left out.
+func ByID[Row, Value any](s *Set, read func(context.Context, *DB, []id.ID) ([]Row, error), convert func(Row) (id.ID, *Value)) func(context.Context, []id.ID) (map[id.ID]*Value, error) {
+	return func(ctx context.Context, ids []id.ID) (map[id.ID]*Value, error) {
+		rows, err := Gather(ctx, s, ids, read)
+		values := make(map[id.ID]*Value, len(rows))
+		for _, row := range rows {
+			key, value := convert(row)
+			values[key] = value
+		}
+		return values, err
+	}
+}
+
+// Shared turns a read by ids into one by a single id, whose callers share a statement when
+// they ask one shard at the same time. It gives nil for an id without a row.
+func Shared[Value any](s *Set, read func(context.Context, []id.ID) (map[id.ID]*Value, error)) func(context.Context, id.ID) (*Value, error) {
+	type question struct {
+		key    id.ID
+		answer *Value
+	}
+	group := batch.New(MaxKeys, func(ctx context.Context, _ int, questions []*question) error {
+		keys := make([]id.ID, len(questions))
+		for n, q := range questions {
+			keys[n] = q.key
+		}
+		found, err := read(ctx, keys)
+		for _, q := range questions {
+			q.answer = found[q.key]
+		}
+		return err
+	})
+	return func(ctx context.Context, key id.ID) (*Value, error) {
+		q := &question{key: key}
+		if err := group.Do(ctx, s.position(key.Slot()), q); err != nil {
+			return nil, err
+		}
+		return q.answer, nil
+	}
+}

@@ -1,0 +1,31 @@
+package shard
+
+import (
+	"context"
+	"time"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/internal/base/id"
+)
+
+const dueColumn = "due_at"
+
+// Lease puts off those of the rows that are due by the term, in one commit, and returns the
+// ones that it did. Rivals that ask in the same millisecond may both be given a row, so its
+// work has to be safe to do twice.
+func (db *DB) Lease(ctx context.Context, table string, rows []id.ID, now time.Time, term time.Duration) ([]id.ID, error) {
+	if len(rows) == 0 {
+		return nil, nil
+	}
+	until := now.Add(term).UnixMilli()
+	won, err := db.Exec(ctx, db.SQL().Update(table).Set(dueColumn, until).
+		Where(entsql.And(KeyedBy("id", rows...), entsql.LTE(dueColumn, now.UnixMilli()))))
+	switch {
+	case err != nil || won == 0:
+		return nil, err
+	case won == len(rows):
+		return rows, nil
+	}
+	return db.IDs(ctx, db.SQL().Select("id").From(entsql.Table(table)).Where(entsql.And(KeyedBy("id", rows...), entsql.EQ(dueColumn, until))))
+}

@@ -1,0 +1,158 @@
+package shard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/kith/kith/ent/placement"
+	"github.com/kith/kith/internal/base/id"
+)
+
+// Servers keep a heartbeat in each primary at the present. A replica that shows one has
+// every earlier commit, and so every id that is older by more than a transaction can take.
+// That does not cover an import, or an old post that gains a topic. So a replica is also left
+// out once its heartbeat is maxLag old, which is how long those wait before they answer.
+const (
+	beatInterval = 200 * time.Millisecond
+	maxLag       = time.Second
+	// clockAllowance is how far behind the clock of a server that mints an id may be.
+	clockAllowance = 15 * time.Second
+)
+
+type replica struct {
+	*DB
+	// seen is nil while the replica is not known to be one of this deployment's.
+	seen  atomic.Pointer[sighting]
+	reads atomic.Int64
+}
+
+type sighting struct {
+	primary   *DB
+	heartbeat time.Time
+}
+
+func (s *sighting) current(now time.Time) bool {
+	return s != nil && now.Sub(s.heartbeat).Abs() < maxLag
+}
+
+// addReplicas does not connect: a replica that is down keeps no server from starting.
+func (s *Set) addReplicas() error {
+	if len(s.config.Replicas) > 0 && (len(s.config.MySQL) == 0 || s.shards[0].engine.vitess) {
+		return errors.New("--mysql-replica is for shards that are given by --mysql, and not for SQLite or Vitess")
+	}
+	for n, dsn := range s.config.Replicas {
+		address, err := parseDSN(dsn, s.config.Timeout)
+		if err != nil {
+			return fmt.Errorf("replica %d: %w", n+1, err)
+		}
+		e := mysqlEngine(address, s.config.Timeout)
+		if err := e.connect(address, requestSetup(address, e.timeout)); err != nil {
+			return fmt.Errorf("replica %d: %w", n+1, err)
+		}
+		s.replicas = append(s.replicas, &replica{DB: newDB(&conn{engine: e, replica: true, observe: s.config.Observe})})
+	}
+	return nil
+}
+
+// ReadSettled runs a scan of post ids below a bound on a replica of the database that
+// has them all. Without one, or if that fails, it runs on the database itself.
+func ReadSettled[Row any](s *Set, primary *DB, below id.ID, read func(*DB) ([]Row, error)) ([]Row, error) {
+	if r := s.replicaWith(primary, below); r != nil {
+		if rows, err := read(r.DB); err == nil {
+			r.reads.Add(1)
+			return rows, nil
+		}
+	}
+	return read(primary)
+}
+
+func (s *Set) replicaWith(primary *DB, below id.ID) *replica {
+	var fit []*replica
+	for _, r := range s.replicas {
+		seen := r.seen.Load()
+		// A transaction has twice the timeout, and its commit once more.
+		if seen.current(s.Now()) && seen.primary == primary && below <= id.First(seen.heartbeat.Add(-3*s.config.Timeout-clockAllowance)) {
+			fit = append(fit, r)
+		}
+	}
+	if len(fit) == 0 {
+		return nil
+	}
+	return fit[rand.N(len(fit))] //nolint:gosec // It only spreads the load.
+}
+
+// WatchReplicas keeps the heartbeats and follows them, until the context ends.
+func (s *Set) WatchReplicas(ctx context.Context, log *slog.Logger) {
+	if len(s.replicas) == 0 {
+		return
+	}
+	var running sync.WaitGroup
+	for _, sh := range s.shards {
+		running.Go(func() { atEachBeat(ctx, func() { s.beat(ctx, sh.DB) }) })
+	}
+	for _, r := range s.replicas {
+		running.Go(func() { s.follow(ctx, r, log) })
+	}
+	running.Wait()
+}
+
+func atEachBeat(ctx context.Context, do func()) {
+	for tick := time.Tick(beatInterval); ; {
+		do()
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+		}
+	}
+}
+
+// beat changes nothing if another server has just done so. A failure is the shard's
+// outage, which the cache's lease reports.
+func (s *Set) beat(ctx context.Context, db *DB) {
+	now := s.Now()
+	_ = db.Placement.Update().Where(placement.Slot(0), placement.Or(
+		placement.HeartbeatAtLT(now.Add(-beatInterval/2).UnixMilli()), placement.HeartbeatAtGT(now.Add(maxLag).UnixMilli()),
+	)).SetHeartbeatAt(now.UnixMilli()).Exec(ctx)
+}
+
+func (s *Set) follow(ctx context.Context, r *replica, log *slog.Logger) {
+	// It is logged as left out only once the first heartbeat has had time to arrive.
+	lastInUse, reported := time.Now(), false
+	atEachBeat(ctx, func() {
+		err := s.look(ctx, r)
+		switch {
+		case err == nil:
+			if reported {
+				log.Info("a replica is in use again", "replica", r.conn.engine.name)
+			}
+			lastInUse, reported = time.Now(), false
+		case !reported && time.Since(lastInUse) > maxLag && ctx.Err() == nil:
+			log.Warn("leaving a replica out", "replica", r.conn.engine.name, "cause", err)
+			reported = true
+		}
+	})
+}
+
+// look returns why the replica is not to be used.
+func (s *Set) look(ctx context.Context, r *replica) error {
+	row, err := r.Placement.Query().Where(placement.Slot(0)).Only(ctx)
+	if err == nil && (row.Deployment != s.deployment || row.Position >= len(s.shards)) {
+		err = errors.New("it belongs to another deployment; check its DSN")
+	}
+	if err != nil {
+		r.seen.Store(nil)
+		return err
+	}
+	seen := &sighting{s.shards[row.Position].DB, time.UnixMilli(row.HeartbeatAt)}
+	if r.seen.Store(seen); !seen.current(s.Now()) {
+		return fmt.Errorf("it is more than %v behind", maxLag)
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package shard
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
+)
+
+// maxRanges keeps a statement within SQLite's limit of 500 joined SELECTs.
+const maxRanges = 400
+
+// List describes a table as many ordered lists, each in the slot of its owner.
+// An index must start with the owner, and go on to the position.
+type List struct {
+	Table, Owner, Position, Item string
+	// Filter is an optional condition in SQL. It never holds a user's text.
+	Filter string
+	// Index is the one to read, or empty for the primary key. Left to itself, MySQL may walk
+	// a whole table in the order of its ids. If the index does not give the order, the entries are sorted.
+	Index string
+	// Settled lets replicas answer for old positions. It is for lists of posts, whose
+	// positions are the ids, and which the gate reads afterwards.
+	Settled bool
+}
+
+type numbered[T any] struct {
+	number int
+	value  T
+}
+
+// Scanner returns Scan for one list.
+func (s *Set) Scanner(list List) func(context.Context, []model.Range) ([]model.Run, error) {
+	return func(ctx context.Context, ranges []model.Range) ([]model.Run, error) { return s.Scan(ctx, list, ranges) }
+}
+
+// Scan answers any number of ranges with one statement for each shard.
+func (s *Set) Scan(ctx context.Context, list List, ranges []model.Range) ([]model.Run, error) {
+	asked := make([]numbered[model.Range], len(ranges))
+	for n, r := range ranges {
+		asked[n] = numbered[model.Range]{n, r}
+	}
+	slotOf := func(r numbered[model.Range]) id.Slot { return r.value.Owner.Slot() }
+	rows, err := GatherBy(ctx, s, asked, slotOf, maxRanges, func(ctx context.Context, db *DB, ranges []numbered[model.Range]) ([]numbered[model.Entry], error) {
+		read := func(db *DB) ([]numbered[model.Entry], error) { return list.read(ctx, db, ranges) }
+		if !list.Settled {
+			return read(db)
+		}
+		var below id.ID
+		for _, r := range ranges {
+			below = max(below, r.value.Below)
+		}
+		return ReadSettled(s, db, below, read)
+	})
+	if err != nil {
+		return nil, err
+	}
+	found := make([][]model.Entry, len(ranges))
+	for _, row := range rows {
+		found[row.number] = append(found[row.number], row.value)
+	}
+	runs := make([]model.Run, len(ranges))
+	for n, r := range ranges {
+		runs[n] = Cut(r, found[n])
+	}
+	return runs, nil
+}
+
+// ScanEverywhere answers a range of a list whose items are in slots of their own, and
+// ordered by their ids. So it has no Position, and its index goes on from the owner to the item.
+func (s *Set) ScanEverywhere(ctx context.Context, list List, r model.Range) (model.Run, error) {
+	settledBelow := id.Max
+	if list.Settled {
+		settledBelow = r.Below
+	}
+	ids, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]id.ID, error) {
+		return ReadSettled(s, db, settledBelow, func(db *DB) ([]id.ID, error) {
+			return db.IDs(ctx, db.SQL().Select(list.Item).FromExpr(db.ByIndex(list.Table, list.Index)).
+				Where(entsql.And(entsql.EQ(list.Owner, r.Owner), entsql.GT(list.Item, r.Above), entsql.LT(list.Item, r.Below))).
+				OrderExpr(entsql.Expr(list.Item+" "+Direction(r))).Limit(r.Limit+1))
+		})
+	})
+	entries := make([]model.Entry, len(ids))
+	for n, found := range ids {
+		entries[n] = model.Entry{Position: found, Item: found}
+	}
+	return Cut(r, entries), err
+}
+
+// Cut sorts entries and makes them the answer to a range. They must include the
+// first Limit+1 of the range, where it has that many.
+func Cut(r model.Range, entries []model.Entry) model.Run {
+	slices.SortFunc(entries, func(a, b model.Entry) int { return cmp.Compare(a.Position, b.Position) })
+	if !r.Ascending {
+		slices.Reverse(entries)
+	}
+	return model.Run{Entries: entries[:min(len(entries), r.Limit)], More: len(entries) > r.Limit}
+}
+
+// Direction returns the range's order in SQL.
+func Direction(r model.Range) string {
+	if r.Ascending {
+		return "ASC"
+	}
+	return "DESC"
+}
+
+func (l List) read(ctx context.Context, db *DB, ranges []numbered[model.Range]) (rows []numbered[model.Entry], err error) {
+	selects := make([]string, len(ranges))
+	table, _ := db.ByIndex(l.Table, l.Index).Query()
+	for n, asked := range ranges {
+		r := asked.value
+		selects[n] = fmt.Sprintf(
+			"SELECT %d AS n, %s AS pos, %s AS item FROM %s WHERE slot = %d AND %s = %d AND %[2]s > %[8]d AND %[2]s < %[9]d AND %s ORDER BY %[2]s %[11]s LIMIT %d",
+			asked.number, l.Position, l.Item, table, r.Owner.Slot(), l.Owner, r.Owner, r.Above, r.Below,
+			cmp.Or(l.Filter, "TRUE"), Direction(r), r.Limit+1)
+	}
+	var row numbered[model.Entry]
+	err = db.Select(ctx, db.UnionAll(selects), func() { rows = append(rows, row) },
+		&row.number, (*int64)(&row.value.Position), (*int64)(&row.value.Item))
+	return rows, err
+}

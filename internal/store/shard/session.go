@@ -1,0 +1,115 @@
+package shard
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"strings"
+
+	"entgo.io/ent/dialect"
+
+	"github.com/kith/kith/internal/base/fault"
+)
+
+// session is one connection, borrowed for a statement or a transaction.
+type session struct {
+	engine *engine
+	conn   *sql.Conn
+	// joins is set if the engine takes several statements in one round trip.
+	joins  bool
+	queued []queued
+}
+
+type queued struct {
+	query string
+	args  []any
+}
+
+func (e *engine) borrow(ctx context.Context, pool *sql.DB) (*session, error) {
+	if e.breaker.open.Load() {
+		return nil, fault.Down(errStalled)
+	}
+	outcome := e.watch()
+	ctx, cancel := context.WithTimeout(ctx, e.timeout)
+	defer cancel()
+	conn, err := awaitConnection(ctx, pool)
+	if err != nil {
+		return nil, outcome(err)
+	}
+	return &session{engine: e, conn: conn, joins: e.dialect == dialect.MySQL}, nil
+}
+
+// release fails only for a connection that has been given back or closed already.
+func (s *session) release() { _ = s.conn.Close() }
+
+// queue puts a statement ahead of the next one, which fails in its place.
+func (s *session) queue(query string, args ...any) { s.queued = append(s.queued, queued{query, args}) }
+
+func (s *session) exec(query string, args ...any) (sql.Result, error) {
+	query, args, err := s.afterQueued(query, args)
+	if err != nil {
+		return nil, err
+	}
+	outcome := s.engine.watch()
+	result, err := s.conn.ExecContext(context.Background(), query, args...)
+	return result, outcome(err)
+}
+
+func (s *session) query(query string, args []any) (*sql.Rows, error) {
+	query, args, err := s.afterQueued(query, args)
+	if err != nil {
+		return nil, err
+	}
+	outcome := s.engine.watch()
+	rows, err := s.conn.QueryContext(context.Background(), query, args...)
+	return rows, outcome(err)
+}
+
+// afterQueued empties the queue, and returns what is left to send. Of joined
+// statements, MySQL runs none after one that fails, and the driver gives the last result.
+func (s *session) afterQueued(query string, args []any) (string, []any, error) {
+	earlier := s.queued
+	if s.queued = nil; len(earlier) == 0 {
+		return query, args, nil
+	}
+	var queries []string
+	var values []any
+	for _, q := range earlier {
+		if s.joins {
+			queries, values = append(queries, q.query), append(values, q.args...)
+		} else if _, err := s.exec(q.query, q.args...); err != nil {
+			return "", nil, err
+		}
+	}
+	return strings.Join(append(queries, query), ";"), append(values, args...), nil
+}
+
+// transact commits what work does on a connection of the writer's pool, or nothing.
+func (e *engine) transact(ctx context.Context, begin string, work func(*session) error) error {
+	s, err := e.borrow(ctx, e.writer)
+	if err != nil {
+		return err
+	}
+	defer s.release()
+	committed := false
+	defer func() {
+		if !committed {
+			s.abandon()
+		}
+	}()
+	s.queue(begin)
+	if err := work(s); err != nil {
+		return err
+	}
+	_, err = s.exec("COMMIT")
+	committed = err == nil
+	return err
+}
+
+// abandon keeps an open transaction from going back to the pool.
+func (s *session) abandon() {
+	s.queued = nil
+	if _, err := s.exec("ROLLBACK"); err != nil {
+		_ = s.conn.Raw(func(any) error { return driver.ErrBadConn }) // This is how to have it closed.
+	}
+}

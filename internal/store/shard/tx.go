@@ -1,0 +1,81 @@
+package shard
+
+import (
+	"context"
+	"time"
+
+	entsql "entgo.io/ent/dialect/sql"
+
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/tracing"
+)
+
+const deadlockRetries = 5
+
+// Tx is a transaction, whose statements must all stay within Slot.
+type Tx struct {
+	*DB
+	Slot id.Slot
+	// Began is the time that the transaction's rows record.
+	Began  time.Time
+	minter *id.Minter
+	// backdated is set if replicas that lack this transaction could pass for complete.
+	backdated bool
+}
+
+// NewID mints an id in the transaction's slot.
+func (tx *Tx) NewID() id.ID { return tx.minter.Next(tx.Began, tx.Slot) }
+
+// Backdate says that the transaction adds a post to a list which replicas may answer. If the post
+// is old, the transaction then ends only when every replica in use has it.
+func (tx *Tx) Backdate(post id.ID) {
+	tx.backdated = tx.backdated || tx.Began.Sub(post.Time()) > clockAllowance
+}
+
+// Queue is Exec for a statement whose result is not needed. It travels with the next
+// statement or with the commit, which then fails in its place.
+func (tx *Tx) Queue(statement entsql.Querier) {
+	query, args := statement.Query()
+	tx.conn.announce(query, args)
+	tx.conn.session.queue(query, args...)
+}
+
+// Tx commits what work does, or nothing. It runs work again after a deadlock, so
+// work must have no effect outside the transaction.
+func (s *Set) Tx(ctx context.Context, slot id.Slot, work func(context.Context, *Tx) error) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*s.config.Timeout)
+	defer cancel()
+	for attempt := 0; ; attempt++ {
+		err := s.attempt(ctx, slot, work)
+		if mysqlNumber(err) != mysqlDeadlock || attempt == deadlockRetries {
+			return err
+		}
+	}
+}
+
+func (s *Set) attempt(ctx context.Context, slot id.Slot, work func(context.Context, *Tx) error) (err error) {
+	step := span.Start(ctx, "SQL transaction")
+	defer func() { step.End(err) }()
+	sh := s.shards[s.position(slot)]
+	now := s.Now()
+	minter, err := sh.node.minterAt(ctx, sh.DB, now)
+	if err != nil {
+		return err
+	}
+	inside := *sh.conn
+	inside.tx = &slot
+	inside.announce("BEGIN", nil)
+	tx := &Tx{DB: newDB(&inside), Slot: slot, Began: now, minter: minter}
+	err = sh.engine.atomically(ctx, func(open *session) error {
+		inside.session = open
+		if err := work(ctx, tx); err != nil {
+			return err
+		}
+		inside.announce("COMMIT", nil)
+		return nil
+	})
+	if err == nil && tx.backdated && len(s.replicas) > 0 {
+		time.Sleep(maxLag)
+	}
+	return err
+}
