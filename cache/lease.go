@@ -109,7 +109,7 @@ func (c *Cache) deliverOrLeave(ctx context.Context, slot id.Slot, change Change)
 	if len(change) == 0 {
 		return false, nil
 	}
-	step := span.Start(ctx, "cache deliver")
+	step := tracing.Start(ctx, "cache deliver")
 	err = c.store.Deliver(ctx, change)
 	if step.End(err); err == nil {
 		return false, nil

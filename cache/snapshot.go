@@ -119,7 +119,7 @@ func (s *Snapshot) read(ctx context.Context, keys []Key, from func(context.Conte
 	if len(keys) == 0 {
 		return
 	}
-	step := span.Start(ctx, "cache read")
+	step := tracing.Start(ctx, "cache read")
 	values, err := from(ctx, keys)
 	if step.End(err); err != nil {
 		if s.trusted = false; ctx.Err() == nil {

@@ -53,7 +53,7 @@ func (m mutation) OpenDirectConversation(ctx context.Context, userID string) (*v
 
 func (m mutation) CreateGroup(ctx context.Context, input graph.CreateGroupInput) (*view.Conversation, error) {
 	return act(ctx, m, (*view.Lens).Conversation, func(lens *view.Lens) (id.ID, error) {
-		return m.features.Chats.CreateGroup(ctx, lens, input.Title, each.Of(input.MemberIds, id.User.Parse), input.IdempotencyKey)
+		return m.features.Chats.CreateGroup(ctx, lens, input.Title, slice.Map(input.MemberIds, id.User.Parse), input.IdempotencyKey)
 	})
 }
 
@@ -69,7 +69,7 @@ func (m mutation) RenameGroup(ctx context.Context, conversationID, title string)
 
 func (m mutation) AddGroupMembers(ctx context.Context, conversationID string, userIDs []string) (*view.Conversation, error) {
 	return m.inConversation(ctx, conversationID, func(lens *view.Lens, in id.ID) error {
-		return m.features.Chats.AddMembers(ctx, lens, in, each.Of(userIDs, id.User.Parse))
+		return m.features.Chats.AddMembers(ctx, lens, in, slice.Map(userIDs, id.User.Parse))
 	})
 }
 

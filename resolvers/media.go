@@ -32,5 +32,5 @@ func (m mutation) FinishUpload(ctx context.Context, ticketID string, altText *st
 }
 
 func contentOf(text *string, mediaIDs []string) content.Draft {
-	return content.Draft{Text: orZero(text), Media: each.Of(mediaIDs, id.Media.Parse)}
+	return content.Draft{Text: orZero(text), Media: slice.Map(mediaIDs, id.Media.Parse)}
 }

@@ -19,7 +19,7 @@ func (q query) Node(ctx context.Context, nodeID string) (view.Node, error) {
 }
 
 func (q query) Nodes(ctx context.Context, ids []string) ([]view.Node, error) {
-	nodes, failures, err := q.lens(ctx).Nodes(ctx, each.Of(ids, id.Parse))
+	nodes, failures, err := q.lens(ctx).Nodes(ctx, slice.Map(ids, id.Parse))
 	for n, failure := range failures {
 		if failure != nil {
 			graphql.AddError(graphql.WithFieldContext(ctx, &graphql.FieldContext{Index: &n}), failure)

@@ -43,7 +43,7 @@ func (o AccountOptions) check() error {
 
 // WebhookSecret returns what this deployment signs its POSTs with.
 func (a *App) WebhookSecret() string {
-	return cmp.Or(a.options.WebhookSecret, "whsec_"+base64.StdEncoding.EncodeToString(seal.Derive(a.Shards.Secret(), "webhook")))
+	return cmp.Or(a.options.WebhookSecret, "whsec_"+base64.StdEncoding.EncodeToString(sign.Derive(a.Shards.Secret(), "webhook")))
 }
 
 func (a *App) accountConfig(check *screen.Screen) account.Config {

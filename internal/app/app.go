@@ -35,7 +35,7 @@ type App struct {
 	Gate   *view.Gate
 	Writer *graph.Compiled
 
-	hub      *live.Hub
+	hub      *pubsub.Hub
 	webhooks *webhook.Client
 	erasures *erasure.Service
 	// redis is nil without --redis, and pushes without --webhook-url.
@@ -79,7 +79,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	}
 	a := &App{Shards: shards, Cache: cache.New(store, shards, options.CacheMB<<20, options.Log), Writer: &graph.Compiled{}, redis: redis, options: options}
 	a.Outbox = outbox.New(shards, a.Cache, options.Log)
-	a.hub = live.NewHub(a.Cache)
+	a.hub = pubsub.NewHub(a.Cache)
 	if err := a.addFeatures(); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}

@@ -47,22 +47,22 @@ func (a *App) addFeatures() (err error) {
 		return err
 	}
 	a.closers = append(a.closers, a.webhooks.Close)
-	desk, err := a.openDesk()
+	pipeline, err := a.newPipeline()
 	if err != nil {
 		return err
 	}
-	a.Accounts, a.Files = desk.Accounts, desk.Files
+	a.Accounts, a.Files = pipeline.Accounts, pipeline.Files
 	a.Relations = relation.New(a.Shards, a.Cache, a.Outbox, a.Accounts, o.Window)
-	a.Posts = post.New(a.Shards, a.Cache, a.Outbox, desk, o.Window)
-	a.Interactions = interaction.New(a.Shards, a.Cache, a.Outbox, desk, o.Window)
+	a.Posts = post.New(a.Shards, a.Cache, a.Outbox, pipeline, o.Window)
+	a.Interactions = interaction.New(a.Shards, a.Cache, a.Outbox, pipeline, o.Window)
 	a.Favorites = favorite.New(a.Shards, a.Cache, a.Outbox, o.Window)
 	a.Feeds = feed.New(feed.Config{FanoutThreshold: o.FanoutThreshold, Window: o.Window}, a.Shards, a.Cache, a.Outbox, a.Posts, a.Relations)
 	a.Recommendations = recommend.New(a.Cache, a.Posts, a.Relations, o.Now)
 	a.Notifications = notification.New(a.Shards, a.Cache, a.Outbox)
 	a.Presence = presence.New(a.Cache, a.hub, a.Relations, o.Now)
-	a.Chats, a.Wallets = chat.New(a.Shards, a.Cache, a.Outbox, desk), wallet.New(a.Shards)
+	a.Chats, a.Wallets = chat.New(a.Shards, a.Cache, a.Outbox, pipeline), wallet.New(a.Shards)
 	a.Packets = redpacket.New(a.Shards, a.Cache, a.Outbox, a.Chats, a.Wallets)
-	a.Moderation = moderation.New(a.Shards, desk, a.Posts, a.Interactions, a.Chats)
+	a.Moderation = moderation.New(a.Shards, pipeline, a.Posts, a.Interactions, a.Chats)
 	if a.Links, err = link.New(a.Shards, a.Cache, a.Outbox, a.Accounts); err != nil {
 		return err
 	}
@@ -71,23 +71,23 @@ func (a *App) addFeatures() (err error) {
 	return err
 }
 
-func (a *App) openDesk() (desk content.Desk, err error) {
+func (a *App) newPipeline() (pipeline content.Pipeline, err error) {
 	o := a.options
-	desk.Screen, err = screen.New(screen.Config{
+	pipeline.Screen, err = screen.New(screen.Config{
 		WordsFile: o.BlockedWords, HookURL: o.ContentHook, HookTimeout: o.ContentHookTimeout, FailOpen: o.ContentHookFails == "open",
 		Post: a.webhooks.Post, Log: o.Log,
 	})
 	if err != nil {
-		return desk, err
+		return pipeline, err
 	}
 	blobs, err := blob.Open(filepath.Join(o.Data, "media"), o.S3, o.Log)
 	if err != nil {
-		return desk, err
+		return pipeline, err
 	}
 	a.closers = append(a.closers, func() { _ = blobs.Close() }) // It only drops idle connections.
-	desk.Files = media.New(a.Shards, a.Cache, a.Outbox, blobs, desk.Screen, int64(o.UserStorageMB)<<20)
-	desk.Accounts = account.New(a.accountConfig(desk.Screen), a.Shards, a.Cache, a.Outbox)
-	return desk, nil
+	pipeline.Files = media.New(a.Shards, a.Cache, a.Outbox, blobs, pipeline.Screen, int64(o.UserStorageMB)<<20)
+	pipeline.Accounts = account.New(a.accountConfig(pipeline.Screen), a.Shards, a.Cache, a.Outbox)
+	return pipeline, nil
 }
 
 // addErasure lists all that holds rows of a user's.

@@ -34,7 +34,7 @@ func (a *App) keepUp(ctx context.Context) {
 // should stay zero.
 func (a *App) Upkeep(ctx context.Context) (repaired int, err error) {
 	_, owedErr := a.Packets.Finish(ctx)
-	trimErr := errors.Join(receipt.Trim(ctx, a.Shards), a.Accounts.Trim(ctx), a.erasures.SweepAgain(ctx), a.Posts.EmptyTrash(ctx), a.Files.Sweep(ctx))
+	trimErr := errors.Join(idempotency.Trim(ctx, a.Shards), a.Accounts.Trim(ctx), a.erasures.SweepAgain(ctx), a.Posts.EmptyTrash(ctx), a.Files.Sweep(ctx))
 	repaired, auditErr := a.auditInboxes(ctx)
 	// Proving the money takes longer as more of it moves, so it comes last and starves nothing.
 	return repaired, errors.Join(owedErr, trimErr, auditErr, a.reconcile(ctx))

@@ -21,7 +21,7 @@ type Media struct {
 }
 
 // MediaIDs returns the id of each file.
-func MediaIDs(files []Media) []id.ID { return each.Of(files, func(m Media) id.ID { return m.ID }) }
+func MediaIDs(files []Media) []id.ID { return slice.Map(files, func(m Media) id.ID { return m.ID }) }
 
 // Upload is a stored file, with whose it is and what carries it.
 type Upload struct {

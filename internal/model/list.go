@@ -72,4 +72,4 @@ func Merge(windows []*Run) Run {
 }
 
 // Items returns the item of each entry.
-func Items(entries []Entry) []id.ID { return each.Of(entries, func(e Entry) id.ID { return e.Item }) }
+func Items(entries []Entry) []id.ID { return slice.Map(entries, func(e Entry) id.ID { return e.Item }) }

@@ -25,13 +25,13 @@ func (v *Viewer) ArchiveURL(ctx context.Context) *string {
 	if expires := l.token.Expires; !expires.IsZero() && expires.Before(ends) {
 		ends = expires
 	}
-	return new(caller.From(ctx).Origin + ArchivePath + l.gate.archives.Seal(l.viewer.ID, l.token.Login, id.First(ends)))
+	return new(caller.From(ctx).Origin + ArchivePath + l.gate.archives.Sign(l.viewer.ID, l.token.Login, id.First(ends)))
 }
 
 // ArchiveLens returns the sight that an archive's address stands for, or an anonymous one.
 func (g *Gate) ArchiveLens(sealed string) *Lens {
 	var user, login, ends id.ID
-	if !g.archives.Open(sealed, &user, &login, &ends) || g.now().After(ends.Time()) {
+	if !g.archives.Verify(sealed, &user, &login, &ends) || g.now().After(ends.Time()) {
 		return g.Lens("")
 	}
 	return g.LensOf(account.Vouched(user, login))

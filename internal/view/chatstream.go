@@ -15,8 +15,8 @@ import (
 // chatWatch listens to one kind of signal in all of the viewer's conversations. A direct one
 // signals its two users, and a group only itself; so the watch follows the groups as they come and go.
 type chatWatch struct {
-	*live.Listener
-	hub  *live.Hub
+	*pubsub.Listener
+	hub  *pubsub.Hub
 	kind cache.Kind
 	// reached has an entry for each conversation that the viewer was last known to be in.
 	reached map[id.ID]model.Head
@@ -117,10 +117,10 @@ func (l *Lens) readOn(ctx context.Context, w *chatWatch, in id.ID) (messages []*
 	}
 	if w.reached[in] = news.Reached; len(news.Messages) > 0 {
 		now := l.Renewed() // After the read, so that it is no older than any of the messages.
-		if err := now.signInWith(ctx, fetching(each.Of(news.Messages, func(m *model.Message) cache.Key { return cache.User.Of(m.Sender) })...)); err != nil {
+		if err := now.signInWith(ctx, fetching(slice.Map(news.Messages, func(m *model.Message) cache.Key { return cache.User.Of(m.Sender) })...)); err != nil {
 			return nil, false, err
 		}
-		messages = present(each.Of(news.Messages, func(m *model.Message) *Message { return now.message(m, news.Membership) }))
+		messages = present(slice.Map(news.Messages, func(m *model.Message) *Message { return now.message(m, news.Membership) }))
 	}
 	return messages, news.Reached != news.Membership.Head, nil
 }

@@ -47,11 +47,11 @@ func (l *Lens) narrow(ctx context.Context, counts []count, read traceReader) err
 			users = append(users, user)
 		}
 	}
-	traces, err := read(ctx, each.Of(counts, func(c count) id.ID { return c.subject }), users)
+	traces, err := read(ctx, slice.Map(counts, func(c count) id.ID { return c.subject }), users)
 	if err != nil {
 		return err
 	}
-	listed, err := l.users(ctx, each.Of(traces, func(t interaction.Trace) id.ID { return t.User }), privacy.ListsUser)
+	listed, err := l.users(ctx, slice.Map(traces, func(t interaction.Trace) id.ID { return t.User }), privacy.ListsUser)
 	bySubject := map[id.ID][]int{}
 	for n, t := range traces {
 		bySubject[t.Subject] = append(bySubject[t.Subject], n)
@@ -103,7 +103,7 @@ func Likers(ctx context.Context, posts []*Post, paging Paging) ([]*UserConnectio
 		runs, err := l.gate.features.Interactions.Likers.Scan(ctx, l.snapshot, ranges)
 		for n := 0; n < len(runs) && err == nil; n++ {
 			if on := rows[ranges[n].Owner]; privacy.Narrowed(l.viewer.ID, on) {
-				runs[n].Entries = each.Of(runs[n].Entries, func(e model.Entry) model.Entry {
+				runs[n].Entries = slice.Map(runs[n].Entries, func(e model.Entry) model.Entry {
 					if !l.inCircle(on, e.Item) {
 						e.Item = 0 // It keeps its place, and names nobody.
 					}
@@ -112,5 +112,5 @@ func Likers(ctx context.Context, posts []*Post, paging Paging) ([]*UserConnectio
 			}
 		}
 		return runs, err
-	}).pages(ctx, l, each.Of(posts, postID), paging)
+	}).pages(ctx, l, slice.Map(posts, postID), paging)
 }

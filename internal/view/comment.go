@@ -36,8 +36,8 @@ func (c *Comment) Seat() Seat[Comment]  { return c.seat }
 
 func seatComments(comments []*Comment) {
 	seatAll(comments, func(c *Comment) *Seat[Comment] { return &c.seat })
-	seatPosts(each.Of(comments, (*Comment).Post))
-	seatUsers(each.Of(comments, (*Comment).Author))
+	seatPosts(slice.Map(comments, (*Comment).Post))
+	seatUsers(slice.Map(comments, (*Comment).Author))
 }
 
 // Comment returns nil unless the viewer sees the comment.
@@ -64,7 +64,7 @@ func (l *Lens) comments(ctx context.Context, ids []id.ID, passed []*Post) ([]*Co
 			l.inCircle(posts[row.Post].row, row.Author, row.Answered)
 	}
 	authors, err := whereKept(rows, seen, func(rows []*model.Comment) ([]*model.User, error) {
-		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, each.Of(rows, func(row *model.Comment) id.ID { return row.Author }))
+		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, slice.Map(rows, func(row *model.Comment) id.ID { return row.Author }))
 	})
 	if err != nil {
 		return nil, err
@@ -106,7 +106,7 @@ func (l *Lens) postsOf(ctx context.Context, comments []*model.Comment, passed []
 
 func (l *Lens) markLiked(ctx context.Context, comments []*Comment) error {
 	likable := slices.DeleteFunc(present(comments), func(c *Comment) bool { return c.row.LikeCount == 0 || l.anonymous() })
-	liked, err := l.gate.features.Interactions.HasLiked(ctx, l.snapshot, l.viewer.ID, each.Of(likable, func(c *Comment) id.ID { return c.row.ID }))
+	liked, err := l.gate.features.Interactions.HasLiked(ctx, l.snapshot, l.viewer.ID, slice.Map(likable, func(c *Comment) id.ID { return c.row.ID }))
 	for n := range liked {
 		likable[n].liked = liked[n]
 	}
@@ -121,14 +121,14 @@ func Threads(ctx context.Context, posts []*Post, paging Paging) ([]*CommentConne
 		admit: func(ctx context.Context, entries []model.Entry) ([]*Comment, error) {
 			return l.comments(ctx, model.Items(entries), posts)
 		},
-	}.pages(ctx, l, each.Of(posts, postID), paging)
+	}.pages(ctx, l, slice.Map(posts, postID), paging)
 }
 
 // RepliedTo returns the comment that each comment answers, if the viewer sees it.
 func RepliedTo(ctx context.Context, comments []*Comment) ([]*Comment, error) {
 	l := comments[0].author.lens
 	parents, err := whereKept(comments, func(c *Comment) bool { return c.row.ReplyTo != 0 }, func(replies []*Comment) ([]*Comment, error) {
-		return l.comments(ctx, each.Of(replies, func(c *Comment) id.ID { return c.row.ReplyTo }), each.Of(replies, (*Comment).Post))
+		return l.comments(ctx, slice.Map(replies, func(c *Comment) id.ID { return c.row.ReplyTo }), slice.Map(replies, (*Comment).Post))
 	})
 	seatComments(present(parents))
 	return parents, err

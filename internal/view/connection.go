@@ -70,7 +70,7 @@ type Connection[T any] struct {
 }
 
 // Nodes returns the edges' nodes.
-func (c *Connection[T]) Nodes() []*T { return each.Of(c.Edges, func(e Edge[T]) *T { return e.Node }) }
+func (c *Connection[T]) Nodes() []*T { return slice.Map(c.Edges, func(e Edge[T]) *T { return e.Node }) }
 
 // Edge is an item with its place in a list.
 type Edge[T any] struct {

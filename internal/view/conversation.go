@@ -70,7 +70,7 @@ func (l *Lens) Conversation(ctx context.Context, target id.ID) (*Conversation, e
 
 func (l *Lens) conversations(ctx context.Context, ids []id.ID) ([]*Conversation, error) {
 	own, err := l.gate.features.Chats.Memberships(ctx, l.viewer.ID, ids)
-	return each.Of(ids, func(wanted id.ID) *Conversation { return l.conversation(own[wanted]) }), err
+	return slice.Map(ids, func(wanted id.ID) *Conversation { return l.conversation(own[wanted]) }), err
 }
 
 // Chats returns a page of the viewer's conversations, the one last updated first.
@@ -109,12 +109,12 @@ func (c *Conversation) naming(user id.ID) participant {
 
 // Owners returns the owner of each group.
 func Owners(ctx context.Context, all []*Conversation) ([]*User, error) {
-	return all[0].lens.participants(ctx, each.Of(all, func(c *Conversation) participant { return c.naming(c.row.Owner) }))
+	return all[0].lens.participants(ctx, slice.Map(all, func(c *Conversation) participant { return c.naming(c.row.Owner) }))
 }
 
 // Peers returns the other user of each direct conversation.
 func Peers(ctx context.Context, all []*Conversation) ([]*User, error) {
-	return all[0].lens.participants(ctx, each.Of(all, func(c *Conversation) participant { return c.naming(c.row.Peer) }))
+	return all[0].lens.participants(ctx, slice.Map(all, func(c *Conversation) participant { return c.naming(c.row.Peer) }))
 }
 
 func byConversationID(all []*Conversation) map[id.ID]*Conversation {
@@ -140,7 +140,7 @@ func Members(ctx context.Context, all []*Conversation, paging Paging) ([]*Member
 			return runs, err
 		},
 		admit: func(ctx context.Context, entries []model.Entry) ([]*User, error) {
-			return l.participants(ctx, each.Of(entries, func(e model.Entry) participant { return named[e.Position] }))
+			return l.participants(ctx, slice.Map(entries, func(e model.Entry) participant { return named[e.Position] }))
 		},
-	}.pages(ctx, l, each.Of(all, conversationID), paging)
+	}.pages(ctx, l, slice.Map(all, conversationID), paging)
 }

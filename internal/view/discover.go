@@ -65,7 +65,7 @@ func (l *Lens) Recommended(ctx context.Context, paging Paging) (*PostConnection,
 	posts = present(posts)
 	seatPosts(posts)
 	page := &PostConnection{
-		Edges:    each.Of(posts, func(p *Post) PostEdge { return PostEdge{p, p.row.ID, cursors} }),
+		Edges:    slice.Map(posts, func(p *Post) PostEdge { return PostEdge{p, p.row.ID, cursors} }),
 		PageInfo: PageInfo{HasNextPage: more, HasPreviousPage: paging.after.given, cursors: cursors},
 	}
 	if len(posts) > 0 {

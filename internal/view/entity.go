@@ -21,12 +21,12 @@ type TextEntity struct {
 
 // PostEntities returns the entities of each post.
 func PostEntities(ctx context.Context, posts []*Post) ([][]*TextEntity, error) {
-	return posts[0].lens().entities(ctx, each.Of(posts, func(p *Post) *model.Content { return &p.row.Content }))
+	return posts[0].lens().entities(ctx, slice.Map(posts, func(p *Post) *model.Content { return &p.row.Content }))
 }
 
 // CommentEntities returns the entities of each comment.
 func CommentEntities(ctx context.Context, comments []*Comment) ([][]*TextEntity, error) {
-	return comments[0].author.lens.entities(ctx, each.Of(comments, func(c *Comment) *model.Content { return &c.row.Content }))
+	return comments[0].author.lens.entities(ctx, slice.Map(comments, func(c *Comment) *model.Content { return &c.row.Content }))
 }
 
 // entities leaves the mention of a hidden user as plain text, like that of a handle that is nobody's.
@@ -38,7 +38,7 @@ func (l *Lens) entities(ctx context.Context, texts []*model.Content) ([][]*TextE
 	if err := budget.SpendChecks(ctx, spans); err != nil {
 		return nil, err
 	}
-	named := slices.Compact(slices.Sorted(slices.Values(slices.Concat(each.Of(texts, (*model.Content).Mentioned)...))))
+	named := slices.Compact(slices.Sorted(slices.Values(slices.Concat(slice.Map(texts, (*model.Content).Mentioned)...))))
 	users, err := l.users(ctx, named, privacy.ListsUser)
 	if err != nil {
 		return nil, err

@@ -60,7 +60,7 @@ func (v *Viewer) HasFavorited(ctx context.Context, itemType string, itemIDs []st
 	if err := favorite.CheckType(itemType); err != nil {
 		return nil, err
 	}
-	items := each.Of(itemIDs, func(itemID string) favorite.Item { return favorite.Item{Type: itemType, ID: itemID} })
+	items := slice.Map(itemIDs, func(itemID string) favorite.Item { return favorite.Item{Type: itemType, ID: itemID} })
 	return l.gate.features.Favorites.Has(ctx, l.snapshot, l.viewer.ID, items)
 }
 
@@ -70,13 +70,13 @@ func Favorited(ctx context.Context, posts []*Post) ([]bool, error) {
 	if l.anonymous() {
 		return make([]bool, len(posts)), nil
 	}
-	items := each.Of(posts, func(p *Post) favorite.Item { return favorite.Item{Type: model.PostItem, ID: p.ID().String()} })
+	items := slice.Map(posts, func(p *Post) favorite.Item { return favorite.Item{Type: model.PostItem, ID: p.ID().String()} })
 	return l.gate.features.Favorites.Has(ctx, l.snapshot, l.viewer.ID, items)
 }
 
 // SavedPosts returns the post of each favorite, if it is one and the viewer sees it.
 func SavedPosts(ctx context.Context, favorites []*Favorite) ([]*Post, error) {
-	return favorites[0].lens.postsNamed(ctx, each.Of(favorites, func(f *Favorite) id.ID {
+	return favorites[0].lens.postsNamed(ctx, slice.Map(favorites, func(f *Favorite) id.ID {
 		if f.row.ItemType != model.PostItem {
 			return 0
 		}

@@ -53,9 +53,9 @@ type Features struct {
 type Gate struct {
 	features Features
 	cache    *cache.Cache
-	hub      *live.Hub
+	hub      *pubsub.Hub
 	cursors  *cursor.Codec
-	archives seal.Key
+	archives sign.Key
 	now      func() time.Time
 	open     bool
 }
@@ -70,9 +70,9 @@ type Config struct {
 }
 
 // NewGate returns the gate.
-func NewGate(features Features, c *cache.Cache, hub *live.Hub, config Config) (*Gate, error) {
+func NewGate(features Features, c *cache.Cache, hub *pubsub.Hub, config Config) (*Gate, error) {
 	cursors, err := cursor.NewCodec(config.Secret)
 	return &Gate{
-		features: features, cache: c, hub: hub, cursors: cursors, archives: seal.Derive(config.Secret, "archive"), now: config.Now, open: config.AnonymousRead,
+		features: features, cache: c, hub: hub, cursors: cursors, archives: sign.Derive(config.Secret, "archive"), now: config.Now, open: config.AnonymousRead,
 	}, err
 }

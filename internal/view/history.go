@@ -39,7 +39,7 @@ func Histories(ctx context.Context, all []*Conversation, h History) ([]*MessageC
 			ranges[n].Above = max(r.Above, above[r.Owner])
 		}
 		return l.gate.features.Chats.ScanMessages(ctx, ranges)
-	}).pages(ctx, l, each.Of(all, conversationID), h.paging)
+	}).pages(ctx, l, slice.Map(all, conversationID), h.paging)
 	for n, page := range pages {
 		putIDsInCursors(page, l.gate.cursors.List(cursor.MessageIDs, all[n].row.ID))
 	}

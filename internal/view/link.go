@@ -35,7 +35,7 @@ func seatLinks(links []*ShortLink) {
 
 func (l *Lens) shortLinks(ctx context.Context, ids []id.ID) ([]*ShortLink, error) {
 	rows, err := l.gate.features.Links.Links.Get(ctx, l.snapshot, ids)
-	return each.Of(rows, func(row *model.ShortLink) *ShortLink {
+	return slice.Map(rows, func(row *model.ShortLink) *ShortLink {
 		if row == nil || row.Owner != l.viewer.ID || row.Target == "" {
 			return nil
 		}
@@ -60,7 +60,7 @@ func (v *Viewer) Links(ctx context.Context, paging Paging) (*ShortLinkConnection
 
 // Clicks returns each link's clicks along a dimension.
 func Clicks(ctx context.Context, links []*ShortLink, by model.ClickDimension) ([][]model.ClickCount, error) {
-	ids := each.Of(links, func(s *ShortLink) id.ID { return s.row.ID })
+	ids := slice.Map(links, func(s *ShortLink) id.ID { return s.row.ID })
 	counts, err := links[0].lens.gate.features.Links.Clicks(ctx, ids, by)
-	return each.Of(ids, func(link id.ID) []model.ClickCount { return counts[link] }), err
+	return slice.Map(ids, func(link id.ID) []model.ClickCount { return counts[link] }), err
 }

@@ -79,7 +79,7 @@ func (li list[T]) pages(ctx context.Context, l *Lens, owners []id.ID, paging Pag
 	if li.seat != nil {
 		li.seat(items)
 	}
-	return each.Of(owners, func(owner id.ID) *Connection[T] {
+	return slice.Map(owners, func(owner id.ID) *Connection[T] {
 		at, _ := slices.BinarySearch(distinct, owner)
 		return &walks[at].page
 	}), nil
@@ -122,11 +122,11 @@ func (li list[T]) begin(l *Lens, owners []id.ID, paging Paging) ([]*walk[T], err
 }
 
 func (li list[T]) round(ctx context.Context, walks []*walk[T]) error {
-	runs, err := li.scan(ctx, each.Of(walks, func(w *walk[T]) model.Range { return w.rest }))
+	runs, err := li.scan(ctx, slice.Map(walks, func(w *walk[T]) model.Range { return w.rest }))
 	if err != nil {
 		return err
 	}
-	entries := slices.Concat(each.Of(runs, func(run model.Run) []model.Entry { return run.Entries })...)
+	entries := slices.Concat(slice.Map(runs, func(run model.Run) []model.Entry { return run.Entries })...)
 	if err := budget.SpendChecks(ctx, len(entries)); err != nil {
 		return err
 	}
@@ -244,26 +244,26 @@ func rowList[Row, T any](kind cursor.Kind, position func(*Row) id.ID,
 	return list[T]{kind: kind,
 		scan: single(func(ctx context.Context, r model.Range) (model.Run, error) {
 			rows, more, err := scan(ctx, r)
-			return model.Run{More: more, Entries: each.Of(rows, func(row *Row) model.Entry {
+			return model.Run{More: more, Entries: slice.Map(rows, func(row *Row) model.Entry {
 				scanned[position(row)] = row
 				return model.Entry{Position: position(row)}
 			})}, err
 		}),
 		admit: func(ctx context.Context, entries []model.Entry) ([]*T, error) {
-			return admit(ctx, each.Of(entries, func(entry model.Entry) *Row { return scanned[entry.Position] }))
+			return admit(ctx, slice.Map(entries, func(entry model.Entry) *Row { return scanned[entry.Position] }))
 		},
 	}
 }
 
 // asIs is the gate of rows that are the viewer's own.
 func asIs[Row, T any](show func(*Row) *T) func(context.Context, []*Row) ([]*T, error) {
-	return func(_ context.Context, rows []*Row) ([]*T, error) { return each.Of(rows, show), nil }
+	return func(_ context.Context, rows []*Row) ([]*T, error) { return slice.Map(rows, show), nil }
 }
 
 // inMemory is the scan of whole lists that are at hand, by their owners and in ascending order.
 func inMemory(lists map[id.ID]model.Run) func(context.Context, []model.Range) ([]model.Run, error) {
 	return func(_ context.Context, ranges []model.Range) ([]model.Run, error) {
-		return each.Of(ranges, func(r model.Range) model.Run {
+		return slice.Map(ranges, func(r model.Range) model.Run {
 			run, _ := cache.Within(lists[r.Owner], true, r)
 			return run
 		}), nil

@@ -37,7 +37,7 @@ func (g *Gate) WatchLogin(ctx context.Context, bearer string) (user id.ID, ended
 }
 
 // awaitEnd waits for a reason to look at the login again, and reports whether it has ended.
-func (g *Gate) awaitEnd(ctx context.Context, listener *live.Listener, token account.Token) bool {
+func (g *Gate) awaitEnd(ctx context.Context, listener *pubsub.Listener, token account.Token) bool {
 	accounts := g.features.Accounts
 	wait := accounts.TouchInterval()
 	if !token.Expires.IsZero() {

@@ -76,7 +76,7 @@ func (l *Lens) files(ctx context.Context, ids []id.ID) ([]*Media, error) {
 	if err != nil {
 		return nil, err
 	}
-	carriers, failures := l.nodes(ctx, each.Of(rows, func(row *model.Upload) id.Global {
+	carriers, failures := l.nodes(ctx, slice.Map(rows, func(row *model.Upload) id.Global {
 		if row == nil || row.Owner == l.viewer.ID {
 			return id.Global{}
 		}

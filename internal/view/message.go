@@ -56,7 +56,7 @@ func (m *Message) Status() *model.MessageStatus {
 
 func seatMessages(messages []*Message) {
 	seatAll(messages, func(m *Message) *Seat[Message] { return &m.seat })
-	seatConversations(each.Of(messages, (*Message).Conversation))
+	seatConversations(slice.Map(messages, (*Message).Conversation))
 }
 
 // message is the only place where a Message is made. Either argument may be nil.
@@ -82,9 +82,9 @@ func (l *Lens) messages(ctx context.Context, ids []id.ID) ([]*Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	conversations := each.Of(slices.Collect(maps.Values(rows)), func(row *model.Message) id.ID { return row.Conversation })
+	conversations := slice.Map(slices.Collect(maps.Values(rows)), func(row *model.Message) id.ID { return row.Conversation })
 	own, err := chats.Memberships(ctx, l.viewer.ID, slices.Compact(slices.Sorted(slices.Values(conversations))))
-	return each.Of(ids, func(wanted id.ID) *Message {
+	return slice.Map(ids, func(wanted id.ID) *Message {
 		if rows[wanted] == nil {
 			return nil
 		}
@@ -94,12 +94,12 @@ func (l *Lens) messages(ctx context.Context, ids []id.ID) ([]*Message, error) {
 
 // Senders returns who sent each message.
 func Senders(ctx context.Context, messages []*Message) ([]*User, error) {
-	return messages[0].in.lens.participants(ctx, each.Of(messages, func(m *Message) participant { return m.in.naming(m.row.Sender) }))
+	return messages[0].in.lens.participants(ctx, slice.Map(messages, func(m *Message) participant { return m.in.naming(m.row.Sender) }))
 }
 
 // LastMessages returns the last message of each conversation, if the viewer may read it.
 func LastMessages(ctx context.Context, all []*Conversation) ([]*Message, error) {
-	messages, err := all[0].lens.messages(ctx, each.Of(all, func(c *Conversation) id.ID { return c.row.LastMessage }))
+	messages, err := all[0].lens.messages(ctx, slice.Map(all, func(c *Conversation) id.ID { return c.row.LastMessage }))
 	seatMessages(present(messages))
 	return messages, err
 }
@@ -120,7 +120,7 @@ func Recalls(ctx context.Context, all []*Conversation, paging Paging) ([]*Messag
 			runs = append(runs, run...)
 		}
 		return runs, err
-	}).pages(ctx, l, each.Of(all, conversationID), paging)
+	}).pages(ctx, l, slice.Map(all, conversationID), paging)
 }
 
 // SentMessages returns a page of the viewer's messages that they may still read.

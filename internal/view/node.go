@@ -71,7 +71,7 @@ func findNodes[T any, Pointer interface {
 	if len(places) == 0 {
 		return
 	}
-	items, failures, err := isolating(ctx, each.Of(places, func(n int) id.ID { return found.ids[n].ID }), admit)
+	items, failures, err := isolating(ctx, slice.Map(places, func(n int) id.ID { return found.ids[n].ID }), admit)
 	for at, n := range places {
 		switch {
 		case err != nil:

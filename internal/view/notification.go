@@ -39,7 +39,7 @@ func (n *Notification) IsRead() bool                 { return n.row.IsRead }
 func (n *Notification) CreatedAt() time.Time         { return n.row.ID.Time() }
 
 func seatNotifications(notifications []*Notification) {
-	seatUsers(each.Of(notifications, (*Notification).Actor))
+	seatUsers(slice.Map(notifications, (*Notification).Actor))
 	seatPosts(pluck(notifications, (*Notification).Post))
 	seatComments(pluck(notifications, (*Notification).Comment))
 }
@@ -90,17 +90,17 @@ func (l *Lens) causesStanding(ctx context.Context, rows []*model.Notification) (
 }
 
 func (l *Lens) withSubjects(ctx context.Context, rows []*model.Notification) ([]*Notification, error) {
-	posts, err := whereKept(each.Of(rows, func(row *model.Notification) id.ID { return row.Post }), isGiven,
+	posts, err := whereKept(slice.Map(rows, func(row *model.Notification) id.ID { return row.Post }), isGiven,
 		func(ids []id.ID) ([]*Post, error) { return l.listedPosts(ctx, ids, anyPost) })
 	if err != nil {
 		return nil, err
 	}
-	comments, err := whereKept(each.Of(rows, func(row *model.Notification) id.ID { return row.Comment }), isGiven,
+	comments, err := whereKept(slice.Map(rows, func(row *model.Notification) id.ID { return row.Comment }), isGiven,
 		func(ids []id.ID) ([]*Comment, error) { return l.comments(ctx, ids, present(posts)) })
 	if err != nil {
 		return nil, err
 	}
-	actors, err := l.users(ctx, each.Of(rows, func(row *model.Notification) id.ID { return row.Actor }), privacy.HearsFrom)
+	actors, err := l.users(ctx, slice.Map(rows, func(row *model.Notification) id.ID { return row.Actor }), privacy.HearsFrom)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ func (l *Lens) notificationsByID(ctx context.Context, ids []id.ID) ([]*Notificat
 	if err != nil {
 		return nil, err
 	}
-	return l.notifications(ctx, each.Of(ids, func(wanted id.ID) *model.Notification { return found[wanted] }))
+	return l.notifications(ctx, slice.Map(ids, func(wanted id.ID) *model.Notification { return found[wanted] }))
 }
 
 // Notifications returns a page of the viewer's notifications.

@@ -29,7 +29,7 @@ func (l *Lens) firstSeq(ctx context.Context, p participant) (int, error) {
 
 // participants returns each user if they exist for the viewer, or are in that group with them.
 func (l *Lens) participants(ctx context.Context, named []participant) ([]*User, error) {
-	users, err := l.usersEvenSuspended(ctx, each.Of(named, func(p participant) id.ID { return p.user }), anyStanding)
+	users, err := l.usersEvenSuspended(ctx, slice.Map(named, func(p participant) id.ID { return p.user }), anyStanding)
 	for n := 0; n < len(users) && err == nil; n++ {
 		if u, p := users[n], named[n]; u != nil && (!privacy.Present(u.row) || !privacy.FindsUser(l.circle[p.user])) {
 			var firstSeq int

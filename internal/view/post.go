@@ -45,7 +45,7 @@ func (p *Post) InteractionVisibility() model.InteractionVisibility { return p.ro
 func (p *Post) InteractionPolicy() model.InteractionPolicy         { return p.row.Policy }
 
 func (p *Post) Topics() []*Topic {
-	return each.Of(p.row.Topics, func(name string) *Topic { return &Topic{name, p.lens()} })
+	return slice.Map(p.row.Topics, func(name string) *Topic { return &Topic{name, p.lens()} })
 }
 
 func (p *Post) lens() *Lens { return p.author.lens }
@@ -54,7 +54,7 @@ func postID(p *Post) id.ID { return p.row.ID }
 
 func seatPosts(posts []*Post) {
 	seatAll(posts, func(p *Post) *Seat[Post] { return &p.seat })
-	seatUsers(each.Of(posts, (*Post).Author))
+	seatUsers(slice.Map(posts, (*Post).Author))
 }
 
 // Post returns nil unless the viewer sees the post.
@@ -98,7 +98,7 @@ func (l *Lens) posts(ctx context.Context, ids []id.ID) ([]*Post, error) {
 
 func (l *Lens) hydrate(ctx context.Context, posts []*Post) error {
 	likable := slices.DeleteFunc(present(posts), func(p *Post) bool { return p.row.LikeCount == 0 || l.anonymous() })
-	liked, err := l.gate.features.Interactions.HasLiked(ctx, l.snapshot, l.viewer.ID, each.Of(likable, postID))
+	liked, err := l.gate.features.Interactions.HasLiked(ctx, l.snapshot, l.viewer.ID, slice.Map(likable, postID))
 	if err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (l *Lens) gatePostsBy(ctx context.Context, ids []id.ID, rule func(*model.Po
 		return nil, err
 	}
 	authors, err := whereKept(rows, func(row *model.Post) bool { return row != nil }, func(rows []*model.Post) ([]*model.User, error) {
-		return features.Accounts.Users.Get(ctx, l.snapshot, each.Of(rows, func(row *model.Post) id.ID { return row.Author }))
+		return features.Accounts.Users.Get(ctx, l.snapshot, slice.Map(rows, func(row *model.Post) id.ID { return row.Author }))
 	})
 	if err != nil {
 		return nil, err
@@ -150,7 +150,7 @@ func (l *Lens) postsNamed(ctx context.Context, ids []id.ID) ([]*Post, error) {
 
 // Originals returns what each post reposts, if the viewer sees that.
 func Originals(ctx context.Context, posts []*Post) ([]*Post, error) {
-	return posts[0].lens().postsNamed(ctx, each.Of(posts, func(p *Post) id.ID { return p.row.Original }))
+	return posts[0].lens().postsNamed(ctx, slice.Map(posts, func(p *Post) id.ID { return p.row.Original }))
 }
 
 // AudienceUsers returns a page of each post's audience list, or nil for a post
@@ -160,11 +160,11 @@ func AudienceUsers(ctx context.Context, posts []*Post, paging Paging) ([]*UserCo
 	listed := map[id.ID]model.Run{}
 	for _, p := range posts {
 		if p.row.Audience.HasList() {
-			listed[p.row.ID] = model.Run{Entries: each.Of(p.row.Listed, func(user id.ID) model.Entry { return model.Entry{Position: user, Item: user} })}
+			listed[p.row.ID] = model.Run{Entries: slice.Map(p.row.Listed, func(user id.ID) model.Entry { return model.Entry{Position: user, Item: user} })}
 		}
 	}
 	li := l.userList(cursor.Audience, inMemory(listed))
 	return whereKept(posts, func(p *Post) bool { return p.row.Author == l.viewer.ID }, func(own []*Post) ([]*UserConnection, error) {
-		return li.pages(ctx, l, each.Of(own, postID), paging)
+		return li.pages(ctx, l, slice.Map(own, postID), paging)
 	})
 }

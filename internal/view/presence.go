@@ -16,12 +16,12 @@ import (
 func Online(ctx context.Context, users []*User) ([]*bool, error) {
 	l := users[0].lens
 	told := func(user id.ID) bool { return privacy.SeesPresence(l.viewer.ID, user, l.circle[user]) }
-	return whereKept(each.Of(users, userID), told, func(ids []id.ID) ([]*bool, error) {
+	return whereKept(slice.Map(users, userID), told, func(ids []id.ID) ([]*bool, error) {
 		online, known := l.gate.features.Presence.Online(ctx, ids)
 		if !known {
 			return make([]*bool, len(ids)), nil
 		}
-		return each.Of(online, func(is bool) *bool { return &is }), nil
+		return slice.Map(online, func(is bool) *bool { return &is }), nil
 	})
 }
 

@@ -83,7 +83,7 @@ func (l *Lens) VisiblePacket(ctx context.Context, target id.ID) (*model.RedPacke
 // CarriedPackets returns the red packet of each message that has one.
 func CarriedPackets(ctx context.Context, messages []*Message) ([]*RedPacket, error) {
 	packets, err := whereKept(messages, (*Message).HasPacket, func(carriers []*Message) ([]*RedPacket, error) {
-		return carriers[0].in.lens.packets(ctx, each.Of(carriers, func(m *Message) id.ID { return m.row.Packet }))
+		return carriers[0].in.lens.packets(ctx, slice.Map(carriers, func(m *Message) id.ID { return m.row.Packet }))
 	})
 	seatPackets(present(packets))
 	return packets, err
@@ -91,7 +91,7 @@ func CarriedPackets(ctx context.Context, messages []*Message) ([]*RedPacket, err
 
 // PacketSenders returns who sent each packet.
 func PacketSenders(ctx context.Context, packets []*RedPacket) ([]*User, error) {
-	return packets[0].lens.participants(ctx, each.Of(packets, func(p *RedPacket) participant { return p.naming(p.row.Sender) }))
+	return packets[0].lens.participants(ctx, slice.Map(packets, func(p *RedPacket) participant { return p.naming(p.row.Sender) }))
 }
 
 // RedPacketClaim is a share that someone has won.
@@ -116,14 +116,14 @@ func Claims(ctx context.Context, packets []*RedPacket, paging Paging) ([]*RedPac
 	return list[RedPacketClaim]{kind: cursor.Claims, ascending: true, scan: inMemory(lists),
 		seat: func(all []*RedPacketClaim) { seatUsers(pluck(all, func(c *RedPacketClaim) *User { return c.User })) },
 		admit: byItem(func(ctx context.Context, ids []id.ID) ([]*RedPacketClaim, error) {
-			users, err := l.participants(ctx, each.Of(ids, func(claim id.ID) participant { return winners[claim] }))
+			users, err := l.participants(ctx, slice.Map(ids, func(claim id.ID) participant { return winners[claim] }))
 			shown := make([]*RedPacketClaim, len(users))
 			for n, user := range users {
 				shown[n] = &RedPacketClaim{user, claims[ids[n]].Amount, ids[n].Time()}
 			}
 			return shown, err
 		}),
-	}.pages(ctx, l, each.Of(packets, func(p *RedPacket) id.ID { return p.row.ID }), paging)
+	}.pages(ctx, l, slice.Map(packets, func(p *RedPacket) id.ID { return p.row.ID }), paging)
 }
 
 // RedPacketGrab is how a grab ended.

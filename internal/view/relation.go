@@ -39,8 +39,8 @@ func Relationships(ctx context.Context, users []*User) ([]*Relationship, error) 
 	if l.anonymous() {
 		return make([]*Relationship, len(users)), nil
 	}
-	standings, err := l.standings(ctx, each.Of(users, userID))
-	return each.Of(users, func(u *User) *Relationship { return &Relationship{u.row.ID, standings[u.row.ID]} }), err
+	standings, err := l.standings(ctx, slice.Map(users, userID))
+	return slice.Map(users, func(u *User) *Relationship { return &Relationship{u.row.ID, standings[u.row.ID]} }), err
 }
 
 // standings asks the database only about those who are not in the circle, and so
@@ -64,7 +64,7 @@ func (l *Lens) standings(ctx context.Context, users []id.ID) (map[id.ID]model.St
 // FollowCounts returns the sizes of each user's lists, which are the same for all.
 func FollowCounts(ctx context.Context, users []*User) ([]*model.FollowCounts, error) {
 	l := users[0].lens
-	return l.gate.features.Relations.Counts.Get(ctx, l.snapshot, each.Of(users, userID))
+	return l.gate.features.Relations.Counts.Get(ctx, l.snapshot, slice.Map(users, userID))
 }
 
 // Listing is the arguments of one of a user's lists of other users.
@@ -119,7 +119,7 @@ func Related(ctx context.Context, users []*User, listing Listing) ([]*UserConnec
 		row, standing := owners[owner], l.circle[owner]
 		return !privacy.Present(row) || !privacy.FindsUser(standing) || !privacy.OpenTo(l.viewer.ID, row, standing)
 	}
-	return li.pages(ctx, l, each.Of(users, userID), listing.Paging)
+	return li.pages(ctx, l, slice.Map(users, userID), listing.Paging)
 }
 
 // OwnList returns a page of one of the lists that only the viewer sees.
@@ -142,7 +142,7 @@ func (l *Lens) SuggestedUsers(ctx context.Context, first *int) ([]*User, error) 
 	}
 	ranked, err := l.gate.features.Relations.Mutuals(ctx, l.viewer.ID, func(ids []id.ID) ([]id.ID, error) {
 		friends, err := l.users(ctx, ids, privacy.ListsUser)
-		return each.Of(present(friends), userID), err
+		return slice.Map(present(friends), userID), err
 	})
 	if err != nil {
 		return nil, err

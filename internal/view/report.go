@@ -67,7 +67,7 @@ func (l *Lens) Quote(ctx context.Context, subject id.Global) (author id.ID, said
 
 func (l *Lens) quoteProfile(ctx context.Context, u *model.User) (said model.Content, err error) {
 	lines := present([]*string{&u.Handle, &u.DisplayName, u.Bio, u.Gender, u.Area})
-	said.Text = strings.Join(each.Of(lines, func(line *string) string { return *line }), "\n")
+	said.Text = strings.Join(slice.Map(lines, func(line *string) string { return *line }), "\n")
 	if u.Avatar == 0 {
 		return said, nil
 	}

@@ -30,7 +30,7 @@ func errMissedEvents() error {
 
 // arrivals is a stream of the subjects of a listener's signals. admit returns nil
 // for those that the viewer is not to get.
-func arrivals[T any](ctx context.Context, l *Lens, listener *live.Listener, cursors cursor.List, admit func(*Lens, id.ID) (*T, error)) iter.Seq2[*Edge[T], error] {
+func arrivals[T any](ctx context.Context, l *Lens, listener *pubsub.Listener, cursors cursor.List, admit func(*Lens, id.ID) (*T, error)) iter.Seq2[*Edge[T], error] {
 	return func(yield func(*Edge[T], error) bool) {
 		var sent []id.ID
 		for {
@@ -170,7 +170,7 @@ func (l *Lens) NewNotifications(ctx context.Context, after *string) (iter.Seq2[*
 
 // awaitNotification returns false when the context ends. While the bus is down every
 // listener is woken at once, so they look for news with a read that they share.
-func (l *Lens) awaitNotification(ctx context.Context, listener *live.Listener, reached id.ID) bool {
+func (l *Lens) awaitNotification(ctx context.Context, listener *pubsub.Listener, reached id.ID) bool {
 	for {
 		signals, _, err := listener.Next(ctx)
 		if err != nil || len(signals) > 0 {
@@ -196,5 +196,5 @@ func (l *Lens) notificationsAfter(ctx context.Context, reached *id.ID) (edges []
 	shown, err := now.notifications(ctx, rows)
 	cursors := l.gate.cursors.List(cursor.Notifications, l.viewer.ID)
 	*reached = rows[len(rows)-1].Seq
-	return each.Of(present(shown), func(n *Notification) *NotificationEdge { return &NotificationEdge{n, n.row.Seq, cursors} }), more, err
+	return slice.Map(present(shown), func(n *Notification) *NotificationEdge { return &NotificationEdge{n, n.row.Seq, cursors} }), more, err
 }

@@ -40,7 +40,7 @@ func (b *bookmark) walking() bool { return b.followers != 0 }
 // parts returns what a bookmark's text is made of: one cursor for each number.
 func (b *bookmark) parts(l *Lens) ([]cursor.List, []*id.ID) {
 	of := func(kind cursor.Kind) cursor.List { return l.gate.cursors.List(kind, l.viewer.ID) }
-	return each.Of([]cursor.Kind{cursor.Moves, cursor.Following, cursor.Followers}, of), []*id.ID{&b.seq, &b.following, &b.followers}
+	return slice.Map([]cursor.Kind{cursor.Moves, cursor.Following, cursor.Followers}, of), []*id.ID{&b.seq, &b.following, &b.followers}
 }
 
 func (b *bookmark) encode(l *Lens) string {
@@ -140,13 +140,13 @@ func movedUser(m relation.Move) id.ID { return m.User }
 // showMoves has a user who is hidden by now leave, or in a walk not come at all.
 func (l *Lens) showMoves(ctx context.Context, moves []relation.Move, walking bool) ([]RelationChange, error) {
 	// The cached circle may be older than a move, and a block that has been lifted would drop that user for good.
-	standings, err := l.gate.features.Relations.Standings(ctx, l.viewer.ID, each.Of(moves, movedUser))
+	standings, err := l.gate.features.Relations.Standings(ctx, l.viewer.ID, slice.Map(moves, movedUser))
 	if err != nil {
 		return nil, err
 	}
 	shown := func(m relation.Move) bool { return m.Joined && privacy.ListsUser(standings[m.User]) }
 	users, err := whereKept(moves, shown, func(joins []relation.Move) ([]*User, error) {
-		return l.users(ctx, each.Of(joins, movedUser), anyStanding)
+		return l.users(ctx, slice.Map(joins, movedUser), anyStanding)
 	})
 	seatUsers(present(users))
 	var changes []RelationChange

@@ -91,7 +91,7 @@ func Timelines(ctx context.Context, users []*User, paging Paging) ([]*PostConnec
 	li.closed = func(author id.ID) bool {
 		return !privacy.Present(authors[author]) || privacy.ShutOut(l.circle[author]) || !privacy.OpenTo(l.viewer.ID, authors[author], l.circle[author])
 	}
-	return li.pages(ctx, l, each.Of(users, userID), paging)
+	return li.pages(ctx, l, slice.Map(users, userID), paging)
 }
 
 // Trash returns a page of the viewer's deleted posts, the last one deleted first.

@@ -32,7 +32,7 @@ type Device struct {
 func (v *Viewer) Devices(ctx context.Context) ([]Device, error) {
 	l := v.user.lens
 	logins, err := l.gate.features.Accounts.Devices(ctx, l.viewer.ID)
-	return each.Of(logins, func(d *model.Device) Device {
+	return slice.Map(logins, func(d *model.Device) Device {
 		return Device{id.Global{Kind: id.Device, ID: d.ID}, d.UserAgent, d.LastSeenAt, d.ID == l.token.Login}
 	}), err
 }

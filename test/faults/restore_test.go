@@ -96,7 +96,7 @@ func TestCursorsNoticeThatABackupWasRestored(t *testing.T) {
 
 			told := s.subscribe(ann, fmt.Sprintf(`subscription { notificationAdded(after: %q) { node { actor { handle } } } }`, at["notifications"]))
 			told.await(fresh[len(fresh)-1])
-			kit.Equal(t, "notifications "+name, each.Of(told.received(), func(event gjson.Result) string {
+			kit.Equal(t, "notifications "+name, slice.Map(told.received(), func(event gjson.Result) string {
 				return event.Get("data.notificationAdded.node.actor.handle").Str
 			}), fresh)
 		}

@@ -28,7 +28,7 @@ func (w *World) Insert(table string, count int, row func(n int) Row) {
 			columns = slices.Sorted(maps.Keys(r))
 		}
 		db := w.App().Shards.For(r["slot"].(id.Slot))
-		byShard[db] = append(byShard[db], each.Of(columns, func(column string) any { return r[column] }))
+		byShard[db] = append(byShard[db], slice.Map(columns, func(column string) any { return r[column] }))
 	}
 	for db, rows := range byShard {
 		for chunk := range slices.Chunk(rows, 1000) {

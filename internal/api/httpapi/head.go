@@ -19,7 +19,7 @@ const headRefusal = "HTTP/1.1 429 Too Many Requests\r\nContent-Type: text/plain;
 
 type headListener struct {
 	net.Listener
-	heads *ration.Intake
+	heads *fairshare.Intake
 }
 
 func (l headListener) Accept() (net.Conn, error) {
@@ -38,7 +38,7 @@ type headConn struct {
 
 	// mu is for Close, which any goroutine may call.
 	mu   sync.Mutex
-	head *ration.Input
+	head *fairshare.Input
 }
 
 func (c *headConn) Read(into []byte) (int, error) {

@@ -40,7 +40,7 @@ func (s *Server) serveUpload(ctx context.Context, w http.ResponseWriter, r *http
 		s.respond(w, as, http.StatusRequestEntityTooLarge, s.runner.Refuse(errUploadTooLarge()))
 		return
 	}
-	body := patient.Body(w, r, maxUploadBytes)
+	body := deadline.Body(w, r, maxUploadBytes)
 	files := &form{parts: multipart.NewReader(body, boundary), wanted: map[string]bool{}, early: map[string]*scratch.File{}}
 	defer files.discard()
 	prepared, status, response := s.prepareForm(files, caller.From(ctx).Address)
@@ -81,7 +81,7 @@ type form struct {
 	asked bool
 }
 
-func (f *form) readRequest(body *ration.Input) (request operation.Request, err error) {
+func (f *form) readRequest(body *fairshare.Input) (request operation.Request, err error) {
 	var texts [2][]byte
 	for n, name := range []string{"operations", "map"} {
 		part, err := f.parts.NextPart()

@@ -27,7 +27,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	var err error
 	var accepting sync.WaitGroup
 	accepting.Go(func() {
-		err = server.Serve(headListener{listener, ration.NewIntake(s.config.Timeouts.Header / 2)})
+		err = server.Serve(headListener{listener, fairshare.NewIntake(s.config.Timeouts.Header / 2)})
 		failed()
 	})
 	<-stop.Done()

@@ -29,10 +29,10 @@ const readyTimeout = 2 * time.Second
 type Server struct {
 	config  Config
 	runner  *operation.Runner
-	hub     *live.Hub
+	hub     *socket.Hub
 	graphql http.Handler
 	buffers buffers
-	bodies  *ration.Intake
+	bodies  *fairshare.Intake
 
 	// A server that is told to stop is draining, then closing, and then stopping.
 	draining, closing atomic.Bool
@@ -58,9 +58,9 @@ func New(config Config) *Server {
 			Log:         config.Log,
 		}),
 		stopping: make(chan struct{}),
-		bodies:   ration.NewIntake(config.Timeouts.Read),
+		bodies:   fairshare.NewIntake(config.Timeouts.Read),
 	}
-	s.hub = live.NewHub(live.Config{
+	s.hub = socket.NewHub(socket.Config{
 		Runner:         s.runner,
 		SignIn:         config.SignIn,
 		AllowOrigin:    origins.allowSocket,

@@ -28,7 +28,7 @@ const (
 // half of the places and of the line at most, so that its slow operations keep nobody else out.
 type admission struct {
 	// places is nil if there is no limit.
-	places      *ration.Places[client]
+	places      *fairshare.Places[client]
 	longestLine int64
 	claimsEach  int
 	waiting     atomic.Int64
@@ -41,7 +41,7 @@ func newAdmission(places int) *admission {
 		return &admission{}
 	}
 	each := max(places/2, 1)
-	return &admission{places: ration.New[client](places, each), longestLine: int64(waitersPerPlace * places), claimsEach: each * (1 + waitersPerPlace)}
+	return &admission{places: fairshare.New[client](places, each), longestLine: int64(waitersPerPlace * places), claimsEach: each * (1 + waitersPerPlace)}
 }
 
 // enter takes a place, in order of arrival, and reports whether that took long. Unless

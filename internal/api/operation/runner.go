@@ -41,7 +41,7 @@ type Runner struct {
 	watch     Watcher
 	// Mutations have places of their own, so that writes that wait for a store keep no reader out.
 	queries, mutations, uploads *admission
-	large, events, sqlQueries   *ration.Places[client]
+	large, events, sqlQueries   *fairshare.Places[client]
 }
 
 // Config describes a Runner. Schema, Identify, Timeout and Log are required.
@@ -68,9 +68,9 @@ func NewRunner(config Config) *Runner {
 		mutations:  newAdmission(mutationsPerQuery * config.MaxInFlight),
 		uploads:    newAdmission(mutationsPerQuery * config.MaxInFlight),
 		clients:    newClients(config.Identify, mutationsPerQuery*config.MaxInFlight),
-		large:      ration.New[client](largeAtOnce, largeEach),
-		events:     ration.New[client](eventsAtOnce, eventsEach),
-		sqlQueries: ration.New[client](math.MaxInt32, queriesEach), // The pools bound them in all.
+		large:      fairshare.New[client](largeAtOnce, largeEach),
+		events:     fairshare.New[client](eventsAtOnce, eventsEach),
+		sqlQueries: fairshare.New[client](math.MaxInt32, queriesEach), // The pools bound them in all.
 		room:       room{byClient: map[client]int64{}},
 		held:       holdings{byClient: map[client]*holding{}},
 	}

@@ -27,7 +27,7 @@ const (
 
 // queryLine is one client's budget.Line.
 type queryLine struct {
-	places *ration.Places[client]
+	places *fairshare.Places[client]
 	client client
 }
 

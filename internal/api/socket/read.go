@@ -1,4 +1,4 @@
-package live
+package socket
 
 import (
 	"context"
@@ -50,7 +50,7 @@ func (s *socket) heard() error {
 }
 
 // nextMessage reads at most one byte more than a message may have.
-func (s *socket) nextMessage(input *ration.Input) (text []byte, err error) {
+func (s *socket) nextMessage(input *fairshare.Input) (text []byte, err error) {
 	if err := s.heard(); err != nil {
 		return nil, err
 	}

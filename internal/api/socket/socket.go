@@ -1,4 +1,4 @@
-package live
+package socket
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package ration
+package fairshare
 
 import (
 	"context"

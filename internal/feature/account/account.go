@@ -40,7 +40,7 @@ type Service struct {
 	config     Config
 	shards     *shard.Set
 	outbox     *outbox.Outbox
-	codeKey    seal.Key
+	codeKey    sign.Key
 	logins     *cache.Table[storedLogin]
 	identities *cache.Table[ent.Identity]
 	pollLogin  func(context.Context, id.ID) (*storedLogin, error)
@@ -54,7 +54,7 @@ type Service struct {
 func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Service {
 	asIs := func(row *ent.Identity) (id.ID, *ent.Identity) { return row.ID, row }
 	return &Service{
-		config: config, shards: shards, outbox: o, codeKey: seal.Derive(shards.Secret(), "phone code"),
+		config: config, shards: shards, outbox: o, codeKey: sign.Derive(shards.Secret(), "phone code"),
 		pollLogin:  shard.Shared(shards, shard.ByID(shards, readLogins, toLogin)),
 		pollUser:   shard.Shared(shards, shard.ByID(shards, readUsers, toUser)),
 		logins:     cache.NewTable(c, cache.Login, shard.ByID(shards, readLogins, toLogin), func(*storedLogin) int { return 96 }),

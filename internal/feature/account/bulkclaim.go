@@ -28,7 +28,7 @@ func (s *Service) claimants(ctx context.Context, keys []claimKey) (map[claimKey]
 		if err != nil {
 			return nil, err
 		}
-		users, err := s.claimantsByID(ctx, each.Of(claims, func(c *ent.Claim) id.ID { return c.UserID }))
+		users, err := s.claimantsByID(ctx, slice.Map(claims, func(c *ent.Claim) id.ID { return c.UserID }))
 		if err != nil {
 			return nil, err
 		}

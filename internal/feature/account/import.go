@@ -87,7 +87,7 @@ func given(field string) *string {
 // returns the stored claims on the numbers.
 func (s *Service) refuseTakenPhones(ctx context.Context, rows []*Imported) (map[claimKey]*ent.User, error) {
 	rows = slices.DeleteFunc(rows, func(row *Imported) bool { return row.Phone == "" })
-	keys := each.Of(rows, func(row *Imported) claimKey { return phoneClaim(row.Phone) })
+	keys := slice.Map(rows, func(row *Imported) claimKey { return phoneClaim(row.Phone) })
 	stored, err := s.claimants(ctx, keys)
 	if err != nil {
 		return nil, err
@@ -108,7 +108,7 @@ func (s *Service) refuseTakenPhones(ctx context.Context, rows []*Imported) (map[
 }
 
 func (s *Service) giveAccounts(ctx context.Context, rows []*Imported) error {
-	found, made, err := s.FindOrMake(ctx, each.Of(rows, func(row *Imported) string { return row.Handle }))
+	found, made, err := s.FindOrMake(ctx, slice.Map(rows, func(row *Imported) string { return row.Handle }))
 	for _, row := range rows {
 		row.user = found[row.Handle]
 		row.Made = row.Made || made[row.user]
@@ -145,5 +145,5 @@ func (s *Service) claimPhones(ctx context.Context, rows []*Imported, stored map[
 }
 
 func usersOf(rows []*Imported) []id.ID {
-	return each.Of(rows, func(row *Imported) id.ID { return row.user })
+	return slice.Map(rows, func(row *Imported) id.ID { return row.user })
 }

@@ -120,7 +120,7 @@ func (s *Service) Devices(ctx context.Context, of id.ID) ([]*model.Device, error
 	rows, err := s.shards.For(of.Slot()).Login.Query().
 		Where(shard.Keyed(login.FieldUserID, of), login.LastSeenAtGTE(s.shards.Now().Add(-s.config.LoginIdle).UnixMilli())).
 		Order(ent.Desc(login.FieldLastSeenAt, login.FieldID)).Limit(maxDevices).All(ctx)
-	return each.Of(rows, func(row *ent.Login) *model.Device {
+	return slice.Map(rows, func(row *ent.Login) *model.Device {
 		return &model.Device{ID: row.ID, UserAgent: given(row.UserAgent), LastSeenAt: time.UnixMilli(row.LastSeenAt)}
 	}), err
 }

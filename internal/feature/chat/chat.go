@@ -17,9 +17,9 @@ import (
 
 // Service reads and changes conversations.
 type Service struct {
-	shards *shard.Set
-	outbox *outbox.Outbox
-	desk   content.Desk
+	shards   *shard.Set
+	outbox   *outbox.Outbox
+	pipeline content.Pipeline
 
 	rosters *cache.Table[Roster]
 	// These let the many who ask at one time share a read.
@@ -36,12 +36,12 @@ type Gate interface {
 }
 
 // New returns the service.
-func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, desk content.Desk) *Service {
-	s := &Service{shards: shards, outbox: o, desk: desk}
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.Pipeline) *Service {
+	s := &Service{shards: shards, outbox: o, pipeline: pipeline}
 	s.rosters = cache.NewTable(c, cache.Roster, s.readRosters, func(r *Roster) int { return 64 + 32*len(*r) })
 	s.lookUps, s.news, s.polls = batch.New(shard.MaxKeys, s.lookUp), batch.New(shard.MaxKeys, s.readNews), batch.New(pollsPerRead, s.poll)
 	Sent.Inline(o, func(ctx context.Context, m Sending) error {
-		return desk.Files.Bind(ctx, m.Media, id.Global{Kind: id.Message, ID: m.Message})
+		return pipeline.Files.Bind(ctx, m.Media, id.Global{Kind: id.Message, ID: m.Message})
 	})
 	return s
 }

@@ -108,7 +108,7 @@ func (s *Service) checkRoom(ctx context.Context, field string, users []id.ID) er
 func checkTitle(title string) error { return text.Characters(titleCharacters).Require("title", title) }
 
 func (s *Service) screenTitle(ctx context.Context, author id.ID, title string) error {
-	return s.desk.Screen.Check(ctx, screen.Write("group", author, map[string]*string{"title": &title}))
+	return s.pipeline.Screen.Check(ctx, screen.Write("group", author, map[string]*string{"title": &title}))
 }
 
 // CreateGroup makes a group of the viewer, who owns it, and some of their friends.
@@ -124,9 +124,9 @@ func (s *Service) CreateGroup(ctx context.Context, gate Gate, title string, frie
 	if refusal == nil {
 		refusal = s.screenTitle(ctx, owner, title)
 	}
-	attempt := receipt.Attempt{Key: idempotencyKey, User: owner, Within: receipt.Groups, Input: receipt.Spell(title, slices.Sorted(slices.Values(friends)))}
+	attempt := idempotency.Attempt{Key: idempotencyKey, User: owner, Within: idempotency.Groups, Input: idempotency.Spell(title, slices.Sorted(slices.Values(friends)))}
 	err = s.outbox.Write(ctx, owner.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
-		created, err = receipt.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
+		created, err = idempotency.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
 			if refusal == nil {
 				tx.Queue(insertConversation(tx.Tx, fresh, owner, &title, fresh, 0))
 				join(tx, fresh, 1, nil, members)

@@ -33,13 +33,13 @@ func readMemberships(ctx context.Context, db *shard.DB, where string) (found []*
 }
 
 func listOf(ids []id.ID) string {
-	return "(" + strings.Join(each.Of(ids, func(one id.ID) string { return strconv.FormatInt(int64(one), 10) }), ",") + ")"
+	return "(" + strings.Join(slice.Map(ids, func(one id.ID) string { return strconv.FormatInt(int64(one), 10) }), ",") + ")"
 }
 
 // pairing is the condition for some users in some conversations. It stands in for shard.KeyedBy,
 // whose slot column would be ambiguous in the join.
 func pairing(conversations, users []id.ID) string {
-	slots := slices.Compact(slices.Sorted(slices.Values(each.Of(conversations, func(c id.ID) id.ID { return id.ID(c.Slot()) }))))
+	slots := slices.Compact(slices.Sorted(slices.Values(slice.Map(conversations, func(c id.ID) id.ID { return id.ID(c.Slot()) }))))
 	return fmt.Sprintf("m.slot IN %s AND m.conversation_id IN %s AND m.user_id IN %s", listOf(slots), listOf(conversations), listOf(users))
 }
 
@@ -66,7 +66,7 @@ func (s *Service) Membership(ctx context.Context, in, user id.ID) (*model.Member
 }
 
 func (s *Service) lookUp(ctx context.Context, in id.ID, asked []*lookUp) error {
-	found, err := readMemberships(ctx, s.shards.For(in.Slot()), pairing([]id.ID{in}, each.Of(asked, func(l *lookUp) id.ID { return l.user })))
+	found, err := readMemberships(ctx, s.shards.For(in.Slot()), pairing([]id.ID{in}, slice.Map(asked, func(l *lookUp) id.ID { return l.user })))
 	byUser := make(map[id.ID]*model.Membership, len(found))
 	for _, m := range found {
 		byUser[m.User] = m

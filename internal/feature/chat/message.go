@@ -119,7 +119,7 @@ func (s *Service) Admit(ctx context.Context, gate Gate, in id.ID, kind string, t
 	if refusal != nil {
 		return refusal, nil
 	}
-	return s.desk.Screen.Check(ctx, screen.Write(kind, own.User, texts)), nil
+	return s.pipeline.Screen.Check(ctx, screen.Write(kind, own.User, texts)), nil
 }
 
 // Send stores the viewer's message and returns its id.
@@ -132,17 +132,17 @@ func (s *Service) Send(ctx context.Context, gate Gate, in id.ID, draft content.D
 	if err != nil {
 		return 0, err
 	}
-	attempt := receipt.Attempt{Key: &idempotencyKey, User: sender, Within: in, Input: receipt.Spell(draft)}
+	attempt := idempotency.Attempt{Key: &idempotencyKey, User: sender, Within: in, Input: idempotency.Spell(draft)}
 	files := &media.Reservation{}
 	if refusal == nil {
-		files, refusal = s.desk.Files.Reserve(ctx, attempt, draft.Media)
+		files, refusal = s.pipeline.Files.Reserve(ctx, attempt, draft.Media)
 	}
 	err = s.outbox.Write(ctx, in.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		own, err := Lock(ctx, tx.Tx, in, sender)
 		if err != nil {
 			return err
 		}
-		sent, err = receipt.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
+		sent, err = idempotency.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
 			if refusal == nil {
 				Append(tx, own, model.Message{ID: fresh, Content: model.Content{Text: draft.Text, Media: files.Files}, IdempotencyKey: idempotencyKey})
 			}

@@ -54,7 +54,7 @@ func (s *Service) readNews(ctx context.Context, from since, asked []*lookUp) err
 	if asked = slices.DeleteFunc(slices.Clone(asked), func(l *lookUp) bool { return l.Membership == nil }); len(asked) == 0 {
 		return nil
 	}
-	to, first := asked[0].Membership.Head, slices.Min(each.Of(asked, func(l *lookUp) int { return l.Membership.FirstSeq }))
+	to, first := asked[0].Membership.Head, slices.Min(slice.Map(asked, func(l *lookUp) int { return l.Membership.FirstSeq }))
 	var rows []*ent.Message
 	read := func(column string, after int, upTo *int, also ...predicate.Message) error {
 		if after >= *upTo {
@@ -71,7 +71,7 @@ func (s *Service) readNews(ctx context.Context, from since, asked []*lookUp) err
 	}
 	// A message that the readers have yet to get will come as it is by then.
 	err := cmp.Or(read(message.FieldRecallSeq, from.reached.Recall, &to.Recall, message.SeqLTE(from.reached.Seq)), read(message.FieldSeq, from.reached.Seq, &to.Seq))
-	messages := each.Of(rows, toMessage)
+	messages := slice.Map(rows, toMessage)
 	for _, l := range asked {
 		l.Messages, l.Reached = messages, to
 	}
@@ -102,7 +102,7 @@ func (s *Service) placesOf(ctx context.Context, user id.ID, groupsOnly bool) ([]
 }
 
 func (s *Service) poll(ctx context.Context, groupsOnly bool, asked []*poll) error {
-	where := "m.user_id IN " + listOf(each.Of(asked, func(p *poll) id.ID { return p.user }))
+	where := "m.user_id IN " + listOf(slice.Map(asked, func(p *poll) id.ID { return p.user }))
 	if groupsOnly {
 		where += " AND m.peer_id = 0"
 	}

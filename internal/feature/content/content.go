@@ -23,8 +23,8 @@ const (
 	maxMentions = 50
 )
 
-// Desk holds what a write needs of earlier features.
-type Desk struct {
+// Pipeline holds what a write needs of earlier features.
+type Pipeline struct {
 	Screen   *screen.Screen
 	Accounts *account.Service
 	Files    *media.Service
@@ -54,7 +54,7 @@ func (d Draft) Require(limit text.Limit) error {
 
 // MarkUp sets the entities of each text, with one look-up for all the handles in them.
 // topics are folded names that count towards the limit.
-func (d Desk) MarkUp(ctx context.Context, topics []string, texts ...*model.Content) error {
+func (p Pipeline) MarkUp(ctx context.Context, topics []string, texts ...*model.Content) error {
 	spans := make([][]text.Entity, len(texts))
 	var handles []string
 	for n, c := range texts {
@@ -65,7 +65,7 @@ func (d Desk) MarkUp(ctx context.Context, topics []string, texts ...*model.Conte
 			}
 		}
 	}
-	users, err := d.Accounts.FindAll(ctx, slices.Compact(slices.Sorted(slices.Values(handles))))
+	users, err := p.Accounts.FindAll(ctx, slices.Compact(slices.Sorted(slices.Values(handles))))
 	for n, c := range texts {
 		c.Entities = entitiesOf(spans[n], users)
 	}

@@ -50,7 +50,7 @@ func oneByOne[Row any](read func(context.Context, id.ID) (*Row, error)) func(con
 
 func (s *Service) readShelf(ctx context.Context, owner id.ID) (*shelf, error) {
 	rows, more, err := s.scanStored(ctx, model.Newest(owner, s.shelfLength), nil)
-	keys := each.Of(rows, func(row *model.Favorite) id.ID { return Item{row.ItemType, row.ItemID}.key() })
+	keys := slice.Map(rows, func(row *model.Favorite) id.ID { return Item{row.ItemType, row.ItemID}.key() })
 	slices.Sort(keys)
 	return &shelf{rows, keys, more}, err
 }
@@ -105,9 +105,9 @@ func (s *Service) scanStored(ctx context.Context, r model.Range, itemType *strin
 
 // Has reports for each item whether the owner has saved it.
 func (s *Service) Has(ctx context.Context, snapshot *cache.Snapshot, owner id.ID, items []Item) ([]bool, error) {
-	asked := each.Of(items, Item.key)
+	asked := slice.Map(items, Item.key)
 	saved, err := s.keysCovering(ctx, snapshot, owner, asked)
-	return each.Of(asked, func(key id.ID) bool { return holds(saved, key) }), err
+	return slice.Map(asked, func(key id.ID) bool { return holds(saved, key) }), err
 }
 
 func holds(sorted []id.ID, key id.ID) bool {

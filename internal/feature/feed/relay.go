@@ -13,7 +13,7 @@ import (
 // author's post is announced once to each server, which finds that author's
 // followers among its own listeners in one batch. Relay listens from now on, and
 // the function that it returns works until the context ends.
-func (s *Service) Relay(ctx context.Context, hub *live.Hub) (run func()) {
+func (s *Service) Relay(ctx context.Context, hub *pubsub.Hub) (run func()) {
 	announcements := hub.Listen(ctx, cache.PulledPost.Of(0))
 	return func() {
 		for {
@@ -31,7 +31,7 @@ func (s *Service) Relay(ctx context.Context, hub *live.Hub) (run func()) {
 	}
 }
 
-func (s *Service) relay(ctx context.Context, hub *live.Hub, signals cache.Change, readers []id.ID) error {
+func (s *Service) relay(ctx context.Context, hub *pubsub.Hub, signals cache.Change, readers []id.ID) error {
 	snapshot := s.cache.Snapshot()
 	posts, err := s.posts.Posts.Get(ctx, snapshot, signals.Subjects())
 	if err != nil {

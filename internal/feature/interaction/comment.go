@@ -70,18 +70,18 @@ func (s *Service) AddComment(ctx context.Context, gate Gate, draft CommentDraft)
 	if err != nil {
 		return 0, err
 	}
-	attempt := receipt.Attempt{Key: draft.IdempotencyKey, User: author, Within: on.ID, Input: receipt.Spell(draft)}
+	attempt := idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Within: on.ID, Input: idempotency.Spell(draft)}
 	c := &model.Comment{Post: on.ID, Author: author, Content: model.Content{Text: draft.Text}}
 	// A refusal waits for the receipt: a retry gets its first result even if
 	// the comment that it answers has gone since.
 	news, refusal := s.compose(ctx, gate, on, c, draft.ReplyTo)
 	files := &media.Reservation{}
 	if refusal == nil {
-		files, refusal = s.desk.Files.Reserve(ctx, attempt, draft.Media)
+		files, refusal = s.pipeline.Files.Reserve(ctx, attempt, draft.Media)
 	}
 	c.Media, news.Media = files.Files, draft.Media
 	err = s.outbox.Write(ctx, on.ID.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
-		created, err = receipt.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
+		created, err = idempotency.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
 			if c.ID, news.Comment = fresh, fresh; refusal != nil {
 				return refusal
 			}
@@ -110,10 +110,10 @@ func (s *Service) compose(ctx context.Context, gate Gate, on *model.Post, c *mod
 		}
 		c.ReplyTo, c.Answered = parent.ID, parent.Author
 	}
-	if err := s.desk.Screen.Check(ctx, screen.Write("comment", c.Author, map[string]*string{"text": &c.Text})); err != nil {
+	if err := s.pipeline.Screen.Check(ctx, screen.Write("comment", c.Author, map[string]*string{"text": &c.Text})); err != nil {
 		return news, err
 	}
-	if err := s.desk.MarkUp(ctx, nil, &c.Content); err != nil {
+	if err := s.pipeline.MarkUp(ctx, nil, &c.Content); err != nil {
 		return news, err
 	}
 	readers, err := gate.ReadersAmong(ctx, on.Author, append(c.Mentioned(), c.Answered))

@@ -101,7 +101,7 @@ func (s *Service) StoredComments(ctx context.Context, ids []id.ID) (map[id.ID]*m
 // ImportComments stores checked comments with their keys, without events or
 // invalidation. A reply must come after the comment that it answers.
 func (s *Service) ImportComments(ctx context.Context, comments []*ImportedComment) error {
-	if err := s.desk.MarkUp(ctx, nil, each.Of(comments, func(c *ImportedComment) *model.Content { return &c.Content })...); err != nil {
+	if err := s.pipeline.MarkUp(ctx, nil, slice.Map(comments, func(c *ImportedComment) *model.Content { return &c.Content })...); err != nil {
 		return err
 	}
 	return bulk.Write(ctx, s.shards, comments, func(c *ImportedComment) id.Slot { return c.ID.Slot() }, insertImportedComments)

@@ -18,12 +18,12 @@ import (
 
 // Service reads and changes likes and comments.
 type Service struct {
-	shards *shard.Set
-	outbox *outbox.Outbox
-	desk   content.Desk
-	votes  *batch.Group[Subject, vote]
-	recent *cache.Table[recentLikes]
-	window int
+	shards   *shard.Set
+	outbox   *outbox.Outbox
+	pipeline content.Pipeline
+	votes    *batch.Group[Subject, vote]
+	recent   *cache.Table[recentLikes]
+	window   int
 
 	// Comments holds the comments with their counts.
 	Comments *cache.Table[model.Comment]
@@ -45,13 +45,13 @@ type Gate interface {
 }
 
 // New returns the service. window scales how much of each list it keeps in process.
-func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, desk content.Desk, window int) *Service {
-	s := &Service{shards: shards, outbox: o, desk: desk, window: window}
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.Pipeline, window int) *Service {
+	s := &Service{shards: shards, outbox: o, pipeline: pipeline, window: window}
 	s.votes = batch.New(votesPerCommit, s.commitVotes)
 	s.recent = cache.NewTable(c, cache.Likes, s.readRecentLikes, func(r *recentLikes) int { return 32 + id.Size*cap(r.subjects) })
 	s.Comments = cache.NewTable(c, cache.Comment, shard.ByID(shards, readComments, toComment), func(c *model.Comment) int { return 64 + c.Bytes() })
 	Commented.Inline(o, func(ctx context.Context, c NewComment) error {
-		return desk.Files.Bind(ctx, c.Media, id.Global{Kind: id.Comment, ID: c.Comment})
+		return pipeline.Files.Bind(ctx, c.Media, id.Global{Kind: id.Comment, ID: c.Comment})
 	})
 	head := max(window/4, 1)
 	s.Threads = cache.NewList(c, cache.Post, true, head, shards.Scanner(shard.List{

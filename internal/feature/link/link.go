@@ -96,9 +96,9 @@ func (s *Service) Create(ctx context.Context, owner id.ID, target string, expire
 	if expiresAt != nil {
 		expires = expiresAt.UnixMilli()
 	}
-	attempt := receipt.Attempt{Key: idempotencyKey, User: owner, Within: receipt.Links, Input: receipt.Spell(expires, target)}
+	attempt := idempotency.Attempt{Key: idempotencyKey, User: owner, Within: idempotency.Links, Input: idempotency.Spell(expires, target)}
 	err = s.outbox.Write(ctx, owner.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
-		created, err = receipt.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
+		created, err = idempotency.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
 			if expiresAt != nil && !expiresAt.After(tx.Began) {
 				return fault.BadInput("expiresAt", "expiresAt must be in the future.")
 			}

@@ -52,7 +52,7 @@ func CheckIDs(files []id.ID) error {
 }
 
 // Reserve takes files of the attempt's user that nothing carries. It never returns nil.
-func (s *Service) Reserve(ctx context.Context, attempt receipt.Attempt, files []id.ID) (*Reservation, error) {
+func (s *Service) Reserve(ctx context.Context, attempt idempotency.Attempt, files []id.ID) (*Reservation, error) {
 	r := &Reservation{shards: s.shards}
 	if len(files) == 0 {
 		return r, nil

@@ -30,7 +30,7 @@ type Service struct {
 	blobs    *blob.Store
 	preparer *prepare.Preparer
 	screen   *screen.Screen
-	keys     struct{ file, avatar, ticket seal.Key }
+	keys     struct{ file, avatar, ticket sign.Key }
 	// Finishing a ticket has turns of its own, so that it never waits for a slow sender.
 	arrivals, finishes turns
 	quota              int64
@@ -43,7 +43,7 @@ type Service struct {
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, blobs *blob.Store, check *screen.Screen, quota int64) *Service {
 	s := &Service{shards: shards, outbox: o, blobs: blobs, preparer: prepare.New(), screen: check, arrivals: newTurns(), finishes: newTurns(), quota: quota}
 	secret := shards.Secret()
-	s.keys.file, s.keys.avatar, s.keys.ticket = seal.Derive(secret, "media"), seal.Derive(secret, "avatar"), seal.Derive(secret, "ticket")
+	s.keys.file, s.keys.avatar, s.keys.ticket = sign.Derive(secret, "media"), sign.Derive(secret, "avatar"), sign.Derive(secret, "ticket")
 	s.Uploads = cache.NewTable(c, cache.Upload, shard.ByID(shards, readUploads, toUpload), func(u *model.Upload) int {
 		return (&model.Content{Media: []model.Media{u.Media}}).Bytes()
 	})

@@ -37,12 +37,12 @@ func AddressesEnd(now time.Time) time.Time { return now.Truncate(addressPeriod).
 
 // Address returns the signed path of a file's part.
 func (s *Service) Address(file id.ID, part Part, now time.Time) string {
-	return Path + s.keys.file.Seal(file, id.First(AddressesEnd(now))) + "/" + string(part)
+	return Path + s.keys.file.Sign(file, id.First(AddressesEnd(now))) + "/" + string(part)
 }
 
 // AvatarAddress returns the lasting path of a user's avatar.
 func (s *Service) AvatarAddress(of *model.User) string {
-	return avatarPath + s.keys.avatar.Seal(of.ID, of.Avatar)
+	return avatarPath + s.keys.avatar.Sign(of.ID, of.Avatar)
 }
 
 // Handler serves all that is under Path. An address is its own proof, so any origin may use one.
@@ -92,9 +92,9 @@ func (to route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // open returns the file that a request's seal names, and how much longer that works.
-func (h handler) open(key seal.Key, r *http.Request) (file id.ID, left time.Duration, err error) {
+func (h handler) open(key sign.Key, r *http.Request) (file id.ID, left time.Duration, err error) {
 	var ends id.ID
-	genuine := key.Open(r.PathValue("seal"), &file, &ends)
+	genuine := key.Verify(r.PathValue("seal"), &file, &ends)
 	if left = ends.Time().Sub(h.shards.Now()); !genuine || left <= 0 {
 		return 0, 0, fault.New(fault.Forbidden, "This address is wrong or has lapsed. Ask the API for a new one.")
 	}
@@ -111,7 +111,7 @@ func (h handler) serveSigned(w http.ResponseWriter, r *http.Request) error {
 
 func (h handler) serveAvatar(w http.ResponseWriter, r *http.Request) error {
 	var owner, file id.ID
-	if !h.keys.avatar.Open(r.PathValue("seal"), &owner, &file) {
+	if !h.keys.avatar.Verify(r.PathValue("seal"), &owner, &file) {
 		return fs.ErrNotExist
 	}
 	if user, err := h.users.One(r.Context(), h.cache.Snapshot(), owner); !privacy.Present(user) || user.Avatar != file {
@@ -137,6 +137,6 @@ func (h handler) send(w http.ResponseWriter, r *http.Request, file id.ID, part P
 	header.Set("Cache-Control", caching)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Content-Security-Policy", "default-src 'none'; media-src 'self'; style-src 'unsafe-inline'")
-	http.ServeContent(patient.Writer{ResponseWriter: w}, r, "", file.Time(), content)
+	http.ServeContent(deadline.Writer{ResponseWriter: w}, r, "", file.Time(), content)
 	return nil
 }

@@ -35,7 +35,7 @@ func (s *Service) Start(ctx context.Context, owner id.ID, contentType string, si
 		ticket.ID, ticket.ExpiresAt = tx.NewID(), tx.Began.Add(ticketLifetime)
 		return s.insert(ctx, tx, "size", owner, ticket.ID, size)
 	})
-	ticket.Path = ticketPath + s.keys.ticket.Seal(ticket.ID, id.First(ticket.ExpiresAt))
+	ticket.Path = ticketPath + s.keys.ticket.Sign(ticket.ID, id.First(ticket.ExpiresAt))
 	return ticket, err
 }
 
@@ -94,5 +94,5 @@ func (h handler) receive(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer release()
-	return h.put(r.Context(), ticket, raw, patient.Body(w, r, row.TicketSize), row.TicketSize, "application/octet-stream")
+	return h.put(r.Context(), ticket, raw, deadline.Body(w, r, row.TicketSize), row.TicketSize, "application/octet-stream")
 }

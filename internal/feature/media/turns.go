@@ -21,16 +21,16 @@ const (
 // turns bounds the uploads of one account on this server, by every road and whatever logins send
 // them. An upload that waits has not been read, so it takes no disk.
 type turns struct {
-	open, running *ration.Places[id.ID]
+	open, running *fairshare.Places[id.ID]
 	// tickets lets one PUT of a ticket run at a time.
-	tickets *ration.Places[id.ID]
+	tickets *fairshare.Places[id.ID]
 }
 
 func newTurns() turns {
 	const anyNumber = math.MaxInt32
 	return turns{
-		open: ration.New[id.ID](anyNumber, openPerAccount), running: ration.New[id.ID](anyNumber, runningPerAccount),
-		tickets: ration.New[id.ID](anyNumber, 1),
+		open: fairshare.New[id.ID](anyNumber, openPerAccount), running: fairshare.New[id.ID](anyNumber, runningPerAccount),
+		tickets: fairshare.New[id.ID](anyNumber, 1),
 	}
 }
 

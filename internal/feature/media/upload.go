@@ -43,13 +43,13 @@ func (s *Service) Upload(ctx context.Context, owner id.ID, from io.Reader, altTe
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
 	input := sha256.New()
-	input.Write(receipt.Spell(altText))
+	input.Write(idempotency.Spell(altText))
 	if _, err := io.Copy(input, io.NewSectionReader(file.Body, 0, file.Body.Size)); err != nil {
 		return 0, err
 	}
-	attempt := receipt.Attempt{Key: idempotencyKey, User: owner, Within: receipt.Uploads, Input: input.Sum(nil)}
+	attempt := idempotency.Attempt{Key: idempotencyKey, User: owner, Within: idempotency.Uploads, Input: input.Sum(nil)}
 	err = s.shards.Tx(ctx, owner.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
-		created, err = receipt.Once(ctx, tx, attempt, func(fresh id.ID) error { return s.insert(ctx, tx, "file", owner, fresh, file.Size()) })
+		created, err = idempotency.Once(ctx, tx, attempt, func(fresh id.ID) error { return s.insert(ctx, tx, "file", owner, fresh, file.Size()) })
 		return err
 	})
 	if err != nil {

@@ -29,7 +29,7 @@ const (
 // Service takes and resolves reports.
 type Service struct {
 	shards       *shard.Set
-	desk         content.Desk
+	pipeline     content.Pipeline
 	posts        *post.Service
 	interactions *interaction.Service
 	chats        *chat.Service
@@ -45,8 +45,8 @@ type Gate interface {
 }
 
 // New returns the service.
-func New(shards *shard.Set, desk content.Desk, posts *post.Service, interactions *interaction.Service, chats *chat.Service) *Service {
-	return &Service{shards, desk, posts, interactions, chats}
+func New(shards *shard.Set, pipeline content.Pipeline, posts *post.Service, interactions *interaction.Service, chats *chat.Service) *Service {
+	return &Service{shards, pipeline, posts, interactions, chats}
 }
 
 // Report returns the id of the viewer's open report of a subject, making one if there is none.
@@ -57,7 +57,7 @@ func (s *Service) Report(ctx context.Context, gate Gate, subject id.Global, reas
 	}
 	author, quoted, err := gate.Quote(ctx, subject)
 	if err == nil {
-		err = s.desk.Files.Keep(ctx, model.MediaIDs(quoted.Media))
+		err = s.pipeline.Files.Keep(ctx, model.MediaIDs(quoted.Media))
 	}
 	if err != nil {
 		return 0, err
@@ -133,7 +133,7 @@ func (s *Service) act(ctx context.Context, gate Gate, r *model.Report, action mo
 	case r.Subject.Kind == id.Message:
 		return s.chats.Remove(ctx, r.Subject.ID)
 	default:
-		return s.desk.Accounts.ClearProfile(ctx, r.Subject.ID)
+		return s.pipeline.Accounts.ClearProfile(ctx, r.Subject.ID)
 	}
 }
 
@@ -146,7 +146,7 @@ func (s *Service) SetSuspended(ctx context.Context, gate Gate, user id.ID, suspe
 	if user == admin {
 		return fault.New(fault.Forbidden, "An admin cannot suspend themselves.")
 	}
-	return s.desk.Accounts.SetSuspended(ctx, user, suspended)
+	return s.pipeline.Accounts.SetSuspended(ctx, user, suspended)
 }
 
 // Erase is a step of an erasure. It deletes the reports that the user made, and those that quote them.

@@ -86,7 +86,7 @@ func (s *Service) Unread(ctx context.Context, recipient id.ID, kinds Kinds, newe
 	}
 	rows, err := read(ctx, db, db.SQL().SelectExpr(entsql.Expr(columns)).FromExpr(db.ByIndex(notification.Table, byKind)).Where(entsql.And(
 		shard.KeyedBy(notification.FieldRecipientID, recipient), entsql.ExprP("is_read = 0"),
-		entsql.In(notification.FieldKind, each.Of(kinds.each(), func(kind model.NotificationKind) any { return string(kind) })...),
+		entsql.In(notification.FieldKind, slice.Map(kinds.each(), func(kind model.NotificationKind) any { return string(kind) })...),
 		entsql.GT(notification.FieldSeq, append(tooOld, 0)[0]))))
 	sortNewestFirst(rows)
 	return rows, err

@@ -84,16 +84,16 @@ func (s *Service) Create(ctx context.Context, gate Gate, draft Draft) (created i
 	if err = cmp.Or(err, draft.normalise()); err != nil {
 		return 0, err
 	}
-	attempt := receipt.Attempt{Key: draft.IdempotencyKey, User: author, Input: receipt.Spell(draft)}
+	attempt := idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Input: idempotency.Spell(draft)}
 	// A refusal waits for the receipt: a retry gets its first result whatever has changed since.
 	p, readers, refusal := s.compose(ctx, gate, author, draft)
 	files := &media.Reservation{}
 	if refusal == nil {
-		files, refusal = s.desk.Files.Reserve(ctx, attempt, draft.Media)
+		files, refusal = s.pipeline.Files.Reserve(ctx, attempt, draft.Media)
 	}
 	p.Media = files.Files
 	err = s.outbox.Write(ctx, author.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
-		created, err = receipt.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
+		created, err = idempotency.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
 			if p.ID = fresh; refusal != nil {
 				return refusal
 			}
@@ -135,10 +135,10 @@ func (s *Service) compose(ctx context.Context, gate Gate, author id.ID, d Draft)
 
 // admit has the fields checked and the text marked up, and finds out about those whom it names.
 func (s *Service) admit(ctx context.Context, gate Gate, author id.ID, fields map[string]*string, c *model.Content, topics []string) (content.Readers, error) {
-	if err := s.desk.Screen.Check(ctx, screen.Write("post", author, fields)); err != nil {
+	if err := s.pipeline.Screen.Check(ctx, screen.Write("post", author, fields)); err != nil {
 		return nil, err
 	}
-	if err := s.desk.MarkUp(ctx, topics, c); err != nil {
+	if err := s.pipeline.MarkUp(ctx, topics, c); err != nil {
 		return nil, err
 	}
 	return gate.ReadersAmong(ctx, author, c.Mentioned())

@@ -48,7 +48,7 @@ func (s *Service) Stored(ctx context.Context, ids []id.ID) (map[id.ID]*model.Pos
 
 // Import stores checked posts with their keys, without events or invalidation.
 func (s *Service) Import(ctx context.Context, posts []*Imported) error {
-	if err := s.desk.MarkUp(ctx, nil, each.Of(posts, func(p *Imported) *model.Content { return &p.Content })...); err != nil {
+	if err := s.pipeline.MarkUp(ctx, nil, slice.Map(posts, func(p *Imported) *model.Content { return &p.Content })...); err != nil {
 		return err
 	}
 	return bulk.Write(ctx, s.shards, posts, func(p *Imported) id.Slot { return p.ID.Slot() }, insertImported)

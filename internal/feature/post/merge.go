@@ -67,7 +67,7 @@ func (m *merge) add(found []model.Entry) {
 // readOneByOne goes on with an author only while all their posts so far are among the best. So
 // after the first round, a round reads at most depthGrowth pages.
 func (m *merge) readOneByOne(ctx context.Context, authors []id.ID) error {
-	open := each.Of(authors, func(author id.ID) model.Range {
+	open := slice.Map(authors, func(author id.ID) model.Range {
 		r := m.wanted
 		r.Owner, r.Limit = author, 2*r.Limit/len(authors)+2 // Over twice an even share, which is enough for most.
 		return r
@@ -80,7 +80,7 @@ func (m *merge) readOneByOne(ctx context.Context, authors []id.ID) error {
 		if err != nil {
 			return err
 		}
-		m.add(slices.Concat(each.Of(runs, func(run model.Run) []model.Entry { return run.Entries })...))
+		m.add(slices.Concat(slice.Map(runs, func(run model.Run) []model.Entry { return run.Entries })...))
 		var deeper []model.Range
 		for n, run := range runs {
 			if !run.More {

@@ -23,7 +23,7 @@ import (
 type Service struct {
 	shards     *shard.Set
 	outbox     *outbox.Outbox
-	desk       content.Desk
+	pipeline   content.Pipeline
 	dependents []Dependent
 
 	// Posts holds the posts with their counts.
@@ -46,14 +46,14 @@ type Gate interface {
 }
 
 // New returns the service. It keeps window ids of each timeline in process.
-func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, desk content.Desk, window int) *Service {
-	s := &Service{shards: shards, outbox: o, desk: desk, dependents: []Dependent{uncountReposts}}
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.Pipeline, window int) *Service {
+	s := &Service{shards: shards, outbox: o, pipeline: pipeline, dependents: []Dependent{uncountReposts}}
 	s.Posts = cache.NewTable(c, cache.Post, shard.ByID(shards, readPosts, toPost), func(p *model.Post) int {
 		return 208 + p.Bytes() + id.Size*len(p.Listed) + len(*cmp.Or(p.Area, new(""))) + len(strings.Join(p.Topics, ""))
 	})
 	s.Timelines = cache.NewList(c, cache.Timeline, false, window, s.scanTimelines)
 	Created.Inline(o, func(ctx context.Context, c Creation) error {
-		return errors.Join(desk.Files.Bind(ctx, c.Media, id.Global{Kind: id.Post, ID: c.Post}), s.recount(ctx, c.Original, c.Post))
+		return errors.Join(pipeline.Files.Bind(ctx, c.Media, id.Global{Kind: id.Post, ID: c.Post}), s.recount(ctx, c.Original, c.Post))
 	})
 	Changed.Inline(o, func(ctx context.Context, c Change) error { return s.recount(ctx, c.Original, c.Post) })
 	return s

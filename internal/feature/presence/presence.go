@@ -31,7 +31,7 @@ const (
 // Service is one server's part.
 type Service struct {
 	cache     *cache.Cache
-	hub       *live.Hub
+	hub       *pubsub.Hub
 	relations *relation.Service
 	now       func() time.Time
 	server    id.ID
@@ -47,7 +47,7 @@ type Service struct {
 }
 
 // New returns the service.
-func New(c *cache.Cache, hub *live.Hub, relations *relation.Service, now func() time.Time) *Service {
+func New(c *cache.Cache, hub *pubsub.Hub, relations *relation.Service, now func() time.Time) *Service {
 	s := &Service{
 		cache: c, hub: hub, relations: relations, now: now, server: id.ID(rand.Int64()), //nolint:gosec // It only has to differ.
 		connections: map[id.ID]int{}, untold: map[id.ID]bool{}, until: now().Add(Term),

@@ -90,12 +90,12 @@ func (s *Service) dealInOrder(ctx context.Context, r Reader, after id.ID, size i
 }
 
 func (r Reader) stillFit(ctx context.Context, posts []id.ID) ([]id.ID, error) {
-	kept, err := r.Keep(ctx, each.Of(posts, func(p id.ID) model.Entry { return model.Entry{Item: p} }))
+	kept, err := r.Keep(ctx, slice.Map(posts, func(p id.ID) model.Entry { return model.Entry{Item: p} }))
 	return idsOf(kept), err
 }
 
 func idsOf(posts []*model.Post) []id.ID {
-	return each.Of(posts, func(p *model.Post) id.ID { return p.ID })
+	return slice.Map(posts, func(p *model.Post) id.ID { return p.ID })
 }
 
 // Erase is a step of an erasure. It drops the user's record.

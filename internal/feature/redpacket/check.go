@@ -73,15 +73,15 @@ func causes() []cause {
 	return []cause{
 		{transfer.Table, model.PacketSent, func(ctx context.Context, db *shard.DB, where selection) ([]debt, error) {
 			rows, err := db.Transfer.Query().Where(where).All(ctx)
-			return each.Of(rows, debitOf), err
+			return slice.Map(rows, debitOf), err
 		}},
 		{packetclaim.Table, model.PacketWon, func(ctx context.Context, db *shard.DB, where selection) ([]debt, error) {
 			rows, err := db.PacketClaim.Query().Where(where).All(ctx)
-			return each.Of(rows, creditOf), err
+			return slice.Map(rows, creditOf), err
 		}},
 		{packet.Table, model.PacketRefunded, func(ctx context.Context, db *shard.DB, where selection) ([]debt, error) {
 			rows, err := db.Packet.Query().Where(where).All(ctx)
-			return each.Of(rows, refundOf), err
+			return slice.Map(rows, refundOf), err
 		}},
 	}
 }
@@ -100,7 +100,7 @@ func checkCauses(ctx context.Context, a *audit.Audit) error {
 	return a.Walk(ctx, audit.ByID(walletentry.Table), func(ctx context.Context, page audit.Page) error {
 		for _, c := range causes() {
 			lines, err := wallet.Lines(ctx, page.DB.WalletEntry.Query().Where(within(page), walletentry.Kind(c.kind)))
-			debts, readErr := shard.Gather(ctx, a.Shards, each.Of(lines, func(l *wallet.Line) id.ID { return l.Cause }),
+			debts, readErr := shard.Gather(ctx, a.Shards, slice.Map(lines, func(l *wallet.Line) id.ID { return l.Cause }),
 				func(ctx context.Context, db *shard.DB, ids []id.ID) ([]debt, error) {
 					return c.read(ctx, db, shard.Keyed("id", ids...))
 				})
@@ -125,7 +125,7 @@ func checkEntries(ctx context.Context, a *audit.Audit) (err error) {
 			debts = slices.DeleteFunc(debts, func(d debt) bool { return !d.paid || d.Amount == 0 })
 			lines, readErr := shard.GatherBy(ctx, a.Shards, debts, func(d debt) id.Slot { return d.Owner.Slot() }, shard.MaxKeys,
 				func(ctx context.Context, db *shard.DB, debts []debt) ([]*wallet.Line, error) {
-					return wallet.Lines(ctx, db.WalletEntry.Query().Where(walletentry.CauseIDIn(each.Of(debts, func(d debt) id.ID { return d.Cause })...)))
+					return wallet.Lines(ctx, db.WalletEntry.Query().Where(walletentry.CauseIDIn(slice.Map(debts, func(d debt) id.ID { return d.Cause })...)))
 				})
 			if err = cmp.Or(err, readErr); err != nil {
 				return err
@@ -156,7 +156,7 @@ func checkTransfers(ctx context.Context, a *audit.Audit) error {
 		arrived, err := page.DB.Transfer.Query().Where(within(page), transfer.Arrived(true)).All(ctx)
 		packets, readErr := shard.GatherBy(ctx, a.Shards, arrived, func(t *ent.Transfer) id.Slot { return t.ConversationID.Slot() }, shard.MaxKeys,
 			func(ctx context.Context, db *shard.DB, transfers []*ent.Transfer) ([]*ent.Packet, error) {
-				return db.Packet.Query().Where(packet.TransferIDIn(each.Of(transfers, func(t *ent.Transfer) id.ID { return t.ID })...)).All(ctx)
+				return db.Packet.Query().Where(packet.TransferIDIn(slice.Map(transfers, func(t *ent.Transfer) id.ID { return t.ID })...)).All(ctx)
 			})
 		if err = cmp.Or(err, readErr); err != nil {
 			return err
@@ -175,7 +175,7 @@ func (s *Service) checkPackets(ctx context.Context, a *audit.Audit) error {
 	return a.Walk(ctx, audit.ByID(packet.Table), func(ctx context.Context, page audit.Page) error {
 		packets, err := page.DB.Packet.Query().Where(within(page)).All(ctx)
 		claims, claimErr := s.claimsOn(ctx, packets)
-		transfers, transferErr := shard.Gather(ctx, a.Shards, each.Of(packets, func(p *ent.Packet) id.ID { return p.TransferID }),
+		transfers, transferErr := shard.Gather(ctx, a.Shards, slice.Map(packets, func(p *ent.Packet) id.ID { return p.TransferID }),
 			func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Transfer, error) {
 				return db.Transfer.Query().Where(shard.Keyed(transfer.FieldID, ids...)).All(ctx)
 			})
@@ -203,7 +203,7 @@ func checkClaims(ctx context.Context, a *audit.Audit) error {
 		claims, err := page.DB.PacketClaim.Query().Where(within(page)).All(ctx)
 		packets, readErr := shard.ByID(a.Shards, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Packet, error) {
 			return db.Packet.Query().Where(shard.Keyed(packet.FieldID, ids...)).All(ctx)
-		}, sharesGiven)(ctx, each.Of(claims, func(c *ent.PacketClaim) id.ID { return c.PacketID }))
+		}, sharesGiven)(ctx, slice.Map(claims, func(c *ent.PacketClaim) id.ID { return c.PacketID }))
 		if err = cmp.Or(err, readErr); err != nil {
 			return err
 		}

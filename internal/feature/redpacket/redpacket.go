@@ -57,7 +57,7 @@ func (s *Service) readPackets(ctx context.Context, ids []id.ID) (map[id.ID]*mode
 	})
 	// The claims come second, so a packet that reads as closed has them all.
 	claims, claimErr := s.claimsOn(ctx, rows)
-	messages, messageErr := s.chats.Messages(ctx, each.Of(rows, func(row *ent.Packet) id.ID { return row.MessageID }))
+	messages, messageErr := s.chats.Messages(ctx, slice.Map(rows, func(row *ent.Packet) id.ID { return row.MessageID }))
 	if err = cmp.Or(err, claimErr, messageErr); err != nil {
 		return nil, err
 	}
@@ -73,13 +73,13 @@ func toPacket(row *ent.Packet, claims []*ent.PacketClaim) *model.RedPacket {
 	return &model.RedPacket{
 		ID: row.ID, Conversation: row.ConversationID, Sender: row.SenderID, Total: row.Total, ShareCount: len(sharesOf(row)),
 		ExpiresAt: time.UnixMilli(row.ExpiresAt), Closed: row.Closed, InGroup: row.InGroup,
-		Claims: each.Of(claims, func(c *ent.PacketClaim) model.Claim { return model.Claim{ID: c.ID, User: c.UserID, Amount: c.Amount} }),
+		Claims: slice.Map(claims, func(c *ent.PacketClaim) model.Claim { return model.Claim{ID: c.ID, User: c.UserID, Amount: c.Amount} }),
 	}
 }
 
 // claimsOn returns each packet's claims, earliest first.
 func (s *Service) claimsOn(ctx context.Context, packets []*ent.Packet) (map[id.ID][]*ent.PacketClaim, error) {
-	rows, err := shard.Gather(ctx, s.shards, each.Of(packets, func(p *ent.Packet) id.ID { return p.ID }), readClaims)
+	rows, err := shard.Gather(ctx, s.shards, slice.Map(packets, func(p *ent.Packet) id.ID { return p.ID }), readClaims)
 	claims := map[id.ID][]*ent.PacketClaim{}
 	for _, row := range rows {
 		claims[row.PacketID] = append(claims[row.PacketID], row)

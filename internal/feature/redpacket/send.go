@@ -72,7 +72,7 @@ func (s *Service) Send(ctx context.Context, gate chat.Gate, order Order) (id.ID,
 	case fault.NotFound:
 		return 0, fault.Missing("conversation")
 	case fault.Conflict:
-		return 0, receipt.Reused()
+		return 0, idempotency.Reused()
 	default:
 		return made.MessageID, nil
 	}
@@ -85,9 +85,9 @@ func (s *Service) debit(ctx context.Context, sender id.ID, order Order, refusal 
 		return 0, err
 	}
 	// The conversation has a receipt of its own for this key, perhaps in the same slot.
-	attempt := receipt.Attempt{Key: &order.IdempotencyKey, User: sender, Within: -order.Conversation, Input: stored}
+	attempt := idempotency.Attempt{Key: &order.IdempotencyKey, User: sender, Within: -order.Conversation, Input: stored}
 	err = s.outbox.Write(ctx, sender.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
-		moving, err = receipt.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
+		moving, err = idempotency.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
 			if refusal != nil {
 				return refusal
 			}
@@ -141,8 +141,8 @@ func arrive(ctx context.Context, tx *outbox.Tx, t *ent.Transfer) error {
 	}
 	fresh, carrier := tx.NewID(), id.ID(0)
 	if refusal == nil {
-		attempt := receipt.Attempt{Key: &order.IdempotencyKey, User: t.SenderID, Within: t.ConversationID, Input: receipt.Spell(t.ID)}
-		carrier, refusal = receipt.Once(ctx, tx.Tx, attempt, func(message id.ID) error {
+		attempt := idempotency.Attempt{Key: &order.IdempotencyKey, User: t.SenderID, Within: t.ConversationID, Input: idempotency.Spell(t.ID)}
+		carrier, refusal = idempotency.Once(ctx, tx.Tx, attempt, func(message id.ID) error {
 			chat.Append(tx, own, model.Message{ID: message, Content: model.Content{Text: order.Greeting}, Packet: fresh, IdempotencyKey: order.IdempotencyKey})
 			return nil
 		})

@@ -61,7 +61,7 @@ func checkCopies(ctx context.Context, a *audit.Audit) error {
 		for _, p := range pairs {
 			due = append(due, p.copyFor(p.Sides[0].User), p.copyFor(p.Sides[1].User))
 		}
-		stored, err := gatherCopies(ctx, a.Shards, each.Of(due, copyKey))
+		stored, err := gatherCopies(ctx, a.Shards, slice.Map(due, copyKey))
 		if err != nil {
 			return err
 		}
@@ -81,7 +81,7 @@ func checkOrphans(ctx context.Context, a *audit.Audit) error {
 		if err != nil {
 			return err
 		}
-		pairs, err := gatherPairs(ctx, a.Shards, each.Of(copies, copyKey))
+		pairs, err := gatherPairs(ctx, a.Shards, slice.Map(copies, copyKey))
 		if err != nil {
 			return err
 		}
@@ -102,6 +102,6 @@ func gatherCopies(ctx context.Context, shards *shard.Set, keys []key) (map[key]*
 
 // gatherPairs takes the keys of copies.
 func gatherPairs(ctx context.Context, shards *shard.Set, keys []key) (map[key]*Pair, error) {
-	rows, err := shard.GatherBy(ctx, shards, each.Of(keys, key.pair), key.pairSlot, bulk.MaxRows, readPairs)
+	rows, err := shard.GatherBy(ctx, shards, slice.Map(keys, key.pair), key.pairSlot, bulk.MaxRows, readPairs)
 	return byKey(rows, (*Pair).key), err
 }

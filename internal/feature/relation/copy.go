@@ -41,7 +41,7 @@ func (s *Service) copyPair(ctx context.Context, change Change) error {
 // owners' counts in the same transaction, so that they always equal the lists.
 // It returns who joined and left those lists.
 func storeCopies(ctx context.Context, tx *shard.Tx, copies []*ent.Relation) (moves []Move, err error) {
-	stored, err := lockCopies(ctx, tx, each.Of(copies, copyKey))
+	stored, err := lockCopies(ctx, tx, slice.Map(copies, copyKey))
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +91,7 @@ func placed(tx *shard.Tx, fresh, old *ent.Relation) *ent.Relation {
 
 // lockCopies takes the owners' rows as the lock, because a copy may not exist yet.
 func lockCopies(ctx context.Context, tx *shard.Tx, keys []key) (map[key]*ent.Relation, error) {
-	owners := slices.Compact(each.Of(keys, func(k key) id.ID { return k.first }))
+	owners := slices.Compact(slice.Map(keys, func(k key) id.ID { return k.first }))
 	if _, err := tx.User.Query().Where(shard.Keyed(user.FieldID, owners...), shard.Locked).IDs(ctx); err != nil {
 		return nil, err
 	}

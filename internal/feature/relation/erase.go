@@ -27,7 +27,7 @@ func (s *Service) Erase(ctx context.Context, of, after id.ID) (id.ID, error) {
 	if err != nil {
 		return 0, err
 	}
-	pairs, err := gatherPairs(ctx, s.shards, each.Of(runs[0].Entries, func(e model.Entry) key { return key{of, e.Item} }))
+	pairs, err := gatherPairs(ctx, s.shards, slice.Map(runs[0].Entries, func(e model.Entry) key { return key{of, e.Item} }))
 	if err != nil {
 		return 0, err
 	}

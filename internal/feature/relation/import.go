@@ -53,7 +53,7 @@ func importCopies(ctx context.Context, tx *shard.Tx, copies []*ent.Relation) err
 	if err != nil {
 		return err
 	}
-	return breakLogs(ctx, tx, each.Of(moves, func(m Move) id.ID { return m.owner }))
+	return breakLogs(ctx, tx, slice.Map(moves, func(m Move) id.ID { return m.owner }))
 }
 
 // importedPair is a pair with the follows that a batch has for it.
@@ -105,7 +105,7 @@ func importPairs(ctx context.Context, tx *shard.Tx, pairs []*importedPair) error
 	if made, err := tx.InsertNew(ctx, insertPairs(tx, pairs)); err != nil || made == len(pairs) {
 		return err
 	}
-	rows, err := readPairs(ctx, tx.DB, each.Of(pairs, (*importedPair).key))
+	rows, err := readPairs(ctx, tx.DB, slice.Map(pairs, (*importedPair).key))
 	if err != nil {
 		return err
 	}

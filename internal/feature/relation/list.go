@@ -92,7 +92,7 @@ func (s *Service) Mutuals(ctx context.Context, of id.ID, keep func([]id.ID) ([]i
 	if err != nil {
 		return nil, err
 	}
-	theirs, err := s.Scan(ctx, Friends, each.Of(friends, func(friend id.ID) model.Range { return model.Newest(friend, latestFriends) }))
+	theirs, err := s.Scan(ctx, Friends, slice.Map(friends, func(friend id.ID) model.Range { return model.Newest(friend, latestFriends) }))
 	shared := map[id.ID]int{}
 	for _, run := range theirs {
 		for _, entry := range run.Entries {
@@ -108,5 +108,5 @@ func (s *Service) Mutuals(ctx context.Context, of id.ID, keep func([]id.ID) ([]i
 		ranked = append(ranked, candidate{user, mutuals})
 	}
 	slices.SortFunc(ranked, func(a, b candidate) int { return cmp.Or(b.mutuals-a.mutuals, cmp.Compare(b.user, a.user)) })
-	return each.Of(ranked, func(c candidate) id.ID { return c.user }), err
+	return slice.Map(ranked, func(c candidate) id.ID { return c.user }), err
 }

@@ -139,7 +139,7 @@ func (s *Service) relog(ctx context.Context, at relogging) error {
 	if err != nil {
 		return err
 	}
-	keys := each.Of(runs[0].Entries, func(e model.Entry) key { return key{e.Item, at.User} })
+	keys := slice.Map(runs[0].Entries, func(e model.Entry) key { return key{e.Item, at.User} })
 	err = bulk.Write(ctx, s.shards, keys, key.copySlot, func(ctx context.Context, tx *shard.Tx, keys []key) error {
 		copies, err := lockCopies(ctx, tx, keys)
 		for _, c := range copies {

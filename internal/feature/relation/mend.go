@@ -81,7 +81,7 @@ func judge(ctx context.Context, a *audit.Audit, suspects []suspect) error {
 }
 
 func reread(ctx context.Context, shards *shard.Set, suspects []suspect) error {
-	keys := each.Of(suspects, func(s suspect) key { return s.key })
+	keys := slice.Map(suspects, func(s suspect) key { return s.key })
 	copies, err := gatherCopies(ctx, shards, keys)
 	if err != nil {
 		return err
@@ -99,7 +99,7 @@ func reread(ctx context.Context, shards *shard.Set, suspects []suspect) error {
 // mendCopies leaves alone a copy that a newer change has replaced since it was judged.
 // It moves no counts, which may have followed the wrong copy or the right one.
 func mendCopies(ctx context.Context, tx *shard.Tx, wrong []suspect) error {
-	stored, err := lockCopies(ctx, tx, each.Of(wrong, func(s suspect) key { return s.key }))
+	stored, err := lockCopies(ctx, tx, slice.Map(wrong, func(s suspect) key { return s.key }))
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func mendCopies(ctx context.Context, tx *shard.Tx, wrong []suspect) error {
 			due = append(due, placed(tx, s.due, cmp.Or(stored[s.key], &ent.Relation{})))
 		}
 	}
-	err = breakLogs(ctx, tx, each.Of(wrong, func(s suspect) id.ID { return s.first }))
+	err = breakLogs(ctx, tx, slice.Map(wrong, func(s suspect) id.ID { return s.first }))
 	if err == nil && len(due) > 0 {
 		_, err = tx.Exec(ctx, upsertCopies(tx, due...))
 	}

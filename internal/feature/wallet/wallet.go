@@ -75,9 +75,9 @@ func (s *Service) Adjust(ctx context.Context, gate Gate, owner id.ID, amount mod
 		return cmp.Or[error](err, fault.Missing("user"))
 	}
 	entry := model.WalletEntry{Owner: owner, Kind: model.Adjustment, Amount: amount}
-	attempt := receipt.Attempt{Key: &idempotencyKey, User: admin, Within: receipt.Adjustments, Input: receipt.Spell(owner, amount)}
+	attempt := idempotency.Attempt{Key: &idempotencyKey, User: admin, Within: idempotency.Adjustments, Input: idempotency.Spell(owner, amount)}
 	err = s.shards.Tx(ctx, admin.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
-		entry.Cause, err = receipt.Once(ctx, tx, attempt, func(id.ID) error { return nil })
+		entry.Cause, err = idempotency.Once(ctx, tx, attempt, func(id.ID) error { return nil })
 		return err
 	})
 	if err != nil {
@@ -104,7 +104,7 @@ type Line struct {
 // Lines returns the entries that meet a condition.
 func Lines(ctx context.Context, query *ent.WalletEntryQuery) ([]*Line, error) {
 	rows, err := query.All(ctx)
-	return each.Of(rows, func(row *ent.WalletEntry) *Line {
+	return slice.Map(rows, func(row *ent.WalletEntry) *Line {
 		return &Line{row.ID, model.WalletEntry{Owner: row.OwnerID, Kind: row.Kind, Cause: row.CauseID, Amount: row.Amount}}
 	}), err
 }

@@ -33,7 +33,7 @@ func Handler(gate *view.Gate, log *slog.Logger) http.Handler {
 		defer running.Delete(user)
 		w.Header().Set("Content-Type", "application/zip")
 		w.Header().Set("Content-Disposition", `attachment; filename="kith-archive.zip"`)
-		if err := Write(r.Context(), patient.Writer{ResponseWriter: w}, lens); err != nil {
+		if err := Write(r.Context(), deadline.Writer{ResponseWriter: w}, lens); err != nil {
 			log.Warn("an archive was cut short", "cause", err)
 			panic(http.ErrAbortHandler) // The client must not take a part for the whole.
 		}

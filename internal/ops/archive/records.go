@@ -49,12 +49,12 @@ func (w *writer) ownPost(ctx context.Context, p *view.Post) (record, error) {
 	return record{
 		"id": p.ID().String(), "text": p.Text(), "audience": p.Audience(), "audienceUsers": listed, "createdAt": p.CreatedAt(),
 		"editedAt": p.EditedAt(), "likeCount": p.LikeCount(), "commentCount": p.CommentCount(),
-		"area": p.Area(), "topics": each.Of(p.Topics(), (*view.Topic).Name), "isRepost": p.IsRepost(), "media": files(p.Media()),
+		"area": p.Area(), "topics": slice.Map(p.Topics(), (*view.Topic).Name), "isRepost": p.IsRepost(), "media": files(p.Media()),
 	}, err
 }
 
 func files(carried []*view.Media) []record {
-	return each.Of(carried, func(m *view.Media) record { return record{"file": fileName(m), "altText": m.AltText()} })
+	return slice.Map(carried, func(m *view.Media) record { return record{"file": fileName(m), "altText": m.AltText()} })
 }
 
 func favorites(v *view.Viewer, ctx context.Context, paging view.Paging) (*view.FavoriteConnection, error) { //nolint:revive // The shape of a method.

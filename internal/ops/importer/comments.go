@@ -90,10 +90,10 @@ func (r *run) loadComments(ctx context.Context, batch []importfile.Comment) (wai
 }
 
 func (r *run) draftComments(ctx context.Context, batch []importfile.Comment) (drafts []*commentDraft, err error) {
-	if err := r.people.find(ctx, each.Of(batch, func(c importfile.Comment) string { return c.Author })); err != nil {
+	if err := r.people.find(ctx, slice.Map(batch, func(c importfile.Comment) string { return c.Author })); err != nil {
 		return nil, err
 	}
-	keys := each.Of(batch, func(c importfile.Comment) bulk.Key { return postKey(c.PostID) })
+	keys := slice.Map(batch, func(c importfile.Comment) bulk.Key { return postKey(c.PostID) })
 	posts, err := bulk.Find(ctx, r.shards, keys)
 	if err != nil {
 		return nil, err

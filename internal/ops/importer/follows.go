@@ -32,7 +32,7 @@ func (r *run) loadFollows(ctx context.Context, batch []importfile.Follow) error 
 	if r.report.AccountsMade += made; err != nil {
 		return err
 	}
-	follows := each.Of(valid, func(row importfile.Follow) *relation.Imported {
+	follows := slice.Map(valid, func(row importfile.Follow) *relation.Imported {
 		return &relation.Imported{Follower: r.people.ids[row.From], Followed: r.people.ids[row.To], Position: r.positions.next()}
 	})
 	if err := r.relations.Import(ctx, follows); err != nil {

@@ -14,10 +14,10 @@ func (r *run) importLikes(ctx context.Context, from records[importfile.Like]) er
 }
 
 func (r *run) loadLikes(ctx context.Context, batch []importfile.Like) error {
-	if err := r.people.find(ctx, each.Of(batch, func(l importfile.Like) string { return l.User })); err != nil {
+	if err := r.people.find(ctx, slice.Map(batch, func(l importfile.Like) string { return l.User })); err != nil {
 		return err
 	}
-	keys := each.Of(batch, func(l importfile.Like) bulk.Key { return postKey(l.PostID) })
+	keys := slice.Map(batch, func(l importfile.Like) bulk.Key { return postKey(l.PostID) })
 	posts, err := bulk.Find(ctx, r.shards, keys)
 	if err != nil {
 		return err

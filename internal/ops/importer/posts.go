@@ -32,7 +32,7 @@ type postDraft struct {
 func (d *postDraft) moment() moment { return momentOf(d.row.CreatedAt, d.Author.Slot()) }
 
 func (r *run) loadPosts(ctx context.Context, batch []importfile.Post) error {
-	if err := r.people.find(ctx, each.Of(batch, func(p importfile.Post) string { return p.Author })); err != nil {
+	if err := r.people.find(ctx, slice.Map(batch, func(p importfile.Post) string { return p.Author })); err != nil {
 		return err
 	}
 	var drafts []*postDraft
@@ -45,7 +45,7 @@ func (r *run) loadPosts(ctx context.Context, batch []importfile.Post) error {
 	if err != nil {
 		return err
 	}
-	ids, err := newBackdater(ctx, r.shards, each.Of(drafts, (*postDraft).moment))
+	ids, err := newBackdater(ctx, r.shards, slice.Map(drafts, (*postDraft).moment))
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (r *run) loadPosts(ctx context.Context, batch []importfile.Post) error {
 			return err
 		}
 	}
-	if err := r.posts.Import(ctx, each.Of(drafts, func(d *postDraft) *post.Imported { return &d.Imported })); err != nil {
+	if err := r.posts.Import(ctx, slice.Map(drafts, func(d *postDraft) *post.Imported { return &d.Imported })); err != nil {
 		return err
 	}
 	r.countPosts(drafts)
@@ -76,7 +76,7 @@ func (r *run) draftPost(row *importfile.Post) *postDraft {
 
 // newPosts drops the drafts whose ids an earlier row or run has used.
 func (r *run) newPosts(ctx context.Context, drafts []*postDraft) (fresh []*postDraft, err error) {
-	known, err := imported(ctx, r, each.Of(drafts, func(d *postDraft) bulk.Key { return d.Key }), r.posts.Stored)
+	known, err := imported(ctx, r, slice.Map(drafts, func(d *postDraft) bulk.Key { return d.Key }), r.posts.Stored)
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func (r *run) newThreads(ctx context.Context, drafts []*commentDraft) (t *thread
 	if t.known, err = imported(ctx, r, keys, r.interactions.StoredComments); err != nil {
 		return nil, err
 	}
-	t.ids, err = newBackdater(ctx, r.shards, each.Of(drafts, (*commentDraft).moment))
+	t.ids, err = newBackdater(ctx, r.shards, slice.Map(drafts, (*commentDraft).moment))
 	return t, err
 }
 

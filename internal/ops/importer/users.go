@@ -17,7 +17,7 @@ func (r *run) importUsers(ctx context.Context, from records[importfile.User]) er
 }
 
 func (r *run) loadUsers(ctx context.Context, batch []importfile.User) error {
-	users := each.Of(batch, func(row importfile.User) *account.Imported {
+	users := slice.Map(batch, func(row importfile.User) *account.Imported {
 		return &account.Imported{Handle: row.Handle, DisplayName: row.DisplayName, Bio: row.Bio, Phone: row.Phone, PasswordHash: row.PasswordHash}
 	})
 	if err := r.accounts.Import(ctx, users); err != nil {

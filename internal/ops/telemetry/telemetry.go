@@ -39,7 +39,7 @@ type Config struct {
 type Telemetry struct {
 	config   Config
 	registry *prometheus.Registry
-	tracing  *tracing
+	exporter *exporter
 
 	durations          *prometheus.HistogramVec
 	outcomes, overload *prometheus.CounterVec
@@ -71,7 +71,7 @@ func New(ctx context.Context, config Config) (*Telemetry, error) {
 	t.overload.WithLabelValues("refused")
 
 	var err error
-	t.tracing, err = newTracing(ctx, config)
+	t.exporter, err = newExporter(ctx, config)
 	return t, err
 }
 
@@ -85,7 +85,7 @@ func (t *Telemetry) Metrics(sources Sources) http.Handler {
 func (t *Telemetry) Watch(ctx context.Context, about operation.Summary) (context.Context, func(operation.Outcome)) {
 	began := time.Now()
 	about.Name = about.Name[:min(len(about.Name), maxNameBytes)]
-	ctx, traced := t.tracing.start(ctx, about)
+	ctx, traced := t.exporter.start(ctx, about)
 	return ctx, func(outcome operation.Outcome) {
 		took := time.Since(began)
 		t.count(about, outcome, took)

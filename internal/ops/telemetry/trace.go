@@ -22,17 +22,17 @@ import (
 
 const flushTimeout = 3 * time.Second
 
-// tracing is nil when it is off.
-type tracing struct {
+// exporter is nil when it is off.
+type exporter struct {
 	provider *sdk.TracerProvider
 	tracer   trace.Tracer
 }
 
-func newTracing(ctx context.Context, config Config) (*tracing, error) {
+func newExporter(ctx context.Context, config Config) (*exporter, error) {
 	if config.TraceURL == "" {
 		return nil, nil
 	}
-	exporter, err := otlptracehttp.New(ctx, otlptracehttp.WithEndpointURL(config.TraceURL))
+	client, err := otlptracehttp.New(ctx, otlptracehttp.WithEndpointURL(config.TraceURL))
 	if err != nil {
 		return nil, fmt.Errorf("cannot export traces: %w", err)
 	}
@@ -41,21 +41,21 @@ func newTracing(ctx context.Context, config Config) (*tracing, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot describe this server for traces: %w", err)
 	}
-	provider := sdk.NewTracerProvider(sdk.WithBatcher(exporter), sdk.WithResource(service),
+	provider := sdk.NewTracerProvider(sdk.WithBatcher(client), sdk.WithResource(service),
 		sdk.WithSampler(sdk.ParentBased(sdk.TraceIDRatioBased(config.TraceRatio))))
-	return &tracing{provider, provider.Tracer(span.Scope)}, nil
+	return &exporter{provider, provider.Tracer(tracing.Scope)}, nil
 }
 
 // Continue makes a request's operation part of the trace that its traceparent header names.
 func (t *Telemetry) Continue(ctx context.Context, header http.Header) context.Context {
-	if t.tracing == nil {
+	if t.exporter == nil {
 		return ctx
 	}
 	return propagation.TraceContext{}.Extract(ctx, propagation.HeaderCarrier(header))
 }
 
 // start gives no span for an operation that is not in the sample.
-func (t *tracing) start(ctx context.Context, about operation.Summary) (context.Context, trace.Span) {
+func (t *exporter) start(ctx context.Context, about operation.Summary) (context.Context, trace.Span) {
 	if t == nil {
 		return ctx, nil
 	}
@@ -82,12 +82,12 @@ func endSpan(traced trace.Span, outcome operation.Outcome) {
 
 // Close sends the last traces.
 func (t *Telemetry) Close() {
-	if t.tracing == nil {
+	if t.exporter == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), flushTimeout)
 	defer cancel()
-	if err := t.tracing.provider.Shutdown(ctx); err != nil {
+	if err := t.exporter.provider.Shutdown(ctx); err != nil {
 		t.config.Log.Warn("the last traces were not sent", "cause", err)
 	}
 }

@@ -1,7 +1,7 @@
-// Package live passes the signals that any server delivers to this server's
+// Package pubsub passes the signals that any server delivers to this server's
 // subscriptions. A signal holds only ids, never content: each subscription takes
 // them through the gate. A slow listener costs bounded memory and delays nobody.
-package live
+package pubsub
 
 import (
 	"context"

@@ -107,8 +107,8 @@ func (c *conn) finish(s *session) {
 var firstTable = regexp.MustCompile("(?:FROM|INTO|UPDATE) [`\"]?(\\w+)")
 
 // trace names a statement by its verb and its table. The rest may hold a user's data.
-func (c *conn) trace(ctx context.Context, query string) span.Step {
-	step := span.Start(ctx, "SQL")
+func (c *conn) trace(ctx context.Context, query string) tracing.Step {
+	step := tracing.Start(ctx, "SQL")
 	if step.Recorded() {
 		name, _, _ := strings.Cut(strings.TrimPrefix(query, "("), " ")
 		if table := firstTable.FindStringSubmatch(query); table != nil {

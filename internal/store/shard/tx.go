@@ -54,7 +54,7 @@ func (s *Set) Tx(ctx context.Context, slot id.Slot, work func(context.Context, *
 }
 
 func (s *Set) attempt(ctx context.Context, slot id.Slot, work func(context.Context, *Tx) error) (err error) {
-	step := span.Start(ctx, "SQL transaction")
+	step := tracing.Start(ctx, "SQL transaction")
 	defer func() { step.End(err) }()
 	sh := s.shards[s.position(slot)]
 	now := s.Now()

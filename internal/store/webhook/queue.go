@@ -185,7 +185,7 @@ func (q *Queue) send(ctx context.Context, row *ent.Webhook) (posted bool, err er
 		return false, err
 	}
 	// The same news has the same id at every attempt, and also if its event runs twice.
-	message := seal.Derive(q.shards.Secret(), "webhook "+row.Kind+string(row.Payload))
+	message := sign.Derive(q.shards.Secret(), "webhook "+row.Kind+string(row.Payload))
 	_, err = q.client.post(ctx, q.url, "msg_"+hex.EncodeToString(message[:16]), body)
 	return err == nil, err
 }

@@ -29,7 +29,7 @@ type Preparer struct {
 	memory *semaphore.Weighted
 	// An account has one turn at a time for a video, and one for a large image. So
 	// however many it sends, another account waits for one of them at most.
-	videos, largeImages *ration.Places[id.ID]
+	videos, largeImages *fairshare.Places[id.ID]
 	// ffmpeg is empty where it is not installed.
 	ffmpeg string
 }
@@ -38,7 +38,7 @@ type Preparer struct {
 func New() *Preparer {
 	p := &Preparer{
 		memory: semaphore.NewWeighted(decodingBudget),
-		videos: ration.New[id.ID](videosAtOnce, 1), largeImages: ration.New[id.ID](decodingBudget/largeDecoding, 1),
+		videos: fairshare.New[id.ID](videosAtOnce, 1), largeImages: fairshare.New[id.ID](decodingBudget/largeDecoding, 1),
 	}
 	if path, err := exec.LookPath("ffmpeg"); err == nil {
 		p.ffmpeg = path

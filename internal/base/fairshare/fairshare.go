@@ -1,5 +1,5 @@
-// Package ration gives out a fixed number of places, of which no one client can hold all.
-package ration
+// Package fairshare gives out a fixed number of places, of which no one client can hold all.
+package fairshare
 
 import "sync"
 

@@ -1,7 +1,7 @@
-// Package receipt makes a creating mutation safe to send again. A receipt commits
+// Package idempotency makes a creating mutation safe to send again. A receipt commits
 // with the thing that it made, so attempts that overlap, on any server, all get
 // that one result.
-package receipt
+package idempotency
 
 import (
 	"context"

@@ -1,6 +1,6 @@
-// Package patient lets a large transfer take as long as it needs while bytes move, where
+// Package deadline lets a large transfer take as long as it needs while bytes move, where
 // the server's own deadlines would cut it off.
-package patient
+package deadline
 
 import (
 	"io"

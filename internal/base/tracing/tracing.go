@@ -1,6 +1,6 @@
-// Package span adds steps to the trace of a request. Unless that request is being traced,
+// Package tracing adds steps to the trace of a request. Unless that request is being traced,
 // a step costs one look at its context.
-package span
+package tracing
 
 import (
 	"context"

@@ -1,10 +1,10 @@
-// Package live owns the connections that stay open: WebSockets, in the
+// Package socket owns the connections that stay open: WebSockets, in the
 // graphql-transport-ws and the older graphql-ws protocol, and event streams.
 //
 // A connection ends with its login and with the server. Each has a bounded
 // number of operations and writes straight to its peer under a deadline, so a
 // slow or dead peer costs bounded memory and holds up only its own operations.
-package live
+package socket
 
 import (
 	"context"
@@ -49,7 +49,7 @@ type Hub struct {
 	upgrader websocket.Upgrader
 	sockets  *roster
 	streams  *roster
-	messages *ration.Intake
+	messages *fairshare.Intake
 
 	openSockets, openStreams atomic.Int64
 }
@@ -69,7 +69,7 @@ func NewHub(config Config) *Hub {
 		},
 		sockets:  newRoster(maxSocketsPerUser),
 		streams:  newRoster(maxStreamsPerUser),
-		messages: ration.NewIntake(messagePatience),
+		messages: fairshare.NewIntake(messagePatience),
 	}
 }
 

@@ -1,6 +1,6 @@
-// Package seal vouches for the ids in a URL, so that whoever holds it needs no token.
+// Package sign vouches for the ids in a URL, so that whoever holds it needs no token.
 // A seal depends only on the deployment's secret, and so holds on every server.
-package seal
+package sign
 
 import (
 	"crypto/hmac"
@@ -26,13 +26,13 @@ func (k Key) Sum(of []byte) []byte {
 }
 
 // Seal returns text that holds the values, and needs no escaping in a URL.
-func (k Key) Seal(values ...id.ID) string {
+func (k Key) Sign(values ...id.ID) string {
 	packed := id.Pack(values)
 	return base64.RawURLEncoding.EncodeToString(append(packed, k.Sum(packed)[:macBytes]...))
 }
 
 // Open puts the values of a seal into the targets, and reports whether it is genuine.
-func (k Key) Open(sealed string, into ...*id.ID) bool {
+func (k Key) Verify(sealed string, into ...*id.ID) bool {
 	size := len(into) * id.Size
 	raw, err := base64.RawURLEncoding.Strict().DecodeString(sealed)
 	if err != nil || len(raw) != size+macBytes || !hmac.Equal(raw[size:], k.Sum(raw[:size])[:macBytes]) {
