@@ -79,7 +79,7 @@ lint: web/node_modules examples/web/node_modules
 	cd bench/peer && ../../web/node_modules/.bin/eslint --config ../../web/eslint.config.js --global process,Buffer,console server.mjs
 
 generate:
-	go generate ./ent
+	go run ./ent/generate
 	go run ./ent/migrations/vschema
 	go run ./graph/generate
 	go run ./internal/app/usage/reference > docs/configuration.md

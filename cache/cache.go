@@ -17,9 +17,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/memo"
 )
 
 const (
@@ -89,7 +88,7 @@ type Cache struct {
 	ownBuckets *Memory
 
 	tables atomic.Uint32
-	local  *otter.Cache[cell, *held]
+	local  memo.Cache[cell, *held]
 	hot    chan Key
 
 	hits, misses, bypasses, inboxHits, inboxBuilds atomic.Int64
@@ -105,9 +104,9 @@ func New(store Store, journal Journal, maxBytes uint64, log *slog.Logger) *Cache
 		ownBuckets: NewMemory(ownBucketBytes),
 		hot:        make(chan Key, hotKeysPerRenewal),
 		loading:    map[versionedCell]*load{},
-		local: otter.Must(&otter.Options[cell, *held]{
-			MaximumWeight: maxBytes,
-			Weigher:       func(_ cell, h *held) uint32 { return h.bytes },
+		local: memo.New(memo.Options[cell, *held]{
+			Capacity: maxBytes,
+			Weigh:    func(_ cell, h *held) uint32 { return h.bytes },
 		}),
 	}
 }

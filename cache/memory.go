@@ -7,11 +7,13 @@ import (
 	"time"
 
 	"github.com/maypok86/otter/v2"
+
+	"github.com/kith/kith/internal/base/memo"
 )
 
 // Memory is the Store of a server that runs alone.
 type Memory struct {
-	values *otter.Cache[Key, expiring]
+	values memo.Cache[Key, expiring]
 
 	mu        sync.RWMutex
 	listeners map[*func(Change)]struct{}
@@ -26,9 +28,9 @@ type expiring struct {
 func NewMemory(maxBytes uint64) *Memory {
 	return &Memory{
 		listeners: map[*func(Change)]struct{}{},
-		values: otter.Must(&otter.Options[Key, expiring]{
-			MaximumWeight: maxBytes,
-			Weigher:       func(_ Key, e expiring) uint32 { return uint32(cellBytes + len(e.value)) }, //nolint:gosec // No value nears 4 GiB.
+		values: memo.New(memo.Options[Key, expiring]{
+			Capacity: maxBytes,
+			Weigh:    func(_ Key, e expiring) uint32 { return uint32(cellBytes + len(e.value)) }, //nolint:gosec // No value nears 4 GiB.
 		}),
 	}
 }

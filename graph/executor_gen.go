@@ -4864,7 +4864,7 @@ func (ec *executionContext) _Comment_id(ctx context.Context, field graphql.Colle
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5290,7 +5290,7 @@ func (ec *executionContext) _Conversation_id(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5899,7 +5899,7 @@ func (ec *executionContext) _ConversationEvent_conversationId(ctx context.Contex
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5954,7 +5954,7 @@ func (ec *executionContext) _DeletedComment_id(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6009,7 +6009,7 @@ func (ec *executionContext) _Device_id(ctx context.Context, field graphql.Collec
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6101,7 +6101,7 @@ func (ec *executionContext) _Favorite_id(ctx context.Context, field graphql.Coll
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6454,7 +6454,7 @@ func (ec *executionContext) _Media_id(ctx context.Context, field graphql.Collect
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6835,7 +6835,7 @@ func (ec *executionContext) _Message_id(ctx context.Context, field graphql.Colle
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9695,7 +9695,7 @@ func (ec *executionContext) _Notification_id(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10172,7 +10172,7 @@ func (ec *executionContext) _Post_id(ctx context.Context, field graphql.Collecte
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -11561,7 +11561,7 @@ func (ec *executionContext) _RedPacket_id(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12128,7 +12128,7 @@ func (ec *executionContext) _RelationChange_userId(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12284,7 +12284,7 @@ func (ec *executionContext) _Relationship_id(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12491,7 +12491,7 @@ func (ec *executionContext) _Report_id(ctx context.Context, field graphql.Collec
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12546,7 +12546,7 @@ func (ec *executionContext) _Report_subjectId(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12876,7 +12876,7 @@ func (ec *executionContext) _ShortLink_id(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13637,7 +13637,7 @@ func (ec *executionContext) _Topic_id(ctx context.Context, field graphql.Collect
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13727,7 +13727,7 @@ func (ec *executionContext) _UploadTicket_id(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13796,7 +13796,7 @@ func (ec *executionContext) _User_id(ctx context.Context, field graphql.Collecte
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14454,7 +14454,7 @@ func (ec *executionContext) _Viewer_id(ctx context.Context, field graphql.Collec
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -15239,7 +15239,7 @@ func (ec *executionContext) _Wallet_id(ctx context.Context, field graphql.Collec
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -15329,7 +15329,7 @@ func (ec *executionContext) _WalletEntry_id(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
-			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx, selections, v)
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
 		},
 		true,
 		true,
@@ -21469,13 +21469,13 @@ func (ec *executionContext) marshalNHistoryWindow2githubᚗcomᚋkith
 	return v
 }
 
-func (ec *executionContext) unmarshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx context.Context, v any) (id.Global, error) {
+func (ec *executionContext) unmarshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx context.Context, v any) (id.Global, error) {
 	var res id.Global
 	err := res.UnmarshalGQL(v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋidᚐGlobal(ctx context.Context, sel ast.SelectionSet, v id.Global) graphql.Marshaler {
+func (ec *executionContext) marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx context.Context, sel ast.SelectionSet, v id.Global) graphql.Marshaler {
 	return v
 }
 

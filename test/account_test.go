@@ -49,9 +49,9 @@ func TestNoSecretIsStored(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann := w.User("ann")
 		db := w.App().Shards.For(slotOf(ann))
-		hash := db.User.Query().OnlyX(t.Context()).PasswordHash
+		hash := kit.Must(db.User.Query().Only(t.Context())).PasswordHash
 		kit.Equal(t, "the password is an argon2id hash", strings.HasPrefix(hash, "$argon2id$") && !strings.Contains(hash, kit.Password), true)
-		stored := db.Login.Query().OnlyX(t.Context()).TokenHash
+		stored := kit.Must(db.Login.Query().Only(t.Context())).TokenHash
 		kit.Equal(t, "the token is a SHA-256 hash", len(stored) == 32 && !strings.Contains(ann.Token, string(stored)), true)
 	})
 }

@@ -118,7 +118,7 @@ func TestActionThatChangesNothingStoresNothingAndKeepsFeedsWarm(t *testing.T) {
 		kit.Equal(t, "inboxes built again", w.App().Cache.Stats().InboxBuilds, builds)
 		pairs, copies := 0, 0
 		for _, db := range w.App().Shards.All() {
-			pairs, copies = pairs+db.Pair.Query().CountX(t.Context()), copies+db.Relation.Query().CountX(t.Context())
+			pairs, copies = pairs+kit.Must(db.Pair.Query().Count(t.Context())), copies+kit.Must(db.Relation.Query().Count(t.Context()))
 		}
 		kit.Equal(t, "pairs and their copies", []int{pairs, copies}, []int{1, 2})
 	})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/test/kit"
 )
@@ -235,8 +236,9 @@ func TestUpkeepRepairsAnInboxThatLacksAPost(t *testing.T) {
 
 		// No fault of Kith's makes a hole, so this post is written behind its back.
 		author := id.User.Parse(ann.ID)
-		err := w.App().Shards.For(author.Slot()).Post.Create().SetID(id.Imported(w.Now(), author.Slot(), 0)).SetSlot(author.Slot()).
-			SetAuthorID(author).SetText("never pushed").SetAudience("PUBLIC").Exec(t.Context())
+		_, err := w.App().Shards.For(author.Slot()).CreateNew(t.Context(), &ent.Post{
+			ID: id.Imported(w.Now(), author.Slot(), 0), Slot: author.Slot(), AuthorID: author, Text: "never pushed", Audience: "PUBLIC",
+		})
 		kit.Equal(t, "error", err, nil)
 		w.Servers[0].ExpectErrors()
 		kit.Equal(t, "the hole", bob.Feed(20), []string{"pushed"})

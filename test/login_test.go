@@ -46,7 +46,7 @@ func TestDevicesAreListedEndedAndLapse(t *testing.T) {
 		kit.Equal(t, "devices left", ann.Must(devices, nil).Get("viewer.devices.#").Int(), 1)
 		_, err := w.App().Upkeep(t.Context())
 		kit.Equal(t, "error", err, nil)
-		kit.Equal(t, "rows left", w.App().Shards.For(slotOf(ann)).Login.Query().CountX(t.Context()), 1)
+		kit.Equal(t, "rows left", kit.Must(w.App().Shards.For(slotOf(ann)).Login.Query().Count(t.Context())), 1)
 	})
 }
 

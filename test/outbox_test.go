@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/test/kit"
@@ -48,11 +49,11 @@ func TestFailingEventBacksOffIsParkedAndCanBeReplayed(t *testing.T) {
 		w.Servers[1].ExpectErrors()
 
 		ctx, db, broken := t.Context(), w.App().Shards.For(slotOf(ann)), id.Imported(w.Now(), slotOf(ann), 0)
-		db.Notification.Delete().ExecX(ctx)
-		db.Event.Create().SetID(broken).SetSlot(slotOf(ann)).SetTopic("interaction.liked").SetPayload([]byte("not JSON")).SetDueAt(0).ExecX(ctx)
+		kit.Must(db.Notification.Delete().Exec(ctx))
+		kit.Must(db.CreateNew(ctx, &ent.Event{ID: broken, Slot: slotOf(ann), Topic: "interaction.liked", Payload: []byte("not JSON")}))
 		w.Eventually("the event is parked", func() bool {
 			before := w.Now()
-			row := db.Event.GetX(ctx, broken)
+			row := kit.Must(db.Event.Query().Where(event.ID(broken)).Only(ctx))
 			w.Advance(max(time.UnixMilli(row.DueAt).Sub(before), 0) * time.Duration(min(row.Attempts, 1)))
 			return row.Parked
 		})
@@ -63,7 +64,7 @@ func TestFailingEventBacksOffIsParkedAndCanBeReplayed(t *testing.T) {
 		kit.Equal(t, "other events go on", ann.Notifications(), []string{"FOLLOWED bob"})
 
 		mended := fmt.Appendf(nil, `{"subject":{"post":%d,"author":%d},"users":[%d]}`, id.Post.Parse(post), id.User.Parse(ann.ID), id.User.Parse(bob.ID))
-		db.Event.Update().Where(event.ID(broken)).SetPayload(mended).ExecX(ctx)
+		kit.Must(db.Event.Update().Where(event.ID(broken)).SetPayload(mended).Save(ctx))
 		replayed, err := w.App().Outbox.Replay(ctx)
 		kit.Equal(t, "replayed", fmt.Sprint(replayed, err), "1 <nil>")
 		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
@@ -84,7 +85,7 @@ func TestErrandsDoNotPileUpWhileTheCacheIsAway(t *testing.T) {
 		for range 1100 {
 			kit.Equal(t, "error", w.App().Shards.LeaveErrand(ctx, slotOf(ann), []byte("filler of 17 byte")), nil)
 		}
-		w.Eventually("the backlog is dropped", func() bool { return db.Errand.Query().CountX(ctx) < 1000 })
+		w.Eventually("the backlog is dropped", func() bool { return kit.Must(db.Errand.Query().Count(ctx)) < 1000 })
 		mendFirst()
 		mendSecond()
 		kit.Equal(t, "the dropped errand's change", ann.On(1).Read(post, "{ text }").Raw, `{"text":"after"}`)
@@ -133,7 +134,7 @@ func TestEventsInABacklogAreLeftToTheServerThatHasThem(t *testing.T) {
 		for range 5 { // More than twice a lease's term.
 			w.Advance(1500 * time.Millisecond)
 			w.Eventually("every lease has been renewed", func() bool {
-				return db.Event.Query().Where(event.DueAtGT(w.Now().Add(2500*time.Millisecond).UnixMilli())).CountX(t.Context()) == posts
+				return kit.Must(db.Event.Query().Where(event.DueAtGT(w.Now().Add(2500*time.Millisecond).UnixMilli())).Count(t.Context())) == posts
 			})
 		}
 		release()
@@ -187,9 +188,9 @@ func TestFanOutGoesOnOnceWhileTheNotificationOfItsPostKeepsFailing(t *testing.T)
 		// The post's event again, naming a user who has no row to number a notification from.
 		ctx, db, again := t.Context(), w.App().Shards.For(author.Slot()), id.Imported(w.Now(), author.Slot(), 0)
 		payload := fmt.Appendf(nil, `{"post":%d,"author":%d,"mentioned":[%d]}`, post, author, again)
-		db.Event.Create().SetID(again).SetSlot(author.Slot()).SetTopic("post.created").SetPayload(payload).SetDueAt(0).ExecX(ctx)
-		w.Eventually("it has failed three times", func() bool { return db.Event.GetX(ctx, again).Attempts >= 3 })
-		w.Eventually("the other chunks have run", func() bool { return db.Event.Query().CountX(ctx) == 1 })
+		kit.Must(db.CreateNew(ctx, &ent.Event{ID: again, Slot: author.Slot(), Topic: "post.created", Payload: payload}))
+		w.Eventually("it has failed three times", func() bool { return kit.Must(db.Event.Query().Where(event.ID(again)).Only(ctx)).Attempts >= 3 })
+		w.Eventually("the other chunks have run", func() bool { return kit.Must(db.Event.Query().Count(ctx)) == 1 })
 		kit.Equal(t, "links of the chain", links.Load(), 2)
 	}, kit.Window(2))
 }

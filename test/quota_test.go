@@ -65,7 +65,7 @@ func TestFilesOfTheFirstReleaseCountAgainstTheQuota(t *testing.T) {
 			kit.Equal(t, "an upload without a quota", ann.SendFiles(kit.UploadMedia, kit.Vars{"file": noise}).Code(), "")
 		}
 		// That release recorded no size for a multipart upload.
-		w.App().Shards.For(slotOf(ann)).Upload.Update().Where(shard.Keyed(upload.FieldOwnerID, id.User.Parse(ann.ID))).SetTicketSize(0).ExecX(t.Context())
+		kit.Must(w.App().Shards.For(slotOf(ann)).Upload.Update().Where(shard.Keyed(upload.FieldOwnerID, id.User.Parse(ann.ID))).SetTicketSize(0).Save(t.Context()))
 		w.Servers[0].Restart(oneMegabyteEach)
 		kit.Equal(t, "an upload under a quota", ann.On(0).SendFiles(kit.UploadMedia, kit.Vars{"file": kit.Picture(4, 3)}).Code(), "LIMIT_EXCEEDED")
 	})

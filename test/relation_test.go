@@ -191,7 +191,7 @@ func TestOldCursorAndImportResetTheCopy(t *testing.T) {
 		w.Settle()
 		kit.Equal(t, "after a follower has left", c.differences(), "")
 		kit.Equal(t, "resets", c.resets, 2)
-		kit.Equal(t, "rows kept", w.App().Shards.For(slotOf(ann)).RelationChange.Query().Where(relationchange.OwnerID(id.User.Parse(ann.ID))).CountX(t.Context()) <= 34, true)
+		kit.Equal(t, "rows kept", kit.Must(w.App().Shards.For(slotOf(ann)).RelationChange.Query().Where(relationchange.OwnerID(id.User.Parse(ann.ID))).Count(t.Context())) <= 34, true)
 		cat.Fails("BAD_USER_INPUT", `query($since: String) { viewer { relationChanges(since: $since) { cursor } } }`, kit.Vars{"since": c.cursor})
 	}, kit.Window(1))
 }

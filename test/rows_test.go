@@ -215,7 +215,7 @@ func famousAccount(t *testing.T, s *skew) (star *kit.User, vars kit.Vars, grow f
 		})
 		tagged := s.posts("PUBLIC", count, func(n int) id.ID { return fans[n] })
 		for _, db := range s.App().Shards.All() {
-			db.Post.Update().Where(postrow.IDGTE(tagged[0]), postrow.IDLTE(tagged[count-1])).SetTopics(model.Pack([]string{"big"})).ExecX(t.Context())
+			kit.Must(db.Post.Update().Where(postrow.IDGTE(tagged[0]), postrow.IDLTE(tagged[count-1])).SetTopics(model.Pack([]string{"big"})).Save(t.Context()))
 		}
 		s.Insert("tags", count, func(n int) kit.Row {
 			return kit.Row{"id": tagged[n], "slot": tagged[n].Slot(), "topic_key": id.Hash("big"), "post_id": tagged[n]}
@@ -243,7 +243,7 @@ func famousAccount(t *testing.T, s *skew) (star *kit.User, vars kit.Vars, grow f
 			messages++
 			return kit.Row{"conversation_id": group, "seq": messages, "sender_id": fans[n], "text": "", "packet_id": 0, "idempotency_key": "", "recall_seq": messages * (n % 2)}
 		})
-		s.App().Shards.For(0).Conversation.Update().Where(conversation.ID(group)).SetLastSeq(messages).SetLastRecall(messages).ExecX(t.Context())
+		kit.Must(s.App().Shards.For(0).Conversation.Update().Where(conversation.ID(group)).SetLastSeq(messages).SetLastRecall(messages).Save(t.Context()))
 		// Other users' newer rows lie in the way of a plan that walks a table by its ids.
 		s.Insert("wallet_entries", count, func(n int) kit.Row {
 			return kit.Row{"id": s.id(fans[n].Slot()), "slot": fans[n].Slot(), "owner_id": fans[n], "kind": "ADJUSTMENT", "cause_id": tagged[n], "amount": 1}

@@ -88,7 +88,7 @@ func (p *pushReceiver) goDown() (mend func()) {
 func (p *pushReceiver) owed() map[id.ID]int {
 	attempts := map[id.ID]int{}
 	for _, db := range p.world.App().Shards.All() {
-		for _, row := range db.Webhook.Query().AllX(context.Background()) {
+		for _, row := range kit.Must(db.Webhook.Query().All(context.Background())) {
 			attempts[row.ID] = row.Attempts
 		}
 	}

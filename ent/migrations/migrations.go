@@ -7,10 +7,12 @@ import (
 	"context"
 	"database/sql"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 
 	"entgo.io/ent/dialect"
+	"github.com/go-sql-driver/mysql"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/database"
 )
@@ -53,6 +55,24 @@ func Apply(ctx context.Context, db *sql.DB, dialectName string) error {
 	if stored > known {
 		return fmt.Errorf("it has format %d, and this version of Kith knows formats up to %d: upgrade Kith", stored, known)
 	}
-	_, err = provider.Up(ctx)
-	return err
+	for {
+		_, err = provider.Up(ctx)
+		failed, ok := errors.AsType[*goose.PartialError](err)
+		if !ok || !columnExists(failed.Err) {
+			return err
+		}
+		if err := store.Insert(ctx, db, database.InsertRequest{Version: failed.Failed.Source.Version}); err != nil {
+			return err
+		}
+	}
+}
+
+// columnExists reports whether a migration failed because it has run before. MySQL cannot commit
+// a change to a table together with the record of it, so a crash can leave the change unrecorded,
+// and MySQL has no ADD COLUMN IF NOT EXISTS. For this to be enough, a migration that adds
+// columns must be a single statement.
+func columnExists(err error) bool {
+	const duplicateColumn = 1060
+	refusal, ok := errors.AsType[*mysql.MySQLError](err)
+	return ok && refusal.Number == duplicateColumn
 }

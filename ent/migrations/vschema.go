@@ -3,7 +3,7 @@ package migrations
 import (
 	"encoding/json"
 
-	"github.com/kith/kith/ent/migrate"
+	"github.com/kith/kith/ent"
 )
 
 type vschema struct {
@@ -35,7 +35,7 @@ func VSchema() ([]byte, error) {
 		// Each shard has the whole of a reference table, and a resharding copies it to the new ones.
 		Tables: map[string]vschemaTable{Table: {Type: "reference"}},
 	}
-	for _, table := range migrate.Tables {
+	for _, table := range ent.Tables {
 		keyspace.Tables[table.Name] = vschemaTable{Vindexes: []columnVindex{{Column: "slot", Name: "by_slot"}}}
 	}
 	text, err := json.MarshalIndent(keyspace, "", "  ")

@@ -48,6 +48,7 @@ func (Event) Fields() []ent.Field {
 		counter("attempts"),
 		field.Bool("parked").Default(false),
 		optionalText("last_error"),
+		field.String("consumer").MaxLen(64).Default("").Comment("If set, the event is owed only to this background consumer."),
 	}
 }
 

@@ -17,23 +17,13 @@ import (
 func assigned() entsql.Annotation { return entsql.Annotation{Incremental: new(false)} }
 
 func snowflake() ent.Field {
-	return aliased(field.Int64("id").GoType(id.ID(0)).Immutable().Annotations(assigned()))
+	return field.Int64("id").GoType(id.ID(0)).Immutable().Annotations(assigned())
 }
 
-func slot() ent.Field { return aliased(field.Uint8("slot").GoType(id.Slot(0)).Immutable()) }
+func slot() ent.Field { return field.Uint8("slot").GoType(id.Slot(0)).Immutable() }
 
 // ref is a column that holds an id, or zero for none.
-func ref(name string) ent.Field { return aliased(field.Int64(name).GoType(id.ID(0))) }
-
-// aliased has the generated code import package id under another name, since
-// that code has variables called id.
-func aliased(f ent.Field) ent.Field {
-	info := f.Descriptor().Info
-	info.PkgName = "kithid"
-	info.Ident = info.PkgName + "." + info.RType.Name
-	info.RType.Ident = info.Ident
-	return f
-}
+func ref(name string) ent.Field { return field.Int64(name).GoType(id.ID(0)) }
 
 func counter(name string) ent.Field { return field.Int(name).Default(0) }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/kith/kith/ent/migrate"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/test/kit"
 )
@@ -21,7 +21,7 @@ func (d *deployment) backUp() (restore func() *deployment) {
 		return func() *deployment { return embeddedIn(d.t, folder) }
 	}
 	forEachTable := func(statement string) {
-		for _, table := range migrate.Tables {
+		for _, table := range ent.Tables {
 			d.exec(fmt.Sprintf(statement, table.Name))
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/ent/migrate"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/test/stores"
 )
 
@@ -38,8 +38,8 @@ func empty(dsn string) error {
 	if err != nil {
 		return err
 	}
-	for n := 0; n < len(migrate.Tables) && err == nil; n++ {
-		_, err = db.Exec("DELETE /*vt+ MULTI_SHARD_AUTOCOMMIT=1 */ FROM " + migrate.Tables[n].Name) //nolint:gosec // The names are the schema's.
+	for n := 0; n < len(ent.Tables) && err == nil; n++ {
+		_, err = db.Exec("DELETE /*vt+ MULTI_SHARD_AUTOCOMMIT=1 */ FROM " + ent.Tables[n].Name) //nolint:gosec // The names are the schema's.
 	}
 	return errors.Join(err, db.Close())
 }

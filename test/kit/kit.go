@@ -99,3 +99,11 @@ func mysqlServer() (*stores.MySQL, error) {
 	mysqlOnce.Do(func() { sharedMySQL, errSharedMySQL = stores.StartMySQL() })
 	return sharedMySQL, errSharedMySQL
 }
+
+// Must returns the result of a test's own statement, and panics if that failed.
+func Must[Result any](result Result, err error) Result {
+	if err != nil {
+		panic(err)
+	}
+	return result
+}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kith/kith/ent/migrate"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/store/shard"
@@ -62,7 +62,7 @@ func (w *World) RowMeter() *RowMeter {
 		m.shards = append(m.shards, conn)
 		// A row that the engine filters out of an index by itself would not be counted.
 		m.run(conn, "SET SESSION optimizer_switch = 'index_condition_pushdown=off'")
-		for _, table := range migrate.Tables {
+		for _, table := range ent.Tables {
 			m.run(conn, "ANALYZE TABLE "+table.Name)
 		}
 	}

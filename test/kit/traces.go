@@ -10,7 +10,7 @@ import (
 	entsql "entgo.io/ent/dialect/sql"
 	"github.com/redis/go-redis/v9"
 
-	"github.com/kith/kith/ent/migrate"
+	"github.com/kith/kith/ent"
 )
 
 // Traces searches every table, and every Redis key and value, and returns where it found
@@ -23,7 +23,7 @@ func (w *World) Traces(texts ...string) (found []string) {
 		}
 	}
 	for _, db := range w.App().Shards.All() {
-		for _, table := range migrate.Tables {
+		for _, table := range ent.Tables {
 			for _, column := range table.Columns {
 				var value any
 				w.must(db.Select(w.t.Context(), entsql.Expr("SELECT `"+column.Name+"` FROM "+table.Name), func() { note(table.Name+"."+column.Name, value) }, &value))

@@ -110,6 +110,6 @@ func (r *run) drawModeration(s *scene) request {
 // dismissLeftovers leaves the next run, which shares the world's list of open reports, an empty one.
 func (r *run) dismissLeftovers() {
 	for _, db := range r.world.App().Shards.All() {
-		db.Report.Update().SetResolved(true).ExecX(r.test.Context())
+		kit.Must(db.Report.Update().SetResolved(true).Save(r.test.Context()))
 	}
 }

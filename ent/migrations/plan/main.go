@@ -18,11 +18,12 @@ import (
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/schema"
+	"entgo.io/ent/entc"
+	"entgo.io/ent/entc/gen"
 	_ "github.com/go-sql-driver/mysql"
 	"github.com/pressly/goose/v3"
 	_ "modernc.org/sqlite"
 
-	"github.com/kith/kith/ent/migrate"
 	"github.com/kith/kith/ent/migrations"
 	"github.com/kith/kith/test/stores"
 )
@@ -31,21 +32,25 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: plan NAME")
 	}
+	graph, err := entc.LoadGraph("./ent/schema", &gen.Config{})
+	if err != nil {
+		log.Fatal(err)
+	}
 	ctx := context.Background()
-	if err := errors.Join(planSQLite(ctx, os.Args[1]), planMySQL(ctx, os.Args[1])); err != nil {
+	if err := errors.Join(planSQLite(ctx, graph, os.Args[1]), planMySQL(ctx, graph, os.Args[1])); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func planSQLite(ctx context.Context, name string) error {
+func planSQLite(ctx context.Context, graph *gen.Graph, name string) error {
 	db, err := sql.Open("sqlite", "file:plan?mode=memory&cache=shared&_pragma=foreign_keys(1)")
 	if err != nil {
 		return err
 	}
-	return errors.Join(plan(ctx, db, dialect.SQLite, name), db.Close())
+	return errors.Join(plan(ctx, graph, db, dialect.SQLite, name), db.Close())
 }
 
-func planMySQL(ctx context.Context, name string) (err error) {
+func planMySQL(ctx context.Context, graph *gen.Graph, name string) (err error) {
 	server, err := stores.StartMySQL()
 	if err != nil {
 		return err
@@ -61,10 +66,10 @@ func planMySQL(ctx context.Context, name string) (err error) {
 			return err
 		}
 	}
-	return errors.Join(plan(ctx, db, dialect.MySQL, name), db.Close())
+	return errors.Join(plan(ctx, graph, db, dialect.MySQL, name), db.Close())
 }
 
-func plan(ctx context.Context, db *sql.DB, dialectName, name string) error {
+func plan(ctx context.Context, graph *gen.Graph, db *sql.DB, dialectName, name string) error {
 	if err := migrations.Apply(ctx, db, dialectName); err != nil && !errors.Is(err, goose.ErrNoMigrations) {
 		return fmt.Errorf("%s: %w", dialectName, err)
 	}
@@ -79,7 +84,11 @@ func plan(ctx context.Context, db *sql.DB, dialectName, name string) error {
 	if err != nil {
 		return err
 	}
-	return planner.NamedDiff(ctx, name, migrate.Tables...)
+	tables, err := graph.Tables()
+	if err != nil {
+		return err
+	}
+	return planner.NamedDiff(ctx, name, tables...)
 }
 
 // adjustNewTables lets MySQL, whose DDL is not transactional, finish a migration

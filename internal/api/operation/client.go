@@ -6,9 +6,8 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/kith/kith/internal/base/caller"
+	"github.com/kith/kith/internal/base/memo"
 )
 
 const (
@@ -34,16 +33,16 @@ type clients struct {
 	// checking bounds the checks of tokens that this server has not seen.
 	checking *admission
 	seed     maphash.Seed
-	accounts *otter.Cache[uint64, int64]
+	accounts memo.Cache[uint64, int64]
 	// pausedUntil is in Unix milliseconds, by the hash of an address.
-	pausedUntil *otter.Cache[uint64, int64]
+	pausedUntil memo.Cache[uint64, int64]
 }
 
 func newClients(identify func(context.Context, string) (int64, error), checksAtOnce int) *clients {
 	return &clients{
 		identify: identify, checking: newAdmission(checksAtOnce), seed: maphash.MakeSeed(),
-		accounts:    otter.Must(&otter.Options[uint64, int64]{MaximumSize: rememberedTokens}),
-		pausedUntil: otter.Must(&otter.Options[uint64, int64]{MaximumSize: rememberedTokens / 10}),
+		accounts:    memo.New(memo.Options[uint64, int64]{Capacity: rememberedTokens}),
+		pausedUntil: memo.New(memo.Options[uint64, int64]{Capacity: rememberedTokens / 10}),
 	}
 }
 

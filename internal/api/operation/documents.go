@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/maypok86/otter/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/validator"
 
 	"github.com/kith/kith/internal/api/querysize"
 	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/memo"
 )
 
 const (
@@ -24,18 +24,17 @@ const (
 // documents turns query texts into valid documents, and remembers them.
 type documents struct {
 	schema *ast.Schema
-	cache  *otter.Cache[string, *querysize.Document]
+	cache  memo.Cache[string, *querysize.Document]
 	turns  chan struct{}
 }
 
 func newDocuments(schema *ast.Schema) *documents {
-	return &documents{schema: schema, turns: make(chan struct{}, runtime.GOMAXPROCS(0)), cache: otter.Must(&otter.Options[string, *querysize.Document]{
-		MaximumWeight: documentCacheBytes,
-		Weigher: func(_ string, document *querysize.Document) uint32 {
+	return &documents{schema: schema, turns: make(chan struct{}, runtime.GOMAXPROCS(0)), cache: memo.New(memo.Options[string, *querysize.Document]{
+		Capacity: documentCacheBytes,
+		Weigh: func(_ string, document *querysize.Document) uint32 {
 			return uint32(document.Footprint) //nolint:gosec // The size limits keep it to a few tens of MiB.
 		},
-		// Upkeep runs in the caller, so that the cache has no goroutine to stop.
-		Executor: func(upkeep func()) { upkeep() },
+		InCaller: true,
 	})}
 }
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/maypok86/otter/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/memo"
 )
 
 const persistedCacheBytes = 8 << 20
@@ -32,14 +32,14 @@ func (p Policy) allow(definition *ast.OperationDefinition) error {
 
 // newPersistedQueries holds the queries that clients have sent with their hashes. Each server
 // has its own: a miss costs a client one more request.
-func newPersistedQueries() *otter.Cache[string, string] {
+func newPersistedQueries() memo.Cache[string, string] {
 	const bytesPerEntry = 256
-	return otter.Must(&otter.Options[string, string]{
-		MaximumWeight: persistedCacheBytes,
-		Weigher: func(_, query string) uint32 {
+	return memo.New(memo.Options[string, string]{
+		Capacity: persistedCacheBytes,
+		Weigh: func(_, query string) uint32 {
 			return uint32(len(query) + bytesPerEntry) //nolint:gosec // A request is at most 1 MiB.
 		},
-		Executor: func(upkeep func()) { upkeep() },
+		InCaller: true,
 	})
 }
 

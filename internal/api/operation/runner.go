@@ -16,7 +16,6 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/executor"
-	"github.com/maypok86/otter/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
@@ -25,13 +24,14 @@ import (
 	"github.com/kith/kith/internal/base/caller"
 	"github.com/kith/kith/internal/base/fairshare"
 	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/base/memo"
 )
 
 // Runner prepares operations on one schema.
 type Runner struct {
 	executor  *executor.Executor
 	documents *documents
-	persisted *otter.Cache[string, string]
+	persisted memo.Cache[string, string]
 	policy    Policy
 	timeout   time.Duration
 	log       *slog.Logger

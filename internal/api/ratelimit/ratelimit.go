@@ -12,12 +12,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/caller"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/memo"
 	"github.com/kith/kith/internal/base/text"
 )
 
@@ -47,7 +46,7 @@ type Limiter struct {
 	cache                        *cache.Cache
 	off                          bool
 	user, address, signIn, guess cache.Rate
-	purses                       *otter.Cache[cache.Key, *purse]
+	purses                       memo.Cache[cache.Key, *purse]
 }
 
 // purse is the tokens that this server has drawn from a bucket and not yet spent.
@@ -67,7 +66,7 @@ func New(config Config, c *cache.Cache) *Limiter {
 		address: rate(config.AddressPerSecond, time.Second, burstSeconds*config.AddressPerSecond),
 		signIn:  rate(config.SignInPerMinute, time.Minute, config.SignInPerMinute),
 		guess:   rate(guessesPerHour, time.Hour, guessesPerHour/3),
-		purses:  otter.Must(&otter.Options[cache.Key, *purse]{MaximumSize: maxPurses}),
+		purses:  memo.New(memo.Options[cache.Key, *purse]{Capacity: maxPurses}),
 	}
 }
 

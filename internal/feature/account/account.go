@@ -121,7 +121,7 @@ func (s *Service) Each(ctx context.Context, visit func([]*model.User) error) err
 	const pageSize = 20_000
 	for _, db := range s.shards.All() {
 		for after := id.ID(0); ; {
-			rows, err := db.User.Query().Where(user.IDGT(after), user.State(model.Active)).Order(user.ByID()).Limit(pageSize).All(ctx)
+			rows, err := db.User.Query().Where(user.IDGT(after), user.State(model.Active)).Order(ent.Asc(user.FieldID)).Limit(pageSize).All(ctx)
 			if err != nil {
 				return err
 			}

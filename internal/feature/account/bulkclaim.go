@@ -85,21 +85,19 @@ func (s *Service) prepare(ctx context.Context, b *bid, stored map[claimKey]*ent.
 
 // takeAll is take for each of the bids, with one statement for all that replace nothing.
 func takeAll(ctx context.Context, tx *shard.Tx, bids []*bid) error {
-	insert := tx.SQL().Insert(claim.Table).Columns(claim.FieldID, claim.FieldSlot, claim.FieldUserID, claim.FieldVersion)
-	wanted := 0
+	var wanted []*ent.Claim
 	for _, b := range bids {
 		if b.stale == nil {
-			insert.Values(b.key.digest, b.key.slot, b.user, b.version)
-			wanted++
+			wanted = append(wanted, &ent.Claim{ID: b.key.digest, UserID: b.user, Version: b.version})
 		} else if err := b.key.take(ctx, tx, b.stale, b.user, b.version); err != nil {
 			return err
 		}
 	}
-	if wanted == 0 {
+	if len(wanted) == 0 {
 		return nil
 	}
-	taken, err := tx.InsertNew(ctx, insert)
-	if err == nil && taken != wanted {
+	taken, err := tx.InsertNew(ctx, shard.Insert(tx, wanted...))
+	if err == nil && taken != len(wanted) {
 		return errClaimRace
 	}
 	return err

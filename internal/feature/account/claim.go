@@ -165,8 +165,7 @@ func (k claimKey) take(ctx context.Context, tx *shard.Tx, stale *ent.Claim, forU
 	var changed int
 	switch {
 	case stale == nil:
-		changed, err = tx.InsertNew(ctx, tx.SQL().Insert(claim.Table).
-			Columns(claim.FieldID, claim.FieldSlot, claim.FieldUserID, claim.FieldVersion).Values(k.digest, k.slot, forUser, version))
+		changed, err = tx.InsertNew(ctx, shard.Insert(tx, &ent.Claim{ID: k.digest, UserID: forUser, Version: version}))
 	case stale.UserID == forUser && stale.Version >= version:
 		return nil
 	default:

@@ -82,9 +82,7 @@ func (s *Service) RequestCode(ctx context.Context, written string, purpose model
 func (s *Service) editSends(ctx context.Context, phone string, edit func([]id.ID, time.Time) ([]id.ID, error)) (sends []id.ID, err error) {
 	key, slot, where := s.codeRow(phone)
 	err = s.shards.Tx(ctx, slot, func(ctx context.Context, tx *shard.Tx) error {
-		tx.Queue(shard.OnlyNew(tx.SQL().Insert(phonecode.Table).
-			Columns(phonecode.FieldID, phonecode.FieldSlot, phonecode.FieldCodeHash, phonecode.FieldTriesLeft, phonecode.FieldExpiresAt).
-			Values(key, slot, "", 0, tx.Began.UnixMilli())))
+		tx.Queue(shard.OnlyNew(shard.Insert(tx, &ent.PhoneCode{ID: key, ExpiresAt: tx.Began.UnixMilli()})))
 		row, err := tx.PhoneCode.Query().Where(where, shard.Locked).Only(ctx)
 		if err != nil {
 			return err

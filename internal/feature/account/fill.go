@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	entsql "entgo.io/ent/dialect/sql"
-
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/identity"
 	"github.com/kith/kith/ent/login"
@@ -23,7 +21,7 @@ func fillAccounts(ctx context.Context, tx *shard.Tx, rows []*Imported) error {
 	if err != nil {
 		return err
 	}
-	signedIn, err := tx.Login.Query().Where(shard.Keyed(login.FieldUserID, usersOf(rows)...)).Unique(true).Select(login.FieldUserID).Ints(ctx)
+	signedIn, err := tx.Login.Query().Where(shard.Keyed(login.FieldUserID, usersOf(rows)...)).Select(login.FieldUserID).Ints(ctx)
 	if err != nil {
 		return err
 	}
@@ -76,13 +74,10 @@ func (row *Imported) fill(u *ent.User, signedIn bool) error {
 	return nil
 }
 
-// saveFilled updates locked rows. An upsert is how one statement gives each its own values.
+// saveFilled updates rows that were read whole under their locks. An upsert is how one statement gives each its own values.
 func saveFilled(ctx context.Context, tx *shard.Tx, users []*ent.User) error {
-	return bulk.Insert(ctx, tx, users, func() *entsql.InsertBuilder {
-		return tx.SQL().Insert(user.Table).Columns(user.FieldID, user.FieldSlot, user.FieldHandle, user.FieldClaimVersion,
-			user.FieldDisplayName, user.FieldNameKey, user.FieldBio, user.FieldPhone, user.FieldPasswordHash).
-			OnConflict(entsql.ConflictColumns(user.FieldID), entsql.ResolveWithNewValues())
-	}, func(u *ent.User) []any {
-		return []any{u.ID, u.Slot, u.Handle, u.ClaimVersion, u.DisplayName, searchKey(u.DisplayName), u.Bio, u.Phone, u.PasswordHash}
-	})
+	for _, u := range users {
+		u.NameKey = searchKey(u.DisplayName)
+	}
+	return bulk.Insert(ctx, tx, users, shard.Upsert)
 }

@@ -58,8 +58,7 @@ func (s *Service) welcome(ctx context.Context, key id.ID, subject []byte, claims
 	var made bool
 	err = s.outbox.Write(ctx, key.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
 		tx.Stale(cache.Identity.Of(key))
-		tx.Queue(shard.OnlyNew(tx.SQL().Insert(row.Table).
-			Columns(row.FieldID, row.FieldSlot, row.FieldUserID, row.FieldSubjectHash).Values(key, tx.Slot, 0, subject)))
+		tx.Queue(shard.OnlyNew(shard.Insert(tx.Tx, &ent.Identity{ID: key, SubjectHash: subject})))
 		if known, err = tx.Identity.Query().Where(shard.Keyed(row.FieldID, key), shard.Locked).Only(ctx); err != nil {
 			return err
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/kith/kith/ent"
-	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/text"
 	"github.com/kith/kith/internal/store/bulk"
@@ -99,15 +98,15 @@ func (s *Service) newcomers(ctx context.Context, handles []string, found map[str
 
 // insertNewcomers gives each user the slot of their handle, as Register does.
 func insertNewcomers(ctx context.Context, tx *shard.Tx, newcomers []*newcomer) error {
-	insert := tx.SQL().Insert(user.Table).Columns(user.FieldID, user.FieldSlot, user.FieldHandle, user.FieldHandleKey)
+	users := make([]*ent.User, len(newcomers))
 	bids := make([]*bid, len(newcomers))
 	for position, n := range newcomers {
 		n.user, bids[position] = tx.NewID(), &n.bid
-		insert.Values(n.user, tx.Slot, n.handle, searchKey(&n.handle))
+		users[position] = &ent.User{ID: n.user, Handle: n.handle, HandleKey: searchKey(&n.handle)}
 	}
 	if err := takeAll(ctx, tx, bids); err != nil {
 		return err
 	}
-	_, err := tx.Exec(ctx, insert)
+	_, err := tx.Exec(ctx, shard.Insert(tx, users...))
 	return err
 }

@@ -34,7 +34,7 @@ func (s *Service) Delete(ctx context.Context, of id.ID, password *string) error 
 		if err := endIdentities(ctx, tx, of); err != nil {
 			return err
 		}
-		if err := tx.Erasure.Create().SetID(of).SetSlot(tx.Slot).SetDueAt(tx.Began.Add(LastSweepAfter).UnixMilli()).Exec(ctx); err != nil {
+		if err := tx.Create(ctx, &ent.Erasure{ID: of, DueAt: tx.Began.Add(LastSweepAfter).UnixMilli()}); err != nil {
 			return err
 		}
 		return endLogins(ctx, tx, of, 0, tombstone(updateUser(tx, of)))

@@ -111,8 +111,7 @@ func (s *Service) IssueTokens(ctx context.Context, users []id.ID, userAgent stri
 func createLogin(ctx context.Context, tx *shard.Tx, of id.ID, userAgent string) (string, error) {
 	bearer, token := newToken(of)
 	userAgent = strings.ToValidUTF8(userAgent[:min(len(userAgent), maxUserAgentBytes)], "")
-	return bearer, tx.Login.Create().SetID(token.Login).SetSlot(tx.Slot).SetUserID(of).
-		SetTokenHash(token.hash).SetUserAgent(userAgent).SetLastSeenAt(tx.Began.UnixMilli()).Exec(ctx)
+	return bearer, tx.Create(ctx, &ent.Login{ID: token.Login, UserID: of, TokenHash: token.hash, UserAgent: userAgent, LastSeenAt: tx.Began.UnixMilli()})
 }
 
 // Devices returns the user's live logins, the one last seen first.

@@ -23,8 +23,17 @@ func (s *Service) UpdatePrivacy(ctx context.Context, of id.ID, change PrivacyCha
 		if change.IsPrivate != nil && !*change.IsPrivate {
 			Opened.Emit(tx, of)
 		}
-		return updateUser(tx, of).SetNillableIsPrivate(change.IsPrivate).
-			SetNillableFindableByPhone(change.FindableByPhone).SetNillableHistoryWindow(change.HistoryWindow).Exec(ctx)
+		update := updateUser(tx, of)
+		if change.IsPrivate != nil {
+			update.SetIsPrivate(*change.IsPrivate)
+		}
+		if change.FindableByPhone != nil {
+			update.SetFindableByPhone(*change.FindableByPhone)
+		}
+		if change.HistoryWindow != nil {
+			update.SetHistoryWindow(*change.HistoryWindow)
+		}
+		return update.Exec(ctx)
 	})
 }
 

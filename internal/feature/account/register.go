@@ -82,9 +82,9 @@ func insertUser(ctx context.Context, tx *outbox.Tx, stale *ent.Claim, r Registra
 	if err := handleClaim(r.Handle).take(ctx, tx.Tx, stale, newcomer, 0); err != nil {
 		return 0, err
 	}
-	return newcomer, tx.User.Create().SetID(newcomer).SetSlot(tx.Slot).SetPasswordHash(passwordHash).
-		SetHandle(r.Handle).SetHandleKey(searchKey(&r.Handle)).
-		SetNillableDisplayName(r.DisplayName).SetNameKey(searchKey(r.DisplayName)).Exec(ctx)
+	return newcomer, tx.Create(ctx, &ent.User{
+		ID: newcomer, PasswordHash: passwordHash, Handle: r.Handle, HandleKey: searchKey(&r.Handle), DisplayName: r.DisplayName, NameKey: searchKey(r.DisplayName),
+	})
 }
 
 // registerWithPhone needs two claims in two slots. It makes a blank account, which is
@@ -105,7 +105,7 @@ func (s *Service) registerWithPhone(ctx context.Context, r Registration, hash st
 	var blank id.ID
 	err = s.shards.Tx(ctx, handle.slot, func(ctx context.Context, tx *shard.Tx) error {
 		blank = tx.NewID()
-		return tx.User.Create().SetID(blank).SetSlot(tx.Slot).SetHandle("").SetState(model.Deleted).Exec(ctx)
+		return tx.Create(ctx, &ent.User{ID: blank, State: model.Deleted})
 	})
 	if err != nil {
 		return "", err

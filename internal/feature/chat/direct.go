@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/conversation"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
 )
 
 // OpenDirect returns the one conversation of the viewer and a friend, making it if need be.
@@ -22,7 +24,7 @@ func (s *Service) OpenDirect(ctx context.Context, gate Gate, peer id.ID) (opened
 	low, high := min(viewer, peer), max(viewer, peer)
 	err = s.outbox.Write(ctx, id.SlotOf(id.Pack([]id.ID{low, high})), func(ctx context.Context, tx *outbox.Tx) error {
 		opened = tx.NewID()
-		added, err := tx.InsertNew(ctx, insertConversation(tx.Tx, opened, 0, nil, low, high))
+		added, err := tx.InsertNew(ctx, shard.Insert(tx.Tx, &ent.Conversation{ID: opened, LowID: low, HighID: high, UpdatedAt: opened}))
 		if added == 1 {
 			join(tx, opened, 1, map[id.ID]id.ID{viewer: peer, peer: viewer}, []id.ID{viewer, peer})
 		} else if err == nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith/ent/member"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/base/text"
 	"github.com/kith/kith/internal/feature/content/screen"
 	"github.com/kith/kith/internal/model"
@@ -29,21 +30,13 @@ const (
 	membersPerInsert = 1000
 )
 
-func insertConversation(tx *shard.Tx, fresh, owner id.ID, title *string, low, high id.ID) *entsql.InsertBuilder {
-	return tx.SQL().Insert(conversation.Table).Columns(conversation.FieldID, conversation.FieldSlot, conversation.FieldOwnerID, conversation.FieldTitle,
-		conversation.FieldLowID, conversation.FieldHighID, conversation.FieldLastMessageID, conversation.FieldUpdatedAt).
-		Values(fresh, tx.Slot, owner, title, low, high, 0, fresh)
-}
-
 // join adds users who read from that message on. peers is nil for a group.
 func join(tx *outbox.Tx, in id.ID, firstSeq int, peers map[id.ID]id.ID, users []id.ID) {
 	for chunk := range slices.Chunk(users, membersPerInsert) {
-		insert := tx.SQL().Insert(member.Table).Columns(
-			member.FieldID, member.FieldSlot, member.FieldConversationID, member.FieldUserID, member.FieldPeerID, member.FieldFirstSeq, member.FieldReadSeq)
-		for _, user := range chunk {
-			insert.Values(tx.NewID(), tx.Slot, in, user, peers[user], firstSeq, firstSeq-1)
-		}
-		tx.Queue(insert)
+		members := slice.Map(chunk, func(user id.ID) *ent.Member {
+			return &ent.Member{ID: tx.NewID(), ConversationID: in, UserID: user, PeerID: peers[user], FirstSeq: firstSeq, ReadSeq: firstSeq - 1}
+		})
+		tx.Queue(shard.Insert(tx.Tx, members...))
 	}
 	moved(tx, in, users, 1)
 }
@@ -128,7 +121,7 @@ func (s *Service) CreateGroup(ctx context.Context, gate Gate, title string, frie
 	err = s.outbox.Write(ctx, owner.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
 		created, err = idempotency.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
 			if refusal == nil {
-				tx.Queue(insertConversation(tx.Tx, fresh, owner, &title, fresh, 0))
+				tx.Queue(shard.Insert(tx.Tx, &ent.Conversation{ID: fresh, OwnerID: owner, Title: &title, LowID: fresh, UpdatedAt: fresh}))
 				join(tx, fresh, 1, nil, members)
 			}
 			return refusal
@@ -256,11 +249,11 @@ func leave(ctx context.Context, tx *outbox.Tx, own *model.Membership) error {
 	if err := remove(ctx, tx, own.ID, own.User); err != nil || own.Owner != own.User {
 		return err
 	}
-	heir, err := tx.Member.Query().Where(shard.Keyed(member.FieldConversationID, own.ID)).Order(member.ByID()).First(ctx)
-	if err == nil {
-		tx.Queue(change(tx.Tx, own.ID).Set(conversation.FieldOwnerID, heir.UserID))
+	heirs, err := tx.Member.Query().Where(shard.Keyed(member.FieldConversationID, own.ID)).Order(ent.Asc(member.FieldID)).Limit(1).All(ctx)
+	if len(heirs) > 0 {
+		tx.Queue(change(tx.Tx, own.ID).Set(conversation.FieldOwnerID, heirs[0].UserID))
 	} else {
 		tx.Queue(change(tx.Tx, own.ID).Set(conversation.FieldOwnerID, 0).SetNull(conversation.FieldTitle))
 	}
-	return ent.MaskNotFound(err)
+	return err
 }

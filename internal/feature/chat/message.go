@@ -73,12 +73,12 @@ func (s *Service) readMessages(ctx context.Context, ids []id.ID, keepBytes int64
 	var bytes atomic.Int64
 	found, err := shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) (rows []*ent.Message, err error) {
 		var m ent.Message
-		query := db.SQL().Select(message.Columns...).From(entsql.Table(message.Table)).Where(shard.KeyedBy(message.FieldID, ids...))
+		query := db.SQL().Select(ent.MessageTable.ColumnNames()...).From(entsql.Table(message.Table)).Where(shard.KeyedBy(message.FieldID, ids...))
 		err = db.Select(ctx, query, func() {
 			if bytes.Add(int64(len(m.Text)+len(m.Media))) <= keepBytes {
 				rows = append(rows, new(m))
 			}
-		}, &m.ID, &m.Slot, &m.ConversationID, &m.Seq, &m.SenderID, &m.Text, &m.Media, &m.PacketID, &m.IdempotencyKey, &m.RecallSeq)
+		}, m.Targets()...)
 		return rows, err
 	}, func(row *ent.Message) (id.ID, *model.Message) { return row.ID, toMessage(row) })(ctx, ids)
 	return found, bytes.Load(), err
@@ -156,8 +156,9 @@ func (s *Service) Send(ctx context.Context, gate Gate, in id.ID, draft content.D
 // Append gives a member's message the next number of a conversation that Lock has returned.
 func Append(tx *outbox.Tx, own *model.Membership, m model.Message) {
 	seq := own.Head.Seq + 1
-	tx.Queue(tx.SQL().Insert(message.Table).Columns(message.Columns...).
-		Values(m.ID, tx.Slot, own.ID, seq, own.User, m.Text, model.Pack(m.Media), m.Packet, m.IdempotencyKey, 0))
+	tx.Queue(shard.Insert(tx.Tx, &ent.Message{
+		ID: m.ID, ConversationID: own.ID, Seq: seq, SenderID: own.User, Text: m.Text, Media: model.Pack(m.Media), PacketID: m.Packet, IdempotencyKey: m.IdempotencyKey,
+	}))
 	tx.Queue(change(tx.Tx, own.ID).Set(conversation.FieldLastSeq, seq).Set(conversation.FieldLastMessageID, m.ID).Set(conversation.FieldUpdatedAt, touched(tx.Tx, own)))
 	if setMarks(tx.Tx, own, model.Marks{Delivered: seq, Read: seq}); own.Marks.Read < own.Head.Seq {
 		signal(tx, cache.ChatChanged, own, own.User, own.Peer)

@@ -85,8 +85,9 @@ func (s *Service) Add(ctx context.Context, gate Gate, item Item, details *string
 	}
 	err = s.outbox.Write(ctx, owner.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		tx.Stale(cache.Favorites.Of(owner))
-		tx.Queue(shard.OnlyNew(tx.SQL().Insert(favorite.Table).Columns(favorite.Columns...).
-			Values(tx.NewID(), tx.Slot, owner, id.Hash(item.Type), item.key(), item.Type, item.ID, details)))
+		tx.Queue(shard.OnlyNew(shard.Insert(tx.Tx, &ent.Favorite{
+			ID: tx.NewID(), OwnerID: owner, TypeKey: id.Hash(item.Type), ItemKey: item.key(), ItemType: item.Type, ItemID: item.ID, Details: details,
+		})))
 		if details != nil {
 			if err := tx.Favorite.Update().Where(theirs(owner, item)).SetDetails(*details).Exec(ctx); err != nil {
 				return err

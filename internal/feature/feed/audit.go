@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/base/id"
@@ -43,7 +44,7 @@ func (s *Service) Audit(ctx context.Context, readers []id.ID) (holed []id.ID, er
 func (s *Service) settledBelow(ctx context.Context) (id.ID, error) {
 	now := s.shards.Now()
 	oldest, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
-		return db.Event.Query().Where(event.Parked(false)).Order(event.ByID()).Limit(1).IDs(ctx)
+		return db.Event.Query().Where(event.Parked(false)).Order(ent.Asc(event.FieldID)).Limit(1).IDs(ctx)
 	})
 	return id.First(slices.Min(append(oldest, id.First(now))).Time().Add(-pushAllowance)), err
 }
@@ -80,7 +81,7 @@ func (s *Service) Discard(ctx context.Context, readers []id.ID) error {
 func (s *Service) Sample(ctx context.Context, size int) ([]id.ID, error) {
 	var sample []id.ID
 	for position, db := range s.shards.All() {
-		users, err := db.User.Query().Where(user.IDGT(s.sampled[position])).Order(user.ByID()).Limit(size).IDs(ctx)
+		users, err := db.User.Query().Where(user.IDGT(s.sampled[position])).Order(ent.Asc(user.FieldID)).Limit(size).IDs(ctx)
 		if err != nil {
 			return nil, err
 		}

@@ -3,9 +3,8 @@ package feed
 import (
 	"context"
 
-	entsql "entgo.io/ent/dialect/sql"
-
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/pulledauthor"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/post"
@@ -29,10 +28,7 @@ func (s *Service) leaveToReaders(ctx context.Context, created post.Creation) err
 	if err == nil && !marked {
 		err = s.outbox.Write(ctx, slot, func(ctx context.Context, tx *outbox.Tx) error {
 			tx.Stale(cache.Pulled.Of(0))
-			_, err := tx.Exec(ctx, tx.SQL().Insert(pulledauthor.Table).
-				Columns(pulledauthor.FieldID, pulledauthor.FieldSlot, pulledauthor.FieldExpiresAt).
-				Values(created.Author, slot, now.Add(2*cache.InboxLifetime).UnixMilli()).
-				OnConflict(entsql.ConflictColumns(pulledauthor.FieldID), entsql.ResolveWithNewValues()))
+			_, err := tx.Exec(ctx, shard.Upsert(tx.Tx, &ent.PulledAuthor{ID: created.Author, ExpiresAt: now.Add(2 * cache.InboxLifetime).UnixMilli()}))
 			return err
 		})
 	}

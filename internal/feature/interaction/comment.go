@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	entsql "entgo.io/ent/dialect/sql"
-
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/comment"
@@ -142,17 +140,15 @@ func insertComment(ctx context.Context, tx *shard.Tx, c *model.Comment) error {
 			return cmp.Or[error](err, fault.Missing("comment"))
 		}
 	}
-	tx.Queue(newComments(tx).Values(commentValues(tx, c)...))
+	tx.Queue(shard.Insert(tx, toCommentRow(c)))
 	return nil
 }
 
-func newComments(tx *shard.Tx) *entsql.InsertBuilder {
-	return tx.SQL().Insert(comment.Table).Columns(comment.FieldID, comment.FieldSlot, comment.FieldPostID, comment.FieldAuthorID,
-		comment.FieldReplyToID, comment.FieldAnsweredID, comment.FieldText, comment.FieldEntities, comment.FieldMedia)
-}
-
-func commentValues(tx *shard.Tx, c *model.Comment) []any {
-	return []any{c.ID, tx.Slot, c.Post, c.Author, c.ReplyTo, c.Answered, c.Text, model.Pack(c.Entities), model.Pack(c.Media)}
+func toCommentRow(c *model.Comment) *ent.Comment {
+	return &ent.Comment{
+		ID: c.ID, PostID: c.Post, AuthorID: c.Author, ReplyToID: c.ReplyTo, AnsweredID: int64(c.Answered),
+		Text: c.Text, Entities: model.Pack(c.Entities), Media: model.Pack(c.Media),
+	}
 }
 
 // countComments fails if the post has been erased since the gate saw it.

@@ -7,6 +7,7 @@ import (
 
 	entsql "entgo.io/ent/dialect/sql"
 
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/like"
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/internal/base/id"
@@ -36,11 +37,10 @@ func (s *Service) ImportLikes(ctx context.Context, likes []*ImportedLike) error 
 }
 
 func insertImportedLikes(ctx context.Context, tx *shard.Tx, likes []*ImportedLike) error {
-	insert := tx.SQL().Insert(like.Table).Columns(like.FieldSubjectID, like.FieldUserID, like.FieldSlot, like.FieldLikedAt)
-	for _, l := range likes {
-		insert.Values(l.Post, l.User, tx.Slot, l.Position)
-	}
-	added, err := tx.InsertNew(ctx, insert)
+	rows := slice.Map(likes, func(l *ImportedLike) *ent.Like {
+		return &ent.Like{SubjectID: l.Post, UserID: l.User, LikedAt: l.Position}
+	})
+	added, err := tx.InsertNew(ctx, shard.Insert(tx, rows...))
 	if err == nil {
 		err = markAdded(ctx, tx, likes, added)
 	}
@@ -111,9 +111,8 @@ func insertImportedComments(ctx context.Context, tx *shard.Tx, comments []*Impor
 	if err := bulk.Keep(ctx, tx, comments, func(c *ImportedComment) (id.ID, bulk.Key) { return c.ID, c.Key }); err != nil {
 		return err
 	}
-	err := bulk.Insert(ctx, tx, comments, func() *entsql.InsertBuilder { return newComments(tx) },
-		func(c *ImportedComment) []any { return commentValues(tx, &c.Comment) })
-	if err != nil {
+	rows := slice.Map(comments, func(c *ImportedComment) *ent.Comment { return toCommentRow(&c.Comment) })
+	if err := bulk.Insert(ctx, tx, rows, shard.Insert); err != nil {
 		return err
 	}
 	counts := bulk.Counts{}

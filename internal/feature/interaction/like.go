@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"context"
 
-	entsql "entgo.io/ent/dialect/sql"
-
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/ent/like"
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
 )
@@ -129,12 +129,9 @@ func addLikes(ctx context.Context, tx *shard.Tx, subject Subject, users []id.ID)
 	if len(users) == 0 {
 		return 0, nil
 	}
-	insert := tx.SQL().Insert(like.Table).Columns(like.FieldSubjectID, like.FieldUserID, like.FieldSlot, like.FieldLikedAt)
+	rows := slice.Map(users, func(user id.ID) *ent.Like { return &ent.Like{UserID: user, LikedAt: tx.NewID()} })
 	stored := shard.Column(subject.table(), post.FieldID, subject.id())
-	for _, user := range users {
-		insert.Values(entsql.Expr(stored), user, tx.Slot, tx.NewID())
-	}
-	added, err := tx.InsertNew(ctx, insert)
+	added, err := tx.InsertNew(ctx, shard.InsertComputed(tx, rows, like.FieldSubjectID, func(int) string { return stored }))
 	if shard.LacksValue(err) {
 		return 0, fault.Missing("post")
 	}

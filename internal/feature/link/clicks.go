@@ -107,7 +107,7 @@ func storeClicks(ctx context.Context, tx *shard.Tx, visits map[visit]int) error 
 	live, err := tx.ShortLink.Query().Where(shard.Keyed(shortlink.FieldID, slices.Collect(maps.Keys(counts))...), shortlink.TargetNEQ(""), shard.Locked).IDs(ctx)
 	for _, link := range live {
 		for b, clicks := range counts[link] {
-			tx.Queue(tx.SQL().Insert(click.Table).Columns(click.Columns...).Values(tx.NewID(), tx.Slot, link, b.by, b.key, clicks).
+			tx.Queue(shard.Insert(tx, &ent.Click{ID: tx.NewID(), LinkID: link, Dimension: string(b.by), Bucket: b.key, Clicks: clicks}).
 				OnConflict(entsql.ConflictColumns(click.FieldLinkID, click.FieldDimension, click.FieldBucket),
 					entsql.ResolveWith(func(row *entsql.UpdateSet) { row.Add(click.FieldClicks, clicks) })))
 		}
@@ -118,7 +118,7 @@ func storeClicks(ctx context.Context, tx *shard.Tx, visits map[visit]int) error 
 // Clicks returns each link's clicks along a dimension, in the order of their keys.
 func (s *Service) Clicks(ctx context.Context, links []id.ID, by model.ClickDimension) (map[id.ID][]model.ClickCount, error) {
 	rows, err := shard.Gather(ctx, s.shards, links, func(ctx context.Context, db *shard.DB, links []id.ID) ([]*ent.Click, error) {
-		return db.Click.Query().Where(shard.Keyed(click.FieldLinkID, links...), click.Dimension(string(by))).Order(click.ByBucket()).All(ctx)
+		return db.Click.Query().Where(shard.Keyed(click.FieldLinkID, links...), click.Dimension(string(by))).Order(ent.Asc(click.FieldBucket)).All(ctx)
 	})
 	counts := map[id.ID][]model.ClickCount{}
 	for _, row := range rows {

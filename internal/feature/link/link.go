@@ -10,8 +10,6 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/click"
@@ -19,6 +17,7 @@ import (
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/memo"
 	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/feature/link/code"
 	"github.com/kith/kith/internal/model"
@@ -42,7 +41,7 @@ type Service struct {
 	outbox   *outbox.Outbox
 	accounts *account.Service
 	codes    *code.Codec
-	recent   *otter.Cache[id.ID, sighting]
+	recent   memo.Cache[id.ID, sighting]
 	tally    tally
 
 	// Links holds the links, deleted ones too.
@@ -54,7 +53,7 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, accounts *account.
 	codes, err := code.NewCodec(shards.Secret())
 	return &Service{
 		shards: shards, cache: c, outbox: o, accounts: accounts, codes: codes,
-		recent: otter.Must(&otter.Options[id.ID, sighting]{MaximumSize: hotLinks, Executor: func(upkeep func()) { upkeep() }}),
+		recent: memo.New(memo.Options[id.ID, sighting]{Capacity: hotLinks, InCaller: true}),
 		Links:  cache.NewTable(c, cache.Link, shard.ByID(shards, readLinks, toLink), func(l *model.ShortLink) int { return 64 + len(l.Target) }),
 	}, err
 }
@@ -102,7 +101,7 @@ func (s *Service) Create(ctx context.Context, owner id.ID, target string, expire
 			if expiresAt != nil && !expiresAt.After(tx.Began) {
 				return fault.BadInput("expiresAt", "expiresAt must be in the future.")
 			}
-			return tx.ShortLink.Create().SetID(fresh).SetSlot(tx.Slot).SetOwnerID(owner).SetTarget(target).SetExpiresAt(expires).Exec(ctx)
+			return tx.Create(ctx, &ent.ShortLink{ID: fresh, OwnerID: owner, Target: target, ExpiresAt: expires})
 		})
 		tx.Stale(cache.Link.Of(created))
 		return err

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/predicate"
 	"github.com/kith/kith/ent/release"
 	"github.com/kith/kith/ent/upload"
@@ -18,7 +19,7 @@ const filesPerRound = 100
 // Release has files erased after a delay. It belongs in the transaction in which their carrier lets go.
 func Release(tx *shard.Tx, files []id.ID, after time.Duration) {
 	for _, file := range files {
-		tx.Queue(tx.SQL().Insert(release.Table).Columns(release.Columns...).Values(tx.NewID(), tx.Slot, file, tx.Began.Add(after).UnixMilli()))
+		tx.Queue(shard.Insert(tx, &ent.Release{ID: tx.NewID(), UploadID: file, DueAt: tx.Began.Add(after).UnixMilli()}))
 	}
 }
 

@@ -75,8 +75,7 @@ func (s *Service) insert(ctx context.Context, tx *shard.Tx, field string, owner,
 	if err := s.checkQuota(ctx, tx, field, owner, file, size); err != nil {
 		return err
 	}
-	return tx.Upload.Create().SetID(file).SetSlot(tx.Slot).SetOwnerID(owner).SetTicketSize(size).SetCarrierID(0).
-		SetDueAt(tx.Began.Add(unusedLifetime).UnixMilli()).Exec(ctx)
+	return tx.Create(ctx, &ent.Upload{ID: file, OwnerID: owner, TicketSize: size, DueAt: tx.Began.Add(unusedLifetime).UnixMilli()})
 }
 
 // store writes the blobs and then the description, unless an earlier attempt has.

@@ -63,9 +63,10 @@ func (s *Service) Report(ctx context.Context, gate Gate, subject id.Global, reas
 		return 0, err
 	}
 	err = s.shards.Tx(ctx, subject.ID.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
-		tx.Queue(shard.OnlyNew(tx.SQL().Insert(report.Table).Columns(report.FieldID, report.FieldSlot, report.FieldReporterID, report.FieldAuthorID,
-			report.FieldSubjectID, report.FieldSubjectKind, report.FieldText, report.FieldMedia, report.FieldReason).
-			Values(tx.NewID(), tx.Slot, reporter, author, subject.ID, subject.Kind, quoted.Text, model.Pack(quoted.Media), reason)))
+		tx.Queue(shard.OnlyNew(shard.Insert(tx, &ent.Report{
+			ID: tx.NewID(), ReporterID: reporter, AuthorID: author, SubjectID: subject.ID, SubjectKind: string(subject.Kind),
+			Text: quoted.Text, Media: model.Pack(quoted.Media), Reason: reason,
+		})))
 		open, err = tx.Report.Query().Where(shard.Keyed(report.FieldSubjectID, subject.ID), report.ReporterID(reporter), report.Round(0)).OnlyID(ctx)
 		return err
 	})

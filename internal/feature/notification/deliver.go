@@ -9,9 +9,11 @@ import (
 	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/notification"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature/interaction"
 	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/feature/relation"
@@ -95,14 +97,12 @@ func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.N
 	err := s.shards.Tx(ctx, recipient.Slot(), func(_ context.Context, tx *shard.Tx) error {
 		taken := fmt.Sprint(shard.AtLeast(user.FieldNotificationSeq, tx.Began.UnixMicro()), " + ", len(news))
 		tx.Queue(tx.SQL().Update(user.Table).Set(user.FieldNotificationSeq, entsql.Expr(taken)).Where(shard.KeyedBy(user.FieldID, recipient)))
-		insert := tx.SQL().Insert(notification.Table).Columns(notification.FieldID, notification.FieldSlot, notification.FieldRecipientID,
-			notification.FieldSeq, notification.FieldKind, notification.FieldActorID, notification.FieldPostID, notification.FieldCommentID)
-		last := shard.Column(user.Table, user.FieldNotificationSeq, recipient) // So that all of it is one round trip.
-		made := make([]id.ID, len(news))
-		for at, n := range news {
-			made[at] = tx.NewID()
-			insert.Values(made[at], tx.Slot, recipient, entsql.Expr(fmt.Sprint(last, " - ", len(news)-1-at)), n.Kind, n.Actor, n.Post, n.Comment)
-		}
+		rows := slice.Map(news, func(n model.Notification) *ent.Notification {
+			return &ent.Notification{ID: tx.NewID(), RecipientID: recipient, Kind: n.Kind, ActorID: n.Actor, PostID: n.Post, CommentID: n.Comment}
+		})
+		last := shard.Column(user.Table, user.FieldNotificationSeq, recipient) // A subquery, so that all of it is one round trip.
+		insert := shard.InsertComputed(tx, rows, notification.FieldSeq, func(row int) string { return fmt.Sprint(last, " - ", len(rows)-1-row) })
+		made := slice.Map(rows, func(row *ent.Notification) id.ID { return row.ID })
 		if tx.Queue(shard.OnlyNew(insert)); s.onStore == nil {
 			return nil
 		}

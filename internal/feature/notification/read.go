@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	entsql "entgo.io/ent/dialect/sql"
 
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/notification"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
@@ -21,15 +23,18 @@ const (
 	byKind  = "notification_recipient_id_is_read_seq"
 )
 
-// columns are in the order in which read scans them.
-const columns = "id, recipient_id, seq, kind, actor_id, post_id, comment_id, is_read"
-
 func read(ctx context.Context, db *shard.DB, query entsql.Querier) (rows []*model.Notification, err error) {
-	var n model.Notification
-	err = db.Select(ctx, query, func() { rows = append(rows, new(n)) }, (*int64)(&n.ID), (*int64)(&n.Recipient), (*int64)(&n.Seq),
-		(*string)(&n.Kind), (*int64)(&n.Actor), (*int64)(&n.Post), (*int64)(&n.Comment), &n.IsRead)
+	var n ent.Notification
+	err = db.Select(ctx, query, func() {
+		rows = append(rows, &model.Notification{
+			ID: n.ID, Recipient: n.RecipientID, Seq: id.ID(n.Seq), Kind: n.Kind, Actor: n.ActorID, Post: n.PostID, Comment: n.CommentID, IsRead: n.IsRead,
+		})
+	}, n.Targets()...)
 	return rows, err
 }
+
+// columns is what a query must select for read.
+var columns = strings.Join(ent.NotificationTable.ColumnNames(), ", ")
 
 // selectOf starts a query of the recipient's rows. Further conditions follow it, each after an AND.
 func selectOf(db *shard.DB, what, index string, recipient id.ID) string {

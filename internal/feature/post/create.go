@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/kith/kith/cache"
-	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/text"
@@ -145,13 +144,7 @@ func (s *Service) admit(ctx context.Context, gate Gate, author id.ID, fields map
 }
 
 func insert(ctx context.Context, tx *shard.Tx, p *model.Post, givenTopics []string) error {
-	tx.Queue(tx.SQL().Insert(post.Table).Columns(
-		post.FieldID, post.FieldSlot, post.FieldAuthorID, post.FieldText, post.FieldEntities, post.FieldMedia, post.FieldArea, post.FieldTopics,
-		post.FieldOriginalID, post.FieldOriginalAuthorID, post.FieldAudience, post.FieldListed, post.FieldInteractionVisibility, post.FieldInteractionPolicy,
-	).Values(
-		p.ID, tx.Slot, p.Author, p.Text, model.Pack(p.Entities), model.Pack(p.Media), p.Area, model.Pack(givenTopics),
-		p.Original, p.OriginalAuthor, p.Audience, id.Pack(p.Listed), p.Visibility, p.Policy,
-	))
+	tx.Queue(shard.Insert(tx, toRow(p, givenTopics)))
 	return reindex(ctx, tx, absent(), p)
 }
 

@@ -3,12 +3,8 @@ package post
 import (
 	"cmp"
 	"context"
-	"slices"
 
-	entsql "entgo.io/ent/dialect/sql"
-
-	"github.com/kith/kith/ent/post"
-	"github.com/kith/kith/ent/tag"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
@@ -58,25 +54,13 @@ func insertImported(ctx context.Context, tx *shard.Tx, posts []*Imported) error 
 	if err := bulk.Keep(ctx, tx, posts, func(p *Imported) (id.ID, bulk.Key) { return p.ID, p.Key }); err != nil {
 		return err
 	}
-	var tagged [][2]id.ID
+	var tagged []*ent.Tag
 	for _, p := range posts {
 		p.Topics = allTopics(nil, p.Entities)
-		for _, name := range tags(&p.Post) {
-			tagged = append(tagged, [2]id.ID{id.Hash(name), p.ID})
-		}
+		tagged = append(tagged, tagRows(tx, &p.Post)...)
 	}
-	for chunk := range slices.Chunk(tagged, bulk.MaxRows) {
-		insert := tx.SQL().Insert(tag.Table).Columns(tag.Columns...)
-		for _, row := range chunk {
-			insert.Values(tx.NewID(), tx.Slot, row[0], row[1])
-		}
-		if _, err := tx.Exec(ctx, insert); err != nil {
-			return err
-		}
+	if err := bulk.Insert(ctx, tx, tagged, shard.Insert); err != nil {
+		return err
 	}
-	return bulk.Insert(ctx, tx, posts, func() *entsql.InsertBuilder {
-		return tx.SQL().Insert(post.Table).Columns(post.FieldID, post.FieldSlot, post.FieldAuthorID, post.FieldText, post.FieldEntities, post.FieldAudience)
-	}, func(p *Imported) []any {
-		return []any{p.ID, tx.Slot, p.Author, p.Text, model.Pack(p.Entities), p.Audience}
-	})
+	return bulk.Insert(ctx, tx, slice.Map(posts, func(p *Imported) *ent.Post { return toRow(&p.Post, nil) }), shard.Insert)
 }

@@ -78,3 +78,12 @@ func toPost(row *ent.Post) (id.ID, *model.Post) {
 	}
 	return row.ID, p
 }
+
+// toRow returns the row of a new post.
+func toRow(p *model.Post, givenTopics []string) *ent.Post {
+	return &ent.Post{
+		ID: p.ID, AuthorID: p.Author, Text: p.Text, Entities: model.Pack(p.Entities), Media: model.Pack(p.Media), Area: p.Area, Topics: model.Pack(givenTopics),
+		OriginalID: int64(p.Original), OriginalAuthorID: int64(p.OriginalAuthor), Audience: p.Audience, Listed: id.Pack(p.Listed),
+		InteractionVisibility: p.Visibility, InteractionPolicy: p.Policy,
+	}
+}

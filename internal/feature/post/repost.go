@@ -30,7 +30,7 @@ func reshare(ctx context.Context, tx *shard.Tx, before, after *model.Post) error
 		tx.Queue(tx.SQL().Delete(share.Table).Where(shard.KeyedBy(share.FieldID, before.ID)))
 		return nil
 	}
-	added, err := tx.InsertNew(ctx, tx.SQL().Insert(share.Table).Columns(share.Columns...).Values(after.ID, tx.Slot, after.Author, after.Original))
+	added, err := tx.InsertNew(ctx, shard.Insert(tx, &ent.Share{ID: after.ID, AuthorID: after.Author, OriginalID: after.Original}))
 	if err == nil && added == 0 {
 		return errShared
 	}
@@ -69,7 +69,7 @@ func count(ctx context.Context, tx *outbox.Tx, original, reposting id.ID, counts
 	}
 	var added, removed int
 	if counts {
-		added, err = tx.InsertNew(ctx, tx.SQL().Insert(repost.Table).Columns(repost.Columns...).Values(tx.NewID(), tx.Slot, original, reposting))
+		added, err = tx.InsertNew(ctx, shard.Insert(tx.Tx, &ent.Repost{ID: tx.NewID(), OriginalID: original, PostID: reposting}))
 	} else {
 		removed, err = tx.Repost.Delete().Where(shard.Keyed(repost.FieldOriginalID, original), repost.PostID(reposting)).Exec(ctx)
 	}

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/tag"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/base/text"
 	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/model"
@@ -58,6 +60,10 @@ func tags(p *model.Post) []string {
 	return p.Topics
 }
 
+func tagRows(tx *shard.Tx, p *model.Post) []*ent.Tag {
+	return slice.Map(tags(p), func(name string) *ent.Tag { return &ent.Tag{ID: tx.NewID(), TopicKey: id.Hash(name), PostID: p.ID} })
+}
+
 func retag(tx *shard.Tx, before, after *model.Post) {
 	if slices.Equal(tags(before), tags(after)) {
 		return
@@ -66,11 +72,7 @@ func retag(tx *shard.Tx, before, after *model.Post) {
 		tx.Queue(tx.SQL().Delete(tag.Table).Where(shard.KeyedBy(tag.FieldPostID, before.ID)))
 	}
 	if len(tags(after)) > 0 {
-		insert := tx.SQL().Insert(tag.Table).Columns(tag.Columns...)
-		for _, name := range tags(after) {
-			insert.Values(tx.NewID(), tx.Slot, id.Hash(name), after.ID)
-		}
-		tx.Queue(insert)
+		tx.Queue(shard.Insert(tx, tagRows(tx, after)...))
 		tx.Backdate(after.ID)
 	}
 }

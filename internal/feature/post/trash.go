@@ -29,7 +29,7 @@ func (s *Service) Delete(ctx context.Context, gate Gate, target id.ID) error {
 
 func throwAway(tx *outbox.Tx, row *ent.Post) {
 	row.DeletedAt = cmp.Or(row.DeletedAt, tx.Began.UnixMilli())
-	tx.Queue(shard.OnlyNew(tx.SQL().Insert(discard.Table).Columns(discard.Columns...).Values(row.ID, tx.Slot, row.AuthorID, tx.NewID())))
+	tx.Queue(shard.OnlyNew(shard.Insert(tx.Tx, &ent.Discard{ID: row.ID, OwnerID: row.AuthorID, DiscardedAt: tx.NewID()})))
 }
 
 // Remove deletes a post for a moderator. It is in nobody's trash, and cannot be restored.

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/packet"
-	"github.com/kith/kith/ent/packetclaim"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
@@ -74,17 +74,17 @@ func (s *Service) commitGrabs(ctx context.Context, target id.ID, grabs []*grab) 
 		}
 		p, shares := toPacket(row, claims), sharesOf(row)
 		var fresh []id.ID
-		insert := tx.SQL().Insert(packetclaim.Table).Columns(packetclaim.Columns...)
+		var rows []*ent.PacketClaim
 		for _, g := range grabs {
 			if g.outcome = decide(p, g.user, tx.Began); g.outcome == model.Won {
 				claim := model.Claim{ID: tx.NewID(), User: g.user, Amount: shares[len(p.Claims)]}
-				insert.Values(claim.ID, tx.Slot, target, claim.User, len(p.Claims), claim.Amount, false)
+				rows = append(rows, &ent.PacketClaim{ID: claim.ID, PacketID: target, UserID: claim.User, Place: len(p.Claims), Amount: claim.Amount})
 				p.Claims, fresh = append(p.Claims, claim), append(fresh, claim.ID)
 			}
 		}
 		if tx.Stale(cache.Packet.Of(target)); len(fresh) > 0 {
 			empty := len(p.Claims) == p.ShareCount
-			tx.Queue(insert)
+			tx.Queue(shard.Insert(tx.Tx, rows...))
 			tx.Queue(tx.SQL().Update(packet.Table).Set(packet.FieldTaken, len(p.Claims)).Set(packet.FieldClosed, empty).Set(packet.FieldSettled, empty).
 				Where(shard.KeyedBy(packet.FieldID, target)))
 			won.Emit(tx, fresh)

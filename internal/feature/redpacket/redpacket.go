@@ -88,7 +88,7 @@ func (s *Service) claimsOn(ctx context.Context, packets []*ent.Packet) (map[id.I
 }
 
 func readClaims(ctx context.Context, db *shard.DB, packets []id.ID) ([]*ent.PacketClaim, error) {
-	return db.PacketClaim.Query().Where(shard.Keyed(packetclaim.FieldPacketID, packets...)).Order(packetclaim.ByPlace()).All(ctx)
+	return db.PacketClaim.Query().Where(shard.Keyed(packetclaim.FieldPacketID, packets...)).Order(ent.Asc(packetclaim.FieldPlace)).All(ctx)
 }
 
 func sharesOf(p *ent.Packet) []model.Amount { return model.Unpack[model.Amount](p.Shares) }

@@ -92,9 +92,8 @@ func (s *Service) debit(ctx context.Context, sender id.ID, order Order, refusal 
 				return refusal
 			}
 			debited.Emit(tx, fresh)
-			row, err := tx.Transfer.Create().SetID(fresh).SetSlot(tx.Slot).SetSenderID(sender).SetConversationID(order.Conversation).
-				SetTotal(order.Total).SetRequest(stored).Save(ctx)
-			if err != nil {
+			row := &ent.Transfer{ID: fresh, SenderID: sender, ConversationID: order.Conversation, Total: order.Total, Request: stored}
+			if err := tx.Create(ctx, row); err != nil {
 				return err
 			}
 			return wallet.Enter(ctx, tx.Tx, debitOf(row).WalletEntry)
@@ -159,7 +158,9 @@ func arrive(ctx context.Context, tx *outbox.Tx, t *ent.Transfer) error {
 	if tx.Stale(cache.Packet.Of(fresh)); rejection != "" {
 		closed.Emit(tx, fresh)
 	}
-	return tx.Packet.Create().SetID(fresh).SetSlot(tx.Slot).SetTransferID(t.ID).SetSenderID(t.SenderID).SetConversationID(t.ConversationID).
-		SetMessageID(carrier).SetTotal(t.Total).SetInGroup(own != nil && own.IsGroup()).SetShares(model.Pack(split(t.Total, order.ShareCount, order.Split))).
-		SetExpiresAt(tx.Began.Add(lifetime).UnixMilli()).SetRejection(string(rejection)).SetClosed(rejection != "").Exec(ctx)
+	return tx.Create(ctx, &ent.Packet{
+		ID: fresh, TransferID: t.ID, SenderID: t.SenderID, ConversationID: t.ConversationID, MessageID: carrier, InGroup: own != nil && own.IsGroup(),
+		Total: t.Total, Shares: model.Pack(split(t.Total, order.ShareCount, order.Split)), ExpiresAt: tx.Began.Add(lifetime).UnixMilli(),
+		Rejection: string(rejection), Closed: rejection != "",
+	})
 }

@@ -160,7 +160,7 @@ func errAtLimit() error {
 // is going to change strangers has it made first.
 func lockPair(ctx context.Context, tx *shard.Tx, between Pair, needsRow bool) (Pair, error) {
 	if needsRow {
-		made, err := tx.InsertNew(ctx, tx.SQL().Insert(pair.Table).Columns(pair.Columns...).Values(between.values()...))
+		made, err := tx.InsertNew(ctx, shard.Insert(tx, between.row()))
 		if err != nil || made == 1 {
 			return between, err
 		}
@@ -172,10 +172,12 @@ func lockPair(ctx context.Context, tx *shard.Tx, between Pair, needsRow bool) (P
 	return pairOf(row), nil
 }
 
-// values are in the order of pair.Columns.
-func (p *Pair) values() []any {
+func (p *Pair) row() *ent.Pair {
 	low, high := p.Sides[0], p.Sides[1]
-	return []any{low.User, high.User, p.slot(), p.Version, low.Acts, high.Acts, low.FollowedAt, high.FollowedAt}
+	return &ent.Pair{
+		LowID: low.User, HighID: high.User, Version: p.Version,
+		LowActs: low.Acts, HighActs: high.Acts, LowFollowedAt: low.FollowedAt, HighFollowedAt: high.FollowedAt,
+	}
 }
 
 func savePair(ctx context.Context, tx *shard.Tx, p Pair) error {

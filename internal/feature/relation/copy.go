@@ -5,11 +5,9 @@ import (
 	"context"
 	"slices"
 
-	entsql "entgo.io/ent/dialect/sql"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/kith/kith/ent"
-	"github.com/kith/kith/ent/relation"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
@@ -66,7 +64,7 @@ func storeCopies(ctx context.Context, tx *shard.Tx, copies []*ent.Relation) (mov
 	if len(newer) == 0 {
 		return nil, nil
 	}
-	tx.Queue(upsertCopies(tx, newer...))
+	tx.Queue(shard.Upsert(tx, newer...))
 	if err := following.Add(ctx, tx, user.Table, user.FieldFollowingCount); err != nil {
 		return nil, err
 	}
@@ -97,14 +95,6 @@ func lockCopies(ctx context.Context, tx *shard.Tx, keys []key) (map[key]*ent.Rel
 	}
 	rows, err := readCopies(ctx, tx.DB, keys)
 	return byKey(rows, copyKey), err
-}
-
-func upsertCopies(tx *shard.Tx, copies ...*ent.Relation) *entsql.InsertBuilder {
-	insert := tx.SQL().Insert(relation.Table).Columns(relation.Columns...)
-	for _, c := range copies {
-		insert.Values(c.OwnerID, c.OtherID, c.Slot, c.Version, c.Standing, c.FollowingAt, c.FollowerAt, c.FriendAt, c.RequesterAt, c.BlockingAt, c.MutingAt, c.HidingAt)
-	}
-	return insert.OnConflict(entsql.ConflictColumns(relation.FieldOwnerID, relation.FieldOtherID), entsql.ResolveWithNewValues())
 }
 
 // moved returns 1 if the copy gains the bit, -1 if it loses it, and otherwise 0.

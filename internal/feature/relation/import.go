@@ -6,10 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	entsql "entgo.io/ent/dialect/sql"
-
 	"github.com/kith/kith/ent"
-	"github.com/kith/kith/ent/pair"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
@@ -102,7 +99,7 @@ func importPairs(ctx context.Context, tx *shard.Tx, pairs []*importedPair) error
 	for _, p := range pairs {
 		p.applyTo(strangers(p.Sides[0].User, p.Sides[1].User))
 	}
-	if made, err := tx.InsertNew(ctx, insertPairs(tx, pairs)); err != nil || made == len(pairs) {
+	if made, err := tx.InsertNew(ctx, shard.Insert(tx, slice.Map(pairs, (*importedPair).row)...)); err != nil || made == len(pairs) {
 		return err
 	}
 	rows, err := readPairs(ctx, tx.DB, slice.Map(pairs, (*importedPair).key))
@@ -119,17 +116,9 @@ func importPairs(ctx context.Context, tx *shard.Tx, pairs []*importedPair) error
 		}
 	}
 	if len(changed) > 0 {
-		_, err = tx.Exec(ctx, insertPairs(tx, changed).OnConflict(entsql.ConflictColumns(pair.FieldLowID, pair.FieldHighID), entsql.ResolveWithNewValues()))
+		_, err = tx.Exec(ctx, shard.Upsert(tx, slice.Map(changed, (*importedPair).row)...))
 	}
 	return err
-}
-
-func insertPairs(tx *shard.Tx, pairs []*importedPair) *entsql.InsertBuilder {
-	insert := tx.SQL().Insert(pair.Table).Columns(pair.Columns...)
-	for _, p := range pairs {
-		insert.Values(p.values()...)
-	}
-	return insert
 }
 
 // refusePastLimit gives the places that each follower has left to their first follows.

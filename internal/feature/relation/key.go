@@ -44,8 +44,8 @@ func matchKeys(first, second string, keys []key, slotOf func(key) id.Slot) *ents
 
 // selectByKey names the primary key to MySQL, which otherwise weighs every way to merge
 // the other indexes for a list of keys, and takes ten times as long as the read.
-func selectByKey(db *shard.DB, table string, columns []string) *entsql.Selector {
-	return db.SQL().Select(columns...).FromExpr(db.ByPrimaryKey(table))
+func selectByKey(db *shard.DB, table *ent.Table) *entsql.Selector {
+	return db.SQL().Select(table.ColumnNames()...).FromExpr(db.ByPrimaryKey(table.Name))
 }
 
 func readCopies(ctx context.Context, db *shard.DB, keys []key) ([]*ent.Relation, error) {
@@ -54,10 +54,7 @@ func readCopies(ctx context.Context, db *shard.DB, keys []key) ([]*ent.Relation,
 
 func selectCopies(ctx context.Context, db *shard.DB, where *entsql.Predicate) (rows []*ent.Relation, err error) {
 	var c ent.Relation
-	err = db.Select(ctx, selectByKey(db, relation.Table, relation.Columns).Where(where),
-		func() { rows = append(rows, new(c)) },
-		(*int64)(&c.OwnerID), (*int64)(&c.OtherID), &c.Slot, &c.Version, &c.Standing, (*int64)(&c.FollowingAt), (*int64)(&c.FollowerAt), (*int64)(&c.FriendAt),
-		(*int64)(&c.RequesterAt), (*int64)(&c.BlockingAt), (*int64)(&c.MutingAt), (*int64)(&c.HidingAt))
+	err = db.Select(ctx, selectByKey(db, ent.RelationTable).Where(where), func() { rows = append(rows, new(c)) }, c.Targets()...)
 	return rows, err
 }
 
@@ -66,10 +63,7 @@ func readPairs(ctx context.Context, db *shard.DB, keys []key) ([]*Pair, error) {
 }
 
 func selectPairs(ctx context.Context, db *shard.DB, where *entsql.Predicate) (rows []*Pair, err error) {
-	var p Pair
-	low, high := &p.Sides[0], &p.Sides[1]
-	err = db.Select(ctx, selectByKey(db, pair.Table, pair.Columns).Where(where),
-		func() { rows = append(rows, new(p)) },
-		(*int64)(&low.User), (*int64)(&high.User), new(int64), &p.Version, &low.Acts, &high.Acts, (*int64)(&low.FollowedAt), (*int64)(&high.FollowedAt))
+	var p ent.Pair
+	err = db.Select(ctx, selectByKey(db, ent.PairTable).Where(where), func() { rows = append(rows, new(pairOf(&p))) }, p.Targets()...)
 	return rows, err
 }

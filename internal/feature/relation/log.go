@@ -8,6 +8,7 @@ import (
 
 	entsql "entgo.io/ent/dialect/sql"
 
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/relationchange"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/base/id"
@@ -67,8 +68,7 @@ func (s *Service) log(ctx context.Context, tx *shard.Tx, owner id.ID, moves []Mo
 	}
 	for _, move := range moves {
 		seq = numberAfter(seq, tx.Began)
-		tx.Queue(tx.SQL().Insert(relationchange.Table).Columns(relationchange.Columns...).
-			Values(tx.NewID(), tx.Slot, owner, seq, move.User, move.List, move.Joined))
+		tx.Queue(shard.Insert(tx, &ent.RelationChange{ID: tx.NewID(), OwnerID: owner, Seq: int64(seq), OtherID: move.User, List: move.List, Joined: move.Joined}))
 		if int(seq&countMask)%(s.logLength/trimsPerLog) == 0 {
 			if err := s.trimLog(ctx, tx, owner); err != nil {
 				return err
@@ -113,7 +113,7 @@ func (s *Service) Moves(ctx context.Context, owner, after id.ID, limit int) (mov
 	}
 	rows, err := s.shards.For(owner.Slot()).RelationChange.Query().
 		Where(shard.Keyed(relationchange.FieldOwnerID, owner), relationchange.SeqGT(int64(after)), relationchange.SeqLTE(int64(latest))).
-		Order(relationchange.BySeq()).Limit(limit).All(ctx)
+		Order(ent.Asc(relationchange.FieldSeq)).Limit(limit).All(ctx)
 	for _, row := range rows {
 		if !hasNextCount(id.ID(row.Seq), after) {
 			break

@@ -116,7 +116,7 @@ func mendCopies(ctx context.Context, tx *shard.Tx, wrong []suspect) error {
 	}
 	err = breakLogs(ctx, tx, slice.Map(wrong, func(s suspect) id.ID { return s.first }))
 	if err == nil && len(due) > 0 {
-		_, err = tx.Exec(ctx, upsertCopies(tx, due...))
+		_, err = tx.Exec(ctx, shard.Upsert(tx, due...))
 	}
 	if err == nil && len(orphans) > 0 {
 		_, err = tx.Relation.Delete().Where(func(s *entsql.Selector) {

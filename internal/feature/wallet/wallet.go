@@ -38,12 +38,12 @@ func New(shards *shard.Set) *Service { return &Service{shards} }
 // Enter moves money, unless it has been moved for that cause. It fails with INSUFFICIENT_FUNDS
 // or LIMIT_EXCEEDED rather than take a balance out of its bounds.
 func Enter(ctx context.Context, tx *shard.Tx, e model.WalletEntry) error {
-	tx.Queue(shard.OnlyNew(tx.SQL().Insert(wallet.Table).Columns(wallet.Columns...).Values(e.Owner, tx.Slot, 0)))
+	tx.Queue(shard.OnlyNew(shard.Insert(tx, &ent.Wallet{ID: e.Owner})))
 	row, err := tx.Wallet.Query().Where(shard.Keyed(wallet.FieldID, e.Owner), shard.Locked).Only(ctx)
 	if err != nil {
 		return err
 	}
-	added, err := tx.InsertNew(ctx, tx.SQL().Insert(walletentry.Table).Columns(walletentry.Columns...).Values(tx.NewID(), tx.Slot, e.Owner, e.Kind, e.Cause, e.Amount))
+	added, err := tx.InsertNew(ctx, shard.Insert(tx, &ent.WalletEntry{ID: tx.NewID(), OwnerID: e.Owner, Kind: e.Kind, CauseID: e.Cause, Amount: e.Amount}))
 	switch balance := row.Balance + e.Amount; {
 	case added == 0:
 		return err

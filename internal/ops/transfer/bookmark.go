@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/nodelease"
 	"github.com/kith/kith/ent/placement"
 )
@@ -108,7 +109,7 @@ func (c *Copy) fingerprint(ctx context.Context) (string, error) {
 		_, _ = fmt.Fprintln(hash, t.Name, t.columns)
 	}
 	for position, db := range c.From.All() {
-		leases, err := db.NodeLease.Query().Order(nodelease.ByID()).All(ctx)
+		leases, err := db.NodeLease.Query().Order(ent.Asc(nodelease.FieldID)).All(ctx)
 		if err != nil {
 			return "", err
 		}

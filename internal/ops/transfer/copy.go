@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/kith/kith/ent/nodelease"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/internal/feature/media/blob"
 	"github.com/kith/kith/internal/store/shard"
 )
@@ -137,9 +137,7 @@ func (c *Copy) copyNodeLeases(ctx context.Context) error {
 	}
 	for _, db := range c.To.All() {
 		for node, expires := range latest {
-			insert := db.SQL().Insert(nodelease.Table).
-				Columns(nodelease.FieldID, nodelease.FieldSlot, nodelease.FieldExpiresAt).Values(node, 0, expires)
-			if _, err := db.InsertNew(ctx, insert); err != nil {
+			if _, err := db.CreateNew(ctx, &ent.NodeLease{ID: node, ExpiresAt: expires}); err != nil {
 				return err
 			}
 		}

@@ -3,14 +3,11 @@ package transfer
 import (
 	"context"
 	"database/sql"
-	"fmt"
 	"slices"
 
 	entsql "entgo.io/ent/dialect/sql"
-	"entgo.io/ent/dialect/sql/schema"
-	"entgo.io/ent/schema/field"
 
-	"github.com/kith/kith/ent/migrate"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/nodelease"
 	"github.com/kith/kith/ent/placement"
 	"github.com/kith/kith/internal/base/id"
@@ -20,13 +17,13 @@ import (
 // pageRows bounds the memory of a copy, and what an interrupted one does again.
 const pageRows = 2000
 
-// row holds, for each column, nil or an int64, uint64, float64, string or []byte. So it
+// row holds, for each column, nil or an int64, string or []byte. So it
 // is the same whichever engine it was read from.
 type row []any
 
 // table reads any table of the ent schema in the order of its primary key.
 type table struct {
-	*schema.Table
+	*ent.Table
 	columns []string
 	slot    int
 	key     []int
@@ -34,17 +31,14 @@ type table struct {
 
 // tables leaves out the two that describe a database and not its contents.
 func tables() (all []table) {
-	for _, described := range migrate.Tables {
+	for _, described := range ent.Tables {
 		if described.Name == placement.Table || described.Name == nodelease.Table {
 			continue
 		}
-		t := table{Table: described}
-		for _, column := range described.Columns {
-			t.columns = append(t.columns, column.Name)
-		}
+		t := table{Table: described, columns: described.ColumnNames()}
 		t.slot = slices.Index(t.columns, "slot")
-		for _, column := range described.PrimaryKey {
-			t.key = append(t.key, slices.Index(t.columns, column.Name))
+		for _, column := range described.Key {
+			t.key = append(t.key, slices.Index(t.columns, column))
 		}
 		all = append(all, t)
 	}
@@ -84,9 +78,7 @@ func (t table) page(ctx context.Context, db *shard.DB, after row) (page []row, e
 	}
 	targets, values := make([]any, len(t.columns)), make([]func() any, len(t.columns))
 	for n, column := range t.Columns {
-		if targets[n], values[n] = cellFor(column.Type); targets[n] == nil {
-			return nil, fmt.Errorf("%s.%s is of type %s, which cannot be copied", t.Name, column.Name, column.Type)
-		}
+		targets[n], values[n] = cellFor(column.Kind)
 	}
 	err = db.Select(ctx, query, func() {
 		read := make(row, len(values))
@@ -108,21 +100,16 @@ func (t table) past(key row, from int) *entsql.Predicate {
 }
 
 // cellFor returns what to scan a column into, and how to read that.
-func cellFor(kind field.Type) (target any, value func() any) {
-	switch {
-	case kind == field.TypeUint64:
-		return cell(func(n uint64) any { return n })
-	case kind.Integer() || kind == field.TypeBool:
+func cellFor(kind ent.Kind) (target any, value func() any) {
+	switch kind {
+	case ent.Integer:
 		return cell(func(n int64) any { return n })
-	case kind.Float():
-		return cell(func(n float64) any { return n })
-	case kind == field.TypeString || kind == field.TypeEnum:
+	case ent.Text:
 		return cell(func(text string) any { return text })
-	case kind == field.TypeBytes:
+	default:
 		// A driver may give nil for no bytes, which would be written as NULL.
 		return cell(func(bytes []byte) any { return append([]byte{}, bytes...) })
 	}
-	return nil, nil
 }
 
 func cell[T any](plain func(T) any) (target any, value func() any) {

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"math"
 
 	"golang.org/x/sync/errgroup"
 
@@ -73,10 +72,6 @@ func (r row) append(to []byte) []byte {
 		switch value := value.(type) {
 		case int64:
 			to = binary.AppendVarint(to, value)
-		case uint64:
-			to = binary.AppendUvarint(to, value)
-		case float64:
-			to = binary.AppendUvarint(to, math.Float64bits(value))
 		case string:
 			to = append(binary.AppendUvarint(to, uint64(len(value))), value...)
 		case []byte:

@@ -9,8 +9,10 @@ import (
 
 	entsql "entgo.io/ent/dialect/sql"
 
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/importkey"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/store/shard"
 )
 
@@ -75,11 +77,10 @@ func AmongDigests(column string, digests []string) *entsql.Predicate {
 // Keep stores the rows' keys. It belongs in the transaction that stores the rows,
 // which is why a second run adds nothing.
 func Keep[Row any](ctx context.Context, tx *shard.Tx, rows []Row, keyOf func(Row) (id.ID, Key)) error {
-	insert := tx.SQL().Insert(importkey.Table).Columns(importkey.FieldID, importkey.FieldSlot, importkey.FieldDigest)
-	for _, row := range rows {
+	keys := slice.Map(rows, func(row Row) *ent.ImportKey {
 		stored, key := keyOf(row)
-		insert.Values(stored, tx.Slot, key.digest())
-	}
-	_, err := tx.Exec(ctx, insert)
+		return &ent.ImportKey{ID: stored, Digest: key.digest()}
+	})
+	_, err := tx.Exec(ctx, shard.Insert(tx, keys...))
 	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	entsql "entgo.io/ent/dialect/sql"
 
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/store/shard"
 )
@@ -15,19 +16,17 @@ import (
 // statementBytes keeps an INSERT well within MySQL's max_allowed_packet.
 const statementBytes = 1 << 20
 
-// Insert runs as few statements from start as the rows' texts allow. values
-// returns a row's values in the order of the statement's columns.
-func Insert[Row any](ctx context.Context, tx *shard.Tx, rows []Row, start func() *entsql.InsertBuilder, values func(Row) []any) error {
+// Insert stores the rows with as few statements as their texts allow. statement is shard.Insert or shard.Upsert.
+func Insert[Row ent.Row](ctx context.Context, tx *shard.Tx, rows []Row, statement func(*shard.Tx, ...Row) *entsql.InsertBuilder) error {
 	for len(rows) > 0 {
-		insert := start()
-		for bytes := 0; len(rows) > 0 && bytes < statementBytes; rows = rows[1:] {
-			row := values(rows[0])
-			insert.Values(row...)
-			bytes += textBytes(row)
+		count := 0
+		for bytes := 0; count < min(len(rows), MaxRows) && bytes < statementBytes; count++ {
+			bytes += textBytes(rows[count].Values())
 		}
-		if _, err := tx.Exec(ctx, insert); err != nil {
+		if _, err := tx.Exec(ctx, statement(tx, rows[:count]...)); err != nil {
 			return err
 		}
+		rows = rows[count:]
 	}
 	return nil
 }

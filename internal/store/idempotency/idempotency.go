@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/receipt"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
@@ -63,9 +64,7 @@ func Once(ctx context.Context, tx *shard.Tx, attempt Attempt, create func(id.ID)
 	}
 	key, input := digest(fmt.Appendf(nil, "%d %d %s", attempt.User, attempt.Within, *attempt.Key)), digest(attempt.Input)
 	// While an overlapping attempt is open, this waits for its outcome.
-	first, err := tx.InsertNew(ctx, tx.SQL().Insert(receipt.Table).
-		Columns(receipt.FieldID, receipt.FieldSlot, receipt.FieldInputHash, receipt.FieldResultID).
-		Values(key, tx.Slot, input, result))
+	first, err := tx.InsertNew(ctx, shard.Insert(tx, &ent.Receipt{ID: key, InputHash: input, ResultID: result}))
 	if err != nil {
 		return 0, err
 	}

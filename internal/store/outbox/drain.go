@@ -88,7 +88,7 @@ type Failure struct {
 // Failures lists the events that are parked or waiting for another attempt.
 func (o *Outbox) Failures(ctx context.Context) ([]Failure, error) {
 	return shard.Scatter(ctx, o.shards, func(ctx context.Context, db *shard.DB) (failures []Failure, err error) {
-		rows, err := db.Event.Query().Where(event.LastErrorNotNil()).Order(event.ByID()).All(ctx)
+		rows, err := db.Event.Query().Where(event.LastErrorNotNil()).Order(ent.Asc(event.FieldID)).All(ctx)
 		for _, row := range rows {
 			failures = append(failures, Failure{row.ID, row.Topic, row.Attempts, row.Parked, *row.LastError})
 		}
@@ -122,7 +122,7 @@ func (o *Outbox) Backlog(ctx context.Context) (all Backlog, err error) {
 		if own.Parked, err = db.Event.Query().Where(event.Parked(true)).Count(ctx); err != nil {
 			return nil, err
 		}
-		oldest, err := db.Event.Query().Where(event.Parked(false)).Order(event.ByID()).Limit(1).IDs(ctx)
+		oldest, err := db.Event.Query().Where(event.Parked(false)).Order(ent.Asc(event.FieldID)).Limit(1).IDs(ctx)
 		if len(oldest) > 0 {
 			own.Lag = o.shards.Now().Sub(oldest[0].Time())
 		}

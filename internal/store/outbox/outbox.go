@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/store/shard"
@@ -148,9 +149,7 @@ func (tx *Tx) record() {
 		return
 	}
 	tx.job.id = tx.NewID()
-	tx.Queue(tx.SQL().Insert(event.Table).
-		Columns(event.FieldID, event.FieldSlot, event.FieldTopic, event.FieldPayload, event.FieldCacheChange, event.FieldDueAt).
-		Values(tx.job.id, tx.Slot, tx.job.topic, tx.job.payload, tx.job.change.Encode(), tx.Began.Add(leaseTerm).UnixMilli()))
+	tx.Queue(shard.Insert(tx.Tx, &ent.Event{ID: tx.job.id, Topic: tx.job.topic, Payload: tx.job.payload, CacheChange: tx.job.change.Encode(), DueAt: tx.Began.Add(leaseTerm).UnixMilli()}))
 }
 
 func (o *Outbox) start(ctx context.Context, j *job, leaseEnds time.Time) error {

@@ -105,7 +105,7 @@ func (o *Outbox) postpone(ctx context.Context, j *job, cause error) {
 	if j.continued || j.emitNext != nil {
 		reason = continuedNote + reason
 	}
-	note := func(ctx context.Context, events *ent.EventClient) (int, error) {
+	note := func(ctx context.Context, events ent.EventClient) (int, error) {
 		return events.Update().Where(shard.Keyed(event.FieldID, j.id), event.Attempts(j.attempts)).
 			SetAttempts(j.attempts + 1).SetParked(park).SetDueAt(o.shards.Now().Add(backoff).UnixMilli()).
 			SetLastError(strings.ToValidUTF8(reason[:min(len(reason), maxErrorBytes)], "")).Save(ctx)
@@ -155,7 +155,7 @@ func (o *Outbox) takeOver(ctx context.Context, db *shard.DB) (taken int, err err
 	}
 	now := o.shards.Now()
 	due, err := db.Event.Query().Where(event.Parked(false), event.DueAtLTE(now.UnixMilli())).
-		Order(event.ByDueAt()).Limit(sweepSize).All(ctx)
+		Order(ent.Asc(event.FieldDueAt)).Limit(sweepSize).All(ctx)
 	if err != nil {
 		return 0, err
 	}

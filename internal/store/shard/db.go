@@ -26,7 +26,7 @@ type DB struct {
 	conn *conn
 }
 
-func newDB(c *conn) *DB { return &DB{Client: ent.NewClient(ent.Driver(c)), conn: c} }
+func newDB(c *conn) *DB { return &DB{Client: ent.NewClient(c), conn: c} }
 
 // SQL starts a statement in the database's dialect.
 func (db *DB) SQL() *entsql.DialectBuilder { return entsql.Dialect(db.conn.Dialect()) }
@@ -72,20 +72,6 @@ func (db *DB) Exec(ctx context.Context, statement entsql.Querier) (int, error) {
 	}
 	changed, err := result.RowsAffected()
 	return int(changed), err
-}
-
-// InsertNew inserts the rows whose keys are free, and returns how many were.
-func (db *DB) InsertNew(ctx context.Context, insert *entsql.InsertBuilder) (int, error) {
-	return db.Exec(ctx, OnlyNew(insert))
-}
-
-// OnlyNew has an INSERT leave out the rows whose keys are taken.
-func OnlyNew(insert *entsql.InsertBuilder) *entsql.InsertBuilder {
-	if insert.Dialect() == dialect.SQLite {
-		return insert.OnConflict(entsql.DoNothing())
-	}
-	// Unlike INSERT IGNORE, this hides no other error; and Vitess accepts it.
-	return insert.OnConflict(entsql.ResolveWith(func(row *entsql.UpdateSet) { row.SetExcluded(slotColumn) }))
 }
 
 // Select runs a query, and calls each after every row has been scanned into the

@@ -3,6 +3,7 @@ package shard
 import (
 	"context"
 
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/errand"
 	"github.com/kith/kith/ent/placement"
 	"github.com/kith/kith/internal/base/id"
@@ -15,7 +16,7 @@ const maxErrands = 1000
 // LeaveErrand stores a cache change that could not be delivered.
 func (s *Set) LeaveErrand(ctx context.Context, slot id.Slot, change []byte) error {
 	return s.Tx(ctx, slot, func(ctx context.Context, tx *Tx) error {
-		return tx.Errand.Create().SetID(tx.NewID()).SetSlot(slot).SetCacheChange(change).Exec(ctx)
+		return tx.Create(ctx, &ent.Errand{ID: tx.NewID(), CacheChange: change})
 	})
 }
 

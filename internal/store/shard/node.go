@@ -65,8 +65,7 @@ func (l *nodeLease) acquire(ctx context.Context, db *DB, now time.Time) error {
 			continue
 		}
 		if !exists {
-			err := db.NodeLease.Create().SetID(row).SetSlot(0).SetExpiresAt(0).Exec(ctx)
-			if err != nil && !ent.IsConstraintError(err) {
+			if _, err := db.CreateNew(ctx, &ent.NodeLease{ID: row}); err != nil {
 				return err
 			}
 		}

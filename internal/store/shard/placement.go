@@ -85,16 +85,16 @@ func (s *Set) record(ctx context.Context, found []*ent.Placement) error {
 		if found[position] != nil {
 			continue
 		}
-		row := sh.Placement.Create().SetID(placementRow).SetSlot(0).
-			SetDeployment(s.deployment).SetSecret(s.secret).SetPosition(position).SetShards(len(s.shards))
+		row := &ent.Placement{ID: placementRow, Deployment: s.deployment, Secret: s.secret, Position: position, Shards: len(s.shards)}
 		if position == 0 && s.config.CopyOf != nil {
-			row.SetCopyProgress("")
+			row.CopyProgress = new("")
 		}
-		err := row.Exec(ctx)
-		if ent.IsConstraintError(err) {
-			return fmt.Errorf("%s was given twice; each shard needs a database of its own", sh.engine.name)
-		} else if err != nil {
+		added, err := sh.CreateNew(ctx, row)
+		if err != nil {
 			return err
+		}
+		if !added {
+			return fmt.Errorf("%s was given twice; each shard needs a database of its own", sh.engine.name)
 		}
 	}
 	for _, sh := range s.shards {

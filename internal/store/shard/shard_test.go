@@ -136,9 +136,9 @@ func TestFailedTransactionLeavesNothing(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, config Config) {
 		s := open(t, config)
 		err := s.Tx(t.Context(), 1, func(ctx context.Context, tx *Tx) error {
-			return errors.Join(tx.PulledAuthor.Create().SetID(id.ID(1).InSlot(1)).SetSlot(1).SetExpiresAt(1).Exec(ctx), sql.ErrNoRows)
+			return errors.Join(tx.Create(ctx, &ent.PulledAuthor{ID: id.ID(1).InSlot(1), ExpiresAt: 1}), sql.ErrNoRows)
 		})
-		if rows := s.For(1).PulledAuthor.Query().CountX(t.Context()); rows != 0 || !errors.Is(err, sql.ErrNoRows) {
+		if rows, countErr := s.For(1).PulledAuthor.Query().Count(t.Context()); countErr != nil || rows != 0 || !errors.Is(err, sql.ErrNoRows) {
 			t.Errorf("%d rows, error %v", rows, err)
 		}
 	})
@@ -178,7 +178,10 @@ func TestTransactionsThatShareACommitOrARoundTripStillFailAlone(t *testing.T) {
 			})
 		}
 		all.Wait()
-		rows := s.For(1).PulledAuthor.Query().AllX(t.Context())
+		rows, err := s.For(1).PulledAuthor.Query().All(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
 		if len(rows) != 100 || slices.ContainsFunc(rows, func(row *ent.PulledAuthor) bool { return row.ExpiresAt%2 == 1 }) {
 			t.Errorf("want the 100 even rows, got %v", rows)
 		}

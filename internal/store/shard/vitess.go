@@ -11,7 +11,7 @@ import (
 	entsql "entgo.io/ent/dialect/sql"
 	"github.com/go-sql-driver/mysql"
 
-	"github.com/kith/kith/ent/migrate"
+	"github.com/kith/kith/ent"
 )
 
 const (
@@ -69,7 +69,7 @@ func (e *engine) migrateVitess(ctx context.Context, keyspace *mysql.Config, shar
 // awaitColumns waits for vtgate, which hears of a migration a moment after it has run.
 func awaitColumns(ctx context.Context, db *sql.DB) error {
 	deadline := time.Now().Add(schemaWait)
-	for _, table := range migrate.Tables {
+	for _, table := range ent.Tables {
 		query := entsql.Select().From(entsql.Table(table.Name)).Limit(1)
 		for _, column := range table.Columns {
 			query.AppendSelect(query.C(column.Name))

@@ -66,15 +66,15 @@ func Register[Payload, Data any](q *Queue, kind string, compose func(context.Con
 		return data, err
 	}
 	return func(tx *shard.Tx, payloads map[id.ID]Payload) error {
-		insert := tx.SQL().Insert(webhook.Table).Columns(webhook.FieldID, webhook.FieldSlot, webhook.FieldKind, webhook.FieldPayload, webhook.FieldDueAt)
+		var rows []*ent.Webhook
 		for key, payload := range payloads {
 			encoded, err := json.Marshal(payload)
 			if err != nil {
 				return err
 			}
-			insert.Values(key, tx.Slot, kind, encoded, tx.Began.UnixMilli())
+			rows = append(rows, &ent.Webhook{ID: key, Kind: kind, Payload: encoded, DueAt: tx.Began.UnixMilli()})
 		}
-		tx.Queue(shard.OnlyNew(insert))
+		tx.Queue(shard.OnlyNew(shard.Insert(tx, rows...)))
 		return nil
 	}
 }
@@ -100,7 +100,7 @@ func (q *Queue) Run(ctx context.Context) {
 // sendDue returns how many rows it got rid of.
 func (q *Queue) sendDue(ctx context.Context, db *shard.DB) (int, error) {
 	now := q.shards.Now()
-	due, err := db.Webhook.Query().Where(webhook.DueAtLTE(now.UnixMilli())).Order(webhook.ByDueAt()).Limit(postsAtOnce).IDs(ctx)
+	due, err := db.Webhook.Query().Where(webhook.DueAtLTE(now.UnixMilli())).Order(ent.Asc(webhook.FieldDueAt)).Limit(postsAtOnce).IDs(ctx)
 	if err == nil {
 		due, err = db.Lease(ctx, webhook.Table, due, now, leaseTerm)
 	}
