@@ -6,6 +6,7 @@ import "entgo.io/ent/dialect"
 
 // Tables describes every table.
 var Tables = []*Table{
+	ChoreTable,
 	ClaimTable,
 	ClickTable,
 	CommentTable,
@@ -39,6 +40,7 @@ var Tables = []*Table{
 	ShareTable,
 	ShortLinkTable,
 	TagTable,
+	TimerTable,
 	TransferTable,
 	UploadTable,
 	UserTable,
@@ -49,6 +51,7 @@ var Tables = []*Table{
 
 // Client has a client for each table.
 type Client struct {
+	Chore          ChoreClient
 	Claim          ClaimClient
 	Click          ClickClient
 	Comment        CommentClient
@@ -82,6 +85,7 @@ type Client struct {
 	Share          ShareClient
 	ShortLink      ShortLinkClient
 	Tag            TagClient
+	Timer          TimerClient
 	Transfer       TransferClient
 	Upload         UploadClient
 	User           UserClient
@@ -93,6 +97,7 @@ type Client struct {
 // NewClient returns a client whose statements go to the driver.
 func NewClient(driver dialect.Driver) *Client {
 	return &Client{
+		Chore:          ChoreClient{driver},
 		Claim:          ClaimClient{driver},
 		Click:          ClickClient{driver},
 		Comment:        CommentClient{driver},
@@ -126,6 +131,7 @@ func NewClient(driver dialect.Driver) *Client {
 		Share:          ShareClient{driver},
 		ShortLink:      ShortLinkClient{driver},
 		Tag:            TagClient{driver},
+		Timer:          TimerClient{driver},
 		Transfer:       TransferClient{driver},
 		Upload:         UploadClient{driver},
 		User:           UserClient{driver},

@@ -4,6 +4,9 @@ package predicate
 
 import entsql "entgo.io/ent/dialect/sql"
 
+// Chore is a condition on chores.
+type Chore func(*entsql.Selector)
+
 // Claim is a condition on claims.
 type Claim func(*entsql.Selector)
 
@@ -102,6 +105,9 @@ type ShortLink func(*entsql.Selector)
 
 // Tag is a condition on tags.
 type Tag func(*entsql.Selector)
+
+// Timer is a condition on timers.
+type Timer func(*entsql.Selector)
 
 // Transfer is a condition on transfers.
 type Transfer func(*entsql.Selector)

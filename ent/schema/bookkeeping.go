@@ -55,6 +55,30 @@ func (Event) Fields() []ent.Field {
 // Indexes of the Event.
 func (Event) Indexes() []ent.Index { return []ent.Index{index.Fields("parked", "due_at")} }
 
+// Timer is an event that is due later. It moves to the outbox when its time comes.
+type Timer struct{ ent.Schema }
+
+// Fields of the Timer.
+func (Timer) Fields() []ent.Field {
+	return []ent.Field{
+		snowflake(), slot(),
+		field.String("topic").MaxLen(64),
+		field.Bytes("payload").SchemaType(mysqlType("mediumblob")),
+		field.Int64("due_at"),
+	}
+}
+
+// Indexes of the Timer.
+func (Timer) Indexes() []ent.Index { return []ent.Index{index.Fields("due_at")} }
+
+// Chore says when a piece of periodic work may next run. Its rows are in slot 0.
+type Chore struct{ ent.Schema }
+
+// Fields of the Chore.
+func (Chore) Fields() []ent.Field {
+	return []ent.Field{field.String("id").MaxLen(64).Immutable().Comment("The chore's name."), slot(), field.Int64("due_at")}
+}
+
 // Errand is a cache change that its writer could not deliver, left for any
 // server that can.
 type Errand struct{ ent.Schema }

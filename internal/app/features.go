@@ -73,6 +73,7 @@ func (a *App) addFeatures() (err error) {
 
 func (a *App) newPipeline() (pipeline content.Pipeline, err error) {
 	o := a.options
+	pipeline.Outbox = a.Outbox
 	pipeline.Screen, err = screen.New(screen.Config{
 		WordsFile: o.BlockedWords, HookURL: o.ContentHook, HookTimeout: o.ContentHookTimeout, FailOpen: o.ContentHookFails == "open",
 		Post: a.webhooks.Post, Log: o.Log,

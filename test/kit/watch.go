@@ -51,7 +51,7 @@ func (s *Server) announce(step Step) {
 	}
 }
 
-var chores = regexp.MustCompile(`FROM (errands|placements|events)\b|^cache (Ping|Attend)`)
+var chores = regexp.MustCompile(`FROM (errands|placements|events|timers)\b|^cache (Ping|Attend)`)
 
 // Record returns the steps that the server takes while act runs, less its chores.
 func (s *Server) Record(act func()) []Step {

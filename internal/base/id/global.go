@@ -98,3 +98,6 @@ func (g *Global) UnmarshalGQL(value any) error {
 	*g = Parse(text)
 	return nil
 }
+
+// Of returns the global id of the thing of this kind that has the id.
+func (k Kind) Of(thing ID) Global { return Global{k, thing} }

@@ -103,7 +103,7 @@ func updateUser(tx *outbox.Tx, of id.ID) *ent.UserUpdate {
 
 // SetAdmin grants or revokes the admin role.
 func (s *Service) SetAdmin(ctx context.Context, of id.ID, admin bool) error {
-	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+	return s.writeUser(ctx, 0, of, func(ctx context.Context, tx *outbox.Tx) error {
 		return updateUser(tx, of).SetIsAdmin(admin).Exec(ctx)
 	})
 }

@@ -126,7 +126,7 @@ func (s *Service) claimFor(ctx context.Context, of id.ID, state model.State, key
 				return err
 			}
 		}
-		return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		return s.writeUser(ctx, of, of, func(ctx context.Context, tx *outbox.Tx) error {
 			update, err := finish(ctx, tx)
 			if err != nil {
 				return err

@@ -31,6 +31,7 @@ func (s *Service) Delete(ctx context.Context, of id.ID, password *string) error 
 	}
 	return s.asProved(ctx, owner, func(ctx context.Context, tx *outbox.Tx) error {
 		Left.Emit(tx, of)
+		tx.Record(model.UserDeleted, of, id.User.Of(of))
 		if err := endIdentities(ctx, tx, of); err != nil {
 			return err
 		}

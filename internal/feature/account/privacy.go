@@ -19,7 +19,7 @@ type PrivacyChange struct {
 
 // UpdatePrivacy changes the settings.
 func (s *Service) UpdatePrivacy(ctx context.Context, of id.ID, change PrivacyChange) error {
-	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+	return s.writeUser(ctx, of, of, func(ctx context.Context, tx *outbox.Tx) error {
 		if change.IsPrivate != nil && !*change.IsPrivate {
 			Opened.Emit(tx, of)
 		}

@@ -104,7 +104,7 @@ func (s *Service) UpdateProfile(ctx context.Context, of id.ID, change ProfileCha
 	if change.Handle.Set {
 		return s.claimFor(ctx, of, model.Active, []claimKey{handleClaim(*change.Handle.Value)}, prepare)
 	}
-	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+	return s.writeUser(ctx, of, of, func(ctx context.Context, tx *outbox.Tx) error {
 		update, err := prepare(ctx, tx)
 		if err != nil {
 			return err

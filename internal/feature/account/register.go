@@ -79,6 +79,7 @@ func (s *Service) Register(ctx context.Context, r Registration) (token string, e
 func insertUser(ctx context.Context, tx *outbox.Tx, stale *ent.Claim, r Registration, passwordHash string) (id.ID, error) {
 	newcomer := tx.NewID()
 	tx.Stale(cache.User.Of(newcomer), cache.FollowCounts.Of(newcomer))
+	tx.Record(model.UserCreated, newcomer, id.User.Of(newcomer))
 	if err := handleClaim(r.Handle).take(ctx, tx.Tx, stale, newcomer, 0); err != nil {
 		return 0, err
 	}

@@ -17,21 +17,28 @@ const Suspension outbox.Topic[id.ID] = "account.suspension"
 
 // SetSuspended hides an account and ends its logins, or undoes the hiding. It fails with
 // NOT_FOUND for one that is deleted.
-func (s *Service) SetSuspended(ctx context.Context, of id.ID, suspended bool) error {
-	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+func (s *Service) SetSuspended(ctx context.Context, admin, of id.ID, suspended bool) error {
+	return s.writeUser(ctx, admin, of, func(ctx context.Context, tx *outbox.Tx) error {
 		exists, err := tx.User.Query().Where(shard.Keyed(user.FieldID, of), user.StateNEQ(model.Deleted), shard.Locked).Exist(ctx)
 		if !exists {
 			return cmp.Or[error](err, fault.Missing("user"))
 		}
-		if Suspension.Emit(tx, of); suspended {
+		Suspension.Emit(tx, of)
+		if suspended {
 			return endLogins(ctx, tx, of, 0, updateUser(tx, of).SetState(model.Suspended))
 		}
 		return updateUser(tx, of).SetState(model.Active).Exec(ctx)
 	})
 }
 
-// ClearProfile removes all that a user says of themselves, but their handle.
-func (s *Service) ClearProfile(ctx context.Context, of id.ID) error {
+// ClearProfile removes all that a user says of themselves, except their handle.
+func (s *Service) ClearProfile(ctx context.Context, admin, of id.ID) error {
 	cleared := model.Change[string]{Set: true}
-	return s.UpdateProfile(ctx, of, ProfileChange{DisplayName: cleared, Bio: cleared, Gender: cleared, Area: cleared, Avatar: model.Change[id.ID]{Set: true}})
+	return s.writeUser(ctx, admin, of, func(ctx context.Context, tx *outbox.Tx) error {
+		update := ProfileChange{DisplayName: cleared, Bio: cleared, Gender: cleared, Area: cleared}.applyTo(updateUser(tx, of))
+		if err := changeAvatar(ctx, tx, of, nil, update); err != nil {
+			return err
+		}
+		return update.Exec(ctx)
+	})
 }

@@ -19,7 +19,7 @@ func (s *Service) EraseMessages(ctx context.Context, of, _ id.ID) (id.ID, error)
 	sent, err := s.ScanSent(ctx, model.Range{Owner: of, Below: id.Max, Ascending: true, Limit: rowsPerErasure})
 	for n := 0; n < len(sent.Entries) && err == nil; n++ {
 		err = s.withMessage(ctx, sent.Entries[n].Item, nil, func(ctx context.Context, tx *outbox.Tx, m *model.Message) error {
-			if err := recall(ctx, tx, m, false); err != nil {
+			if err := recall(ctx, tx, m.Sender, m, false); err != nil {
 				return err
 			}
 			return tx.Message.Update().Where(shard.Keyed(message.FieldID, m.ID)).SetSenderID(0).SetIdempotencyKey("").Exec(ctx)

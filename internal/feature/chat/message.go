@@ -18,7 +18,6 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/feature/content/screen"
-	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/idempotency"
@@ -132,25 +131,19 @@ func (s *Service) Send(ctx context.Context, gate Gate, in id.ID, draft content.D
 	if err != nil {
 		return 0, err
 	}
-	attempt := idempotency.Attempt{Key: &idempotencyKey, User: sender, Within: in, Input: idempotency.Spell(draft)}
-	files := &media.Reservation{}
-	if refusal == nil {
-		files, refusal = s.pipeline.Files.Reserve(ctx, attempt, draft.Media)
-	}
-	err = s.outbox.Write(ctx, in.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-		own, err := Lock(ctx, tx.Tx, in, sender)
-		if err != nil {
+	var own *model.Membership
+	return s.pipeline.Create(ctx, content.Creation{
+		Slot: in.Slot(), Media: draft.Media, Refusal: refusal,
+		Attempt: idempotency.Attempt{Key: &idempotencyKey, User: sender, Within: in, Input: draft.Form().Spell()},
+		Lock: func(ctx context.Context, tx *outbox.Tx) (err error) {
+			own, err = Lock(ctx, tx.Tx, in, sender)
 			return err
-		}
-		sent, err = idempotency.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
-			if refusal == nil {
-				Append(tx, own, model.Message{ID: fresh, Content: model.Content{Text: draft.Text, Media: files.Files}, IdempotencyKey: idempotencyKey})
-			}
-			return refusal
-		})
-		return err
+		},
+		Store: func(_ context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
+			Append(tx, own, model.Message{ID: created, Content: model.Content{Text: draft.Text, Media: files}, IdempotencyKey: idempotencyKey})
+			return nil
+		},
 	})
-	return sent, files.Settle(ctx, err)
 }
 
 // Append gives a member's message the next number of a conversation that Lock has returned.
@@ -165,6 +158,7 @@ func Append(tx *outbox.Tx, own *model.Membership, m model.Message) {
 	}
 	announce(tx, own)
 	Sent.Emit(tx, Sending{own.ID, m.ID, own.User, model.MediaIDs(m.Media)})
+	tx.Record(model.MessageSent, own.User, id.Message.Of(m.ID))
 }
 
 // announce wakes a conversation's readers. A group has one signal, whatever its size.

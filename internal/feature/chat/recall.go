@@ -33,13 +33,15 @@ func (s *Service) Recall(ctx context.Context, gate Gate, target id.ID) error {
 		case m.Packet != 0:
 			return fault.New(fault.Forbidden, "A message that carries a red packet cannot be recalled.")
 		}
-		return recall(ctx, tx, m, true)
+		return recall(ctx, tx, viewer, m, true)
 	})
 }
 
 // Remove recalls a message for a moderator. Its red packet, if it has one, stays open.
-func (s *Service) Remove(ctx context.Context, target id.ID) error {
-	return s.withMessage(ctx, target, nil, func(ctx context.Context, tx *outbox.Tx, m *model.Message) error { return recall(ctx, tx, m, true) })
+func (s *Service) Remove(ctx context.Context, admin, target id.ID) error {
+	return s.withMessage(ctx, target, nil, func(ctx context.Context, tx *outbox.Tx, m *model.Message) error {
+		return recall(ctx, tx, admin, m, true)
+	})
 }
 
 // withMessage runs work on a message as it was before the transaction, or returns ifAbsent.
@@ -52,7 +54,7 @@ func (s *Service) withMessage(ctx context.Context, target id.ID, ifAbsent error,
 }
 
 // recall empties a message, unless that has been done. With touch it moves its conversation up.
-func recall(ctx context.Context, tx *outbox.Tx, m *model.Message, touch bool) error {
+func recall(ctx context.Context, tx *outbox.Tx, actor id.ID, m *model.Message, touch bool) error {
 	in, err := tx.Conversation.Query().Where(shard.Keyed(conversation.FieldID, m.Conversation), shard.Locked).Only(ctx)
 	if err != nil {
 		return err
@@ -67,6 +69,7 @@ func recall(ctx context.Context, tx *outbox.Tx, m *model.Message, touch bool) er
 	if emptied == 0 {
 		return err
 	}
+	tx.Record(model.MessageRecalled, actor, id.Message.Of(m.ID))
 	update := change(tx.Tx, in.ID).Set(conversation.FieldLastRecall, number)
 	if touch {
 		update.Set(conversation.FieldUpdatedAt, max(tx.NewID(), in.UpdatedAt))

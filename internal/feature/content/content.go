@@ -15,6 +15,8 @@ import (
 	"github.com/kith/kith/internal/feature/content/screen"
 	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/idempotency"
+	"github.com/kith/kith/internal/store/outbox"
 )
 
 const (
@@ -28,12 +30,18 @@ type Pipeline struct {
 	Screen   *screen.Screen
 	Accounts *account.Service
 	Files    *media.Service
+	Outbox   *outbox.Outbox
 }
 
 // Draft is content as a client sends it.
 type Draft struct {
 	Text  string
 	Media []id.ID
+}
+
+// Form returns the draft as the start of an idempotency receipt's input.
+func (d Draft) Form() idempotency.Form {
+	return idempotency.Form{}.With("Text", d.Text).With("Media", d.Media)
 }
 
 // IsEmpty reports whether the draft says nothing.
@@ -50,6 +58,14 @@ func (d Draft) Require(limit text.Limit) error {
 		return fault.BadInput("text", "text must not be empty, unless there is media.")
 	}
 	return d.Check(limit)
+}
+
+// Prepare has the operator's content check look at the texts, and then sets the entities of c.
+func (p Pipeline) Prepare(ctx context.Context, texts screen.Content, c *model.Content, topics []string) error {
+	if err := p.Screen.Check(ctx, texts); err != nil {
+		return err
+	}
+	return p.MarkUp(ctx, topics, c)
 }
 
 // MarkUp sets the entities of each text, with one look-up for all the handles in them.

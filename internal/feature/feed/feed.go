@@ -45,8 +45,8 @@ type Service struct {
 func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox, posts *post.Service, relations *relation.Service) *Service {
 	s := &Service{config: config, shards: shards, cache: c, outbox: o, posts: posts, relations: relations, inboxes: c.Inboxes(config.Window)}
 	s.pulled = cache.NewTable(c, cache.Pulled, s.readPulled, func(set *authorSet) int { return 16 * len(*set) })
-	post.Created.Background(o, s.fanOut)
-	continued.Background(o, s.continueFanOut)
+	post.Created.Background(o, "feed", s.fanOut)
+	continued.Background(o, "feed", s.continueFanOut)
 	return s
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/kith/kith/internal/base/text"
 	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/feature/content/screen"
-	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/idempotency"
 	"github.com/kith/kith/internal/store/outbox"
@@ -55,7 +54,7 @@ type CommentDraft struct {
 	content.Draft
 	Post           id.ID
 	ReplyTo        *id.ID
-	IdempotencyKey *string `json:"-"`
+	IdempotencyKey *string
 }
 
 // AddComment stores the viewer's comment on a post that they see, and returns its id.
@@ -68,29 +67,22 @@ func (s *Service) AddComment(ctx context.Context, gate Gate, draft CommentDraft)
 	if err != nil {
 		return 0, err
 	}
-	attempt := idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Within: on.ID, Input: idempotency.Spell(draft)}
 	c := &model.Comment{Post: on.ID, Author: author, Content: model.Content{Text: draft.Text}}
-	// A refusal waits for the receipt: a retry gets its first result even if
-	// the comment that it answers has gone since.
 	news, refusal := s.compose(ctx, gate, on, c, draft.ReplyTo)
-	files := &media.Reservation{}
-	if refusal == nil {
-		files, refusal = s.pipeline.Files.Reserve(ctx, attempt, draft.Media)
-	}
-	c.Media, news.Media = files.Files, draft.Media
-	err = s.outbox.Write(ctx, on.ID.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
-		created, err = idempotency.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
-			if c.ID, news.Comment = fresh, fresh; refusal != nil {
-				return refusal
-			}
+	input := draft.Form().With("Post", draft.Post).With("ReplyTo", draft.ReplyTo)
+	return s.pipeline.Create(ctx, content.Creation{
+		Slot: on.ID.Slot(), Media: draft.Media, Refusal: refusal,
+		Attempt: idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Within: on.ID, Input: input.Spell()},
+		Store: func(ctx context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
+			c.ID, c.Media = created, files
+			news.Comment, news.Media = created, draft.Media
 			Commented.Emit(tx, news)
-			tx.Signal(cache.PostComment.Of(on.ID), fresh)
+			tx.Record(model.CommentCreated, author, id.Comment.Of(created))
+			tx.Signal(cache.PostComment.Of(on.ID), created)
 			return insertComment(ctx, tx.Tx, c)
-		})
-		tx.Stale(cache.Comment.Of(created), cache.Post.Of(on.ID))
-		return err
+		},
+		Stale: func(created id.ID) []cache.Key { return []cache.Key{cache.Comment.Of(created), cache.Post.Of(on.ID)} },
 	})
-	return created, files.Settle(ctx, err)
 }
 
 // compose fills in whom a comment answers and names, and returns who is to be told of it.
@@ -108,10 +100,7 @@ func (s *Service) compose(ctx context.Context, gate Gate, on *model.Post, c *mod
 		}
 		c.ReplyTo, c.Answered = parent.ID, parent.Author
 	}
-	if err := s.pipeline.Screen.Check(ctx, screen.Write("comment", c.Author, map[string]*string{"text": &c.Text})); err != nil {
-		return news, err
-	}
-	if err := s.pipeline.MarkUp(ctx, nil, &c.Content); err != nil {
+	if err := s.pipeline.Prepare(ctx, screen.Write("comment", c.Author, map[string]*string{"text": &c.Text}), &c.Content, nil); err != nil {
 		return news, err
 	}
 	readers, err := gate.ReadersAmong(ctx, on.Author, append(c.Mentioned(), c.Answered))

@@ -19,20 +19,20 @@ import (
 // DeleteComment erases a comment's text and takes it off its post, whose id it
 // returns. The comment's author and the post's may do so, and may repeat it.
 func (s *Service) DeleteComment(ctx context.Context, gate Gate, target id.ID) (id.ID, error) {
-	on, err := s.mayDelete(ctx, gate, target)
+	viewer, err := gate.ViewerID(ctx)
+	if err != nil {
+		return 0, err
+	}
+	on, err := s.mayDelete(ctx, gate, viewer, target)
 	if fault.Is(err, fault.NotFound) {
 		return 0, fault.Missing("comment")
 	} else if err != nil {
 		return 0, err
 	}
-	return on, s.deleteComment(ctx, target, on)
+	return on, s.deleteComment(ctx, viewer, target, on)
 }
 
-func (s *Service) mayDelete(ctx context.Context, gate Gate, target id.ID) (on id.ID, err error) {
-	viewer, err := gate.ViewerID(ctx)
-	if err != nil {
-		return 0, err
-	}
+func (s *Service) mayDelete(ctx context.Context, gate Gate, viewer, target id.ID) (on id.ID, err error) {
 	rows, err := readComments(ctx, s.shards.For(target.Slot()), []id.ID{target})
 	if len(rows) == 0 {
 		return 0, cmp.Or[error](err, fault.Missing("comment"))
@@ -52,30 +52,31 @@ func (s *Service) mayDelete(ctx context.Context, gate Gate, target id.ID) (on id
 }
 
 // RemoveComment deletes a comment for a moderator.
-func (s *Service) RemoveComment(ctx context.Context, target id.ID) error {
+func (s *Service) RemoveComment(ctx context.Context, admin, target id.ID) error {
 	rows, err := readComments(ctx, s.shards.For(target.Slot()), []id.ID{target})
 	if len(rows) == 0 {
 		return err
 	}
-	return s.deleteComment(ctx, target, rows[0].PostID)
+	return s.deleteComment(ctx, admin, target, rows[0].PostID)
 }
 
-func (s *Service) deleteComment(ctx context.Context, target, on id.ID) error {
+func (s *Service) deleteComment(ctx context.Context, actor, target, on id.ID) error {
 	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		tx.Stale(cache.Comment.Of(target), cache.Post.Of(on))
 		row, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldID, target), comment.Deleted(false), shard.Locked).Only(ctx)
 		if err != nil {
 			return ent.MaskNotFound(err)
 		}
-		if err := takeOff(ctx, tx.Tx, row, media.AddressLifetime); err != nil {
+		if err := takeOff(ctx, tx, actor, row, media.AddressLifetime); err != nil {
 			return err
 		}
 		return tx.Comment.Update().Where(shard.Keyed(comment.FieldID, target)).SetDeleted(true).SetText("").ClearEntities().ClearMedia().Exec(ctx)
 	})
 }
 
-// takeOff takes a live comment out of its post's count, and lets go of its files.
-func takeOff(ctx context.Context, tx *shard.Tx, row *ent.Comment, filesLast time.Duration) error {
-	media.Release(tx, model.MediaIDs(model.Unpack[model.Media](row.Media)), filesLast)
-	return countComments(ctx, tx, row.PostID, -1)
+// takeOff takes a live comment out of its post's count, and releases its files.
+func takeOff(ctx context.Context, tx *outbox.Tx, actor id.ID, row *ent.Comment, filesLast time.Duration) error {
+	tx.Record(model.CommentDeleted, actor, id.Comment.Of(row.ID))
+	media.Release(tx.Tx, model.MediaIDs(model.Unpack[model.Media](row.Media)), filesLast)
+	return countComments(ctx, tx.Tx, row.PostID, -1)
 }

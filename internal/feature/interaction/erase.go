@@ -37,14 +37,27 @@ func (s *Service) EraseLikes(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	liked, err := s.ScanLiked(ctx, model.Newest(of, subjectsPerErasure))
 	for _, entry := range liked.Entries {
 		err = errors.Join(err, s.outbox.Write(ctx, entry.Item.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-			removed, err := removeLikes(ctx, tx.Tx, entry.Item, []id.ID{of})
-			// The subject is one of the two, and the other matches no row.
-			countLikes(tx, Subject{Post: entry.Item}, -removed, removed)
-			countLikes(tx, Subject{Comment: entry.Item}, -removed, 0)
-			return err
+			return eraseLike(ctx, tx, of, entry.Item)
 		}))
 	}
 	return id.ID(len(liked.Entries)), err
+}
+
+func eraseLike(ctx context.Context, tx *outbox.Tx, liker, liked id.ID) error {
+	onComment, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldID, liked)).Exist(ctx)
+	if err != nil {
+		return err
+	}
+	subject := Subject{Post: liked}
+	if onComment {
+		subject = Subject{Comment: liked}
+	}
+	removed, err := removeLikes(ctx, tx.Tx, liked, []id.ID{liker})
+	if removed > 0 {
+		tx.Record(model.LikeDeleted, liker, subject.global())
+	}
+	countLikes(tx, subject, -removed, removed)
+	return err
 }
 
 // EraseComments is a step of an erasure. It deletes the user's comments.
@@ -93,7 +106,7 @@ func eraseComment(ctx context.Context, tx *outbox.Tx, target id.ID) error {
 	}
 	tx.Stale(cache.Post.Of(row.PostID))
 	if !row.Deleted {
-		if err := takeOff(ctx, tx.Tx, row, 0); err != nil {
+		if err := takeOff(ctx, tx, 0, row, 0); err != nil {
 			return err
 		}
 	}

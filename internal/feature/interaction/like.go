@@ -3,6 +3,7 @@ package interaction
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
@@ -12,6 +13,7 @@ import (
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
 )
@@ -35,6 +37,13 @@ type Subject struct {
 }
 
 func (s Subject) id() id.ID { return cmp.Or(s.Comment, s.Post) }
+
+func (s Subject) global() id.Global {
+	if s.Comment != 0 {
+		return id.Comment.Of(s.Comment)
+	}
+	return id.Post.Of(s.Post)
+}
 
 func (s Subject) table() string {
 	if s.Comment != 0 {
@@ -84,6 +93,9 @@ func (s *Service) commitVotes(ctx context.Context, subject Subject, votes []vote
 	return s.outbox.Write(ctx, subject.id().Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		// Most likes are new. Counting them first saves a round trip, and locks the subject.
 		countLikes(tx, subject, len(likers), 1)
+		if err := recordVotes(ctx, tx, subject, likers, unlikers); err != nil {
+			return err
+		}
 		added, err := addLikes(ctx, tx.Tx, subject, likers)
 		if err != nil {
 			return err
@@ -104,6 +116,29 @@ func (s *Service) commitVotes(ctx context.Context, subject Subject, votes []vote
 		}
 		return nil
 	})
+}
+
+// recordVotes records the votes that are about to change something. The subject must be locked.
+func recordVotes(ctx context.Context, tx *outbox.Tx, subject Subject, likers, unlikers []id.ID) error {
+	if !tx.Recording() {
+		return nil
+	}
+	existing, err := tx.Like.Query().Where(shard.Keyed(like.FieldSubjectID, subject.id()), like.UserIDIn(slices.Concat(likers, unlikers)...)).All(ctx)
+	likedBefore := make(map[id.ID]bool, len(existing))
+	for _, row := range existing {
+		likedBefore[row.UserID] = true
+	}
+	for _, user := range likers {
+		if !likedBefore[user] {
+			tx.Record(model.LikeCreated, user, subject.global())
+		}
+	}
+	for _, user := range unlikers {
+		if likedBefore[user] {
+			tx.Record(model.LikeDeleted, user, subject.global())
+		}
+	}
+	return err
 }
 
 // tally keeps each user's last vote.

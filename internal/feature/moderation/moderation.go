@@ -18,6 +18,7 @@ import (
 	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/audit"
+	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
 )
 
@@ -62,12 +63,16 @@ func (s *Service) Report(ctx context.Context, gate Gate, subject id.Global, reas
 	if err != nil {
 		return 0, err
 	}
-	err = s.shards.Tx(ctx, subject.ID.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
-		tx.Queue(shard.OnlyNew(shard.Insert(tx, &ent.Report{
-			ID: tx.NewID(), ReporterID: reporter, AuthorID: author, SubjectID: subject.ID, SubjectKind: string(subject.Kind),
+	err = s.pipeline.Outbox.Write(ctx, subject.ID.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
+		fresh := tx.NewID()
+		tx.Queue(shard.OnlyNew(shard.Insert(tx.Tx, &ent.Report{
+			ID: fresh, ReporterID: reporter, AuthorID: author, SubjectID: subject.ID, SubjectKind: string(subject.Kind),
 			Text: quoted.Text, Media: model.Pack(quoted.Media), Reason: reason,
 		})))
 		open, err = tx.Report.Query().Where(shard.Keyed(report.FieldSubjectID, subject.ID), report.ReporterID(reporter), report.Round(0)).OnlyID(ctx)
+		if open == fresh {
+			tx.Record(model.ReportCreated, reporter, id.Report.Of(fresh))
+		}
 		return err
 	})
 	return open, err
@@ -93,7 +98,8 @@ func toReport(row *ent.Report) (id.ID, *model.Report) {
 
 // Scan answers a range of the open reports, or of the resolved ones.
 func (s *Service) Scan(ctx context.Context, open bool, r model.Range) (model.Run, error) {
-	if r.Owner = 1; open {
+	r.Owner = 1 // The list is owned by the value of the resolved column.
+	if open {
 		r.Owner = 0
 	}
 	return s.shards.ScanEverywhere(ctx, shard.List{Table: report.Table, Owner: report.FieldResolved, Item: report.FieldID, Index: "report_resolved_id"}, r)
@@ -102,7 +108,8 @@ func (s *Service) Scan(ctx context.Context, open bool, r model.Range) (model.Run
 // Resolve acts first and closes the report second, so a failure leaves it open to try again.
 // A resolved report takes the same action again without effect, and no other.
 func (s *Service) Resolve(ctx context.Context, gate Gate, target id.ID, action model.ReportAction) error {
-	if _, err := gate.AdminID(ctx); err != nil {
+	admin, err := gate.AdminID(ctx)
+	if err != nil {
 		return err
 	}
 	found, err := s.Reports(ctx, []id.ID{target})
@@ -114,27 +121,33 @@ func (s *Service) Resolve(ctx context.Context, gate Gate, target id.ID, action m
 	case r.Action != nil:
 		return nil
 	}
-	if err := s.act(ctx, gate, found[target], action); err != nil {
+	if err := s.act(ctx, admin, found[target], action); err != nil {
 		return err
 	}
-	return s.shards.For(target.Slot()).Report.Update().Where(shard.Keyed(report.FieldID, target)).
-		SetResolved(true).SetAction(string(action)).SetRound(int64(target)).Exec(ctx)
+	return s.pipeline.Outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		closed, err := tx.Report.Update().Where(shard.Keyed(report.FieldID, target), report.Resolved(false)).
+			SetResolved(true).SetAction(string(action)).SetRound(int64(target)).Save(ctx)
+		if closed == 1 {
+			tx.Record(model.ReportResolved, admin, id.Report.Of(target))
+		}
+		return err
+	})
 }
 
-func (s *Service) act(ctx context.Context, gate Gate, r *model.Report, action model.ReportAction) error {
+func (s *Service) act(ctx context.Context, admin id.ID, r *model.Report, action model.ReportAction) error {
 	switch {
 	case action == model.Dismiss:
 		return nil
 	case action == model.SuspendAuthor:
-		return s.SetSuspended(ctx, gate, r.Author, true)
+		return s.setSuspended(ctx, admin, r.Author, true)
 	case r.Subject.Kind == id.Post:
-		return s.posts.Remove(ctx, r.Subject.ID)
+		return s.posts.Remove(ctx, admin, r.Subject.ID)
 	case r.Subject.Kind == id.Comment:
-		return s.interactions.RemoveComment(ctx, r.Subject.ID)
+		return s.interactions.RemoveComment(ctx, admin, r.Subject.ID)
 	case r.Subject.Kind == id.Message:
-		return s.chats.Remove(ctx, r.Subject.ID)
+		return s.chats.Remove(ctx, admin, r.Subject.ID)
 	default:
-		return s.pipeline.Accounts.ClearProfile(ctx, r.Subject.ID)
+		return s.pipeline.Accounts.ClearProfile(ctx, admin, r.Subject.ID)
 	}
 }
 
@@ -144,10 +157,14 @@ func (s *Service) SetSuspended(ctx context.Context, gate Gate, user id.ID, suspe
 	if err != nil {
 		return err
 	}
+	return s.setSuspended(ctx, admin, user, suspended)
+}
+
+func (s *Service) setSuspended(ctx context.Context, admin, user id.ID, suspended bool) error {
 	if user == admin {
 		return fault.New(fault.Forbidden, "An admin cannot suspend themselves.")
 	}
-	return s.pipeline.Accounts.SetSuspended(ctx, user, suspended)
+	return s.pipeline.Accounts.SetSuspended(ctx, admin, user, suspended)
 }
 
 // Erase is a step of an erasure. It deletes the reports that the user made, and those that quote them.

@@ -18,6 +18,7 @@ import (
 	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
 )
 
@@ -81,10 +82,14 @@ func (s *Service) notify(ctx context.Context, recipient id.ID, about model.Notif
 	return s.deliveries.Do(ctx, recipient, news)
 }
 
-// OnStore adds to each transaction that stores notifications. It comes before the first. Of the
-// ids that it is given, one whose cause has notified before names nothing.
-func (s *Service) OnStore(add func(tx *shard.Tx, recipient id.ID, notifications []id.ID) error) {
-	s.onStore = add
+// Stored is the event of new notifications.
+const Stored outbox.Topic[Delivery] = "notification.stored"
+
+// Delivery names one user's new notifications. A duplicate notification gets an id but no row,
+// so some of the ids may name nothing.
+type Delivery struct {
+	Recipient     id.ID   `json:"recipient"`
+	Notifications []id.ID `json:"notifications"`
 }
 
 // store holds the recipient's row until it commits, so numbers become visible in
@@ -94,19 +99,17 @@ func (s *Service) OnStore(add func(tx *shard.Tx, recipient id.ID, notifications 
 // of them out again, and a cursor from before the restore still lies below all that is new.
 func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.Notification) error {
 	news := slices.Concat(causes...)
-	err := s.shards.Tx(ctx, recipient.Slot(), func(_ context.Context, tx *shard.Tx) error {
+	err := s.outbox.Write(ctx, recipient.Slot(), func(_ context.Context, tx *outbox.Tx) error {
 		taken := fmt.Sprint(shard.AtLeast(user.FieldNotificationSeq, tx.Began.UnixMicro()), " + ", len(news))
 		tx.Queue(tx.SQL().Update(user.Table).Set(user.FieldNotificationSeq, entsql.Expr(taken)).Where(shard.KeyedBy(user.FieldID, recipient)))
 		rows := slice.Map(news, func(n model.Notification) *ent.Notification {
 			return &ent.Notification{ID: tx.NewID(), RecipientID: recipient, Kind: n.Kind, ActorID: n.Actor, PostID: n.Post, CommentID: n.Comment}
 		})
 		last := shard.Column(user.Table, user.FieldNotificationSeq, recipient) // A subquery, so that all of it is one round trip.
-		insert := shard.InsertComputed(tx, rows, notification.FieldSeq, func(row int) string { return fmt.Sprint(last, " - ", len(rows)-1-row) })
-		made := slice.Map(rows, func(row *ent.Notification) id.ID { return row.ID })
-		if tx.Queue(shard.OnlyNew(insert)); s.onStore == nil {
-			return nil
-		}
-		return s.onStore(tx, recipient, made)
+		insert := shard.InsertComputed(tx.Tx, rows, notification.FieldSeq, func(row int) string { return fmt.Sprint(last, " - ", len(rows)-1-row) })
+		tx.Queue(shard.OnlyNew(insert))
+		Stored.Emit(tx, Delivery{recipient, slice.Map(rows, func(row *ent.Notification) id.ID { return row.ID })})
+		return nil
 	})
 	if err != nil {
 		return err

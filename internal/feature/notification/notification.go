@@ -28,19 +28,19 @@ type Service struct {
 	cache      *cache.Cache
 	deliveries *batch.Group[id.ID, []model.Notification]
 	latest     func(context.Context, id.ID) (*ent.User, error)
-	onStore    func(*shard.Tx, id.ID, []id.ID) error
+	outbox     *outbox.Outbox
 }
 
 // New returns the service.
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Service {
-	s := &Service{shards: shards, cache: c}
+	s := &Service{shards: shards, cache: c, outbox: o}
 	s.latest = shard.Shared(shards, shard.ByID(shards, readLatest, func(u *ent.User) (id.ID, *ent.User) { return u.ID, u }))
 	s.deliveries = batch.New(causesPerCommit, s.store)
-	post.Created.Background(o, s.onPosted)
-	post.Changed.Background(o, s.onPostChanged)
-	interaction.Liked.Background(o, s.onLiked)
-	interaction.Commented.Background(o, s.onCommented)
-	relation.Changed.Background(o, s.onRelationChanged)
+	post.Created.Background(o, "notification", s.onPosted)
+	post.Changed.Background(o, "notification", s.onPostChanged)
+	interaction.Liked.Background(o, "notification", s.onLiked)
+	interaction.Commented.Background(o, "notification", s.onCommented)
+	relation.Changed.Background(o, "notification", s.onRelationChanged)
 	return s
 }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/kith/kith/internal/base/text"
 	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/feature/content/screen"
-	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/idempotency"
 	"github.com/kith/kith/internal/store/outbox"
@@ -54,7 +53,12 @@ type Draft struct {
 	Listed         []id.ID
 	Visibility     model.InteractionVisibility
 	Policy         model.InteractionPolicy
-	IdempotencyKey *string `json:"-"`
+	IdempotencyKey *string
+}
+
+func (d *Draft) form() idempotency.Form {
+	return d.Form().With("Area", d.Area).With("Topics", d.Topics).With("Original", d.Original).
+		With("Audience", d.Audience).With("Listed", d.Listed).With("Visibility", d.Visibility).With("Policy", d.Policy)
 }
 
 // normalise checks the draft, and gives it its one spelling.
@@ -83,29 +87,22 @@ func (s *Service) Create(ctx context.Context, gate Gate, draft Draft) (created i
 	if err = cmp.Or(err, draft.normalise()); err != nil {
 		return 0, err
 	}
-	attempt := idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Input: idempotency.Spell(draft)}
-	// A refusal waits for the receipt: a retry gets its first result whatever has changed since.
 	p, readers, refusal := s.compose(ctx, gate, author, draft)
-	files := &media.Reservation{}
-	if refusal == nil {
-		files, refusal = s.pipeline.Files.Reserve(ctx, attempt, draft.Media)
-	}
-	p.Media = files.Files
-	err = s.outbox.Write(ctx, author.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
-		created, err = idempotency.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
-			if p.ID = fresh; refusal != nil {
-				return refusal
-			}
-			Created.Emit(tx, Creation{fresh, author, draft.Media, p.Original, p.OriginalAuthor, readers(p)})
+	created, err = s.pipeline.Create(ctx, content.Creation{
+		Slot: author.Slot(), Media: draft.Media, Refusal: refusal,
+		Attempt: idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Input: draft.form().Spell()},
+		Store: func(ctx context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
+			p.ID, p.Media = created, files
+			Created.Emit(tx, Creation{created, author, draft.Media, p.Original, p.OriginalAuthor, readers(p)})
+			tx.Record(model.PostCreated, author, id.Post.Of(created))
 			return insert(ctx, tx.Tx, p, draft.Topics)
-		})
-		tx.Stale(cache.Post.Of(created), cache.Timeline.Of(author))
-		return err
+		},
+		Stale: func(created id.ID) []cache.Key { return []cache.Key{cache.Post.Of(created), cache.Timeline.Of(author)} },
 	})
 	if errors.Is(err, errShared) {
 		return s.shareOf(ctx, author, p.Original)
 	}
-	return created, files.Settle(ctx, err)
+	return created, err
 }
 
 // compose returns the post without its id and files, even when it fails.
@@ -134,10 +131,7 @@ func (s *Service) compose(ctx context.Context, gate Gate, author id.ID, d Draft)
 
 // admit has the fields checked and the text marked up, and finds out about those whom it names.
 func (s *Service) admit(ctx context.Context, gate Gate, author id.ID, fields map[string]*string, c *model.Content, topics []string) (content.Readers, error) {
-	if err := s.pipeline.Screen.Check(ctx, screen.Write("post", author, fields)); err != nil {
-		return nil, err
-	}
-	if err := s.pipeline.MarkUp(ctx, topics, c); err != nil {
+	if err := s.pipeline.Prepare(ctx, screen.Write("post", author, fields), c, topics); err != nil {
 		return nil, err
 	}
 	return gate.ReadersAmong(ctx, author, c.Mentioned())

@@ -57,6 +57,7 @@ func (s *Service) erase(ctx context.Context, target id.ID, due func(*ent.Post) b
 		tx.Queue(tx.SQL().Delete(post.Table).Where(shard.KeyedBy(post.FieldID, target)))
 		_, erased := toPost(row)
 		announce(tx, erased, nil)
+		record(tx, erased.Author, erased, absent())
 		media.Release(tx.Tx, model.MediaIDs(erased.Media), 0)
 		return reindex(ctx, tx.Tx, erased, absent())
 	})

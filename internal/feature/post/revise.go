@@ -3,6 +3,7 @@ package post
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 
 	"github.com/kith/kith/cache"
@@ -36,6 +37,19 @@ func announce(tx *outbox.Tx, p *model.Post, mentioned []id.ID) {
 	}
 }
 
+// record tells the consumers of outbox.Changes how a post changed, if it did.
+func record(tx *outbox.Tx, actor id.ID, before, after *model.Post) {
+	subject := id.Post.Of(before.ID)
+	switch {
+	case after.Deleted && !before.Deleted:
+		tx.Record(model.PostDeleted, actor, subject)
+	case before.Deleted && !after.Deleted:
+		tx.Record(model.PostRestored, actor, subject)
+	case !after.Deleted && !reflect.DeepEqual(before, after):
+		tx.Record(model.PostUpdated, actor, subject)
+	}
+}
+
 func errNotAuthor() error {
 	return fault.New(fault.Forbidden, "Only its author may change, delete or restore a post.")
 }
@@ -47,7 +61,7 @@ func (s *Service) changeOwn(ctx context.Context, gate Gate, target id.ID, reader
 	if err != nil {
 		return err
 	}
-	if found, err := s.revise(ctx, target, readers, change, post.AuthorID(viewer)); found || err != nil {
+	if found, err := s.revise(ctx, viewer, target, readers, change, post.AuthorID(viewer)); found || err != nil {
 		return err
 	}
 	_, err = gate.VisiblePost(ctx, target)
@@ -58,11 +72,12 @@ func (s *Service) changeOwn(ctx context.Context, gate Gate, target id.ID, reader
 type revision = func(context.Context, *outbox.Tx, *ent.Post) error
 
 // revise stores a change of a post, with all that follows from it. readers is nil where the text stays.
-func (s *Service) revise(ctx context.Context, target id.ID, readers content.Readers, change revision, conditions ...predicate.Post) (found bool, err error) {
+func (s *Service) revise(ctx context.Context, actor, target id.ID, readers content.Readers, change revision, conditions ...predicate.Post) (found bool, err error) {
 	where := shard.Keyed(post.FieldID, target)
 	err = s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		row, err := tx.Post.Query().Where(where, shard.Locked).Where(conditions...).Only(ctx)
-		if found = err == nil; !found {
+		found = err == nil
+		if !found {
 			return ent.MaskNotFound(err)
 		}
 		_, before := toPost(row)
@@ -75,6 +90,7 @@ func (s *Service) revise(ctx context.Context, target id.ID, readers content.Read
 			mentioned = slices.DeleteFunc(readers(after), func(user id.ID) bool { return slices.Contains(before.Mentioned(), user) })
 		}
 		announce(tx, after, mentioned)
+		record(tx, actor, before, after)
 		tx.Stale(cache.Post.Of(target))
 		tx.Queue(tx.SQL().Update(post.Table).Where(shard.KeyedBy(post.FieldID, target)).
 			Set(post.FieldText, row.Text).Set(post.FieldEntities, row.Entities).Set(post.FieldArea, row.Area).

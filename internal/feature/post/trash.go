@@ -33,8 +33,8 @@ func throwAway(tx *outbox.Tx, row *ent.Post) {
 }
 
 // Remove deletes a post for a moderator. It is in nobody's trash, and cannot be restored.
-func (s *Service) Remove(ctx context.Context, target id.ID) error {
-	_, err := s.revise(ctx, target, nil, func(_ context.Context, tx *outbox.Tx, row *ent.Post) error {
+func (s *Service) Remove(ctx context.Context, admin, target id.ID) error {
+	_, err := s.revise(ctx, admin, target, nil, func(_ context.Context, tx *outbox.Tx, row *ent.Post) error {
 		throwAway(tx, row)
 		tx.Queue(tx.SQL().Update(discard.Table).Set(discard.FieldOwnerID, 0).Where(shard.KeyedBy(discard.FieldID, target)))
 		return nil
@@ -50,9 +50,10 @@ func (s *Service) Restore(ctx context.Context, gate Gate, target id.ID) error {
 		}
 		taken, err := tx.Discard.Delete().
 			Where(shard.Keyed(discard.FieldID, target), discard.OwnerID(row.AuthorID), discard.DiscardedAtGT(s.trashStart())).Exec(ctx)
-		if row.DeletedAt = 0; taken == 0 {
+		if taken == 0 {
 			return cmp.Or[error](err, fault.Missing("post"))
 		}
+		row.DeletedAt = 0
 		return nil
 	})
 }

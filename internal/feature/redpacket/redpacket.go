@@ -46,7 +46,7 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, chats *chat.Servic
 	s.grabs = batch.New(grabsPerCommit, s.commitGrabs)
 	s.Packets = cache.NewTable(c, cache.Packet, s.readPackets, func(p *model.RedPacket) int { return 160 + len(p.Greeting) + 24*cap(p.Claims) })
 	debited.Inline(o, s.arrival)
-	won.Background(o, s.credit)
+	won.Background(o, "redpacket", s.credit)
 	closed.Inline(o, s.refund)
 	return s
 }

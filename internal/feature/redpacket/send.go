@@ -28,7 +28,8 @@ const (
 // debited is the event of a new transfer.
 const debited outbox.Topic[id.ID] = "redpacket.debited"
 
-// Order is a packet to be. Transfers store it.
+// Order describes a packet to send. Transfers store its JSON and idempotency receipts hash it,
+// so a new field goes last and needs omitzero.
 type Order struct {
 	Conversation   id.ID                `json:"conversation"`
 	Total          model.Amount         `json:"total"`

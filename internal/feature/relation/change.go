@@ -84,12 +84,14 @@ func (s *Service) change(ctx context.Context, actor, other id.ID, edit func(p *P
 		if err := edit(&change.Pair, now); err != nil || change.Pair == before {
 			return err
 		}
-		if change.News = news(before.standing(actor), change.Pair.standing(actor)); change.News != "" {
+		change.News = news(before.standing(actor), change.Pair.standing(actor))
+		if change.News != "" {
 			change.Actor, change.Other = actor, other
 		}
 		change.Pair.Version++
 		staleSides(tx, before, change.Pair)
 		Changed.Emit(tx, change)
+		recordActs(tx, before, change.Pair)
 		return savePair(ctx, tx.Tx, change.Pair)
 	})
 	if err == nil && change.Pair == before && before.Version > 0 {
@@ -136,6 +138,26 @@ func news(before, after model.Standing) model.NotificationKind {
 		return model.FollowAccepted
 	default:
 		return ""
+	}
+}
+
+// recordActs records the follows and blocks that began or ended, on either side.
+func recordActs(tx *outbox.Tx, before, after Pair) {
+	for n, side := range after.Sides {
+		other := id.User.Of(after.Sides[1-n].User)
+		began, ended := side.Acts&^before.Sides[n].Acts, before.Sides[n].Acts&^side.Acts
+		if began.Has(model.Following) {
+			tx.Record(model.FollowCreated, side.User, other)
+		}
+		if ended.Has(model.Following) {
+			tx.Record(model.FollowDeleted, side.User, other)
+		}
+		if began.Has(model.Blocking) {
+			tx.Record(model.BlockCreated, side.User, other)
+		}
+		if ended.Has(model.Blocking) {
+			tx.Record(model.BlockDeleted, side.User, other)
+		}
 	}
 }
 

@@ -39,9 +39,9 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, accounts *account.
 	Changed.Inline(o, s.copyPair)
 	Changed.Inline(o, s.acceptIfPublic)
 	account.Opened.Inline(o, s.acceptRequests)
-	accepting.Background(o, s.acceptRequests)
-	account.Suspension.Background(o, func(ctx context.Context, of id.ID) error { return s.relog(ctx, relogging{User: of}) })
-	relogged.Background(o, s.relog)
+	accepting.Background(o, "relation", s.acceptRequests)
+	account.Suspension.Background(o, "relation", func(ctx context.Context, of id.ID) error { return s.relog(ctx, relogging{User: of}) })
+	relogged.Background(o, "relation", s.relog)
 	return s
 }
 

@@ -48,8 +48,8 @@ type Service struct {
 // New returns the service, which takes the steps in that order.
 func New(shards *shard.Set, o *outbox.Outbox, steps ...Step) *Service {
 	s := &Service{shards: shards, outbox: o, steps: steps}
-	account.Left.Background(o, s.begin)
-	sweeping.Background(o, s.sweep)
+	account.Left.Background(o, "erasure", s.begin)
+	sweeping.Background(o, "erasure", s.sweep)
 	return s
 }
 

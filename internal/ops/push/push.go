@@ -11,9 +11,9 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/feature/chat"
+	"github.com/kith/kith/internal/feature/notification"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
-	"github.com/kith/kith/internal/store/shard"
 	"github.com/kith/kith/internal/store/webhook"
 	"github.com/kith/kith/internal/view"
 )
@@ -28,18 +28,18 @@ type composer struct {
 func Register(queue *webhook.Queue, o *outbox.Outbox, features view.Features, gate *view.Gate, rows *cache.Cache) {
 	c := composer{features, gate, rows}
 	queueMessages := webhook.Register(queue, "message.created", c.message)
-	chat.Sent.Background(o, func(ctx context.Context, sent chat.Sending) error {
+	chat.Sent.Background(o, "push", func(ctx context.Context, sent chat.Sending) error {
 		return o.Write(ctx, sent.Message.Slot(), func(_ context.Context, tx *outbox.Tx) error {
 			return queueMessages(tx.Tx, map[id.ID]storedMessage{sent.Message: {sent.Message}})
 		})
 	})
 	queueNotifications := webhook.Register(queue, "notification.created", c.notification)
-	features.Notifications.OnStore(func(tx *shard.Tx, recipient id.ID, notifications []id.ID) error {
-		owed := make(map[id.ID]storedNotification, len(notifications))
-		for _, notification := range notifications {
-			owed[notification] = storedNotification{recipient, notification}
+	notification.Stored.InTransaction(o, func(tx *outbox.Tx, stored notification.Delivery) error {
+		owed := make(map[id.ID]storedNotification, len(stored.Notifications))
+		for _, made := range stored.Notifications {
+			owed[made] = storedNotification{stored.Recipient, made}
 		}
-		return queueNotifications(tx, owed)
+		return queueNotifications(tx.Tx, owed)
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/chore"
 	"github.com/kith/kith/ent/nodelease"
 	"github.com/kith/kith/ent/placement"
 	"github.com/kith/kith/internal/base/id"
@@ -32,7 +33,7 @@ type table struct {
 // tables leaves out the two that describe a database and not its contents.
 func tables() (all []table) {
 	for _, described := range ent.Tables {
-		if described.Name == placement.Table || described.Name == nodelease.Table {
+		if described.Name == placement.Table || described.Name == nodelease.Table || described.Name == chore.Table {
 			continue
 		}
 		t := table{Table: described, columns: described.ColumnNames()}

@@ -9,6 +9,8 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/kith/kith/ent"
@@ -33,11 +35,25 @@ const (
 	Adjustments
 )
 
-// Spell returns plain values in a form that has one spelling.
+// Spell returns a fixed list of plain values as an Attempt's Input. Pass no struct: a field
+// added to it later would turn a retry across that upgrade into a CONFLICT. Use a Form instead.
 func Spell(input ...any) []byte {
 	spelled, _ := json.Marshal(input) // Plain values do not fail.
 	return spelled
 }
+
+// Form is an input made of named values. Stored receipts hold its hash, so the released names
+// and their order must not change. Add a new value at the end, and only if the client sent it.
+type Form struct{ fields []string }
+
+// With returns the form with one more plain value.
+func (f Form) With(name string, value any) Form {
+	encoded, _ := json.Marshal(value) // Plain values do not fail.
+	return Form{append(slices.Clip(f.fields), fmt.Sprintf("%q:%s", name, encoded))}
+}
+
+// Spell returns the form as an Attempt's Input.
+func (f Form) Spell() []byte { return []byte("[{" + strings.Join(f.fields, ",") + "}]") }
 
 // Attempt is one try at creating something.
 type Attempt struct {

@@ -22,7 +22,7 @@ func (o *Outbox) Settle(ctx context.Context) error {
 		case <-time.After(time.Millisecond):
 		}
 	}
-	return o.recordAll(ctx)
+	return o.flushAll(ctx)
 }
 
 // Busy reports whether this process has any event in its hands.
@@ -32,10 +32,10 @@ func (o *Outbox) Busy() bool {
 	return len(o.held) > 0
 }
 
-func (o *Outbox) recordAll(ctx context.Context) error {
+func (o *Outbox) flushAll(ctx context.Context) error {
 	var errs []error
 	for _, db := range o.shards.All() {
-		errs = append(errs, o.record(ctx, db))
+		errs = append(errs, o.flushReleased(ctx, db))
 	}
 	return errors.Join(errs...)
 }
@@ -60,7 +60,7 @@ func (o *Outbox) Drain(ctx context.Context) (ran int, err error) {
 			}
 		}
 	}
-	return ran, o.recordAll(ctx)
+	return ran, o.flushAll(ctx)
 }
 
 func (o *Outbox) runToEnd(ctx context.Context, j *job) error {

@@ -4,46 +4,104 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"runtime/debug"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/internal/base/id"
 )
 
-// Topic names a kind of event. Events outlast upgrades, so a topic's name and the
-// JSON of its payload are part of the stored format.
+// Topic names a kind of event. Events outlast upgrades, so a topic's name, the JSON of its payload
+// and the names of its background consumers are part of the stored format.
+//
+// Add every consumer at start-up, before the first write.
 type Topic[Payload any] string
 
-// Emit makes the event part of the transaction, which can have only one.
-func (t Topic[Payload]) Emit(tx *Tx, payload Payload) {
-	if tx.job.topic != "" {
-		tx.err = errors.New("a transaction emitted two events")
-		return
-	}
-	tx.job.topic = string(t)
-	tx.job.payload, tx.err = json.Marshal(payload)
+// consumers are all that one topic has.
+type consumers struct {
+	inTransaction []func(tx *Tx, payload []byte) error
+	inline        []handler
+	background    []consumer
 }
 
-// Continue is how a handler's long work goes on: in a new event, in the same slot. That is stored
-// by the transaction which records how the handler's own event ended, so an event that is run
-// twice still has one successor.
-func (t Topic[Payload]) Continue(ctx context.Context, payload Payload) error {
-	j, inHandler := ctx.Value(jobKey{}).(*job)
-	if !inHandler || j.emitNext != nil {
-		return errors.New("only a handler can continue an event, and only once")
+type handler func(ctx context.Context, payload []byte) error
+
+type consumer struct {
+	name   string
+	handle handler
+}
+
+func (o *Outbox) consumersOf(topic string) *consumers {
+	if o.topics[topic] == nil {
+		o.topics[topic] = &consumers{}
 	}
-	j.emitNext = func(tx *Tx) { t.Emit(tx, payload) }
+	return o.topics[topic]
+}
+
+// Emit makes the event part of the transaction, which may have any number of them. An event
+// that has no consumer costs nothing, and is not stored.
+func (t Topic[Payload]) Emit(tx *Tx, payload Payload) {
+	if tx.outbox.topics[string(t)] == nil {
+		return
+	}
+	encoded, err := json.Marshal(payload)
+	if err != nil {
+		tx.fail(err)
+		return
+	}
+	tx.emit(string(t), encoded)
+}
+
+// InTransaction adds a consumer that runs inside the transaction that emits the event. Its
+// writes happen exactly once, and must stay in that slot. Its error rolls the transaction back.
+func (t Topic[Payload]) InTransaction(o *Outbox, handle func(*Tx, Payload) error) {
+	of := o.consumersOf(string(t))
+	of.inTransaction = append(of.inTransaction, decoding(handle))
+}
+
+// Inline adds a consumer that runs after the commit, and finishes before the write answers.
+// The inline consumers of an event run in order, and are retried together.
+func (t Topic[Payload]) Inline(o *Outbox, handle func(context.Context, Payload) error) {
+	of := o.consumersOf(string(t))
+	of.inline = append(of.inline, decoding(handle))
+}
+
+// Background adds a consumer that runs after the inline ones, without delaying the write. If it
+// fails, it is retried alone. Its name must be unique within the topic.
+func (t Topic[Payload]) Background(o *Outbox, name string, handle func(context.Context, Payload) error) {
+	of := o.consumersOf(string(t))
+	of.background = append(of.background, consumer{name, decoding(handle)})
+}
+
+func decoding[Scope, Payload any](handle func(Scope, Payload) error) func(Scope, []byte) error {
+	return func(scope Scope, encoded []byte) error {
+		var payload Payload
+		if err := json.Unmarshal(encoded, &payload); err != nil {
+			return err
+		}
+		return handle(scope, payload)
+	}
+}
+
+// Continue lets a consumer do long work in steps, so that other events need not wait for it. The
+// next step is a new event in the same slot. It is stored by the transaction that records the end
+// of this one, so an event that runs twice still has one successor.
+func (t Topic[Payload]) Continue(ctx context.Context, payload Payload) error {
+	next, inConsumer := ctx.Value(successorKey{}).(*successor)
+	if !inConsumer || *next != nil {
+		return errors.New("only a consumer can continue an event, and only once")
+	}
+	*next = func(tx *Tx) { t.Emit(tx, payload) }
 	return nil
 }
 
-// Unfinished returns the invalidations of the slot's matching events whose inline work may be
-// still to come, and whether there are any such events.
+// Unfinished looks for the slot's matching events whose inline consumers may not have run yet.
+// It returns their invalidations, and whether there are any such events.
 func (t Topic[Payload]) Unfinished(ctx context.Context, o *Outbox, slot id.Slot, matches func(Payload) bool) (owed cache.Change, found bool, err error) {
 	// The index leaves out the events that only wait for a worker, of which there may be any number.
-	rows, err := o.shards.For(slot).Event.Query().Where(event.Slot(slot), event.Topic(string(t)),
-		event.Or(event.Parked(true), event.And(event.Parked(false), event.DueAtNEQ(dueInBackground)))).Select(event.FieldPayload, event.FieldCacheChange).All(ctx)
+	rows, err := o.shards.For(slot).Event.Query().
+		Where(event.Slot(slot), event.Topic(string(t)), event.Consumer("")).
+		Where(event.Or(event.Parked(true), event.And(event.Parked(false), event.DueAtNEQ(dueInBackground)))).
+		Select(event.FieldPayload, event.FieldCacheChange).All(ctx)
 	for _, row := range rows {
 		var payload Payload
 		if json.Unmarshal(row.Payload, &payload) == nil && matches(payload) {
@@ -51,43 +109,4 @@ func (t Topic[Payload]) Unfinished(ctx context.Context, o *Outbox, slot id.Slot,
 		}
 	}
 	return owed, found, err
-}
-
-// Inline adds a handler that finishes before the write answers.
-func (t Topic[Payload]) Inline(o *Outbox, handle func(context.Context, Payload) error) {
-	o.inline[string(t)] = append(o.inline[string(t)], decoding(handle))
-}
-
-// Background adds a handler that runs after the inline ones, while the write
-// answers. Long work goes on in a new event, so that it starves nobody.
-func (t Topic[Payload]) Background(o *Outbox, handle func(context.Context, Payload) error) {
-	o.background[string(t)] = append(o.background[string(t)], decoding(handle))
-}
-
-func decoding[Payload any](handle func(context.Context, Payload) error) handler {
-	return func(ctx context.Context, encoded []byte) error {
-		var payload Payload
-		if err := json.Unmarshal(encoded, &payload); err != nil {
-			return err
-		}
-		return handle(ctx, payload)
-	}
-}
-
-type jobKey struct{}
-
-// runAll turns a panic into an error, so that one bad event is parked instead of
-// bringing down each server that takes it over.
-func runAll(ctx context.Context, handlers []handler, j *job) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	for _, handle := range handlers {
-		if err := handle(context.WithValue(ctx, jobKey{}, j), j.payload); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -3,16 +3,12 @@ package outbox
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/event"
-	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/store/shard"
 )
@@ -25,16 +21,6 @@ const (
 	sweepSize     = 200
 	// dueInBackground is the due_at of an event whose writer has done its inline part.
 	dueInBackground = 1
-
-	firstBackoff = 250 * time.Millisecond
-	// longestBackoff bounds how long after an outage its events are still waiting.
-	longestBackoff = 4 * time.Second
-	// attemptsToPark is when an event that fails by its own fault is set aside.
-	// An outage parks nothing.
-	attemptsToPark = 8
-	maxErrorBytes  = 2000
-	// continuedNote starts the last error of an event whose successor has been stored.
-	continuedNote = "its long work goes on in another event; "
 )
 
 // Run works on events until the context ends. What is unfinished then stays in
@@ -47,6 +33,9 @@ func (o *Outbox) Run(ctx context.Context) {
 	for _, db := range o.shards.All() {
 		running.Go(func() { o.tend(ctx, db) })
 		running.Go(func() { o.keepLeases(ctx, db) })
+		if o.hasTimers && o.role != API {
+			running.Go(func() { o.watchTimers(ctx, db) })
+		}
 	}
 	running.Wait()
 }
@@ -66,66 +55,6 @@ func (o *Outbox) work(ctx context.Context) {
 	}
 }
 
-func (o *Outbox) run(ctx context.Context, j *job) (err error) {
-	defer func() { o.release(j.id, outcomeOf(err)) }()
-	if err = o.handle(ctx, j); err != nil && ctx.Err() == nil {
-		o.postpone(ctx, j, err)
-	}
-	return err
-}
-
-func (o *Outbox) handle(ctx context.Context, j *job) error {
-	ctx, cancel := context.WithTimeout(ctx, handlerTimeout)
-	defer cancel()
-	if j.topic != "" && o.inline[j.topic] == nil && o.background[j.topic] == nil {
-		return fmt.Errorf("this version has no handler for %q", j.topic)
-	}
-	if !j.inlineDone {
-		if err := o.runInline(ctx, j, o.cache.DeliverSoon); err != nil {
-			return err
-		}
-	}
-	if err := runAll(ctx, o.background[j.topic], j); err != nil {
-		return err
-	}
-	return o.storeNext(ctx, j)
-}
-
-// postpone may itself fail, and then the lease runs out instead.
-func (o *Outbox) postpone(ctx context.Context, j *job, cause error) {
-	outage := fault.Is(cause, fault.Unavailable) || errors.Is(cause, context.DeadlineExceeded)
-	park := !outage && j.attempts+1 >= attemptsToPark
-	if park {
-		o.log.Error("parked an event; run `kith outbox replay` once the cause is fixed", "event", j.id, "topic", j.topic, "cause", cause)
-	} else if j.attempts == 0 {
-		o.log.Warn("an event failed and will be tried again", "event", j.id, "topic", j.topic, "cause", cause)
-	}
-	backoff := min(firstBackoff<<min(j.attempts, attemptsToPark), longestBackoff)
-	reason := cause.Error()
-	if j.continued || j.emitNext != nil {
-		reason = continuedNote + reason
-	}
-	note := func(ctx context.Context, events ent.EventClient) (int, error) {
-		return events.Update().Where(shard.Keyed(event.FieldID, j.id), event.Attempts(j.attempts)).
-			SetAttempts(j.attempts + 1).SetParked(park).SetDueAt(o.shards.Now().Add(backoff).UnixMilli()).
-			SetLastError(strings.ToValidUTF8(reason[:min(len(reason), maxErrorBytes)], "")).Save(ctx)
-	}
-	ctx, cancel := context.WithTimeout(ctx, leaseTerm)
-	defer cancel()
-	if j.emitNext == nil || j.continued {
-		_, _ = note(ctx, o.shards.For(j.id.Slot()).Event)
-		return
-	}
-	// One handler's long work must not wait for another handler that keeps failing.
-	_ = o.Write(ctx, j.id.Slot(), func(ctx context.Context, tx *Tx) error {
-		noted, err := note(ctx, tx.Event)
-		if noted == 1 {
-			j.emitNext(tx)
-		}
-		return err
-	})
-}
-
 // tend looks after one shard's rows. Its errors are that shard's outage, which
 // the cache's lease reports; the next tick tries again.
 func (o *Outbox) tend(ctx context.Context, db *shard.DB) {
@@ -140,7 +69,8 @@ func (o *Outbox) tend(ctx context.Context, db *shard.DB) {
 		case <-time.After(pause):
 		}
 		round, cancel := context.WithTimeout(ctx, handlerTimeout)
-		if _ = o.record(round, db); o.role != API {
+		_ = o.flushReleased(round, db)
+		if o.role != API {
 			taken, _ = o.takeOver(round, db)
 		}
 		cancel()
@@ -180,16 +110,9 @@ func (o *Outbox) takeOver(ctx context.Context, db *shard.DB) (taken int, err err
 	return len(won), err
 }
 
-func jobOf(row *ent.Event) *job {
-	return &job{
-		id: row.ID, topic: row.Topic, payload: row.Payload, change: cache.DecodeChange(row.CacheChange),
-		attempts: row.Attempts, inlineDone: row.DueAt == dueInBackground,
-		continued: row.LastError != nil && strings.HasPrefix(*row.LastError, continuedNote),
-	}
-}
-
-// record spends one commit on many events. If it fails they run again when their lease ends.
-func (o *Outbox) record(ctx context.Context, db *shard.DB) error {
+// flushReleased updates or deletes the rows of released events, many in one commit. If it fails
+// they run again when their lease ends.
+func (o *Outbox) flushReleased(ctx context.Context, db *shard.DB) error {
 	events := map[outcome][]id.ID{}
 	o.mu.Lock()
 	for released, why := range o.released {

@@ -6,6 +6,8 @@ import (
 
 	entsql "entgo.io/ent/dialect/sql"
 
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/chore"
 	"github.com/kith/kith/internal/base/id"
 )
 
@@ -28,4 +30,16 @@ func (db *DB) Lease(ctx context.Context, table string, rows []id.ID, now time.Ti
 		return rows, nil
 	}
 	return db.IDs(ctx, db.SQL().Select("id").From(entsql.Table(table)).Where(entsql.And(KeyedBy("id", rows...), entsql.EQ(dueColumn, until))))
+}
+
+// LeaseChore reports whether this process may run the named chore. If so, no other process may
+// until the term has passed.
+func (s *Set) LeaseChore(ctx context.Context, name string, term time.Duration) (bool, error) {
+	db, now := s.For(0), s.Now()
+	until := now.Add(term).UnixMilli()
+	won, err := db.Chore.Update().Where(chore.Slot(0), chore.ID(name), chore.DueAtLTE(now.UnixMilli())).SetDueAt(until).Save(ctx)
+	if err != nil || won == 1 {
+		return won == 1, err
+	}
+	return db.CreateNew(ctx, &ent.Chore{ID: name, DueAt: until})
 }

@@ -1,0 +1,57 @@
+package content
+
+import (
+	"context"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/media"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/idempotency"
+	"github.com/kith/kith/internal/store/outbox"
+)
+
+// Creation is one attempt to store a new post, comment or message.
+type Creation struct {
+	// Slot is where the content and its idempotency receipt go.
+	Slot    id.Slot
+	Attempt idempotency.Attempt
+	// Media are the author's uploads that the content is to carry.
+	Media []id.ID
+	// Refusal is why the content may not be stored, if there is a reason. It counts only on a
+	// first attempt: a retry gets its first result, whatever has changed since.
+	Refusal error
+	// Lock, if set, runs first in the transaction, also for a retry.
+	Lock func(context.Context, *outbox.Tx) error
+	// Store inserts the content, and emits an event whose inline consumer calls Files.Bind.
+	Store func(ctx context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error
+	// Stale, if set, returns the keys to invalidate. A retry invalidates them too, since the
+	// first attempt may have died before it could.
+	Stale func(created id.ID) []cache.Key
+}
+
+// Create reserves the files, stores the content once for each idempotency key, and returns its id.
+func (p Pipeline) Create(ctx context.Context, c Creation) (created id.ID, err error) {
+	reserved := &media.Reservation{}
+	if c.Refusal == nil {
+		reserved, c.Refusal = p.Files.Reserve(ctx, c.Attempt, c.Media)
+	}
+	err = p.Outbox.Write(ctx, c.Slot, func(ctx context.Context, tx *outbox.Tx) (err error) {
+		if c.Lock != nil {
+			if err := c.Lock(ctx, tx); err != nil {
+				return err
+			}
+		}
+		created, err = idempotency.Once(ctx, tx.Tx, c.Attempt, func(fresh id.ID) error {
+			if c.Refusal != nil {
+				return c.Refusal
+			}
+			return c.Store(ctx, tx, fresh, reserved.Files)
+		})
+		if c.Stale != nil {
+			tx.Stale(c.Stale(created)...)
+		}
+		return err
+	})
+	return created, reserved.Settle(ctx, err)
+}

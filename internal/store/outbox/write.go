@@ -1,0 +1,159 @@
+package outbox
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/shard"
+)
+
+// Changes is the topic of every change of state, in one shape for all features. Its payload is
+// what one transaction recorded, in order.
+const Changes Topic[[]model.Event] = "changes"
+
+// Tx is a transaction that can emit events, invalidate the cache and signal subscriptions.
+type Tx struct {
+	*shard.Tx
+	outbox   *Outbox
+	jobs     []*job
+	change   cache.Change
+	recorded []model.Event
+	err      error
+}
+
+// Stale invalidates the keys. A write that turns out to change nothing must call it too, or
+// ask Topic.Unfinished: it may be the retry of one whose invalidation is still to come.
+func (tx *Tx) Stale(keys ...cache.Key) {
+	tx.change = append(tx.change, cache.Stale(keys...)...)
+}
+
+// Signal tells the key's listeners of the subject.
+func (tx *Tx) Signal(key cache.Key, subject id.ID) {
+	tx.change = append(tx.change, cache.Signal{Key: key, Subject: subject})
+}
+
+// Record tells the consumers of Changes what the transaction did. Do not call it for a write
+// that changed nothing.
+func (tx *Tx) Record(what model.EventType, actor id.ID, subject id.Global) {
+	if tx.Recording() {
+		tx.recorded = append(tx.recorded, model.Event{Type: what, Actor: actor, Subject: subject})
+	}
+}
+
+// Recording reports whether Changes has a consumer. If not, skip any query that only Record needs.
+func (tx *Tx) Recording() bool { return tx.outbox.topics[string(Changes)] != nil }
+
+func (tx *Tx) fail(err error) { tx.err = errors.Join(tx.err, err) }
+
+func (tx *Tx) emit(topic string, payload []byte) {
+	of, known := tx.outbox.topics[topic]
+	if known {
+		for _, handle := range of.inTransaction {
+			tx.fail(handle(tx, payload))
+		}
+	}
+	// A scheduled event may be unknown here, and is then left for a process that knows it.
+	if !known || len(of.inline)+len(of.background) > 0 {
+		tx.jobs = append(tx.jobs, &job{topic: topic, payload: payload})
+	}
+}
+
+// Write runs work as shard.Set.Tx does. When it returns nil, the inline consumers
+// have run and no server reads the stale keys any more; the background consumers
+// follow.
+func (o *Outbox) Write(ctx context.Context, slot id.Slot, work func(context.Context, *Tx) error) error {
+	// A client that leaves must not cut its write off between commit and effects.
+	ctx = context.WithoutCancel(ctx)
+	var tx *Tx
+	err := o.shards.Tx(ctx, slot, func(ctx context.Context, open *shard.Tx) error {
+		tx = &Tx{Tx: open, outbox: o}
+		if err := work(ctx, tx); err != nil {
+			return err
+		}
+		if len(tx.recorded) > 0 {
+			Changes.Emit(tx, tx.recorded)
+		}
+		tx.storeEvents()
+		return tx.err
+	})
+	if err != nil || len(tx.jobs) == 0 {
+		return err
+	}
+	return o.start(ctx, tx)
+}
+
+// storeEvents puts the cache change in every row. After a crash each row is taken over alone, and
+// its background consumers must not read what the transaction made stale.
+func (tx *Tx) storeEvents() {
+	if len(tx.jobs) == 0 && len(tx.change) == 0 {
+		return
+	}
+	if len(tx.jobs) == 0 {
+		tx.jobs = []*job{{}} // A row without a topic carries only the change.
+	}
+	change := tx.change.Encode()
+	rows := make([]*ent.Event, len(tx.jobs))
+	for n, j := range tx.jobs {
+		j.id, j.change = tx.NewID(), tx.change
+		rows[n] = &ent.Event{ID: j.id, Topic: j.topic, Payload: j.payload, CacheChange: change, DueAt: tx.Began.Add(leaseTerm).UnixMilli()}
+	}
+	tx.Queue(shard.Insert(tx.Tx, rows...))
+}
+
+// start does the inline work of a transaction that has committed, and passes the rest on.
+func (o *Outbox) start(ctx context.Context, tx *Tx) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, handlerTimeout)
+	defer cancel()
+	for _, j := range tx.jobs {
+		o.hold(j.id, tx.Began.Add(leaseTerm))
+		o.keepAtMost(j.id, handlerTimeout)
+	}
+	for _, j := range tx.jobs {
+		err = errors.Join(err, o.runInline(ctx, j))
+	}
+	// The change is delivered even after a failure, since a consumer may have done part of its work.
+	err = errors.Join(err, o.cache.Deliver(ctx, tx.Slot, tx.change))
+	if err != nil {
+		for _, j := range tx.jobs {
+			o.release(j.id, unfinished)
+		}
+		return err
+	}
+	for _, j := range tx.jobs {
+		j.inlineDone = true
+		err = errors.Join(err, o.passOn(ctx, j))
+	}
+	return err
+}
+
+// passOn gives an event whose inline work is done to its background consumers, here or elsewhere.
+func (o *Outbox) passOn(ctx context.Context, j *job) error {
+	background, err := o.backgroundOf(j)
+	switch {
+	case err != nil:
+		o.release(j.id, unfinished)
+		return err
+	case len(background) == 0:
+		err = o.conclude(ctx, j, nil)
+		o.release(j.id, outcomeOf(err))
+		return err
+	case o.role == API && len(j.successors) > 0:
+		o.release(j.id, unfinished) // A worker has to run the inline consumers again, to learn what follows.
+		return nil
+	case o.role == API:
+		o.release(j.id, handedOver)
+		return nil
+	}
+	o.keepAtMost(j.id, longestInQueue)
+	select {
+	case o.queue <- j:
+	case <-time.After(backPressure):
+		o.release(j.id, unfinished) // The row keeps it until a worker has time.
+	}
+	return nil
+}
