@@ -1,4 +1,4 @@
-# Results are bound to internal/view, so that nothing reaches a client but through the gate.
+# Results are bound to internal/view and its packages, so that nothing reaches a client but through the gate.
 # There is no resolver block: resolvers/ is written by hand.
 schema: [schema.graphqls]
 
@@ -76,7 +76,6 @@ models:
   Viewer:
     fields:
       notifications: { resolver: true }
-      hasFavorited: { resolver: true }
   UpdatePostInput:
     fields:
       area: { omittable: true }

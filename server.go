@@ -87,7 +87,7 @@ func (c serveCommand) Run(ctx context.Context, kith *app.App) error {
 type demoCommand struct{ app.ServeOptions }
 
 func (c demoCommand) Run(ctx context.Context, kith *app.App) (err error) {
-	if c.PlaygroundToken, err = demo.Seed(ctx, kith.Features, kith.Gate); err != nil {
+	if c.PlaygroundToken, err = kith.SeedDemo(ctx); err != nil {
 		return err
 	}
 	return serve(ctx, kith, c.ServeOptions, fmt.Sprintf(

@@ -18,6 +18,11 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/chatview"
+	"github.com/kith/kith/internal/view/favoriteview"
+	"github.com/kith/kith/internal/view/linkview"
+	"github.com/kith/kith/internal/view/moneyview"
+	"github.com/kith/kith/internal/view/paging"
 	gqlparser "github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -64,23 +69,23 @@ type CommentResolver interface {
 	ReplyTo(ctx context.Context, obj *view.Comment) (*view.Comment, error)
 }
 type ConversationResolver interface {
-	Owner(ctx context.Context, obj *view.Conversation) (*view.User, error)
-	Peer(ctx context.Context, obj *view.Conversation) (*view.User, error)
+	Owner(ctx context.Context, obj *chatview.Conversation) (*view.User, error)
+	Peer(ctx context.Context, obj *chatview.Conversation) (*view.User, error)
 
-	Members(ctx context.Context, obj *view.Conversation, first *int, after *string) (*view.Connection[view.User], error)
+	Members(ctx context.Context, obj *chatview.Conversation, first *int, after *string) (*paging.Connection[view.User], error)
 
-	LastMessage(ctx context.Context, obj *view.Conversation) (*view.Message, error)
+	LastMessage(ctx context.Context, obj *chatview.Conversation) (*chatview.Message, error)
 
-	Messages(ctx context.Context, obj *view.Conversation, first *int, after *string, last *int, before *string, afterSeq *int, afterID *string) (*view.Connection[view.Message], error)
-	Recalls(ctx context.Context, obj *view.Conversation, first *int, after *string) (*view.Connection[view.Message], error)
+	Messages(ctx context.Context, obj *chatview.Conversation, first *int, after *string, last *int, before *string, afterSeq *int, afterID *string) (*paging.Connection[chatview.Message], error)
+	Recalls(ctx context.Context, obj *chatview.Conversation, first *int, after *string) (*paging.Connection[chatview.Message], error)
 }
 type FavoriteResolver interface {
-	Post(ctx context.Context, obj *view.Favorite) (*view.Post, error)
+	Post(ctx context.Context, obj *favoriteview.Favorite) (*view.Post, error)
 }
 type MessageResolver interface {
-	Sender(ctx context.Context, obj *view.Message) (*view.User, error)
+	Sender(ctx context.Context, obj *chatview.Message) (*view.User, error)
 
-	RedPacket(ctx context.Context, obj *view.Message) (*view.RedPacket, error)
+	RedPacket(ctx context.Context, obj *chatview.Message) (*moneyview.RedPacket, error)
 }
 type MutationResolver interface {
 	RequestPhoneCode(ctx context.Context, phone string, purpose model.PhoneCodePurpose) (*model.PhoneCodeRequest, error)
@@ -117,27 +122,27 @@ type MutationResolver interface {
 	DeleteComment(ctx context.Context, id string) (*view.DeletedComment, error)
 	LikeComment(ctx context.Context, id string) (*view.Comment, error)
 	UnlikeComment(ctx context.Context, id string) (*view.Comment, error)
-	AddFavorite(ctx context.Context, itemType string, itemID string, details *string) (*view.Favorite, error)
-	RemoveFavorite(ctx context.Context, itemType string, itemID string) (*view.Favorite, error)
+	AddFavorite(ctx context.Context, itemType string, itemID string, details *string) (*favoriteview.Favorite, error)
+	RemoveFavorite(ctx context.Context, itemType string, itemID string) (*favoriteview.Favorite, error)
 	MarkNotificationsRead(ctx context.Context, upTo *string, kinds []model.NotificationKind) (*view.Viewer, error)
-	OpenDirectConversation(ctx context.Context, userID string) (*view.Conversation, error)
-	CreateGroup(ctx context.Context, input CreateGroupInput) (*view.Conversation, error)
-	RenameGroup(ctx context.Context, conversationID string, title string) (*view.Conversation, error)
-	AddGroupMembers(ctx context.Context, conversationID string, userIds []string) (*view.Conversation, error)
-	RemoveGroupMember(ctx context.Context, conversationID string, userID string) (*view.Conversation, error)
+	OpenDirectConversation(ctx context.Context, userID string) (*chatview.Conversation, error)
+	CreateGroup(ctx context.Context, input CreateGroupInput) (*chatview.Conversation, error)
+	RenameGroup(ctx context.Context, conversationID string, title string) (*chatview.Conversation, error)
+	AddGroupMembers(ctx context.Context, conversationID string, userIds []string) (*chatview.Conversation, error)
+	RemoveGroupMember(ctx context.Context, conversationID string, userID string) (*chatview.Conversation, error)
 	LeaveGroup(ctx context.Context, conversationID string) (*string, error)
-	SendMessage(ctx context.Context, input SendMessageInput) (*view.Message, error)
-	RecallMessage(ctx context.Context, id string) (*view.Message, error)
-	MarkDelivered(ctx context.Context, conversationID string, seq int) (*view.Conversation, error)
-	MarkRead(ctx context.Context, conversationID string, seq int) (*view.Conversation, error)
-	SendRedPacket(ctx context.Context, input SendRedPacketInput) (*view.Message, error)
-	GrabRedPacket(ctx context.Context, id string) (*view.RedPacketGrab, error)
-	CreateShortLink(ctx context.Context, url string, expiresAt *time.Time, idempotencyKey *string) (*view.ShortLink, error)
+	SendMessage(ctx context.Context, input SendMessageInput) (*chatview.Message, error)
+	RecallMessage(ctx context.Context, id string) (*chatview.Message, error)
+	MarkDelivered(ctx context.Context, conversationID string, seq int) (*chatview.Conversation, error)
+	MarkRead(ctx context.Context, conversationID string, seq int) (*chatview.Conversation, error)
+	SendRedPacket(ctx context.Context, input SendRedPacketInput) (*chatview.Message, error)
+	GrabRedPacket(ctx context.Context, id string) (*moneyview.RedPacketGrab, error)
+	CreateShortLink(ctx context.Context, url string, expiresAt *time.Time, idempotencyKey *string) (*linkview.ShortLink, error)
 	DeleteShortLink(ctx context.Context, id string) (*string, error)
 	Report(ctx context.Context, subjectID string, reason string) (*string, error)
 	ResolveReport(ctx context.Context, id string, action model.ReportAction) (*view.Report, error)
 	SetSuspended(ctx context.Context, userID string, suspended bool) (*view.User, error)
-	AdjustWallet(ctx context.Context, userID string, amount model.Amount, idempotencyKey string) (*view.Wallet, error)
+	AdjustWallet(ctx context.Context, userID string, amount model.Amount, idempotencyKey string) (*moneyview.Wallet, error)
 }
 type PostResolver interface {
 	Mentions(ctx context.Context, obj *view.Post) ([]*view.User, error)
@@ -145,11 +150,11 @@ type PostResolver interface {
 
 	Original(ctx context.Context, obj *view.Post) (*view.Post, error)
 
-	AudienceUsers(ctx context.Context, obj *view.Post, first *int, after *string) (*view.Connection[view.User], error)
+	AudienceUsers(ctx context.Context, obj *view.Post, first *int, after *string) (*paging.Connection[view.User], error)
 
 	ViewerHasFavorited(ctx context.Context, obj *view.Post) (*bool, error)
-	Likers(ctx context.Context, obj *view.Post, first *int, after *string) (*view.Connection[view.User], error)
-	Comments(ctx context.Context, obj *view.Post, first *int, after *string, last *int, before *string) (*view.Connection[view.Comment], error)
+	Likers(ctx context.Context, obj *view.Post, first *int, after *string) (*paging.Connection[view.User], error)
+	Comments(ctx context.Context, obj *view.Post, first *int, after *string, last *int, before *string) (*paging.Connection[view.Comment], error)
 }
 type QueryResolver interface {
 	Viewer(ctx context.Context) (*view.Viewer, error)
@@ -157,34 +162,34 @@ type QueryResolver interface {
 	Nodes(ctx context.Context, ids []string) ([]view.Node, error)
 	User(ctx context.Context, id *string, handle *string, phone *string) (*view.User, error)
 	Post(ctx context.Context, id string) (*view.Post, error)
-	Feed(ctx context.Context, scope model.FeedScope, first *int, after *string, last *int, before *string) (*view.Connection[view.Post], error)
-	Conversation(ctx context.Context, id string) (*view.Conversation, error)
+	Feed(ctx context.Context, scope model.FeedScope, first *int, after *string, last *int, before *string) (*paging.Connection[view.Post], error)
+	Conversation(ctx context.Context, id string) (*chatview.Conversation, error)
 	Topic(ctx context.Context, name string) (*view.Topic, error)
-	RecommendedFeed(ctx context.Context, first *int, after *string) (*view.Connection[view.Post], error)
-	SearchUsers(ctx context.Context, query string, first *int, after *string) (*view.Connection[view.User], error)
+	RecommendedFeed(ctx context.Context, first *int, after *string) (*paging.Connection[view.Post], error)
+	SearchUsers(ctx context.Context, query string, first *int, after *string) (*paging.Connection[view.User], error)
 	SuggestedUsers(ctx context.Context, first *int) ([]*view.User, error)
-	Reports(ctx context.Context, open bool, first *int, after *string) (*view.Connection[view.Report], error)
+	Reports(ctx context.Context, open bool, first *int, after *string) (*paging.Connection[view.Report], error)
 }
 type RedPacketResolver interface {
-	Sender(ctx context.Context, obj *view.RedPacket) (*view.User, error)
+	Sender(ctx context.Context, obj *moneyview.RedPacket) (*view.User, error)
 
-	Claims(ctx context.Context, obj *view.RedPacket, first *int, after *string) (*view.Connection[view.RedPacketClaim], error)
+	Claims(ctx context.Context, obj *moneyview.RedPacket, first *int, after *string) (*paging.Connection[moneyview.RedPacketClaim], error)
 }
 type ShortLinkResolver interface {
-	ClickCount(ctx context.Context, obj *view.ShortLink) (int, error)
-	Clicks(ctx context.Context, obj *view.ShortLink, by model.ClickDimension) ([]*model.ClickCount, error)
+	ClickCount(ctx context.Context, obj *linkview.ShortLink) (int, error)
+	Clicks(ctx context.Context, obj *linkview.ShortLink, by model.ClickDimension) ([]*model.ClickCount, error)
 }
 type SubscriptionResolver interface {
-	NotificationAdded(ctx context.Context, after *string) (<-chan *view.Edge[view.Notification], error)
-	FeedPostAdded(ctx context.Context, scope model.FeedScope) (<-chan *view.Edge[view.Post], error)
+	NotificationAdded(ctx context.Context, after *string) (<-chan *paging.Edge[view.Notification], error)
+	FeedPostAdded(ctx context.Context, scope model.FeedScope) (<-chan *paging.Edge[view.Post], error)
 	PostChanged(ctx context.Context, id string) (<-chan *view.Post, error)
-	CommentAdded(ctx context.Context, postID string) (<-chan *view.Edge[view.Comment], error)
-	MessageReceived(ctx context.Context) (<-chan *view.Message, error)
-	ConversationChanged(ctx context.Context) (<-chan *view.ConversationEvent, error)
+	CommentAdded(ctx context.Context, postID string) (<-chan *paging.Edge[view.Comment], error)
+	MessageReceived(ctx context.Context) (<-chan *chatview.Message, error)
+	ConversationChanged(ctx context.Context) (<-chan *chatview.ConversationEvent, error)
 	PresenceChanged(ctx context.Context) (<-chan *view.User, error)
 }
 type TopicResolver interface {
-	Posts(ctx context.Context, obj *view.Topic, first *int, after *string) (*view.Connection[view.Post], error)
+	Posts(ctx context.Context, obj *view.Topic, first *int, after *string) (*paging.Connection[view.Post], error)
 }
 type UserResolver interface {
 	IsOnline(ctx context.Context, obj *view.User) (*bool, error)
@@ -192,29 +197,30 @@ type UserResolver interface {
 	FollowerCount(ctx context.Context, obj *view.User) (*int, error)
 	FollowingCount(ctx context.Context, obj *view.User) (*int, error)
 	Relationship(ctx context.Context, obj *view.User) (*view.Relationship, error)
-	Posts(ctx context.Context, obj *view.User, first *int, after *string) (*view.Connection[view.Post], error)
-	Following(ctx context.Context, obj *view.User, search *string, first *int, after *string) (*view.Connection[view.User], error)
-	Followers(ctx context.Context, obj *view.User, search *string, first *int, after *string) (*view.Connection[view.User], error)
-	Friends(ctx context.Context, obj *view.User, search *string, first *int, after *string) (*view.Connection[view.User], error)
+	Posts(ctx context.Context, obj *view.User, first *int, after *string) (*paging.Connection[view.Post], error)
+	Following(ctx context.Context, obj *view.User, search *string, first *int, after *string) (*paging.Connection[view.User], error)
+	Followers(ctx context.Context, obj *view.User, search *string, first *int, after *string) (*paging.Connection[view.User], error)
+	Friends(ctx context.Context, obj *view.User, search *string, first *int, after *string) (*paging.Connection[view.User], error)
 }
 type ViewerResolver interface {
-	FollowRequests(ctx context.Context, obj *view.Viewer, first *int, after *string) (*view.Connection[view.User], error)
-	BlockedUsers(ctx context.Context, obj *view.Viewer, first *int, after *string) (*view.Connection[view.User], error)
-	MutedUsers(ctx context.Context, obj *view.Viewer, first *int, after *string) (*view.Connection[view.User], error)
-	HiddenFromUsers(ctx context.Context, obj *view.Viewer, first *int, after *string) (*view.Connection[view.User], error)
+	FollowRequests(ctx context.Context, obj *view.Viewer, first *int, after *string) (*paging.Connection[view.User], error)
+	BlockedUsers(ctx context.Context, obj *view.Viewer, first *int, after *string) (*paging.Connection[view.User], error)
+	MutedUsers(ctx context.Context, obj *view.Viewer, first *int, after *string) (*paging.Connection[view.User], error)
+	HiddenFromUsers(ctx context.Context, obj *view.Viewer, first *int, after *string) (*paging.Connection[view.User], error)
 	RelationChanges(ctx context.Context, obj *view.Viewer, since *string, first *int) (*view.RelationChanges, error)
 
-	DeletedPosts(ctx context.Context, obj *view.Viewer, first *int, after *string) (*view.Connection[view.Post], error)
-	Favorites(ctx context.Context, obj *view.Viewer, itemType *string, first *int, after *string) (*view.Connection[view.Favorite], error)
+	DeletedPosts(ctx context.Context, obj *view.Viewer, first *int, after *string) (*paging.Connection[view.Post], error)
+	Favorites(ctx context.Context, obj *view.Viewer, itemType *string, first *int, after *string) (*paging.Connection[favoriteview.Favorite], error)
 	HasFavorited(ctx context.Context, obj *view.Viewer, itemType string, itemIds []string) ([]bool, error)
-	Conversations(ctx context.Context, obj *view.Viewer, first *int, after *string) (*view.Connection[view.Conversation], error)
-
-	ShortLinks(ctx context.Context, obj *view.Viewer, first *int, after *string) (*view.Connection[view.ShortLink], error)
-	Notifications(ctx context.Context, obj *view.Viewer, kinds []model.NotificationKind, first *int, after *string) (*view.Connection[view.Notification], error)
+	Conversations(ctx context.Context, obj *view.Viewer, first *int, after *string) (*paging.Connection[chatview.Conversation], error)
+	UnreadMessageCount(ctx context.Context, obj *view.Viewer) (*int, error)
+	Wallet(ctx context.Context, obj *view.Viewer) (*moneyview.Wallet, error)
+	ShortLinks(ctx context.Context, obj *view.Viewer, first *int, after *string) (*paging.Connection[linkview.ShortLink], error)
+	Notifications(ctx context.Context, obj *view.Viewer, kinds []model.NotificationKind, first *int, after *string) (*paging.Connection[view.Notification], error)
 	UnreadNotificationCount(ctx context.Context, obj *view.Viewer, kinds []model.NotificationKind) (*int, error)
 }
 type WalletResolver interface {
-	Entries(ctx context.Context, obj *view.Wallet, first *int, after *string) (*view.Connection[view.WalletEntry], error)
+	Entries(ctx context.Context, obj *moneyview.Wallet, first *int, after *string) (*paging.Connection[moneyview.WalletEntry], error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -5126,7 +5132,7 @@ func (ec *executionContext) fieldContext_Comment_viewerHasLiked(_ context.Contex
 	return graphql.NewScalarFieldContext("Comment", field, true, false, "Boolean")
 }
 
-func (ec *executionContext) _CommentConnection_edges(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Comment]) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Comment]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5138,8 +5144,8 @@ func (ec *executionContext) _CommentConnection_edges(ctx context.Context, field 
 			return obj.Edges, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []view.Edge[view.Comment]) graphql.Marshaler {
-			return ec.marshalNCommentEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []paging.Edge[view.Comment]) graphql.Marshaler {
+			return ec.marshalNCommentEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5158,7 +5164,7 @@ func (ec *executionContext) fieldContext_CommentConnection_edges(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _CommentConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Comment]) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Comment]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5190,7 +5196,7 @@ func (ec *executionContext) fieldContext_CommentConnection_nodes(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _CommentConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Comment]) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Comment]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5202,8 +5208,8 @@ func (ec *executionContext) _CommentConnection_pageInfo(ctx context.Context, fie
 			return obj.PageInfo, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v view.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v paging.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐPageInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5222,7 +5228,7 @@ func (ec *executionContext) fieldContext_CommentConnection_pageInfo(_ context.Co
 	return fc, nil
 }
 
-func (ec *executionContext) _CommentEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.Comment]) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[view.Comment]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5245,7 +5251,7 @@ func (ec *executionContext) fieldContext_CommentEdge_cursor(_ context.Context, f
 	return graphql.NewScalarFieldContext("CommentEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _CommentEdge_node(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.Comment]) (ret graphql.Marshaler) {
+func (ec *executionContext) _CommentEdge_node(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[view.Comment]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5277,7 +5283,7 @@ func (ec *executionContext) fieldContext_CommentEdge_node(_ context.Context, fie
 	return fc, nil
 }
 
-func (ec *executionContext) _Conversation_id(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_id(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5300,7 +5306,7 @@ func (ec *executionContext) fieldContext_Conversation_id(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Conversation", field, true, false, "ID")
 }
 
-func (ec *executionContext) _Conversation_kind(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_kind(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5323,7 +5329,7 @@ func (ec *executionContext) fieldContext_Conversation_kind(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Conversation", field, true, false, "ConversationKind")
 }
 
-func (ec *executionContext) _Conversation_title(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_title(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5346,7 +5352,7 @@ func (ec *executionContext) fieldContext_Conversation_title(_ context.Context, f
 	return graphql.NewScalarFieldContext("Conversation", field, true, false, "String")
 }
 
-func (ec *executionContext) _Conversation_owner(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_owner(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5378,7 +5384,7 @@ func (ec *executionContext) fieldContext_Conversation_owner(_ context.Context, f
 	return fc, nil
 }
 
-func (ec *executionContext) _Conversation_peer(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_peer(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5410,7 +5416,7 @@ func (ec *executionContext) fieldContext_Conversation_peer(_ context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _Conversation_memberCount(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_memberCount(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5433,7 +5439,7 @@ func (ec *executionContext) fieldContext_Conversation_memberCount(_ context.Cont
 	return graphql.NewScalarFieldContext("Conversation", field, true, false, "Int")
 }
 
-func (ec *executionContext) _Conversation_members(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_members(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5446,8 +5452,8 @@ func (ec *executionContext) _Conversation_members(ctx context.Context, field gra
 			return ec.Resolvers.Conversation().Members(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.User]) graphql.Marshaler {
-			return ec.marshalOMemberConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
+			return ec.marshalOMemberConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -5477,7 +5483,7 @@ func (ec *executionContext) fieldContext_Conversation_members(ctx context.Contex
 	return fc, nil
 }
 
-func (ec *executionContext) _Conversation_updatedAt(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_updatedAt(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5500,7 +5506,7 @@ func (ec *executionContext) fieldContext_Conversation_updatedAt(_ context.Contex
 	return graphql.NewScalarFieldContext("Conversation", field, true, false, "DateTime")
 }
 
-func (ec *executionContext) _Conversation_lastMessage(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_lastMessage(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5512,8 +5518,8 @@ func (ec *executionContext) _Conversation_lastMessage(ctx context.Context, field
 			return ec.Resolvers.Conversation().LastMessage(ctx, obj)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Message) graphql.Marshaler {
-			return ec.marshalOMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Message) graphql.Marshaler {
+			return ec.marshalOMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐMessage(ctx, selections, v)
 		},
 		true,
 		false,
@@ -5532,7 +5538,7 @@ func (ec *executionContext) fieldContext_Conversation_lastMessage(_ context.Cont
 	return fc, nil
 }
 
-func (ec *executionContext) _Conversation_unreadCount(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_unreadCount(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5555,7 +5561,7 @@ func (ec *executionContext) fieldContext_Conversation_unreadCount(_ context.Cont
 	return graphql.NewScalarFieldContext("Conversation", field, true, false, "Int")
 }
 
-func (ec *executionContext) _Conversation_firstReadableSeq(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_firstReadableSeq(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5578,7 +5584,7 @@ func (ec *executionContext) fieldContext_Conversation_firstReadableSeq(_ context
 	return graphql.NewScalarFieldContext("Conversation", field, true, false, "Int")
 }
 
-func (ec *executionContext) _Conversation_viewerReadSeq(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_viewerReadSeq(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5601,7 +5607,7 @@ func (ec *executionContext) fieldContext_Conversation_viewerReadSeq(_ context.Co
 	return graphql.NewScalarFieldContext("Conversation", field, true, false, "Int")
 }
 
-func (ec *executionContext) _Conversation_peerDeliveredSeq(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_peerDeliveredSeq(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5624,7 +5630,7 @@ func (ec *executionContext) fieldContext_Conversation_peerDeliveredSeq(_ context
 	return graphql.NewScalarFieldContext("Conversation", field, true, false, "Int")
 }
 
-func (ec *executionContext) _Conversation_peerReadSeq(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_peerReadSeq(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5647,7 +5653,7 @@ func (ec *executionContext) fieldContext_Conversation_peerReadSeq(_ context.Cont
 	return graphql.NewScalarFieldContext("Conversation", field, true, false, "Int")
 }
 
-func (ec *executionContext) _Conversation_messages(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_messages(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5660,8 +5666,8 @@ func (ec *executionContext) _Conversation_messages(ctx context.Context, field gr
 			return ec.Resolvers.Conversation().Messages(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string), fc.Args["afterSeq"].(*int), fc.Args["afterId"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.Message]) graphql.Marshaler {
-			return ec.marshalOMessageConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[chatview.Message]) graphql.Marshaler {
+			return ec.marshalOMessageConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -5691,7 +5697,7 @@ func (ec *executionContext) fieldContext_Conversation_messages(ctx context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _Conversation_recalls(ctx context.Context, field graphql.CollectedField, obj *view.Conversation) (ret graphql.Marshaler) {
+func (ec *executionContext) _Conversation_recalls(ctx context.Context, field graphql.CollectedField, obj *chatview.Conversation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5704,8 +5710,8 @@ func (ec *executionContext) _Conversation_recalls(ctx context.Context, field gra
 			return ec.Resolvers.Conversation().Recalls(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.Message]) graphql.Marshaler {
-			return ec.marshalOMessageConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[chatview.Message]) graphql.Marshaler {
+			return ec.marshalOMessageConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -5735,7 +5741,7 @@ func (ec *executionContext) fieldContext_Conversation_recalls(ctx context.Contex
 	return fc, nil
 }
 
-func (ec *executionContext) _ConversationConnection_edges(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Conversation]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ConversationConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[chatview.Conversation]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5747,8 +5753,8 @@ func (ec *executionContext) _ConversationConnection_edges(ctx context.Context, f
 			return obj.Edges, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []view.Edge[view.Conversation]) graphql.Marshaler {
-			return ec.marshalNConversationEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []paging.Edge[chatview.Conversation]) graphql.Marshaler {
+			return ec.marshalNConversationEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5767,7 +5773,7 @@ func (ec *executionContext) fieldContext_ConversationConnection_edges(_ context.
 	return fc, nil
 }
 
-func (ec *executionContext) _ConversationConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Conversation]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ConversationConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[chatview.Conversation]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5779,8 +5785,8 @@ func (ec *executionContext) _ConversationConnection_nodes(ctx context.Context, f
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*view.Conversation) graphql.Marshaler {
-			return ec.marshalNConversation2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*chatview.Conversation) graphql.Marshaler {
+			return ec.marshalNConversation2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5799,7 +5805,7 @@ func (ec *executionContext) fieldContext_ConversationConnection_nodes(_ context.
 	return fc, nil
 }
 
-func (ec *executionContext) _ConversationConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Conversation]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ConversationConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[chatview.Conversation]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5811,8 +5817,8 @@ func (ec *executionContext) _ConversationConnection_pageInfo(ctx context.Context
 			return obj.PageInfo, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v view.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v paging.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐPageInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5831,7 +5837,7 @@ func (ec *executionContext) fieldContext_ConversationConnection_pageInfo(_ conte
 	return fc, nil
 }
 
-func (ec *executionContext) _ConversationEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.Conversation]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ConversationEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[chatview.Conversation]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5854,7 +5860,7 @@ func (ec *executionContext) fieldContext_ConversationEdge_cursor(_ context.Conte
 	return graphql.NewScalarFieldContext("ConversationEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _ConversationEdge_node(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.Conversation]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ConversationEdge_node(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[chatview.Conversation]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5866,8 +5872,8 @@ func (ec *executionContext) _ConversationEdge_node(ctx context.Context, field gr
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Conversation) graphql.Marshaler {
-			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Conversation) graphql.Marshaler {
+			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx, selections, v)
 		},
 		true,
 		false,
@@ -5886,7 +5892,7 @@ func (ec *executionContext) fieldContext_ConversationEdge_node(_ context.Context
 	return fc, nil
 }
 
-func (ec *executionContext) _ConversationEvent_conversationId(ctx context.Context, field graphql.CollectedField, obj *view.ConversationEvent) (ret graphql.Marshaler) {
+func (ec *executionContext) _ConversationEvent_conversationId(ctx context.Context, field graphql.CollectedField, obj *chatview.ConversationEvent) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5909,7 +5915,7 @@ func (ec *executionContext) fieldContext_ConversationEvent_conversationId(_ cont
 	return graphql.NewScalarFieldContext("ConversationEvent", field, false, false, "ID")
 }
 
-func (ec *executionContext) _ConversationEvent_conversation(ctx context.Context, field graphql.CollectedField, obj *view.ConversationEvent) (ret graphql.Marshaler) {
+func (ec *executionContext) _ConversationEvent_conversation(ctx context.Context, field graphql.CollectedField, obj *chatview.ConversationEvent) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -5921,8 +5927,8 @@ func (ec *executionContext) _ConversationEvent_conversation(ctx context.Context,
 			return obj.Conversation, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Conversation) graphql.Marshaler {
-			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Conversation) graphql.Marshaler {
+			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx, selections, v)
 		},
 		true,
 		false,
@@ -6088,7 +6094,7 @@ func (ec *executionContext) fieldContext_Device_isCurrent(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Device", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Favorite_id(ctx context.Context, field graphql.CollectedField, obj *view.Favorite) (ret graphql.Marshaler) {
+func (ec *executionContext) _Favorite_id(ctx context.Context, field graphql.CollectedField, obj *favoriteview.Favorite) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6111,7 +6117,7 @@ func (ec *executionContext) fieldContext_Favorite_id(_ context.Context, field gr
 	return graphql.NewScalarFieldContext("Favorite", field, true, false, "ID")
 }
 
-func (ec *executionContext) _Favorite_itemType(ctx context.Context, field graphql.CollectedField, obj *view.Favorite) (ret graphql.Marshaler) {
+func (ec *executionContext) _Favorite_itemType(ctx context.Context, field graphql.CollectedField, obj *favoriteview.Favorite) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6134,7 +6140,7 @@ func (ec *executionContext) fieldContext_Favorite_itemType(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Favorite", field, true, false, "String")
 }
 
-func (ec *executionContext) _Favorite_itemId(ctx context.Context, field graphql.CollectedField, obj *view.Favorite) (ret graphql.Marshaler) {
+func (ec *executionContext) _Favorite_itemId(ctx context.Context, field graphql.CollectedField, obj *favoriteview.Favorite) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6157,7 +6163,7 @@ func (ec *executionContext) fieldContext_Favorite_itemId(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Favorite", field, true, false, "ID")
 }
 
-func (ec *executionContext) _Favorite_details(ctx context.Context, field graphql.CollectedField, obj *view.Favorite) (ret graphql.Marshaler) {
+func (ec *executionContext) _Favorite_details(ctx context.Context, field graphql.CollectedField, obj *favoriteview.Favorite) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6180,7 +6186,7 @@ func (ec *executionContext) fieldContext_Favorite_details(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Favorite", field, true, false, "String")
 }
 
-func (ec *executionContext) _Favorite_post(ctx context.Context, field graphql.CollectedField, obj *view.Favorite) (ret graphql.Marshaler) {
+func (ec *executionContext) _Favorite_post(ctx context.Context, field graphql.CollectedField, obj *favoriteview.Favorite) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6212,7 +6218,7 @@ func (ec *executionContext) fieldContext_Favorite_post(_ context.Context, field 
 	return fc, nil
 }
 
-func (ec *executionContext) _Favorite_createdAt(ctx context.Context, field graphql.CollectedField, obj *view.Favorite) (ret graphql.Marshaler) {
+func (ec *executionContext) _Favorite_createdAt(ctx context.Context, field graphql.CollectedField, obj *favoriteview.Favorite) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6235,7 +6241,7 @@ func (ec *executionContext) fieldContext_Favorite_createdAt(_ context.Context, f
 	return graphql.NewScalarFieldContext("Favorite", field, true, false, "DateTime")
 }
 
-func (ec *executionContext) _FavoriteConnection_edges(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Favorite]) (ret graphql.Marshaler) {
+func (ec *executionContext) _FavoriteConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[favoriteview.Favorite]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6247,8 +6253,8 @@ func (ec *executionContext) _FavoriteConnection_edges(ctx context.Context, field
 			return obj.Edges, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []view.Edge[view.Favorite]) graphql.Marshaler {
-			return ec.marshalNFavoriteEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []paging.Edge[favoriteview.Favorite]) graphql.Marshaler {
+			return ec.marshalNFavoriteEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6267,7 +6273,7 @@ func (ec *executionContext) fieldContext_FavoriteConnection_edges(_ context.Cont
 	return fc, nil
 }
 
-func (ec *executionContext) _FavoriteConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Favorite]) (ret graphql.Marshaler) {
+func (ec *executionContext) _FavoriteConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[favoriteview.Favorite]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6279,8 +6285,8 @@ func (ec *executionContext) _FavoriteConnection_nodes(ctx context.Context, field
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*view.Favorite) graphql.Marshaler {
-			return ec.marshalNFavorite2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐFavorite(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*favoriteview.Favorite) graphql.Marshaler {
+			return ec.marshalNFavorite2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋfavoriteviewᚐFavorite(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6299,7 +6305,7 @@ func (ec *executionContext) fieldContext_FavoriteConnection_nodes(_ context.Cont
 	return fc, nil
 }
 
-func (ec *executionContext) _FavoriteConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Favorite]) (ret graphql.Marshaler) {
+func (ec *executionContext) _FavoriteConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[favoriteview.Favorite]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6311,8 +6317,8 @@ func (ec *executionContext) _FavoriteConnection_pageInfo(ctx context.Context, fi
 			return obj.PageInfo, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v view.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v paging.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐPageInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6331,7 +6337,7 @@ func (ec *executionContext) fieldContext_FavoriteConnection_pageInfo(_ context.C
 	return fc, nil
 }
 
-func (ec *executionContext) _FavoriteEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.Favorite]) (ret graphql.Marshaler) {
+func (ec *executionContext) _FavoriteEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[favoriteview.Favorite]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6354,7 +6360,7 @@ func (ec *executionContext) fieldContext_FavoriteEdge_cursor(_ context.Context, 
 	return graphql.NewScalarFieldContext("FavoriteEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _FavoriteEdge_node(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.Favorite]) (ret graphql.Marshaler) {
+func (ec *executionContext) _FavoriteEdge_node(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[favoriteview.Favorite]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6366,8 +6372,8 @@ func (ec *executionContext) _FavoriteEdge_node(ctx context.Context, field graphq
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Favorite) graphql.Marshaler {
-			return ec.marshalOFavorite2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐFavorite(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *favoriteview.Favorite) graphql.Marshaler {
+			return ec.marshalOFavorite2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋfavoriteviewᚐFavorite(ctx, selections, v)
 		},
 		true,
 		false,
@@ -6648,7 +6654,7 @@ func (ec *executionContext) fieldContext_Media_altText(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Media", field, true, false, "String")
 }
 
-func (ec *executionContext) _MemberConnection_edges(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _MemberConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6660,8 +6666,8 @@ func (ec *executionContext) _MemberConnection_edges(ctx context.Context, field g
 			return obj.Edges, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []view.Edge[view.User]) graphql.Marshaler {
-			return ec.marshalNMemberEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []paging.Edge[view.User]) graphql.Marshaler {
+			return ec.marshalNMemberEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6680,7 +6686,7 @@ func (ec *executionContext) fieldContext_MemberConnection_edges(_ context.Contex
 	return fc, nil
 }
 
-func (ec *executionContext) _MemberConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _MemberConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6712,7 +6718,7 @@ func (ec *executionContext) fieldContext_MemberConnection_nodes(_ context.Contex
 	return fc, nil
 }
 
-func (ec *executionContext) _MemberConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _MemberConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6724,8 +6730,8 @@ func (ec *executionContext) _MemberConnection_pageInfo(ctx context.Context, fiel
 			return obj.PageInfo, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v view.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v paging.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐPageInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6744,7 +6750,7 @@ func (ec *executionContext) fieldContext_MemberConnection_pageInfo(_ context.Con
 	return fc, nil
 }
 
-func (ec *executionContext) _MemberEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _MemberEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[view.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6767,7 +6773,7 @@ func (ec *executionContext) fieldContext_MemberEdge_cursor(_ context.Context, fi
 	return graphql.NewScalarFieldContext("MemberEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _MemberEdge_node(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _MemberEdge_node(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[view.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6799,7 +6805,7 @@ func (ec *executionContext) fieldContext_MemberEdge_node(_ context.Context, fiel
 	return fc, nil
 }
 
-func (ec *executionContext) _MemberEdge_joinedAt(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _MemberEdge_joinedAt(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[view.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6822,7 +6828,7 @@ func (ec *executionContext) fieldContext_MemberEdge_joinedAt(_ context.Context, 
 	return graphql.NewScalarFieldContext("MemberEdge", field, true, false, "DateTime")
 }
 
-func (ec *executionContext) _Message_id(ctx context.Context, field graphql.CollectedField, obj *view.Message) (ret graphql.Marshaler) {
+func (ec *executionContext) _Message_id(ctx context.Context, field graphql.CollectedField, obj *chatview.Message) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6845,7 +6851,7 @@ func (ec *executionContext) fieldContext_Message_id(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Message", field, true, false, "ID")
 }
 
-func (ec *executionContext) _Message_conversation(ctx context.Context, field graphql.CollectedField, obj *view.Message) (ret graphql.Marshaler) {
+func (ec *executionContext) _Message_conversation(ctx context.Context, field graphql.CollectedField, obj *chatview.Message) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6857,8 +6863,8 @@ func (ec *executionContext) _Message_conversation(ctx context.Context, field gra
 			return obj.Conversation(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Conversation) graphql.Marshaler {
-			return ec.marshalNConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Conversation) graphql.Marshaler {
+			return ec.marshalNConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6877,7 +6883,7 @@ func (ec *executionContext) fieldContext_Message_conversation(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _Message_seq(ctx context.Context, field graphql.CollectedField, obj *view.Message) (ret graphql.Marshaler) {
+func (ec *executionContext) _Message_seq(ctx context.Context, field graphql.CollectedField, obj *chatview.Message) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6900,7 +6906,7 @@ func (ec *executionContext) fieldContext_Message_seq(_ context.Context, field gr
 	return graphql.NewScalarFieldContext("Message", field, true, false, "Int")
 }
 
-func (ec *executionContext) _Message_sender(ctx context.Context, field graphql.CollectedField, obj *view.Message) (ret graphql.Marshaler) {
+func (ec *executionContext) _Message_sender(ctx context.Context, field graphql.CollectedField, obj *chatview.Message) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6932,7 +6938,7 @@ func (ec *executionContext) fieldContext_Message_sender(_ context.Context, field
 	return fc, nil
 }
 
-func (ec *executionContext) _Message_text(ctx context.Context, field graphql.CollectedField, obj *view.Message) (ret graphql.Marshaler) {
+func (ec *executionContext) _Message_text(ctx context.Context, field graphql.CollectedField, obj *chatview.Message) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6955,7 +6961,7 @@ func (ec *executionContext) fieldContext_Message_text(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Message", field, true, false, "String")
 }
 
-func (ec *executionContext) _Message_media(ctx context.Context, field graphql.CollectedField, obj *view.Message) (ret graphql.Marshaler) {
+func (ec *executionContext) _Message_media(ctx context.Context, field graphql.CollectedField, obj *chatview.Message) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6987,7 +6993,7 @@ func (ec *executionContext) fieldContext_Message_media(_ context.Context, field 
 	return fc, nil
 }
 
-func (ec *executionContext) _Message_redPacket(ctx context.Context, field graphql.CollectedField, obj *view.Message) (ret graphql.Marshaler) {
+func (ec *executionContext) _Message_redPacket(ctx context.Context, field graphql.CollectedField, obj *chatview.Message) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6999,8 +7005,8 @@ func (ec *executionContext) _Message_redPacket(ctx context.Context, field graphq
 			return ec.Resolvers.Message().RedPacket(ctx, obj)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.RedPacket) graphql.Marshaler {
-			return ec.marshalORedPacket2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐRedPacket(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *moneyview.RedPacket) graphql.Marshaler {
+			return ec.marshalORedPacket2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐRedPacket(ctx, selections, v)
 		},
 		true,
 		false,
@@ -7019,7 +7025,7 @@ func (ec *executionContext) fieldContext_Message_redPacket(_ context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _Message_isRecalled(ctx context.Context, field graphql.CollectedField, obj *view.Message) (ret graphql.Marshaler) {
+func (ec *executionContext) _Message_isRecalled(ctx context.Context, field graphql.CollectedField, obj *chatview.Message) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7042,7 +7048,7 @@ func (ec *executionContext) fieldContext_Message_isRecalled(_ context.Context, f
 	return graphql.NewScalarFieldContext("Message", field, true, false, "Boolean")
 }
 
-func (ec *executionContext) _Message_status(ctx context.Context, field graphql.CollectedField, obj *view.Message) (ret graphql.Marshaler) {
+func (ec *executionContext) _Message_status(ctx context.Context, field graphql.CollectedField, obj *chatview.Message) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7065,7 +7071,7 @@ func (ec *executionContext) fieldContext_Message_status(_ context.Context, field
 	return graphql.NewScalarFieldContext("Message", field, true, false, "MessageStatus")
 }
 
-func (ec *executionContext) _Message_idempotencyKey(ctx context.Context, field graphql.CollectedField, obj *view.Message) (ret graphql.Marshaler) {
+func (ec *executionContext) _Message_idempotencyKey(ctx context.Context, field graphql.CollectedField, obj *chatview.Message) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7088,7 +7094,7 @@ func (ec *executionContext) fieldContext_Message_idempotencyKey(_ context.Contex
 	return graphql.NewScalarFieldContext("Message", field, true, false, "String")
 }
 
-func (ec *executionContext) _Message_createdAt(ctx context.Context, field graphql.CollectedField, obj *view.Message) (ret graphql.Marshaler) {
+func (ec *executionContext) _Message_createdAt(ctx context.Context, field graphql.CollectedField, obj *chatview.Message) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7111,7 +7117,7 @@ func (ec *executionContext) fieldContext_Message_createdAt(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Message", field, true, false, "DateTime")
 }
 
-func (ec *executionContext) _MessageConnection_edges(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Message]) (ret graphql.Marshaler) {
+func (ec *executionContext) _MessageConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[chatview.Message]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7123,8 +7129,8 @@ func (ec *executionContext) _MessageConnection_edges(ctx context.Context, field 
 			return obj.Edges, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []view.Edge[view.Message]) graphql.Marshaler {
-			return ec.marshalNMessageEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []paging.Edge[chatview.Message]) graphql.Marshaler {
+			return ec.marshalNMessageEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7143,7 +7149,7 @@ func (ec *executionContext) fieldContext_MessageConnection_edges(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _MessageConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Message]) (ret graphql.Marshaler) {
+func (ec *executionContext) _MessageConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[chatview.Message]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7155,8 +7161,8 @@ func (ec *executionContext) _MessageConnection_nodes(ctx context.Context, field 
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*view.Message) graphql.Marshaler {
-			return ec.marshalNMessage2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*chatview.Message) graphql.Marshaler {
+			return ec.marshalNMessage2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐMessage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7175,7 +7181,7 @@ func (ec *executionContext) fieldContext_MessageConnection_nodes(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _MessageConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Message]) (ret graphql.Marshaler) {
+func (ec *executionContext) _MessageConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[chatview.Message]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7187,8 +7193,8 @@ func (ec *executionContext) _MessageConnection_pageInfo(ctx context.Context, fie
 			return obj.PageInfo, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v view.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v paging.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐPageInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -7207,7 +7213,7 @@ func (ec *executionContext) fieldContext_MessageConnection_pageInfo(_ context.Co
 	return fc, nil
 }
 
-func (ec *executionContext) _MessageEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.Message]) (ret graphql.Marshaler) {
+func (ec *executionContext) _MessageEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[chatview.Message]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7230,7 +7236,7 @@ func (ec *executionContext) fieldContext_MessageEdge_cursor(_ context.Context, f
 	return graphql.NewScalarFieldContext("MessageEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _MessageEdge_node(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.Message]) (ret graphql.Marshaler) {
+func (ec *executionContext) _MessageEdge_node(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[chatview.Message]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -7242,8 +7248,8 @@ func (ec *executionContext) _MessageEdge_node(ctx context.Context, field graphql
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Message) graphql.Marshaler {
-			return ec.marshalOMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Message) graphql.Marshaler {
+			return ec.marshalOMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐMessage(ctx, selections, v)
 		},
 		true,
 		false,
@@ -8771,8 +8777,8 @@ func (ec *executionContext) _Mutation_addFavorite(ctx context.Context, field gra
 			return ec.Resolvers.Mutation().AddFavorite(ctx, fc.Args["itemType"].(string), fc.Args["itemId"].(string), fc.Args["details"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Favorite) graphql.Marshaler {
-			return ec.marshalOFavorite2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐFavorite(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *favoriteview.Favorite) graphql.Marshaler {
+			return ec.marshalOFavorite2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋfavoriteviewᚐFavorite(ctx, selections, v)
 		},
 		true,
 		false,
@@ -8815,8 +8821,8 @@ func (ec *executionContext) _Mutation_removeFavorite(ctx context.Context, field 
 			return ec.Resolvers.Mutation().RemoveFavorite(ctx, fc.Args["itemType"].(string), fc.Args["itemId"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Favorite) graphql.Marshaler {
-			return ec.marshalOFavorite2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐFavorite(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *favoriteview.Favorite) graphql.Marshaler {
+			return ec.marshalOFavorite2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋfavoriteviewᚐFavorite(ctx, selections, v)
 		},
 		true,
 		false,
@@ -8903,8 +8909,8 @@ func (ec *executionContext) _Mutation_openDirectConversation(ctx context.Context
 			return ec.Resolvers.Mutation().OpenDirectConversation(ctx, fc.Args["userId"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Conversation) graphql.Marshaler {
-			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Conversation) graphql.Marshaler {
+			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx, selections, v)
 		},
 		true,
 		false,
@@ -8947,8 +8953,8 @@ func (ec *executionContext) _Mutation_createGroup(ctx context.Context, field gra
 			return ec.Resolvers.Mutation().CreateGroup(ctx, fc.Args["input"].(CreateGroupInput))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Conversation) graphql.Marshaler {
-			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Conversation) graphql.Marshaler {
+			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx, selections, v)
 		},
 		true,
 		false,
@@ -8991,8 +8997,8 @@ func (ec *executionContext) _Mutation_renameGroup(ctx context.Context, field gra
 			return ec.Resolvers.Mutation().RenameGroup(ctx, fc.Args["conversationId"].(string), fc.Args["title"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Conversation) graphql.Marshaler {
-			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Conversation) graphql.Marshaler {
+			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9035,8 +9041,8 @@ func (ec *executionContext) _Mutation_addGroupMembers(ctx context.Context, field
 			return ec.Resolvers.Mutation().AddGroupMembers(ctx, fc.Args["conversationId"].(string), fc.Args["userIds"].([]string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Conversation) graphql.Marshaler {
-			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Conversation) graphql.Marshaler {
+			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9079,8 +9085,8 @@ func (ec *executionContext) _Mutation_removeGroupMember(ctx context.Context, fie
 			return ec.Resolvers.Mutation().RemoveGroupMember(ctx, fc.Args["conversationId"].(string), fc.Args["userId"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Conversation) graphql.Marshaler {
-			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Conversation) graphql.Marshaler {
+			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9167,8 +9173,8 @@ func (ec *executionContext) _Mutation_sendMessage(ctx context.Context, field gra
 			return ec.Resolvers.Mutation().SendMessage(ctx, fc.Args["input"].(SendMessageInput))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Message) graphql.Marshaler {
-			return ec.marshalOMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Message) graphql.Marshaler {
+			return ec.marshalOMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐMessage(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9211,8 +9217,8 @@ func (ec *executionContext) _Mutation_recallMessage(ctx context.Context, field g
 			return ec.Resolvers.Mutation().RecallMessage(ctx, fc.Args["id"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Message) graphql.Marshaler {
-			return ec.marshalOMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Message) graphql.Marshaler {
+			return ec.marshalOMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐMessage(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9255,8 +9261,8 @@ func (ec *executionContext) _Mutation_markDelivered(ctx context.Context, field g
 			return ec.Resolvers.Mutation().MarkDelivered(ctx, fc.Args["conversationId"].(string), fc.Args["seq"].(int))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Conversation) graphql.Marshaler {
-			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Conversation) graphql.Marshaler {
+			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9299,8 +9305,8 @@ func (ec *executionContext) _Mutation_markRead(ctx context.Context, field graphq
 			return ec.Resolvers.Mutation().MarkRead(ctx, fc.Args["conversationId"].(string), fc.Args["seq"].(int))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Conversation) graphql.Marshaler {
-			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Conversation) graphql.Marshaler {
+			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9343,8 +9349,8 @@ func (ec *executionContext) _Mutation_sendRedPacket(ctx context.Context, field g
 			return ec.Resolvers.Mutation().SendRedPacket(ctx, fc.Args["input"].(SendRedPacketInput))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Message) graphql.Marshaler {
-			return ec.marshalOMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Message) graphql.Marshaler {
+			return ec.marshalOMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐMessage(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9387,8 +9393,8 @@ func (ec *executionContext) _Mutation_grabRedPacket(ctx context.Context, field g
 			return ec.Resolvers.Mutation().GrabRedPacket(ctx, fc.Args["id"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.RedPacketGrab) graphql.Marshaler {
-			return ec.marshalORedPacketGrab2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐRedPacketGrab(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *moneyview.RedPacketGrab) graphql.Marshaler {
+			return ec.marshalORedPacketGrab2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐRedPacketGrab(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9431,8 +9437,8 @@ func (ec *executionContext) _Mutation_createShortLink(ctx context.Context, field
 			return ec.Resolvers.Mutation().CreateShortLink(ctx, fc.Args["url"].(string), fc.Args["expiresAt"].(*time.Time), fc.Args["idempotencyKey"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.ShortLink) graphql.Marshaler {
-			return ec.marshalOShortLink2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐShortLink(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *linkview.ShortLink) graphql.Marshaler {
+			return ec.marshalOShortLink2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋlinkviewᚐShortLink(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9651,8 +9657,8 @@ func (ec *executionContext) _Mutation_adjustWallet(ctx context.Context, field gr
 			return ec.Resolvers.Mutation().AdjustWallet(ctx, fc.Args["userId"].(string), fc.Args["amount"].(model.Amount), fc.Args["idempotencyKey"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Wallet) graphql.Marshaler {
-			return ec.marshalOWallet2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐWallet(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *moneyview.Wallet) graphql.Marshaler {
+			return ec.marshalOWallet2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐWallet(ctx, selections, v)
 		},
 		true,
 		false,
@@ -9870,7 +9876,7 @@ func (ec *executionContext) fieldContext_Notification_createdAt(_ context.Contex
 	return graphql.NewScalarFieldContext("Notification", field, true, false, "DateTime")
 }
 
-func (ec *executionContext) _NotificationConnection_edges(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Notification]) (ret graphql.Marshaler) {
+func (ec *executionContext) _NotificationConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Notification]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9882,8 +9888,8 @@ func (ec *executionContext) _NotificationConnection_edges(ctx context.Context, f
 			return obj.Edges, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []view.Edge[view.Notification]) graphql.Marshaler {
-			return ec.marshalNNotificationEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []paging.Edge[view.Notification]) graphql.Marshaler {
+			return ec.marshalNNotificationEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9902,7 +9908,7 @@ func (ec *executionContext) fieldContext_NotificationConnection_edges(_ context.
 	return fc, nil
 }
 
-func (ec *executionContext) _NotificationConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Notification]) (ret graphql.Marshaler) {
+func (ec *executionContext) _NotificationConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Notification]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9934,7 +9940,7 @@ func (ec *executionContext) fieldContext_NotificationConnection_nodes(_ context.
 	return fc, nil
 }
 
-func (ec *executionContext) _NotificationConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Notification]) (ret graphql.Marshaler) {
+func (ec *executionContext) _NotificationConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Notification]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9946,8 +9952,8 @@ func (ec *executionContext) _NotificationConnection_pageInfo(ctx context.Context
 			return obj.PageInfo, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v view.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v paging.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐPageInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9966,7 +9972,7 @@ func (ec *executionContext) fieldContext_NotificationConnection_pageInfo(_ conte
 	return fc, nil
 }
 
-func (ec *executionContext) _NotificationEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.Notification]) (ret graphql.Marshaler) {
+func (ec *executionContext) _NotificationEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[view.Notification]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9989,7 +9995,7 @@ func (ec *executionContext) fieldContext_NotificationEdge_cursor(_ context.Conte
 	return graphql.NewScalarFieldContext("NotificationEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _NotificationEdge_node(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.Notification]) (ret graphql.Marshaler) {
+func (ec *executionContext) _NotificationEdge_node(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[view.Notification]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10021,7 +10027,7 @@ func (ec *executionContext) fieldContext_NotificationEdge_node(_ context.Context
 	return fc, nil
 }
 
-func (ec *executionContext) _PageInfo_hasNextPage(ctx context.Context, field graphql.CollectedField, obj *view.PageInfo) (ret graphql.Marshaler) {
+func (ec *executionContext) _PageInfo_hasNextPage(ctx context.Context, field graphql.CollectedField, obj *paging.PageInfo) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10044,7 +10050,7 @@ func (ec *executionContext) fieldContext_PageInfo_hasNextPage(_ context.Context,
 	return graphql.NewScalarFieldContext("PageInfo", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _PageInfo_hasPreviousPage(ctx context.Context, field graphql.CollectedField, obj *view.PageInfo) (ret graphql.Marshaler) {
+func (ec *executionContext) _PageInfo_hasPreviousPage(ctx context.Context, field graphql.CollectedField, obj *paging.PageInfo) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10067,7 +10073,7 @@ func (ec *executionContext) fieldContext_PageInfo_hasPreviousPage(_ context.Cont
 	return graphql.NewScalarFieldContext("PageInfo", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _PageInfo_startCursor(ctx context.Context, field graphql.CollectedField, obj *view.PageInfo) (ret graphql.Marshaler) {
+func (ec *executionContext) _PageInfo_startCursor(ctx context.Context, field graphql.CollectedField, obj *paging.PageInfo) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10090,7 +10096,7 @@ func (ec *executionContext) fieldContext_PageInfo_startCursor(_ context.Context,
 	return graphql.NewScalarFieldContext("PageInfo", field, true, false, "String")
 }
 
-func (ec *executionContext) _PageInfo_endCursor(ctx context.Context, field graphql.CollectedField, obj *view.PageInfo) (ret graphql.Marshaler) {
+func (ec *executionContext) _PageInfo_endCursor(ctx context.Context, field graphql.CollectedField, obj *paging.PageInfo) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10479,8 +10485,8 @@ func (ec *executionContext) _Post_audienceUsers(ctx context.Context, field graph
 			return ec.Resolvers.Post().AudienceUsers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.User]) graphql.Marshaler {
-			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
+			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -10730,8 +10736,8 @@ func (ec *executionContext) _Post_likers(ctx context.Context, field graphql.Coll
 			return ec.Resolvers.Post().Likers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.User]) graphql.Marshaler {
-			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
+			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -10774,8 +10780,8 @@ func (ec *executionContext) _Post_comments(ctx context.Context, field graphql.Co
 			return ec.Resolvers.Post().Comments(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.Comment]) graphql.Marshaler {
-			return ec.marshalOCommentConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.Comment]) graphql.Marshaler {
+			return ec.marshalOCommentConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -10805,7 +10811,7 @@ func (ec *executionContext) fieldContext_Post_comments(ctx context.Context, fiel
 	return fc, nil
 }
 
-func (ec *executionContext) _PostConnection_edges(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Post]) (ret graphql.Marshaler) {
+func (ec *executionContext) _PostConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Post]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10817,8 +10823,8 @@ func (ec *executionContext) _PostConnection_edges(ctx context.Context, field gra
 			return obj.Edges, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []view.Edge[view.Post]) graphql.Marshaler {
-			return ec.marshalNPostEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []paging.Edge[view.Post]) graphql.Marshaler {
+			return ec.marshalNPostEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10837,7 +10843,7 @@ func (ec *executionContext) fieldContext_PostConnection_edges(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _PostConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Post]) (ret graphql.Marshaler) {
+func (ec *executionContext) _PostConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Post]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10869,7 +10875,7 @@ func (ec *executionContext) fieldContext_PostConnection_nodes(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _PostConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Post]) (ret graphql.Marshaler) {
+func (ec *executionContext) _PostConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Post]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10881,8 +10887,8 @@ func (ec *executionContext) _PostConnection_pageInfo(ctx context.Context, field 
 			return obj.PageInfo, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v view.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v paging.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐPageInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10901,7 +10907,7 @@ func (ec *executionContext) fieldContext_PostConnection_pageInfo(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _PostEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.Post]) (ret graphql.Marshaler) {
+func (ec *executionContext) _PostEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[view.Post]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10924,7 +10930,7 @@ func (ec *executionContext) fieldContext_PostEdge_cursor(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("PostEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _PostEdge_node(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.Post]) (ret graphql.Marshaler) {
+func (ec *executionContext) _PostEdge_node(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[view.Post]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11177,8 +11183,8 @@ func (ec *executionContext) _Query_feed(ctx context.Context, field graphql.Colle
 			return ec.Resolvers.Query().Feed(ctx, fc.Args["scope"].(model.FeedScope), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.Post]) graphql.Marshaler {
-			return ec.marshalOPostConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.Post]) graphql.Marshaler {
+			return ec.marshalOPostConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -11221,8 +11227,8 @@ func (ec *executionContext) _Query_conversation(ctx context.Context, field graph
 			return ec.Resolvers.Query().Conversation(ctx, fc.Args["id"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Conversation) graphql.Marshaler {
-			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Conversation) graphql.Marshaler {
+			return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx, selections, v)
 		},
 		true,
 		false,
@@ -11309,8 +11315,8 @@ func (ec *executionContext) _Query_recommendedFeed(ctx context.Context, field gr
 			return ec.Resolvers.Query().RecommendedFeed(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.Post]) graphql.Marshaler {
-			return ec.marshalOPostConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.Post]) graphql.Marshaler {
+			return ec.marshalOPostConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -11353,8 +11359,8 @@ func (ec *executionContext) _Query_searchUsers(ctx context.Context, field graphq
 			return ec.Resolvers.Query().SearchUsers(ctx, fc.Args["query"].(string), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.User]) graphql.Marshaler {
-			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
+			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -11441,8 +11447,8 @@ func (ec *executionContext) _Query_reports(ctx context.Context, field graphql.Co
 			return ec.Resolvers.Query().Reports(ctx, fc.Args["open"].(bool), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.Report]) graphql.Marshaler {
-			return ec.marshalOReportConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.Report]) graphql.Marshaler {
+			return ec.marshalOReportConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -11548,7 +11554,7 @@ func (ec *executionContext) fieldContext_Query___schema(_ context.Context, field
 	return fc, nil
 }
 
-func (ec *executionContext) _RedPacket_id(ctx context.Context, field graphql.CollectedField, obj *view.RedPacket) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacket_id(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11571,7 +11577,7 @@ func (ec *executionContext) fieldContext_RedPacket_id(_ context.Context, field g
 	return graphql.NewScalarFieldContext("RedPacket", field, true, false, "ID")
 }
 
-func (ec *executionContext) _RedPacket_sender(ctx context.Context, field graphql.CollectedField, obj *view.RedPacket) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacket_sender(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11603,7 +11609,7 @@ func (ec *executionContext) fieldContext_RedPacket_sender(_ context.Context, fie
 	return fc, nil
 }
 
-func (ec *executionContext) _RedPacket_greeting(ctx context.Context, field graphql.CollectedField, obj *view.RedPacket) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacket_greeting(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11626,7 +11632,7 @@ func (ec *executionContext) fieldContext_RedPacket_greeting(_ context.Context, f
 	return graphql.NewScalarFieldContext("RedPacket", field, true, false, "String")
 }
 
-func (ec *executionContext) _RedPacket_total(ctx context.Context, field graphql.CollectedField, obj *view.RedPacket) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacket_total(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11649,7 +11655,7 @@ func (ec *executionContext) fieldContext_RedPacket_total(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("RedPacket", field, true, false, "Amount")
 }
 
-func (ec *executionContext) _RedPacket_shareCount(ctx context.Context, field graphql.CollectedField, obj *view.RedPacket) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacket_shareCount(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11672,7 +11678,7 @@ func (ec *executionContext) fieldContext_RedPacket_shareCount(_ context.Context,
 	return graphql.NewScalarFieldContext("RedPacket", field, true, false, "Int")
 }
 
-func (ec *executionContext) _RedPacket_remainingCount(ctx context.Context, field graphql.CollectedField, obj *view.RedPacket) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacket_remainingCount(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11695,7 +11701,7 @@ func (ec *executionContext) fieldContext_RedPacket_remainingCount(_ context.Cont
 	return graphql.NewScalarFieldContext("RedPacket", field, true, false, "Int")
 }
 
-func (ec *executionContext) _RedPacket_expiresAt(ctx context.Context, field graphql.CollectedField, obj *view.RedPacket) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacket_expiresAt(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11718,7 +11724,7 @@ func (ec *executionContext) fieldContext_RedPacket_expiresAt(_ context.Context, 
 	return graphql.NewScalarFieldContext("RedPacket", field, true, false, "DateTime")
 }
 
-func (ec *executionContext) _RedPacket_viewerAmount(ctx context.Context, field graphql.CollectedField, obj *view.RedPacket) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacket_viewerAmount(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11741,7 +11747,7 @@ func (ec *executionContext) fieldContext_RedPacket_viewerAmount(_ context.Contex
 	return graphql.NewScalarFieldContext("RedPacket", field, true, false, "Amount")
 }
 
-func (ec *executionContext) _RedPacket_claims(ctx context.Context, field graphql.CollectedField, obj *view.RedPacket) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacket_claims(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacket) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11754,8 +11760,8 @@ func (ec *executionContext) _RedPacket_claims(ctx context.Context, field graphql
 			return ec.Resolvers.RedPacket().Claims(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.RedPacketClaim]) graphql.Marshaler {
-			return ec.marshalORedPacketClaimConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[moneyview.RedPacketClaim]) graphql.Marshaler {
+			return ec.marshalORedPacketClaimConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -11785,7 +11791,7 @@ func (ec *executionContext) fieldContext_RedPacket_claims(ctx context.Context, f
 	return fc, nil
 }
 
-func (ec *executionContext) _RedPacketClaim_user(ctx context.Context, field graphql.CollectedField, obj *view.RedPacketClaim) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacketClaim_user(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacketClaim) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11817,7 +11823,7 @@ func (ec *executionContext) fieldContext_RedPacketClaim_user(_ context.Context, 
 	return fc, nil
 }
 
-func (ec *executionContext) _RedPacketClaim_amount(ctx context.Context, field graphql.CollectedField, obj *view.RedPacketClaim) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacketClaim_amount(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacketClaim) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11840,7 +11846,7 @@ func (ec *executionContext) fieldContext_RedPacketClaim_amount(_ context.Context
 	return graphql.NewScalarFieldContext("RedPacketClaim", field, false, false, "Amount")
 }
 
-func (ec *executionContext) _RedPacketClaim_createdAt(ctx context.Context, field graphql.CollectedField, obj *view.RedPacketClaim) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacketClaim_createdAt(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacketClaim) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11863,7 +11869,7 @@ func (ec *executionContext) fieldContext_RedPacketClaim_createdAt(_ context.Cont
 	return graphql.NewScalarFieldContext("RedPacketClaim", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _RedPacketClaimConnection_edges(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.RedPacketClaim]) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacketClaimConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[moneyview.RedPacketClaim]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11875,8 +11881,8 @@ func (ec *executionContext) _RedPacketClaimConnection_edges(ctx context.Context,
 			return obj.Edges, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []view.Edge[view.RedPacketClaim]) graphql.Marshaler {
-			return ec.marshalNRedPacketClaimEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []paging.Edge[moneyview.RedPacketClaim]) graphql.Marshaler {
+			return ec.marshalNRedPacketClaimEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -11895,7 +11901,7 @@ func (ec *executionContext) fieldContext_RedPacketClaimConnection_edges(_ contex
 	return fc, nil
 }
 
-func (ec *executionContext) _RedPacketClaimConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.RedPacketClaim]) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacketClaimConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[moneyview.RedPacketClaim]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11907,8 +11913,8 @@ func (ec *executionContext) _RedPacketClaimConnection_nodes(ctx context.Context,
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*view.RedPacketClaim) graphql.Marshaler {
-			return ec.marshalNRedPacketClaim2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐRedPacketClaim(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*moneyview.RedPacketClaim) graphql.Marshaler {
+			return ec.marshalNRedPacketClaim2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐRedPacketClaim(ctx, selections, v)
 		},
 		true,
 		true,
@@ -11927,7 +11933,7 @@ func (ec *executionContext) fieldContext_RedPacketClaimConnection_nodes(_ contex
 	return fc, nil
 }
 
-func (ec *executionContext) _RedPacketClaimConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.RedPacketClaim]) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacketClaimConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[moneyview.RedPacketClaim]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11939,8 +11945,8 @@ func (ec *executionContext) _RedPacketClaimConnection_pageInfo(ctx context.Conte
 			return obj.PageInfo, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v view.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v paging.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐPageInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -11959,7 +11965,7 @@ func (ec *executionContext) fieldContext_RedPacketClaimConnection_pageInfo(_ con
 	return fc, nil
 }
 
-func (ec *executionContext) _RedPacketClaimEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.RedPacketClaim]) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacketClaimEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[moneyview.RedPacketClaim]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11982,7 +11988,7 @@ func (ec *executionContext) fieldContext_RedPacketClaimEdge_cursor(_ context.Con
 	return graphql.NewScalarFieldContext("RedPacketClaimEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _RedPacketClaimEdge_node(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.RedPacketClaim]) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacketClaimEdge_node(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[moneyview.RedPacketClaim]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -11994,8 +12000,8 @@ func (ec *executionContext) _RedPacketClaimEdge_node(ctx context.Context, field 
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.RedPacketClaim) graphql.Marshaler {
-			return ec.marshalORedPacketClaim2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐRedPacketClaim(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *moneyview.RedPacketClaim) graphql.Marshaler {
+			return ec.marshalORedPacketClaim2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐRedPacketClaim(ctx, selections, v)
 		},
 		true,
 		false,
@@ -12014,7 +12020,7 @@ func (ec *executionContext) fieldContext_RedPacketClaimEdge_node(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _RedPacketGrab_outcome(ctx context.Context, field graphql.CollectedField, obj *view.RedPacketGrab) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacketGrab_outcome(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacketGrab) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -12037,7 +12043,7 @@ func (ec *executionContext) fieldContext_RedPacketGrab_outcome(_ context.Context
 	return graphql.NewScalarFieldContext("RedPacketGrab", field, false, false, "GrabOutcome")
 }
 
-func (ec *executionContext) _RedPacketGrab_amount(ctx context.Context, field graphql.CollectedField, obj *view.RedPacketGrab) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacketGrab_amount(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacketGrab) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -12060,7 +12066,7 @@ func (ec *executionContext) fieldContext_RedPacketGrab_amount(_ context.Context,
 	return graphql.NewScalarFieldContext("RedPacketGrab", field, true, false, "Amount")
 }
 
-func (ec *executionContext) _RedPacketGrab_redPacket(ctx context.Context, field graphql.CollectedField, obj *view.RedPacketGrab) (ret graphql.Marshaler) {
+func (ec *executionContext) _RedPacketGrab_redPacket(ctx context.Context, field graphql.CollectedField, obj *moneyview.RedPacketGrab) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -12072,8 +12078,8 @@ func (ec *executionContext) _RedPacketGrab_redPacket(ctx context.Context, field 
 			return obj.RedPacket, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.RedPacket) graphql.Marshaler {
-			return ec.marshalNRedPacket2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐRedPacket(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *moneyview.RedPacket) graphql.Marshaler {
+			return ec.marshalNRedPacket2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐRedPacket(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12712,7 +12718,7 @@ func (ec *executionContext) fieldContext_Report_createdAt(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Report", field, true, false, "DateTime")
 }
 
-func (ec *executionContext) _ReportConnection_edges(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Report]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReportConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Report]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -12724,8 +12730,8 @@ func (ec *executionContext) _ReportConnection_edges(ctx context.Context, field g
 			return obj.Edges, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []view.Edge[view.Report]) graphql.Marshaler {
-			return ec.marshalNReportEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []paging.Edge[view.Report]) graphql.Marshaler {
+			return ec.marshalNReportEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12744,7 +12750,7 @@ func (ec *executionContext) fieldContext_ReportConnection_edges(_ context.Contex
 	return fc, nil
 }
 
-func (ec *executionContext) _ReportConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Report]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReportConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Report]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -12776,7 +12782,7 @@ func (ec *executionContext) fieldContext_ReportConnection_nodes(_ context.Contex
 	return fc, nil
 }
 
-func (ec *executionContext) _ReportConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.Report]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReportConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Report]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -12788,8 +12794,8 @@ func (ec *executionContext) _ReportConnection_pageInfo(ctx context.Context, fiel
 			return obj.PageInfo, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v view.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v paging.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐPageInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -12808,7 +12814,7 @@ func (ec *executionContext) fieldContext_ReportConnection_pageInfo(_ context.Con
 	return fc, nil
 }
 
-func (ec *executionContext) _ReportEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.Report]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReportEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[view.Report]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -12831,7 +12837,7 @@ func (ec *executionContext) fieldContext_ReportEdge_cursor(_ context.Context, fi
 	return graphql.NewScalarFieldContext("ReportEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _ReportEdge_node(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.Report]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReportEdge_node(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[view.Report]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -12863,7 +12869,7 @@ func (ec *executionContext) fieldContext_ReportEdge_node(_ context.Context, fiel
 	return fc, nil
 }
 
-func (ec *executionContext) _ShortLink_id(ctx context.Context, field graphql.CollectedField, obj *view.ShortLink) (ret graphql.Marshaler) {
+func (ec *executionContext) _ShortLink_id(ctx context.Context, field graphql.CollectedField, obj *linkview.ShortLink) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -12886,7 +12892,7 @@ func (ec *executionContext) fieldContext_ShortLink_id(_ context.Context, field g
 	return graphql.NewScalarFieldContext("ShortLink", field, true, false, "ID")
 }
 
-func (ec *executionContext) _ShortLink_shortUrl(ctx context.Context, field graphql.CollectedField, obj *view.ShortLink) (ret graphql.Marshaler) {
+func (ec *executionContext) _ShortLink_shortUrl(ctx context.Context, field graphql.CollectedField, obj *linkview.ShortLink) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -12909,7 +12915,7 @@ func (ec *executionContext) fieldContext_ShortLink_shortUrl(_ context.Context, f
 	return graphql.NewScalarFieldContext("ShortLink", field, true, false, "URL")
 }
 
-func (ec *executionContext) _ShortLink_targetUrl(ctx context.Context, field graphql.CollectedField, obj *view.ShortLink) (ret graphql.Marshaler) {
+func (ec *executionContext) _ShortLink_targetUrl(ctx context.Context, field graphql.CollectedField, obj *linkview.ShortLink) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -12932,7 +12938,7 @@ func (ec *executionContext) fieldContext_ShortLink_targetUrl(_ context.Context, 
 	return graphql.NewScalarFieldContext("ShortLink", field, true, false, "URL")
 }
 
-func (ec *executionContext) _ShortLink_createdAt(ctx context.Context, field graphql.CollectedField, obj *view.ShortLink) (ret graphql.Marshaler) {
+func (ec *executionContext) _ShortLink_createdAt(ctx context.Context, field graphql.CollectedField, obj *linkview.ShortLink) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -12955,7 +12961,7 @@ func (ec *executionContext) fieldContext_ShortLink_createdAt(_ context.Context, 
 	return graphql.NewScalarFieldContext("ShortLink", field, true, false, "DateTime")
 }
 
-func (ec *executionContext) _ShortLink_expiresAt(ctx context.Context, field graphql.CollectedField, obj *view.ShortLink) (ret graphql.Marshaler) {
+func (ec *executionContext) _ShortLink_expiresAt(ctx context.Context, field graphql.CollectedField, obj *linkview.ShortLink) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -12978,7 +12984,7 @@ func (ec *executionContext) fieldContext_ShortLink_expiresAt(_ context.Context, 
 	return graphql.NewScalarFieldContext("ShortLink", field, true, false, "DateTime")
 }
 
-func (ec *executionContext) _ShortLink_clickCount(ctx context.Context, field graphql.CollectedField, obj *view.ShortLink) (ret graphql.Marshaler) {
+func (ec *executionContext) _ShortLink_clickCount(ctx context.Context, field graphql.CollectedField, obj *linkview.ShortLink) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -13001,7 +13007,7 @@ func (ec *executionContext) fieldContext_ShortLink_clickCount(_ context.Context,
 	return graphql.NewScalarFieldContext("ShortLink", field, true, true, "Int")
 }
 
-func (ec *executionContext) _ShortLink_clicks(ctx context.Context, field graphql.CollectedField, obj *view.ShortLink) (ret graphql.Marshaler) {
+func (ec *executionContext) _ShortLink_clicks(ctx context.Context, field graphql.CollectedField, obj *linkview.ShortLink) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -13045,7 +13051,7 @@ func (ec *executionContext) fieldContext_ShortLink_clicks(ctx context.Context, f
 	return fc, nil
 }
 
-func (ec *executionContext) _ShortLinkConnection_edges(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.ShortLink]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ShortLinkConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[linkview.ShortLink]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -13057,8 +13063,8 @@ func (ec *executionContext) _ShortLinkConnection_edges(ctx context.Context, fiel
 			return obj.Edges, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []view.Edge[view.ShortLink]) graphql.Marshaler {
-			return ec.marshalNShortLinkEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []paging.Edge[linkview.ShortLink]) graphql.Marshaler {
+			return ec.marshalNShortLinkEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13077,7 +13083,7 @@ func (ec *executionContext) fieldContext_ShortLinkConnection_edges(_ context.Con
 	return fc, nil
 }
 
-func (ec *executionContext) _ShortLinkConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.ShortLink]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ShortLinkConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[linkview.ShortLink]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -13089,8 +13095,8 @@ func (ec *executionContext) _ShortLinkConnection_nodes(ctx context.Context, fiel
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*view.ShortLink) graphql.Marshaler {
-			return ec.marshalNShortLink2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐShortLink(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*linkview.ShortLink) graphql.Marshaler {
+			return ec.marshalNShortLink2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋlinkviewᚐShortLink(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13109,7 +13115,7 @@ func (ec *executionContext) fieldContext_ShortLinkConnection_nodes(_ context.Con
 	return fc, nil
 }
 
-func (ec *executionContext) _ShortLinkConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.ShortLink]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ShortLinkConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[linkview.ShortLink]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -13121,8 +13127,8 @@ func (ec *executionContext) _ShortLinkConnection_pageInfo(ctx context.Context, f
 			return obj.PageInfo, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v view.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v paging.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐPageInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13141,7 +13147,7 @@ func (ec *executionContext) fieldContext_ShortLinkConnection_pageInfo(_ context.
 	return fc, nil
 }
 
-func (ec *executionContext) _ShortLinkEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.ShortLink]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ShortLinkEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[linkview.ShortLink]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -13164,7 +13170,7 @@ func (ec *executionContext) fieldContext_ShortLinkEdge_cursor(_ context.Context,
 	return graphql.NewScalarFieldContext("ShortLinkEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _ShortLinkEdge_node(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.ShortLink]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ShortLinkEdge_node(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[linkview.ShortLink]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -13176,8 +13182,8 @@ func (ec *executionContext) _ShortLinkEdge_node(ctx context.Context, field graph
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.ShortLink) graphql.Marshaler {
-			return ec.marshalOShortLink2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐShortLink(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *linkview.ShortLink) graphql.Marshaler {
+			return ec.marshalOShortLink2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋlinkviewᚐShortLink(ctx, selections, v)
 		},
 		true,
 		false,
@@ -13209,8 +13215,8 @@ func (ec *executionContext) _Subscription_notificationAdded(ctx context.Context,
 			return ec.Resolvers.Subscription().NotificationAdded(ctx, fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Edge[view.Notification]) graphql.Marshaler {
-			return ec.marshalNNotificationEdge2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Edge[view.Notification]) graphql.Marshaler {
+			return ec.marshalNNotificationEdge2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13253,8 +13259,8 @@ func (ec *executionContext) _Subscription_feedPostAdded(ctx context.Context, fie
 			return ec.Resolvers.Subscription().FeedPostAdded(ctx, fc.Args["scope"].(model.FeedScope))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Edge[view.Post]) graphql.Marshaler {
-			return ec.marshalNPostEdge2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Edge[view.Post]) graphql.Marshaler {
+			return ec.marshalNPostEdge2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13341,8 +13347,8 @@ func (ec *executionContext) _Subscription_commentAdded(ctx context.Context, fiel
 			return ec.Resolvers.Subscription().CommentAdded(ctx, fc.Args["postId"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Edge[view.Comment]) graphql.Marshaler {
-			return ec.marshalNCommentEdge2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Edge[view.Comment]) graphql.Marshaler {
+			return ec.marshalNCommentEdge2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13384,8 +13390,8 @@ func (ec *executionContext) _Subscription_messageReceived(ctx context.Context, f
 			return ec.Resolvers.Subscription().MessageReceived(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Message) graphql.Marshaler {
-			return ec.marshalNMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐMessage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.Message) graphql.Marshaler {
+			return ec.marshalNMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐMessage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13416,8 +13422,8 @@ func (ec *executionContext) _Subscription_conversationChanged(ctx context.Contex
 			return ec.Resolvers.Subscription().ConversationChanged(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.ConversationEvent) graphql.Marshaler {
-			return ec.marshalNConversationEvent2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversationEvent(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *chatview.ConversationEvent) graphql.Marshaler {
+			return ec.marshalNConversationEvent2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversationEvent(ctx, selections, v)
 		},
 		true,
 		true,
@@ -13683,8 +13689,8 @@ func (ec *executionContext) _Topic_posts(ctx context.Context, field graphql.Coll
 			return ec.Resolvers.Topic().Posts(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.Post]) graphql.Marshaler {
-			return ec.marshalOPostConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.Post]) graphql.Marshaler {
+			return ec.marshalOPostConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -14127,8 +14133,8 @@ func (ec *executionContext) _User_posts(ctx context.Context, field graphql.Colle
 			return ec.Resolvers.User().Posts(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.Post]) graphql.Marshaler {
-			return ec.marshalOPostConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.Post]) graphql.Marshaler {
+			return ec.marshalOPostConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -14171,8 +14177,8 @@ func (ec *executionContext) _User_following(ctx context.Context, field graphql.C
 			return ec.Resolvers.User().Following(ctx, obj, fc.Args["search"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.User]) graphql.Marshaler {
-			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
+			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -14215,8 +14221,8 @@ func (ec *executionContext) _User_followers(ctx context.Context, field graphql.C
 			return ec.Resolvers.User().Followers(ctx, obj, fc.Args["search"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.User]) graphql.Marshaler {
-			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
+			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -14259,8 +14265,8 @@ func (ec *executionContext) _User_friends(ctx context.Context, field graphql.Col
 			return ec.Resolvers.User().Friends(ctx, obj, fc.Args["search"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.User]) graphql.Marshaler {
-			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
+			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -14290,7 +14296,7 @@ func (ec *executionContext) fieldContext_User_friends(ctx context.Context, field
 	return fc, nil
 }
 
-func (ec *executionContext) _UserConnection_edges(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _UserConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -14302,8 +14308,8 @@ func (ec *executionContext) _UserConnection_edges(ctx context.Context, field gra
 			return obj.Edges, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []view.Edge[view.User]) graphql.Marshaler {
-			return ec.marshalNUserEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []paging.Edge[view.User]) graphql.Marshaler {
+			return ec.marshalNUserEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14322,7 +14328,7 @@ func (ec *executionContext) fieldContext_UserConnection_edges(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _UserConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _UserConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -14354,7 +14360,7 @@ func (ec *executionContext) fieldContext_UserConnection_nodes(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _UserConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _UserConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -14366,8 +14372,8 @@ func (ec *executionContext) _UserConnection_pageInfo(ctx context.Context, field 
 			return obj.PageInfo, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v view.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v paging.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐPageInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14386,7 +14392,7 @@ func (ec *executionContext) fieldContext_UserConnection_pageInfo(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _UserEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _UserEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[view.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -14409,7 +14415,7 @@ func (ec *executionContext) fieldContext_UserEdge_cursor(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("UserEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _UserEdge_node(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.User]) (ret graphql.Marshaler) {
+func (ec *executionContext) _UserEdge_node(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[view.User]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -14633,8 +14639,8 @@ func (ec *executionContext) _Viewer_followRequests(ctx context.Context, field gr
 			return ec.Resolvers.Viewer().FollowRequests(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.User]) graphql.Marshaler {
-			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
+			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -14677,8 +14683,8 @@ func (ec *executionContext) _Viewer_blockedUsers(ctx context.Context, field grap
 			return ec.Resolvers.Viewer().BlockedUsers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.User]) graphql.Marshaler {
-			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
+			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -14721,8 +14727,8 @@ func (ec *executionContext) _Viewer_mutedUsers(ctx context.Context, field graphq
 			return ec.Resolvers.Viewer().MutedUsers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.User]) graphql.Marshaler {
-			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
+			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -14765,8 +14771,8 @@ func (ec *executionContext) _Viewer_hiddenFromUsers(ctx context.Context, field g
 			return ec.Resolvers.Viewer().HiddenFromUsers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.User]) graphql.Marshaler {
-			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
+			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -14876,8 +14882,8 @@ func (ec *executionContext) _Viewer_deletedPosts(ctx context.Context, field grap
 			return ec.Resolvers.Viewer().DeletedPosts(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.Post]) graphql.Marshaler {
-			return ec.marshalOPostConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.Post]) graphql.Marshaler {
+			return ec.marshalOPostConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -14920,8 +14926,8 @@ func (ec *executionContext) _Viewer_favorites(ctx context.Context, field graphql
 			return ec.Resolvers.Viewer().Favorites(ctx, obj, fc.Args["itemType"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.Favorite]) graphql.Marshaler {
-			return ec.marshalOFavoriteConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[favoriteview.Favorite]) graphql.Marshaler {
+			return ec.marshalOFavoriteConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -15008,8 +15014,8 @@ func (ec *executionContext) _Viewer_conversations(ctx context.Context, field gra
 			return ec.Resolvers.Viewer().Conversations(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.Conversation]) graphql.Marshaler {
-			return ec.marshalOConversationConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[chatview.Conversation]) graphql.Marshaler {
+			return ec.marshalOConversationConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -15048,18 +15054,18 @@ func (ec *executionContext) _Viewer_unreadMessageCount(ctx context.Context, fiel
 			return ec.fieldContext_Viewer_unreadMessageCount(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.UnreadMessageCount(ctx)
+			return ec.Resolvers.Viewer().UnreadMessageCount(ctx, obj)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
-			return ec.marshalOInt2int(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
 		},
 		true,
 		false,
 	)
 }
 func (ec *executionContext) fieldContext_Viewer_unreadMessageCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Viewer", field, true, false, "Int")
+	return graphql.NewScalarFieldContext("Viewer", field, true, true, "Int")
 }
 
 func (ec *executionContext) _Viewer_wallet(ctx context.Context, field graphql.CollectedField, obj *view.Viewer) (ret graphql.Marshaler) {
@@ -15071,11 +15077,11 @@ func (ec *executionContext) _Viewer_wallet(ctx context.Context, field graphql.Co
 			return ec.fieldContext_Viewer_wallet(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Wallet(ctx)
+			return ec.Resolvers.Viewer().Wallet(ctx, obj)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Wallet) graphql.Marshaler {
-			return ec.marshalOWallet2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐWallet(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *moneyview.Wallet) graphql.Marshaler {
+			return ec.marshalOWallet2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐWallet(ctx, selections, v)
 		},
 		true,
 		false,
@@ -15086,7 +15092,7 @@ func (ec *executionContext) fieldContext_Viewer_wallet(_ context.Context, field 
 		Object:     "Viewer",
 		Field:      field,
 		IsMethod:   true,
-		IsResolver: false,
+		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Wallet(ctx, field)
 		},
@@ -15107,8 +15113,8 @@ func (ec *executionContext) _Viewer_shortLinks(ctx context.Context, field graphq
 			return ec.Resolvers.Viewer().ShortLinks(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.ShortLink]) graphql.Marshaler {
-			return ec.marshalOShortLinkConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[linkview.ShortLink]) graphql.Marshaler {
+			return ec.marshalOShortLinkConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -15151,8 +15157,8 @@ func (ec *executionContext) _Viewer_notifications(ctx context.Context, field gra
 			return ec.Resolvers.Viewer().Notifications(ctx, obj, fc.Args["kinds"].([]model.NotificationKind), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.Notification]) graphql.Marshaler {
-			return ec.marshalONotificationConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.Notification]) graphql.Marshaler {
+			return ec.marshalONotificationConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -15226,7 +15232,7 @@ func (ec *executionContext) fieldContext_Viewer_unreadNotificationCount(ctx cont
 	return fc, nil
 }
 
-func (ec *executionContext) _Wallet_id(ctx context.Context, field graphql.CollectedField, obj *view.Wallet) (ret graphql.Marshaler) {
+func (ec *executionContext) _Wallet_id(ctx context.Context, field graphql.CollectedField, obj *moneyview.Wallet) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15249,7 +15255,7 @@ func (ec *executionContext) fieldContext_Wallet_id(_ context.Context, field grap
 	return graphql.NewScalarFieldContext("Wallet", field, true, false, "ID")
 }
 
-func (ec *executionContext) _Wallet_balance(ctx context.Context, field graphql.CollectedField, obj *view.Wallet) (ret graphql.Marshaler) {
+func (ec *executionContext) _Wallet_balance(ctx context.Context, field graphql.CollectedField, obj *moneyview.Wallet) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15272,7 +15278,7 @@ func (ec *executionContext) fieldContext_Wallet_balance(_ context.Context, field
 	return graphql.NewScalarFieldContext("Wallet", field, true, false, "Amount")
 }
 
-func (ec *executionContext) _Wallet_entries(ctx context.Context, field graphql.CollectedField, obj *view.Wallet) (ret graphql.Marshaler) {
+func (ec *executionContext) _Wallet_entries(ctx context.Context, field graphql.CollectedField, obj *moneyview.Wallet) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15285,8 +15291,8 @@ func (ec *executionContext) _Wallet_entries(ctx context.Context, field graphql.C
 			return ec.Resolvers.Wallet().Entries(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.Connection[view.WalletEntry]) graphql.Marshaler {
-			return ec.marshalOWalletEntryConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[moneyview.WalletEntry]) graphql.Marshaler {
+			return ec.marshalOWalletEntryConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
 		},
 		true,
 		false,
@@ -15316,7 +15322,7 @@ func (ec *executionContext) fieldContext_Wallet_entries(ctx context.Context, fie
 	return fc, nil
 }
 
-func (ec *executionContext) _WalletEntry_id(ctx context.Context, field graphql.CollectedField, obj *view.WalletEntry) (ret graphql.Marshaler) {
+func (ec *executionContext) _WalletEntry_id(ctx context.Context, field graphql.CollectedField, obj *moneyview.WalletEntry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15339,7 +15345,7 @@ func (ec *executionContext) fieldContext_WalletEntry_id(_ context.Context, field
 	return graphql.NewScalarFieldContext("WalletEntry", field, true, false, "ID")
 }
 
-func (ec *executionContext) _WalletEntry_kind(ctx context.Context, field graphql.CollectedField, obj *view.WalletEntry) (ret graphql.Marshaler) {
+func (ec *executionContext) _WalletEntry_kind(ctx context.Context, field graphql.CollectedField, obj *moneyview.WalletEntry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15362,7 +15368,7 @@ func (ec *executionContext) fieldContext_WalletEntry_kind(_ context.Context, fie
 	return graphql.NewScalarFieldContext("WalletEntry", field, true, false, "WalletEntryKind")
 }
 
-func (ec *executionContext) _WalletEntry_amount(ctx context.Context, field graphql.CollectedField, obj *view.WalletEntry) (ret graphql.Marshaler) {
+func (ec *executionContext) _WalletEntry_amount(ctx context.Context, field graphql.CollectedField, obj *moneyview.WalletEntry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15385,7 +15391,7 @@ func (ec *executionContext) fieldContext_WalletEntry_amount(_ context.Context, f
 	return graphql.NewScalarFieldContext("WalletEntry", field, true, false, "Amount")
 }
 
-func (ec *executionContext) _WalletEntry_createdAt(ctx context.Context, field graphql.CollectedField, obj *view.WalletEntry) (ret graphql.Marshaler) {
+func (ec *executionContext) _WalletEntry_createdAt(ctx context.Context, field graphql.CollectedField, obj *moneyview.WalletEntry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15408,7 +15414,7 @@ func (ec *executionContext) fieldContext_WalletEntry_createdAt(_ context.Context
 	return graphql.NewScalarFieldContext("WalletEntry", field, true, false, "DateTime")
 }
 
-func (ec *executionContext) _WalletEntryConnection_edges(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.WalletEntry]) (ret graphql.Marshaler) {
+func (ec *executionContext) _WalletEntryConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[moneyview.WalletEntry]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15420,8 +15426,8 @@ func (ec *executionContext) _WalletEntryConnection_edges(ctx context.Context, fi
 			return obj.Edges, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []view.Edge[view.WalletEntry]) graphql.Marshaler {
-			return ec.marshalNWalletEntryEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []paging.Edge[moneyview.WalletEntry]) graphql.Marshaler {
+			return ec.marshalNWalletEntryEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -15440,7 +15446,7 @@ func (ec *executionContext) fieldContext_WalletEntryConnection_edges(_ context.C
 	return fc, nil
 }
 
-func (ec *executionContext) _WalletEntryConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.WalletEntry]) (ret graphql.Marshaler) {
+func (ec *executionContext) _WalletEntryConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[moneyview.WalletEntry]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15452,8 +15458,8 @@ func (ec *executionContext) _WalletEntryConnection_nodes(ctx context.Context, fi
 			return obj.Nodes(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*view.WalletEntry) graphql.Marshaler {
-			return ec.marshalNWalletEntry2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐWalletEntry(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*moneyview.WalletEntry) graphql.Marshaler {
+			return ec.marshalNWalletEntry2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐWalletEntry(ctx, selections, v)
 		},
 		true,
 		true,
@@ -15472,7 +15478,7 @@ func (ec *executionContext) fieldContext_WalletEntryConnection_nodes(_ context.C
 	return fc, nil
 }
 
-func (ec *executionContext) _WalletEntryConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *view.Connection[view.WalletEntry]) (ret graphql.Marshaler) {
+func (ec *executionContext) _WalletEntryConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[moneyview.WalletEntry]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15484,8 +15490,8 @@ func (ec *executionContext) _WalletEntryConnection_pageInfo(ctx context.Context,
 			return obj.PageInfo, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v view.PageInfo) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐPageInfo(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v paging.PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐPageInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -15504,7 +15510,7 @@ func (ec *executionContext) fieldContext_WalletEntryConnection_pageInfo(_ contex
 	return fc, nil
 }
 
-func (ec *executionContext) _WalletEntryEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.WalletEntry]) (ret graphql.Marshaler) {
+func (ec *executionContext) _WalletEntryEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[moneyview.WalletEntry]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15527,7 +15533,7 @@ func (ec *executionContext) fieldContext_WalletEntryEdge_cursor(_ context.Contex
 	return graphql.NewScalarFieldContext("WalletEntryEdge", field, true, false, "String")
 }
 
-func (ec *executionContext) _WalletEntryEdge_node(ctx context.Context, field graphql.CollectedField, obj *view.Edge[view.WalletEntry]) (ret graphql.Marshaler) {
+func (ec *executionContext) _WalletEntryEdge_node(ctx context.Context, field graphql.CollectedField, obj *paging.Edge[moneyview.WalletEntry]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15539,8 +15545,8 @@ func (ec *executionContext) _WalletEntryEdge_node(ctx context.Context, field gra
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *view.WalletEntry) graphql.Marshaler {
-			return ec.marshalOWalletEntry2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐWalletEntry(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *moneyview.WalletEntry) graphql.Marshaler {
+			return ec.marshalOWalletEntry2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐWalletEntry(ctx, selections, v)
 		},
 		true,
 		false,
@@ -17312,7 +17318,7 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 	switch obj := (obj).(type) {
 	case nil:
 		return graphql.Null
-	case *view.Wallet:
+	case *moneyview.Wallet:
 		if obj == nil {
 			return graphql.Null
 		}
@@ -17332,7 +17338,7 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return graphql.Null
 		}
 		return ec._Topic(ctx, sel, obj)
-	case *view.ShortLink:
+	case *linkview.ShortLink:
 		if obj == nil {
 			return graphql.Null
 		}
@@ -17342,7 +17348,7 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return graphql.Null
 		}
 		return ec._Report(ctx, sel, obj)
-	case *view.RedPacket:
+	case *moneyview.RedPacket:
 		if obj == nil {
 			return graphql.Null
 		}
@@ -17357,7 +17363,7 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return graphql.Null
 		}
 		return ec._Notification(ctx, sel, obj)
-	case *view.Message:
+	case *chatview.Message:
 		if obj == nil {
 			return graphql.Null
 		}
@@ -17367,7 +17373,7 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return graphql.Null
 		}
 		return ec._Media(ctx, sel, obj)
-	case *view.Conversation:
+	case *chatview.Conversation:
 		if obj == nil {
 			return graphql.Null
 		}
@@ -17510,7 +17516,7 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 
 var commentConnectionImplementors = []string{"CommentConnection"}
 
-func (ec *executionContext) _CommentConnection(ctx context.Context, sel ast.SelectionSet, obj *view.Connection[view.Comment]) graphql.Marshaler {
+func (ec *executionContext) _CommentConnection(ctx context.Context, sel ast.SelectionSet, obj *paging.Connection[view.Comment]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -17553,7 +17559,7 @@ func (ec *executionContext) _CommentConnection(ctx context.Context, sel ast.Sele
 
 var commentEdgeImplementors = []string{"CommentEdge"}
 
-func (ec *executionContext) _CommentEdge(ctx context.Context, sel ast.SelectionSet, obj *view.Edge[view.Comment]) graphql.Marshaler {
+func (ec *executionContext) _CommentEdge(ctx context.Context, sel ast.SelectionSet, obj *paging.Edge[view.Comment]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -17591,7 +17597,7 @@ func (ec *executionContext) _CommentEdge(ctx context.Context, sel ast.SelectionS
 
 var conversationImplementors = []string{"Conversation", "Node"}
 
-func (ec *executionContext) _Conversation(ctx context.Context, sel ast.SelectionSet, obj *view.Conversation) graphql.Marshaler {
+func (ec *executionContext) _Conversation(ctx context.Context, sel ast.SelectionSet, obj *chatview.Conversation) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, conversationImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -17705,7 +17711,7 @@ func (ec *executionContext) _Conversation(ctx context.Context, sel ast.Selection
 
 var conversationConnectionImplementors = []string{"ConversationConnection"}
 
-func (ec *executionContext) _ConversationConnection(ctx context.Context, sel ast.SelectionSet, obj *view.Connection[view.Conversation]) graphql.Marshaler {
+func (ec *executionContext) _ConversationConnection(ctx context.Context, sel ast.SelectionSet, obj *paging.Connection[chatview.Conversation]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, conversationConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -17748,7 +17754,7 @@ func (ec *executionContext) _ConversationConnection(ctx context.Context, sel ast
 
 var conversationEdgeImplementors = []string{"ConversationEdge"}
 
-func (ec *executionContext) _ConversationEdge(ctx context.Context, sel ast.SelectionSet, obj *view.Edge[view.Conversation]) graphql.Marshaler {
+func (ec *executionContext) _ConversationEdge(ctx context.Context, sel ast.SelectionSet, obj *paging.Edge[chatview.Conversation]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, conversationEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -17786,7 +17792,7 @@ func (ec *executionContext) _ConversationEdge(ctx context.Context, sel ast.Selec
 
 var conversationEventImplementors = []string{"ConversationEvent"}
 
-func (ec *executionContext) _ConversationEvent(ctx context.Context, sel ast.SelectionSet, obj *view.ConversationEvent) graphql.Marshaler {
+func (ec *executionContext) _ConversationEvent(ctx context.Context, sel ast.SelectionSet, obj *chatview.ConversationEvent) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, conversationEventImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -17910,7 +17916,7 @@ func (ec *executionContext) _Device(ctx context.Context, sel ast.SelectionSet, o
 
 var favoriteImplementors = []string{"Favorite"}
 
-func (ec *executionContext) _Favorite(ctx context.Context, sel ast.SelectionSet, obj *view.Favorite) graphql.Marshaler {
+func (ec *executionContext) _Favorite(ctx context.Context, sel ast.SelectionSet, obj *favoriteview.Favorite) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, favoriteImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -17969,7 +17975,7 @@ func (ec *executionContext) _Favorite(ctx context.Context, sel ast.SelectionSet,
 
 var favoriteConnectionImplementors = []string{"FavoriteConnection"}
 
-func (ec *executionContext) _FavoriteConnection(ctx context.Context, sel ast.SelectionSet, obj *view.Connection[view.Favorite]) graphql.Marshaler {
+func (ec *executionContext) _FavoriteConnection(ctx context.Context, sel ast.SelectionSet, obj *paging.Connection[favoriteview.Favorite]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, favoriteConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -18012,7 +18018,7 @@ func (ec *executionContext) _FavoriteConnection(ctx context.Context, sel ast.Sel
 
 var favoriteEdgeImplementors = []string{"FavoriteEdge"}
 
-func (ec *executionContext) _FavoriteEdge(ctx context.Context, sel ast.SelectionSet, obj *view.Edge[view.Favorite]) graphql.Marshaler {
+func (ec *executionContext) _FavoriteEdge(ctx context.Context, sel ast.SelectionSet, obj *paging.Edge[favoriteview.Favorite]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, favoriteEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -18163,7 +18169,7 @@ func (ec *executionContext) _Media(ctx context.Context, sel ast.SelectionSet, ob
 
 var memberConnectionImplementors = []string{"MemberConnection"}
 
-func (ec *executionContext) _MemberConnection(ctx context.Context, sel ast.SelectionSet, obj *view.Connection[view.User]) graphql.Marshaler {
+func (ec *executionContext) _MemberConnection(ctx context.Context, sel ast.SelectionSet, obj *paging.Connection[view.User]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, memberConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -18206,7 +18212,7 @@ func (ec *executionContext) _MemberConnection(ctx context.Context, sel ast.Selec
 
 var memberEdgeImplementors = []string{"MemberEdge"}
 
-func (ec *executionContext) _MemberEdge(ctx context.Context, sel ast.SelectionSet, obj *view.Edge[view.User]) graphql.Marshaler {
+func (ec *executionContext) _MemberEdge(ctx context.Context, sel ast.SelectionSet, obj *paging.Edge[view.User]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, memberEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -18249,7 +18255,7 @@ func (ec *executionContext) _MemberEdge(ctx context.Context, sel ast.SelectionSe
 
 var messageImplementors = []string{"Message", "Node"}
 
-func (ec *executionContext) _Message(ctx context.Context, sel ast.SelectionSet, obj *view.Message) graphql.Marshaler {
+func (ec *executionContext) _Message(ctx context.Context, sel ast.SelectionSet, obj *chatview.Message) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, messageImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -18334,7 +18340,7 @@ func (ec *executionContext) _Message(ctx context.Context, sel ast.SelectionSet, 
 
 var messageConnectionImplementors = []string{"MessageConnection"}
 
-func (ec *executionContext) _MessageConnection(ctx context.Context, sel ast.SelectionSet, obj *view.Connection[view.Message]) graphql.Marshaler {
+func (ec *executionContext) _MessageConnection(ctx context.Context, sel ast.SelectionSet, obj *paging.Connection[chatview.Message]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, messageConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -18377,7 +18383,7 @@ func (ec *executionContext) _MessageConnection(ctx context.Context, sel ast.Sele
 
 var messageEdgeImplementors = []string{"MessageEdge"}
 
-func (ec *executionContext) _MessageEdge(ctx context.Context, sel ast.SelectionSet, obj *view.Edge[view.Message]) graphql.Marshaler {
+func (ec *executionContext) _MessageEdge(ctx context.Context, sel ast.SelectionSet, obj *paging.Edge[chatview.Message]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, messageEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -18899,7 +18905,7 @@ func (ec *executionContext) _Notification(ctx context.Context, sel ast.Selection
 
 var notificationConnectionImplementors = []string{"NotificationConnection"}
 
-func (ec *executionContext) _NotificationConnection(ctx context.Context, sel ast.SelectionSet, obj *view.Connection[view.Notification]) graphql.Marshaler {
+func (ec *executionContext) _NotificationConnection(ctx context.Context, sel ast.SelectionSet, obj *paging.Connection[view.Notification]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, notificationConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -18942,7 +18948,7 @@ func (ec *executionContext) _NotificationConnection(ctx context.Context, sel ast
 
 var notificationEdgeImplementors = []string{"NotificationEdge"}
 
-func (ec *executionContext) _NotificationEdge(ctx context.Context, sel ast.SelectionSet, obj *view.Edge[view.Notification]) graphql.Marshaler {
+func (ec *executionContext) _NotificationEdge(ctx context.Context, sel ast.SelectionSet, obj *paging.Edge[view.Notification]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, notificationEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -18980,7 +18986,7 @@ func (ec *executionContext) _NotificationEdge(ctx context.Context, sel ast.Selec
 
 var pageInfoImplementors = []string{"PageInfo"}
 
-func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *view.PageInfo) graphql.Marshaler {
+func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *paging.PageInfo) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageInfoImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -19216,7 +19222,7 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 
 var postConnectionImplementors = []string{"PostConnection"}
 
-func (ec *executionContext) _PostConnection(ctx context.Context, sel ast.SelectionSet, obj *view.Connection[view.Post]) graphql.Marshaler {
+func (ec *executionContext) _PostConnection(ctx context.Context, sel ast.SelectionSet, obj *paging.Connection[view.Post]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, postConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -19259,7 +19265,7 @@ func (ec *executionContext) _PostConnection(ctx context.Context, sel ast.Selecti
 
 var postEdgeImplementors = []string{"PostEdge"}
 
-func (ec *executionContext) _PostEdge(ctx context.Context, sel ast.SelectionSet, obj *view.Edge[view.Post]) graphql.Marshaler {
+func (ec *executionContext) _PostEdge(ctx context.Context, sel ast.SelectionSet, obj *paging.Edge[view.Post]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, postEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -19419,7 +19425,7 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 
 var redPacketImplementors = []string{"RedPacket", "Node"}
 
-func (ec *executionContext) _RedPacket(ctx context.Context, sel ast.SelectionSet, obj *view.RedPacket) graphql.Marshaler {
+func (ec *executionContext) _RedPacket(ctx context.Context, sel ast.SelectionSet, obj *moneyview.RedPacket) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, redPacketImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -19494,7 +19500,7 @@ func (ec *executionContext) _RedPacket(ctx context.Context, sel ast.SelectionSet
 
 var redPacketClaimImplementors = []string{"RedPacketClaim"}
 
-func (ec *executionContext) _RedPacketClaim(ctx context.Context, sel ast.SelectionSet, obj *view.RedPacketClaim) graphql.Marshaler {
+func (ec *executionContext) _RedPacketClaim(ctx context.Context, sel ast.SelectionSet, obj *moneyview.RedPacketClaim) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, redPacketClaimImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -19537,7 +19543,7 @@ func (ec *executionContext) _RedPacketClaim(ctx context.Context, sel ast.Selecti
 
 var redPacketClaimConnectionImplementors = []string{"RedPacketClaimConnection"}
 
-func (ec *executionContext) _RedPacketClaimConnection(ctx context.Context, sel ast.SelectionSet, obj *view.Connection[view.RedPacketClaim]) graphql.Marshaler {
+func (ec *executionContext) _RedPacketClaimConnection(ctx context.Context, sel ast.SelectionSet, obj *paging.Connection[moneyview.RedPacketClaim]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, redPacketClaimConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -19580,7 +19586,7 @@ func (ec *executionContext) _RedPacketClaimConnection(ctx context.Context, sel a
 
 var redPacketClaimEdgeImplementors = []string{"RedPacketClaimEdge"}
 
-func (ec *executionContext) _RedPacketClaimEdge(ctx context.Context, sel ast.SelectionSet, obj *view.Edge[view.RedPacketClaim]) graphql.Marshaler {
+func (ec *executionContext) _RedPacketClaimEdge(ctx context.Context, sel ast.SelectionSet, obj *paging.Edge[moneyview.RedPacketClaim]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, redPacketClaimEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -19618,7 +19624,7 @@ func (ec *executionContext) _RedPacketClaimEdge(ctx context.Context, sel ast.Sel
 
 var redPacketGrabImplementors = []string{"RedPacketGrab"}
 
-func (ec *executionContext) _RedPacketGrab(ctx context.Context, sel ast.SelectionSet, obj *view.RedPacketGrab) graphql.Marshaler {
+func (ec *executionContext) _RedPacketGrab(ctx context.Context, sel ast.SelectionSet, obj *moneyview.RedPacketGrab) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, redPacketGrabImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -19898,7 +19904,7 @@ func (ec *executionContext) _Report(ctx context.Context, sel ast.SelectionSet, o
 
 var reportConnectionImplementors = []string{"ReportConnection"}
 
-func (ec *executionContext) _ReportConnection(ctx context.Context, sel ast.SelectionSet, obj *view.Connection[view.Report]) graphql.Marshaler {
+func (ec *executionContext) _ReportConnection(ctx context.Context, sel ast.SelectionSet, obj *paging.Connection[view.Report]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, reportConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -19941,7 +19947,7 @@ func (ec *executionContext) _ReportConnection(ctx context.Context, sel ast.Selec
 
 var reportEdgeImplementors = []string{"ReportEdge"}
 
-func (ec *executionContext) _ReportEdge(ctx context.Context, sel ast.SelectionSet, obj *view.Edge[view.Report]) graphql.Marshaler {
+func (ec *executionContext) _ReportEdge(ctx context.Context, sel ast.SelectionSet, obj *paging.Edge[view.Report]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, reportEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -19979,7 +19985,7 @@ func (ec *executionContext) _ReportEdge(ctx context.Context, sel ast.SelectionSe
 
 var shortLinkImplementors = []string{"ShortLink", "Node"}
 
-func (ec *executionContext) _ShortLink(ctx context.Context, sel ast.SelectionSet, obj *view.ShortLink) graphql.Marshaler {
+func (ec *executionContext) _ShortLink(ctx context.Context, sel ast.SelectionSet, obj *linkview.ShortLink) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shortLinkImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -20045,7 +20051,7 @@ func (ec *executionContext) _ShortLink(ctx context.Context, sel ast.SelectionSet
 
 var shortLinkConnectionImplementors = []string{"ShortLinkConnection"}
 
-func (ec *executionContext) _ShortLinkConnection(ctx context.Context, sel ast.SelectionSet, obj *view.Connection[view.ShortLink]) graphql.Marshaler {
+func (ec *executionContext) _ShortLinkConnection(ctx context.Context, sel ast.SelectionSet, obj *paging.Connection[linkview.ShortLink]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shortLinkConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -20088,7 +20094,7 @@ func (ec *executionContext) _ShortLinkConnection(ctx context.Context, sel ast.Se
 
 var shortLinkEdgeImplementors = []string{"ShortLinkEdge"}
 
-func (ec *executionContext) _ShortLinkEdge(ctx context.Context, sel ast.SelectionSet, obj *view.Edge[view.ShortLink]) graphql.Marshaler {
+func (ec *executionContext) _ShortLinkEdge(ctx context.Context, sel ast.SelectionSet, obj *paging.Edge[linkview.ShortLink]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shortLinkEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -20430,7 +20436,7 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 
 var userConnectionImplementors = []string{"UserConnection"}
 
-func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.SelectionSet, obj *view.Connection[view.User]) graphql.Marshaler {
+func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.SelectionSet, obj *paging.Connection[view.User]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, userConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -20473,7 +20479,7 @@ func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.Selecti
 
 var userEdgeImplementors = []string{"UserEdge"}
 
-func (ec *executionContext) _UserEdge(ctx context.Context, sel ast.SelectionSet, obj *view.Edge[view.User]) graphql.Marshaler {
+func (ec *executionContext) _UserEdge(ctx context.Context, sel ast.SelectionSet, obj *paging.Edge[view.User]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, userEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -20665,7 +20671,7 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 
 var walletImplementors = []string{"Wallet", "Node"}
 
-func (ec *executionContext) _Wallet(ctx context.Context, sel ast.SelectionSet, obj *view.Wallet) graphql.Marshaler {
+func (ec *executionContext) _Wallet(ctx context.Context, sel ast.SelectionSet, obj *moneyview.Wallet) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, walletImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -20709,7 +20715,7 @@ func (ec *executionContext) _Wallet(ctx context.Context, sel ast.SelectionSet, o
 
 var walletEntryImplementors = []string{"WalletEntry"}
 
-func (ec *executionContext) _WalletEntry(ctx context.Context, sel ast.SelectionSet, obj *view.WalletEntry) graphql.Marshaler {
+func (ec *executionContext) _WalletEntry(ctx context.Context, sel ast.SelectionSet, obj *moneyview.WalletEntry) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, walletEntryImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -20757,7 +20763,7 @@ func (ec *executionContext) _WalletEntry(ctx context.Context, sel ast.SelectionS
 
 var walletEntryConnectionImplementors = []string{"WalletEntryConnection"}
 
-func (ec *executionContext) _WalletEntryConnection(ctx context.Context, sel ast.SelectionSet, obj *view.Connection[view.WalletEntry]) graphql.Marshaler {
+func (ec *executionContext) _WalletEntryConnection(ctx context.Context, sel ast.SelectionSet, obj *paging.Connection[moneyview.WalletEntry]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, walletEntryConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -20800,7 +20806,7 @@ func (ec *executionContext) _WalletEntryConnection(ctx context.Context, sel ast.
 
 var walletEntryEdgeImplementors = []string{"WalletEntryEdge"}
 
-func (ec *executionContext) _WalletEntryEdge(ctx context.Context, sel ast.SelectionSet, obj *view.Edge[view.WalletEntry]) graphql.Marshaler {
+func (ec *executionContext) _WalletEntryEdge(ctx context.Context, sel ast.SelectionSet, obj *paging.Edge[moneyview.WalletEntry]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, walletEntryEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -21281,15 +21287,15 @@ func (ec *executionContext) marshalNComment2ᚕᚖgithubᚗcomᚋkith
 	return ret
 }
 
-func (ec *executionContext) marshalNCommentEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v view.Edge[view.Comment]) graphql.Marshaler {
+func (ec *executionContext) marshalNCommentEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v paging.Edge[view.Comment]) graphql.Marshaler {
 	return ec._CommentEdge(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNCommentEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []view.Edge[view.Comment]) graphql.Marshaler {
+func (ec *executionContext) marshalNCommentEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []paging.Edge[view.Comment]) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCommentEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, sel, v[i])
+		return ec.marshalNCommentEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -21301,7 +21307,7 @@ func (ec *executionContext) marshalNCommentEdge2ᚕgithubᚗcomᚋseedᚑ3bc6689
 	return ret
 }
 
-func (ec *executionContext) marshalNCommentEdge2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v *view.Edge[view.Comment]) graphql.Marshaler {
+func (ec *executionContext) marshalNCommentEdge2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v *paging.Edge[view.Comment]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "CommentEdge!")
 		return graphql.Null
@@ -21309,17 +21315,17 @@ func (ec *executionContext) marshalNCommentEdge2ᚖgithubᚗcomᚋseedᚑ3bc6689
 	return ec._CommentEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNConversation2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx context.Context, sel ast.SelectionSet, v []*view.Conversation) graphql.Marshaler {
+func (ec *executionContext) marshalNConversation2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx context.Context, sel ast.SelectionSet, v []*chatview.Conversation) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx, sel, v[i])
+		return ec.marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx, sel, v[i])
 	})
 
 	return ret
 }
 
-func (ec *executionContext) marshalNConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx context.Context, sel ast.SelectionSet, v *view.Conversation) graphql.Marshaler {
+func (ec *executionContext) marshalNConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx context.Context, sel ast.SelectionSet, v *chatview.Conversation) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Conversation!")
 		return graphql.Null
@@ -21327,15 +21333,15 @@ func (ec *executionContext) marshalNConversation2ᚖgithubᚗcomᚋseedᚑ3bc668
 	return ec._Conversation(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNConversationEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v view.Edge[view.Conversation]) graphql.Marshaler {
+func (ec *executionContext) marshalNConversationEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v paging.Edge[chatview.Conversation]) graphql.Marshaler {
 	return ec._ConversationEdge(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNConversationEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []view.Edge[view.Conversation]) graphql.Marshaler {
+func (ec *executionContext) marshalNConversationEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []paging.Edge[chatview.Conversation]) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNConversationEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, sel, v[i])
+		return ec.marshalNConversationEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -21347,7 +21353,7 @@ func (ec *executionContext) marshalNConversationEdge2ᚕgithubᚗcomᚋseedᚑ3b
 	return ret
 }
 
-func (ec *executionContext) marshalNConversationEvent2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversationEvent(ctx context.Context, sel ast.SelectionSet, v *view.ConversationEvent) graphql.Marshaler {
+func (ec *executionContext) marshalNConversationEvent2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversationEvent(ctx context.Context, sel ast.SelectionSet, v *chatview.ConversationEvent) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ConversationEvent!")
 		return graphql.Null
@@ -21409,25 +21415,25 @@ func (ec *executionContext) marshalNDevice2ᚕgithubᚗcomᚋkithᚋk
 	return ret
 }
 
-func (ec *executionContext) marshalNFavorite2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐFavorite(ctx context.Context, sel ast.SelectionSet, v []*view.Favorite) graphql.Marshaler {
+func (ec *executionContext) marshalNFavorite2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋfavoriteviewᚐFavorite(ctx context.Context, sel ast.SelectionSet, v []*favoriteview.Favorite) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalOFavorite2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐFavorite(ctx, sel, v[i])
+		return ec.marshalOFavorite2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋfavoriteviewᚐFavorite(ctx, sel, v[i])
 	})
 
 	return ret
 }
 
-func (ec *executionContext) marshalNFavoriteEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v view.Edge[view.Favorite]) graphql.Marshaler {
+func (ec *executionContext) marshalNFavoriteEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v paging.Edge[favoriteview.Favorite]) graphql.Marshaler {
 	return ec._FavoriteEdge(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNFavoriteEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []view.Edge[view.Favorite]) graphql.Marshaler {
+func (ec *executionContext) marshalNFavoriteEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []paging.Edge[favoriteview.Favorite]) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNFavoriteEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, sel, v[i])
+		return ec.marshalNFavoriteEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -21590,15 +21596,15 @@ func (ec *executionContext) marshalNMediaKind2githubᚗcomᚋkithᚋk
 	return v
 }
 
-func (ec *executionContext) marshalNMemberEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v view.Edge[view.User]) graphql.Marshaler {
+func (ec *executionContext) marshalNMemberEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v paging.Edge[view.User]) graphql.Marshaler {
 	return ec._MemberEdge(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNMemberEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []view.Edge[view.User]) graphql.Marshaler {
+func (ec *executionContext) marshalNMemberEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []paging.Edge[view.User]) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNMemberEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, sel, v[i])
+		return ec.marshalNMemberEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -21610,17 +21616,17 @@ func (ec *executionContext) marshalNMemberEdge2ᚕgithubᚗcomᚋkith
 	return ret
 }
 
-func (ec *executionContext) marshalNMessage2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐMessage(ctx context.Context, sel ast.SelectionSet, v []*view.Message) graphql.Marshaler {
+func (ec *executionContext) marshalNMessage2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐMessage(ctx context.Context, sel ast.SelectionSet, v []*chatview.Message) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalOMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐMessage(ctx, sel, v[i])
+		return ec.marshalOMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐMessage(ctx, sel, v[i])
 	})
 
 	return ret
 }
 
-func (ec *executionContext) marshalNMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐMessage(ctx context.Context, sel ast.SelectionSet, v *view.Message) graphql.Marshaler {
+func (ec *executionContext) marshalNMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐMessage(ctx context.Context, sel ast.SelectionSet, v *chatview.Message) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Message!")
 		return graphql.Null
@@ -21628,15 +21634,15 @@ func (ec *executionContext) marshalNMessage2ᚖgithubᚗcomᚋkithᚋ
 	return ec._Message(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNMessageEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v view.Edge[view.Message]) graphql.Marshaler {
+func (ec *executionContext) marshalNMessageEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v paging.Edge[chatview.Message]) graphql.Marshaler {
 	return ec._MessageEdge(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNMessageEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []view.Edge[view.Message]) graphql.Marshaler {
+func (ec *executionContext) marshalNMessageEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []paging.Edge[chatview.Message]) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNMessageEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, sel, v[i])
+		return ec.marshalNMessageEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -21668,15 +21674,15 @@ func (ec *executionContext) marshalNNotification2ᚕᚖgithubᚗcomᚋseedᚑ3bc
 	return ret
 }
 
-func (ec *executionContext) marshalNNotificationEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v view.Edge[view.Notification]) graphql.Marshaler {
+func (ec *executionContext) marshalNNotificationEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v paging.Edge[view.Notification]) graphql.Marshaler {
 	return ec._NotificationEdge(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNNotificationEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []view.Edge[view.Notification]) graphql.Marshaler {
+func (ec *executionContext) marshalNNotificationEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []paging.Edge[view.Notification]) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNNotificationEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, sel, v[i])
+		return ec.marshalNNotificationEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -21688,7 +21694,7 @@ func (ec *executionContext) marshalNNotificationEdge2ᚕgithubᚗcomᚋseedᚑ3b
 	return ret
 }
 
-func (ec *executionContext) marshalNNotificationEdge2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v *view.Edge[view.Notification]) graphql.Marshaler {
+func (ec *executionContext) marshalNNotificationEdge2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v *paging.Edge[view.Notification]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "NotificationEdge!")
 		return graphql.Null
@@ -21706,7 +21712,7 @@ func (ec *executionContext) marshalNNotificationKind2githubᚗcomᚋseedᚑ3bc66
 	return v
 }
 
-func (ec *executionContext) marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐPageInfo(ctx context.Context, sel ast.SelectionSet, v view.PageInfo) graphql.Marshaler {
+func (ec *executionContext) marshalNPageInfo2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐPageInfo(ctx context.Context, sel ast.SelectionSet, v paging.PageInfo) graphql.Marshaler {
 	return ec._PageInfo(ctx, sel, &v)
 }
 
@@ -21738,15 +21744,15 @@ func (ec *executionContext) marshalNPost2ᚖgithubᚗcomᚋkithᚋkit
 	return ec._Post(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNPostEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v view.Edge[view.Post]) graphql.Marshaler {
+func (ec *executionContext) marshalNPostEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v paging.Edge[view.Post]) graphql.Marshaler {
 	return ec._PostEdge(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNPostEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []view.Edge[view.Post]) graphql.Marshaler {
+func (ec *executionContext) marshalNPostEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []paging.Edge[view.Post]) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNPostEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, sel, v[i])
+		return ec.marshalNPostEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -21758,7 +21764,7 @@ func (ec *executionContext) marshalNPostEdge2ᚕgithubᚗcomᚋkith�
 	return ret
 }
 
-func (ec *executionContext) marshalNPostEdge2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v *view.Edge[view.Post]) graphql.Marshaler {
+func (ec *executionContext) marshalNPostEdge2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v *paging.Edge[view.Post]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "PostEdge!")
 		return graphql.Null
@@ -21766,7 +21772,7 @@ func (ec *executionContext) marshalNPostEdge2ᚖgithubᚗcomᚋkith�
 	return ec._PostEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRedPacket2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐRedPacket(ctx context.Context, sel ast.SelectionSet, v *view.RedPacket) graphql.Marshaler {
+func (ec *executionContext) marshalNRedPacket2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐRedPacket(ctx context.Context, sel ast.SelectionSet, v *moneyview.RedPacket) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RedPacket!")
 		return graphql.Null
@@ -21774,25 +21780,25 @@ func (ec *executionContext) marshalNRedPacket2ᚖgithubᚗcomᚋkith�
 	return ec._RedPacket(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRedPacketClaim2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐRedPacketClaim(ctx context.Context, sel ast.SelectionSet, v []*view.RedPacketClaim) graphql.Marshaler {
+func (ec *executionContext) marshalNRedPacketClaim2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐRedPacketClaim(ctx context.Context, sel ast.SelectionSet, v []*moneyview.RedPacketClaim) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalORedPacketClaim2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐRedPacketClaim(ctx, sel, v[i])
+		return ec.marshalORedPacketClaim2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐRedPacketClaim(ctx, sel, v[i])
 	})
 
 	return ret
 }
 
-func (ec *executionContext) marshalNRedPacketClaimEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v view.Edge[view.RedPacketClaim]) graphql.Marshaler {
+func (ec *executionContext) marshalNRedPacketClaimEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v paging.Edge[moneyview.RedPacketClaim]) graphql.Marshaler {
 	return ec._RedPacketClaimEdge(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNRedPacketClaimEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []view.Edge[view.RedPacketClaim]) graphql.Marshaler {
+func (ec *executionContext) marshalNRedPacketClaimEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []paging.Edge[moneyview.RedPacketClaim]) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRedPacketClaimEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, sel, v[i])
+		return ec.marshalNRedPacketClaimEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -21869,15 +21875,15 @@ func (ec *executionContext) marshalNReportAction2githubᚗcomᚋkith�
 	return v
 }
 
-func (ec *executionContext) marshalNReportEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v view.Edge[view.Report]) graphql.Marshaler {
+func (ec *executionContext) marshalNReportEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v paging.Edge[view.Report]) graphql.Marshaler {
 	return ec._ReportEdge(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNReportEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []view.Edge[view.Report]) graphql.Marshaler {
+func (ec *executionContext) marshalNReportEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []paging.Edge[view.Report]) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNReportEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, sel, v[i])
+		return ec.marshalNReportEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -21899,25 +21905,25 @@ func (ec *executionContext) unmarshalNSendRedPacketInput2githubᚗcomᚋseedᚑ3
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNShortLink2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐShortLink(ctx context.Context, sel ast.SelectionSet, v []*view.ShortLink) graphql.Marshaler {
+func (ec *executionContext) marshalNShortLink2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋlinkviewᚐShortLink(ctx context.Context, sel ast.SelectionSet, v []*linkview.ShortLink) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalOShortLink2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐShortLink(ctx, sel, v[i])
+		return ec.marshalOShortLink2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋlinkviewᚐShortLink(ctx, sel, v[i])
 	})
 
 	return ret
 }
 
-func (ec *executionContext) marshalNShortLinkEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v view.Edge[view.ShortLink]) graphql.Marshaler {
+func (ec *executionContext) marshalNShortLinkEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v paging.Edge[linkview.ShortLink]) graphql.Marshaler {
 	return ec._ShortLinkEdge(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNShortLinkEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []view.Edge[view.ShortLink]) graphql.Marshaler {
+func (ec *executionContext) marshalNShortLinkEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []paging.Edge[linkview.ShortLink]) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNShortLinkEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, sel, v[i])
+		return ec.marshalNShortLinkEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -22074,15 +22080,15 @@ func (ec *executionContext) marshalNUser2ᚖgithubᚗcomᚋkithᚋkit
 	return ec._User(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNUserEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v view.Edge[view.User]) graphql.Marshaler {
+func (ec *executionContext) marshalNUserEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v paging.Edge[view.User]) graphql.Marshaler {
 	return ec._UserEdge(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNUserEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []view.Edge[view.User]) graphql.Marshaler {
+func (ec *executionContext) marshalNUserEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []paging.Edge[view.User]) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNUserEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, sel, v[i])
+		return ec.marshalNUserEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -22094,25 +22100,25 @@ func (ec *executionContext) marshalNUserEdge2ᚕgithubᚗcomᚋkith�
 	return ret
 }
 
-func (ec *executionContext) marshalNWalletEntry2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐWalletEntry(ctx context.Context, sel ast.SelectionSet, v []*view.WalletEntry) graphql.Marshaler {
+func (ec *executionContext) marshalNWalletEntry2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐWalletEntry(ctx context.Context, sel ast.SelectionSet, v []*moneyview.WalletEntry) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalOWalletEntry2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐWalletEntry(ctx, sel, v[i])
+		return ec.marshalOWalletEntry2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐWalletEntry(ctx, sel, v[i])
 	})
 
 	return ret
 }
 
-func (ec *executionContext) marshalNWalletEntryEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx context.Context, sel ast.SelectionSet, v view.Edge[view.WalletEntry]) graphql.Marshaler {
+func (ec *executionContext) marshalNWalletEntryEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx context.Context, sel ast.SelectionSet, v paging.Edge[moneyview.WalletEntry]) graphql.Marshaler {
 	return ec._WalletEntryEdge(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNWalletEntryEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []view.Edge[view.WalletEntry]) graphql.Marshaler {
+func (ec *executionContext) marshalNWalletEntryEdge2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []paging.Edge[moneyview.WalletEntry]) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNWalletEntryEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐEdge(ctx, sel, v[i])
+		return ec.marshalNWalletEntryEdge2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -22380,21 +22386,21 @@ func (ec *executionContext) marshalOComment2ᚖgithubᚗcomᚋkithᚋ
 	return ec._Comment(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOCommentConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx context.Context, sel ast.SelectionSet, v *view.Connection[view.Comment]) graphql.Marshaler {
+func (ec *executionContext) marshalOCommentConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx context.Context, sel ast.SelectionSet, v *paging.Connection[view.Comment]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._CommentConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConversation(ctx context.Context, sel ast.SelectionSet, v *view.Conversation) graphql.Marshaler {
+func (ec *executionContext) marshalOConversation2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐConversation(ctx context.Context, sel ast.SelectionSet, v *chatview.Conversation) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Conversation(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOConversationConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx context.Context, sel ast.SelectionSet, v *view.Connection[view.Conversation]) graphql.Marshaler {
+func (ec *executionContext) marshalOConversationConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx context.Context, sel ast.SelectionSet, v *paging.Connection[chatview.Conversation]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -22426,14 +22432,14 @@ func (ec *executionContext) marshalODeletedComment2ᚖgithubᚗcomᚋseedᚑ3bc6
 	return ec._DeletedComment(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOFavorite2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐFavorite(ctx context.Context, sel ast.SelectionSet, v *view.Favorite) graphql.Marshaler {
+func (ec *executionContext) marshalOFavorite2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋfavoriteviewᚐFavorite(ctx context.Context, sel ast.SelectionSet, v *favoriteview.Favorite) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Favorite(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOFavoriteConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx context.Context, sel ast.SelectionSet, v *view.Connection[view.Favorite]) graphql.Marshaler {
+func (ec *executionContext) marshalOFavoriteConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx context.Context, sel ast.SelectionSet, v *paging.Connection[favoriteview.Favorite]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -22569,21 +22575,21 @@ func (ec *executionContext) marshalOMedia2ᚖgithubᚗcomᚋkithᚋki
 	return ec._Media(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOMemberConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx context.Context, sel ast.SelectionSet, v *view.Connection[view.User]) graphql.Marshaler {
+func (ec *executionContext) marshalOMemberConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx context.Context, sel ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._MemberConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐMessage(ctx context.Context, sel ast.SelectionSet, v *view.Message) graphql.Marshaler {
+func (ec *executionContext) marshalOMessage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋchatviewᚐMessage(ctx context.Context, sel ast.SelectionSet, v *chatview.Message) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Message(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOMessageConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx context.Context, sel ast.SelectionSet, v *view.Connection[view.Message]) graphql.Marshaler {
+func (ec *executionContext) marshalOMessageConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx context.Context, sel ast.SelectionSet, v *paging.Connection[chatview.Message]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -22620,7 +22626,7 @@ func (ec *executionContext) marshalONotification2ᚖgithubᚗcomᚋseedᚑ3bc668
 	return ec._Notification(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalONotificationConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx context.Context, sel ast.SelectionSet, v *view.Connection[view.Notification]) graphql.Marshaler {
+func (ec *executionContext) marshalONotificationConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx context.Context, sel ast.SelectionSet, v *paging.Connection[view.Notification]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -22677,35 +22683,35 @@ func (ec *executionContext) marshalOPost2ᚖgithubᚗcomᚋkithᚋkit
 	return ec._Post(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOPostConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx context.Context, sel ast.SelectionSet, v *view.Connection[view.Post]) graphql.Marshaler {
+func (ec *executionContext) marshalOPostConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx context.Context, sel ast.SelectionSet, v *paging.Connection[view.Post]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._PostConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORedPacket2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐRedPacket(ctx context.Context, sel ast.SelectionSet, v *view.RedPacket) graphql.Marshaler {
+func (ec *executionContext) marshalORedPacket2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐRedPacket(ctx context.Context, sel ast.SelectionSet, v *moneyview.RedPacket) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RedPacket(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORedPacketClaim2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐRedPacketClaim(ctx context.Context, sel ast.SelectionSet, v *view.RedPacketClaim) graphql.Marshaler {
+func (ec *executionContext) marshalORedPacketClaim2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐRedPacketClaim(ctx context.Context, sel ast.SelectionSet, v *moneyview.RedPacketClaim) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RedPacketClaim(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORedPacketClaimConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx context.Context, sel ast.SelectionSet, v *view.Connection[view.RedPacketClaim]) graphql.Marshaler {
+func (ec *executionContext) marshalORedPacketClaimConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx context.Context, sel ast.SelectionSet, v *paging.Connection[moneyview.RedPacketClaim]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RedPacketClaimConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORedPacketGrab2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐRedPacketGrab(ctx context.Context, sel ast.SelectionSet, v *view.RedPacketGrab) graphql.Marshaler {
+func (ec *executionContext) marshalORedPacketGrab2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐRedPacketGrab(ctx context.Context, sel ast.SelectionSet, v *moneyview.RedPacketGrab) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -22749,21 +22755,21 @@ func (ec *executionContext) marshalOReportAction2ᚖgithubᚗcomᚋseedᚑ3bc668
 	return v
 }
 
-func (ec *executionContext) marshalOReportConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx context.Context, sel ast.SelectionSet, v *view.Connection[view.Report]) graphql.Marshaler {
+func (ec *executionContext) marshalOReportConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx context.Context, sel ast.SelectionSet, v *paging.Connection[view.Report]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._ReportConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOShortLink2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐShortLink(ctx context.Context, sel ast.SelectionSet, v *view.ShortLink) graphql.Marshaler {
+func (ec *executionContext) marshalOShortLink2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋlinkviewᚐShortLink(ctx context.Context, sel ast.SelectionSet, v *linkview.ShortLink) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._ShortLink(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOShortLinkConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx context.Context, sel ast.SelectionSet, v *view.Connection[view.ShortLink]) graphql.Marshaler {
+func (ec *executionContext) marshalOShortLinkConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx context.Context, sel ast.SelectionSet, v *paging.Connection[linkview.ShortLink]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -22893,7 +22899,7 @@ func (ec *executionContext) marshalOUser2ᚖgithubᚗcomᚋkithᚋkit
 	return ec._User(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx context.Context, sel ast.SelectionSet, v *view.Connection[view.User]) graphql.Marshaler {
+func (ec *executionContext) marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx context.Context, sel ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -22907,21 +22913,21 @@ func (ec *executionContext) marshalOViewer2ᚖgithubᚗcomᚋkithᚋk
 	return ec._Viewer(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOWallet2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐWallet(ctx context.Context, sel ast.SelectionSet, v *view.Wallet) graphql.Marshaler {
+func (ec *executionContext) marshalOWallet2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐWallet(ctx context.Context, sel ast.SelectionSet, v *moneyview.Wallet) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Wallet(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOWalletEntry2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐWalletEntry(ctx context.Context, sel ast.SelectionSet, v *view.WalletEntry) graphql.Marshaler {
+func (ec *executionContext) marshalOWalletEntry2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋmoneyviewᚐWalletEntry(ctx context.Context, sel ast.SelectionSet, v *moneyview.WalletEntry) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._WalletEntry(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOWalletEntryConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐConnection(ctx context.Context, sel ast.SelectionSet, v *view.Connection[view.WalletEntry]) graphql.Marshaler {
+func (ec *executionContext) marshalOWalletEntryConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx context.Context, sel ast.SelectionSet, v *paging.Connection[moneyview.WalletEntry]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -5,6 +5,11 @@ package graph
 import (
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/chatview"
+	"github.com/kith/kith/internal/view/favoriteview"
+	"github.com/kith/kith/internal/view/linkview"
+	"github.com/kith/kith/internal/view/moneyview"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // root writes the result of a root field, if it is an object or a list of them.
@@ -228,14 +233,14 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			w.writeComment(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "addFavorite":
-		value := result.(*view.Favorite)
+		value := result.(*favoriteview.Favorite)
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writeFavorite(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "removeFavorite":
-		value := result.(*view.Favorite)
+		value := result.(*favoriteview.Favorite)
 		if value == nil {
 			w.raw("null")
 		} else {
@@ -249,84 +254,84 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			w.writeViewer(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "openDirectConversation":
-		value := result.(*view.Conversation)
+		value := result.(*chatview.Conversation)
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writeConversation(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "createGroup":
-		value := result.(*view.Conversation)
+		value := result.(*chatview.Conversation)
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writeConversation(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "renameGroup":
-		value := result.(*view.Conversation)
+		value := result.(*chatview.Conversation)
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writeConversation(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "addGroupMembers":
-		value := result.(*view.Conversation)
+		value := result.(*chatview.Conversation)
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writeConversation(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "removeGroupMember":
-		value := result.(*view.Conversation)
+		value := result.(*chatview.Conversation)
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writeConversation(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "sendMessage":
-		value := result.(*view.Message)
+		value := result.(*chatview.Message)
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writeMessage(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "recallMessage":
-		value := result.(*view.Message)
+		value := result.(*chatview.Message)
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writeMessage(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "markDelivered":
-		value := result.(*view.Conversation)
+		value := result.(*chatview.Conversation)
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writeConversation(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "markRead":
-		value := result.(*view.Conversation)
+		value := result.(*chatview.Conversation)
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writeConversation(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "sendRedPacket":
-		value := result.(*view.Message)
+		value := result.(*chatview.Message)
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writeMessage(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "grabRedPacket":
-		value := result.(*view.RedPacketGrab)
+		value := result.(*moneyview.RedPacketGrab)
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writeRedPacketGrab(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "createShortLink":
-		value := result.(*view.ShortLink)
+		value := result.(*linkview.ShortLink)
 		if value == nil {
 			w.raw("null")
 		} else {
@@ -347,7 +352,7 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			w.writeUser(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "adjustWallet":
-		value := result.(*view.Wallet)
+		value := result.(*moneyview.Wallet)
 		if value == nil {
 			w.raw("null")
 		} else {
@@ -394,14 +399,14 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			w.writePost(fc, value)
 		}
 	case object == "Query" && fc.Name == "feed":
-		value := result.(*view.Connection[view.Post])
+		value := result.(*paging.Connection[view.Post])
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writePostConnection(fc, value)
 		}
 	case object == "Query" && fc.Name == "conversation":
-		value := result.(*view.Conversation)
+		value := result.(*chatview.Conversation)
 		if value == nil {
 			w.raw("null")
 		} else {
@@ -415,14 +420,14 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			w.writeTopic(fc, value)
 		}
 	case object == "Query" && fc.Name == "recommendedFeed":
-		value := result.(*view.Connection[view.Post])
+		value := result.(*paging.Connection[view.Post])
 		if value == nil {
 			w.raw("null")
 		} else {
 			w.writePostConnection(fc, value)
 		}
 	case object == "Query" && fc.Name == "searchUsers":
-		value := result.(*view.Connection[view.User])
+		value := result.(*paging.Connection[view.User])
 		if value == nil {
 			w.raw("null")
 		} else {
@@ -445,7 +450,7 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			w.raw("]")
 		}
 	case object == "Query" && fc.Name == "reports":
-		value := result.(*view.Connection[view.Report])
+		value := result.(*paging.Connection[view.Report])
 		if value == nil {
 			w.raw("null")
 		} else {
@@ -459,7 +464,7 @@ func (w *writer) root(object string, fc *field, result any) bool {
 
 func (w *writer) writeNode(fc *field, obj view.Node) {
 	switch obj := obj.(type) {
-	case *view.Wallet:
+	case *moneyview.Wallet:
 		w.writeWallet(fc, obj)
 	case *view.Viewer:
 		w.writeViewer(fc, obj)
@@ -467,21 +472,21 @@ func (w *writer) writeNode(fc *field, obj view.Node) {
 		w.writeUser(fc, obj)
 	case *view.Topic:
 		w.writeTopic(fc, obj)
-	case *view.ShortLink:
+	case *linkview.ShortLink:
 		w.writeShortLink(fc, obj)
 	case *view.Report:
 		w.writeReport(fc, obj)
-	case *view.RedPacket:
+	case *moneyview.RedPacket:
 		w.writeRedPacket(fc, obj)
 	case *view.Post:
 		w.writePost(fc, obj)
 	case *view.Notification:
 		w.writeNotification(fc, obj)
-	case *view.Message:
+	case *chatview.Message:
 		w.writeMessage(fc, obj)
 	case *view.Media:
 		w.writeMedia(fc, obj)
-	case *view.Conversation:
+	case *chatview.Conversation:
 		w.writeConversation(fc, obj)
 	case *view.Comment:
 		w.writeComment(fc, obj)
@@ -590,7 +595,7 @@ func (w *writer) writeComment(parent *field, obj *view.Comment) {
 	w.raw("}")
 }
 
-func (w *writer) writeCommentConnection(parent *field, obj *view.Connection[view.Comment]) {
+func (w *writer) writeCommentConnection(parent *field, obj *paging.Connection[view.Comment]) {
 	w.raw("{")
 	fields := w.subfields(parent, commentConnectionImplementors)
 	for position := range fields {
@@ -627,7 +632,7 @@ func (w *writer) writeCommentConnection(parent *field, obj *view.Connection[view
 	w.raw("}")
 }
 
-func (w *writer) writeCommentEdge(parent *field, obj *view.Edge[view.Comment]) {
+func (w *writer) writeCommentEdge(parent *field, obj *paging.Edge[view.Comment]) {
 	w.raw("{")
 	fields := w.subfields(parent, commentEdgeImplementors)
 	for position := range fields {
@@ -651,7 +656,7 @@ func (w *writer) writeCommentEdge(parent *field, obj *view.Edge[view.Comment]) {
 	w.raw("}")
 }
 
-func (w *writer) writeConversation(parent *field, obj *view.Conversation) {
+func (w *writer) writeConversation(parent *field, obj *chatview.Conversation) {
 	w.raw("{")
 	fields := w.subfields(parent, conversationImplementors)
 	for position := range fields {
@@ -755,7 +760,7 @@ func (w *writer) writeConversation(parent *field, obj *view.Conversation) {
 	w.raw("}")
 }
 
-func (w *writer) writeConversationConnection(parent *field, obj *view.Connection[view.Conversation]) {
+func (w *writer) writeConversationConnection(parent *field, obj *paging.Connection[chatview.Conversation]) {
 	w.raw("{")
 	fields := w.subfields(parent, conversationConnectionImplementors)
 	for position := range fields {
@@ -792,7 +797,7 @@ func (w *writer) writeConversationConnection(parent *field, obj *view.Connection
 	w.raw("}")
 }
 
-func (w *writer) writeConversationEdge(parent *field, obj *view.Edge[view.Conversation]) {
+func (w *writer) writeConversationEdge(parent *field, obj *paging.Edge[chatview.Conversation]) {
 	w.raw("{")
 	fields := w.subfields(parent, conversationEdgeImplementors)
 	for position := range fields {
@@ -816,7 +821,7 @@ func (w *writer) writeConversationEdge(parent *field, obj *view.Edge[view.Conver
 	w.raw("}")
 }
 
-func (w *writer) writeConversationEvent(parent *field, obj *view.ConversationEvent) {
+func (w *writer) writeConversationEvent(parent *field, obj *chatview.ConversationEvent) {
 	w.raw("{")
 	fields := w.subfields(parent, conversationEventImplementors)
 	for position := range fields {
@@ -894,7 +899,7 @@ func (w *writer) writeDevice(parent *field, obj *view.Device) {
 	w.raw("}")
 }
 
-func (w *writer) writeFavorite(parent *field, obj *view.Favorite) {
+func (w *writer) writeFavorite(parent *field, obj *favoriteview.Favorite) {
 	w.raw("{")
 	fields := w.subfields(parent, favoriteImplementors)
 	for position := range fields {
@@ -935,7 +940,7 @@ func (w *writer) writeFavorite(parent *field, obj *view.Favorite) {
 	w.raw("}")
 }
 
-func (w *writer) writeFavoriteConnection(parent *field, obj *view.Connection[view.Favorite]) {
+func (w *writer) writeFavoriteConnection(parent *field, obj *paging.Connection[favoriteview.Favorite]) {
 	w.raw("{")
 	fields := w.subfields(parent, favoriteConnectionImplementors)
 	for position := range fields {
@@ -972,7 +977,7 @@ func (w *writer) writeFavoriteConnection(parent *field, obj *view.Connection[vie
 	w.raw("}")
 }
 
-func (w *writer) writeFavoriteEdge(parent *field, obj *view.Edge[view.Favorite]) {
+func (w *writer) writeFavoriteEdge(parent *field, obj *paging.Edge[favoriteview.Favorite]) {
 	w.raw("{")
 	fields := w.subfields(parent, favoriteEdgeImplementors)
 	for position := range fields {
@@ -1067,7 +1072,7 @@ func (w *writer) writeMedia(parent *field, obj *view.Media) {
 	w.raw("}")
 }
 
-func (w *writer) writeMemberConnection(parent *field, obj *view.Connection[view.User]) {
+func (w *writer) writeMemberConnection(parent *field, obj *paging.Connection[view.User]) {
 	w.raw("{")
 	fields := w.subfields(parent, memberConnectionImplementors)
 	for position := range fields {
@@ -1104,7 +1109,7 @@ func (w *writer) writeMemberConnection(parent *field, obj *view.Connection[view.
 	w.raw("}")
 }
 
-func (w *writer) writeMemberEdge(parent *field, obj *view.Edge[view.User]) {
+func (w *writer) writeMemberEdge(parent *field, obj *paging.Edge[view.User]) {
 	w.raw("{")
 	fields := w.subfields(parent, memberEdgeImplementors)
 	for position := range fields {
@@ -1131,7 +1136,7 @@ func (w *writer) writeMemberEdge(parent *field, obj *view.Edge[view.User]) {
 	w.raw("}")
 }
 
-func (w *writer) writeMessage(parent *field, obj *view.Message) {
+func (w *writer) writeMessage(parent *field, obj *chatview.Message) {
 	w.raw("{")
 	fields := w.subfields(parent, messageImplementors)
 	for position := range fields {
@@ -1209,7 +1214,7 @@ func (w *writer) writeMessage(parent *field, obj *view.Message) {
 	w.raw("}")
 }
 
-func (w *writer) writeMessageConnection(parent *field, obj *view.Connection[view.Message]) {
+func (w *writer) writeMessageConnection(parent *field, obj *paging.Connection[chatview.Message]) {
 	w.raw("{")
 	fields := w.subfields(parent, messageConnectionImplementors)
 	for position := range fields {
@@ -1246,7 +1251,7 @@ func (w *writer) writeMessageConnection(parent *field, obj *view.Connection[view
 	w.raw("}")
 }
 
-func (w *writer) writeMessageEdge(parent *field, obj *view.Edge[view.Message]) {
+func (w *writer) writeMessageEdge(parent *field, obj *paging.Edge[chatview.Message]) {
 	w.raw("{")
 	fields := w.subfields(parent, messageEdgeImplementors)
 	for position := range fields {
@@ -1317,7 +1322,7 @@ func (w *writer) writeNotification(parent *field, obj *view.Notification) {
 	w.raw("}")
 }
 
-func (w *writer) writeNotificationConnection(parent *field, obj *view.Connection[view.Notification]) {
+func (w *writer) writeNotificationConnection(parent *field, obj *paging.Connection[view.Notification]) {
 	w.raw("{")
 	fields := w.subfields(parent, notificationConnectionImplementors)
 	for position := range fields {
@@ -1354,7 +1359,7 @@ func (w *writer) writeNotificationConnection(parent *field, obj *view.Connection
 	w.raw("}")
 }
 
-func (w *writer) writeNotificationEdge(parent *field, obj *view.Edge[view.Notification]) {
+func (w *writer) writeNotificationEdge(parent *field, obj *paging.Edge[view.Notification]) {
 	w.raw("{")
 	fields := w.subfields(parent, notificationEdgeImplementors)
 	for position := range fields {
@@ -1378,7 +1383,7 @@ func (w *writer) writeNotificationEdge(parent *field, obj *view.Edge[view.Notifi
 	w.raw("}")
 }
 
-func (w *writer) writePageInfo(parent *field, obj *view.PageInfo) {
+func (w *writer) writePageInfo(parent *field, obj *paging.PageInfo) {
 	w.raw("{")
 	fields := w.subfields(parent, pageInfoImplementors)
 	for position := range fields {
@@ -1602,7 +1607,7 @@ func (w *writer) writePost(parent *field, obj *view.Post) {
 	w.raw("}")
 }
 
-func (w *writer) writePostConnection(parent *field, obj *view.Connection[view.Post]) {
+func (w *writer) writePostConnection(parent *field, obj *paging.Connection[view.Post]) {
 	w.raw("{")
 	fields := w.subfields(parent, postConnectionImplementors)
 	for position := range fields {
@@ -1639,7 +1644,7 @@ func (w *writer) writePostConnection(parent *field, obj *view.Connection[view.Po
 	w.raw("}")
 }
 
-func (w *writer) writePostEdge(parent *field, obj *view.Edge[view.Post]) {
+func (w *writer) writePostEdge(parent *field, obj *paging.Edge[view.Post]) {
 	w.raw("{")
 	fields := w.subfields(parent, postEdgeImplementors)
 	for position := range fields {
@@ -1663,7 +1668,7 @@ func (w *writer) writePostEdge(parent *field, obj *view.Edge[view.Post]) {
 	w.raw("}")
 }
 
-func (w *writer) writeRedPacket(parent *field, obj *view.RedPacket) {
+func (w *writer) writeRedPacket(parent *field, obj *moneyview.RedPacket) {
 	w.raw("{")
 	fields := w.subfields(parent, redPacketImplementors)
 	for position := range fields {
@@ -1722,7 +1727,7 @@ func (w *writer) writeRedPacket(parent *field, obj *view.RedPacket) {
 	w.raw("}")
 }
 
-func (w *writer) writeRedPacketClaim(parent *field, obj *view.RedPacketClaim) {
+func (w *writer) writeRedPacketClaim(parent *field, obj *moneyview.RedPacketClaim) {
 	w.raw("{")
 	fields := w.subfields(parent, redPacketClaimImplementors)
 	for position := range fields {
@@ -1749,7 +1754,7 @@ func (w *writer) writeRedPacketClaim(parent *field, obj *view.RedPacketClaim) {
 	w.raw("}")
 }
 
-func (w *writer) writeRedPacketClaimConnection(parent *field, obj *view.Connection[view.RedPacketClaim]) {
+func (w *writer) writeRedPacketClaimConnection(parent *field, obj *paging.Connection[moneyview.RedPacketClaim]) {
 	w.raw("{")
 	fields := w.subfields(parent, redPacketClaimConnectionImplementors)
 	for position := range fields {
@@ -1786,7 +1791,7 @@ func (w *writer) writeRedPacketClaimConnection(parent *field, obj *view.Connecti
 	w.raw("}")
 }
 
-func (w *writer) writeRedPacketClaimEdge(parent *field, obj *view.Edge[view.RedPacketClaim]) {
+func (w *writer) writeRedPacketClaimEdge(parent *field, obj *paging.Edge[moneyview.RedPacketClaim]) {
 	w.raw("{")
 	fields := w.subfields(parent, redPacketClaimEdgeImplementors)
 	for position := range fields {
@@ -1810,7 +1815,7 @@ func (w *writer) writeRedPacketClaimEdge(parent *field, obj *view.Edge[view.RedP
 	w.raw("}")
 }
 
-func (w *writer) writeRedPacketGrab(parent *field, obj *view.RedPacketGrab) {
+func (w *writer) writeRedPacketGrab(parent *field, obj *moneyview.RedPacketGrab) {
 	w.raw("{")
 	fields := w.subfields(parent, redPacketGrabImplementors)
 	for position := range fields {
@@ -2002,7 +2007,7 @@ func (w *writer) writeReport(parent *field, obj *view.Report) {
 	w.raw("}")
 }
 
-func (w *writer) writeReportConnection(parent *field, obj *view.Connection[view.Report]) {
+func (w *writer) writeReportConnection(parent *field, obj *paging.Connection[view.Report]) {
 	w.raw("{")
 	fields := w.subfields(parent, reportConnectionImplementors)
 	for position := range fields {
@@ -2039,7 +2044,7 @@ func (w *writer) writeReportConnection(parent *field, obj *view.Connection[view.
 	w.raw("}")
 }
 
-func (w *writer) writeReportEdge(parent *field, obj *view.Edge[view.Report]) {
+func (w *writer) writeReportEdge(parent *field, obj *paging.Edge[view.Report]) {
 	w.raw("{")
 	fields := w.subfields(parent, reportEdgeImplementors)
 	for position := range fields {
@@ -2063,7 +2068,7 @@ func (w *writer) writeReportEdge(parent *field, obj *view.Edge[view.Report]) {
 	w.raw("}")
 }
 
-func (w *writer) writeShortLink(parent *field, obj *view.ShortLink) {
+func (w *writer) writeShortLink(parent *field, obj *linkview.ShortLink) {
 	w.raw("{")
 	fields := w.subfields(parent, shortLinkImplementors)
 	for position := range fields {
@@ -2114,7 +2119,7 @@ func (w *writer) writeShortLink(parent *field, obj *view.ShortLink) {
 	w.raw("}")
 }
 
-func (w *writer) writeShortLinkConnection(parent *field, obj *view.Connection[view.ShortLink]) {
+func (w *writer) writeShortLinkConnection(parent *field, obj *paging.Connection[linkview.ShortLink]) {
 	w.raw("{")
 	fields := w.subfields(parent, shortLinkConnectionImplementors)
 	for position := range fields {
@@ -2151,7 +2156,7 @@ func (w *writer) writeShortLinkConnection(parent *field, obj *view.Connection[vi
 	w.raw("}")
 }
 
-func (w *writer) writeShortLinkEdge(parent *field, obj *view.Edge[view.ShortLink]) {
+func (w *writer) writeShortLinkEdge(parent *field, obj *paging.Edge[linkview.ShortLink]) {
 	w.raw("{")
 	fields := w.subfields(parent, shortLinkEdgeImplementors)
 	for position := range fields {
@@ -2399,7 +2404,7 @@ func (w *writer) writeUser(parent *field, obj *view.User) {
 	w.raw("}")
 }
 
-func (w *writer) writeUserConnection(parent *field, obj *view.Connection[view.User]) {
+func (w *writer) writeUserConnection(parent *field, obj *paging.Connection[view.User]) {
 	w.raw("{")
 	fields := w.subfields(parent, userConnectionImplementors)
 	for position := range fields {
@@ -2436,7 +2441,7 @@ func (w *writer) writeUserConnection(parent *field, obj *view.Connection[view.Us
 	w.raw("}")
 }
 
-func (w *writer) writeUserEdge(parent *field, obj *view.Edge[view.User]) {
+func (w *writer) writeUserEdge(parent *field, obj *paging.Edge[view.User]) {
 	w.raw("{")
 	fields := w.subfields(parent, userEdgeImplementors)
 	for position := range fields {
@@ -2591,11 +2596,15 @@ func (w *writer) writeViewer(parent *field, obj *view.Viewer) {
 			}
 		case "unreadMessageCount":
 			ctx := w.prepare(fc, nil)
-			value := must(obj.UnreadMessageCount(ctx))
-			w.integer(value)
+			value := must(w.ec.Resolvers.Viewer().UnreadMessageCount(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.integer(*value)
+			}
 		case "wallet":
 			ctx := w.prepare(fc, nil)
-			value := must(obj.Wallet(ctx))
+			value := must(w.ec.Resolvers.Viewer().Wallet(ctx, obj))
 			if value == nil {
 				w.raw("null")
 			} else {
@@ -2630,7 +2639,7 @@ func (w *writer) writeViewer(parent *field, obj *view.Viewer) {
 	w.raw("}")
 }
 
-func (w *writer) writeWallet(parent *field, obj *view.Wallet) {
+func (w *writer) writeWallet(parent *field, obj *moneyview.Wallet) {
 	w.raw("{")
 	fields := w.subfields(parent, walletImplementors)
 	for position := range fields {
@@ -2658,7 +2667,7 @@ func (w *writer) writeWallet(parent *field, obj *view.Wallet) {
 	w.raw("}")
 }
 
-func (w *writer) writeWalletEntry(parent *field, obj *view.WalletEntry) {
+func (w *writer) writeWalletEntry(parent *field, obj *moneyview.WalletEntry) {
 	w.raw("{")
 	fields := w.subfields(parent, walletEntryImplementors)
 	for position := range fields {
@@ -2684,7 +2693,7 @@ func (w *writer) writeWalletEntry(parent *field, obj *view.WalletEntry) {
 	w.raw("}")
 }
 
-func (w *writer) writeWalletEntryConnection(parent *field, obj *view.Connection[view.WalletEntry]) {
+func (w *writer) writeWalletEntryConnection(parent *field, obj *paging.Connection[moneyview.WalletEntry]) {
 	w.raw("{")
 	fields := w.subfields(parent, walletEntryConnectionImplementors)
 	for position := range fields {
@@ -2721,7 +2730,7 @@ func (w *writer) writeWalletEntryConnection(parent *field, obj *view.Connection[
 	w.raw("}")
 }
 
-func (w *writer) writeWalletEntryEdge(parent *field, obj *view.Edge[view.WalletEntry]) {
+func (w *writer) writeWalletEntryEdge(parent *field, obj *paging.Edge[moneyview.WalletEntry]) {
 	w.raw("{")
 	fields := w.subfields(parent, walletEntryEdgeImplementors)
 	for position := range fields {

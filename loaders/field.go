@@ -6,52 +6,37 @@ import (
 
 	"github.com/graph-gophers/dataloader/v7"
 
-	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/view"
 )
 
 // fetch reads one field of many results, and answers in their order.
 type fetch[T any, Args comparable, Value any] = func(context.Context, []*T, Args) ([]Value, error)
 
-type noArgs struct{}
-
-func withoutArgs[T, Value any](read func(context.Context, []*T) ([]Value, error)) fetch[T, noArgs, Value] {
-	return func(ctx context.Context, items []*T, _ noArgs) ([]Value, error) { return read(ctx, items) }
-}
-
-// key is a field's arguments with a cohort, or with a result that stands alone.
+// key is a field's arguments with a batch, or with a result that stands alone.
 type key[T any, Args comparable] struct {
-	cohort *view.Cohort[T]
-	alone  *T
-	args   Args
+	batch *view.Batch[T]
+	alone *T
+	args  Args
 }
 
 func (k key[T, Args]) members() []*T {
-	if k.cohort == nil {
+	if k.batch == nil {
 		return []*T{k.alone}
 	}
-	return k.cohort.Members()
+	return k.batch.Members()
 }
 
-// field is one field's dataloader, which is made when it is first needed.
-type field[T any, Args comparable, Value any] struct {
-	once   sync.Once
-	loader *dataloader.Loader[key[T, Args], []Value]
-}
+// fieldName identifies a field among a response's loaders, by its types and its name.
+type fieldName[T any, Args comparable, Value any] string
 
-func (f *field[T, Args, Value]) load(ctx context.Context, read fetch[T, Args, Value], item *T, seat view.Seat[T], args Args) (Value, error) {
-	f.once.Do(func() {
-		f.loader = dataloader.NewBatchedLoader(batching(read), dataloader.WithBatchCapacity[key[T, Args], []Value](1))
-	})
-	if seat.Cohort != nil {
-		values, err := f.loader.Load(ctx, key[T, Args]{cohort: seat.Cohort, args: args})()
-		if !fault.Is(err, fault.Unavailable) || len(seat.Cohort.Members()) == 1 {
-			return pick(values, seat.Index, err)
-		}
-		// The shard that is down may be one that only other members need.
+// fieldOf returns a field's dataloader, which is made when it is first needed.
+func fieldOf[T any, Args comparable, Value any](ctx context.Context, name string, read fetch[T, Args, Value]) *dataloader.Loader[key[T, Args], []Value] {
+	fields, field := ctx.Value(contextKey{}).(*sync.Map), fieldName[T, Args, Value](name)
+	loader, found := fields.Load(field)
+	if !found {
+		loader, _ = fields.LoadOrStore(field, dataloader.NewBatchedLoader(batching(read), dataloader.WithBatchCapacity[key[T, Args], []Value](1)))
 	}
-	values, err := f.loader.Load(ctx, key[T, Args]{alone: item, args: args})()
-	return pick(values, 0, err)
+	return loader.(*dataloader.Loader[key[T, Args], []Value])
 }
 
 func batching[T any, Args comparable, Value any](read fetch[T, Args, Value]) dataloader.BatchFunc[key[T, Args], []Value] {

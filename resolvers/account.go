@@ -13,6 +13,29 @@ import (
 	"github.com/kith/kith/internal/view"
 )
 
+type accountWrites interface {
+	Canonical(identifier string) string
+	ChangePassword(ctx context.Context, of, keep id.ID, current *string, password string) error
+	ChangePhone(ctx context.Context, of id.ID, written, code string, password *string) error
+	Delete(ctx context.Context, of id.ID, password *string) error
+	LogIn(ctx context.Context, identifier, password, userAgent string) (token string, err error)
+	LogInWithCode(ctx context.Context, phone, code, userAgent string) (string, error)
+	LogOut(ctx context.Context, of, ending id.ID) error
+	Register(ctx context.Context, r account.Registration) (token string, err error)
+	RequestCode(ctx context.Context, written string, purpose model.PhoneCodePurpose) (*model.PhoneCodeRequest, error)
+	ResetPassword(ctx context.Context, phone, code, password, userAgent string) (string, error)
+	UpdatePrivacy(ctx context.Context, of id.ID, change account.PrivacyChange) error
+	UpdateProfile(ctx context.Context, of id.ID, change account.ProfileChange) error
+}
+
+type userResolver struct{}
+
+type viewerResolver struct{ *Root }
+
+func (r *Root) Viewer() graph.ViewerResolver { return viewerResolver{r} }
+
+func (*Root) User() graph.UserResolver { return userResolver{} }
+
 func (q query) Viewer(ctx context.Context) (*view.Viewer, error) { return q.lens(ctx).Viewer(ctx) }
 
 func (q query) User(ctx context.Context, userID, handle, phone *string) (*view.User, error) {
@@ -29,11 +52,11 @@ func (q query) User(ctx context.Context, userID, handle, phone *string) (*view.U
 }
 
 // asViewer runs a write of the viewer's own, and returns them as they are after it.
-func (m mutation) asViewer(ctx context.Context, write func(viewer, login id.ID) error) (*view.Viewer, error) {
+func (m mutation) asViewer(ctx context.Context, write func(model.Principal) error) (*view.Viewer, error) {
 	lens := m.lens(ctx)
-	viewer, login, err := lens.LoginID(ctx)
+	viewer, err := lens.Principal(ctx)
 	if err == nil {
-		err = write(viewer, login)
+		err = write(viewer)
 	}
 	if err != nil {
 		return nil, err
@@ -42,8 +65,8 @@ func (m mutation) asViewer(ctx context.Context, write func(viewer, login id.ID) 
 }
 
 func (m mutation) UpdatePrivacy(ctx context.Context, input graph.UpdatePrivacyInput) (*view.Viewer, error) {
-	return m.asViewer(ctx, func(viewer, _ id.ID) error {
-		return m.features.Accounts.UpdatePrivacy(ctx, viewer, account.PrivacyChange{
+	return m.asViewer(ctx, func(viewer model.Principal) error {
+		return m.features.Accounts.UpdatePrivacy(ctx, viewer.User, account.PrivacyChange{
 			IsPrivate: input.IsPrivate, FindableByPhone: input.FindableByPhone, HistoryWindow: input.HistoryWindow,
 		})
 	})
@@ -61,8 +84,8 @@ func (m mutation) DeleteAccount(ctx context.Context, password *string) (*string,
 }
 
 func (m mutation) UpdateProfile(ctx context.Context, input graph.UpdateProfileInput) (*view.User, error) {
-	viewer, err := m.asViewer(ctx, func(viewer, _ id.ID) error {
-		return m.features.Accounts.UpdateProfile(ctx, viewer, account.ProfileChange{
+	viewer, err := m.asViewer(ctx, func(viewer model.Principal) error {
+		return m.features.Accounts.UpdateProfile(ctx, viewer.User, account.ProfileChange{
 			Handle: change(input.Handle), DisplayName: change(input.DisplayName), Bio: change(input.Bio),
 			Gender: change(input.Gender), BirthYear: change(input.BirthYear), Area: change(input.Area),
 			Avatar: model.Change[id.ID]{Set: input.AvatarID.IsSet(), Value: optionalID(id.Media, input.AvatarID.Value())},

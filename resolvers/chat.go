@@ -6,74 +6,112 @@ import (
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/feature/chat"
+	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/chatview"
+	"github.com/kith/kith/internal/view/paging"
+	"github.com/kith/kith/loaders"
 )
 
-func (q query) Conversation(ctx context.Context, conversationID string) (*view.Conversation, error) {
-	return q.lens(ctx).Conversation(ctx, id.Conversation.Parse(conversationID))
+type chatWrites interface {
+	AddMembers(ctx context.Context, gate chat.Gate, group id.ID, users []id.ID) error
+	CreateGroup(ctx context.Context, gate chat.Gate, title string, friends []id.ID, idempotencyKey *string) (created id.ID, err error)
+	Leave(ctx context.Context, gate chat.Gate, group id.ID) error
+	Mark(ctx context.Context, gate chat.Gate, in id.ID, seq int, read bool) error
+	OpenDirect(ctx context.Context, gate chat.Gate, peer id.ID) (opened id.ID, err error)
+	Recall(ctx context.Context, gate chat.Gate, target id.ID) error
+	RemoveMember(ctx context.Context, gate chat.Gate, group, user id.ID) error
+	Rename(ctx context.Context, gate chat.Gate, group id.ID, title string) error
+	Send(ctx context.Context, gate chat.Gate, in id.ID, draft content.Draft, idempotencyKey string) (sent id.ID, err error)
 }
 
-func (viewerResolver) Conversations(ctx context.Context, v *view.Viewer, first *int, after *string) (*view.ConversationConnection, error) {
-	return v.Chats(ctx, view.Forwards(first, after))
+type conversationResolver struct{}
+
+type messageResolver struct{ *Root }
+
+func (r *Root) Message() graph.MessageResolver { return messageResolver{r} }
+
+func (*Root) Conversation() graph.ConversationResolver { return conversationResolver{} }
+
+func (q query) Conversation(ctx context.Context, conversationID string) (*chatview.Conversation, error) {
+	return q.features.ChatView.Lens(q.lens(ctx)).Conversation(ctx, id.Conversation.Parse(conversationID))
 }
 
-func (conversationResolver) Owner(ctx context.Context, c *view.Conversation) (*view.User, error) {
-	return load(ctx).Owner(ctx, c)
+func (r viewerResolver) UnreadMessageCount(ctx context.Context, v *view.Viewer) (*int, error) {
+	unread, err := r.features.ChatView.Lens(v.Lens()).UnreadCount(ctx)
+	return &unread, err
 }
 
-func (conversationResolver) Peer(ctx context.Context, c *view.Conversation) (*view.User, error) {
-	return load(ctx).Peer(ctx, c)
+func (r viewerResolver) Conversations(ctx context.Context, v *view.Viewer, first *int, after *string) (*chatview.ConversationConnection, error) {
+	return r.features.ChatView.Lens(v.Lens()).Conversations(ctx, paging.Forwards(first, after))
 }
 
-func (conversationResolver) LastMessage(ctx context.Context, c *view.Conversation) (*view.Message, error) {
-	return load(ctx).LastMessage(ctx, c)
+func (conversationResolver) Owner(ctx context.Context, c *chatview.Conversation) (*view.User, error) {
+	return loaders.Load(ctx, "owner", c, chatview.Owners)
 }
 
-func (conversationResolver) Members(ctx context.Context, c *view.Conversation, first *int, after *string) (*view.MemberConnection, error) {
-	return page[view.User](ctx)(load(ctx).Members(ctx, c, view.Forwards(first, after)))
+func (conversationResolver) Peer(ctx context.Context, c *chatview.Conversation) (*view.User, error) {
+	return loaders.Load(ctx, "peer", c, chatview.Peers)
 }
 
-func (conversationResolver) Messages(ctx context.Context, c *view.Conversation, first *int, after *string, last *int, before *string, afterSeq *int, afterID *string) (*view.MessageConnection, error) {
-	return load(ctx).Messages(ctx, c, view.HistoryOf(view.BothWays(first, after, last, before), orZero(afterSeq), afterID))
+func (conversationResolver) LastMessage(ctx context.Context, c *chatview.Conversation) (*chatview.Message, error) {
+	return loaders.Load(ctx, "lastMessage", c, chatview.LastMessages)
 }
 
-func (conversationResolver) Recalls(ctx context.Context, c *view.Conversation, first *int, after *string) (*view.MessageConnection, error) {
-	return load(ctx).Recalls(ctx, c, view.Forwards(first, after))
+func (conversationResolver) Members(ctx context.Context, c *chatview.Conversation, first *int, after *string) (*chatview.MemberConnection, error) {
+	return page[view.User](ctx)(loaders.LoadWith(ctx, "members", c, paging.Forwards(first, after), chatview.Members))
 }
 
-func (messageResolver) Sender(ctx context.Context, m *view.Message) (*view.User, error) {
-	return load(ctx).Sender(ctx, m)
+func (conversationResolver) Messages(ctx context.Context, c *chatview.Conversation, first *int, after *string, last *int, before *string, afterSeq *int, afterID *string) (*chatview.MessageConnection, error) {
+	return loaders.LoadWith(ctx, "messages", c, chatview.HistoryOf(paging.BothWays(first, after, last, before), orZero(afterSeq), afterID), chatview.Histories)
 }
 
-func (m mutation) OpenDirectConversation(ctx context.Context, userID string) (*view.Conversation, error) {
-	return act(ctx, m, (*view.Lens).Conversation, func(lens *view.Lens) (id.ID, error) {
+func (conversationResolver) Recalls(ctx context.Context, c *chatview.Conversation, first *int, after *string) (*chatview.MessageConnection, error) {
+	return loaders.LoadWith(ctx, "recalls", c, paging.Forwards(first, after), chatview.Recalls)
+}
+
+func (messageResolver) Sender(ctx context.Context, m *chatview.Message) (*view.User, error) {
+	return loaders.Load(ctx, "sender", m, chatview.Senders)
+}
+
+func (m mutation) conversationReader() reader[chatview.Conversation] {
+	return through(m.features.ChatView.Lens, (*chatview.Lens).Conversation)
+}
+
+func (m mutation) messageReader() reader[chatview.Message] {
+	return through(m.features.ChatView.Lens, (*chatview.Lens).Message)
+}
+
+func (m mutation) OpenDirectConversation(ctx context.Context, userID string) (*chatview.Conversation, error) {
+	return act(ctx, m, m.conversationReader(), func(lens *view.Lens) (id.ID, error) {
 		return m.features.Chats.OpenDirect(ctx, lens, id.User.Parse(userID))
 	})
 }
 
-func (m mutation) CreateGroup(ctx context.Context, input graph.CreateGroupInput) (*view.Conversation, error) {
-	return act(ctx, m, (*view.Lens).Conversation, func(lens *view.Lens) (id.ID, error) {
+func (m mutation) CreateGroup(ctx context.Context, input graph.CreateGroupInput) (*chatview.Conversation, error) {
+	return act(ctx, m, m.conversationReader(), func(lens *view.Lens) (id.ID, error) {
 		return m.features.Chats.CreateGroup(ctx, lens, input.Title, slice.Map(input.MemberIds, id.User.Parse), input.IdempotencyKey)
 	})
 }
 
 // inConversation is act for a write whose result is the conversation that it names.
-func (m mutation) inConversation(ctx context.Context, conversationID string, write func(*view.Lens, id.ID) error) (*view.Conversation, error) {
+func (m mutation) inConversation(ctx context.Context, conversationID string, write func(*view.Lens, id.ID) error) (*chatview.Conversation, error) {
 	in := id.Conversation.Parse(conversationID)
-	return act(ctx, m, (*view.Lens).Conversation, func(lens *view.Lens) (id.ID, error) { return in, write(lens, in) })
+	return act(ctx, m, m.conversationReader(), func(lens *view.Lens) (id.ID, error) { return in, write(lens, in) })
 }
 
-func (m mutation) RenameGroup(ctx context.Context, conversationID, title string) (*view.Conversation, error) {
+func (m mutation) RenameGroup(ctx context.Context, conversationID, title string) (*chatview.Conversation, error) {
 	return m.inConversation(ctx, conversationID, func(lens *view.Lens, in id.ID) error { return m.features.Chats.Rename(ctx, lens, in, title) })
 }
 
-func (m mutation) AddGroupMembers(ctx context.Context, conversationID string, userIDs []string) (*view.Conversation, error) {
+func (m mutation) AddGroupMembers(ctx context.Context, conversationID string, userIDs []string) (*chatview.Conversation, error) {
 	return m.inConversation(ctx, conversationID, func(lens *view.Lens, in id.ID) error {
 		return m.features.Chats.AddMembers(ctx, lens, in, slice.Map(userIDs, id.User.Parse))
 	})
 }
 
-func (m mutation) RemoveGroupMember(ctx context.Context, conversationID, userID string) (*view.Conversation, error) {
+func (m mutation) RemoveGroupMember(ctx context.Context, conversationID, userID string) (*chatview.Conversation, error) {
 	return m.inConversation(ctx, conversationID, func(lens *view.Lens, in id.ID) error {
 		return m.features.Chats.RemoveMember(ctx, lens, in, id.User.Parse(userID))
 	})
@@ -83,31 +121,31 @@ func (m mutation) LeaveGroup(ctx context.Context, conversationID string) (*strin
 	return &conversationID, m.features.Chats.Leave(ctx, m.lens(ctx), id.Conversation.Parse(conversationID))
 }
 
-func (m mutation) MarkDelivered(ctx context.Context, conversationID string, seq int) (*view.Conversation, error) {
+func (m mutation) MarkDelivered(ctx context.Context, conversationID string, seq int) (*chatview.Conversation, error) {
 	return m.inConversation(ctx, conversationID, func(lens *view.Lens, in id.ID) error { return m.features.Chats.Mark(ctx, lens, in, seq, false) })
 }
 
-func (m mutation) MarkRead(ctx context.Context, conversationID string, seq int) (*view.Conversation, error) {
+func (m mutation) MarkRead(ctx context.Context, conversationID string, seq int) (*chatview.Conversation, error) {
 	return m.inConversation(ctx, conversationID, func(lens *view.Lens, in id.ID) error { return m.features.Chats.Mark(ctx, lens, in, seq, true) })
 }
 
-func (m mutation) SendMessage(ctx context.Context, input graph.SendMessageInput) (*view.Message, error) {
-	return act(ctx, m, (*view.Lens).Message, func(lens *view.Lens) (id.ID, error) {
+func (m mutation) SendMessage(ctx context.Context, input graph.SendMessageInput) (*chatview.Message, error) {
+	return act(ctx, m, m.messageReader(), func(lens *view.Lens) (id.ID, error) {
 		return m.features.Chats.Send(ctx, lens, id.Conversation.Parse(input.ConversationID), contentOf(input.Text, input.MediaIds), input.IdempotencyKey)
 	})
 }
 
-func (m mutation) RecallMessage(ctx context.Context, messageID string) (*view.Message, error) {
+func (m mutation) RecallMessage(ctx context.Context, messageID string) (*chatview.Message, error) {
 	target := id.Message.Parse(messageID)
-	return act(ctx, m, (*view.Lens).Message, func(lens *view.Lens) (id.ID, error) { return target, m.features.Chats.Recall(ctx, lens, target) })
+	return act(ctx, m, m.messageReader(), func(lens *view.Lens) (id.ID, error) { return target, m.features.Chats.Recall(ctx, lens, target) })
 }
 
-func (s subscription) MessageReceived(ctx context.Context) (<-chan *view.Message, error) {
-	events, err := s.lens(ctx).NewMessages(ctx)
+func (s subscription) MessageReceived(ctx context.Context) (<-chan *chatview.Message, error) {
+	events, err := s.features.ChatView.Lens(s.lens(ctx)).NewMessages(ctx)
 	return channel(ctx, events, err)
 }
 
-func (s subscription) ConversationChanged(ctx context.Context) (<-chan *view.ConversationEvent, error) {
-	events, err := s.lens(ctx).ConversationChanges(ctx)
+func (s subscription) ConversationChanged(ctx context.Context) (<-chan *chatview.ConversationEvent, error) {
+	events, err := s.features.ChatView.Lens(s.lens(ctx)).ConversationChanges(ctx)
 	return channel(ctx, events, err)
 }

@@ -9,18 +9,31 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/interaction"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/paging"
+	"github.com/kith/kith/loaders"
 )
 
+type interactionWrites interface {
+	AddComment(ctx context.Context, gate interaction.Gate, draft interaction.CommentDraft) (created id.ID, err error)
+	DeleteComment(ctx context.Context, gate interaction.Gate, target id.ID) (id.ID, error)
+	LikeComment(ctx context.Context, gate interaction.Gate, target id.ID, likes bool) error
+	LikePost(ctx context.Context, gate interaction.Gate, target id.ID, likes bool) error
+}
+
+type commentResolver struct{}
+
+func (*Root) Comment() graph.CommentResolver { return commentResolver{} }
+
 func (postResolver) Likers(ctx context.Context, p *view.Post, first *int, after *string) (*view.UserConnection, error) {
-	return page[view.User](ctx)(load(ctx).Likers(ctx, p, view.Forwards(first, after)))
+	return page[view.User](ctx)(loaders.LoadWith(ctx, "likers", p, paging.Forwards(first, after), view.Likers))
 }
 
 func (postResolver) Comments(ctx context.Context, p *view.Post, first *int, after *string, last *int, before *string) (*view.CommentConnection, error) {
-	return page[view.Comment](ctx)(load(ctx).Comments(ctx, p, view.BothWays(first, after, last, before)))
+	return page[view.Comment](ctx)(loaders.LoadWith(ctx, "comments", p, paging.BothWays(first, after, last, before), view.Threads))
 }
 
 func (commentResolver) ReplyTo(ctx context.Context, c *view.Comment) (*view.Comment, error) {
-	return load(ctx).ReplyTo(ctx, c)
+	return loaders.Load(ctx, "replyTo", c, view.RepliedTo)
 }
 
 func (m mutation) LikePost(ctx context.Context, postID string) (*view.Post, error) {
@@ -74,5 +87,5 @@ func (m mutation) DeleteComment(ctx context.Context, commentID string) (*view.De
 }
 
 func (commentResolver) Entities(ctx context.Context, c *view.Comment) ([]*view.TextEntity, error) {
-	return load(ctx).CommentEntities(ctx, c)
+	return loaders.Load(ctx, "commentEntities", c, view.CommentEntities)
 }

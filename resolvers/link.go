@@ -4,17 +4,30 @@ import (
 	"context"
 	"time"
 
+	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/linkview"
+	"github.com/kith/kith/internal/view/paging"
+	"github.com/kith/kith/loaders"
 )
 
-func (viewerResolver) ShortLinks(ctx context.Context, v *view.Viewer, first *int, after *string) (*view.ShortLinkConnection, error) {
-	return page[view.ShortLink](ctx)(v.Links(ctx, view.Forwards(first, after)))
+type linkWrites interface {
+	Create(ctx context.Context, owner id.ID, target string, expiresAt *time.Time, idempotencyKey *string) (created id.ID, err error)
+	Delete(ctx context.Context, owner, target id.ID) error
 }
 
-func (linkResolver) Clicks(ctx context.Context, s *view.ShortLink, by model.ClickDimension) ([]*model.ClickCount, error) {
-	counts, err := load(ctx).Clicks(ctx, s, by)
+type linkResolver struct{}
+
+func (*Root) ShortLink() graph.ShortLinkResolver { return linkResolver{} }
+
+func (r viewerResolver) ShortLinks(ctx context.Context, v *view.Viewer, first *int, after *string) (*linkview.ShortLinkConnection, error) {
+	return page[linkview.ShortLink](ctx)(r.features.LinkView.Lens(v.Lens()).Links(ctx, paging.Forwards(first, after)))
+}
+
+func (linkResolver) Clicks(ctx context.Context, s *linkview.ShortLink, by model.ClickDimension) ([]*model.ClickCount, error) {
+	counts, err := loaders.LoadWith(ctx, "clicks", s, by, linkview.Clicks)
 	shown := make([]*model.ClickCount, len(counts))
 	for n := range counts {
 		shown[n] = &counts[n]
@@ -22,16 +35,16 @@ func (linkResolver) Clicks(ctx context.Context, s *view.ShortLink, by model.Clic
 	return shown, err
 }
 
-func (linkResolver) ClickCount(ctx context.Context, s *view.ShortLink) (total int, err error) {
-	counts, err := load(ctx).Clicks(ctx, s, model.ByDevice)
+func (linkResolver) ClickCount(ctx context.Context, s *linkview.ShortLink) (total int, err error) {
+	counts, err := loaders.LoadWith(ctx, "clicks", s, model.ByDevice, linkview.Clicks)
 	for _, c := range counts {
 		total += c.Count
 	}
 	return total, err
 }
 
-func (m mutation) CreateShortLink(ctx context.Context, url string, expiresAt *time.Time, idempotencyKey *string) (*view.ShortLink, error) {
-	return create(ctx, m, (*view.Lens).ShortLink, func(owner id.ID) (id.ID, error) {
+func (m mutation) CreateShortLink(ctx context.Context, url string, expiresAt *time.Time, idempotencyKey *string) (*linkview.ShortLink, error) {
+	return create(ctx, m, through(m.features.LinkView.Lens, (*linkview.Lens).ShortLink), func(owner id.ID) (id.ID, error) {
 		return m.features.Links.Create(ctx, owner, url, expiresAt, idempotencyKey)
 	})
 }

@@ -33,7 +33,7 @@ func (m mutation) signIn(ctx context.Context, identifier string, attempt func(us
 	if err != nil {
 		return nil, err
 	}
-	viewer, err := m.gate.Lens(token).Viewer(ctx)
+	viewer, err := m.features.Lens(token).Viewer(ctx)
 	graphql.AddError(ctx, err)
 	return &view.Login{Token: token, Viewer: viewer}, nil
 }
@@ -65,16 +65,17 @@ func (m mutation) ResetPassword(ctx context.Context, phone, code, newPassword st
 }
 
 func (m mutation) LogOut(ctx context.Context, deviceID *string) (*string, error) {
-	viewer, ending, err := m.lens(ctx).LoginID(ctx)
+	viewer, err := m.lens(ctx).Principal(ctx)
+	ending := viewer.Login
 	switch {
 	case err != nil:
 		return nil, err
 	case deviceID != nil:
 		ending = id.Device.Parse(*deviceID)
-	case ending == 0:
+	case viewer.Credential != model.ByLogin:
 		return nil, fault.New(fault.Forbidden, "This token is the identity provider's, and lasts until it expires. Sign out there, and drop it.")
 	}
-	return new(id.Global{Kind: id.Device, ID: ending}.String()), m.features.Accounts.LogOut(ctx, viewer, ending)
+	return new(id.Global{Kind: id.Device, ID: ending}.String()), m.features.Accounts.LogOut(ctx, viewer.User, ending)
 }
 
 // chargeGuess keeps a stolen token from being a fast way to try passwords.
@@ -82,28 +83,28 @@ func (m mutation) chargeGuess(ctx context.Context, viewer id.ID) error {
 	return m.limiter.ChargeSignIn(ctx, caller.From(ctx).Address, "@"+id.Global{Kind: id.User, ID: viewer}.String())
 }
 
-// ownLogin keeps one of the identity provider's tokens from adding a way in that would outlast it.
-func ownLogin(login id.ID) error {
-	if login == 0 {
+// requireLogin keeps one of the identity provider's tokens from adding a way in that would outlast it.
+func requireLogin(viewer model.Principal) error {
+	if viewer.Credential != model.ByLogin {
 		return fault.New(fault.Forbidden, "This account signs in through the identity provider. Change its password and phone there.")
 	}
 	return nil
 }
 
 func (m mutation) ChangePassword(ctx context.Context, currentPassword *string, newPassword string) (*view.Viewer, error) {
-	return m.asViewer(ctx, func(viewer, login id.ID) error {
-		if err := cmp.Or(ownLogin(login), m.chargeGuess(ctx, viewer)); err != nil {
+	return m.asViewer(ctx, func(viewer model.Principal) error {
+		if err := cmp.Or(requireLogin(viewer), m.chargeGuess(ctx, viewer.User)); err != nil {
 			return err
 		}
-		return m.features.Accounts.ChangePassword(ctx, viewer, login, currentPassword, newPassword)
+		return m.features.Accounts.ChangePassword(ctx, viewer.User, viewer.Login, currentPassword, newPassword)
 	})
 }
 
 func (m mutation) ChangePhone(ctx context.Context, phone, code string, password *string) (*view.Viewer, error) {
-	return m.asViewer(ctx, func(viewer, login id.ID) error {
-		if err := cmp.Or(ownLogin(login), m.chargeGuess(ctx, viewer)); err != nil {
+	return m.asViewer(ctx, func(viewer model.Principal) error {
+		if err := cmp.Or(requireLogin(viewer), m.chargeGuess(ctx, viewer.User)); err != nil {
 			return err
 		}
-		return m.features.Accounts.ChangePhone(ctx, viewer, phone, code, password)
+		return m.features.Accounts.ChangePhone(ctx, viewer.User, phone, code, password)
 	})
 }

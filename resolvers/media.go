@@ -2,14 +2,22 @@ package resolvers
 
 import (
 	"context"
+	"io"
 
 	"github.com/kith/kith/graph/scalar"
 	"github.com/kith/kith/internal/base/caller"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature/content"
+	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/view"
 )
+
+type mediaWrites interface {
+	Finish(ctx context.Context, owner, ticket id.ID, altText *string) (err error)
+	Start(ctx context.Context, owner id.ID, contentType string, size int64) (ticket media.Ticket, err error)
+	Upload(ctx context.Context, owner id.ID, from io.Reader, altText, idempotencyKey *string) (created id.ID, err error)
+}
 
 func (m mutation) UploadMedia(ctx context.Context, file scalar.Upload, altText, idempotencyKey *string) (*view.Media, error) {
 	return create(ctx, m, (*view.Lens).Media, func(owner id.ID) (id.ID, error) {

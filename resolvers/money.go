@@ -5,36 +5,66 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/chat"
 	"github.com/kith/kith/internal/feature/redpacket"
+	"github.com/kith/kith/internal/feature/wallet"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/chatview"
+	"github.com/kith/kith/internal/view/moneyview"
+	"github.com/kith/kith/internal/view/paging"
+	"github.com/kith/kith/loaders"
 )
 
-func (walletResolver) Entries(ctx context.Context, w *view.Wallet, first *int, after *string) (*view.WalletEntryConnection, error) {
-	return w.Ledger(ctx, view.Forwards(first, after))
+type walletWrites interface {
+	Adjust(ctx context.Context, gate wallet.Gate, owner id.ID, amount model.Amount, idempotencyKey string) error
 }
 
-func (messageResolver) RedPacket(ctx context.Context, m *view.Message) (*view.RedPacket, error) {
-	return load(ctx).RedPacket(ctx, m)
+type packetWrites interface {
+	Grab(ctx context.Context, gate redpacket.Gate, target id.ID) (model.GrabOutcome, error)
+	Send(ctx context.Context, gate chat.Gate, order redpacket.Order) (id.ID, error)
 }
 
-func (packetResolver) Sender(ctx context.Context, p *view.RedPacket) (*view.User, error) {
-	return load(ctx).PacketSender(ctx, p)
+type walletResolver struct{}
+
+type packetResolver struct{}
+
+func (*Root) RedPacket() graph.RedPacketResolver { return packetResolver{} }
+
+func (*Root) Wallet() graph.WalletResolver { return walletResolver{} }
+
+func (walletResolver) Entries(ctx context.Context, w *moneyview.Wallet, first *int, after *string) (*moneyview.WalletEntryConnection, error) {
+	return w.Ledger(ctx, paging.Forwards(first, after))
 }
 
-func (packetResolver) Claims(ctx context.Context, p *view.RedPacket, first *int, after *string) (*view.RedPacketClaimConnection, error) {
-	return page[view.RedPacketClaim](ctx)(load(ctx).Claims(ctx, p, view.Forwards(first, after)))
+func (r viewerResolver) Wallet(ctx context.Context, v *view.Viewer) (*moneyview.Wallet, error) {
+	return r.features.MoneyView.Lens(v.Lens()).Wallet(ctx)
 }
 
-func (m mutation) AdjustWallet(ctx context.Context, userID string, amount model.Amount, idempotencyKey string) (*view.Wallet, error) {
+func (r messageResolver) RedPacket(ctx context.Context, m *chatview.Message) (*moneyview.RedPacket, error) {
+	if m.Packet() == 0 {
+		return nil, nil
+	}
+	return loaders.Load(ctx, "redPacket", m, r.features.MoneyView.CarriedPackets)
+}
+
+func (packetResolver) Sender(ctx context.Context, p *moneyview.RedPacket) (*view.User, error) {
+	return loaders.Load(ctx, "packetSender", p, moneyview.PacketSenders)
+}
+
+func (packetResolver) Claims(ctx context.Context, p *moneyview.RedPacket, first *int, after *string) (*moneyview.RedPacketClaimConnection, error) {
+	return page[moneyview.RedPacketClaim](ctx)(loaders.LoadWith(ctx, "claims", p, paging.Forwards(first, after), moneyview.Claims))
+}
+
+func (m mutation) AdjustWallet(ctx context.Context, userID string, amount model.Amount, idempotencyKey string) (*moneyview.Wallet, error) {
 	owner := id.User.Parse(userID)
-	return act(ctx, m, (*view.Lens).AdjustedWallet, func(lens *view.Lens) (id.ID, error) {
+	return act(ctx, m, through(m.features.MoneyView.Lens, (*moneyview.Lens).AdjustedWallet), func(lens *view.Lens) (id.ID, error) {
 		return owner, m.features.Wallets.Adjust(ctx, lens, owner, amount, idempotencyKey)
 	})
 }
 
-func (m mutation) SendRedPacket(ctx context.Context, input graph.SendRedPacketInput) (*view.Message, error) {
-	return act(ctx, m, (*view.Lens).Message, func(lens *view.Lens) (id.ID, error) {
+func (m mutation) SendRedPacket(ctx context.Context, input graph.SendRedPacketInput) (*chatview.Message, error) {
+	return act(ctx, m, m.messageReader(), func(lens *view.Lens) (id.ID, error) {
 		return m.features.Packets.Send(ctx, lens, redpacket.Order{
 			Conversation: id.Conversation.Parse(input.ConversationID), Total: input.Total, ShareCount: input.ShareCount, Split: input.Split,
 			Greeting: orZero(input.Greeting), IdempotencyKey: input.IdempotencyKey,
@@ -42,12 +72,12 @@ func (m mutation) SendRedPacket(ctx context.Context, input graph.SendRedPacketIn
 	})
 }
 
-func (m mutation) GrabRedPacket(ctx context.Context, packetID string) (*view.RedPacketGrab, error) {
-	var grab view.RedPacketGrab
+func (m mutation) GrabRedPacket(ctx context.Context, packetID string) (*moneyview.RedPacketGrab, error) {
+	var grab moneyview.RedPacketGrab
 	var err error
 	target := id.RedPacket.Parse(packetID)
-	grab.RedPacket, err = act(ctx, m, (*view.Lens).RedPacket, func(lens *view.Lens) (_ id.ID, err error) {
-		grab.Outcome, err = m.features.Packets.Grab(ctx, lens, target)
+	grab.RedPacket, err = act(ctx, m, through(m.features.MoneyView.Lens, (*moneyview.Lens).RedPacket), func(lens *view.Lens) (_ id.ID, err error) {
+		grab.Outcome, err = m.features.Packets.Grab(ctx, m.features.MoneyView.Lens(lens), target)
 		return target, err
 	})
 	return &grab, err

@@ -4,12 +4,18 @@ import (
 	"context"
 
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/notification"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/paging"
 )
 
+type notificationWrites interface {
+	MarkRead(ctx context.Context, recipient, upTo id.ID, kinds notification.Kinds) error
+}
+
 func (viewerResolver) Notifications(ctx context.Context, v *view.Viewer, kinds []model.NotificationKind, first *int, after *string) (*view.NotificationConnection, error) {
-	return page[view.Notification](ctx)(v.Notifications(ctx, kinds, view.Forwards(first, after)))
+	return page[view.Notification](ctx)(v.Notifications(ctx, kinds, paging.Forwards(first, after)))
 }
 
 func (viewerResolver) UnreadNotificationCount(ctx context.Context, v *view.Viewer, kinds []model.NotificationKind) (*int, error) {

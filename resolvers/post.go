@@ -9,22 +9,39 @@ import (
 	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/paging"
+	"github.com/kith/kith/loaders"
 )
+
+type postWrites interface {
+	Create(ctx context.Context, gate post.Gate, draft post.Draft) (created id.ID, err error)
+	Delete(ctx context.Context, gate post.Gate, target id.ID) error
+	Restore(ctx context.Context, gate post.Gate, target id.ID) error
+	Update(ctx context.Context, gate post.Gate, edit post.Edit) error
+}
+
+type topicResolver struct{}
+
+type postResolver struct{ *Root }
+
+func (r *Root) Post() graph.PostResolver { return postResolver{r} }
+
+func (*Root) Topic() graph.TopicResolver { return topicResolver{} }
 
 func (q query) Post(ctx context.Context, postID string) (*view.Post, error) {
 	return q.lens(ctx).Post(ctx, id.Post.Parse(postID))
 }
 
 func (q query) Feed(ctx context.Context, scope model.FeedScope, first *int, after *string, last *int, before *string) (*view.PostConnection, error) {
-	return q.lens(ctx).Feed(ctx, scope, view.BothWays(first, after, last, before))
+	return q.lens(ctx).Feed(ctx, scope, paging.BothWays(first, after, last, before))
 }
 
 func (userResolver) Posts(ctx context.Context, u *view.User, first *int, after *string) (*view.PostConnection, error) {
-	return load(ctx).Posts(ctx, u, view.Forwards(first, after))
+	return loaders.LoadWith(ctx, "posts", u, paging.Forwards(first, after), view.Timelines)
 }
 
 func (postResolver) AudienceUsers(ctx context.Context, p *view.Post, first *int, after *string) (*view.UserConnection, error) {
-	return page[view.User](ctx)(load(ctx).AudienceUsers(ctx, p, view.Forwards(first, after)))
+	return page[view.User](ctx)(loaders.LoadWith(ctx, "audienceUsers", p, paging.Forwards(first, after), view.AudienceUsers))
 }
 
 func (m mutation) CreatePost(ctx context.Context, input graph.CreatePostInput) (*view.Post, error) {
@@ -61,7 +78,7 @@ func (m mutation) RestorePost(ctx context.Context, postID string) (*view.Post, e
 }
 
 func (viewerResolver) DeletedPosts(ctx context.Context, v *view.Viewer, first *int, after *string) (*view.PostConnection, error) {
-	return v.Trash(ctx, view.Forwards(first, after))
+	return v.Trash(ctx, paging.Forwards(first, after))
 }
 
 // audienceList keeps a list that was left out apart from an empty one.
@@ -79,7 +96,7 @@ func audienceList(ctx context.Context, lens *view.Lens, userIDs []string) ([]id.
 }
 
 func (q query) RecommendedFeed(ctx context.Context, first *int, after *string) (*view.PostConnection, error) {
-	return q.lens(ctx).Recommended(ctx, view.Forwards(first, after))
+	return q.lens(ctx).Recommended(ctx, paging.Forwards(first, after))
 }
 
 func (q query) Topic(ctx context.Context, name string) (*view.Topic, error) {
@@ -87,18 +104,21 @@ func (q query) Topic(ctx context.Context, name string) (*view.Topic, error) {
 }
 
 func (topicResolver) Posts(ctx context.Context, t *view.Topic, first *int, after *string) (*view.PostConnection, error) {
-	return t.PublicPosts(ctx, view.Forwards(first, after))
+	return t.PublicPosts(ctx, paging.Forwards(first, after))
 }
 
 func (postResolver) Original(ctx context.Context, p *view.Post) (*view.Post, error) {
-	return load(ctx).Original(ctx, p)
+	if !p.IsRepost() {
+		return nil, nil
+	}
+	return loaders.Load(ctx, "original", p, view.Originals)
 }
 
 func (postResolver) Entities(ctx context.Context, p *view.Post) ([]*view.TextEntity, error) {
-	return load(ctx).PostEntities(ctx, p)
+	return loaders.Load(ctx, "postEntities", p, view.PostEntities)
 }
 
 func (postResolver) Mentions(ctx context.Context, p *view.Post) ([]*view.User, error) {
-	entities, err := load(ctx).PostEntities(ctx, p)
+	entities, err := loaders.Load(ctx, "postEntities", p, view.PostEntities)
 	return view.Mentioned(entities), err
 }

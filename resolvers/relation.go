@@ -6,7 +6,12 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/loaders"
 )
+
+type relationWrites interface {
+	Act(ctx context.Context, gate relation.Gate, action relation.Action, other id.ID) error
+}
 
 func (m mutation) relate(ctx context.Context, action relation.Action, userID string) (*view.User, error) {
 	lens, other := m.lens(ctx), id.User.Parse(userID)
@@ -60,11 +65,11 @@ func (m mutation) ShowPostsTo(ctx context.Context, userID string) (*view.User, e
 }
 
 func (userResolver) Relationship(ctx context.Context, u *view.User) (*view.Relationship, error) {
-	return load(ctx).Relationship(ctx, u)
+	return loaders.Load(ctx, "relationship", u, view.Relationships)
 }
 
 func (userResolver) FollowerCount(ctx context.Context, u *view.User) (*int, error) {
-	counts, err := load(ctx).FollowCounts(ctx, u)
+	counts, err := loaders.Load(ctx, "followCounts", u, view.FollowCounts)
 	if counts == nil {
 		return nil, err
 	}
@@ -72,7 +77,7 @@ func (userResolver) FollowerCount(ctx context.Context, u *view.User) (*int, erro
 }
 
 func (userResolver) FollowingCount(ctx context.Context, u *view.User) (*int, error) {
-	counts, err := load(ctx).FollowCounts(ctx, u)
+	counts, err := loaders.Load(ctx, "followCounts", u, view.FollowCounts)
 	if counts == nil {
 		return nil, err
 	}
@@ -80,5 +85,5 @@ func (userResolver) FollowingCount(ctx context.Context, u *view.User) (*int, err
 }
 
 func (userResolver) IsOnline(ctx context.Context, u *view.User) (*bool, error) {
-	return load(ctx).Online(ctx, u)
+	return loaders.Load(ctx, "online", u, view.Online)
 }

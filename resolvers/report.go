@@ -4,12 +4,20 @@ import (
 	"context"
 
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/moderation"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/paging"
 )
 
+type moderationWrites interface {
+	Report(ctx context.Context, gate moderation.Gate, subject id.Global, reason string) (open id.ID, err error)
+	Resolve(ctx context.Context, gate moderation.Gate, target id.ID, action model.ReportAction) error
+	SetSuspended(ctx context.Context, gate moderation.Gate, user id.ID, suspended bool) error
+}
+
 func (q query) Reports(ctx context.Context, open bool, first *int, after *string) (*view.ReportConnection, error) {
-	return page[view.Report](ctx)(q.lens(ctx).Reports(ctx, open, view.Forwards(first, after)))
+	return page[view.Report](ctx)(q.lens(ctx).Reports(ctx, open, paging.Forwards(first, after)))
 }
 
 func (m mutation) Report(ctx context.Context, subjectID, reason string) (*string, error) {

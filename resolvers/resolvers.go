@@ -13,56 +13,32 @@ import (
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // Root holds the resolvers. It is also the extension that sets up what they find
 // in their context.
 type Root struct {
-	features view.Features
-	gate     *view.Gate
+	features Features
 	limiter  *ratelimit.Limiter
 }
 
 // New returns the resolvers.
-func New(features view.Features, gate *view.Gate, limiter *ratelimit.Limiter) *Root {
-	return &Root{features: features, gate: gate, limiter: limiter}
-}
+func New(features Features, limiter *ratelimit.Limiter) *Root { return &Root{features, limiter} }
 
 type (
-	query                struct{ *Root }
-	mutation             struct{ *Root }
-	subscription         struct{ *Root }
-	viewerResolver       struct{}
-	userResolver         struct{}
-	postResolver         struct{}
-	commentResolver      struct{}
-	linkResolver         struct{}
-	topicResolver        struct{}
-	favoriteResolver     struct{}
-	conversationResolver struct{}
-	messageResolver      struct{}
-	walletResolver       struct{}
-	packetResolver       struct{}
+	query        struct{ *Root }
+	mutation     struct{ *Root }
+	subscription struct{ *Root }
 )
 
 func (r *Root) Query() graph.QueryResolver               { return query{r} }
 func (r *Root) Mutation() graph.MutationResolver         { return mutation{r} }
 func (r *Root) Subscription() graph.SubscriptionResolver { return subscription{r} }
-func (*Root) Viewer() graph.ViewerResolver               { return viewerResolver{} }
-func (*Root) User() graph.UserResolver                   { return userResolver{} }
-func (*Root) Post() graph.PostResolver                   { return postResolver{} }
-func (*Root) Comment() graph.CommentResolver             { return commentResolver{} }
-func (*Root) Topic() graph.TopicResolver                 { return topicResolver{} }
-func (*Root) Favorite() graph.FavoriteResolver           { return favoriteResolver{} }
-func (*Root) Conversation() graph.ConversationResolver   { return conversationResolver{} }
-func (*Root) Message() graph.MessageResolver             { return messageResolver{} }
-func (*Root) Wallet() graph.WalletResolver               { return walletResolver{} }
-func (*Root) RedPacket() graph.RedPacketResolver         { return packetResolver{} }
-func (*Root) ShortLink() graph.ShortLinkResolver         { return linkResolver{} }
 
 // page reports why some of a page's nodes are null, without failing the rest.
-func page[T any](ctx context.Context) func(*view.Connection[T], error) (*view.Connection[T], error) {
-	return func(c *view.Connection[T], err error) (*view.Connection[T], error) {
+func page[T any](ctx context.Context) func(*paging.Connection[T], error) (*paging.Connection[T], error) {
+	return func(c *paging.Connection[T], err error) (*paging.Connection[T], error) {
 		if c != nil && c.Failure != nil {
 			graphql.AddError(ctx, c.Failure)
 		}
@@ -97,6 +73,13 @@ func act[T any](ctx context.Context, m mutation, read reader[T], write func(*vie
 
 // reader is a method of view.Lens that finds one thing.
 type reader[T any] = func(*view.Lens, context.Context, id.ID) (*T, error)
+
+// through makes a reader of a method of another package's lens.
+func through[Lens, T any](open func(*view.Lens) Lens, read func(Lens, context.Context, id.ID) (*T, error)) reader[T] {
+	return func(lens *view.Lens, ctx context.Context, target id.ID) (*T, error) {
+		return read(open(lens), ctx, target)
+	}
+}
 
 // create is act for a write that needs only the viewer's id.
 func create[T any](ctx context.Context, m mutation, read reader[T], write func(viewer id.ID) (id.ID, error)) (*T, error) {

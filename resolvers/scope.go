@@ -22,13 +22,9 @@ type operationScope struct {
 	streamErr atomic.Pointer[error]
 }
 
-type (
-	operationKey struct{}
-	loadersKey   struct{}
-)
+type operationKey struct{}
 
 func scopeOf(ctx context.Context) *operationScope { return ctx.Value(operationKey{}).(*operationScope) }
-func load(ctx context.Context) *loaders.Loaders   { return ctx.Value(loadersKey{}).(*loaders.Loaders) }
 
 // lens returns the sight for a root field.
 func (r *Root) lens(ctx context.Context) *view.Lens {
@@ -42,7 +38,7 @@ func (r *Root) lens(ctx context.Context) *view.Lens {
 // stranger could spend it.
 func (r *Root) chargedLens(ctx context.Context, fields int) *view.Lens {
 	from := caller.From(ctx)
-	return r.gate.Lens(from.Token).Shedding(from.Shed).Admitting(func(ctx context.Context, user id.ID) error {
+	return r.features.Lens(from.Token).Shedding(from.Shed).Admitting(func(ctx context.Context, user id.ID) error {
 		return r.limiter.ChargeUser(ctx, user, fields)
 	})
 }
@@ -67,7 +63,7 @@ func (r *Root) InterceptOperation(ctx context.Context, next graphql.OperationHan
 // InterceptResponse makes loaders for each response, since a subscription has
 // many, and lets a subscription end with its error.
 func (*Root) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
-	response := next(context.WithValue(ctx, loadersKey{}, &loaders.Loaders{}))
+	response := next(loaders.Attach(ctx))
 	if response == nil {
 		if err := scopeOf(ctx).streamErr.Swap(nil); err != nil {
 			return failure(*err)

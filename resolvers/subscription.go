@@ -12,27 +12,27 @@ import (
 )
 
 func (s subscription) NotificationAdded(ctx context.Context, after *string) (<-chan *view.NotificationEdge, error) {
-	events, err := s.lens(ctx).NewNotifications(ctx, after)
+	events, err := s.features.Streams.NewNotifications(ctx, s.lens(ctx), after)
 	return channel(ctx, events, err)
 }
 
 func (s subscription) FeedPostAdded(ctx context.Context, scope model.FeedScope) (<-chan *view.PostEdge, error) {
-	events, err := s.lens(ctx).FeedPosts(ctx, scope)
+	events, err := s.features.Streams.FeedPosts(ctx, s.lens(ctx), scope)
 	return channel(ctx, events, err)
 }
 
 func (s subscription) PostChanged(ctx context.Context, postID string) (<-chan *view.Post, error) {
-	events, err := s.lens(ctx).PostChanges(ctx, id.Post.Parse(postID))
+	events, err := s.features.Streams.PostChanges(ctx, s.lens(ctx), id.Post.Parse(postID))
 	return channel(ctx, events, err)
 }
 
 func (s subscription) CommentAdded(ctx context.Context, postID string) (<-chan *view.CommentEdge, error) {
-	events, err := s.lens(ctx).NewComments(ctx, id.Post.Parse(postID))
+	events, err := s.features.Streams.NewComments(ctx, s.lens(ctx), id.Post.Parse(postID))
 	return channel(ctx, events, err)
 }
 
 func (s subscription) PresenceChanged(ctx context.Context) (<-chan *view.User, error) {
-	events, err := s.lens(ctx).PresenceChanges(ctx)
+	events, err := s.features.Streams.PresenceChanges(ctx, s.lens(ctx))
 	return channel(ctx, events, err)
 }
 

@@ -15,7 +15,7 @@ import (
 
 func seed(t *testing.T, w *kit.World) *kit.User {
 	t.Helper()
-	token, err := demo.Seed(t.Context(), w.App().Features, w.App().Gate)
+	token, err := w.App().SeedDemo(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,7 +37,7 @@ func TestDemoKeepsOutOfRealData(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		refused := func(beside string) {
 			t.Helper()
-			if _, err := demo.Seed(t.Context(), w.App().Features, w.App().Gate); err == nil || !strings.Contains(err.Error(), "real accounts") {
+			if _, err := w.App().SeedDemo(t.Context()); err == nil || !strings.Contains(err.Error(), "real accounts") {
 				t.Errorf("beside %s: got %v, want a refusal", beside, err)
 			}
 			for _, handle := range []string{demo.Handle, "grace"} {

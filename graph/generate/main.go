@@ -9,6 +9,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"path"
 	"strings"
 	"text/template"
 
@@ -28,6 +29,9 @@ func main() {
 	log.SetOutput(io.Discard) // gqlgen reports each field that it leaves to a resolver.
 	settings, err := config.LoadConfig("gqlgen.yml")
 	if err == nil {
+		err = bindViews(settings)
+	}
+	if err == nil {
 		// Like gqlgen's own output, the old file may name what no longer exists.
 		err = os.RemoveAll(output)
 	}
@@ -38,6 +42,18 @@ func main() {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+}
+
+// bindViews adds the packages below internal/view, so that a new feature's results need no entry in gqlgen.yml.
+func bindViews(settings *config.Config) error {
+	entries, err := os.ReadDir("internal/view")
+	root := settings.AutoBind[0]
+	for _, entry := range entries {
+		if entry.IsDir() {
+			settings.AutoBind = append(settings.AutoBind, path.Join(root, entry.Name()))
+		}
+	}
+	return err
 }
 
 type writerPlugin struct{}

@@ -7,18 +7,20 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"sync/atomic"
 	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/graph"
-	"github.com/kith/kith/internal/ops/erasure"
-	"github.com/kith/kith/internal/ops/push"
+	"github.com/kith/kith/internal/feature"
+	"github.com/kith/kith/internal/feature/link"
+	"github.com/kith/kith/internal/feature/redpacket"
+	"github.com/kith/kith/internal/ops/demo"
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/pubsub"
 	"github.com/kith/kith/internal/store/shard"
 	"github.com/kith/kith/internal/store/webhook"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/resolvers"
 )
 
 const (
@@ -29,19 +31,23 @@ const (
 // App is one process's Kith.
 type App struct {
 	view.Features
-	Shards *shard.Set
-	Cache  *cache.Cache
-	Outbox *outbox.Outbox
-	Gate   *view.Gate
-	Writer *graph.Compiled
+	Packets *redpacket.Service
+	Shards  *shard.Set
+	Cache   *cache.Cache
+	Outbox  *outbox.Outbox
+	Gate    *view.Gate
+	Writer  *graph.Compiled
+	// Definitions are those of all features, in the order of addFeatures.
+	Definitions []feature.Definition
 
+	api      resolvers.Features
+	demo     demo.Features
+	links    *link.Service
 	hub      *pubsub.Hub
 	webhooks *webhook.Client
-	erasures *erasure.Service
 	// redis is nil without --redis, and pushes without --webhook-url.
 	redis   *cache.Redis
 	pushes  *webhook.Queue
-	repairs atomic.Int64
 	closers []func()
 	options Options
 }
@@ -83,9 +89,8 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if err := a.addFeatures(); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
-	if options.WebhookURL != "" {
-		a.pushes = webhook.NewQueue(shards, a.webhooks, options.WebhookURL, options.Log)
-		push.Register(a.pushes, a.Outbox, a.Features, a.Gate, a.Cache)
+	if options.Consume != nil {
+		options.Consume(a.Outbox)
 	}
 	return a, nil
 }

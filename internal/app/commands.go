@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/kith/kith/internal/base/id"
-	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/ops/archive"
 	"github.com/kith/kith/internal/ops/check"
+	"github.com/kith/kith/internal/ops/demo"
 	"github.com/kith/kith/internal/ops/importer"
 )
 
@@ -21,7 +21,7 @@ func (a *App) Import(ctx context.Context, job importer.Job) (importer.Report, er
 
 // Check holds derived data against the truth, and returns how many differences remain.
 func (a *App) Check(ctx context.Context, options check.Options) (int, error) {
-	deps := check.Deps{Shards: a.Shards, Cache: a.Cache, Outbox: a.Outbox, Accounts: a.Accounts, Packets: a.Packets}
+	deps := check.Deps{Shards: a.Shards, Cache: a.Cache, Outbox: a.Outbox, Features: a.Definitions}
 	if a.sharesStore() {
 		deps.Inboxes = a.checkInboxes
 	}
@@ -115,5 +115,8 @@ func (a *App) Export(ctx context.Context, out io.Writer, handle string) error {
 	if err != nil {
 		return err
 	}
-	return archive.Write(ctx, out, a.Gate.LensOf(account.Vouched(found.ID, 0)))
+	return archive.Write(ctx, out, a.Gate.LensOf(model.OperatorAs(found.ID)))
 }
+
+// SeedDemo makes the demo's network unless it is there, and returns a token for demo.Handle.
+func (a *App) SeedDemo(ctx context.Context) (token string, err error) { return demo.Seed(ctx, a.demo) }

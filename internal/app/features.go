@@ -1,21 +1,12 @@
 package app
 
 import (
-	"net/http"
-	"path/filepath"
-	"time"
-
-	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature"
 	"github.com/kith/kith/internal/feature/chat"
-	"github.com/kith/kith/internal/feature/content"
-	"github.com/kith/kith/internal/feature/content/screen"
 	"github.com/kith/kith/internal/feature/favorite"
 	"github.com/kith/kith/internal/feature/feed"
 	"github.com/kith/kith/internal/feature/interaction"
 	"github.com/kith/kith/internal/feature/link"
-	"github.com/kith/kith/internal/feature/link/visitor"
-	"github.com/kith/kith/internal/feature/media"
-	"github.com/kith/kith/internal/feature/media/blob"
 	"github.com/kith/kith/internal/feature/moderation"
 	"github.com/kith/kith/internal/feature/notification"
 	"github.com/kith/kith/internal/feature/post"
@@ -25,22 +16,21 @@ import (
 	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/feature/wallet"
 	"github.com/kith/kith/internal/ops/archive"
+	"github.com/kith/kith/internal/ops/demo"
 	"github.com/kith/kith/internal/ops/erasure"
+	"github.com/kith/kith/internal/ops/push"
 	"github.com/kith/kith/internal/store/webhook"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/chatview"
+	"github.com/kith/kith/internal/view/favoriteview"
+	"github.com/kith/kith/internal/view/linkview"
+	"github.com/kith/kith/internal/view/moneyview"
+	"github.com/kith/kith/internal/view/stream"
+	"github.com/kith/kith/resolvers"
 )
 
-// ContentOptions are the flags that say what users may write, where their files go, and who may read.
-type ContentOptions struct {
-	S3                 string        `name:"s3" env:"KITH_S_3,KITH_S3" placeholder:"URL" help:"Keep media behind an S3 API, as https://KEY:SECRET@host/bucket?region=name, and not in the data folder."`
-	UserStorageMB      uint32        `name:"user-storage-mb" placeholder:"N" help:"Megabytes of photos and video that one user may store. By default there is no limit."`
-	AnonymousRead      bool          `help:"Open PUBLIC posts, their topics and profiles to readers without a token."`
-	BlockedWords       string        `placeholder:"FILE" help:"Words and phrases that nothing a user writes may hold, one on each line."`
-	ContentHook        string        `placeholder:"URL" help:"Your own check, which gets each text by a signed POST."`
-	ContentHookTimeout time.Duration `default:"2s" placeholder:"DURATION" help:"How long it may take (default: 2s)."`
-	ContentHookFails   string        `enum:"closed,open" default:"closed" placeholder:"closed|open" help:"Whether a text is refused or stored when the hook gives no verdict (default: closed)."`
-}
-
+// addFeatures is the one list of features. Each is built from those before it, and then given to
+// the resolvers and registered.
 func (a *App) addFeatures() (err error) {
 	o := a.options
 	if a.webhooks, err = webhook.New(a.WebhookSecret()); err != nil {
@@ -51,70 +41,70 @@ func (a *App) addFeatures() (err error) {
 	if err != nil {
 		return err
 	}
+
 	a.Accounts, a.Files = pipeline.Accounts, pipeline.Files
 	a.Relations = relation.New(a.Shards, a.Cache, a.Outbox, a.Accounts, o.Window)
 	a.Posts = post.New(a.Shards, a.Cache, a.Outbox, pipeline, o.Window)
 	a.Interactions = interaction.New(a.Shards, a.Cache, a.Outbox, pipeline, o.Window)
-	a.Favorites = favorite.New(a.Shards, a.Cache, a.Outbox, o.Window)
+	a.Posts.OnErase(a.Interactions.EraseOn)
 	a.Feeds = feed.New(feed.Config{FanoutThreshold: o.FanoutThreshold, Window: o.Window}, a.Shards, a.Cache, a.Outbox, a.Posts, a.Relations)
 	a.Recommendations = recommend.New(a.Cache, a.Posts, a.Relations, o.Now)
 	a.Notifications = notification.New(a.Shards, a.Cache, a.Outbox)
 	a.Presence = presence.New(a.Cache, a.hub, a.Relations, o.Now)
-	a.Chats, a.Wallets = chat.New(a.Shards, a.Cache, a.Outbox, pipeline), wallet.New(a.Shards)
-	a.Packets = redpacket.New(a.Shards, a.Cache, a.Outbox, a.Chats, a.Wallets)
-	a.Moderation = moderation.New(a.Shards, pipeline, a.Posts, a.Interactions, a.Chats)
-	if a.Links, err = link.New(a.Shards, a.Cache, a.Outbox, a.Accounts); err != nil {
+	favorites := favorite.New(a.Shards, a.Cache, a.Outbox, o.Window)
+	chats := chat.New(a.Shards, a.Cache, a.Outbox, pipeline)
+	wallets := wallet.New(a.Shards)
+	a.Packets = redpacket.New(a.Shards, a.Cache, a.Outbox, chats, wallets)
+	a.Moderation = moderation.New(a.Shards, pipeline, a.Posts, a.Interactions, chats)
+	if a.links, err = link.New(a.Shards, a.Cache, a.Outbox, a.Accounts); err != nil {
 		return err
 	}
-	a.addErasure()
-	a.Gate, err = view.NewGate(a.Features, a.Cache, a.hub, view.Config{Secret: a.Shards.Secret(), Now: o.Now, AnonymousRead: o.AnonymousRead})
-	return err
-}
 
-func (a *App) newPipeline() (pipeline content.Pipeline, err error) {
-	o := a.options
-	pipeline.Outbox = a.Outbox
-	pipeline.Screen, err = screen.New(screen.Config{
-		WordsFile: o.BlockedWords, HookURL: o.ContentHook, HookTimeout: o.ContentHookTimeout, FailOpen: o.ContentHookFails == "open",
-		Post: a.webhooks.Post, Log: o.Log,
-	})
+	a.Gate, err = view.NewGate(a.Features, a.Cache, view.Config{Secret: a.Shards.Secret(), Now: o.Now, AnonymousRead: o.AnonymousRead})
 	if err != nil {
-		return pipeline, err
+		return err
 	}
-	blobs, err := blob.Open(filepath.Join(o.Data, "media"), o.S3, o.Log)
-	if err != nil {
-		return pipeline, err
+	chatView := chatview.New(a.Gate, a.hub, chats)
+	a.api = resolvers.Features{
+		Lens: a.Gate.Lens, Streams: stream.New(a.Gate, a.Features, a.Cache, a.hub, o.Now),
+		Accounts: a.Accounts, Relations: a.Relations, Posts: a.Posts, Interactions: a.Interactions,
+		Notifications: a.Notifications, Moderation: a.Moderation, Files: a.Files,
+		Chats: chats, ChatView: chatView,
+		Wallets: wallets, Packets: a.Packets, MoneyView: moneyview.New(a.Gate, chatView, wallets, a.Packets),
+		Favorites: favorites, FavoriteView: favoriteview.New(a.Gate, favorites),
+		Links: a.links, LinkView: linkview.New(a.Gate, a.links),
 	}
-	a.closers = append(a.closers, func() { _ = blobs.Close() }) // It only drops idle connections.
-	pipeline.Files = media.New(a.Shards, a.Cache, a.Outbox, blobs, pipeline.Screen, int64(o.UserStorageMB)<<20)
-	pipeline.Accounts = account.New(a.accountConfig(pipeline.Screen), a.Shards, a.Cache, a.Outbox)
-	return pipeline, nil
-}
+	a.demo = demo.Features{
+		Features: a.Features, Gate: a.Gate, MoneyView: a.api.MoneyView,
+		Favorites: favorites, Links: a.links, Chats: chats, Wallets: wallets, Packets: a.Packets,
+	}
 
-// addErasure lists all that holds rows of a user's.
-func (a *App) addErasure() {
-	a.Posts.OnErase(a.Interactions.EraseOn)
-	a.erasures = erasure.New(a.Shards, a.Outbox,
-		erasure.Step{Name: "claims", Run: a.Accounts.Erase},
-		erasure.Step{Name: "relations", Run: a.Relations.Erase},
-		erasure.Step{Name: "likes", Run: a.Interactions.EraseLikes},
-		erasure.Step{Name: "comments", Run: a.Interactions.EraseComments},
-		erasure.Step{Name: "posts", Run: a.Posts.Erase},
-		erasure.Step{Name: "notifications", Run: a.Notifications.Erase},
-		erasure.Step{Name: "memberships", Run: a.Chats.EraseMemberships},
-		erasure.Step{Name: "messages", Run: a.Chats.EraseMessages},
-		erasure.Step{Name: "favorites", Run: a.Favorites.Erase},
-		erasure.Step{Name: "reports", Run: a.Moderation.Erase},
-		erasure.Step{Name: "links", Run: a.Links.Erase},
-		erasure.Step{Name: "feed", Run: a.Feeds.Erase},
-		erasure.Step{Name: "recommendations", Run: a.Recommendations.Erase},
-		erasure.Step{Name: "files", Run: a.Files.Erase},
-	)
-}
-
-// addRoutes mounts what features serve beside GraphQL.
-func (a *App) addRoutes(routes *http.ServeMux, countries *visitor.Countries) {
-	routes.Handle("GET "+view.ArchivePath, archive.Handler(a.Gate, a.options.Log))
-	routes.Handle("GET "+link.Path, a.Links.Handler(countries))
-	routes.Handle(media.Path, a.Files.Handler(a.Cache, a.Accounts.Users, a.options.Log))
+	// An erasure that an earlier version began goes on after its last step's name, so the
+	// order of existing features must stay. Files go last, after all that may carry one.
+	a.Definitions = []feature.Definition{
+		a.storeDefinition(),
+		a.Accounts.Definition(),
+		a.Relations.Definition(),
+		a.Posts.Definition(),
+		a.Interactions.Definition(),
+		a.Notifications.Definition(),
+		chats.Definition(),
+		favorites.Definition(),
+		a.Moderation.Definition(),
+		a.links.Definition(),
+		a.Feeds.Definition(a.hub, o.Log),
+		a.Recommendations.Definition(),
+		a.Presence.Definition(),
+		a.Files.Definition(a.Cache, a.Accounts.Users, o.Log),
+		wallets.Definition(),
+		a.Packets.Definition(o.Log),
+		archive.Definition(a.Gate, o.Log),
+	}
+	if o.WebhookURL != "" {
+		a.pushes = webhook.NewQueue(a.Shards, a.webhooks, o.WebhookURL, o.Log)
+		sources := push.Sources{Accounts: a.Accounts, Chats: chats, Gate: a.Gate, ChatView: chatView, Cache: a.Cache}
+		a.Definitions = append(a.Definitions, push.Register(a.pushes, a.Outbox, sources))
+	}
+	a.Definitions = append(a.Definitions, erasure.New(a.Shards, a.Outbox, a.Definitions).Definition())
+	return nil
 }

@@ -60,6 +60,8 @@ type Tuning struct {
 	// one to use. It lets servers in one process share a store without Redis.
 	ShareStore func(cache.Store) cache.Store
 	Observe    func(shard.Statement)
+	// Consume, if set, adds more consumers of events.
+	Consume func(*outbox.Outbox)
 }
 
 // ServeOptions are the flags of a server.

@@ -19,6 +19,7 @@ import (
 	"github.com/kith/kith/internal/api/operation"
 	"github.com/kith/kith/internal/api/playground"
 	"github.com/kith/kith/internal/api/ratelimit"
+	"github.com/kith/kith/internal/feature"
 	"github.com/kith/kith/internal/feature/link/visitor"
 	"github.com/kith/kith/internal/ops/telemetry"
 	"github.com/kith/kith/internal/store/outbox"
@@ -45,6 +46,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 		return err
 	}
 	defer func() { _ = countries.Close() }()
+	a.links.UseCountries(countries)
 	ctx, stopServing := context.WithCancelCause(ctx)
 	defer stopServing(nil)
 	unlock, err := a.excludeOtherCaches(ctx, func() { stopServing(errReplaced) })
@@ -67,10 +69,10 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	defer inside.Close()
 	limiter := ratelimit.New(options.rates(), a.Cache)
 	defer limiter.Close()
-	server := a.httpServer(options, policy, inside, limiter, countries)
+	server := a.httpServer(options, policy, inside, limiter)
 	metrics := inside.Metrics(telemetry.Sources{
 		Shards: a.Shards, Cache: a.Cache, Outbox: a.Outbox, Redis: a.redis, Webhooks: a.pushes,
-		Connections: server.Connections, InboxRepairs: a.repairs.Load,
+		Connections: server.Connections, InboxRepairs: a.Feeds.Repairs,
 	})
 	if err := serveDebug(background, options.DebugListen, metrics, &running); err != nil {
 		return err
@@ -117,30 +119,22 @@ func (a *App) startBackground(ctx context.Context, role outbox.Role, running *sy
 	_ = a.Cache.Renew(ctx) // Run reports a failure, and until it mends the database answers.
 	running.Go(func() { a.Cache.Run(ctx) })
 	running.Go(func() { a.Outbox.Run(ctx) })
-	running.Go(func() { a.Files.RemoveLeftovers(ctx) })
-	if role != outbox.API {
-		a.startChores(ctx, running)
+	runs := map[feature.Servers]bool{feature.AllServers: true, feature.WithClients: role != outbox.Worker, feature.WithWorkers: role != outbox.API}
+	if runs[feature.WithWorkers] {
+		running.Go(func() { a.repeatChores(ctx) })
 	}
-	if role != outbox.Worker {
-		a.startForClients(ctx, running)
+	if runs[feature.WithClients] {
+		listening := make(chan struct{})
+		running.Go(func() { a.hub.Run(ctx, func() { close(listening) }) })
+		<-listening
 	}
-}
-
-func (a *App) startChores(ctx context.Context, running *sync.WaitGroup) {
-	running.Go(func() { a.keepUp(ctx) })
-	if a.pushes != nil {
-		running.Go(func() { a.pushes.Run(ctx) })
+	for _, f := range a.Definitions {
+		for _, loop := range f.Loops {
+			if runs[loop.On] {
+				running.Go(loop.Start(ctx))
+			}
+		}
 	}
-}
-
-func (a *App) startForClients(ctx context.Context, running *sync.WaitGroup) {
-	listening := make(chan struct{})
-	running.Go(func() { a.hub.Run(ctx, func() { close(listening) }) })
-	<-listening
-	running.Go(func() { a.Shards.WatchReplicas(ctx, a.options.Log) })
-	running.Go(func() { a.Presence.Run(ctx) })
-	running.Go(func() { a.Links.Run(ctx) })
-	running.Go(a.Feeds.Relay(ctx, a.hub))
 }
 
 func (o ServeOptions) rates() ratelimit.Config {
@@ -150,21 +144,25 @@ func (o ServeOptions) rates() ratelimit.Config {
 	return ratelimit.Config{UserPerSecond: o.RateUser, AddressPerSecond: o.RateAddress, SignInPerMinute: o.RateSignIn}
 }
 
-func (a *App) httpServer(options ServeOptions, policy operation.Policy, inside *telemetry.Telemetry, limiter *ratelimit.Limiter, countries *visitor.Countries) *httpapi.Server {
-	root := resolvers.New(a.Features, a.Gate, limiter)
+func (a *App) httpServer(options ServeOptions, policy operation.Policy, inside *telemetry.Telemetry, limiter *ratelimit.Limiter) *httpapi.Server {
+	root := resolvers.New(a.api, limiter)
 	extensions := []graphql.HandlerExtension{root}
 	if !options.PlainExecutor {
 		extensions = append(extensions, a.Writer)
 	}
 	pages := http.NewServeMux()
 	pages.Handle("/", playground.Handler(playground.Options{Token: options.PlaygroundToken}))
-	a.addRoutes(pages, countries)
+	for _, f := range a.Definitions {
+		for pattern, handler := range f.Routes {
+			pages.Handle(pattern, handler)
+		}
+	}
 	options.Timeouts.Drain = options.Drain
 	return httpapi.New(httpapi.Config{
 		Schema:     graph.NewSchema(root),
 		Extensions: extensions,
 		SignIn: func(ctx context.Context, token string) (int64, <-chan struct{}, error) {
-			user, ended, err := a.Gate.WatchLogin(ctx, token)
+			user, ended, err := a.api.Streams.WatchLogin(ctx, token)
 			return int64(user), ended, err
 		},
 		Identify: func(ctx context.Context, token string) (int64, error) {

@@ -9,36 +9,39 @@ import (
 	"github.com/kith/kith/internal/model"
 )
 
-// Viewer is who looks, and when.
-type Viewer struct {
-	ID  id.ID
-	Now time.Time
+// Facts is what the rules know about the viewer. It is loaded once for a whole batch of verdicts.
+type Facts struct {
+	// Viewer is zero for a reader without a token.
+	Viewer id.ID
+	Now    time.Time
+	Circle model.Circle
 }
 
 // SeesPost decides by the first line that applies; docs/privacy.md has the table.
-func SeesPost(viewer Viewer, post *model.Post, author *model.User, toAuthor model.Standing) bool {
+func SeesPost(facts Facts, post *model.Post, author *model.User) bool {
+	toAuthor := facts.Circle[post.Author]
 	switch {
 	case post.Deleted, !Present(author):
 		return false
-	case post.Author == viewer.ID:
+	case post.Author == facts.Viewer:
 		return true
 	case ShutOut(toAuthor):
 		return false
-	case post.ID < HistoryStart(viewer, author):
+	case post.ID < HistoryStart(facts, author):
 		return false
 	}
 	friends := toAuthor.Has(model.Friends)
 	switch post.Audience {
 	case model.AudiencePublic:
-		return OpenTo(viewer.ID, author, toAuthor)
+		return OpenTo(facts.Viewer, author, toAuthor)
 	case model.AudienceFollowers:
 		return toAuthor.Has(model.Following)
 	case model.AudienceFriends:
 		return friends
 	case model.AudienceSelectedFriends:
-		return friends && post.Lists(viewer.ID)
+		return friends && post.Lists(facts.Viewer)
 	case model.AudienceFriendsExcept:
-		return friends && !post.Lists(viewer.ID)
+		return friends && !post.Lists(facts.Viewer)
 	default:
 		return false
 	}
@@ -51,9 +54,9 @@ func InTrash(viewer id.ID, post *model.Post) bool { return post.Author == viewer
 func Present(user *model.User) bool { return user != nil && user.State == model.Active }
 
 // HistoryStart returns the id below which the viewer sees none of an author's posts.
-func HistoryStart(viewer Viewer, author *model.User) id.ID {
-	if length := author.HistoryWindow.Length(); length != 0 && author.ID != viewer.ID {
-		return id.First(viewer.Now.Add(-length))
+func HistoryStart(facts Facts, author *model.User) id.ID {
+	if length := author.HistoryWindow.Length(); length != 0 && author.ID != facts.Viewer {
+		return id.First(facts.Now.Add(-length))
 	}
 	return 0
 }

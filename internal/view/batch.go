@@ -1,77 +1,31 @@
 package view
 
-import (
-	"context"
+// Batch is the results that stand at one place of a response: the posts of a page, say, or
+// their authors. A field that is asked of one will be asked of all, so it is loaded for all
+// at once, whatever the timing.
+type Batch[T any] struct{ members []*T }
 
-	"github.com/kith/kith/internal/base/fault"
-	"github.com/kith/kith/internal/base/id"
-)
+// Members returns the results, which share one lens.
+func (b *Batch[T]) Members() []*T { return b.members }
 
-// The gate works on batches, in which each result stands at the index of its key
-// and nil means hidden.
-
-// pluck returns what part gives for each item, leaving out what is nil.
-func pluck[T, Part any](items []*T, part func(*T) *Part) []*Part {
-	parts := make([]*Part, 0, len(items))
-	for _, item := range items {
-		if item == nil {
-			continue
-		}
-		if p := part(item); p != nil {
-			parts = append(parts, p)
-		}
-	}
-	return parts
+// Batched is embedded in each type of result that has fields to load in batches.
+type Batched[T any] struct {
+	batch *Batch[T]
+	index int
 }
 
-func present[T any](items []*T) []*T { return pluck(items, func(item *T) *T { return item }) }
+// Batch returns the result's batch and its index there, or nil if the result stands alone.
+func (b *Batched[T]) Batch() (*Batch[T], int) { return b.batch, b.index }
 
-func isGiven(named id.ID) bool { return named != 0 }
+func (b *Batched[T]) join(batch *Batch[T], index int) { b.batch, b.index = batch, index }
 
-// only unpacks the answer to a batch of one.
-func only[T any](results []*T, err error) (*T, error) {
-	if err != nil {
-		return nil, err
+// FormBatch makes a batch of the results, none of which may be nil.
+func FormBatch[T any, Result interface {
+	*T
+	join(*Batch[T], int)
+}](members []*T) {
+	batch := &Batch[T]{members}
+	for n, member := range members {
+		Result(member).join(batch, n)
 	}
-	return results[0], nil
-}
-
-// isolating admits the keys as a batch. If a store is down it admits them one by
-// one, so that the outage costs only those that need that store: they are nil, and
-// have an error in failures. A nil failures means that nothing failed.
-func isolating[Key, T any](ctx context.Context, keys []Key, admit func(context.Context, []Key) ([]*T, error)) (items []*T, failures []error, err error) {
-	if items, err = admit(ctx, keys); !fault.Is(err, fault.Unavailable) || ctx.Err() != nil {
-		return items, nil, err
-	}
-	items, failures = make([]*T, len(keys)), make([]error, len(keys))
-	for n := range keys { // A shard that is down fails fast by now.
-		if items[n], failures[n] = only(admit(ctx, keys[n:n+1])); ctx.Err() != nil {
-			return nil, nil, err
-		}
-	}
-	return items, failures, nil
-}
-
-// whereKept loads the keys that keep accepts, and gives the others a zero result.
-func whereKept[Key, Result any](keys []Key, keep func(Key) bool, load func([]Key) ([]Result, error)) ([]Result, error) {
-	kept := make([]Key, 0, len(keys))
-	for _, key := range keys {
-		if keep(key) {
-			kept = append(kept, key)
-		}
-	}
-	if len(kept) == 0 {
-		return make([]Result, len(keys)), nil
-	}
-	loaded, err := load(kept)
-	if err != nil || len(kept) == len(keys) {
-		return loaded, err
-	}
-	results := make([]Result, len(keys))
-	for n, key := range keys {
-		if keep(key) {
-			results[n], loaded = loaded[0], loaded[1:]
-		}
-	}
-	return results, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/kith/kith/internal/feature/interaction"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // Under MUTUAL_FRIENDS a count is of what the viewer sees, so it is worked out for each of
@@ -20,7 +21,7 @@ import (
 // inCircle reports whether the post's setting lets the viewer see what the users do on it. Zero is nobody.
 func (l *Lens) inCircle(on *model.Post, users ...id.ID) bool {
 	return !slices.ContainsFunc(users, func(user id.ID) bool {
-		return user != 0 && !privacy.InCircle(l.viewer.ID, on, user, l.circle[user])
+		return user != 0 && !privacy.InCircle(l.viewer.ID, on, user, l.facts.Circle[user])
 	})
 }
 
@@ -42,7 +43,7 @@ func (l *Lens) narrow(ctx context.Context, counts []count, read traceReader) err
 	for _, c := range counts {
 		users = append(users, c.on.Author)
 	}
-	for user, standing := range l.circle {
+	for user, standing := range l.facts.Circle {
 		if standing.Has(model.Friends) || !privacy.ListsUser(standing) {
 			users = append(users, user)
 		}
@@ -61,7 +62,7 @@ func (l *Lens) narrow(ctx context.Context, counts []count, read traceReader) err
 		for _, at := range bySubject[c.subject] {
 			if listed[at] != nil && l.inCircle(c.on, traces[at].User, traces[at].Answered) {
 				seen += traces[at].Count
-			} else if !privacy.ListsUser(l.circle[traces[at].User]) {
+			} else if !privacy.ListsUser(l.facts.Circle[traces[at].User]) {
 				unseen += traces[at].Count
 			}
 		}
@@ -94,8 +95,8 @@ func (l *Lens) countOnComments(ctx context.Context, comments []*Comment) error {
 }
 
 // Likers returns a page of those who like each post.
-func Likers(ctx context.Context, posts []*Post, paging Paging) ([]*UserConnection, error) {
-	l, rows := posts[0].lens(), make(map[id.ID]*model.Post, len(posts))
+func Likers(ctx context.Context, posts []*Post, args paging.Args) ([]*UserConnection, error) {
+	l, rows := posts[0].Lens(), make(map[id.ID]*model.Post, len(posts))
 	for _, p := range posts {
 		rows[p.row.ID] = p.row
 	}
@@ -112,5 +113,5 @@ func Likers(ctx context.Context, posts []*Post, paging Paging) ([]*UserConnectio
 			}
 		}
 		return runs, err
-	}).pages(ctx, l, slice.Map(posts, postID), paging)
+	}).Pages(ctx, l, slice.Map(posts, postID), args)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // Comment is a comment that the viewer may see, on a post that they see.
@@ -21,7 +22,7 @@ type Comment struct {
 	author User
 	liked  bool
 	likes  int
-	seat   Seat[Comment]
+	Batched[Comment]
 }
 
 func (c *Comment) ID() id.Global        { return id.Global{Kind: id.Comment, ID: c.row.ID} }
@@ -32,20 +33,23 @@ func (c *Comment) CreatedAt() time.Time { return c.row.ID.Time() }
 func (c *Comment) Media() []*Media      { return c.author.lens.carried(c.row.Media) }
 func (c *Comment) LikeCount() *int      { return c.author.lens.unlessShed(&c.likes) }
 func (c *Comment) ViewerHasLiked() bool { return c.liked }
-func (c *Comment) Seat() Seat[Comment]  { return c.seat }
 
-func seatComments(comments []*Comment) {
-	seatAll(comments, func(c *Comment) *Seat[Comment] { return &c.seat })
-	seatPosts(slice.Map(comments, (*Comment).Post))
-	seatUsers(slice.Map(comments, (*Comment).Author))
+func batchComments(comments []*Comment) {
+	FormBatch(comments)
+	batchPosts(slice.Map(comments, (*Comment).Post))
+	FormBatch(slice.Map(comments, (*Comment).Author))
 }
 
 // Comment returns nil unless the viewer sees the comment.
 func (l *Lens) Comment(ctx context.Context, target id.ID) (*Comment, error) {
-	if err := l.signInWith(ctx, fetching(cache.Comment.Of(target))); err != nil {
+	if err := l.authenticateWith(ctx, fetching(cache.Comment.Of(target))); err != nil {
 		return nil, err
 	}
-	return only(l.comments(ctx, []id.ID{target}, nil))
+	return slice.Only(l.comments(ctx, []id.ID{target}, nil))
+}
+
+func (l *Lens) commentsByID(ctx context.Context, ids []id.ID) ([]*Comment, error) {
+	return l.comments(ctx, ids, nil)
 }
 
 // comments takes the posts that have already passed this lens, if the caller has
@@ -55,15 +59,15 @@ func (l *Lens) comments(ctx context.Context, ids []id.ID, passed []*Post) ([]*Co
 	if err != nil {
 		return nil, err
 	}
-	posts, err := l.postsOf(ctx, present(rows), passed)
+	posts, err := l.postsOf(ctx, slice.Present(rows), passed)
 	if err != nil {
 		return nil, err
 	}
 	seen := func(row *model.Comment) bool {
-		return row != nil && posts[row.Post] != nil && privacy.SeesComment(row, l.circle[row.Author]) &&
+		return row != nil && posts[row.Post] != nil && privacy.SeesComment(row, l.facts.Circle[row.Author]) &&
 			l.inCircle(posts[row.Post].row, row.Author, row.Answered)
 	}
-	authors, err := whereKept(rows, seen, func(rows []*model.Comment) ([]*model.User, error) {
+	authors, err := slice.WhereKept(rows, seen, func(rows []*model.Comment) ([]*model.User, error) {
 		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, slice.Map(rows, func(row *model.Comment) id.ID { return row.Author }))
 	})
 	if err != nil {
@@ -72,17 +76,17 @@ func (l *Lens) comments(ctx context.Context, ids []id.ID, passed []*Post) ([]*Co
 	comments, storage := make([]*Comment, len(ids)), make([]Comment, len(ids))
 	for n, author := range authors {
 		if privacy.Present(author) {
-			storage[n] = Comment{row: rows[n], post: posts[rows[n].Post].unseated(), author: User{row: author, lens: l}, likes: rows[n].LikeCount}
+			storage[n] = Comment{row: rows[n], post: posts[rows[n].Post].unbatched(), author: User{row: author, lens: l}, likes: rows[n].LikeCount}
 			comments[n] = &storage[n]
 		}
 	}
 	return comments, cmp.Or(l.markLiked(ctx, comments), l.countOnComments(ctx, comments))
 }
 
-// unseated returns a copy of the post that can stand elsewhere in the response.
-func (p *Post) unseated() Post {
+// unbatched returns a copy of the post that can stand elsewhere in the response.
+func (p *Post) unbatched() Post {
 	elsewhere := *p
-	elsewhere.seat, elsewhere.author.seat = Seat[Post]{}, Seat[User]{}
+	elsewhere.Batched, elsewhere.author.Batched = Batched[Post]{}, Batched[User]{}
 	return elsewhere
 }
 
@@ -105,7 +109,7 @@ func (l *Lens) postsOf(ctx context.Context, comments []*model.Comment, passed []
 }
 
 func (l *Lens) markLiked(ctx context.Context, comments []*Comment) error {
-	likable := slices.DeleteFunc(present(comments), func(c *Comment) bool { return c.row.LikeCount == 0 || l.anonymous() })
+	likable := slices.DeleteFunc(slice.Present(comments), func(c *Comment) bool { return c.row.LikeCount == 0 || l.anonymous() })
 	liked, err := l.gate.features.Interactions.HasLiked(ctx, l.snapshot, l.viewer.ID, slice.Map(likable, func(c *Comment) id.ID { return c.row.ID }))
 	for n := range liked {
 		likable[n].liked = liked[n]
@@ -114,23 +118,23 @@ func (l *Lens) markLiked(ctx context.Context, comments []*Comment) error {
 }
 
 // Threads returns a page of each post's comments.
-func Threads(ctx context.Context, posts []*Post, paging Paging) ([]*CommentConnection, error) {
-	l := posts[0].lens()
-	return list[Comment]{
-		kind: cursor.Comments, ascending: true, scan: l.cached(l.gate.features.Interactions.Threads), seat: seatComments, text: (*Comment).Text,
-		admit: func(ctx context.Context, entries []model.Entry) ([]*Comment, error) {
+func Threads(ctx context.Context, posts []*Post, args paging.Args) ([]*CommentConnection, error) {
+	l := posts[0].Lens()
+	return paging.List[Comment]{
+		Kind: cursor.Comments, Ascending: true, Scan: l.cached(l.gate.features.Interactions.Threads), Batch: batchComments, Text: (*Comment).Text,
+		Admit: func(ctx context.Context, entries []model.Entry) ([]*Comment, error) {
 			return l.comments(ctx, model.Items(entries), posts)
 		},
-	}.pages(ctx, l, slice.Map(posts, postID), paging)
+	}.Pages(ctx, l, slice.Map(posts, postID), args)
 }
 
 // RepliedTo returns the comment that each comment answers, if the viewer sees it.
 func RepliedTo(ctx context.Context, comments []*Comment) ([]*Comment, error) {
 	l := comments[0].author.lens
-	parents, err := whereKept(comments, func(c *Comment) bool { return c.row.ReplyTo != 0 }, func(replies []*Comment) ([]*Comment, error) {
+	parents, err := slice.WhereKept(comments, func(c *Comment) bool { return c.row.ReplyTo != 0 }, func(replies []*Comment) ([]*Comment, error) {
 		return l.comments(ctx, slice.Map(replies, func(c *Comment) id.ID { return c.row.ReplyTo }), slice.Map(replies, (*Comment).Post))
 	})
-	seatComments(present(parents))
+	batchComments(slice.Present(parents))
 	return parents, err
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith/internal/feature/recommend"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // Topic is a name under which public posts are listed. Nothing is stored of the topic
@@ -28,57 +29,52 @@ func (t *Topic) Name() string  { return t.name }
 // Topic returns the topic of any valid name.
 func (l *Lens) Topic(ctx context.Context, given string) (*Topic, error) {
 	name, err := post.TopicName("name", given)
-	if err = cmp.Or(l.glance(ctx, nil), err); err != nil {
+	if err = cmp.Or(l.authenticateOptional(ctx, nil), err); err != nil {
 		return nil, err
 	}
 	return &Topic{name, l}, nil
 }
 
 // PublicPosts returns a page of the topic's posts.
-func (t *Topic) PublicPosts(ctx context.Context, paging Paging) (*PostConnection, error) {
+func (t *Topic) PublicPosts(ctx context.Context, args paging.Args) (*PostConnection, error) {
 	l := t.lens
-	return l.postList(single(l.gate.features.Posts.ScanTopic), func(p *Post) bool {
+	return l.postList(paging.Single(l.gate.features.Posts.ScanTopic), func(p *Post) bool {
 		return privacy.ForEveryone(p.row, p.author.row) && slices.Contains(p.row.Topics, t.name)
-	}).page(ctx, l, id.Hash(t.name), paging)
+	}).Page(ctx, l, id.Hash(t.name), args)
 }
 
 // Recommended deals the viewer their next page of posts from beyond their follows.
-func (l *Lens) Recommended(ctx context.Context, paging Paging) (*PostConnection, error) {
-	size, err := paging.size()
-	if err = cmp.Or(l.signIn(ctx), err, l.countSearch(ctx)); err != nil {
+func (l *Lens) Recommended(ctx context.Context, args paging.Args) (*PostConnection, error) {
+	size, err := args.Size()
+	if err = cmp.Or(l.authenticate(ctx), err, l.countSearch(ctx)); err != nil {
 		return nil, err
 	}
 	if l.shed {
 		return nil, fault.New(fault.Unavailable, "The server is too busy for recommendations. Try again shortly.")
 	}
-	var after id.ID
-	cursors := l.gate.cursors.List(cursor.Recommended, l.viewer.ID)
-	if err := decodeCursor(cursors, "after", paging.after, &after); err != nil {
+	cursors := l.Cursors(cursor.Recommended, l.viewer.ID)
+	after, err := args.After(cursors)
+	if err != nil {
 		return nil, err
 	}
-	reader := recommend.Reader{ID: l.viewer.ID, Circle: l.circle, Snapshot: l.snapshot, Keep: l.recommendable}
+	reader := recommend.Reader{ID: l.viewer.ID, Circle: l.facts.Circle, Snapshot: l.snapshot, Keep: l.recommendable}
 	dealt, more, err := l.gate.features.Recommendations.Deal(ctx, reader, after, size)
 	if err != nil {
 		return nil, err
 	}
 	posts, err := l.posts(ctx, dealt)
-	posts = present(posts)
-	seatPosts(posts)
-	page := &PostConnection{
-		Edges:    slice.Map(posts, func(p *Post) PostEdge { return PostEdge{p, p.row.ID, cursors} }),
-		PageInfo: PageInfo{HasNextPage: more, HasPreviousPage: paging.after.given, cursors: cursors},
-	}
-	if len(posts) > 0 {
-		page.PageInfo.start, page.PageInfo.end = posts[0].row.ID, posts[len(posts)-1].row.ID
-	}
+	posts = slice.Present(posts)
+	batchPosts(posts)
+	page := &PostConnection{PageInfo: paging.PageInfo{HasNextPage: more, HasPreviousPage: args.HasAfter()}}
+	page.Fill(posts, postID, cursors)
 	return page, err
 }
 
 func (l *Lens) recommendable(ctx context.Context, entries []model.Entry) ([]*model.Post, error) {
 	l.prefetchPosts(ctx, entries)
 	posts, err := l.gatePosts(ctx, model.Items(entries))
-	return pluck(posts, func(p *Post) *model.Post {
-		standing := l.circle[p.row.Author]
+	return slice.Pluck(posts, func(p *Post) *model.Post {
+		standing := l.facts.Circle[p.row.Author]
 		if !privacy.ForEveryone(p.row, p.author.row) || !privacy.Recommendable(l.viewer.ID, p.row.Author, standing) || p.row.IsPlainRepost() || !l.hears(p) {
 			return nil
 		}

@@ -21,7 +21,7 @@ type TextEntity struct {
 
 // PostEntities returns the entities of each post.
 func PostEntities(ctx context.Context, posts []*Post) ([][]*TextEntity, error) {
-	return posts[0].lens().entities(ctx, slice.Map(posts, func(p *Post) *model.Content { return &p.row.Content }))
+	return posts[0].Lens().entities(ctx, slice.Map(posts, func(p *Post) *model.Content { return &p.row.Content }))
 }
 
 // CommentEntities returns the entities of each comment.
@@ -43,7 +43,7 @@ func (l *Lens) entities(ctx context.Context, texts []*model.Content) ([][]*TextE
 	if err != nil {
 		return nil, err
 	}
-	seatUsers(present(users))
+	FormBatch(slice.Present(users))
 	shown := make([][]*TextEntity, len(texts))
 	for n, c := range texts {
 		for _, e := range c.Entities {

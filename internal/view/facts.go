@@ -7,8 +7,8 @@ import (
 
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature/content"
-	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
 )
@@ -18,28 +18,29 @@ import (
 
 // ViewerID returns the id of the signed-in user.
 func (l *Lens) ViewerID(ctx context.Context) (id.ID, error) {
-	if err := l.signIn(ctx); err != nil {
+	if err := l.authenticate(ctx); err != nil {
 		return 0, err
 	}
 	return l.viewer.ID, nil
 }
 
-// LoginID returns the ids of the signed-in user and of the token's login, which
-// is zero for a token of the identity provider.
-func (l *Lens) LoginID(ctx context.Context) (viewer, login id.ID, err error) {
-	viewer, err = l.ViewerID(ctx)
-	return viewer, l.token.Login, err
+// Principal returns who calls, and with what credential.
+func (l *Lens) Principal(ctx context.Context) (model.Principal, error) {
+	if err := l.authenticate(ctx); err != nil {
+		return model.Principal{}, err
+	}
+	return l.caller, nil
 }
 
 // Circle returns how the viewer stands to others.
-func (l *Lens) Circle(ctx context.Context) (relation.Circle, error) {
-	err := l.signIn(ctx)
-	return l.circle, err
+func (l *Lens) Circle(ctx context.Context) (model.Circle, error) {
+	err := l.authenticate(ctx)
+	return l.facts.Circle, err
 }
 
 // Account returns a user as stored, even one who blocks the viewer, or nil.
 func (l *Lens) Account(ctx context.Context, user id.ID) (*model.User, error) {
-	if err := l.signIn(ctx); err != nil {
+	if err := l.authenticate(ctx); err != nil {
 		return nil, err
 	}
 	return l.gate.features.Accounts.Users.One(ctx, l.snapshot, user)
@@ -56,7 +57,7 @@ func (l *Lens) VisiblePost(ctx context.Context, target id.ID) (*model.Post, erro
 
 func (l *Lens) visiblePost(ctx context.Context, target id.ID) (*Post, error) {
 	seen, err := l.gatedPost(ctx, target)
-	if err = cmp.Or(l.signIn(ctx), err); err == nil && seen == nil {
+	if err = cmp.Or(l.authenticate(ctx), err); err == nil && seen == nil {
 		return nil, fault.Missing("post")
 	}
 	return seen, err
@@ -96,7 +97,7 @@ func (l *Lens) ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (c
 	profile, err := l.gate.features.Accounts.Users.One(ctx, l.snapshot, author)
 	return func(post *model.Post) (readers []id.ID) {
 		for n, user := range users {
-			if privacy.SeesPost(privacy.Viewer{ID: user, Now: l.now}, post, profile, (*circles[n])[author]) {
+			if privacy.SeesPost(privacy.Facts{Viewer: user, Now: l.facts.Now, Circle: *circles[n]}, post, profile) {
 				readers = append(readers, user)
 			}
 		}
@@ -107,21 +108,38 @@ func (l *Lens) ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (c
 // HiddenAmong gathers the facts on some users, so that a write can tell which of them the viewer's
 // lists leave out for now: across a block, or suspended. One who is gone for good is not hidden.
 func (l *Lens) HiddenAmong(ctx context.Context, users []id.ID) (hidden func(id.ID) bool, err error) {
-	if err := l.signIn(ctx); err != nil {
+	if err := l.authenticate(ctx); err != nil {
 		return nil, err
 	}
 	found, err := l.usersEvenSuspended(ctx, users, privacy.ListsUser)
-	rows := rowsByID(present(found))
+	rows := rowsByID(slice.Present(found))
 	return func(user id.ID) bool {
-		return !privacy.ListsUser(l.circle[user]) || rows[user] != nil && !privacy.Present(rows[user])
+		return !privacy.ListsUser(l.facts.Circle[user]) || rows[user] != nil && !privacy.Present(rows[user])
 	}, err
 }
 
 // MayInteract fails with FORBIDDEN unless the viewer may like a post that they see, and comment.
 func (l *Lens) MayInteract(ctx context.Context, target id.ID) error {
 	seen, err := l.VisiblePost(ctx, target)
-	if err == nil && !privacy.MayInteract(l.viewer.ID, seen, l.circle[seen.Author]) {
+	if err == nil && !privacy.MayInteract(l.viewer.ID, seen, l.facts.Circle[seen.Author]) {
 		return fault.New(fault.Forbidden, "Only the author's friends may like this post or comment on it.")
 	}
 	return err
+}
+
+// Befriends fails with NOT_FOUND unless all the users exist for the viewer, and with FORBIDDEN
+// unless all are their friends.
+func (l *Lens) Befriends(ctx context.Context, users []id.ID) error {
+	if err := l.authenticate(ctx); err != nil {
+		return err
+	}
+	switch found, err := l.users(ctx, users, privacy.FindsUser); {
+	case err != nil:
+		return err
+	case slices.Contains(found, nil):
+		return fault.Missing("user")
+	case slices.ContainsFunc(users, func(user id.ID) bool { return !privacy.MayWriteTo(l.facts.Circle[user]) }):
+		return fault.New(fault.Forbidden, "You can start a conversation with, or add, only your friends.")
+	}
+	return nil
 }

@@ -4,33 +4,32 @@
 // then package privacy, then a result. The results' fields are unexported, so no
 // other package can build a Post, Comment or User, and a new resolver cannot
 // forget the check. Verdicts are never kept, and an error denies.
+//
+// The packages below this one do the same for the results of their own features. They get
+// users, posts and files from here, through an Access.
 package view
 
 import (
+	"maps"
 	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/sign"
 	"github.com/kith/kith/internal/feature/account"
-	"github.com/kith/kith/internal/feature/chat"
-	"github.com/kith/kith/internal/feature/favorite"
 	"github.com/kith/kith/internal/feature/feed"
 	"github.com/kith/kith/internal/feature/interaction"
-	"github.com/kith/kith/internal/feature/link"
 	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/feature/moderation"
 	"github.com/kith/kith/internal/feature/notification"
 	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/feature/presence"
 	"github.com/kith/kith/internal/feature/recommend"
-	"github.com/kith/kith/internal/feature/redpacket"
 	"github.com/kith/kith/internal/feature/relation"
-	"github.com/kith/kith/internal/feature/wallet"
-	"github.com/kith/kith/internal/store/pubsub"
 )
 
-// Features are the owners of the facts that the gate reads.
+// Features are the owners of the rows that this package reads.
 type Features struct {
 	Accounts        *account.Service
 	Relations       *relation.Service
@@ -40,27 +39,24 @@ type Features struct {
 	Notifications   *notification.Service
 	Presence        *presence.Service
 	Moderation      *moderation.Service
-	Links           *link.Service
 	Files           *media.Service
-	Favorites       *favorite.Service
 	Recommendations *recommend.Service
-	Chats           *chat.Service
-	Wallets         *wallet.Service
-	Packets         *redpacket.Service
 }
 
 // Gate hands out lenses.
 type Gate struct {
-	features Features
-	cache    *cache.Cache
-	hub      *pubsub.Hub
-	cursors  *cursor.Codec
-	archives sign.Key
-	now      func() time.Time
-	open     bool
+	features      Features
+	cache         *cache.Cache
+	cursors       *cursor.Codec
+	archiveKey    sign.Key
+	now           func() time.Time
+	anonymousRead bool
+	// These come from Add, and do not change after start-up.
+	finders      map[id.Kind]NodeFinder
+	archiveFiles []ArchiveFile
 }
 
-// Config is what the gate needs beside the facts.
+// Config is what the gate needs beside the features.
 type Config struct {
 	// Secret is the deployment's.
 	Secret []byte
@@ -70,9 +66,26 @@ type Config struct {
 }
 
 // NewGate returns the gate.
-func NewGate(features Features, c *cache.Cache, hub *pubsub.Hub, config Config) (*Gate, error) {
+func NewGate(features Features, c *cache.Cache, config Config) (*Gate, error) {
 	cursors, err := cursor.NewCodec(config.Secret)
-	return &Gate{
-		features: features, cache: c, hub: hub, cursors: cursors, archives: sign.Derive(config.Secret, "archive"), now: config.Now, open: config.AnonymousRead,
-	}, err
+	g := &Gate{
+		features: features, cache: c, cursors: cursors, archiveKey: sign.Derive(config.Secret, "archive"),
+		now: config.Now, anonymousRead: config.AnonymousRead, finders: map[id.Kind]NodeFinder{},
+	}
+	g.Add(Part{Nodes: coreNodes(), Archive: coreArchive()})
+	return g, err
+}
+
+// Part is what a feature adds to the gate.
+type Part struct {
+	// Nodes are its kinds of result that node and nodes can fetch.
+	Nodes map[id.Kind]NodeFinder
+	// Archive are its files in a user's archive.
+	Archive []ArchiveFile
+}
+
+// Add registers a part. Call it at start-up, before the first lens is made.
+func (g *Gate) Add(part Part) {
+	maps.Copy(g.finders, part.Nodes)
+	g.archiveFiles = append(g.archiveFiles, part.Archive...)
 }

@@ -4,65 +4,83 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/account"
-	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
 )
 
-// Lens is one viewer's sight at one moment: of a query, of an event, or before or
-// after a write. Each of its methods fails with UNAUTHENTICATED unless the token
-// is live. What it returns keeps the lens, for the fields that are read later.
+// Lens is what one viewer may see at one moment: during a query, for one event, or before or
+// after a write. Its methods fail with UNAUTHENTICATED unless the credential is valid. The
+// results that it returns keep the lens, for the fields that are read later.
 type Lens struct {
 	gate *Gate
-	// bearer is empty where the caller has put a token that needs no proof.
-	bearer   string
-	token    account.Token
-	now      time.Time
-	snapshot *cache.Snapshot
-	admit    func(context.Context, id.ID) error
-
-	shed     bool
-	searches atomic.Int32
-	// firstSeqs remembers the answers of firstSeq, by participant.
-	firstSeqs sync.Map
+	// bearer is the token still to be verified. It is empty if the caller is known some other way.
+	bearer    string
+	caller    model.Principal
+	snapshot  *cache.Snapshot
+	admission *admission
+	shed      bool
+	searches  atomic.Int32
+	// attached holds the state that other packages keep for this lens; see Attach.
+	attached sync.Map
 
 	once sync.Once
 	err  error
-	// These are set once the viewer has signed in.
+	// viewer, and all facts but the time, are set by authenticate.
 	viewer *model.User
-	circle relation.Circle
+	facts  privacy.Facts
 }
 
-// Lens returns the sight, from now on, of whoever holds the token.
+// admission is a check of the viewer that runs once, for a lens and all that are renewed from it.
+type admission struct {
+	check func(ctx context.Context, viewer id.ID) error
+	once  sync.Once
+	err   error
+}
+
+func (a *admission) admit(ctx context.Context, viewer id.ID) error {
+	if a == nil {
+		return nil
+	}
+	a.once.Do(func() { a.err = a.check(ctx, viewer) })
+	return a.err
+}
+
+// Lens returns a lens for whoever holds the token. It sees every write that has answered by now.
 func (g *Gate) Lens(bearer string) *Lens {
-	return &Lens{gate: g, bearer: bearer, snapshot: g.cache.Snapshot(), now: g.now()}
+	return &Lens{gate: g, bearer: bearer, snapshot: g.cache.Snapshot(), facts: privacy.Facts{Now: g.now()}}
 }
 
-// LensOf returns a user's sight for a caller who has their own proof.
-func (g *Gate) LensOf(token account.Token) *Lens {
+// LensOf returns a lens for a principal whom the caller has proved in some other way.
+func (g *Gate) LensOf(principal model.Principal) *Lens {
 	l := g.Lens("")
-	l.token = token
+	l.caller = principal
 	return l
 }
 
-func (l *Lens) anonymous() bool { return l.bearer == "" && l.token.User == 0 }
+// Renewed returns a lens for the same caller that sees every write that has answered by now.
+// It does not shed, since it may be made long after the overload.
+func (l *Lens) Renewed() *Lens {
+	renewed := l.gate.Lens(l.bearer)
+	renewed.admission = l.admission
+	if l.bearer == "" {
+		renewed.caller = l.caller
+	}
+	return renewed
+}
 
-func (l *Lens) looking() privacy.Viewer { return privacy.Viewer{ID: l.viewer.ID, Now: l.now} }
-
-// Admitting has the lens ask admit about its viewer, once, when the token has been
-// verified. If admit fails, so does the lens.
-func (l *Lens) Admitting(admit func(ctx context.Context, viewer id.ID) error) *Lens {
-	l.admit = admit
+// Admitting has the lens call check once, when the token has been verified. If check fails, so
+// do the lens and those renewed from it.
+func (l *Lens) Admitting(check func(ctx context.Context, viewer id.ID) error) *Lens {
+	l.admission = &admission{check: check}
 	return l
 }
 
-// Shedding has the lens leave out counts and recommendations, if asked to.
+// Shedding has the lens leave out counts and recommendations, if shed is set.
 func (l *Lens) Shedding(shed bool) *Lens {
 	l.shed = shed
 	return l
@@ -75,19 +93,13 @@ func (l *Lens) unlessShed(count *int) *int {
 	return count
 }
 
-// Renewed returns the same viewer's sight from now on.
-func (l *Lens) Renewed() *Lens {
-	if l.bearer == "" {
-		return l.gate.LensOf(l.token)
-	}
-	return l.gate.Lens(l.bearer)
-}
+func (l *Lens) anonymous() bool { return l.bearer == "" && l.caller.Credential == model.Anonymous }
 
-func (l *Lens) signIn(ctx context.Context) error { return l.signInWith(ctx, nil) }
+func (l *Lens) authenticate(ctx context.Context) error { return l.authenticateWith(ctx, nil) }
 
-// signInWith checks the token. alsoFetch names the keys that the caller will need
-// next, given the user whom the token claims, so that they share the round trip.
-func (l *Lens) signInWith(ctx context.Context, alsoFetch func(claimed id.ID) []cache.Key) error {
+// authenticateWith verifies the credential and loads the facts. alsoFetch names the cache keys that
+// the caller will need next, given the user whom the token claims, so that they share the round trip.
+func (l *Lens) authenticateWith(ctx context.Context, alsoFetch func(claimed id.ID) []cache.Key) error {
 	if l.anonymous() {
 		return fault.New(fault.Unauthenticated, `Sign in first: send the token from register or logIn as "Authorization: Bearer TOKEN".`)
 	}
@@ -95,11 +107,11 @@ func (l *Lens) signInWith(ctx context.Context, alsoFetch func(claimed id.ID) []c
 	return l.err
 }
 
-// glance is signInWith for the roads that an operator may open. A reader without a token is
-// then a user with no id and no relations.
-func (l *Lens) glance(ctx context.Context, alsoFetch func(claimed id.ID) []cache.Key) error {
-	if !l.anonymous() || !l.gate.open {
-		return l.signInWith(ctx, alsoFetch)
+// authenticateOptional also lets a caller without a token in, under --anonymous-read. That
+// reader is a user with no id and no relations.
+func (l *Lens) authenticateOptional(ctx context.Context, alsoFetch func(claimed id.ID) []cache.Key) error {
+	if !l.anonymous() || !l.gate.anonymousRead {
+		return l.authenticateWith(ctx, alsoFetch)
 	}
 	l.once.Do(func() { l.viewer = &model.User{} })
 	return nil
@@ -107,34 +119,34 @@ func (l *Lens) glance(ctx context.Context, alsoFetch func(claimed id.ID) []cache
 
 func (l *Lens) verify(ctx context.Context, alsoFetch func(id.ID) []cache.Key) (err error) {
 	features := &l.gate.features
+	token := account.Vouched(l.caller)
 	if l.bearer != "" {
-		if l.token, err = features.Accounts.Identify(ctx, l.snapshot, l.bearer); err != nil {
+		if token, err = features.Accounts.Identify(ctx, l.snapshot, l.bearer); err != nil {
 			return err
 		}
+		l.caller = token.Principal
 	}
-	user := l.token.User
-	keys := []cache.Key{cache.Login.Of(l.token.Login), cache.User.Of(user), cache.Circle.Of(user), cache.Likes.Of(user), cache.Favorites.Of(user)}
+	user := token.User
+	keys := []cache.Key{cache.Login.Of(token.Login), cache.User.Of(user), cache.Circle.Of(user), cache.Likes.Of(user), cache.Favorites.Of(user)}
 	if alsoFetch != nil {
 		keys = append(keys, alsoFetch(user)...)
 	}
 	l.snapshot.Peek(ctx, keys...)
-	if l.viewer, err = features.Accounts.Verify(ctx, l.snapshot, l.token); err != nil {
+	if l.viewer, err = features.Accounts.Verify(ctx, l.snapshot, token); err != nil {
 		return err
 	}
-	if l.admit != nil {
-		if err := l.admit(ctx, user); err != nil {
-			return err
-		}
+	if err := l.admission.admit(ctx, user); err != nil {
+		return err
 	}
-	l.snapshot.Prefetch(ctx, keys[1:]...) // One round trip mints all the versions that are missing.
+	l.snapshot.Prefetch(ctx, keys[1:]...) // One round trip creates all the versions that are missing.
 	circle, err := features.Relations.Circles.One(ctx, l.snapshot, user)
 	if err == nil {
-		l.circle = *circle
+		l.facts.Viewer, l.facts.Circle = user, *circle
 	}
 	return err
 }
 
-// fetching is signInWith's argument for keys that do not depend on the viewer.
+// fetching is authenticateWith's argument for keys that do not depend on the viewer.
 func fetching(keys ...cache.Key) func(id.ID) []cache.Key {
 	return func(id.ID) []cache.Key { return keys }
 }

@@ -7,12 +7,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gabriel-vasile/mimetype"
+
 	"github.com/kith/kith/internal/base/caller"
 	"github.com/kith/kith/internal/base/cursor"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // Media is a file that the viewer uploaded, or whose carrier they see.
@@ -26,13 +29,13 @@ func (m *Media) ContentType() string     { return m.row.ContentType }
 func (m *Media) Width() int              { return m.row.Width }
 func (m *Media) Height() int             { return m.row.Height }
 func (m *Media) AltText() *string        { return m.row.AltText }
-func (m *Media) URLExpiresAt() time.Time { return media.AddressesEnd(m.lens.now) }
+func (m *Media) URLExpiresAt() time.Time { return media.AddressesEnd(m.lens.facts.Now) }
 
 func (m *Media) URL(ctx context.Context) string          { return m.address(ctx, media.Body) }
 func (m *Media) ThumbnailURL(ctx context.Context) string { return m.address(ctx, media.Thumbnail) }
 
 func (m *Media) address(ctx context.Context, part media.Part) string {
-	return caller.From(ctx).Origin + m.lens.gate.features.Files.Address(m.row.ID, part, m.lens.now)
+	return caller.From(ctx).Origin + m.lens.gate.features.Files.Address(m.row.ID, part, m.lens.facts.Now)
 }
 
 func (m *Media) Kind() model.MediaKind {
@@ -65,10 +68,10 @@ type UploadTicket struct {
 
 // Media returns nil unless the viewer sees the file.
 func (l *Lens) Media(ctx context.Context, target id.ID) (*Media, error) {
-	if err := l.signIn(ctx); err != nil {
+	if err := l.authenticate(ctx); err != nil {
 		return nil, err
 	}
-	return only(l.files(ctx, []id.ID{target}))
+	return slice.Only(l.files(ctx, []id.ID{target}))
 }
 
 func (l *Lens) files(ctx context.Context, ids []id.ID) ([]*Media, error) {
@@ -98,8 +101,11 @@ func carries(seen Node, file id.ID) bool {
 	return ok && slices.ContainsFunc(c.Media(), func(m *Media) bool { return m.row.ID == file })
 }
 
-// Uploads returns a page of the viewer's files.
-func (v *Viewer) Uploads(ctx context.Context, paging Paging) (*Connection[Media], error) {
-	l := v.user.lens
-	return list[Media]{kind: cursor.Own, scan: l.gate.features.Files.Scan, admit: byItem(l.files), whole: true}.page(ctx, l, l.viewer.ID, paging)
+func (l *Lens) uploads(ctx context.Context, args paging.Args) (*paging.Connection[Media], error) {
+	return paging.List[Media]{Kind: cursor.Own, Scan: l.gate.features.Files.Scan, Admit: paging.ByItem(l.files), Whole: true}.Page(ctx, l, l.viewer.ID, args)
+}
+
+// ArchiveName returns the path of the file in its owner's archive.
+func (m *Media) ArchiveName() string {
+	return "media/" + m.ID().String() + mimetype.Lookup(m.ContentType()).Extension()
 }

@@ -2,15 +2,18 @@ package view
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/base/text"
-	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/view/paging"
 )
 
-const maxNodes = 100
+// MaxIDs is how many ids one field takes.
+const MaxIDs = 100
 
 // Node is a result that can be fetched again by its id.
 type Node interface{ ID() id.Global }
@@ -18,69 +21,76 @@ type Node interface{ ID() id.Global }
 // Nodes returns what each id names, or nil if that is absent or hidden. An id that
 // could not be read is nil too, and has an error at its index in failures.
 func (l *Lens) Nodes(ctx context.Context, ids []id.Global) (nodes []Node, failures []error, err error) {
-	if err := l.glance(ctx, nil); err != nil {
+	if err := l.authenticateOptional(ctx, nil); err != nil {
 		return nil, nil, err
 	}
-	if len(ids) > maxNodes {
-		return nil, nil, fault.TooMuch("ids", maxNodes, "nodes takes at most %d ids. Split the list.", maxNodes)
+	if len(ids) > MaxIDs {
+		return nil, nil, fault.TooMuch("ids", MaxIDs, "nodes takes at most %d ids. Split the list.", MaxIDs)
 	}
 	nodes, failures = l.nodes(ctx, ids)
 	return nodes, failures, nil
 }
 
 func (l *Lens) nodes(ctx context.Context, ids []id.Global) ([]Node, []error) {
-	found := &foundNodes{ids: ids, nodes: make([]Node, len(ids)), failures: make([]error, len(ids))}
-	findNodes(ctx, found, id.Post, l.posts, seatPosts)
-	findNodes(ctx, found, id.Notification, l.notificationsByID, seatNotifications)
-	findNodes(ctx, found, id.Comment, func(ctx context.Context, ids []id.ID) ([]*Comment, error) { return l.comments(ctx, ids, nil) }, seatComments)
-	findNodes(ctx, found, id.User, func(ctx context.Context, ids []id.ID) ([]*User, error) { return l.users(ctx, ids, privacy.FindsUser) }, seatUsers)
-	findNodes(ctx, found, id.Media, l.files, func([]*Media) {})
-	findNodes(ctx, found, id.Conversation, l.conversations, seatConversations)
-	findNodes(ctx, found, id.Message, l.messages, seatMessages)
-	findNodes(ctx, found, id.RedPacket, l.packets, seatPackets)
-	findNodes(ctx, found, id.Wallet, l.ownWallets, func([]*Wallet) {})
-	findNodes(ctx, found, id.Report, l.reports, seatReports)
-	findNodes(ctx, found, id.ShortLink, l.shortLinks, seatLinks)
+	nodes, failures := make([]Node, len(ids)), make([]error, len(ids))
+	places := map[id.Kind][]int{}
 	for n, global := range ids {
-		if global == (id.Global{Kind: id.Viewer, ID: l.viewer.ID}) {
-			found.nodes[n] = &Viewer{User{row: l.viewer, lens: l}}
+		if global == id.Viewer.Of(l.viewer.ID) {
+			nodes[n] = viewerOf(l)
 		} else if name := global.Topic(); text.IsFoldedTopic(name) {
-			found.nodes[n] = &Topic{name, l}
+			nodes[n] = &Topic{name, l}
+		} else if l.gate.finders[global.Kind] != nil {
+			places[global.Kind] = append(places[global.Kind], n)
 		}
 	}
-	return found.nodes, found.failures
+	for _, kind := range slices.Sorted(maps.Keys(places)) {
+		found, failed := l.gate.finders[kind](ctx, l, slice.Map(places[kind], func(n int) id.ID { return ids[n].ID }))
+		for at, n := range places[kind] {
+			nodes[n], failures[n] = found[at], failed[at]
+		}
+	}
+	return nodes, failures
 }
 
-type foundNodes struct {
-	ids      []id.Global
-	nodes    []Node
-	failures []error
-}
+// NodeFinder returns, for each id of one kind, its node if the viewer may see it, or why it could not be read.
+type NodeFinder func(ctx context.Context, l *Lens, ids []id.ID) ([]Node, []error)
 
-// findNodes fills in the nodes of one kind.
-func findNodes[T any, Pointer interface {
+// Finder makes a NodeFinder of a method that checks a batch of ids. open gives its receiver, and
+// batch, which may be nil, is given the nodes that are found.
+func Finder[Receiver, T any, Result interface {
 	*T
 	Node
-}](ctx context.Context, found *foundNodes, kind id.Kind, admit func(context.Context, []id.ID) ([]*T, error), seat func([]*T)) {
-	var places []int
-	for n, global := range found.ids {
-		if global.Kind == kind {
-			places = append(places, n)
+}](open func(*Lens) Receiver, admit func(Receiver, context.Context, []id.ID) ([]*T, error), batch func([]*T)) NodeFinder {
+	return func(ctx context.Context, l *Lens, ids []id.ID) ([]Node, []error) {
+		nodes := make([]Node, len(ids))
+		items, failures, err := paging.Isolating(ctx, ids, func(ctx context.Context, ids []id.ID) ([]*T, error) { return admit(open(l), ctx, ids) })
+		if failures == nil {
+			failures = slices.Repeat([]error{err}, len(ids))
 		}
-	}
-	if len(places) == 0 {
-		return
-	}
-	items, failures, err := isolating(ctx, slice.Map(places, func(n int) id.ID { return found.ids[n].ID }), admit)
-	for at, n := range places {
-		switch {
-		case err != nil:
-			found.failures[n] = err
-		case items[at] != nil:
-			found.nodes[n] = Pointer(items[at])
-		case failures != nil:
-			found.failures[n] = failures[at]
+		if err != nil {
+			return nodes, failures
 		}
+		for n, item := range items {
+			if item != nil {
+				nodes[n] = Result(item)
+			}
+		}
+		if batch != nil {
+			batch(slice.Present(items))
+		}
+		return nodes, failures
 	}
-	seat(present(items))
 }
+
+func coreNodes() map[id.Kind]NodeFinder {
+	return map[id.Kind]NodeFinder{
+		id.User:         Finder(itself, (*Lens).usersByID, FormBatch[User]),
+		id.Post:         Finder(itself, (*Lens).posts, batchPosts),
+		id.Comment:      Finder(itself, (*Lens).commentsByID, batchComments),
+		id.Notification: Finder(itself, (*Lens).notificationsByID, batchNotifications),
+		id.Media:        Finder(itself, (*Lens).files, nil),
+		id.Report:       Finder(itself, (*Lens).reports, batchReports),
+	}
+}
+
+func itself(l *Lens) *Lens { return l }

@@ -14,6 +14,7 @@ import (
 	"github.com/kith/kith/internal/feature/notification"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 const (
@@ -38,21 +39,21 @@ func (n *Notification) Comment() *Comment            { return n.comment }
 func (n *Notification) IsRead() bool                 { return n.row.IsRead }
 func (n *Notification) CreatedAt() time.Time         { return n.row.ID.Time() }
 
-func seatNotifications(notifications []*Notification) {
-	seatUsers(slice.Map(notifications, (*Notification).Actor))
-	seatPosts(pluck(notifications, (*Notification).Post))
-	seatComments(pluck(notifications, (*Notification).Comment))
+func batchNotifications(notifications []*Notification) {
+	FormBatch(slice.Map(notifications, (*Notification).Actor))
+	batchPosts(slice.Pluck(notifications, (*Notification).Post))
+	batchComments(slice.Pluck(notifications, (*Notification).Comment))
 }
 
 // notifications gates the viewer's own rows, of which any may be nil.
 func (l *Lens) notifications(ctx context.Context, rows []*model.Notification) ([]*Notification, error) {
-	heard := func(row *model.Notification) bool { return row != nil && privacy.HearsFrom(l.circle[row.Actor]) }
-	return whereKept(rows, heard, func(rows []*model.Notification) ([]*Notification, error) {
+	heard := func(row *model.Notification) bool { return row != nil && privacy.HearsFrom(l.facts.Circle[row.Actor]) }
+	return slice.WhereKept(rows, heard, func(rows []*model.Notification) ([]*Notification, error) {
 		stands, err := l.causesStanding(ctx, rows)
 		if err != nil {
 			return nil, err
 		}
-		return whereKept(rows, stands, func(rows []*model.Notification) ([]*Notification, error) { return l.withSubjects(ctx, rows) })
+		return slice.WhereKept(rows, stands, func(rows []*model.Notification) ([]*Notification, error) { return l.withSubjects(ctx, rows) })
 	})
 }
 
@@ -90,13 +91,13 @@ func (l *Lens) causesStanding(ctx context.Context, rows []*model.Notification) (
 }
 
 func (l *Lens) withSubjects(ctx context.Context, rows []*model.Notification) ([]*Notification, error) {
-	posts, err := whereKept(slice.Map(rows, func(row *model.Notification) id.ID { return row.Post }), isGiven,
+	posts, err := slice.WhereKept(slice.Map(rows, func(row *model.Notification) id.ID { return row.Post }), isGiven,
 		func(ids []id.ID) ([]*Post, error) { return l.listedPosts(ctx, ids, anyPost) })
 	if err != nil {
 		return nil, err
 	}
-	comments, err := whereKept(slice.Map(rows, func(row *model.Notification) id.ID { return row.Comment }), isGiven,
-		func(ids []id.ID) ([]*Comment, error) { return l.comments(ctx, ids, present(posts)) })
+	comments, err := slice.WhereKept(slice.Map(rows, func(row *model.Notification) id.ID { return row.Comment }), isGiven,
+		func(ids []id.ID) ([]*Comment, error) { return l.comments(ctx, ids, slice.Present(posts)) })
 	if err != nil {
 		return nil, err
 	}
@@ -122,14 +123,14 @@ func (l *Lens) notificationsByID(ctx context.Context, ids []id.ID) ([]*Notificat
 }
 
 // Notifications returns a page of the viewer's notifications.
-func (v *Viewer) Notifications(ctx context.Context, kinds notification.Kinds, paging Paging) (*NotificationConnection, error) {
+func (v *Viewer) Notifications(ctx context.Context, kinds notification.Kinds, args paging.Args) (*NotificationConnection, error) {
 	l := v.user.lens
-	li := rowList(cursor.Notifications, func(row *model.Notification) id.ID { return row.Seq },
+	li := paging.RowList(cursor.Notifications, func(row *model.Notification) id.ID { return row.Seq },
 		func(ctx context.Context, r model.Range) ([]*model.Notification, bool, error) {
 			return l.gate.features.Notifications.Scan(ctx, r, kinds)
 		}, l.notifications)
-	li.seat = seatNotifications
-	return li.page(ctx, l, l.viewer.ID, paging)
+	li.Batch = batchNotifications
+	return li.Page(ctx, l, l.viewer.ID, args)
 }
 
 // CountUnread counts the unread notifications that show.
@@ -144,7 +145,7 @@ func (v *Viewer) CountUnread(ctx context.Context, kinds notification.Kinds) (cou
 		if err != nil {
 			return 0, err
 		}
-		if count += len(present(shown)); count >= maxUnreadCount {
+		if count += len(slice.Present(shown)); count >= maxUnreadCount {
 			return maxUnreadCount, nil
 		}
 	}
@@ -154,9 +155,8 @@ func (v *Viewer) CountUnread(ctx context.Context, kinds notification.Kinds) (cou
 // NotificationAt returns the number in a cursor of the viewer's notifications, or
 // fallback if there is no cursor.
 func (l *Lens) NotificationAt(ctx context.Context, field string, text *string, fallback id.ID) (id.ID, error) {
-	if err := l.signIn(ctx); err != nil {
+	if err := l.authenticate(ctx); err != nil {
 		return 0, err
 	}
-	err := decodeCursor(l.gate.cursors.List(cursor.Notifications, l.viewer.ID), field, optionalOf(text), &fallback)
-	return fallback, err
+	return paging.Position(l.Cursors(cursor.Notifications, l.viewer.ID), field, text, fallback)
 }

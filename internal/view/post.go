@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // Post is a post that the viewer may see.
@@ -22,7 +24,7 @@ type Post struct {
 	liked  bool
 	// likes and comments are the counts for this viewer.
 	likes, comments int
-	seat            Seat[Post]
+	Batched[Post]
 }
 
 func (p *Post) ID() id.Global        { return id.Global{Kind: id.Post, ID: p.row.ID} }
@@ -32,29 +34,29 @@ func (p *Post) CreatedAt() time.Time { return p.row.ID.Time() }
 func (p *Post) EditedAt() *time.Time { return p.row.EditedAt }
 func (p *Post) Area() *string        { return p.row.Area }
 func (p *Post) IsRepost() bool       { return p.row.Original != 0 }
-func (p *Post) Media() []*Media      { return p.lens().carried(p.row.Media) }
-func (p *Post) LikeCount() *int      { return p.lens().unlessShed(&p.likes) }
-func (p *Post) CommentCount() *int   { return p.lens().unlessShed(&p.comments) }
-func (p *Post) RepostCount() *int    { return p.lens().unlessShed(&p.row.RepostCount) }
+func (p *Post) Media() []*Media      { return p.Lens().carried(p.row.Media) }
+func (p *Post) LikeCount() *int      { return p.Lens().unlessShed(&p.likes) }
+func (p *Post) CommentCount() *int   { return p.Lens().unlessShed(&p.comments) }
+func (p *Post) RepostCount() *int    { return p.Lens().unlessShed(&p.row.RepostCount) }
 func (p *Post) ViewerHasLiked() bool { return p.liked }
-func (p *Post) Seat() Seat[Post]     { return p.seat }
 
-func (p *Post) Audience() model.Audience { return privacy.AudienceShown(p.lens().viewer.ID, p.row) }
+func (p *Post) Audience() model.Audience { return privacy.AudienceShown(p.Lens().viewer.ID, p.row) }
 
 func (p *Post) InteractionVisibility() model.InteractionVisibility { return p.row.Visibility }
 func (p *Post) InteractionPolicy() model.InteractionPolicy         { return p.row.Policy }
 
 func (p *Post) Topics() []*Topic {
-	return slice.Map(p.row.Topics, func(name string) *Topic { return &Topic{name, p.lens()} })
+	return slice.Map(p.row.Topics, func(name string) *Topic { return &Topic{name, p.Lens()} })
 }
 
-func (p *Post) lens() *Lens { return p.author.lens }
+// Lens returns the lens that the post was read through.
+func (p *Post) Lens() *Lens { return p.author.lens }
 
 func postID(p *Post) id.ID { return p.row.ID }
 
-func seatPosts(posts []*Post) {
-	seatAll(posts, func(p *Post) *Seat[Post] { return &p.seat })
-	seatUsers(slice.Map(posts, (*Post).Author))
+func batchPosts(posts []*Post) {
+	FormBatch(posts)
+	FormBatch(slice.Map(posts, (*Post).Author))
 }
 
 // Post returns nil unless the viewer sees the post.
@@ -81,10 +83,10 @@ func (l *Lens) gatedPost(ctx context.Context, target id.ID) (*Post, error) {
 	if row := l.gate.features.Posts.Posts.Guess(target); row != nil {
 		keys = append(keys, cache.User.Of(row.Author))
 	}
-	if err := l.glance(ctx, fetching(keys...)); err != nil {
+	if err := l.authenticateOptional(ctx, fetching(keys...)); err != nil {
 		return nil, err
 	}
-	return only(l.gatePosts(ctx, []id.ID{target}))
+	return slice.Only(l.gatePosts(ctx, []id.ID{target}))
 }
 
 // posts is gatePosts with all that a page of posts carries.
@@ -97,7 +99,7 @@ func (l *Lens) posts(ctx context.Context, ids []id.ID) ([]*Post, error) {
 }
 
 func (l *Lens) hydrate(ctx context.Context, posts []*Post) error {
-	likable := slices.DeleteFunc(present(posts), func(p *Post) bool { return p.row.LikeCount == 0 || l.anonymous() })
+	likable := slices.DeleteFunc(slice.Present(posts), func(p *Post) bool { return p.row.LikeCount == 0 || l.anonymous() })
 	liked, err := l.gate.features.Interactions.HasLiked(ctx, l.snapshot, l.viewer.ID, slice.Map(likable, postID))
 	if err != nil {
 		return err
@@ -110,7 +112,7 @@ func (l *Lens) hydrate(ctx context.Context, posts []*Post) error {
 
 func (l *Lens) gatePosts(ctx context.Context, ids []id.ID) ([]*Post, error) {
 	return l.gatePostsBy(ctx, ids, func(row *model.Post, author *model.User) bool {
-		return privacy.SeesPost(l.looking(), row, author, l.circle[author.ID])
+		return privacy.SeesPost(l.facts, row, author)
 	})
 }
 
@@ -121,7 +123,7 @@ func (l *Lens) gatePostsBy(ctx context.Context, ids []id.ID, rule func(*model.Po
 	if err != nil {
 		return nil, err
 	}
-	authors, err := whereKept(rows, func(row *model.Post) bool { return row != nil }, func(rows []*model.Post) ([]*model.User, error) {
+	authors, err := slice.WhereKept(rows, func(row *model.Post) bool { return row != nil }, func(rows []*model.Post) ([]*model.User, error) {
 		return features.Accounts.Users.Get(ctx, l.snapshot, slice.Map(rows, func(row *model.Post) id.ID { return row.Author }))
 	})
 	if err != nil {
@@ -137,34 +139,45 @@ func (l *Lens) gatePostsBy(ctx context.Context, ids []id.ID, rule func(*model.Po
 	return posts, nil
 }
 
-// postsNamed returns the seated posts that other results point at. Zero is none.
+// postsNamed returns the posts that other results point at. Zero is none.
 func (l *Lens) postsNamed(ctx context.Context, ids []id.ID) ([]*Post, error) {
-	posts, err := whereKept(ids, isGiven, func(ids []id.ID) ([]*Post, error) { return l.posts(ctx, ids) })
-	seen, textBytes := present(posts), 0
+	posts, err := slice.WhereKept(ids, isGiven, func(ids []id.ID) ([]*Post, error) { return l.posts(ctx, ids) })
+	seen, textBytes := slice.Present(posts), 0
 	for _, p := range seen {
-		textBytes += longPart(p.Text())
+		textBytes += paging.LongPart(p.Text())
 	}
-	seatPosts(seen)
+	batchPosts(seen)
 	return posts, cmp.Or(err, budget.SpendText(ctx, textBytes))
 }
 
 // Originals returns what each post reposts, if the viewer sees that.
 func Originals(ctx context.Context, posts []*Post) ([]*Post, error) {
-	return posts[0].lens().postsNamed(ctx, slice.Map(posts, func(p *Post) id.ID { return p.row.Original }))
+	return posts[0].Lens().postsNamed(ctx, slice.Map(posts, func(p *Post) id.ID { return p.row.Original }))
 }
 
 // AudienceUsers returns a page of each post's audience list, or nil for a post
 // that is not the viewer's.
-func AudienceUsers(ctx context.Context, posts []*Post, paging Paging) ([]*UserConnection, error) {
-	l := posts[0].lens()
+func AudienceUsers(ctx context.Context, posts []*Post, args paging.Args) ([]*UserConnection, error) {
+	l := posts[0].Lens()
 	listed := map[id.ID]model.Run{}
 	for _, p := range posts {
 		if p.row.Audience.HasList() {
 			listed[p.row.ID] = model.Run{Entries: slice.Map(p.row.Listed, func(user id.ID) model.Entry { return model.Entry{Position: user, Item: user} })}
 		}
 	}
-	li := l.userList(cursor.Audience, inMemory(listed))
-	return whereKept(posts, func(p *Post) bool { return p.row.Author == l.viewer.ID }, func(own []*Post) ([]*UserConnection, error) {
-		return li.pages(ctx, l, slice.Map(own, postID), paging)
+	li := l.userList(cursor.Audience, paging.InMemory(listed))
+	return slice.WhereKept(posts, func(p *Post) bool { return p.row.Author == l.viewer.ID }, func(own []*Post) ([]*UserConnection, error) {
+		return li.Pages(ctx, l, slice.Map(own, postID), args)
 	})
+}
+
+// DiffersFrom reports whether the viewer could notice a change since an earlier read of the post.
+// An edit of the audience list counts only for the author: even an empty event would reveal it.
+func (p *Post) DiffersFrom(earlier *Post) bool {
+	own := p.row.Author == p.Lens().viewer.ID
+	revised := p.row.Revision != earlier.row.Revision
+	if p.row.Visibility == model.SeenByMutualFriends { // The revision also counts what the viewer does not see.
+		revised = !reflect.DeepEqual(p.row.EditedAt, earlier.row.EditedAt) || p.row.Text != earlier.row.Text || p.likes != earlier.likes || p.comments != earlier.comments
+	}
+	return revised || p.row.Policy != earlier.row.Policy || p.Audience() != earlier.Audience() || own && !slices.Equal(p.row.Listed, earlier.row.Listed)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // Relationship is how the viewer stands to a user. It has no way to tell what that
@@ -48,13 +49,13 @@ func Relationships(ctx context.Context, users []*User) ([]*Relationship, error) 
 func (l *Lens) standings(ctx context.Context, users []id.ID) (map[id.ID]model.Standing, error) {
 	var outside []id.ID
 	for _, user := range users {
-		if _, inside := l.circle[user]; !inside && user != l.viewer.ID {
+		if _, inside := l.facts.Circle[user]; !inside && user != l.viewer.ID {
 			outside = append(outside, user)
 		}
 	}
 	standings, err := l.gate.features.Relations.Standings(ctx, l.viewer.ID, outside)
 	for _, user := range users {
-		if standing, inside := l.circle[user]; inside {
+		if standing, inside := l.facts.Circle[user]; inside {
 			standings[user] = standing
 		}
 	}
@@ -69,8 +70,8 @@ func FollowCounts(ctx context.Context, users []*User) ([]*model.FollowCounts, er
 
 // Listing is the arguments of one of a user's lists of other users.
 type Listing struct {
-	List   relation.List
-	Paging Paging
+	List relation.List
+	Page paging.Args
 	// Search, if set, is asked of one user's list at a time.
 	Search string
 }
@@ -80,7 +81,7 @@ var cursorKinds = map[relation.List]cursor.Kind{
 	relation.Requesters: cursor.Requesters, relation.Blocked: cursor.Blocked, relation.Muted: cursor.Muted, relation.HiddenFrom: cursor.HiddenFrom,
 }
 
-func (l *Lens) relationList(which relation.List) list[User] {
+func (l *Lens) relationList(which relation.List) paging.List[User] {
 	return l.userList(cursorKinds[which], func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 		return l.gate.features.Relations.Scan(ctx, which, ranges)
 	})
@@ -111,54 +112,54 @@ func Related(ctx context.Context, users []*User, listing Listing) ([]*UserConnec
 		if err := l.countSearch(ctx); err != nil {
 			return nil, err
 		}
-		li.scan = single(func(ctx context.Context, r model.Range) (model.Run, error) {
+		li.Scan = paging.Single(func(ctx context.Context, r model.Range) (model.Run, error) {
 			return l.gate.features.Relations.Search(ctx, listing.List, listing.Search, r)
 		})
 	}
-	li.closed = func(owner id.ID) bool {
-		row, standing := owners[owner], l.circle[owner]
+	li.Closed = func(owner id.ID) bool {
+		row, standing := owners[owner], l.facts.Circle[owner]
 		return !privacy.Present(row) || !privacy.FindsUser(standing) || !privacy.OpenTo(l.viewer.ID, row, standing)
 	}
-	return li.pages(ctx, l, slice.Map(users, userID), listing.Paging)
+	return li.Pages(ctx, l, slice.Map(users, userID), listing.Page)
 }
 
 // OwnList returns a page of one of the lists that only the viewer sees.
-func (v *Viewer) OwnList(ctx context.Context, which relation.List, paging Paging) (*UserConnection, error) {
+func (v *Viewer) OwnList(ctx context.Context, which relation.List, args paging.Args) (*UserConnection, error) {
 	l := v.user.lens
 	li := l.relationList(which)
 	if which == relation.Blocked {
-		li.admit = func(ctx context.Context, entries []model.Entry) ([]*User, error) {
+		li.Admit = func(ctx context.Context, entries []model.Entry) ([]*User, error) {
 			return l.usersEvenSuspended(ctx, model.Items(entries), anyStanding)
 		}
 	}
-	return li.page(ctx, l, l.viewer.ID, paging)
+	return li.Page(ctx, l, l.viewer.ID, args)
 }
 
 // SuggestedUsers returns friends of friends, those with most mutual friends first.
 func (l *Lens) SuggestedUsers(ctx context.Context, first *int) ([]*User, error) {
-	size, err := Forwards(first, nil).size()
-	if err = cmp.Or(l.signIn(ctx), err, l.countSearch(ctx)); err != nil {
+	size, err := paging.Forwards(first, nil).Size()
+	if err = cmp.Or(l.authenticate(ctx), err, l.countSearch(ctx)); err != nil {
 		return nil, err
 	}
 	ranked, err := l.gate.features.Relations.Mutuals(ctx, l.viewer.ID, func(ids []id.ID) ([]id.ID, error) {
 		friends, err := l.users(ctx, ids, privacy.ListsUser)
-		return slice.Map(present(friends), userID), err
+		return slice.Map(slice.Present(friends), userID), err
 	})
 	if err != nil {
 		return nil, err
 	}
-	ranked = slices.DeleteFunc(ranked, func(user id.ID) bool { return user == l.viewer.ID || !privacy.Suggestible(l.circle[user]) })
+	ranked = slices.DeleteFunc(ranked, func(user id.ID) bool { return user == l.viewer.ID || !privacy.Suggestible(l.facts.Circle[user]) })
 	suggested := make([]*User, 0, size)
-	for chunk := range slices.Chunk(ranked[:min(len(ranked), maxSkipped)], size+1) {
+	for chunk := range slices.Chunk(ranked[:min(len(ranked), paging.MaxSkipped)], size+1) {
 		users, err := l.users(ctx, chunk, privacy.ListsUser)
 		if err != nil {
 			return nil, err
 		}
-		if suggested = append(suggested, present(users)...); len(suggested) >= size {
+		if suggested = append(suggested, slice.Present(users)...); len(suggested) >= size {
 			suggested = suggested[:size]
 			break
 		}
 	}
-	seatUsers(suggested)
+	FormBatch(suggested)
 	return suggested, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // Report is a report, as an admin sees it.
@@ -29,9 +30,9 @@ func (r *Report) Reason() string              { return r.row.Reason }
 func (r *Report) Action() *model.ReportAction { return r.row.Action }
 func (r *Report) CreatedAt() time.Time        { return r.row.ID.Time() }
 
-func seatReports(reports []*Report) {
-	seatUsers(pluck(reports, (*Report).Reporter))
-	seatUsers(pluck(reports, (*Report).SubjectAuthor))
+func batchReports(reports []*Report) {
+	FormBatch(slice.Pluck(reports, (*Report).Reporter))
+	FormBatch(slice.Pluck(reports, (*Report).SubjectAuthor))
 }
 
 // AdminID is ViewerID for what only an admin may do.
@@ -43,9 +44,14 @@ func (l *Lens) AdminID(ctx context.Context) (id.ID, error) {
 	return viewer, err
 }
 
+// quotable is a result of another package that can be reported. Its author is zero if they are erased.
+type quotable interface {
+	Quote() (author id.ID, said model.Content)
+}
+
 // Quote returns the author and the content of a user, post, comment or message that the viewer sees.
 func (l *Lens) Quote(ctx context.Context, subject id.Global) (author id.ID, said model.Content, err error) {
-	if err := l.signIn(ctx); err != nil {
+	if err := l.authenticate(ctx); err != nil {
 		return 0, said, err
 	}
 	nodes, failures := l.nodes(ctx, []id.Global{subject})
@@ -54,9 +60,9 @@ func (l *Lens) Quote(ctx context.Context, subject id.Global) (author id.ID, said
 		return seen.row.Author, seen.row.Content, nil
 	case *Comment:
 		return seen.row.Author, seen.row.Content, nil
-	case *Message:
-		if seen.row.Sender != 0 {
-			return seen.row.Sender, seen.row.Content, nil
+	case quotable:
+		if author, said := seen.Quote(); author != 0 {
+			return author, said, nil
 		}
 	case *User:
 		said, err = l.quoteProfile(ctx, seen.row)
@@ -66,7 +72,7 @@ func (l *Lens) Quote(ctx context.Context, subject id.Global) (author id.ID, said
 }
 
 func (l *Lens) quoteProfile(ctx context.Context, u *model.User) (said model.Content, err error) {
-	lines := present([]*string{&u.Handle, &u.DisplayName, u.Bio, u.Gender, u.Area})
+	lines := slice.Present([]*string{&u.Handle, &u.DisplayName, u.Bio, u.Gender, u.Area})
 	said.Text = strings.Join(slice.Map(lines, func(line *string) string { return *line }), "\n")
 	if u.Avatar == 0 {
 		return said, nil
@@ -80,7 +86,7 @@ func (l *Lens) quoteProfile(ctx context.Context, u *model.User) (said model.Cont
 
 // reports gives nothing to anyone but an admin.
 func (l *Lens) reports(ctx context.Context, ids []id.ID) ([]*Report, error) {
-	return whereKept(ids, func(id.ID) bool { return l.viewer.IsAdmin }, func(ids []id.ID) ([]*Report, error) {
+	return slice.WhereKept(ids, func(id.ID) bool { return l.viewer.IsAdmin }, func(ids []id.ID) ([]*Report, error) {
 		rows, err := l.gate.features.Moderation.Reports(ctx, ids)
 		if err != nil {
 			return nil, err
@@ -104,20 +110,20 @@ func (l *Lens) reports(ctx context.Context, ids []id.ID) ([]*Report, error) {
 
 // Report returns nil unless the viewer is an admin and there is such a report.
 func (l *Lens) Report(ctx context.Context, target id.ID) (*Report, error) {
-	if err := l.signIn(ctx); err != nil {
+	if err := l.authenticate(ctx); err != nil {
 		return nil, err
 	}
-	return only(l.reports(ctx, []id.ID{target}))
+	return slice.Only(l.reports(ctx, []id.ID{target}))
 }
 
 // Reports returns a page of the open or the resolved reports, for an admin.
-func (l *Lens) Reports(ctx context.Context, open bool, paging Paging) (*ReportConnection, error) {
+func (l *Lens) Reports(ctx context.Context, open bool, args paging.Args) (*ReportConnection, error) {
 	if _, err := l.AdminID(ctx); err != nil {
 		return nil, err
 	}
-	return list[Report]{kind: cursor.Reports, seat: seatReports, admit: byItem(l.reports),
-		scan: single(func(ctx context.Context, r model.Range) (model.Run, error) {
+	return paging.List[Report]{Kind: cursor.Reports, Batch: batchReports, Admit: paging.ByItem(l.reports),
+		Scan: paging.Single(func(ctx context.Context, r model.Range) (model.Run, error) {
 			return l.gate.features.Moderation.Scan(ctx, open, r)
 		}),
-	}.page(ctx, l, 0, paging)
+	}.Page(ctx, l, 0, args)
 }

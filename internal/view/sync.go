@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // RelationChanges brings an app's copy of the viewer's lists a step nearer.
@@ -39,7 +40,7 @@ func (b *bookmark) walking() bool { return b.followers != 0 }
 
 // parts returns what a bookmark's text is made of: one cursor for each number.
 func (b *bookmark) parts(l *Lens) ([]cursor.List, []*id.ID) {
-	of := func(kind cursor.Kind) cursor.List { return l.gate.cursors.List(kind, l.viewer.ID) }
+	of := func(kind cursor.Kind) cursor.List { return l.Cursors(kind, l.viewer.ID) }
 	return slice.Map([]cursor.Kind{cursor.Moves, cursor.Following, cursor.Followers}, of), []*id.ID{&b.seq, &b.following, &b.followers}
 }
 
@@ -66,7 +67,7 @@ func (b *bookmark) decode(l *Lens, text string) error {
 // ChangesSince returns the next changes of the viewer's lists, or the lists from their start.
 func (v *Viewer) ChangesSince(ctx context.Context, since *string, first *int) (*RelationChanges, error) {
 	l, relations, result := v.user.lens, v.user.lens.gate.features.Relations, &RelationChanges{}
-	size, err := Forwards(first, nil).size()
+	size, err := paging.Forwards(first, nil).Size()
 	if err != nil {
 		return nil, err
 	}
@@ -145,10 +146,10 @@ func (l *Lens) showMoves(ctx context.Context, moves []relation.Move, walking boo
 		return nil, err
 	}
 	shown := func(m relation.Move) bool { return m.Joined && privacy.ListsUser(standings[m.User]) }
-	users, err := whereKept(moves, shown, func(joins []relation.Move) ([]*User, error) {
+	users, err := slice.WhereKept(moves, shown, func(joins []relation.Move) ([]*User, error) {
 		return l.users(ctx, slice.Map(joins, movedUser), anyStanding)
 	})
-	seatUsers(present(users))
+	FormBatch(slice.Present(users))
 	var changes []RelationChange
 	for n, u := range users {
 		if u != nil || !walking {

@@ -10,13 +10,14 @@ import (
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // postList is a list of posts, less those that keep refuses. Its entries name their authors,
 // so one round trip vouches for both; and a page never has a hole where a shard is down.
-func (l *Lens) postList(scan func(context.Context, []model.Range) ([]model.Run, error), keep func(*Post) bool) list[Post] {
-	return list[Post]{kind: cursor.Posts, scan: scan, seat: seatPosts, whole: true, text: (*Post).Text,
-		admit: func(ctx context.Context, entries []model.Entry) ([]*Post, error) {
+func (l *Lens) postList(scan paging.Scan, keep func(*Post) bool) paging.List[Post] {
+	return paging.List[Post]{Kind: cursor.Posts, Scan: scan, Batch: batchPosts, Whole: true, Text: (*Post).Text,
+		Admit: func(ctx context.Context, entries []model.Entry) ([]*Post, error) {
 			l.prefetchPosts(ctx, entries)
 			return l.listedPosts(ctx, model.Items(entries), keep)
 		},
@@ -65,45 +66,55 @@ func (l *Lens) listedPosts(ctx context.Context, ids []id.ID, keep func(*Post) bo
 
 // hears reports whether a post reposts nobody whom the viewer has muted.
 func (l *Lens) hears(p *Post) bool {
-	return p.row.Original == 0 || privacy.HearsRepostOf(l.circle[p.row.OriginalAuthor])
+	return p.row.Original == 0 || privacy.HearsRepostOf(l.facts.Circle[p.row.OriginalAuthor])
 }
 
 // Feed returns a page of the viewer's feed.
-func (l *Lens) Feed(ctx context.Context, scope model.FeedScope, paging Paging) (*PostConnection, error) {
+func (l *Lens) Feed(ctx context.Context, scope model.FeedScope, args paging.Args) (*PostConnection, error) {
 	feeds := l.gate.features.Feeds
-	if err := l.signInWith(ctx, feeds.Keys); err != nil {
+	if err := l.authenticateWith(ctx, feeds.Keys); err != nil {
 		return nil, err
 	}
-	reading := feeds.Open(ctx, l.snapshot, l.viewer.ID, l.circle, scope, !paging.after.given)
-	return l.postList(single(reading.Scan), l.hears).page(ctx, l, l.viewer.ID, paging)
+	reading := feeds.Open(ctx, l.snapshot, l.viewer.ID, l.facts.Circle, scope, !args.HasAfter())
+	return l.postList(paging.Single(reading.Scan), l.hears).Page(ctx, l, l.viewer.ID, args)
 }
 
 // Timelines returns a page of each user's posts.
-func Timelines(ctx context.Context, users []*User, paging Paging) ([]*PostConnection, error) {
+func Timelines(ctx context.Context, users []*User, args paging.Args) ([]*PostConnection, error) {
 	l := users[0].lens
 	authors := rowsByID(users)
 	li := l.postList(func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 		for n, r := range ranges { // What is too old is not walked, and so leaves no trace.
-			ranges[n].Above = max(r.Above, privacy.HistoryStart(l.looking(), authors[r.Owner])-1)
+			ranges[n].Above = max(r.Above, privacy.HistoryStart(l.facts, authors[r.Owner])-1)
 		}
 		return l.gate.features.Posts.Timelines.Scan(ctx, l.snapshot, ranges)
 	}, anyPost)
-	li.closed = func(author id.ID) bool {
-		return !privacy.Present(authors[author]) || privacy.ShutOut(l.circle[author]) || !privacy.OpenTo(l.viewer.ID, authors[author], l.circle[author])
+	li.Closed = func(author id.ID) bool {
+		return !privacy.Present(authors[author]) || privacy.ShutOut(l.facts.Circle[author]) || !privacy.OpenTo(l.viewer.ID, authors[author], l.facts.Circle[author])
 	}
-	return li.pages(ctx, l, slice.Map(users, userID), paging)
+	return li.Pages(ctx, l, slice.Map(users, userID), args)
 }
 
 // Trash returns a page of the viewer's deleted posts, the last one deleted first.
-func (v *Viewer) Trash(ctx context.Context, paging Paging) (*PostConnection, error) {
+func (v *Viewer) Trash(ctx context.Context, args paging.Args) (*PostConnection, error) {
 	l := v.user.lens
-	return list[Post]{kind: cursor.Trash, scan: l.gate.features.Posts.ScanTrash, seat: seatPosts, whole: true, text: (*Post).Text,
-		admit: func(ctx context.Context, entries []model.Entry) ([]*Post, error) {
+	return paging.List[Post]{Kind: cursor.Trash, Scan: l.gate.features.Posts.ScanTrash, Batch: batchPosts, Whole: true, Text: (*Post).Text,
+		Admit: func(ctx context.Context, entries []model.Entry) ([]*Post, error) {
 			found, err := l.gatePostsBy(ctx, model.Items(entries), func(row *model.Post, _ *model.User) bool { return privacy.InTrash(l.viewer.ID, row) })
 			if err != nil {
 				return nil, err
 			}
 			return found, l.hydrate(ctx, found)
 		},
-	}.page(ctx, l, l.viewer.ID, paging)
+	}.Page(ctx, l, l.viewer.ID, args)
+}
+
+// FeedPost returns the post if it belongs in the viewer's feed, and otherwise nil.
+func (l *Lens) FeedPost(ctx context.Context, scope model.FeedScope, target id.ID) (*Post, error) {
+	if err := l.authenticateWith(ctx, fetching(cache.Post.Of(target))); err != nil {
+		return nil, err
+	}
+	return slice.Only(l.listedPosts(ctx, []id.ID{target}, func(p *Post) bool {
+		return (p.row.Author == l.viewer.ID || privacy.InFeed(scope, l.facts.Circle[p.row.Author])) && l.hears(p)
+	}))
 }

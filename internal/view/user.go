@@ -9,16 +9,18 @@ import (
 	"github.com/kith/kith/internal/base/caller"
 	"github.com/kith/kith/internal/base/cursor"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // User is a user who exists for the viewer.
 type User struct {
 	row  *model.User
 	lens *Lens
-	seat Seat[User]
+	Batched[User]
 }
 
 func (u *User) ID() id.Global        { return id.Global{Kind: id.User, ID: u.row.ID} }
@@ -30,7 +32,6 @@ func (u *User) BirthYear() *int      { return u.row.BirthYear }
 func (u *User) Area() *string        { return u.row.Area }
 func (u *User) IsPrivate() bool      { return u.row.IsPrivate }
 func (u *User) CreatedAt() time.Time { return u.row.ID.Time() }
-func (u *User) Seat() Seat[User]     { return u.seat }
 
 func (u *User) AvatarURL(ctx context.Context) *string {
 	if u.row.Avatar == 0 {
@@ -38,8 +39,6 @@ func (u *User) AvatarURL(ctx context.Context) *string {
 	}
 	return new(caller.From(ctx).Origin + u.lens.gate.features.Files.AvatarAddress(u.row))
 }
-
-func seatUsers(users []*User) { seatAll(users, func(u *User) *Seat[User] { return &u.seat }) }
 
 func userID(u *User) id.ID { return u.row.ID }
 
@@ -53,20 +52,20 @@ func rowsByID(users []*User) map[id.ID]*model.User {
 
 // User returns nil unless the user exists for the viewer.
 func (l *Lens) User(ctx context.Context, target id.ID) (*User, error) {
-	if err := l.glance(ctx, fetching(cache.User.Of(target))); err != nil {
+	if err := l.authenticateOptional(ctx, fetching(cache.User.Of(target))); err != nil {
 		return nil, err
 	}
-	return only(l.users(ctx, []id.ID{target}, privacy.FindsUser))
+	return slice.Only(l.users(ctx, []id.ID{target}, privacy.FindsUser))
 }
 
 // UserByHandle is User for a handle.
 func (l *Lens) UserByHandle(ctx context.Context, handle string) (*User, error) {
-	return l.userBy(ctx, l.glance(ctx, nil), l.gate.features.Accounts.Find, handle)
+	return l.userBy(ctx, l.authenticateOptional(ctx, nil), l.gate.features.Accounts.Find, handle)
 }
 
 // UserByPhone is User for the number of one who wants to be found by it.
 func (l *Lens) UserByPhone(ctx context.Context, phone string) (*User, error) {
-	return l.userBy(ctx, l.signIn(ctx), l.gate.features.Accounts.FindByPhone, phone)
+	return l.userBy(ctx, l.authenticate(ctx), l.gate.features.Accounts.FindByPhone, phone)
 }
 
 func (l *Lens) userBy(ctx context.Context, refusal error, find func(context.Context, string) (id.ID, error), name string) (*User, error) {
@@ -83,10 +82,14 @@ func (l *Lens) userBy(ctx context.Context, refusal error, find func(context.Cont
 // UserDespiteBlock is User for the results of block and unblock, since two users
 // may block each other and each can undo theirs; and for those of setSuspended.
 func (l *Lens) UserDespiteBlock(ctx context.Context, target id.ID) (*User, error) {
-	if err := l.signInWith(ctx, fetching(cache.User.Of(target))); err != nil {
+	if err := l.authenticateWith(ctx, fetching(cache.User.Of(target))); err != nil {
 		return nil, err
 	}
-	return only(l.usersEvenSuspended(ctx, []id.ID{target}, anyStanding))
+	return slice.Only(l.usersEvenSuspended(ctx, []id.ID{target}, anyStanding))
+}
+
+func (l *Lens) usersByID(ctx context.Context, ids []id.ID) ([]*User, error) {
+	return l.users(ctx, ids, privacy.FindsUser)
 }
 
 func anyStanding(model.Standing) bool { return true }
@@ -103,7 +106,7 @@ func (l *Lens) users(ctx context.Context, ids []id.ID, passes func(model.Standin
 
 // usersEvenSuspended reads only those who pass, so a hidden user's shard can make no difference.
 func (l *Lens) usersEvenSuspended(ctx context.Context, ids []id.ID, passes func(model.Standing) bool) ([]*User, error) {
-	rows, err := whereKept(ids, func(user id.ID) bool { return user != 0 && passes(l.circle[user]) }, func(ids []id.ID) ([]*model.User, error) {
+	rows, err := slice.WhereKept(ids, func(user id.ID) bool { return user != 0 && passes(l.facts.Circle[user]) }, func(ids []id.ID) ([]*model.User, error) {
 		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, ids)
 	})
 	if err != nil {
@@ -119,22 +122,22 @@ func (l *Lens) usersEvenSuspended(ctx context.Context, ids []id.ID, passes func(
 	return users, nil
 }
 
-func (l *Lens) userList(kind cursor.Kind, scan func(context.Context, []model.Range) ([]model.Run, error)) list[User] {
-	return list[User]{kind: kind, scan: scan, seat: seatUsers,
-		admit: func(ctx context.Context, entries []model.Entry) ([]*User, error) {
+func (l *Lens) userList(kind cursor.Kind, scan paging.Scan) paging.List[User] {
+	return paging.List[User]{Kind: kind, Scan: scan, Batch: FormBatch[User],
+		Admit: func(ctx context.Context, entries []model.Entry) ([]*User, error) {
 			return l.users(ctx, model.Items(entries), privacy.ListsUser)
 		},
 	}
 }
 
 // SearchUsers returns a page of those whose handle or display name starts with the query.
-func (l *Lens) SearchUsers(ctx context.Context, query string, paging Paging) (*UserConnection, error) {
-	if err := cmp.Or(l.signIn(ctx), account.CheckSearch("query", query), l.countSearch(ctx)); err != nil {
+func (l *Lens) SearchUsers(ctx context.Context, query string, args paging.Args) (*UserConnection, error) {
+	if err := cmp.Or(l.authenticate(ctx), account.CheckSearch("query", query), l.countSearch(ctx)); err != nil {
 		return nil, err
 	}
-	li := l.userList(cursor.Search, single(func(ctx context.Context, r model.Range) (model.Run, error) {
+	li := l.userList(cursor.Search, paging.Single(func(ctx context.Context, r model.Range) (model.Run, error) {
 		return l.gate.features.Accounts.Search(ctx, query, r)
 	}))
-	li.closed = func(id.ID) bool { return query == "" }
-	return li.page(ctx, l, 0, paging)
+	li.Closed = func(id.ID) bool { return query == "" }
+	return li.Page(ctx, l, 0, args)
 }

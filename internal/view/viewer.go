@@ -33,7 +33,7 @@ func (v *Viewer) Devices(ctx context.Context) ([]Device, error) {
 	l := v.user.lens
 	logins, err := l.gate.features.Accounts.Devices(ctx, l.viewer.ID)
 	return slice.Map(logins, func(d *model.Device) Device {
-		return Device{id.Global{Kind: id.Device, ID: d.ID}, d.UserAgent, d.LastSeenAt, d.ID == l.token.Login}
+		return Device{id.Global{Kind: id.Device, ID: d.ID}, d.UserAgent, d.LastSeenAt, d.ID == l.caller.Login}
 	}), err
 }
 
@@ -42,10 +42,10 @@ func (l *Lens) Viewer(ctx context.Context) (*Viewer, error) {
 	if l.anonymous() {
 		return nil, nil
 	}
-	if err := l.signIn(ctx); err != nil {
+	if err := l.authenticate(ctx); err != nil {
 		return nil, err
 	}
-	return &Viewer{User{row: l.viewer, lens: l}}, nil
+	return viewerOf(l), nil
 }
 
 // Login is a new token, and what its holder sees.
@@ -53,3 +53,6 @@ type Login struct {
 	Token  string
 	Viewer *Viewer
 }
+
+// Lens returns the lens that the viewer was read through.
+func (v *Viewer) Lens() *Lens { return v.user.lens }

@@ -19,8 +19,8 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Invariants returns what holds of the stored users, their claims and their logins.
-func (s *Service) Invariants() []audit.Invariant {
+// invariants returns what holds of the stored users, their claims and their logins.
+func (s *Service) invariants() []audit.Invariant {
 	logins := audit.Rows{Table: audit.ByID(login.Table), Refs: []audit.Ref{{Column: login.FieldUserID, Tables: []string{user.Table}, SameSlot: true}}}
 	identities := audit.Rows{Table: audit.ByID(identity.Table), Refs: []audit.Ref{{Column: identity.FieldUserID, Tables: []string{user.Table}, SameSlot: true, Optional: true}}}
 	return []audit.Invariant{

@@ -39,7 +39,7 @@ func (s *Service) identifyGuest(ctx context.Context, snapshot *cache.Snapshot, b
 	if known.UserID == 0 || !bytes.Equal(known.SubjectHash, subject) {
 		return Token{}, errDeadToken()
 	}
-	return Token{User: known.UserID, Expires: claims.ExpiresAt.Time}, nil
+	return Vouched(model.Principal{User: known.UserID, Credential: model.ByProvider, Expires: claims.ExpiresAt.Time}), nil
 }
 
 // mayStartAnew keeps the requests that an app still sends after deleteAccount from

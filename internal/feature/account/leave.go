@@ -66,9 +66,9 @@ func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	return 0, err
 }
 
-// Trim deletes the logins that have been idle too long, and the codes that no longer
+// trim deletes the logins that have been idle too long, and the codes that no longer
 // count towards an allowance.
-func (s *Service) Trim(ctx context.Context) error {
+func (s *Service) trim(ctx context.Context) error {
 	now := s.shards.Now()
 	if err := s.shards.Trim(ctx, login.Table, login.FieldLastSeenAt, now.Add(-s.config.LoginIdle).UnixMilli()); err != nil {
 		return err

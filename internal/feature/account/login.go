@@ -41,7 +41,7 @@ func (s *Service) TouchInterval() time.Duration { return min(time.Hour, s.config
 // Verify returns the token's user. It fails with UNAUTHENTICATED unless the login is
 // live and the account is in use.
 func (s *Service) Verify(ctx context.Context, snapshot *cache.Snapshot, token Token) (*model.User, error) {
-	if token.Login != 0 {
+	if token.Credential == model.ByLogin {
 		if err := s.verifyLogin(ctx, snapshot, token); err != nil {
 			return nil, err
 		}
@@ -77,7 +77,7 @@ func (s *Service) verifyLogin(ctx context.Context, snapshot *cache.Snapshot, tok
 // HasEnded asks the database about a token that Verify has accepted. It is for all of a
 // server's sockets at once, which share their statements.
 func (s *Service) HasEnded(ctx context.Context, token Token) bool {
-	if token.Login != 0 {
+	if token.Credential == model.ByLogin {
 		stored, err := s.pollLogin(ctx, token.Login)
 		return err == nil && stored == nil
 	}

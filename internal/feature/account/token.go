@@ -6,10 +6,10 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"strings"
-	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
 )
 
 const (
@@ -21,19 +21,14 @@ const (
 // and the user's other keys are read in one round trip; only Verify says whether
 // the claim is true.
 type Token struct {
-	User id.ID
-	// Login is part of the hash, so nobody can name a login before it exists and
-	// have its absence cached. It is zero for a token that Kith did not issue.
-	Login id.ID
-	// Expires is set for the identity provider's tokens.
-	Expires time.Time
+	model.Principal
 	// hash is nil where something else has proved the claim.
 	hash []byte
 }
 
-// Vouched returns a token for a caller who has their own proof. With a login, it lasts
-// only as long as that does.
-func Vouched(user, login id.ID) Token { return Token{User: user, Login: login} }
+// Vouched returns a token for a principal whom something else has proved. Verify still checks
+// that the account and the login are live.
+func Vouched(principal model.Principal) Token { return Token{Principal: principal} }
 
 // Identify reads a bearer token. A malformed one fails like one that has ended.
 func (s *Service) Identify(ctx context.Context, snapshot *cache.Snapshot, bearer string) (Token, error) {
@@ -60,5 +55,7 @@ func newToken(of id.ID) (bearer string, token Token) {
 
 func tokenOf(raw []byte) Token {
 	user, hash := id.Read(raw), sha256.Sum256(raw)
-	return Token{User: user, Login: (id.Read(hash[:]) & id.Max).InSlot(user.Slot()), hash: hash[:]}
+	// The login's id comes from the hash, so nobody can name a login before it exists and have its absence cached.
+	login := (id.Read(hash[:]) & id.Max).InSlot(user.Slot())
+	return Token{model.Principal{User: user, Credential: model.ByLogin, Login: login}, hash[:]}
 }

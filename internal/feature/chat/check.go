@@ -7,8 +7,8 @@ import (
 	"github.com/kith/kith/internal/store/audit"
 )
 
-// Invariants returns what holds of the stored conversations.
-func Invariants() []audit.Invariant {
+// invariants returns what holds of the stored conversations.
+func invariants() []audit.Invariant {
 	counted := func(column, rows, condition string) audit.Derived {
 		return audit.Derived{Table: conversation.Table, Column: column, Truth: audit.Counted(conversation.Table, rows, message.FieldConversationID, condition)}
 	}

@@ -130,7 +130,7 @@ func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	return id.ID(len(rows)), err
 }
 
-// Invariants returns what holds of the stored favorites.
-func Invariants() []audit.Invariant {
+// invariants returns what holds of the stored favorites.
+func invariants() []audit.Invariant {
 	return []audit.Invariant{{Name: "favorites", Check: audit.Owned(favorite.Table, favorite.FieldOwnerID, user.Table).Check}}
 }

@@ -2,6 +2,8 @@ package feed
 
 import (
 	"context"
+	"errors"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -92,3 +94,23 @@ func (s *Service) Sample(ctx context.Context, size int) ([]id.ID, error) {
 	}
 	return sample, nil
 }
+
+// usersPerAudit is how many users of each shard one round looks at.
+const usersPerAudit = 1000
+
+// auditSample compares a sample of inboxes with the shards, and discards those that lack a post.
+func (s *Service) auditSample(ctx context.Context, log *slog.Logger) error {
+	sample, err := s.Sample(ctx, usersPerAudit)
+	if err != nil {
+		return err
+	}
+	incomplete, err := s.Audit(ctx, sample)
+	if len(incomplete) > 0 {
+		s.repairs.Add(int64(len(incomplete)))
+		log.Error("repaired inboxes that lacked a post", "repairs", len(incomplete), "sampled", len(sample))
+	}
+	return errors.Join(err, s.Discard(ctx, incomplete))
+}
+
+// Repairs returns how many inboxes this process has had to repair, which should stay zero.
+func (s *Service) Repairs() int64 { return s.repairs.Load() }

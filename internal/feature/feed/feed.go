@@ -9,6 +9,7 @@ package feed
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent/pulledauthor"
@@ -29,6 +30,7 @@ type Config struct {
 
 // Service reads feeds and keeps their inboxes.
 type Service struct {
+	repairs   atomic.Int64
 	config    Config
 	shards    *shard.Set
 	cache     *cache.Cache

@@ -8,7 +8,6 @@ import (
 	"github.com/kith/kith/ent/pulledauthor"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/post"
-	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
@@ -51,7 +50,7 @@ func (s *Service) readPulled(ctx context.Context, _ []id.ID) (map[id.ID]*authorS
 
 // withFollowed returns the reader, whose own posts are never pushed to them, and
 // the authors in the set whom they follow.
-func (set authorSet) withFollowed(reader id.ID, circle relation.Circle) []id.ID {
+func (set authorSet) withFollowed(reader id.ID, circle model.Circle) []id.ID {
 	authors := []id.ID{reader}
 	if len(set) < len(circle) {
 		for author := range set {

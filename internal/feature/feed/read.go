@@ -6,7 +6,6 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/id"
-	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
 )
@@ -25,7 +24,7 @@ func (s *Service) Keys(reader id.ID) []cache.Key {
 type Reading struct {
 	service *Service
 	reader  id.ID
-	circle  relation.Circle
+	circle  model.Circle
 	scope   model.FeedScope
 	// window is the unbroken newest part of the feed, or nil without the cache.
 	window *model.Run
@@ -33,7 +32,7 @@ type Reading struct {
 
 // Open starts to read a feed. The circle must be the one that the snapshot gave. A
 // reading from further down builds no inbox, since it may lie below one.
-func (s *Service) Open(ctx context.Context, snapshot *cache.Snapshot, reader id.ID, circle relation.Circle, scope model.FeedScope, fromTop bool) *Reading {
+func (s *Service) Open(ctx context.Context, snapshot *cache.Snapshot, reader id.ID, circle model.Circle, scope model.FeedScope, fromTop bool) *Reading {
 	r := &Reading{service: s, reader: reader, circle: circle, scope: scope}
 	if !snapshot.Trusted() {
 		return r
@@ -63,7 +62,7 @@ func (r *Reading) Scan(ctx context.Context, span model.Range) (model.Run, error)
 	return r.service.posts.ScanMerged(ctx, append(authors, r.reader), span)
 }
 
-func authorsIn(circle relation.Circle, wanted func(model.Standing) bool) []id.ID {
+func authorsIn(circle model.Circle, wanted func(model.Standing) bool) []id.ID {
 	authors := make([]id.ID, 0, len(circle)+1)
 	for author, standing := range circle {
 		if wanted(standing) {
@@ -75,7 +74,7 @@ func authorsIn(circle relation.Circle, wanted func(model.Standing) bool) []id.ID
 
 func follows(standing model.Standing) bool { return standing.Has(model.Following) }
 
-func (s *Service) buildInbox(ctx context.Context, circle relation.Circle) (model.Run, error) {
+func (s *Service) buildInbox(ctx context.Context, circle model.Circle) (model.Run, error) {
 	return s.posts.ScanMerged(ctx, authorsIn(circle, follows), model.Newest(0, s.config.Window))
 }
 

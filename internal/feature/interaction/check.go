@@ -8,8 +8,8 @@ import (
 	"github.com/kith/kith/internal/store/audit"
 )
 
-// Invariants returns what holds of the stored likes and comments, and of their counts.
-func Invariants() []audit.Invariant {
+// invariants returns what holds of the stored likes and comments, and of their counts.
+func invariants() []audit.Invariant {
 	comments := audit.Rows{Table: audit.ByID(comment.Table), Refs: []audit.Ref{
 		{Column: comment.FieldPostID, Tables: []string{post.Table}, SameSlot: true},
 		{Column: comment.FieldAuthorID, Tables: []string{user.Table}},

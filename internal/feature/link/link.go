@@ -20,6 +20,7 @@ import (
 	"github.com/kith/kith/internal/base/memo"
 	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/feature/link/code"
+	"github.com/kith/kith/internal/feature/link/visitor"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/audit"
 	"github.com/kith/kith/internal/store/idempotency"
@@ -36,13 +37,14 @@ const (
 
 // Service makes, finds and counts short links.
 type Service struct {
-	shards   *shard.Set
-	cache    *cache.Cache
-	outbox   *outbox.Outbox
-	accounts *account.Service
-	codes    *code.Codec
-	recent   memo.Cache[id.ID, sighting]
-	tally    tally
+	countries *visitor.Countries
+	shards    *shard.Set
+	cache     *cache.Cache
+	outbox    *outbox.Outbox
+	accounts  *account.Service
+	codes     *code.Codec
+	recent    memo.Cache[id.ID, sighting]
+	tally     tally
 
 	// Links holds the links, deleted ones too.
 	Links *cache.Table[model.ShortLink]
@@ -144,8 +146,8 @@ func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	return id.ID(len(ids)), err
 }
 
-// Invariants returns what holds of the stored links and clicks.
-func Invariants() []audit.Invariant {
+// invariants returns what holds of the stored links and clicks.
+func invariants() []audit.Invariant {
 	return []audit.Invariant{
 		{Name: "short links", Check: audit.Owned(shortlink.Table, shortlink.FieldOwnerID, user.Table).Check},
 		{Name: "clicks", Check: audit.Owned(click.Table, click.FieldLinkID, shortlink.Table).Check},

@@ -43,8 +43,8 @@ func (s *Service) find(ctx context.Context, wanted id.ID) (*model.ShortLink, err
 	return found, nil
 }
 
-// Handler redirects. It takes a visitor's country from their request's caller, or else from countries.
-func (s *Service) Handler(countries *visitor.Countries) http.Handler {
+// handler redirects. It takes a visitor's country from their request's caller, or else from s.countries.
+func (s *Service) handler() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header()["Cache-Control"] = []string{"no-store"} // So that a deleted link ends, and each click counts.
 		var found *model.ShortLink
@@ -64,7 +64,10 @@ func (s *Service) Handler(countries *visitor.Countries) http.Handler {
 		w.Header()["Location"] = []string{found.Target}
 		w.WriteHeader(http.StatusFound)
 		if from := caller.From(r.Context()); r.Method == http.MethodGet {
-			s.tally.add(visit{found.ID, now.Unix() / secondsPerDay, from.UserAgent, cmp.Or(from.Country, countries.Of(from.Address))}, 1)
+			s.tally.add(visit{found.ID, now.Unix() / secondsPerDay, from.UserAgent, cmp.Or(from.Country, s.countries.Of(from.Address))}, 1)
 		}
 	})
 }
+
+// UseCountries sets where clicks are looked up. Call it before the server answers.
+func (s *Service) UseCountries(countries *visitor.Countries) { s.countries = countries }

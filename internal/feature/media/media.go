@@ -88,7 +88,7 @@ func (s *Service) deleteBlobs(ctx context.Context, file id.ID) error {
 	return s.blobs.Delete(ctx, Body.of(file), Thumbnail.of(file), raw.of(file))
 }
 
-// Invariants returns what holds of the stored uploads.
-func Invariants() []audit.Invariant {
+// invariants returns what holds of the stored uploads.
+func invariants() []audit.Invariant {
 	return []audit.Invariant{{Name: "uploads", Check: audit.Owned(upload.Table, upload.FieldOwnerID, user.Table).Check}}
 }

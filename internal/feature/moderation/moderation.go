@@ -179,8 +179,8 @@ func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	return id.ID(len(deleted)), err
 }
 
-// Invariants returns what holds of the stored reports.
-func Invariants() []audit.Invariant {
+// invariants returns what holds of the stored reports.
+func invariants() []audit.Invariant {
 	return []audit.Invariant{{Name: "reports", Check: audit.Rows{Table: audit.ByID(report.Table), Refs: []audit.Ref{
 		{Column: report.FieldReporterID, Tables: []string{user.Table}}, {Column: report.FieldAuthorID, Tables: []string{user.Table}},
 	}}.Check}}

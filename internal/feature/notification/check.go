@@ -8,8 +8,8 @@ import (
 	"github.com/kith/kith/internal/store/audit"
 )
 
-// Invariants returns what holds of the stored notifications.
-func Invariants() []audit.Invariant {
+// invariants returns what holds of the stored notifications.
+func invariants() []audit.Invariant {
 	rows := audit.Rows{Table: audit.ByID(notification.Table), Refs: []audit.Ref{
 		{Column: notification.FieldRecipientID, Tables: []string{user.Table}, SameSlot: true},
 		{Column: notification.FieldActorID, Tables: []string{user.Table}},

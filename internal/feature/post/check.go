@@ -10,8 +10,8 @@ import (
 	"github.com/kith/kith/internal/store/audit"
 )
 
-// Invariants returns what holds of the stored posts.
-func Invariants() []audit.Invariant {
+// invariants returns what holds of the stored posts.
+func invariants() []audit.Invariant {
 	repostCount := audit.Derived{Table: post.Table, Column: post.FieldRepostCount, Truth: audit.Counted(post.Table, repost.Table, repost.FieldOriginalID, "TRUE")}
 	return []audit.Invariant{
 		{Name: "posts", Check: audit.Owned(post.Table, post.FieldAuthorID, user.Table).Check},

@@ -41,7 +41,7 @@ func New(c *cache.Cache, posts *post.Service, relations *relation.Service, now f
 // Reader is whom to deal to.
 type Reader struct {
 	ID       id.ID
-	Circle   relation.Circle
+	Circle   model.Circle
 	Snapshot *cache.Snapshot
 	// Keep returns, in order, those of the posts that may be recommended to the reader.
 	Keep func(context.Context, []model.Entry) ([]*model.Post, error)

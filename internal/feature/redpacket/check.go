@@ -32,8 +32,8 @@ import (
 // recentTerm covers all of a packet's life. What is older has been proved before.
 const recentTerm = 2 * lifetime
 
-// Invariants returns what holds of all money. The first finishes what is stuck.
-func (s *Service) Invariants() []audit.Invariant {
+// invariants returns what holds of all money. The first finishes what is stuck.
+func (s *Service) invariants() []audit.Invariant {
 	finish := audit.Invariant{Name: "money under way", Check: func(ctx context.Context, a *audit.Audit) (err error) {
 		a.Rows, err = s.Finish(ctx)
 		return err

@@ -36,7 +36,7 @@ type Gate interface {
 	ViewerID(context.Context) (id.ID, error)
 	// Account returns a user as stored, even one who blocks the viewer, or nil.
 	Account(ctx context.Context, user id.ID) (*model.User, error)
-	Circle(context.Context) (Circle, error)
+	Circle(context.Context) (model.Circle, error)
 }
 
 // Act does the action to the other user, and may be repeated. A user who blocks
@@ -57,7 +57,7 @@ func (s *Service) Act(ctx context.Context, gate Gate, action Action, other id.ID
 	if err != nil {
 		return err
 	}
-	if action == Follow && !circle[other].HasAny(wanting|model.Blocking|model.BlockedBy) && circle.following() >= MaxFollowing {
+	if action == Follow && !circle[other].HasAny(wanting|model.Blocking|model.BlockedBy) && countFollowing(circle) >= MaxFollowing {
 		return errAtLimit()
 	}
 	if action == Follow && target.IsPrivate {

@@ -25,9 +25,9 @@ func copyTable() audit.Table {
 	return audit.Table{Name: relation.Table, Key: []string{relation.FieldOwnerID, relation.FieldOtherID}}
 }
 
-// Invariants returns what holds of pairs, copies and counts. Each is derived from
+// invariants returns what holds of pairs, copies and counts. Each is derived from
 // the one before, so they are to be mended in this order.
-func Invariants() []audit.Invariant {
+func invariants() []audit.Invariant {
 	pairs := audit.Rows{
 		Table: pairTable(), Slot: func(users []id.ID) id.Slot { return key{users[0], users[1]}.pairSlot() },
 		Refs: []audit.Ref{{Column: pair.FieldLowID, Tables: []string{user.Table}}, {Column: pair.FieldHighID, Tables: []string{user.Table}}},

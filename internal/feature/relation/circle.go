@@ -11,27 +11,13 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Circle is how one user stands to everyone who matters to what they see. Those
-// who only follow them, or ask to, are left out, and read as strangers.
-type Circle map[id.ID]model.Standing
-
-func (c Circle) following() (count int) {
+func countFollowing(c model.Circle) (count int) {
 	for _, standing := range c {
 		if standing.HasAny(wanting) {
 			count++
 		}
 	}
 	return count
-}
-
-// Friends returns those who follow the owner and are followed back.
-func (c Circle) Friends() (friends []id.ID) {
-	for user, standing := range c {
-		if standing.Has(model.Friends) {
-			friends = append(friends, user)
-		}
-	}
-	return friends
 }
 
 type standingRow struct {
@@ -47,13 +33,13 @@ func readStandings(ctx context.Context, db *shard.DB, owners []id.ID, only *ents
 	return rows, err
 }
 
-func (s *Service) readCircles(ctx context.Context, owners []id.ID) (map[id.ID]*Circle, error) {
+func (s *Service) readCircles(ctx context.Context, owners []id.ID) (map[id.ID]*model.Circle, error) {
 	rows, err := shard.Gather(ctx, s.shards, owners, func(ctx context.Context, db *shard.DB, owners []id.ID) ([]standingRow, error) {
 		return readStandings(ctx, db, owners, entsql.GT(relation.FieldStanding, model.Fan))
 	})
-	circles := make(map[id.ID]*Circle, len(owners))
+	circles := make(map[id.ID]*model.Circle, len(owners))
 	for _, owner := range owners {
-		circles[owner] = &Circle{}
+		circles[owner] = &model.Circle{}
 	}
 	for _, row := range rows {
 		(*circles[row.owner])[row.other] = row.standing

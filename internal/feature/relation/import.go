@@ -149,7 +149,7 @@ func (s *Service) ration(ctx context.Context, follower id.ID, wanted []*Imported
 		return err
 	}
 	circle := *circles[follower]
-	left := MaxFollowing - circle.following()
+	left := MaxFollowing - countFollowing(circle)
 	for _, f := range wanted {
 		switch {
 		case circle[f.Followed]&(wanting|model.Blocking|model.BlockedBy) != 0: // It takes no place.

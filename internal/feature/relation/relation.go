@@ -26,7 +26,7 @@ type Service struct {
 	logLength int
 
 	// Circles holds each user's standings.
-	Circles *cache.Table[Circle]
+	Circles *cache.Table[model.Circle]
 	// Counts holds the sizes of each user's lists.
 	Counts *cache.Table[model.FollowCounts]
 }
@@ -34,7 +34,7 @@ type Service struct {
 // New returns the service. window scales how many changes it keeps for each user.
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, accounts *account.Service, window int) *Service {
 	s := &Service{shards: shards, cache: c, outbox: o, accounts: accounts, logLength: windowsPerLog * window}
-	s.Circles = cache.NewTable(c, cache.Circle, s.readCircles, func(c *Circle) int { return 64 + 24*len(*c) })
+	s.Circles = cache.NewTable(c, cache.Circle, s.readCircles, func(c *model.Circle) int { return 64 + 24*len(*c) })
 	s.Counts = cache.NewTable(c, cache.FollowCounts, shard.ByID(shards, readCounts, toCounts), func(*model.FollowCounts) int { return 16 })
 	Changed.Inline(o, s.copyPair)
 	Changed.Inline(o, s.acceptIfPublic)

@@ -8,11 +8,17 @@ import (
 
 	"github.com/kith/kith/internal/base/deadline"
 	"github.com/kith/kith/internal/base/fault"
+	"github.com/kith/kith/internal/feature"
 	"github.com/kith/kith/internal/view"
 )
 
-// Handler serves the addresses that Viewer.archiveUrl gives, to each user one at a time.
-func Handler(gate *view.Gate, log *slog.Logger) http.Handler {
+// Definition registers the route.
+func Definition(gate *view.Gate, log *slog.Logger) feature.Definition {
+	return feature.Definition{Routes: map[string]http.Handler{"GET " + view.ArchivePath: handler(gate, log)}}
+}
+
+// handler serves the addresses that Viewer.archiveUrl gives, to each user one at a time.
+func handler(gate *view.Gate, log *slog.Logger) http.Handler {
 	var running sync.Map
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")

@@ -8,20 +8,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/kith/kith/cache"
-	"github.com/kith/kith/internal/feature/account"
-	"github.com/kith/kith/internal/feature/chat"
-	"github.com/kith/kith/internal/feature/favorite"
-	"github.com/kith/kith/internal/feature/interaction"
-	"github.com/kith/kith/internal/feature/link"
-	"github.com/kith/kith/internal/feature/media"
-	"github.com/kith/kith/internal/feature/moderation"
-	"github.com/kith/kith/internal/feature/notification"
-	"github.com/kith/kith/internal/feature/post"
-	"github.com/kith/kith/internal/feature/redpacket"
-	"github.com/kith/kith/internal/feature/relation"
+	"github.com/kith/kith/internal/feature"
 	"github.com/kith/kith/internal/ops/importer"
 	"github.com/kith/kith/internal/store/audit"
 	"github.com/kith/kith/internal/store/outbox"
@@ -34,8 +23,7 @@ type Deps struct {
 	Cache  *cache.Cache
 	// Outbox must have every feature's handlers.
 	Outbox   *outbox.Outbox
-	Accounts *account.Service
-	Packets  *redpacket.Service
+	Features []feature.Definition
 	// Inboxes, if set, compares cached inboxes with the database. It calls report for
 	// each that differs, and with repair has mended that one.
 	Inboxes func(ctx context.Context, repair bool, report func(string)) error
@@ -77,10 +65,10 @@ func Run(ctx context.Context, deps Deps, options Options) (differences int, err 
 }
 
 func (r *run) checkAll(ctx context.Context) error {
-	invariants := slices.Concat(
-		[]audit.Invariant{{Name: "outbox", Check: r.checkOutbox}},
-		r.Accounts.Invariants(), relation.Invariants(), post.Invariants(), interaction.Invariants(), notification.Invariants(),
-		media.Invariants(), favorite.Invariants(), moderation.Invariants(), link.Invariants(), chat.Invariants(), r.Packets.Invariants())
+	invariants := []audit.Invariant{{Name: "outbox", Check: r.checkOutbox}}
+	for _, f := range r.Features {
+		invariants = append(invariants, f.Invariants...)
+	}
 	for _, invariant := range invariants {
 		a, err := r.audit(ctx, invariant)
 		if err != nil {

@@ -36,7 +36,7 @@ func (s *seeder) startChats(ctx context.Context) error {
 	}
 	sent, err := s.Chats.Messages(ctx, []id.ID{carrier})
 	if err == nil {
-		_, err = s.Packets.Grab(ctx, s.as("linus"), sent[carrier].Packet)
+		_, err = s.Packets.Grab(ctx, s.MoneyView.Lens(s.as("linus")), sent[carrier].Packet)
 	}
 	return err
 }

@@ -12,13 +12,18 @@ import (
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/chat"
 	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/feature/favorite"
 	"github.com/kith/kith/internal/feature/interaction"
+	"github.com/kith/kith/internal/feature/link"
 	"github.com/kith/kith/internal/feature/post"
+	"github.com/kith/kith/internal/feature/redpacket"
 	"github.com/kith/kith/internal/feature/relation"
+	"github.com/kith/kith/internal/feature/wallet"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/moneyview"
 )
 
 const (
@@ -28,9 +33,20 @@ const (
 	Password = "kith-demo"
 )
 
-type seeder struct {
+// Features are those that the demo writes through.
+type Features struct {
 	view.Features
-	gate   *view.Gate
+	Favorites *favorite.Service
+	Links     *link.Service
+	Chats     *chat.Service
+	Wallets   *wallet.Service
+	Packets   *redpacket.Service
+	Gate      *view.Gate
+	MoneyView *moneyview.View
+}
+
+type seeder struct {
+	Features
 	tokens map[string]string
 	ids    map[string]id.ID
 	told   []id.ID
@@ -39,8 +55,8 @@ type seeder struct {
 // Seed returns a token for Handle, first making the network if it is not there.
 // It signs in by password, so it never takes over an account that is not its own,
 // and it puts none with a known password among real ones.
-func Seed(ctx context.Context, features view.Features, gate *view.Gate) (token string, err error) {
-	s := &seeder{Features: features, gate: gate, tokens: map[string]string{}, ids: map[string]id.ID{}}
+func Seed(ctx context.Context, features Features) (token string, err error) {
+	s := &seeder{Features: features, tokens: map[string]string{}, ids: map[string]id.ID{}}
 	if token, err = s.Accounts.LogIn(ctx, Handle, Password, "demo"); !fault.Is(err, fault.InvalidCredentials) {
 		return token, err
 	}
@@ -85,7 +101,7 @@ func Warn(ctx context.Context, accounts *account.Service, out io.Writer) {
 	}
 }
 
-func (s *seeder) as(handle string) *view.Lens { return s.gate.Lens(s.tokens[handle]) }
+func (s *seeder) as(handle string) *view.Lens { return s.Gate.Lens(s.tokens[handle]) }
 
 func (s *seeder) join(ctx context.Context, m member) (err error) {
 	s.tokens[m.handle], err = s.Accounts.Register(ctx, account.Registration{Handle: m.handle, DisplayName: &m.name, Password: new(Password), UserAgent: "demo"})

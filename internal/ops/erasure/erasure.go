@@ -10,20 +10,13 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/erasure"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature"
 	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
 )
 
 const sweepsPerRound = 1000
-
-// Step erases a bounded part of what a feature keeps of a user, and may be repeated. It
-// returns zero when it is done, and otherwise the place that its next call is given.
-type Step struct {
-	// Name is stored in events, and so must not change.
-	Name string
-	Run  func(ctx context.Context, user, place id.ID) (next id.ID, err error)
-}
 
 const sweeping outbox.Topic[progress] = "erasure.sweeping"
 
@@ -42,15 +35,36 @@ type progress struct {
 type Service struct {
 	shards *shard.Set
 	outbox *outbox.Outbox
-	steps  []Step
+	steps  []feature.ErasureStep
 }
 
-// New returns the service, which takes the steps in that order.
-func New(shards *shard.Set, o *outbox.Outbox, steps ...Step) *Service {
-	s := &Service{shards: shards, outbox: o, steps: steps}
+// New returns the service, which takes the steps of the features.
+func New(shards *shard.Set, o *outbox.Outbox, features []feature.Definition) *Service {
+	s := &Service{shards: shards, outbox: o, steps: orderedSteps(features)}
 	account.Left.Background(o, "erasure", s.begin)
 	sweeping.Background(o, "erasure", s.sweep)
 	return s
+}
+
+func orderedSteps(features []feature.Definition) (steps []feature.ErasureStep) {
+	for _, f := range features {
+		for _, step := range f.Erasure {
+			at := slices.IndexFunc(steps, func(earlier feature.ErasureStep) bool { return earlier.Name == step.Before })
+			if at < 0 {
+				at = len(steps)
+			}
+			steps = slices.Insert(steps, at, step)
+		}
+	}
+	return steps
+}
+
+// Definition registers the erasures' own table and chore.
+func (s *Service) Definition() feature.Definition {
+	return feature.Definition{
+		Retained: map[string]string{erasure.Table: "The last sweep deletes its own row."},
+		Chores:   []feature.Chore{{Name: "sweep erased users again", Run: s.sweepAgain}},
+	}
 }
 
 func (s *Service) begin(ctx context.Context, user id.ID) error {
@@ -62,7 +76,7 @@ func (s *Service) begin(ctx context.Context, user id.ID) error {
 }
 
 func (s *Service) sweep(ctx context.Context, at progress) (err error) {
-	for _, step := range s.steps[max(slices.IndexFunc(s.steps, func(step Step) bool { return step.Name == at.Step }), 0):] {
+	for _, step := range s.steps[max(slices.IndexFunc(s.steps, func(step feature.ErasureStep) bool { return step.Name == at.Step }), 0):] {
 		if at.Place, err = step.Run(ctx, at.User, at.Place); err != nil {
 			return err
 		}
@@ -88,8 +102,8 @@ func (s *Service) goOn(ctx context.Context, at progress) error {
 	})
 }
 
-// SweepAgain starts the last sweeps that are due.
-func (s *Service) SweepAgain(ctx context.Context) error {
+// sweepAgain starts the last sweeps that are due.
+func (s *Service) sweepAgain(ctx context.Context) error {
 	due, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*ent.Erasure, error) {
 		return db.Erasure.Query().Where(erasure.DueAtLTE(s.shards.Now().UnixMilli())).Limit(sweepsPerRound).All(ctx)
 	})

@@ -6,11 +6,10 @@ import (
 	"slices"
 
 	"github.com/kith/kith/internal/base/id"
-	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/feature/chat"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
-	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/chatview"
 )
 
 type storedMessage struct {
@@ -33,30 +32,30 @@ type conversation struct {
 	Title *string                `json:"title"`
 }
 
-func (c composer) message(ctx context.Context, stored storedMessage) (*messageData, error) {
-	rows, err := c.features.Chats.Messages(ctx, []id.ID{stored.Message})
+func (s Sources) message(ctx context.Context, stored storedMessage) (*messageData, error) {
+	rows, err := s.Chats.Messages(ctx, []id.ID{stored.Message})
 	row := rows[stored.Message]
 	if row == nil || err != nil {
 		return nil, err
 	}
-	snapshot := c.cache.Snapshot()
-	roster, err := c.features.Chats.Roster(ctx, snapshot, row.Conversation)
+	snapshot := s.Cache.Snapshot()
+	roster, err := s.Chats.Roster(ctx, snapshot, row.Conversation)
 	if err != nil {
 		return nil, err
 	}
-	members, err := c.features.Accounts.Users.Get(ctx, snapshot, slices.Sorted(maps.Keys(roster)))
+	members, err := s.Accounts.Users.Get(ctx, snapshot, slices.Sorted(maps.Keys(roster)))
 	readers := slices.DeleteFunc(members, func(member *model.User) bool {
 		return member == nil || member.ID == row.Sender || !privacy.Present(member) || !privacy.ReadsMessage(roster[member.ID], row.Seq)
 	})
 	if len(readers) == 0 || err != nil {
 		return nil, err
 	}
-	return c.messageFor(ctx, readers, row, roster)
+	return s.messageFor(ctx, readers, row, roster)
 }
 
 // messageFor looks through one reader's lens, since all see the same of a message and of a fellow member.
-func (c composer) messageFor(ctx context.Context, readers []*model.User, row *model.Message, roster chat.Roster) (*messageData, error) {
-	shown, err := c.gate.LensOf(account.Vouched(readers[0].ID, 0)).Message(ctx, row.ID)
+func (s Sources) messageFor(ctx context.Context, readers []*model.User, row *model.Message, roster chat.Roster) (*messageData, error) {
+	shown, err := s.ChatView.Lens(s.Gate.LensOf(model.OperatorAs(readers[0].ID))).Message(ctx, row.ID)
 	if shown == nil || shown.IsRecalled() || err != nil {
 		return nil, err
 	}
@@ -64,7 +63,7 @@ func (c composer) messageFor(ctx context.Context, readers []*model.User, row *mo
 	data := &messageData{
 		writing:      writing{shown.ID().String(), shown.Text()},
 		Conversation: conversation{in.ID().String(), in.Kind(), in.Title()},
-		MediaCount:   len(shown.Media()), HasRedPacket: shown.HasPacket(),
+		MediaCount:   len(shown.Media()), HasRedPacket: shown.Packet() != 0,
 	}
 	for _, reader := range readers {
 		data.RecipientIDs = append(data.RecipientIDs, id.Global{Kind: id.User, ID: reader.ID}.String())
@@ -72,7 +71,7 @@ func (c composer) messageFor(ctx context.Context, readers []*model.User, row *mo
 	if _, stays := roster[row.Sender]; !stays {
 		return data, nil // One who has left may exist for some readers and not for others.
 	}
-	senders, err := view.Senders(ctx, []*view.Message{shown})
+	senders, err := chatview.Senders(ctx, []*chatview.Message{shown})
 	if err == nil && senders[0] != nil {
 		data.Sender = new(userOf(senders[0]))
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature"
 	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/feature/chat"
 	"github.com/kith/kith/internal/feature/notification"
@@ -16,24 +17,27 @@ import (
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/webhook"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/chatview"
 )
 
-type composer struct {
-	features view.Features
-	gate     *view.Gate
-	cache    *cache.Cache
+// Sources are what the POSTs are made from.
+type Sources struct {
+	Accounts *account.Service
+	Chats    *chat.Service
+	Gate     *view.Gate
+	ChatView *chatview.View
+	Cache    *cache.Cache
 }
 
-// Register has the features fill the queue.
-func Register(queue *webhook.Queue, o *outbox.Outbox, features view.Features, gate *view.Gate, rows *cache.Cache) {
-	c := composer{features, gate, rows}
-	queueMessages := webhook.Register(queue, "message.created", c.message)
+// Register has the features fill the queue, and returns the loop that empties it.
+func Register(queue *webhook.Queue, o *outbox.Outbox, s Sources) feature.Definition {
+	queueMessages := webhook.Register(queue, "message.created", s.message)
 	chat.Sent.Background(o, "push", func(ctx context.Context, sent chat.Sending) error {
 		return o.Write(ctx, sent.Message.Slot(), func(_ context.Context, tx *outbox.Tx) error {
 			return queueMessages(tx.Tx, map[id.ID]storedMessage{sent.Message: {sent.Message}})
 		})
 	})
-	queueNotifications := webhook.Register(queue, "notification.created", c.notification)
+	queueNotifications := webhook.Register(queue, "notification.created", s.notification)
 	notification.Stored.InTransaction(o, func(tx *outbox.Tx, stored notification.Delivery) error {
 		owed := make(map[id.ID]storedNotification, len(stored.Notifications))
 		for _, made := range stored.Notifications {
@@ -41,6 +45,7 @@ func Register(queue *webhook.Queue, o *outbox.Outbox, features view.Features, ga
 		}
 		return queueNotifications(tx.Tx, owed)
 	})
+	return feature.Definition{Loops: []feature.Loop{feature.Running(feature.WithWorkers, queue.Run)}}
 }
 
 type storedNotification struct {
@@ -70,8 +75,8 @@ type writing struct {
 	Text string `json:"text"`
 }
 
-func (c composer) notification(ctx context.Context, stored storedNotification) (*notificationData, error) {
-	nodes, failures, err := c.gate.LensOf(account.Vouched(stored.Recipient, 0)).Nodes(ctx, []id.Global{{Kind: id.Notification, ID: stored.Notification}})
+func (s Sources) notification(ctx context.Context, stored storedNotification) (*notificationData, error) {
+	nodes, failures, err := s.Gate.LensOf(model.OperatorAs(stored.Recipient)).Nodes(ctx, []id.Global{{Kind: id.Notification, ID: stored.Notification}})
 	if err != nil {
 		return nil, unlessGone(err)
 	}

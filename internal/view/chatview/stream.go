@@ -1,4 +1,4 @@
-package view
+package chatview
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/pubsub"
+	"github.com/kith/kith/internal/view/stream"
 )
 
 // chatWatch listens to one kind of signal in all of the viewer's conversations. A direct one
@@ -25,12 +26,12 @@ type chatWatch struct {
 }
 
 func (l *Lens) watchChats(ctx context.Context, kind cache.Kind) (*chatWatch, error) {
-	if err := l.signIn(ctx); err != nil {
+	if err := l.access.Authenticate(ctx); err != nil {
 		return nil, err
 	}
-	hub := l.gate.hub
-	w := &chatWatch{Listener: hub.Listen(ctx, kind.Of(l.viewer.ID), cache.ChatJoined.Of(l.viewer.ID)), hub: hub, kind: kind, reached: map[id.ID]model.Head{}}
-	all, err := l.gate.features.Chats.All(ctx, l.viewer.ID)
+	hub := l.view.hub
+	w := &chatWatch{Listener: hub.Listen(ctx, kind.Of(l.access.Viewer()), cache.ChatJoined.Of(l.access.Viewer())), hub: hub, kind: kind, reached: map[id.ID]model.Head{}}
+	all, err := l.chats.All(ctx, l.access.Viewer())
 	for _, own := range all {
 		if w.reached[own.ID] = own.Head; own.IsGroup() {
 			hub.Add(w.Listener, kind.Of(own.ID))
@@ -65,7 +66,7 @@ func (l *Lens) NewMessages(ctx context.Context) (iter.Seq2[*Message, error], err
 		var due []id.ID
 		var err error
 		if w.beganInGroups { // A message may have come between reading a group and listening to it.
-			due, err = w.behindIn(l.gate.features.Chats.Groups(ctx, l.viewer.ID))
+			due, err = w.behindIn(l.chats.Groups(ctx, l.access.Viewer()))
 		}
 		for {
 			for len(due) > 0 && err == nil {
@@ -89,7 +90,7 @@ func (l *Lens) NewMessages(ctx context.Context) (iter.Seq2[*Message, error], err
 			case ended != nil:
 				return
 			case gap:
-				due, err = w.behindIn(l.gate.features.Chats.All(ctx, l.viewer.ID))
+				due, err = w.behindIn(l.chats.All(ctx, l.access.Viewer()))
 			default:
 				due = subjectsOnce(signals)
 			}
@@ -110,17 +111,17 @@ func (w *chatWatch) behindIn(read []*model.Membership, err error) (due []id.ID, 
 // readOn gates the next few messages of a conversation, and moves the watch past them.
 func (l *Lens) readOn(ctx context.Context, w *chatWatch, in id.ID) (messages []*Message, more bool, err error) {
 	w.expect(in)
-	news, err := l.gate.features.Chats.News(ctx, in, l.viewer.ID, w.reached[in])
+	news, err := l.chats.News(ctx, in, l.access.Viewer(), w.reached[in])
 	if err != nil || news.Membership == nil {
 		w.forget(in)
 		return nil, false, err
 	}
 	if w.reached[in] = news.Reached; len(news.Messages) > 0 {
-		now := l.Renewed() // After the read, so that it is no older than any of the messages.
-		if err := now.signInWith(ctx, fetching(slice.Map(news.Messages, func(m *model.Message) cache.Key { return cache.User.Of(m.Sender) })...)); err != nil {
+		now := l.renewed() // After the read, so that it is no older than any of the messages.
+		if err := now.access.Authenticate(ctx, slice.Map(news.Messages, func(m *model.Message) cache.Key { return cache.User.Of(m.Sender) })...); err != nil {
 			return nil, false, err
 		}
-		messages = present(slice.Map(news.Messages, func(m *model.Message) *Message { return now.message(m, news.Membership) }))
+		messages = slice.Present(slice.Map(news.Messages, func(m *model.Message) *Message { return now.message(m, news.Membership) }))
 	}
 	return messages, news.Reached != news.Membership.Head, nil
 }
@@ -142,7 +143,7 @@ func (l *Lens) ConversationChanges(ctx context.Context) (iter.Seq2[*Conversation
 			}
 			for _, in := range subjectsOnce(signals) {
 				known := w.expect(in)
-				current, err := l.Renewed().Conversation(ctx, in)
+				current, err := l.renewed().Conversation(ctx, in)
 				if err != nil {
 					yield(nil, err)
 					return
@@ -155,7 +156,7 @@ func (l *Lens) ConversationChanges(ctx context.Context) (iter.Seq2[*Conversation
 				}
 			}
 			if gap {
-				yield(nil, errMissedEvents())
+				yield(nil, stream.ErrMissedEvents())
 				return
 			}
 		}

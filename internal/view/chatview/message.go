@@ -1,4 +1,4 @@
-package view
+package chatview
 
 import (
 	"context"
@@ -11,26 +11,38 @@ import (
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
+	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // Message is a message that the viewer may read.
 type Message struct {
-	row  *model.Message
-	in   Conversation
-	seat Seat[Message]
+	row *model.Message
+	in  Conversation
+	view.Batched[Message]
 }
 
 func (m *Message) ID() id.Global               { return id.Global{Kind: id.Message, ID: m.row.ID} }
 func (m *Message) Conversation() *Conversation { return &m.in }
 func (m *Message) Seq() int                    { return m.row.Seq }
 func (m *Message) Text() string                { return m.row.Text }
-func (m *Message) Media() []*Media             { return m.in.lens.carried(m.row.Media) }
+func (m *Message) Media() []*view.Media        { return m.in.lens.access.Media(m.row.Media) }
 func (m *Message) IsRecalled() bool            { return m.row.RecallSeq != 0 }
 func (m *Message) CreatedAt() time.Time        { return m.row.ID.Time() }
-func (m *Message) Seat() Seat[Message]         { return m.seat }
 
-// HasPacket reports whether the message shows a red packet.
-func (m *Message) HasPacket() bool { return m.row.Packet != 0 && !m.IsRecalled() }
+// Packet returns the id of the red packet that the message shows, or zero.
+func (m *Message) Packet() id.ID {
+	if m.IsRecalled() {
+		return 0
+	}
+	return m.row.Packet
+}
+
+// Lens returns the lens that the message was read through.
+func (m *Message) Lens() *view.Lens { return m.in.lens.access.Lens() }
+
+// Quote returns what a report of the message keeps.
+func (m *Message) Quote() (author id.ID, said model.Content) { return m.row.Sender, m.row.Content }
 
 func (m *Message) isOwn() bool { return m.row.Sender == m.in.row.User }
 
@@ -54,9 +66,9 @@ func (m *Message) Status() *model.MessageStatus {
 	}
 }
 
-func seatMessages(messages []*Message) {
-	seatAll(messages, func(m *Message) *Seat[Message] { return &m.seat })
-	seatConversations(slice.Map(messages, (*Message).Conversation))
+func batchMessages(messages []*Message) {
+	view.FormBatch(messages)
+	view.FormBatch(slice.Map(messages, (*Message).Conversation))
 }
 
 // message is the only place where a Message is made. Either argument may be nil.
@@ -69,21 +81,21 @@ func (l *Lens) message(row *model.Message, own *model.Membership) *Message {
 
 // Message returns nil unless the viewer may read the message.
 func (l *Lens) Message(ctx context.Context, target id.ID) (*Message, error) {
-	if err := l.signIn(ctx); err != nil {
+	if err := l.access.Authenticate(ctx); err != nil {
 		return nil, err
 	}
-	return only(l.messages(ctx, []id.ID{target}))
+	return slice.Only(l.messages(ctx, []id.ID{target}))
 }
 
 // messages reads the memberships last, so that none is older than its message.
 func (l *Lens) messages(ctx context.Context, ids []id.ID) ([]*Message, error) {
-	chats := l.gate.features.Chats
+	chats := l.chats
 	rows, err := chats.MessagesWithinBudget(ctx, slices.DeleteFunc(slices.Clone(ids), func(wanted id.ID) bool { return wanted == 0 }))
 	if err != nil {
 		return nil, err
 	}
 	conversations := slice.Map(slices.Collect(maps.Values(rows)), func(row *model.Message) id.ID { return row.Conversation })
-	own, err := chats.Memberships(ctx, l.viewer.ID, slices.Compact(slices.Sorted(slices.Values(conversations))))
+	own, err := chats.Memberships(ctx, l.access.Viewer(), slices.Compact(slices.Sorted(slices.Values(conversations))))
 	return slice.Map(ids, func(wanted id.ID) *Message {
 		if rows[wanted] == nil {
 			return nil
@@ -93,38 +105,43 @@ func (l *Lens) messages(ctx context.Context, ids []id.ID) ([]*Message, error) {
 }
 
 // Senders returns who sent each message.
-func Senders(ctx context.Context, messages []*Message) ([]*User, error) {
-	return messages[0].in.lens.participants(ctx, slice.Map(messages, func(m *Message) participant { return m.in.naming(m.row.Sender) }))
+func Senders(ctx context.Context, messages []*Message) ([]*view.User, error) {
+	return messages[0].in.lens.participants(ctx, slice.Map(messages, func(m *Message) Participant { return m.in.naming(m.row.Sender) }))
 }
 
 // LastMessages returns the last message of each conversation, if the viewer may read it.
 func LastMessages(ctx context.Context, all []*Conversation) ([]*Message, error) {
 	messages, err := all[0].lens.messages(ctx, slice.Map(all, func(c *Conversation) id.ID { return c.row.LastMessage }))
-	seatMessages(present(messages))
+	batchMessages(slice.Present(messages))
 	return messages, err
 }
 
-func (l *Lens) messageList(kind cursor.Kind, scan func(context.Context, []model.Range) ([]model.Run, error)) list[Message] {
-	return list[Message]{kind: kind, ascending: true, scan: scan, admit: byItem(l.messages), seat: seatMessages, whole: true}
+func (l *Lens) messageList(kind cursor.Kind, scan paging.Scan) paging.List[Message] {
+	return paging.List[Message]{Kind: kind, Ascending: true, Scan: scan, Admit: paging.ByItem(l.messages), Batch: batchMessages, Whole: true}
 }
 
 // Recalls returns a page of each conversation's recalled messages.
-func Recalls(ctx context.Context, all []*Conversation, paging Paging) ([]*MessageConnection, error) {
+func Recalls(ctx context.Context, all []*Conversation, args paging.Args) ([]*MessageConnection, error) {
 	l, byID := all[0].lens, byConversationID(all)
 	return l.messageList(cursor.Recalls, func(ctx context.Context, ranges []model.Range) (runs []model.Run, err error) {
 		for n := 0; n < len(ranges) && err == nil; n++ {
 			run := []model.Run{{}}
 			if own := byID[ranges[n].Owner].row; id.ID(own.Head.Recall) > ranges[n].Above {
-				run, err = l.gate.features.Chats.ScanRecalls(ctx, own.FirstSeq, ranges[n:n+1])
+				run, err = l.chats.ScanRecalls(ctx, own.FirstSeq, ranges[n:n+1])
 			}
 			runs = append(runs, run...)
 		}
 		return runs, err
-	}).pages(ctx, l, slice.Map(all, conversationID), paging)
+	}).Pages(ctx, l.access, slice.Map(all, conversationID), args)
 }
 
-// SentMessages returns a page of the viewer's messages that they may still read.
-func (v *Viewer) SentMessages(ctx context.Context, paging Paging) (*MessageConnection, error) {
-	l := v.user.lens
-	return l.messageList(cursor.Own, single(l.gate.features.Chats.ScanSent)).page(ctx, l, l.viewer.ID, paging)
+// sentMessages returns a page of the viewer's messages that they may still read.
+func (l *Lens) sentMessages(ctx context.Context, args paging.Args) (*MessageConnection, error) {
+	return l.messageList(cursor.Own, paging.Single(l.chats.ScanSent)).Page(ctx, l.access, l.access.Viewer(), args)
+}
+
+func messageRecord(m *Message) view.Record {
+	return view.Record{
+		"conversationId": m.Conversation().ID().String(), "seq": m.Seq(), "text": m.Text(), "media": view.MediaRecords(m.Media()), "createdAt": m.CreatedAt(),
+	}
 }

@@ -1,15 +1,19 @@
-package view
+package moneyview
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/kith/kith/internal/base/cursor"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature/wallet"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // Wallet is the viewer's wallet, or one that they have just adjusted as an admin.
@@ -31,37 +35,50 @@ func (e *WalletEntry) Amount() model.Amount        { return e.line.Amount }
 func (e *WalletEntry) CreatedAt() time.Time        { return e.line.ID.Time() }
 
 func (l *Lens) wallet(ctx context.Context, owner id.ID) (*Wallet, error) {
-	balance, err := l.gate.features.Wallets.Balance(ctx, owner)
+	balance, err := l.view.wallets.Balance(ctx, owner)
 	if err != nil {
 		return nil, err
 	}
 	return &Wallet{owner, balance, l}, nil
 }
 
-func (v *Viewer) Wallet(ctx context.Context) (*Wallet, error) {
-	return v.user.lens.wallet(ctx, v.user.row.ID)
+// Wallet returns the viewer's wallet.
+func (l *Lens) Wallet(ctx context.Context) (*Wallet, error) {
+	if err := l.access.Authenticate(ctx); err != nil {
+		return nil, err
+	}
+	return l.wallet(ctx, l.access.Viewer())
 }
 
 // AdjustedWallet returns anyone's wallet, to an admin.
 func (l *Lens) AdjustedWallet(ctx context.Context, owner id.ID) (*Wallet, error) {
-	if _, err := l.AdminID(ctx); err != nil {
+	if _, err := l.access.Lens().AdminID(ctx); err != nil {
 		return nil, err
 	}
 	return l.wallet(ctx, owner)
 }
 
 func (l *Lens) ownWallets(ctx context.Context, owners []id.ID) ([]*Wallet, error) {
-	return whereKept(owners, func(owner id.ID) bool { return owner == l.viewer.ID }, func(asked []id.ID) ([]*Wallet, error) {
-		own, err := l.wallet(ctx, l.viewer.ID)
+	return slice.WhereKept(owners, func(owner id.ID) bool { return owner == l.access.Viewer() }, func(asked []id.ID) ([]*Wallet, error) {
+		own, err := l.wallet(ctx, l.access.Viewer())
 		return slices.Repeat([]*Wallet{own}, len(asked)), err
 	})
 }
 
 // Ledger returns a page of the wallet's entries, to its owner alone.
-func (w *Wallet) Ledger(ctx context.Context, paging Paging) (*WalletEntryConnection, error) {
-	if w.owner != w.lens.viewer.ID {
+func (w *Wallet) Ledger(ctx context.Context, args paging.Args) (*WalletEntryConnection, error) {
+	if w.owner != w.lens.access.Viewer() {
 		return nil, fault.New(fault.Forbidden, "Only its owner may read a wallet's entries.")
 	}
-	return rowList(cursor.Ledger, func(line *wallet.Line) id.ID { return line.ID }, w.lens.gate.features.Wallets.Scan,
-		asIs(func(line *wallet.Line) *WalletEntry { return &WalletEntry{line} })).page(ctx, w.lens, w.owner, paging)
+	return w.lens.ledger(ctx, args)
+}
+
+func (l *Lens) ledger(ctx context.Context, args paging.Args) (*WalletEntryConnection, error) {
+	li := paging.RowList(cursor.Ledger, func(line *wallet.Line) id.ID { return line.ID }, l.view.wallets.Scan,
+		paging.AsIs(func(line *wallet.Line) *WalletEntry { return &WalletEntry{line} }))
+	return li.Page(ctx, l.access, l.access.Viewer(), args)
+}
+
+func entryRecord(e *WalletEntry) view.Record {
+	return view.Record{"kind": e.Kind(), "amount": fmt.Sprint(e.Amount()), "createdAt": e.CreatedAt()}
 }

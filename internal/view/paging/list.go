@@ -1,4 +1,4 @@
-package view
+package paging
 
 import (
 	"cmp"
@@ -8,35 +8,45 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/budget"
 	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 )
 
 const (
-	// maxSkipped is how many hidden items one page looks past.
-	maxSkipped = 2000
+	// MaxSkipped is how many hidden items one page looks past.
+	MaxSkipped = 2000
 	// maxRefill is how many entries of one list a round takes to the gate.
 	maxRefill = 500
 	// maxRound is about how many entries a round takes there for all lists together.
 	maxRound = 2500
 )
 
-// list is a kind of list, of which each owner has one.
-type list[T any] struct {
-	kind      cursor.Kind
-	ascending bool
-	// closed, if set, finds the lists that the viewer sees nothing of. They are
-	// not walked, so they leave no trace of their length.
-	closed func(owner id.ID) bool
-	scan   func(context.Context, []model.Range) ([]model.Run, error)
-	// admit is the gate: it returns each entry's item, or nil if that is hidden.
-	admit func(context.Context, []model.Entry) ([]*T, error)
-	seat  func([]*T)
-	// whole makes an item that cannot be read fail the page, not just its node.
-	whole bool
-	// text, if set, returns the text that an item on a page keeps in memory.
-	text func(*T) string
+// Cursors gives the codec of one list's cursors.
+type Cursors interface {
+	Cursors(kind cursor.Kind, owner id.ID) cursor.List
+}
+
+// Scan reads a range of entries from each of several owners' lists.
+type Scan = func(context.Context, []model.Range) ([]model.Run, error)
+
+// List describes a kind of list, of which each owner has one.
+type List[T any] struct {
+	Kind      cursor.Kind
+	Ascending bool
+	// Closed, if set, reports that the viewer sees nothing of an owner's list. Such a list is
+	// not read, so the response gives no hint of its length.
+	Closed func(owner id.ID) bool
+	Scan   Scan
+	// Admit is the privacy check: it returns each entry's item, or nil if that is hidden.
+	Admit func(context.Context, []model.Entry) ([]*T, error)
+	// Batch, if set, is given the items of all the pages, so that their fields load together.
+	Batch func([]*T)
+	// Whole makes an item that cannot be read fail the page, not just its node.
+	Whole bool
+	// Text, if set, returns the text that an item keeps in memory, for the response's budget.
+	Text func(*T) string
 }
 
 // walk is one page being filled.
@@ -50,17 +60,18 @@ type walk[T any] struct {
 	more, done bool
 }
 
-// pages returns the same page of each owner's list. It works in rounds of one scan
+// Pages returns the same page of each owner's list. It works in rounds of one scan
 // and one pass through the gate, for all the pages that are not yet full.
-func (li list[T]) pages(ctx context.Context, l *Lens, owners []id.ID, paging Paging) ([]*Connection[T], error) {
+func (li List[T]) Pages(ctx context.Context, cursors Cursors, owners []id.ID, args Args) ([]*Connection[T], error) {
 	// A nested list may have the same owner thousands of times.
 	distinct := slices.Compact(slices.Sorted(slices.Values(owners)))
-	walks, err := li.begin(l, distinct, paging)
+	walks, err := li.begin(cursors, distinct, args)
 	if err != nil {
 		return nil, err
 	}
 	for open := slices.Clone(walks); ; {
-		if open = slices.DeleteFunc(open, func(w *walk[T]) bool { return w.done }); len(open) == 0 {
+		open = slices.DeleteFunc(open, func(w *walk[T]) bool { return w.done })
+		if len(open) == 0 {
 			break
 		}
 		if err := li.round(ctx, open[:fitting(open)]); err != nil {
@@ -69,15 +80,15 @@ func (li list[T]) pages(ctx context.Context, l *Lens, owners []id.ID, paging Pag
 	}
 	items := make([]*T, 0, len(walks[0].page.Edges))
 	for _, w := range walks {
-		w.finish(paging)
+		w.finish(args)
 		for _, edge := range w.page.Edges {
 			if edge.Node != nil {
 				items = append(items, edge.Node)
 			}
 		}
 	}
-	if li.seat != nil {
-		li.seat(items)
+	if li.Batch != nil {
+		li.Batch(items)
 	}
 	return slice.Map(owners, func(owner id.ID) *Connection[T] {
 		at, _ := slices.BinarySearch(distinct, owner)
@@ -96,33 +107,33 @@ func fitting[T any](walks []*walk[T]) int {
 	return len(walks)
 }
 
-// page is pages for one owner.
-func (li list[T]) page(ctx context.Context, l *Lens, owner id.ID, paging Paging) (*Connection[T], error) {
-	return only(li.pages(ctx, l, []id.ID{owner}, paging))
+// Page is Pages for one owner.
+func (li List[T]) Page(ctx context.Context, cursors Cursors, owner id.ID, args Args) (*Connection[T], error) {
+	return slice.Only(li.Pages(ctx, cursors, []id.ID{owner}, args))
 }
 
-func (li list[T]) begin(l *Lens, owners []id.ID, paging Paging) ([]*walk[T], error) {
-	size, err := paging.size()
+func (li List[T]) begin(cursors Cursors, owners []id.ID, args Args) ([]*walk[T], error) {
+	size, err := args.Size()
 	if err != nil {
 		return nil, err
 	}
 	walks := make([]*walk[T], len(owners))
 	for n, owner := range owners {
-		w := &walk[T]{size: size, done: li.closed != nil && li.closed(owner)}
-		w.page.PageInfo.cursors = l.gate.cursors.List(li.kind, owner)
-		if w.rest, err = paging.span(w.page.PageInfo.cursors, owner, li.ascending); err != nil {
+		w := &walk[T]{size: size, done: li.Closed != nil && li.Closed(owner)}
+		w.page.PageInfo.cursors = cursors.Cursors(li.Kind, owner)
+		if w.rest, err = args.span(w.page.PageInfo.cursors, owner, li.Ascending); err != nil {
 			return nil, err
 		}
 		// One more tells whether there is a next page, and a few more spare most
-		// pages a second round.
+		// Pages a second round.
 		w.rest.Limit = size + 1 + size/8
 		walks[n] = w
 	}
 	return walks, nil
 }
 
-func (li list[T]) round(ctx context.Context, walks []*walk[T]) error {
-	runs, err := li.scan(ctx, slice.Map(walks, func(w *walk[T]) model.Range { return w.rest }))
+func (li List[T]) round(ctx context.Context, walks []*walk[T]) error {
+	runs, err := li.Scan(ctx, slice.Map(walks, func(w *walk[T]) model.Range { return w.rest }))
 	if err != nil {
 		return err
 	}
@@ -132,10 +143,10 @@ func (li list[T]) round(ctx context.Context, walks []*walk[T]) error {
 	}
 	var items []*T
 	var failures []error
-	if li.whole {
-		items, err = li.admit(ctx, entries)
+	if li.Whole {
+		items, err = li.Admit(ctx, entries)
 	} else {
-		items, failures, err = isolating(ctx, entries, li.admit)
+		items, failures, err = Isolating(ctx, entries, li.Admit)
 	}
 	if err != nil {
 		return err
@@ -160,7 +171,7 @@ func (li list[T]) round(ctx context.Context, walks []*walk[T]) error {
 }
 
 // keep counts what a round has put on pages, out of the entries that it checked.
-func (li list[T]) keep(ctx context.Context, taken [][]Edge[T], checked int) error {
+func (li List[T]) keep(ctx context.Context, taken [][]Edge[T], checked int) error {
 	count, textBytes := 0, 0
 	for _, edges := range taken {
 		count += len(edges)
@@ -172,23 +183,23 @@ func (li list[T]) keep(ctx context.Context, taken [][]Edge[T], checked int) erro
 			if edge.Node != nil && sparse {
 				edges[n].Node = new(*edge.Node)
 			}
-			if edge.Node != nil && li.text != nil {
-				textBytes += longPart(li.text(edge.Node))
+			if edge.Node != nil && li.Text != nil {
+				textBytes += LongPart(li.Text(edge.Node))
 			}
 		}
 	}
 	return cmp.Or(budget.SpendItems(ctx, count), budget.SpendText(ctx, textBytes))
 }
 
-// longPart leaves out of a text's size what the limit on objects already bounds.
-func longPart(text string) int { return max(len(text)-1024, 0) }
+// LongPart leaves out of a text's size what the limit on objects already bounds.
+func LongPart(text string) int { return max(len(text)-1024, 0) }
 
 func (w *walk[T]) take(position id.ID, item *T, failure error) {
 	hidden := item == nil && failure == nil
 	switch {
 	case w.done:
 		return
-	case w.skipped == maxSkipped, !hidden && len(w.page.Edges) == w.size:
+	case w.skipped == MaxSkipped, !hidden && len(w.page.Edges) == w.size:
 		w.more, w.done = true, true
 		return
 	case hidden:
@@ -205,7 +216,7 @@ func (w *walk[T]) take(position id.ID, item *T, failure error) {
 	w.reached = position
 }
 
-func (w *walk[T]) finish(paging Paging) {
+func (w *walk[T]) finish(args Args) {
 	info, edges := &w.page.PageInfo, w.page.Edges
 	if len(edges) > 0 {
 		info.start, info.end = edges[0].position, edges[len(edges)-1].position
@@ -213,55 +224,55 @@ func (w *walk[T]) finish(paging Paging) {
 	if w.more && len(edges) < w.size {
 		info.end = w.reached // The page gave up among hidden items: the next one goes on from there.
 	}
-	info.HasNextPage, info.HasPreviousPage = w.more, paging.after.given
-	if paging.backwards() {
+	info.HasNextPage, info.HasPreviousPage = w.more, args.after.given
+	if args.backwards() {
 		slices.Reverse(edges)
 		info.start, info.end = info.end, info.start
-		info.HasNextPage, info.HasPreviousPage = paging.before.given, w.more
+		info.HasNextPage, info.HasPreviousPage = args.before.given, w.more
 	}
 }
 
-// single is the scan of a list that is read for one owner at a time.
-func single(scan func(context.Context, model.Range) (model.Run, error)) func(context.Context, []model.Range) ([]model.Run, error) {
+// Single is the scan of a list that is read for one owner at a time.
+func Single(scan func(context.Context, model.Range) (model.Run, error)) Scan {
 	return func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 		run, err := scan(ctx, ranges[0])
 		return []model.Run{run}, err
 	}
 }
 
-// byItem is the gate of a list whose items need only their ids.
-func byItem[T any](admit func(context.Context, []id.ID) ([]*T, error)) func(context.Context, []model.Entry) ([]*T, error) {
+// ByItem is the gate of a list whose items need only their ids.
+func ByItem[T any](admit func(context.Context, []id.ID) ([]*T, error)) func(context.Context, []model.Entry) ([]*T, error) {
 	return func(ctx context.Context, entries []model.Entry) ([]*T, error) {
 		return admit(ctx, model.Items(entries))
 	}
 }
 
-// rowList is a list of one owner's whose scan returns whole rows, and whether there are more.
-func rowList[Row, T any](kind cursor.Kind, position func(*Row) id.ID,
+// RowList is a list of one owner's whose scan returns whole rows, and whether there are more.
+func RowList[Row, T any](kind cursor.Kind, position func(*Row) id.ID,
 	scan func(context.Context, model.Range) ([]*Row, bool, error), admit func(context.Context, []*Row) ([]*T, error),
-) list[T] {
+) List[T] {
 	scanned := map[id.ID]*Row{}
-	return list[T]{kind: kind,
-		scan: single(func(ctx context.Context, r model.Range) (model.Run, error) {
+	return List[T]{Kind: kind,
+		Scan: Single(func(ctx context.Context, r model.Range) (model.Run, error) {
 			rows, more, err := scan(ctx, r)
 			return model.Run{More: more, Entries: slice.Map(rows, func(row *Row) model.Entry {
 				scanned[position(row)] = row
 				return model.Entry{Position: position(row)}
 			})}, err
 		}),
-		admit: func(ctx context.Context, entries []model.Entry) ([]*T, error) {
+		Admit: func(ctx context.Context, entries []model.Entry) ([]*T, error) {
 			return admit(ctx, slice.Map(entries, func(entry model.Entry) *Row { return scanned[entry.Position] }))
 		},
 	}
 }
 
-// asIs is the gate of rows that are the viewer's own.
-func asIs[Row, T any](show func(*Row) *T) func(context.Context, []*Row) ([]*T, error) {
+// AsIs is the gate of rows that are the viewer's own.
+func AsIs[Row, T any](show func(*Row) *T) func(context.Context, []*Row) ([]*T, error) {
 	return func(_ context.Context, rows []*Row) ([]*T, error) { return slice.Map(rows, show), nil }
 }
 
-// inMemory is the scan of whole lists that are at hand, by their owners and in ascending order.
-func inMemory(lists map[id.ID]model.Run) func(context.Context, []model.Range) ([]model.Run, error) {
+// InMemory is the scan of whole lists that are at hand, by their owners and in ascending order.
+func InMemory(lists map[id.ID]model.Run) Scan {
 	return func(_ context.Context, ranges []model.Range) ([]model.Run, error) {
 		return slice.Map(ranges, func(r model.Range) model.Run {
 			run, _ := cache.Within(lists[r.Owner], true, r)
@@ -270,9 +281,18 @@ func inMemory(lists map[id.ID]model.Run) func(context.Context, []model.Range) ([
 	}
 }
 
-// cached is the scan of lists whose heads are held in process.
-func (l *Lens) cached(heads *cache.List) func(context.Context, []model.Range) ([]model.Run, error) {
-	return func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
-		return heads.Scan(ctx, l.snapshot, ranges)
+// Isolating admits the keys as a batch. If a store is down it admits them one by
+// one, so that the outage costs only those that need that store: they are nil, and
+// have an error in failures. A nil failures means that nothing failed.
+func Isolating[Key, T any](ctx context.Context, keys []Key, admit func(context.Context, []Key) ([]*T, error)) (items []*T, failures []error, err error) {
+	if items, err = admit(ctx, keys); !fault.Is(err, fault.Unavailable) || ctx.Err() != nil {
+		return items, nil, err
 	}
+	items, failures = make([]*T, len(keys)), make([]error, len(keys))
+	for n := range keys { // A shard that is down fails fast by now.
+		if items[n], failures[n] = slice.Only(admit(ctx, keys[n:n+1])); ctx.Err() != nil {
+			return nil, nil, err
+		}
+	}
+	return items, failures, nil
 }

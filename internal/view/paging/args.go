@@ -1,4 +1,4 @@
-package view
+package paging
 
 import (
 	"github.com/kith/kith/internal/base/cursor"
@@ -8,13 +8,13 @@ import (
 )
 
 const (
-	defaultPageSize = 20
-	maxPageSize     = 100
+	DefaultSize = 20
+	maxPageSize = 100
 )
 
-// Paging is a connection's arguments as the client gave them. It is comparable, so
+// Args is a connection's arguments as the client gave them. It is comparable, so
 // that fields with the same arguments can share a load.
-type Paging struct {
+type Args struct {
 	first, last   optional[int]
 	after, before optional[string]
 }
@@ -32,19 +32,20 @@ func optionalOf[T comparable](pointer *T) optional[T] {
 }
 
 // Forwards returns the arguments of a list that is walked from its start.
-func Forwards(first *int, after *string) Paging { return BothWays(first, after, nil, nil) }
+func Forwards(first *int, after *string) Args { return BothWays(first, after, nil, nil) }
 
 // BothWays returns the arguments of a list that is walked from either end.
-func BothWays(first *int, after *string, last *int, before *string) Paging {
-	return Paging{first: optionalOf(first), last: optionalOf(last), after: optionalOf(after), before: optionalOf(before)}
+func BothWays(first *int, after *string, last *int, before *string) Args {
+	return Args{first: optionalOf(first), last: optionalOf(last), after: optionalOf(after), before: optionalOf(before)}
 }
 
 // backwards is also what a lone before asks for: the items next to the cursor.
-func (p Paging) backwards() bool {
+func (p Args) backwards() bool {
 	return p.last.given || p.before.given && !p.first.given && !p.after.given
 }
 
-func (p Paging) size() (int, error) {
+// Size returns how many items are asked for.
+func (p Args) Size() (int, error) {
 	field, size := "first", p.first
 	switch {
 	case p.first.given && p.last.given:
@@ -52,7 +53,7 @@ func (p Paging) size() (int, error) {
 	case p.last.given:
 		field, size = "last", p.last
 	case !p.first.given:
-		return defaultPageSize, nil
+		return DefaultSize, nil
 	}
 	if size.value < 0 || size.value > maxPageSize {
 		return 0, fault.BadInput(field, "%s must be from 0 to %d.", field, maxPageSize)
@@ -61,7 +62,7 @@ func (p Paging) size() (int, error) {
 }
 
 // span returns what lies between the cursors, in the direction of the walk.
-func (p Paging) span(cursors cursor.List, owner id.ID, listAscends bool) (model.Range, error) {
+func (p Args) span(cursors cursor.List, owner id.ID, listAscends bool) (model.Range, error) {
 	span := model.Range{Owner: owner, Below: id.Max, Ascending: listAscends != p.backwards()}
 	start, end := &span.Below, &span.Above
 	if listAscends {
@@ -85,4 +86,30 @@ func decodeCursor(cursors cursor.List, field string, text optional[string], into
 	}
 	*into = position
 	return nil
+}
+
+// HasAfter reports whether the client gave an after cursor.
+func (p Args) HasAfter() bool { return p.after.given }
+
+// After returns the position in the after cursor, or zero if there is none.
+func (p Args) After(cursors cursor.List) (position id.ID, err error) {
+	err = decodeCursor(cursors, "after", p.after, &position)
+	return position, err
+}
+
+// MapCursors returns the arguments with each given cursor replaced by what convert makes of it.
+func (p Args) MapCursors(convert func(text string, isBefore bool) (string, error)) (_ Args, err error) {
+	if p.after.given {
+		p.after.value, err = convert(p.after.value, false)
+	}
+	if p.before.given && err == nil {
+		p.before.value, err = convert(p.before.value, true)
+	}
+	return p, err
+}
+
+// Position returns the position in a cursor that the named argument holds, or fallback if it is nil.
+func Position(cursors cursor.List, field string, text *string, fallback id.ID) (id.ID, error) {
+	err := decodeCursor(cursors, field, optionalOf(text), &fallback)
+	return fallback, err
 }

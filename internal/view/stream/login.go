@@ -1,4 +1,4 @@
-package view
+package stream
 
 import (
 	"context"
@@ -13,21 +13,21 @@ import (
 // WatchLogin checks the token of a connection that stays open, and returns its user and a
 // channel that is closed when its login ends. Until the context ends it watches the login,
 // keeps it from going idle, and has the user be online.
-func (g *Gate) WatchLogin(ctx context.Context, bearer string) (user id.ID, ended <-chan struct{}, err error) {
-	accounts := g.features.Accounts
-	token, err := accounts.Identify(ctx, g.cache.Snapshot(), bearer)
+func (s *Streams) WatchLogin(ctx context.Context, bearer string) (user id.ID, ended <-chan struct{}, err error) {
+	accounts := s.features.Accounts
+	token, err := accounts.Identify(ctx, s.cache.Snapshot(), bearer)
 	if err != nil {
 		return 0, nil, err
 	}
-	listener := g.hub.Listen(ctx, cache.Login.Of(token.Login), cache.User.Of(token.User))
-	if _, err := accounts.Verify(ctx, g.cache.Snapshot(), token); err != nil {
+	listener := s.hub.Listen(ctx, cache.Login.Of(token.Login), cache.User.Of(token.User))
+	if _, err := accounts.Verify(ctx, s.cache.Snapshot(), token); err != nil {
 		return 0, nil, err
 	}
-	g.features.Presence.Connect(ctx, token.User)
+	s.features.Presence.Connect(ctx, token.User)
 	done := make(chan struct{})
 	go func() {
 		for ctx.Err() == nil {
-			if g.awaitEnd(ctx, listener, token) {
+			if s.awaitEnd(ctx, listener, token) {
 				close(done)
 				return
 			}
@@ -37,11 +37,11 @@ func (g *Gate) WatchLogin(ctx context.Context, bearer string) (user id.ID, ended
 }
 
 // awaitEnd waits for a reason to look at the login again, and reports whether it has ended.
-func (g *Gate) awaitEnd(ctx context.Context, listener *pubsub.Listener, token account.Token) bool {
-	accounts := g.features.Accounts
+func (s *Streams) awaitEnd(ctx context.Context, listener *pubsub.Listener, token account.Token) bool {
+	accounts := s.features.Accounts
 	wait := accounts.TouchInterval()
 	if !token.Expires.IsZero() {
-		if wait = token.Expires.Sub(g.now()); wait <= 0 {
+		if wait = token.Expires.Sub(s.now()); wait <= 0 {
 			return true
 		}
 	}
@@ -50,6 +50,6 @@ func (g *Gate) awaitEnd(ctx context.Context, listener *pubsub.Listener, token ac
 	if _, gap, _ := listener.Next(waiting); gap || ctx.Err() != nil {
 		return ctx.Err() == nil && accounts.HasEnded(ctx, token)
 	}
-	_, err := accounts.Verify(ctx, g.cache.Snapshot(), token)
+	_, err := accounts.Verify(ctx, s.cache.Snapshot(), token)
 	return fault.Is(err, fault.Unauthenticated)
 }

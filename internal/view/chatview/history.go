@@ -1,7 +1,6 @@
-package view
+package chatview
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/kith/kith/internal/base/cursor"
@@ -9,6 +8,7 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/view/paging"
 )
 
 // A history is walked by its messages' numbers, but its cursors hold their ids, which keep their
@@ -16,32 +16,41 @@ import (
 
 // History is the arguments of a conversation's messages.
 type History struct {
-	paging   Paging
-	afterSeq int
-	afterID  optional[string]
+	page       paging.Args
+	afterSeq   int
+	afterID    string
+	hasAfterID bool
 }
 
 // HistoryOf returns the arguments as the client gave them.
-func HistoryOf(paging Paging, afterSeq int, afterID *string) History {
-	return History{paging, afterSeq, optionalOf(afterID)}
+func HistoryOf(args paging.Args, afterSeq int, afterID *string) History {
+	h := History{page: args, afterSeq: afterSeq}
+	if afterID != nil {
+		h.afterID, h.hasAfterID = *afterID, true
+	}
+	return h
 }
 
 // Histories returns a page of each conversation's messages.
 func Histories(ctx context.Context, all []*Conversation, h History) ([]*MessageConnection, error) {
 	l := all[0].lens
 	above, err := h.starts(ctx, all)
+	if err != nil {
+		return nil, err
+	}
 	// A cursor belongs to one conversation, and is refused for any other.
-	if err = cmp.Or(err, all[0].numberCursors(ctx, &h.paging)); err != nil {
+	args, err := all[0].numberCursors(ctx, h.page)
+	if err != nil {
 		return nil, err
 	}
 	pages, err := l.messageList(cursor.Messages, func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 		for n, r := range ranges {
 			ranges[n].Above = max(r.Above, above[r.Owner])
 		}
-		return l.gate.features.Chats.ScanMessages(ctx, ranges)
-	}).pages(ctx, l, slice.Map(all, conversationID), h.paging)
+		return l.chats.ScanMessages(ctx, ranges)
+	}).Pages(ctx, l.access, slice.Map(all, conversationID), args)
 	for n, page := range pages {
-		putIDsInCursors(page, l.gate.cursors.List(cursor.MessageIDs, all[n].row.ID))
+		page.Fill(page.Nodes(), func(m *Message) id.ID { return m.row.ID }, l.access.Cursors(cursor.MessageIDs, all[n].row.ID))
 	}
 	return pages, err
 }
@@ -49,18 +58,18 @@ func Histories(ctx context.Context, all []*Conversation, h History) ([]*MessageC
 // starts returns the number after which each conversation is walked. What was sent before the
 // viewer joined is not.
 func (h History) starts(ctx context.Context, all []*Conversation) (map[id.ID]id.ID, error) {
-	afterID := id.Message.Parse(h.afterID.value)
+	afterID := id.Message.Parse(h.afterID)
 	switch {
 	case h.afterSeq < 0:
 		return nil, fault.BadInput("afterSeq", "afterSeq must not be negative.")
-	case h.afterID.given && afterID == 0:
+	case h.hasAfterID && afterID == 0:
 		return nil, fault.BadInput("afterId", "afterId is not the id of a message.")
 	}
 	starts := make(map[id.ID]id.ID, len(all))
 	for conversation, c := range byConversationID(all) {
 		start := max(h.afterSeq, c.row.FirstSeq-1)
 		if afterID != 0 {
-			known, _, err := c.lens.gate.features.Chats.Around(ctx, c.row, afterID)
+			known, _, err := c.lens.chats.Around(ctx, c.row, afterID)
 			if err != nil {
 				return nil, err
 			}
@@ -72,30 +81,17 @@ func (h History) starts(ctx context.Context, all []*Conversation) (map[id.ID]id.
 }
 
 // numberCursors replaces the cursors that hold a message's id by ones that hold its number.
-func (c *Conversation) numberCursors(ctx context.Context, paging *Paging) error {
-	cursors := c.lens.gate.cursors
-	for _, given := range []*optional[string]{&paging.after, &paging.before} {
-		named, ok := cursors.List(cursor.MessageIDs, c.row.ID).Decode(given.value)
-		if !ok {
-			continue
+func (c *Conversation) numberCursors(ctx context.Context, args paging.Args) (paging.Args, error) {
+	access := c.lens.access
+	return args.MapCursors(func(text string, isBefore bool) (string, error) {
+		named, holdsID := access.Cursors(cursor.MessageIDs, c.row.ID).Decode(text)
+		if !holdsID {
+			return text, nil
 		}
-		number, first, err := c.lens.gate.features.Chats.Around(ctx, c.row, named)
-		if err != nil {
-			return err
-		}
-		if given == &paging.before {
+		number, first, err := c.lens.chats.Around(ctx, c.row, named)
+		if isBefore {
 			number = first
 		}
-		given.value = cursors.List(cursor.Messages, c.row.ID).Encode(id.ID(number))
-	}
-	return nil
-}
-
-func putIDsInCursors(page *MessageConnection, cursors cursor.List) {
-	for n, edge := range page.Edges {
-		page.Edges[n] = MessageEdge{edge.Node, edge.Node.row.ID, cursors}
-	}
-	if edges, info := page.Edges, &page.PageInfo; len(edges) > 0 {
-		info.start, info.end, info.cursors = edges[0].position, edges[len(edges)-1].position, cursors
-	}
+		return access.Cursors(cursor.Messages, c.row.ID).Encode(id.ID(number)), err
+	})
 }

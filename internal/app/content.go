@@ -1,0 +1,43 @@
+package app
+
+import (
+	"path/filepath"
+	"time"
+
+	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/content"
+	"github.com/kith/kith/internal/feature/content/screen"
+	"github.com/kith/kith/internal/feature/media"
+	"github.com/kith/kith/internal/feature/media/blob"
+)
+
+// ContentOptions are the flags that say what users may write, where their files go, and who may read.
+type ContentOptions struct {
+	S3                 string        `name:"s3" env:"KITH_S_3,KITH_S3" placeholder:"URL" help:"Keep media behind an S3 API, as https://KEY:SECRET@host/bucket?region=name, and not in the data folder."`
+	UserStorageMB      uint32        `name:"user-storage-mb" placeholder:"N" help:"Megabytes of photos and video that one user may store. By default there is no limit."`
+	AnonymousRead      bool          `help:"Open PUBLIC posts, their topics and profiles to readers without a token."`
+	BlockedWords       string        `placeholder:"FILE" help:"Words and phrases that nothing a user writes may hold, one on each line."`
+	ContentHook        string        `placeholder:"URL" help:"Your own check, which gets each text by a signed POST."`
+	ContentHookTimeout time.Duration `default:"2s" placeholder:"DURATION" help:"How long it may take (default: 2s)."`
+	ContentHookFails   string        `enum:"closed,open" default:"closed" placeholder:"closed|open" help:"Whether a text is refused or stored when the hook gives no verdict (default: closed)."`
+}
+
+func (a *App) newPipeline() (pipeline content.Pipeline, err error) {
+	o := a.options
+	pipeline.Outbox = a.Outbox
+	pipeline.Screen, err = screen.New(screen.Config{
+		WordsFile: o.BlockedWords, HookURL: o.ContentHook, HookTimeout: o.ContentHookTimeout, FailOpen: o.ContentHookFails == "open",
+		Post: a.webhooks.Post, Log: o.Log,
+	})
+	if err != nil {
+		return pipeline, err
+	}
+	blobs, err := blob.Open(filepath.Join(o.Data, "media"), o.S3, o.Log)
+	if err != nil {
+		return pipeline, err
+	}
+	a.closers = append(a.closers, func() { _ = blobs.Close() }) // It only drops idle connections.
+	pipeline.Files = media.New(a.Shards, a.Cache, a.Outbox, blobs, pipeline.Screen, int64(o.UserStorageMB)<<20)
+	pipeline.Accounts = account.New(a.accountConfig(pipeline.Screen), a.Shards, a.Cache, a.Outbox)
+	return pipeline, nil
+}

@@ -1,0 +1,27 @@
+package account
+
+import (
+	"github.com/kith/kith/ent/claim"
+	"github.com/kith/kith/ent/identity"
+	"github.com/kith/kith/ent/login"
+	"github.com/kith/kith/ent/phonecode"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/feature"
+)
+
+// Definition registers the feature.
+func (s *Service) Definition() feature.Definition {
+	return feature.Definition{
+		Erasure: []feature.ErasureStep{
+			{Name: "claims", Run: s.Erase, Tables: []string{claim.Table}},
+		},
+		Retained: map[string]string{
+			user.Table:      "Delete leaves a tombstone with no personal data.",
+			login.Table:     "Delete ends every login.",
+			identity.Table:  "Delete unlinks it, and the row keeps older tokens from making a new account.",
+			phonecode.Table: "A code belongs to no account, and is deleted a day after it expires.",
+		},
+		Invariants: s.invariants(),
+		Chores:     []feature.Chore{{Name: "trim logins and codes", Run: s.trim}},
+	}
+}

@@ -1,0 +1,19 @@
+package chat
+
+import (
+	"github.com/kith/kith/ent/conversation"
+	"github.com/kith/kith/ent/member"
+	"github.com/kith/kith/ent/message"
+	"github.com/kith/kith/internal/feature"
+)
+
+// Definition registers the feature.
+func (s *Service) Definition() feature.Definition {
+	return feature.Definition{
+		Erasure: []feature.ErasureStep{
+			{Name: "memberships", Run: s.EraseMemberships, Tables: []string{member.Table, conversation.Table}},
+			{Name: "messages", Run: s.EraseMessages, Tables: []string{message.Table}},
+		},
+		Invariants: invariants(),
+	}
+}

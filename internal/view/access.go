@@ -1,0 +1,96 @@
+package view
+
+import (
+	"context"
+
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/privacy"
+)
+
+// Access is what a package below this one needs of a lens, to check and build its own results.
+// Only a Gate gives one, and resolvers have no Gate.
+//
+// Call Authenticate first. A NodeFinder and a method of a result need not: their lens has been
+// authenticated already.
+type Access struct{ lens *Lens }
+
+// Access returns the inside of one of the gate's lenses.
+func (*Gate) Access(l *Lens) Access { return Access{l} }
+
+// Attach returns the one value of type T that belongs to the lens, and builds it on first use.
+func Attach[T any](a Access, build func() *T) *T {
+	key := (*T)(nil)
+	value, found := a.lens.attached.Load(key)
+	if !found {
+		value, _ = a.lens.attached.LoadOrStore(key, build())
+	}
+	return value.(*T)
+}
+
+// Authenticate verifies the credential. The cache keys, which the caller will need next, are
+// fetched in the same round trip.
+func (a Access) Authenticate(ctx context.Context, alsoFetch ...cache.Key) error {
+	return a.lens.authenticateWith(ctx, fetching(alsoFetch...))
+}
+
+// Lens returns the lens itself.
+func (a Access) Lens() *Lens { return a.lens }
+
+// Viewer returns the viewer's id, which is zero for a reader without a token.
+func (a Access) Viewer() id.ID { return a.lens.facts.Viewer }
+
+// Facts returns what the privacy rules know about the viewer.
+func (a Access) Facts() privacy.Facts { return a.lens.facts }
+
+// Snapshot returns the lens's view of the cache.
+func (a Access) Snapshot() *cache.Snapshot { return a.lens.snapshot }
+
+// Cursors returns the codec of one list's cursors.
+func (a Access) Cursors(kind cursor.Kind, owner id.ID) cursor.List {
+	return a.lens.Cursors(kind, owner)
+}
+
+// Media returns the files of something that the caller has found the viewer may see.
+func (a Access) Media(files []model.Media) []*Media { return a.lens.carried(files) }
+
+// Posts returns each post, or nil where the id is zero or the viewer does not see it.
+func (a Access) Posts(ctx context.Context, ids []id.ID) ([]*Post, error) {
+	return a.lens.postsNamed(ctx, ids)
+}
+
+// ListedUsers returns each user, or nil where the viewer's lists leave them out.
+func (a Access) ListedUsers(ctx context.Context, ids []id.ID) ([]*User, error) {
+	return a.lens.users(ctx, ids, privacy.ListsUser)
+}
+
+// UsersExempting returns each user who exists for the viewer, and nil for the others. For one who
+// is suspended or blocks the viewer, it asks exempt, by index, whether to show them all the same.
+func (a Access) UsersExempting(ctx context.Context, ids []id.ID, exempt func(index int) (bool, error)) ([]*User, error) {
+	users, err := a.lens.usersEvenSuspended(ctx, ids, anyStanding)
+	if err != nil {
+		return nil, err
+	}
+	for n, u := range users {
+		if u == nil || privacy.Present(u.row) && privacy.FindsUser(a.lens.facts.Circle[u.row.ID]) {
+			continue
+		}
+		shown, err := exempt(n)
+		if err != nil {
+			return nil, err
+		}
+		if !shown {
+			users[n] = nil
+		}
+	}
+	FormBatch(slice.Present(users))
+	return users, nil
+}
+
+// Notifications returns each of the viewer's own notifications, or nil where it is hidden by now.
+func (a Access) Notifications(ctx context.Context, rows []*model.Notification) ([]*Notification, error) {
+	return a.lens.notifications(ctx, rows)
+}

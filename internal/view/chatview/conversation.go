@@ -1,0 +1,128 @@
+package chatview
+
+import (
+	"context"
+	"time"
+
+	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/paging"
+)
+
+// Conversation is a conversation that the viewer is in.
+type Conversation struct {
+	row  *model.Membership
+	lens *Lens
+	view.Batched[Conversation]
+}
+
+func (c *Conversation) ID() id.Global          { return id.Global{Kind: id.Conversation, ID: c.row.ID} }
+func (c *Conversation) Title() *string         { return c.row.Title }
+func (c *Conversation) MemberCount() int       { return c.row.MemberCount }
+func (c *Conversation) UpdatedAt() time.Time   { return c.row.Updated.Time() }
+func (c *Conversation) UnreadCount() int       { return c.row.Head.Seq - c.row.Marks.Read }
+func (c *Conversation) FirstReadableSeq() int  { return c.row.FirstSeq }
+func (c *Conversation) ViewerReadSeq() int     { return c.row.Marks.Read }
+func (c *Conversation) PeerDeliveredSeq() *int { return c.ifDirect(&c.row.PeerMarks.Delivered) }
+func (c *Conversation) PeerReadSeq() *int      { return c.ifDirect(&c.row.PeerMarks.Read) }
+
+func (c *Conversation) Kind() model.ConversationKind {
+	if c.row.IsGroup() {
+		return model.Group
+	}
+	return model.Direct
+}
+
+func (c *Conversation) ifDirect(mark *int) *int {
+	if c.row.IsGroup() {
+		return nil
+	}
+	return mark
+}
+
+func conversationID(c *Conversation) id.ID { return c.row.ID }
+
+// conversation takes one of the viewer's memberships, or nil.
+func (l *Lens) conversation(own *model.Membership) *Conversation {
+	if own == nil {
+		return nil
+	}
+	return &Conversation{row: own, lens: l}
+}
+
+// Conversation returns nil unless the viewer is a member.
+func (l *Lens) Conversation(ctx context.Context, target id.ID) (*Conversation, error) {
+	if err := l.access.Authenticate(ctx); err != nil {
+		return nil, err
+	}
+	own, err := l.chats.Membership(ctx, target, l.access.Viewer())
+	return l.conversation(own), err
+}
+
+func (l *Lens) conversations(ctx context.Context, ids []id.ID) ([]*Conversation, error) {
+	own, err := l.chats.Memberships(ctx, l.access.Viewer(), ids)
+	return slice.Map(ids, func(wanted id.ID) *Conversation { return l.conversation(own[wanted]) }), err
+}
+
+// Conversations returns a page of the viewer's conversations, the one last updated first.
+func (l *Lens) Conversations(ctx context.Context, args paging.Args) (*ConversationConnection, error) {
+	if err := l.access.Authenticate(ctx); err != nil {
+		return nil, err
+	}
+	li := paging.RowList(cursor.Conversations, func(own *model.Membership) id.ID { return own.Updated }, l.chats.Scan, paging.AsIs(l.conversation))
+	li.Batch = view.FormBatch[Conversation]
+	return li.Page(ctx, l.access, l.access.Viewer(), args)
+}
+
+// UnreadCount counts the messages that the viewer has not read, in all their conversations.
+func (l *Lens) UnreadCount(ctx context.Context) (int, error) {
+	if err := l.access.Authenticate(ctx); err != nil {
+		return 0, err
+	}
+	return l.chats.Unread(ctx, l.access.Viewer())
+}
+
+func (c *Conversation) naming(user id.ID) Participant {
+	return Participant{user, c.row.ID, c.row.IsGroup()}
+}
+
+// Owners returns the owner of each group.
+func Owners(ctx context.Context, all []*Conversation) ([]*view.User, error) {
+	return all[0].lens.participants(ctx, slice.Map(all, func(c *Conversation) Participant { return c.naming(c.row.Owner) }))
+}
+
+// Peers returns the other user of each direct conversation.
+func Peers(ctx context.Context, all []*Conversation) ([]*view.User, error) {
+	return all[0].lens.participants(ctx, slice.Map(all, func(c *Conversation) Participant { return c.naming(c.row.Peer) }))
+}
+
+func byConversationID(all []*Conversation) map[id.ID]*Conversation {
+	byID := make(map[id.ID]*Conversation, len(all))
+	for _, c := range all {
+		byID[c.row.ID] = c
+	}
+	return byID
+}
+
+// Members returns a page of each conversation's members.
+func Members(ctx context.Context, all []*Conversation, args paging.Args) ([]*MemberConnection, error) {
+	l, byID := all[0].lens, byConversationID(all)
+	named := map[id.ID]Participant{} // By position, which is a member's own id.
+	return paging.List[view.User]{Kind: cursor.Members, Ascending: true, Batch: view.FormBatch[view.User],
+		Scan: func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+			runs, err := l.chats.ScanMembers(ctx, ranges)
+			for n, run := range runs {
+				for _, entry := range run.Entries {
+					named[entry.Position] = byID[ranges[n].Owner].naming(entry.Item)
+				}
+			}
+			return runs, err
+		},
+		Admit: func(ctx context.Context, entries []model.Entry) ([]*view.User, error) {
+			return l.participants(ctx, slice.Map(entries, func(e model.Entry) Participant { return named[e.Position] }))
+		},
+	}.Pages(ctx, l.access, slice.Map(all, conversationID), args)
+}

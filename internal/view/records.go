@@ -1,0 +1,140 @@
+package view
+
+import (
+	"context"
+	"maps"
+
+	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/feature/relation"
+	"github.com/kith/kith/internal/view/paging"
+)
+
+func coreArchive() []ArchiveFile {
+	return []ArchiveFile{
+		ownPostsFile("posts", (*Viewer).writtenPosts),
+		ownPostsFile("deleted_posts", (*Viewer).Trash),
+		ArchiveList("comments", itself, (*Lens).writtenComments, commentRecord),
+		ArchiveList("liked_posts", itself, (*Lens).likedPosts, postReference),
+		ArchiveList("liked_comments", itself, (*Lens).likedComments, commentReference),
+		ArchiveList("notifications", viewerOf, (*Viewer).allNotifications, notificationRecord),
+		relationFile("following", relation.Following),
+		relationFile("followers", relation.Followers),
+		relationFile("follow_requests", relation.Requesters),
+		relationFile("blocked", relation.Blocked),
+		relationFile("muted", relation.Muted),
+		relationFile("hidden_from", relation.HiddenFrom),
+	}
+}
+
+func viewerOf(l *Lens) *Viewer { return &Viewer{User{row: l.viewer, lens: l}} }
+
+// ArchiveProfile returns the viewer's profile, settings and devices.
+func (l *Lens) ArchiveProfile(ctx context.Context) (Record, error) {
+	if err := l.authenticate(ctx); err != nil {
+		return nil, err
+	}
+	v := viewerOf(l)
+	logins, err := v.Devices(ctx)
+	devices := []Record{}
+	for _, d := range logins {
+		devices = append(devices, Record{"userAgent": d.UserAgent, "lastSeenAt": d.LastSeenAt.UTC()})
+	}
+	u, profile := v.User(), userRecord(v.User())
+	maps.Copy(profile, Record{
+		"bio": u.Bio(), "gender": u.Gender(), "birthYear": u.BirthYear(), "area": u.Area(), "createdAt": u.CreatedAt(), "phone": v.Phone(),
+		"isPrivate": u.IsPrivate(), "historyWindow": v.HistoryWindow(), "findableByPhone": v.FindableByPhone(), "devices": devices,
+	})
+	return profile, err
+}
+
+func relationFile(name string, which relation.List) ArchiveFile {
+	return ArchiveList(name, viewerOf, func(v *Viewer, ctx context.Context, args paging.Args) (*UserConnection, error) {
+		return v.OwnList(ctx, which, args)
+	}, userRecord)
+}
+
+// ownPostsFile is ArchiveList for posts, each of which has a list of its own: its audience.
+func ownPostsFile(name string, read pager[*Viewer, Post]) ArchiveFile {
+	return ArchiveFile{name, func(ctx context.Context, l *Lens, write func(Record) error) error {
+		return eachItem(ctx, l, viewerOf, read, func(p *Post) error {
+			listed := []Record{}
+			err := walk(func(args paging.Args) (*UserConnection, error) {
+				return slice.Only(AudienceUsers(ctx, []*Post{p}, args))
+			}, func(u *User) error {
+				listed = append(listed, userRecord(u))
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+			return write(postRecord(p, listed))
+		})
+	}}
+}
+
+func (v *Viewer) writtenPosts(ctx context.Context, args paging.Args) (*PostConnection, error) {
+	return slice.Only(Timelines(ctx, []*User{v.User()}, args))
+}
+
+func (v *Viewer) allNotifications(ctx context.Context, args paging.Args) (*NotificationConnection, error) {
+	return v.Notifications(ctx, nil, args)
+}
+
+func (l *Lens) writtenComments(ctx context.Context, args paging.Args) (*CommentConnection, error) {
+	return l.ownComments(ctx, paging.Single(l.gate.features.Interactions.ScanWritten), args)
+}
+
+func (l *Lens) likedComments(ctx context.Context, args paging.Args) (*CommentConnection, error) {
+	return l.ownComments(ctx, paging.Single(l.gate.features.Interactions.ScanLiked), args)
+}
+
+func (l *Lens) ownComments(ctx context.Context, scan paging.Scan, args paging.Args) (*CommentConnection, error) {
+	li := paging.List[Comment]{Kind: cursor.Own, Scan: scan, Admit: paging.ByItem(l.commentsByID), Batch: batchComments, Whole: true}
+	return li.Page(ctx, l, l.viewer.ID, args)
+}
+
+func (l *Lens) likedPosts(ctx context.Context, args paging.Args) (*PostConnection, error) {
+	return l.postList(paging.Single(l.gate.features.Interactions.ScanLiked), anyPost).Page(ctx, l, l.viewer.ID, args)
+}
+
+// MediaRecords describes the files that an item of the archive carries.
+func MediaRecords(carried []*Media) []Record {
+	return slice.Map(carried, func(m *Media) Record { return Record{"file": m.ArchiveName(), "altText": m.AltText()} })
+}
+
+func userRecord(u *User) Record {
+	return Record{"id": u.ID().String(), "handle": u.Handle(), "displayName": u.DisplayName()}
+}
+
+func postRecord(p *Post, listed []Record) Record {
+	return Record{
+		"id": p.ID().String(), "text": p.Text(), "audience": p.Audience(), "audienceUsers": listed, "createdAt": p.CreatedAt(),
+		"editedAt": p.EditedAt(), "likeCount": p.LikeCount(), "commentCount": p.CommentCount(),
+		"area": p.Area(), "topics": slice.Map(p.Topics(), (*Topic).Name), "isRepost": p.IsRepost(), "media": MediaRecords(p.Media()),
+	}
+}
+
+func commentRecord(c *Comment) Record {
+	return Record{
+		"id": c.ID().String(), "postId": c.Post().ID().String(), "text": c.Text(), "media": MediaRecords(c.Media()),
+		"createdAt": c.CreatedAt(), "likeCount": c.LikeCount(),
+	}
+}
+
+// postReference names a post without its text: what others wrote is not copied into an archive.
+func postReference(p *Post) Record {
+	return Record{"id": p.ID().String(), "author": p.Author().Handle()}
+}
+
+func commentReference(c *Comment) Record {
+	return Record{"id": c.ID().String(), "postId": c.Post().ID().String(), "author": c.Author().Handle()}
+}
+
+func notificationRecord(n *Notification) Record {
+	line := Record{"kind": n.Kind(), "actor": n.Actor().Handle(), "createdAt": n.CreatedAt()}
+	if n.Post() != nil {
+		line["postId"] = n.Post().ID().String()
+	}
+	return line
+}

@@ -1,0 +1,35 @@
+package resolvers
+
+import (
+	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/chatview"
+	"github.com/kith/kith/internal/view/favoriteview"
+	"github.com/kith/kith/internal/view/linkview"
+	"github.com/kith/kith/internal/view/moneyview"
+	"github.com/kith/kith/internal/view/stream"
+)
+
+// Features is all that resolvers can reach. They get each feature's writes and none of its reads,
+// so that a read which skips the gate does not compile.
+type Features struct {
+	Accounts      accountWrites
+	Chats         chatWrites
+	Favorites     favoriteWrites
+	Files         mediaWrites
+	Interactions  interactionWrites
+	Links         linkWrites
+	Moderation    moderationWrites
+	Notifications notificationWrites
+	Packets       packetWrites
+	Posts         postWrites
+	Relations     relationWrites
+	Wallets       walletWrites
+
+	// Lens is view.Gate.Lens.
+	Lens         func(bearer string) *view.Lens
+	Streams      *stream.Streams
+	ChatView     *chatview.View
+	FavoriteView *favoriteview.View
+	LinkView     *linkview.View
+	MoneyView    *moneyview.View
+}
