@@ -1,6 +1,6 @@
 # `make test` needs only Go. The targets that need more say so.
 
-.PHONY: build dist cross-compile example test test-race test-cluster test-web soak mutants fuzz bench bench-capacity lint generate migration playground released
+.PHONY: build dist cross-compile example test test-quick test-race test-cluster test-web soak mutants fuzz bench bench-capacity lint generate migration playground released
 
 build:
 	go build -o kith .
@@ -26,11 +26,16 @@ example: build examples/web/node_modules
 test:
 	@report=$$(mktemp) && trap 'rm -f "$$report"' EXIT && \
 	KITH_TEST_REPORT=$$report go test -count=1 -timeout 30m $(TESTFLAGS) $(or $(PACKAGES),./...) && \
-	awk '{ embedded += $$1; servers += $$2 } END { \
+	awk '{ embedded += $$1; mysql += $$2; redis += $$3 } END { \
 		if (!NR) { print "These packages count no deployments. They skip a server that is not on the PATH."; exit } \
+		absent = "NOT RUN. `make test` runs it when mariadbd and redis-server are on the PATH."; \
 		print "Embedded stores: ran, in " embedded " deployments."; \
-		if (servers) print "MySQL and Redis: ran, in " servers " deployments."; \
-		else print "MySQL and Redis: NOT RUN. Put mariadbd and redis-server on the PATH to test them too." }' "$$report"
+		print "MySQL: " (mysql ? "ran, in " mysql " deployments." : absent); \
+		print "Redis: " (redis ? "ran, in " redis " deployments." : absent) }' "$$report"
+
+# The same on the embedded stores alone, and with fewer repetitions: for use between edits.
+test-quick:
+	@KITH_TEST_EMBEDDED_ONLY=1 $(MAKE) --no-print-directory test TESTFLAGS="-short $(TESTFLAGS)"
 
 # Needs a C compiler. The servers of test/faults are other processes, which the detector does not see.
 test-race:

@@ -38,7 +38,7 @@ type Store interface {
 	Mint(ctx context.Context, keys []Key) ([]string, error)
 	// Expire sets when the keys lapse.
 	Expire(ctx context.Context, keys []Key, after time.Duration) error
-	// Deliver deletes the stale keys, and then passes the change to every
+	// Deliver invalidates the stale keys and parts, and then passes the change to every
 	// listener. An empty change only tests the connection.
 	Deliver(ctx context.Context, change Change) error
 	// Listen calls ready once it is connected, and receive for every change

@@ -23,16 +23,6 @@ func Stale(keys ...Key) Change {
 	return change
 }
 
-func (c Change) staleKeys() []Key {
-	var keys []Key
-	for _, signal := range c {
-		if signal.Subject == 0 {
-			keys = append(keys, signal.Key)
-		}
-	}
-	return keys
-}
-
 // Encode returns the change's binary form. Two of these, joined, are one change.
 func (c Change) Encode() []byte {
 	encoded := make([]byte, 0, len(c)*signalSize)

@@ -43,6 +43,8 @@ const (
 	Presence    Kind = 'O' // the subject, a friend of this user, came or left; with the id zero, a server did
 	PostComment Kind = 'C' // the subject is a comment on this post
 
+	partMarker Kind = 'Z' // the subject is the only Part of the key before this signal that is stale
+
 	// The subject of these is a conversation, and the id that of a member or of the group itself.
 	ChatMessage Kind = 'M' // it has new or recalled messages
 	ChatChanged Kind = 'H' // its title, members or marks have changed

@@ -69,7 +69,7 @@ func (m *Memory) Mint(_ context.Context, keys []Key) ([]string, error) {
 			if current.value != "" {
 				return current
 			}
-			return expiring{newToken(), time.Now().Add(jittered(lifetime))}
+			return expiring{newToken(key.Kind), time.Now().Add(jittered(lifetime))}
 		})
 	}
 	return values, nil
@@ -88,8 +88,12 @@ func (m *Memory) Deliver(_ context.Context, change Change) error {
 	if len(change) == 0 {
 		return nil
 	}
-	for _, key := range change.staleKeys() {
+	keys, parts := change.stale()
+	for _, key := range keys {
 		m.values.Invalidate(key)
+	}
+	for _, stale := range parts {
+		m.update(stale.key, func(current expiring) expiring { return expiring{advance(current.value, stale.part), current.ends} })
 	}
 	m.mu.RLock()
 	defer m.mu.RUnlock()

@@ -113,7 +113,7 @@ func (r *Redis) Mint(ctx context.Context, keys []Key) ([]string, error) {
 	values := make([]string, len(keys))
 	earlier := make([]*redis.StatusCmd, len(keys))
 	for n, key := range keys {
-		values[n] = newToken()
+		values[n] = newToken(key.Kind)
 		earlier[n] = pipe.SetArgs(ctx, r.name(key), values[n], redis.SetArgs{Mode: "NX", Get: true, TTL: jittered(lifetime).Truncate(time.Second)})
 	}
 	_, _ = pipe.Exec(ctx) // Each command holds its own error.

@@ -22,13 +22,18 @@ func (r *Redis) Deliver(ctx context.Context, change Change) error {
 		return r.primaries.survey(ctx, r.client)
 	}
 	pipe := r.client.Pipeline()
-	if stale := change.staleKeys(); r.clustered {
+	keys, parts := change.stale()
+	r.queueAdvance(ctx, pipe, parts)
+	if r.clustered {
 		// A trip of its own, or a listener could hear of the change before a node has.
-		if err := r.deleteEach(ctx, stale); err != nil {
+		for _, key := range keys {
+			pipe.Del(ctx, r.name(key))
+		}
+		if _, err := pipe.Exec(ctx); err != nil {
 			return err
 		}
-	} else if len(stale) > 0 {
-		pipe.Del(ctx, r.names(stale)...)
+	} else if len(keys) > 0 {
+		pipe.Del(ctx, r.names(keys)...)
 	}
 	publish := pipe.Publish
 	if r.clustered {

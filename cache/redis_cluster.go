@@ -33,15 +33,6 @@ func (r *Redis) getEach(ctx context.Context, reads []*redisRead) error {
 	return nil
 }
 
-func (r *Redis) deleteEach(ctx context.Context, keys []Key) error {
-	pipe := r.client.Pipeline()
-	for _, key := range keys {
-		pipe.Del(ctx, r.name(key))
-	}
-	_, err := pipe.Exec(ctx)
-	return err
-}
-
 func (r *Redis) runOnEach(ctx context.Context, script *redis.Script, keys []Key, args ...any) error {
 	pipe := r.client.Pipeline()
 	commands := make([]*redis.Cmd, len(keys))

@@ -121,8 +121,10 @@ func (s *Snapshot) read(ctx context.Context, keys []Key, from func(context.Conte
 	}
 	step := tracing.Start(ctx, "cache read")
 	values, err := from(ctx, keys)
-	if step.End(err); err != nil {
-		if s.trusted = false; ctx.Err() == nil {
+	step.End(err)
+	if err != nil {
+		s.trusted = false
+		if ctx.Err() == nil {
 			s.cache.lease.Store(nil) // Spares other requests the same wait.
 		}
 		return
@@ -138,7 +140,7 @@ func (s *Snapshot) read(ctx context.Context, keys []Key, from func(context.Conte
 			}
 			s.inboxes[key.ID] = values[n]
 		case len(values[n]) == tokenSize:
-			s.versions[key] = Version(id.Read(values[n])) + salt //nolint:gosec // Only the bits matter.
+			s.versions[key] = versionOf(key.Kind, values[n], salt)
 		}
 	}
 }

@@ -18,8 +18,10 @@ import (
 // onEachStore is the contract suite's runner: Memory always, and a real Redis if
 // one is installed.
 func onEachStore(t *testing.T, test func(*testing.T, Store)) {
+	memoryRuns.Add(1)
 	t.Run("memory", func(t *testing.T) { test(t, closing(t, NewMemory(1<<20))) })
 	if must(stores.Available()) {
+		redisRuns.Add(1)
 		t.Run("redis", func(t *testing.T) {
 			test(t, closing(t, must(NewRedis(closing(t, must(stores.StartCache(stores.ChosenSetup()))).URL(), "test", slog.Default()))))
 		})
@@ -129,10 +131,10 @@ func TestInboxIsAlwaysTheUnbrokenNewestWindow(t *testing.T) {
 					check(store.Push(ctx, []Key{key, Inbox.Of(2)}, string(packEntry(nil, entryOf(post)))))
 				}
 			}
-			tag := "basis123" + newToken()
+			tag := "basis123" + newToken(Inbox)
 			check(store.BeginInbox(ctx, key, packRing(tag, model.Run{}, capacity)))
 			push(during)
-			check(store.FinishInbox(ctx, key, "basis123"+newToken(), packRing("another!", model.Run{}, capacity)))
+			check(store.FinishInbox(ctx, key, "basis123"+newToken(Inbox), packRing("another!", model.Run{}, capacity)))
 			check(store.FinishInbox(ctx, key, tag, packRing("basis123", newest(scanned, capacity), capacity)))
 			push(after)
 
@@ -170,4 +172,30 @@ func newest(posts []id.ID, limit int) (run model.Run) {
 		run.Entries = append(run.Entries, entryOf(post))
 	}
 	return run
+}
+
+func TestAPartGoesStaleAloneAndNoVersionComesBack(t *testing.T) {
+	onEachStore(t, func(t *testing.T, store Store) {
+		ctx, key := t.Context(), Post.Of(1)
+		version := func() Version { return versionOf(Post, must(store.Mint(ctx, []Key{key}))[0], 0) }
+		last := version()
+		seen, replaced := map[Version]bool{last: true}, 0
+		for range 70 {
+			check(store.Deliver(ctx, DecodeChange(StalePart(PostComments, key, key, Post.Of(2)).Encode())))
+			now := version()
+			if seen[now] {
+				t.Fatalf("the version %x came back", now)
+			}
+			if (now^last)&^PostComments.bits() != 0 {
+				replaced++
+			}
+			seen[now], last = true, now
+		}
+		if replaced != 2 {
+			t.Errorf("70 changes of a counter with 32 values replaced the whole version %d times, want 2", replaced)
+		}
+		if got := must(store.Get(ctx, []Key{Post.Of(2)})); got[0] != "" {
+			t.Errorf("a key without a version was given %q", got[0])
+		}
+	})
 }

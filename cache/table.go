@@ -2,12 +2,9 @@ package cache
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync/atomic"
-	"time"
 
-	"github.com/kith/kith/internal/base/budget"
 	"github.com/kith/kith/internal/base/id"
 )
 
@@ -18,6 +15,16 @@ type Table[Row any] struct {
 	kind   Kind
 	read   func(context.Context, []id.ID) (map[id.ID]*Row, error)
 	size   func(*Row) int
+	// ignored are the parts of the key that its rows do not depend on.
+	ignored Part
+	refresh func(context.Context, map[id.ID]Outdated[Row]) (map[id.ID]*Row, error)
+}
+
+// Outdated is a row of which only some parts have changed.
+type Outdated[Row any] struct {
+	Row *Row
+	// Changed overlaps each part that has changed, and no other.
+	Changed Part
 }
 
 type cell struct {
@@ -43,11 +50,29 @@ func NewTable[Row any](c *Cache, kind Kind, read func(context.Context, []id.ID) 
 	return &Table[Row]{cache: c, number: c.tables.Add(1), kind: kind, read: read, size: size}
 }
 
+// DependOnly keeps the table's rows valid while other parts of their keys change. Call it at start-up.
+func (t *Table[Row]) DependOnly(on Part) { t.ignored = allParts &^ on }
+
+// RefreshWith has refresh bring a row up to date, in place of a whole read, when only parts of
+// its key have changed. refresh returns new rows, and none for one that is gone. Call it at start-up.
+func (t *Table[Row]) RefreshWith(refresh func(context.Context, map[id.ID]Outdated[Row]) (map[id.ID]*Row, error)) {
+	t.refresh = refresh
+}
+
+// versionsOf returns nil when the snapshot does not vouch.
+func (t *Table[Row]) versionsOf(ctx context.Context, s *Snapshot, ids []id.ID) []Version {
+	versions := s.versionsOf(ctx, t.kind, ids)
+	for n := range versions {
+		versions[n] &^= t.ignored.bits()
+	}
+	return versions
+}
+
 // Get returns the row of each id, or nil where there is none. All that is not
 // held comes from one read.
 func (t *Table[Row]) Get(ctx context.Context, s *Snapshot, ids []id.ID) ([]*Row, error) {
 	rows := make([]*Row, len(ids))
-	versions := s.versionsOf(ctx, t.kind, ids)
+	versions := t.versionsOf(ctx, s, ids)
 	if versions == nil {
 		t.cache.bypasses.Add(int64(len(ids)))
 		found, err := t.read(ctx, slices.Compact(slices.Sorted(slices.Values(ids))))
@@ -78,7 +103,7 @@ func (t *Table[Row]) One(ctx context.Context, s *Snapshot, key id.ID) (*Row, err
 
 // Held returns a row if it is in process and vouched for, and reads nothing else.
 func (t *Table[Row]) Held(ctx context.Context, s *Snapshot, key id.ID) *Row {
-	versions := s.versionsOf(ctx, t.kind, []id.ID{key})
+	versions := t.versionsOf(ctx, s, []id.ID{key})
 	if versions == nil {
 		return nil
 	}
@@ -103,93 +128,4 @@ func (t *Table[Row]) Guess(key id.ID) *Row {
 		return h.row.(*Row)
 	}
 	return nil
-}
-
-type versionedCell struct {
-	cell
-	version Version
-}
-
-// load is a read in flight. Only callers that hold the same version share it,
-// since it began after that version was made.
-type load struct {
-	done  chan struct{}
-	cells []versionedCell
-	// rows is a map[id.ID]*Row.
-	rows any
-	err  error
-}
-
-var errLoadAbandoned = errors.New("a shared load panicked")
-
-func (t *Table[Row]) fill(ctx context.Context, s *Snapshot, rows []*Row, misses []int, ids []id.ID, versions []Version) error {
-	own := &load{done: make(chan struct{}), err: errLoadAbandoned}
-	sources := make([]*load, len(misses))
-	t.cache.mu.Lock()
-	for m, n := range misses {
-		wanted := versionedCell{cell{t.number, ids[n]}, versions[n]}
-		if t.cache.loading[wanted] == nil {
-			var found bool
-			if rows[n], found = t.vouched(s, ids[n], versions[n]); found {
-				continue // Its load has ended since the miss.
-			}
-			t.cache.loading[wanted] = own
-			own.cells = append(own.cells, wanted)
-		}
-		sources[m] = t.cache.loading[wanted]
-	}
-	t.cache.mu.Unlock()
-
-	if len(own.cells) > 0 {
-		t.run(budget.WithLine(context.WithoutCancel(ctx), nil), own) // Others may wait for it too.
-	}
-	for m, n := range misses {
-		if sources[m] == nil {
-			continue
-		}
-		<-sources[m].done // Every read has a deadline of its own.
-		if err := sources[m].err; err != nil {
-			return err
-		}
-		rows[n] = sources[m].rows.(map[id.ID]*Row)[ids[n]]
-	}
-	return nil
-}
-
-func (t *Table[Row]) run(ctx context.Context, l *load) {
-	defer t.cache.finish(l)
-	ids := make([]id.ID, len(l.cells))
-	for n, c := range l.cells {
-		ids[n] = c.id
-	}
-	found, err := t.read(ctx, ids)
-	if l.rows, l.err = found, err; err != nil {
-		return
-	}
-	var absent []Key
-	hot := time.Now().Add(hotAfter).Unix()
-	for _, c := range l.cells {
-		row, bytes := found[c.id], cellBytes
-		if row == nil {
-			absent = append(absent, t.kind.Of(c.id))
-		} else {
-			bytes += t.size(row)
-		}
-		h := &held{version: c.version, row: row, bytes: uint32(bytes)}
-		h.prolongAt.Store(hot)
-		t.cache.local.Set(c.cell, h)
-	}
-	if len(absent) > 0 {
-		// Made-up ids must not fill the store. Should this fail, the keys only last longer.
-		_ = t.cache.store.Expire(ctx, absent, jittered(absentLifetime))
-	}
-}
-
-func (c *Cache) finish(l *load) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, loaded := range l.cells {
-		delete(c.loading, loaded)
-	}
-	close(l.done)
 }

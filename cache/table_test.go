@@ -15,9 +15,13 @@ import (
 	"github.com/kith/kith/test/stores"
 )
 
+var memoryRuns, redisRuns atomic.Int64
+
 func TestMain(m *testing.M) {
 	check(flag.Set("rapid.seed", "1")) // The command line overrules it.
-	os.Exit(m.Run())
+	code := m.Run()
+	check(stores.Report(memoryRuns.Load(), 0, redisRuns.Load()))
+	os.Exit(code)
 }
 
 // counter is a table of one row, whose reads can be stalled after they have read.

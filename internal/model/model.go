@@ -113,3 +113,6 @@ type Change[T any] struct {
 	// Value is nil when the field is cleared.
 	Value *T
 }
+
+// Source returns whose timeline holds the post. A feed is the merged timelines of its reader's sources.
+func (p *Post) Source() id.ID { return p.Author }

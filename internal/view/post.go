@@ -175,9 +175,12 @@ func AudienceUsers(ctx context.Context, posts []*Post, args paging.Args) ([]*Use
 // An edit of the audience list counts only for the author: even an empty event would reveal it.
 func (p *Post) DiffersFrom(earlier *Post) bool {
 	own := p.row.Author == p.Lens().viewer.ID
-	revised := p.row.Revision != earlier.row.Revision
+	// The revision is read with the counts, and so may be ahead of the text.
+	revised := !reflect.DeepEqual(p.row.EditedAt, earlier.row.EditedAt) || p.row.Text != earlier.row.Text
 	if p.row.Visibility == model.SeenByMutualFriends { // The revision also counts what the viewer does not see.
-		revised = !reflect.DeepEqual(p.row.EditedAt, earlier.row.EditedAt) || p.row.Text != earlier.row.Text || p.likes != earlier.likes || p.comments != earlier.comments
+		revised = revised || p.likes != earlier.likes || p.comments != earlier.comments
+	} else {
+		revised = revised || p.row.Revision != earlier.row.Revision
 	}
 	return revised || p.row.Policy != earlier.row.Policy || p.Audience() != earlier.Audience() || own && !slices.Equal(p.row.Listed, earlier.row.Listed)
 }

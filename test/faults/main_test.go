@@ -58,7 +58,7 @@ func buildAndRun(m *testing.M) (code int, err error) {
 	if sharedMySQL != nil {
 		err = sharedMySQL.Close()
 	}
-	return code, errors.Join(err, kit.Report(int(embeddedDeployments.Load()), int(serverDeployments.Load())))
+	return code, errors.Join(err, stores.Report(embeddedDeployments.Load(), serverDeployments.Load(), serverDeployments.Load()))
 }
 
 func mysqlServer(t *testing.T) *stores.MySQL {

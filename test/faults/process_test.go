@@ -24,7 +24,12 @@ type process struct {
 // launch runs the binary in an empty folder, with no KITH_ variables but those given.
 func launch(t *testing.T, env []string, args ...string) *process {
 	t.Helper()
-	p := &process{t: t, cmd: exec.Command(binary, args...)}
+	return launchBinary(t, binary, env, args...)
+}
+
+func launchBinary(t *testing.T, path string, env []string, args ...string) *process {
+	t.Helper()
+	p := &process{t: t, cmd: exec.Command(path, args...)}
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "KITH_") })
 	p.cmd.Dir, p.cmd.Env = t.TempDir(), slices.Concat(inherited, env)
 	p.cmd.Stdout, p.cmd.Stderr = &p.stdout, &p.stderr

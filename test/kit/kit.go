@@ -39,7 +39,7 @@ var (
 func Main(m *testing.M) {
 	logging.Disable() // A server reports an outage once, and its client at each attempt.
 	code := m.Run()
-	err := Report(int(embeddedWorlds.Load()), int(serverWorlds.Load()))
+	err := stores.Report(embeddedWorlds.Load(), serverWorlds.Load(), serverWorlds.Load())
 	err = errors.Join(err, closeSetup())
 	if sharedMySQL != nil {
 		err = errors.Join(err, sharedMySQL.Close())
@@ -52,20 +52,6 @@ func Main(m *testing.M) {
 		code = 1
 	}
 	os.Exit(code)
-}
-
-// Report adds to the count of tests by backend that ends `make test`.
-func Report(embedded, servers int) error {
-	path := os.Getenv("KITH_TEST_REPORT")
-	if path == "" {
-		return nil
-	}
-	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600) //nolint:gosec // The Makefile names it.
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(file, embedded, servers)
-	return errors.Join(err, file.Close())
 }
 
 // Backends returns the embedded stores, and the servers if they are installed.

@@ -113,8 +113,11 @@ func (h *Hold) Reached() {
 
 var slotLiteral = regexp.MustCompile(`\bslot (?:IN \(([\d,]+)\)|= (\d+))`)
 
-// observe holds every statement of every test to the rule of one slot for each
-// transaction, which is what lets the shards be Vitess.
+// inEveryDatabase matches the tables of which each database has its own rows in slot 0.
+var inEveryDatabase = regexp.MustCompile(`\b(placements|node_leases)\b`)
+
+// observe checks every statement of every test. A transaction stays within one slot, which is what
+// lets the shards be Vitess, and any other statement names only slots of the shard that it goes to.
 func (s *Server) observe(statement shard.Statement) {
 	text := strings.NewReplacer("`", "", `"`, "").Replace(statement.SQL)
 	if text == "BEGIN" || text == "COMMIT" {
@@ -123,6 +126,13 @@ func (s *Server) observe(statement shard.Statement) {
 		slots := namedSlots(text, statement.Args)
 		if len(slots) == 0 || slices.ContainsFunc(slots, func(slot int) bool { return slot != int(*statement.Tx) }) {
 			s.world.t.Errorf("a transaction in slot %d names slots %v: %.300s", *statement.Tx, slots, text)
+		}
+	} else if !statement.Replica && !inEveryDatabase.MatchString(text) {
+		databases := max(len(s.world.Options.MySQL), 1)
+		for _, slot := range namedSlots(text, statement.Args) {
+			if slot%databases != statement.Shard {
+				s.world.t.Errorf("shard %d is asked about slot %d, which it does not hold: %.300s", statement.Shard, slot, text)
+			}
 		}
 	}
 	if statement.Replica {

@@ -1,7 +1,7 @@
 // Package model holds the servers to a model of docs/privacy.md and schema.graphqls.
 // The model is a second, naive server: plain maps, with no cache, shard or queue,
 // and no code in common with the real one. Random operations go to both, and every
-// field of every answer and event has to agree. So no road shows what the rules
+// field of every answer and event has to agree. So no field shows what the rules
 // hide, and none leaves out what they show.
 //
 //	network, accounts, posts, chat, money, ...      the rules
@@ -74,7 +74,11 @@ func TestServersAgreeWithTheModel(t *testing.T) {
 	for _, backend := range backends {
 		t.Run(string(backend), func(t *testing.T) {
 			t.Parallel()
-			explore(t, backend, goal)
+			trial := explore(t, backend, goal)
+			// A shortened run need not reach every field.
+			if backend == kit.Embedded && goal >= defaultOperations && !t.Failed() {
+				t.Run("no field is forgotten", func(t *testing.T) { checkCoverage(t, trial) })
+			}
 		})
 	}
 }

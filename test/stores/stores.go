@@ -24,6 +24,7 @@ import (
 
 const (
 	requireServersEnv = "KITH_TEST_REQUIRE_SERVERS"
+	embeddedOnlyEnv   = "KITH_TEST_EMBEDDED_ONLY"
 	mysqldEnv         = "KITH_TEST_MYSQLD"
 	setupEnv          = "KITH_TEST_SETUP"
 )
@@ -50,6 +51,9 @@ func Available() (bool, error) {
 	_, mysqlErr := findMySQL()
 	_, redisErr := findRedis()
 	missing := errors.Join(mysqlErr, redisErr)
+	if os.Getenv(embeddedOnlyEnv) == "1" {
+		missing = errors.New(embeddedOnlyEnv + "=1 turns the servers off")
+	}
 	switch {
 	case !slices.Contains([]Setup{Plain, Valkey, Sentinel, Cluster, OnVitess}, ChosenSetup()):
 		return false, fmt.Errorf("%s is valkey, sentinel, cluster or vitess, not %q", setupEnv, ChosenSetup())

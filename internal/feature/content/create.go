@@ -3,7 +3,6 @@ package content
 import (
 	"context"
 
-	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/model"
@@ -25,9 +24,9 @@ type Creation struct {
 	Lock func(context.Context, *outbox.Tx) error
 	// Store inserts the content, and emits an event whose inline consumer calls Files.Bind.
 	Store func(ctx context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error
-	// Stale, if set, returns the keys to invalidate. A retry invalidates them too, since the
-	// first attempt may have died before it could.
-	Stale func(created id.ID) []cache.Key
+	// Invalidate, if set, marks cache keys as stale. It runs for a retry too, since the first
+	// attempt may have died before its invalidation was delivered.
+	Invalidate func(tx *outbox.Tx, created id.ID)
 }
 
 // Create reserves the files, stores the content once for each idempotency key, and returns its id.
@@ -48,8 +47,8 @@ func (p Pipeline) Create(ctx context.Context, c Creation) (created id.ID, err er
 			}
 			return c.Store(ctx, tx, fresh, reserved.Files)
 		})
-		if c.Stale != nil {
-			tx.Stale(c.Stale(created)...)
+		if c.Invalidate != nil {
+			c.Invalidate(tx, created)
 		}
 		return err
 	})

@@ -81,7 +81,7 @@ func (s *Service) AddComment(ctx context.Context, gate Gate, draft CommentDraft)
 			tx.Signal(cache.PostComment.Of(on.ID), created)
 			return insertComment(ctx, tx.Tx, c)
 		},
-		Stale: func(created id.ID) []cache.Key { return []cache.Key{cache.Comment.Of(created), cache.Post.Of(on.ID)} },
+		Invalidate: func(tx *outbox.Tx, created id.ID) { staleComment(tx, created, on.ID) },
 	})
 }
 
@@ -147,4 +147,9 @@ func countComments(ctx context.Context, tx *shard.Tx, on id.ID, added int) error
 		return fault.Missing("post")
 	}
 	return err
+}
+
+func staleComment(tx *outbox.Tx, changed, on id.ID) {
+	tx.Stale(cache.Comment.Of(changed))
+	tx.StalePart(cache.PostComments, cache.Post.Of(on))
 }

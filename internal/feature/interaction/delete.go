@@ -5,7 +5,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/internal/base/fault"
@@ -62,7 +61,7 @@ func (s *Service) RemoveComment(ctx context.Context, admin, target id.ID) error 
 
 func (s *Service) deleteComment(ctx context.Context, actor, target, on id.ID) error {
 	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-		tx.Stale(cache.Comment.Of(target), cache.Post.Of(on))
+		staleComment(tx, target, on)
 		row, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldID, target), comment.Deleted(false), shard.Locked).Only(ctx)
 		if err != nil {
 			return ent.MaskNotFound(err)

@@ -6,7 +6,6 @@ import (
 
 	entsql "entgo.io/ent/dialect/sql"
 
-	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/ent/importkey"
@@ -104,7 +103,7 @@ func eraseComment(ctx context.Context, tx *outbox.Tx, target id.ID) error {
 	if unliked, err := eraseLikesOf(ctx, tx, Subject{Comment: target}); err != nil || !unliked {
 		return err
 	}
-	tx.Stale(cache.Post.Of(row.PostID))
+	staleComment(tx, target, row.PostID)
 	if !row.Deleted {
 		if err := takeOff(ctx, tx, 0, row, 0); err != nil {
 			return err

@@ -107,8 +107,7 @@ func (s *Service) commitVotes(ctx context.Context, subject Subject, votes []vote
 		if added > 0 {
 			Liked.Emit(tx, Likes{subject, likers})
 		}
-		tx.Stale(cache.Likes.OfEach(likers)...)
-		tx.Stale(cache.Likes.OfEach(unlikers)...)
+		tx.StalePart(s.likesPart(s.shards.For(tx.Slot)), cache.Likes.OfEach(slices.Concat(likers, unlikers))...)
 		if added == 0 && removed == 0 {
 			countLikes(tx, subject, -len(likers), -1)
 		} else if miscounted := len(likers) - added + removed; miscounted != 0 {
@@ -186,7 +185,7 @@ func countLikes(tx *outbox.Tx, subject Subject, likes, revisions int) {
 	if subject.Comment != 0 {
 		tx.Stale(cache.Comment.Of(subject.Comment))
 	} else {
-		tx.Stale(cache.Post.Of(subject.Post))
+		tx.StalePart(cache.PostLikes, cache.Post.Of(subject.Post))
 		update.Add(post.FieldRevision, revisions)
 	}
 	tx.Queue(update)

@@ -49,27 +49,55 @@ type recentLikes struct {
 	subjects []id.ID
 }
 
-func (s *Service) readRecentLikes(ctx context.Context, users []id.ID) (map[id.ID]*recentLikes, error) {
-	limit := 4 * s.window
+func (s *Service) likesPart(db *shard.DB) cache.Part {
+	return cache.LikesOnShard(slices.Index(s.shards.All(), db))
+}
+
+func (s *Service) readRecentLikes(ctx context.Context, users []id.ID) (_ map[id.ID]*recentLikes, err error) {
 	found := make(map[id.ID]*recentLikes, len(users))
 	for _, user := range users {
-		likes, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]Like, error) {
-			return readLikes(ctx, db, selectLikes(db, "like_user_id_subject_id").Where(entsql.EQ(like.FieldUserID, user)).OrderBy(entsql.Desc(like.FieldSubjectID)).Limit(limit))
-		})
-		if err != nil {
+		if found[user], err = s.rereadLikes(ctx, user, &recentLikes{}, func(*shard.DB) bool { return true }); err != nil {
 			return nil, err
 		}
-		recent := &recentLikes{subjects: make([]id.ID, len(likes))}
-		for n, l := range likes {
-			recent.subjects[n] = l.Subject
-		}
-		if slices.Sort(recent.subjects); len(likes) >= limit {
-			recent.subjects = slices.Clone(recent.subjects[len(likes)-limit:])
-			recent.floor = recent.subjects[0]
-		}
-		found[user] = recent
 	}
 	return found, nil
+}
+
+// refreshRecentLikes asks only the shards on which each user has liked or unliked something.
+func (s *Service) refreshRecentLikes(ctx context.Context, outdated map[id.ID]cache.Outdated[recentLikes]) (_ map[id.ID]*recentLikes, err error) {
+	found := make(map[id.ID]*recentLikes, len(outdated))
+	for user, old := range outdated {
+		if found[user], err = s.rereadLikes(ctx, user, old.Row, func(db *shard.DB) bool { return old.Changed&s.likesPart(db) != 0 }); err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+// rereadLikes returns the old set with its likes on the changed shards read again.
+func (s *Service) rereadLikes(ctx context.Context, user id.ID, old *recentLikes, changed func(*shard.DB) bool) (*recentLikes, error) {
+	limit := 4 * s.window
+	likes, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]Like, error) {
+		if !changed(db) {
+			return nil, nil
+		}
+		return readLikes(ctx, db, selectLikes(db, "like_user_id_subject_id").Where(entsql.EQ(like.FieldUserID, user)).OrderBy(entsql.Desc(like.FieldSubjectID)).Limit(limit))
+	})
+	if err != nil {
+		return nil, err
+	}
+	subjects := slices.DeleteFunc(slices.Clone(old.subjects), func(subject id.ID) bool { return changed(s.shards.For(subject.Slot())) })
+	for _, l := range likes {
+		if l.Subject >= old.floor {
+			subjects = append(subjects, l.Subject)
+		}
+	}
+	slices.Sort(subjects)
+	if len(subjects) < limit {
+		return &recentLikes{old.floor, subjects}, nil
+	}
+	subjects = slices.Clone(subjects[len(subjects)-limit:])
+	return &recentLikes{subjects[0], subjects}, nil
 }
 
 // HasLiked reports for each subject whether the user likes it.

@@ -15,7 +15,7 @@ const rowsPerErasure = 1000
 func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	deleted, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
 		ids, err := db.Notification.Query().Where(notification.ActorID(of)).Limit(rowsPerErasure).IDs(ctx)
-		if err == nil && len(ids) == 0 {
+		if err == nil && len(ids) == 0 && db == s.shards.For(of.Slot()) {
 			ids, err = db.Notification.Query().Where(shard.Keyed(notification.FieldRecipientID, of)).Limit(rowsPerErasure).IDs(ctx)
 		}
 		if len(ids) > 0 {

@@ -97,7 +97,7 @@ func (s *Service) Create(ctx context.Context, gate Gate, draft Draft) (created i
 			tx.Record(model.PostCreated, author, id.Post.Of(created))
 			return insert(ctx, tx.Tx, p, draft.Topics)
 		},
-		Stale: func(created id.ID) []cache.Key { return []cache.Key{cache.Post.Of(created), cache.Timeline.Of(author)} },
+		Invalidate: func(tx *outbox.Tx, created id.ID) { tx.Stale(cache.Post.Of(created), cache.Timeline.Of(p.Source())) },
 	})
 	if errors.Is(err, errShared) {
 		return s.shareOf(ctx, author, p.Original)

@@ -51,11 +51,11 @@ func (s *Service) erase(ctx context.Context, target id.ID, due func(*ent.Post) b
 				return err
 			}
 		}
-		tx.Stale(cache.Post.Of(target), cache.Timeline.Of(row.AuthorID))
+		_, erased := toPost(row)
+		tx.Stale(cache.Post.Of(target), cache.Timeline.Of(erased.Source()))
 		tx.Queue(tx.SQL().Delete(importkey.Table).Where(shard.KeyedBy(importkey.FieldID, target)))
 		tx.Queue(tx.SQL().Delete(discard.Table).Where(shard.KeyedBy(discard.FieldID, target)))
 		tx.Queue(tx.SQL().Delete(post.Table).Where(shard.KeyedBy(post.FieldID, target)))
-		_, erased := toPost(row)
 		announce(tx, erased, nil)
 		record(tx, erased.Author, erased, absent())
 		media.Release(tx.Tx, model.MediaIDs(erased.Media), 0)

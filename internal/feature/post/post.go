@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,7 +30,7 @@ type Service struct {
 
 	// Posts holds the posts with their counts.
 	Posts *cache.Table[model.Post]
-	// Timelines holds the ids of each author's posts, whatever their audience and
+	// Timelines holds the ids of each source's posts, whatever their audience and
 	// deleted or not, so that no edit has to move one in or out.
 	Timelines *cache.List
 }
@@ -51,6 +53,7 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.P
 	s.Posts = cache.NewTable(c, cache.Post, shard.ByID(shards, readPosts, toPost), func(p *model.Post) int {
 		return 208 + p.Bytes() + id.Size*len(p.Listed) + len(*cmp.Or(p.Area, new(""))) + len(strings.Join(p.Topics, ""))
 	})
+	s.Posts.RefreshWith(s.refreshCounts)
 	s.Timelines = cache.NewList(c, cache.Timeline, false, window, s.scanTimelines)
 	Created.Inline(o, func(ctx context.Context, c Creation) error {
 		return errors.Join(pipeline.Files.Bind(ctx, c.Media, id.Global{Kind: id.Post, ID: c.Post}), s.recount(ctx, c.Original, c.Post))
@@ -61,6 +64,18 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.P
 
 func readPosts(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Post, error) {
 	return db.Post.Query().Where(shard.Keyed(post.FieldID, ids...)).All(ctx)
+}
+
+// refreshCounts reads only the counts of posts that are otherwise unchanged.
+func (s *Service) refreshCounts(ctx context.Context, outdated map[id.ID]cache.Outdated[model.Post]) (map[id.ID]*model.Post, error) {
+	return shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Post, error) {
+		return db.Post.Query().Where(shard.Keyed(post.FieldID, ids...)).
+			Select(post.FieldID, post.FieldLikeCount, post.FieldCommentCount, post.FieldRepostCount, post.FieldRevision).All(ctx)
+	}, func(row *ent.Post) (id.ID, *model.Post) {
+		p := *outdated[row.ID].Row
+		p.LikeCount, p.CommentCount, p.RepostCount, p.Revision = row.LikeCount, row.CommentCount, row.RepostCount, row.Revision
+		return row.ID, &p
+	})(ctx, slices.Sorted(maps.Keys(outdated)))
 }
 
 func toPost(row *ent.Post) (id.ID, *model.Post) {

@@ -78,7 +78,7 @@ func count(ctx context.Context, tx *outbox.Tx, original, reposting id.ID, counts
 }
 
 func addReposts(tx *outbox.Tx, original id.ID, added int) {
-	tx.Stale(cache.Post.Of(original))
+	tx.StalePart(cache.PostReposts, cache.Post.Of(original))
 	tx.Queue(tx.SQL().Update(post.Table).Add(post.FieldRepostCount, added).Where(shard.KeyedBy(post.FieldID, original)))
 }
 

@@ -32,6 +32,11 @@ func (tx *Tx) Stale(keys ...cache.Key) {
 	tx.change = append(tx.change, cache.Stale(keys...)...)
 }
 
+// StalePart is Stale for only one part of each key.
+func (tx *Tx) StalePart(part cache.Part, keys ...cache.Key) {
+	tx.change = append(tx.change, cache.StalePart(part, keys...)...)
+}
+
 // Signal tells the key's listeners of the subject.
 func (tx *Tx) Signal(key cache.Key, subject id.ID) {
 	tx.change = append(tx.change, cache.Signal{Key: key, Subject: subject})

@@ -11,21 +11,20 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// A field counts as travelled once a server has answered it with something other
-// than null or an empty list, and the model has agreed.
-func TestNoRoadIsForgotten(t *testing.T) {
-	t.Parallel()
-	trial := explore(t, kit.Embedded, defaultOperations)
-	all := roads(trial.schema)
-	for _, road := range all {
-		if !trial.answered[road] {
-			t.Errorf("no run travelled %s: teach it to the model, and select it in a document", road)
+// checkCoverage fails for each field that could leak content and that no run has tested. A field
+// is tested once a server has answered it with something other than null or an empty list, and
+// the model has agreed.
+func checkCoverage(t *testing.T, trial *trial) {
+	all := exposingFields(trial.schema)
+	for _, field := range all {
+		if !trial.answered[field] {
+			t.Errorf("no run tested %s: teach it to the model, and select it in a document", field)
 		}
 	}
-	t.Logf("%d roads", len(all))
+	t.Logf("%d fields can expose content", len(all))
 }
 
-func TestRoadsLeadThroughWrappersInterfacesAndUnions(t *testing.T) {
+func TestFieldsLeadToContentThroughWrappersInterfacesAndUnions(t *testing.T) {
 	schema := gqlparser.MustLoadSchema(&ast.Source{Input: `
 		type Query { version: Int }
 		type Box { shelf: Shelf, named: Named, found: [Found!], label: Label }
@@ -33,14 +32,14 @@ func TestRoadsLeadThroughWrappersInterfacesAndUnions(t *testing.T) {
 		type Label { text: String, next: Label }
 		interface Named { name: String }
 		union Found = Label | Post
-		type User implements Named { name: String }
-		type Post { text: String }
-		type Comment { text: String }`})
-	kit.Equal(t, "roads", roads(schema), []string{"Box.found", "Box.named", "Box.shelf", "Query.version", "Shelf.box", "Shelf.comment"})
+		type User implements Named { id: ID, name: String }
+		type Post { id: ID, text: String }
+		type Comment { id: ID, text: String }`})
+	kit.Equal(t, "fields", exposingFields(schema), []string{"Box.found", "Box.named", "Box.shelf", "Query.version", "Shelf.box", "Shelf.comment"})
 }
 
-// roads returns every root field, and every other that can lead to a post, a comment or a user.
-func roads(schema *ast.Schema) (found []string) {
+// exposingFields returns every root field, and every other field that can lead to content.
+func exposingFields(schema *ast.Schema) (found []string) {
 	for name, owner := range schema.Types {
 		root := owner == schema.Query || owner == schema.Mutation || owner == schema.Subscription
 		for _, field := range owner.Fields {
@@ -53,8 +52,9 @@ func roads(schema *ast.Schema) (found []string) {
 	return found
 }
 
+// leadsToContent takes every type with an id for content, so a new type needs no entry here.
 func leadsToContent(schema *ast.Schema, typename string, visited map[string]bool) bool {
-	if typename == "Post" || typename == "Comment" || typename == "User" {
+	if schema.Types[typename].Fields.ForName("id") != nil {
 		return true
 	}
 	if visited[typename] {

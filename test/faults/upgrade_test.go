@@ -1,0 +1,166 @@
+package faults
+
+import (
+	"crypto/rand"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kith/kith/test/kit"
+)
+
+// A rolling upgrade runs a released server beside one of this version, on the same stores.
+func TestReleasedServerWorksBesideThisOne(t *testing.T) {
+	needServers(t)
+	recorded, err := os.ReadDir(releases)
+	must(t, err)
+	for _, release := range recorded {
+		if release.IsDir() {
+			t.Run(release.Name(), func(t *testing.T) { upgradeFrom(t, buildRelease(t, release.Name())) })
+		}
+	}
+}
+
+// buildRelease returns the binary of a commit.
+func buildRelease(t *testing.T, commit string) string {
+	source := t.TempDir()
+	unpack := exec.Command("sh", "-c", `git -C ../.. archive -o "$1/source.tar" "$2" && tar -x -C "$1" -f "$1/source.tar"`, "sh", source, commit)
+	if output, err := unpack.CombinedOutput(); err != nil {
+		t.Fatalf("this test needs a clone that has the commit %s: %v\n%s", commit, err, output)
+	}
+	released := filepath.Join(source, "kith")
+	// Its own packages compile much faster without optimising.
+	build := exec.Command("go", "build", "-C", source, "-buildvcs=false", "-gcflags=./...=-N -l -dwarf=false", "-ldflags=-w", "-o", released, ".")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("go build: %v\n%s", err, output)
+	}
+	return released
+}
+
+// mixedFleet is a released server, a current one, and two friends.
+type mixedFleet struct {
+	*deployment
+	ann, bob, annID, bobID string
+}
+
+func upgradeFrom(t *testing.T, released string) {
+	f := &mixedFleet{deployment: onShards(t, mysqlServer(t), mysqlServer(t))}
+	// The released server starts first, since it refuses stores that a later version has migrated.
+	old := launchBinary(t, released, nil, slices.Concat([]string{"serve", "--listen", "127.0.0.1:0", "--rate-limit", "off"}, f.flags)...).serving()
+	f.servers[0].Store(old)
+	f.ann, f.annID = old.register("ann")
+	f.bob, f.bobID = old.register("bob")
+	f.befriend(old)
+	current := f.start(1)
+
+	for _, pair := range [][2]*server{{old, current}, {current, old}} {
+		f.retriesGetTheFirstResult(pair[0], pair[1])
+		f.nothingIsStale(pair[0], pair[1])
+		f.nothingLeaks(pair[0], pair[1])
+	}
+	f.nothingIsLost(old, current)
+	f.settle()
+	f.kith("check").exits(0)
+}
+
+func (f *mixedFleet) relate(s *server, token, mutation, other string) {
+	f.t.Helper()
+	s.must(token, `mutation($id: ID!) { `+mutation+`(userId: $id) { id } }`, kit.Vars{"id": other})
+}
+
+func (f *mixedFleet) befriend(s *server) {
+	f.relate(s, f.ann, "follow", f.bobID)
+	f.relate(s, f.bob, "follow", f.annID)
+}
+
+func (f *mixedFleet) retriesGetTheFirstResult(first, second *server) {
+	key := rand.Text()
+	same := func(mutation string, vars kit.Vars) string {
+		f.t.Helper()
+		made := first.must(f.ann, mutation, vars).Get("made.id").String()
+		kit.Equal(f.t, "the result of a retry", second.must(f.ann, mutation, vars).Get("made.id").String(), made)
+		return made
+	}
+	post := same(`mutation($key: String, $bob: ID!) { made: createPost(input: {
+		text: "<é>", area: "Lyon", topics: ["bread"], audience: SELECTED_FRIENDS, audienceUserIds: [$bob], idempotencyKey: $key
+	}) { id } }`, kit.Vars{"key": key, "bob": f.bobID})
+	same(`mutation($key: String) { made: createPost(input: {text: "plain", idempotencyKey: $key}) { id } }`, kit.Vars{"key": key + "2"})
+	same(`mutation($key: String, $post: ID!) { made: addComment(input: {postId: $post, text: "hi", idempotencyKey: $key}) { id } }`, kit.Vars{"key": key, "post": post})
+	chat := same(`mutation($bob: ID!) { made: openDirectConversation(userId: $bob) { id } }`, kit.Vars{"bob": f.bobID})
+	same(`mutation($key: String!, $in: ID!) { made: sendMessage(input: {conversationId: $in, text: "hi", idempotencyKey: $key}) { id } }`, kit.Vars{"key": key, "in": chat})
+}
+
+// nothingIsStale reads after each write, so that the next one has a warm cache to invalidate.
+func (f *mixedFleet) nothingIsStale(writer, reader *server) {
+	t, text := f.t, rand.Text()
+	added := reader.subscribe(f.bob, `subscription { feedPostAdded { node { text } } }`)
+	writer.must(f.bob, `mutation($id: ID!) { likePost(id: $id) { id } }`, kit.Vars{"id": writer.post(f.ann, "earlier")})
+	post := writer.post(f.ann, text)
+	added.await(text)
+	f.settle()
+	shows := func(text string, likes, comments int) {
+		t.Helper()
+		for _, s := range []*server{reader, writer} {
+			top := s.must(f.bob, `{ feed { nodes { text likeCount commentCount viewerHasLiked likers { nodes { id } } comments { nodes { id } } } } }`, nil).Get("feed.nodes.0")
+			kit.Equal(t, "the post",
+				fmt.Sprintln(top.Get("text"), top.Get("likeCount"), top.Get("likers.nodes.#"), top.Get("viewerHasLiked"), top.Get("commentCount"), top.Get("comments.nodes.#")),
+				fmt.Sprintln(text, likes, likes, likes == 1, comments, comments))
+		}
+	}
+	vars := kit.Vars{"id": post}
+	shows(text, 0, 0)
+	for round := 1; round <= 3; round++ {
+		writer.must(f.bob, `mutation($id: ID!) { likePost(id: $id) { id } }`, vars)
+		shows(text, 1, round-1)
+		writer.must(f.bob, `mutation($id: ID!) { addComment(input: {postId: $id, text: "hi"}) { id } }`, vars)
+		shows(text, 1, round)
+		writer.must(f.bob, `mutation($id: ID!) { unlikePost(id: $id) { id } }`, vars)
+		shows(text, 0, round)
+	}
+	writer.must(f.ann, `mutation($id: ID!) { updatePost(input: {id: $id, text: "edited"}) { id } }`, vars)
+	shows("edited", 0, 3)
+}
+
+func (f *mixedFleet) nothingLeaks(writer, reader *server) {
+	post := writer.post(f.ann, "secret")
+	vars := kit.Vars{"id": post}
+	visible := func(want bool) {
+		f.t.Helper()
+		seen := reader.must(f.bob, `query($id: ID!) { node(id: $id) { id } feed { nodes { id } } }`, vars)
+		kit.Equal(f.t, "the post is visible", strings.Contains(seen.Raw, post), want)
+	}
+	setAudience := func(audience string) {
+		writer.must(f.ann, `mutation($id: ID!) { updatePost(input: {id: $id, audience: `+audience+`}) { id } }`, vars)
+	}
+	visible(true)
+	setAudience("ONLY_ME")
+	visible(false)
+	setAudience("FRIENDS")
+	visible(true)
+	f.relate(writer, f.ann, "block", f.bobID)
+	visible(false)
+	f.relate(writer, f.ann, "unblock", f.bobID)
+	f.befriend(writer)
+	visible(true)
+	writer.must(f.ann, `mutation($id: ID!) { deletePost(id: $id) }`, vars)
+	visible(false)
+}
+
+// nothingIsLost kills the released server right after its last writes, so that the current one
+// has to finish whatever events it leaves.
+func (f *mixedFleet) nothingIsLost(old, current *server) {
+	var posts []string
+	for n := range 40 {
+		posts = append(posts, f.server(n+1).post(f.ann, "for @bob"))
+	}
+	must(f.t, old.Kill())
+	f.settle()
+	feed := current.must(f.bob, `{ feed(first: 40) { nodes { id } } viewer { notifications(first: 100, kinds: [MENTIONED]) { nodes { post { id } } } } }`, nil)
+	slices.Sort(posts)
+	kit.Equal(f.t, "the feed", slices.Sorted(slices.Values(kit.Strings(feed.Get("feed.nodes.#.id")))), posts)
+	kit.Equal(f.t, "the mentions", slices.Sorted(slices.Values(kit.Strings(feed.Get("viewer.notifications.nodes.#.post.id")))), posts)
+}
