@@ -56,7 +56,7 @@ redis.call('SET', KEYS[1], string.format('%.0f', now + owed), 'PX', math.ceil(ow
 return {taken, 0}`
 
 // Take implements Store.
-func (r *Redis) Take(ctx context.Context, key Key, rate Rate, need, want int) (int, time.Duration, error) {
+func (r *redisStore) Take(ctx context.Context, key Key, rate Rate, need, want int) (int, time.Duration, error) {
 	reply, err := r.takeScript.Run(ctx, r.client, []string{r.name(key)}, max(rate.Every.Microseconds(), 1), rate.Burst, need, want).Int64Slice()
 	if err != nil {
 		return 0, 0, err

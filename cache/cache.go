@@ -88,7 +88,7 @@ type Cache struct {
 	ownBuckets *Memory
 
 	tables atomic.Uint32
-	local  memo.Cache[cell, *held]
+	local  memo.Unboxed[cell, *held]
 	hot    chan Key
 
 	hits, misses, bypasses, inboxHits, inboxBuilds atomic.Int64
@@ -104,7 +104,7 @@ func New(store Store, journal Journal, maxBytes uint64, log *slog.Logger) *Cache
 		ownBuckets: NewMemory(ownBucketBytes),
 		hot:        make(chan Key, hotKeysPerRenewal),
 		loading:    map[versionedCell]*load{},
-		local: memo.New(memo.Options[cell, *held]{
+		local: memo.NewUnboxed(memo.Options[cell, *held]{
 			Capacity: maxBytes,
 			Weigh:    func(_ cell, h *held) uint32 { return h.bytes },
 		}),

@@ -19,22 +19,21 @@ type versionedCell struct {
 type load struct {
 	done  chan struct{}
 	cells []versionedCell
-	// rows is a map[id.ID]*Row.
-	rows any
-	err  error
+	rows  rowSet
+	err   error
 }
 
 var errLoadAbandoned = errors.New("a shared load panicked")
 
-func (t *Table[Row]) fill(ctx context.Context, s *Snapshot, rows []*Row, misses []int, ids []id.ID, versions []Version) error {
+func (t *table) fill(ctx context.Context, s *Snapshot, set func(int, any), misses []int, ids []id.ID, versions []Version) error {
 	own := &load{done: make(chan struct{}), err: errLoadAbandoned}
 	sources := make([]*load, len(misses))
 	t.cache.mu.Lock()
 	for m, n := range misses {
 		wanted := versionedCell{cell{t.number, ids[n]}, versions[n]}
 		if t.cache.loading[wanted] == nil {
-			var found bool
-			if rows[n], found = t.vouched(s, ids[n], versions[n]); found {
+			if row, found := t.vouched(s, ids[n], versions[n]); found {
+				set(n, row)
 				continue // Its load has ended since the miss.
 			}
 			t.cache.loading[wanted] = own
@@ -55,12 +54,12 @@ func (t *Table[Row]) fill(ctx context.Context, s *Snapshot, rows []*Row, misses 
 		if err := sources[m].err; err != nil {
 			return err
 		}
-		rows[n] = sources[m].rows.(map[id.ID]*Row)[ids[n]]
+		set(n, sources[m].rows(ids[n]))
 	}
 	return nil
 }
 
-func (t *Table[Row]) run(ctx context.Context, l *load) {
+func (t *table) run(ctx context.Context, l *load) {
 	defer t.cache.finish(l)
 	found, err := t.readOrRefresh(ctx, l.cells)
 	l.rows, l.err = found, err
@@ -70,7 +69,7 @@ func (t *Table[Row]) run(ctx context.Context, l *load) {
 	var absent []Key
 	hot := time.Now().Add(hotAfter).Unix()
 	for _, c := range l.cells {
-		row, bytes := found[c.id], cellBytes
+		row, bytes := found(c.id), cellBytes
 		if row == nil {
 			absent = append(absent, t.kind.Of(c.id))
 		} else {
@@ -86,17 +85,17 @@ func (t *Table[Row]) run(ctx context.Context, l *load) {
 	}
 }
 
-func (t *Table[Row]) readOrRefresh(ctx context.Context, cells []versionedCell) (map[id.ID]*Row, error) {
+func (t *table) readOrRefresh(ctx context.Context, cells []versionedCell) (rowSet, error) {
 	ids := make([]id.ID, len(cells))
-	outdated := map[id.ID]Outdated[Row]{}
+	var outdated []outdatedRow
 	for n, c := range cells {
 		ids[n] = c.id
 		if t.refresh == nil {
 			continue
 		}
 		h, found := t.cache.local.GetIfPresent(c.cell)
-		if found && h.row.(*Row) != nil && (h.version^c.version)&^allParts.bits() == 0 {
-			outdated[c.id] = Outdated[Row]{h.row.(*Row), Part((h.version ^ c.version) >> partShift)}
+		if found && h.row != nil && (h.version^c.version)&^allParts.bits() == 0 {
+			outdated = append(outdated, outdatedRow{c.id, h.row, Part((h.version ^ c.version) >> partShift)})
 		}
 	}
 	// If some rows need a whole read, the others join it: that is cheaper than a second statement.

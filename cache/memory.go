@@ -13,7 +13,7 @@ import (
 
 // Memory is the Store of a server that runs alone.
 type Memory struct {
-	values memo.Cache[Key, expiring]
+	values memo.Unboxed[Key, expiring]
 
 	mu        sync.RWMutex
 	listeners map[*func(Change)]struct{}
@@ -28,7 +28,7 @@ type expiring struct {
 func NewMemory(maxBytes uint64) *Memory {
 	return &Memory{
 		listeners: map[*func(Change)]struct{}{},
-		values: memo.New(memo.Options[Key, expiring]{
+		values: memo.NewUnboxed(memo.Options[Key, expiring]{
 			Capacity: maxBytes,
 			Weigh:    func(_ Key, e expiring) uint32 { return uint32(cellBytes + len(e.value)) }, //nolint:gosec // No value nears 4 GiB.
 		}),

@@ -84,6 +84,6 @@ end
 return 0`
 
 // Attend implements Store.
-func (r *Redis) Attend(ctx context.Context, keys []Key, entry string, now time.Time) error {
+func (r *redisStore) Attend(ctx context.Context, keys []Key, entry string, now time.Time) error {
 	return r.runOn(ctx, r.attendScript, keys, entry, now.UnixMilli(), int(attendanceLifetime.Seconds()))
 }

@@ -105,7 +105,7 @@ end
 return 0`
 
 // queueAdvance adds the commands that invalidate the parts to a pipeline.
-func (r *Redis) queueAdvance(ctx context.Context, pipe redis.Pipeliner, parts []stalePart) {
+func (r *redisStore) queueAdvance(ctx context.Context, pipe redis.Pipeliner, parts []stalePart) {
 	perCommand := keysPerScript
 	if r.clustered {
 		perCommand = 1

@@ -39,6 +39,6 @@ redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[3])
 return 1`
 
 // Swap implements Store.
-func (r *Redis) Swap(ctx context.Context, key Key, from, to string, lifetime time.Duration) (bool, error) {
+func (r *redisStore) Swap(ctx context.Context, key Key, from, to string, lifetime time.Duration) (bool, error) {
 	return r.client.Eval(ctx, swapLua, []string{r.name(key)}, from, to, lifetime.Milliseconds()).Bool()
 }

@@ -25,9 +25,9 @@ const (
 //go:embed inbox.lua
 var inboxLua string
 
-// Redis is the Store that any number of servers share: one Redis or Valkey, one that
+// redisStore is the Store that any number of servers share: one Redis or Valkey, one that
 // Sentinel watches over, or a cluster.
-type Redis struct {
+type redisStore struct {
 	client       redis.UniversalClient
 	clustered    bool
 	prefix       string
@@ -38,10 +38,22 @@ type Redis struct {
 	reads        *batch.Group[struct{}, *redisRead]
 }
 
-// NewRedis returns a store whose keys and channel start with the deployment's
-// name. It connects when first used.
-func NewRedis(url, deployment string, log *slog.Logger) (r *Redis, err error) {
-	r = &Redis{prefix: deployment + ":", inboxScript: redis.NewScript(inboxLua), takeScript: redis.NewScript(takeLua), attendScript: redis.NewScript(attendLua)}
+// Remote is a Store in another process.
+type Remote interface {
+	Store
+	// Connections counts those in the pool.
+	Connections() (used, idle int)
+}
+
+// NewRedis returns a store whose keys and channel start with the deployment's name. It connects
+// when first used.
+//
+// It returns an interface and is not inlined, which keeps the client's types out of this package's
+// export data. Each package that can reach them takes seconds longer to compile.
+//
+//go:noinline
+func NewRedis(url, deployment string, log *slog.Logger) (_ Remote, err error) {
+	r := &redisStore{prefix: deployment + ":", inboxScript: redis.NewScript(inboxLua), takeScript: redis.NewScript(takeLua), attendScript: redis.NewScript(attendLua)}
 	warnings := &rate.Sometimes{Interval: time.Minute}
 	r.primaries.onFull = func() {
 		warnings.Do(func() {
@@ -57,14 +69,14 @@ func NewRedis(url, deployment string, log *slog.Logger) (r *Redis, err error) {
 }
 
 // Incarnation implements Store.
-func (r *Redis) Incarnation() uint64 { return r.primaries.incarnation() }
+func (r *redisStore) Incarnation() uint64 { return r.primaries.incarnation() }
 
-func (r *Redis) name(key Key) string {
+func (r *redisStore) name(key Key) string {
 	name := append(append(make([]byte, 0, 32), r.prefix...), byte(key.Kind))
 	return string(strconv.AppendInt(name, int64(key.ID), 32))
 }
 
-func (r *Redis) names(keys []Key) []string {
+func (r *redisStore) names(keys []Key) []string {
 	names := make([]string, len(keys))
 	for n, key := range keys {
 		names[n] = r.name(key)
@@ -78,7 +90,7 @@ type redisRead struct {
 }
 
 // Get implements Store. Requests that read at the same time share a round trip.
-func (r *Redis) Get(ctx context.Context, keys []Key) ([]string, error) {
+func (r *redisStore) Get(ctx context.Context, keys []Key) ([]string, error) {
 	read := &redisRead{names: r.names(keys)}
 	if err := r.reads.Do(ctx, struct{}{}, read); err != nil {
 		return nil, err
@@ -86,7 +98,7 @@ func (r *Redis) Get(ctx context.Context, keys []Key) ([]string, error) {
 	return read.values, nil
 }
 
-func (r *Redis) readTogether(ctx context.Context, _ struct{}, reads []*redisRead) error {
+func (r *redisStore) readTogether(ctx context.Context, _ struct{}, reads []*redisRead) error {
 	if r.clustered {
 		return r.getEach(ctx, reads)
 	}
@@ -108,7 +120,7 @@ func (r *Redis) readTogether(ctx context.Context, _ struct{}, reads []*redisRead
 }
 
 // Mint implements Store.
-func (r *Redis) Mint(ctx context.Context, keys []Key) ([]string, error) {
+func (r *redisStore) Mint(ctx context.Context, keys []Key) ([]string, error) {
 	pipe := r.client.Pipeline()
 	values := make([]string, len(keys))
 	earlier := make([]*redis.StatusCmd, len(keys))
@@ -128,7 +140,7 @@ func (r *Redis) Mint(ctx context.Context, keys []Key) ([]string, error) {
 }
 
 // Expire implements Store.
-func (r *Redis) Expire(ctx context.Context, keys []Key, after time.Duration) error {
+func (r *redisStore) Expire(ctx context.Context, keys []Key, after time.Duration) error {
 	pipe := r.client.Pipeline()
 	for _, key := range keys {
 		pipe.PExpire(ctx, r.name(key), after)
@@ -138,23 +150,23 @@ func (r *Redis) Expire(ctx context.Context, keys []Key, after time.Duration) err
 }
 
 // BeginInbox implements Store.
-func (r *Redis) BeginInbox(ctx context.Context, key Key, draft string) error {
+func (r *redisStore) BeginInbox(ctx context.Context, key Key, draft string) error {
 	return r.client.Set(ctx, r.name(key), draft, draftLifetime).Err()
 }
 
 // FinishInbox implements Store.
-func (r *Redis) FinishInbox(ctx context.Context, key Key, tag, inbox string) error {
+func (r *redisStore) FinishInbox(ctx context.Context, key Key, tag, inbox string) error {
 	seconds := int(jittered(lifetime).Seconds())
 	return r.inboxScript.Run(ctx, r.client, []string{r.name(key)}, "finish", tag, inbox, seconds).Err()
 }
 
 // Push implements Store.
-func (r *Redis) Push(ctx context.Context, keys []Key, entry string) error {
+func (r *redisStore) Push(ctx context.Context, keys []Key, entry string) error {
 	return r.runOn(ctx, r.inboxScript, keys, "push", entry)
 }
 
 // runOn runs a script that treats each of its keys alone.
-func (r *Redis) runOn(ctx context.Context, script *redis.Script, keys []Key, args ...any) error {
+func (r *redisStore) runOn(ctx context.Context, script *redis.Script, keys []Key, args ...any) error {
 	if r.clustered {
 		return r.runOnEach(ctx, script, keys, args...)
 	}
@@ -167,10 +179,10 @@ func (r *Redis) runOn(ctx context.Context, script *redis.Script, keys []Key, arg
 }
 
 // Close implements Store.
-func (r *Redis) Close() error { return r.client.Close() }
+func (r *redisStore) Close() error { return r.client.Close() }
 
 // Connections counts the pooled ones.
-func (r *Redis) Connections() (used, idle int) {
+func (r *redisStore) Connections() (used, idle int) {
 	pool := r.client.PoolStats()
 	return int(pool.TotalConns) - int(pool.IdleConns), int(pool.IdleConns)
 }

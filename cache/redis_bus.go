@@ -14,10 +14,10 @@ var (
 	errChannelMoved = errors.New("the channel's slot has moved to another node")
 )
 
-func (r *Redis) channel() string { return r.prefix + "changes" }
+func (r *redisStore) channel() string { return r.prefix + "changes" }
 
 // Deliver implements Store.
-func (r *Redis) Deliver(ctx context.Context, change Change) error {
+func (r *redisStore) Deliver(ctx context.Context, change Change) error {
 	if len(change) == 0 {
 		return r.primaries.survey(ctx, r.client)
 	}
@@ -47,7 +47,7 @@ func (r *Redis) Deliver(ctx context.Context, change Change) error {
 
 // Listen implements Store. It does not let the client reconnect unnoticed, since
 // the caller has to know that changes were missed.
-func (r *Redis) Listen(ctx context.Context, ready func(), receive func(Change)) error {
+func (r *redisStore) Listen(ctx context.Context, ready func(), receive func(Change)) error {
 	subscribe := r.client.Subscribe
 	if r.clustered {
 		subscribe = r.client.SSubscribe

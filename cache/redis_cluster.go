@@ -10,7 +10,7 @@ import (
 // In a cluster no command names two keys. A pipeline of commands for one key each takes
 // its place, which is still one round trip to each node, and spreads the keys evenly.
 
-func (r *Redis) getEach(ctx context.Context, reads []*redisRead) error {
+func (r *redisStore) getEach(ctx context.Context, reads []*redisRead) error {
 	pipe := r.client.Pipeline()
 	var commands []*redis.StringCmd
 	for _, read := range reads {
@@ -33,7 +33,7 @@ func (r *Redis) getEach(ctx context.Context, reads []*redisRead) error {
 	return nil
 }
 
-func (r *Redis) runOnEach(ctx context.Context, script *redis.Script, keys []Key, args ...any) error {
+func (r *redisStore) runOnEach(ctx context.Context, script *redis.Script, keys []Key, args ...any) error {
 	pipe := r.client.Pipeline()
 	commands := make([]*redis.Cmd, len(keys))
 	for n, key := range keys {

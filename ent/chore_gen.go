@@ -49,15 +49,9 @@ type (
 	ChoreDelete struct{ deletion }
 )
 
-func (s *statement) whereChore(conditions []predicate.Chore) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
-func (q *ChoreQuery) Where(all ...predicate.Chore) *ChoreQuery   { q.whereChore(all); return q }
-func (u *ChoreUpdate) Where(all ...predicate.Chore) *ChoreUpdate { u.whereChore(all); return u }
-func (d *ChoreDelete) Where(all ...predicate.Chore) *ChoreDelete { d.whereChore(all); return d }
+func (q *ChoreQuery) Where(all ...predicate.Chore) *ChoreQuery   { where(&q.statement, all); return q }
+func (u *ChoreUpdate) Where(all ...predicate.Chore) *ChoreUpdate { where(&u.statement, all); return u }
+func (d *ChoreDelete) Where(all ...predicate.Chore) *ChoreDelete { where(&d.statement, all); return d }
 
 func (q *ChoreQuery) Order(by func(*entsql.Selector)) *ChoreQuery {
 	q.clauses = append(q.clauses, by)

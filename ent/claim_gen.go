@@ -51,15 +51,9 @@ type (
 	ClaimDelete struct{ deletion }
 )
 
-func (s *statement) whereClaim(conditions []predicate.Claim) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
-func (q *ClaimQuery) Where(all ...predicate.Claim) *ClaimQuery   { q.whereClaim(all); return q }
-func (u *ClaimUpdate) Where(all ...predicate.Claim) *ClaimUpdate { u.whereClaim(all); return u }
-func (d *ClaimDelete) Where(all ...predicate.Claim) *ClaimDelete { d.whereClaim(all); return d }
+func (q *ClaimQuery) Where(all ...predicate.Claim) *ClaimQuery   { where(&q.statement, all); return q }
+func (u *ClaimUpdate) Where(all ...predicate.Claim) *ClaimUpdate { where(&u.statement, all); return u }
+func (d *ClaimDelete) Where(all ...predicate.Claim) *ClaimDelete { where(&d.statement, all); return d }
 
 func (q *ClaimQuery) Order(by func(*entsql.Selector)) *ClaimQuery {
 	q.clauses = append(q.clauses, by)

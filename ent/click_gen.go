@@ -56,15 +56,9 @@ type (
 	ClickDelete struct{ deletion }
 )
 
-func (s *statement) whereClick(conditions []predicate.Click) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
-func (q *ClickQuery) Where(all ...predicate.Click) *ClickQuery   { q.whereClick(all); return q }
-func (u *ClickUpdate) Where(all ...predicate.Click) *ClickUpdate { u.whereClick(all); return u }
-func (d *ClickDelete) Where(all ...predicate.Click) *ClickDelete { d.whereClick(all); return d }
+func (q *ClickQuery) Where(all ...predicate.Click) *ClickQuery   { where(&q.statement, all); return q }
+func (u *ClickUpdate) Where(all ...predicate.Click) *ClickUpdate { where(&u.statement, all); return u }
+func (d *ClickDelete) Where(all ...predicate.Click) *ClickDelete { where(&d.statement, all); return d }
 
 func (q *ClickQuery) Order(by func(*entsql.Selector)) *ClickQuery {
 	q.clauses = append(q.clauses, by)

@@ -69,15 +69,18 @@ type (
 	CommentDelete struct{ deletion }
 )
 
-func (s *statement) whereComment(conditions []predicate.Comment) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
+func (q *CommentQuery) Where(all ...predicate.Comment) *CommentQuery {
+	where(&q.statement, all)
+	return q
 }
-
-func (q *CommentQuery) Where(all ...predicate.Comment) *CommentQuery   { q.whereComment(all); return q }
-func (u *CommentUpdate) Where(all ...predicate.Comment) *CommentUpdate { u.whereComment(all); return u }
-func (d *CommentDelete) Where(all ...predicate.Comment) *CommentDelete { d.whereComment(all); return d }
+func (u *CommentUpdate) Where(all ...predicate.Comment) *CommentUpdate {
+	where(&u.statement, all)
+	return u
+}
+func (d *CommentDelete) Where(all ...predicate.Comment) *CommentDelete {
+	where(&d.statement, all)
+	return d
+}
 
 func (q *CommentQuery) Order(by func(*entsql.Selector)) *CommentQuery {
 	q.clauses = append(q.clauses, by)

@@ -76,22 +76,16 @@ type (
 	ConversationDelete struct{ deletion }
 )
 
-func (s *statement) whereConversation(conditions []predicate.Conversation) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *ConversationQuery) Where(all ...predicate.Conversation) *ConversationQuery {
-	q.whereConversation(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *ConversationUpdate) Where(all ...predicate.Conversation) *ConversationUpdate {
-	u.whereConversation(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *ConversationDelete) Where(all ...predicate.Conversation) *ConversationDelete {
-	d.whereConversation(all)
+	where(&d.statement, all)
 	return d
 }
 

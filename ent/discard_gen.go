@@ -50,15 +50,18 @@ type (
 	DiscardDelete struct{ deletion }
 )
 
-func (s *statement) whereDiscard(conditions []predicate.Discard) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
+func (q *DiscardQuery) Where(all ...predicate.Discard) *DiscardQuery {
+	where(&q.statement, all)
+	return q
 }
-
-func (q *DiscardQuery) Where(all ...predicate.Discard) *DiscardQuery   { q.whereDiscard(all); return q }
-func (u *DiscardUpdate) Where(all ...predicate.Discard) *DiscardUpdate { u.whereDiscard(all); return u }
-func (d *DiscardDelete) Where(all ...predicate.Discard) *DiscardDelete { d.whereDiscard(all); return d }
+func (u *DiscardUpdate) Where(all ...predicate.Discard) *DiscardUpdate {
+	where(&u.statement, all)
+	return u
+}
+func (d *DiscardDelete) Where(all ...predicate.Discard) *DiscardDelete {
+	where(&d.statement, all)
+	return d
+}
 
 func (q *DiscardQuery) Order(by func(*entsql.Selector)) *DiscardQuery {
 	q.clauses = append(q.clauses, by)

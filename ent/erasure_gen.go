@@ -48,15 +48,18 @@ type (
 	ErasureDelete struct{ deletion }
 )
 
-func (s *statement) whereErasure(conditions []predicate.Erasure) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
+func (q *ErasureQuery) Where(all ...predicate.Erasure) *ErasureQuery {
+	where(&q.statement, all)
+	return q
 }
-
-func (q *ErasureQuery) Where(all ...predicate.Erasure) *ErasureQuery   { q.whereErasure(all); return q }
-func (u *ErasureUpdate) Where(all ...predicate.Erasure) *ErasureUpdate { u.whereErasure(all); return u }
-func (d *ErasureDelete) Where(all ...predicate.Erasure) *ErasureDelete { d.whereErasure(all); return d }
+func (u *ErasureUpdate) Where(all ...predicate.Erasure) *ErasureUpdate {
+	where(&u.statement, all)
+	return u
+}
+func (d *ErasureDelete) Where(all ...predicate.Erasure) *ErasureDelete {
+	where(&d.statement, all)
+	return d
+}
 
 func (q *ErasureQuery) Order(by func(*entsql.Selector)) *ErasureQuery {
 	q.clauses = append(q.clauses, by)

@@ -48,15 +48,15 @@ type (
 	ErrandDelete struct{ deletion }
 )
 
-func (s *statement) whereErrand(conditions []predicate.Errand) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
+func (q *ErrandQuery) Where(all ...predicate.Errand) *ErrandQuery { where(&q.statement, all); return q }
+func (u *ErrandUpdate) Where(all ...predicate.Errand) *ErrandUpdate {
+	where(&u.statement, all)
+	return u
 }
-
-func (q *ErrandQuery) Where(all ...predicate.Errand) *ErrandQuery   { q.whereErrand(all); return q }
-func (u *ErrandUpdate) Where(all ...predicate.Errand) *ErrandUpdate { u.whereErrand(all); return u }
-func (d *ErrandDelete) Where(all ...predicate.Errand) *ErrandDelete { d.whereErrand(all); return d }
+func (d *ErrandDelete) Where(all ...predicate.Errand) *ErrandDelete {
+	where(&d.statement, all)
+	return d
+}
 
 func (q *ErrandQuery) Order(by func(*entsql.Selector)) *ErrandQuery {
 	q.clauses = append(q.clauses, by)

@@ -68,15 +68,9 @@ type (
 	EventDelete struct{ deletion }
 )
 
-func (s *statement) whereEvent(conditions []predicate.Event) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
-func (q *EventQuery) Where(all ...predicate.Event) *EventQuery   { q.whereEvent(all); return q }
-func (u *EventUpdate) Where(all ...predicate.Event) *EventUpdate { u.whereEvent(all); return u }
-func (d *EventDelete) Where(all ...predicate.Event) *EventDelete { d.whereEvent(all); return d }
+func (q *EventQuery) Where(all ...predicate.Event) *EventQuery   { where(&q.statement, all); return q }
+func (u *EventUpdate) Where(all ...predicate.Event) *EventUpdate { where(&u.statement, all); return u }
+func (d *EventDelete) Where(all ...predicate.Event) *EventDelete { where(&d.statement, all); return d }
 
 func (q *EventQuery) Order(by func(*entsql.Selector)) *EventQuery {
 	q.clauses = append(q.clauses, by)

@@ -66,22 +66,16 @@ type (
 	FavoriteDelete struct{ deletion }
 )
 
-func (s *statement) whereFavorite(conditions []predicate.Favorite) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *FavoriteQuery) Where(all ...predicate.Favorite) *FavoriteQuery {
-	q.whereFavorite(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *FavoriteUpdate) Where(all ...predicate.Favorite) *FavoriteUpdate {
-	u.whereFavorite(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *FavoriteDelete) Where(all ...predicate.Favorite) *FavoriteDelete {
-	d.whereFavorite(all)
+	where(&d.statement, all)
 	return d
 }
 

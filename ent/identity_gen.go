@@ -59,22 +59,16 @@ type (
 	IdentityDelete struct{ deletion }
 )
 
-func (s *statement) whereIdentity(conditions []predicate.Identity) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *IdentityQuery) Where(all ...predicate.Identity) *IdentityQuery {
-	q.whereIdentity(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *IdentityUpdate) Where(all ...predicate.Identity) *IdentityUpdate {
-	u.whereIdentity(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *IdentityDelete) Where(all ...predicate.Identity) *IdentityDelete {
-	d.whereIdentity(all)
+	where(&d.statement, all)
 	return d
 }
 

@@ -53,22 +53,16 @@ type (
 	ImportKeyDelete struct{ deletion }
 )
 
-func (s *statement) whereImportKey(conditions []predicate.ImportKey) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *ImportKeyQuery) Where(all ...predicate.ImportKey) *ImportKeyQuery {
-	q.whereImportKey(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *ImportKeyUpdate) Where(all ...predicate.ImportKey) *ImportKeyUpdate {
-	u.whereImportKey(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *ImportKeyDelete) Where(all ...predicate.ImportKey) *ImportKeyDelete {
-	d.whereImportKey(all)
+	where(&d.statement, all)
 	return d
 }
 

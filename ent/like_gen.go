@@ -50,15 +50,9 @@ type (
 	LikeDelete struct{ deletion }
 )
 
-func (s *statement) whereLike(conditions []predicate.Like) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
-func (q *LikeQuery) Where(all ...predicate.Like) *LikeQuery   { q.whereLike(all); return q }
-func (u *LikeUpdate) Where(all ...predicate.Like) *LikeUpdate { u.whereLike(all); return u }
-func (d *LikeDelete) Where(all ...predicate.Like) *LikeDelete { d.whereLike(all); return d }
+func (q *LikeQuery) Where(all ...predicate.Like) *LikeQuery   { where(&q.statement, all); return q }
+func (u *LikeUpdate) Where(all ...predicate.Like) *LikeUpdate { where(&u.statement, all); return u }
+func (d *LikeDelete) Where(all ...predicate.Like) *LikeDelete { where(&d.statement, all); return d }
 
 func (q *LikeQuery) Order(by func(*entsql.Selector)) *LikeQuery {
 	q.clauses = append(q.clauses, by)

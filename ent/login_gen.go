@@ -58,15 +58,9 @@ type (
 	LoginDelete struct{ deletion }
 )
 
-func (s *statement) whereLogin(conditions []predicate.Login) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
-func (q *LoginQuery) Where(all ...predicate.Login) *LoginQuery   { q.whereLogin(all); return q }
-func (u *LoginUpdate) Where(all ...predicate.Login) *LoginUpdate { u.whereLogin(all); return u }
-func (d *LoginDelete) Where(all ...predicate.Login) *LoginDelete { d.whereLogin(all); return d }
+func (q *LoginQuery) Where(all ...predicate.Login) *LoginQuery   { where(&q.statement, all); return q }
+func (u *LoginUpdate) Where(all ...predicate.Login) *LoginUpdate { where(&u.statement, all); return u }
+func (d *LoginDelete) Where(all ...predicate.Login) *LoginDelete { where(&d.statement, all); return d }
 
 func (q *LoginQuery) Order(by func(*entsql.Selector)) *LoginQuery {
 	q.clauses = append(q.clauses, by)

@@ -66,15 +66,15 @@ type (
 	MemberDelete struct{ deletion }
 )
 
-func (s *statement) whereMember(conditions []predicate.Member) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
+func (q *MemberQuery) Where(all ...predicate.Member) *MemberQuery { where(&q.statement, all); return q }
+func (u *MemberUpdate) Where(all ...predicate.Member) *MemberUpdate {
+	where(&u.statement, all)
+	return u
 }
-
-func (q *MemberQuery) Where(all ...predicate.Member) *MemberQuery   { q.whereMember(all); return q }
-func (u *MemberUpdate) Where(all ...predicate.Member) *MemberUpdate { u.whereMember(all); return u }
-func (d *MemberDelete) Where(all ...predicate.Member) *MemberDelete { d.whereMember(all); return d }
+func (d *MemberDelete) Where(all ...predicate.Member) *MemberDelete {
+	where(&d.statement, all)
+	return d
+}
 
 func (q *MemberQuery) Order(by func(*entsql.Selector)) *MemberQuery {
 	q.clauses = append(q.clauses, by)

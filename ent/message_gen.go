@@ -67,15 +67,18 @@ type (
 	MessageDelete struct{ deletion }
 )
 
-func (s *statement) whereMessage(conditions []predicate.Message) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
+func (q *MessageQuery) Where(all ...predicate.Message) *MessageQuery {
+	where(&q.statement, all)
+	return q
 }
-
-func (q *MessageQuery) Where(all ...predicate.Message) *MessageQuery   { q.whereMessage(all); return q }
-func (u *MessageUpdate) Where(all ...predicate.Message) *MessageUpdate { u.whereMessage(all); return u }
-func (d *MessageDelete) Where(all ...predicate.Message) *MessageDelete { d.whereMessage(all); return d }
+func (u *MessageUpdate) Where(all ...predicate.Message) *MessageUpdate {
+	where(&u.statement, all)
+	return u
+}
+func (d *MessageDelete) Where(all ...predicate.Message) *MessageDelete {
+	where(&d.statement, all)
+	return d
+}
 
 func (q *MessageQuery) Order(by func(*entsql.Selector)) *MessageQuery {
 	q.clauses = append(q.clauses, by)

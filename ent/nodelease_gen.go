@@ -54,22 +54,16 @@ type (
 	NodeLeaseDelete struct{ deletion }
 )
 
-func (s *statement) whereNodeLease(conditions []predicate.NodeLease) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *NodeLeaseQuery) Where(all ...predicate.NodeLease) *NodeLeaseQuery {
-	q.whereNodeLease(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *NodeLeaseUpdate) Where(all ...predicate.NodeLease) *NodeLeaseUpdate {
-	u.whereNodeLease(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *NodeLeaseDelete) Where(all ...predicate.NodeLease) *NodeLeaseDelete {
-	d.whereNodeLease(all)
+	where(&d.statement, all)
 	return d
 }
 

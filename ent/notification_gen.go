@@ -73,22 +73,16 @@ type (
 	NotificationDelete struct{ deletion }
 )
 
-func (s *statement) whereNotification(conditions []predicate.Notification) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *NotificationQuery) Where(all ...predicate.Notification) *NotificationQuery {
-	q.whereNotification(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *NotificationUpdate) Where(all ...predicate.Notification) *NotificationUpdate {
-	u.whereNotification(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *NotificationDelete) Where(all ...predicate.Notification) *NotificationDelete {
-	d.whereNotification(all)
+	where(&d.statement, all)
 	return d
 }
 

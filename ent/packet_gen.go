@@ -79,15 +79,15 @@ type (
 	PacketDelete struct{ deletion }
 )
 
-func (s *statement) wherePacket(conditions []predicate.Packet) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
+func (q *PacketQuery) Where(all ...predicate.Packet) *PacketQuery { where(&q.statement, all); return q }
+func (u *PacketUpdate) Where(all ...predicate.Packet) *PacketUpdate {
+	where(&u.statement, all)
+	return u
 }
-
-func (q *PacketQuery) Where(all ...predicate.Packet) *PacketQuery   { q.wherePacket(all); return q }
-func (u *PacketUpdate) Where(all ...predicate.Packet) *PacketUpdate { u.wherePacket(all); return u }
-func (d *PacketDelete) Where(all ...predicate.Packet) *PacketDelete { d.wherePacket(all); return d }
+func (d *PacketDelete) Where(all ...predicate.Packet) *PacketDelete {
+	where(&d.statement, all)
+	return d
+}
 
 func (q *PacketQuery) Order(by func(*entsql.Selector)) *PacketQuery {
 	q.clauses = append(q.clauses, by)

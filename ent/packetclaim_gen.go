@@ -69,22 +69,16 @@ type (
 	PacketClaimDelete struct{ deletion }
 )
 
-func (s *statement) wherePacketClaim(conditions []predicate.PacketClaim) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *PacketClaimQuery) Where(all ...predicate.PacketClaim) *PacketClaimQuery {
-	q.wherePacketClaim(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *PacketClaimUpdate) Where(all ...predicate.PacketClaim) *PacketClaimUpdate {
-	u.wherePacketClaim(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *PacketClaimDelete) Where(all ...predicate.PacketClaim) *PacketClaimDelete {
-	d.wherePacketClaim(all)
+	where(&d.statement, all)
 	return d
 }
 

@@ -64,15 +64,9 @@ type (
 	PairDelete struct{ deletion }
 )
 
-func (s *statement) wherePair(conditions []predicate.Pair) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
-func (q *PairQuery) Where(all ...predicate.Pair) *PairQuery   { q.wherePair(all); return q }
-func (u *PairUpdate) Where(all ...predicate.Pair) *PairUpdate { u.wherePair(all); return u }
-func (d *PairDelete) Where(all ...predicate.Pair) *PairDelete { d.wherePair(all); return d }
+func (q *PairQuery) Where(all ...predicate.Pair) *PairQuery   { where(&q.statement, all); return q }
+func (u *PairUpdate) Where(all ...predicate.Pair) *PairUpdate { where(&u.statement, all); return u }
+func (d *PairDelete) Where(all ...predicate.Pair) *PairDelete { where(&d.statement, all); return d }
 
 func (q *PairQuery) Order(by func(*entsql.Selector)) *PairQuery {
 	q.clauses = append(q.clauses, by)

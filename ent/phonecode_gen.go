@@ -63,22 +63,16 @@ type (
 	PhoneCodeDelete struct{ deletion }
 )
 
-func (s *statement) wherePhoneCode(conditions []predicate.PhoneCode) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *PhoneCodeQuery) Where(all ...predicate.PhoneCode) *PhoneCodeQuery {
-	q.wherePhoneCode(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *PhoneCodeUpdate) Where(all ...predicate.PhoneCode) *PhoneCodeUpdate {
-	u.wherePhoneCode(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *PhoneCodeDelete) Where(all ...predicate.PhoneCode) *PhoneCodeDelete {
-	d.wherePhoneCode(all)
+	where(&d.statement, all)
 	return d
 }
 

@@ -74,22 +74,16 @@ type (
 	PlacementDelete struct{ deletion }
 )
 
-func (s *statement) wherePlacement(conditions []predicate.Placement) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *PlacementQuery) Where(all ...predicate.Placement) *PlacementQuery {
-	q.wherePlacement(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *PlacementUpdate) Where(all ...predicate.Placement) *PlacementUpdate {
-	u.wherePlacement(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *PlacementDelete) Where(all ...predicate.Placement) *PlacementDelete {
-	d.wherePlacement(all)
+	where(&d.statement, all)
 	return d
 }
 

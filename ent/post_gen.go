@@ -89,15 +89,9 @@ type (
 	PostDelete struct{ deletion }
 )
 
-func (s *statement) wherePost(conditions []predicate.Post) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
-func (q *PostQuery) Where(all ...predicate.Post) *PostQuery   { q.wherePost(all); return q }
-func (u *PostUpdate) Where(all ...predicate.Post) *PostUpdate { u.wherePost(all); return u }
-func (d *PostDelete) Where(all ...predicate.Post) *PostDelete { d.wherePost(all); return d }
+func (q *PostQuery) Where(all ...predicate.Post) *PostQuery   { where(&q.statement, all); return q }
+func (u *PostUpdate) Where(all ...predicate.Post) *PostUpdate { where(&u.statement, all); return u }
+func (d *PostDelete) Where(all ...predicate.Post) *PostDelete { where(&d.statement, all); return d }
 
 func (q *PostQuery) Order(by func(*entsql.Selector)) *PostQuery {
 	q.clauses = append(q.clauses, by)

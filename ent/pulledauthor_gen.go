@@ -56,22 +56,16 @@ type (
 	PulledAuthorDelete struct{ deletion }
 )
 
-func (s *statement) wherePulledAuthor(conditions []predicate.PulledAuthor) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *PulledAuthorQuery) Where(all ...predicate.PulledAuthor) *PulledAuthorQuery {
-	q.wherePulledAuthor(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *PulledAuthorUpdate) Where(all ...predicate.PulledAuthor) *PulledAuthorUpdate {
-	u.wherePulledAuthor(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *PulledAuthorDelete) Where(all ...predicate.PulledAuthor) *PulledAuthorDelete {
-	d.wherePulledAuthor(all)
+	where(&d.statement, all)
 	return d
 }
 

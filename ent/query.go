@@ -33,6 +33,13 @@ type statement struct {
 	clauses []clause
 }
 
+// where is not a method, since each method of statement is compiled again for every type that embeds it.
+func where[Condition ~clause](s *statement, conditions []Condition) {
+	for _, condition := range conditions {
+		s.clauses = append(s.clauses, condition)
+	}
+}
+
 func (s *statement) builder() *entsql.DialectBuilder { return entsql.Dialect(s.driver.Dialect()) }
 
 func (s *statement) selector() *entsql.Selector {

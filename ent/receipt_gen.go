@@ -50,15 +50,18 @@ type (
 	ReceiptDelete struct{ deletion }
 )
 
-func (s *statement) whereReceipt(conditions []predicate.Receipt) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
+func (q *ReceiptQuery) Where(all ...predicate.Receipt) *ReceiptQuery {
+	where(&q.statement, all)
+	return q
 }
-
-func (q *ReceiptQuery) Where(all ...predicate.Receipt) *ReceiptQuery   { q.whereReceipt(all); return q }
-func (u *ReceiptUpdate) Where(all ...predicate.Receipt) *ReceiptUpdate { u.whereReceipt(all); return u }
-func (d *ReceiptDelete) Where(all ...predicate.Receipt) *ReceiptDelete { d.whereReceipt(all); return d }
+func (u *ReceiptUpdate) Where(all ...predicate.Receipt) *ReceiptUpdate {
+	where(&u.statement, all)
+	return u
+}
+func (d *ReceiptDelete) Where(all ...predicate.Receipt) *ReceiptDelete {
+	where(&d.statement, all)
+	return d
+}
 
 func (q *ReceiptQuery) Order(by func(*entsql.Selector)) *ReceiptQuery {
 	q.clauses = append(q.clauses, by)

@@ -75,22 +75,16 @@ type (
 	RelationDelete struct{ deletion }
 )
 
-func (s *statement) whereRelation(conditions []predicate.Relation) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *RelationQuery) Where(all ...predicate.Relation) *RelationQuery {
-	q.whereRelation(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *RelationUpdate) Where(all ...predicate.Relation) *RelationUpdate {
-	u.whereRelation(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *RelationDelete) Where(all ...predicate.Relation) *RelationDelete {
-	d.whereRelation(all)
+	where(&d.statement, all)
 	return d
 }
 

@@ -69,22 +69,16 @@ type (
 	RelationChangeDelete struct{ deletion }
 )
 
-func (s *statement) whereRelationChange(conditions []predicate.RelationChange) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *RelationChangeQuery) Where(all ...predicate.RelationChange) *RelationChangeQuery {
-	q.whereRelationChange(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *RelationChangeUpdate) Where(all ...predicate.RelationChange) *RelationChangeUpdate {
-	u.whereRelationChange(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *RelationChangeDelete) Where(all ...predicate.RelationChange) *RelationChangeDelete {
-	d.whereRelationChange(all)
+	where(&d.statement, all)
 	return d
 }
 

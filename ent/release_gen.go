@@ -50,15 +50,18 @@ type (
 	ReleaseDelete struct{ deletion }
 )
 
-func (s *statement) whereRelease(conditions []predicate.Release) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
+func (q *ReleaseQuery) Where(all ...predicate.Release) *ReleaseQuery {
+	where(&q.statement, all)
+	return q
 }
-
-func (q *ReleaseQuery) Where(all ...predicate.Release) *ReleaseQuery   { q.whereRelease(all); return q }
-func (u *ReleaseUpdate) Where(all ...predicate.Release) *ReleaseUpdate { u.whereRelease(all); return u }
-func (d *ReleaseDelete) Where(all ...predicate.Release) *ReleaseDelete { d.whereRelease(all); return d }
+func (u *ReleaseUpdate) Where(all ...predicate.Release) *ReleaseUpdate {
+	where(&u.statement, all)
+	return u
+}
+func (d *ReleaseDelete) Where(all ...predicate.Release) *ReleaseDelete {
+	where(&d.statement, all)
+	return d
+}
 
 func (q *ReleaseQuery) Order(by func(*entsql.Selector)) *ReleaseQuery {
 	q.clauses = append(q.clauses, by)

@@ -71,15 +71,15 @@ type (
 	ReportDelete struct{ deletion }
 )
 
-func (s *statement) whereReport(conditions []predicate.Report) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
+func (q *ReportQuery) Where(all ...predicate.Report) *ReportQuery { where(&q.statement, all); return q }
+func (u *ReportUpdate) Where(all ...predicate.Report) *ReportUpdate {
+	where(&u.statement, all)
+	return u
 }
-
-func (q *ReportQuery) Where(all ...predicate.Report) *ReportQuery   { q.whereReport(all); return q }
-func (u *ReportUpdate) Where(all ...predicate.Report) *ReportUpdate { u.whereReport(all); return u }
-func (d *ReportDelete) Where(all ...predicate.Report) *ReportDelete { d.whereReport(all); return d }
+func (d *ReportDelete) Where(all ...predicate.Report) *ReportDelete {
+	where(&d.statement, all)
+	return d
+}
 
 func (q *ReportQuery) Order(by func(*entsql.Selector)) *ReportQuery {
 	q.clauses = append(q.clauses, by)

@@ -50,15 +50,15 @@ type (
 	RepostDelete struct{ deletion }
 )
 
-func (s *statement) whereRepost(conditions []predicate.Repost) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
+func (q *RepostQuery) Where(all ...predicate.Repost) *RepostQuery { where(&q.statement, all); return q }
+func (u *RepostUpdate) Where(all ...predicate.Repost) *RepostUpdate {
+	where(&u.statement, all)
+	return u
 }
-
-func (q *RepostQuery) Where(all ...predicate.Repost) *RepostQuery   { q.whereRepost(all); return q }
-func (u *RepostUpdate) Where(all ...predicate.Repost) *RepostUpdate { u.whereRepost(all); return u }
-func (d *RepostDelete) Where(all ...predicate.Repost) *RepostDelete { d.whereRepost(all); return d }
+func (d *RepostDelete) Where(all ...predicate.Repost) *RepostDelete {
+	where(&d.statement, all)
+	return d
+}
 
 func (q *RepostQuery) Order(by func(*entsql.Selector)) *RepostQuery {
 	q.clauses = append(q.clauses, by)

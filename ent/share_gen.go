@@ -50,15 +50,9 @@ type (
 	ShareDelete struct{ deletion }
 )
 
-func (s *statement) whereShare(conditions []predicate.Share) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
-func (q *ShareQuery) Where(all ...predicate.Share) *ShareQuery   { q.whereShare(all); return q }
-func (u *ShareUpdate) Where(all ...predicate.Share) *ShareUpdate { u.whereShare(all); return u }
-func (d *ShareDelete) Where(all ...predicate.Share) *ShareDelete { d.whereShare(all); return d }
+func (q *ShareQuery) Where(all ...predicate.Share) *ShareQuery   { where(&q.statement, all); return q }
+func (u *ShareUpdate) Where(all ...predicate.Share) *ShareUpdate { where(&u.statement, all); return u }
+func (d *ShareDelete) Where(all ...predicate.Share) *ShareDelete { where(&d.statement, all); return d }
 
 func (q *ShareQuery) Order(by func(*entsql.Selector)) *ShareQuery {
 	q.clauses = append(q.clauses, by)

@@ -58,22 +58,16 @@ type (
 	ShortLinkDelete struct{ deletion }
 )
 
-func (s *statement) whereShortLink(conditions []predicate.ShortLink) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *ShortLinkQuery) Where(all ...predicate.ShortLink) *ShortLinkQuery {
-	q.whereShortLink(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *ShortLinkUpdate) Where(all ...predicate.ShortLink) *ShortLinkUpdate {
-	u.whereShortLink(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *ShortLinkDelete) Where(all ...predicate.ShortLink) *ShortLinkDelete {
-	d.whereShortLink(all)
+	where(&d.statement, all)
 	return d
 }
 

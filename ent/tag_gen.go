@@ -50,15 +50,9 @@ type (
 	TagDelete struct{ deletion }
 )
 
-func (s *statement) whereTag(conditions []predicate.Tag) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
-func (q *TagQuery) Where(all ...predicate.Tag) *TagQuery   { q.whereTag(all); return q }
-func (u *TagUpdate) Where(all ...predicate.Tag) *TagUpdate { u.whereTag(all); return u }
-func (d *TagDelete) Where(all ...predicate.Tag) *TagDelete { d.whereTag(all); return d }
+func (q *TagQuery) Where(all ...predicate.Tag) *TagQuery   { where(&q.statement, all); return q }
+func (u *TagUpdate) Where(all ...predicate.Tag) *TagUpdate { where(&u.statement, all); return u }
+func (d *TagDelete) Where(all ...predicate.Tag) *TagDelete { where(&d.statement, all); return d }
 
 func (q *TagQuery) Order(by func(*entsql.Selector)) *TagQuery {
 	q.clauses = append(q.clauses, by)

@@ -52,15 +52,9 @@ type (
 	TimerDelete struct{ deletion }
 )
 
-func (s *statement) whereTimer(conditions []predicate.Timer) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
-func (q *TimerQuery) Where(all ...predicate.Timer) *TimerQuery   { q.whereTimer(all); return q }
-func (u *TimerUpdate) Where(all ...predicate.Timer) *TimerUpdate { u.whereTimer(all); return u }
-func (d *TimerDelete) Where(all ...predicate.Timer) *TimerDelete { d.whereTimer(all); return d }
+func (q *TimerQuery) Where(all ...predicate.Timer) *TimerQuery   { where(&q.statement, all); return q }
+func (u *TimerUpdate) Where(all ...predicate.Timer) *TimerUpdate { where(&u.statement, all); return u }
+func (d *TimerDelete) Where(all ...predicate.Timer) *TimerDelete { where(&d.statement, all); return d }
 
 func (q *TimerQuery) Order(by func(*entsql.Selector)) *TimerQuery {
 	q.clauses = append(q.clauses, by)

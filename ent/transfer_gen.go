@@ -66,22 +66,16 @@ type (
 	TransferDelete struct{ deletion }
 )
 
-func (s *statement) whereTransfer(conditions []predicate.Transfer) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *TransferQuery) Where(all ...predicate.Transfer) *TransferQuery {
-	q.whereTransfer(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *TransferUpdate) Where(all ...predicate.Transfer) *TransferUpdate {
-	u.whereTransfer(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *TransferDelete) Where(all ...predicate.Transfer) *TransferDelete {
-	d.whereTransfer(all)
+	where(&d.statement, all)
 	return d
 }
 

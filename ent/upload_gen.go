@@ -76,15 +76,15 @@ type (
 	UploadDelete struct{ deletion }
 )
 
-func (s *statement) whereUpload(conditions []predicate.Upload) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
+func (q *UploadQuery) Where(all ...predicate.Upload) *UploadQuery { where(&q.statement, all); return q }
+func (u *UploadUpdate) Where(all ...predicate.Upload) *UploadUpdate {
+	where(&u.statement, all)
+	return u
 }
-
-func (q *UploadQuery) Where(all ...predicate.Upload) *UploadQuery   { q.whereUpload(all); return q }
-func (u *UploadUpdate) Where(all ...predicate.Upload) *UploadUpdate { u.whereUpload(all); return u }
-func (d *UploadDelete) Where(all ...predicate.Upload) *UploadDelete { d.whereUpload(all); return d }
+func (d *UploadDelete) Where(all ...predicate.Upload) *UploadDelete {
+	where(&d.statement, all)
+	return d
+}
 
 func (q *UploadQuery) Order(by func(*entsql.Selector)) *UploadQuery {
 	q.clauses = append(q.clauses, by)

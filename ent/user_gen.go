@@ -102,15 +102,9 @@ type (
 	UserDelete struct{ deletion }
 )
 
-func (s *statement) whereUser(conditions []predicate.User) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
-func (q *UserQuery) Where(all ...predicate.User) *UserQuery   { q.whereUser(all); return q }
-func (u *UserUpdate) Where(all ...predicate.User) *UserUpdate { u.whereUser(all); return u }
-func (d *UserDelete) Where(all ...predicate.User) *UserDelete { d.whereUser(all); return d }
+func (q *UserQuery) Where(all ...predicate.User) *UserQuery   { where(&q.statement, all); return q }
+func (u *UserUpdate) Where(all ...predicate.User) *UserUpdate { where(&u.statement, all); return u }
+func (d *UserDelete) Where(all ...predicate.User) *UserDelete { where(&d.statement, all); return d }
 
 func (q *UserQuery) Order(by func(*entsql.Selector)) *UserQuery {
 	q.clauses = append(q.clauses, by)

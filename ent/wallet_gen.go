@@ -49,15 +49,15 @@ type (
 	WalletDelete struct{ deletion }
 )
 
-func (s *statement) whereWallet(conditions []predicate.Wallet) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
+func (q *WalletQuery) Where(all ...predicate.Wallet) *WalletQuery { where(&q.statement, all); return q }
+func (u *WalletUpdate) Where(all ...predicate.Wallet) *WalletUpdate {
+	where(&u.statement, all)
+	return u
 }
-
-func (q *WalletQuery) Where(all ...predicate.Wallet) *WalletQuery   { q.whereWallet(all); return q }
-func (u *WalletUpdate) Where(all ...predicate.Wallet) *WalletUpdate { u.whereWallet(all); return u }
-func (d *WalletDelete) Where(all ...predicate.Wallet) *WalletDelete { d.whereWallet(all); return d }
+func (d *WalletDelete) Where(all ...predicate.Wallet) *WalletDelete {
+	where(&d.statement, all)
+	return d
+}
 
 func (q *WalletQuery) Order(by func(*entsql.Selector)) *WalletQuery {
 	q.clauses = append(q.clauses, by)

@@ -67,22 +67,16 @@ type (
 	WalletEntryDelete struct{ deletion }
 )
 
-func (s *statement) whereWalletEntry(conditions []predicate.WalletEntry) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
-}
-
 func (q *WalletEntryQuery) Where(all ...predicate.WalletEntry) *WalletEntryQuery {
-	q.whereWalletEntry(all)
+	where(&q.statement, all)
 	return q
 }
 func (u *WalletEntryUpdate) Where(all ...predicate.WalletEntry) *WalletEntryUpdate {
-	u.whereWalletEntry(all)
+	where(&u.statement, all)
 	return u
 }
 func (d *WalletEntryDelete) Where(all ...predicate.WalletEntry) *WalletEntryDelete {
-	d.whereWalletEntry(all)
+	where(&d.statement, all)
 	return d
 }
 

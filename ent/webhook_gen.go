@@ -56,15 +56,18 @@ type (
 	WebhookDelete struct{ deletion }
 )
 
-func (s *statement) whereWebhook(conditions []predicate.Webhook) {
-	for _, condition := range conditions {
-		s.clauses = append(s.clauses, condition)
-	}
+func (q *WebhookQuery) Where(all ...predicate.Webhook) *WebhookQuery {
+	where(&q.statement, all)
+	return q
 }
-
-func (q *WebhookQuery) Where(all ...predicate.Webhook) *WebhookQuery   { q.whereWebhook(all); return q }
-func (u *WebhookUpdate) Where(all ...predicate.Webhook) *WebhookUpdate { u.whereWebhook(all); return u }
-func (d *WebhookDelete) Where(all ...predicate.Webhook) *WebhookDelete { d.whereWebhook(all); return d }
+func (u *WebhookUpdate) Where(all ...predicate.Webhook) *WebhookUpdate {
+	where(&u.statement, all)
+	return u
+}
+func (d *WebhookDelete) Where(all ...predicate.Webhook) *WebhookDelete {
+	where(&d.statement, all)
+	return d
+}
 
 func (q *WebhookQuery) Order(by func(*entsql.Selector)) *WebhookQuery {
 	q.clauses = append(q.clauses, by)

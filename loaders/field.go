@@ -29,30 +29,32 @@ func (k key[T, Args]) members() []*T {
 // fieldName identifies a field among a response's loaders, by its types and its name.
 type fieldName[T any, Args comparable, Value any] string
 
-// fieldOf returns a field's dataloader, which is made when it is first needed.
-func fieldOf[T any, Args comparable, Value any](ctx context.Context, name string, read fetch[T, Args, Value]) *dataloader.Loader[key[T, Args], []Value] {
+// fieldOf returns a field's dataloader, which is made when it is first needed. Its keys and values are
+// untyped, or the library would be compiled again for each field.
+func fieldOf[T any, Args comparable, Value any](ctx context.Context, name string, read fetch[T, Args, Value]) *dataloader.Loader[any, any] {
 	fields, field := ctx.Value(contextKey{}).(*sync.Map), fieldName[T, Args, Value](name)
 	loader, found := fields.Load(field)
 	if !found {
-		loader, _ = fields.LoadOrStore(field, dataloader.NewBatchedLoader(batching(read), dataloader.WithBatchCapacity[key[T, Args], []Value](1)))
+		loader, _ = fields.LoadOrStore(field, dataloader.NewBatchedLoader(batching(read), dataloader.WithBatchCapacity[any, any](1)))
 	}
-	return loader.(*dataloader.Loader[key[T, Args], []Value])
+	return loader.(*dataloader.Loader[any, any])
 }
 
-func batching[T any, Args comparable, Value any](read fetch[T, Args, Value]) dataloader.BatchFunc[key[T, Args], []Value] {
-	return func(ctx context.Context, keys []key[T, Args]) []*dataloader.Result[[]Value] {
-		results := make([]*dataloader.Result[[]Value], len(keys))
-		for n, k := range keys {
+func batching[T any, Args comparable, Value any](read fetch[T, Args, Value]) dataloader.BatchFunc[any, any] {
+	return func(ctx context.Context, keys []any) []*dataloader.Result[any] {
+		results := make([]*dataloader.Result[any], len(keys))
+		for n := range keys {
+			k := keys[n].(key[T, Args])
 			values, err := read(ctx, k.members(), k.args)
-			results[n] = &dataloader.Result[[]Value]{Data: values, Error: err}
+			results[n] = &dataloader.Result[any]{Data: values, Error: err}
 		}
 		return results
 	}
 }
 
-func pick[Value any](values []Value, index int, err error) (value Value, _ error) {
+func pick[Value any](values any, index int, err error) (value Value, _ error) {
 	if err != nil {
 		return value, err
 	}
-	return values[index], nil
+	return values.([]Value)[index], nil
 }

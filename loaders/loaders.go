@@ -40,7 +40,7 @@ func LoadWith[T any, Args comparable, Value any, R Result[T]](ctx context.Contex
 	if batch, index := item.Batch(); batch != nil {
 		values, err := loader.Load(ctx, key[T, Args]{batch: batch, args: args})()
 		if !fault.Is(err, fault.Unavailable) || len(batch.Members()) == 1 {
-			return pick(values, index, err)
+			return pick[Value](values, index, err)
 		}
 		// The shard that is down may be one that only other members need.
 	}
@@ -51,5 +51,5 @@ func LoadWith[T any, Args comparable, Value any, R Result[T]](ctx context.Contex
 // one result and not for the next.
 func LoadAlone[T any, Args comparable, Value any](ctx context.Context, name string, item *T, args Args, read fetch[T, Args, Value]) (Value, error) {
 	values, err := fieldOf(ctx, name, read).Load(ctx, key[T, Args]{alone: item, args: args})()
-	return pick(values, 0, err)
+	return pick[Value](values, 0, err)
 }

@@ -46,7 +46,7 @@ type App struct {
 	hub      *pubsub.Hub
 	webhooks *webhook.Client
 	// redis is nil without --redis, and pushes without --webhook-url.
-	redis   *cache.Redis
+	redis   cache.Remote
 	pushes  *webhook.Queue
 	closers []func()
 	options Options
@@ -79,7 +79,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if err != nil {
 		return nil, errors.Join(err, shards.Close())
 	}
-	redis, _ := store.(*cache.Redis)
+	redis, _ := store.(cache.Remote)
 	if options.ShareStore != nil {
 		store = options.ShareStore(store)
 	}

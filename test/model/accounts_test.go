@@ -13,6 +13,7 @@ type user struct {
 	viewerID, walletID opaque
 	// adjusted is what admins have given them.
 	adjusted         int64
+	adjustments      int
 	handle, password string
 	// profile holds the optional fields that are set.
 	profile map[string]value

@@ -24,7 +24,7 @@ const (
 	sendRedPacket = `mutation($input: SendRedPacketInput!) { sendRedPacket(input: $input) ` + messageInFull + ` }`
 	adjustWallet  = `mutation($id: ID!, $amount: Amount!, $key: String!) { adjustWallet(userId: $id, amount: $amount, idempotencyKey: $key) { id balance } }`
 
-	readWallet = `{ viewer { wallet { id balance } } }`
+	readWallet = `{ viewer { wallet { id balance entries(first: 100) { nodes { id } edges { node { id } } } } } }`
 
 	messageReceived     = `subscription { messageReceived ` + messageInFull + ` }`
 	conversationChanged = `subscription { conversationChanged { conversationId conversation ` + conversationInFull + ` } }`

@@ -21,7 +21,7 @@ const (
 	viewerInFull       = `{ id isAdmin phone historyWindow findableByPhone followRequests { nodes { id } } user { ` + userAlone + ` } unreadNotificationCount notifications { nodes ` + notificationInFull + ` } }`
 
 	favoriteInFull = `{ id itemType itemId details createdAt post { id text } }`
-	reportInFull   = `{ id subjectId text action reporter ` + userInBrief + ` subjectAuthor ` + userInFull + ` }`
+	reportInFull   = `{ id subjectId text media { id } action reporter ` + userInBrief + ` subjectAuthor ` + userInFull + ` }`
 
 	anyNode = `{ id ... on Viewer { unreadNotificationCount } ... on User { handle } ... on Post ` + postInBrief + `
 		... on Comment ` + commentInFull + ` ... on Notification { kind isRead } ... on Media { width url }
@@ -55,7 +55,7 @@ const (
 
 	readViewer   = `{ viewer ` + viewerInFull + ` }`
 	readUser     = `query($id: ID, $handle: String, $phone: String) { user(id: $id, handle: $handle, phone: $phone) ` + userInFull + ` }`
-	readLists    = `{ viewer { devices { userAgent } deletedPosts(first: 100) { nodes { id text } } shortLinks(first: 100) { nodes { id shortUrl } } relationChanges(first: 100) { reset changes { list userId user ` + userInBrief + ` } } } }`
+	readLists    = `{ viewer { devices { userAgent } deletedPosts(first: 100) { nodes { id text } } shortLinks(first: 100) { nodes { id shortUrl } edges { node { id } } } relationChanges(first: 100) { reset changes { list userId user ` + userInBrief + ` } } } }`
 	readSearches = `query($id: ID!, $search: String) { user(id: $id) {
 		following(search: $search) { nodes { id } } followers(search: $search) { nodes { id } } friends(search: $search) { nodes { id } } } }`
 	readRecommended = `{ recommendedFeed(first: 50) { nodes { id } } }`
@@ -111,7 +111,7 @@ func ownList(name string) list {
 
 var (
 	reportList = list{path: "data.reports", document: `query(` + forwardVars + `) {
-		reports(` + forwardArgs + `) ` + connection(`{ id text reporter `+userInBrief+` subjectAuthor `+userInBrief+` }`) + ` }`}
+		reports(` + forwardArgs + `) ` + connection(`{ id text media { id } reporter `+userInBrief+` subjectAuthor `+userInBrief+` }`) + ` }`}
 	topicList = list{path: "data.topic.posts", document: `query($name: String!, ` + forwardVars + `) {
 		topic(name: $name) { name posts(` + forwardArgs + `) ` + connection(postInBrief) + ` } }`}
 	favoriteList = list{path: "data.viewer.favorites", document: `query($type: String, $asked: String!, $ids: [ID!]!, ` + forwardVars + `) {

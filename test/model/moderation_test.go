@@ -14,14 +14,17 @@ type report struct {
 	subject, action  string
 	// text is opaque for a profile, whose layout is the server's.
 	text   value
+	files  []*file
 	remove func()
 }
 
 func (v *viewer) makeReport(subject string) value {
 	r := &report{reporter: v.me, subject: subject}
 	if u := find(v, v.users, subject, v.findsUser); u != nil {
+		r.files = where(v.files, func(f *file) bool { return u.profile["avatarUrl"] == &f.avatarURL })
 		r.author, r.text, r.remove = u, new(opaque), func() { u.profile = map[string]value{"birthYear": u.profile["birthYear"]} }
 	} else if p := find(v, v.posts, subject, v.seesPost); p != nil {
+		r.files = p.files
 		r.author, r.text, r.remove = p.author, p.text, func() {
 			if !p.deleted {
 				p.discardHour = v.hours
@@ -29,8 +32,10 @@ func (v *viewer) makeReport(subject string) value {
 			p.deleted, p.discarded = true, 0
 		}
 	} else if c := find(v, v.comments, subject, v.seesComment); c != nil {
+		r.files = c.files
 		r.author, r.text, r.remove = c.author, c.text, func() { c.deleted = true }
 	} else if m := find(v, v.messages(), subject, v.readsMessage); m != nil && !m.sender.gone {
+		r.files = m.files
 		r.author, r.text, r.remove = m.sender, m.text, func() { v.recall(m) }
 	} else {
 		return notFound
@@ -46,6 +51,7 @@ func (v *viewer) makeReport(subject string) value {
 func (v *viewer) report(r *report) value {
 	return fixed("Report", fields{
 		"id": &r.id, "reporter": v.user(r.reporter), "subjectAuthor": v.user(r.author), "subjectId": r.subject, "text": r.text, "action": unless(r.action == "", r.action),
+		"media": mapped(r.files, v.file),
 	})
 }
 
@@ -100,6 +106,11 @@ func (r *run) drawModeration(s *scene) request {
 		u := prefer(r, r.users[1:], func(u *user) bool { return u.suspended || crowded && u == s.post.author })
 		return r.by(admin, setSuspended, kit.Vars{"id": u.key(), "suspended": crowded && !u.suspended})
 	default:
+		if illustrated := first(r.posts, func(p *post) bool {
+			return len(p.files) > 0 && p.author != r.bystander() && r.as(s.actor).seesPost(p)
+		}); illustrated != nil {
+			s.post = illustrated
+		}
 		s.other = s.post.author
 		return r.by(s.actor, makeReport, kit.Vars{"id": pick(r, slices.Concat([]string{s.post.key(), s.other.key()}, ids(where(r.comments, func(c *comment) bool {
 			return c.post == s.post && c.author != r.bystander()

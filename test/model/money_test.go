@@ -53,8 +53,30 @@ func (n *network) balance(u *user) int64 {
 	return balance
 }
 
+// ledger has an entry for each movement of a user's money. Their order is left open, since some
+// are made in the background.
+func (n *network) ledger(u *user) (lines []entry) {
+	movements := u.adjustments
+	for _, p := range n.packets {
+		for _, moved := range []bool{p.claimOf(u) != nil, p.message.sender == u, p.message.sender == u && n.expired(p) && p.rest() > 0} {
+			if moved {
+				movements++
+			}
+		}
+	}
+	for rank := range movements {
+		lines = append(lines, entry{rank + 1, fixed("WalletEntry", fields{"id": new(opaque)})})
+	}
+	return lines
+}
+
 func (v *viewer) wallet(of *user) value {
-	return fixed("Wallet", fields{"id": &of.walletID, "balance": strconv.FormatInt(v.balance(of), 10)})
+	return object{"Wallet", func(name string, args gjson.Result) value {
+		if name == "entries" {
+			return page(v, "WalletEntry", newestFirst, args, v.ledger(of))
+		}
+		return fields{"id": &of.walletID, "balance": strconv.FormatInt(v.balance(of), 10)}.get(name)
+	}}
 }
 
 func (v *viewer) adjustWallet(args gjson.Result) value {
@@ -68,6 +90,7 @@ func (v *viewer) adjustWallet(args gjson.Result) value {
 		return insufficientFunds
 	}
 	owner.adjusted += amount
+	owner.adjustments++
 	return v.wallet(owner)
 }
 

@@ -1,21 +1,24 @@
-// Package memo gives a bounded in-process cache an interface type.
-//
-// A struct with a field of otter's own generic type makes every package that imports it compile
-// otter again, which takes seconds each time. A field of this interface type does not.
+// Package memo is a bounded in-process cache. It wraps otter for the sake of the build: each
+// instance of otter's generic type takes over a second to compile, in every package that can reach it.
 package memo
 
 import "github.com/maypok86/otter/v2"
 
-// Cache is the part of otter.Cache that Kith uses.
+// Cache is the part of otter.Cache that most of Kith uses.
 type Cache[Key comparable, Value any] interface {
 	GetIfPresent(Key) (Value, bool)
 	Set(Key, Value) (Value, bool)
-	Compute(Key, func(old Value, found bool) (Value, otter.ComputeOp)) (Value, bool)
 	ComputeIfAbsent(Key, func() (value Value, cancel bool)) (Value, bool)
+	StopAllGoroutines() bool
+}
+
+// Unboxed is the part that package cache uses.
+type Unboxed[Key comparable, Value any] interface {
+	Cache[Key, Value]
+	Compute(Key, func(old Value, found bool) (Value, otter.ComputeOp)) (Value, bool)
 	Invalidate(Key) (Value, bool)
 	InvalidateAll()
 	WeightedSize() uint64
-	StopAllGoroutines() bool
 }
 
 // Options bound a cache.
@@ -28,10 +31,45 @@ type Options[Key comparable, Value any] struct {
 	InCaller bool
 }
 
-// New returns an empty cache. It is not inlined, so that otter's types stay out of its callers' export data.
+// New returns an empty cache. All that it returns share one instance of otter, which boxes
+// their keys and values.
+func New[Key comparable, Value any](o Options[Key, Value]) Cache[Key, Value] {
+	untyped := Options[any, any]{Capacity: o.Capacity, InCaller: o.InCaller}
+	if o.Weigh != nil {
+		untyped.Weigh = func(key, value any) uint32 { return o.Weigh(key.(Key), value.(Value)) }
+	}
+	return boxed[Key, Value]{newUntyped(untyped)}
+}
+
+//go:noinline
+func newUntyped(o Options[any, any]) Unboxed[any, any] { return NewUnboxed(o) }
+
+type boxed[Key comparable, Value any] struct{ entries Unboxed[any, any] }
+
+func (b boxed[Key, Value]) GetIfPresent(key Key) (Value, bool) {
+	return unbox[Value](b.entries.GetIfPresent(key))
+}
+
+func (b boxed[Key, Value]) Set(key Key, value Value) (Value, bool) {
+	return unbox[Value](b.entries.Set(key, value))
+}
+
+func (b boxed[Key, Value]) ComputeIfAbsent(key Key, compute func() (Value, bool)) (Value, bool) {
+	return unbox[Value](b.entries.ComputeIfAbsent(key, func() (any, bool) { return compute() }))
+}
+
+func (b boxed[Key, Value]) StopAllGoroutines() bool { return b.entries.StopAllGoroutines() }
+
+func unbox[Value any](value any, ok bool) (Value, bool) {
+	typed, _ := value.(Value) // It is nil for an absent key.
+	return typed, ok
+}
+
+// NewUnboxed is New with an instance of otter of its own, for the paths that every read takes. It is
+// not inlined, so that otter's types stay out of its callers' export data.
 //
 //go:noinline
-func New[Key comparable, Value any](o Options[Key, Value]) Cache[Key, Value] {
+func NewUnboxed[Key comparable, Value any](o Options[Key, Value]) Unboxed[Key, Value] {
 	options := &otter.Options[Key, Value]{MaximumWeight: o.Capacity, Weigher: o.Weigh}
 	if o.Weigh == nil {
 		options = &otter.Options[Key, Value]{MaximumSize: int(o.Capacity)} //nolint:gosec // It counts entries in memory.

@@ -61,7 +61,7 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.P
 	s.Likers = cache.NewList(c, cache.Post, false, head, shards.Scanner(shard.List{
 		Table: like.Table, Owner: like.FieldSubjectID, Position: like.FieldLikedAt, Item: like.FieldUserID, Index: "like_subject_id_liked_at_slot",
 	}))
-	s.recent.RefreshWith(s.refreshRecentLikes)
+	cache.RefreshWith(s.recent, s.refreshRecentLikes)
 	s.Threads.DependOnly(cache.PostComments)
 	s.Likers.DependOnly(cache.PostLikes)
 	return s

@@ -53,7 +53,7 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.P
 	s.Posts = cache.NewTable(c, cache.Post, shard.ByID(shards, readPosts, toPost), func(p *model.Post) int {
 		return 208 + p.Bytes() + id.Size*len(p.Listed) + len(*cmp.Or(p.Area, new(""))) + len(strings.Join(p.Topics, ""))
 	})
-	s.Posts.RefreshWith(s.refreshCounts)
+	cache.RefreshWith(s.Posts, s.refreshCounts)
 	s.Timelines = cache.NewList(c, cache.Timeline, false, window, s.scanTimelines)
 	Created.Inline(o, func(ctx context.Context, c Creation) error {
 		return errors.Join(pipeline.Files.Bind(ctx, c.Media, id.Global{Kind: id.Post, ID: c.Post}), s.recount(ctx, c.Original, c.Post))

@@ -20,7 +20,7 @@ type Sources struct {
 	Cache  *cache.Cache
 	Outbox *outbox.Outbox
 	// Redis and Webhooks may be nil.
-	Redis        *cache.Redis
+	Redis        cache.Remote
 	Webhooks     *webhook.Queue
 	Connections  func() (sockets, streams int)
 	InboxRepairs func() int64
