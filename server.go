@@ -121,7 +121,8 @@ func (c importCommand) Run(ctx context.Context, kith *app.App) error {
 	demo.Warn(ctx, kith.Accounts, os.Stderr)
 	file := importfile.Options{DateOrder: c.DateOrder}
 	if c.Header != nil {
-		if file.Header = importfile.NoHeader; *c.Header {
+		file.Header = importfile.NoHeader
+		if *c.Header {
 			file.Header = importfile.WithHeader
 		}
 	}

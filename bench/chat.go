@@ -25,7 +25,8 @@ func (r *run) chat(ctx context.Context) error {
 		err := writeFollows(dir, func(follow func(from, to int)) {
 			befriend := func(a, b int) { follow(a, b); follow(b, a) }
 			for user := range crowd {
-				if befriend(user, host); user < regulars {
+				befriend(user, host)
+				if user < regulars {
 					befriend(user, joiner)
 					befriend(user, regulars+user)
 				}
@@ -150,7 +151,8 @@ func (k *kith) directMessages(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		if reportTimes(fmt.Sprintf("%d direct messages a second, to the recipient's socket", rate), result); result.Milliseconds(0.99) > slowest {
+		reportTimes(fmt.Sprintf("%d direct messages a second, to the recipient's socket", rate), result)
+		if result.Milliseconds(0.99) > slowest {
 			break
 		}
 	}

@@ -43,7 +43,8 @@ func (k *kith) loadExtremes(ctx context.Context, dir string) error {
 	err := writeFollows(dir, func(follow func(from, to int)) {
 		for user := range crowd {
 			follow(user, collector)
-			if follow(collector, user); user > 0 {
+			follow(collector, user)
+			if user > 0 {
 				follow(user, columnist)
 			}
 		}

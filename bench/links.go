@@ -35,7 +35,8 @@ func (r *run) links(ctx context.Context, k *kith) (err error) {
 			if err != nil {
 				return err
 			}
-			if all.Add(result); all == &kiths {
+			all.Add(result)
+			if all == &kiths {
 				statements += cost.statements
 			}
 		}

@@ -33,7 +33,8 @@ func (m *Memory) Take(_ context.Context, key Key, rate Rate, need, want int) (ta
 		now := time.Now()
 		owed := max(bucket.ends.Sub(now), 0)
 		held := time.Duration(rate.Burst)*rate.Every - owed
-		if wait = max(time.Duration(need)*rate.Every-held, 0); wait > 0 {
+		wait = max(time.Duration(need)*rate.Every-held, 0)
+		if wait > 0 {
 			return bucket
 		}
 		taken = min(want, int(held/rate.Every))

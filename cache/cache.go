@@ -70,8 +70,8 @@ type Store interface {
 
 // Journal is the part of the database that keeps the cache honest.
 type Journal interface {
-	LeaveErrand(ctx context.Context, slot id.Slot, change []byte) error
-	RunErrands(ctx context.Context, deliver func(ctx context.Context, changes []byte) error) (epoch int64, err error)
+	StoreInvalidation(ctx context.Context, slot id.Slot, change []byte) error
+	DeliverInvalidations(ctx context.Context, deliver func(ctx context.Context, changes []byte) error) (epoch int64, err error)
 	RaiseEpoch(ctx context.Context) error
 }
 

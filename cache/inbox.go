@@ -42,7 +42,8 @@ func (i *Inboxes) Read(ctx context.Context, s *Snapshot, user id.ID, build func(
 	// The draft comes first, so that a post which the scan misses is pushed to it.
 	key, draft := Inbox.Of(user), basis+newToken(Inbox)
 	begun := i.cache.store.BeginInbox(ctx, key, packRing(draft, model.Run{}, i.capacity)) == nil
-	if inbox, err = build(); err == nil && begun {
+	inbox, err = build()
+	if err == nil && begun {
 		// Should this fail, the draft lapses and a later reader builds again.
 		_ = i.cache.store.FinishInbox(ctx, key, draft, packRing(basis+finished, inbox, i.capacity))
 	}

@@ -29,10 +29,10 @@ const (
 
 // Data.
 const (
-	Inbox  Kind = 'i' // the newest posts in a user's feed
-	Online Kind = 'o' // the servers that a user is connected to; with the id zero, all servers
-	Hand   Kind = 'h' // what a user has been recommended, and will be next
-	Bucket Kind = 'b' // a rate limit's tokens; the id is a hash of whose they are
+	Inbox       Kind = 'i' // the newest posts in a user's feed
+	Online      Kind = 'o' // the servers that a user is connected to; with the id zero, all servers
+	Recommended Kind = 'h' // what a user has been recommended, and will be next
+	Bucket      Kind = 'b' // a rate limit's tokens; the id is a hash of whose they are
 )
 
 // Signals, which are never stored.

@@ -66,10 +66,11 @@ func (c *Cache) Renew(ctx context.Context) error {
 			return err
 		}
 	}
-	epoch, err := c.journal.RunErrands(ctx, func(ctx context.Context, changes []byte) error {
+	epoch, err := c.journal.DeliverInvalidations(ctx, func(ctx context.Context, changes []byte) error {
 		return c.store.Deliver(ctx, DecodeChange(changes))
 	})
-	if err = cmp.Or(err, unreachable); err == nil {
+	err = cmp.Or(err, unreachable)
+	if err == nil {
 		c.lease.Store(&lease{epoch: epoch, ends: asked.Add(leaseTerm)})
 	}
 	return err
@@ -111,10 +112,11 @@ func (c *Cache) deliverOrLeave(ctx context.Context, slot id.Slot, change Change)
 	}
 	step := tracing.Start(ctx, "cache deliver")
 	err = c.store.Deliver(ctx, change)
-	if step.End(err); err == nil {
+	step.End(err)
+	if err == nil {
 		return false, nil
 	}
-	return true, c.journal.LeaveErrand(ctx, slot, change.Encode())
+	return true, c.journal.StoreInvalidation(ctx, slot, change.Encode())
 }
 
 // Retire makes everything stale on every server, even one that has its own

@@ -57,7 +57,8 @@ func (l *List) Scan(ctx context.Context, s *Snapshot, ranges []model.Range) ([]m
 	var places []int
 	for n, r := range ranges {
 		var answered bool
-		if runs[n], answered = Within(*heads[n], l.ascending, r); !answered {
+		runs[n], answered = Within(*heads[n], l.ascending, r)
+		if !answered {
 			deeper, places = append(deeper, r), append(places, n)
 		}
 	}

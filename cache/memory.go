@@ -42,7 +42,8 @@ func (m *Memory) update(key Key, change func(expiring) expiring) string {
 		if time.Now().After(current.ends) {
 			current = expiring{}
 		}
-		if current = change(current); current.value == "" {
+		current = change(current)
+		if current.value == "" {
 			return current, otter.InvalidateOp
 		}
 		return current, otter.WriteOp
@@ -140,7 +141,8 @@ func (m *Memory) Push(_ context.Context, keys []Key, entry string) error {
 	var ring []byte
 	for _, key := range keys {
 		m.update(key, func(current expiring) expiring {
-			if ring = append(ring[:0], current.value...); len(ring) > 0 {
+			ring = append(ring[:0], current.value...)
+			if len(ring) > 0 {
 				pushToRing(ring, entry)
 			}
 			return expiring{string(ring), current.ends}

@@ -25,7 +25,8 @@ func (c *Cache) Swap(ctx context.Context, key Key, from, to string, lifetime tim
 // Swap implements Store.
 func (m *Memory) Swap(_ context.Context, key Key, from, to string, lifetime time.Duration) (swapped bool, _ error) {
 	m.update(key, func(current expiring) expiring {
-		if swapped = current.value == from; swapped {
+		swapped = current.value == from
+		if swapped {
 			return expiring{to, time.Now().Add(lifetime)}
 		}
 		return current

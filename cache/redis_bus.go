@@ -67,7 +67,8 @@ func (r *redisStore) Listen(ctx context.Context, ready func(), receive func(Chan
 			return err
 		}
 		// What was published on a primary that has been replaced may never arrive here.
-		if since = cmp.Or(since, r.Incarnation()); since != r.Incarnation() {
+		since = cmp.Or(since, r.Incarnation())
+		if since != r.Incarnation() {
 			return errFailedOver
 		}
 		pinged = silent

@@ -77,7 +77,8 @@ func TestListenerGetsEveryChangeFromWhenItIsReady(t *testing.T) {
 		if got := <-received; !slices.Equal(got, sent) {
 			t.Errorf("got %v, want %v", got, sent)
 		}
-		if stop(); <-ended == nil {
+		stop()
+		if <-ended == nil {
 			t.Error("Listen ended without saying why")
 		}
 	})
@@ -150,7 +151,8 @@ func TestInboxIsAlwaysTheUnbrokenNewestWindow(t *testing.T) {
 			}
 			fresh := slices.Concat(pushes, []id.ID{1<<62 + 1<<50})
 			push(fresh)
-			if got, _ = unpackRing(must(store.Get(ctx, []Key{key}))[0]); len(got.Entries) < min(len(fresh), capacity) {
+			got, _ = unpackRing(must(store.Get(ctx, []Key{key}))[0])
+			if len(got.Entries) < min(len(fresh), capacity) {
 				t.Errorf("%d pushes in order left only %v", len(fresh), got)
 			}
 			if stored[0][:nextAt] != "basis123"+finished || stored[1] != "" {
@@ -166,7 +168,8 @@ func entryOf(post id.ID) model.Entry {
 
 func newest(posts []id.ID, limit int) (run model.Run) {
 	for _, post := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(posts)))) {
-		if run.More = len(run.Entries) == limit; run.More {
+		run.More = len(run.Entries) == limit
+		if run.More {
 			break
 		}
 		run.Entries = append(run.Entries, entryOf(post))

@@ -13,7 +13,6 @@ var Tables = []*Table{
 	ConversationTable,
 	DiscardTable,
 	ErasureTable,
-	ErrandTable,
 	EventTable,
 	FavoriteTable,
 	IdentityTable,
@@ -27,6 +26,7 @@ var Tables = []*Table{
 	PacketTable,
 	PacketClaimTable,
 	PairTable,
+	PendingInvalidationTable,
 	PhoneCodeTable,
 	PlacementTable,
 	PostTable,
@@ -51,92 +51,92 @@ var Tables = []*Table{
 
 // Client has a client for each table.
 type Client struct {
-	Chore          ChoreClient
-	Claim          ClaimClient
-	Click          ClickClient
-	Comment        CommentClient
-	Conversation   ConversationClient
-	Discard        DiscardClient
-	Erasure        ErasureClient
-	Errand         ErrandClient
-	Event          EventClient
-	Favorite       FavoriteClient
-	Identity       IdentityClient
-	ImportKey      ImportKeyClient
-	Like           LikeClient
-	Login          LoginClient
-	Member         MemberClient
-	Message        MessageClient
-	NodeLease      NodeLeaseClient
-	Notification   NotificationClient
-	Packet         PacketClient
-	PacketClaim    PacketClaimClient
-	Pair           PairClient
-	PhoneCode      PhoneCodeClient
-	Placement      PlacementClient
-	Post           PostClient
-	PulledAuthor   PulledAuthorClient
-	Receipt        ReceiptClient
-	Relation       RelationClient
-	RelationChange RelationChangeClient
-	Release        ReleaseClient
-	Report         ReportClient
-	Repost         RepostClient
-	Share          ShareClient
-	ShortLink      ShortLinkClient
-	Tag            TagClient
-	Timer          TimerClient
-	Transfer       TransferClient
-	Upload         UploadClient
-	User           UserClient
-	Wallet         WalletClient
-	WalletEntry    WalletEntryClient
-	Webhook        WebhookClient
+	Chore               ChoreClient
+	Claim               ClaimClient
+	Click               ClickClient
+	Comment             CommentClient
+	Conversation        ConversationClient
+	Discard             DiscardClient
+	Erasure             ErasureClient
+	Event               EventClient
+	Favorite            FavoriteClient
+	Identity            IdentityClient
+	ImportKey           ImportKeyClient
+	Like                LikeClient
+	Login               LoginClient
+	Member              MemberClient
+	Message             MessageClient
+	NodeLease           NodeLeaseClient
+	Notification        NotificationClient
+	Packet              PacketClient
+	PacketClaim         PacketClaimClient
+	Pair                PairClient
+	PendingInvalidation PendingInvalidationClient
+	PhoneCode           PhoneCodeClient
+	Placement           PlacementClient
+	Post                PostClient
+	PulledAuthor        PulledAuthorClient
+	Receipt             ReceiptClient
+	Relation            RelationClient
+	RelationChange      RelationChangeClient
+	Release             ReleaseClient
+	Report              ReportClient
+	Repost              RepostClient
+	Share               ShareClient
+	ShortLink           ShortLinkClient
+	Tag                 TagClient
+	Timer               TimerClient
+	Transfer            TransferClient
+	Upload              UploadClient
+	User                UserClient
+	Wallet              WalletClient
+	WalletEntry         WalletEntryClient
+	Webhook             WebhookClient
 }
 
 // NewClient returns a client whose statements go to the driver.
 func NewClient(driver dialect.Driver) *Client {
 	return &Client{
-		Chore:          ChoreClient{driver},
-		Claim:          ClaimClient{driver},
-		Click:          ClickClient{driver},
-		Comment:        CommentClient{driver},
-		Conversation:   ConversationClient{driver},
-		Discard:        DiscardClient{driver},
-		Erasure:        ErasureClient{driver},
-		Errand:         ErrandClient{driver},
-		Event:          EventClient{driver},
-		Favorite:       FavoriteClient{driver},
-		Identity:       IdentityClient{driver},
-		ImportKey:      ImportKeyClient{driver},
-		Like:           LikeClient{driver},
-		Login:          LoginClient{driver},
-		Member:         MemberClient{driver},
-		Message:        MessageClient{driver},
-		NodeLease:      NodeLeaseClient{driver},
-		Notification:   NotificationClient{driver},
-		Packet:         PacketClient{driver},
-		PacketClaim:    PacketClaimClient{driver},
-		Pair:           PairClient{driver},
-		PhoneCode:      PhoneCodeClient{driver},
-		Placement:      PlacementClient{driver},
-		Post:           PostClient{driver},
-		PulledAuthor:   PulledAuthorClient{driver},
-		Receipt:        ReceiptClient{driver},
-		Relation:       RelationClient{driver},
-		RelationChange: RelationChangeClient{driver},
-		Release:        ReleaseClient{driver},
-		Report:         ReportClient{driver},
-		Repost:         RepostClient{driver},
-		Share:          ShareClient{driver},
-		ShortLink:      ShortLinkClient{driver},
-		Tag:            TagClient{driver},
-		Timer:          TimerClient{driver},
-		Transfer:       TransferClient{driver},
-		Upload:         UploadClient{driver},
-		User:           UserClient{driver},
-		Wallet:         WalletClient{driver},
-		WalletEntry:    WalletEntryClient{driver},
-		Webhook:        WebhookClient{driver},
+		Chore:               ChoreClient{driver},
+		Claim:               ClaimClient{driver},
+		Click:               ClickClient{driver},
+		Comment:             CommentClient{driver},
+		Conversation:        ConversationClient{driver},
+		Discard:             DiscardClient{driver},
+		Erasure:             ErasureClient{driver},
+		Event:               EventClient{driver},
+		Favorite:            FavoriteClient{driver},
+		Identity:            IdentityClient{driver},
+		ImportKey:           ImportKeyClient{driver},
+		Like:                LikeClient{driver},
+		Login:               LoginClient{driver},
+		Member:              MemberClient{driver},
+		Message:             MessageClient{driver},
+		NodeLease:           NodeLeaseClient{driver},
+		Notification:        NotificationClient{driver},
+		Packet:              PacketClient{driver},
+		PacketClaim:         PacketClaimClient{driver},
+		Pair:                PairClient{driver},
+		PendingInvalidation: PendingInvalidationClient{driver},
+		PhoneCode:           PhoneCodeClient{driver},
+		Placement:           PlacementClient{driver},
+		Post:                PostClient{driver},
+		PulledAuthor:        PulledAuthorClient{driver},
+		Receipt:             ReceiptClient{driver},
+		Relation:            RelationClient{driver},
+		RelationChange:      RelationChangeClient{driver},
+		Release:             ReleaseClient{driver},
+		Report:              ReportClient{driver},
+		Repost:              RepostClient{driver},
+		Share:               ShareClient{driver},
+		ShortLink:           ShortLinkClient{driver},
+		Tag:                 TagClient{driver},
+		Timer:               TimerClient{driver},
+		Transfer:            TransferClient{driver},
+		Upload:              UploadClient{driver},
+		User:                UserClient{driver},
+		Wallet:              WalletClient{driver},
+		WalletEntry:         WalletEntryClient{driver},
+		Webhook:             WebhookClient{driver},
 	}
 }

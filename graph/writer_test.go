@@ -16,7 +16,8 @@ func TestEveryByteInEveryPlaceIsWrittenAsGqlgenWritesIt(t *testing.T) {
 				var want strings.Builder
 				graphql.MarshalString(string(text)).MarshalGQL(&want)
 				var w writer
-				if w.text(string(text)); string(w.out) != want.String() {
+				w.text(string(text))
+				if string(w.out) != want.String() {
 					t.Fatalf("%q: got %s, want %s", text, w.out, &want)
 				}
 			}

@@ -88,7 +88,8 @@ func audienceList(ctx context.Context, lens *view.Lens, userIDs []string) ([]id.
 	}
 	users := make([]id.ID, len(userIDs))
 	for n, text := range userIDs {
-		if users[n] = id.User.Parse(text); users[n] == 0 {
+		users[n] = id.User.Parse(text)
+		if users[n] == 0 {
 			return nil, fault.BadInput("audienceUserIds", "Item %d of audienceUserIds is not a user's id.", n+1)
 		}
 	}

@@ -18,7 +18,8 @@ func damage(t *testing.T, w *kit.World, statement string) {
 	changed := 0
 	for _, db := range w.App().Shards.All() {
 		rows, err := db.Exec(t.Context(), entsql.Expr(statement))
-		if changed += rows; err != nil {
+		changed += rows
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

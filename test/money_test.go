@@ -44,7 +44,8 @@ func TestCrowdWinsEachShareOnceAndLosersCostNoSQL(t *testing.T) {
 		told := make([]int, 2*len(users))
 		atOnce(len(told), func(n int) {
 			var outcome string
-			if outcome, told[n] = users[n/2].On(n % 2).Grab(packet); outcome == "WON" {
+			outcome, told[n] = users[n/2].On(n % 2).Grab(packet)
+			if outcome == "WON" {
 				wins.Add(1)
 			}
 		})

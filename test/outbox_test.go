@@ -83,9 +83,9 @@ func TestErrandsDoNotPileUpWhileTheCacheIsAway(t *testing.T) {
 
 		ctx, db := t.Context(), w.App().Shards.For(slotOf(ann))
 		for range 1100 {
-			kit.Equal(t, "error", w.App().Shards.LeaveErrand(ctx, slotOf(ann), []byte("filler of 17 byte")), nil)
+			kit.Equal(t, "error", w.App().Shards.StoreInvalidation(ctx, slotOf(ann), []byte("filler of 17 byte")), nil)
 		}
-		w.Eventually("the backlog is dropped", func() bool { return kit.Must(db.Errand.Query().Count(ctx)) < 1000 })
+		w.Eventually("the backlog is dropped", func() bool { return kit.Must(db.PendingInvalidation.Query().Count(ctx)) < 1000 })
 		mendFirst()
 		mendSecond()
 		kit.Equal(t, "the dropped errand's change", ann.On(1).Read(post, "{ text }").Raw, `{"text":"after"}`)

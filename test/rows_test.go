@@ -36,7 +36,8 @@ func skewOnMySQL(t *testing.T, options ...kit.Option) *skew {
 func atMost(t *testing.T, meter *kit.RowMeter, most int, what string, act func()) {
 	t.Helper()
 	rows, dearest := meter.Examined(act)
-	if t.Logf("%s: %d rows", what, rows); rows > most || rows == 0 {
+	t.Logf("%s: %d rows", what, rows)
+	if rows > most || rows == 0 {
 		t.Errorf("%s examines %d rows, want at most %d. The dearest query: %.400s", what, rows, most, dearest)
 	}
 }
@@ -157,7 +158,8 @@ func TestRowsOfNoListOrCountGrowWithTheData(t *testing.T) {
 					}
 				})
 			}
-			if cold(selection, nil); strings.Contains(selection, "PAGE") {
+			cold(selection, nil)
+			if strings.Contains(selection, "PAGE") {
 				cold(selection+", further down", cursors[selection])
 			}
 		}
@@ -168,7 +170,8 @@ func TestRowsOfNoListOrCountGrowWithTheData(t *testing.T) {
 	grow(9000)
 	large, dearest := measure()
 	for name, rows := range large {
-		if t.Logf("%6d %6d %s", small[name], rows, name); rows > small[name]+small[name]/10+100 {
+		t.Logf("%6d %6d %s", small[name], rows, name)
+		if rows > small[name]+small[name]/10+100 {
 			t.Errorf("%s\nexamines %d rows, and %d with three times the data. The dearest query: %.400s", name, small[name], rows, dearest[name])
 		}
 	}

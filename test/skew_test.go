@@ -18,7 +18,8 @@ type skew struct {
 
 // id returns an id that is later than all before it, and some days old.
 func (s *skew) id(slot id.Slot) id.ID {
-	if s.minted++; s.start.IsZero() {
+	s.minted++
+	if s.start.IsZero() {
 		s.start = s.Now().Add(-20 * 24 * time.Hour)
 	}
 	return id.Imported(s.start.Add(time.Duration(s.minted)*time.Second), slot, 0)
@@ -41,7 +42,8 @@ func (s *skew) relate(owner id.ID, standing model.Standing, others []id.ID) {
 			"following_at": model.Following, "follower_at": model.FollowedBy, "friend_at": model.Friends, "requester_at": model.RequestedBy,
 			"blocking_at": model.Blocking, "muting_at": model.Muting, "hiding_at": model.Hiding,
 		} {
-			if row[column] = id.ID(0); standing.Has(bits) {
+			row[column] = id.ID(0)
+			if standing.Has(bits) {
 				row[column] = at
 			}
 		}
@@ -63,7 +65,8 @@ func (s *skew) posts(audience string, count int, by func(n int) id.ID) (posts []
 func (s *skew) owned(table string, slot id.Slot, count int, row func(n int) kit.Row) {
 	s.Insert(table, count, func(n int) kit.Row {
 		r := row(n)
-		if r["slot"] = slot; r["id"] == nil {
+		r["slot"] = slot
+		if r["id"] == nil {
 			r["id"] = s.id(slot)
 		}
 		return r

@@ -46,7 +46,8 @@ func receivePushes(t *testing.T, w *kit.World) *pushReceiver {
 		} else {
 			p.refused = append(p.refused, message)
 		}
-		if p.mu.Unlock(); outage != nil {
+		p.mu.Unlock()
+		if outage != nil {
 			select {
 			case <-*outage:
 			case <-t.Context().Done():

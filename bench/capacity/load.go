@@ -81,7 +81,8 @@ func (t *tally) count(answer []byte, took time.Duration, err error) error {
 	case !bytes.HasPrefix(answer, []byte(`{"data":{`)):
 		return fmt.Errorf("a wrong answer: %.400s", answer)
 	default:
-		if t.latencies = append(t.latencies, took); bytes.Contains(answer, []byte(`"likeCount":null`)) {
+		t.latencies = append(t.latencies, took)
+		if bytes.Contains(answer, []byte(`"likeCount":null`)) {
 			t.shed++
 		}
 		if bytes.HasPrefix(answer, []byte(`{"data":{"createPost"`)) {

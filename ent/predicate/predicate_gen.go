@@ -25,9 +25,6 @@ type Discard func(*entsql.Selector)
 // Erasure is a condition on erasures.
 type Erasure func(*entsql.Selector)
 
-// Errand is a condition on errands.
-type Errand func(*entsql.Selector)
-
 // Event is a condition on events.
 type Event func(*entsql.Selector)
 
@@ -66,6 +63,9 @@ type PacketClaim func(*entsql.Selector)
 
 // Pair is a condition on pairs.
 type Pair func(*entsql.Selector)
+
+// PendingInvalidation is a condition on errands.
+type PendingInvalidation func(*entsql.Selector)
 
 // PhoneCode is a condition on phone_codes.
 type PhoneCode func(*entsql.Selector)

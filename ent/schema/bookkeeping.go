@@ -2,6 +2,8 @@ package schema
 
 import (
 	"entgo.io/ent"
+	"entgo.io/ent/dialect/entsql"
+	"entgo.io/ent/schema"
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/index"
 )
@@ -79,12 +81,17 @@ func (Chore) Fields() []ent.Field {
 	return []ent.Field{field.String("id").MaxLen(64).Immutable().Comment("The chore's name."), slot(), field.Int64("due_at")}
 }
 
-// Errand is a cache change that its writer could not deliver, left for any
+// PendingInvalidation is a cache change that its writer could not deliver, left for any
 // server that can.
-type Errand struct{ ent.Schema }
+type PendingInvalidation struct{ ent.Schema }
 
-// Fields of the Errand.
-func (Errand) Fields() []ent.Field {
+// Annotations keep the name under which the table was released.
+func (PendingInvalidation) Annotations() []schema.Annotation {
+	return []schema.Annotation{entsql.Annotation{Table: "errands"}}
+}
+
+// Fields of the PendingInvalidation.
+func (PendingInvalidation) Fields() []ent.Field {
 	return []ent.Field{snowflake(), slot(), field.Bytes("cache_change").SchemaType(mysqlType("mediumblob"))}
 }
 

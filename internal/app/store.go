@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/kith/kith/ent/chore"
-	"github.com/kith/kith/ent/errand"
 	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/ent/nodelease"
+	"github.com/kith/kith/ent/pendinginvalidation"
 	"github.com/kith/kith/ent/placement"
 	"github.com/kith/kith/ent/receipt"
 	"github.com/kith/kith/ent/timer"
@@ -24,7 +24,7 @@ func (a *App) storeDefinition() feature.Definition {
 	return feature.Definition{
 		Retained: map[string]string{
 			placement.Table: noUsers, nodelease.Table: noUsers, chore.Table: noUsers,
-			event.Table: transient, timer.Table: transient, errand.Table: transient, webhook.Table: transient,
+			event.Table: transient, timer.Table: transient, pendinginvalidation.Table: transient, webhook.Table: transient,
 			receipt.Table: "It holds only hashes and ids, for two days.",
 		},
 		Chores: []feature.Chore{{Name: "trim receipts", Run: func(ctx context.Context) error { return idempotency.Trim(ctx, a.Shards) }}},

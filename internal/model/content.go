@@ -91,7 +91,8 @@ func (c *Content) Bytes() int {
 		bytes += 64 + len(e.Value)
 	}
 	for _, m := range c.Media {
-		if bytes += 112; m.AltText != nil {
+		bytes += 112
+		if m.AltText != nil {
 			bytes += len(*m.AltText)
 		}
 	}

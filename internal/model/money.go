@@ -25,7 +25,8 @@ func (a Amount) MarshalGQL(w io.Writer) { _, _ = fmt.Fprintf(w, `"%d"`, a) }
 // largest, so that Check can name its field.
 func (a *Amount) UnmarshalGQL(value any) error {
 	number, err := strconv.ParseInt(fmt.Sprint(value), 10, 64)
-	if *a = Amount(number); err != nil && !errors.Is(err, strconv.ErrRange) {
+	*a = Amount(number)
+	if err != nil && !errors.Is(err, strconv.ErrRange) {
 		return fault.BadInput("", `An Amount is a whole number, such as "1500".`)
 	}
 	return nil

@@ -36,7 +36,8 @@ type traceReader func(ctx context.Context, subjects, users []id.ID) ([]interacti
 
 // narrow corrects the counts that are on MUTUAL_FRIENDS posts.
 func (l *Lens) narrow(ctx context.Context, counts []count, read traceReader) error {
-	if counts = slices.DeleteFunc(counts, func(c count) bool { return *c.shown == 0 }); len(counts) == 0 || l.shed {
+	counts = slices.DeleteFunc(counts, func(c count) bool { return *c.shown == 0 })
+	if len(counts) == 0 || l.shed {
 		return nil
 	}
 	users := []id.ID{l.viewer.ID}
@@ -66,7 +67,8 @@ func (l *Lens) narrow(ctx context.Context, counts []count, read traceReader) err
 				unseen += traces[at].Count
 			}
 		}
-		if *c.shown = max(*c.shown-unseen, 0); privacy.Narrowed(l.viewer.ID, c.on) {
+		*c.shown = max(*c.shown-unseen, 0)
+		if privacy.Narrowed(l.viewer.ID, c.on) {
 			*c.shown = seen
 		}
 	}

@@ -58,7 +58,7 @@ func (l *Lens) Recommended(ctx context.Context, args paging.Args) (*PostConnecti
 		return nil, err
 	}
 	reader := recommend.Reader{ID: l.viewer.ID, Circle: l.facts.Circle, Snapshot: l.snapshot, Keep: l.recommendable}
-	dealt, more, err := l.gate.features.Recommendations.Deal(ctx, reader, after, size)
+	dealt, more, err := l.gate.features.Recommendations.Next(ctx, reader, after, size)
 	if err != nil {
 		return nil, err
 	}

@@ -55,7 +55,8 @@ func (l *Lens) entities(ctx context.Context, texts []*model.Content) ([][]*TextE
 				span.URL = &e.Value
 			case model.Mention:
 				at, _ := slices.BinarySearch(named, e.User)
-				if span.User = users[at]; span.User == nil {
+				span.User = users[at]
+				if span.User == nil {
 					continue
 				}
 			}

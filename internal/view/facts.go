@@ -57,7 +57,8 @@ func (l *Lens) VisiblePost(ctx context.Context, target id.ID) (*model.Post, erro
 
 func (l *Lens) visiblePost(ctx context.Context, target id.ID) (*Post, error) {
 	seen, err := l.gatedPost(ctx, target)
-	if err = cmp.Or(l.authenticate(ctx), err); err == nil && seen == nil {
+	err = cmp.Or(l.authenticate(ctx), err)
+	if err == nil && seen == nil {
 		return nil, fault.Missing("post")
 	}
 	return seen, err
@@ -87,7 +88,8 @@ func (l *Lens) VisibleComment(ctx context.Context, target id.ID) (*model.Comment
 // ReadersAmong gathers the facts on some users, of whom any may be zero, so that a write can
 // tell which of them see one of an author's posts.
 func (l *Lens) ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (content.Readers, error) {
-	if users = slices.DeleteFunc(slices.Clone(users), func(user id.ID) bool { return user == 0 }); len(users) == 0 {
+	users = slices.DeleteFunc(slices.Clone(users), func(user id.ID) bool { return user == 0 })
+	if len(users) == 0 {
 		return func(*model.Post) []id.ID { return nil }, nil
 	}
 	circles, err := l.gate.features.Relations.Circles.Get(ctx, l.snapshot, users)

@@ -145,7 +145,8 @@ func (v *Viewer) CountUnread(ctx context.Context, kinds notification.Kinds) (cou
 		if err != nil {
 			return 0, err
 		}
-		if count += len(slice.Present(shown)); count >= maxUnreadCount {
+		count += len(slice.Present(shown))
+		if count >= maxUnreadCount {
 			return maxUnreadCount, nil
 		}
 	}

@@ -155,7 +155,8 @@ func (l *Lens) SuggestedUsers(ctx context.Context, first *int) ([]*User, error) 
 		if err != nil {
 			return nil, err
 		}
-		if suggested = append(suggested, slice.Present(users)...); len(suggested) >= size {
+		suggested = append(suggested, slice.Present(users)...)
+		if len(suggested) >= size {
 			suggested = suggested[:size]
 			break
 		}

@@ -57,7 +57,8 @@ func (b *bookmark) decode(l *Lens, text string) error {
 	lists, numbers := b.parts(l)
 	for n, list := range lists {
 		var ok bool
-		if *numbers[n], ok = list.Decode(text[n*len(text)/len(lists) : (n+1)*len(text)/len(lists)]); !ok {
+		*numbers[n], ok = list.Decode(text[n*len(text)/len(lists) : (n+1)*len(text)/len(lists)])
+		if !ok {
 			return fault.BadInput("since", "since is not a cursor of the viewer's relationChanges. Leave it out to start anew.")
 		}
 	}

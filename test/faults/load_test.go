@@ -69,7 +69,8 @@ func startLoad(d *deployment, moreFollows ...string) *load {
 // begins one more write, on server 0, and the round ends when all are answered.
 func (l *load) round(strike func()) {
 	l.t.Helper()
-	if l.rounds++; l.rounds > maxRounds {
+	l.rounds++
+	if l.rounds > maxRounds {
 		l.t.Fatalf("the story needs more than %d rounds", maxRounds)
 	}
 	var underWay, writers, readers sync.WaitGroup

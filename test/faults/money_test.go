@@ -139,7 +139,8 @@ func TestRedisLostInMidGrab(t *testing.T) {
 		}
 		var crowd sync.WaitGroup
 		for guest := 4; guest < len(p.guests); guest++ {
-			if crowd.Go(func() { grab(guest) }); guest == 8 {
+			crowd.Go(func() { grab(guest) })
+			if guest == 8 {
 				lose()
 			}
 		}

@@ -76,7 +76,8 @@ func behindNginx(t *testing.T, rate string) *fronted {
 	f.front = &server{nginx, "http://" + address, &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 32}}}
 	t.Cleanup(func() {
 		f.front.client.CloseIdleConnections()
-		if must(t, nginx.Kill()); t.Failed() {
+		must(t, nginx.Kill())
+		if t.Failed() {
 			t.Logf("the log of nginx:\n%.4000s", nginx.stderr.String())
 		}
 	})

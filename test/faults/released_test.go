@@ -54,7 +54,8 @@ func opensWhole(t *testing.T, d *deployment, release string) {
 	for n, dsn := range d.dsns() {
 		loadDump(t, dsn, filepath.Join(release, fmt.Sprintf("shard%d.sql", n)))
 	}
-	if d.flags = append(d.flags, "--data", folder); d.redis == nil {
+	d.flags = append(d.flags, "--data", folder)
+	if d.redis == nil {
 		d = embeddedIn(t, folder)
 	}
 	if pending := d.count("events"); pending < 10 {

@@ -85,7 +85,8 @@ func (s *secret) look(server int) (shown bool) {
 		feed { nodes { text } }
 		user(handle: $keeper) { posts { nodes { text } } }
 	}`, kit.Vars{"id": s.postID, "keeper": s.keeper}, fault.Unauthenticated)
-	if shown = strings.Contains(response.Raw, s.text); shown && revoked {
+	shown = strings.Contains(response.Raw, s.text)
+	if shown && revoked {
 		s.load.t.Errorf("server %d shows %q after its revocation: %s", server%len(s.load.servers), s.text, response.Raw)
 	}
 	return shown

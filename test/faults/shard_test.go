@@ -69,7 +69,8 @@ func outliveShard(t *testing.T, breakIt, mendIt func(*stores.MySQL) error) {
 // registerOn makes accounts until one lives on that one of two shards.
 func registerOn(s *server, shard int, name string) (token, user string) {
 	for n := range 20 {
-		if token, user = s.register(fmt.Sprint(name, n)); int(id.User.Parse(user).Slot())%2 == shard {
+		token, user = s.register(fmt.Sprint(name, n))
+		if int(id.User.Parse(user).Slot())%2 == shard {
 			return token, user
 		}
 	}

@@ -81,7 +81,8 @@ func (m *RowMeter) Examined(act func()) (rows int, dearest string) {
 		first, second := m.handlerReads(conn), m.handlerReads(conn)
 		m.run(conn, step.Statement.SQL, step.Statement.Args...)
 		examined := m.handlerReads(conn) - second - (second - first) // Reading the counters moves them too.
-		if rows += examined; examined > most {
+		rows += examined
+		if examined > most {
 			most, dearest = examined, step.Text
 		}
 	}

@@ -129,7 +129,8 @@ func (w *World) Settle() {
 func (w *World) OutboxIsEmpty() bool {
 	for _, db := range w.App().Shards.All() {
 		waiting, err := db.Event.Query().Exist(w.t.Context())
-		if w.must(err); waiting {
+		w.must(err)
+		if waiting {
 			return false
 		}
 	}

@@ -93,7 +93,8 @@ func (n *network) part(c *conversation, u *user) {
 		return
 	}
 	n.tell(c, c.members...)
-	if c.members = where(c.members, func(m *member) bool { return m.user != u }); c.owner == u && len(c.members) > 0 {
+	c.members = where(c.members, func(m *member) bool { return m.user != u })
+	if c.owner == u && len(c.members) > 0 {
 		c.owner = c.members[0].user
 	}
 }
@@ -163,7 +164,8 @@ func (v *viewer) changeGroup(name string, args gjson.Result) value {
 // compose returns a message that is yet to be sent, or else the mutation's answer.
 func (v *viewer) compose(input gjson.Result, text string) (*message, value) {
 	m := &message{receipt: receiptFor(input), sender: v.me, text: text, hour: v.hours}
-	if m.in = find(v, v.conversations, input.Get("conversationId").Str, v.inConversation); m.in == nil {
+	m.in = find(v, v.conversations, input.Get("conversationId").Str, v.inConversation)
+	if m.in == nil {
 		return nil, notFound
 	}
 	if earlier := first(m.in.messages, func(e *message) bool { return e.sender == v.me && e.sharesKey(m.receipt) }); earlier != nil {
@@ -194,7 +196,8 @@ func (v *viewer) sendMessage(input gjson.Result) value {
 	if m == nil {
 		return answer
 	}
-	if m.files, answer = v.unusedFiles(input.Get("mediaIds")); answer != nil {
+	m.files, answer = v.unusedFiles(input.Get("mediaIds"))
+	if answer != nil {
 		return answer
 	}
 	carry(m.files, func(reader *viewer) bool { return reader.readsMessage(m) && m.recalled == 0 })
@@ -234,7 +237,8 @@ func (v *viewer) mark(args gjson.Result, read bool) value {
 	if read && seq > own.read || !c.isGroup() && seq > own.delivered {
 		v.tell(c, own, c.peer(v.me))
 	}
-	if own.delivered = max(own.delivered, seq); read {
+	own.delivered = max(own.delivered, seq)
+	if read {
 		own.read = max(own.read, seq)
 	}
 	return v.conversation(c)

@@ -19,7 +19,8 @@ func (n *network) commentsOn(p *post) []*comment {
 
 func (v *viewer) addComment(input gjson.Result) value {
 	c := &comment{receipt: receiptFor(input), author: v.me, content: v.write(input.Get("text").String()), likes: likes{}}
-	if c.post = find(v, v.posts, input.Get("postId").String(), v.seesPost); c.post == nil {
+	c.post = find(v, v.posts, input.Get("postId").String(), v.seesPost)
+	if c.post == nil {
 		return notFound
 	}
 	if c.text == "" && len(input.Get("mediaIds").Array()) == 0 {
@@ -32,12 +33,14 @@ func (v *viewer) addComment(input gjson.Result) value {
 		return forbidden
 	}
 	if id := input.Get("replyToId"); id.Exists() {
-		if c.replyTo = find(v, v.comments, id.String(), v.seesComment); c.replyTo == nil || c.replyTo.post != c.post {
+		c.replyTo = find(v, v.comments, id.String(), v.seesComment)
+		if c.replyTo == nil || c.replyTo.post != c.post {
 			return notFound
 		}
 	}
 	var refused value
-	if c.files, refused = v.unusedFiles(input.Get("mediaIds")); refused != nil {
+	c.files, refused = v.unusedFiles(input.Get("mediaIds"))
+	if refused != nil {
 		return refused
 	}
 	carry(c.files, func(reader *viewer) bool { return reader.seesComment(c) })

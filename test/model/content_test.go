@@ -50,7 +50,8 @@ func (v *viewer) entities(c content) (spans []value) {
 		case strings.HasPrefix(word, "https://"):
 			span["kind"], span["url"] = "LINK", word
 		}
-		if start = end + 1; span["kind"] != nil {
+		start = end + 1
+		if span["kind"] != nil {
 			spans = append(spans, fixed("TextEntity", span))
 		}
 	}
@@ -60,7 +61,8 @@ func (v *viewer) entities(c content) (spans []value) {
 func (p *post) topics() (names []string) {
 	hashtags := where(strings.Fields(p.text), func(word string) bool { return strings.HasPrefix(word, "#") })
 	for _, name := range slices.Concat(p.givenTopics, hashtags) {
-		if name = folded(strings.TrimPrefix(name, "#")); !slices.Contains(names, name) {
+		name = folded(strings.TrimPrefix(name, "#"))
+		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -116,7 +118,8 @@ func (r *run) anyTopic() string { return r.spelling(r.handle(pick(r, []string{"t
 func (r *run) drawRepost(s *scene) request {
 	s.post = prefer(r, r.posts, func(p *post) bool { return p.forEveryone() && !p.deleted })
 	input := r.postInput(pick(r, []string{"PUBLIC", "PUBLIC", "FOLLOWERS", "FRIENDS"}))
-	if input["originalId"] = r.target(s.post.key()); r.chance(60) {
+	input["originalId"] = r.target(s.post.key())
+	if r.chance(60) {
 		delete(input, "text")
 	}
 	return r.by(s.actor, createPost, kit.Vars{"input": input})

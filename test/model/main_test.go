@@ -51,7 +51,8 @@ func TestMain(m *testing.M) {
 func configure() (err error) {
 	seed := uint64(defaultSeed)
 	if text := os.Getenv(soakEnv); text != "" {
-		if soak, err = strconv.Atoi(text); err != nil || soak < 1 {
+		soak, err = strconv.Atoi(text)
+		if err != nil || soak < 1 {
 			return fmt.Errorf("%s must be a positive number", soakEnv)
 		}
 		seed = rand.Uint64()

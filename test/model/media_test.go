@@ -36,7 +36,8 @@ func (v *viewer) upload(name string, args gjson.Result) value {
 		return v.file(f)
 	}
 	f := &file{entity: v.newEntity(), owner: v.me, hour: v.hours}
-	if v.files = append(v.files, f); name == "startUpload" {
+	v.files = append(v.files, f)
+	if name == "startUpload" {
 		return fixed("UploadTicket", fields{"id": &f.ticket, "url": new(opaque)})
 	}
 	return v.file(f)
@@ -49,7 +50,8 @@ func (v *viewer) unusedFiles(named gjson.Result) (files []*file, refused value) 
 		if f == nil {
 			return nil, notFound
 		}
-		if files = append(files, f); f.carrier != nil {
+		files = append(files, f)
+		if f.carrier != nil {
 			refused = badInput
 		}
 	}

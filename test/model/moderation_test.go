@@ -82,7 +82,8 @@ func (v *viewer) setSuspended(u *user, suspended bool) value {
 	if u.gone {
 		return notFound
 	}
-	if u.suspended = suspended; suspended {
+	u.suspended = suspended
+	if suspended {
 		v.endLogins(u, nil)
 	}
 	return v.user(u)

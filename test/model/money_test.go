@@ -45,7 +45,8 @@ func (n *network) balance(u *user) int64 {
 			balance += won.value()
 		}
 		if p.message.sender == u {
-			if balance -= p.total; n.expired(p) {
+			balance -= p.total
+			if n.expired(p) {
 				balance += p.rest()
 			}
 		}
@@ -100,7 +101,8 @@ func (v *viewer) sendRedPacket(input gjson.Result) value {
 		return badInput
 	}
 	var answer value
-	if p.message, answer = v.compose(input, input.Get("greeting").Str); p.message == nil {
+	p.message, answer = v.compose(input, input.Get("greeting").Str)
+	if p.message == nil {
 		return answer
 	}
 	if v.balance(v.me) < p.total {

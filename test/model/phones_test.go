@@ -20,7 +20,8 @@ func (n *network) spend(args gjson.Result, purpose string) bool {
 	if sent == nil || sent.triesLeft == 0 {
 		return false
 	}
-	if sent.triesLeft--; sent.purpose != purpose || sent.code != args.Get("code").String() {
+	sent.triesLeft--
+	if sent.purpose != purpose || sent.code != args.Get("code").String() {
 		return false
 	}
 	sent.triesLeft = 0

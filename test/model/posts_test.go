@@ -78,11 +78,13 @@ func (v *viewer) createPost(input gjson.Result) value {
 	}
 	var refused value
 	if id := input.Get("originalId"); id.Exists() {
-		if p.original, refused = v.repostable(id.Str); refused != nil {
+		p.original, refused = v.repostable(id.Str)
+		if refused != nil {
 			return refused
 		}
 	}
-	if p.files, refused = v.unusedFiles(input.Get("mediaIds")); refused != nil {
+	p.files, refused = v.unusedFiles(input.Get("mediaIds"))
+	if refused != nil {
 		return refused
 	}
 	if p.isPlain() && v.shareOf(p.original) != nil {

@@ -69,7 +69,8 @@ func (r *run) open() {
 	for _, name := range append([]string{"bystander"}, names[:openingCast]...) {
 		r.send(request{nil, register, kit.Vars{"input": kit.Vars{"handle": r.handle(name), "password": kit.Password}}})
 	}
-	if r.bystander().admin = true; r.world.App().SetAdmin(r.test.Context(), r.bystander().handle, true) != nil {
+	r.bystander().admin = true
+	if r.world.App().SetAdmin(r.test.Context(), r.bystander().handle, true) != nil {
 		r.test.Fatal("the bystander could not be made an admin")
 	}
 	for _, p := range r.pairs() {

@@ -76,7 +76,8 @@ func (r *run) receive(open []*subscription) {
 			r.events++
 			r.compare(sub.request, want, got)
 		}
-		if sub.ended = ends; ends {
+		sub.ended = ends
+		if ends {
 			r.requireEnd(sub)
 		}
 	}

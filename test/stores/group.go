@@ -86,13 +86,15 @@ func (g *Group) formSentinel() error {
 	primary, err := g.addNode(guarded...)
 	for n := 0; n < 2 && err == nil; n++ {
 		var replica *Redis
-		if replica, err = g.addNode(slices.Concat(guarded, []string{"--replicaof", loopback, primary.port})...); err == nil {
+		replica, err = g.addNode(slices.Concat(guarded, []string{"--replicaof", loopback, primary.port})...)
+		if err == nil {
 			err = replica.await("master_link_status:up", "INFO", "replication")
 		}
 	}
 	for n := 0; n < 3 && err == nil; n++ {
 		var sentinel *Redis
-		if sentinel, err = startRedis(&Redis{sentinel: true}); err == nil {
+		sentinel, err = startRedis(&Redis{sentinel: true})
+		if err == nil {
 			g.sentinels = append(g.sentinels, sentinel)
 			err = errors.Join(sentinel.Do("SENTINEL", "MONITOR", masterName, loopback, primary.port, 2),
 				sentinel.Do("SENTINEL", "SET", masterName, "down-after-milliseconds", failoverMillis, "failover-timeout", 10000))

@@ -46,7 +46,8 @@ func StartMySQL(options ...MySQLOption) (*MySQL, error) {
 	if m.dir, err = os.MkdirTemp("", "kith-mysql-"); err != nil {
 		return nil, err
 	}
-	if err = run(m.install()); err == nil {
+	err = run(m.install())
+	if err == nil {
 		err = m.startOnFreePort()
 	}
 	if err != nil {

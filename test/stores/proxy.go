@@ -150,7 +150,8 @@ func relay(to, from net.Conn, catch func([]byte) *Trap) {
 		}
 		if trap := catch(buffer[:n]); trap != nil {
 			trap.hits.Add(1)
-			if stalled = trap.fate == StallRequest || trap.fate == StallAnswer; !stalled {
+			stalled = trap.fate == StallRequest || trap.fate == StallAnswer
+			if !stalled {
 				return
 			}
 		} else if _, err := to.Write(buffer[:n]); err != nil {

@@ -54,7 +54,8 @@ func StartS3() (*S3, error) {
 	}
 	identities := fmt.Appendf(nil, `{"identities": [{"name": "kith", "actions": ["Admin", "Read", "Write", "List"],
 		"credentials": [{"accessKey": %q, "secretKey": %q}]}]}`, s3AccessKey, s.secret)
-	if err = os.WriteFile(filepath.Join(s.dir, "s3.json"), identities, 0o600); err == nil {
+	err = os.WriteFile(filepath.Join(s.dir, "s3.json"), identities, 0o600)
+	if err == nil {
 		err = s.startOnFreePort()
 	}
 	if err != nil {

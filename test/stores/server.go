@@ -103,7 +103,8 @@ func (s *server) startOnFreePort() (err error) {
 		if s.port, err = FreePort(); err != nil {
 			return err
 		}
-		if err = s.Start(); !errors.Is(err, errExited) {
+		err = s.Start()
+		if !errors.Is(err, errExited) {
 			break
 		}
 	}

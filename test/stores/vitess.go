@@ -31,7 +31,8 @@ func StartVitess(backing *MySQL, vschema []byte, keyspaces ...string) (_ *Vitess
 	if v.dir, err = os.MkdirTemp("", "kith-vitess-"); err != nil {
 		return nil, err
 	}
-	if err = v.install(vschema); err == nil {
+	err = v.install(vschema)
+	if err == nil {
 		err = v.startOnFreePort()
 	}
 	if err != nil {

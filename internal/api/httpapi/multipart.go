@@ -66,7 +66,8 @@ func (s *Server) prepareForm(files *form, from netip.Addr) (prepared *operation.
 	if err != nil {
 		return nil, http.StatusBadRequest, s.runner.Refuse(err)
 	}
-	if prepared, refusal = s.runner.Prepare(request); prepared != nil && prepared.Kind() != ast.Mutation {
+	prepared, refusal = s.runner.Prepare(request)
+	if prepared != nil && prepared.Kind() != ast.Mutation {
 		return nil, 0, s.runner.Refuse(fault.BadInput("query", "Only a mutation takes files. Send other operations as JSON."))
 	}
 	return prepared, 0, refusal

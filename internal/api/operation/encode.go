@@ -48,7 +48,8 @@ func EncodeAsOneError(response *graphql.Response) Encoded {
 		*gqlerror.Error
 		Errors gqlerror.List `json:"errors"`
 	}
-	if one.Errors = response.Errors; len(one.Errors) > 0 {
+	one.Errors = response.Errors
+	if len(one.Errors) > 0 {
 		one.Error = one.Errors[0]
 	}
 	text, _ := json.Marshal(one) // Presented errors hold only strings and integers.

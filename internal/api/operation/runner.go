@@ -188,7 +188,8 @@ func (o *Operation) answer(ctx context.Context, line *admission, timeout time.Du
 	}
 	who := o.client(ctx)
 	late, err := line.enter(ctx, who)
-	if outcome.Shed, outcome.Refused = late, err != nil; outcome.Refused {
+	outcome.Shed, outcome.Refused = late, err != nil
+	if outcome.Refused {
 		return o.runner.Refuse(err)
 	}
 	defer line.leave(who)
@@ -218,7 +219,8 @@ func (o *Operation) Subscribe(ctx context.Context) iter.Seq[*graphql.Response] {
 		for {
 			response := o.pull(ctx, next)
 			more := response != nil && yield(response) && len(response.Data) > 0
-			if o.Sent(); !more {
+			o.Sent()
+			if !more {
 				return
 			}
 		}

@@ -110,7 +110,8 @@ func (f *boundedField) WriteString(s string) (int, error) { return f.count(len(s
 // count unwinds to measure, since marshalers ignore errors and would go on
 // escaping gigabytes of text.
 func (f *boundedField) count(bytes int) int {
-	if f.size += int64(bytes); f.pastLimit() {
+	f.size += int64(bytes)
+	if f.pastLimit() {
 		panic(errTooLarge)
 	}
 	return bytes

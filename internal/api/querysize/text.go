@@ -57,7 +57,8 @@ func CheckJSON(text []byte) error {
 			values++
 		case c == '{' || c == '[':
 			values++
-			if nesting++; nesting > maxNesting {
+			nesting++
+			if nesting > maxNesting {
 				return tooNested("Values in the request nest")
 			}
 		case c == '}' || c == ']':

@@ -43,7 +43,8 @@ func (r *roster) join(ctx context.Context, user int64) (evicted <-chan struct{})
 func (r *roster) sweep(user int64) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.seats[user] = slices.DeleteFunc(r.seats[user], seat.vacant); len(r.seats[user]) == 0 {
+	r.seats[user] = slices.DeleteFunc(r.seats[user], seat.vacant)
+	if len(r.seats[user]) == 0 {
 		delete(r.seats, user)
 	}
 }

@@ -24,7 +24,8 @@ type Caller struct {
 // Network returns what counts as one address in a limit. For IPv6 that is its /64, since one
 // client has all of that.
 func Network(of netip.Addr) netip.Addr {
-	if of = of.Unmap(); of.Is6() {
+	of = of.Unmap()
+	if of.Is6() {
 		return netip.PrefixFrom(of, 64).Masked().Addr()
 	}
 	return of

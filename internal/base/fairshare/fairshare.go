@@ -70,7 +70,8 @@ func (p *Places[Client]) share(of Client, users int) chan struct{} {
 		s = &share{places: make(chan struct{}, p.each)}
 		p.shares[of] = s
 	}
-	if s.users += users; s.users == 0 {
+	s.users += users
+	if s.users == 0 {
 		delete(p.shares, of)
 	}
 	return s.places

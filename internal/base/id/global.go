@@ -81,7 +81,8 @@ func (k Kind) Parse(text string) ID {
 
 // Append adds the id's text, which needs no escaping in JSON or a URL.
 func (g Global) Append(to []byte) []byte {
-	if to = append(to, g.Kind...); strings.HasPrefix(string(g.Kind), topicPrefix) {
+	to = append(to, g.Kind...)
+	if strings.HasPrefix(string(g.Kind), topicPrefix) {
 		return to
 	}
 	return strconv.AppendInt(append(to, '_'), int64(g.ID), base)

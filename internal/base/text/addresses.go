@@ -76,11 +76,13 @@ func urlLength(text string) int {
 		case r == '(', r == '[', r == '{':
 			depth++
 		case r == ')', r == ']', r == '}':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return end
 			}
 		}
-		if previous = r; !strings.ContainsRune(".,:;!?'*([{–", r) {
+		previous = r
+		if !strings.ContainsRune(".,:;!?'*([{–", r) {
 			end = i + utf8.RuneLen(r)
 		}
 	}

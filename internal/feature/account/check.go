@@ -40,7 +40,8 @@ func checkSearchKeys(ctx context.Context, a *audit.Audit) error {
 			if err != nil || bytes.Equal(u.HandleKey, searchKey(&u.Handle)) && bytes.Equal(u.NameKey, searchKey(u.DisplayName)) {
 				continue
 			}
-			if a.Differs("users %d (%q) is searched by other names", u.ID, u.Handle); a.Repair {
+			a.Differs("users %d (%q) is searched by other names", u.ID, u.Handle)
+			if a.Repair {
 				err = a.Shards.Tx(ctx, u.Slot, func(ctx context.Context, tx *shard.Tx) error { return mendSearchKeys(ctx, tx, u.ID) })
 				a.Mended++
 			}
@@ -95,7 +96,8 @@ func (s *Service) confirmUnclaimed(ctx context.Context, a *audit.Audit, key clai
 	if key == handleClaim(now.Handle) {
 		what = "handle"
 	}
-	if a.Differs("users %d (%q) has no claim on their %s", now.ID, now.Handle, what); !a.Repair {
+	a.Differs("users %d (%q) has no claim on their %s", now.ID, now.Handle, what)
+	if !a.Repair {
 		return nil
 	}
 	err = s.reclaim(ctx, key, now)

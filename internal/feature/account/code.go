@@ -129,7 +129,8 @@ func (s *Service) spendCode(ctx context.Context, phone string, purpose model.Pho
 			return ent.MaskNotFound(err)
 		}
 		left := live.TriesLeft - 1
-		if right = hmac.Equal([]byte(live.CodeHash), []byte(s.codeHash(Text{phone, code, purpose}))); right {
+		right = hmac.Equal([]byte(live.CodeHash), []byte(s.codeHash(Text{phone, code, purpose})))
+		if right {
 			left = 0
 		}
 		return tx.PhoneCode.Update().Where(where).SetTriesLeft(left).Exec(ctx)

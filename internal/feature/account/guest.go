@@ -62,7 +62,8 @@ func (s *Service) welcome(ctx context.Context, key id.ID, subject []byte, claims
 		if known, err = tx.Identity.Query().Where(shard.Keyed(row.FieldID, key), shard.Locked).Only(ctx); err != nil {
 			return err
 		}
-		if made = known.UserID == 0 && (known.EndedAt == 0 || s.mayStartAnew(known, claims)); !made {
+		made = known.UserID == 0 && (known.EndedAt == 0 || s.mayStartAnew(known, claims))
+		if !made {
 			return nil
 		}
 		if known.UserID, err = insertUser(ctx, tx, nil, Registration{Handle: madeUpHandle(tx.Slot)}, ""); err != nil {

@@ -91,7 +91,8 @@ func (s *Service) checkRoom(ctx context.Context, field string, users []id.ID) er
 	})
 	groups := map[id.ID]int{}
 	for _, t := range tallies {
-		if groups[t.user] += t.groups; groups[t.user] >= maxGroups {
+		groups[t.user] += t.groups
+		if groups[t.user] >= maxGroups {
 			return fault.TooMuch(field, maxGroups, "%s is in %d groups, which is the most. They have to leave one first.", id.Global{Kind: id.User, ID: t.user}, maxGroups)
 		}
 	}
@@ -209,7 +210,8 @@ func (s *Service) AddMembers(ctx context.Context, gate Gate, group id.ID, users 
 	}
 	return s.inGroup(ctx, gate, group, func(ctx context.Context, tx *outbox.Tx, own *model.Membership) error {
 		joining, err := outsiders(ctx, tx.DB, group, users)
-		if tx.Stale(cache.Roster.Of(group)); len(joining) > 0 {
+		tx.Stale(cache.Roster.Of(group))
+		if len(joining) > 0 {
 			join(tx, group, own.Head.Seq+1, nil, joining)
 		}
 		return cmp.Or(err, checkSize(field, own.MemberCount+len(joining)))
@@ -233,7 +235,8 @@ func (s *Service) RemoveMember(ctx context.Context, gate Gate, group, user id.ID
 
 func remove(ctx context.Context, tx *outbox.Tx, in, user id.ID) error {
 	removed, err := tx.Member.Delete().Where(shard.Keyed(member.FieldConversationID, in), member.UserID(user)).Exec(ctx)
-	if tx.Stale(cache.Roster.Of(in)); removed > 0 {
+	tx.Stale(cache.Roster.Of(in))
+	if removed > 0 {
 		moved(tx, in, []id.ID{user}, -1)
 	}
 	return err

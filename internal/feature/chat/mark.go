@@ -46,7 +46,8 @@ func setMarks(tx *shard.Tx, own *model.Membership, to model.Marks) {
 		tx.Queue(tx.SQL().Update(member.Table).Set(delivered, atLeast(delivered, to.Delivered)).Set(read, atLeast(read, to.Read)).
 			Where(entsql.And(shard.KeyedBy(member.FieldConversationID, own.ID), entsql.EQ(member.FieldUserID, user))))
 	}
-	if raise(own.User, member.FieldDeliveredSeq, member.FieldReadSeq); !own.IsGroup() {
+	raise(own.User, member.FieldDeliveredSeq, member.FieldReadSeq)
+	if !own.IsGroup() {
 		raise(own.Peer, member.FieldPeerDeliveredSeq, member.FieldPeerReadSeq)
 	}
 }

@@ -111,7 +111,8 @@ func (s *Service) Admit(ctx context.Context, gate Gate, in id.ID, kind string, t
 		return nil, err
 	}
 	if !own.IsGroup() {
-		if refusal = gate.Befriends(ctx, []id.ID{own.Peer}); fault.Is(refusal, fault.NotFound) || fault.Is(refusal, fault.Forbidden) {
+		refusal = gate.Befriends(ctx, []id.ID{own.Peer})
+		if fault.Is(refusal, fault.NotFound) || fault.Is(refusal, fault.Forbidden) {
 			refusal = fault.New(fault.Forbidden, "Only friends can write to each other. What you have written stays readable.")
 		}
 	}
@@ -153,7 +154,8 @@ func Append(tx *outbox.Tx, own *model.Membership, m model.Message) {
 		ID: m.ID, ConversationID: own.ID, Seq: seq, SenderID: own.User, Text: m.Text, Media: model.Pack(m.Media), PacketID: m.Packet, IdempotencyKey: m.IdempotencyKey,
 	}))
 	tx.Queue(change(tx.Tx, own.ID).Set(conversation.FieldLastSeq, seq).Set(conversation.FieldLastMessageID, m.ID).Set(conversation.FieldUpdatedAt, touched(tx.Tx, own)))
-	if setMarks(tx.Tx, own, model.Marks{Delivered: seq, Read: seq}); own.Marks.Read < own.Head.Seq {
+	setMarks(tx.Tx, own, model.Marks{Delivered: seq, Read: seq})
+	if own.Marks.Read < own.Head.Seq {
 		signal(tx, cache.ChatChanged, own, own.User, own.Peer)
 	}
 	announce(tx, own)

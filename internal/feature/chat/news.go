@@ -51,7 +51,8 @@ func (s *Service) readNews(ctx context.Context, from since, asked []*lookUp) err
 	if err := s.lookUp(ctx, from.conversation, asked); err != nil {
 		return err
 	}
-	if asked = slices.DeleteFunc(slices.Clone(asked), func(l *lookUp) bool { return l.Membership == nil }); len(asked) == 0 {
+	asked = slices.DeleteFunc(slices.Clone(asked), func(l *lookUp) bool { return l.Membership == nil })
+	if len(asked) == 0 {
 		return nil
 	}
 	to, first := asked[0].Membership.Head, slices.Min(slice.Map(asked, func(l *lookUp) int { return l.Membership.FirstSeq }))
@@ -63,7 +64,8 @@ func (s *Service) readNews(ctx context.Context, from since, asked []*lookUp) err
 		found, err := s.shards.For(from.conversation.Slot()).Message.Query().Where(also...).
 			Where(shard.Keyed(message.FieldConversationID, from.conversation), message.SeqGTE(first), entsql.FieldGT(column, after), entsql.FieldLTE(column, *upTo)).
 			Order(ent.Asc(column)).Limit(newsPerRead).All(ctx)
-		if rows = append(rows, found...); len(found) == newsPerRead {
+		rows = append(rows, found...)
+		if len(found) == newsPerRead {
 			last := found[newsPerRead-1]
 			*upTo = map[string]int{message.FieldSeq: last.Seq, message.FieldRecallSeq: last.RecallSeq}[column]
 		}

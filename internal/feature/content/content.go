@@ -111,7 +111,8 @@ func entitiesOf(spans []text.Entity, users map[string]id.ID) (entities []model.E
 		case text.Hashtag:
 			e.Kind, e.Value = model.Hashtag, text.Fold(span.Value)
 		case text.Mention:
-			if e.Kind, e.Value, e.User = model.Mention, "", users[span.Value]; e.User == 0 {
+			e.Kind, e.Value, e.User = model.Mention, "", users[span.Value]
+			if e.User == 0 {
 				continue
 			}
 		}

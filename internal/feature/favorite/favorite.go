@@ -111,7 +111,8 @@ func (s *Service) Remove(ctx context.Context, gate Gate, item Item) (removed *mo
 	err = s.outbox.Write(ctx, owner.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		tx.Stale(cache.Favorites.Of(owner))
 		row, err := tx.Favorite.Query().Where(theirs(owner, item), shard.Locked).Only(ctx)
-		if removed = nil; err == nil {
+		removed = nil
+		if err == nil {
 			removed = toFavorite(row)
 			tx.Queue(tx.SQL().Delete(favorite.Table).Where(shard.KeyedBy(favorite.FieldID, row.ID)))
 		}

@@ -87,7 +87,8 @@ func (s *Service) Sample(ctx context.Context, size int) ([]id.ID, error) {
 		if err != nil {
 			return nil, err
 		}
-		if s.sampled[position] = 0; len(users) == size {
+		s.sampled[position] = 0
+		if len(users) == size {
 			s.sampled[position] = users[size-1]
 		}
 		sample = append(sample, users...)

@@ -57,7 +57,8 @@ func (s *Service) Reserve(ctx context.Context, attempt idempotency.Attempt, file
 	if len(files) == 0 {
 		return r, nil
 	}
-	if r.claim = rand.Text(); attempt.Key != nil {
+	r.claim = rand.Text()
+	if attempt.Key != nil {
 		r.claim = attempt.Name()
 	}
 	return r, s.shards.Tx(ctx, attempt.User.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {

@@ -41,7 +41,8 @@ func (s *Service) Sweep(ctx context.Context) (err error) {
 func (s *Service) passOnReleases(ctx context.Context, db *shard.DB, now int64) (int, error) {
 	due, err := db.Release.Query().Where(release.DueAtLTE(now)).Limit(filesPerRound).All(ctx)
 	for n := 0; n < len(due) && err == nil; n++ {
-		if _, err = s.condemn(ctx, due[n].UploadID); err == nil {
+		_, err = s.condemn(ctx, due[n].UploadID)
+		if err == nil {
 			_, err = db.Release.Delete().Where(shard.Keyed(release.FieldID, due[n].ID)).Exec(ctx)
 		}
 	}
@@ -60,7 +61,8 @@ func (s *Service) eraseDue(ctx context.Context, db *shard.DB, now int64) (int, e
 // condemn makes a file due, and puts it out of any write's reach, if it meets the conditions.
 func (s *Service) condemn(ctx context.Context, file id.ID, conditions ...predicate.Upload) (met bool, err error) {
 	err = s.outbox.Write(ctx, file.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
-		if met, err = tx.Upload.Query().Where(shard.Keyed(upload.FieldID, file), shard.Locked).Where(conditions...).Exist(ctx); !met {
+		met, err = tx.Upload.Query().Where(shard.Keyed(upload.FieldID, file), shard.Locked).Where(conditions...).Exist(ctx)
+		if !met {
 			return err
 		}
 		tx.Stale(cache.Upload.Of(file))

@@ -95,7 +95,8 @@ func (to route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (h handler) open(key sign.Key, r *http.Request) (file id.ID, left time.Duration, err error) {
 	var ends id.ID
 	genuine := key.Verify(r.PathValue("seal"), &file, &ends)
-	if left = ends.Time().Sub(h.shards.Now()); !genuine || left <= 0 {
+	left = ends.Time().Sub(h.shards.Now())
+	if !genuine || left <= 0 {
 		return 0, 0, fault.New(fault.Forbidden, "This address is wrong or has lapsed. Ask the API for a new one.")
 	}
 	return file, left, nil
@@ -131,7 +132,8 @@ func (h handler) send(w http.ResponseWriter, r *http.Request, file id.ID, part P
 	}
 	defer func() { _ = content.Close() }()
 	header := w.Header()
-	if header.Set("Content-Type", found.ContentType); part == Thumbnail {
+	header.Set("Content-Type", found.ContentType)
+	if part == Thumbnail {
 		header.Set("Content-Type", found.ThumbnailType)
 	}
 	header.Set("Cache-Control", caching)

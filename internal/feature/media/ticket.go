@@ -65,7 +65,8 @@ func (s *Service) Finish(ctx context.Context, owner, ticket id.ID, altText *stri
 	if err != nil {
 		return err
 	}
-	if err = s.resize(ctx, owner, ticket, file.Size()); err == nil {
+	err = s.resize(ctx, owner, ticket, file.Size())
+	if err == nil {
 		err = s.store(ctx, ticket, file, altText)
 	}
 	if err := errors.Join(err, file.Close()); err != nil {

@@ -71,7 +71,8 @@ func (s *Service) Scan(ctx context.Context, r model.Range, kinds Kinds) (rows []
 			}
 		}
 		rows, err = read(ctx, db, db.UnionAll(parts))
-		if sortNewestFirst(rows); r.Ascending {
+		sortNewestFirst(rows)
+		if r.Ascending {
 			slices.Reverse(rows)
 		}
 	}

@@ -54,7 +54,8 @@ type merge struct {
 
 func (m *merge) add(found []model.Entry) {
 	order := model.Range{Ascending: m.wanted.Ascending, Limit: m.wanted.Limit + 1}
-	if m.best = shard.Cut(order, append(m.best, found...)).Entries; len(m.best) < order.Limit {
+	m.best = shard.Cut(order, append(m.best, found...)).Entries
+	if len(m.best) < order.Limit {
 		return
 	}
 	if cutoff := m.best[len(m.best)-1].Position; order.Ascending {

@@ -55,7 +55,8 @@ func (s *Service) recount(ctx context.Context, original, reposting id.ID) error 
 			return err
 		}
 		err = s.outbox.Write(ctx, original.Slot(), func(ctx context.Context, tx *outbox.Tx) error { return count(ctx, tx, original, reposting, counts) })
-		if written = &counts; err != nil {
+		written = &counts
+		if err != nil {
 			return err
 		}
 	}

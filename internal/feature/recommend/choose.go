@@ -70,7 +70,8 @@ func (s *Service) candidates(ctx context.Context, r Reader, below id.ID, count i
 		})
 		for chunk := range slices.Chunk(open, poolSize) {
 			kept, err := r.Keep(ctx, chunk)
-			if found = append(found, kept...); err != nil || len(found) >= count {
+			found = append(found, kept...)
+			if err != nil || len(found) >= count {
 				return found, err
 			}
 		}

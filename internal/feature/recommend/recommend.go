@@ -47,9 +47,9 @@ type Reader struct {
 	Keep func(context.Context, []model.Entry) ([]*model.Post, error)
 }
 
-// Deal returns the reader's next posts. after is the last of their previous page, or zero.
-func (s *Service) Deal(ctx context.Context, r Reader, after id.ID, size int) (page []id.ID, more bool, err error) {
-	key := cache.Hand.Of(r.ID)
+// Next returns the reader's next posts. after is the last of their previous page, or zero.
+func (s *Service) Next(ctx context.Context, r Reader, after id.ID, size int) (page []id.ID, more bool, err error) {
+	key := cache.Recommended.Of(r.ID)
 	for range maxRivals {
 		stored, known := s.cache.Record(ctx, key)
 		if !known {
@@ -100,5 +100,5 @@ func idsOf(posts []*model.Post) []id.ID {
 
 // Erase is a step of an erasure. It drops the user's record.
 func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
-	return 0, s.cache.DeliverSoon(ctx, of.Slot(), cache.Stale(cache.Hand.Of(of)))
+	return 0, s.cache.DeliverSoon(ctx, of.Slot(), cache.Stale(cache.Recommended.Of(of)))
 }

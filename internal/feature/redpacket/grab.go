@@ -76,13 +76,15 @@ func (s *Service) commitGrabs(ctx context.Context, target id.ID, grabs []*grab) 
 		var fresh []id.ID
 		var rows []*ent.PacketClaim
 		for _, g := range grabs {
-			if g.outcome = decide(p, g.user, tx.Began); g.outcome == model.Won {
+			g.outcome = decide(p, g.user, tx.Began)
+			if g.outcome == model.Won {
 				claim := model.Claim{ID: tx.NewID(), User: g.user, Amount: shares[len(p.Claims)]}
 				rows = append(rows, &ent.PacketClaim{ID: claim.ID, PacketID: target, UserID: claim.User, Place: len(p.Claims), Amount: claim.Amount})
 				p.Claims, fresh = append(p.Claims, claim), append(fresh, claim.ID)
 			}
 		}
-		if tx.Stale(cache.Packet.Of(target)); len(fresh) > 0 {
+		tx.Stale(cache.Packet.Of(target))
+		if len(fresh) > 0 {
 			empty := len(p.Claims) == p.ShareCount
 			tx.Queue(shard.Insert(tx.Tx, rows...))
 			tx.Queue(tx.SQL().Update(packet.Table).Set(packet.FieldTaken, len(p.Claims)).Set(packet.FieldClosed, empty).Set(packet.FieldSettled, empty).

@@ -156,7 +156,8 @@ func arrive(ctx context.Context, tx *outbox.Tx, t *ent.Transfer) error {
 	case refusal != nil:
 		return refusal
 	}
-	if tx.Stale(cache.Packet.Of(fresh)); rejection != "" {
+	tx.Stale(cache.Packet.Of(fresh))
+	if rejection != "" {
 		closed.Emit(tx, fresh)
 	}
 	return tx.Create(ctx, &ent.Packet{

@@ -113,7 +113,8 @@ func (s *Service) Finish(ctx context.Context) (count int, err error) {
 				for _, after = range rows {
 					err = cmp.Or(err, owed.step(ctx, after))
 				}
-				if count, err = count+len(rows), cmp.Or(err, readErr); len(rows) < rowsPerRound {
+				count, err = count+len(rows), cmp.Or(err, readErr)
+				if len(rows) < rowsPerRound {
 					break
 				}
 			}

@@ -109,7 +109,7 @@ func (s *Service) finishEarlier(ctx context.Context, p Pair) error {
 	}
 	// An event that is gone may have left its invalidation as an errand, and an import copies its pairs without an event.
 	low, high := p.Sides[0].User, p.Sides[1].User
-	errands, errandsErr := s.shards.HasErrands(ctx, p.slot())
+	errands, errandsErr := s.shards.HasPendingInvalidations(ctx, p.slot())
 	copies, err := shard.GatherBy(ctx, s.shards, []key{{low, high}, {high, low}}, key.copySlot, shard.MaxKeys, readCopies)
 	if err = cmp.Or(errandsErr, err); err != nil {
 		return err

@@ -87,7 +87,8 @@ func (p *importedPair) applyTo(before Pair) (changed bool) {
 		own, _ := p.from(f.Follower)
 		f.Added = own.FollowedAt == f.Position
 	}
-	if changed = p.Pair != before; changed {
+	changed = p.Pair != before
+	if changed {
 		p.Version++
 	}
 	return changed

@@ -58,7 +58,8 @@ func Run(ctx context.Context, deps Deps, options Options) (differences int, err 
 	if r.Out == nil {
 		r.Out = io.Discard
 	}
-	if err = errors.Join(r.checkAll(ctx), r.retire(ctx)); err == nil {
+	err = errors.Join(r.checkAll(ctx), r.retire(ctx))
+	if err == nil {
 		r.printVerdict()
 	}
 	return r.found - r.mended, err
@@ -100,7 +101,8 @@ func (r *run) audit(ctx context.Context, invariant audit.Invariant) (*audit.Audi
 
 func (r *run) checkInboxes(ctx context.Context, a *audit.Audit) error {
 	return r.Inboxes(ctx, a.Repair, func(difference string) {
-		if a.Differs("%s", difference); a.Repair {
+		a.Differs("%s", difference)
+		if a.Repair {
 			a.Mended++
 		}
 	})

@@ -57,7 +57,8 @@ type seeder struct {
 // and it puts none with a known password among real ones.
 func Seed(ctx context.Context, features Features) (token string, err error) {
 	s := &seeder{Features: features, tokens: map[string]string{}, ids: map[string]id.ID{}}
-	if token, err = s.Accounts.LogIn(ctx, Handle, Password, "demo"); !fault.Is(err, fault.InvalidCredentials) {
+	token, err = s.Accounts.LogIn(ctx, Handle, Password, "demo")
+	if !fault.Is(err, fault.InvalidCredentials) {
 		return token, err
 	}
 	if used, err := s.Accounts.Any(ctx); err != nil {

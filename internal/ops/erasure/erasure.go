@@ -80,7 +80,8 @@ func (s *Service) sweep(ctx context.Context, at progress) (err error) {
 		if at.Place, err = step.Run(ctx, at.User, at.Place); err != nil {
 			return err
 		}
-		if at.Step = step.Name; at.Place != 0 {
+		at.Step = step.Name
+		if at.Place != 0 {
 			return s.goOn(ctx, at)
 		}
 	}

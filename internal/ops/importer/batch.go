@@ -45,7 +45,8 @@ func inBatches[T any](ctx context.Context, r *run, from records[T], size func(T)
 		} else {
 			batch, bytes = append(batch, record), bytes+size(record)
 		}
-		if rows++; bytes >= batchBytes {
+		rows++
+		if bytes >= batchBytes {
 			if err := flush(); err != nil {
 				return err
 			}

@@ -34,7 +34,8 @@ func (r *run) importComments(ctx context.Context, from records[importfile.Commen
 			return err
 		}
 		slices.Sort(waiting)
-		if pass = onLines(from, waiting); r.report.Added == addedBefore {
+		pass = onLines(from, waiting)
+		if r.report.Added == addedBefore {
 			return inBatches(ctx, r, pass, commentBytes, r.skipReplies)
 		}
 	}

@@ -29,7 +29,8 @@ func (r *run) loadFollows(ctx context.Context, batch []importfile.Follow) error 
 		}
 	}
 	made, err := r.people.findOrMake(ctx, handles)
-	if r.report.AccountsMade += made; err != nil {
+	r.report.AccountsMade += made
+	if err != nil {
 		return err
 	}
 	follows := slice.Map(valid, func(row importfile.Follow) *relation.Imported {

@@ -90,7 +90,8 @@ func (l *skipLog) add(line int, reason Reason, detail string) {
 func (l *skipLog) flush() {
 	slices.SortStableFunc(l.batch, func(a, b skip) int { return cmp.Compare(a.line, b.line) })
 	for _, s := range l.batch {
-		if l.counts[s.reason]++; l.counts[s.reason] <= shownPerReason {
+		l.counts[s.reason]++
+		if l.counts[s.reason] <= shownPerReason {
 			l.shown = append(l.shown, s)
 		}
 		if l.all != nil {

@@ -23,7 +23,8 @@ type threads struct {
 func (r *run) newThreads(ctx context.Context, drafts []*commentDraft) (t *threads, err error) {
 	var keys []bulk.Key
 	for _, draft := range drafts {
-		if keys = append(keys, draft.Key); draft.row.ReplyTo != "" {
+		keys = append(keys, draft.Key)
+		if draft.row.ReplyTo != "" {
 			keys = append(keys, commentKey(draft.row.ReplyTo))
 		}
 	}

@@ -98,7 +98,8 @@ func (s *splitter) untilClosingQuote() (string, error) {
 			continue
 		}
 		var doubled bool
-		if s.current.text, doubled = strings.CutPrefix(rest, `"`); !doubled {
+		s.current.text, doubled = strings.CutPrefix(rest, `"`)
+		if !doubled {
 			return cell.String(), nil
 		}
 		cell.WriteByte('"')
@@ -110,7 +111,8 @@ func (s *splitter) continueRow(opened int) (err error) {
 	if errors.Is(err, io.EOF) {
 		return unclosedQuote(opened)
 	}
-	if s.size += len(s.current.text) + len(s.current.ending); s.size > MaxRowBytes {
+	s.size += len(s.current.text) + len(s.current.ending)
+	if s.size > MaxRowBytes {
 		return fmt.Errorf("%w within the limit of %d MiB for a row", unclosedQuote(opened), MaxRowBytes>>20)
 	}
 	return err

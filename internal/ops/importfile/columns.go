@@ -62,7 +62,8 @@ func (ig *ignored) add(name string) {
 	if len(*ig) == most {
 		return
 	}
-	if name = quote(trim(name)); !slices.Contains(*ig, name) {
+	name = quote(trim(name))
+	if !slices.Contains(*ig, name) {
 		*ig = append(*ig, name)
 	}
 }

@@ -15,7 +15,8 @@ type survey struct {
 func (s *survey) add(r *row) {
 	s.rows++
 	if r.flaw != "" {
-		if s.skipped++; s.skipped == 1 {
+		s.skipped++
+		if s.skipped == 1 {
 			s.firstSkip = r.skip()
 		}
 	} else {
@@ -26,7 +27,8 @@ func (s *survey) add(r *row) {
 	case validUTF8:
 		s.utf8Rows++
 	case garbled:
-		if s.garbledRows++; s.garbledRows == 1 {
+		s.garbledRows++
+		if s.garbledRows == 1 {
 			s.firstGarbled = r.line
 		}
 	}

@@ -121,7 +121,8 @@ func (t *table) arrange(r *row) {
 	}
 	cells := make([]string, len(t.columns))
 	for i, position := range t.positions {
-		if cells[i] = cellAt(r.cells, position); t.columns[i].guarded && position >= len(r.cells) {
+		cells[i] = cellAt(r.cells, position)
+		if t.columns[i].guarded && position >= len(r.cells) {
 			r.fail("the row ends before its " + t.columns[i].name)
 		}
 	}

@@ -38,7 +38,8 @@ func (c *Copy) Run(ctx context.Context) error {
 	var total int64
 	for _, t := range tables() {
 		rows, err := t.count(ctx, c.From)
-		if total += rows; err != nil {
+		total += rows
+		if err != nil {
 			return err
 		}
 	}

@@ -22,7 +22,8 @@ func (c *Copy) copyFiles(ctx context.Context, _ int64) error {
 	}
 	var total int64
 	for _, err := range c.FromFiles.Keys(ctx) {
-		if total++; err != nil {
+		total++
+		if err != nil {
 			return fmt.Errorf("listing the files: %w", err)
 		}
 	}

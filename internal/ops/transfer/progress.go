@@ -41,7 +41,8 @@ type progressLog struct {
 func (p *progressLog) Add(done int) (err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.done += int64(done); time.Since(p.logged) >= logInterval || p.done == p.total {
+	p.done += int64(done)
+	if time.Since(p.logged) >= logInterval || p.done == p.total {
 		p.logged = time.Now()
 		_, err = fmt.Fprintf(p.out, "%s: %d of %d %s\n", p.doing, p.done, p.total, p.unit)
 	}

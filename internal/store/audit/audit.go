@@ -36,7 +36,8 @@ type Audit struct {
 
 // Differs records a difference that has been confirmed.
 func (a *Audit) Differs(format string, args ...any) {
-	if a.Differences++; len(a.Examples) < maxExamples {
+	a.Differences++
+	if len(a.Examples) < maxExamples {
 		a.Examples = append(a.Examples, fmt.Sprintf(format, args...))
 	}
 }

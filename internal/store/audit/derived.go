@@ -50,7 +50,8 @@ func (d Derived) CheckPage(ctx context.Context, a *Audit, page Page) error {
 	if !a.Repair || d.Manual {
 		return nil
 	}
-	if err = bulk.Write(ctx, a.Shards, wrong, id.ID.Slot, d.mend); err == nil {
+	err = bulk.Write(ctx, a.Shards, wrong, id.ID.Slot, d.mend)
+	if err == nil {
 		a.Mended += len(wrong)
 	}
 	return err

@@ -99,7 +99,8 @@ func (r Rows) checkPlace(ctx context.Context, a *Audit, db *shard.DB, stored row
 	if stored.slot == int64(home) {
 		return nil
 	}
-	if a.Differs("%s has slot %d, not %d", r.label(stored), stored.slot, home); !a.Repair {
+	a.Differs("%s has slot %d, not %d", r.label(stored), stored.slot, home)
+	if !a.Repair {
 		return nil
 	}
 	update := db.SQL().Update(r.Name).Set("slot", home).Where(entsql.EQ("slot", stored.slot))

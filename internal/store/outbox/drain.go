@@ -101,7 +101,8 @@ func (o *Outbox) Replay(ctx context.Context) (replayed int, err error) {
 	for _, db := range o.shards.All() {
 		changed, err := db.Event.Update().Where(event.Parked(true)).
 			SetParked(false).SetAttempts(0).SetDueAt(0).ClearLastError().Save(ctx)
-		if replayed += changed; err != nil {
+		replayed += changed
+		if err != nil {
 			return replayed, err
 		}
 	}

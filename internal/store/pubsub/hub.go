@@ -129,7 +129,8 @@ func (h *Hub) Interrupt(key cache.Key) {
 }
 
 func (h *Hub) remove(listener *Listener, key cache.Key) {
-	if delete(h.listeners[key], listener); len(h.listeners[key]) == 0 {
+	delete(h.listeners[key], listener)
+	if len(h.listeners[key]) == 0 {
 		delete(h.listeners, key)
 	}
 }

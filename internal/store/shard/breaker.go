@@ -23,7 +23,8 @@ type breaker struct {
 func (e *engine) watch() func(error) error {
 	start, answers := time.Now(), e.breaker.answers.Load()
 	return func(err error) error {
-		if err = classify(err); !fault.Is(err, fault.Unavailable) {
+		err = classify(err)
+		if !fault.Is(err, fault.Unavailable) {
 			e.breaker.answers.Add(1)
 		} else if time.Since(start) >= e.timeout && e.breaker.answers.Load() == answers && e.breaker.open.CompareAndSwap(false, true) {
 			go e.probe()
@@ -39,7 +40,8 @@ func (e *engine) probe() {
 		ctx, cancel := context.WithTimeout(context.Background(), e.timeout/2)
 		err := e.reader.PingContext(ctx)
 		stalled := err != nil && ctx.Err() != nil
-		if cancel(); !stalled {
+		cancel()
+		if !stalled {
 			return
 		}
 	}

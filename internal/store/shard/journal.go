@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/kith/kith/ent"
-	"github.com/kith/kith/ent/errand"
+	"github.com/kith/kith/ent/pendinginvalidation"
 	"github.com/kith/kith/ent/placement"
 	"github.com/kith/kith/internal/base/id"
 )
@@ -13,22 +13,22 @@ import (
 // cache is retired instead. It bounds the table however long the cache is away.
 const maxErrands = 1000
 
-// LeaveErrand stores a cache change that could not be delivered.
-func (s *Set) LeaveErrand(ctx context.Context, slot id.Slot, change []byte) error {
+// StoreInvalidation stores a cache change that could not be delivered.
+func (s *Set) StoreInvalidation(ctx context.Context, slot id.Slot, change []byte) error {
 	return s.Tx(ctx, slot, func(ctx context.Context, tx *Tx) error {
-		return tx.Create(ctx, &ent.Errand{ID: tx.NewID(), CacheChange: change})
+		return tx.Create(ctx, &ent.PendingInvalidation{ID: tx.NewID(), CacheChange: change})
 	})
 }
 
-// HasErrands reports whether a change that a writer left in the slot has yet to be delivered.
-func (s *Set) HasErrands(ctx context.Context, slot id.Slot) (bool, error) {
-	return s.For(slot).Errand.Query().Where(errand.Slot(slot)).Exist(ctx)
+// HasPendingInvalidations reports whether a change that a writer left in the slot has yet to be delivered.
+func (s *Set) HasPendingInvalidations(ctx context.Context, slot id.Slot) (bool, error) {
+	return s.For(slot).PendingInvalidation.Query().Where(pendinginvalidation.Slot(slot)).Exist(ctx)
 }
 
-// RunErrands delivers the stored changes and returns the cache's epoch. If it
+// DeliverInvalidations delivers the stored changes and returns the cache's epoch. If it
 // succeeds, each errand left before the call has been delivered or is covered by
 // that epoch.
-func (s *Set) RunErrands(ctx context.Context, deliver func(ctx context.Context, changes []byte) error) (int64, error) {
+func (s *Set) DeliverInvalidations(ctx context.Context, deliver func(ctx context.Context, changes []byte) error) (int64, error) {
 	epochs, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]int, error) {
 		if err := db.runErrands(ctx, deliver); err != nil {
 			return nil, err
@@ -47,7 +47,7 @@ func (s *Set) RunErrands(ctx context.Context, deliver func(ctx context.Context, 
 }
 
 func (db *DB) runErrands(ctx context.Context, deliver func(context.Context, []byte) error) error {
-	errands, err := db.Errand.Query().Limit(maxErrands).All(ctx)
+	errands, err := db.PendingInvalidation.Query().Limit(maxErrands).All(ctx)
 	if err != nil || len(errands) == 0 {
 		return err
 	}
@@ -64,7 +64,7 @@ func (db *DB) runErrands(ctx context.Context, deliver func(context.Context, []by
 	if err != nil {
 		return err
 	}
-	_, err = db.Errand.Delete().Where(Keyed(errand.FieldID, ids...)).Exec(ctx)
+	_, err = db.PendingInvalidation.Delete().Where(Keyed(pendinginvalidation.FieldID, ids...)).Exec(ctx)
 	return err
 }
 

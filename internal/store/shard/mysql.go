@@ -88,7 +88,8 @@ func (e *engine) examine(ctx context.Context, db *sql.DB, address *mysql.Config,
 	if err != nil {
 		return setup, err
 	}
-	if e.vitess = len(parts) > 0; e.vitess {
+	e.vitess = len(parts) > 0
+	if e.vitess {
 		// Vitess itself speaks utf8mb4, ends stalled transactions and follows its primaries.
 		e.lock = sessionLocks(address, sessionSetup{})
 		e.capacity = capacity{wanted: min(mysqlConnections*len(parts), vitessConnections)}
@@ -107,7 +108,8 @@ func (e *engine) examine(ctx context.Context, db *sql.DB, address *mysql.Config,
 	setup = requestSetup(address, e.timeout)
 	setup.onReadOnly = e.switchover.noteReadOnly
 	charset, err := storedCharset(ctx, db)
-	if setup.forceUTF8 = charset == fullUTF8; !setup.forceUTF8 && err == nil {
+	setup.forceUTF8 = charset == fullUTF8
+	if !setup.forceUTF8 && err == nil {
 		config.Log.Warn("this database was filled through a connection that is not UTF-8, so Kith goes on using that character set; "+
 			"keep the DSN as it is, or convert the text with `kith copy` into new databases", "database", e.name, "charset", charset)
 	}

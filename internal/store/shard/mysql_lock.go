@@ -68,7 +68,8 @@ func (l namedLock) keep(ctx context.Context, lost func()) {
 		attempt, cancel := context.WithTimeout(ctx, relockTimeout)
 		err := l.take(attempt, 0)
 		cancel()
-		if refusals++; !errors.Is(err, ErrLocked) {
+		refusals++
+		if !errors.Is(err, ErrLocked) {
 			refusals = 0
 		}
 		if refusals == refusalsOfLostLock && lost != nil {

@@ -27,7 +27,8 @@ func (s *Set) place(ctx context.Context) error {
 
 	found := make([]*ent.Placement, len(s.shards))
 	for position, sh := range s.shards {
-		if found[position], err = sh.Placement.Query().Where(placement.Slot(0)).Only(ctx); ent.MaskNotFound(err) != nil {
+		found[position], err = sh.Placement.Query().Where(placement.Slot(0)).Only(ctx)
+		if ent.MaskNotFound(err) != nil {
 			return err
 		}
 	}

@@ -151,7 +151,8 @@ func (s *Set) look(ctx context.Context, r *replica) error {
 		return err
 	}
 	seen := &sighting{s.shards[row.Position].DB, time.UnixMilli(row.HeartbeatAt)}
-	if r.seen.Store(seen); !seen.current(s.Now()) {
+	r.seen.Store(seen)
+	if !seen.current(s.Now()) {
 		return fmt.Errorf("it is more than %v behind", maxLag)
 	}
 	return nil

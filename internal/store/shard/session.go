@@ -69,7 +69,8 @@ func (s *session) query(query string, args []any) (*sql.Rows, error) {
 // statements, MySQL runs none after one that fails, and the driver gives the last result.
 func (s *session) afterQueued(query string, args []any) (string, []any, error) {
 	earlier := s.queued
-	if s.queued = nil; len(earlier) == 0 {
+	s.queued = nil
+	if len(earlier) == 0 {
 		return query, args, nil
 	}
 	var queries []string

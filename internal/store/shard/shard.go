@@ -14,7 +14,7 @@ import (
 
 	"entgo.io/ent/dialect"
 
-	"github.com/kith/kith/ent/errand"
+	"github.com/kith/kith/ent/pendinginvalidation"
 	"github.com/kith/kith/internal/base/id"
 )
 
@@ -131,7 +131,7 @@ func (s *Set) Ping(ctx context.Context) error {
 	_, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]int, error) {
 		if db.conn.Dialect() == dialect.MySQL {
 			// It matches no row, and fails on a primary that has become a replica.
-			if _, err := db.Errand.Delete().Where(errand.ID(0)).Exec(ctx); err != nil {
+			if _, err := db.PendingInvalidation.Delete().Where(pendinginvalidation.ID(0)).Exec(ctx); err != nil {
 				return nil, err
 			}
 		}

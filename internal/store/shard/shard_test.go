@@ -52,7 +52,8 @@ func embedded(t *testing.T) Config {
 // startMySQL returns a function that makes a config from database names.
 func startMySQL(t *testing.T) func(databases ...string) Config {
 	installed, err := stores.Available()
-	if check(t, err); !installed {
+	check(t, err)
+	if !installed {
 		t.Skip("needs mariadbd and redis-server on the PATH")
 	}
 	server, err := stores.StartMySQL()

@@ -27,7 +27,8 @@ func (p *part) expired() bool {
 // become savepoints of the next: each still fails alone, and none answers before the sync.
 func (e *engine) sharedCommits() func(context.Context, func(*session) error) error {
 	commits := batch.New(transactionsPerSync, func(ctx context.Context, _ struct{}, parts []*part) error {
-		if parts = slices.DeleteFunc(parts, (*part).expired); len(parts) == 0 {
+		parts = slices.DeleteFunc(parts, (*part).expired)
+		if len(parts) == 0 {
 			return nil // Or each batch in the queue would wait out another process's lock.
 		}
 		// IMMEDIATE takes the lock at once, while waiting for another process is possible.
@@ -56,7 +57,8 @@ func runParts(s *session, parts []*part) error {
 		if _, err := s.exec("SAVEPOINT part"); err != nil {
 			return err
 		}
-		if p.err = p.work(s); p.err == nil {
+		p.err = p.work(s)
+		if p.err == nil {
 			_, p.err = s.exec("RELEASE part")
 		}
 		if p.err != nil {

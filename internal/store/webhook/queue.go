@@ -152,11 +152,13 @@ func (q *Queue) attempt(ctx context.Context, row *ent.Webhook) bool {
 	posted, err := q.send(ctx, row)
 	switch {
 	case posted:
-		if q.sent.Add(1); q.failing.Swap(false) {
+		q.sent.Add(1)
+		if q.failing.Swap(false) {
 			q.log.Info("webhooks are being delivered again")
 		}
 	case err != nil && ctx.Err() == nil:
-		if q.failed.Add(1); !q.failing.Swap(true) {
+		q.failed.Add(1)
+		if !q.failing.Swap(true) {
 			q.log.Warn("a webhook failed and will be tried again for a day", "kind", row.Kind, "cause", err)
 		}
 	}

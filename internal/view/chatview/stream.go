@@ -33,7 +33,8 @@ func (l *Lens) watchChats(ctx context.Context, kind cache.Kind) (*chatWatch, err
 	w := &chatWatch{Listener: hub.Listen(ctx, kind.Of(l.access.Viewer()), cache.ChatJoined.Of(l.access.Viewer())), hub: hub, kind: kind, reached: map[id.ID]model.Head{}}
 	all, err := l.chats.All(ctx, l.access.Viewer())
 	for _, own := range all {
-		if w.reached[own.ID] = own.Head; own.IsGroup() {
+		w.reached[own.ID] = own.Head
+		if own.IsGroup() {
 			hub.Add(w.Listener, kind.Of(own.ID))
 			w.beganInGroups = true
 		}
@@ -43,7 +44,8 @@ func (l *Lens) watchChats(ctx context.Context, kind cache.Kind) (*chatWatch, err
 
 // expect comes before a conversation is read, so that nothing falls between the read and the listening.
 func (w *chatWatch) expect(conversation id.ID) (known bool) {
-	if _, known = w.reached[conversation]; !known {
+	_, known = w.reached[conversation]
+	if !known {
 		w.hub.Add(w.Listener, w.kind.Of(conversation))
 	}
 	return known
@@ -72,7 +74,8 @@ func (l *Lens) NewMessages(ctx context.Context) (iter.Seq2[*Message, error], err
 			for len(due) > 0 && err == nil {
 				var messages []*Message
 				var more bool
-				if messages, more, err = l.readOn(ctx, w, due[0]); !more {
+				messages, more, err = l.readOn(ctx, w, due[0])
+				if !more {
 					due = due[1:]
 				}
 				for _, m := range messages {
@@ -116,7 +119,8 @@ func (l *Lens) readOn(ctx context.Context, w *chatWatch, in id.ID) (messages []*
 		w.forget(in)
 		return nil, false, err
 	}
-	if w.reached[in] = news.Reached; len(news.Messages) > 0 {
+	w.reached[in] = news.Reached
+	if len(news.Messages) > 0 {
 		now := l.renewed() // After the read, so that it is no older than any of the messages.
 		if err := now.access.Authenticate(ctx, slice.Map(news.Messages, func(m *model.Message) cache.Key { return cache.User.Of(m.Sender) })...); err != nil {
 			return nil, false, err
@@ -148,7 +152,8 @@ func (l *Lens) ConversationChanges(ctx context.Context) (iter.Seq2[*Conversation
 					yield(nil, err)
 					return
 				}
-				if w.reached[in] = (model.Head{}); current == nil {
+				w.reached[in] = (model.Head{})
+				if current == nil {
 					w.forget(in)
 				}
 				if (known || current != nil) && !yield(&ConversationEvent{id.Global{Kind: id.Conversation, ID: in}, current}, nil) {

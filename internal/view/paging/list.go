@@ -100,7 +100,8 @@ func (li List[T]) Pages(ctx context.Context, cursors Cursors, owners []id.ID, ar
 func fitting[T any](walks []*walk[T]) int {
 	entries := 0
 	for n, w := range walks {
-		if entries += w.rest.Limit; entries > maxRound {
+		entries += w.rest.Limit
+		if entries > maxRound {
 			return n
 		}
 	}
@@ -285,12 +286,14 @@ func InMemory(lists map[id.ID]model.Run) Scan {
 // one, so that the outage costs only those that need that store: they are nil, and
 // have an error in failures. A nil failures means that nothing failed.
 func Isolating[Key, T any](ctx context.Context, keys []Key, admit func(context.Context, []Key) ([]*T, error)) (items []*T, failures []error, err error) {
-	if items, err = admit(ctx, keys); !fault.Is(err, fault.Unavailable) || ctx.Err() != nil {
+	items, err = admit(ctx, keys)
+	if !fault.Is(err, fault.Unavailable) || ctx.Err() != nil {
 		return items, nil, err
 	}
 	items, failures = make([]*T, len(keys)), make([]error, len(keys))
 	for n := range keys { // A shard that is down fails fast by now.
-		if items[n], failures[n] = slice.Only(admit(ctx, keys[n:n+1])); ctx.Err() != nil {
+		items[n], failures[n] = slice.Only(admit(ctx, keys[n:n+1]))
+		if ctx.Err() != nil {
 			return nil, nil, err
 		}
 	}

@@ -41,7 +41,8 @@ func (s *Streams) awaitEnd(ctx context.Context, listener *pubsub.Listener, token
 	accounts := s.features.Accounts
 	wait := accounts.TouchInterval()
 	if !token.Expires.IsZero() {
-		if wait = token.Expires.Sub(s.now()); wait <= 0 {
+		wait = token.Expires.Sub(s.now())
+		if wait <= 0 {
 			return true
 		}
 	}

@@ -35,7 +35,8 @@ func printFlags(title string, options any) {
 	var group *kong.Group
 	for n, flag := range kong.Must(options, kong.NoDefaultHelp()).Model.Flags {
 		startsGroup := flag.Group != nil && (group == nil || group.Key != flag.Group.Key)
-		if group = flag.Group; startsGroup {
+		group = flag.Group
+		if startsGroup {
 			fmt.Printf("\n### %s\n", group.Title)
 		}
 		if startsGroup || n == 0 {

@@ -66,7 +66,8 @@ func (m *matcher) step(from int, symbol rune) int {
 func (m *matcher) occursIn(symbols []rune) bool {
 	at := 0
 	for _, symbol := range symbols {
-		if at = m.step(at, symbol); m.states[at].matches {
+		at = m.step(at, symbol)
+		if m.states[at].matches {
 			return true
 		}
 	}

@@ -62,7 +62,8 @@ func (b *bucket) open(ctx context.Context, key string) (io.ReadSeekCloser, error
 		return nil, err
 	}
 	// GetObject sends nothing, so absence shows only here.
-	if _, err = object.Stat(); err == nil {
+	_, err = object.Stat()
+	if err == nil {
 		return object, nil
 	}
 	if isAbsent(err) || isDenied(err) && b.hidesAbsence(ctx, key) {

@@ -134,7 +134,8 @@ func wantKeys(t *testing.T, s *Store, want ...string) {
 		must(t, err)
 		got = append(got, key)
 	}
-	if slices.Sort(got); !slices.Equal(got, want) {
+	slices.Sort(got)
+	if !slices.Equal(got, want) {
 		t.Errorf("keys: got %q, want %q", got, want)
 	}
 }

@@ -47,7 +47,8 @@ func (d *directory) put(ctx context.Context, key string, content *io.SectionRead
 		return err
 	}
 	_, err = io.CopyN(file, content, content.Size())
-	if err = errors.Join(err, file.Sync(), file.Close(), ctx.Err()); err == nil {
+	err = errors.Join(err, file.Sync(), file.Close(), ctx.Err())
+	if err == nil {
 		err = os.Rename(file.Name(), d.path(key))
 	}
 	if err != nil {

@@ -106,7 +106,8 @@ func TestImagePastTheBudgetWaitsToBeAlone(t *testing.T) {
 		must(t, err)
 		must(t, p.memory.Acquire(context.Background(), 1))
 		go func() { done <- p.prepareImage(t.Context(), &work, huge, original, new(File)) }()
-		if synctest.Wait(); len(done) > 0 {
+		synctest.Wait()
+		if len(done) > 0 {
 			t.Fatal("it was decoded beside another")
 		}
 		p.memory.Release(1)

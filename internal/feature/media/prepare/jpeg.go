@@ -99,7 +99,8 @@ func (j *jpegSieve) segment(marker byte, body []byte) {
 	case marker == baselineFrame, marker == extendedFrame, marker == progressiveFrame:
 		j.frame(body, marker == progressiveFrame)
 	case marker == startOfScan:
-		if j.scans++; j.scans > mostScans {
+		j.scans++
+		if j.scans > mostScans {
 			j.fail(errMalformed)
 		}
 	case marker == huffmanTables, marker == quantization, marker == restartInterval:

@@ -31,7 +31,8 @@ func (r *chunkReader) read(source *io.SectionReader, names ...string) ([]chunk, 
 			return nil, err
 		}
 		size := int64(binary.LittleEndian.Uint32(head[4:]))
-		if r.count++; r.count > mostChunks || at+8+size > source.Size() {
+		r.count++
+		if r.count > mostChunks || at+8+size > source.Size() {
 			return nil, errMalformed
 		}
 		if c := (chunk{name: string(head[:4]), body: io.NewSectionReader(source, at+8, size)}); slices.Contains(names, c.name) {

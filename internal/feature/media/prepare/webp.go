@@ -55,9 +55,11 @@ func (l *layout) readWebP(file chunk) error {
 		if err := checkPixels(int64(l.canvas.Dx()), int64(l.canvas.Dy())); err != nil {
 			return err
 		}
-		if l.animated = header.fields[0]&webpAnimated != 0; l.animated {
+		l.animated = header.fields[0]&webpAnimated != 0
+		if l.animated {
 			var found bool
-			if frame, found = file.child("ANMF"); !found {
+			frame, found = file.child("ANMF")
+			if !found {
 				return errMalformed
 			}
 			offset = webpPoint(frame.fields).Mul(2)
@@ -75,7 +77,8 @@ func (l *layout) readWebP(file chunk) error {
 	if !extended {
 		l.canvas = bounds
 	}
-	if l.canvas = l.canvas.Sub(offset); !bounds.In(l.canvas) || !l.animated && bounds != l.canvas {
+	l.canvas = l.canvas.Sub(offset)
+	if !bounds.In(l.canvas) || !l.animated && bounds != l.canvas {
 		return errMalformed
 	}
 
