@@ -1,5 +1,5 @@
-// Package feature says what a feature tells the rest of Kith about itself. The features are the
-// packages below it.
+// Package feature defines how a feature registers itself with the rest of Kith. Each package below
+// this one is a feature.
 package feature
 
 import (
@@ -11,17 +11,17 @@ import (
 )
 
 // Definition is how a feature registers itself. Erasure, `kith check`, the chores and the HTTP
-// server go through the definitions, and name no feature themselves.
+// server loop over the definitions, so none of them has to name a feature.
 //
 // Each table belongs to one feature, and is named either by an erasure step or in Retained.
 type Definition struct {
 	Erasure []ErasureStep
-	// Retained maps each table that no erasure step has to empty to the reason why.
+	// Retained lists the tables that need no erasure step, each with the reason.
 	Retained map[string]string
 	// Invariants are checked by `kith check`, in order.
 	Invariants []audit.Invariant
 	Chores     []Chore
-	// Routes are served beside GraphQL, by their patterns for http.ServeMux.
+	// Routes are HTTP endpoints served beside GraphQL. The keys are http.ServeMux patterns.
 	Routes map[string]http.Handler
 	Loops  []Loop
 }
@@ -30,12 +30,13 @@ type Definition struct {
 type ErasureStep struct {
 	// Name is stored in events, and so must not change.
 	Name string
-	// Tables are those that the step removes the user from.
+	// Tables are the tables from which the step removes the user's data.
 	Tables []string
-	// Before, if set, names the step of an earlier feature that this one has to precede.
+	// Before, if set, names a step that must run after this one. That step must belong to a feature
+	// that is registered earlier.
 	Before string
-	// Run does a bounded part of the work, and may be repeated. It returns zero when all is done.
-	// Otherwise it is called again, with what it returned as place.
+	// Run does a bounded part of the work, and must be safe to repeat. It returns zero when all is
+	// done. Otherwise it is called again, and place is then the value that it returned.
 	Run func(ctx context.Context, user, place id.ID) (next id.ID, err error)
 }
 
@@ -57,16 +58,16 @@ type Loop struct {
 // Servers says on which servers a loop runs.
 type Servers int
 
-// The choices.
+// The sets of servers that can run a loop.
 const (
 	AllServers Servers = iota
-	// WithClients is all but those with --role worker.
+	// WithClients is every server except those with --role worker.
 	WithClients
-	// WithWorkers is all but those with --role api.
+	// WithWorkers is every server except those with --role api.
 	WithWorkers
 )
 
-// Running returns the loop of a function that needs no preparation.
+// Running returns a Loop for a function that needs no setup before the server starts answering.
 func Running(on Servers, run func(context.Context)) Loop {
 	return Loop{on, func(ctx context.Context) func() { return func() { run(ctx) } }}
 }

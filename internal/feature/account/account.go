@@ -1,6 +1,6 @@
-// Package account owns users, their handles, phones, passwords and logins. A handle
-// or a number has one owner whatever races or crashes, and no password, code or token
-// is stored.
+// Package account owns users, their handles, phones, passwords and logins. A handle or a phone
+// number has at most one owner, even when requests race or a server crashes. Passwords, codes and
+// tokens are stored only as hashes.
 package account
 
 import (
@@ -20,14 +20,14 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Config is the operator's choices.
+// Config holds the operator's settings.
 type Config struct {
 	Passwords    *Passwords
 	Screen       *screen.Screen
 	RequirePhone bool
-	// PhoneRegion, if set, is whose numbers may be given without a country code.
+	// PhoneRegion, if set, is the region whose numbers may be given without a country code.
 	PhoneRegion string
-	// Send texts a code, within a deadline of its own.
+	// Send delivers a code by text message. It must apply its own timeout.
 	Send func(context.Context, Text) error
 	// LoginIdle is how long a login lasts unused.
 	LoginIdle time.Duration
@@ -89,13 +89,14 @@ func userBytes(u *model.User) int {
 	return bytes
 }
 
-// row returns nil if there is no such user.
-func (s *Service) row(ctx context.Context, of id.ID) (*ent.User, error) {
+// userRow reads a user from the database. It returns nil if there is no such user.
+func (s *Service) userRow(ctx context.Context, of id.ID) (*ent.User, error) {
 	row, err := s.shards.For(of.Slot()).User.Query().Where(shard.Keyed(user.FieldID, of)).Only(ctx)
 	return row, ent.MaskNotFound(err)
 }
 
-// updateUser starts an update of a user that every server will see.
+// updateUser starts an update of a user who is not deleted, and invalidates the cached user on
+// every server.
 func updateUser(tx *outbox.Tx, of id.ID) *ent.UserUpdate {
 	tx.Stale(cache.User.Of(of))
 	return tx.User.Update().Where(shard.Keyed(user.FieldID, of), user.StateNEQ(model.Deleted))
@@ -108,7 +109,7 @@ func (s *Service) SetAdmin(ctx context.Context, of id.ID, admin bool) error {
 	})
 }
 
-// Any tells whether there is a user, in whatever state.
+// Any reports whether at least one user exists, in any state.
 func (s *Service) Any(ctx context.Context) (bool, error) {
 	found, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
 		return db.User.Query().Limit(1).IDs(ctx)
@@ -116,7 +117,7 @@ func (s *Service) Any(ctx context.Context) (bool, error) {
 	return len(found) > 0, err
 }
 
-// Each calls visit with every active user, a page at a time, until it fails.
+// Each calls visit with every active user, a page at a time. It stops at the first error.
 func (s *Service) Each(ctx context.Context, visit func([]*model.User) error) error {
 	const pageSize = 20_000
 	for _, db := range s.shards.All() {
@@ -140,6 +141,6 @@ func (s *Service) Each(ctx context.Context, visit func([]*model.User) error) err
 	return nil
 }
 
-func errDeadToken() error {
+func errInvalidToken() error {
 	return fault.New(fault.Unauthenticated, "The token is not valid, or its login has ended. Log in again.")
 }

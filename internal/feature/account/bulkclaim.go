@@ -16,11 +16,12 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// This file is claim.go for many claims at a time.
+// This file applies the protocol of claim.go to many claims at a time.
 
 const claimsPerLookup = 2000
 
-// claimants returns the user whom each stored claim names, or nil if there is none.
+// claimants maps each stored claim to the user that it points to, or to nil if that user has no
+// row. Keys without a stored claim are left out.
 func (s *Service) claimants(ctx context.Context, keys []claimKey) (map[claimKey]*ent.User, error) {
 	named := map[claimKey]*ent.User{}
 	for chunk := range slices.Chunk(keys, claimsPerLookup) {
@@ -60,8 +61,8 @@ func selectClaimants(ctx context.Context, db *shard.DB, where func(*entsql.Selec
 	return db.User.Query().Where(where).Select(user.FieldSlot, user.FieldHandle, user.FieldPhone, user.FieldClaimVersion).All(ctx)
 }
 
-// bid is a claim that is to be taken for a user.
-type bid struct {
+// claimRequest is a claim that is about to be taken for a user.
+type claimRequest struct {
 	key     claimKey
 	user    id.ID
 	version int
@@ -69,13 +70,13 @@ type bid struct {
 	stale *ent.Claim
 }
 
-func (b *bid) slot() id.Slot { return b.key.slot }
+func (request *claimRequest) slot() id.Slot { return request.key.slot }
 
-// prepare frees the claim if it was among the stored ones. That someone has come to
-// hold it since is a lost race.
-func (s *Service) prepare(ctx context.Context, b *bid, stored map[claimKey]*ent.User) (err error) {
-	if _, exists := stored[b.key]; exists {
-		b.stale, err = s.free(ctx, b.key, b.user)
+// freeIfStored calls ensureFree if the claim already has a row. The caller has seen that nobody
+// holds the claim, so a conflict here means that it lost a race.
+func (s *Service) freeIfStored(ctx context.Context, request *claimRequest, stored map[claimKey]*ent.User) (err error) {
+	if _, exists := stored[request.key]; exists {
+		request.stale, err = s.ensureFree(ctx, request.key, request.user)
 	}
 	if fault.Is(err, fault.Conflict) {
 		return errClaimRace
@@ -83,13 +84,14 @@ func (s *Service) prepare(ctx context.Context, b *bid, stored map[claimKey]*ent.
 	return err
 }
 
-// takeAll is take for each of the bids, with one statement for all that replace nothing.
-func takeAll(ctx context.Context, tx *shard.Tx, bids []*bid) error {
+// takeAll does what take does for each request. The claims that have no row yet are inserted in one
+// statement.
+func takeAll(ctx context.Context, tx *shard.Tx, requests []*claimRequest) error {
 	var wanted []*ent.Claim
-	for _, b := range bids {
-		if b.stale == nil {
-			wanted = append(wanted, &ent.Claim{ID: b.key.digest, UserID: b.user, Version: b.version})
-		} else if err := b.key.take(ctx, tx, b.stale, b.user, b.version); err != nil {
+	for _, request := range requests {
+		if request.stale == nil {
+			wanted = append(wanted, &ent.Claim{ID: request.key.digest, UserID: request.user, Version: request.version})
+		} else if err := request.key.take(ctx, tx, request.stale, request.user, request.version); err != nil {
 			return err
 		}
 	}

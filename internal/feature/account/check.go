@@ -19,7 +19,7 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// invariants returns what holds of the stored users, their claims and their logins.
+// invariants returns the checks that `kith check` runs on users, their claims and their logins.
 func (s *Service) invariants() []audit.Invariant {
 	logins := audit.Rows{Table: audit.ByID(login.Table), Refs: []audit.Ref{{Column: login.FieldUserID, Tables: []string{user.Table}, SameSlot: true}}}
 	identities := audit.Rows{Table: audit.ByID(identity.Table), Refs: []audit.Ref{{Column: identity.FieldUserID, Tables: []string{user.Table}, SameSlot: true, Optional: true}}}
@@ -42,7 +42,7 @@ func checkSearchKeys(ctx context.Context, a *audit.Audit) error {
 			}
 			a.Differs("users %d (%q) is searched by other names", u.ID, u.Handle)
 			if a.Repair {
-				err = a.Shards.Tx(ctx, u.Slot, func(ctx context.Context, tx *shard.Tx) error { return mendSearchKeys(ctx, tx, u.ID) })
+				err = a.Shards.Tx(ctx, u.Slot, func(ctx context.Context, tx *shard.Tx) error { return repairSearchKeys(ctx, tx, u.ID) })
 				a.Mended++
 			}
 		}
@@ -50,7 +50,7 @@ func checkSearchKeys(ctx context.Context, a *audit.Audit) error {
 	})
 }
 
-func mendSearchKeys(ctx context.Context, tx *shard.Tx, of id.ID) error {
+func repairSearchKeys(ctx context.Context, tx *shard.Tx, of id.ID) error {
 	u, err := tx.User.Query().Where(shard.Keyed(user.FieldID, of), shard.Locked).Only(ctx)
 	if err != nil {
 		return err
@@ -58,7 +58,8 @@ func mendSearchKeys(ctx context.Context, tx *shard.Tx, of id.ID) error {
 	return tx.User.Update().Where(shard.Keyed(user.FieldID, of)).SetHandleKey(searchKey(&u.Handle)).SetNameKey(searchKey(u.DisplayName)).Exec(ctx)
 }
 
-// checkClaims goes from users to claims only: a claim without its user is simply free.
+// checkClaims verifies that every user has the claims on their handle and phone. It does not check
+// the other direction, because a claim that no user holds is simply free.
 func (s *Service) checkClaims(ctx context.Context, a *audit.Audit) error {
 	return a.Walk(ctx, audit.ByID(user.Table), func(ctx context.Context, page audit.Page) error {
 		users, err := selectClaimants(ctx, page.DB, func(s *entsql.Selector) {
@@ -85,10 +86,11 @@ func (s *Service) checkClaims(ctx context.Context, a *audit.Audit) error {
 	})
 }
 
-// confirmUnclaimed reads the user again. A claim can only have changed hands, rightly,
-// if their claim_version has moved since.
+// confirmUnclaimed reads the user again before it reports a missing claim. If their claim_version
+// has changed, the claim may have been given up legitimately during the check. If not, it is really
+// missing.
 func (s *Service) confirmUnclaimed(ctx context.Context, a *audit.Audit, key claimKey, seen *ent.User) error {
-	now, err := s.row(ctx, seen.ID)
+	now, err := s.userRow(ctx, seen.ID)
 	if now == nil || now.ClaimVersion != seen.ClaimVersion {
 		return err
 	}
@@ -104,16 +106,17 @@ func (s *Service) confirmUnclaimed(ctx context.Context, a *audit.Audit, key clai
 	if err == nil {
 		a.Mended++
 	} else if fault.Is(err, fault.Conflict) || errors.Is(err, errClaimRace) {
-		return nil // Two users have it, and the operator must say whose it is.
+		return nil // Two users have the same handle or phone. The operator must decide who keeps it.
 	}
 	return err
 }
 
+// reclaim repairs the holder's claim. It first deletes any row of it that is in the wrong slot.
 func (s *Service) reclaim(ctx context.Context, key claimKey, holder *ent.User) error {
 	if _, err := s.shards.For(key.slot).Claim.Delete().Where(claim.ID(key.digest), claim.SlotNEQ(key.slot)).Exec(ctx); err != nil {
 		return err
 	}
-	stale, err := s.free(ctx, key, holder.ID)
+	stale, err := s.ensureFree(ctx, key, holder.ID)
 	if err != nil {
 		return err
 	}

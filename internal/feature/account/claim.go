@@ -20,11 +20,16 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// A claim and its user may be in different slots, so a rename or a new phone has two
-// steps: take the claim for the user's next claim_version, then move the user to
-// that version. A claim that its user's row does not bear out (an old handle, or
-// a rename that died half-way) is free for anyone, who first raises that user's
-// version so that the rename can no longer finish. No step depends on a clock.
+// A claim is a row that reserves a handle or a phone number for one user. The user holds the claim
+// only while their own row has that handle or number.
+//
+// A claim and its user may be in different slots, so a rename or a new phone takes two steps.
+// First, write the claim with the user's next claim_version. Second, update the user and move them
+// to that version.
+//
+// A claim that its user does not hold (an old handle, or a rename that died half-way) is free for
+// anyone. If its rename could still finish, whoever wants the claim first raises that user's
+// claim_version, which makes the second step fail. No step depends on a clock.
 
 const claimAttempts = 12
 
@@ -57,20 +62,21 @@ func (k claimKey) errTaken(by *ent.User) error {
 	return &fault.Error{Code: fault.Conflict, Field: "handle", Message: "That handle is taken. Choose another."}
 }
 
-// claimant returns the claim and the user whom it names; either may be nil.
+// claimant returns the claim's row and the user that it points to. Either may be nil, and the user
+// does not necessarily hold the claim.
 func (s *Service) claimant(ctx context.Context, key claimKey) (*ent.Claim, *ent.User, error) {
 	found, err := s.shards.For(key.slot).Claim.Query().Where(claim.Slot(key.slot), claim.ID(key.digest)).Only(ctx)
 	if err != nil {
 		return nil, nil, ent.MaskNotFound(err)
 	}
-	named, err := s.row(ctx, found.UserID)
+	named, err := s.userRow(ctx, found.UserID)
 	return found, named, err
 }
 
 // byHandle returns nil if nobody has the handle.
 func (s *Service) byHandle(ctx context.Context, handle string) (*ent.User, error) {
 	if text.CheckHandle("handle", handle) != nil {
-		return nil, nil //nolint:nilerr // What cannot be a handle is nobody's.
+		return nil, nil //nolint:nilerr // An invalid handle belongs to nobody.
 	}
 	return s.holder(ctx, handleClaim(handle))
 }
@@ -93,30 +99,30 @@ func (s *Service) Find(ctx context.Context, handle string) (id.ID, error) {
 	return found.ID, nil
 }
 
-// retryClaimRaces starts attempt again whenever it loses a race.
+// retryClaimRaces runs attempt again when it fails with errClaimRace, up to claimAttempts times.
 func retryClaimRaces(attempt func() error) error {
 	for try := range claimAttempts {
 		if err := attempt(); !errors.Is(err, errClaimRace) {
 			return err
 		}
-		// Rivals can fence each other for ever unless one falls behind.
+		// Two competing requests can keep making each other fail. A random pause lets one win.
 		time.Sleep(rand.N(time.Duration(try+1) * 10 * time.Millisecond)) //nolint:gosec // Only jitter.
 	}
 	return fault.Down(errClaimRace)
 }
 
-// claimFor takes the claims for a user who is in that state, and then runs the update
-// that finish returns, which has to bear them out.
+// claimFor runs both steps for a user, who must be in the given state. It takes the claims, and
+// then runs the update that finish returns. That update must set the claimed handle or phone.
 func (s *Service) claimFor(ctx context.Context, of id.ID, state model.State, keys []claimKey, finish func(context.Context, *outbox.Tx) (*ent.UserUpdate, error)) error {
 	return retryClaimRaces(func() error {
-		// The version is read before the claims, so that whoever takes one from this
-		// user afterwards has had to raise it.
-		before, err := s.row(ctx, of)
+		// The version is read before the claims are taken. Anyone who takes one of them away
+		// afterwards has to raise the version, and the final update then fails.
+		before, err := s.userRow(ctx, of)
 		if before == nil || before.State != state {
-			return cmp.Or(err, errDeadToken())
+			return cmp.Or(err, errInvalidToken())
 		}
 		for _, key := range keys {
-			stale, err := s.free(ctx, key, of)
+			stale, err := s.ensureFree(ctx, key, of)
 			if err == nil {
 				err = s.shards.Tx(ctx, key.slot, func(ctx context.Context, tx *shard.Tx) error {
 					return key.take(ctx, tx, stale, of, before.ClaimVersion+1)
@@ -136,9 +142,9 @@ func (s *Service) claimFor(ctx context.Context, of id.ID, state model.State, key
 	})
 }
 
-// free makes sure that nobody else holds the claim or can come to, and returns the
-// row that take has to replace, if any.
-func (s *Service) free(ctx context.Context, key claimKey, forUser id.ID) (*ent.Claim, error) {
+// ensureFree makes sure that no other user holds the claim, and that no unfinished change of theirs
+// can still get it. It returns the row that take has to replace, if any.
+func (s *Service) ensureFree(ctx context.Context, key claimKey, forUser id.ID) (*ent.Claim, error) {
 	found, named, err := s.claimant(ctx, key)
 	switch {
 	case err != nil || named == nil || named.ID == forUser:
@@ -160,7 +166,8 @@ func advanceClaimVersion(ctx context.Context, update *ent.UserUpdate, read *ent.
 	return err
 }
 
-// take writes the claim, provided that it is still the stale row, or still absent.
+// take writes the claim, provided that its row still equals stale, or is still absent if stale is
+// nil. Otherwise it fails with errClaimRace.
 func (k claimKey) take(ctx context.Context, tx *shard.Tx, stale *ent.Claim, forUser id.ID, version int) (err error) {
 	var changed int
 	switch {

@@ -20,8 +20,9 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// A number has one live code. Its tries and its allowance are counted in SQL, under the
-// row's lock, so they hold over all servers and whatever becomes of the cache.
+// A phone number has one valid code at a time. The tries left and the codes sent are counted in
+// SQL, under the row's lock. The limits therefore apply across all servers, and survive the loss of
+// the cache.
 const (
 	codeLifetime = 5 * time.Minute
 	codeTries    = 5
@@ -30,7 +31,7 @@ const (
 	day          = 24 * time.Hour
 )
 
-// Text is a code on its way to a phone.
+// Text is a text message with a code, to be sent to a phone.
 type Text struct {
 	Phone   string                 `json:"phone"`
 	Code    string                 `json:"code"`
@@ -43,14 +44,14 @@ func (s *Service) codeHash(t Text) string {
 	return s.digest(fmt.Sprintf("%s %s %s", t.Phone, t.Purpose, t.Code))
 }
 
-// codeRow says where a number's code is.
+// codeRow returns the key, the slot and the predicate of the row that holds a number's code.
 func (s *Service) codeRow(phone string) (key string, slot id.Slot, where predicate.PhoneCode) {
 	key = s.digest(phone)
 	slot = id.SlotOf([]byte(key))
 	return key, slot, phonecode.And(phonecode.Slot(slot), phonecode.ID(key))
 }
 
-// RequestCode texts a code to any number, without looking whether it has an account.
+// RequestCode sends a code to any number. It does not check whether the number has an account.
 func (s *Service) RequestCode(ctx context.Context, written string, purpose model.PhoneCodePurpose) (*model.PhoneCodeRequest, error) {
 	phone, err := s.normalPhone(written)
 	if err != nil {
@@ -58,9 +59,10 @@ func (s *Service) RequestCode(ctx context.Context, written string, purpose model
 	}
 	number, _ := rand.Int(rand.Reader, big.NewInt(1_000_000)) // It never fails.
 	text := Text{phone, fmt.Sprintf("%06d", number), purpose}
-	// A client that leaves must not cut the sending off, and so get its allowance back.
+	// A failed send does not count towards the limit, so a client must not be able to make it fail
+	// by disconnecting.
 	ctx = context.WithoutCancel(ctx)
-	sends, err := s.editSends(ctx, phone, reserve)
+	sends, err := s.editSends(ctx, phone, reserveSend)
 	if err != nil {
 		return nil, err
 	}
@@ -71,14 +73,16 @@ func (s *Service) RequestCode(ctx context.Context, written string, purpose model
 		})
 		return nil, &fault.Error{Code: fault.Unavailable, Message: "The code could not be sent. Try again shortly.", Cause: errors.Join(err, undoErr)}
 	}
-	// Only now is the code live, or a failing gateway would hand out tries without end.
+	// The code becomes valid only after it was sent. Failed sends are not rate limited, so a
+	// failing gateway would otherwise give an attacker unlimited tries.
 	request := &model.PhoneCodeRequest{ExpiresAt: sent.Time().Add(codeLifetime), ResendAt: nextSend(sends)}
 	_, slot, where := s.codeRow(phone)
 	return request, s.shards.For(slot).PhoneCode.Update().Where(where).
 		SetCodeHash(s.codeHash(text)).SetTriesLeft(codeTries).SetExpiresAt(request.ExpiresAt.UnixMilli()).Exec(ctx)
 }
 
-// editSends changes the times at which a number was sent codes within a day, and returns them.
+// editSends lets edit change the list of times at which the number was sent a code in the last day.
+// It stores the new list and returns it. The times are encoded as ids.
 func (s *Service) editSends(ctx context.Context, phone string, edit func([]id.ID, time.Time) ([]id.ID, error)) (sends []id.ID, err error) {
 	key, slot, where := s.codeRow(phone)
 	err = s.shards.Tx(ctx, slot, func(ctx context.Context, tx *shard.Tx) error {
@@ -88,11 +92,13 @@ func (s *Service) editSends(ctx context.Context, phone string, edit func([]id.ID
 			return err
 		}
 		sends = slices.DeleteFunc(id.Unpack(row.Sends), func(sent id.ID) bool { return tx.Began.Sub(sent.Time()) >= day })
-		if sends, err = edit(sends, tx.Began); err != nil {
+		sends, err = edit(sends, tx.Began)
+		if err != nil {
 			return err
 		}
 		update := tx.PhoneCode.Update().Where(where).SetSends(id.Pack(sends))
-		if row.ExpiresAt < tx.Began.UnixMilli() { // Keeps the row from being trimmed, and its code lapsed.
+		if row.ExpiresAt < tx.Began.UnixMilli() {
+			// A later expiry keeps the row from being trimmed. Zero tries keep the expired code unusable.
 			update.SetExpiresAt(tx.Began.UnixMilli()).SetTriesLeft(0)
 		}
 		return update.Exec(ctx)
@@ -100,7 +106,8 @@ func (s *Service) editSends(ctx context.Context, phone string, edit func([]id.ID
 	return sends, err
 }
 
-func reserve(sends []id.ID, now time.Time) ([]id.ID, error) {
+// reserveSend adds a send at now, or fails with RATE_LIMITED if it is too early for one.
+func reserveSend(sends []id.ID, now time.Time) ([]id.ID, error) {
 	if wait := nextSend(sends).Sub(now); wait > 0 {
 		return nil, &fault.Error{Code: fault.RateLimited, RetryAfter: wait,
 			Message: "A number gets one code a minute and 10 a day. Wait for retryAfterSeconds, then try again."}
@@ -118,7 +125,7 @@ func nextSend(sends []id.ID) (allowed time.Time) {
 	return allowed
 }
 
-// spendCode uses up a right code, or one try.
+// spendCode checks a code. A correct code cannot be used again, and a wrong one costs one try.
 func (s *Service) spendCode(ctx context.Context, phone string, purpose model.PhoneCodePurpose, code string) error {
 	var right bool
 	_, slot, where := s.codeRow(phone)

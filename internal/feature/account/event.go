@@ -12,7 +12,8 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// writeUser is outbox.Write for work that may change a user's row. It records what did change.
+// writeUser is outbox.Write for work that may change a user's row. If changes are being recorded,
+// it compares the user before and after the work, and records an event if they differ.
 func (s *Service) writeUser(ctx context.Context, actor, of id.ID, work func(context.Context, *outbox.Tx) error) error {
 	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		if !tx.Recording() {
@@ -33,7 +34,7 @@ func (s *Service) writeUser(ctx context.Context, actor, of id.ID, work func(cont
 	})
 }
 
-// lockUser returns a user who has no row as deleted.
+// lockUser locks and reads a user. A user without a row is returned as deleted.
 func lockUser(ctx context.Context, tx *outbox.Tx, of id.ID) (*model.User, error) {
 	row, err := tx.User.Query().Where(shard.Keyed(user.FieldID, of), shard.Locked).Only(ctx)
 	if err != nil {

@@ -15,7 +15,8 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// fillAccounts stores those of the rows' fields that their accounts lack.
+// fillAccounts copies each imported row's fields to its account, where the account has no value
+// yet.
 func fillAccounts(ctx context.Context, tx *shard.Tx, rows []*Imported) error {
 	locked, err := tx.User.Query().Where(shard.Keyed(user.FieldID, usersOf(rows)...), shard.Locked).All(ctx)
 	if err != nil {
@@ -25,11 +26,11 @@ func fillAccounts(ctx context.Context, tx *shard.Tx, rows []*Imported) error {
 	if err != nil {
 		return err
 	}
-	guests, err := tx.Identity.Query().Where(shard.Keyed(identity.FieldUserID, usersOf(rows)...)).Select(identity.FieldUserID).Ints(ctx)
+	viaProvider, err := tx.Identity.Query().Where(shard.Keyed(identity.FieldUserID, usersOf(rows)...)).Select(identity.FieldUserID).Ints(ctx)
 	if err != nil {
 		return err
 	}
-	signedIn = append(signedIn, guests...)
+	signedIn = append(signedIn, viaProvider...)
 	users, changed := map[id.ID]*ent.User{}, map[id.ID]*ent.User{}
 	for _, u := range locked {
 		users[u.ID] = u
@@ -74,7 +75,8 @@ func (row *Imported) fill(u *ent.User, signedIn bool) error {
 	return nil
 }
 
-// saveFilled updates rows that were read whole under their locks. An upsert is how one statement gives each its own values.
+// saveFilled writes back users whose complete rows were read under lock. It uses an upsert because
+// that lets one statement give each row different values.
 func saveFilled(ctx context.Context, tx *shard.Tx, users []*ent.User) error {
 	for _, u := range users {
 		u.NameKey = searchKey(u.DisplayName)

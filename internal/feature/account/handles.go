@@ -10,13 +10,14 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// FindAll is Find for many handles. Those that are nobody's are left out.
+// FindAll is Find for many handles. A handle that nobody has is left out.
 func (s *Service) FindAll(ctx context.Context, handles []string) (map[string]id.ID, error) {
 	found, _, err := s.holders(ctx, handles)
 	return found, err
 }
 
-// holders also returns the stored claims, held or not.
+// holders returns the user of each handle that someone has. It also returns the result of
+// claimants, which includes stored claims that nobody holds.
 func (s *Service) holders(ctx context.Context, handles []string) (map[string]id.ID, map[claimKey]*ent.User, error) {
 	var valid []string
 	var keys []claimKey
@@ -35,59 +36,62 @@ func (s *Service) holders(ctx context.Context, handles []string) (map[string]id.
 	return found, stored, err
 }
 
-// newcomer is an account to be.
-type newcomer struct {
-	bid
+// newAccount is an account that is about to be created.
+type newAccount struct {
+	claimRequest
 	handle string
 }
 
-// FindOrMake returns the user of each of the handles, which must be valid, and which
-// of those users it made. A new account has no password, and of several spellings of
-// its handle the first. Nothing is invalidated.
+// FindOrMake returns the user of each handle, and creates the accounts that are missing. The
+// handles must be valid. made holds the users that it created.
+//
+// A new account has no password. If its handle is given in several spellings, it gets the first. No
+// cache key is invalidated.
 func (s *Service) FindOrMake(ctx context.Context, handles []string) (found map[string]id.ID, made map[id.ID]bool, err error) {
-	minted := map[id.ID]bool{}
+	generated := map[id.ID]bool{}
 	err = retryClaimRaces(func() error {
 		var stored map[claimKey]*ent.User
 		if found, stored, err = s.holders(ctx, handles); err != nil {
 			return err
 		}
-		newcomers, byHandle, err := s.newcomers(ctx, handles, found, stored)
+		newAccounts, byHandle, err := s.newAccounts(ctx, handles, found, stored)
 		if err != nil {
 			return err
 		}
-		err = bulk.Write(ctx, s.shards, newcomers, (*newcomer).slot, insertNewcomers)
+		err = bulk.Write(ctx, s.shards, newAccounts, (*newAccount).slot, insertNewAccounts)
 		for handle, n := range byHandle {
-			found[handle], minted[n.user] = n.user, true
+			found[handle], generated[n.user] = n.user, true
 		}
 		return err
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	// An attempt that lost a race has made some of its accounts and not others.
+	// An attempt that lost a race has committed only some of its accounts. So an id counts as made
+	// only if a handle ended up with it.
 	made = map[id.ID]bool{}
 	for _, holder := range found {
-		if minted[holder] {
+		if generated[holder] {
 			made[holder] = true
 		}
 	}
 	return found, made, nil
 }
 
-func (s *Service) newcomers(ctx context.Context, handles []string, found map[string]id.ID, stored map[claimKey]*ent.User) (
-	inOrder []*newcomer, byHandle map[string]*newcomer, err error,
+func (s *Service) newAccounts(ctx context.Context, handles []string, found map[string]id.ID, stored map[claimKey]*ent.User) (
+	inOrder []*newAccount, byHandle map[string]*newAccount, err error,
 ) {
-	byKey := map[claimKey]*newcomer{}
-	byHandle = map[string]*newcomer{}
+	byKey := map[claimKey]*newAccount{}
+	byHandle = map[string]*newAccount{}
 	for _, handle := range handles {
 		if found[handle] != 0 {
 			continue
 		}
 		key := handleClaim(handle)
 		if byKey[key] == nil {
-			byKey[key] = &newcomer{bid{key: key}, handle}
+			byKey[key] = &newAccount{claimRequest{key: key}, handle}
 			inOrder = append(inOrder, byKey[key])
-			if err := s.prepare(ctx, &byKey[key].bid, stored); err != nil {
+			if err := s.freeIfStored(ctx, &byKey[key].claimRequest, stored); err != nil {
 				return nil, nil, err
 			}
 		}
@@ -96,15 +100,15 @@ func (s *Service) newcomers(ctx context.Context, handles []string, found map[str
 	return inOrder, byHandle, nil
 }
 
-// insertNewcomers gives each user the slot of their handle, as Register does.
-func insertNewcomers(ctx context.Context, tx *shard.Tx, newcomers []*newcomer) error {
-	users := make([]*ent.User, len(newcomers))
-	bids := make([]*bid, len(newcomers))
-	for position, n := range newcomers {
-		n.user, bids[position] = tx.NewID(), &n.bid
+// insertNewAccounts puts each user in the slot of their handle's claim, as Register does.
+func insertNewAccounts(ctx context.Context, tx *shard.Tx, newAccounts []*newAccount) error {
+	users := make([]*ent.User, len(newAccounts))
+	requests := make([]*claimRequest, len(newAccounts))
+	for position, n := range newAccounts {
+		n.user, requests[position] = tx.NewID(), &n.claimRequest
 		users[position] = &ent.User{ID: n.user, Handle: n.handle, HandleKey: searchKey(&n.handle)}
 	}
-	if err := takeAll(ctx, tx, bids); err != nil {
+	if err := takeAll(ctx, tx, requests); err != nil {
 		return err
 	}
 	_, err := tx.Exec(ctx, shard.Insert(tx, users...))

@@ -10,8 +10,8 @@ import (
 	"github.com/kith/kith/internal/base/fault"
 )
 
-// Anyone who names an account makes a server pay its hash's cost, so a hash from
-// elsewhere may cost about a second at the most.
+// Limits on an imported password hash. Anyone can make a server compute an account's hash by trying
+// to log in, so one may cost about a second at most.
 const (
 	maxBcryptCost     = 14
 	maxArgonMemoryKiB = 128 * 1024
@@ -24,7 +24,7 @@ const (
 
 var bcryptForm = regexp.MustCompile(`^\$2[aby]\$\d\d\$[./A-Za-z0-9]{53}$`)
 
-// checkHash accepts the hashes that Passwords can check. Its errors never quote one.
+// checkHash accepts the hashes that Passwords can verify. Its errors never quote the hash.
 func checkHash(field, hash string) error {
 	switch {
 	case bcryptForm.MatchString(hash):

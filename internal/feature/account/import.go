@@ -15,16 +15,16 @@ import (
 var (
 	// ErrPhoneTaken refuses a whole row, since one number has one account.
 	ErrPhoneTaken = errors.New("the phone number belongs to another account")
-	// ErrInUse refuses only a row's password and phone. Whoever has the handle here
-	// may not be whom the file means, and must not be given a second owner.
+	// ErrInUse refuses only a row's password and phone. The existing account with that handle may
+	// belong to a different person than the file means, who must not get access to it.
 	ErrInUse = errors.New("the account has its own password, phone or login")
 )
 
-// Imported is an account from a file, and what became of it. Empty fields are unset.
+// Imported is an account from a file, with the result of importing it. An empty field is unset.
 type Imported struct {
 	Handle, DisplayName, Bio, Phone, PasswordHash string
 
-	// Made is set if there was no such account, and Filled if any field was stored.
+	// Made is set if the import created the account, and Filled if it stored any field.
 	Made, Filled bool
 	// Refusal is ErrPhoneTaken, ErrInUse, or the fault of an invalid field.
 	Refusal error
@@ -34,8 +34,8 @@ type Imported struct {
 	phoneVersion int
 }
 
-// Import makes the accounts that are missing, and fills in the fields that are still
-// unset. Nothing is invalidated.
+// Import creates the accounts that are missing, and fills in the fields that are still unset. It
+// invalidates no cache key.
 func (s *Service) Import(ctx context.Context, rows []*Imported) error {
 	for _, row := range rows {
 		row.Refusal = s.checkImported(row)
@@ -45,14 +45,14 @@ func (s *Service) Import(ctx context.Context, rows []*Imported) error {
 		if err != nil {
 			return err
 		}
-		admitted := unrefused(rows)
-		if err := s.giveAccounts(ctx, admitted); err != nil {
+		accepted := unrefused(rows)
+		if err := s.assignAccounts(ctx, accepted); err != nil {
 			return err
 		}
-		if err := s.claimPhones(ctx, admitted, phones); err != nil {
+		if err := s.claimPhones(ctx, accepted, phones); err != nil {
 			return err
 		}
-		return bulk.Write(ctx, s.shards, admitted, func(row *Imported) id.Slot { return row.user.Slot() }, fillAccounts)
+		return bulk.Write(ctx, s.shards, accepted, func(row *Imported) id.Slot { return row.user.Slot() }, fillAccounts)
 	})
 }
 
@@ -60,12 +60,12 @@ func unrefused(rows []*Imported) []*Imported {
 	return slices.DeleteFunc(slices.Clone(rows), func(row *Imported) bool { return row.Refusal != nil })
 }
 
-// checkImported also puts the phone in E.164.
+// checkImported validates a row, and rewrites its phone in E.164.
 func (s *Service) checkImported(row *Imported) error {
 	err := ProfileChange{
 		Handle:      model.Change[string]{Set: true, Value: &row.Handle},
-		DisplayName: model.Change[string]{Value: given(row.DisplayName)},
-		Bio:         model.Change[string]{Value: given(row.Bio)},
+		DisplayName: model.Change[string]{Value: nilIfEmpty(row.DisplayName)},
+		Bio:         model.Change[string]{Value: nilIfEmpty(row.Bio)},
 	}.check(s.shards.Now())
 	if err == nil && row.PasswordHash != "" {
 		err = checkHash("password_hash", row.PasswordHash)
@@ -76,15 +76,16 @@ func (s *Service) checkImported(row *Imported) error {
 	return err
 }
 
-func given(field string) *string {
+func nilIfEmpty(field string) *string {
 	if field == "" {
 		return nil
 	}
 	return &field
 }
 
-// refuseTakenPhones leaves each number to its holder, or else to its first row, and
-// returns the stored claims on the numbers.
+// refuseTakenPhones refuses each row whose number belongs to another handle. A number belongs to
+// the account that holds it, or else to the first row that has it. It returns the stored claims on
+// the numbers.
 func (s *Service) refuseTakenPhones(ctx context.Context, rows []*Imported) (map[claimKey]*ent.User, error) {
 	rows = slices.DeleteFunc(rows, func(row *Imported) bool { return row.Phone == "" })
 	keys := slice.Map(rows, func(row *Imported) claimKey { return phoneClaim(row.Phone) })
@@ -98,7 +99,8 @@ func (s *Service) refuseTakenPhones(ctx context.Context, rows []*Imported) (map[
 		if phone.heldBy(stored[phone]) {
 			handleOf[phone] = handleClaim(stored[phone].Handle)
 		}
-		if holder, taken := handleOf[phone]; !taken {
+		holder, taken := handleOf[phone]
+		if !taken {
 			handleOf[phone] = handle
 		} else if holder != handle {
 			row.Refusal = ErrPhoneTaken
@@ -107,7 +109,7 @@ func (s *Service) refuseTakenPhones(ctx context.Context, rows []*Imported) (map[
 	return stored, nil
 }
 
-func (s *Service) giveAccounts(ctx context.Context, rows []*Imported) error {
+func (s *Service) assignAccounts(ctx context.Context, rows []*Imported) error {
 	found, made, err := s.FindOrMake(ctx, slice.Map(rows, func(row *Imported) string { return row.Handle }))
 	for _, row := range rows {
 		row.user = found[row.Handle]
@@ -117,11 +119,11 @@ func (s *Service) giveAccounts(ctx context.Context, rows []*Imported) error {
 	return err
 }
 
-// claimPhones is the first of a claim's two steps, for the first number of each
-// account that has none. fillAccounts is the second.
+// claimPhones does the first of the two steps that claim.go describes, and fillAccounts does the
+// second. For each account without a phone, it claims the first number that the rows give.
 func (s *Service) claimPhones(ctx context.Context, rows []*Imported, stored map[claimKey]*ent.User) error {
-	var bids []*bid
-	bidding := map[id.ID]bool{}
+	var requests []*claimRequest
+	claiming := map[id.ID]bool{}
 	rows = slices.DeleteFunc(slices.Clone(rows), func(row *Imported) bool { return row.Phone == "" })
 	for chunk := range slices.Chunk(rows, claimsPerLookup) {
 		users, err := s.claimantsByID(ctx, usersOf(chunk))
@@ -130,18 +132,18 @@ func (s *Service) claimPhones(ctx context.Context, rows []*Imported, stored map[
 		}
 		for _, row := range chunk {
 			row.phoneVersion = 0
-			if u := users[row.user]; u != nil && u.Phone == nil && !bidding[u.ID] {
-				bidding[u.ID], row.phoneVersion = true, u.ClaimVersion+1
-				bids = append(bids, &bid{key: phoneClaim(row.Phone), user: u.ID, version: row.phoneVersion})
+			if u := users[row.user]; u != nil && u.Phone == nil && !claiming[u.ID] {
+				claiming[u.ID], row.phoneVersion = true, u.ClaimVersion+1
+				requests = append(requests, &claimRequest{key: phoneClaim(row.Phone), user: u.ID, version: row.phoneVersion})
 			}
 		}
 	}
-	for _, b := range bids {
-		if err := s.prepare(ctx, b, stored); err != nil {
+	for _, request := range requests {
+		if err := s.freeIfStored(ctx, request, stored); err != nil {
 			return err
 		}
 	}
-	return bulk.Write(ctx, s.shards, bids, (*bid).slot, takeAll)
+	return bulk.Write(ctx, s.shards, requests, (*claimRequest).slot, takeAll)
 }
 
 func usersOf(rows []*Imported) []id.ID {

@@ -19,17 +19,18 @@ import (
 // Left is the event of a deleted account.
 const Left outbox.Topic[id.ID] = "account.left"
 
-// LastSweepAfter is longer than any request that began before a deletion can take.
+// LastSweepAfter is how long after a deletion the erasure runs one last time. By then, every
+// request that began before the deletion has finished.
 const LastSweepAfter = 5 * time.Minute
 
-// Delete leaves a tombstone of the account, which frees its handle and its number. The
-// rest of its rows follow with Left.
+// Delete replaces the account with a tombstone, which frees its handle and its number. The user's
+// other rows are erased afterwards, by the consumer of Left.
 func (s *Service) Delete(ctx context.Context, of id.ID, password *string) error {
 	owner, err := s.confirmOwner(ctx, of, "password", password)
 	if err != nil {
 		return err
 	}
-	return s.asProved(ctx, owner, func(ctx context.Context, tx *outbox.Tx) error {
+	return s.writeAsVerified(ctx, owner, func(ctx context.Context, tx *outbox.Tx) error {
 		Left.Emit(tx, of)
 		tx.Record(model.UserDeleted, of, id.User.Of(of))
 		if err := endIdentities(ctx, tx, of); err != nil {
@@ -57,7 +58,8 @@ func endIdentities(ctx context.Context, tx *outbox.Tx, of id.ID) error {
 	return tx.Identity.Update().Where(theirs).SetUserID(0).SetEndedAt(tx.Began.UnixMilli()).Exec(ctx)
 }
 
-// Erase is a step of an erasure. It deletes the claims, whose hashes a patient reader could reverse.
+// Erase is an erasure step. It deletes the user's claims, because a handle or a number could be
+// recovered from its hash by brute force.
 func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	_, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]struct{}, error) {
 		_, err := db.Claim.Delete().Where(claim.UserID(of)).Exec(ctx)
@@ -66,8 +68,8 @@ func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	return 0, err
 }
 
-// trim deletes the logins that have been idle too long, and the codes that no longer
-// count towards an allowance.
+// trim deletes the logins that have been idle too long, and the codes that no longer count towards
+// a number's daily limit.
 func (s *Service) trim(ctx context.Context) error {
 	now := s.shards.Now()
 	if err := s.shards.Trim(ctx, login.Table, login.FieldLastSeenAt, now.Add(-s.config.LoginIdle).UnixMilli()); err != nil {

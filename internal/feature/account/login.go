@@ -35,11 +35,11 @@ func toLogin(row *ent.Login) (id.ID, *storedLogin) {
 	return row.ID, &storedLogin{row.TokenHash, time.UnixMilli(row.LastSeenAt)}
 }
 
-// TouchInterval is how seldom a login's use is written down.
+// TouchInterval is the minimum time between two updates of a login's last_seen_at.
 func (s *Service) TouchInterval() time.Duration { return min(time.Hour, s.config.LoginIdle/10) }
 
-// Verify returns the token's user. It fails with UNAUTHENTICATED unless the login is
-// live and the account is in use.
+// Verify returns the token's user. It fails with UNAUTHENTICATED if the login has ended or the
+// account is not active.
 func (s *Service) Verify(ctx context.Context, snapshot *cache.Snapshot, token Token) (*model.User, error) {
 	if token.Credential == model.ByLogin {
 		if err := s.verifyLogin(ctx, snapshot, token); err != nil {
@@ -48,7 +48,7 @@ func (s *Service) Verify(ctx context.Context, snapshot *cache.Snapshot, token To
 	}
 	found, err := s.Users.One(ctx, snapshot, token.User)
 	if err == nil && (found == nil || found.State != model.Active) {
-		return nil, errDeadToken()
+		return nil, errInvalidToken()
 	}
 	return found, err
 }
@@ -59,13 +59,13 @@ func (s *Service) verifyLogin(ctx context.Context, snapshot *cache.Snapshot, tok
 		return err
 	}
 	if stored == nil || token.hash != nil && subtle.ConstantTimeCompare(stored.hash, token.hash) != 1 {
-		return errDeadToken()
+		return errInvalidToken()
 	}
 	switch idle := s.shards.Now().Sub(stored.lastSeen); {
 	case idle > s.config.LoginIdle:
-		return errDeadToken()
+		return errInvalidToken()
 	case idle >= s.TouchInterval():
-		// Should this fail, the request is still good, and the next one tries again.
+		// If this write fails, the request is still valid, and the next request tries again.
 		_ = s.outbox.Write(ctx, token.Login.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 			tx.Stale(cache.Login.Of(token.Login))
 			return tx.Login.Update().Where(shard.Keyed(login.FieldID, token.Login)).SetLastSeenAt(tx.Began.UnixMilli()).Exec(ctx)
@@ -74,8 +74,9 @@ func (s *Service) verifyLogin(ctx context.Context, snapshot *cache.Snapshot, tok
 	return nil
 }
 
-// HasEnded asks the database about a token that Verify has accepted. It is for all of a
-// server's sockets at once, which share their statements.
+// HasEnded reports whether a token that Verify accepted earlier has since been revoked. It reads
+// the database, not the cache, and returns false if the read fails. All of a server's sockets poll
+// it, so concurrent calls share their SQL statements.
 func (s *Service) HasEnded(ctx context.Context, token Token) bool {
 	if token.Credential == model.ByLogin {
 		stored, err := s.pollLogin(ctx, token.Login)
@@ -85,7 +86,7 @@ func (s *Service) HasEnded(ctx context.Context, token Token) bool {
 	return err == nil && (found == nil || found.State != model.Active)
 }
 
-// IssueTokens signs the users in without asking for proof.
+// IssueTokens creates a login for each user and returns the tokens. It checks no credentials.
 func (s *Service) IssueTokens(ctx context.Context, users []id.ID, userAgent string) (map[id.ID]string, error) {
 	bySlot := map[id.Slot][]id.ID{}
 	for _, u := range users {
@@ -114,13 +115,13 @@ func createLogin(ctx context.Context, tx *shard.Tx, of id.ID, userAgent string) 
 	return bearer, tx.Create(ctx, &ent.Login{ID: token.Login, UserID: of, TokenHash: token.hash, UserAgent: userAgent, LastSeenAt: tx.Began.UnixMilli()})
 }
 
-// Devices returns the user's live logins, the one last seen first.
+// Devices returns the user's unexpired logins, the most recently used first.
 func (s *Service) Devices(ctx context.Context, of id.ID) ([]*model.Device, error) {
 	rows, err := s.shards.For(of.Slot()).Login.Query().
 		Where(shard.Keyed(login.FieldUserID, of), login.LastSeenAtGTE(s.shards.Now().Add(-s.config.LoginIdle).UnixMilli())).
 		Order(ent.Desc(login.FieldLastSeenAt, login.FieldID)).Limit(maxDevices).All(ctx)
 	return slice.Map(rows, func(row *ent.Login) *model.Device {
-		return &model.Device{ID: row.ID, UserAgent: given(row.UserAgent), LastSeenAt: time.UnixMilli(row.LastSeenAt)}
+		return &model.Device{ID: row.ID, UserAgent: nilIfEmpty(row.UserAgent), LastSeenAt: time.UnixMilli(row.LastSeenAt)}
 	}), err
 }
 
@@ -142,8 +143,8 @@ func (s *Service) LogOut(ctx context.Context, of, ending id.ID) error {
 	return err
 }
 
-// endLogins runs the update of the user, and ends their logins but the one to keep,
-// those that are under way included.
+// endLogins runs the update of the user, and ends all their logins except keep. It raises
+// login_epoch, so that a sign-in that is still in progress fails too.
 func endLogins(ctx context.Context, tx *outbox.Tx, of, keep id.ID, update *ent.UserUpdate) error {
 	if err := update.AddLoginEpoch(1).Exec(ctx); err != nil {
 		return err

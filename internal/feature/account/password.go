@@ -28,8 +28,10 @@ const (
 // sign-ins takes neither all the memory nor all the processors.
 type Passwords struct {
 	params *argon2id.Params
-	turns  *semaphore.Weighted
-	// decoy is checked when there is no hash, so that the time tells nothing.
+	// turns limits how many hashes are computed at once.
+	turns *semaphore.Weighted
+	// decoy is a hash to check when there is no real one, so that the response time does not reveal
+	// whether an account exists or has a password.
 	decoy func() (string, error)
 }
 
@@ -53,7 +55,8 @@ func (p *Passwords) hash(ctx context.Context, field, password string) (string, e
 	return p.create(ctx, password)
 }
 
-// upgrade returns a hash of today's kind for a password that matched the stored one.
+// upgrade takes a password that matched the stored hash. It returns that hash if it uses the
+// current algorithm and parameters, and otherwise a new one.
 func (p *Passwords) upgrade(ctx context.Context, password, stored string) (string, error) {
 	if params, _, _, err := argon2id.DecodeHash(stored); err == nil && *params == *p.params {
 		return stored, nil
@@ -69,8 +72,8 @@ func (p *Passwords) create(ctx context.Context, password string) (string, error)
 	return argon2id.CreateHash(password, p.params)
 }
 
-// matches checks a password against a hash, which is empty for an account that
-// has none, and may be bcrypt's for one that was imported.
+// matches checks a password against a hash. The hash is empty for an account without a password,
+// and may be a bcrypt hash for an imported account.
 func (p *Passwords) matches(ctx context.Context, password, hash string) (matched bool, err error) {
 	if err := p.turns.Acquire(ctx, 1); err != nil {
 		return false, err

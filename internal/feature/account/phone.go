@@ -14,11 +14,12 @@ import (
 	"github.com/kith/kith/internal/store/outbox"
 )
 
-// normalPhone returns a number in E.164, the one spelling that is stored and claimed.
-// It asks only for a possible length, since new ranges open faster than lists of them ship.
+// normalPhone returns a number in E.164, the only form that is stored and claimed. It checks only
+// that the length is possible, because new number ranges open faster than the library's lists are
+// updated.
 func (s *Service) normalPhone(written string) (string, error) {
 	number, err := phonenumbers.Parse(written, s.config.PhoneRegion)
-	// The parser reads letters as the digits of their keys, and drops an extension.
+	// The parser would turn letters into keypad digits and drop an extension, so both are refused.
 	if err != nil || strings.ContainsFunc(written, unicode.IsLetter) || number.GetExtension() != "" ||
 		phonenumbers.IsPossibleNumberWithReason(number) != phonenumbers.IS_POSSIBLE {
 		return "", fault.BadInput("phone", "phone must be a phone number with + and its country code, such as +1 202 555 0143.")
@@ -26,7 +27,7 @@ func (s *Service) normalPhone(written string) (string, error) {
 	return phonenumbers.Format(number, phonenumbers.E164), nil
 }
 
-// IsPhoneRegion reports whether numbers can be read as those of the region.
+// IsPhoneRegion reports whether the region is one that Config.PhoneRegion can be set to.
 func IsPhoneRegion(region string) bool { return phonenumbers.GetCountryCodeForRegion(region) != 0 }
 
 // FindByPhone returns the id of the user who has the number and wants to be found by it, or zero.
@@ -42,8 +43,8 @@ func (s *Service) FindByPhone(ctx context.Context, written string) (id.ID, error
 	return found.ID, nil
 }
 
-// byCode spends the code, and returns the user of its number. That there is none reads
-// like a wrong code.
+// byCode checks and uses up the code, and returns the user who has the number. If nobody has it,
+// the error is the same as for a wrong code.
 func (s *Service) byCode(ctx context.Context, written string, purpose model.PhoneCodePurpose, code string) (*ent.User, error) {
 	phone, err := s.normalPhone(written)
 	if err == nil {
@@ -65,7 +66,7 @@ func (s *Service) LogInWithCode(ctx context.Context, phone, code, userAgent stri
 	if err != nil {
 		return "", err
 	}
-	return s.admit(ctx, found, userAgent, nil)
+	return s.logInVerified(ctx, found, userAgent, nil)
 }
 
 // ChangePhone binds a number to the user, in place of any other. It fails with CONFLICT
@@ -83,6 +84,6 @@ func (s *Service) ChangePhone(ctx context.Context, of id.ID, written, code strin
 		return err
 	}
 	return s.claimFor(ctx, of, model.Active, []claimKey{phoneClaim(phone)}, func(ctx context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {
-		return updateUser(tx, of).SetPhone(phone), stillProved(ctx, tx, owner)
+		return updateUser(tx, of).SetPhone(phone), checkStillVerified(ctx, tx, owner)
 	})
 }

@@ -8,10 +8,10 @@ import (
 	"github.com/kith/kith/internal/store/outbox"
 )
 
-// Opened is the event of an account that is made public, also if it was already.
+// Opened is the event of an account being set to public, even if it was public already.
 const Opened outbox.Topic[id.ID] = "account.opened"
 
-// PrivacyChange is an edit of an account's settings. What is nil stays as it is.
+// PrivacyChange is an edit of an account's settings. A nil field is left unchanged.
 type PrivacyChange struct {
 	IsPrivate, FindableByPhone *bool
 	HistoryWindow              *model.HistoryWindow
@@ -37,8 +37,9 @@ func (s *Service) UpdatePrivacy(ctx context.Context, of id.ID, change PrivacyCha
 	})
 }
 
-// IsPrivateNow asks the database. An account that is gone takes no followers either.
+// IsPrivateNow reads from the database, not the cache, whether an account is private. A missing or
+// deleted account counts as private, so that it gains no followers.
 func (s *Service) IsPrivateNow(ctx context.Context, of id.ID) (bool, error) {
-	found, err := s.row(ctx, of)
+	found, err := s.userRow(ctx, of)
 	return found == nil || found.IsPrivate || found.State == model.Deleted, err
 }

@@ -25,7 +25,7 @@ const (
 	earliestBirthYear     = 1900
 )
 
-// ProfileChange is an edit of a profile. A cleared display name is the handle again.
+// ProfileChange is an edit of a profile. A cleared display name falls back to the handle.
 type ProfileChange struct {
 	Handle, DisplayName, Bio, Gender, Area model.Change[string]
 	BirthYear                              model.Change[int]
@@ -48,8 +48,8 @@ func (c ProfileChange) check(now time.Time) error {
 	)
 }
 
-// admitProfile is check and then the operator's content check.
-func (s *Service) admitProfile(ctx context.Context, of id.ID, c ProfileChange) error {
+// validateProfile validates the fields, and then runs the operator's content check on them.
+func (s *Service) validateProfile(ctx context.Context, of id.ID, c ProfileChange) error {
 	if err := c.check(s.shards.Now()); err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func apply[T any](change model.Change[T], set func(T) *ent.UserUpdate, unset fun
 // UpdateProfile makes the whole change or none of it. It fails with CONFLICT if
 // the new handle is taken.
 func (s *Service) UpdateProfile(ctx context.Context, of id.ID, change ProfileChange) error {
-	if err := s.admitProfile(ctx, of, change); err != nil {
+	if err := s.validateProfile(ctx, of, change); err != nil {
 		return err
 	}
 	prepare := func(ctx context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {

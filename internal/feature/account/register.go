@@ -44,7 +44,7 @@ func (r Registration) checkProof(requirePhone bool) error {
 // Register makes an account and returns a token for it. It fails with CONFLICT if
 // the handle or the phone is taken.
 func (s *Service) Register(ctx context.Context, r Registration) (token string, err error) {
-	if err := cmp.Or(s.admitProfile(ctx, 0, r.profile()), r.checkProof(s.config.RequirePhone)); err != nil {
+	if err := cmp.Or(s.validateProfile(ctx, 0, r.profile()), r.checkProof(s.config.RequirePhone)); err != nil {
 		return "", err
 	}
 	var hash string
@@ -60,14 +60,14 @@ func (s *Service) Register(ctx context.Context, r Registration) (token string, e
 	// login commit together.
 	handle := handleClaim(r.Handle)
 	err = retryClaimRaces(func() error {
-		stale, err := s.free(ctx, handle, 0)
+		stale, err := s.ensureFree(ctx, handle, 0)
 		if err != nil {
 			return err
 		}
 		return s.outbox.Write(ctx, handle.slot, func(ctx context.Context, tx *outbox.Tx) error {
-			newcomer, err := insertUser(ctx, tx, stale, r, hash)
+			userID, err := insertUser(ctx, tx, stale, r, hash)
 			if err == nil {
-				token, err = createLogin(ctx, tx.Tx, newcomer, r.UserAgent)
+				token, err = createLogin(ctx, tx.Tx, userID, r.UserAgent)
 			}
 			return err
 		})
@@ -75,27 +75,30 @@ func (s *Service) Register(ctx context.Context, r Registration) (token string, e
 	return token, err
 }
 
-// insertUser runs in the slot of the handle, and replaces its stale claim, if any.
+// insertUser creates a user with the claim on their handle, replacing the stale claim if there is
+// one. The transaction must be in the slot of that claim.
 func insertUser(ctx context.Context, tx *outbox.Tx, stale *ent.Claim, r Registration, passwordHash string) (id.ID, error) {
-	newcomer := tx.NewID()
-	tx.Stale(cache.User.Of(newcomer), cache.FollowCounts.Of(newcomer))
-	tx.Record(model.UserCreated, newcomer, id.User.Of(newcomer))
-	if err := handleClaim(r.Handle).take(ctx, tx.Tx, stale, newcomer, 0); err != nil {
+	userID := tx.NewID()
+	tx.Stale(cache.User.Of(userID), cache.FollowCounts.Of(userID))
+	tx.Record(model.UserCreated, userID, id.User.Of(userID))
+	if err := handleClaim(r.Handle).take(ctx, tx.Tx, stale, userID, 0); err != nil {
 		return 0, err
 	}
-	return newcomer, tx.Create(ctx, &ent.User{
-		ID: newcomer, PasswordHash: passwordHash, Handle: r.Handle, HandleKey: searchKey(&r.Handle), DisplayName: r.DisplayName, NameKey: searchKey(r.DisplayName),
+	return userID, tx.Create(ctx, &ent.User{
+		ID: userID, PasswordHash: passwordHash, Handle: r.Handle, HandleKey: searchKey(&r.Handle), DisplayName: r.DisplayName, NameKey: searchKey(r.DisplayName),
 	})
 }
 
-// registerWithPhone needs two claims in two slots. It makes a blank account, which is
-// nobody, and then gives it both as a rename would; so a crash strands neither.
+// registerWithPhone needs two claims, which may be in different slots. It first creates a blank
+// account in the deleted state, and then claims both for it as a rename would. After a crash in
+// between, both the handle and the number are still free.
 func (s *Service) registerWithPhone(ctx context.Context, r Registration, hash string) (token string, err error) {
 	phone, err := s.normalPhone(*r.Phone)
 	if err != nil {
 		return "", err
 	}
-	// A taken handle is told before the code is spent, and a taken number only after.
+	// A taken handle is reported before the code is used up. A taken number is reported only after
+	// the code has been checked.
 	handle := handleClaim(r.Handle)
 	if _, holder, err := s.claimant(ctx, handle); err != nil || handle.heldBy(holder) {
 		return "", cmp.Or(err, handle.errTaken(holder))

@@ -13,8 +13,9 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// latestUsers is how many of a shard's users a search reads in order. If they do not fill its
-// page, the prefix is rare enough to sort its matches.
+// latestUsers is how many of a shard's newest users a search scans first, in id order. If they do
+// not fill the page, the prefix is rare, and it is cheap to find all its matches by index and sort
+// them.
 const latestUsers = 4000
 
 // searchKey returns a name as it is stored for searching. It is bytes, so that no
@@ -26,15 +27,15 @@ func searchKey(name *string) []byte {
 	return []byte(text.Fold(*name))
 }
 
-// CheckSearch refuses what no name could hold.
+// CheckSearch refuses a search text that could not be part of any name.
 func CheckSearch(field, search string) error {
 	return text.Characters(displayNameCharacters).Check(field, search)
 }
 
-// Search answers a range of the users whose handle or display name starts with the prefix.
+// Search returns a range of the users whose handle or display name starts with the prefix.
 func (s *Service) Search(ctx context.Context, prefix string, r model.Range) (model.Run, error) {
 	key := searchKey(&prefix)
-	starts := func(column string) *entsql.Predicate { // No byte of UTF-8 is 0xff.
+	starts := func(column string) *entsql.Predicate { // UTF-8 never contains 0xff, so it works as an upper bound.
 		return entsql.And(entsql.GTE(column, key), entsql.LT(column, append(slices.Clip(key), 0xff)))
 	}
 	ids, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
@@ -67,7 +68,7 @@ func (s *Service) Search(ctx context.Context, prefix string, r model.Range) (mod
 	return shard.Cut(r, entries), err
 }
 
-// Matching returns those of the users whose handle or display name holds the part.
+// Matching returns those of the users whose handle or display name contains part.
 func (s *Service) Matching(ctx context.Context, part string, users []id.ID) (map[id.ID]bool, error) {
 	key := searchKey(&part)
 	ids, err := shard.Gather(ctx, s.shards, users, func(ctx context.Context, db *shard.DB, users []id.ID) ([]id.ID, error) {

@@ -15,8 +15,8 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Canonical gives every spelling of a phone number one form, so that guesses at its
-// password are counted together. It leaves anything else as it is.
+// Canonical returns a phone number in E.164, so that password guesses are counted together however
+// the number is written. Any other identifier is returned unchanged.
 func (s *Service) Canonical(identifier string) string {
 	if strings.HasPrefix(identifier, "+") {
 		if phone, err := s.normalPhone(identifier); err == nil {
@@ -26,8 +26,8 @@ func (s *Service) Canonical(identifier string) string {
 	return identifier
 }
 
-// LogIn returns a new token for a handle or a phone number. It fails alike for a wrong
-// password and for an account that does not exist, and as slowly unless the hash is imported.
+// LogIn returns a new token for a handle or a phone number. A wrong password and an unknown account
+// give the same error. They also take the same time, unless the account's hash was imported.
 func (s *Service) LogIn(ctx context.Context, identifier, password, userAgent string) (token string, err error) {
 	if err := text.Characters(longestPassword).Check("password", password); err != nil {
 		return "", err
@@ -49,7 +49,7 @@ func (s *Service) LogIn(ctx context.Context, identifier, password, userAgent str
 	if err != nil {
 		return "", err
 	}
-	return s.admit(ctx, found, userAgent, func(ctx context.Context, tx *outbox.Tx) error {
+	return s.logInVerified(ctx, found, userAgent, func(ctx context.Context, tx *outbox.Tx) error {
 		if hash == found.PasswordHash {
 			return nil
 		}
@@ -71,47 +71,51 @@ func errWrongPassword() error {
 	return fault.New(fault.InvalidCredentials, "The account or the password is wrong.")
 }
 
-// admit makes a login for a user who has proved themselves, after first, if that is set.
-func (s *Service) admit(ctx context.Context, proved *ent.User, userAgent string, first func(context.Context, *outbox.Tx) error) (token string, err error) {
-	err = s.asProved(ctx, proved, func(ctx context.Context, tx *outbox.Tx) (err error) {
+// logInVerified creates a login for a user whose password or code has been checked. If first is
+// set, it runs before that in the same transaction.
+func (s *Service) logInVerified(ctx context.Context, verified *ent.User, userAgent string, first func(context.Context, *outbox.Tx) error) (token string, err error) {
+	err = s.writeAsVerified(ctx, verified, func(ctx context.Context, tx *outbox.Tx) (err error) {
 		if first != nil {
 			err = first(ctx, tx)
 		}
 		if err == nil {
-			token, err = createLogin(ctx, tx.Tx, proved.ID, userAgent)
+			token, err = createLogin(ctx, tx.Tx, verified.ID, userAgent)
 		}
 		return err
 	})
 	return token, err
 }
 
-func (s *Service) asProved(ctx context.Context, proved *ent.User, work func(context.Context, *outbox.Tx) error) error {
-	return s.outbox.Write(ctx, proved.Slot, func(ctx context.Context, tx *outbox.Tx) error {
-		if err := stillProved(ctx, tx, proved); err != nil {
+// writeAsVerified runs work in a transaction that begins with checkStillVerified.
+func (s *Service) writeAsVerified(ctx context.Context, verified *ent.User, work func(context.Context, *outbox.Tx) error) error {
+	return s.outbox.Write(ctx, verified.Slot, func(ctx context.Context, tx *outbox.Tx) error {
+		if err := checkStillVerified(ctx, tx, verified); err != nil {
 			return err
 		}
 		return work(ctx, tx)
 	})
 }
 
-// stillProved locks the user, and fails if the password or the account has changed since
-// the proof was checked: a slow request must not outlive what ended all logins.
-func stillProved(ctx context.Context, tx *outbox.Tx, proved *ent.User) error {
-	now, err := tx.User.Query().Where(shard.Keyed(user.FieldID, proved.ID), shard.Locked).Only(ctx)
+// checkStillVerified locks the user. It fails if their logins were ended, or the account stopped
+// being active, after the credentials were checked. Otherwise a slow request could succeed after a
+// password change that was meant to lock it out.
+func checkStillVerified(ctx context.Context, tx *outbox.Tx, verified *ent.User) error {
+	now, err := tx.User.Query().Where(shard.Keyed(user.FieldID, verified.ID), shard.Locked).Only(ctx)
 	switch {
 	case err != nil:
 		return err
 	case now.State == model.Suspended:
 		return fault.New(fault.Forbidden, "This account is suspended.")
-	case now.LoginEpoch != proved.LoginEpoch || now.State != model.Active:
+	case now.LoginEpoch != verified.LoginEpoch || now.State != model.Active:
 		return errWrongPassword()
 	}
 	return nil
 }
 
-// confirmOwner asks a signed-in user for their password again, if they have one.
+// confirmOwner checks the password of a signed-in user again, and returns the user. An account
+// without a password needs none.
 func (s *Service) confirmOwner(ctx context.Context, of id.ID, field string, password *string) (*ent.User, error) {
-	owner, err := s.row(ctx, of)
+	owner, err := s.userRow(ctx, of)
 	if owner == nil || owner.PasswordHash == "" {
 		return owner, err
 	}
@@ -125,7 +129,7 @@ func (s *Service) confirmOwner(ctx context.Context, of id.ID, field string, pass
 	return owner, nil
 }
 
-// ChangePassword also ends every login but the one that asks.
+// ChangePassword sets a new password, and ends every login except keep, which is the caller's.
 func (s *Service) ChangePassword(ctx context.Context, of, keep id.ID, current *string, password string) error {
 	hash, err := s.config.Passwords.hash(ctx, "newPassword", password)
 	if err != nil {
@@ -135,12 +139,13 @@ func (s *Service) ChangePassword(ctx context.Context, of, keep id.ID, current *s
 	if err != nil {
 		return err
 	}
-	return s.asProved(ctx, owner, func(ctx context.Context, tx *outbox.Tx) error {
+	return s.writeAsVerified(ctx, owner, func(ctx context.Context, tx *outbox.Tx) error {
 		return endLogins(ctx, tx, of, keep, updateUser(tx, of).SetPasswordHash(hash))
 	})
 }
 
-// ResetPassword ends every login, and returns the token of a new one.
+// ResetPassword sets a new password for the account with that number. It ends every login, and
+// returns the token of a new one.
 func (s *Service) ResetPassword(ctx context.Context, phone, code, password, userAgent string) (string, error) {
 	hash, err := s.config.Passwords.hash(ctx, "newPassword", password)
 	if err != nil {
@@ -150,7 +155,7 @@ func (s *Service) ResetPassword(ctx context.Context, phone, code, password, user
 	if err != nil {
 		return "", err
 	}
-	return s.admit(ctx, found, userAgent, func(ctx context.Context, tx *outbox.Tx) error {
+	return s.logInVerified(ctx, found, userAgent, func(ctx context.Context, tx *outbox.Tx) error {
 		return endLogins(ctx, tx, found.ID, 0, updateUser(tx, found.ID).SetPasswordHash(hash))
 	})
 }

@@ -12,11 +12,11 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Suspension is the event of an account that is suspended or let back in.
+// Suspension is the event of an account being suspended or restored.
 const Suspension outbox.Topic[id.ID] = "account.suspension"
 
-// SetSuspended hides an account and ends its logins, or undoes the hiding. It fails with
-// NOT_FOUND for one that is deleted.
+// SetSuspended suspends an account, which hides it and ends its logins, or restores it. It fails
+// with NOT_FOUND for a deleted account.
 func (s *Service) SetSuspended(ctx context.Context, admin, of id.ID, suspended bool) error {
 	return s.writeUser(ctx, admin, of, func(ctx context.Context, tx *outbox.Tx) error {
 		exists, err := tx.User.Query().Where(shard.Keyed(user.FieldID, of), user.StateNEQ(model.Deleted), shard.Locked).Exist(ctx)
@@ -31,7 +31,7 @@ func (s *Service) SetSuspended(ctx context.Context, admin, of id.ID, suspended b
 	})
 }
 
-// ClearProfile removes all that a user says of themselves, except their handle.
+// ClearProfile removes a user's display name, bio, gender, area and avatar. The handle stays.
 func (s *Service) ClearProfile(ctx context.Context, admin, of id.ID) error {
 	cleared := model.Change[string]{Set: true}
 	return s.writeUser(ctx, admin, of, func(ctx context.Context, tx *outbox.Tx) error {

@@ -17,31 +17,32 @@ const (
 	tokenBytes  = id.Size + 28
 )
 
-// Token is what a bearer token claims. It holds its user's id, so that the login
-// and the user's other keys are read in one round trip; only Verify says whether
-// the claim is true.
+// Token is a parsed bearer token, which is not to be trusted until Verify accepts it. A token
+// contains its user's id, so that the login and the user's other cache keys can be read in one
+// round trip.
 type Token struct {
 	model.Principal
-	// hash is nil where something else has proved the claim.
+	// hash is nil if the caller was authenticated in another way.
 	hash []byte
 }
 
-// Vouched returns a token for a principal whom something else has proved. Verify still checks
-// that the account and the login are live.
+// Vouched returns a token for a principal who was already authenticated in another way. Verify
+// still checks that the account is active and that the login has not ended.
 func Vouched(principal model.Principal) Token { return Token{Principal: principal} }
 
-// Identify reads a bearer token. A malformed one fails like one that has ended.
+// Identify parses a bearer token. A malformed token gives the same error as one whose login has
+// ended.
 func (s *Service) Identify(ctx context.Context, snapshot *cache.Snapshot, bearer string) (Token, error) {
 	encoded, ours := strings.CutPrefix(bearer, tokenPrefix)
 	if !ours && s.config.Provider != nil {
-		return s.identifyGuest(ctx, snapshot, bearer)
+		return s.identifyByProvider(ctx, snapshot, bearer)
 	}
 	if !ours || len(encoded) != base64.RawURLEncoding.EncodedLen(tokenBytes) {
-		return Token{}, errDeadToken()
+		return Token{}, errInvalidToken()
 	}
 	raw, err := base64.RawURLEncoding.DecodeString(encoded)
 	if err != nil || len(raw) != tokenBytes {
-		return Token{}, errDeadToken()
+		return Token{}, errInvalidToken()
 	}
 	return tokenOf(raw), nil
 }
@@ -55,7 +56,8 @@ func newToken(of id.ID) (bearer string, token Token) {
 
 func tokenOf(raw []byte) Token {
 	user, hash := id.Read(raw), sha256.Sum256(raw)
-	// The login's id comes from the hash, so nobody can name a login before it exists and have its absence cached.
+	// The login's id is derived from the hash. So nobody can ask for a login before it is created,
+	// which would get it cached as missing.
 	login := (id.Read(hash[:]) & id.Max).InSlot(user.Slot())
 	return Token{model.Principal{User: user, Credential: model.ByLogin, Login: login}, hash[:]}
 }

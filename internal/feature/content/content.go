@@ -1,5 +1,6 @@
-// Package content takes what a user writes to what is stored: it has the text checked, finds
-// its mentions, topics and links, and reserves its files. Posts, comments and messages share it.
+// Package content turns what a user writes into what is stored: it runs the content check on the
+// text, finds its mentions, topics and links, and reserves its files. Posts, comments and messages
+// share it.
 package content
 
 import (
@@ -20,12 +21,12 @@ import (
 )
 
 const (
-	// MaxTopics is how many a post has. Further hashtags stay plain text.
+	// MaxTopics is the most topics that a post can have. Further hashtags stay plain text.
 	MaxTopics   = 30
 	maxMentions = 50
 )
 
-// Pipeline holds what a write needs of earlier features.
+// Pipeline holds the services that are needed to check and store content.
 type Pipeline struct {
 	Screen   *screen.Screen
 	Accounts *account.Service
@@ -39,12 +40,12 @@ type Draft struct {
 	Media []id.ID
 }
 
-// Form returns the draft as the start of an idempotency receipt's input.
+// Form returns the draft's fields for an idempotency receipt. The caller adds its own fields.
 func (d Draft) Form() idempotency.Form {
 	return idempotency.Form{}.With("Text", d.Text).With("Media", d.Media)
 }
 
-// IsEmpty reports whether the draft says nothing.
+// IsEmpty reports whether the draft has neither text nor media.
 func (d Draft) IsEmpty() bool { return strings.TrimSpace(d.Text) == "" && len(d.Media) == 0 }
 
 // Check refuses a draft that is past its limits.
@@ -52,7 +53,7 @@ func (d Draft) Check(limit text.Limit) error {
 	return cmp.Or(limit.Check("text", d.Text), media.CheckIDs(d.Media))
 }
 
-// Require is Check for a draft that must say something.
+// Require is like Check, but also refuses an empty draft.
 func (d Draft) Require(limit text.Limit) error {
 	if d.IsEmpty() {
 		return fault.BadInput("text", "text must not be empty, unless there is media.")
@@ -60,7 +61,7 @@ func (d Draft) Require(limit text.Limit) error {
 	return d.Check(limit)
 }
 
-// Prepare has the operator's content check look at the texts, and then sets the entities of c.
+// Prepare runs the operator's content check on the texts, and then sets the entities of c.
 func (p Pipeline) Prepare(ctx context.Context, texts screen.Content, c *model.Content, topics []string) error {
 	if err := p.Screen.Check(ctx, texts); err != nil {
 		return err
@@ -68,8 +69,9 @@ func (p Pipeline) Prepare(ctx context.Context, texts screen.Content, c *model.Co
 	return p.MarkUp(ctx, topics, c)
 }
 
-// MarkUp sets the entities of each text, with one look-up for all the handles in them.
-// topics are folded names that count towards the limit.
+// MarkUp sets the entities (mentions, hashtags and links) of each text, with one look-up for all
+// the handles in them. topics are the folded names of topics that were given separately, which
+// count towards MaxTopics.
 func (p Pipeline) MarkUp(ctx context.Context, topics []string, texts ...*model.Content) error {
 	spans := make([][]text.Entity, len(texts))
 	var handles []string
@@ -121,5 +123,6 @@ func entitiesOf(spans []text.Entity, users map[string]id.ID) (entities []model.E
 	return entities
 }
 
-// Readers returns those of some users who see a post, which need not be stored yet.
+// Readers returns which users, of a set that was chosen beforehand, can see a post. The post need
+// not be stored yet.
 type Readers = func(*model.Post) []id.ID

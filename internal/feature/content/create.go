@@ -15,10 +15,10 @@ type Creation struct {
 	// Slot is where the content and its idempotency receipt go.
 	Slot    id.Slot
 	Attempt idempotency.Attempt
-	// Media are the author's uploads that the content is to carry.
+	// Media are the author's uploads to attach to the content.
 	Media []id.ID
-	// Refusal is why the content may not be stored, if there is a reason. It counts only on a
-	// first attempt: a retry gets its first result, whatever has changed since.
+	// Refusal, if set, is the error that forbids storing the content. It applies only to a first
+	// attempt: a retry gets the first attempt's result, whatever has changed since.
 	Refusal error
 	// Lock, if set, runs first in the transaction, also for a retry.
 	Lock func(context.Context, *outbox.Tx) error

@@ -16,12 +16,12 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// pushAllowance is how long a post may take from its date to its commit.
+// pushAllowance is the time allowed between a post's timestamp and its commit.
 const pushAllowance = 30 * time.Second
 
 // Audit compares the readers' inboxes with the shards, and returns the readers
 // whose inbox lacks a post. It should never find one.
-func (s *Service) Audit(ctx context.Context, readers []id.ID) (holed []id.ID, err error) {
+func (s *Service) Audit(ctx context.Context, readers []id.ID) (incomplete []id.ID, err error) {
 	settled, err := s.settledBelow(ctx)
 	if err != nil {
 		return nil, err
@@ -30,16 +30,16 @@ func (s *Service) Audit(ctx context.Context, readers []id.ID) (holed []id.ID, er
 		snapshot := s.cache.Snapshot()
 		snapshot.Prefetch(ctx, cache.Inbox.OfEach(chunk)...)
 		for _, reader := range chunk {
-			whole, err := s.isWhole(ctx, snapshot, reader, settled)
+			complete, err := s.isComplete(ctx, snapshot, reader, settled)
 			if err != nil {
 				return nil, err
 			}
-			if !whole {
-				holed = append(holed, reader)
+			if !complete {
+				incomplete = append(incomplete, reader)
 			}
 		}
 	}
-	return holed, nil
+	return incomplete, nil
 }
 
 // settledBelow returns an id below which every post's fan-out has finished.
@@ -51,7 +51,7 @@ func (s *Service) settledBelow(ctx context.Context) (id.ID, error) {
 	return id.First(slices.Min(append(oldest, id.First(now))).Time().Add(-pushAllowance)), err
 }
 
-func (s *Service) isWhole(ctx context.Context, snapshot *cache.Snapshot, reader, settled id.ID) (bool, error) {
+func (s *Service) isComplete(ctx context.Context, snapshot *cache.Snapshot, reader, settled id.ID) (bool, error) {
 	inbox, found := s.inboxes.Stored(ctx, snapshot, reader)
 	if !found {
 		return true, nil
@@ -73,13 +73,13 @@ func (s *Service) isWhole(ctx context.Context, snapshot *cache.Snapshot, reader,
 	return !slices.ContainsFunc(truth.Entries, func(post model.Entry) bool { return !slices.Contains(inbox.Entries, post) }), err
 }
 
-// Discard drops the readers' inboxes, which their next read builds anew.
+// Discard drops the readers' inboxes. Each is rebuilt on its next read.
 func (s *Service) Discard(ctx context.Context, readers []id.ID) error {
 	return s.cache.Deliver(ctx, 0, cache.Stale(cache.Inbox.OfEach(readers)...))
 }
 
-// Sample returns up to size users of each shard, taking up where the last sample
-// ended, so that in time every inbox is audited.
+// Sample returns up to size users of each shard. It continues where the last sample ended, so that
+// every inbox is audited eventually.
 func (s *Service) Sample(ctx context.Context, size int) ([]id.ID, error) {
 	var sample []id.ID
 	for position, db := range s.shards.All() {

@@ -11,7 +11,8 @@ import (
 	"github.com/kith/kith/internal/store/outbox"
 )
 
-// windowsPerChunk sizes the chunks of a fan-out: 1,024 followers by default.
+// windowsPerChunk is the size of one chunk of a fan-out, as a multiple of the window: 1,024
+// followers by default.
 const windowsPerChunk = 8
 
 // continued is the event of a fan-out's next chunk.
@@ -23,8 +24,9 @@ type remainder struct {
 	Below id.ID `json:"below"`
 }
 
-// fanOut pushes every post, whatever its audience: one that is hidden from a
-// follower now may show later.
+// fanOut pushes a new post to the inboxes of its author's followers, unless the author has too
+// many. It ignores the audience, because a follower who cannot see the post now may be allowed to
+// later.
 func (s *Service) fanOut(ctx context.Context, created post.Creation) error {
 	followers, err := s.nextFollowers(ctx, remainder{created, id.Max})
 	if err != nil {
@@ -39,7 +41,7 @@ func (s *Service) fanOut(ctx context.Context, created post.Creation) error {
 		count = counts.Followers
 	}
 	if count >= s.config.FanoutThreshold {
-		return s.leaveToReaders(ctx, created)
+		return s.publishAsPulled(ctx, created)
 	}
 	return s.push(ctx, created, followers, cache.Signal{Key: cache.FeedPost.Of(created.Author), Subject: created.Post})
 }

@@ -1,10 +1,10 @@
 // Package feed finds the ids of the posts that may belong in a user's feed; the
 // gate then decides which of them show.
 //
-// A post is pushed to the inboxes of its author's followers, unless the author has
-// too many: then readers pull that author's timeline and merge it in. Inboxes and
-// timelines are unbroken newest windows that know where they end, and below that
-// the shards answer. So the cache changes the speed and never the result.
+// A post is pushed to the inboxes of its author's followers, unless the author has too many: then
+// readers pull that author's timeline and merge it in. A cached inbox or timeline holds the newest
+// posts without gaps, and records whether older ones exist. Those are read from the shards. So the
+// cache changes the speed and never the result.
 package feed
 
 import (
@@ -39,7 +39,8 @@ type Service struct {
 	relations *relation.Service
 	inboxes   *cache.Inboxes
 	pulled    *cache.Table[authorSet]
-	// sampled is where Sample has got to in each shard. It has one caller.
+	// sampled is the last user that Sample returned from each shard. It has no lock, because Sample
+	// has only one caller.
 	sampled [id.Slots]id.ID
 }
 
@@ -52,7 +53,7 @@ func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pos
 	return s
 }
 
-// Erase is a step of an erasure. It drops the user's mark and inbox.
+// Erase is an erasure step. It drops the user's inbox, and the row that marks them as pulled.
 func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	return 0, s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		tx.Stale(cache.Inbox.Of(of))

@@ -13,14 +13,16 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// An author is pulled from the time that a post of theirs goes unpushed until
-// every inbox that could lack it has lapsed; an inbox built later has it from the
-// shards. Readers go by that mark and never by the threshold, so an author may
-// cross it in either direction, and the operator may change it.
+// An author is marked as pulled when a post of theirs is not pushed. The mark lasts until every
+// inbox that could lack the post has expired; an inbox that is built later reads the post from the
+// shards. Readers check only the mark and never the threshold. So an author may cross the threshold
+// in either direction, and the operator may change it.
 
 type authorSet map[id.ID]struct{}
 
-func (s *Service) leaveToReaders(ctx context.Context, created post.Creation) error {
+// publishAsPulled takes the place of a fan-out. It makes sure that the author stays marked as
+// pulled for at least the lifetime of an inbox, and announces the post to Relay on every server.
+func (s *Service) publishAsPulled(ctx context.Context, created post.Creation) error {
 	slot, now := created.Author.Slot(), s.shards.Now()
 	marked, err := s.shards.For(slot).PulledAuthor.Query().
 		Where(shard.Keyed(pulledauthor.FieldID, created.Author), pulledauthor.ExpiresAtGT(now.Add(cache.InboxLifetime).UnixMilli())).Exist(ctx)

@@ -11,8 +11,8 @@ import (
 	"github.com/kith/kith/internal/privacy"
 )
 
-// Keys returns what Open will probably ask of the store, so that the caller can
-// fetch it in the round trip that checks the token. A wrong guess costs only time.
+// Keys returns the cache keys that Open will probably need, so that the caller can fetch them in
+// the round trip that checks the token. A wrong guess costs only time.
 func (s *Service) Keys(reader id.ID) []cache.Key {
 	authors := []id.ID{reader}
 	if pulled, circle := s.pulled.Guess(0), s.relations.Circles.Guess(reader); pulled != nil && circle != nil {
@@ -29,15 +29,17 @@ type Reading struct {
 	reader   id.ID
 	circle   model.Circle
 	scope    model.FeedScope
-	// inbox is nil without the cache.
+	// inbox is nil if this reading does not use the cache.
 	inbox  *model.Run
 	pulled []id.ID
-	// window is the newest part of the feed, as far down as all cached sources reach. It may be nil.
+	// window is the newest part of the feed, down to the oldest post that all cached sources cover.
+	// It may be nil.
 	window *model.Run
 }
 
-// Open starts to read a feed. The circle must be the one that the snapshot gave. A
-// reading from further down builds no inbox, since it may lie below one.
+// Open starts to read a feed. The circle must come from the same snapshot. A missing inbox is built
+// only if fromTop is set, because a later page may be older than anything that the inbox would
+// hold.
 func (s *Service) Open(ctx context.Context, snapshot *cache.Snapshot, reader id.ID, circle model.Circle, scope model.FeedScope, fromTop bool) *Reading {
 	r := &Reading{service: s, snapshot: snapshot, reader: reader, circle: circle, scope: scope}
 	if !snapshot.Trusted() {
@@ -45,7 +47,8 @@ func (s *Service) Open(ctx context.Context, snapshot *cache.Snapshot, reader id.
 	}
 	var inbox model.Run
 	var found bool
-	// The windows may need a shard that this scope does not. If the feed needs it too, Scan fails.
+	// An error is ignored here: the inbox and the cached timelines may need a shard that this scope
+	// does not. If the feed needs that shard too, Scan fails.
 	if fromTop {
 		inbox, found, _ = s.inboxes.Read(ctx, snapshot, reader, func() (model.Run, error) { return s.buildInbox(ctx, circle) })
 	} else {
@@ -57,16 +60,18 @@ func (s *Service) Open(ctx context.Context, snapshot *cache.Snapshot, reader id.
 	return r
 }
 
-// Scan answers a range of the feed, or fails: it never leaves a hole.
+// Scan returns a range of the feed. It fails rather than return one with posts missing.
 func (r *Reading) Scan(ctx context.Context, span model.Range) (model.Run, error) {
 	if r.window != nil {
 		if run, answered := cache.Within(*r.window, false, span); answered {
 			return run, nil
 		}
 	}
-	if run, err := r.scanBesideInbox(ctx, span); err != nil {
+	run, err := r.scanBesideInbox(ctx, span)
+	if err != nil {
 		return model.Run{}, err
-	} else if run != nil {
+	}
+	if run != nil {
 		return *run, nil
 	}
 	authors := authorsIn(r.circle, func(standing model.Standing) bool { return privacy.InFeed(r.scope, standing) })
@@ -89,7 +94,8 @@ func (s *Service) buildInbox(ctx context.Context, circle model.Circle) (model.Ru
 	return s.posts.ScanMerged(ctx, authorsIn(circle, follows), model.Newest(0, s.config.Window))
 }
 
-// mergeWindows leaves the reading without the cache if a source cannot be read.
+// mergeWindows merges the inbox with the cached timelines of the pulled sources. If one of them
+// cannot be read, it sets nothing, and the reading uses only the database.
 func (r *Reading) mergeWindows(ctx context.Context, inbox *model.Run) {
 	s := r.service
 	pulled, err := s.pulled.One(ctx, r.snapshot, 0)
@@ -107,7 +113,8 @@ func (r *Reading) leavesOut(source id.ID) bool {
 	return source != r.reader && !privacy.InFeed(r.scope, r.circle[source])
 }
 
-// merge returns nil if the runs hold nothing for this feed, but there may be more below them.
+// merge joins the runs and removes the posts that are outside the feed's scope. It returns nil if
+// no post is left but older ones may exist.
 func (r *Reading) merge(runs []*model.Run) *model.Run {
 	merged := model.Merge(runs)
 	merged.Entries = slices.DeleteFunc(merged.Entries, func(post model.Entry) bool { return r.leavesOut(post.Author) })
@@ -117,9 +124,9 @@ func (r *Reading) merge(runs []*model.Run) *model.Run {
 	return &merged
 }
 
-// scanBesideInbox answers a range that the inbox covers, but a busy source's cached timeline does
-// not. Only such sources are read from the database, and not everyone whom the reader follows.
-// It returns nil if it cannot answer.
+// scanBesideInbox handles a range that the inbox covers, but that is older than the cached timeline
+// of a source who posts often. It reads only such sources from the database, and not everyone whom
+// the reader follows. It returns nil if it cannot answer.
 func (r *Reading) scanBesideInbox(ctx context.Context, span model.Range) (*model.Run, error) {
 	if r.inbox == nil || span.Ascending {
 		return nil, nil

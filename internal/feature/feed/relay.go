@@ -9,10 +9,12 @@ import (
 	"github.com/kith/kith/internal/store/pubsub"
 )
 
-// Relay does for open subscriptions what the fan-out leaves undone: a pulled
-// author's post is announced once to each server, which finds that author's
-// followers among its own listeners in one batch. Relay listens from now on, and
-// the function that it returns works until the context ends.
+// Relay delivers pulled authors' posts to open subscriptions, which the fan-out does not do. Such a
+// post is announced once to each server, which then finds the author's followers among its own
+// subscribers in one batch.
+//
+// Relay starts listening before it returns. The function that it returns handles the announcements
+// until the context ends.
 func (s *Service) Relay(ctx context.Context, hub *pubsub.Hub) (run func()) {
 	announcements := hub.Listen(ctx, cache.PulledPost.Of(0))
 	return func() {
@@ -22,7 +24,15 @@ func (s *Service) Relay(ctx context.Context, hub *pubsub.Hub) (run func()) {
 				return
 			}
 			readers := hub.Listening(cache.FeedPost)
-			if len(readers) > 0 && (gap || s.relay(ctx, hub, signals, readers) != nil) {
+			if len(readers) == 0 {
+				continue
+			}
+			if !gap {
+				err = s.relay(ctx, hub, signals, readers)
+			}
+			// If an announcement was lost or cannot be relayed, tell every subscriber that they
+			// have missed something.
+			if gap || err != nil {
 				for _, reader := range readers {
 					hub.Interrupt(cache.FeedPost.Of(reader))
 				}

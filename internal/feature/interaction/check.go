@@ -8,7 +8,7 @@ import (
 	"github.com/kith/kith/internal/store/audit"
 )
 
-// invariants returns what holds of the stored likes and comments, and of their counts.
+// invariants returns the checks that `kith check` runs on likes, comments and their counts.
 func invariants() []audit.Invariant {
 	comments := audit.Rows{Table: audit.ByID(comment.Table), Refs: []audit.Ref{
 		{Column: comment.FieldPostID, Tables: []string{post.Table}, SameSlot: true},

@@ -24,15 +24,16 @@ const commentCharacters = 512
 // Commented is the event of a new comment.
 const Commented outbox.Topic[NewComment] = "interaction.commented"
 
-// NewComment names a comment and those whom it concerns.
+// NewComment is the payload of Commented: the comment and the users to notify.
 type NewComment struct {
 	Comment    id.ID `json:"comment"`
 	Author     id.ID `json:"author"`
 	Post       id.ID `json:"post"`
 	PostAuthor id.ID `json:"postAuthor"`
-	// Answered is the author of the comment replied to, if they saw the post then.
+	// Answered is the author of the comment replied to, if they could see the post at the time.
 	Answered id.ID `json:"answered,omitempty"`
-	// Mentioned are the others whom it names, and who saw the post then.
+	// Mentioned are the mentioned users who could see the post at the time, except Answered and the
+	// post's author.
 	Mentioned []id.ID `json:"mentioned,omitempty"`
 	Media     []id.ID `json:"media,omitempty"`
 }
@@ -49,7 +50,7 @@ func toComment(row *ent.Comment) (id.ID, *model.Comment) {
 	}
 }
 
-// CommentDraft is a comment to be.
+// CommentDraft is the input for a new comment.
 type CommentDraft struct {
 	content.Draft
 	Post           id.ID
@@ -60,7 +61,8 @@ type CommentDraft struct {
 // AddComment stores the viewer's comment on a post that they see, and returns its id.
 func (s *Service) AddComment(ctx context.Context, gate Gate, draft CommentDraft) (created id.ID, err error) {
 	author, err := gate.ViewerID(ctx)
-	if err = cmp.Or(err, draft.Require(text.Characters(commentCharacters))); err != nil {
+	err = cmp.Or(err, draft.Require(text.Characters(commentCharacters)))
+	if err != nil {
 		return 0, err
 	}
 	on, err := gate.VisiblePost(ctx, draft.Post)
@@ -68,58 +70,59 @@ func (s *Service) AddComment(ctx context.Context, gate Gate, draft CommentDraft)
 		return 0, err
 	}
 	c := &model.Comment{Post: on.ID, Author: author, Content: model.Content{Text: draft.Text}}
-	news, refusal := s.compose(ctx, gate, on, c, draft.ReplyTo)
+	event, refusal := s.compose(ctx, gate, on, c, draft.ReplyTo)
 	input := draft.Form().With("Post", draft.Post).With("ReplyTo", draft.ReplyTo)
 	return s.pipeline.Create(ctx, content.Creation{
 		Slot: on.ID.Slot(), Media: draft.Media, Refusal: refusal,
 		Attempt: idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Within: on.ID, Input: input.Spell()},
 		Store: func(ctx context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
 			c.ID, c.Media = created, files
-			news.Comment, news.Media = created, draft.Media
-			Commented.Emit(tx, news)
+			event.Comment, event.Media = created, draft.Media
+			Commented.Emit(tx, event)
 			tx.Record(model.CommentCreated, author, id.Comment.Of(created))
 			tx.Signal(cache.PostComment.Of(on.ID), created)
 			return insertComment(ctx, tx.Tx, c)
 		},
-		Invalidate: func(tx *outbox.Tx, created id.ID) { staleComment(tx, created, on.ID) },
+		Invalidate: func(tx *outbox.Tx, created id.ID) { invalidateComment(tx, created, on.ID) },
 	})
 }
 
-// compose fills in whom a comment answers and names, and returns who is to be told of it.
-func (s *Service) compose(ctx context.Context, gate Gate, on *model.Post, c *model.Comment, replyTo *id.ID) (news NewComment, err error) {
+// compose checks that the comment is allowed, and fills in its parent and its entities. It returns
+// the event that says whom to notify.
+func (s *Service) compose(ctx context.Context, gate Gate, on *model.Post, c *model.Comment, replyTo *id.ID) (event NewComment, err error) {
 	if err := gate.MayInteract(ctx, on.ID); err != nil {
-		return news, err
+		return event, err
 	}
 	if replyTo != nil {
 		parent, err := gate.VisibleComment(ctx, *replyTo)
 		if err != nil {
-			return news, err
+			return event, err
 		}
 		if parent.Post != on.ID {
-			return news, fault.BadInput("replyToId", "replyToId names a comment on another post.")
+			return event, fault.BadInput("replyToId", "replyToId names a comment on another post.")
 		}
 		c.ReplyTo, c.Answered = parent.ID, parent.Author
 	}
 	if err := s.pipeline.Prepare(ctx, screen.Write("comment", c.Author, map[string]*string{"text": &c.Text}), &c.Content, nil); err != nil {
-		return news, err
+		return event, err
 	}
 	readers, err := gate.ReadersAmong(ctx, on.Author, append(c.Mentioned(), c.Answered))
 	if err != nil {
-		return news, err
+		return event, err
 	}
-	news = NewComment{Author: c.Author, Post: on.ID, PostAuthor: on.Author}
+	event = NewComment{Author: c.Author, Post: on.ID, PostAuthor: on.Author}
 	for _, user := range readers(on) {
 		if user == c.Answered {
-			news.Answered = user
+			event.Answered = user
 		} else if user != on.Author {
-			news.Mentioned = append(news.Mentioned, user)
+			event.Mentioned = append(event.Mentioned, user)
 		}
 	}
-	return news, nil
+	return event, nil
 }
 
-// insertComment takes the post's lock first, and so can tell for sure whether the comment
-// that it answers has been erased.
+// insertComment updates the post's count first, which locks the post. Under that lock it can tell
+// reliably whether the parent comment has been erased.
 func insertComment(ctx context.Context, tx *shard.Tx, c *model.Comment) error {
 	if err := countComments(ctx, tx, c.Post, 1); err != nil {
 		return err
@@ -140,7 +143,8 @@ func toCommentRow(c *model.Comment) *ent.Comment {
 	}
 }
 
-// countComments fails if the post has been erased since the gate saw it.
+// countComments adds to the post's comment count. It fails with NOT_FOUND if the post has been
+// erased since the gate checked it.
 func countComments(ctx context.Context, tx *shard.Tx, on id.ID, added int) error {
 	changed, err := tx.Post.Update().Where(shard.Keyed(post.FieldID, on)).AddCommentCount(added).AddRevision(1).Save(ctx)
 	if err == nil && changed == 0 {
@@ -149,7 +153,7 @@ func countComments(ctx context.Context, tx *shard.Tx, on id.ID, added int) error
 	return err
 }
 
-func staleComment(tx *outbox.Tx, changed, on id.ID) {
+func invalidateComment(tx *outbox.Tx, changed, on id.ID) {
 	tx.Stale(cache.Comment.Of(changed))
 	tx.StalePart(cache.PostComments, cache.Post.Of(on))
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// DeleteComment erases a comment's text and takes it off its post, whose id it
-// returns. The comment's author and the post's may do so, and may repeat it.
+// DeleteComment erases a comment's text, removes the comment from its post, and returns the post's
+// id. The comment's author and the post's author may call it. It is safe to repeat.
 func (s *Service) DeleteComment(ctx context.Context, gate Gate, target id.ID) (id.ID, error) {
 	viewer, err := gate.ViewerID(ctx)
 	if err != nil {
@@ -61,21 +61,22 @@ func (s *Service) RemoveComment(ctx context.Context, admin, target id.ID) error 
 
 func (s *Service) deleteComment(ctx context.Context, actor, target, on id.ID) error {
 	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-		staleComment(tx, target, on)
+		invalidateComment(tx, target, on)
 		row, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldID, target), comment.Deleted(false), shard.Locked).Only(ctx)
 		if err != nil {
 			return ent.MaskNotFound(err)
 		}
-		if err := takeOff(ctx, tx, actor, row, media.AddressLifetime); err != nil {
+		if err := detachComment(ctx, tx, actor, row, media.AddressLifetime); err != nil {
 			return err
 		}
 		return tx.Comment.Update().Where(shard.Keyed(comment.FieldID, target)).SetDeleted(true).SetText("").ClearEntities().ClearMedia().Exec(ctx)
 	})
 }
 
-// takeOff takes a live comment out of its post's count, and releases its files.
-func takeOff(ctx context.Context, tx *outbox.Tx, actor id.ID, row *ent.Comment, filesLast time.Duration) error {
+// detachComment records the deletion of a comment that was not deleted before, and subtracts it
+// from its post's count. The comment's files are erased after keepFilesFor.
+func detachComment(ctx context.Context, tx *outbox.Tx, actor id.ID, row *ent.Comment, keepFilesFor time.Duration) error {
 	tx.Record(model.CommentDeleted, actor, id.Comment.Of(row.ID))
-	media.Release(tx.Tx, model.MediaIDs(model.Unpack[model.Media](row.Media)), filesLast)
+	media.Release(tx.Tx, model.MediaIDs(model.Unpack[model.Media](row.Media)), keepFilesFor)
 	return countComments(ctx, tx.Tx, row.PostID, -1)
 }

@@ -21,17 +21,17 @@ const (
 	rowsPerErasure     = 1000
 )
 
-// ScanLiked answers a range of the posts and comments that the owner likes, by their ids.
+// ScanLiked returns a range of the posts and comments that r.Owner likes, ordered by their ids.
 func (s *Service) ScanLiked(ctx context.Context, r model.Range) (model.Run, error) {
 	return s.shards.ScanEverywhere(ctx, shard.List{Table: like.Table, Owner: like.FieldUserID, Item: like.FieldSubjectID, Index: "like_user_id_subject_id"}, r)
 }
 
-// ScanWritten answers a range of the owner's comments.
+// ScanWritten returns a range of the comments that r.Owner wrote.
 func (s *Service) ScanWritten(ctx context.Context, r model.Range) (model.Run, error) {
 	return s.shards.ScanEverywhere(ctx, shard.List{Table: comment.Table, Owner: comment.FieldAuthorID, Item: comment.FieldID, Index: "comment_author_id_id"}, r)
 }
 
-// EraseLikes is a step of an erasure. It takes the user's likes back.
+// EraseLikes is an erasure step. It removes the user's likes.
 func (s *Service) EraseLikes(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	liked, err := s.ScanLiked(ctx, model.Newest(of, subjectsPerErasure))
 	for _, entry := range liked.Entries {
@@ -59,7 +59,7 @@ func eraseLike(ctx context.Context, tx *outbox.Tx, liker, liked id.ID) error {
 	return err
 }
 
-// EraseComments is a step of an erasure. It deletes the user's comments.
+// EraseComments is an erasure step. It deletes the user's comments.
 func (s *Service) EraseComments(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	written, err := s.ScanWritten(ctx, model.Newest(of, subjectsPerErasure))
 	for _, entry := range written.Entries {
@@ -70,9 +70,9 @@ func (s *Service) EraseComments(ctx context.Context, of, _ id.ID) (id.ID, error)
 	return id.ID(len(written.Entries)), err
 }
 
-// EraseOn deletes some of the likes and comments on a post, and reports whether none
-// were left. It runs under the post's lock, so none can be added meanwhile.
-func (*Service) EraseOn(ctx context.Context, tx *outbox.Tx, on id.ID) (bare bool, err error) {
+// EraseOn deletes one batch of the likes and comments on a post, and reports whether all are gone.
+// It runs under the post's lock, so none can be added meanwhile.
+func (*Service) EraseOn(ctx context.Context, tx *outbox.Tx, on id.ID) (done bool, err error) {
 	comments, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldPostID, on)).Limit(subjectsPerErasure).IDs(ctx)
 	for n := 0; n < len(comments) && err == nil; n++ {
 		err = eraseComment(ctx, tx, comments[n])
@@ -83,7 +83,7 @@ func (*Service) EraseOn(ctx context.Context, tx *outbox.Tx, on id.ID) (bare bool
 	return eraseLikesOf(ctx, tx, Subject{Post: on})
 }
 
-func eraseLikesOf(ctx context.Context, tx *outbox.Tx, subject Subject) (unliked bool, err error) {
+func eraseLikesOf(ctx context.Context, tx *outbox.Tx, subject Subject) (done bool, err error) {
 	likers, err := tx.IDs(ctx, tx.SQL().Select(like.FieldUserID).From(entsql.Table(like.Table)).
 		Where(shard.KeyedBy(like.FieldSubjectID, subject.id())).Limit(rowsPerErasure))
 	if err != nil {
@@ -94,22 +94,24 @@ func eraseLikesOf(ctx context.Context, tx *outbox.Tx, subject Subject) (unliked 
 	return len(likers) < rowsPerErasure, err
 }
 
-// eraseComment leaves the row for another round while it has many likes.
+// eraseComment deletes a comment and its likes. If the likes do not fit in one batch, the comment
+// stays until a later call.
 func eraseComment(ctx context.Context, tx *outbox.Tx, target id.ID) error {
 	row, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldID, target), shard.Locked).Only(ctx)
 	if err != nil {
 		return ent.MaskNotFound(err)
 	}
-	if unliked, err := eraseLikesOf(ctx, tx, Subject{Comment: target}); err != nil || !unliked {
+	if done, err := eraseLikesOf(ctx, tx, Subject{Comment: target}); err != nil || !done {
 		return err
 	}
-	staleComment(tx, target, row.PostID)
+	invalidateComment(tx, target, row.PostID)
 	if !row.Deleted {
-		if err := takeOff(ctx, tx, 0, row, 0); err != nil {
+		if err := detachComment(ctx, tx, 0, row, 0); err != nil {
 			return err
 		}
 	}
-	// A cached reply may still name the comment, and finds nothing there.
+	// Replies are not invalidated. A cached one may still point to this comment, which is harmless:
+	// the look-up finds nothing.
 	tx.Queue(tx.SQL().Update(comment.Table).Set(comment.FieldReplyToID, 0).
 		Where(entsql.And(shard.KeyedBy(comment.FieldReplyToID, target), entsql.EQ(comment.FieldPostID, row.PostID))))
 	tx.Queue(tx.SQL().Delete(importkey.Table).Where(shard.KeyedBy(importkey.FieldID, target)))

@@ -18,10 +18,10 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// ImportedLike is a like from a file, and what became of it.
+// ImportedLike is a like from a file, with the result of importing it.
 type ImportedLike struct {
 	Post, User id.ID
-	// Position places it among the likers. No other like may have the same.
+	// Position is the like's position in the list of likers. It must be unique among likes.
 	Position id.ID
 
 	Added bool
@@ -56,7 +56,8 @@ func insertImportedLikes(ctx context.Context, tx *shard.Tx, likes []*ImportedLik
 	return counts.Add(ctx, tx, post.Table, post.FieldLikeCount, post.FieldRevision)
 }
 
-// markAdded finds which of the likes an insert added: those stored at their own position.
+// markAdded sets Added on the likes that the insert added. It recognises them by their stored
+// position, which is unique to each like.
 func markAdded(ctx context.Context, tx *shard.Tx, likes []*ImportedLike, added int) error {
 	at := make(map[id.ID]*ImportedLike, len(likes))
 	posts, lowest, highest := make([]id.ID, len(likes)), id.Max, id.ID(0)
@@ -83,12 +84,13 @@ type ImportedComment struct {
 	Key bulk.Key
 }
 
-// Check refuses a text that AddComment would.
+// Check refuses a text that AddComment would refuse.
 func (c *ImportedComment) Check() error {
 	return text.Characters(commentCharacters).Require("text", c.Text)
 }
 
-// Repeats reports whether the earlier comment is this one, or was until it was deleted.
+// Repeats reports whether c is the same comment as one that was imported earlier. If that one has
+// been deleted since, the texts are not compared.
 func (c *ImportedComment) Repeats(earlier *model.Comment) bool {
 	return c.Post == earlier.Post && c.Author == earlier.Author && (earlier.Deleted || c.Text == earlier.Text)
 }

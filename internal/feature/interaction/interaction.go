@@ -33,7 +33,7 @@ type Service struct {
 	Likers *cache.List
 }
 
-// Gate is the acting user's sight.
+// Gate tells the service who the viewer is, and what they may see and do.
 type Gate interface {
 	ViewerID(context.Context) (id.ID, error)
 	// VisiblePost and VisibleComment fail with NOT_FOUND unless the viewer sees it.

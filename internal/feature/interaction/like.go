@@ -23,7 +23,7 @@ const votesPerCommit = 500
 // Liked is the event of new likes.
 const Liked outbox.Topic[Likes] = "interaction.liked"
 
-// Likes are users who like one subject; some may have liked it before.
+// Likes is the payload of Liked: users who liked one subject. Some may have liked it already.
 type Likes struct {
 	Subject Subject `json:"subject"`
 	Users   []id.ID `json:"users"`
@@ -52,6 +52,7 @@ func (s Subject) table() string {
 	return post.Table
 }
 
+// vote is one user's request to like a subject, or to remove their like.
 type vote struct {
 	user  id.ID
 	likes bool
@@ -79,7 +80,7 @@ func (s *Service) LikeComment(ctx context.Context, gate Gate, target id.ID, like
 // post's row is locked once for each batch and not once for each like.
 func (s *Service) vote(ctx context.Context, gate Gate, subject Subject, likes bool) error {
 	viewer, err := gate.ViewerID(ctx)
-	if err == nil && likes { // Anyone may take theirs back.
+	if err == nil && likes { // Removing a like needs no permission.
 		err = gate.MayInteract(ctx, subject.Post)
 	}
 	if err != nil {
@@ -91,7 +92,8 @@ func (s *Service) vote(ctx context.Context, gate Gate, subject Subject, likes bo
 func (s *Service) commitVotes(ctx context.Context, subject Subject, votes []vote) error {
 	likers, unlikers := tally(votes)
 	return s.outbox.Write(ctx, subject.id().Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-		// Most likes are new. Counting them first saves a round trip, and locks the subject.
+		// Assume that every like is new, as most are, and correct the count below if not. Updating
+		// the count first saves a round trip, and locks the subject.
 		countLikes(tx, subject, len(likers), 1)
 		if err := recordVotes(ctx, tx, subject, likers, unlikers); err != nil {
 			return err
@@ -158,7 +160,8 @@ func tally(votes []vote) (likers, unlikers []id.ID) {
 	return likers, unlikers
 }
 
-// addLikes reads the id from the subject's row, and so fails if that has been erased since the gate saw it.
+// addLikes inserts the likes and returns how many were new. The insert takes the subject's id from
+// a subquery on its row, so it fails if the subject has been erased since the gate checked it.
 func addLikes(ctx context.Context, tx *shard.Tx, subject Subject, users []id.ID) (int, error) {
 	if len(users) == 0 {
 		return 0, nil
@@ -179,7 +182,7 @@ func removeLikes(ctx context.Context, tx *shard.Tx, subject id.ID, users []id.ID
 	return tx.Like.Delete().Where(shard.Keyed(like.FieldSubjectID, subject), like.UserIDIn(users...)).Exec(ctx)
 }
 
-// countLikes moves the subject's count, and a post's revision.
+// countLikes adds to the subject's like count and, for a post, to its revision.
 func countLikes(tx *outbox.Tx, subject Subject, likes, revisions int) {
 	update := tx.SQL().Update(subject.table()).Add(post.FieldLikeCount, likes).Where(shard.KeyedBy(post.FieldID, subject.id()))
 	if subject.Comment != 0 {

@@ -43,7 +43,7 @@ func readLikes(ctx context.Context, db *shard.DB, query *entsql.Selector) (likes
 	return likes, err
 }
 
-// recentLikes is all that a user likes among the subjects from floor upwards.
+// recentLikes holds, in order, every subject that a user likes whose id is at least floor.
 type recentLikes struct {
 	floor    id.ID
 	subjects []id.ID
@@ -122,14 +122,15 @@ func (s *Service) HasLiked(ctx context.Context, snapshot *cache.Snapshot, user i
 	return liked, err
 }
 
-// recentLikesFor reads every shard, so it loads the set only for a page, and only
-// if it can be kept. Otherwise it returns a set that covers nothing.
+// recentLikesFor returns the user's recent likes, or a set that covers no subject. Loading them
+// queries every shard, so it does that only for more than one subject, and only if the result can
+// be cached. For a single subject it uses them only if they are cached already.
 func (s *Service) recentLikesFor(ctx context.Context, snapshot *cache.Snapshot, user id.ID, subjects int) *recentLikes {
 	var recent *recentLikes
 	if subjects == 1 {
 		recent = s.recent.Held(ctx, snapshot, user)
 	} else if subjects > 1 && snapshot.Trusted() {
-		recent, _ = s.recent.One(ctx, snapshot, user) // A shard that is down may not be one that the subjects need.
+		recent, _ = s.recent.One(ctx, snapshot, user) // The error is ignored: the subjects may not need the shard that failed.
 	}
 	if recent == nil {
 		return &recentLikes{floor: id.Max}

@@ -11,7 +11,8 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Trace is a like, or a user's comments in answer to one other, without their content.
+// Trace is one like, or the number of a user's comments on a post that reply to the same user. It
+// has no content.
 type Trace struct {
 	// Subject is what was liked, or the post that was commented on.
 	Subject, User, Answered id.ID
@@ -26,7 +27,8 @@ func (s *Service) LikesBy(ctx context.Context, subjects, users []id.ID) ([]Trace
 	})
 }
 
-// CommentsBy returns the comments that some users have on some posts.
+// CommentsBy counts the comments of some users on some posts, grouped by post, author and the user
+// replied to.
 func (s *Service) CommentsBy(ctx context.Context, posts, users []id.ID) ([]Trace, error) {
 	return s.traces(ctx, posts, func(db *shard.DB, posts []id.ID) *entsql.Selector {
 		return db.SQL().Select(comment.FieldPostID, comment.FieldAuthorID, comment.FieldAnsweredID, entsql.Count("*")).

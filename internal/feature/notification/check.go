@@ -8,14 +8,15 @@ import (
 	"github.com/kith/kith/internal/store/audit"
 )
 
-// invariants returns what holds of the stored notifications.
+// invariants returns the checks that `kith check` runs on notifications.
 func invariants() []audit.Invariant {
 	rows := audit.Rows{Table: audit.ByID(notification.Table), Refs: []audit.Ref{
 		{Column: notification.FieldRecipientID, Tables: []string{user.Table}, SameSlot: true},
 		{Column: notification.FieldActorID, Tables: []string{user.Table}},
 	}}
-	// A user's last number may be above their notifications', but below them it
-	// would be given out again, and the notification that got it be dropped.
+	// A user's notification_seq may be higher than all their notifications' numbers, but never
+	// lower than one. That number would be used again, and the new notification would be dropped as
+	// a duplicate.
 	numbers := audit.Derived{Table: user.Table, Column: user.FieldNotificationSeq, Truth: fmt.Sprintf(
 		"COALESCE((SELECT MAX(n.%s) FROM %s AS n WHERE n.slot = %s.slot AND n.%s = %[3]s.id AND n.%[1]s > %[3]s.%[5]s), %[3]s.%[5]s)",
 		notification.FieldSeq, notification.Table, user.Table, notification.FieldRecipientID, user.FieldNotificationSeq)}

@@ -56,7 +56,7 @@ func (s *Service) onPosted(ctx context.Context, c post.Creation) error {
 
 func (s *Service) onPostChanged(ctx context.Context, c post.Change) (err error) {
 	for _, user := range c.Mentioned {
-		if user != c.OriginalAuthor { // They have been told of the repost.
+		if user != c.OriginalAuthor { // The original's author is notified of the repost instead.
 			err = errors.Join(err, s.notify(ctx, user, model.Notification{Kind: model.Mentioned, Post: c.Post}, c.Author))
 		}
 	}
@@ -67,19 +67,20 @@ func (s *Service) onRelationChanged(ctx context.Context, change relation.Change)
 	return s.notify(ctx, change.Other, model.Notification{Kind: change.News}, change.Actor)
 }
 
-// notify tells the recipient, if there is one, what each of the actors but
-// themselves did.
+// notify gives the recipient one notification for each actor other than the recipient. It does
+// nothing if recipient is zero.
 func (s *Service) notify(ctx context.Context, recipient id.ID, about model.Notification, actors ...id.ID) error {
-	var news []model.Notification
-	for _, about.Actor = range actors {
-		if about.Actor != recipient {
-			news = append(news, about)
+	var notifications []model.Notification
+	for _, actor := range actors {
+		if actor != recipient {
+			about.Actor = actor
+			notifications = append(notifications, about)
 		}
 	}
-	if recipient == 0 || len(news) == 0 {
+	if recipient == 0 || len(notifications) == 0 {
 		return nil
 	}
-	return s.deliveries.Do(ctx, recipient, news)
+	return s.deliveries.Do(ctx, recipient, notifications)
 }
 
 // Stored is the event of new notifications.
@@ -92,17 +93,18 @@ type Delivery struct {
 	Notifications []id.ID `json:"notifications"`
 }
 
-// store holds the recipient's row until it commits, so numbers become visible in
-// order. A cause that has notified before uses up its number and adds no row.
+// store inserts notifications. It keeps the recipient's row locked until the commit, so that their
+// sequence numbers become visible in order. A duplicate notification uses up a number but adds no
+// row.
 //
-// The numbers never lag behind the clock. So a store that was restored from a backup gives none
-// of them out again, and a cursor from before the restore still lies below all that is new.
+// The numbers never lag behind the clock. So a database that was restored from a backup never
+// reuses one, and a cursor from before the restore is still lower than every new number.
 func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.Notification) error {
-	news := slices.Concat(causes...)
+	notifications := slices.Concat(causes...)
 	err := s.outbox.Write(ctx, recipient.Slot(), func(_ context.Context, tx *outbox.Tx) error {
-		taken := fmt.Sprint(shard.AtLeast(user.FieldNotificationSeq, tx.Began.UnixMicro()), " + ", len(news))
+		taken := fmt.Sprint(shard.AtLeast(user.FieldNotificationSeq, tx.Began.UnixMicro()), " + ", len(notifications))
 		tx.Queue(tx.SQL().Update(user.Table).Set(user.FieldNotificationSeq, entsql.Expr(taken)).Where(shard.KeyedBy(user.FieldID, recipient)))
-		rows := slice.Map(news, func(n model.Notification) *ent.Notification {
+		rows := slice.Map(notifications, func(n model.Notification) *ent.Notification {
 			return &ent.Notification{ID: tx.NewID(), RecipientID: recipient, Kind: n.Kind, ActorID: n.Actor, PostID: n.Post, CommentID: n.Comment}
 		})
 		last := shard.Column(user.Table, user.FieldNotificationSeq, recipient) // A subquery, so that all of it is one round trip.
@@ -114,6 +116,6 @@ func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.N
 	if err != nil {
 		return err
 	}
-	// Also when nothing was added: the first run may have died before this point.
+	// Signal even if nothing was added: this may be the retry of a run that died before this point.
 	return s.cache.DeliverSoon(ctx, recipient.Slot(), cache.Change{{Key: cache.Notified.Of(recipient), Subject: recipient}})
 }

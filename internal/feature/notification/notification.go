@@ -1,7 +1,6 @@
-// Package notification owns notifications. It makes them from other features'
-// events, once for each cause, and numbers each recipient's in the order in which
-// they commit, so that a client can resume without a gap. Whether one shows is
-// decided when it is read.
+// Package notification owns notifications. It creates them from other features' events, once for
+// each cause. It numbers each recipient's notifications in the order in which they commit, so that
+// a client can resume without a gap. Whether the recipient may see one is decided when it is read.
 package notification
 
 import (
@@ -44,10 +43,10 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Service {
 	return s
 }
 
-// Kinds narrows to some kinds of notification; nil means all of them.
+// Kinds is a filter on the kind of notification. nil matches every kind.
 type Kinds []model.NotificationKind
 
-// each returns every kind that is meant, once.
+// each returns the kinds that the filter matches, without duplicates.
 func (k Kinds) each() []model.NotificationKind {
 	return slices.DeleteFunc(model.NotificationKinds(), func(kind model.NotificationKind) bool { return k != nil && !slices.Contains(k, kind) })
 }
@@ -65,7 +64,8 @@ func readLatest(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.User, er
 	return db.User.Query().Where(shard.Keyed(user.FieldID, ids...)).Select(user.FieldNotificationSeq).All(ctx)
 }
 
-// MarkRead marks the recipient's notifications up to and including a number.
+// MarkRead marks the recipient's notifications of those kinds as read, up to and including a
+// sequence number.
 func (s *Service) MarkRead(ctx context.Context, recipient, upTo id.ID, kinds Kinds) error {
 	return s.shards.For(recipient.Slot()).Notification.Update().Where(
 		shard.Keyed(notification.FieldRecipientID, recipient), notification.IsRead(false), notification.KindIn(kinds.each()...), notification.SeqLTE(int64(upTo)),

@@ -36,13 +36,14 @@ func read(ctx context.Context, db *shard.DB, query entsql.Querier) (rows []*mode
 // columns is what a query must select for read.
 var columns = strings.Join(ent.NotificationTable.ColumnNames(), ", ")
 
-// selectOf starts a query of the recipient's rows. Further conditions follow it, each after an AND.
+// selectOf returns the start of a query for the recipient's rows. The caller may append further
+// conditions, each starting with AND.
 func selectOf(db *shard.DB, what, index string, recipient id.ID) string {
 	table, _ := db.ByIndex(notification.Table, index).Query()
 	return fmt.Sprintf("SELECT %s FROM %s WHERE slot = %d AND recipient_id = %d", what, table, recipient.Slot(), recipient)
 }
 
-// Get returns those of the notifications that are the recipient's.
+// Get returns those of the notifications that belong to the recipient.
 func (s *Service) Get(ctx context.Context, recipient id.ID, ids []id.ID) (map[id.ID]*model.Notification, error) {
 	db := s.shards.For(recipient.Slot())
 	rows, err := read(ctx, db, db.SQL().SelectExpr(entsql.Expr(columns)).FromExpr(db.ByPrimaryKey(notification.Table)).
@@ -54,8 +55,8 @@ func (s *Service) Get(ctx context.Context, recipient id.ID, ids []id.ID) (map[id
 	return found, err
 }
 
-// Scan returns up to Limit of the owner's notifications in a range of numbers, and
-// whether it holds more.
+// Scan returns up to r.Limit of r.Owner's notifications in a range of sequence numbers, and whether
+// the range holds more.
 func (s *Service) Scan(ctx context.Context, r model.Range, kinds Kinds) (rows []*model.Notification, more bool, err error) {
 	db := s.shards.For(r.Owner.Slot())
 	page := fmt.Sprintf(" AND seq > %d AND seq < %d ORDER BY seq %s LIMIT %d", r.Above, r.Below, shard.Direction(r), r.Limit+1)
@@ -63,7 +64,8 @@ func (s *Service) Scan(ctx context.Context, r model.Range, kinds Kinds) (rows []
 	case kinds == nil:
 		rows, err = read(ctx, db, entsql.Expr(selectOf(db, columns, inOrder, r.Owner)+page))
 	case len(kinds) > 0:
-		// Each kind is read apart, so that a rare one is not searched for among all the others.
+		// Each kind has its own index scan, so that a rare kind is not searched for among all the
+		// others.
 		var parts []string
 		for _, kind := range kinds.each() {
 			for isRead := range 2 {
@@ -83,7 +85,8 @@ func sortNewestFirst(rows []*model.Notification) {
 	slices.SortFunc(rows, func(a, b *model.Notification) int { return cmp.Compare(b.Seq, a.Seq) })
 }
 
-// Unread returns the unread ones among the recipient's newest, latest first.
+// Unread returns the recipient's unread notifications of those kinds, latest first. It looks only
+// at their most recent notifications, and newest says at how many.
 func (s *Service) Unread(ctx context.Context, recipient id.ID, kinds Kinds, newest int) ([]*model.Notification, error) {
 	db := s.shards.For(recipient.Slot())
 	tooOld, err := db.IDs(ctx, entsql.Expr(fmt.Sprint(selectOf(db, "seq", inOrder, recipient), " ORDER BY seq DESC LIMIT 1 OFFSET ", newest)))

@@ -15,7 +15,8 @@ const (
 	listField = "audienceUserIds"
 )
 
-// audienceList returns the list as it is stored.
+// audienceList validates the users of an audience list, and returns them sorted and without
+// duplicates.
 func audienceList(audience model.Audience, users []id.ID) ([]id.ID, error) {
 	users = slices.Compact(slices.Sorted(slices.Values(users)))
 	switch {
@@ -28,12 +29,14 @@ func audienceList(audience model.Audience, users []id.ID) ([]id.ID, error) {
 	return users, nil
 }
 
-// changeAudience keeps the listed users whom the author cannot see, and so could not
-// name again: dropping them from FRIENDS_EXCEPT would let them in one day.
+// changeAudience applies an edit's audience and list to the row. A new list still includes the
+// users of the old one who are hidden from the author, because the author could not have named them
+// again. Dropping them from FRIENDS_EXCEPT would show them the post once they are no longer hidden.
 func changeAudience(row *ent.Post, edit Edit, hidden func(id.ID) bool) (err error) {
 	audience, listed := *cmp.Or(edit.Audience, &row.Audience), id.Unpack(row.Listed)
 	if audience == model.AudienceSelectedFriends && row.Audience != audience {
-		// A list that kept someone out must not let them in where the author cannot see it.
+		// The list is about to grant access, and may have denied it until now. Hidden users are
+		// removed, because the author cannot see that they are on it.
 		listed = slices.DeleteFunc(listed, hidden)
 	}
 	if edit.Listed != nil {

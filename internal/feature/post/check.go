@@ -10,7 +10,7 @@ import (
 	"github.com/kith/kith/internal/store/audit"
 )
 
-// invariants returns what holds of the stored posts.
+// invariants returns the checks that `kith check` runs on posts.
 func invariants() []audit.Invariant {
 	repostCount := audit.Derived{Table: post.Table, Column: post.FieldRepostCount, Truth: audit.Counted(post.Table, repost.Table, repost.FieldOriginalID, "TRUE")}
 	return []audit.Invariant{

@@ -30,18 +30,18 @@ func TextLimit() text.Limit { return text.Limit{Characters: textCharacters, Byte
 // Created is the event of a new post.
 const Created outbox.Topic[Creation] = "post.created"
 
-// Creation names a new post, and what it concerns.
+// Creation is the payload of Created.
 type Creation struct {
 	Post           id.ID   `json:"post"`
 	Author         id.ID   `json:"author"`
 	Media          []id.ID `json:"media,omitempty"`
 	Original       id.ID   `json:"original,omitempty"`
 	OriginalAuthor id.ID   `json:"originalAuthor,omitempty"`
-	// Mentioned are those whom it names and who saw it then.
+	// Mentioned are the mentioned users who could see the post when it was created.
 	Mentioned []id.ID `json:"mentioned,omitempty"`
 }
 
-// Draft is a post to be.
+// Draft is the input for a new post.
 type Draft struct {
 	content.Draft
 	Area     *string
@@ -61,7 +61,7 @@ func (d *Draft) form() idempotency.Form {
 		With("Audience", d.Audience).With("Listed", d.Listed).With("Visibility", d.Visibility).With("Policy", d.Policy)
 }
 
-// normalise checks the draft, and gives it its one spelling.
+// normalise validates the draft, fills in its defaults, and puts its lists in canonical form.
 func (d *Draft) normalise() error {
 	d.Visibility, d.Policy = cmp.Or(d.Visibility, model.SeenByEveryone), cmp.Or(d.Policy, model.OpenToEveryone)
 	if d.IsEmpty() && d.Original == nil {
@@ -84,7 +84,8 @@ func checkArea(area *string) error {
 // original returns the first.
 func (s *Service) Create(ctx context.Context, gate Gate, draft Draft) (created id.ID, err error) {
 	author, err := gate.ViewerID(ctx)
-	if err = cmp.Or(err, draft.normalise()); err != nil {
+	err = cmp.Or(err, draft.normalise())
+	if err != nil {
 		return 0, err
 	}
 	p, readers, refusal := s.compose(ctx, gate, author, draft)
@@ -99,13 +100,14 @@ func (s *Service) Create(ctx context.Context, gate Gate, draft Draft) (created i
 		},
 		Invalidate: func(tx *outbox.Tx, created id.ID) { tx.Stale(cache.Post.Of(created), cache.Timeline.Of(p.Source())) },
 	})
-	if errors.Is(err, errShared) {
+	if errors.Is(err, errAlreadyReposted) {
 		return s.shareOf(ctx, author, p.Original)
 	}
 	return created, err
 }
 
-// compose returns the post without its id and files, even when it fails.
+// compose builds and checks the post, without its id and files. It returns a post even with an
+// error, because the retry of a successful attempt still needs one for its invalidation.
 func (s *Service) compose(ctx context.Context, gate Gate, author id.ID, d Draft) (p *model.Post, readers content.Readers, err error) {
 	p = &model.Post{
 		Content: model.Content{Text: d.Text}, Author: author, Area: d.Area, Audience: d.Audience, Listed: d.Listed, Visibility: d.Visibility, Policy: d.Policy,
@@ -124,13 +126,14 @@ func (s *Service) compose(ctx context.Context, gate Gate, author id.ID, d Draft)
 	if len(d.Topics) > 0 {
 		fields["topics"] = new(strings.Join(d.Topics, " "))
 	}
-	readers, err = s.admit(ctx, gate, author, fields, &p.Content, d.Topics)
+	readers, err = s.prepareContent(ctx, gate, author, fields, &p.Content, d.Topics)
 	p.Topics = allTopics(d.Topics, p.Entities)
 	return p, readers, err
 }
 
-// admit has the fields checked and the text marked up, and finds out about those whom it names.
-func (s *Service) admit(ctx context.Context, gate Gate, author id.ID, fields map[string]*string, c *model.Content, topics []string) (content.Readers, error) {
+// prepareContent runs the content check on the fields and sets the entities of c. It returns a
+// function that tells which of the mentioned users can see a post.
+func (s *Service) prepareContent(ctx context.Context, gate Gate, author id.ID, fields map[string]*string, c *model.Content, topics []string) (content.Readers, error) {
 	if err := s.pipeline.Prepare(ctx, screen.Write("post", author, fields), c, topics); err != nil {
 		return nil, err
 	}
@@ -142,11 +145,11 @@ func insert(ctx context.Context, tx *shard.Tx, p *model.Post, givenTopics []stri
 	return reindex(ctx, tx, absent(), p)
 }
 
-// absent is a post before it is stored, or after it is erased.
+// absent stands for a post that is not stored yet, or has been erased.
 func absent() *model.Post { return &model.Post{Deleted: true} }
 
-// reindex keeps the rows that lead to a post in step with it.
+// reindex updates a post's rows in the tag and share tables after a change.
 func reindex(ctx context.Context, tx *shard.Tx, before, after *model.Post) error {
-	retag(tx, before, after)
-	return reshare(ctx, tx, before, after)
+	updateTags(tx, before, after)
+	return updateShare(ctx, tx, before, after)
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/kith/kith/internal/store/outbox"
 )
 
-// Edit is a change to a post. What is nil stays as it is.
+// Edit is a change to a post. A nil field is left unchanged.
 type Edit struct {
 	Post     id.ID
 	Text     *string
@@ -29,7 +29,8 @@ func (e Edit) setsAudience() bool { return e.Audience != nil || e.Listed != nil 
 // Update edits one of the viewer's posts.
 func (s *Service) Update(ctx context.Context, gate Gate, edit Edit) error {
 	viewer, err := gate.ViewerID(ctx)
-	if err = cmp.Or(err, TextLimit().Check("text", *cmp.Or(edit.Text, new(""))), checkArea(edit.Area.Value)); err != nil {
+	err = cmp.Or(err, TextLimit().Check("text", *cmp.Or(edit.Text, new(""))), checkArea(edit.Area.Value))
+	if err != nil {
 		return err
 	}
 	seen, err := gate.VisiblePost(ctx, edit.Post)
@@ -39,7 +40,7 @@ func (s *Service) Update(ctx context.Context, gate Gate, edit Edit) error {
 	if seen.Author != viewer {
 		return errNotAuthor()
 	}
-	said, readers, err := s.admitEdit(ctx, gate, seen, edit)
+	edited, readers, err := s.prepareEdit(ctx, gate, seen, edit)
 	if err != nil {
 		return err
 	}
@@ -53,14 +54,15 @@ func (s *Service) Update(ctx context.Context, gate Gate, edit Edit) error {
 		if row.DeletedAt != 0 {
 			return fault.Missing("post")
 		}
-		reworded, moved := edit.Text != nil && said.Text != row.Text, edit.Area.Set && !reflect.DeepEqual(edit.Area.Value, row.Area)
-		if reworded {
-			row.Text, row.Entities = said.Text, model.Pack(said.Entities)
+		textChanged := edit.Text != nil && edited.Text != row.Text
+		areaChanged := edit.Area.Set && !reflect.DeepEqual(edit.Area.Value, row.Area)
+		if textChanged {
+			row.Text, row.Entities = edited.Text, model.Pack(edited.Entities)
 		}
-		if moved {
+		if areaChanged {
 			row.Area = edit.Area.Value
 		}
-		if reworded || moved {
+		if textChanged || areaChanged {
 			row.EditedAt, row.Revision = tx.Began.UnixMilli(), row.Revision+1
 		}
 		row.InteractionPolicy = *cmp.Or(edit.Policy, &row.InteractionPolicy)
@@ -71,16 +73,19 @@ func (s *Service) Update(ctx context.Context, gate Gate, edit Edit) error {
 	})
 }
 
-// admitEdit goes by what no edit changes: the post's author, files, given topics and kind.
-func (s *Service) admitEdit(ctx context.Context, gate Gate, seen *model.Post, edit Edit) (said model.Content, readers content.Readers, err error) {
+// prepareEdit validates an edit and returns the new content. It runs before the row is locked, so
+// it relies only on what no edit changes: the post's author, files, given topics and kind.
+func (s *Service) prepareEdit(ctx context.Context, gate Gate, seen *model.Post, edit Edit) (edited model.Content, readers content.Readers, err error) {
 	if edit.Text != nil {
-		said.Text = *edit.Text
-		if blank := strings.TrimSpace(said.Text) == ""; seen.IsPlainRepost() && !blank {
-			return said, nil, fault.BadInput("text", "A plain repost takes no text. Quote the original in a new post.")
-		} else if blank && len(seen.Media) == 0 && !seen.IsPlainRepost() {
-			return said, nil, fault.BadInput("text", "text must not be empty, unless there is media.")
+		edited.Text = *edit.Text
+		blank := strings.TrimSpace(edited.Text) == ""
+		if seen.IsPlainRepost() && !blank {
+			return edited, nil, fault.BadInput("text", "A plain repost takes no text. Quote the original in a new post.")
+		}
+		if blank && len(seen.Media) == 0 && !seen.IsPlainRepost() {
+			return edited, nil, fault.BadInput("text", "text must not be empty, unless there is media.")
 		}
 	}
-	readers, err = s.admit(ctx, gate, seen.Author, map[string]*string{"text": edit.Text, "area": edit.Area.Value}, &said, seen.Topics[:seen.GivenTopics])
-	return said, readers, err
+	readers, err = s.prepareContent(ctx, gate, seen.Author, map[string]*string{"text": edit.Text, "area": edit.Area.Value}, &edited, seen.Topics[:seen.GivenTopics])
+	return edited, readers, err
 }

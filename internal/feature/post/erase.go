@@ -17,14 +17,14 @@ import (
 
 const postsPerErasure = 50
 
-// Dependent deletes some of what another feature keeps in a post's slot for that post, and
-// reports whether nothing is left.
-type Dependent func(ctx context.Context, tx *outbox.Tx, post id.ID) (bare bool, err error)
+// Dependent deletes one batch of the rows that another feature keeps for a post, in the post's
+// slot. It reports whether none are left.
+type Dependent func(ctx context.Context, tx *outbox.Tx, post id.ID) (done bool, err error)
 
-// OnErase adds a dependent. They are all added before the service is used.
+// OnErase registers a dependent. Call it at start-up, before the service is used.
 func (s *Service) OnErase(dependent Dependent) { s.dependents = append(s.dependents, dependent) }
 
-// Erase is a step of an erasure. It deletes the user's posts.
+// Erase is an erasure step. It deletes the user's posts.
 func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	runs, err := s.scanTimelines(ctx, []model.Range{model.Newest(of, postsPerErasure)})
 	if err != nil {
@@ -38,8 +38,8 @@ func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	return id.ID(len(runs[0].Entries)), nil
 }
 
-// erase deletes the row of a post that is still due, once nothing depends on it. One with
-// much on it takes several calls.
+// erase deletes a post for good, if due still returns true for its locked row. The dependents' rows
+// go first, a batch at a time, so a post with many likes or comments takes several calls.
 func (s *Service) erase(ctx context.Context, target id.ID, due func(*ent.Post) bool) error {
 	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		row, err := tx.Post.Query().Where(shard.Keyed(post.FieldID, target), shard.Locked).Only(ctx)
@@ -47,7 +47,7 @@ func (s *Service) erase(ctx context.Context, target id.ID, due func(*ent.Post) b
 			return ent.MaskNotFound(err)
 		}
 		for _, dependent := range s.dependents {
-			if bare, err := dependent(ctx, tx, target); err != nil || !bare {
+			if done, err := dependent(ctx, tx, target); err != nil || !done {
 				return err
 			}
 		}
@@ -56,7 +56,7 @@ func (s *Service) erase(ctx context.Context, target id.ID, due func(*ent.Post) b
 		tx.Queue(tx.SQL().Delete(importkey.Table).Where(shard.KeyedBy(importkey.FieldID, target)))
 		tx.Queue(tx.SQL().Delete(discard.Table).Where(shard.KeyedBy(discard.FieldID, target)))
 		tx.Queue(tx.SQL().Delete(post.Table).Where(shard.KeyedBy(post.FieldID, target)))
-		announce(tx, erased, nil)
+		emitChanged(tx, erased, nil)
 		record(tx, erased.Author, erased, absent())
 		media.Release(tx.Tx, model.MediaIDs(erased.Media), 0)
 		return reindex(ctx, tx.Tx, erased, absent())

@@ -18,9 +18,9 @@ type Imported struct {
 	Key bulk.Key
 }
 
-// SetAudience reads a file's audience, which is PUBLIC where it names none. A file
-// has no audience lists, so a post that needs one is kept to its author: any other
-// reading could show it to someone who was left out.
+// SetAudience sets the audience that a file names, or PUBLIC if the name is empty. A file has no
+// audience lists, so an audience that needs one becomes ONLY_ME. Any other choice could show the
+// post to someone whom the list excluded.
 func (p *Imported) SetAudience(name string) error {
 	err := p.Audience.UnmarshalGQL(cmp.Or(name, string(model.AudiencePublic)))
 	if p.Audience.HasList() {
@@ -29,10 +29,11 @@ func (p *Imported) SetAudience(name string) error {
 	return err
 }
 
-// Check refuses what Create would.
+// Check refuses a text that Create would refuse.
 func (p *Imported) Check() error { return TextLimit().Require("text", p.Text) }
 
-// Repeats reports whether the earlier post is this one, or was until an edit.
+// Repeats reports whether p is the same post as one that was imported earlier. If that one has been
+// edited since, only the authors are compared.
 func (p *Imported) Repeats(earlier *model.Post) bool {
 	return p.Author == earlier.Author && (earlier.EditedAt != nil || p.Text == earlier.Text && p.Audience == earlier.Audience)
 }

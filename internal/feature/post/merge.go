@@ -14,24 +14,29 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Asked for the newest posts of many authors, a database sorts all that they ever wrote. So the
-// timelines are merged here. A sample of the authors is read one by one, a few posts of each.
-// That gives a cutoff, before which only a few posts of the other authors can lie, and those are
-// fetched together. The rows read grow with the authors and the page, and not with the history.
+// When one query asks for the newest posts of many authors, the database sorts everything that they
+// ever wrote. So the timelines are merged here instead.
+//
+// First a sample of the authors is read one by one, a few posts of each. The last post of the page
+// that they fill is the cutoff: no post that comes after it can be on the final page. The other
+// authors have only a few posts before the cutoff, and those are fetched in batches of authors. The
+// number of rows read grows with the number of authors and the page size, not with the length of
+// their history.
 
 const (
 	// leastSample is how many authors are read one by one for a small page.
 	leastSample = 64
-	// Each batch has batchGrowth times the authors that came before it. It can expect as many
-	// pages of posts before the cutoff, and gives up at mostPages.
+	// Each batch has batchGrowth times as many authors as were read before it, so it is expected to
+	// find about batchGrowth pages of posts before the cutoff. Its query stops at mostPages pages.
 	batchGrowth = 7
 	mostPages   = 16
-	// An author with posts left before the cutoff is asked for depthGrowth times as many.
+	// An author who has more posts before the cutoff is read again, with depthGrowth times the
+	// limit.
 	depthGrowth = 4
 )
 
-// ScanMerged answers a range of the authors' timelines taken as one list, from
-// the database. It fails if any of their shards does.
+// ScanMerged merges the authors' timelines into one list, and returns a range of it. It reads the
+// database, and fails if any of the authors' shards fails.
 func (s *Service) ScanMerged(ctx context.Context, authors []id.ID, r model.Range) (model.Run, error) {
 	m := &merge{service: s, wanted: r}
 	done := min(len(authors), max(leastSample, r.Limit))
@@ -48,7 +53,8 @@ type merge struct {
 	service *Service
 	// best holds the first Limit+1 of the posts found so far, in the order asked for.
 	best []model.Entry
-	// wanted is the range asked for. Once best is full, it ends at the cutoff: the last of those.
+	// wanted is the range asked for. Once best is full, the range is narrowed to end at the cutoff,
+	// which is the last entry of best.
 	wanted model.Range
 }
 
@@ -65,8 +71,9 @@ func (m *merge) add(found []model.Entry) {
 	}
 }
 
-// readOneByOne goes on with an author only while all their posts so far are among the best. So
-// after the first round, a round reads at most depthGrowth pages.
+// readOneByOne reads each author's timeline separately, in rounds. An author is read again only if
+// all their posts so far are in best. So every round after the first reads at most depthGrowth
+// pages.
 func (m *merge) readOneByOne(ctx context.Context, authors []id.ID) error {
 	open := slice.Map(authors, func(author id.ID) model.Range {
 		r := m.wanted
@@ -98,8 +105,9 @@ func (m *merge) readOneByOne(ctx context.Context, authors []id.ID) error {
 	return nil
 }
 
-// readTogether asks each shard for all that its authors wrote before the cutoff, unsorted. Where
-// that is too much, because one of them writes far more than the sample did, they are read one by one.
+// readTogether asks each shard for all its authors' posts before the cutoff, in one unsorted query.
+// That query reaches its limit if an author writes far more than the sample did. The authors of
+// that query are then read one by one.
 func (m *merge) readTogether(ctx context.Context, authors []id.ID) error {
 	shards, r := m.service.shards, m.wanted
 	most := mostPages * max(r.Limit, leastSample)

@@ -30,24 +30,26 @@ type Service struct {
 
 	// Posts holds the posts with their counts.
 	Posts *cache.Table[model.Post]
-	// Timelines holds the ids of each source's posts, whatever their audience and
-	// deleted or not, so that no edit has to move one in or out.
+	// Timelines holds the ids of each source's posts. It includes deleted posts and every audience,
+	// so that no edit has to change a timeline.
 	Timelines *cache.List
 }
 
-// Gate is the acting user's sight.
+// Gate tells the service who the viewer is and what they may see.
 type Gate interface {
 	ViewerID(context.Context) (id.ID, error)
 	// VisiblePost fails with NOT_FOUND unless the viewer sees the post.
 	VisiblePost(context.Context, id.ID) (*model.Post, error)
-	// Repostable is VisiblePost that fails with FORBIDDEN for a post that is not for everyone.
+	// Repostable is like VisiblePost, but also fails with FORBIDDEN for a post that is not visible
+	// to everyone.
 	Repostable(context.Context, id.ID) (*model.Post, error)
 	ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (content.Readers, error)
-	// HiddenAmong tells which of the users are across a block from the viewer, or suspended.
+	// HiddenAmong tells which of the users block the viewer, are blocked by the viewer, or are
+	// suspended.
 	HiddenAmong(ctx context.Context, users []id.ID) (hidden func(id.ID) bool, err error)
 }
 
-// New returns the service. It keeps window ids of each timeline in process.
+// New returns the service. window is how many ids of each timeline it caches in process.
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.Pipeline, window int) *Service {
 	s := &Service{shards: shards, outbox: o, pipeline: pipeline, dependents: []Dependent{uncountReposts}}
 	s.Posts = cache.NewTable(c, cache.Post, shard.ByID(shards, readPosts, toPost), func(p *model.Post) int {
@@ -66,7 +68,8 @@ func readPosts(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Post, err
 	return db.Post.Query().Where(shard.Keyed(post.FieldID, ids...)).All(ctx)
 }
 
-// refreshCounts reads only the counts of posts that are otherwise unchanged.
+// refreshCounts updates cached posts of which only the counts have changed. It reads no other
+// columns than the counts and the revision.
 func (s *Service) refreshCounts(ctx context.Context, outdated map[id.ID]cache.Outdated[model.Post]) (map[id.ID]*model.Post, error) {
 	return shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Post, error) {
 		return db.Post.Query().Where(shard.Keyed(post.FieldID, ids...)).

@@ -17,12 +17,15 @@ import (
 
 const repostsPerErasure = 1000
 
-// errShared undoes a write that would give a user two plain reposts of one original.
-var errShared = fault.New(fault.Conflict, "You have reposted the original again since. Delete that repost first.")
+// errAlreadyReposted rolls back a write that would give a user two plain reposts of one original.
+var errAlreadyReposted = fault.New(fault.Conflict, "You have reposted the original again since. Delete that repost first.")
 
+// isShare reports whether the post needs a row in the share table. That table allows each user only
+// one plain repost of an original.
 func isShare(p *model.Post) bool { return !p.Deleted && p.IsPlainRepost() }
 
-func reshare(ctx context.Context, tx *shard.Tx, before, after *model.Post) error {
+// updateShare adds or deletes a post's row in the share table after a change.
+func updateShare(ctx context.Context, tx *shard.Tx, before, after *model.Post) error {
 	switch {
 	case isShare(before) == isShare(after):
 		return nil
@@ -32,7 +35,7 @@ func reshare(ctx context.Context, tx *shard.Tx, before, after *model.Post) error
 	}
 	added, err := tx.InsertNew(ctx, shard.Insert(tx, &ent.Share{ID: after.ID, AuthorID: after.Author, OriginalID: after.Original}))
 	if err == nil && added == 0 {
-		return errShared
+		return errAlreadyReposted
 	}
 	return err
 }
@@ -45,25 +48,33 @@ func (s *Service) shareOf(ctx context.Context, author, original id.ID) (id.ID, e
 	return found, err
 }
 
-// recount has an original count a repost or not, as the repost's row says. It looks again after
-// it has written, so the last of any runs that overlap leaves the truth.
+// recount makes the original's repost count include the repost if that is public and not deleted,
+// and exclude it otherwise. The two posts may be in different slots. So it reads the repost again
+// after each write, and repeats if it has changed. When calls overlap, the last one leaves the
+// correct count.
 func (s *Service) recount(ctx context.Context, original, reposting id.ID) error {
-	for written := (*bool)(nil); original != 0; {
+	if original == 0 {
+		return nil
+	}
+	var written *bool // What the previous round stored, or nil in the first.
+	for {
 		counts, err := s.shards.For(reposting.Slot()).Post.Query().
 			Where(shard.Keyed(post.FieldID, reposting), post.DeletedAt(0), post.Audience(model.AudiencePublic)).Exist(ctx)
 		if err != nil || written != nil && *written == counts {
 			return err
 		}
-		err = s.outbox.Write(ctx, original.Slot(), func(ctx context.Context, tx *outbox.Tx) error { return count(ctx, tx, original, reposting, counts) })
+		err = s.outbox.Write(ctx, original.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+			return setCounted(ctx, tx, original, reposting, counts)
+		})
 		written = &counts
 		if err != nil {
 			return err
 		}
 	}
-	return nil
 }
 
-func count(ctx context.Context, tx *outbox.Tx, original, reposting id.ID, counts bool) error {
+// setCounted adds the repost to the original's count, or removes it. It is safe to repeat.
+func setCounted(ctx context.Context, tx *outbox.Tx, original, reposting id.ID, counts bool) error {
 	exists, err := tx.Post.Query().Where(shard.Keyed(post.FieldID, original), shard.Locked).Exist(ctx)
 	if !exists {
 		return err
@@ -83,8 +94,9 @@ func addReposts(tx *outbox.Tx, original id.ID, added int) {
 	tx.Queue(tx.SQL().Update(post.Table).Add(post.FieldRepostCount, added).Where(shard.KeyedBy(post.FieldID, original)))
 }
 
-// uncountReposts is a Dependent. The reposts themselves are their authors'.
-func uncountReposts(ctx context.Context, tx *outbox.Tx, original id.ID) (bare bool, err error) {
+// uncountReposts is a Dependent that deletes the rows which count an original's reposts. The
+// reposts themselves stay, because they belong to their own authors.
+func uncountReposts(ctx context.Context, tx *outbox.Tx, original id.ID) (done bool, err error) {
 	rows, err := tx.Repost.Query().Where(shard.Keyed(repost.FieldOriginalID, original)).Limit(repostsPerErasure).IDs(ctx)
 	if len(rows) > 0 {
 		tx.Queue(tx.SQL().Delete(repost.Table).Where(shard.KeyedBy(repost.FieldID, rows...)))

@@ -18,7 +18,8 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Changed is the event of a change that others have to hear of.
+// Changed is the event of a change to a repost or a quote, or of an edit that mentions new users.
+// Other changes do not emit it.
 const Changed outbox.Topic[Change] = "post.changed"
 
 // Change names a post that was edited, deleted, restored or erased.
@@ -27,11 +28,11 @@ type Change struct {
 	Author         id.ID `json:"author"`
 	Original       id.ID `json:"original,omitempty"`
 	OriginalAuthor id.ID `json:"originalAuthor,omitempty"`
-	// Mentioned are those whom it did not name before, and who saw it then.
+	// Mentioned are the newly mentioned users who could see the post at the time of the edit.
 	Mentioned []id.ID `json:"mentioned,omitempty"`
 }
 
-func announce(tx *outbox.Tx, p *model.Post, mentioned []id.ID) {
+func emitChanged(tx *outbox.Tx, p *model.Post, mentioned []id.ID) {
 	if p.Original != 0 || len(mentioned) > 0 {
 		Changed.Emit(tx, Change{p.ID, p.Author, p.Original, p.OriginalAuthor, mentioned})
 	}
@@ -54,8 +55,8 @@ func errNotAuthor() error {
 	return fault.New(fault.Forbidden, "Only its author may change, delete or restore a post.")
 }
 
-// changeOwn is revise for the viewer. Someone else's post is FORBIDDEN if the viewer
-// sees it, and NOT_FOUND if not.
+// changeOwn calls revise on one of the viewer's own posts. For someone else's post it fails with
+// FORBIDDEN if the viewer can see the post, and with NOT_FOUND if not.
 func (s *Service) changeOwn(ctx context.Context, gate Gate, target id.ID, readers content.Readers, change revision) error {
 	viewer, err := gate.ViewerID(ctx)
 	if err != nil {
@@ -71,7 +72,9 @@ func (s *Service) changeOwn(ctx context.Context, gate Gate, target id.ID, reader
 // revision alters a locked row in memory.
 type revision = func(context.Context, *outbox.Tx, *ent.Post) error
 
-// revise stores a change of a post, with all that follows from it. readers is nil where the text stays.
+// revise locks a post, applies the change and stores it, along with its events, invalidation and
+// index rows. readers may be nil if the text does not change. found is false if no post matches the
+// id and the conditions.
 func (s *Service) revise(ctx context.Context, actor, target id.ID, readers content.Readers, change revision, conditions ...predicate.Post) (found bool, err error) {
 	where := shard.Keyed(post.FieldID, target)
 	err = s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
@@ -89,7 +92,7 @@ func (s *Service) revise(ctx context.Context, actor, target id.ID, readers conte
 		if readers != nil {
 			mentioned = slices.DeleteFunc(readers(after), func(user id.ID) bool { return slices.Contains(before.Mentioned(), user) })
 		}
-		announce(tx, after, mentioned)
+		emitChanged(tx, after, mentioned)
 		record(tx, actor, before, after)
 		tx.Stale(cache.Post.Of(target))
 		tx.Queue(tx.SQL().Update(post.Table).Where(shard.KeyedBy(post.FieldID, target)).

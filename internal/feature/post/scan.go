@@ -13,8 +13,9 @@ import (
 
 const byAuthor = "post_author_id_id_slot"
 
-// ScanPublic returns the newest PUBLIC posts below an id, with their authors: up to limit of each
-// shard's, down to where one of those has more.
+// ScanPublic returns the newest PUBLIC posts below an id, with their authors. It reads up to limit
+// posts from each shard. The result ends where the first shard reaches that limit, so it has no
+// gaps.
 func (s *Service) ScanPublic(ctx context.Context, below id.ID, limit int) (model.Run, error) {
 	heads, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*model.Run, error) {
 		entries, err := readEntries(ctx, db, db.SQL().Select(post.FieldID, post.FieldAuthorID).FromExpr(db.ByIndex(post.Table, "post_audience_id_author_id")).

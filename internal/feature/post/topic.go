@@ -16,7 +16,7 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// TopicName returns the folded name of a topic, which may be given with its sign.
+// TopicName validates a topic and returns its folded name. The topic may be given with its # sign.
 func TopicName(field, given string) (string, error) {
 	name := strings.Trim(given, "#＃")
 	if err := text.CheckTopic(field, name); err != nil {
@@ -52,7 +52,8 @@ func allTopics(given []string, entities []model.Entity) []string {
 	return names
 }
 
-// tags returns the topics that list the post. Others leave no trace of it.
+// tags returns the topics under which the post is listed. A post that is deleted or not PUBLIC is
+// listed under none.
 func tags(p *model.Post) []string {
 	if p.Deleted || p.Audience != model.AudiencePublic {
 		return nil
@@ -64,7 +65,7 @@ func tagRows(tx *shard.Tx, p *model.Post) []*ent.Tag {
 	return slice.Map(tags(p), func(name string) *ent.Tag { return &ent.Tag{ID: tx.NewID(), TopicKey: id.Hash(name), PostID: p.ID} })
 }
 
-func retag(tx *shard.Tx, before, after *model.Post) {
+func updateTags(tx *shard.Tx, before, after *model.Post) {
 	if slices.Equal(tags(before), tags(after)) {
 		return
 	}
@@ -77,7 +78,7 @@ func retag(tx *shard.Tx, before, after *model.Post) {
 	}
 }
 
-// ScanTopic answers a range of the PUBLIC posts whose topic has the owner as its id.Hash.
+// ScanTopic returns a range of a topic's PUBLIC posts. r.Owner is the id.Hash of the topic's name.
 func (s *Service) ScanTopic(ctx context.Context, r model.Range) (model.Run, error) {
 	return s.shards.ScanEverywhere(ctx, shard.List{Table: tag.Table, Owner: tag.FieldTopicKey, Item: tag.FieldPostID, Index: "tag_topic_key_post_id", Settled: true}, r)
 }

@@ -19,30 +19,32 @@ const (
 	postsPerRound = 200
 )
 
-// Delete moves one of the viewer's posts to their trash, and may be repeated.
+// Delete moves one of the viewer's posts to their trash. It is safe to repeat.
 func (s *Service) Delete(ctx context.Context, gate Gate, target id.ID) error {
 	return s.changeOwn(ctx, gate, target, nil, func(_ context.Context, tx *outbox.Tx, row *ent.Post) error {
-		throwAway(tx, row)
+		moveToTrash(tx, row)
 		return nil
 	})
 }
 
-func throwAway(tx *outbox.Tx, row *ent.Post) {
+func moveToTrash(tx *outbox.Tx, row *ent.Post) {
 	row.DeletedAt = cmp.Or(row.DeletedAt, tx.Began.UnixMilli())
 	tx.Queue(shard.OnlyNew(shard.Insert(tx.Tx, &ent.Discard{ID: row.ID, OwnerID: row.AuthorID, DiscardedAt: tx.NewID()})))
 }
 
-// Remove deletes a post for a moderator. It is in nobody's trash, and cannot be restored.
+// Remove deletes a post for a moderator. The post does not show in its author's trash, and cannot
+// be restored.
 func (s *Service) Remove(ctx context.Context, admin, target id.ID) error {
 	_, err := s.revise(ctx, admin, target, nil, func(_ context.Context, tx *outbox.Tx, row *ent.Post) error {
-		throwAway(tx, row)
+		moveToTrash(tx, row)
 		tx.Queue(tx.SQL().Update(discard.Table).Set(discard.FieldOwnerID, 0).Where(shard.KeyedBy(discard.FieldID, target)))
 		return nil
 	})
 	return err
 }
 
-// Restore takes a post out of the viewer's trash, with its likes and comments, and may be repeated.
+// Restore takes a post out of the viewer's trash, with its likes and comments. It is safe to
+// repeat.
 func (s *Service) Restore(ctx context.Context, gate Gate, target id.ID) error {
 	return s.changeOwn(ctx, gate, target, nil, func(ctx context.Context, tx *outbox.Tx, row *ent.Post) error {
 		if row.DeletedAt == 0 {
@@ -60,7 +62,7 @@ func (s *Service) Restore(ctx context.Context, gate Gate, target id.ID) error {
 
 func (s *Service) trashStart() id.ID { return id.First(s.shards.Now().Add(-trashLifetime)) }
 
-// ScanTrash answers a range of the owner's trash, in the order of deletion.
+// ScanTrash returns ranges of users' trash, ordered by the time of deletion.
 func (s *Service) ScanTrash(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 	for n := range ranges {
 		ranges[n].Above = max(ranges[n].Above, s.trashStart())

@@ -15,8 +15,8 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// MaxFollowing is how many accounts one user may follow or have asked to. Follows that race may
-// pass it by a few.
+// MaxFollowing is how many accounts one user may follow, counting pending requests. Concurrent
+// follows may exceed it by a few.
 const MaxFollowing = 5000
 
 // Changed is the event of an action that changed a pair.
@@ -25,13 +25,13 @@ const Changed outbox.Topic[Change] = "relation.changed"
 // Change is a pair after an action.
 type Change struct {
 	Pair Pair `json:"pair"`
-	// Actor, Other and News are set if the action is one that Other is told of.
+	// Actor, Other and News are set only if Other is to be notified of the action.
 	Actor id.ID                  `json:"actor,omitempty"`
 	Other id.ID                  `json:"other,omitempty"`
 	News  model.NotificationKind `json:"news,omitempty"`
 }
 
-// Gate is the acting user's sight.
+// Gate tells the service who the viewer is and what they may see.
 type Gate interface {
 	ViewerID(context.Context) (id.ID, error)
 	// Account returns a user as stored, even one who blocks the viewer, or nil.
@@ -39,8 +39,8 @@ type Gate interface {
 	Circle(context.Context) (model.Circle, error)
 }
 
-// Act does the action to the other user, and may be repeated. A user who blocks
-// the actor, or is suspended, is NOT_FOUND, except to Block and Unblock.
+// Act applies the viewer's action to the other user, and is safe to repeat. It fails with NOT_FOUND
+// if that user blocks the viewer or is suspended, unless the action is Block or Unblock.
 func (s *Service) Act(ctx context.Context, gate Gate, action Action, other id.ID) error {
 	actor, err := gate.ViewerID(ctx)
 	if err != nil {
@@ -57,7 +57,7 @@ func (s *Service) Act(ctx context.Context, gate Gate, action Action, other id.ID
 	if err != nil {
 		return err
 	}
-	if action == Follow && !circle[other].HasAny(wanting|model.Blocking|model.BlockedBy) && countFollowing(circle) >= MaxFollowing {
+	if action == Follow && !circle[other].HasAny(followOrRequest|model.Blocking|model.BlockedBy) && countFollowing(circle) >= MaxFollowing {
 		return errAtLimit()
 	}
 	if action == Follow && target.IsPrivate {
@@ -70,11 +70,13 @@ func (s *Service) Act(ctx context.Context, gate Gate, action Action, other id.ID
 	return err
 }
 
-// change lets edit alter the locked pair. now is an id with which to order a new follow. An edit
-// that changes nothing stores nothing, so repeating one costs the other user nothing.
+// change locks the pair, lets edit alter it, and stores the result. now is a fresh id, to be used
+// as the list position of a new follow. If edit changes nothing, nothing is stored, so repeating an
+// action costs the other user nothing.
 func (s *Service) change(ctx context.Context, actor, other id.ID, edit func(p *Pair, now id.ID) error) (change Change, err error) {
-	between, before := strangers(actor, other), Pair{}
+	between, before := emptyPair(actor, other), Pair{}
 	err = s.outbox.Write(ctx, between.slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
+		// A trial run on the empty pair tells whether a missing row has to be created.
 		now, trial := tx.NewID(), between
 		needsRow := edit(&trial, now) == nil && trial != between
 		if before, err = lockPair(ctx, tx.Tx, between, needsRow); err != nil {
@@ -84,12 +86,12 @@ func (s *Service) change(ctx context.Context, actor, other id.ID, edit func(p *P
 		if err := edit(&change.Pair, now); err != nil || change.Pair == before {
 			return err
 		}
-		change.News = news(before.standing(actor), change.Pair.standing(actor))
+		change.News = notificationFor(before.standing(actor), change.Pair.standing(actor))
 		if change.News != "" {
 			change.Actor, change.Other = actor, other
 		}
 		change.Pair.Version++
-		staleSides(tx, before, change.Pair)
+		invalidateSides(tx, before, change.Pair)
 		Changed.Emit(tx, change)
 		recordActs(tx, before, change.Pair)
 		return savePair(ctx, tx.Tx, change.Pair)
@@ -100,35 +102,40 @@ func (s *Service) change(ctx context.Context, actor, other id.ID, edit func(p *P
 	return change, err
 }
 
-// finishEarlier is for an action that changed nothing. It may be the retry of one whose copies
-// or invalidations are still to come, and must not answer before them.
+// finishEarlier runs after an action that changed nothing. That action may be the retry of one that
+// committed, but whose copies or invalidations are not done yet. finishEarlier completes them, so
+// that the retry does not answer too early.
 func (s *Service) finishEarlier(ctx context.Context, p Pair) error {
-	owed, unfinished, err := Changed.Unfinished(ctx, s.outbox, p.slot(), func(c Change) bool { return c.Pair.key() == p.key() })
+	invalidations, unfinished, err := Changed.Unfinished(ctx, s.outbox, p.slot(), func(c Change) bool { return c.Pair.key() == p.key() })
 	if err != nil {
 		return err
 	}
-	// An event that is gone may have left its invalidation as an errand, and an import copies its pairs without an event.
+	// Looking for events is not enough. A finished event may have left a pending invalidation, and
+	// an import copies its pairs without any event.
 	low, high := p.Sides[0].User, p.Sides[1].User
-	errands, errandsErr := s.shards.HasPendingInvalidations(ctx, p.slot())
+	pending, pendingErr := s.shards.HasPendingInvalidations(ctx, p.slot())
 	copies, err := shard.GatherBy(ctx, s.shards, []key{{low, high}, {high, low}}, key.copySlot, shard.MaxKeys, readCopies)
-	if err = cmp.Or(errandsErr, err); err != nil {
+	err = cmp.Or(pendingErr, err)
+	if err != nil {
 		return err
 	}
 	behind := len(copies) < 2 || min(copies[0].Version, copies[1].Version) < p.Version
-	if errands || behind && !unfinished {
-		owed = cache.Stale(cache.FollowCounts.Of(low), cache.FollowCounts.Of(high), cache.Circle.Of(low), cache.Circle.Of(high))
+	if pending || behind && !unfinished {
+		invalidations = cache.Stale(cache.FollowCounts.Of(low), cache.FollowCounts.Of(high), cache.Circle.Of(low), cache.Circle.Of(high))
 	}
 	ctx = context.WithoutCancel(ctx)
 	if behind {
 		err = s.copyPair(ctx, Change{Pair: p})
 	}
-	if len(owed) == 0 {
+	if len(invalidations) == 0 {
 		return err
 	}
-	return errors.Join(err, s.cache.Deliver(ctx, p.slot(), owed))
+	return errors.Join(err, s.cache.Deliver(ctx, p.slot(), invalidations))
 }
 
-func news(before, after model.Standing) model.NotificationKind {
+// notificationFor returns the notification that the other user gets for a change of the actor's
+// standing, or "" if there is none.
+func notificationFor(before, after model.Standing) model.NotificationKind {
 	switch after &^ before {
 	case model.Following:
 		return model.Followed
@@ -161,11 +168,12 @@ func recordActs(tx *outbox.Tx, before, after Pair) {
 	}
 }
 
-func staleSides(tx *outbox.Tx, before, after Pair) {
+func invalidateSides(tx *outbox.Tx, before, after Pair) {
 	for _, side := range before.Sides {
 		tx.Stale(cache.FollowCounts.Of(side.User))
-		// A fan who comes or goes is in no circle, and must not cost a famous user
-		// their inbox. Nor must being muted, which changes nothing on that side.
+		// A fan (a user who only follows this one, or has asked to) is not part of the circle.
+		// Invalidating the circle also drops the inbox, which must not happen to a popular user at
+		// every new follower. Being muted does not change a user's standing either.
 		if was, is := before.standing(side.User), after.standing(side.User); was != is && max(was, is) > model.Fan {
 			tx.Stale(cache.Circle.Of(side.User))
 		}
@@ -178,8 +186,9 @@ func errAtLimit() error {
 	return fault.TooMuch("", MaxFollowing, "You follow %d accounts, which is the most. Unfollow one first.", MaxFollowing)
 }
 
-// lockPair returns strangers if the pair has no row. An absent row has no lock, so a caller who
-// is going to change strangers has it made first.
+// lockPair locks and reads a pair, and returns the empty pair if it has no row. A missing row
+// cannot be locked, so a caller that would change the empty pair sets needsRow to have it inserted
+// first.
 func lockPair(ctx context.Context, tx *shard.Tx, between Pair, needsRow bool) (Pair, error) {
 	if needsRow {
 		made, err := tx.InsertNew(ctx, shard.Insert(tx, between.row()))

@@ -25,8 +25,8 @@ func copyTable() audit.Table {
 	return audit.Table{Name: relation.Table, Key: []string{relation.FieldOwnerID, relation.FieldOtherID}}
 }
 
-// invariants returns what holds of pairs, copies and counts. Each is derived from
-// the one before, so they are to be mended in this order.
+// invariants returns the checks that `kith check` runs on pairs, copies and counts. Copies derive
+// from pairs, and counts from copies, so they must be repaired in this order.
 func invariants() []audit.Invariant {
 	pairs := audit.Rows{
 		Table: pairTable(), Slot: func(users []id.ID) id.Slot { return key{users[0], users[1]}.pairSlot() },
@@ -57,21 +57,21 @@ func checkCopies(ctx context.Context, a *audit.Audit) error {
 		if err != nil {
 			return err
 		}
-		var due []*ent.Relation
+		var expected []*ent.Relation
 		for _, p := range pairs {
-			due = append(due, p.copyFor(p.Sides[0].User), p.copyFor(p.Sides[1].User))
+			expected = append(expected, p.copyFor(p.Sides[0].User), p.copyFor(p.Sides[1].User))
 		}
-		stored, err := gatherCopies(ctx, a.Shards, slice.Map(due, copyKey))
+		stored, err := gatherCopies(ctx, a.Shards, slice.Map(expected, copyKey))
 		if err != nil {
 			return err
 		}
 		var suspects []suspect
-		for _, c := range due {
+		for _, c := range expected {
 			if describe(stored[copyKey(c)]) != describe(c) {
 				suspects = append(suspects, suspect{key: copyKey(c), version: c.Version})
 			}
 		}
-		return judge(ctx, a, suspects)
+		return confirmSuspects(ctx, a, suspects)
 	})
 }
 
@@ -91,7 +91,7 @@ func checkOrphans(ctx context.Context, a *audit.Audit) error {
 				suspects = append(suspects, suspect{key: copyKey(c)})
 			}
 		}
-		return judge(ctx, a, suspects)
+		return confirmSuspects(ctx, a, suspects)
 	})
 }
 
@@ -100,7 +100,7 @@ func gatherCopies(ctx context.Context, shards *shard.Set, keys []key) (map[key]*
 	return byKey(rows, copyKey), err
 }
 
-// gatherPairs takes the keys of copies.
+// gatherPairs takes keys of copies, and returns their pairs by pair key.
 func gatherPairs(ctx context.Context, shards *shard.Set, keys []key) (map[key]*Pair, error) {
 	rows, err := shard.GatherBy(ctx, shards, slice.Map(keys, key.pair), key.pairSlot, bulk.MaxRows, readPairs)
 	return byKey(rows, (*Pair).key), err

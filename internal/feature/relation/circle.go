@@ -13,7 +13,7 @@ import (
 
 func countFollowing(c model.Circle) (count int) {
 	for _, standing := range c {
-		if standing.HasAny(wanting) {
+		if standing.HasAny(followOrRequest) {
 			count++
 		}
 	}
@@ -47,7 +47,8 @@ func (s *Service) readCircles(ctx context.Context, owners []id.ID) (map[id.ID]*m
 	return circles, err
 }
 
-// Standings returns how the owner stands to each of the others, fans included.
+// Standings reads the owner's standing towards each of the others from the database. Unlike a
+// circle, it includes users who only follow the owner or have asked to.
 func (s *Service) Standings(ctx context.Context, owner id.ID, others []id.ID) (map[id.ID]model.Standing, error) {
 	rows, err := shard.GatherBy(ctx, s.shards, others, func(id.ID) id.Slot { return owner.Slot() }, shard.MaxKeys,
 		func(ctx context.Context, db *shard.DB, others []id.ID) ([]standingRow, error) {

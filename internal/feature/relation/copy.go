@@ -16,9 +16,9 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// copyPair brings both users' copies up to the pair. Their circles are made stale
-// only afterwards, so an inbox built in between, when posts may not yet be pushed
-// to it, does not survive.
+// copyPair updates both users' copies of the pair. Their circles are invalidated only afterwards.
+// That discards any inbox that was built in between, when new posts may not yet have been pushed to
+// it.
 func (s *Service) copyPair(ctx context.Context, change Change) error {
 	var both errgroup.Group
 	for _, side := range change.Pair.Sides {
@@ -35,9 +35,9 @@ func (s *Service) copyPair(ctx context.Context, change Change) error {
 	return both.Wait()
 }
 
-// storeCopies ignores a copy that is not newer than the stored one, and moves the
-// owners' counts in the same transaction, so that they always equal the lists.
-// It returns who joined and left those lists.
+// storeCopies stores each copy that is newer than the stored one. It updates the owners' counts in
+// the same transaction, so that they always match the lists. It returns who joined and left the
+// following and followers lists.
 func storeCopies(ctx context.Context, tx *shard.Tx, copies []*ent.Relation) (moves []Move, err error) {
 	stored, err := lockCopies(ctx, tx, slice.Map(copies, copyKey))
 	if err != nil {
@@ -50,10 +50,11 @@ func storeCopies(ctx context.Context, tx *shard.Tx, copies []*ent.Relation) (mov
 		if old.Version >= fresh.Version {
 			continue
 		}
-		newer = append(newer, placed(tx, fresh, old))
+		newer = append(newer, withOwnPositions(tx, fresh, old))
 		note := func(list model.RelationList, bit model.Standing, counts bulk.Counts, from, to id.ID) {
-			// A user who has only moved up the list is logged too, or a walk down it would miss them.
-			if by := moved(old, fresh, bit); by != 0 || from != to {
+			// A user whose position merely changed is logged too. Otherwise a client that is paging
+			// down the list would miss them.
+			if by := countChange(old, fresh, bit); by != 0 || from != to {
 				counts[fresh.OwnerID] += by
 				moves = append(moves, Move{owner: fresh.OwnerID, List: list, User: fresh.OtherID, Joined: to != 0})
 			}
@@ -71,9 +72,9 @@ func storeCopies(ctx context.Context, tx *shard.Tx, copies []*ent.Relation) (mov
 	return moves, followers.Add(ctx, tx, user.Table, user.FieldFollowerCount)
 }
 
-// placed gives a copy its places in the lists that only its owner has, and that the
-// pair therefore does not order.
-func placed(tx *shard.Tx, fresh, old *ent.Relation) *ent.Relation {
+// withOwnPositions sets a copy's positions in the blocked, muted and hidden lists, and keeps those
+// that the old copy had. Only the owner has these lists, so the pair stores no positions for them.
+func withOwnPositions(tx *shard.Tx, fresh, old *ent.Relation) *ent.Relation {
 	place := func(bit model.Standing, earlier id.ID) id.ID {
 		switch {
 		case !fresh.Standing.Has(bit):
@@ -87,7 +88,8 @@ func placed(tx *shard.Tx, fresh, old *ent.Relation) *ent.Relation {
 	return fresh
 }
 
-// lockCopies takes the owners' rows as the lock, because a copy may not exist yet.
+// lockCopies locks the owners' user rows, and reads the copies. It cannot lock the copies
+// themselves, because they may not exist yet.
 func lockCopies(ctx context.Context, tx *shard.Tx, keys []key) (map[key]*ent.Relation, error) {
 	owners := slices.Compact(slice.Map(keys, func(k key) id.ID { return k.first }))
 	if _, err := tx.User.Query().Where(shard.Keyed(user.FieldID, owners...), shard.Locked).IDs(ctx); err != nil {
@@ -97,7 +99,7 @@ func lockCopies(ctx context.Context, tx *shard.Tx, keys []key) (map[key]*ent.Rel
 	return byKey(rows, copyKey), err
 }
 
-// moved returns 1 if the copy gains the bit, -1 if it loses it, and otherwise 0.
-func moved(from, to *ent.Relation, bit model.Standing) int {
+// countChange returns 1 if the copy gains the bit, -1 if it loses it, and otherwise 0.
+func countChange(from, to *ent.Relation, bit model.Standing) int {
 	return (int(to.Standing&bit) - int(from.Standing&bit)) / int(bit)
 }

@@ -14,14 +14,15 @@ import (
 
 const pairsPerEvent = 100
 
-// nextOthers returns some of the users who have ever had to do with one, in the order of their ids.
+// nextOthers returns the next page of the users who have ever had a relation with the given user,
+// in the order of their ids.
 func (s *Service) nextOthers(ctx context.Context, of, after id.ID) ([]model.Run, error) {
 	others := shard.List{Table: relation.Table, Owner: relation.FieldOwnerID, Position: relation.FieldOtherID, Item: relation.FieldOtherID}
 	return s.shards.Scan(ctx, others, []model.Range{{Owner: of, Above: after, Below: id.Max, Ascending: true, Limit: pairsPerEvent}})
 }
 
-// Erase is a step of an erasure. It empties the user's pairs, which corrects the other
-// users' lists and counts as an unfollow would, and then deletes the user's log.
+// Erase is an erasure step. It resets the user's pairs to empty, which corrects the other users'
+// lists and counts as an unfollow would. Then it deletes the user's change log.
 func (s *Service) Erase(ctx context.Context, of, after id.ID) (id.ID, error) {
 	runs, err := s.nextOthers(ctx, of, after)
 	if err != nil {

@@ -16,10 +16,10 @@ import (
 
 var errMisplaced = errors.New("a pair is stored under the wrong slot; run `kith check --repair`")
 
-// Imported is a follow from a file, and what became of it.
+// Imported is a follow from a file, with the result of importing it.
 type Imported struct {
 	Follower, Followed id.ID
-	// Position places it in both users' lists. No other follow may have the same.
+	// Position is the follow's position in both users' lists. It must be unique among follows.
 	Position id.ID
 
 	Added bool
@@ -27,8 +27,9 @@ type Imported struct {
 	Refusal error
 }
 
-// Import adds the follows without events or invalidation. It copies every pair that
-// they name, changed or not, which finishes an import that died between the two steps.
+// Import adds the follows without events or invalidation. It writes the pairs first and then their
+// copies. It also copies the pairs that did not change, so running it again completes an import
+// that died between the two steps.
 func (s *Service) Import(ctx context.Context, follows []*Imported) error {
 	if err := s.refusePastLimit(ctx, follows); err != nil {
 		return err
@@ -59,7 +60,8 @@ type importedPair struct {
 	follows []*Imported
 }
 
-// groupByPair sorts the pairs, so that a transaction's rows are neighbours.
+// groupByPair groups the follows that are not refused. It sorts the pairs by key, so that each
+// transaction writes neighbouring rows.
 func groupByPair(follows []*Imported) []*importedPair {
 	pairs := map[key]*importedPair{}
 	for _, f := range follows {
@@ -69,7 +71,7 @@ func groupByPair(follows []*Imported) []*importedPair {
 		if f.Refusal != nil {
 			continue
 		}
-		between := strangers(f.Follower, f.Followed)
+		between := emptyPair(f.Follower, f.Followed)
 		if pairs[between.key()] == nil {
 			pairs[between.key()] = &importedPair{Pair: between}
 		}
@@ -78,8 +80,8 @@ func groupByPair(follows []*Imported) []*importedPair {
 	return slices.SortedFunc(maps.Values(pairs), func(a, b *importedPair) int { return a.key().compare(b.key()) })
 }
 
-// applyTo makes the pair what the follows make of before, and reports whether that
-// differs. A follow is the import's own if the pair holds its position.
+// applyTo sets the pair to before with the follows applied, and reports whether they changed it. A
+// follow counts as added by the import if the pair has that follow's position.
 func (p *importedPair) applyTo(before Pair) (changed bool) {
 	p.Pair = before
 	for _, f := range p.follows {
@@ -94,11 +96,11 @@ func (p *importedPair) applyTo(before Pair) (changed bool) {
 	return changed
 }
 
-// importPairs first takes every pair to be new. The insert locks the rows that are
-// not, and only then is there anything to read.
+// importPairs first inserts every pair as if it were new. If some exist already, the insert has
+// locked their rows, and they are then read and updated.
 func importPairs(ctx context.Context, tx *shard.Tx, pairs []*importedPair) error {
 	for _, p := range pairs {
-		p.applyTo(strangers(p.Sides[0].User, p.Sides[1].User))
+		p.applyTo(emptyPair(p.Sides[0].User, p.Sides[1].User))
 	}
 	if made, err := tx.InsertNew(ctx, shard.Insert(tx, slice.Map(pairs, (*importedPair).row)...)); err != nil || made == len(pairs) {
 		return err
@@ -110,9 +112,12 @@ func importPairs(ctx context.Context, tx *shard.Tx, pairs []*importedPair) error
 	stored := byKey(rows, (*Pair).key)
 	var changed []*importedPair
 	for _, p := range pairs {
-		if before := stored[p.key()]; before == nil {
+		before := stored[p.key()]
+		if before == nil {
 			return errMisplaced
-		} else if p.applyTo(*before) {
+		}
+		differs := p.applyTo(*before)
+		if differs {
 			changed = append(changed, p)
 		}
 	}
@@ -122,7 +127,8 @@ func importPairs(ctx context.Context, tx *shard.Tx, pairs []*importedPair) error
 	return err
 }
 
-// refusePastLimit gives the places that each follower has left to their first follows.
+// refusePastLimit refuses the follows that would take a user past MaxFollowing. Earlier follows
+// have priority.
 func (s *Service) refusePastLimit(ctx context.Context, follows []*Imported) error {
 	byFollower := map[id.ID][]*Imported{}
 	for _, f := range follows {
@@ -135,7 +141,7 @@ func (s *Service) refusePastLimit(ctx context.Context, follows []*Imported) erro
 		}
 		for _, u := range users {
 			if wanted := byFollower[u.ID]; u.FollowingCount+len(wanted) > MaxFollowing {
-				if err := s.ration(ctx, u.ID, wanted); err != nil {
+				if err := s.applyFollowLimit(ctx, u.ID, wanted); err != nil {
 					return err
 				}
 			}
@@ -144,7 +150,7 @@ func (s *Service) refusePastLimit(ctx context.Context, follows []*Imported) erro
 	return nil
 }
 
-func (s *Service) ration(ctx context.Context, follower id.ID, wanted []*Imported) error {
+func (s *Service) applyFollowLimit(ctx context.Context, follower id.ID, wanted []*Imported) error {
 	circles, err := s.readCircles(ctx, []id.ID{follower})
 	if err != nil {
 		return err
@@ -153,7 +159,7 @@ func (s *Service) ration(ctx context.Context, follower id.ID, wanted []*Imported
 	left := MaxFollowing - countFollowing(circle)
 	for _, f := range wanted {
 		switch {
-		case circle[f.Followed]&(wanting|model.Blocking|model.BlockedBy) != 0: // It takes no place.
+		case circle[f.Followed]&(followOrRequest|model.Blocking|model.BlockedBy) != 0: // Already counted, or blocked: it adds no follow.
 		case left > 0:
 			circle[f.Followed] |= model.Following
 			left--

@@ -24,7 +24,7 @@ func (p *Pair) key() key            { return key{p.Sides[0].User, p.Sides[1].Use
 func (k key) pair() key { return key{min(k.first, k.second), max(k.first, k.second)} }
 
 func (k key) copySlot() id.Slot { return k.first.Slot() }
-func (k key) pairSlot() id.Slot { return new(strangers(k.first, k.second)).slot() }
+func (k key) pairSlot() id.Slot { return new(emptyPair(k.first, k.second)).slot() }
 
 func (k key) compare(other key) int {
 	return cmp.Or(cmp.Compare(k.first, other.first), cmp.Compare(k.second, other.second))
@@ -42,8 +42,8 @@ func matchKeys(first, second string, keys []key, slotOf func(key) id.Slot) *ents
 	return shard.AmongPairs(first, second, keys, func(k key) (id.ID, id.ID, id.Slot) { return k.first, k.second, slotOf(k) })
 }
 
-// selectByKey names the primary key to MySQL, which otherwise weighs every way to merge
-// the other indexes for a list of keys, and takes ten times as long as the read.
+// selectByKey tells MySQL to use the primary key. Given a list of keys, its planner otherwise
+// considers every way to merge the other indexes, which takes ten times as long as the read.
 func selectByKey(db *shard.DB, table *ent.Table) *entsql.Selector {
 	return db.SQL().Select(table.ColumnNames()...).FromExpr(db.ByPrimaryKey(table.Name))
 }

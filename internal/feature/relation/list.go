@@ -29,16 +29,17 @@ const (
 )
 
 const (
-	// maxSearched is how many followers can be searched.
+	// maxSearched is the length of the longest followers list that can be searched.
 	maxSearched = 20_000
-	// A search reads firstSearched entries, and searchGrowth times as many until its page is full.
+	// A search reads firstSearched entries. Until its page is full, each further read is
+	// searchGrowth times as large as the last.
 	firstSearched = 500
 	searchGrowth  = 6
-	// latestFriends is how many of each side's friends count towards a suggestion.
+	// latestFriends is how many of a user's newest friends Mutuals reads.
 	latestFriends = 200
 )
 
-// Scan answers ranges of users' lists.
+// Scan returns ranges of users' lists from the database.
 func (s *Service) Scan(ctx context.Context, list List, ranges []model.Range) ([]model.Run, error) {
 	rows := shard.List{Table: relation.Table, Owner: relation.FieldOwnerID, Position: string(list), Item: relation.FieldOtherID}
 	rows.Index = "relation_owner_id_" + string(list) + "_slot"
@@ -49,7 +50,7 @@ func (s *Service) Scan(ctx context.Context, list List, ranges []model.Range) ([]
 	return s.shards.Scan(ctx, rows, ranges)
 }
 
-// Search answers a range of a list, less those whose names do not hold the part.
+// Search returns a range of a list, with only the users whose handle or display name contains part.
 func (s *Service) Search(ctx context.Context, list List, part string, r model.Range) (model.Run, error) {
 	if list == Followers {
 		counts, err := s.CountsNow(ctx, r.Owner)
@@ -81,8 +82,9 @@ func (s *Service) Search(ctx context.Context, list List, part string, r model.Ra
 	}
 }
 
-// Mutuals returns the latest friends of each of those of the user's latest friends whom
-// keep accepts: those who are on most of these lists first, and then the newest accounts.
+// Mutuals returns friends of the user's friends. It reads the user's newest friends, filters them
+// with keep, and reads the newest friends of each one that is left. Users with the most mutual
+// friends come first, and newer accounts win a tie.
 func (s *Service) Mutuals(ctx context.Context, of id.ID, keep func([]id.ID) ([]id.ID, error)) ([]id.ID, error) {
 	own, err := s.Scan(ctx, Friends, []model.Range{model.Newest(of, latestFriends)})
 	if err != nil {

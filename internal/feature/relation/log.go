@@ -19,20 +19,21 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Each change of a user's following or followers takes the next number of that user, in the
-// transaction that makes it. The low bits of a number count the changes, and the rest keep up
-// with the clock, so a store that was restored from a backup gives no number out again.
+// Each user has a log of the changes to their following and followers lists, from which clients
+// keep their own copy up to date. A change gets the user's next sequence number, in the transaction
+// that makes it. The low bits of a number are a counter that goes up by one with each change. The
+// high bits follow the clock, so a database that was restored from a backup never reuses a number.
 //
-// A reader goes on only if the first change above their number has the next count. It has not if
-// the log was trimmed, if an import skipped counts, or if a restore lost changes that they had
-// seen. Their copy then has to start anew.
+// A client can continue from its last number only if the next logged change has the next counter
+// value. That is not so if the log was trimmed, if an import skipped values, or if a restore lost
+// changes that the client had seen. The client then has to read the lists again from the start.
 
 const (
-	// countMask covers the bits of a snowflake that are below its time.
+	// countMask selects the counter: the bits of a snowflake id that are below its timestamp.
 	countMask = 1<<22 - 1
-	// windowsPerLog sizes a log: 4,096 changes by default.
+	// windowsPerLog is the length of a log, as a multiple of the window: 4,096 changes by default.
 	windowsPerLog = 32
-	// trimsPerLog is how often a log is trimmed while it turns over once.
+	// trimsPerLog is how many times a log is trimmed for every logLength changes.
 	trimsPerLog = 16
 )
 
@@ -42,7 +43,7 @@ func numberAfter(previous id.ID, now time.Time) id.ID {
 
 func hasNextCount(number, previous id.ID) bool { return (number-previous)&countMask == 1 }
 
-// Move is a user's joining or leaving one of the owner's lists.
+// Move records that a user joined or left one of the owner's lists.
 type Move struct {
 	owner  id.ID
 	List   model.RelationList
@@ -57,7 +58,7 @@ func latestMove(ctx context.Context, db *shard.DB, owner id.ID) (id.ID, error) {
 	return id.ID(seq), err
 }
 
-// log needs the lock on the owner's row.
+// log appends the moves to the owner's log. The caller must hold the lock on the owner's row.
 func (s *Service) log(ctx context.Context, tx *shard.Tx, owner id.ID, moves []Move) error {
 	if len(moves) == 0 {
 		return nil
@@ -89,10 +90,11 @@ func (s *Service) trimLog(ctx context.Context, tx *shard.Tx, owner id.ID) error 
 	return err
 }
 
-// breakLogs skips counts of each owner's for changes that are not logged. How many is random,
-// so that the skip does not make up for the changes that a restore has lost.
+// breakLogs leaves a gap in each owner's sequence numbers, so that clients notice changes that were
+// not logged. The size of the gap is random, so that it does not happen to equal the number of
+// changes that a restore has lost.
 func breakLogs(ctx context.Context, tx *shard.Tx, owners []id.ID) error {
-	skipped, counts := bulk.Counts{}, 1+rand.N(countMask/2) //nolint:gosec // It only has to differ.
+	skipped, counts := bulk.Counts{}, 1+rand.N(countMask/2) //nolint:gosec // The gap has to vary, not to be secret.
 	for _, owner := range owners {
 		skipped[owner] = counts
 	}
@@ -104,8 +106,8 @@ func (s *Service) LatestMove(ctx context.Context, owner id.ID) (id.ID, error) {
 	return latestMove(ctx, s.shards.For(owner.Slot()), owner)
 }
 
-// Moves returns up to limit of the changes that follow a number without a gap, and
-// whether there are later ones. None, with more, means that the next one is lost.
+// Moves returns up to limit consecutive changes after a sequence number, and whether there are
+// later ones. If it returns no moves and more is true, the next change is missing from the log.
 func (s *Service) Moves(ctx context.Context, owner, after id.ID, limit int) (moves []Move, more bool, err error) {
 	latest, err := s.LatestMove(ctx, owner)
 	if err != nil || latest == after {
@@ -124,7 +126,7 @@ func (s *Service) Moves(ctx context.Context, owner, after id.ID, limit int) (mov
 	return moves, after != latest, err
 }
 
-// relogged is the event of the lists that have yet to hear of a suspension or its end.
+// relogged is the event that continues relog with the next page of users.
 const relogged outbox.Topic[relogging] = "relation.relogging"
 
 type relogging struct {
@@ -132,8 +134,9 @@ type relogging struct {
 	After id.ID `json:"after"`
 }
 
-// relog has a user join again each list that they are in. A reader shows that as a joining or
-// a leaving, by whether the user is hidden then.
+// relog runs when a user is suspended or restored. It logs the user as joining every following and
+// followers list that they are in. Whoever reads the log shows that entry as a join if the user is
+// visible at that time, and as a leave if not.
 func (s *Service) relog(ctx context.Context, at relogging) error {
 	runs, err := s.nextOthers(ctx, at.User, at.After)
 	if err != nil {

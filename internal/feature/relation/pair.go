@@ -31,17 +31,17 @@ type Side struct {
 	User id.ID `json:"user"`
 	// Acts holds only Following, Requesting, Blocking, Hiding and Muting.
 	Acts model.Standing `json:"acts"`
-	// FollowedAt places the follow or the request in both users' lists.
+	// FollowedAt is the position of the follow or the request in both users' lists.
 	FollowedAt id.ID `json:"followedAt"`
 }
 
-// Pair is all that holds between two users, the lower id first.
+// Pair is the whole relation between two users. The side with the lower id comes first.
 type Pair struct {
 	Sides   [2]Side `json:"sides"`
 	Version int     `json:"version"`
 }
 
-func strangers(a, b id.ID) Pair { return Pair{Sides: [2]Side{{User: min(a, b)}, {User: max(a, b)}}} }
+func emptyPair(a, b id.ID) Pair { return Pair{Sides: [2]Side{{User: min(a, b)}, {User: max(a, b)}}} }
 
 func pairOf(row *ent.Pair) Pair {
 	return Pair{Version: row.Version, Sides: [2]Side{
@@ -60,8 +60,8 @@ func (p *Pair) from(user id.ID) (own, other *Side) {
 	return &p.Sides[1], &p.Sides[0]
 }
 
-// standing returns how the user stands to the other. Being muted is left out:
-// nothing may depend on it.
+// standing returns the user's standing towards the other. It leaves out whether the other has muted
+// them, because nothing that the user sees may depend on that.
 func (p *Pair) standing(user id.ID) model.Standing {
 	own, other := p.from(user)
 	standing := own.Acts
@@ -80,7 +80,7 @@ func (p *Pair) standing(user id.ID) model.Standing {
 	return standing
 }
 
-// apply changes the pair as the action says. now orders a new follow.
+// apply changes the pair as the action says. now is the list position of a new follow or request.
 func (p *Pair) apply(actor id.ID, action Action, now id.ID) error {
 	own, other := p.from(actor)
 	if other.Acts.Has(model.Blocking) && action != Block && action != Unblock {
@@ -93,11 +93,11 @@ func (p *Pair) apply(actor id.ID, action Action, now id.ID) error {
 		}
 		if action == Follow {
 			own.follow(now)
-		} else if !own.Acts.HasAny(wanting) {
+		} else if !own.Acts.HasAny(followOrRequest) {
 			own.Acts, own.FollowedAt = own.Acts|model.Requesting, now
 		}
 	case Accept:
-		if !other.Acts.HasAny(wanting) {
+		if !other.Acts.HasAny(followOrRequest) {
 			return fault.Missing("follow request")
 		}
 		other.follow(now)
@@ -123,18 +123,18 @@ func (p *Pair) apply(actor id.ID, action Action, now id.ID) error {
 	return nil
 }
 
-// wanting is a follow, or a request for one. Each takes one of a user's MaxFollowing places.
-const wanting = model.Following | model.Requesting
+// followOrRequest matches a follow or a request for one. Both count towards MaxFollowing.
+const followOrRequest = model.Following | model.Requesting
 
 func (s *Side) follow(now id.ID) {
 	if !s.Acts.Has(model.Following) {
-		s.Acts, s.FollowedAt = s.Acts&^wanting|model.Following, now
+		s.Acts, s.FollowedAt = s.Acts&^followOrRequest|model.Following, now
 	}
 }
 
-func (s *Side) unfollow() { s.Acts, s.FollowedAt = s.Acts&^wanting, 0 }
+func (s *Side) unfollow() { s.Acts, s.FollowedAt = s.Acts&^followOrRequest, 0 }
 
-// since returns the side's place in a list, if it does that.
+// since returns FollowedAt if the side's Acts include act, and otherwise zero.
 func (s *Side) since(act model.Standing) id.ID {
 	if s.Acts.Has(act) {
 		return s.FollowedAt
@@ -142,7 +142,7 @@ func (s *Side) since(act model.Standing) id.ID {
 	return 0
 }
 
-// copyFor returns the row that the user's slot keeps of the pair.
+// copyFor returns the user's copy of the pair, which is stored in the user's slot.
 func (p *Pair) copyFor(user id.ID) *ent.Relation {
 	own, other := p.from(user)
 	row := &ent.Relation{

@@ -1,6 +1,6 @@
-// Package relation owns follows, requests, blocks, mutes and hides. The truth is one row for
-// each pair of users; before a change answers, that row has been copied to both
-// users' slots, where lists, counts and privacy read it.
+// Package relation owns follows, requests, blocks, mutes and hides. The source of truth is one row
+// for each pair of users. Before a change returns, that row has been copied to both users' slots.
+// Lists, counts and privacy rules read those copies.
 package relation
 
 import (

@@ -10,8 +10,8 @@ import (
 	"github.com/kith/kith/internal/store/outbox"
 )
 
-// A follow and a change of isPrivate are in different slots. Each side writes first and
-// reads the other second, so at least one of them sees that they have crossed.
+// A follow can race with a change of isPrivate, and the two are written in different slots. Each
+// writes its own row first and reads the other's second, so at least one of them notices the race.
 
 const (
 	requestsPerEvent = 100
@@ -19,11 +19,13 @@ const (
 	pairsAtOnce = 8
 )
 
-// accepting is the event of the requests that a newly public account has yet to accept.
+// accepting is the event that continues acceptRequests with the next page of a newly public
+// account's requests.
 const accepting outbox.Topic[id.ID] = "relation.accepting"
 
-// demoteIfPrivate makes a request of a follow that crossed the account's going private.
-// It is no handler of the event: once the follow has been answered, it stands.
+// demoteIfPrivate turns a new follow into a request if the account became private at the same time.
+// It is called directly and not as a consumer of the event, which could run later: a follow that
+// the client was told succeeded must stay.
 func (s *Service) demoteIfPrivate(ctx context.Context, followed Change) error {
 	ctx = context.WithoutCancel(ctx)
 	if private, err := s.accounts.IsPrivateNow(ctx, followed.Other); err != nil || !private {
@@ -32,13 +34,14 @@ func (s *Service) demoteIfPrivate(ctx context.Context, followed Change) error {
 	made, _ := followed.Pair.from(followed.Actor)
 	_, err := s.change(ctx, followed.Actor, followed.Other, func(p *Pair, _ id.ID) error {
 		if own, _ := p.from(followed.Actor); own.FollowedAt == made.FollowedAt {
-			own.Acts = own.Acts&^wanting | model.Requesting
+			own.Acts = own.Acts&^followOrRequest | model.Requesting
 		}
 		return nil
 	})
 	return err
 }
 
+// acceptIfPublic accepts a new request if the account became public at the same time.
 func (s *Service) acceptIfPublic(ctx context.Context, change Change) error {
 	if change.News != model.FollowRequested {
 		return nil
@@ -53,14 +56,16 @@ func (s *Service) acceptRequests(ctx context.Context, of id.ID) error {
 	if err != nil || len(runs[0].Entries) == 0 {
 		return err
 	}
-	if public, err := s.acceptWhilePublic(ctx, of, runs[0].Entries); err != nil || !public || !runs[0].More {
+	public, err := s.acceptWhilePublic(ctx, of, runs[0].Entries)
+	if err != nil || !public || !runs[0].More {
 		return err
 	}
 	return accepting.Continue(ctx, of)
 }
 
-// acceptWhilePublic accepts only those very requests, which were there before the account
-// was seen to be public. Each follower keeps the place of their request.
+// acceptWhilePublic accepts the given requests if the account is public. It skips a request that
+// has been replaced since, because the new one may have come after the account went private again.
+// Each follow keeps the list position of its request.
 func (s *Service) acceptWhilePublic(ctx context.Context, of id.ID, requests []model.Entry) (public bool, err error) {
 	if private, err := s.accounts.IsPrivateNow(ctx, of); err != nil || private {
 		return false, err
@@ -72,7 +77,7 @@ func (s *Service) acceptWhilePublic(ctx context.Context, of id.ID, requests []mo
 	})
 }
 
-// changeEach edits the pair of the user and each entry's item.
+// changeEach edits, for each entry, the pair of the given user and the user in entry.Item.
 func (s *Service) changeEach(ctx context.Context, of id.ID, entries []model.Entry, edit func(entry model.Entry, own, other *Side)) error {
 	var group errgroup.Group
 	group.SetLimit(pairsAtOnce)

@@ -23,14 +23,18 @@ import (
 )
 
 const (
-	// refreshInterval is how long a key that the provider has withdrawn still works.
+	// refreshInterval is how often the keys are fetched. A key that the provider has withdrawn
+	// keeps working for up to this long.
 	refreshInterval = 5 * time.Minute
-	// A token with an unknown key has the keys fetched, at most once in unknownKeyInterval.
+	// A token with an unknown key triggers a fetch of the keys, at most once per
+	// unknownKeyInterval.
 	unknownKeyInterval = time.Second
 	fetchTimeout       = 3 * time.Second
-	// ClockSkew is how far the provider's clock may be ahead. A token's end has no such grace.
+	// ClockSkew is how far the provider's clock may be ahead of ours. It does not extend a token's
+	// expiry.
 	ClockSkew = 30 * time.Second
-	// Anyone can send a bad token, so the log takes a burst of refusals and then one a second.
+	// Anyone can send a bad token, so refusals are logged at a limited rate: a burst of
+	// loggedRefusals, and then one a second.
 	loggedRefusals = 20
 )
 
@@ -51,7 +55,8 @@ type Config struct {
 	Log                    *slog.Logger
 }
 
-// Provider fetches nothing until it meets a token.
+// Provider verifies the tokens of one identity provider. It fetches the keys only when the first
+// token arrives.
 type Provider struct {
 	parser  *jwt.Parser
 	keys    func() (keyfunc.Keyfunc, error)
@@ -60,7 +65,7 @@ type Provider struct {
 	// failedAt is when a fetch last failed.
 	failedAt   atomic.Pointer[time.Time]
 	refusalLog *rate.Limiter
-	// Close ends the refreshing.
+	// Close stops the background refresh of the keys.
 	Close func()
 }
 
@@ -71,8 +76,8 @@ type Claims struct {
 	PreferredUsername string `json:"preferred_username"`
 }
 
-// payload is all that is read of a token. The claims that stand in for aud stay raw, so
-// that an odd one matters only where it is asked for.
+// payload holds the claims that are read from a token. The alternatives to aud stay raw JSON, so
+// that a malformed one causes an error only if it is the configured audience claim.
 type payload struct {
 	Claims
 	ClientID        json.RawMessage `json:"client_id"`
@@ -133,7 +138,8 @@ func (p *Provider) Verify(bearer string) (*Claims, error) {
 		if err != nil {
 			return nil, err
 		}
-		// Tokens with a new key share its fetch, and do not each queue for one.
+		// Concurrent tokens with the same new key share one fetch, instead of each waiting for its
+		// own.
 		key, err, _ := p.lookups.Do(fmt.Sprint(token.Header["alg"], " ", token.Header["kid"]), func() (any, error) { return keys.Keyfunc(token) })
 		return key, err
 	})
@@ -153,8 +159,8 @@ func (p *Provider) Verify(bearer string) (*Claims, error) {
 	return &claims.Claims, nil
 }
 
-// refuse tells the client why in general, and the log in detail. The cause never holds the
-// token, but may quote its key's id, which is the sender's text and so is cut short.
+// refuse returns a general reason for the client, and logs the detailed cause. The cause never
+// contains the token. It may quote the key id, which the sender controls, so it is truncated.
 func (p *Provider) refuse(why string, cause error) error {
 	if p.refusalLog.Allow() {
 		detail := why

@@ -14,17 +14,18 @@ import (
 
 const maxKeySetBytes = 4 << 20
 
-// keyFilter fetches a key set, and passes on only what verifies a signature. The library
-// would reject the whole set for one key that it cannot read, or for one odd field that
-// Kith has no use for, such as the hexadecimal x5t of older Auth0 tenants.
+// keyFilter is an HTTP transport that removes from a fetched key set everything that is not needed
+// to verify a signature. Without it, the library would reject the whole set for one key that it
+// cannot read, or for one malformed field that Kith does not use, such as the hexadecimal x5t of
+// older Auth0 tenants.
 type keyFilter struct {
 	*http.Transport
 	log *slog.Logger
-	// reported is the last warning, which is not repeated at every fetch.
+	// reported holds the last warning, so that it is not logged again at every fetch.
 	reported atomic.Value
 }
 
-// publicKey is the fields of a JWK that a signature's check needs.
+// publicKey holds the fields of a JWK that are needed to verify a signature.
 type publicKey struct {
 	Type      jwkset.KTY `json:"kty"`
 	ID        string     `json:"kid"`
@@ -65,7 +66,8 @@ func (f *keyFilter) usable(published []json.RawMessage) (set jwkset.JWKSMarshal)
 		}
 		set.Keys = append(set.Keys, key)
 	}
-	if f.reported.Swap(skipped) != skipped && skipped != "" {
+	previous := f.reported.Swap(skipped)
+	if previous != skipped && skipped != "" {
 		f.log.Warn("skipping keys of the identity provider that cannot be read", "keys", skipped)
 	}
 	return set

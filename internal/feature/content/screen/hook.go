@@ -13,7 +13,7 @@ import (
 
 const reasonCharacters = 300
 
-// errMalformed stands in for the parser's error, which may quote the answer.
+// errMalformed replaces the JSON parser's error, which may quote the hook's answer.
 var errMalformed = errors.New(`the answer is not a JSON object with a boolean "allow"`)
 
 type question struct {
@@ -36,7 +36,8 @@ func (s *Screen) consultHook(ctx context.Context, content Content) error {
 	case err == nil:
 		return v.refusal(content.Fields)
 	case s.config.FailOpen && ctx.Err() == nil:
-		// A caller that gave up is no failure of the hook, and no way around it.
+		// A cancelled request is not a failure of the hook. It does not fail open, or a client
+		// could skip the check by disconnecting.
 		s.config.Log.WarnContext(ctx, "the content hook gave no verdict, so the content is allowed", "kind", content.Kind, "error", err)
 		return nil
 	default:
@@ -66,7 +67,8 @@ func (s *Screen) ask(ctx context.Context, content Content) (verdict, error) {
 	return v, nil
 }
 
-// refusal blames the field that the hook names, or else the first with text.
+// refusal returns an error for the field that the hook names, or else for the first field with
+// text.
 func (v verdict) refusal(fields []Field) error {
 	blamed := slices.IndexFunc(fields, func(f Field) bool { return f.Name == v.Field })
 	if blamed < 0 {

@@ -18,8 +18,8 @@ type state struct {
 	matches  bool
 }
 
-// newMatcher grows all entries a symbol at a time, so that a state's fallback,
-// which is shorter, is complete before the state is made.
+// newMatcher builds the trie breadth first, one symbol of every entry at a time. A state's fallback
+// is shorter than the state, so it is complete before the state is created.
 func newMatcher(entries [][]rune) *matcher {
 	m := &matcher{next: map[edge]int{}, states: []state{{}}}
 	type growing struct {
@@ -33,7 +33,8 @@ func newMatcher(entries [][]rune) *matcher {
 	for len(unfinished) > 0 {
 		longer := unfinished[:0]
 		for _, g := range unfinished {
-			if at := m.extend(g.at, g.rest[0]); len(g.rest) == 1 {
+			at := m.extend(g.at, g.rest[0])
+			if len(g.rest) == 1 {
 				m.states[at].matches = true
 			} else {
 				longer = append(longer, growing{at, g.rest[1:]})

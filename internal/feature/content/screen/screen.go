@@ -50,7 +50,7 @@ type Screen struct {
 	words  *matcher
 }
 
-// New reads the word list, once.
+// New validates the configuration and reads the word list, which is never reloaded.
 func New(config Config) (*Screen, error) {
 	config.HookTimeout = cmp.Or(config.HookTimeout, defaultHookTimeout)
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
@@ -73,9 +73,9 @@ func New(config Config) (*Screen, error) {
 	return s, nil
 }
 
-// Check fails with CONTENT_REJECTED, or with UNAVAILABLE when a hook that fails
-// closed gives no verdict. The hook is not asked about content that has no
-// text, or that the list refuses.
+// Check fails with CONTENT_REJECTED if the word list or the hook refuses the content. It fails with
+// UNAVAILABLE if the hook gives no verdict and FailOpen is off. The hook is not asked about content
+// that has no text, or that the list refuses.
 func (s *Screen) Check(ctx context.Context, content Content) error {
 	if s.words != nil {
 		for _, field := range content.Fields {
@@ -96,8 +96,8 @@ func rejected(field, message string) error {
 	return &fault.Error{Code: fault.ContentRejected, Field: field, Message: message}
 }
 
-// Write returns a user's write as the check takes it. author is zero before there is one,
-// and a field whose text is nil is left out.
+// Write builds the Content to check for a user's write. author is zero during registration. A field
+// whose text is nil is left out.
 func Write(kind string, author id.ID, fields map[string]*string) Content {
 	content := Content{Kind: kind}
 	if author != 0 {

@@ -10,8 +10,8 @@ import (
 	"github.com/kith/kith/internal/base/text"
 )
 
-// Word boundaries are symbols among the runes, so that matching whole words is
-// a plain search, with no candidate to check and throw away.
+// Word boundaries are inserted among the runes as these two special symbols. Matching whole words
+// is then a plain substring search, and no match has to be checked afterwards.
 const (
 	noWordBefore rune = -1
 	noWordAfter  rune = -2
@@ -35,8 +35,8 @@ func readEntries(path string) ([][]rune, error) {
 	return entries, nil
 }
 
-// loosen lets an entry touch other words at an end that is an emoji, or is in
-// a script without spaces.
+// loosen removes the word boundary from each end of an entry that is an emoji, or is in a script
+// without spaces. At that end, the entry matches even when it touches another word.
 func loosen(entry []rune) []rune {
 	isLoose := func(r rune) bool { return r >= utf8.RuneSelf && !isSpacedLetter(r) && !isSpacedMark(r) }
 	if isLoose(entry[1]) {
@@ -48,8 +48,9 @@ func loosen(entry []rune) []rune {
 	return entry
 }
 
-// symbols returns the visible runes of s, folded, with one space for any run
-// of them and with the word boundaries. Unless empty, it starts and ends in one.
+// symbols returns the visible runes of s, folded, with each run of white space reduced to one space
+// and with the word boundaries inserted. A result that is not empty starts and ends with a
+// boundary.
 func symbols(s string) []rune {
 	s = strings.Join(strings.Fields(text.Fold(strings.Map(dropInvisible, s))), " ")
 	if s == "" {
@@ -83,8 +84,8 @@ func isSpacedLetter(r rune) bool {
 
 func isSpacedMark(r rune) bool { return unicode.IsMark(r) && !isUnspaced(r) }
 
-// isUnspaced finds the scripts that put no spaces between words. The Japanese
-// length mark belongs to no script.
+// isUnspaced reports whether r is in a script that puts no spaces between words. The Japanese
+// length mark is listed separately because Unicode assigns it to no script.
 func isUnspaced(r rune) bool {
 	return r >= utf8.RuneSelf && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
 		unicode.Bopomofo, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan))

@@ -16,13 +16,14 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// A guest signs in through the app's identity provider, and gets an account at first sight.
+// This file handles users who sign in through the app's own identity provider. Their account is
+// created on their first request.
 
 func readIdentities(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Identity, error) {
 	return db.Identity.Query().Where(shard.Keyed(row.FieldID, ids...)).All(ctx)
 }
 
-func (s *Service) identifyGuest(ctx context.Context, snapshot *cache.Snapshot, bearer string) (Token, error) {
+func (s *Service) identifyByProvider(ctx context.Context, snapshot *cache.Snapshot, bearer string) (Token, error) {
 	claims, err := s.config.Provider.Verify(bearer)
 	if err != nil {
 		return Token{}, err
@@ -30,21 +31,22 @@ func (s *Service) identifyGuest(ctx context.Context, snapshot *cache.Snapshot, b
 	subject := s.codeKey.Sum([]byte(claims.Issuer + "\x00" + claims.Subject))
 	key := id.Read(subject) & id.Max
 	known, err := s.identities.One(ctx, snapshot, key)
-	if err == nil && (known == nil || s.mayStartAnew(known, claims)) {
-		known, err = s.welcome(ctx, key, subject, claims)
+	if err == nil && (known == nil || s.mayCreateAgain(known, claims)) {
+		known, err = s.createProviderAccount(ctx, key, subject, claims)
 	}
 	if err != nil {
 		return Token{}, err
 	}
 	if known.UserID == 0 || !bytes.Equal(known.SubjectHash, subject) {
-		return Token{}, errDeadToken()
+		return Token{}, errInvalidToken()
 	}
 	return Vouched(model.Principal{User: known.UserID, Credential: model.ByProvider, Expires: claims.ExpiresAt.Time}), nil
 }
 
-// mayStartAnew keeps the requests that an app still sends after deleteAccount from
-// making another account.
-func (s *Service) mayStartAnew(known *ent.Identity, claims *identity.Claims) bool {
+// mayCreateAgain reports whether an identity whose account was deleted may get a new one. The token
+// must have been issued after the deletion. Otherwise the requests that an app still sends after
+// deleteAccount would create another account. A token without iat counts as a day old.
+func (s *Service) mayCreateAgain(known *ent.Identity, claims *identity.Claims) bool {
 	issued := s.shards.Now().Add(-day)
 	if claims.IssuedAt != nil {
 		issued = claims.IssuedAt.Add(-identity.ClockSkew)
@@ -52,9 +54,10 @@ func (s *Service) mayStartAnew(known *ent.Identity, claims *identity.Claims) boo
 	return known.UserID == 0 && issued.UnixMilli() > known.EndedAt
 }
 
-// welcome makes the account in one transaction, so that the first requests, which an
-// app sends all at once, agree on it. The names that the provider suggests follow.
-func (s *Service) welcome(ctx context.Context, key id.ID, subject []byte, claims *identity.Claims) (known *ent.Identity, err error) {
+// createProviderAccount creates the account in one transaction, under the identity's lock. An app
+// sends its first requests all at once, and they must all get the same account. The handle and the
+// display name that the provider suggests are set afterwards.
+func (s *Service) createProviderAccount(ctx context.Context, key id.ID, subject []byte, claims *identity.Claims) (known *ent.Identity, err error) {
 	var made bool
 	err = s.outbox.Write(ctx, key.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
 		tx.Stale(cache.Identity.Of(key))
@@ -62,11 +65,11 @@ func (s *Service) welcome(ctx context.Context, key id.ID, subject []byte, claims
 		if known, err = tx.Identity.Query().Where(shard.Keyed(row.FieldID, key), shard.Locked).Only(ctx); err != nil {
 			return err
 		}
-		made = known.UserID == 0 && (known.EndedAt == 0 || s.mayStartAnew(known, claims))
+		made = known.UserID == 0 && (known.EndedAt == 0 || s.mayCreateAgain(known, claims))
 		if !made {
 			return nil
 		}
-		if known.UserID, err = insertUser(ctx, tx, nil, Registration{Handle: madeUpHandle(tx.Slot)}, ""); err != nil {
+		if known.UserID, err = insertUser(ctx, tx, nil, Registration{Handle: randomHandleInSlot(tx.Slot)}, ""); err != nil {
 			return err
 		}
 		return tx.Identity.Update().Where(shard.Keyed(row.FieldID, key)).SetUserID(known.UserID).Exec(ctx)
@@ -79,8 +82,8 @@ func (s *Service) welcome(ctx context.Context, key id.ID, subject []byte, claims
 	return known, err
 }
 
-// madeUpHandle returns a random handle whose claim is in the slot.
-func madeUpHandle(slot id.Slot) string {
+// randomHandleInSlot returns a random handle whose claim is in the slot.
+func randomHandleInSlot(slot id.Slot) string {
 	for {
 		if handle := "user_" + strings.ToLower(rand.Text()[:12]); handleClaim(handle).slot == slot {
 			return handle

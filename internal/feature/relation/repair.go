@@ -17,42 +17,46 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// content is what a copy says. An absent one says nothing, as does that of a pair
-// which no action has changed.
-type content struct {
+// copyContent is the part of a copy that is compared with its pair. It is zero for a missing copy,
+// and also for the copy of a pair that no action has changed.
+type copyContent struct {
 	version                                        int
 	standing                                       model.Standing
 	followingAt, followerAt, friendAt, requesterAt id.ID
 }
 
-func describe(c *ent.Relation) content {
+func describe(c *ent.Relation) copyContent {
 	if c == nil {
-		return content{}
+		return copyContent{}
 	}
-	return content{c.Version, c.Standing, c.FollowingAt, c.FollowerAt, c.FriendAt, c.RequesterAt}
+	return copyContent{c.Version, c.Standing, c.FollowingAt, c.FollowerAt, c.FriendAt, c.RequesterAt}
 }
 
-func (c content) String() string {
-	if c == (content{}) {
+func (c copyContent) String() string {
+	if c == (copyContent{}) {
 		return "absent"
 	}
 	return fmt.Sprintf("version %d with standing %d at %d/%d/%d/%d", c.version, c.standing, c.followingAt, c.followerAt, c.friendAt, c.requesterAt)
 }
 
-// suspect is a copy that did not match its pair, which was at this version.
+// suspect is a copy that did not match its pair when first read. version is the pair's version at
+// that time.
 type suspect struct {
 	key
 	version int
 
-	stored content
-	// due is nil if there is no pair.
-	due *ent.Relation
+	stored copyContent
+	// expected is the copy that the pair calls for, or nil if there is no pair.
+	expected *ent.Relation
 }
 
-// judge tells a wrong copy from one that was only on its way. Once the outbox has
-// settled, a copy is at least as new as the pair that was seen; and it is never newer
-// than a pair that is read after it. In between, the pair has changed again.
-func judge(ctx context.Context, a *audit.Audit, suspects []suspect) error {
+// confirmSuspects separates wrong copies from those that were only waiting for an update. It
+// reports the wrong ones, and repairs them if asked to.
+//
+// It waits for the outbox, and then reads each copy and after it the pair. A correct copy is then
+// at least as new as the pair that was first seen, and no newer than the pair just read. If it is
+// in that range but older than the pair just read, the pair has simply changed again.
+func confirmSuspects(ctx context.Context, a *audit.Audit, suspects []suspect) error {
 	if len(suspects) == 0 {
 		return nil
 	}
@@ -64,16 +68,17 @@ func judge(ctx context.Context, a *audit.Audit, suspects []suspect) error {
 	}
 	var wrong []suspect
 	for _, s := range suspects {
-		due := describe(s.due)
-		if overtaken := s.version <= s.stored.version && s.stored.version < due.version; s.stored != due && !overtaken {
-			a.Differs("%s %d %d is %s, and by its pair %s", relation.Table, s.first, s.second, s.stored, due)
+		expected := describe(s.expected)
+		changedAgain := s.version <= s.stored.version && s.stored.version < expected.version
+		if s.stored != expected && !changedAgain {
+			a.Differs("%s %d %d is %s, and by its pair %s", relation.Table, s.first, s.second, s.stored, expected)
 			wrong = append(wrong, s)
 		}
 	}
 	if !a.Repair {
 		return nil
 	}
-	err := bulk.Write(ctx, a.Shards, wrong, suspect.copySlot, mendCopies)
+	err := bulk.Write(ctx, a.Shards, wrong, suspect.copySlot, repairCopies)
 	if err == nil {
 		a.Mended += len(wrong)
 	}
@@ -90,33 +95,34 @@ func reread(ctx context.Context, shards *shard.Set, suspects []suspect) error {
 	for n, k := range keys {
 		suspects[n].stored = describe(copies[k])
 		if p := pairs[k.pair()]; p != nil {
-			suspects[n].due = p.copyFor(k.first)
+			suspects[n].expected = p.copyFor(k.first)
 		}
 	}
 	return err
 }
 
-// mendCopies leaves alone a copy that a newer change has replaced since it was judged.
-// It moves no counts, which may have followed the wrong copy or the right one.
-func mendCopies(ctx context.Context, tx *shard.Tx, wrong []suspect) error {
+// repairCopies rewrites or deletes the wrong copies, except those that have changed since they were
+// confirmed. It does not adjust the counts, because it cannot know whether they agree with the
+// wrong copy or the right one.
+func repairCopies(ctx context.Context, tx *shard.Tx, wrong []suspect) error {
 	stored, err := lockCopies(ctx, tx, slice.Map(wrong, func(s suspect) key { return s.key }))
 	if err != nil {
 		return err
 	}
-	var due []*ent.Relation
+	var expected []*ent.Relation
 	var orphans []key
 	for _, s := range wrong {
 		switch {
 		case describe(stored[s.key]) != s.stored:
-		case s.due == nil:
+		case s.expected == nil:
 			orphans = append(orphans, s.key)
 		default:
-			due = append(due, placed(tx, s.due, cmp.Or(stored[s.key], &ent.Relation{})))
+			expected = append(expected, withOwnPositions(tx, s.expected, cmp.Or(stored[s.key], &ent.Relation{})))
 		}
 	}
 	err = breakLogs(ctx, tx, slice.Map(wrong, func(s suspect) id.ID { return s.first }))
-	if err == nil && len(due) > 0 {
-		_, err = tx.Exec(ctx, shard.Upsert(tx, due...))
+	if err == nil && len(expected) > 0 {
+		_, err = tx.Exec(ctx, shard.Upsert(tx, expected...))
 	}
 	if err == nil && len(orphans) > 0 {
 		_, err = tx.Relation.Delete().Where(func(s *entsql.Selector) {
