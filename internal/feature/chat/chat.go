@@ -1,6 +1,6 @@
-// Package chat owns conversations and their messages. All of one conversation is in one slot,
-// and its row is locked by whatever numbers a message or changes its members, so the numbers
-// have no gaps. A message is stored once, however many read it.
+// Package chat owns conversations and their messages. All rows of a conversation are in one slot. Every write
+// that numbers a message or changes the members locks the conversation's row, so sequence numbers have no
+// gaps. A message is stored once, however many members read it.
 package chat
 
 import (
@@ -22,13 +22,13 @@ type Service struct {
 	pipeline content.Pipeline
 
 	rosters *cache.Table[Roster]
-	// These let the many who ask at one time share a read.
+	// These groups combine concurrent requests, so that they share one database read.
 	lookUps *batch.Group[id.ID, *lookUp]
-	news    *batch.Group[since, *lookUp]
+	news    *batch.Group[newsKey, *lookUp]
 	polls   *batch.Group[bool, *poll]
 }
 
-// Gate is the acting user's sight.
+// Gate tells the service who the acting user is and whom they may write to.
 type Gate interface {
 	ViewerID(context.Context) (id.ID, error)
 	// Befriends fails with NOT_FOUND unless all the users exist for the viewer, and with FORBIDDEN unless all are friends.
@@ -39,7 +39,9 @@ type Gate interface {
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.Pipeline) *Service {
 	s := &Service{shards: shards, outbox: o, pipeline: pipeline}
 	s.rosters = cache.NewTable(c, cache.Roster, s.readRosters, func(r *Roster) int { return 64 + 32*len(*r) })
-	s.lookUps, s.news, s.polls = batch.New(shard.MaxKeys, s.lookUp), batch.New(shard.MaxKeys, s.readNews), batch.New(pollsPerRead, s.poll)
+	s.lookUps = batch.New(shard.MaxKeys, s.readLookUps)
+	s.news = batch.New(shard.MaxKeys, s.readNews)
+	s.polls = batch.New(pollsPerRead, s.readPolls)
 	Sent.Inline(o, func(ctx context.Context, m Sending) error {
 		return pipeline.Files.Bind(ctx, m.Media, id.Global{Kind: id.Message, ID: m.Message})
 	})

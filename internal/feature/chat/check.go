@@ -7,12 +7,13 @@ import (
 	"github.com/kith/kith/internal/store/audit"
 )
 
-// invariants returns what holds of the stored conversations.
+// invariants returns the consistency checks for stored conversations.
 func invariants() []audit.Invariant {
 	counted := func(column, rows, condition string) audit.Derived {
 		return audit.Derived{Table: conversation.Table, Column: column, Truth: audit.Counted(conversation.Table, rows, message.FieldConversationID, condition)}
 	}
-	// No number is taken twice, so as many messages as the last number, all within it, leave no gap.
+	// Sequence numbers are unique. So there is no gap if the count of messages equals last_seq and every
+	// number is between 1 and last_seq.
 	all, within := counted(conversation.FieldLastSeq, message.Table, "TRUE"), counted(conversation.FieldLastSeq, message.Table, "seq BETWEEN 1 AND last_seq")
 	all.Manual, within.Manual = true, true
 	return []audit.Invariant{

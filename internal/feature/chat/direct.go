@@ -12,7 +12,8 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// OpenDirect returns the one conversation of the viewer and a friend, making it if need be.
+// OpenDirect returns the direct conversation between the viewer and a friend, and creates it if there is
+// none. Each pair of users has at most one.
 func (s *Service) OpenDirect(ctx context.Context, gate Gate, peer id.ID) (opened id.ID, err error) {
 	viewer, err := gate.ViewerID(ctx)
 	if err == nil && peer == viewer {

@@ -14,9 +14,10 @@ import (
 
 const rowsPerErasure = 100
 
-// EraseMessages is a step of an erasure. The user's messages keep their numbers, as if recalled.
-func (s *Service) EraseMessages(ctx context.Context, of, _ id.ID) (id.ID, error) {
-	sent, err := s.ScanSent(ctx, model.Range{Owner: of, Below: id.Max, Ascending: true, Limit: rowsPerErasure})
+// EraseMessages is an erasure step. It recalls the user's messages and removes their sender. The rows stay,
+// so that sequence numbers have no gaps.
+func (s *Service) EraseMessages(ctx context.Context, userID, _ id.ID) (id.ID, error) {
+	sent, err := s.ScanSent(ctx, model.Range{Owner: userID, Below: id.Max, Ascending: true, Limit: rowsPerErasure})
 	for n := 0; n < len(sent.Entries) && err == nil; n++ {
 		err = s.withMessage(ctx, sent.Entries[n].Item, nil, func(ctx context.Context, tx *outbox.Tx, m *model.Message) error {
 			if err := recall(ctx, tx, m.Sender, m, false); err != nil {
@@ -28,12 +29,12 @@ func (s *Service) EraseMessages(ctx context.Context, of, _ id.ID) (id.ID, error)
 	return id.ID(len(sent.Entries)), err
 }
 
-// EraseMemberships is a step of an erasure. It takes the user out of their conversations.
-func (s *Service) EraseMemberships(ctx context.Context, of, _ id.ID) (id.ID, error) {
-	places, _, err := s.Scan(ctx, model.Newest(of, rowsPerErasure))
-	for n := 0; n < len(places) && err == nil; n++ {
-		err = s.outbox.Write(ctx, places[n].ID.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-			own, err := Lock(ctx, tx.Tx, places[n].ID, of)
+// EraseMemberships is an erasure step. It removes the user from their conversations.
+func (s *Service) EraseMemberships(ctx context.Context, userID, _ id.ID) (id.ID, error) {
+	memberships, _, err := s.Scan(ctx, model.Newest(userID, rowsPerErasure))
+	for n := 0; n < len(memberships) && err == nil; n++ {
+		err = s.outbox.Write(ctx, memberships[n].ID.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+			own, err := Lock(ctx, tx.Tx, memberships[n].ID, userID)
 			if err == nil {
 				signal(tx, cache.ChatChanged, own, own.Peer)
 				return leave(ctx, tx, own)
@@ -43,5 +44,5 @@ func (s *Service) EraseMemberships(ctx context.Context, of, _ id.ID) (id.ID, err
 			return err
 		})
 	}
-	return id.ID(len(places)), err
+	return id.ID(len(memberships)), err
 }

@@ -30,29 +30,32 @@ const (
 	membersPerInsert = 1000
 )
 
-// join adds users who read from that message on. peers is nil for a group.
-func join(tx *outbox.Tx, in id.ID, firstSeq int, peers map[id.ID]id.ID, users []id.ID) {
+// join adds users to a conversation. They may read from the message numbered firstSeq onwards. peers maps
+// each user of a direct conversation to the other, and is nil for a group.
+func join(tx *outbox.Tx, conversationID id.ID, firstSeq int, peers map[id.ID]id.ID, users []id.ID) {
 	for chunk := range slices.Chunk(users, membersPerInsert) {
 		members := slice.Map(chunk, func(user id.ID) *ent.Member {
-			return &ent.Member{ID: tx.NewID(), ConversationID: in, UserID: user, PeerID: peers[user], FirstSeq: firstSeq, ReadSeq: firstSeq - 1}
+			return &ent.Member{ID: tx.NewID(), ConversationID: conversationID, UserID: user, PeerID: peers[user], FirstSeq: firstSeq, ReadSeq: firstSeq - 1}
 		})
 		tx.Queue(shard.Insert(tx.Tx, members...))
 	}
-	moved(tx, in, users, 1)
+	membersChanged(tx, conversationID, users, 1)
 }
 
-// moved counts users in or out, and tells them and the others.
-func moved(tx *outbox.Tx, in id.ID, users []id.ID, direction int) {
-	tx.Queue(change(tx.Tx, in).Add(conversation.FieldMemberCount, direction*len(users)))
-	tx.Stale(cache.Roster.Of(in))
-	tx.Signal(cache.ChatChanged.Of(in), in)
+// membersChanged updates the member count after users have joined (direction 1) or left (direction -1). It
+// signals those users and the other members.
+func membersChanged(tx *outbox.Tx, conversationID id.ID, users []id.ID, direction int) {
+	tx.Queue(updateConversation(tx.Tx, conversationID).Add(conversation.FieldMemberCount, direction*len(users)))
+	tx.Stale(cache.Roster.Of(conversationID))
+	tx.Signal(cache.ChatChanged.Of(conversationID), conversationID)
 	for _, user := range users {
-		tx.Signal(cache.ChatJoined.Of(user), in)
+		tx.Signal(cache.ChatJoined.Of(user), conversationID)
 	}
 }
 
-// others returns each user but the viewer once, in the order given.
-func others(field string, viewer id.ID, users []id.ID) ([]id.ID, error) {
+// uniqueOthers returns the users in the order given, without duplicates and without the viewer. It fails if
+// they and the viewer are too many for one group.
+func uniqueOthers(field string, viewer id.ID, users []id.ID) ([]id.ID, error) {
 	seen := map[id.ID]bool{viewer: true}
 	users = slices.DeleteFunc(slices.Clone(users), func(user id.ID) (repeated bool) {
 		repeated, seen[user] = seen[user], true
@@ -68,16 +71,18 @@ func checkSize(field string, members int) error {
 	return nil
 }
 
-// checkJoining asks first what is cheap, so that nobody can have strangers' groups counted.
+// checkJoining fails unless the friends are the viewer's, and they and the users in also may join one more
+// group. The cheap friendship check comes first, so that nobody can make the server count strangers' groups.
 func (s *Service) checkJoining(ctx context.Context, gate Gate, field string, friends []id.ID, also ...id.ID) error {
 	if err := gate.Befriends(ctx, friends); err != nil {
 		return err
 	}
-	return s.checkRoom(ctx, field, slices.Concat(friends, also))
+	return s.checkGroupLimit(ctx, field, slices.Concat(friends, also))
 }
 
-// checkRoom counts before the write, so joins that race may pass the limit by a few.
-func (s *Service) checkRoom(ctx context.Context, field string, users []id.ID) error {
+// checkGroupLimit fails if one of the users is in maxGroups groups already. It counts before the write, so
+// concurrent joins may exceed the limit by a few.
+func (s *Service) checkGroupLimit(ctx context.Context, field string, users []id.ID) error {
 	type tally struct {
 		user   id.ID
 		groups int
@@ -109,12 +114,14 @@ func (s *Service) screenTitle(ctx context.Context, author id.ID, title string) e
 func (s *Service) CreateGroup(ctx context.Context, gate Gate, title string, friends []id.ID, idempotencyKey *string) (created id.ID, err error) {
 	const field = "memberIds"
 	owner, err := gate.ViewerID(ctx)
-	friends, tooMany := others(field, owner, friends)
+	friends, tooMany := uniqueOthers(field, owner, friends)
 	if err = cmp.Or(err, checkTitle(title), tooMany); err != nil {
 		return 0, err
 	}
 	members := append([]id.ID{owner}, friends...)
-	refusal := s.checkJoining(ctx, gate, field, friends, owner) // It waits for the receipt.
+	// A refusal is returned only after the idempotency receipt has been checked, so that a retry of a request
+	// that succeeded still gets its group.
+	refusal := s.checkJoining(ctx, gate, field, friends, owner)
 	if refusal == nil {
 		refusal = s.screenTitle(ctx, owner, title)
 	}
@@ -132,7 +139,8 @@ func (s *Service) CreateGroup(ctx context.Context, gate Gate, title string, frie
 	return created, err
 }
 
-// inGroup runs work under the lock of one of the viewer's groups.
+// inGroup runs work in a transaction that has locked the group. It fails unless the conversation is a group
+// and the viewer is a member.
 func (s *Service) inGroup(ctx context.Context, gate Gate, group id.ID, work func(context.Context, *outbox.Tx, *model.Membership) error) error {
 	viewer, err := gate.ViewerID(ctx)
 	if err != nil {
@@ -161,9 +169,9 @@ func checkOwner(own *model.Membership) error {
 	return nil
 }
 
-// Rename is for a group's owner.
+// Rename changes a group's title. Only the owner may do so.
 func (s *Service) Rename(ctx context.Context, gate Gate, group id.ID, title string) error {
-	own, err := s.own(ctx, gate, group)
+	own, err := s.viewerMembership(ctx, gate, group)
 	if err = cmp.Or(err, checkTitle(title)); err != nil {
 		return err
 	}
@@ -172,36 +180,37 @@ func (s *Service) Rename(ctx context.Context, gate Gate, group id.ID, title stri
 		if err := cmp.Or(checkOwner(own), refusal); err != nil || title == *own.Title {
 			return err
 		}
-		tx.Queue(change(tx.Tx, group).Set(conversation.FieldTitle, title).Set(conversation.FieldUpdatedAt, touched(tx.Tx, own)))
+		tx.Queue(updateConversation(tx.Tx, group).Set(conversation.FieldTitle, title).Set(conversation.FieldUpdatedAt, nextUpdatedAt(tx.Tx, own)))
 		tx.Signal(cache.ChatChanged.Of(group), group)
 		return nil
 	})
 }
 
-// outsiders returns those of the users who are not in a conversation.
-func outsiders(ctx context.Context, db *shard.DB, in id.ID, users []id.ID) ([]id.ID, error) {
+// nonMembers returns the users who are not members of the conversation.
+func nonMembers(ctx context.Context, db *shard.DB, conversationID id.ID, users []id.ID) ([]id.ID, error) {
 	inside, err := db.IDs(ctx, db.SQL().Select(member.FieldUserID).From(entsql.Table(member.Table)).
-		Where(entsql.And(shard.KeyedBy(member.FieldConversationID, in), shard.Among(member.FieldUserID, users))).OrderBy(member.FieldUserID))
+		Where(entsql.And(shard.KeyedBy(member.FieldConversationID, conversationID), shard.Among(member.FieldUserID, users))).OrderBy(member.FieldUserID))
 	return slices.DeleteFunc(slices.Clone(users), func(user id.ID) bool {
 		_, found := slices.BinarySearch(inside, user)
 		return found
 	}), err
 }
 
-// AddMembers adds friends of the viewer's, who read from the next message on. Members stay as they are.
+// AddMembers adds friends of the viewer to a group. They may read from the next message onwards. Users who
+// are members already are not changed.
 func (s *Service) AddMembers(ctx context.Context, gate Gate, group id.ID, users []id.ID) error {
 	const field = "userIds"
-	own, err := s.own(ctx, gate, group)
+	own, err := s.viewerMembership(ctx, gate, group)
 	if err != nil {
 		return err
 	}
 	if !own.IsGroup() {
 		return errNotGroup()
 	}
-	if users, err = others(field, own.User, users); err != nil {
+	if users, err = uniqueOthers(field, own.User, users); err != nil {
 		return err
 	}
-	users, err = outsiders(ctx, s.shards.For(group.Slot()), group, users)
+	users, err = nonMembers(ctx, s.shards.For(group.Slot()), group, users)
 	if err = cmp.Or(err, checkSize(field, own.MemberCount+len(users))); err != nil {
 		return err
 	}
@@ -209,7 +218,7 @@ func (s *Service) AddMembers(ctx context.Context, gate Gate, group id.ID, users 
 		return err
 	}
 	return s.inGroup(ctx, gate, group, func(ctx context.Context, tx *outbox.Tx, own *model.Membership) error {
-		joining, err := outsiders(ctx, tx.DB, group, users)
+		joining, err := nonMembers(ctx, tx.DB, group, users)
 		tx.Stale(cache.Roster.Of(group))
 		if len(joining) > 0 {
 			join(tx, group, own.Head.Seq+1, nil, joining)
@@ -218,7 +227,7 @@ func (s *Service) AddMembers(ctx context.Context, gate Gate, group id.ID, users 
 	})
 }
 
-// RemoveMember is for a group's owner, and may be repeated.
+// RemoveMember removes a user from a group. Only the owner may do so. It is idempotent.
 func (s *Service) RemoveMember(ctx context.Context, gate Gate, group, user id.ID) error {
 	return s.inGroup(ctx, gate, group, func(ctx context.Context, tx *outbox.Tx, own *model.Membership) error {
 		switch err := checkOwner(own); {
@@ -233,11 +242,11 @@ func (s *Service) RemoveMember(ctx context.Context, gate Gate, group, user id.ID
 	})
 }
 
-func remove(ctx context.Context, tx *outbox.Tx, in, user id.ID) error {
-	removed, err := tx.Member.Delete().Where(shard.Keyed(member.FieldConversationID, in), member.UserID(user)).Exec(ctx)
-	tx.Stale(cache.Roster.Of(in))
+func remove(ctx context.Context, tx *outbox.Tx, conversationID, user id.ID) error {
+	removed, err := tx.Member.Delete().Where(shard.Keyed(member.FieldConversationID, conversationID), member.UserID(user)).Exec(ctx)
+	tx.Stale(cache.Roster.Of(conversationID))
 	if removed > 0 {
-		moved(tx, in, []id.ID{user}, -1)
+		membersChanged(tx, conversationID, []id.ID{user}, -1)
 	}
 	return err
 }
@@ -247,16 +256,20 @@ func (s *Service) Leave(ctx context.Context, gate Gate, group id.ID) error {
 	return s.inGroup(ctx, gate, group, leave)
 }
 
-// leave hands an owner's group to its longest-standing member. The last to go takes the title along.
+// leave removes a member. If that member is the owner, the member who joined earliest becomes the owner. If
+// nobody is left, the title is erased.
 func leave(ctx context.Context, tx *outbox.Tx, own *model.Membership) error {
-	if err := remove(ctx, tx, own.ID, own.User); err != nil || own.Owner != own.User {
+	if err := remove(ctx, tx, own.ID, own.User); err != nil {
 		return err
 	}
-	heirs, err := tx.Member.Query().Where(shard.Keyed(member.FieldConversationID, own.ID)).Order(ent.Asc(member.FieldID)).Limit(1).All(ctx)
-	if len(heirs) > 0 {
-		tx.Queue(change(tx.Tx, own.ID).Set(conversation.FieldOwnerID, heirs[0].UserID))
+	if own.Owner != own.User {
+		return nil
+	}
+	earliest, err := tx.Member.Query().Where(shard.Keyed(member.FieldConversationID, own.ID)).Order(ent.Asc(member.FieldID)).Limit(1).All(ctx)
+	if len(earliest) > 0 {
+		tx.Queue(updateConversation(tx.Tx, own.ID).Set(conversation.FieldOwnerID, earliest[0].UserID))
 	} else {
-		tx.Queue(change(tx.Tx, own.ID).Set(conversation.FieldOwnerID, 0).SetNull(conversation.FieldTitle))
+		tx.Queue(updateConversation(tx.Tx, own.ID).Set(conversation.FieldOwnerID, 0).SetNull(conversation.FieldTitle))
 	}
 	return err
 }

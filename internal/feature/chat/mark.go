@@ -14,9 +14,9 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Mark says that the viewer has received, or also read, the messages up to a number.
-func (s *Service) Mark(ctx context.Context, gate Gate, in id.ID, seq int, read bool) error {
-	own, err := s.own(ctx, gate, in)
+// Mark records that the viewer has received the messages up to seq and, if read is set, has read them too.
+func (s *Service) Mark(ctx context.Context, gate Gate, conversationID id.ID, seq int, read bool) error {
+	own, err := s.viewerMembership(ctx, gate, conversationID)
 	if err == nil && seq < 0 {
 		return fault.BadInput("seq", "seq must not be negative.")
 	} else if err != nil {
@@ -29,9 +29,11 @@ func (s *Service) Mark(ctx context.Context, gate Gate, in id.ID, seq int, read b
 	if to.Read <= own.Marks.Read && (to.Delivered <= own.Marks.Delivered || own.IsGroup()) {
 		return nil
 	}
-	return s.outbox.Write(ctx, in.Slot(), func(_ context.Context, tx *outbox.Tx) error {
-		if !own.IsGroup() { // Each of the two writes both rows. A group's readers need not wait for each other.
-			hold(tx.Tx, in)
+	return s.outbox.Write(ctx, conversationID.Slot(), func(_ context.Context, tx *outbox.Tx) error {
+		// In a direct conversation each member writes both member rows, so they need the lock. In a group
+		// each member writes only their own row, and need not wait for the others.
+		if !own.IsGroup() {
+			queueLock(tx.Tx, conversationID)
 		}
 		setMarks(tx.Tx, own, to)
 		signal(tx, cache.ChatChanged, own, own.User, own.Peer)
@@ -39,7 +41,8 @@ func (s *Service) Mark(ctx context.Context, gate Gate, in id.ID, seq int, read b
 	})
 }
 
-// setMarks moves a member's marks, and their peer's copy, forwards only.
+// setMarks advances a member's delivered and read marks, and never moves them back. In a direct conversation
+// it also updates the copy of them in the peer's row.
 func setMarks(tx *shard.Tx, own *model.Membership, to model.Marks) {
 	raise := func(user id.ID, delivered, read string) {
 		atLeast := func(column string, seq int) entsql.Querier { return entsql.Expr(shard.AtLeast(column, int64(seq))) }

@@ -21,7 +21,8 @@ import (
 // withConversation joins each member to their conversation, within its slot.
 const withConversation = " FROM members AS m JOIN conversations AS c ON c.slot = m.slot AND c.id = m.conversation_id WHERE "
 
-// readMemberships takes a condition, and whatever follows it, that holds nothing but numbers.
+// readMemberships runs the query with where as its WHERE clause, which may end in ORDER BY and LIMIT. The
+// clause is inserted as text, so the only values in it must be numbers.
 func readMemberships(ctx context.Context, db *shard.DB, where string) (found []*model.Membership, err error) {
 	var m model.Membership
 	err = db.Select(ctx, entsql.Expr(`SELECT c.id, c.owner_id, c.title, c.member_count, c.last_seq, c.last_recall, c.last_message_id, c.updated_at,`+
@@ -32,41 +33,43 @@ func readMemberships(ctx context.Context, db *shard.DB, where string) (found []*
 	return found, err
 }
 
-func listOf(ids []id.ID) string {
+func sqlList(ids []id.ID) string {
 	return "(" + strings.Join(slice.Map(ids, func(one id.ID) string { return strconv.FormatInt(int64(one), 10) }), ",") + ")"
 }
 
-// pairing is the condition for some users in some conversations. It stands in for shard.KeyedBy,
-// whose slot column would be ambiguous in the join.
-func pairing(conversations, users []id.ID) string {
+// membersCondition returns the SQL condition for these users in these conversations. It replaces
+// shard.KeyedBy, whose slot column would be ambiguous in the join.
+func membersCondition(conversations, users []id.ID) string {
 	slots := slices.Compact(slices.Sorted(slices.Values(slice.Map(conversations, func(c id.ID) id.ID { return id.ID(c.Slot()) }))))
-	return fmt.Sprintf("m.slot IN %s AND m.conversation_id IN %s AND m.user_id IN %s", listOf(slots), listOf(conversations), listOf(users))
+	return fmt.Sprintf("m.slot IN %s AND m.conversation_id IN %s AND m.user_id IN %s", sqlList(slots), sqlList(conversations), sqlList(users))
 }
 
-// Memberships returns the user's place in those of the conversations that they are in.
+// Memberships returns the user's memberships by conversation. It leaves out conversations that they are not
+// in.
 func (s *Service) Memberships(ctx context.Context, user id.ID, conversations []id.ID) (map[id.ID]*model.Membership, error) {
 	return shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, conversations []id.ID) ([]*model.Membership, error) {
-		return readMemberships(ctx, db, pairing(conversations, []id.ID{user}))
+		return readMemberships(ctx, db, membersCondition(conversations, []id.ID{user}))
 	}, func(m *model.Membership) (id.ID, *model.Membership) { return m.ID, m })(ctx, conversations)
 }
 
-// lookUp is one user's question about a conversation.
+// lookUp is one user's request in a batched read of a conversation. The read puts its answer in News.
 type lookUp struct {
 	user id.ID
 	News
 }
 
 // Membership returns nil unless the user is in the conversation.
-func (s *Service) Membership(ctx context.Context, in, user id.ID) (*model.Membership, error) {
+func (s *Service) Membership(ctx context.Context, conversationID, user id.ID) (*model.Membership, error) {
 	asked := &lookUp{user: user}
-	if err := s.lookUps.Do(ctx, in, asked); err != nil {
+	if err := s.lookUps.Do(ctx, conversationID, asked); err != nil {
 		return nil, err
 	}
 	return asked.Membership, nil
 }
 
-func (s *Service) lookUp(ctx context.Context, in id.ID, asked []*lookUp) error {
-	found, err := readMemberships(ctx, s.shards.For(in.Slot()), pairing([]id.ID{in}, slice.Map(asked, func(l *lookUp) id.ID { return l.user })))
+// readLookUps answers a batch of membership requests for one conversation with one query.
+func (s *Service) readLookUps(ctx context.Context, conversationID id.ID, asked []*lookUp) error {
+	found, err := readMemberships(ctx, s.shards.For(conversationID.Slot()), membersCondition([]id.ID{conversationID}, slice.Map(asked, func(l *lookUp) id.ID { return l.user })))
 	byUser := make(map[id.ID]*model.Membership, len(found))
 	for _, m := range found {
 		byUser[m.User] = m
@@ -77,42 +80,47 @@ func (s *Service) lookUp(ctx context.Context, in id.ID, asked []*lookUp) error {
 	return err
 }
 
-// own returns the viewer's place in a conversation, or fails with NOT_FOUND.
-func (s *Service) own(ctx context.Context, gate Gate, in id.ID) (*model.Membership, error) {
+// viewerMembership returns the viewer's membership of a conversation, or fails with NOT_FOUND.
+func (s *Service) viewerMembership(ctx context.Context, gate Gate, conversationID id.ID) (*model.Membership, error) {
 	viewer, err := gate.ViewerID(ctx)
 	if err != nil {
 		return nil, err
 	}
-	found, err := s.Membership(ctx, in, viewer)
+	found, err := s.Membership(ctx, conversationID, viewer)
 	if found == nil {
 		return nil, cmp.Or(err, errNoConversation())
 	}
 	return found, nil
 }
 
-// Lock holds a conversation until the transaction ends, and returns a user's place in it. It
-// fails with NOT_FOUND if they have none.
-func Lock(ctx context.Context, tx *shard.Tx, in, user id.ID) (*model.Membership, error) {
-	hold(tx, in)
-	found, err := readMemberships(ctx, tx.DB, pairing([]id.ID{in}, []id.ID{user}))
+// Lock locks a conversation until the transaction ends, and returns the user's membership. It fails with
+// NOT_FOUND if the user is not a member.
+func Lock(ctx context.Context, tx *shard.Tx, conversationID, user id.ID) (*model.Membership, error) {
+	queueLock(tx, conversationID)
+	found, err := readMemberships(ctx, tx.DB, membersCondition([]id.ID{conversationID}, []id.ID{user}))
 	if len(found) == 0 {
 		return nil, cmp.Or(err, errNoConversation())
 	}
 	return found[0], nil
 }
 
-// hold takes the lock by a write, which can travel with the next statement.
-func hold(tx *shard.Tx, in id.ID) { tx.Queue(change(tx, in).Add(conversation.FieldLastSeq, 0)) }
-
-func change(tx *shard.Tx, in id.ID) *entsql.UpdateBuilder {
-	return tx.SQL().Update(conversation.Table).Where(shard.KeyedBy(conversation.FieldID, in))
+// queueLock locks the conversation's row with an update that changes nothing. Unlike a locking read, an
+// update can be queued and sent together with the next statement.
+func queueLock(tx *shard.Tx, conversationID id.ID) {
+	tx.Queue(updateConversation(tx, conversationID).Add(conversation.FieldLastSeq, 0))
 }
 
-// touched returns a conversation's next place in lists, which a server whose clock is behind must not lower.
-func touched(tx *shard.Tx, in *model.Membership) id.ID { return max(tx.NewID(), in.Updated) }
+func updateConversation(tx *shard.Tx, conversationID id.ID) *entsql.UpdateBuilder {
+	return tx.SQL().Update(conversation.Table).Where(shard.KeyedBy(conversation.FieldID, conversationID))
+}
 
-// Scan returns up to Limit of the owner's conversations that were last updated below a position, and
-// whether there are more. It pulls their heads from every shard, so that a message has none to push.
+// nextUpdatedAt returns the new updated_at of a conversation, which orders lists of conversations. The value
+// never decreases, even on a server whose clock is behind.
+func nextUpdatedAt(tx *shard.Tx, own *model.Membership) id.ID { return max(tx.NewID(), own.Updated) }
+
+// Scan returns up to r.Limit of the owner's conversations that were last updated before r.Below, and whether
+// there are more. It queries every shard, so that sending a message does not have to update a list for each
+// member.
 func (s *Service) Scan(ctx context.Context, r model.Range) (found []*model.Membership, more bool, err error) {
 	found, err = shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*model.Membership, error) {
 		return readMemberships(ctx, db, fmt.Sprintf("m.user_id = %d AND c.updated_at < %d ORDER BY c.updated_at DESC LIMIT %d", r.Owner, r.Below, r.Limit+1))
@@ -132,7 +140,7 @@ func (s *Service) Unread(ctx context.Context, user id.ID) (unread int, err error
 	return unread, err
 }
 
-// ScanMembers answers ranges of conversations' members, by when they joined.
+// ScanMembers reads ranges of conversations' members, ordered by when they joined.
 func (s *Service) ScanMembers(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 	return s.shards.Scan(ctx, shard.List{
 		Table: member.Table, Owner: member.FieldConversationID, Position: member.FieldID, Item: member.FieldUserID, Index: "member_conversation_id_id",

@@ -28,7 +28,7 @@ import (
 // Sent is the event of a new message.
 const Sent outbox.Topic[Sending] = "chat.sent"
 
-// Sending names a new message.
+// Sending is the payload of Sent.
 type Sending struct {
 	Conversation id.ID   `json:"conversation"`
 	Message      id.ID   `json:"message"`
@@ -50,31 +50,34 @@ func (s *Service) Messages(ctx context.Context, ids []id.ID) (map[id.ID]*model.M
 	return found, err
 }
 
-// unpaidBytes is how much of some messages is kept before the budget has been asked.
-const unpaidBytes = 1 << 20
+// maxBytesBeforeBudget is how many bytes of messages a read may keep before it has charged the request's
+// budget.
+const maxBytesBeforeBudget = 1 << 20
 
-// MessagesWithinBudget is Messages for a response. Unlike posts, messages are not shared through
-// the cache, so each copy counts. Long ones are measured first and read again, because waiting
-// for the budget in the middle of a read would keep a connection from others.
+// MessagesWithinBudget is like Messages, but charges the messages' size to the request's budget. Unlike
+// posts, messages are not shared through the cache, so each copy counts. A large result is measured first and
+// read again after the charge, because waiting for the budget in the middle of a read would hold a database
+// connection.
 func (s *Service) MessagesWithinBudget(ctx context.Context, ids []id.ID) (map[id.ID]*model.Message, error) {
-	found, bytes, err := s.readMessages(ctx, ids, unpaidBytes)
+	found, bytes, err := s.readMessages(ctx, ids, maxBytesBeforeBudget)
 	if err = cmp.Or(err, budget.SpendText(ctx, int(bytes))); err != nil {
 		return nil, err
 	}
-	if bytes > unpaidBytes {
+	if bytes > maxBytesBeforeBudget {
 		return s.Messages(ctx, ids)
 	}
 	return found, nil
 }
 
-// readMessages returns the size of all the messages, and keeps only the first keepBytes of them.
+// readMessages returns the messages that fit in the first keepBytes, and the total size of all of them.
 func (s *Service) readMessages(ctx context.Context, ids []id.ID, keepBytes int64) (map[id.ID]*model.Message, int64, error) {
 	var bytes atomic.Int64
 	found, err := shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) (rows []*ent.Message, err error) {
 		var m ent.Message
 		query := db.SQL().Select(ent.MessageTable.ColumnNames()...).From(entsql.Table(message.Table)).Where(shard.KeyedBy(message.FieldID, ids...))
 		err = db.Select(ctx, query, func() {
-			if bytes.Add(int64(len(m.Text)+len(m.Media))) <= keepBytes {
+			total := bytes.Add(int64(len(m.Text) + len(m.Media)))
+			if total <= keepBytes {
 				rows = append(rows, new(m))
 			}
 		}, m.Targets()...)
@@ -83,14 +86,15 @@ func (s *Service) readMessages(ctx context.Context, ids []id.ID, keepBytes int64
 	return found, bytes.Load(), err
 }
 
-// ScanMessages answers ranges of conversations' messages, by their numbers.
+// ScanMessages reads ranges of conversations' messages, ordered by sequence number.
 func (s *Service) ScanMessages(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 	return s.shards.Scan(ctx, shard.List{
 		Table: message.Table, Owner: message.FieldConversationID, Position: message.FieldSeq, Item: message.FieldID, Index: "message_conversation_id_seq",
 	}, ranges)
 }
 
-// ScanRecalls answers a range of a conversation's recalled messages from a number on, in the order of their recall.
+// ScanRecalls reads ranges of a conversation's recalled messages, in the order of their recall. It leaves out
+// messages numbered below firstSeq.
 func (s *Service) ScanRecalls(ctx context.Context, firstSeq int, ranges []model.Range) ([]model.Run, error) {
 	return s.shards.Scan(ctx, shard.List{
 		Table: message.Table, Owner: message.FieldConversationID, Position: message.FieldRecallSeq, Item: message.FieldID,
@@ -98,15 +102,16 @@ func (s *Service) ScanRecalls(ctx context.Context, firstSeq int, ranges []model.
 	}, ranges)
 }
 
-// ScanSent answers a range of the owner's messages, in every conversation.
+// ScanSent reads a range of the messages that the owner has sent, across all conversations.
 func (s *Service) ScanSent(ctx context.Context, r model.Range) (model.Run, error) {
 	return s.shards.ScanEverywhere(ctx, shard.List{Table: message.Table, Owner: message.FieldSenderID, Item: message.FieldID, Index: "message_sender_id_id"}, r)
 }
 
-// Admit fails with NOT_FOUND unless the viewer is in a conversation. Otherwise refusal says why
-// they may not send those texts there, if so; it is for a write that has yet to see its receipt.
-func (s *Service) Admit(ctx context.Context, gate Gate, in id.ID, kind string, texts map[string]*string) (refusal, err error) {
-	own, err := s.own(ctx, gate, in)
+// Admit checks whether the viewer may send the texts to a conversation. err is NOT_FOUND if they are not a
+// member. Any other reason is returned as refusal. The caller reports that only after it has checked the
+// idempotency receipt, so that a retry of a write that succeeded is not refused.
+func (s *Service) Admit(ctx context.Context, gate Gate, conversationID id.ID, kind string, texts map[string]*string) (refusal, err error) {
+	own, err := s.viewerMembership(ctx, gate, conversationID)
 	if err != nil {
 		return nil, err
 	}
@@ -123,21 +128,21 @@ func (s *Service) Admit(ctx context.Context, gate Gate, in id.ID, kind string, t
 }
 
 // Send stores the viewer's message and returns its id.
-func (s *Service) Send(ctx context.Context, gate Gate, in id.ID, draft content.Draft, idempotencyKey string) (sent id.ID, err error) {
+func (s *Service) Send(ctx context.Context, gate Gate, conversationID id.ID, draft content.Draft, idempotencyKey string) (sent id.ID, err error) {
 	sender, err := gate.ViewerID(ctx)
 	if err = cmp.Or(err, draft.Require(post.TextLimit())); err != nil {
 		return 0, err
 	}
-	refusal, err := s.Admit(ctx, gate, in, "message", map[string]*string{"text": &draft.Text})
+	refusal, err := s.Admit(ctx, gate, conversationID, "message", map[string]*string{"text": &draft.Text})
 	if err != nil {
 		return 0, err
 	}
 	var own *model.Membership
 	return s.pipeline.Create(ctx, content.Creation{
-		Slot: in.Slot(), Media: draft.Media, Refusal: refusal,
-		Attempt: idempotency.Attempt{Key: &idempotencyKey, User: sender, Within: in, Input: draft.Form().Spell()},
+		Slot: conversationID.Slot(), Media: draft.Media, Refusal: refusal,
+		Attempt: idempotency.Attempt{Key: &idempotencyKey, User: sender, Within: conversationID, Input: draft.Form().Spell()},
 		Lock: func(ctx context.Context, tx *outbox.Tx) (err error) {
-			own, err = Lock(ctx, tx.Tx, in, sender)
+			own, err = Lock(ctx, tx.Tx, conversationID, sender)
 			return err
 		},
 		Store: func(_ context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
@@ -147,13 +152,14 @@ func (s *Service) Send(ctx context.Context, gate Gate, in id.ID, draft content.D
 	})
 }
 
-// Append gives a member's message the next number of a conversation that Lock has returned.
+// Append stores a member's message under the conversation's next sequence number. own must come from Lock in
+// the same transaction.
 func Append(tx *outbox.Tx, own *model.Membership, m model.Message) {
 	seq := own.Head.Seq + 1
 	tx.Queue(shard.Insert(tx.Tx, &ent.Message{
 		ID: m.ID, ConversationID: own.ID, Seq: seq, SenderID: own.User, Text: m.Text, Media: model.Pack(m.Media), PacketID: m.Packet, IdempotencyKey: m.IdempotencyKey,
 	}))
-	tx.Queue(change(tx.Tx, own.ID).Set(conversation.FieldLastSeq, seq).Set(conversation.FieldLastMessageID, m.ID).Set(conversation.FieldUpdatedAt, touched(tx.Tx, own)))
+	tx.Queue(updateConversation(tx.Tx, own.ID).Set(conversation.FieldLastSeq, seq).Set(conversation.FieldLastMessageID, m.ID).Set(conversation.FieldUpdatedAt, nextUpdatedAt(tx.Tx, own)))
 	setMarks(tx.Tx, own, model.Marks{Delivered: seq, Read: seq})
 	if own.Marks.Read < own.Head.Seq {
 		signal(tx, cache.ChatChanged, own, own.User, own.Peer)
@@ -164,18 +170,20 @@ func Append(tx *outbox.Tx, own *model.Membership, m model.Message) {
 }
 
 // announce wakes a conversation's readers. A group has one signal, whatever its size.
-func announce(tx *outbox.Tx, in *model.Membership) {
-	if in.IsGroup() {
-		signal(tx, cache.ChatMessage, in, in.ID)
+func announce(tx *outbox.Tx, m *model.Membership) {
+	if m.IsGroup() {
+		signal(tx, cache.ChatMessage, m, m.ID)
 	} else {
-		signal(tx, cache.ChatMessage, in, in.User, in.Peer)
+		signal(tx, cache.ChatMessage, m, m.User, m.Peer)
 	}
 }
 
-func signal(tx *outbox.Tx, kind cache.Kind, in *model.Membership, to ...id.ID) {
-	for _, listened := range to {
-		if listened != 0 {
-			tx.Signal(kind.Of(listened), in.ID)
+// signal sends a signal about the conversation to each of the ids, which name users or a group. It skips
+// zero, which is the Peer of a group's member.
+func signal(tx *outbox.Tx, kind cache.Kind, m *model.Membership, to ...id.ID) {
+	for _, listener := range to {
+		if listener != 0 {
+			tx.Signal(kind.Of(listener), m.ID)
 		}
 	}
 }

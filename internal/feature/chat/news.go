@@ -25,38 +25,44 @@ const (
 type News struct {
 	// Membership is nil, and all else empty, if they are not in it.
 	Membership *model.Membership
-	// Messages are those recalled and then those sent. Some may be older than the reader may see.
+	// Messages lists the recalled messages and then the new ones. Readers share the list, so it may include
+	// messages from before this reader's FirstSeq.
 	Messages []*model.Message
-	Reached  model.Head
+	// Reached is the position to pass to the next call.
+	Reached model.Head
 }
 
-type since struct {
+// newsKey groups the readers who are at the same position in the same conversation.
+type newsKey struct {
 	conversation id.ID
 	reached      model.Head
 }
 
-// News reads on in a conversation. The members whom one signal has woken stand at the same
-// place, and so share their statements.
-func (s *Service) News(ctx context.Context, in, user id.ID, reached model.Head) (News, error) {
+// News returns what has happened in a conversation after the position reached. Members who were woken by the
+// same signal are at the same position, so their calls share the same queries.
+func (s *Service) News(ctx context.Context, conversationID, user id.ID, reached model.Head) (News, error) {
 	asked := &lookUp{user: user}
-	if err := s.news.Do(ctx, since{in, reached}, asked); err != nil {
+	if err := s.news.Do(ctx, newsKey{conversationID, reached}, asked); err != nil {
 		return News{}, err
 	}
 	return asked.News, nil
 }
 
-// readNews reads no further than the head that came with the memberships, so nobody gets a
-// message that was sent after they were removed.
-func (s *Service) readNews(ctx context.Context, from since, asked []*lookUp) error {
-	if err := s.lookUp(ctx, from.conversation, asked); err != nil {
+// readNews answers a batch of readers. It reads only up to the head that it loaded together with their
+// memberships, so nobody gets a message that was sent after they were removed.
+func (s *Service) readNews(ctx context.Context, from newsKey, asked []*lookUp) error {
+	if err := s.readLookUps(ctx, from.conversation, asked); err != nil {
 		return err
 	}
 	asked = slices.DeleteFunc(slices.Clone(asked), func(l *lookUp) bool { return l.Membership == nil })
 	if len(asked) == 0 {
 		return nil
 	}
-	to, first := asked[0].Membership.Head, slices.Min(slice.Map(asked, func(l *lookUp) int { return l.Membership.FirstSeq }))
+	to := asked[0].Membership.Head
+	first := slices.Min(slice.Map(asked, func(l *lookUp) int { return l.Membership.FirstSeq }))
 	var rows []*ent.Message
+	// read appends the messages whose column is in (after, *upTo]. If it gets a full page, it lowers *upTo to
+	// the last one read.
 	read := func(column string, after int, upTo *int, also ...predicate.Message) error {
 		if after >= *upTo {
 			return nil
@@ -71,31 +77,34 @@ func (s *Service) readNews(ctx context.Context, from since, asked []*lookUp) err
 		}
 		return err
 	}
-	// A message that the readers have yet to get will come as it is by then.
-	err := cmp.Or(read(message.FieldRecallSeq, from.reached.Recall, &to.Recall, message.SeqLTE(from.reached.Seq)), read(message.FieldSeq, from.reached.Seq, &to.Seq))
+	// Recalls matter only for messages that the readers already have. A later message is read in its current
+	// state.
+	recalledErr := read(message.FieldRecallSeq, from.reached.Recall, &to.Recall, message.SeqLTE(from.reached.Seq))
+	sentErr := read(message.FieldSeq, from.reached.Seq, &to.Seq)
 	messages := slice.Map(rows, toMessage)
 	for _, l := range asked {
 		l.Messages, l.Reached = messages, to
 	}
-	return err
+	return cmp.Or(recalledErr, sentErr)
 }
 
+// poll is one user's request in a batched read of all their memberships.
 type poll struct {
 	user  id.ID
 	found []*model.Membership
 }
 
-// All returns the user's place in each of their conversations. Users who ask at one time share a read.
+// All returns the user's membership of each of their conversations. Concurrent calls share one read.
 func (s *Service) All(ctx context.Context, user id.ID) ([]*model.Membership, error) {
-	return s.placesOf(ctx, user, false)
+	return s.membershipsOf(ctx, user, false)
 }
 
 // Groups is All without the direct conversations.
 func (s *Service) Groups(ctx context.Context, user id.ID) ([]*model.Membership, error) {
-	return s.placesOf(ctx, user, true)
+	return s.membershipsOf(ctx, user, true)
 }
 
-func (s *Service) placesOf(ctx context.Context, user id.ID, groupsOnly bool) ([]*model.Membership, error) {
+func (s *Service) membershipsOf(ctx context.Context, user id.ID, groupsOnly bool) ([]*model.Membership, error) {
 	asked := &poll{user: user}
 	if err := s.polls.Do(ctx, groupsOnly, asked); err != nil {
 		return nil, err
@@ -103,8 +112,8 @@ func (s *Service) placesOf(ctx context.Context, user id.ID, groupsOnly bool) ([]
 	return asked.found, nil
 }
 
-func (s *Service) poll(ctx context.Context, groupsOnly bool, asked []*poll) error {
-	where := "m.user_id IN " + listOf(slice.Map(asked, func(p *poll) id.ID { return p.user }))
+func (s *Service) readPolls(ctx context.Context, groupsOnly bool, asked []*poll) error {
+	where := "m.user_id IN " + sqlList(slice.Map(asked, func(p *poll) id.ID { return p.user }))
 	if groupsOnly {
 		where += " AND m.peer_id = 0"
 	}

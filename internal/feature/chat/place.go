@@ -12,11 +12,12 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Numbers have no gaps, so after a backup is restored the lost messages' numbers go to new ones.
-// An id is never given out again, and is dated, so it still tells where a client had got to.
+// Sequence numbers have no gaps, so after a backup is restored, new messages reuse the numbers of the lost
+// ones. An id is never reused and contains its time, so it still shows how far a client had read.
 
-// Around returns the numbers on either side of a message: the last that is not after it, and the
-// first that is not before it. They are both its own, unless the conversation does not have it.
+// Around returns the sequence numbers on either side of a message id: last is the highest that is not after
+// it, and first is the lowest that is not before it. If the conversation has the message, both are its
+// number.
 func (s *Service) Around(ctx context.Context, own *model.Membership, named id.ID) (last, first int, err error) {
 	db := s.shards.For(own.ID.Slot())
 	numbers, err := db.IDs(ctx, db.SQL().Select(message.FieldSeq).FromExpr(db.ByPrimaryKey(message.Table)).
@@ -24,7 +25,8 @@ func (s *Service) Around(ctx context.Context, own *model.Membership, named id.ID
 	if len(numbers) > 0 {
 		return int(numbers[0]), int(numbers[0]), err
 	}
-	// Ids rise with the numbers, but for messages that were sent within a moment of each other.
+	// Binary search by id. Ids rise with sequence numbers, except among messages that were sent at almost the
+	// same time.
 	last, first = own.FirstSeq-1, own.Head.Seq+1
 	for err == nil && last+1 < first {
 		middle := (last + first) / 2

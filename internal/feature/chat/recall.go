@@ -15,7 +15,7 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Recall takes back one of the viewer's messages, and may be repeated.
+// Recall takes back one of the viewer's messages. It is idempotent.
 func (s *Service) Recall(ctx context.Context, gate Gate, target id.ID) error {
 	viewer, err := gate.ViewerID(ctx)
 	if err != nil {
@@ -44,7 +44,8 @@ func (s *Service) Remove(ctx context.Context, admin, target id.ID) error {
 	})
 }
 
-// withMessage runs work on a message as it was before the transaction, or returns ifAbsent.
+// withMessage reads a message and then runs work on it in a transaction, so the message may have changed
+// since it was read. If there is no such message, it returns ifAbsent.
 func (s *Service) withMessage(ctx context.Context, target id.ID, ifAbsent error, work func(context.Context, *outbox.Tx, *model.Message) error) error {
 	found, err := s.Messages(ctx, []id.ID{target})
 	if found[target] == nil {
@@ -53,29 +54,30 @@ func (s *Service) withMessage(ctx context.Context, target id.ID, ifAbsent error,
 	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error { return work(ctx, tx, found[target]) })
 }
 
-// recall empties a message, unless that has been done. With touch it moves its conversation up.
+// recall erases a message's content, unless it is recalled already. If touch is set, it also moves the
+// conversation to the top of its members' lists.
 func recall(ctx context.Context, tx *outbox.Tx, actor id.ID, m *model.Message, touch bool) error {
-	in, err := tx.Conversation.Query().Where(shard.Keyed(conversation.FieldID, m.Conversation), shard.Locked).Only(ctx)
+	row, err := tx.Conversation.Query().Where(shard.Keyed(conversation.FieldID, m.Conversation), shard.Locked).Only(ctx)
 	if err != nil {
 		return err
 	}
 	if m.Packet != 0 {
-		tx.Stale(cache.Packet.Of(m.Packet)) // The text is its greeting.
+		tx.Stale(cache.Packet.Of(m.Packet)) // The message's text is the packet's greeting.
 	}
-	// The number keeps up with the clock, so that none is given out again after a backup is restored.
-	number := max(in.LastRecall+1, int(tx.Began.UnixMicro()))
+	// A recall number is at least the current time, so that no number is reused after a backup is restored.
+	number := max(row.LastRecall+1, int(tx.Began.UnixMicro()))
 	emptied, err := tx.Message.Update().Where(shard.Keyed(message.FieldID, m.ID), message.RecallSeq(0)).
 		SetText("").ClearMedia().SetRecallSeq(number).Save(ctx)
 	if emptied == 0 {
 		return err
 	}
 	tx.Record(model.MessageRecalled, actor, id.Message.Of(m.ID))
-	update := change(tx.Tx, in.ID).Set(conversation.FieldLastRecall, number)
+	update := updateConversation(tx.Tx, row.ID).Set(conversation.FieldLastRecall, number)
 	if touch {
-		update.Set(conversation.FieldUpdatedAt, max(tx.NewID(), in.UpdatedAt))
+		update.Set(conversation.FieldUpdatedAt, max(tx.NewID(), row.UpdatedAt))
 	}
 	tx.Queue(update)
 	media.Release(tx.Tx, model.MediaIDs(m.Media), media.AddressLifetime)
-	announce(tx, &model.Membership{Conversation: model.Conversation{ID: in.ID}, User: in.LowID, Peer: in.HighID})
+	announce(tx, &model.Membership{Conversation: model.Conversation{ID: row.ID}, User: row.LowID, Peer: row.HighID})
 	return nil
 }

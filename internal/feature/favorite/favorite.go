@@ -1,5 +1,5 @@
-// Package favorite owns what users save: posts, and things of the app's own. It knows an item
-// only by its type and id, so a favorite outlasts its post and tells nothing of it.
+// Package favorite owns what users save: posts, and items that the operator's app defines. It stores only an
+// item's type and id, so a favorite survives the deletion of its post and reveals none of its content.
 package favorite
 
 import (
@@ -31,23 +31,23 @@ const (
 type Service struct {
 	shards *shard.Set
 	outbox *outbox.Outbox
-	// shelfLength is how many of a user's newest favorites are held whole.
-	shelfLength int
-	shelves     *cache.Table[shelf]
-	sets        *cache.Table[keySet]
+	// newestLength is how many of a user's newest favorites are cached as full rows.
+	newestLength int
+	newestRows   *cache.Table[newestFavorites]
+	sets         *cache.Table[keySet]
 }
 
-// Gate is the acting user's sight.
+// Gate tells the service who the acting user is and what they may see.
 type Gate interface {
 	ViewerID(context.Context) (id.ID, error)
 	// VisiblePost fails with NOT_FOUND unless the viewer sees the post.
 	VisiblePost(context.Context, id.ID) (*model.Post, error)
 }
 
-// New returns the service. window scales how much it keeps in process.
+// New returns the service. It caches up to 2*window of each user's newest favorites in the process.
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, window int) *Service {
-	s := &Service{shards: shards, outbox: o, shelfLength: 2 * window}
-	s.shelves = cache.NewTable(c, cache.Favorites, oneByOne(s.readShelf), (*shelf).bytes)
+	s := &Service{shards: shards, outbox: o, newestLength: 2 * window}
+	s.newestRows = cache.NewTable(c, cache.Favorites, oneByOne(s.readNewest), (*newestFavorites).bytes)
 	s.sets = cache.NewTable(c, cache.Favorites, oneByOne(s.readKeySet), func(set *keySet) int { return id.Size * cap(set.keys) })
 	return s
 }
@@ -57,7 +57,7 @@ type Item struct{ Type, ID string }
 
 func (i Item) key() id.ID { return id.Hash(fmt.Sprintf("%q %s", i.Type, i.ID)) }
 
-// CheckType refuses what cannot be an item's type.
+// CheckType fails if itemType is not a valid item type.
 func CheckType(itemType string) error {
 	return text.Characters(typeCharacters).Require("itemType", itemType)
 }
@@ -70,11 +70,12 @@ func toFavorite(row *ent.Favorite) *model.Favorite {
 	return &model.Favorite{ID: row.ID, ItemType: row.ItemType, ItemID: row.ItemID, Details: row.Details}
 }
 
-func theirs(owner id.ID, item Item) predicate.Favorite {
+func savedBy(owner id.ID, item Item) predicate.Favorite {
 	return favorite.And(shard.Keyed(favorite.FieldOwnerID, owner), favorite.ItemKey(item.key()))
 }
 
-// Add saves an item for the viewer. One that is saved already keeps its place, and takes the details if given.
+// Add saves an item for the viewer. An item that is saved already keeps its position in the list, and its
+// details are replaced if new ones are given.
 func (s *Service) Add(ctx context.Context, gate Gate, item Item, details *string) (saved *model.Favorite, err error) {
 	owner, err := gate.ViewerID(ctx)
 	if err == nil && item.Type == model.PostItem {
@@ -89,11 +90,11 @@ func (s *Service) Add(ctx context.Context, gate Gate, item Item, details *string
 			ID: tx.NewID(), OwnerID: owner, TypeKey: id.Hash(item.Type), ItemKey: item.key(), ItemType: item.Type, ItemID: item.ID, Details: details,
 		})))
 		if details != nil {
-			if err := tx.Favorite.Update().Where(theirs(owner, item)).SetDetails(*details).Exec(ctx); err != nil {
+			if err := tx.Favorite.Update().Where(savedBy(owner, item)).SetDetails(*details).Exec(ctx); err != nil {
 				return err
 			}
 		}
-		row, err := tx.Favorite.Query().Where(theirs(owner, item), shard.Locked).Only(ctx)
+		row, err := tx.Favorite.Query().Where(savedBy(owner, item), shard.Locked).Only(ctx)
 		if err == nil {
 			saved = toFavorite(row)
 		}
@@ -110,7 +111,7 @@ func (s *Service) Remove(ctx context.Context, gate Gate, item Item) (removed *mo
 	}
 	err = s.outbox.Write(ctx, owner.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		tx.Stale(cache.Favorites.Of(owner))
-		row, err := tx.Favorite.Query().Where(theirs(owner, item), shard.Locked).Only(ctx)
+		row, err := tx.Favorite.Query().Where(savedBy(owner, item), shard.Locked).Only(ctx)
 		removed = nil
 		if err == nil {
 			removed = toFavorite(row)
@@ -121,17 +122,17 @@ func (s *Service) Remove(ctx context.Context, gate Gate, item Item) (removed *mo
 	return removed, err
 }
 
-// Erase is a step of an erasure. It deletes the user's favorites.
-func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
-	db := s.shards.For(of.Slot())
-	rows, err := db.Favorite.Query().Where(shard.Keyed(favorite.FieldOwnerID, of)).Limit(rowsPerErasure).IDs(ctx)
+// Erase is an erasure step. It deletes the user's favorites.
+func (s *Service) Erase(ctx context.Context, userID, _ id.ID) (id.ID, error) {
+	db := s.shards.For(userID.Slot())
+	rows, err := db.Favorite.Query().Where(shard.Keyed(favorite.FieldOwnerID, userID)).Limit(rowsPerErasure).IDs(ctx)
 	if len(rows) > 0 {
 		_, err = db.Favorite.Delete().Where(shard.Keyed(favorite.FieldID, rows...)).Exec(ctx)
 	}
 	return id.ID(len(rows)), err
 }
 
-// invariants returns what holds of the stored favorites.
+// invariants returns the consistency checks for stored favorites.
 func invariants() []audit.Invariant {
 	return []audit.Invariant{{Name: "favorites", Check: audit.Owned(favorite.Table, favorite.FieldOwnerID, user.Table).Check}}
 }

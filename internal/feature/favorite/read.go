@@ -15,19 +15,20 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// maxSetKeys bounds what is read again after each change of a user's favorites. Past it the
-// database is asked about the items of each page.
+// maxSetKeys limits the size of a keySet, which is reloaded after every change to a user's favorites. For a
+// user with more, Has queries the database for the items of each page.
 const maxSetKeys = 2000
 
-// shelf is a user's newest favorites, which for most users are all of them.
-type shelf struct {
+// newestFavorites is the cached start of a user's list. For most users it is the whole list.
+type newestFavorites struct {
 	rows []*model.Favorite
-	// keys are those of the rows, sorted.
+	// keys are the item keys of the rows, sorted.
 	keys []id.ID
+	// more is set if the user has older favorites too.
 	more bool
 }
 
-func (s *shelf) bytes() (bytes int) {
+func (s *newestFavorites) bytes() (bytes int) {
 	for _, row := range s.rows {
 		bytes += 96 + len(row.ItemType) + len(row.ItemID) + len(*cmp.Or(row.Details, new("")))
 	}
@@ -40,7 +41,8 @@ type keySet struct {
 	tooMany bool
 }
 
-// oneByOne fills a table whose rows are only ever asked for by their owner.
+// oneByOne adapts a read of one user to a cache table's batch loader. It loads only the first id, which is
+// enough because only their owner reads a user's favorites.
 func oneByOne[Row any](read func(context.Context, id.ID) (*Row, error)) func(context.Context, []id.ID) (map[id.ID]*Row, error) {
 	return func(ctx context.Context, owners []id.ID) (map[id.ID]*Row, error) {
 		row, err := read(ctx, owners[0])
@@ -48,11 +50,11 @@ func oneByOne[Row any](read func(context.Context, id.ID) (*Row, error)) func(con
 	}
 }
 
-func (s *Service) readShelf(ctx context.Context, owner id.ID) (*shelf, error) {
-	rows, more, err := s.scanStored(ctx, model.Newest(owner, s.shelfLength), nil)
+func (s *Service) readNewest(ctx context.Context, owner id.ID) (*newestFavorites, error) {
+	rows, more, err := s.scanStored(ctx, model.Newest(owner, s.newestLength), nil)
 	keys := slice.Map(rows, func(row *model.Favorite) id.ID { return Item{row.ItemType, row.ItemID}.key() })
 	slices.Sort(keys)
-	return &shelf{rows, keys, more}, err
+	return &newestFavorites{rows, keys, more}, err
 }
 
 func (s *Service) readKeySet(ctx context.Context, owner id.ID) (*keySet, error) {
@@ -73,7 +75,7 @@ func (s *Service) storedKeys(ctx context.Context, owner id.ID, only *entsql.Pred
 // and whether there are more.
 func (s *Service) Scan(ctx context.Context, snapshot *cache.Snapshot, r model.Range, itemType *string) (rows []*model.Favorite, more bool, err error) {
 	if snapshot.Trusted() {
-		newest, err := s.shelves.One(ctx, snapshot, r.Owner)
+		newest, err := s.newestRows.One(ctx, snapshot, r.Owner)
 		if err != nil {
 			return nil, false, err
 		}
@@ -89,7 +91,8 @@ func (s *Service) Scan(ctx context.Context, snapshot *cache.Snapshot, r model.Ra
 	return s.scanStored(ctx, r, itemType)
 }
 
-// scanStored names its index, since a planner that guesses sorts all of a user's rows.
+// scanStored is Scan without the cache. It names the index to use, because a query planner that chooses
+// another one sorts all of the user's rows.
 func (s *Service) scanStored(ctx context.Context, r model.Range, itemType *string) (rows []*model.Favorite, more bool, err error) {
 	db, index := s.shards.For(r.Owner.Slot()), "favorite_owner_id_id_slot"
 	where := entsql.And(shard.KeyedBy(favorite.FieldOwnerID, r.Owner), entsql.LT(favorite.FieldID, r.Below))
@@ -107,22 +110,23 @@ func (s *Service) scanStored(ctx context.Context, r model.Range, itemType *strin
 func (s *Service) Has(ctx context.Context, snapshot *cache.Snapshot, owner id.ID, items []Item) ([]bool, error) {
 	asked := slice.Map(items, Item.key)
 	saved, err := s.keysCovering(ctx, snapshot, owner, asked)
-	return slice.Map(asked, func(key id.ID) bool { return holds(saved, key) }), err
+	return slice.Map(asked, func(key id.ID) bool { return containsKey(saved, key) }), err
 }
 
-func holds(sorted []id.ID, key id.ID) bool {
+func containsKey(sorted []id.ID, key id.ID) bool {
 	_, found := slices.BinarySearch(sorted, key)
 	return found
 }
 
-// keysCovering returns sorted keys of the owner's favorites, with all of those asked that are such.
+// keysCovering returns a sorted list of keys of the owner's favorites. The list may be incomplete, but it has
+// every key in asked that the owner has saved.
 func (s *Service) keysCovering(ctx context.Context, snapshot *cache.Snapshot, owner id.ID, asked []id.ID) ([]id.ID, error) {
 	if snapshot.Trusted() {
-		newest, err := s.shelves.One(ctx, snapshot, owner)
+		newest, err := s.newestRows.One(ctx, snapshot, owner)
 		if err != nil {
 			return nil, err
 		}
-		if !newest.more || !slices.ContainsFunc(asked, func(key id.ID) bool { return !holds(newest.keys, key) }) {
+		if !newest.more || !slices.ContainsFunc(asked, func(key id.ID) bool { return !containsKey(newest.keys, key) }) {
 			return newest.keys, nil
 		}
 		if all, err := s.sets.One(ctx, snapshot, owner); err != nil {

@@ -24,11 +24,12 @@ const (
 	flushInterval     = 500 * time.Millisecond
 	secondsPerDay     = 24 * 60 * 60
 	maxUserAgentBytes = 512
-	// Past maxVisits kinds of visit in memory, new kinds count without their device and country.
+	// Once memory holds maxVisits distinct visits, further ones are counted without their device and country.
 	maxVisits = 20_000
 	unknown   = "UNKNOWN"
 )
 
+// visit is the key under which clicks are added up in memory.
 type visit struct {
 	link               id.ID
 	day                int64
@@ -80,8 +81,9 @@ func (s *Service) flush(ctx context.Context) {
 		bySlot[v.link.Slot()][v] = clicks
 	}
 	for slot, visits := range bySlot {
-		if s.shards.Tx(ctx, slot, func(ctx context.Context, tx *shard.Tx) error { return storeClicks(ctx, tx, visits) }) != nil {
-			for v, clicks := range visits { // They wait for the shard to come back.
+		err := s.shards.Tx(ctx, slot, func(ctx context.Context, tx *shard.Tx) error { return storeClicks(ctx, tx, visits) })
+		if err != nil {
+			for v, clicks := range visits { // Keep them for the next flush.
 				s.tally.add(v, clicks)
 			}
 		}
@@ -115,7 +117,7 @@ func storeClicks(ctx context.Context, tx *shard.Tx, visits map[visit]int) error 
 	return err
 }
 
-// Clicks returns each link's clicks along a dimension, in the order of their keys.
+// Clicks returns each link's click counts by day, device or country, sorted by key.
 func (s *Service) Clicks(ctx context.Context, links []id.ID, by model.ClickDimension) (map[id.ID][]model.ClickCount, error) {
 	rows, err := shard.Gather(ctx, s.shards, links, func(ctx context.Context, db *shard.DB, links []id.ID) ([]*ent.Click, error) {
 		return db.Click.Query().Where(shard.Keyed(click.FieldLinkID, links...), click.Dimension(string(by))).Order(ent.Asc(click.FieldBucket)).All(ctx)

@@ -1,5 +1,5 @@
-// Package link owns short links. A code is a keyed permutation of its link's id with check
-// characters, so codes cannot be enumerated and hardly any made-up one reaches a store.
+// Package link owns short links. A link's code is its id, encrypted with enough redundancy to detect made-up
+// codes. So codes cannot be enumerated, and almost no made-up code causes a lookup.
 package link
 
 import (
@@ -29,7 +29,7 @@ import (
 )
 
 const (
-	// Path is followed by a code.
+	// Path is the URL path of short links. The code follows it.
 	Path            = "/s/"
 	maxTargetBytes  = 4096
 	linksPerErasure = 500
@@ -43,10 +43,10 @@ type Service struct {
 	outbox    *outbox.Outbox
 	accounts  *account.Service
 	codes     *code.Codec
-	recent    memo.Cache[id.ID, sighting]
+	recent    memo.Cache[id.ID, recentLink]
 	tally     tally
 
-	// Links holds the links, deleted ones too.
+	// Links caches the links. A deleted link is there too, with an empty Target.
 	Links *cache.Table[model.ShortLink]
 }
 
@@ -55,7 +55,7 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, accounts *account.
 	codes, err := code.NewCodec(shards.Secret())
 	return &Service{
 		shards: shards, cache: c, outbox: o, accounts: accounts, codes: codes,
-		recent: memo.New(memo.Options[id.ID, sighting]{Capacity: hotLinks, InCaller: true}),
+		recent: memo.New(memo.Options[id.ID, recentLink]{Capacity: hotLinks, InCaller: true}),
 		Links:  cache.NewTable(c, cache.Link, shard.ByID(shards, readLinks, toLink), func(l *model.ShortLink) int { return 64 + len(l.Target) }),
 	}, err
 }
@@ -79,7 +79,7 @@ func checkTarget(target string) error {
 	if len(target) > maxTargetBytes {
 		return fault.TooMuch("url", maxTargetBytes, "url is larger than %d bytes.", maxTargetBytes)
 	}
-	// The target is kept as given, and so must be fit for a header as it is.
+	// The target is stored unchanged, so it must be valid in a Location header without escaping.
 	parsed, err := url.Parse(target)
 	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" ||
 		strings.ContainsFunc(target, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
@@ -111,7 +111,7 @@ func (s *Service) Create(ctx context.Context, owner id.ID, target string, expire
 	return created, err
 }
 
-// Delete ends one of the owner's links, and may be repeated.
+// Delete disables one of the owner's links and deletes its clicks. It is idempotent.
 func (s *Service) Delete(ctx context.Context, owner, target id.ID) error {
 	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		if own, err := tx.ShortLink.Query().Where(shard.Keyed(shortlink.FieldID, target), shortlink.OwnerID(owner), shard.Locked).Exist(ctx); !own {
@@ -123,7 +123,7 @@ func (s *Service) Delete(ctx context.Context, owner, target id.ID) error {
 	})
 }
 
-// Scan answers ranges of users' links.
+// Scan reads ranges of users' links.
 func (s *Service) Scan(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 	return s.shards.Scan(ctx, shard.List{
 		Table: shortlink.Table, Owner: shortlink.FieldOwnerID, Position: shortlink.FieldID, Item: shortlink.FieldID, Filter: shortlink.FieldTarget + " <> ''",
@@ -131,11 +131,11 @@ func (s *Service) Scan(ctx context.Context, ranges []model.Range) ([]model.Run, 
 	}, ranges)
 }
 
-// Erase is a step of an erasure. It deletes the user's links with their clicks.
-func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
+// Erase is an erasure step. It deletes the user's links and their clicks.
+func (s *Service) Erase(ctx context.Context, userID, _ id.ID) (id.ID, error) {
 	var ids []id.ID
-	err := s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
-		ids, err = tx.ShortLink.Query().Where(shard.Keyed(shortlink.FieldOwnerID, of), shard.Locked).Limit(linksPerErasure).IDs(ctx)
+	err := s.outbox.Write(ctx, userID.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
+		ids, err = tx.ShortLink.Query().Where(shard.Keyed(shortlink.FieldOwnerID, userID), shard.Locked).Limit(linksPerErasure).IDs(ctx)
 		if len(ids) > 0 {
 			tx.Stale(cache.Link.OfEach(ids)...)
 			tx.Queue(tx.SQL().Delete(click.Table).Where(shard.KeyedBy(click.FieldLinkID, ids...)))
@@ -146,7 +146,7 @@ func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	return id.ID(len(ids)), err
 }
 
-// invariants returns what holds of the stored links and clicks.
+// invariants returns the consistency checks for stored links and clicks.
 func invariants() []audit.Invariant {
 	return []audit.Invariant{
 		{Name: "short links", Check: audit.Owned(shortlink.Table, shortlink.FieldOwnerID, user.Table).Check},

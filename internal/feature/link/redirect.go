@@ -16,11 +16,11 @@ import (
 
 const (
 	hotLinks = 4096
-	// A link that was found is followed for sightingTerm without asking any store again.
-	sightingTerm = 500 * time.Millisecond
+	// recentLinkTTL is how long a link that was found is served from memory without another lookup.
+	recentLinkTTL = 500 * time.Millisecond
 )
 
-type sighting struct {
+type recentLink struct {
 	link *model.ShortLink
 	at   time.Time
 }
@@ -28,7 +28,7 @@ type sighting struct {
 // find returns nil for a link that is unknown or deleted, or whose owner is hidden.
 func (s *Service) find(ctx context.Context, wanted id.ID) (*model.ShortLink, error) {
 	asked := time.Now()
-	if seen, ok := s.recent.GetIfPresent(wanted); ok && asked.Sub(seen.at) < sightingTerm {
+	if seen, ok := s.recent.GetIfPresent(wanted); ok && asked.Sub(seen.at) < recentLinkTTL {
 		return seen.link, nil
 	}
 	snapshot := s.cache.Snapshot()
@@ -39,14 +39,15 @@ func (s *Service) find(ctx context.Context, wanted id.ID) (*model.ShortLink, err
 	if owner, err := s.accounts.Users.One(ctx, snapshot, found.Owner); !privacy.Present(owner) {
 		return nil, err
 	}
-	s.recent.Set(wanted, sighting{found, asked})
+	s.recent.Set(wanted, recentLink{found, asked})
 	return found, nil
 }
 
-// handler redirects. It takes a visitor's country from their request's caller, or else from s.countries.
+// handler redirects a visitor to a link's target and counts the click. It uses the country that came with the
+// request (see package caller), or else looks the address up in s.countries.
 func (s *Service) handler() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header()["Cache-Control"] = []string{"no-store"} // So that a deleted link ends, and each click counts.
+		w.Header()["Cache-Control"] = []string{"no-store"} // So that a deleted link stops working, and every click is counted.
 		var found *model.ShortLink
 		var err error
 		if wanted, ok := s.codes.Decode(strings.TrimPrefix(r.URL.Path, Path)); ok {
@@ -69,5 +70,6 @@ func (s *Service) handler() http.Handler {
 	})
 }
 
-// UseCountries sets where clicks are looked up. Call it before the server answers.
+// UseCountries sets the database in which visitors' countries are looked up. Call it before the server
+// starts.
 func (s *Service) UseCountries(countries *visitor.Countries) { s.countries = countries }

@@ -18,19 +18,22 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// A carrier may be in another slot than its files. So a write reserves them first, under a
-// name that its retries share; commits with their descriptions; and has its event bind them.
+// A file's carrier is the post, comment, message or profile that it is attached to. The carrier may be in
+// another slot than its files, so attaching takes three steps. Reserve claims the files, under a name that
+// retries of the write share. The write commits the carrier with copies of the files' descriptions. Then the
+// write's event calls Bind.
 
 const (
 	maxImages = 9
 	idsField  = "mediaIds"
-	// claimTerm is longer than a write can take, and is how long one that died keeps its files.
+	// claimTerm is how long a reservation lasts. It is longer than any write, and frees the files of a write
+	// that crashed.
 	claimTerm = time.Minute
-	// reportTerm is how long a reported file outlasts its carrier.
+	// reportTerm is how long a file is kept after it is reported, even if its carrier is deleted.
 	reportTerm = 30 * 24 * time.Hour
 )
 
-// Reservation is the files of one write.
+// Reservation holds the files that one write has claimed.
 type Reservation struct {
 	Files []model.Media
 
@@ -38,7 +41,7 @@ type Reservation struct {
 	claim  string
 }
 
-// CheckIDs refuses a list that no carrier can take.
+// CheckIDs fails if the list has too many files, or the same file twice.
 func CheckIDs(files []id.ID) error {
 	if len(files) > maxImages {
 		return fault.TooMuch(idsField, maxImages, "%s holds at most %d images, or one video.", idsField, maxImages)
@@ -51,7 +54,8 @@ func CheckIDs(files []id.ID) error {
 	return nil
 }
 
-// Reserve takes files of the attempt's user that nothing carries. It never returns nil.
+// Reserve claims files for a write. They must belong to attempt.User and must not be attached to anything.
+// The Reservation is never nil, even with an error.
 func (s *Service) Reserve(ctx context.Context, attempt idempotency.Attempt, files []id.ID) (*Reservation, error) {
 	r := &Reservation{shards: s.shards}
 	if len(files) == 0 {
@@ -73,7 +77,8 @@ func (s *Service) Reserve(ctx context.Context, attempt idempotency.Attempt, file
 	})
 }
 
-// lockFree returns the files in order, unless one is not the owner's to use.
+// lockFree locks the files' rows and returns their descriptions in the order given. It fails if a file is not
+// the owner's, is attached already, or is reserved under another claim.
 func lockFree(ctx context.Context, tx *shard.Tx, field string, owner id.ID, files []id.ID, claim string) ([]model.Media, error) {
 	rows, err := tx.Upload.Query().
 		Where(shard.Keyed(upload.FieldOwnerID, owner), upload.IDIn(files...), upload.DescriptionNotNil(), upload.Released(false), shard.Locked).All(ctx)
@@ -91,17 +96,18 @@ func lockFree(ctx context.Context, tx *shard.Tx, field string, owner id.ID, file
 	return described, nil
 }
 
-// Settle returns the write's error, first freeing the files if that shows it was refused.
+// Settle takes the write's error and returns it. If the error proves that the write did not commit, Settle
+// first frees the files.
 func (r *Reservation) Settle(ctx context.Context, err error) error {
 	if refusal, known := errors.AsType[*fault.Error](err); known && refusal.Code != fault.Unavailable && len(r.Files) > 0 {
-		// Should this fail, the claim lapses.
+		// If this fails, the claim expires after claimTerm.
 		_ = r.shards.For(r.Files[0].ID.Slot()).Upload.Update().
 			Where(shard.Keyed(upload.FieldID, model.MediaIDs(r.Files)...), upload.Claim(r.claim)).SetClaimedUntil(0).Exec(ctx)
 	}
 	return err
 }
 
-// Bind records what carries one user's reserved files.
+// Bind records that the reserved files are attached to the carrier. They must all belong to one user.
 func (s *Service) Bind(ctx context.Context, files []id.ID, carrier id.Global) error {
 	if len(files) == 0 {
 		return nil
@@ -115,7 +121,7 @@ func bind(ctx context.Context, tx *outbox.Tx, files []id.ID, carrier id.Global) 
 		SetCarrierKind(string(carrier.Kind)).SetCarrierID(carrier.ID).SetDueAt(0).Exec(ctx)
 }
 
-// ChangeAvatar has a user's profile carry one image in place of another. Either may be zero.
+// ChangeAvatar detaches the image from and attaches the image to, on a user's profile. Either may be zero.
 func ChangeAvatar(ctx context.Context, tx *outbox.Tx, user, from, to id.ID) error {
 	if from == to {
 		return nil
@@ -136,7 +142,8 @@ func ChangeAvatar(ctx context.Context, tx *outbox.Tx, user, from, to id.ID) erro
 	return bind(ctx, tx, []id.ID{to}, id.Global{Kind: id.User, ID: user})
 }
 
-// Keep has the files of one carrier outlast it, for an admin to see.
+// Keep prevents the erasure of a carrier's files for reportTerm, so that an admin can see them even if the
+// carrier is deleted.
 func (s *Service) Keep(ctx context.Context, files []id.ID) error {
 	if len(files) == 0 {
 		return nil

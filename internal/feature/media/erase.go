@@ -16,17 +16,18 @@ import (
 
 const filesPerRound = 100
 
-// Release has files erased after a delay. It belongs in the transaction in which their carrier lets go.
+// Release schedules files to be erased after a delay. Call it in the transaction that detaches them from
+// their carrier.
 func Release(tx *shard.Tx, files []id.ID, after time.Duration) {
 	for _, file := range files {
 		tx.Queue(shard.Insert(tx, &ent.Release{ID: tx.NewID(), UploadID: file, DueAt: tx.Began.Add(after).UnixMilli()}))
 	}
 }
 
-// Sweep erases the files that were released, or never used, until none is due.
+// Sweep erases all files that are due: those that were released, and those that were never attached.
 func (s *Service) Sweep(ctx context.Context) (err error) {
 	now := s.shards.Now().UnixMilli()
-	for _, sweep := range []func(context.Context, *shard.DB, int64) (int, error){s.passOnReleases, s.eraseDue} {
+	for _, sweep := range []func(context.Context, *shard.DB, int64) (int, error){s.applyReleases, s.eraseDue} {
 		for _, db := range s.shards.All() {
 			for swept := filesPerRound; swept == filesPerRound; {
 				if swept, err = sweep(ctx, db, now); err != nil {
@@ -38,10 +39,11 @@ func (s *Service) Sweep(ctx context.Context) (err error) {
 	return nil
 }
 
-func (s *Service) passOnReleases(ctx context.Context, db *shard.DB, now int64) (int, error) {
+// applyReleases handles one batch of due rows that Release wrote: it marks each file, and deletes the row.
+func (s *Service) applyReleases(ctx context.Context, db *shard.DB, now int64) (int, error) {
 	due, err := db.Release.Query().Where(release.DueAtLTE(now)).Limit(filesPerRound).All(ctx)
 	for n := 0; n < len(due) && err == nil; n++ {
-		_, err = s.condemn(ctx, due[n].UploadID)
+		_, err = s.markForErasure(ctx, due[n].UploadID)
 		if err == nil {
 			_, err = db.Release.Delete().Where(shard.Keyed(release.FieldID, due[n].ID)).Exec(ctx)
 		}
@@ -58,8 +60,9 @@ func (s *Service) eraseDue(ctx context.Context, db *shard.DB, now int64) (int, e
 	return len(due), err
 }
 
-// condemn makes a file due, and puts it out of any write's reach, if it meets the conditions.
-func (s *Service) condemn(ctx context.Context, file id.ID, conditions ...predicate.Upload) (met bool, err error) {
+// markForErasure makes a file due for erasure and prevents any write from attaching it. It does nothing
+// unless the file's row meets the conditions, and reports whether it did.
+func (s *Service) markForErasure(ctx context.Context, file id.ID, conditions ...predicate.Upload) (met bool, err error) {
 	err = s.outbox.Write(ctx, file.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
 		met, err = tx.Upload.Query().Where(shard.Keyed(upload.FieldID, file), shard.Locked).Where(conditions...).Exist(ctx)
 		if !met {
@@ -72,7 +75,8 @@ func (s *Service) condemn(ctx context.Context, file id.ID, conditions ...predica
 }
 
 func (s *Service) erase(ctx context.Context, file id.ID, conditions ...predicate.Upload) error {
-	if met, err := s.condemn(ctx, file, conditions...); !met || err != nil {
+	met, err := s.markForErasure(ctx, file, conditions...)
+	if !met || err != nil {
 		return err
 	}
 	if err := s.deleteBlobs(ctx, file); err != nil {
@@ -85,9 +89,9 @@ func (s *Service) erase(ctx context.Context, file id.ID, conditions ...predicate
 	})
 }
 
-// Erase is a step of an erasure. It deletes the user's files, whatever carries them.
-func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
-	files, err := s.shards.For(of.Slot()).Upload.Query().Where(shard.Keyed(upload.FieldOwnerID, of)).Limit(filesPerRound / 4).IDs(ctx)
+// Erase is an erasure step. It deletes the user's files, even those that are still attached.
+func (s *Service) Erase(ctx context.Context, userID, _ id.ID) (id.ID, error) {
+	files, err := s.shards.For(userID.Slot()).Upload.Query().Where(shard.Keyed(upload.FieldOwnerID, userID)).Limit(filesPerRound / 4).IDs(ctx)
 	for n := 0; n < len(files) && err == nil; n++ {
 		err = s.erase(ctx, files[n])
 	}

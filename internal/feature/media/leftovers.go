@@ -9,8 +9,8 @@ import (
 
 const leftoverInterval = 5 * time.Minute
 
-// RemoveLeftovers removes what crashes have left of uploads, now and until the context ends.
-// Every server runs it, whatever its role, since each has a temporary folder of its own.
+// RemoveLeftovers removes the temporary files that crashes have left, at once and then periodically until the
+// context ends. Every server runs it, whatever its role, since each has its own temporary folder.
 func (s *Service) RemoveLeftovers(ctx context.Context) {
 	for tick := time.Tick(leftoverInterval); ; {
 		scratch.Sweep()

@@ -1,6 +1,6 @@
-// Package media owns uploaded files, from their arrival to their erasure. A file has a row
-// before it has bytes, and loses its bytes before its row, so none is ever left unaccounted
-// for. One post, comment, message or profile carries it, and keeps a copy of its description.
+// Package media owns uploaded files, from their arrival to their erasure. A file's row is created before its
+// bytes are stored and deleted after them, so no stored bytes are ever untracked. A file is attached to one
+// post, comment, message or profile. That is its carrier, which keeps a copy of the file's description.
 package media
 
 import (
@@ -23,7 +23,7 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Service takes, serves and erases files.
+// Service receives, serves and erases files.
 type Service struct {
 	shards   *shard.Set
 	outbox   *outbox.Outbox
@@ -31,17 +31,17 @@ type Service struct {
 	preparer *prepare.Preparer
 	screen   *screen.Screen
 	keys     struct{ file, avatar, ticket sign.Key }
-	// Finishing a ticket has turns of its own, so that it never waits for a slow sender.
-	arrivals, finishes turns
+	// Finish has its own limiter, so that it never waits behind a slow sender.
+	arrivals, finishes uploadLimiter
 	quota              int64
 
-	// Uploads holds the files that have arrived whole.
+	// Uploads caches the files that are completely stored.
 	Uploads *cache.Table[model.Upload]
 }
 
-// New returns the service. quota is how many bytes one user may store, or zero for any number.
+// New returns the service. quota is how many bytes one user may store, or zero for no limit.
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, blobs *blob.Store, check *screen.Screen, quota int64) *Service {
-	s := &Service{shards: shards, outbox: o, blobs: blobs, preparer: prepare.New(), screen: check, arrivals: newTurns(), finishes: newTurns(), quota: quota}
+	s := &Service{shards: shards, outbox: o, blobs: blobs, preparer: prepare.New(), screen: check, arrivals: newUploadLimiter(), finishes: newUploadLimiter(), quota: quota}
 	secret := shards.Secret()
 	s.keys.file, s.keys.avatar, s.keys.ticket = sign.Derive(secret, "media"), sign.Derive(secret, "avatar"), sign.Derive(secret, "ticket")
 	s.Uploads = cache.NewTable(c, cache.Upload, shard.ByID(shards, readUploads, toUpload), func(u *model.Upload) int {
@@ -61,7 +61,7 @@ func toUpload(row *ent.Upload) (id.ID, *model.Upload) {
 	}
 }
 
-// Scan answers ranges of users' uploads.
+// Scan reads ranges of users' uploads.
 func (s *Service) Scan(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 	return s.shards.Scan(ctx, shard.List{Table: upload.Table, Owner: upload.FieldOwnerID, Position: upload.FieldID, Item: upload.FieldID, Index: "upload_owner_id_id"}, ranges)
 }
@@ -69,11 +69,11 @@ func (s *Service) Scan(ctx context.Context, ranges []model.Range) ([]model.Run, 
 // Part is one of the blobs of an upload.
 type Part string
 
-// The parts. Their names end the blobs' keys, and so must not change.
+// The parts. Their values are the suffixes of stored keys, and so must not change.
 const (
 	Body      Part = "body"
 	Thumbnail Part = "thumbnail"
-	// raw is what a ticket received, until it has been prepared.
+	// raw is the file as it was PUT to a ticket. It is deleted once it has been prepared.
 	raw Part = "raw"
 )
 
@@ -88,7 +88,7 @@ func (s *Service) deleteBlobs(ctx context.Context, file id.ID) error {
 	return s.blobs.Delete(ctx, Body.of(file), Thumbnail.of(file), raw.of(file))
 }
 
-// invariants returns what holds of the stored uploads.
+// invariants returns the consistency checks for stored uploads.
 func invariants() []audit.Invariant {
 	return []audit.Invariant{{Name: "uploads", Check: audit.Owned(upload.Table, upload.FieldOwnerID, user.Table).Check}}
 }

@@ -18,8 +18,8 @@ import (
 // An upload's ticket_size is what it counts against its owner's quota: the size that its ticket
 // declares until the file is prepared, and from then on the size of its body and thumbnail.
 
-// checkQuota fails unless the owner has room for the file at that size. It holds the owner's
-// row until the transaction ends, so that uploads which overlap cannot each take the same room.
+// checkQuota fails unless the owner has room for the file at that size. It locks the owner's row until the
+// transaction ends, so that concurrent uploads cannot both use the same free space.
 func (s *Service) checkQuota(ctx context.Context, tx *shard.Tx, field string, owner, file id.ID, size int64) error {
 	if s.quota == 0 {
 		return nil
@@ -36,7 +36,8 @@ func (s *Service) checkQuota(ctx context.Context, tx *shard.Tx, field string, ow
 	return fault.TooMuch(field, int(s.quota), "An account stores at most %d MiB of files, and this one has no room for %d bytes more. Files count until they are erased.", s.quota>>20, size)
 }
 
-// resize has a ticket's file count at its prepared size, if there is room for that.
+// resize replaces a ticket's declared size with the size of the prepared file. It fails if that exceeds the
+// quota.
 func (s *Service) resize(ctx context.Context, owner, ticket id.ID, size int64) error {
 	if s.quota == 0 {
 		return nil
@@ -49,8 +50,8 @@ func (s *Service) resize(ctx context.Context, owner, ticket id.ID, size int64) e
 	})
 }
 
-// measureOldFiles records the sizes that the first release did not. It takes a bounded
-// number at each upload, so a user with very many is counted in full after a few.
+// measureOldFiles records the sizes of files that Kith's first release stored without one. It measures a
+// limited number on each upload, so a user with very many is fully counted only after a few uploads.
 func (s *Service) measureOldFiles(ctx context.Context, owner id.ID) error {
 	if s.quota == 0 {
 		return nil

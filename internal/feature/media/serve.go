@@ -26,13 +26,14 @@ const (
 	avatarPath = Path + "avatar/"
 	ticketPath = Path + "ticket/"
 
-	// An address stays the same for one period, so that browsers can cache it, and works for one more.
+	// A file's address stays the same for one period, so that browsers can cache it. It remains valid for one
+	// more period.
 	addressPeriod = 30 * time.Minute
 	// AddressLifetime is the longest that an address works.
 	AddressLifetime = 2 * addressPeriod
 )
 
-// AddressesEnd returns until when the addresses that are made now work.
+// AddressesEnd returns when the addresses that are signed at now expire.
 func AddressesEnd(now time.Time) time.Time { return now.Truncate(addressPeriod).Add(AddressLifetime) }
 
 // Address returns the signed path of a file's part.
@@ -40,18 +41,20 @@ func (s *Service) Address(file id.ID, part Part, now time.Time) string {
 	return Path + s.keys.file.Sign(file, id.First(AddressesEnd(now))) + "/" + string(part)
 }
 
-// AvatarAddress returns the lasting path of a user's avatar.
-func (s *Service) AvatarAddress(of *model.User) string {
-	return avatarPath + s.keys.avatar.Sign(of.ID, of.Avatar)
+// AvatarAddress returns the path of a user's avatar. It does not expire, but works only while that image is
+// their avatar.
+func (s *Service) AvatarAddress(owner *model.User) string {
+	return avatarPath + s.keys.avatar.Sign(owner.ID, owner.Avatar)
 }
 
-// Handler serves all that is under Path. An address is its own proof, so any origin may use one.
+// Handler serves everything under Path. The signature in an address is the only authorization, so CORS allows
+// any origin.
 func (s *Service) Handler(c *cache.Cache, users *cache.Table[model.User], log *slog.Logger) http.Handler {
 	h := handler{s, c, users}
 	routes := http.NewServeMux()
-	routes.Handle("GET "+Path+"{seal}/{part}", route{h.serveSigned, log})
-	routes.Handle("GET "+avatarPath+"{seal}", route{h.serveAvatar, log})
-	routes.Handle("PUT "+ticketPath+"{seal}", route{h.receive, log})
+	routes.Handle("GET "+Path+"{signed}/{part}", route{h.serveSigned, log})
+	routes.Handle("GET "+avatarPath+"{signed}", route{h.serveAvatar, log})
+	routes.Handle("PUT "+ticketPath+"{signed}", route{h.receive, log})
 	return cors.AllowAll().Handler(routes)
 }
 
@@ -61,7 +64,8 @@ type handler struct {
 	users *cache.Table[model.User]
 }
 
-// route answers for a handler that fails before it has written anything.
+// route turns a handler's error into an HTTP response. A handler may return an error only before it has
+// written anything.
 type route struct {
 	serve func(http.ResponseWriter, *http.Request) error
 	log   *slog.Logger
@@ -91,19 +95,20 @@ func (to route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// open returns the file that a request's seal names, and how much longer that works.
-func (h handler) open(key sign.Key, r *http.Request) (file id.ID, left time.Duration, err error) {
+// verify checks the signature in a request's path. It returns the file that the path names, and how long the
+// path remains valid.
+func (h handler) verify(key sign.Key, r *http.Request) (file id.ID, left time.Duration, err error) {
 	var ends id.ID
-	genuine := key.Verify(r.PathValue("seal"), &file, &ends)
+	valid := key.Verify(r.PathValue("signed"), &file, &ends)
 	left = ends.Time().Sub(h.shards.Now())
-	if !genuine || left <= 0 {
+	if !valid || left <= 0 {
 		return 0, 0, fault.New(fault.Forbidden, "This address is wrong or has lapsed. Ask the API for a new one.")
 	}
 	return file, left, nil
 }
 
 func (h handler) serveSigned(w http.ResponseWriter, r *http.Request) error {
-	file, left, err := h.open(h.keys.file, r)
+	file, left, err := h.verify(h.keys.file, r)
 	if err != nil {
 		return err
 	}
@@ -112,7 +117,7 @@ func (h handler) serveSigned(w http.ResponseWriter, r *http.Request) error {
 
 func (h handler) serveAvatar(w http.ResponseWriter, r *http.Request) error {
 	var owner, file id.ID
-	if !h.keys.avatar.Verify(r.PathValue("seal"), &owner, &file) {
+	if !h.keys.avatar.Verify(r.PathValue("signed"), &owner, &file) {
 		return fs.ErrNotExist
 	}
 	if user, err := h.users.One(r.Context(), h.cache.Snapshot(), owner); !privacy.Present(user) || user.Avatar != file {

@@ -39,29 +39,32 @@ func (s *Service) Start(ctx context.Context, owner id.ID, contentType string, si
 	return ticket, err
 }
 
-// Finish prepares what one of the owner's tickets has received, under the ticket's id. It may be repeated.
+// Finish prepares and stores the file that one of the owner's tickets has received. The file's id is the
+// ticket's id. It is idempotent.
 func (s *Service) Finish(ctx context.Context, owner, ticket id.ID, altText *string) (err error) {
 	release, err := s.finishes.take(ctx, owner, 0)
 	if err != nil {
 		return err
 	}
 	defer release()
-	// Opened first: an attempt that overlaps this one deletes it only after the row says so.
+	// Open the raw file before reading the row. A concurrent Finish deletes the file only after it has
+	// written the description, so if it has deleted the file, the row shows that.
 	received, openErr := s.Open(ctx, ticket, raw)
 	if openErr == nil {
 		defer func() { err = errors.Join(err, received.Close()) }()
 	}
-	switch row, err := s.unreleased(ctx, ticket); {
+	row, rowErr := s.unreleased(ctx, ticket)
+	switch {
 	case row == nil || row.OwnerID != owner || row.TicketSize == 0:
-		return cmp.Or[error](err, fault.Missing("upload ticket"))
+		return cmp.Or[error](rowErr, fault.Missing("upload ticket"))
 	case len(row.Description) > 0:
-		return s.blobs.Delete(ctx, raw.of(ticket)) // The first attempt may have died before it did.
+		return s.blobs.Delete(ctx, raw.of(ticket)) // An earlier attempt may have crashed before deleting it.
 	case errors.Is(openErr, fs.ErrNotExist):
 		return fault.BadInput("ticketId", "This ticket has received no file. PUT the file to its url first.")
 	case openErr != nil:
 		return openErr
 	}
-	file, err := s.admit(ctx, owner, received, altText)
+	file, err := s.checkAndPrepare(ctx, owner, received, altText)
 	if err != nil {
 		return err
 	}
@@ -72,12 +75,12 @@ func (s *Service) Finish(ctx context.Context, owner, ticket id.ID, altText *stri
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	return s.blobs.Delete(ctx, raw.of(ticket)) // It still holds the camera's data.
+	return s.blobs.Delete(ctx, raw.of(ticket)) // The raw file still has the camera's metadata.
 }
 
-// receive stores a ticket's file as it comes. Finish is the first to look at it.
+// receive stores a ticket's file unchanged. Its content is not checked until Finish.
 func (h handler) receive(w http.ResponseWriter, r *http.Request) error {
-	ticket, _, err := h.open(h.keys.ticket, r)
+	ticket, _, err := h.verify(h.keys.ticket, r)
 	if err != nil {
 		return err
 	}

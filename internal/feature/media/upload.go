@@ -23,7 +23,7 @@ import (
 
 const (
 	altTextCharacters = 1000
-	// unusedLifetime is how long a file waits for something to carry it.
+	// unusedLifetime is how long a file is kept if it is never attached to anything.
 	unusedLifetime = 24 * time.Hour
 )
 
@@ -37,7 +37,7 @@ func (s *Service) Upload(ctx context.Context, owner id.ID, from io.Reader, altTe
 	if err := s.measureOldFiles(ctx, owner); err != nil {
 		return 0, err
 	}
-	file, err := s.admit(ctx, owner, from, altText)
+	file, err := s.checkAndPrepare(ctx, owner, from, altText)
 	if err != nil {
 		return 0, err
 	}
@@ -58,7 +58,8 @@ func (s *Service) Upload(ctx context.Context, owner id.ID, from io.Reader, altTe
 	return created, s.store(ctx, created, file, altText)
 }
 
-func (s *Service) admit(ctx context.Context, owner id.ID, from io.Reader, altText *string) (*prepare.File, error) {
+// checkAndPrepare validates and screens the alt text, and then prepares the file.
+func (s *Service) checkAndPrepare(ctx context.Context, owner id.ID, from io.Reader, altText *string) (*prepare.File, error) {
 	if altText != nil {
 		if err := text.Characters(altTextCharacters).Check("altText", *altText); err != nil {
 			return nil, err
@@ -70,7 +71,7 @@ func (s *Service) admit(ctx context.Context, owner id.ID, from io.Reader, altTex
 	return s.preparer.Prepare(ctx, owner, from)
 }
 
-// insert blames the field if the owner has no room for that size.
+// insert creates the file's row. If the size exceeds the owner's quota, the error names field.
 func (s *Service) insert(ctx context.Context, tx *shard.Tx, field string, owner, file id.ID, size int64) error {
 	if err := s.checkQuota(ctx, tx, field, owner, file, size); err != nil {
 		return err
@@ -78,7 +79,8 @@ func (s *Service) insert(ctx context.Context, tx *shard.Tx, field string, owner,
 	return tx.Create(ctx, &ent.Upload{ID: file, OwnerID: owner, TicketSize: size, DueAt: tx.Began.Add(unusedLifetime).UnixMilli()})
 }
 
-// store writes the blobs and then the description, unless an earlier attempt has.
+// store writes the blobs and then the description. It keeps a description that an earlier attempt has
+// written.
 func (s *Service) store(ctx context.Context, target id.ID, file *prepare.File, altText *string) error {
 	for part, content := range map[Part]*prepare.Part{Body: file.Body, Thumbnail: file.Thumbnail} {
 		if err := s.put(ctx, target, part, content, content.Size, content.ContentType); err != nil {
@@ -96,19 +98,25 @@ func (s *Service) store(ctx context.Context, target id.ID, file *prepare.File, a
 	})
 }
 
-// put takes a blob back if its row was erased while it was being written.
+// put stores a blob. It deletes the blob again and fails with NOT_FOUND if, meanwhile, the upload was
+// released or erased, or the part is raw and the upload was finished.
 func (s *Service) put(ctx context.Context, target id.ID, part Part, from io.Reader, size int64, contentType string) error {
 	if err := s.blobs.Put(ctx, part.of(target), from, size, contentType); err != nil {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)
-	if row, err := s.unreleased(ctx, target); err != nil || row != nil && (part != raw || len(row.Description) == 0) {
+	row, err := s.unreleased(ctx, target)
+	if err != nil {
 		return err
+	}
+	stillWanted := row != nil && (part != raw || len(row.Description) == 0)
+	if stillWanted {
+		return nil
 	}
 	return errors.Join(fault.Missing("upload"), s.blobs.Delete(ctx, part.of(target)))
 }
 
-// unreleased returns nil for an upload that is erased, or about to be.
+// unreleased returns an upload's row, or nil if the upload is erased or marked for erasure.
 func (s *Service) unreleased(ctx context.Context, target id.ID) (*ent.Upload, error) {
 	row, err := s.shards.For(target.Slot()).Upload.Query().Where(shard.Keyed(upload.FieldID, target), upload.Released(false)).Only(ctx)
 	return row, ent.MaskNotFound(err)

@@ -36,10 +36,10 @@ type Service struct {
 	chats        *chat.Service
 }
 
-// Gate is the acting user's sight.
+// Gate tells the service who the acting user is and what they may see.
 type Gate interface {
 	ViewerID(context.Context) (id.ID, error)
-	// AdminID fails with FORBIDDEN for anyone else.
+	// AdminID returns the acting user's id, or fails with FORBIDDEN if they are not an admin.
 	AdminID(context.Context) (id.ID, error)
 	// Quote returns the author and the content of what the viewer sees, or fails with NOT_FOUND.
 	Quote(context.Context, id.Global) (author id.ID, said model.Content, err error)
@@ -96,17 +96,17 @@ func toReport(row *ent.Report) (id.ID, *model.Report) {
 	return row.ID, r
 }
 
-// Scan answers a range of the open reports, or of the resolved ones.
+// Scan reads a range of the open reports, or of the resolved ones.
 func (s *Service) Scan(ctx context.Context, open bool, r model.Range) (model.Run, error) {
-	r.Owner = 1 // The list is owned by the value of the resolved column.
+	r.Owner = 1 // The list's Owner is the value of the resolved column.
 	if open {
 		r.Owner = 0
 	}
 	return s.shards.ScanEverywhere(ctx, shard.List{Table: report.Table, Owner: report.FieldResolved, Item: report.FieldID, Index: "report_resolved_id"}, r)
 }
 
-// Resolve acts first and closes the report second, so a failure leaves it open to try again.
-// A resolved report takes the same action again without effect, and no other.
+// Resolve carries out an admin's action and then closes the report, so a failure leaves the report open for
+// another try. On a resolved report, the same action does nothing and any other fails with CONFLICT.
 func (s *Service) Resolve(ctx context.Context, gate Gate, target id.ID, action model.ReportAction) error {
 	admin, err := gate.AdminID(ctx)
 	if err != nil {
@@ -151,7 +151,7 @@ func (s *Service) act(ctx context.Context, admin id.ID, r *model.Report, action 
 	}
 }
 
-// SetSuspended is for admins, who cannot lock themselves out.
+// SetSuspended suspends or restores a user. Only admins may call it, and not on themselves.
 func (s *Service) SetSuspended(ctx context.Context, gate Gate, user id.ID, suspended bool) error {
 	admin, err := gate.AdminID(ctx)
 	if err != nil {
@@ -167,10 +167,10 @@ func (s *Service) setSuspended(ctx context.Context, admin, user id.ID, suspended
 	return s.pipeline.Accounts.SetSuspended(ctx, admin, user, suspended)
 }
 
-// Erase is a step of an erasure. It deletes the reports that the user made, and those that quote them.
-func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
+// Erase is an erasure step. It deletes the reports that the user made, and those that quote them.
+func (s *Service) Erase(ctx context.Context, userID, _ id.ID) (id.ID, error) {
 	deleted, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
-		ids, err := db.Report.Query().Where(report.Or(report.ReporterID(of), report.AuthorID(of))).Limit(rowsPerErasure).IDs(ctx)
+		ids, err := db.Report.Query().Where(report.Or(report.ReporterID(userID), report.AuthorID(userID))).Limit(rowsPerErasure).IDs(ctx)
 		if len(ids) > 0 {
 			_, err = db.Report.Delete().Where(shard.Keyed(report.FieldID, ids...)).Exec(ctx)
 		}
@@ -179,7 +179,7 @@ func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	return id.ID(len(deleted)), err
 }
 
-// invariants returns what holds of the stored reports.
+// invariants returns the consistency checks for stored reports.
 func invariants() []audit.Invariant {
 	return []audit.Invariant{{Name: "reports", Check: audit.Rows{Table: audit.ByID(report.Table), Refs: []audit.Ref{
 		{Column: report.FieldReporterID, Tables: []string{user.Table}}, {Column: report.FieldAuthorID, Tables: []string{user.Table}},

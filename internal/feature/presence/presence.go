@@ -1,6 +1,6 @@
-// Package presence knows who has a socket or a stream open on any server. Each server
-// gives its word for its own users and keeps renewing it, so a user is online while any
-// of their devices is, and goes offline by themselves when their server dies.
+// Package presence knows who has a socket or a stream open on any server. Each server writes an expiring
+// entry to the cache's store for each of its users, and keeps renewing it. So a user is online while any of
+// their devices is connected, and goes offline automatically when their server dies.
 package presence
 
 import (
@@ -19,38 +19,41 @@ import (
 )
 
 const (
-	// Term is how long a server's word holds, and so how long a dead one's users seem online.
+	// Term is how long an entry lasts without renewal, and so how long a dead server's users appear online.
 	Term = 30 * time.Second
-	// beatInterval is how soon a server notices that another has gone, or that the store has lost its word.
+	// beatInterval is how soon a server notices that another has gone, or that the store has lost its
+	// entries.
 	beatInterval  = time.Second
 	usersPerBatch = 250
-	// roster stands for a user who is connected to every server.
-	roster id.ID = 0
+	// allServers is a pseudo-user who is connected to every server, so its entries list the servers that are
+	// alive.
+	allServers id.ID = 0
 )
 
-// Service is one server's part.
+// Service tracks the users who are connected to this server.
 type Service struct {
 	cache     *cache.Cache
 	hub       *pubsub.Hub
 	relations *relation.Service
 	now       func() time.Time
 	server    id.ID
-	// reports runs one batch at a time, so that the store hears the latest of each user last.
+	// reports writes one batch at a time, so that a user's older state never overwrites a newer one.
 	reports *batch.Group[struct{}, []id.ID]
 
 	mu          sync.Mutex
 	connections map[id.ID]int
-	// until is when this server's word lapses. It is the same for its users and the roster.
+	// until is when this server's entries expire, both for its users and for allServers.
 	until time.Time
-	// untold has the users whose last report failed.
-	untold map[id.ID]bool
+	// unannounced holds the users whose last announcement failed or was postponed. The next beat retries
+	// them.
+	unannounced map[id.ID]bool
 }
 
 // New returns the service.
 func New(c *cache.Cache, hub *pubsub.Hub, relations *relation.Service, now func() time.Time) *Service {
 	s := &Service{
-		cache: c, hub: hub, relations: relations, now: now, server: id.ID(rand.Int64()), //nolint:gosec // It only has to differ.
-		connections: map[id.ID]int{}, untold: map[id.ID]bool{}, until: now().Add(Term),
+		cache: c, hub: hub, relations: relations, now: now, server: id.ID(rand.Int64()), //nolint:gosec // The id only has to differ from other servers'.
+		connections: map[id.ID]int{}, unannounced: map[id.ID]bool{}, until: now().Add(Term),
 	}
 	s.reports = batch.New(usersPerBatch, func(ctx context.Context, _ struct{}, users [][]id.ID) error {
 		return s.report(ctx, slices.Concat(users...))
@@ -81,26 +84,27 @@ func (s *Service) count(user id.ID, by int) {
 		delete(s.connections, user)
 	}
 	s.mu.Unlock()
+	// Only the first connection and the end of the last one change whether the user is online here.
 	if left == max(by, 0) {
-		s.tell(context.Background(), user)
+		s.announce(context.Background(), user)
 	}
 }
 
-// tell reports a user's coming or leaving, and wakes their friends' subscriptions.
-func (s *Service) tell(ctx context.Context, user id.ID) {
+// announce stores whether a user is connected to this server, and wakes their friends' subscriptions.
+func (s *Service) announce(ctx context.Context, user id.ID) {
 	err := s.reports.Do(ctx, struct{}{}, []id.ID{user})
 	if err == nil {
 		err = s.wakeFriends(ctx, user)
 	}
 	if err != nil {
-		s.putOff(user)
+		s.retryLater(user)
 	}
 }
 
-func (s *Service) putOff(user id.ID) {
+func (s *Service) retryLater(user id.ID) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.untold[user] = true
+	s.unannounced[user] = true
 }
 
 func (s *Service) wakeFriends(ctx context.Context, user id.ID) error {
@@ -115,11 +119,12 @@ func (s *Service) wakeFriends(ctx context.Context, user id.ID) error {
 	return s.cache.Announce(ctx, signals)
 }
 
+// report writes each user's current state to the store. It removes an entry by making it expire at once.
 func (s *Service) report(ctx context.Context, users []id.ID) error {
 	var here, gone []id.ID
 	s.mu.Lock()
 	for _, user := range users {
-		if s.connections[user] > 0 || user == roster {
+		if s.connections[user] > 0 || user == allServers {
 			here = append(here, user)
 		} else {
 			gone = append(gone, user)
@@ -128,9 +133,9 @@ func (s *Service) report(ctx context.Context, users []id.ID) error {
 	now, until := s.now(), s.until
 	s.mu.Unlock()
 	if !s.cache.Snapshot().Trusted() {
-		return errStoreAway // Or each socket would wait for it.
+		return errStoreUnreachable // Fail at once, so that sockets do not each wait for the store.
 	}
 	return errors.Join(s.cache.Attend(ctx, here, s.server, now, until), s.cache.Attend(ctx, gone, s.server, now, now))
 }
 
-var errStoreAway = errors.New("the store is out of reach")
+var errStoreUnreachable = errors.New("the store is out of reach")

@@ -13,23 +13,25 @@ import (
 )
 
 const (
-	// poolSize is from how many of the newest unserved posts a refill chooses, at least.
+	// poolSize is the least number of candidates that a refill of the queue looks for and ranks.
 	poolSize = 200
-	// A search reads firstScan posts of each shard, then scanGrowth times as many, maxScans times.
+	// A search first reads firstScan posts from each shard. Each further scan reads scanGrowth times as many,
+	// up to maxScans scans.
 	firstScan  = 128
 	scanGrowth = 4
 	maxScans   = 4
-	// askedFriends is how many of the reader's friends have a say in a ranking.
+	// askedFriends is how many of the reader's friends are checked when counting mutual friends with an
+	// author.
 	askedFriends = 20
 )
 
-// choose returns the best of the newest posts that are not taken.
+// choose ranks the newest suitable posts that are not taken, and returns the best count of them.
 func (s *Service) choose(ctx context.Context, r Reader, count int, taken func(id.ID) bool) ([]id.ID, error) {
 	pool, err := s.candidates(ctx, r, id.Max, max(poolSize, 2*count), taken)
 	if err != nil {
 		return nil, err
 	}
-	friends := r.Circle.Friends() // In a map's order, so each refill asks others.
+	friends := r.Circle.Friends() // The order is a map's, so each refill samples different friends.
 	circles, err := s.relations.Circles.Get(ctx, r.Snapshot, friends[:min(len(friends), askedFriends)])
 	if err != nil {
 		return nil, err
@@ -49,13 +51,14 @@ func (s *Service) choose(ctx context.Context, r Reader, count int, taken func(id
 	return ranked[:min(count, len(ranked))], nil
 }
 
-// score halves in a post's first six hours. Likes and mutual friends count less and less.
+// score ranks a post. It halves over the post's first six hours, and grows logarithmically with likes and
+// mutual friends.
 func score(age time.Duration, likes, mutuals int) float64 {
 	return (1 + math.Log1p(float64(likes))) * (1 + 2*math.Log1p(float64(mutuals))) / (max(age.Hours(), 0) + 6)
 }
 
-// candidates returns the newest posts below an id that suit the reader and are not taken: count or
-// a few more, unless there are fewer within reach.
+// candidates returns the newest posts below an id that suit the reader and are not taken. It stops once it
+// has at least count, and returns fewer if maxScans scans do not find that many.
 func (s *Service) candidates(ctx context.Context, r Reader, below id.ID, count int, taken func(id.ID) bool) (found []*model.Post, err error) {
 	for scans, limit := 0, firstScan; scans < maxScans; scans, limit = scans+1, limit*scanGrowth {
 		run, err := s.posts.ScanPublic(ctx, below, limit)

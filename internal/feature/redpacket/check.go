@@ -21,27 +21,31 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// The equation is: wallets + open packets + transfers under way = all adjustments. No sum over
-// shards is exact while money moves, so it is proved piece by piece, from rows that never change:
+// The books must balance: wallets + open packets + transfers under way = all adjustments. A sum over several
+// shards is not exact while money moves, so the checks prove the equation in parts, from values that never
+// change once written:
 //
 //   - a balance is the sum of its ledger;
-//   - each entry but an adjustment is the one that a transfer, a claim or a closed packet calls for;
-//   - each of those that says it is paid has that entry, and the others are under way;
-//   - a transfer that has arrived is one packet of its total, whose shares are its claims and its rest.
+//   - every entry except an adjustment is required by a transfer, a claim or a closed packet;
+//   - each of those rows that is marked as paid has its entry, and the others are under way;
+//   - a transfer that has arrived has one packet of the same total, whose shares are its claims
+//     plus what is unclaimed.
 
-// recentTerm covers all of a packet's life. What is older has been proved before.
+// recentTerm is how far back Reconcile looks. It covers a packet's whole life, and earlier runs have checked
+// older rows.
 const recentTerm = 2 * lifetime
 
-// invariants returns what holds of all money. The first finishes what is stuck.
+// invariants returns the consistency checks for all money. The first one finishes pending steps, and the
+// others only read.
 func (s *Service) invariants() []audit.Invariant {
 	finish := audit.Invariant{Name: "money under way", Check: func(ctx context.Context, a *audit.Audit) (err error) {
 		a.Rows, err = s.Finish(ctx)
 		return err
 	}}
-	return append([]audit.Invariant{finish}, s.proofs()...)
+	return append([]audit.Invariant{finish}, s.readOnlyChecks()...)
 }
 
-func (s *Service) proofs() []audit.Invariant {
+func (s *Service) readOnlyChecks() []audit.Invariant {
 	return append(wallet.Invariants(), []audit.Invariant{
 		{Name: "causes of entries", Check: checkCauses},
 		{Name: "entries of causes", Check: checkEntries},
@@ -54,7 +58,7 @@ func (s *Service) proofs() []audit.Invariant {
 // Reconcile returns the differences among recent rows, and moves no money.
 func (s *Service) Reconcile(ctx context.Context) (differences []string, err error) {
 	a := &audit.Audit{Shards: s.shards, Since: id.First(s.shards.Now().Add(-recentTerm))}
-	for _, invariant := range s.proofs() {
+	for _, invariant := range s.readOnlyChecks() {
 		err = errors.Join(err, invariant.Check(ctx, a))
 	}
 	return a.Examples, err
@@ -62,7 +66,7 @@ func (s *Service) Reconcile(ctx context.Context) (differences []string, err erro
 
 type selection = func(*entsql.Selector)
 
-// cause is a kind of row that calls for entries.
+// cause describes a table whose rows each require a wallet entry of one kind.
 type cause struct {
 	table string
 	kind  model.WalletEntryKind
@@ -96,6 +100,8 @@ func setOf[Row any, Key comparable](rows []Row, key func(Row) Key) map[Key]bool 
 	return set
 }
 
+// checkCauses verifies that each wallet entry, except an adjustment, is required by a transfer, a claim or a
+// packet.
 func checkCauses(ctx context.Context, a *audit.Audit) error {
 	return a.Walk(ctx, audit.ByID(walletentry.Table), func(ctx context.Context, page audit.Page) error {
 		for _, c := range causes() {
@@ -118,6 +124,7 @@ func checkCauses(ctx context.Context, a *audit.Audit) error {
 	})
 }
 
+// checkEntries verifies that each row that is marked as paid has its wallet entry.
 func checkEntries(ctx context.Context, a *audit.Audit) (err error) {
 	for _, c := range causes() {
 		err = errors.Join(err, a.Walk(ctx, audit.ByID(c.table), func(ctx context.Context, page audit.Page) error {
@@ -142,7 +149,7 @@ func checkEntries(ctx context.Context, a *audit.Audit) (err error) {
 	return err
 }
 
-// sending is what a transfer and its packet have to agree on.
+// sending holds the values that must be equal in a transfer and its packet.
 type sending struct {
 	transfer, sender id.ID
 	total            model.Amount
@@ -197,7 +204,8 @@ func (s *Service) checkPackets(ctx context.Context, a *audit.Audit) error {
 	})
 }
 
-// checkClaims reads each packet after its claims, by when it has counted them.
+// checkClaims verifies that each claim is a share that its packet has given out. It reads the claims first
+// and the packets second, so that a packet's Taken includes every claim that was read.
 func checkClaims(ctx context.Context, a *audit.Audit) error {
 	return a.Walk(ctx, audit.ByID(packetclaim.Table), func(ctx context.Context, page audit.Page) error {
 		claims, err := page.DB.PacketClaim.Query().Where(within(page)).All(ctx)

@@ -18,7 +18,7 @@ const grabsPerCommit = 1000
 // won is the event of new claims.
 const won outbox.Topic[[]id.ID] = "redpacket.won"
 
-// Gate is the acting user's sight.
+// Gate tells the service who the acting user is and what they may see.
 type Gate interface {
 	ViewerID(context.Context) (id.ID, error)
 	// VisiblePacket fails with NOT_FOUND unless the viewer can read the packet's message.
@@ -30,7 +30,8 @@ type grab struct {
 	outcome model.GrabOutcome
 }
 
-// decide returns how a grab would end. All but a win are final, and so can be told from the cache.
+// decide returns how a grab would end. Every outcome except Won is final, so it may be decided from a cached
+// packet.
 func decide(p *model.RedPacket, user id.ID, now time.Time) model.GrabOutcome {
 	switch {
 	case p.WonBy(user) != nil:
@@ -44,8 +45,8 @@ func decide(p *model.RedPacket, user id.ID, now time.Time) model.GrabOutcome {
 	}
 }
 
-// Grab tries for a share. Only one who might win reaches the database, in a commit that they
-// share with the packet's other grabs; so a win is stored before it is told.
+// Grab tries to win a share for the viewer. Only a grab that might win reaches the database, where concurrent
+// grabs of the packet share one transaction. A win is committed before it is returned.
 func (s *Service) Grab(ctx context.Context, gate Gate, target id.ID) (model.GrabOutcome, error) {
 	seen, err := gate.VisiblePacket(ctx, target)
 	if err != nil {

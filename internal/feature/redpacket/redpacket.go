@@ -1,5 +1,5 @@
-// Package redpacket owns red packets, and with them the only way that money moves between
-// wallets. Each step commits in one slot, records what the next one owes, and can be repeated:
+// Package redpacket owns red packets, which are the only way that money moves between wallets. Each step
+// commits in one slot, records what the next step has to do, and is idempotent:
 //
 //	debit and transfer (sender) -> packet or rejection (conversation) -> claim -> credit (winner)
 //	                                                                   -> closure -> refund (sender)
@@ -36,7 +36,7 @@ type Service struct {
 	wallets *wallet.Service
 	grabs   *batch.Group[id.ID, *grab]
 
-	// Packets holds the packets that have a message, with their claims.
+	// Packets caches the packets with their claims. It leaves out rejected packets, which have no message.
 	Packets *cache.Table[model.RedPacket]
 }
 
@@ -45,7 +45,7 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, chats *chat.Servic
 	s := &Service{shards: shards, outbox: o, chats: chats, wallets: wallets}
 	s.grabs = batch.New(grabsPerCommit, s.commitGrabs)
 	s.Packets = cache.NewTable(c, cache.Packet, s.readPackets, func(p *model.RedPacket) int { return 160 + len(p.Greeting) + 24*cap(p.Claims) })
-	debited.Inline(o, s.arrival)
+	debited.Inline(o, s.handleDebited)
 	won.Background(o, "redpacket", s.credit)
 	closed.Inline(o, s.refund)
 	return s
@@ -55,7 +55,7 @@ func (s *Service) readPackets(ctx context.Context, ids []id.ID) (map[id.ID]*mode
 	rows, err := shard.Gather(ctx, s.shards, ids, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Packet, error) {
 		return db.Packet.Query().Where(shard.Keyed(packet.FieldID, ids...), packet.Rejection("")).All(ctx)
 	})
-	// The claims come second, so a packet that reads as closed has them all.
+	// The claims are read after the packets, so a packet that was read as closed has all its claims.
 	claims, claimErr := s.claimsOn(ctx, rows)
 	messages, messageErr := s.chats.Messages(ctx, slice.Map(rows, func(row *ent.Packet) id.ID { return row.MessageID }))
 	if err = cmp.Or(err, claimErr, messageErr); err != nil {

@@ -61,11 +61,11 @@ func (s *Service) Send(ctx context.Context, gate chat.Gate, order Order) (id.ID,
 	if err != nil {
 		return 0, err
 	}
-	moving, err := s.debit(ctx, sender, order, refusal)
+	transferID, err := s.debit(ctx, sender, order, refusal)
 	if err != nil {
 		return 0, err
 	}
-	made, err := s.deliver(ctx, moving)
+	made, err := s.deliver(ctx, transferID)
 	if err != nil {
 		return 0, err
 	}
@@ -79,16 +79,17 @@ func (s *Service) Send(ctx context.Context, gate chat.Gate, order Order) (id.ID,
 	}
 }
 
-// debit returns the id of the order's transfer.
-func (s *Service) debit(ctx context.Context, sender id.ID, order Order, refusal error) (moving id.ID, err error) {
+// debit takes the total from the sender's wallet, creates the transfer, and returns its id. It returns
+// refusal only if the order is not a retry of one that succeeded.
+func (s *Service) debit(ctx context.Context, sender id.ID, order Order, refusal error) (transferID id.ID, err error) {
 	stored, err := json.Marshal(order)
 	if err != nil {
 		return 0, err
 	}
-	// The conversation has a receipt of its own for this key, perhaps in the same slot.
+	// Within is negated because the message gets its own receipt for this key, perhaps in the same slot.
 	attempt := idempotency.Attempt{Key: &order.IdempotencyKey, User: sender, Within: -order.Conversation, Input: stored}
 	err = s.outbox.Write(ctx, sender.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
-		moving, err = idempotency.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
+		transferID, err = idempotency.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
 			if refusal != nil {
 				return refusal
 			}
@@ -101,13 +102,14 @@ func (s *Service) debit(ctx context.Context, sender id.ID, order Order, refusal 
 		})
 		return err
 	})
-	return moving, err
+	return transferID, err
 }
 
-// deliver takes a transfer to its conversation, and returns what became of it.
-func (s *Service) deliver(ctx context.Context, moving id.ID) (made *ent.Packet, err error) {
-	home := s.shards.For(moving.Slot())
-	t, err := home.Transfer.Query().Where(shard.Keyed(transfer.FieldID, moving)).Only(ctx)
+// deliver creates a transfer's packet in the conversation's slot, unless that is done already. It returns the
+// packet, which may be a rejected one.
+func (s *Service) deliver(ctx context.Context, transferID id.ID) (made *ent.Packet, err error) {
+	senderDB := s.shards.For(transferID.Slot())
+	t, err := senderDB.Transfer.Query().Where(shard.Keyed(transfer.FieldID, transferID)).Only(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +117,7 @@ func (s *Service) deliver(ctx context.Context, moving id.ID) (made *ent.Packet, 
 		if err := s.outbox.Write(ctx, t.ConversationID.Slot(), func(ctx context.Context, tx *outbox.Tx) error { return arrive(ctx, tx, t) }); err != nil {
 			return nil, err
 		}
-		if err := home.Transfer.Update().Where(shard.Keyed(transfer.FieldID, moving)).SetArrived(true).ClearRequest().Exec(ctx); err != nil {
+		if err := senderDB.Transfer.Update().Where(shard.Keyed(transfer.FieldID, transferID)).SetArrived(true).ClearRequest().Exec(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -126,7 +128,8 @@ func packetOf(db *shard.DB, t *ent.Transfer) *ent.PacketQuery {
 	return db.Packet.Query().Where(packet.Slot(t.ConversationID.Slot()), packet.TransferID(t.ID))
 }
 
-// arrive makes a transfer's packet with its message, or records why not.
+// arrive creates a transfer's packet and its message. If the sender has left the conversation or the
+// idempotency key was used for another message, it creates a rejected packet, which is refunded.
 func arrive(ctx context.Context, tx *outbox.Tx, t *ent.Transfer) error {
 	own, refusal := chat.Lock(ctx, tx.Tx, t.ConversationID, t.SenderID)
 	if refusal != nil && !fault.Is(refusal, fault.NotFound) {
@@ -139,10 +142,10 @@ func arrive(ctx context.Context, tx *outbox.Tx, t *ent.Transfer) error {
 	if err := json.Unmarshal(t.Request, &order); err != nil {
 		return err
 	}
-	fresh, carrier := tx.NewID(), id.ID(0)
+	fresh, messageID := tx.NewID(), id.ID(0)
 	if refusal == nil {
 		attempt := idempotency.Attempt{Key: &order.IdempotencyKey, User: t.SenderID, Within: t.ConversationID, Input: idempotency.Spell(t.ID)}
-		carrier, refusal = idempotency.Once(ctx, tx.Tx, attempt, func(message id.ID) error {
+		messageID, refusal = idempotency.Once(ctx, tx.Tx, attempt, func(message id.ID) error {
 			chat.Append(tx, own, model.Message{ID: message, Content: model.Content{Text: order.Greeting}, Packet: fresh, IdempotencyKey: order.IdempotencyKey})
 			return nil
 		})
@@ -161,7 +164,7 @@ func arrive(ctx context.Context, tx *outbox.Tx, t *ent.Transfer) error {
 		closed.Emit(tx, fresh)
 	}
 	return tx.Create(ctx, &ent.Packet{
-		ID: fresh, TransferID: t.ID, SenderID: t.SenderID, ConversationID: t.ConversationID, MessageID: carrier, InGroup: own != nil && own.IsGroup(),
+		ID: fresh, TransferID: t.ID, SenderID: t.SenderID, ConversationID: t.ConversationID, MessageID: messageID, InGroup: own != nil && own.IsGroup(),
 		Total: t.Total, Shares: model.Pack(split(t.Total, order.ShareCount, order.Split)), ExpiresAt: tx.Began.Add(lifetime).UnixMilli(),
 		Rejection: string(rejection), Closed: rejection != "",
 	})

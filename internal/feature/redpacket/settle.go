@@ -21,10 +21,10 @@ import (
 
 const rowsPerRound = 200
 
-// closed is the event of a packet whose rest is its sender's again.
+// closed is the event of a packet that was rejected or has expired. Its handler refunds the unclaimed shares.
 const closed outbox.Topic[id.ID] = "redpacket.closed"
 
-// debt is an entry that a row calls for.
+// debt is the wallet entry that a transfer, a claim or a packet requires.
 type debt struct {
 	model.WalletEntry
 	// paid is whether the row says that the entry has been made.
@@ -39,7 +39,8 @@ func creditOf(c *ent.PacketClaim) debt {
 	return debt{model.WalletEntry{Owner: c.UserID, Kind: model.PacketWon, Cause: c.ID, Amount: c.Amount}, c.Credited}
 }
 
-// refundOf has the amount zero, which calls for no entry, while the packet is open or if it is empty.
+// refundOf returns a packet's refund. While the packet is open, or if all shares were claimed, the amount is
+// zero and no entry is required.
 func refundOf(p *ent.Packet) debt {
 	refund := debt{model.WalletEntry{Owner: p.SenderID, Kind: model.PacketRefunded, Cause: p.ID}, p.Settled}
 	if shares := sharesOf(p); p.Closed {
@@ -48,8 +49,8 @@ func refundOf(p *ent.Packet) debt {
 	return refund
 }
 
-// pay makes an entry and then has its row say so. Money for a wallet that is full stays under
-// way, until Finish finds room for it.
+// pay makes the wallet entry and then calls markPaid. If the wallet is full, the debt stays unpaid and Finish
+// tries it again later.
 func (s *Service) pay(ctx context.Context, d debt, markPaid func(context.Context) error) error {
 	if d.paid || d.Amount == 0 {
 		return nil
@@ -62,7 +63,7 @@ func (s *Service) pay(ctx context.Context, d debt, markPaid func(context.Context
 	return markPaid(ctx)
 }
 
-// credit pays claims of one slot. A wallet that is out of reach delays no other.
+// credit pays claims that are all in one slot. If one wallet cannot be reached, the others are still paid.
 func (s *Service) credit(ctx context.Context, claims []id.ID) error {
 	db := s.shards.For(claims[0].Slot())
 	rows, err := db.PacketClaim.Query().Where(shard.Keyed(packetclaim.FieldID, claims...)).All(ctx)
@@ -81,7 +82,7 @@ func (s *Service) refund(ctx context.Context, target id.ID) error {
 	return s.pay(ctx, refundOf(row), db.Packet.Update().Where(shard.Keyed(packet.FieldID, target)).SetSettled(true).Exec)
 }
 
-// expire closes a packet. Its row's lock decides between that and a grab.
+// expire closes a packet. The lock on its row orders this against concurrent grabs.
 func (s *Service) expire(ctx context.Context, target id.ID) error {
 	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		tx.Stale(cache.Packet.Of(target))
@@ -90,8 +91,8 @@ func (s *Service) expire(ctx context.Context, target id.ID) error {
 	})
 }
 
-// Finish refunds the packets that have expired, and takes every step that is still owed. It
-// returns how many it took up.
+// Finish refunds expired packets, and runs every delivery, credit and refund that is still pending. It
+// returns how many rows it tried.
 func (s *Service) Finish(ctx context.Context) (count int, err error) {
 	now := s.shards.Now().UnixMilli()
 	for _, owed := range []struct {
@@ -99,7 +100,7 @@ func (s *Service) Finish(ctx context.Context) (count int, err error) {
 		where func() *entsql.Predicate
 		step  func(context.Context, id.ID) error
 	}{
-		{transfer.Table, func() *entsql.Predicate { return entsql.EQ(transfer.FieldArrived, false) }, s.arrival},
+		{transfer.Table, func() *entsql.Predicate { return entsql.EQ(transfer.FieldArrived, false) }, s.handleDebited},
 		{packetclaim.Table, func() *entsql.Predicate { return entsql.EQ(packetclaim.FieldCredited, false) },
 			func(ctx context.Context, claim id.ID) error { return s.credit(ctx, []id.ID{claim}) }},
 		{packet.Table, func() *entsql.Predicate {
@@ -110,8 +111,9 @@ func (s *Service) Finish(ctx context.Context) (count int, err error) {
 			for after := id.ID(0); ; {
 				rows, readErr := db.IDs(ctx, db.SQL().Select("id").From(entsql.Table(owed.table)).
 					Where(entsql.And(owed.where(), entsql.GT("id", after))).OrderBy("id").Limit(rowsPerRound))
-				for _, after = range rows {
-					err = cmp.Or(err, owed.step(ctx, after))
+				for _, row := range rows {
+					err = cmp.Or(err, owed.step(ctx, row))
+					after = row
 				}
 				count, err = count+len(rows), cmp.Or(err, readErr)
 				if len(rows) < rowsPerRound {
@@ -123,7 +125,7 @@ func (s *Service) Finish(ctx context.Context) (count int, err error) {
 	return count, err
 }
 
-func (s *Service) arrival(ctx context.Context, moving id.ID) error {
-	_, err := s.deliver(ctx, moving)
+func (s *Service) handleDebited(ctx context.Context, transferID id.ID) error {
+	_, err := s.deliver(ctx, transferID)
 	return err
 }

@@ -1,5 +1,6 @@
-// Package wallet owns balances and their ledgers. A balance changes only with a new entry, in
-// one transaction; no cause has two entries; and only an adjustment makes or removes money.
+// Package wallet owns balances and their ledgers. A balance changes only together with a new ledger entry, in
+// one transaction. An entry names its cause, such as a claim on a red packet, and is never made twice for
+// that cause. Only an adjustment creates or removes money.
 package wallet
 
 import (
@@ -24,9 +25,9 @@ import (
 // Service reads and adjusts wallets.
 type Service struct{ shards *shard.Set }
 
-// Gate is the acting user's sight.
+// Gate tells the service whether the acting user is an admin, and looks up accounts.
 type Gate interface {
-	// AdminID fails with FORBIDDEN for anyone else.
+	// AdminID returns the acting user's id, or fails with FORBIDDEN if they are not an admin.
 	AdminID(context.Context) (id.ID, error)
 	// Account returns a user as stored, or nil.
 	Account(context.Context, id.ID) (*model.User, error)
@@ -35,8 +36,8 @@ type Gate interface {
 // New returns the service.
 func New(shards *shard.Set) *Service { return &Service{shards} }
 
-// Enter moves money, unless it has been moved for that cause. It fails with INSUFFICIENT_FUNDS
-// or LIMIT_EXCEEDED rather than take a balance out of its bounds.
+// Enter adds a ledger entry and updates the balance, unless the entry for that cause exists already. It fails
+// with INSUFFICIENT_FUNDS if the balance would be negative, and with LIMIT_EXCEEDED if it would be too large.
 func Enter(ctx context.Context, tx *shard.Tx, e model.WalletEntry) error {
 	tx.Queue(shard.OnlyNew(shard.Insert(tx, &ent.Wallet{ID: e.Owner})))
 	row, err := tx.Wallet.Query().Where(shard.Keyed(wallet.FieldID, e.Owner), shard.Locked).Only(ctx)
@@ -57,12 +58,13 @@ func Enter(ctx context.Context, tx *shard.Tx, e model.WalletEntry) error {
 	}
 }
 
-// Enter is the function Enter in a transaction of its own.
+// Enter runs the package's function Enter in a transaction of its own.
 func (s *Service) Enter(ctx context.Context, e model.WalletEntry) error {
 	return s.shards.Tx(ctx, e.Owner.Slot(), func(ctx context.Context, tx *shard.Tx) error { return Enter(ctx, tx, e) })
 }
 
-// Adjust is for admins. It reserves the key in their slot first, so a retry finishes the same adjustment.
+// Adjust adds money to a wallet or removes it. Only admins may call it. It first stores the idempotency
+// receipt in the admin's slot, so that a retry finishes the same adjustment.
 func (s *Service) Adjust(ctx context.Context, gate Gate, owner id.ID, amount model.Amount, idempotencyKey string) error {
 	admin, err := gate.AdminID(ctx)
 	if err = cmp.Or(err, amount.Check("amount")); err != nil {
@@ -95,13 +97,13 @@ func (s *Service) Balance(ctx context.Context, owner id.ID) (model.Amount, error
 	return row.Balance, nil
 }
 
-// Line is an entry under its id in the ledger.
+// Line is a ledger entry with its id.
 type Line struct {
 	ID id.ID
 	model.WalletEntry
 }
 
-// Lines returns the entries that meet a condition.
+// Lines runs the query and returns its entries.
 func Lines(ctx context.Context, query *ent.WalletEntryQuery) ([]*Line, error) {
 	rows, err := query.All(ctx)
 	return slice.Map(rows, func(row *ent.WalletEntry) *Line {
@@ -122,9 +124,10 @@ func (s *Service) Scan(ctx context.Context, r model.Range) (lines []*Line, more 
 	return lines, runs[0].More, err
 }
 
-// Invariants returns what holds of the stored wallets. An audit of recent rows looks at those with a recent entry.
+// Invariants returns the consistency checks for stored wallets. An audit of recent rows checks only the
+// wallets that have a recent entry.
 func Invariants() []audit.Invariant {
-	// Either the balance or its ledger may be what is wrong, so no repair may choose.
+	// If they differ, either the balance or the ledger may be wrong, so there is no automatic repair.
 	balances := audit.Derived{Manual: true, Table: wallet.Table, Column: wallet.FieldBalance, Truth: fmt.Sprintf(
 		"(SELECT COALESCE(SUM(e.amount), 0) FROM %s AS e WHERE e.slot = %s.slot AND e.owner_id = %[2]s.id)", walletentry.Table, wallet.Table)}
 	return []audit.Invariant{

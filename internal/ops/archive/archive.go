@@ -14,8 +14,8 @@ import (
 	"github.com/kith/kith/internal/view"
 )
 
-// Write fails with UNAUTHENTICATED if the lens's login ends meanwhile. What it has written
-// when it fails is no valid zip file.
+// Write writes the archive of the lens's user. It fails with UNAUTHENTICATED if their login ends meanwhile.
+// After a failure, the output is not a valid zip file.
 func Write(ctx context.Context, to io.Writer, lens *view.Lens) error {
 	profile := view.ArchiveFile{Name: "profile", Each: func(ctx context.Context, lens *view.Lens, write func(view.Record) error) error {
 		record, err := lens.Renewed().ArchiveProfile(ctx)

@@ -17,7 +17,8 @@ func Definition(gate *view.Gate, log *slog.Logger) feature.Definition {
 	return feature.Definition{Routes: map[string]http.Handler{"GET " + view.ArchivePath: handler(gate, log)}}
 }
 
-// handler serves the addresses that Viewer.archiveUrl gives, to each user one at a time.
+// handler serves the addresses that Viewer.archiveUrl returns. Each user may run one download at a time on
+// this server.
 func handler(gate *view.Gate, log *slog.Logger) http.Handler {
 	var running sync.Map
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -41,7 +42,7 @@ func handler(gate *view.Gate, log *slog.Logger) http.Handler {
 		w.Header().Set("Content-Disposition", `attachment; filename="kith-archive.zip"`)
 		if err := Write(r.Context(), deadline.Writer{ResponseWriter: w}, lens); err != nil {
 			log.Warn("an archive was cut short", "cause", err)
-			panic(http.ErrAbortHandler) // The client must not take a part for the whole.
+			panic(http.ErrAbortHandler) // Abort, so that the client does not mistake a partial archive for a complete one.
 		}
 	})
 }

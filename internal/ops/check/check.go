@@ -1,7 +1,7 @@
-// Package check holds everything that is derived against the truth, and mends it on
-// request. The features say what must hold; this package runs their invariants in
-// order and reports. It may run beside busy servers, whose writes it never mistakes
-// for differences, and it never deletes or changes what is not derived.
+// Package check compares all derived data with the rows that it is derived from, and repairs it on request.
+// The features define the invariants; this package runs them in order and reports. It may run beside busy
+// servers, and never reports their writes in progress as differences. It never deletes or changes data that
+// is not derived.
 package check
 
 import (
@@ -24,8 +24,8 @@ type Deps struct {
 	// Outbox must have every feature's handlers.
 	Outbox   *outbox.Outbox
 	Features []feature.Definition
-	// Inboxes, if set, compares cached inboxes with the database. It calls report for
-	// each that differs, and with repair has mended that one.
+	// Inboxes, if set, compares cached inboxes with the database. It calls report for each that differs. If
+	// repair is set, it has repaired that inbox before the call.
 	Inboxes func(ctx context.Context, repair bool, report func(string)) error
 }
 
@@ -39,13 +39,13 @@ type Options struct {
 type run struct {
 	Deps
 	Options
-	found, mended int
-	// wrote is set while the cache may be behind what this run has changed.
+	found, repaired int
+	// wrote is set when this run has changed rows and has not invalidated the cache since.
 	wrote bool
 }
 
-// Run drains the outbox, checks every invariant, and returns how many differences
-// remain. It does not run during an import, whose copies trail its pairs.
+// Run drains the outbox, checks every invariant, and returns how many differences remain. It refuses to run
+// during an import, which writes relations before their derived copies.
 func Run(ctx context.Context, deps Deps, options Options) (differences int, err error) {
 	unlock, err := deps.Shards.Lock(ctx, importer.Lock)
 	if errors.Is(err, shard.ErrLocked) {
@@ -58,11 +58,11 @@ func Run(ctx context.Context, deps Deps, options Options) (differences int, err 
 	if r.Out == nil {
 		r.Out = io.Discard
 	}
-	err = errors.Join(r.checkAll(ctx), r.retire(ctx))
+	err = errors.Join(r.checkAll(ctx), r.invalidateCache(ctx))
 	if err == nil {
 		r.printVerdict()
 	}
-	return r.found - r.mended, err
+	return r.found - r.repaired, err
 }
 
 func (r *run) checkAll(ctx context.Context) error {
@@ -80,8 +80,9 @@ func (r *run) checkAll(ctx context.Context) error {
 	if r.Inboxes == nil {
 		return nil
 	}
-	// An inbox from before the run's own writes would differ for no fault of its own.
-	if err := r.retire(ctx); err != nil {
+	// Invalidate the cache first. Otherwise an inbox that was cached before this run's writes would be
+	// reported as wrong.
+	if err := r.invalidateCache(ctx); err != nil {
 		return err
 	}
 	a, err := r.audit(ctx, audit.Invariant{Check: r.checkInboxes})
@@ -94,7 +95,7 @@ func (r *run) checkAll(ctx context.Context) error {
 func (r *run) audit(ctx context.Context, invariant audit.Invariant) (*audit.Audit, error) {
 	a := &audit.Audit{Shards: r.Shards, Repair: r.Repair, Settle: r.settle}
 	err := invariant.Check(ctx, a)
-	r.found, r.mended = r.found+a.Differences, r.mended+a.Mended
+	r.found, r.repaired = r.found+a.Differences, r.repaired+a.Mended
 	r.wrote = r.wrote || r.Repair && a.Differences > 0
 	return a, err
 }
@@ -108,8 +109,9 @@ func (r *run) checkInboxes(ctx context.Context, a *audit.Audit) error {
 	})
 }
 
-// retire is how this run's writes reach servers, which may not share its cache's store.
-func (r *run) retire(ctx context.Context) error {
+// invalidateCache makes every server drop its cached data if this run has written anything. Ordinary
+// invalidation is not enough, because the servers may not share this process's cache store.
+func (r *run) invalidateCache(ctx context.Context) error {
 	if !r.wrote {
 		return nil
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/kith/kith/internal/store/audit"
 )
 
-// grace is the time left to events that a server in this same process is running,
-// which a drain passes over.
+// grace is how long settle waits for events that a server in this same process is running. A drain skips
+// those.
 const grace = 500 * time.Millisecond
 
 func (r *run) checkOutbox(ctx context.Context, a *audit.Audit) (err error) {

@@ -35,11 +35,12 @@ func (r *run) printVerdict() {
 	case !r.Repair:
 		r.printf("Differences: %d. `kith check --repair` mends those that can be derived.\n", r.found)
 	default:
-		r.printf("Differences: %d mended, %d left.\n", r.mended, r.found-r.mended)
+		r.printf("Differences: %d mended, %d left.\n", r.repaired, r.found-r.repaired)
 	}
 }
 
-// printf groups the digits of numbers. A reader who has gone does not stop a check.
+// printf prints numbers with thousands separators. It ignores write errors, so that a closed pipe does not
+// stop a check.
 func (r *run) printf(format string, args ...any) {
 	_, _ = message.NewPrinter(language.English).Fprintf(r.Out, format, args...)
 }

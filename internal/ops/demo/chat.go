@@ -10,12 +10,13 @@ import (
 	"github.com/kith/kith/internal/model"
 )
 
-// startChats gives everyone some money, and Handle a direct conversation and a group with a
-// red packet that is still open to them.
+// startChats gives everyone some money. It gives the Handle account a direct conversation, and a group with a
+// red packet that it can still grab.
 func (s *seeder) startChats(ctx context.Context) error {
 	const pocketMoney = 5000
 	for _, user := range s.ids {
-		// No demo account is an admin, since all have a known password.
+		// This bypasses Adjust, which needs an admin. No demo account is one, since all have a known
+		// password.
 		if err := s.Wallets.Enter(ctx, model.WalletEntry{Owner: user, Kind: model.Adjustment, Cause: user, Amount: pocketMoney}); err != nil {
 			return err
 		}

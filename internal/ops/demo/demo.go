@@ -47,14 +47,14 @@ type Features struct {
 
 type seeder struct {
 	Features
-	tokens map[string]string
-	ids    map[string]id.ID
-	told   []id.ID
+	tokens  map[string]string
+	ids     map[string]id.ID
+	postIDs []id.ID
 }
 
-// Seed returns a token for Handle, first making the network if it is not there.
-// It signs in by password, so it never takes over an account that is not its own,
-// and it puts none with a known password among real ones.
+// Seed returns a token for Handle, and first creates the network if it is not there. It signs in by password,
+// so it never takes over a real account with that handle. It refuses a database that has other accounts,
+// because the demo's password is public.
 func Seed(ctx context.Context, features Features) (token string, err error) {
 	s := &seeder{Features: features, tokens: map[string]string{}, ids: map[string]id.ID{}}
 	token, err = s.Accounts.LogIn(ctx, Handle, Password, "demo")
@@ -82,17 +82,17 @@ func Seed(ctx context.Context, features Features) (token string, err error) {
 		}
 	}
 	for _, st := range stories() {
-		if err := s.tell(ctx, st); err != nil {
+		if err := s.publish(ctx, st); err != nil {
 			return "", err
 		}
 	}
 	_, linkErr := s.Links.Create(ctx, s.ids[Handle], "https://example.com/sourdough", nil, nil)
-	_, err = s.Favorites.Add(ctx, s.as(Handle), favorite.Item{Type: model.PostItem, ID: id.Global{Kind: id.Post, ID: s.told[0]}.String()}, nil)
+	_, err = s.Favorites.Add(ctx, s.as(Handle), favorite.Item{Type: model.PostItem, ID: id.Global{Kind: id.Post, ID: s.postIDs[0]}.String()}, nil)
 	return s.tokens[Handle], errors.Join(linkErr, err, s.startChats(ctx))
 }
 
-// Warn says so if any of the demo's accounts is there, and still has the known password.
-// A store that fails is left for the caller's own work to report.
+// Warn prints a warning if any demo account exists and still has the known password. It ignores store errors,
+// which the caller's own work will report.
 func Warn(ctx context.Context, accounts *account.Service, out io.Writer) {
 	for _, m := range members() {
 		if exposed, _ := accounts.HasPassword(ctx, m.handle, Password); exposed {
@@ -115,13 +115,13 @@ func (s *seeder) join(ctx context.Context, m member) (err error) {
 	return s.Accounts.UpdateProfile(ctx, s.ids[m.handle], account.ProfileChange{Bio: model.Change[string]{Set: true, Value: &m.bio}})
 }
 
-func (s *seeder) tell(ctx context.Context, st story) error {
+func (s *seeder) publish(ctx context.Context, st story) error {
 	draft := post.Draft{Draft: content.Draft{Text: st.text}, Audience: st.audience, Visibility: st.visibility}
 	for _, handle := range st.listed {
 		draft.Listed = append(draft.Listed, s.ids[handle])
 	}
 	if st.reposts > 0 {
-		draft.Original = &s.told[len(s.told)-st.reposts]
+		draft.Original = &s.postIDs[len(s.postIDs)-st.reposts]
 	}
 	if st.picture != nil {
 		file, err := s.upload(ctx, st.author, *st.picture)
@@ -130,28 +130,28 @@ func (s *seeder) tell(ctx context.Context, st story) error {
 		}
 		draft.Media = []id.ID{file}
 	}
-	// Posts of one millisecond by different authors sort by author, not as they were told.
+	// Posts of the same millisecond sort by author, so wait to keep the stories in order.
 	time.Sleep(time.Millisecond)
-	told, err := s.Posts.Create(ctx, s.as(st.author), draft)
+	postID, err := s.Posts.Create(ctx, s.as(st.author), draft)
 	if err != nil {
 		return err
 	}
-	s.told = append(s.told, told)
+	s.postIDs = append(s.postIDs, postID)
 	for _, handle := range st.likers {
-		err = errors.Join(err, s.Interactions.LikePost(ctx, s.as(handle), told, true))
+		err = errors.Join(err, s.Interactions.LikePost(ctx, s.as(handle), postID, true))
 	}
 	var previous *id.ID
 	for _, r := range st.thread {
-		comment, commentErr := s.Interactions.AddComment(ctx, s.as(r.author), interaction.CommentDraft{Post: told, Draft: content.Draft{Text: r.text}, ReplyTo: previous})
+		comment, commentErr := s.Interactions.AddComment(ctx, s.as(r.author), interaction.CommentDraft{Post: postID, Draft: content.Draft{Text: r.text}, ReplyTo: previous})
 		previous, err = &comment, errors.Join(err, commentErr)
 	}
 	return err
 }
 
-func (s *seeder) upload(ctx context.Context, handle string, of scenery) (id.ID, error) {
-	picture, err := of.paint()
+func (s *seeder) upload(ctx context.Context, handle string, scene scenery) (id.ID, error) {
+	picture, err := scene.paint()
 	if err != nil {
 		return 0, err
 	}
-	return s.Files.Upload(ctx, s.ids[handle], picture, &of.altText, nil)
+	return s.Files.Upload(ctx, s.ids[handle], picture, &scene.altText, nil)
 }

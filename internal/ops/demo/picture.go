@@ -48,5 +48,6 @@ func (s scenery) paint() (io.Reader, error) {
 	return &encoded, jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 90})
 }
 
-// coverage smooths an edge: it is how much of a pixel lies inside, that far from it.
+// coverage returns how much of a pixel lies inside a shape, given its distance from the edge. It is used for
+// antialiasing.
 func coverage(distance float64) float64 { return min(max(distance, 0), 1) }

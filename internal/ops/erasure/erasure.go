@@ -1,6 +1,6 @@
-// Package erasure deletes a deleted user's rows in every slot. It sweeps through the
-// features' steps in short events, so it survives crashes and starves nobody; and it sweeps
-// once more a few minutes later, for what was being written as the account went.
+// Package erasure deletes a deleted user's rows in every slot. A sweep runs all the features' erasure steps
+// as a chain of short outbox events, so it survives crashes and does not hold up other work. A second sweep
+// follows a few minutes later, for rows that were being written while the account was deleted.
 package erasure
 
 import (
@@ -20,13 +20,15 @@ const sweepsPerRound = 1000
 
 const sweeping outbox.Topic[progress] = "erasure.sweeping"
 
-// progress is one link of a sweep. A slow link may be run twice, and only the run that moves
-// the user's row on from Due sends the next; so a sweep never forks.
+// progress is the payload of one event in a sweep's chain. A slow event may run twice. Only the run that
+// changes due_at in the user's erasure row from Due to a new value emits the next event, so the chain never
+// forks.
 type progress struct {
 	User id.ID `json:"user"`
 	Due  int64 `json:"due"`
-	Last bool  `json:"last,omitempty"`
-	// Step is empty at the start.
+	// Last is set in the second sweep, which ends by deleting the erasure row.
+	Last bool `json:"last,omitempty"`
+	// Step names the step to continue, and Place is what its last run returned. Both are empty at the start.
 	Step  string `json:"step,omitempty"`
 	Place id.ID  `json:"place,omitempty"`
 }
@@ -38,7 +40,7 @@ type Service struct {
 	steps  []feature.ErasureStep
 }
 
-// New returns the service, which takes the steps of the features.
+// New returns the service, which runs the erasure steps of the features.
 func New(shards *shard.Set, o *outbox.Outbox, features []feature.Definition) *Service {
 	s := &Service{shards: shards, outbox: o, steps: orderedSteps(features)}
 	account.Left.Background(o, "erasure", s.begin)
@@ -76,13 +78,15 @@ func (s *Service) begin(ctx context.Context, user id.ID) error {
 }
 
 func (s *Service) sweep(ctx context.Context, at progress) (err error) {
-	for _, step := range s.steps[max(slices.IndexFunc(s.steps, func(step feature.ErasureStep) bool { return step.Name == at.Step }), 0):] {
+	// An empty or unknown step name starts the sweep from the first step.
+	first := max(slices.IndexFunc(s.steps, func(step feature.ErasureStep) bool { return step.Name == at.Step }), 0)
+	for _, step := range s.steps[first:] {
 		if at.Place, err = step.Run(ctx, at.User, at.Place); err != nil {
 			return err
 		}
 		at.Step = step.Name
 		if at.Place != 0 {
-			return s.goOn(ctx, at)
+			return s.emitNext(ctx, at)
 		}
 	}
 	if at.Last {
@@ -91,7 +95,8 @@ func (s *Service) sweep(ctx context.Context, at progress) (err error) {
 	return err
 }
 
-func (s *Service) goOn(ctx context.Context, at progress) error {
+// emitNext emits the sweep's next event, unless another run has done so. It also postpones the last sweep.
+func (s *Service) emitNext(ctx context.Context, at progress) error {
 	return s.outbox.Write(ctx, at.User.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		next := at
 		next.Due = max(at.Due+1, tx.Began.Add(account.LastSweepAfter).UnixMilli())
@@ -109,7 +114,7 @@ func (s *Service) sweepAgain(ctx context.Context) error {
 		return db.Erasure.Query().Where(erasure.DueAtLTE(s.shards.Now().UnixMilli())).Limit(sweepsPerRound).All(ctx)
 	})
 	for n := 0; n < len(due) && err == nil; n++ {
-		err = s.goOn(ctx, progress{User: due[n].ID, Due: due[n].DueAt, Last: true})
+		err = s.emitNext(ctx, progress{User: due[n].ID, Due: due[n].DueAt, Last: true})
 	}
 	return err
 }

@@ -13,13 +13,13 @@ import (
 // for each, so it has to be large for the commits to be few.
 const batchBytes = 64 << 20
 
-// What a row takes up on its way through an import, roughly, besides its text.
+// These estimate the memory that a row needs during an import, besides its text.
 const (
 	rowBytes  = 768
 	likeBytes = 240
 )
 
-// records is importfile.File.Records, and may be ranged over more than once.
+// records is the sequence that importfile.File.Records returns. It may be ranged over more than once.
 type records[T any] = iter.Seq2[T, error]
 
 // inBatches hands the records to load a batch at a time, and reports the rows that

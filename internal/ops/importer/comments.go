@@ -18,9 +18,9 @@ func commentBytes(c importfile.Comment) int {
 	return rowBytes + len(c.ID) + len(c.PostID) + len(c.Author) + len(c.Text) + len(c.ReplyTo)
 }
 
-// importComments never stores a reply before the comment that it answers. Where that
-// comes in a later batch, the reply waits for another pass over the file; the passes
-// end with one that adds nothing.
+// importComments never stores a reply before the comment that it answers. If that comment is in a later
+// batch, the reply waits for another pass over the file. After a pass that adds nothing, the replies that
+// still wait are skipped.
 func (r *run) importComments(ctx context.Context, from records[importfile.Comment]) error {
 	for pass := from; ; {
 		var waiting []int
@@ -53,7 +53,9 @@ func onLines(from records[importfile.Comment], lines []int) records[importfile.C
 	return func(yield func(importfile.Comment, error) bool) {
 		for row, err := range from {
 			_, wanted := slices.BinarySearch(lines, row.Line)
-			if failed := err != nil && skipOf(err) == nil; (wanted && err == nil || failed) && !yield(row, err) {
+			failed := err != nil && skipOf(err) == nil
+			keep := wanted && err == nil || failed
+			if keep && !yield(row, err) {
 				return
 			}
 		}
@@ -108,17 +110,20 @@ func (r *run) draftComments(ctx context.Context, batch []importfile.Comment) (dr
 }
 
 // draftComment returns nil for a row that it has skipped.
-func (r *run) draftComment(row *importfile.Comment, on id.ID) *commentDraft {
+func (r *run) draftComment(row *importfile.Comment, postID id.ID) *commentDraft {
 	draft := &commentDraft{row: row, ImportedComment: interaction.ImportedComment{
-		Key: commentKey(row.ID), Comment: model.Comment{Post: on, Author: r.people.ids[row.Author], Content: model.Content{Text: row.Text}},
+		Key: commentKey(row.ID), Comment: model.Comment{Post: postID, Author: r.people.ids[row.Author], Content: model.Content{Text: row.Text}},
 	}}
 	switch err := draft.Check(); {
 	case err != nil:
 		r.skips.add(row.Line, BadValue, err.Error())
-	case on == 0:
+	case postID == 0:
 		r.skips.add(row.Line, UnknownPost, quote(row.PostID))
-	case r.admitDate(row.Line, row.CreatedAt) && r.admitUser(row.Line, row.Author):
-		return draft
+	default:
+		admitted := r.admitDate(row.Line, row.CreatedAt) && r.admitUser(row.Line, row.Author)
+		if admitted {
+			return draft
+		}
 	}
 	return nil
 }

@@ -11,8 +11,8 @@ import (
 // maxRemembered bounds the handles that are kept from one batch to the next.
 const maxRemembered = 1 << 18
 
-// directory turns handles, as the file spells them, into users. ids answers for
-// the handles that were last looked up, with zero for those that are nobody's.
+// directory maps handles, as the file spells them, to user ids. ids is valid for the handles of the latest
+// lookup, and gives zero for a handle that has no account.
 type directory struct {
 	accounts *account.Service
 	ids      map[string]id.ID
@@ -50,6 +50,6 @@ func (d *directory) unknown(handles []string) (unknown []string) {
 
 func (d *directory) remember(found map[string]id.ID) {
 	for handle, user := range found {
-		d.ids[strings.Clone(handle)] = user // A handle is a slice of its whole row.
+		d.ids[strings.Clone(handle)] = user // Without a copy, the handle would keep its whole row in memory.
 	}
 }

@@ -73,7 +73,7 @@ func followRefusal(refusal error) Reason {
 	}
 }
 
-// spellings judges each handle of a batch once, however many rows name it.
+// spellings caches the validation of handles, so that each is checked once in a batch.
 type spellings map[string]spelling
 
 type spelling struct{ folded, flaw string }

@@ -18,7 +18,8 @@ import (
 // momentsPerStatement keeps a statement within SQLite's limit of 500 joined SELECTs.
 const momentsPerStatement = 400
 
-// moment is one millisecond of one slot, named by the first id that imports own in it.
+// moment is one millisecond in one slot. Its value is the first id of the range that is reserved for imports
+// there.
 type moment id.ID
 
 func momentOf(t time.Time, slot id.Slot) moment { return moment(id.Imported(t, slot, 0)) }
@@ -27,17 +28,17 @@ func (m moment) slot() id.Slot   { return id.ID(m).Slot() }
 func (m moment) nth(n int) id.ID { return id.Imported(id.ID(m).Time(), m.slot(), n) }
 func (m moment) next() moment    { return momentOf(id.ID(m).Time().Add(time.Millisecond), m.slot()) }
 
-// backdater gives one batch the ids of its posts or comments. A moment's ids are
-// handed out in order from its first, and each is stored with an import key, so
-// the keys tell where to go on. Only the holder of the import lock may use one.
+// backdater generates the ids of one batch of posts or comments, dated at their original times. It assigns a
+// moment's ids in order, and each is stored with an import key, so the stored keys show the next free id.
+// Only the holder of the import lock may use a backdater.
 type backdater struct {
 	shards *shard.Set
 	used   map[moment]int
-	// spilled leads from a full moment to the later one that takes its rows.
+	// spilled maps a full moment to the later moment that takes its rows.
 	spilled map[moment]moment
 }
 
-// newBackdater reads ahead for the moments that will be asked for.
+// newBackdater loads the used ids of the expected moments in advance.
 func newBackdater(ctx context.Context, shards *shard.Set, expected []moment) (*backdater, error) {
 	b := &backdater{shards: shards, used: map[moment]int{}, spilled: map[moment]moment{}}
 	for _, m := range expected {
@@ -67,7 +68,8 @@ func (b *backdater) take(ctx context.Context, wanted moment) (id.ID, error) {
 	}
 }
 
-// load takes two steps, because most moments are empty and the first is far cheaper.
+// load reads how many ids each moment has used. It first finds the moments whose first id is taken, and looks
+// for the last id only in those. Most moments are empty, and the first query is far cheaper.
 func (b *backdater) load(ctx context.Context, moments []moment) error {
 	firsts := make([]id.ID, len(moments))
 	for n, m := range moments {
@@ -98,8 +100,8 @@ func readLasts(ctx context.Context, db *shard.DB, firsts []id.ID) (lasts []id.ID
 	return lasts, err
 }
 
-// positions places follows and likes in their lists: in the file's order, at the
-// time the import began, and never where a server could put one.
+// positions generates the list positions of follows and likes. They keep the file's order, are dated from the
+// start of the import, and never collide with ids that a server generates.
 type positions struct {
 	began time.Time
 	taken int

@@ -2,9 +2,9 @@
 // turns a file's handles and ids into Kith's, and leaves rules and tables to the
 // features.
 //
-// An import holds one batch in memory, may run beside servers, and notifies nobody.
-// It may be killed at any point: the next run over the same file finishes the job
-// and doubles nothing. Every row that is left out is reported.
+// An import holds one batch in memory, may run beside servers, and notifies nobody. It may be killed at any
+// point: the next run over the same file finishes the job and creates no duplicates. Every row that is left
+// out is reported.
 package importer
 
 import (
@@ -79,9 +79,8 @@ type run struct {
 	positions positions
 }
 
-// Run imports the file. One that cannot be understood is refused before anything is
-// written. Skipped rows are no error; after an error, the report covers the batches
-// that were finished.
+// Run imports the file. A file that cannot be understood is refused before anything is written. Skipped rows
+// are not an error. After an error, the report covers the batches that were finished.
 func (i *Importer) Run(ctx context.Context, job Job) (Report, error) {
 	if job.Mutual && job.Kind != Follows {
 		return Report{}, errors.New("--mutual applies only to follows")
@@ -133,8 +132,8 @@ func importWith[T any](ctx context.Context, r *run, open func(string, importfile
 	return r.finish(ctx, load(ctx, file.Records()))
 }
 
-// finish retires the cache even if this run wrote nothing, since an earlier one may
-// have been killed before it could.
+// finish invalidates every server's cache and prints the report. It invalidates even if this run wrote
+// nothing, since an earlier run may have been killed before it could.
 func (r *run) finish(ctx context.Context, failure error) error {
 	r.progress.end()
 	if failure != nil {

@@ -24,10 +24,13 @@ func (r *run) loadLikes(ctx context.Context, batch []importfile.Like) error {
 	}
 	var likes []*interaction.ImportedLike
 	for n, row := range batch {
-		if on := posts[keys[n]]; on == 0 {
+		postID := posts[keys[n]]
+		if postID == 0 {
 			r.skips.add(row.Line, UnknownPost, quote(row.PostID))
-		} else if r.admitUser(row.Line, row.User) {
-			likes = append(likes, &interaction.ImportedLike{Post: on, User: r.people.ids[row.User], Position: r.positions.next()})
+			continue
+		}
+		if r.admitUser(row.Line, row.User) {
+			likes = append(likes, &interaction.ImportedLike{Post: postID, User: r.people.ids[row.User], Position: r.positions.next()})
 		}
 	}
 	if err := r.interactions.ImportLikes(ctx, likes); err != nil {

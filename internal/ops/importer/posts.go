@@ -104,6 +104,7 @@ func (r *run) countPosts(added []*postDraft) {
 	}
 }
 
+// admitDate reports whether a row's date can be imported. If not, it records the row as skipped.
 func (r *run) admitDate(line int, date time.Time) bool {
 	switch {
 	case date.Before(id.Earliest()):
@@ -116,6 +117,7 @@ func (r *run) admitDate(line int, date time.Time) bool {
 	return false
 }
 
+// admitUser reports whether the handle has an account. If not, it records the row as skipped.
 func (r *run) admitUser(line int, handle string) bool {
 	if r.people.ids[handle] == 0 {
 		r.skips.add(line, UnknownUser, quote(handle))
@@ -124,8 +126,8 @@ func (r *run) admitUser(line int, handle string) bool {
 	return true
 }
 
-// imported returns the rows that are stored under any of the keys. A key that has
-// outlived its row leads to nil.
+// imported returns the rows that are stored under any of the keys. A key whose row has been deleted maps to
+// nil.
 func imported[Row any](ctx context.Context, r *run, keys []bulk.Key, read func(context.Context, []id.ID) (map[id.ID]*Row, error)) (map[bulk.Key]*Row, error) {
 	ids, err := bulk.Find(ctx, r.shards, keys)
 	if err != nil {

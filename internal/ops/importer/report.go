@@ -55,7 +55,8 @@ func (r *Report) print(out io.Writer, kind Kind) {
 	}
 }
 
-// printf groups the digits of numbers. A reader who has gone does not stop an import.
+// printf prints numbers with thousands separators. It ignores write errors, so that a closed pipe does not
+// stop an import.
 func printf(out io.Writer, format string, args ...any) {
 	_, _ = message.NewPrinter(language.English).Fprintf(out, format, args...)
 }

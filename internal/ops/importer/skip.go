@@ -48,7 +48,7 @@ func (s skip) String() string {
 	return fmt.Sprintf("line %d: %s: %s", s.line, s.reason, s.detail)
 }
 
-// quote makes a file's text fit for one line of a terminal.
+// quote shortens and escapes text from the file, so that it is safe to print on one line.
 func quote(text string) string { return fmt.Sprintf("%.64q", text) }
 
 // skipLog counts the skipped rows, keeps the first few, and writes all to a file if
@@ -81,12 +81,12 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
-// add takes a detail in which any text of the file's is quoted.
+// add records a skipped row. The caller must pass any text from the file through quote.
 func (l *skipLog) add(line int, reason Reason, detail string) {
 	l.batch = append(l.batch, skip{line, reason, detail})
 }
 
-// flush ends a batch, whose rows were skipped at different steps and so out of order.
+// flush ends a batch. It sorts the skipped rows by line, because different steps found them.
 func (l *skipLog) flush() {
 	slices.SortStableFunc(l.batch, func(a, b skip) int { return cmp.Compare(a.line, b.line) })
 	for _, s := range l.batch {

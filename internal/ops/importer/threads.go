@@ -15,7 +15,7 @@ type threads struct {
 	run   *run
 	ids   *backdater
 	known map[bulk.Key]*model.Comment
-	// waiting holds replies by the key of the comment that they lack.
+	// waiting holds replies by the key of the parent comment that they wait for.
 	waiting map[bulk.Key][]*commentDraft
 	fresh   []*interaction.ImportedComment
 }
@@ -36,7 +36,8 @@ func (r *run) newThreads(ctx context.Context, drafts []*commentDraft) (t *thread
 	return t, err
 }
 
-// offer places the draft if it can be, and then the replies that waited for it.
+// offer gives a new comment its id, unless it has to wait for its parent. It then does the same for the
+// replies that waited for this comment.
 func (t *threads) offer(ctx context.Context, first *commentDraft) (err error) {
 	for queue := []*commentDraft{first}; len(queue) > 0; queue = queue[1:] {
 		draft := queue[0]
@@ -53,6 +54,8 @@ func (t *threads) offer(ctx context.Context, first *commentDraft) (err error) {
 	return nil
 }
 
+// isNew reports whether the draft's key is unused. If not, it counts the row as present or skips it as a
+// duplicate.
 func (t *threads) isNew(draft *commentDraft) bool {
 	earlier, used := t.known[draft.Key]
 	if earlier != nil && !draft.Repeats(earlier) {

@@ -11,9 +11,8 @@ import (
 // separators are those that a table may use, in order of preference.
 const separators = ",\t;|"
 
-// splitter cuts one row of CSV into cells. encoding/csv cannot serve: it turns
-// CRLF inside quotes into LF, and after an unclosed quote it buffers the rest
-// of the file.
+// splitter cuts one row of CSV into cells. encoding/csv is not suitable: it turns CRLF inside quotes into LF,
+// and after an unclosed quote it buffers the rest of the file.
 type splitter struct {
 	// separator is one character, and then any padding that may follow it.
 	separator string
@@ -78,7 +77,8 @@ func (s *splitter) quotedCell() (cell string, more bool, err error) {
 	case s.current.number == opened:
 		s.row.fail(`text follows a closing quote; quote the whole cell and write a quote inside it as ""`)
 	default:
-		// This quote opens a cell of a later row, and the rows between are lost.
+		// The quote that seemed to close this cell really opens a cell of a later row. Going on would lose
+		// the rows between.
 		return "", false, unclosedQuote(opened)
 	}
 	return cell, more, nil
@@ -126,7 +126,7 @@ func anyFilled(cells []string) bool {
 	return slices.ContainsFunc(cells, func(cell string) bool { return !isBlank(cell) })
 }
 
-// cellAt reads a cell that a short row, or a file without the column, lacks as empty.
+// cellAt returns cell i, or "" if the row is too short or the file has no such column (i < 0).
 func cellAt(cells []string, i int) string {
 	if i < 0 || i >= len(cells) {
 		return ""

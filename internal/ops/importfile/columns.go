@@ -9,7 +9,8 @@ import (
 type column struct {
 	name     string
 	required bool
-	// guarded columns may be empty, but a row that ends before one has been cut short.
+	// A guarded column may be empty or absent from the file. But if the file has it, a row that ends before
+	// it is skipped as truncated.
 	guarded bool
 }
 
@@ -54,7 +55,7 @@ func headingKey(heading string) string {
 	}, heading)
 }
 
-// ignored collects the first few names that a file has and Kith does not.
+// ignored collects the first few column or field names in a file that Kith does not know.
 type ignored []string
 
 func (ig *ignored) add(name string) {

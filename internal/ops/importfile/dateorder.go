@@ -12,12 +12,12 @@ const (
 	MonthFirst DateOrder = "mdy"
 )
 
-// eitherOrder is what a date shows when the two orders read it differently.
+// eitherOrder is the hint of a date that is valid in both orders, with different results.
 const eitherOrder DateOrder = "either"
 
 const dateOrderFix = "pass --date-order dmy if the day comes first, or --date-order mdy if the month does"
 
-// dateHint is what one date shows about its file's order. Most show nothing.
+// dateHint is what one date reveals about the file's order of day and month. Most reveal nothing.
 type dateHint struct {
 	line  int
 	value string

@@ -34,8 +34,8 @@ func roleOf(heading string) role {
 	}
 }
 
-// direction returns the columns of the follower and the followee. One telling
-// name is enough: in "user_id, follower_id" the second follows the first.
+// direction returns the columns of the follower and the followee. One heading that implies a direction is
+// enough: in "user_id, follower_id" the second follows the first.
 func direction(headings []string) (from, to int) {
 	from, to = -1, -1
 	take := func(want role) int {

@@ -19,7 +19,7 @@ import (
 	"os"
 )
 
-// Options settle what a file leaves open. The zero value lets the file decide.
+// Options decide what a file leaves ambiguous. With the zero value, everything is detected from the file.
 type Options struct {
 	// Header applies to follows files; the others always name their columns.
 	Header Header
@@ -54,7 +54,7 @@ type File[T any] struct {
 
 // layout is one way of arranging rows in lines of text.
 type layout interface {
-	// next returns the next row, or io.EOF. Any other error condemns the file.
+	// next returns the next row, or io.EOF. Any other error means that the whole file is unusable.
 	next(*lines) (*row, error)
 	// notes are complete once next has reached the end.
 	notes() []string
@@ -95,7 +95,7 @@ func open[T any](path string, order DateOrder, detect func([]line) (layout, erro
 	return f, nil
 }
 
-// understand is the first pass.
+// understand is the first pass. It detects the layout and the date order, and checks every row.
 func (f *File[T]) understand(detect func([]line) (layout, error)) error {
 	if !f.info.Mode().IsRegular() {
 		return errors.New("not a regular file; an import reads its file twice, so save a pipe's output first")

@@ -89,7 +89,8 @@ func jsonReason(err error) string {
 	return "not a JSON object"
 }
 
-// scalar keeps a number as it is written, since a float64 would round a long id.
+// scalar returns a JSON string, number or null as text. It keeps a number as it is written, since a float64
+// would round a long id.
 func scalar(raw json.RawMessage) (value string, ok bool) {
 	switch raw[0] {
 	case '{', '[', 't', 'f':

@@ -22,7 +22,7 @@ const MaxRowBytes = 1 << 20
 const (
 	// headLines is how many lines a file's layout is decided from.
 	headLines = 100
-	// Text has no more than strayZeros zero bytes in its first sniffBytes.
+	// A file with more than strayZeros zero bytes in its first sniffBytes is not text.
 	sniffBytes = 512
 	strayZeros = 2
 
@@ -161,8 +161,9 @@ func isBlank(text string) bool {
 	return trim(text) == ""
 }
 
-// isComment also takes the % of KONECT's edge lists, and what comes along with
-// pasted JSON. A spreadsheet's #N/A or #REF! is a bad cell, to be reported.
+// isComment reports whether a line is a comment: it starts with #, with % as in KONECT's edge lists, or with
+// the // or ``` that come with pasted JSON. A spreadsheet's #N/A or #REF! is not a comment but a bad cell,
+// which must be reported.
 func isComment(text string) bool {
 	text = strings.TrimLeft(text, " \t\"")
 	if strings.HasPrefix(text, "#") {

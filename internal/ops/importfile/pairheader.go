@@ -71,8 +71,8 @@ func findHeader(rows []sample) int {
 	return at
 }
 
-// namesColumns reports whether the usual names in rows[i] are not just handles.
-// Below what could be data, only names that give a direction are believed.
+// namesColumns reports whether rows[i] holds column names, and not handles that look like them. If a row
+// above it could be data, it must name both a follower and a followee column.
 func namesColumns(rows []sample, i int) bool {
 	r := rows[i]
 	if !r.hasUsualNames() || r.resemblesAny(rows) {
@@ -105,8 +105,8 @@ func margin(rows []sample) int {
 	return least
 }
 
-// numbersPrevail reports whether rows are numbers, but for the odd bad one, and
-// at least as many as the rows of words above them.
+// numbersPrevail reports whether the rows are pairs of numbers, apart from a few bad ones, and there are at
+// least as many of those as there are rows above them.
 func numbersPrevail(rows []sample, above int) bool {
 	numbers, words := 0, 0
 	for _, r := range rows {

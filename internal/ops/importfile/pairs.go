@@ -45,6 +45,7 @@ func detectPairs(head []line, header Header) (layout, error) {
 	return p, nil
 }
 
+// isAside reports whether a line is a comment or Excel's "sep=" declaration.
 func isAside(l line) bool {
 	_, declares := declaredSeparator(l)
 	return declares || isComment(l.text)
@@ -78,9 +79,9 @@ func commonest(counts map[int]int) (value int) {
 	return value
 }
 
-// tidy undoes alignment, and reads a line that was added with another
-// separator. An empty cell between commas keeps its place: otherwise the weight
-// in "ada,,3" would pass for a handle.
+// tidy drops the empty cells that come from aligning columns with spaces or tabs, and splits a line again if
+// it uses another separator than the rest of the file. An empty cell between commas is kept: otherwise the
+// weight in "ada,,3" would be read as a handle.
 func (p *pairs) tidy(l line, cells []string) []string {
 	if p.separator == " " || p.separator == "\t" && len(cells) > p.width && len(filled(cells)) >= p.width {
 		cells = filled(cells)

@@ -23,7 +23,7 @@ type Post struct {
 	Line             int
 	ID, Author, Text string
 	CreatedAt        time.Time
-	// Audience is empty, or spelled like ONLY_ME. It may name no audience.
+	// Audience is empty, or spelled like ONLY_ME. It is not checked against the valid audiences.
 	Audience string
 }
 
@@ -69,7 +69,8 @@ func OpenUsers(path string, options Options) (*File[User], error) {
 // OpenPosts checks a CSV or JSON Lines file of posts.
 func OpenPosts(path string, options Options) (*File[Post], error) {
 	cs := columns{required("id"), required("author"), required("text"), required("created_at"),
-		// Ignoring one of these, or a row's missing end, would make a private post public.
+		// Ignoring one of these columns, or accepting a row that ends before it, would make a private post
+		// public.
 		guarded("audience"), guarded("visibility"), guarded("privacy")}
 	return open(path, options.DateOrder, cs.detect, func(r *row) Post {
 		return Post{

@@ -172,7 +172,7 @@ func read[T any](t *testing.T, open opener[T], content string, options importfil
 	return records, skips, file.Notes
 }
 
-// drain holds a file to its promise: once open it yields Rows rows and no failure.
+// drain reads all records, and checks that an opened file yields exactly Rows rows and no fatal error.
 func drain[T any](t *testing.T, file *importfile.File[T]) (records []T, skips []string) {
 	t.Helper()
 	for record, err := range file.Records() {

@@ -12,8 +12,8 @@ import (
 // roundedNumber is what a spreadsheet leaves of a long id: 1.23457E+18.
 var roundedNumber = regexp.MustCompile(`^\d([.,]\d+[eE]\+?|[eE]\+)\d+$`)
 
-// row turns the cells of one row into values. A value that cannot be had marks
-// the row as flawed, so that building a record needs no error handling.
+// row turns the cells of one row into values. A missing or invalid value marks the row as flawed, so that
+// building a record needs no error handling.
 type row struct {
 	line int
 	// cells are in the order of columns.
@@ -112,7 +112,7 @@ func (r *row) time(name string) time.Time {
 	return t
 }
 
-// trim also removes what pasting and joining files leave behind unseen.
+// trim removes white space, and the invisible characters that pasting and joining files leave behind.
 func trim(s string) string {
 	return strings.TrimFunc(s, func(r rune) bool {
 		return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' || r == '\x1a'

@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// sample is a row from the head of a follows file, to be judged header or data.
+// sample is a row from the start of a follows file, used to decide whether the file has a header.
 type sample struct {
 	line  int
 	cells []string
@@ -30,7 +30,8 @@ func (s sample) has(want role) bool {
 	return slices.ContainsFunc(s.cells, func(cell string) bool { return roleOf(cell) == want })
 }
 
-// hasUsualNames wants two, since one may well be somebody's handle.
+// hasUsualNames reports whether the row has at least two usual column names. One alone may be somebody's
+// handle.
 func (s sample) hasUsualNames() bool {
 	usual := 0
 	for _, cell := range s.cells {
@@ -41,8 +42,8 @@ func (s sample) hasUsualNames() bool {
 	return usual >= 2
 }
 
-// resemblesAny tells the accounts user1 and user2 from the columns user1 and
-// user2: accounts named like them turn up in other rows.
+// resemblesAny reports whether other rows have numbered names like this row's. If so, "user1" and "user2" are
+// accounts and not column names.
 func (s sample) resemblesAny(rows []sample) bool {
 	own := s.numberedNames()
 	return slices.ContainsFunc(rows, func(r sample) bool {

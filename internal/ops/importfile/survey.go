@@ -6,7 +6,7 @@ import "fmt"
 type survey struct {
 	rows, skipped int
 	firstSkip     *Skip
-	// Rows beyond ASCII either are UTF-8 or are not.
+	// These count the rows that are not plain ASCII, by whether they are valid UTF-8.
 	utf8Rows, garbledRows int
 	firstGarbled          int
 	dates                 dateEvidence
@@ -34,9 +34,9 @@ func (s *survey) add(r *row) {
 	}
 }
 
-// refusal tells a fault of the whole file from faults of single rows. One
-// garbled row is damage; several, outnumbering the sound ones, are another
-// encoding, and skipping them would drop everyone with an accent in their name.
+// refusal returns an error if the whole file must be rejected, and not only single rows. One row of invalid
+// UTF-8 is damage. Several that outnumber the valid non-ASCII rows mean another encoding, and skipping them
+// would drop everyone with an accent in their name.
 func (s *survey) refusal() error {
 	if s.garbledRows > max(1, s.utf8Rows) {
 		return fmt.Errorf("the file is not UTF-8 (%d rows, the first on line %d); save it again as UTF-8",

@@ -129,7 +129,7 @@ func (t *table) arrange(r *row) {
 	r.cells, r.columns = cells, t.columns
 }
 
-// repeats finds the second header of two files that were joined.
+// repeats reports whether a row repeats the header, as happens when two files are concatenated.
 func repeats(cells, headings []string) bool {
 	return slices.EqualFunc(cells, headings, func(a, b string) bool { return trim(a) == trim(b) })
 }

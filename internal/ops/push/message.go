@@ -16,7 +16,7 @@ type storedMessage struct {
 	Message id.ID `json:"message"`
 }
 
-// messageData is sent once for all of a conversation, as the message is stored once.
+// messageData is the payload of message.created. One POST covers all recipients of a message.
 type messageData struct {
 	writing
 	Conversation conversation `json:"conversation"`
@@ -53,7 +53,8 @@ func (s Sources) message(ctx context.Context, stored storedMessage) (*messageDat
 	return s.messageFor(ctx, readers, row, roster)
 }
 
-// messageFor looks through one reader's lens, since all see the same of a message and of a fellow member.
+// messageFor builds the payload through the first reader's lens. That is enough, because all readers see a
+// message and a fellow member in the same way.
 func (s Sources) messageFor(ctx context.Context, readers []*model.User, row *model.Message, roster chat.Roster) (*messageData, error) {
 	shown, err := s.ChatView.Lens(s.Gate.LensOf(model.OperatorAs(readers[0].ID))).Message(ctx, row.ID)
 	if shown == nil || shown.IsRecalled() || err != nil {
@@ -69,7 +70,7 @@ func (s Sources) messageFor(ctx context.Context, readers []*model.User, row *mod
 		data.RecipientIDs = append(data.RecipientIDs, id.Global{Kind: id.User, ID: reader.ID}.String())
 	}
 	if _, stays := roster[row.Sender]; !stays {
-		return data, nil // One who has left may exist for some readers and not for others.
+		return data, nil // A sender who has left may be visible to some readers and not to others.
 	}
 	senders, err := chatview.Senders(ctx, []*chatview.Message{shown})
 	if err == nil && senders[0] != nil {

@@ -1,6 +1,6 @@
-// Package push says what the operator's endpoint is told, so that their app can send a mobile
-// push. What is queued is only ids. Each POST is made from them as it is sent, through the gate
-// and as its recipient sees things then, so it never tells of what they could not read.
+// Package push builds the webhooks that let the operator's app send mobile push notifications. The queue
+// holds only ids. Each POST's body is built when it is sent, through the gate and with its recipient's
+// permissions at that time, so it never contains anything that they could not read.
 package push
 
 import (
@@ -29,7 +29,7 @@ type Sources struct {
 	Cache    *cache.Cache
 }
 
-// Register has the features fill the queue, and returns the loop that empties it.
+// Register queues a webhook for each new message and notification, and returns the loop that sends them.
 func Register(queue *webhook.Queue, o *outbox.Outbox, s Sources) feature.Definition {
 	queueMessages := webhook.Register(queue, "message.created", s.message)
 	chat.Sent.Background(o, "push", func(ctx context.Context, sent chat.Sending) error {

@@ -26,7 +26,8 @@ type Sources struct {
 	InboxRepairs func() int64
 }
 
-// Describe implements prometheus.Collector. Describing nothing lets the series vary.
+// Describe implements prometheus.Collector. It describes nothing, which makes this an unchecked collector
+// whose series may vary.
 func (Sources) Describe(chan<- *prometheus.Desc) {}
 
 // Collect implements prometheus.Collector.
@@ -52,7 +53,7 @@ func (s Sources) collectCache(out scrape) {
 	inboxes(float64(stats.InboxHits), "hit")
 	inboxes(float64(stats.InboxBuilds), "miss")
 	out.gauge("kith_cache_bytes", "Rows held in process.")(float64(stats.Bytes))
-	out.gauge("kith_cache_trusted", "Whether this server uses its cache.")(truth(stats.Trusted))
+	out.gauge("kith_cache_trusted", "Whether this server uses its cache.")(boolValue(stats.Trusted))
 	if s.Redis != nil {
 		used, idle := s.Redis.Connections()
 		pool := out.gauge("kith_redis_connections", "Pooled connections to Redis.", "state")
@@ -71,7 +72,7 @@ func (s Sources) collectShards(out scrape) {
 		pool(float64(db.Pool.Idle), db.Name, "idle")
 		waited(db.Pool.WaitDuration.Seconds(), db.Name)
 		if db.Replica != nil {
-			inUse(truth(db.Replica.InUse), db.Name)
+			inUse(boolValue(db.Replica.InUse), db.Name)
 			reads(float64(db.Replica.Reads), db.Name)
 		}
 	}
@@ -81,7 +82,7 @@ func (s Sources) collectOutbox(out scrape) {
 	ctx, cancel := context.WithTimeout(context.Background(), backlogTimeout)
 	defer cancel()
 	backlog, err := s.Outbox.Backlog(ctx)
-	out.gauge("kith_shards_reachable", "Whether every shard answered this scrape.")(truth(err == nil))
+	out.gauge("kith_shards_reachable", "Whether every shard answered this scrape.")(boolValue(err == nil))
 	if err == nil {
 		out.gauge("kith_outbox_lag_seconds", "Age of the deployment's oldest event that is not parked.")(backlog.Lag.Seconds())
 		out.gauge("kith_outbox_parked_events", "The deployment's events that wait for kith outbox replay.")(float64(backlog.Parked))
@@ -115,7 +116,7 @@ func (s scrape) metric(kind prometheus.ValueType, described *prometheus.Desc) se
 	}
 }
 
-func truth(holds bool) float64 {
+func boolValue(holds bool) float64 {
 	if holds {
 		return 1
 	}

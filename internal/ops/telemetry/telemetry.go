@@ -1,6 +1,6 @@
 // Package telemetry lets an operator see inside a server: Prometheus metrics, OpenTelemetry
-// traces and a line of log for each operation. No label takes a value that a client chooses,
-// and nothing here sees a variable, a token or a user's text.
+// traces and a log line for each operation. No label has a value that a client chooses, and this package
+// never sees GraphQL variables, tokens or users' text.
 package telemetry
 
 import (
@@ -35,7 +35,7 @@ type Config struct {
 	Log           *slog.Logger
 }
 
-// Telemetry is one server's.
+// Telemetry records one server's metrics, traces and operation log.
 type Telemetry struct {
 	config   Config
 	registry *prometheus.Registry
@@ -63,7 +63,8 @@ func New(ctx context.Context, config Config) (*Telemetry, error) {
 			Name: "kith_overload_total", Help: "Operations that were answered without counts and recommendations, or refused.",
 		}, []string{"action"}),
 	}
-	// A series that starts at its first event has no increase for an alert to see.
+	// Create these series at zero. If a series first appears with the value 1, an alert on its increase
+	// misses that event.
 	for _, code := range []string{succeeded, "INTERNAL", "UNAVAILABLE"} {
 		t.outcomes.WithLabelValues(code)
 	}
@@ -81,7 +82,8 @@ func (t *Telemetry) Metrics(sources Sources) http.Handler {
 	return promhttp.HandlerFor(t.registry, promhttp.HandlerOpts{})
 }
 
-// Watch is an operation.Watcher.
+// Watch is an operation.Watcher. It starts to measure an operation, and returns the function that ends the
+// measurement.
 func (t *Telemetry) Watch(ctx context.Context, about operation.Summary) (context.Context, func(operation.Outcome)) {
 	began := time.Now()
 	about.Name = about.Name[:min(len(about.Name), maxNameBytes)]
@@ -107,7 +109,7 @@ func (t *Telemetry) count(about operation.Summary, outcome operation.Outcome, to
 	t.outcomes.WithLabelValues(codeOf(outcome)).Inc()
 	if outcome.Refused {
 		t.overload.WithLabelValues("refused").Inc()
-		return // Its speed would flatter the rest.
+		return // A refusal is fast, and would make the latencies look better than they are.
 	}
 	if outcome.Shed {
 		t.overload.WithLabelValues("shed").Inc()

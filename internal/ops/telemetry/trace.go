@@ -22,7 +22,7 @@ import (
 
 const flushTimeout = 3 * time.Second
 
-// exporter is nil when it is off.
+// exporter sends traces. It is nil when tracing is off.
 type exporter struct {
 	provider *sdk.TracerProvider
 	tracer   trace.Tracer
@@ -54,7 +54,7 @@ func (t *Telemetry) Continue(ctx context.Context, header http.Header) context.Co
 	return propagation.TraceContext{}.Extract(ctx, propagation.HeaderCarrier(header))
 }
 
-// start gives no span for an operation that is not in the sample.
+// start begins an operation's span. The span is nil if tracing is off or the operation is not sampled.
 func (t *exporter) start(ctx context.Context, about operation.Summary) (context.Context, trace.Span) {
 	if t == nil {
 		return ctx, nil

@@ -30,8 +30,9 @@ func Backup(ctx context.Context, from *shard.Set, data, to string) error {
 	if err != nil {
 		return fmt.Errorf("cannot make the backup's folder: %w", err)
 	}
-	// A file is written before its row and erased after it. So one that the snapshot names
-	// is there before the snapshot, or after it, or both.
+	// Media is copied both before and after the snapshot. A file's bytes are written before its row describes
+	// them, and deleted only after the row is marked as released. So a file that is in use in the snapshot
+	// exists before the snapshot, or after it, or both.
 	copyMedia := func() error {
 		return copyNew(ctx, filepath.Join(data, mediaFolder), filepath.Join(partial, mediaFolder))
 	}
@@ -46,7 +47,7 @@ func Backup(ctx context.Context, from *shard.Set, data, to string) error {
 	return syncOne(filepath.Dir(to))
 }
 
-// copyNew copies the whole files that the target lacks, and passes over those that go meanwhile.
+// copyNew copies the complete files that the target lacks. It skips files that are deleted meanwhile.
 func copyNew(ctx context.Context, from, to string) error {
 	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
 		if name == blob.PartialFolder && err == nil {
@@ -89,7 +90,7 @@ func syncAll(folder string) error {
 
 func syncOne(path string) error {
 	mode := os.O_RDONLY
-	if runtime.GOOS == "windows" { // It flushes only what is open for writing, which a folder cannot be.
+	if runtime.GOOS == "windows" { // Windows syncs only what is open for writing, which a folder cannot be.
 		if info, err := os.Stat(path); err != nil || info.IsDir() {
 			return err
 		}

@@ -61,7 +61,8 @@ func (k storedKey) row() (key row) {
 	return key
 }
 
-// resume takes the bookmark up, or makes the first.
+// resume loads the bookmark of an interrupted copy. If there is none, it checks that the target is empty and
+// saves the first bookmark.
 func (c *Copy) resume(ctx context.Context) error {
 	place, err := c.To.All()[0].Placement.Query().Where(placement.Slot(0)).Only(ctx)
 	if err != nil {
@@ -87,7 +88,7 @@ func (c *Copy) resume(ctx context.Context) error {
 	return c.save(ctx, &c.mark)
 }
 
-// save stores the bookmark. Without one the copy is finished.
+// save stores the bookmark. A nil bookmark marks the copy as finished.
 func (c *Copy) save(ctx context.Context, mark *bookmark) error {
 	update := c.To.All()[0].Placement.Update().Where(placement.Slot(0))
 	if mark == nil {
@@ -100,8 +101,9 @@ func (c *Copy) save(ctx context.Context, mark *bookmark) error {
 	return update.SetCopyProgress(string(text)).Exec(ctx)
 }
 
-// fingerprint changes when a process writes to the source, since it leases a node number
-// before its first transaction, and when an upgrade changes the list of tables.
+// fingerprint returns a hash of the source's tables and node leases. It changes when a process writes to the
+// source, because a process leases a node number before its first transaction. It also changes when an
+// upgrade changes the tables.
 func (c *Copy) fingerprint(ctx context.Context) (string, error) {
 	hash := sha256.New()
 	_, _ = fmt.Fprintln(hash, c.From.Deployment())

@@ -44,7 +44,7 @@ func (c *Copy) Run(ctx context.Context) error {
 		}
 	}
 	for _, step := range []func(context.Context, int64) error{c.copyRows, c.copyFiles, c.verify} {
-		// A write to the source explains a failure better than the failure does.
+		// If the source was written to, report that first: it is the likely cause of any failure.
 		failed := step(ctx, total)
 		if err := c.checkSource(ctx); err != nil && ctx.Err() == nil {
 			return err
@@ -85,7 +85,8 @@ func (c *Copy) copyRows(ctx context.Context, total int64) error {
 	return nil
 }
 
-// write leaves out the rows that an interrupted run has written past its bookmark.
+// write inserts a page into the target's shards. It skips rows that an interrupted run has already written
+// past its bookmark.
 func (c *Copy) write(ctx context.Context, t table, page []row) error {
 	byTarget := map[*shard.DB][]row{}
 	for _, r := range page {
@@ -123,8 +124,8 @@ func (r row) bytes() (bytes int) {
 	return bytes
 }
 
-// copyNodeLeases gives every target the latest end of each number's lease, so that no id
-// is minted again there, even by a clock that is behind.
+// copyNodeLeases gives every target database the latest expiry of each node number's lease. So no id is
+// generated a second time there, even by a server whose clock is behind.
 func (c *Copy) copyNodeLeases(ctx context.Context) error {
 	latest := map[int]int64{}
 	for _, db := range c.From.All() {

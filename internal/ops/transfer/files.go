@@ -15,7 +15,8 @@ import (
 
 const filesAtOnce = 8
 
-// copyFiles leaves out the files that the target has already, and reads each back.
+// copyFiles copies the media files that the target lacks or has with other contents, and reads each back to
+// verify it.
 func (c *Copy) copyFiles(ctx context.Context, _ int64) error {
 	if c.ToFiles == nil {
 		return nil
@@ -67,7 +68,7 @@ func copyBlob(ctx context.Context, from, to *blob.Store, key string) error {
 	if err != nil {
 		return err
 	}
-	// Kith serves a file with the type that its row gives.
+	// The content type does not matter here: Kith serves a file with the type in its row.
 	if err := errors.Join(to.Put(ctx, key, file, want.size, "application/octet-stream"), file.Close()); err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 
 const logInterval = 5 * time.Second
 
-// bar is the part of a progress bar that a log can stand in for.
+// bar reports progress. It is a progress bar on a terminal, and a progressLog elsewhere.
 type bar interface {
 	Add(done int) error
 	Exit() error

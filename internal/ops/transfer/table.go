@@ -30,7 +30,8 @@ type table struct {
 	key     []int
 }
 
-// tables leaves out the two that describe a database and not its contents.
+// tables returns the tables to copy. It leaves out placements, node leases and chores, which describe a
+// database and not its contents.
 func tables() (all []table) {
 	for _, described := range ent.Tables {
 		if described.Name == placement.Table || described.Name == nodelease.Table || described.Name == chore.Table {
@@ -55,7 +56,7 @@ func (t table) keyOf(r row) (key row) {
 	return key
 }
 
-// walk visits the rows after a key, or all for none, a page at a time.
+// walk visits the rows after a key, a page at a time. With a nil key it visits all rows.
 func (t table) walk(ctx context.Context, db *shard.DB, after row, visit func([]row) error) error {
 	for {
 		page, err := t.page(ctx, db, after)
@@ -91,7 +92,8 @@ func (t table) page(ctx context.Context, db *shard.DB, after row) (page []row, e
 	return page, err
 }
 
-// past is spelled out, because MariaDB reads no comparison of tuples from an index.
+// past returns the condition for rows whose primary key is greater than key. It compares column by column,
+// because MariaDB does not use an index for a comparison of tuples.
 func (t table) past(key row, from int) *entsql.Predicate {
 	column := t.columns[t.key[from]]
 	if from == len(key)-1 {

@@ -61,7 +61,7 @@ func (t table) sum(ctx context.Context, set *shard.Set, tallies *[id.Slots]tally
 	return nil
 }
 
-// append encodes the row so that no two are alike.
+// append appends an encoding of the row. Different rows of a table never have the same encoding.
 func (r row) append(to []byte) []byte {
 	for _, value := range r {
 		if value == nil {

@@ -1,6 +1,6 @@
-// Package code owns the codes of short links. A code is an id, encrypted:
-// without the secret it tells nothing of its date or its neighbours, and about
-// one made-up code in 21,000 decodes, so the rest never reach a store.
+// Package code owns the codes of short links. A code is an encrypted id: without the secret, it reveals
+// neither the link's date nor the codes of other links. Only about one made-up code in 21,000 decodes, so the
+// rest are rejected without a lookup.
 //
 // Published links depend on every constant here, and on the secret.
 package code
@@ -24,8 +24,8 @@ const (
 	alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 	base     = 62
 
-	// A code is two numbers, of six and seven digits, that a Feistel network
-	// permutes. An id fills only a corner of their range, which is the check.
+	// A code is two numbers, of six and seven digits, that a Feistel network permutes. Ids use only a small
+	// part of their range, so Decode rejects a code that decrypts to a value outside that part.
 	headDigits = 6
 	headRange  = base * base * base * base * base * base
 	tailRange  = headRange * base
@@ -39,7 +39,7 @@ const (
 // Codec turns ids into codes and back. It is safe for concurrent use.
 type Codec struct{ block cipher.Block }
 
-// NewCodec derives a key of its own, so the secret may have other uses.
+// NewCodec derives its own key from the secret, so the secret may be used for other purposes too.
 func NewCodec(secret []byte) (*Codec, error) {
 	if len(secret) < shortestSecret {
 		return nil, errors.New("the secret for short links must have at least 16 bytes")
@@ -64,8 +64,8 @@ func (c *Codec) Encode(link id.ID) string {
 		tail = (tail + c.mix(&scratch, round+1, head)%tailRange) % tailRange
 	}
 	var code [Length]byte
-	spell(code[:headDigits], head)
-	spell(code[headDigits:], tail)
+	formatDigits(code[:headDigits], head)
+	formatDigits(code[headDigits:], tail)
 	return string(code[:])
 }
 
@@ -91,8 +91,8 @@ func (c *Codec) Decode(code string) (id.ID, bool) {
 	return link, link != 0
 }
 
-// mix is the round function. Its rounds share a scratch block, which escapes
-// to the heap.
+// mix is the Feistel round function. The caller passes one scratch block for all rounds, because the block
+// escapes to the heap.
 //
 //nolint:gosec // Neither number has its top bit set.
 func (c *Codec) mix(scratch *[aes.BlockSize]byte, round byte, half int64) int64 {
@@ -102,7 +102,7 @@ func (c *Codec) mix(scratch *[aes.BlockSize]byte, round byte, half int64) int64 
 	return int64(binary.BigEndian.Uint64(scratch[:]) >> 1)
 }
 
-func spell(digits []byte, n int64) {
+func formatDigits(digits []byte, n int64) {
 	for i := len(digits) - 1; i >= 0; i-- {
 		digits[i], n = alphabet[n%base], n/base
 	}

@@ -21,7 +21,8 @@ func OpenCountries(mmdbPath string) (*Countries, error) {
 	if mmdbPath == "" {
 		return c, nil
 	}
-	// A mapped file would crash the process when an update overwrites it.
+	// The file is read into memory. If it were memory-mapped, an update that overwrites it would crash the
+	// process.
 	content, err := os.ReadFile(mmdbPath) //nolint:gosec // The operator names the file.
 	if err != nil {
 		return nil, fmt.Errorf("reading the country database: %w", err)
@@ -47,7 +48,7 @@ func (c *Countries) Of(addr netip.Addr) string {
 	return code
 }
 
-// Close lets the database go. Later lookups find nothing.
+// Close releases the database. Later lookups find nothing.
 func (c *Countries) Close() error {
 	c.database.Store(nil)
 	return nil

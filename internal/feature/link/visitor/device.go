@@ -1,5 +1,5 @@
-// Package visitor owns what is learnt of someone who follows a short link: a
-// kind of device and a country. It keeps nothing, and asks no other machine.
+// Package visitor finds the kind of device and the country of someone who follows a short link. It stores
+// nothing and makes no network requests.
 package visitor
 
 import (

@@ -1,8 +1,8 @@
 // Package blob owns where files live: in a folder, or behind any S3 API.
 //
-// Both behave alike. A file is there whole or not at all, is durable once Put
-// has returned, and is never held in memory. A place that fails or falls silent
-// gives UNAVAILABLE within a bounded time, and no error holds a secret.
+// Both backends behave alike. A file is stored completely or not at all, is durable once Put has returned,
+// and is never held in memory. A backend that fails or stops answering gives UNAVAILABLE within a bounded
+// time, and no error contains a secret.
 package blob
 
 import (
@@ -20,14 +20,14 @@ import (
 	"github.com/kith/kith/internal/base/scratch"
 )
 
-// validKey leaves no way to name a path, and no two keys that a case-blind
-// file system would confuse.
+// validKey ensures that a key cannot be a path, and that no two keys collide on a case-insensitive file
+// system.
 var validKey = regexp.MustCompile(`^[a-z0-9_-]{1,200}$`)
 
 var errAbsent = fmt.Errorf("no file has this key: %w", fs.ErrNotExist)
 
-// place is a folder or a bucket. It is given valid keys only.
-type place interface {
+// backend is a folder or a bucket. Store passes it only valid keys.
+type backend interface {
 	put(ctx context.Context, key string, content *io.SectionReader, contentType string) error
 	// open fails with errAbsent if there is no such file.
 	open(ctx context.Context, key string) (io.ReadSeekCloser, error)
@@ -41,10 +41,11 @@ type place interface {
 
 // Store keeps files under keys of 1 to 200 of the characters a-z, 0-9, _ and -.
 // It is safe for concurrent use.
-type Store struct{ place place }
+type Store struct{ backend backend }
 
-// Open returns the store at s3URL, or in the folder if s3URL is empty; the first Put creates it.
-// Given both, it still reads and deletes the files that the folder has from before.
+// Open returns the store at s3URL, or in the folder if s3URL is empty. The first Put creates the bucket or
+// folder. If both are given, new files go to S3, and files that are already in the folder can still be read
+// and deleted.
 func Open(folder, s3URL string, log *slog.Logger) (*Store, error) {
 	switch {
 	case s3URL == "" && folder == "":
@@ -68,18 +69,18 @@ func (s *Store) Put(ctx context.Context, key string, r io.Reader, size int64, co
 	if !validKey.MatchString(key) || size < 0 {
 		return fmt.Errorf("cannot store %d bytes under the key %q", size, key)
 	}
-	content, discard, err := whole(r, size)
+	content, discard, err := rereadable(r, size)
 	if err != nil {
-		return outage(err)
+		return asUnavailable(err)
 	}
 	defer discard()
-	return outage(s.place.put(ctx, key, content, contentType))
+	return asUnavailable(s.backend.put(ctx, key, content, contentType))
 }
 
-// whole returns the next size bytes of r as a file of their own, which lasts until discard.
-// A stream is first taken into a temporary file. So a crash leaves nothing of a slow upload
-// in the place, and the S3 client can send the bytes again after a passing failure.
-func whole(r io.Reader, size int64) (content *io.SectionReader, discard func(), err error) {
+// rereadable returns the next size bytes of r in a form that can be read again, until discard is called. A
+// stream is first copied to a temporary file. So a crash during a slow upload leaves nothing in the backend,
+// and the S3 client can send the bytes again after a transient failure.
+func rereadable(r io.Reader, size int64) (content *io.SectionReader, discard func(), err error) {
 	if file, ok := r.(interface {
 		io.ReaderAt
 		io.Seeker
@@ -104,8 +105,8 @@ func (s *Store) Open(ctx context.Context, key string) (io.ReadSeekCloser, error)
 	if !validKey.MatchString(key) {
 		return nil, errAbsent
 	}
-	file, err := s.place.open(ctx, key)
-	return file, outage(err)
+	file, err := s.backend.open(ctx, key)
+	return file, asUnavailable(err)
 }
 
 // Delete removes the files that exist, and stops at the first failure.
@@ -114,8 +115,8 @@ func (s *Store) Delete(ctx context.Context, keys ...string) error {
 		if !validKey.MatchString(key) {
 			continue
 		}
-		if err := s.place.remove(ctx, key); err != nil {
-			return outage(err)
+		if err := s.backend.remove(ctx, key); err != nil {
+			return asUnavailable(err)
 		}
 	}
 	return nil
@@ -125,23 +126,23 @@ func (s *Store) Delete(ctx context.Context, keys ...string) error {
 // be deleted meanwhile. Names that are not keys are left out.
 func (s *Store) Keys(ctx context.Context) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		err := s.place.list(ctx, func(name string) bool { return !validKey.MatchString(name) || yield(name, nil) })
+		err := s.backend.list(ctx, func(name string) bool { return !validKey.MatchString(name) || yield(name, nil) })
 		if err != nil {
-			yield("", outage(err))
+			yield("", asUnavailable(err))
 		}
 	}
 }
 
 // Tidy removes the half-written files that a crash has left.
-func (s *Store) Tidy() { s.place.tidy() }
+func (s *Store) Tidy() { s.backend.tidy() }
 
 // Close drops idle connections.
 func (s *Store) Close() error {
-	s.place.close()
+	s.backend.close()
 	return nil
 }
 
-func outage(err error) error {
+func asUnavailable(err error) error {
 	if err == nil || errors.Is(err, errAbsent) {
 		return err
 	}

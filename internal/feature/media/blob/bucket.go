@@ -13,7 +13,7 @@ import (
 	"github.com/minio/minio-go/v7"
 )
 
-// bucket is a place behind an S3 API.
+// bucket is a backend that uses an S3 API.
 type bucket struct {
 	client    *minio.Client
 	transport *http.Transport
@@ -21,7 +21,7 @@ type bucket struct {
 	region    string
 	exists    atomic.Bool
 	log       *slog.Logger
-	// keptVersions warns once of a bucket that keeps what is erased.
+	// keptVersions ensures that the warning about undeleted old versions is logged only once.
 	keptVersions sync.Once
 }
 
@@ -49,7 +49,8 @@ func (b *bucket) create(ctx context.Context) error {
 	}
 	switch minio.ToErrorResponse(err).Code {
 	case minio.BucketAlreadyOwnedByYou, minio.BucketAlreadyExists, minio.AccessDenied:
-		// Another server was first, or the key may handle objects only. The write will tell.
+		// Another server created the bucket first, or the access key may only handle objects. If the bucket
+		// is unusable, the write will fail.
 		err = nil
 	}
 	b.exists.Store(err == nil)
@@ -61,7 +62,7 @@ func (b *bucket) open(ctx context.Context, key string) (io.ReadSeekCloser, error
 	if err != nil {
 		return nil, err
 	}
-	// GetObject sends nothing, so absence shows only here.
+	// GetObject sends no request, so a missing object is detected only by Stat.
 	_, err = object.Stat()
 	if err == nil {
 		return object, nil
@@ -72,9 +73,9 @@ func (b *bucket) open(ctx context.Context, key string) (io.ReadSeekCloser, error
 	return nil, errors.Join(err, object.Close())
 }
 
-// hidesAbsence reports whether Kith's key is genuine but may not list the bucket. S3 answers
-// such a key with 403 for an absent object. The answer to a HEAD has no body, so it takes
-// this second request to tell that from a wrong secret.
+// hidesAbsence reports whether Kith's access key is valid but may not list the bucket. For such a key, S3
+// answers 403 when an object is missing. The answer to a HEAD has no body, so this second request is needed
+// to distinguish that case from a wrong secret.
 func (b *bucket) hidesAbsence(ctx context.Context, key string) bool {
 	for object := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: key, MaxKeys: 1}) {
 		return isDenied(object.Err)
@@ -82,7 +83,8 @@ func (b *bucket) hidesAbsence(ctx context.Context, key string) bool {
 	return false
 }
 
-// versionsPerRemoval bounds one call. Erasure tries again after a failure.
+// versionsPerRemoval limits how many versions one call of remove deletes. If more remain, the call fails and
+// the erasure is retried.
 const versionsPerRemoval = 100
 
 // remove deletes each version by its id, since in a versioned bucket a plain delete only hides the file.
@@ -128,7 +130,7 @@ func (b *bucket) list(ctx context.Context, yield func(string) bool) error {
 			return nil
 		}
 	}
-	// A cancelled listing ends as a complete one does.
+	// The iterator ends without an error when the context is cancelled.
 	return ctx.Err()
 }
 
@@ -144,7 +146,8 @@ func isAbsent(err error) bool {
 
 func isDenied(err error) bool { return minio.ToErrorResponse(err).Code == minio.AccessDenied }
 
-// refusesVersions covers a key without the right, a locked object, and an S3 API that lacks the call.
+// refusesVersions reports whether deleting a version failed because the access key lacks the permission, the
+// object is locked, or the S3 API does not support it.
 func refusesVersions(err error) bool {
 	status := minio.ToErrorResponse(err).StatusCode
 	return status == http.StatusForbidden || status == http.StatusBadRequest || status == http.StatusNotImplemented

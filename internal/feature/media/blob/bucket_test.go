@@ -18,7 +18,8 @@ import (
 	"github.com/kith/kith/internal/base/fault"
 )
 
-// imitation returns the URL of a server that answers as Amazon's does to a restricted key.
+// imitation starts a fake S3 server and returns its URL. Tests use it to answer as Amazon does to a
+// restricted key.
 func imitation(t *testing.T, answer http.HandlerFunc) string {
 	server := httptest.NewServer(answer)
 	t.Cleanup(server.Close)
@@ -72,7 +73,7 @@ func TestAKeyThatMayNotDeleteVersionsHidesTheFileAndWarns(t *testing.T) {
 
 func erasesEveryVersion(t *testing.T, s3URL string) {
 	ctx, s := t.Context(), open(t, "", s3URL)
-	b := s.place.(*bucket)
+	b := s.backend.(*bucket)
 	must(t, errors.Join(b.create(ctx), b.client.EnableVersioning(ctx, b.name)))
 	versions := func() (count int) {
 		for version := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{WithVersions: true, Recursive: true}) {

@@ -18,13 +18,13 @@ import (
 )
 
 const (
-	// silenceLimit bounds a pause, not a request: a large file takes as long
-	// as it needs while bytes move.
+	// silenceLimit is the longest time that a connection may transfer nothing. It does not limit a request: a
+	// large file may take any time as long as bytes move.
 	silenceLimit = 15 * time.Second
 	attempts     = 2
 )
 
-// errURL quotes nothing: in a malformed URL any part may be the secret.
+// errURL does not quote the URL, because in a malformed URL any part may be the secret.
 var errURL = errors.New("the S3 URL must look like https://KEY:SECRET@host/bucket?region=name, with any / ? # % or @ of the secret percent-encoded")
 
 func newBucket(s3URL string, silence time.Duration, log *slog.Logger) (*bucket, error) {
@@ -36,7 +36,7 @@ func newBucket(s3URL string, silence time.Duration, log *slog.Logger) (*bucket, 
 	if u.User.Username() == "" || secret == "" {
 		return nil, errURL
 	}
-	b := &bucket{name: strings.Trim(u.Path, "/"), region: u.Query().Get("region"), transport: impatientTransport(silence), log: log}
+	b := &bucket{name: strings.Trim(u.Path, "/"), region: u.Query().Get("region"), transport: idleTimeoutTransport(silence), log: log}
 	if s3utils.CheckValidBucketNameStrict(b.name) != nil {
 		return nil, fmt.Errorf("the bucket's name must be 3 to 63 of a-z, 0-9, . and -: %w", errURL)
 	}
@@ -54,7 +54,7 @@ func newBucket(s3URL string, silence time.Duration, log *slog.Logger) (*bucket, 
 	return b, nil
 }
 
-func impatientTransport(silence time.Duration) *http.Transport {
+func idleTimeoutTransport(silence time.Duration) *http.Transport {
 	dialer := net.Dialer{Timeout: silence}
 	return &http.Transport{
 		Proxy: http.ProxyFromEnvironment,
@@ -63,7 +63,7 @@ func impatientTransport(silence time.Duration) *http.Transport {
 			if err != nil {
 				return nil, err
 			}
-			return impatientConn{conn, silence}, nil
+			return idleTimeoutConn{conn, silence}, nil
 		},
 		MaxIdleConnsPerHost: 32,
 		// An idle connection leaves the pool before its deadline can fail a request.
@@ -72,21 +72,21 @@ func impatientTransport(silence time.Duration) *http.Transport {
 	}
 }
 
-// impatientConn fails once nothing has moved either way for too long. Writing
-// also extends the wait for the answer, which begins before an upload ends.
-type impatientConn struct {
+// idleTimeoutConn fails when nothing has been read or written for too long. A write also extends the read
+// deadline, because the client starts waiting for the response before the upload ends.
+type idleTimeoutConn struct {
 	net.Conn
 	silence time.Duration
 }
 
-func (c impatientConn) Read(b []byte) (int, error) {
+func (c idleTimeoutConn) Read(b []byte) (int, error) {
 	if err := c.SetDeadline(time.Now().Add(c.silence)); err != nil {
 		return 0, err
 	}
 	return c.Conn.Read(b)
 }
 
-func (c impatientConn) Write(b []byte) (int, error) {
+func (c idleTimeoutConn) Write(b []byte) (int, error) {
 	if err := c.SetDeadline(time.Now().Add(c.silence)); err != nil {
 		return 0, err
 	}

@@ -17,29 +17,32 @@ import (
 )
 
 const (
-	// PartialFolder holds files while they are written, each under its key and a random ending.
+	// PartialFolder holds files while they are being written. Each is named by its key and a random suffix.
 	PartialFolder = "partial"
-	// abandonedAfter is the age at which a partial file is a crash's leftover,
-	// and not the work of another server on the same folder.
+	// abandonedAfter is the age at which a partial file is assumed to be left by a crash. A younger one may
+	// belong to another server that shares the folder.
 	abandonedAfter = 10 * time.Minute
-	shelves        = 256
+	subfolders     = 256
 )
 
-// directory spreads files over shelves, so that no folder grows too long to list.
+// directory is a backend on the local disk. It spreads files over subfolders, so that no folder grows too
+// large to list.
 type directory struct{ root string }
 
-func (d *directory) shelf(n byte) string { return filepath.Join(d.root, hex.EncodeToString([]byte{n})) }
+func (d *directory) subfolder(n byte) string {
+	return filepath.Join(d.root, hex.EncodeToString([]byte{n}))
+}
 
 func (d *directory) partial() string { return filepath.Join(d.root, PartialFolder) }
 
 // path must never change: stored files depend on it.
 func (d *directory) path(key string) string {
-	return filepath.Join(d.shelf(sha256.Sum256([]byte(key))[0]), key)
+	return filepath.Join(d.subfolder(sha256.Sum256([]byte(key))[0]), key)
 }
 
 func (d *directory) put(ctx context.Context, key string, content *io.SectionReader, _ string) error {
-	partial, shelf := d.partial(), filepath.Dir(d.path(key))
-	if err := errors.Join(os.MkdirAll(partial, 0o700), os.MkdirAll(shelf, 0o700)); err != nil {
+	partial, subfolder := d.partial(), filepath.Dir(d.path(key))
+	if err := errors.Join(os.MkdirAll(partial, 0o700), os.MkdirAll(subfolder, 0o700)); err != nil {
 		return err
 	}
 	file, err := os.CreateTemp(partial, key+".")
@@ -54,8 +57,8 @@ func (d *directory) put(ctx context.Context, key string, content *io.SectionRead
 	if err != nil {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
-	// The shelf itself may be new, so the root is synced too.
-	return errors.Join(syncFolder(shelf), syncFolder(d.root))
+	// The subfolder itself may be new, so the root is synced too.
+	return errors.Join(syncFolder(subfolder), syncFolder(d.root))
 }
 
 func (d *directory) open(_ context.Context, key string) (io.ReadSeekCloser, error) {
@@ -78,11 +81,11 @@ func (d *directory) remove(_ context.Context, key string) error {
 }
 
 func (d *directory) list(ctx context.Context, yield func(string) bool) error {
-	for n := range shelves {
+	for n := range subfolders {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		entries, err := os.ReadDir(d.shelf(byte(n)))
+		entries, err := os.ReadDir(d.subfolder(byte(n)))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
@@ -105,7 +108,7 @@ func syncFolder(path string) error {
 	if runtime.GOOS == "windows" {
 		return nil // Windows cannot sync a folder.
 	}
-	folder, err := os.Open(path) //nolint:gosec // The operator's folder, or a shelf of it.
+	folder, err := os.Open(path) //nolint:gosec // The operator's folder, or a subfolder of it.
 	if err != nil {
 		return err
 	}

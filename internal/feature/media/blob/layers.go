@@ -6,9 +6,9 @@ import (
 	"io"
 )
 
-// layers is a place that has taken over from another. New files go to the current one,
-// and those in the former one are still served and erased.
-type layers struct{ current, former place }
+// layers combines a backend with the one that it replaced. New files go to the current backend, and files in
+// the former one are still served and erased.
+type layers struct{ current, former backend }
 
 func (l layers) put(ctx context.Context, key string, content *io.SectionReader, contentType string) error {
 	return l.current.put(ctx, key, content, contentType)

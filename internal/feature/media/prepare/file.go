@@ -13,7 +13,7 @@ import (
 // File is a prepared upload. Its owner must close it.
 type File struct {
 	Video bool
-	// ContentType is the Body's. It is not the upload's if a WebP was turned.
+	// ContentType is the type of Body. It differs from the upload's type if a WebP had to be rotated.
 	ContentType string
 	// Width and Height are the size as shown.
 	Width, Height   int
@@ -42,7 +42,7 @@ type workspace struct {
 	parts []*Part
 }
 
-// create returns the part that fill has written, itself or through another program.
+// create makes a temporary file and calls fill, which writes it directly or through another program.
 func (w *workspace) create(contentType string, fill func(*scratch.File) error) (*Part, error) {
 	file, err := scratch.Create()
 	if err != nil {
@@ -70,7 +70,8 @@ func (w *workspace) write(contentType string, fill func(io.Writer) error) (*Part
 	})
 }
 
-// discard ignores failures, on which no answer depends.
+// discard removes all temporary files but the listed ones. It ignores failures, which do not affect the
+// result.
 func (w *workspace) discard(except ...*Part) {
 	for _, part := range w.parts {
 		if !slices.Contains(except, part) {

@@ -24,7 +24,8 @@ func stripGIF(w io.Writer, source *io.SectionReader) (layout, error) {
 	s.fail(checkPixels(int64(l.canvas.Dx()), int64(l.canvas.Dy())))
 	keepPalette(s, header[10])
 	for s.err == nil {
-		switch block := s.byte(); block {
+		block := s.byte()
+		switch block {
 		case gifExtension:
 			stripExtension(s)
 		case gifFrame:
@@ -48,13 +49,14 @@ func stripGIF(w io.Writer, source *io.SectionReader) (layout, error) {
 	return l, s.err
 }
 
-// stripExtension writes anew the two extensions that an animation needs, so
-// that nothing rides along in them.
+// stripExtension reads one extension. It rebuilds the two that an animation needs (timing and looping), so
+// that they carry no extra data, and drops all others.
 func stripExtension(s *sieve) {
 	label := s.byte()
 	var blocks [][]byte
 	for size := s.byte(); size != 0; size = s.byte() {
-		if block := s.read(int(size)); len(blocks) < 2 {
+		block := s.read(int(size))
+		if len(blocks) < 2 {
 			blocks = append(blocks, block)
 		}
 	}

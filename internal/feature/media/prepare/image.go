@@ -14,16 +14,17 @@ import (
 
 const (
 	decodingBudget = 256 << 20
-	// largeDecoding is more than a phone's ordinary photo takes.
+	// largeDecoding is the memory above which an image counts as large. An ordinary phone photo needs less.
 	largeDecoding = decodingBudget / 4
-	// largestDecoding admits a plain JPEG or PNG of MaxPixels.
+	// largestDecoding is the most memory that one image may need. It allows a plain JPEG or PNG of MaxPixels.
 	largestDecoding = 512 << 20
-	// turningBytesPerPixel covers a copy in RGBA and a turned one.
+	// turningBytesPerPixel is the extra memory for rotating an image: one RGBA copy and one rotated copy.
 	turningBytesPerPixel = 8
 
 	bodyQuality      = 90
 	thumbnailQuality = 80
-	// largestThumbnailProfile admits the profiles of phones and screens.
+	// largestThumbnailProfile is the largest colour profile that is copied to a thumbnail. The profiles of
+	// phones and screens fit.
 	largestThumbnailProfile = 8 << 10
 )
 
@@ -35,9 +36,10 @@ type layout struct {
 	orientation orientation
 	animated    bool
 	lossless    bool
-	// bytesPerPixel is the most that decode takes.
+	// bytesPerPixel is the most memory that decode needs for each pixel.
 	bytesPerPixel float64
-	// turnsInPlanes says that turning makes one copy, of at most three bytes a pixel.
+	// turnsInPlanes is set if the image can be rotated in its YCbCr planes. That makes one copy, of at most
+	// three bytes a pixel.
 	turnsInPlanes bool
 	// profile is the JPEG segments that hold an RGB colour profile.
 	profile []byte
@@ -45,7 +47,8 @@ type layout struct {
 	decode func(stripped io.Reader) (image.Image, error)
 }
 
-// turn is the orientation to undo. An animation would not survive it.
+// turn returns the rotation and flips to apply. An animation gets none, because re-encoding would keep only
+// its first frame.
 func (l layout) turn() orientation {
 	if l.animated {
 		return orientation{}
@@ -91,7 +94,7 @@ func (p *Preparer) prepareImage(ctx context.Context, work *workspace, k kind, or
 	}
 	defer p.memory.Release(weight)
 	if weight > decodingBudget/2 {
-		// Left to itself, the collector would keep this image beside the next.
+		// Without this, the garbage collector may still hold this image while the next is decoded.
 		defer debug.FreeOSMemory()
 	}
 	return render(work, l, file)
@@ -118,7 +121,7 @@ func render(work *workspace, l layout, file *File) error {
 	return err
 }
 
-// encode writes a JPEG, unless that would lose what has to stay.
+// encode writes a JPEG, or a PNG if the picture must stay lossless or may have transparency.
 func encode(work *workspace, picture image.Image, lossless bool, quality int, profile []byte) (*Part, error) {
 	if known, ok := picture.(interface{ Opaque() bool }); lossless || !ok || !known.Opaque() {
 		return work.write("image/png", func(w io.Writer) error { return png.Encode(w, picture) })

@@ -30,8 +30,8 @@ const (
 )
 
 const (
-	// mostScans bounds the time to decode: a scan of a few bytes walks the
-	// whole image. Encoders write about ten.
+	// mostScans limits decoding time: even a scan of a few bytes makes the decoder walk the whole image.
+	// Encoders write about ten.
 	mostScans      = 64
 	largestProfile = 1 << 20
 )
@@ -68,7 +68,7 @@ type jpegSieve struct {
 	isRGB             bool
 }
 
-// nextMarker copies what comes before the marker if that is a scan's data.
+// nextMarker returns the next marker. If inScan is set, the bytes before it are image data and are copied.
 func (j *jpegSieve) nextMarker(inScan bool) byte {
 	for j.err == nil {
 		data, err := j.r.ReadSlice(0xff)
@@ -142,5 +142,5 @@ func (j *jpegSieve) frame(header []byte, progressive bool) {
 }
 
 func jpegSegment(marker byte, body []byte) []byte {
-	return append(binary.BigEndian.AppendUint16([]byte{0xff, marker}, uint16(len(body)+2)), body...) //nolint:gosec // It was read from such a length.
+	return append(binary.BigEndian.AppendUint16([]byte{0xff, marker}, uint16(len(body)+2)), body...) //nolint:gosec // The body's length was read from a 16-bit field.
 }

@@ -17,8 +17,8 @@ const (
 	MaxVideoBytes = 200 << 20
 	MaxPixels     = 110_000_000
 
-	// maxSide is the most that a JPEG holds. Decoders keep whole rows, which
-	// the estimate of their memory takes to be small.
+	// maxSide is the longest side that a JPEG can have. It applies to all formats, because decoders buffer
+	// whole rows and the memory estimate assumes that those buffers are small.
 	maxSide = 65_535
 )
 
@@ -27,13 +27,13 @@ const accepted = "Send a JPEG, PNG, GIF or WebP image, or an MP4, MOV or WebM vi
 // kind is an accepted format: an image if it has strip, else a video.
 type kind struct {
 	contentType string
-	// strip copies what draws the image, and describes it.
+	// strip copies only the data that is needed to draw the image, and returns the image's layout.
 	strip func(w io.Writer, source *io.SectionReader) (layout, error)
 	// demuxer and muxer are ffmpeg's names for the container.
 	demuxer, muxer string
 }
 
-// kindOf takes exact types only: to the sniffer, HEIC is a sort of MP4.
+// kindOf matches exact types and not their parent types, because the sniffer treats HEIC as a subtype of MP4.
 func kindOf(contentType string) (kind, bool) {
 	switch name, _, _ := mime.ParseMediaType(contentType); name {
 	case "image/jpeg", "image/jpg":
@@ -56,8 +56,8 @@ func kindOf(contentType string) (kind, bool) {
 
 func sniff(head []byte) (kind, bool) { return kindOf(mimetype.Detect(head).String()) }
 
-// CheckDeclared refuses an upload by what its sender says of it, blaming the
-// field "contentType" or "size". Prepare does not rely on it.
+// CheckDeclared validates the type and size that a sender declares. Its errors name the field "contentType"
+// or "size". Prepare does not rely on it.
 func (p *Preparer) CheckDeclared(contentType string, size int64) error {
 	k, ok := kindOf(contentType)
 	switch {
@@ -107,7 +107,8 @@ func refusal(reason string, cause error) error {
 	return &fault.Error{Code: fault.BadUserInput, Field: "file", Message: reason + " " + accepted, Cause: cause}
 }
 
-// damaged blames the file for a failure to read it, unless the disk failed.
+// damaged reports a failure to read the upload as bad input. Disk errors and errors that already have a code
+// are returned unchanged.
 func damaged(err error) error {
 	_, known := errors.AsType[*fault.Error](err)
 	if _, disk := errors.AsType[*fs.PathError](err); known || disk {

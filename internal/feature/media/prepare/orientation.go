@@ -28,7 +28,7 @@ var exifOrientations = [...]orientation{
 	8: {flipX: true, transpose: true},
 }
 
-// readOrientation takes damaged EXIF for upright, as viewers do.
+// readOrientation treats damaged EXIF data as upright, as image viewers do.
 func readOrientation(exif []byte) orientation {
 	tiff := bytes.TrimPrefix(exif, []byte(exifHeader))
 	if len(tiff) < 8 {
@@ -53,8 +53,8 @@ func readOrientation(exif []byte) orientation {
 
 func (o orientation) isUpright() bool { return o == orientation{} }
 
-// apply returns an upright copy. A photo stays in its planes, at well under
-// half the size of RGBA.
+// apply returns an upright copy. A YCbCr photo stays in YCbCr, which usually takes well under half the memory
+// of RGBA.
 func (o orientation) apply(picture image.Image) image.Image {
 	size := picture.Bounds().Size()
 	upright := image.Rectangle{Max: size}
@@ -76,7 +76,8 @@ func (o orientation) apply(picture image.Image) image.Image {
 	return out
 }
 
-// chromaSquare is the side of the square that shares a colour, or 0 if it is no square.
+// chromaSquare returns the side of the square of pixels that share one chroma sample, or 0 if they form no
+// square.
 func chromaSquare(ratio image.YCbCrSubsampleRatio) int {
 	return map[image.YCbCrSubsampleRatio]int{image.YCbCrSubsampleRatio444: 1, image.YCbCrSubsampleRatio420: 2}[ratio]
 }

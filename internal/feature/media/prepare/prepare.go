@@ -1,9 +1,8 @@
-// Package prepare owns what becomes of an upload before it is stored.
+// Package prepare validates and cleans an upload before it is stored.
 //
-// A file is known by its content alone. What comes out is upright, has a size
-// and a thumbnail, and holds only the parts of its format that draw it: the
-// rest, location and camera data among it, is never copied. Uploads go through
-// temporary files, and decoding has a memory budget of its own.
+// A file's type is detected from its content alone. The result is upright, and has known dimensions and a
+// thumbnail. It holds only the data that is needed to draw it: everything else, such as location and camera
+// data, is never copied. Uploads go through temporary files, and decoding has its own memory budget.
 package prepare
 
 import (
@@ -23,12 +22,12 @@ import (
 // sniffedBytes is how much of an upload decides its kind.
 const sniffedBytes = 4 << 10
 
-// Preparer prepares uploads. It is safe for concurrent use, and a process has
-// one, since each has its own budgets.
+// Preparer prepares uploads. It is safe for concurrent use. Create only one in a process, since each has its
+// own budgets.
 type Preparer struct {
 	memory *semaphore.Weighted
-	// An account has one turn at a time for a video, and one for a large image. So
-	// however many it sends, another account waits for one of them at most.
+	// Each account may process one video and one large image at a time. So however many it sends, another
+	// account waits for at most one of them.
 	videos, largeImages *fairshare.Places[id.ID]
 	// ffmpeg is empty where it is not installed.
 	ffmpeg string
@@ -49,8 +48,8 @@ func New() *Preparer {
 // AcceptsVideo reports whether ffmpeg was found.
 func (p *Preparer) AcceptsVideo() bool { return p.ffmpeg != "" }
 
-// Prepare reads an upload to its end, or until it is past the limit of its
-// kind. It blames the field "file", and leaves nothing behind when it fails.
+// Prepare reads an upload to its end, or until it exceeds the size limit of its kind. Its errors name the
+// field "file", and it leaves no temporary files when it fails.
 func (p *Preparer) Prepare(ctx context.Context, owner id.ID, r io.Reader) (_ *File, err error) {
 	r = upload{ctx, r}
 	head, err := io.ReadAll(io.LimitReader(r, sniffedBytes))
@@ -96,7 +95,8 @@ func (p *Preparer) Prepare(ctx context.Context, owner id.ID, r io.Reader) (_ *Fi
 	return file, nil
 }
 
-// upload tells a sender that fails from a disk that does.
+// upload wraps the sender's stream and reports its read errors as bad input, to distinguish them from disk
+// errors.
 type upload struct {
 	ctx context.Context
 	r   io.Reader

@@ -83,6 +83,6 @@ func (c chunk) encoded() (io.Reader, int64) {
 	if c.body != nil {
 		parts, size = append(parts, io.NewSectionReader(c.body, 0, c.body.Size())), size+c.body.Size()
 	}
-	parts[0] = bytes.NewReader(binary.LittleEndian.AppendUint32([]byte(c.name), uint32(size))) //nolint:gosec // It was read from such a size.
+	parts[0] = bytes.NewReader(binary.LittleEndian.AppendUint32([]byte(c.name), uint32(size))) //nolint:gosec // The chunk is no larger than the 32-bit size that it was read with.
 	return io.MultiReader(append(parts, bytes.NewReader(make([]byte, size%2)))...), 8 + size + size%2
 }

@@ -8,8 +8,8 @@ import (
 
 var errMalformed = errors.New("malformed image")
 
-// sieve reads a file once, and writes the parts of it that are kept. Its first
-// failure sticks, and later reads give zeros, so a parser checks only in its loops.
+// sieve reads a file once, and writes the parts of it that are kept. After the first error, reads return
+// zeros and writes do nothing, so a parser has to check err only in its loops.
 type sieve struct {
 	r   *bufio.Reader
 	w   io.Writer
@@ -26,7 +26,7 @@ func (s *sieve) fail(err error) {
 	}
 }
 
-// read returns n bytes, whatever happens.
+// read always returns n bytes. After an error they are zeros.
 func (s *sieve) read(n int) []byte {
 	b := make([]byte, n)
 	if s.err == nil {

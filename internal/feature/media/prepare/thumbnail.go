@@ -8,7 +8,7 @@ import (
 
 const (
 	thumbnailSide = 640
-	// scalingMemory is the most that thumbnail takes.
+	// scalingMemory is the most memory that thumbnail needs.
 	scalingMemory = 36 << 20
 )
 
@@ -26,7 +26,8 @@ func thumbnail(picture image.Image, canvas image.Rectangle) *image.RGBA {
 	return small
 }
 
-// average makes one pixel of each square of n by n, a row at a time.
+// average shrinks the picture by replacing each square of n by n pixels with its mean. It reads one row at a
+// time.
 func average(picture image.Image, canvas image.Rectangle, n int) *image.RGBA {
 	width, height := canvas.Dx(), canvas.Dy()
 	out := image.NewRGBA(image.Rect(0, 0, divideUp(width, n), divideUp(height, n)))

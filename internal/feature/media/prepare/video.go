@@ -15,15 +15,16 @@ import (
 
 const (
 	videosAtOnce = 2
-	// videoTimeout covers both runs of ffmpeg, and not the wait for a turn.
+	// videoTimeout covers both runs of ffmpeg, but not the time spent waiting to start.
 	videoTimeout = 2 * time.Minute
-	// maxFramePixels admits 8K, and bounds the memory of ffmpeg's decoders.
+	// maxFramePixels allows 8K video, and bounds the memory of ffmpeg's decoders.
 	maxFramePixels = 8192 * 4352
-	// largestRemux stops a file whose index names the same bytes over and over.
+	// largestRemux limits the output of remux, which a file could inflate with an index that refers to the
+	// same bytes many times.
 	largestRemux = MaxVideoBytes + MaxVideoBytes/8
 	keptLogBytes = 4 << 10
 
-	// squarePixels gives a frame the shape in which it is shown.
+	// squarePixels is an ffmpeg filter that scales a frame to the aspect ratio in which it is shown.
 	squarePixels = "scale='if(between(sar,0.25,4),round(iw*sar),iw)':ih"
 )
 
@@ -40,8 +41,8 @@ func (p *Preparer) prepareVideo(ctx context.Context, work *workspace, k kind, or
 	return nil
 }
 
-// remux copies the first picture and sound tracks. Rotation is no metadata to
-// ffmpeg, so it stays, and the poster comes out upright.
+// remux copies the first video and audio tracks without their metadata, and extracts the first frame as a
+// poster. ffmpeg does not treat rotation as metadata, so the video keeps it and the poster is upright.
 func (p *Preparer) remux(ctx context.Context, work *workspace, k kind, original *Part) (body, poster *Part, err error) {
 	if !p.videos.Take(work.owner, ctx.Done()) {
 		return nil, nil, busy(ctx.Err())
@@ -55,7 +56,8 @@ func (p *Preparer) remux(ctx context.Context, work *workspace, k kind, original 
 	if k.demuxer == "mov" {
 		options = append(options, "-movflags", "+faststart", "-write_tmcd", "0")
 	}
-	if body, err = work.create(k.contentType, func(to *scratch.File) error { return p.run(ctx, k, original, to, options...) }); err != nil {
+	body, err = work.create(k.contentType, func(to *scratch.File) error { return p.run(ctx, k, original, to, options...) })
+	if err != nil {
 		return nil, nil, err
 	}
 	if body.Size >= largestRemux {
@@ -68,8 +70,8 @@ func (p *Preparer) remux(ctx context.Context, work *workspace, k kind, original 
 	return body, poster, err
 }
 
-// run names the input's format and protocol, so that no upload can pass for a
-// playlist and have ffmpeg open something else.
+// run runs ffmpeg. It fixes the input's format and protocol, so that an upload cannot pose as a playlist and
+// make ffmpeg open something else.
 func (p *Preparer) run(ctx context.Context, k kind, from *Part, to *scratch.File, options ...string) error {
 	cmd := exec.CommandContext(ctx, p.ffmpeg) //nolint:gosec // It was found on the PATH, and no argument comes from the upload.
 	cmd.Args = slices.Concat(cmd.Args, []string{
@@ -83,7 +85,7 @@ func (p *Preparer) run(ctx context.Context, k kind, from *Part, to *scratch.File
 	switch {
 	case ctx.Err() != nil:
 		return busy(ctx.Err())
-	// ffmpeg succeeds with what there is of a file that is cut short, and only says so.
+	// ffmpeg exits with success on a truncated file, and reports the truncation only in its log.
 	case err == nil && !log.mentions("partial file", "ended prematurely", "Packet corrupt"):
 		return nil
 	case err != nil && (!exited || !exit.Exited()), log.mentions("No space left"):

@@ -45,7 +45,7 @@ func stripWebP(w io.Writer, source *io.SectionReader) (l layout, err error) {
 	return l, err
 }
 
-// readWebP also clears the flags that announce metadata.
+// readWebP fills the layout from the file's chunks. It also clears the flags that announce metadata.
 func (l *layout) readWebP(file chunk) error {
 	frame, offset := file, image.Point{}
 	header, extended := file.child("VP8X")
@@ -82,7 +82,7 @@ func (l *layout) readWebP(file chunk) error {
 		return errMalformed
 	}
 
-	// The decoder knows no animations, so it gets the first frame as a file of its own.
+	// The decoder does not support animations, so it gets the first frame as a file of its own.
 	still := []chunk{bitstream}
 	l.bytesPerPixel = 8
 	if alpha, ok := frame.child("ALPH"); ok && lossy {
@@ -100,8 +100,8 @@ func stillWebP(chunks ...chunk) io.Reader {
 	return r
 }
 
-// decodeWebP stretches the samples of a lossy image, which span the range of
-// video, to the full range that image.YCbCr takes them for.
+// decodeWebP decodes an image. The samples of a lossy WebP use the limited range of video, so it stretches
+// them to the full range that image.YCbCr expects.
 func decodeWebP(r io.Reader) (image.Image, error) {
 	picture, err := webp.Decode(r)
 	planes, _ := picture.(*image.YCbCr)

@@ -13,33 +13,34 @@ import (
 const (
 	// runningPerAccount lets all the images of one post arrive together.
 	runningPerAccount = maxImages
-	// openPerAccount also counts the uploads that wait. Each holds one of the server's places for uploads.
-	openPerAccount  = 32
-	longestTurnWait = 5 * time.Minute
+	// openPerAccount limits running and waiting uploads together. A waiting upload also counts against the
+	// server's limit on uploads.
+	openPerAccount    = 32
+	longestUploadWait = 5 * time.Minute
 )
 
-// turns bounds the uploads of one account on this server, by every road and whatever logins send
-// them. An upload that waits has not been read, so it takes no disk.
-type turns struct {
+// uploadLimiter limits one account's concurrent uploads on this server, across all its logins and both ways
+// to upload. A waiting upload has not been read yet, so it uses no disk space.
+type uploadLimiter struct {
 	open, running *fairshare.Places[id.ID]
 	// tickets lets one PUT of a ticket run at a time.
 	tickets *fairshare.Places[id.ID]
 }
 
-func newTurns() turns {
-	const anyNumber = math.MaxInt32
-	return turns{
-		open: fairshare.New[id.ID](anyNumber, openPerAccount), running: fairshare.New[id.ID](anyNumber, runningPerAccount),
-		tickets: fairshare.New[id.ID](anyNumber, 1),
+func newUploadLimiter() uploadLimiter {
+	const unlimited = math.MaxInt32
+	return uploadLimiter{
+		open: fairshare.New[id.ID](unlimited, openPerAccount), running: fairshare.New[id.ID](unlimited, runningPerAccount),
+		tickets: fairshare.New[id.ID](unlimited, 1),
 	}
 }
 
 // take waits until one of the owner's uploads may run. ticket is zero unless the upload is a PUT.
-func (t turns) take(ctx context.Context, owner, ticket id.ID) (release func(), err error) {
+func (t uploadLimiter) take(ctx context.Context, owner, ticket id.ID) (release func(), err error) {
 	if !t.open.TryTake(owner) {
 		return nil, errTooManyUploads()
 	}
-	ctx, cancel := context.WithTimeout(ctx, longestTurnWait)
+	ctx, cancel := context.WithTimeout(ctx, longestUploadWait)
 	defer cancel()
 	if ticket != 0 && !t.tickets.Take(ticket, ctx.Done()) {
 		t.open.Release(owner)
