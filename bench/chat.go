@@ -12,8 +12,9 @@ import (
 	"github.com/kith/kith/bench/load"
 )
 
-// The cast of the chats. The whole crowd are the host's friends. The first of them are the
-// joiner's too, and each of those has a pen friend among the next.
+// The users of the chat benchmarks. Every user of the crowd is a friend of the host. The first 500
+// (the regulars) are also friends of the joiner, and each has one friend among the next 500 to send
+// direct messages to.
 const (
 	host, joiner = crowd, crowd + 1
 	regulars     = 500
@@ -65,9 +66,9 @@ func (k *kith) conversationList(ctx context.Context) error {
 	if err = errors.Join(err, k.Settle(ctx)); err != nil {
 		return err
 	}
-	list := holding(k.Request(joiner, load.Body(`{ viewer { unreadMessageCount conversations(first: 20) {
+	list := expectText(k.Request(joiner, load.Body(`{ viewer { unreadMessageCount conversations(first: 20) {
 		nodes { id title unreadCount updatedAt lastMessage { text sender { handle } } } } } }`, "")), `"hello"`, pageSize)
-	return alone(ctx, fmt.Sprintf("The conversation list of a user in %d groups", regulars), 300, func(int) load.Request { return list })
+	return timeSerially(ctx, fmt.Sprintf("The conversation list of a user in %d groups", regulars), 300, func(int) load.Request { return list })
 }
 
 // arrival is a message that has reached a socket.
@@ -77,14 +78,14 @@ type arrival struct {
 	err  error
 }
 
-// inboxes are sockets that listen for messages.
-type inboxes struct {
+// receivers is a set of sockets that are subscribed to messages.
+type receivers struct {
 	sockets  []*websocket.Conn
 	arrivals chan arrival
 }
 
-func (k *kith) openInboxes(ctx context.Context, users []int) (*inboxes, error) {
-	in := &inboxes{arrivals: make(chan arrival, 1<<17)} // With room for a whole load, no socket waits to be read.
+func (k *kith) openReceivers(ctx context.Context, users []int) (*receivers, error) {
+	in := &receivers{arrivals: make(chan arrival, 1<<17)} // The buffer holds a whole load, so reading a socket never blocks on it.
 	for _, user := range users {
 		socket, err := k.subscribe(ctx, user, "messageReceived { id seq text sender { handle } conversation { id } }")
 		if err != nil {
@@ -102,8 +103,9 @@ func (k *kith) openInboxes(ctx context.Context, users []int) (*inboxes, error) {
 	return in, nil
 }
 
-// await times so many arrivals. sentAt has every text that may come.
-func (in *inboxes) await(count int, sentAt map[string]time.Time) (result load.Result, err error) {
+// await waits for count messages and returns their latencies. sentAt holds the time at which each
+// expected text was sent.
+func (in *receivers) await(count int, sentAt map[string]time.Time) (result load.Result, err error) {
 	for range count {
 		got := <-in.arrivals
 		sent, known := sentAt[got.text]
@@ -115,14 +117,15 @@ func (in *inboxes) await(count int, sentAt map[string]time.Time) (result load.Re
 	return result, nil
 }
 
-func (in *inboxes) Close() (err error) {
+func (in *receivers) Close() (err error) {
 	for _, socket := range in.sockets {
 		err = errors.Join(err, socket.Close())
 	}
 	return err
 }
 
-// directMessages raises their rate by a quarter at a time, until p99 passes 100 ms.
+// directMessages raises the rate of direct messages by a quarter at a time, until p99 latency
+// passes 100 ms.
 func (k *kith) directMessages(ctx context.Context) (err error) {
 	const slowest, seconds, highest = 100, 5, 20_000
 	directs, err := k.collect(ctx, regulars, "openDirectConversation.id", func(user int) load.Request {
@@ -131,11 +134,11 @@ func (k *kith) directMessages(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	in, err := k.openInboxes(ctx, between(regulars, 2*regulars))
+	in, err := k.openReceivers(ctx, between(regulars, 2*regulars))
 	if err != nil {
 		return err
 	}
-	defer closing(&err, in)
+	defer closeInto(&err, in)
 	for rate := 500; rate < highest; rate += rate / 4 {
 		start, due := time.Now(), map[string]time.Time{}
 		_, err := load.Plan{Connections: 2 * connections, Rate: rate, Requests: rate * seconds, Next: func(n int) load.Request {
@@ -164,11 +167,11 @@ func (k *kith) groupMessages(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	in, err := k.openInboxes(ctx, between(0, crowd))
+	in, err := k.openReceivers(ctx, between(0, crowd))
 	if err != nil {
 		return err
 	}
-	defer closing(&err, in)
+	defer closeInto(&err, in)
 	var untilLast load.Result
 	for n := range 20 {
 		text, sent := fmt.Sprint("announcement ", n), time.Now()

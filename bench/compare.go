@@ -12,28 +12,28 @@ import (
 	"github.com/kith/kith/bench/load"
 )
 
-// compare runs the same work on the peer and on both of Kith's backends. The reads
-// come first, while the data is still as it was checked.
+// compare runs the same work on the peer and on both of Kith's backends. The reads run first,
+// before any write changes the data that was verified.
 func (r *run) compare(ctx context.Context) (err error) {
 	c, err := r.newCommunity(r.graph, between(0, r.graph.Users))
 	if err != nil {
 		return err
 	}
-	rival, err := startPeer(ctx, c)
+	postGraphile, err := startPeer(ctx, c)
 	if err != nil {
 		return err
 	}
-	defer closing(&err, rival)
+	defer closeInto(&err, postGraphile)
 	sharded, err := r.startKith(ctx, c, false)
 	if err != nil {
 		return err
 	}
-	defer closing(&err, sharded)
+	defer closeInto(&err, sharded)
 	embedded, err := r.startKith(ctx, c, true)
 	if err != nil {
 		return err
 	}
-	defer closing(&err, embedded)
+	defer closeInto(&err, embedded)
 
 	for _, k := range []*kith{sharded, embedded} {
 		rich := func(viewer int) load.Request { return k.Request(viewer, richPage) }
@@ -41,7 +41,7 @@ func (r *run) compare(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	servers := []contender{rival, sharded, embedded}
+	servers := []contender{postGraphile, sharded, embedded}
 	reads, writes := c.readRows(servers), c.writeRows(servers)
 	if r.Only != "" {
 		reads, writes = nil, slices.DeleteFunc(writes, func(row *row) bool { return row.work != r.Only })
@@ -64,8 +64,8 @@ func (r *run) compare(ctx context.Context) (err error) {
 
 func (c *community) anyReader() int { return c.readers[rand.IntN(len(c.readers))] }
 
-// against returns a row for each server, the first of which is the others' base.
-func against(work string, servers []contender, next func(contender) load.Request) (rows []*row) {
+// rowsPerServer returns a table row for each server. The first row is the baseline of the others.
+func rowsPerServer(work string, servers []contender, next func(contender) load.Request) (rows []*row) {
 	for n, server := range servers {
 		rows = append(rows, &row{work: work, server: server, next: func(int) load.Request { return next(server) }})
 		if n > 0 {
@@ -76,7 +76,7 @@ func against(work string, servers []contender, next func(contender) load.Request
 }
 
 func (c *community) readRows(servers []contender) []*row {
-	rows := against("Feed page", servers, func(s contender) load.Request { return s.page(c.anyReader()) })
+	rows := rowsPerServer("Feed page", servers, func(s contender) load.Request { return s.page(c.anyReader()) })
 	add := func(work string, body []byte) {
 		for _, server := range servers[1:] {
 			rows = append(rows, &row{work: work, server: server, base: rows[0],
@@ -89,12 +89,12 @@ func (c *community) readRows(servers []contender) []*row {
 }
 
 func (c *community) writeRows(servers []contender) []*row {
-	likes, dealt := c.newLikes(), map[contender]*atomic.Int64{}
+	likes, likesUsed := c.newLikes(), map[contender]*atomic.Int64{}
 	for _, server := range servers {
-		dealt[server] = new(atomic.Int64)
+		likesUsed[server] = new(atomic.Int64)
 	}
 	like := func(s contender) load.Request {
-		n := int(dealt[s].Add(1) - 1)
+		n := int(likesUsed[s].Add(1) - 1)
 		if n == len(likes) {
 			progress("%s has used up the %d new likes, so its figures include repeats; lower --duration", s, n)
 		}
@@ -111,13 +111,14 @@ func (c *community) writeRows(servers []contender) []*row {
 			return post(s)
 		}
 	}
-	return slices.Concat(against("90% feed, 8% like, 2% post", servers, mixed), against("Like", servers, like), against("Post", servers, post))
+	return slices.Concat(rowsPerServer("90% feed, 8% like, 2% post", servers, mixed), rowsPerServer("Like", servers, like), rowsPerServer("Post", servers, post))
 }
 
 type newLike struct{ user, post int }
 
-// newLikes returns the likes that readers have yet to give, in random order, but those
-// on a first page first: each of them makes a post stale that others are reading.
+// newLikes returns the likes that readers have not given yet, shuffled within each page of the
+// feed. Likes of posts on a first page come first, because each invalidates a post that others are
+// reading.
 func (c *community) newLikes() []newLike {
 	var pages [likable / pageSize][]newLike
 	for _, user := range c.readers {

@@ -15,7 +15,8 @@ import (
 
 const pageSize = 20
 
-// contender is a server with the community loaded, and its spelling of each operation.
+// contender is a server under test, with the community loaded. It builds each request in the form
+// that its own API takes.
 type contender interface {
 	fmt.Stringer
 	CPU() (time.Duration, error)
@@ -26,11 +27,11 @@ type contender interface {
 	post(author int) load.Request
 }
 
-// pageFields says where an answer keeps what the two APIs name differently.
+// pageFields holds the JSON paths of the fields that the two APIs name differently.
 type pageFields struct{ feed, text, handle string }
 
-// checkFeeds holds a page of each reader's feed against the files, field by field,
-// and hands each post to seen.
+// checkFeeds compares a page of each reader's feed with the generated data, field by field. It
+// calls seen for each post.
 func (c *community) checkFeeds(ctx context.Context, size int, fields pageFields, ask func(viewer int) load.Request, seen func(post int, node gjson.Result)) error {
 	_, err := load.Plan{Connections: 4, Requests: len(c.readers), Next: func(n int) load.Request {
 		viewer := c.readers[n]
@@ -55,8 +56,8 @@ func (c *community) checkFeeds(ctx context.Context, size int, fields pageFields,
 
 func (c *community) isPost(node gjson.Result, fields pageFields, viewer, number int) bool {
 	post := c.Posts[number]
-	if node.Get("likers").Exists() && (!c.lists(node.Get("likers.nodes.#.handle"), viewer, post.Likers, 5) ||
-		!c.lists(node.Get("comments.nodes.#.author.handle"), viewer, post.Commenters, 3)) {
+	if node.Get("likers").Exists() && (!c.listsUsers(node.Get("likers.nodes.#.handle"), viewer, post.Likers, 5) ||
+		!c.listsUsers(node.Get("comments.nodes.#.author.handle"), viewer, post.Commenters, 3)) {
 		return false
 	}
 	return node.Get(fields.text).Str == network.Text(number) && node.Get(fields.handle).Str == network.Handle(post.Author) &&
@@ -64,8 +65,9 @@ func (c *community) isPost(node gjson.Result, fields pageFields, viewer, number 
 		node.Get("viewerHasLiked").Bool() == slices.Contains(post.Likers, viewer)
 }
 
-// lists reports whether the handles are as many of the users as the viewer may be shown.
-func (c *community) lists(handles gjson.Result, viewer int, users []int, most int) bool {
+// listsUsers reports whether handles lists the users that the viewer may see, up to the limit most.
+// A block in either direction hides a user.
+func (c *community) listsUsers(handles gjson.Result, viewer int, users []int, most int) bool {
 	shown := map[string]bool{}
 	for _, user := range users {
 		if !slices.Contains(c.Blocks, network.Edge{From: viewer, To: user}) && !slices.Contains(c.Blocks, network.Edge{From: user, To: viewer}) {
@@ -76,9 +78,9 @@ func (c *community) lists(handles gjson.Result, viewer int, users []int, most in
 	return len(got) == min(len(shown), most) && !slices.ContainsFunc(got, func(handle gjson.Result) bool { return !shown[handle.Str] })
 }
 
-// holding returns the request with a check that is cheap enough for every answer:
-// that it holds the text at least so many times.
-func holding(request load.Request, text string, times int) load.Request {
+// expectText adds a check to the request: the response must contain the text at least that many
+// times. The check is cheap enough to run on every response.
+func expectText(request load.Request, text string, times int) load.Request {
 	request.Check = func(answer []byte) error {
 		if bytes.Count(answer, []byte(text)) < times {
 			return fmt.Errorf("want %s %d times in %.400s", text, times, answer)
@@ -88,8 +90,9 @@ func holding(request load.Request, text string, times int) load.Request {
 	return request
 }
 
-// counted returns a like with the check that it raised the post's count.
-func (c *community) counted(request load.Request, path string, post int) load.Request {
+// expectCounted adds a check to a like request: the post's count must be higher than in the
+// generated data.
+func (c *community) expectCounted(request load.Request, path string, post int) load.Request {
 	request.Check = func(answer []byte) error {
 		if gjson.GetBytes(answer, path).Int() <= int64(len(c.Posts[post].Likers)) {
 			return fmt.Errorf("a like of post %d was not counted: %s", post, answer)
@@ -99,8 +102,8 @@ func (c *community) counted(request load.Request, path string, post int) load.Re
 	return request
 }
 
-// fullPage returns a feed request with the check that its page is full, as a user's
-// own posts are enough to make it.
+// fullPage adds a check to a feed request: the page must be full. Every user has enough posts of
+// their own to fill one.
 func fullPage(request load.Request) load.Request {
-	return holding(request, `"cursor"`, pageSize)
+	return expectText(request, `"cursor"`, pageSize)
 }

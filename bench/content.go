@@ -14,8 +14,9 @@ import (
 	"github.com/kith/kith/bench/network"
 )
 
-// The cast of the content. Writers post text, and photographers the same with a picture; each
-// kind follows only its own. The chroniclers have written a million posts on one topic.
+// The users of the content benchmarks. Writers post text, and photographers post text with a
+// picture. Each user follows only users of the same kind. The chroniclers have written a million
+// posts on one topic.
 const (
 	perKind                          = 200
 	writers, photographers           = 0, perKind
@@ -62,11 +63,12 @@ func writeContent(dir string) error {
 		}))
 }
 
-// walk times each page of the list at a path. The query takes $after.
+// walk times each page of the list at the JSON path. The query must take $after. Each page must
+// contain the text inEachItem at least once for every item.
 func (k *kith) walk(ctx context.Context, what string, user, pages int, query, path, inEachItem string) error {
 	var after *string
-	return alone(ctx, what, pages, func(int) load.Request {
-		request := holding(k.Request(user, operation(query, variables{"after": after})), inEachItem, pageSize)
+	return timeSerially(ctx, what, pages, func(int) load.Request {
+		request := expectText(k.Request(user, operation(query, variables{"after": after})), inEachItem, pageSize)
 		full := request.Check
 		request.Check = func(answer []byte) error {
 			after = nextCursor(answer, path)
@@ -88,8 +90,8 @@ func (k *kith) recommendations(ctx context.Context) (err error) {
 		return err
 	}
 	store := redis.NewClient(&redis.Options{Addr: k.Redis.Addr()})
-	defer closing(&err, store)
-	records, largest, err := weigh(ctx, store, "*:h*")
+	defer closeInto(&err, store)
+	records, largest, err := measureKeys(ctx, store, "*:h*")
 	report("Redis holds %d record of recommendations for their one reader, of %d bytes.", records, largest)
 	return err
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/kith/kith/bench/network"
 )
 
-// The cast of the extremes. The crowd are the users from 0 to 4,999.
+// The users of the extreme cases. "The crowd" is the users from 0 to 4,999.
 const (
 	crowd = 5000
 	fans  = 1_000_000
@@ -22,9 +22,9 @@ const (
 	collector = fans + 1
 	// All but one of the crowd follow the columnist, who is thus just below the fan-out threshold.
 	columnist = fans + 2
-	// The idol has as many followers as can be searched.
+	// The idol has the most followers that can still be searched.
 	idol, idolFans = fans + 3, 20_000
-	// Each of the collector's latest friends has as many friends of their own.
+	// Each of the collector's latest 200 friends has 200 more friends.
 	latestFriends = 200
 )
 
@@ -81,7 +81,8 @@ func (k *kith) loadExtremes(ctx context.Context, dir string) error {
 	return k.Serve(ctx)
 }
 
-// coldFeed flushes Redis before each request, which retires the server's rows too.
+// coldFeed times feed pages on an empty cache. It flushes Redis before each request, which also
+// invalidates the rows in the server's memory.
 func (k *kith) coldFeed(ctx context.Context) error {
 	const depth = 50
 	deep := plainPage
@@ -94,8 +95,8 @@ func (k *kith) coldFeed(ctx context.Context) error {
 	}
 	for pages, body := range [][]byte{plainPage, deep} {
 		newest := network.Text(crowd*postsEach - 1 - pages*depth*pageSize)
-		err := alone(ctx, fmt.Sprintf("Empty cache, %d followed, %d pages down", crowd, pages*depth), 200, func(int) load.Request {
-			request := holding(k.Request(collector, body), newest, 1)
+		err := timeSerially(ctx, fmt.Sprintf("Empty cache, %d followed, %d pages down", crowd, pages*depth), 200, func(int) load.Request {
+			request := expectText(k.Request(collector, body), newest, 1)
 			if err := k.Redis.Flush(); err != nil {
 				request.Check = func([]byte) error { return err }
 			}

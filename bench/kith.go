@@ -17,7 +17,7 @@ import (
 const (
 	postFields = `id text createdAt likeCount commentCount viewerHasLiked author { id handle displayName bio }`
 	pageInfo   = `pageInfo { hasNextPage endCursor }`
-	// likable is how far down a feed its reader likes posts.
+	// likable is how many of the newest posts in a feed its reader may like.
 	likable = 60
 )
 
@@ -47,14 +47,14 @@ func likeOf(postID string) []byte {
 	return fmt.Appendf(nil, `{"query":"mutation($id: ID!) { likePost(id: $id) { id likeCount } }","variables":{"id":%q}}`, postID)
 }
 
-// kith is Kith as a contender.
+// kith is a running Kith server. It implements contender.
 type kith struct {
 	*stack.Kith
 	*community
 	name string
 	// postIDs has the id of each post that a reader may like, by its number.
 	postIDs sync.Map
-	// userIDs is by user, in the parts that need it.
+	// userIDs holds each user's id, by user number. Only the parts that need it fill it.
 	userIDs []string
 }
 
@@ -106,12 +106,12 @@ func (k *kith) relate(ctx context.Context, user int, mutation string, other int)
 
 func (k *kith) page(viewer int) load.Request { return fullPage(k.Request(viewer, plainPage)) }
 func (k *kith) post(author int) load.Request {
-	return holding(k.Request(author, newPost), `"createdAt"`, 1)
+	return expectText(k.Request(author, newPost), `"createdAt"`, 1)
 }
 
 func (k *kith) like(viewer, post int) load.Request {
 	id, _ := k.postIDs.Load(post)
-	return k.counted(k.Request(viewer, likeOf(id.(string))), "data.likePost.likeCount", post)
+	return k.expectCounted(k.Request(viewer, likeOf(id.(string))), "data.likePost.likeCount", post)
 }
 
 // variables are those of an operation.
@@ -122,7 +122,7 @@ func operation(query string, given variables) []byte {
 	return load.Body(query, string(text))
 }
 
-// collect sends so many requests, and returns what each one's data holds at the path.
+// collect sends count requests, and returns the value at the JSON path in each response's data.
 func (k *kith) collect(ctx context.Context, count int, path string, next func(n int) load.Request) ([]string, error) {
 	found := make([]string, count)
 	_, err := load.Plan{Connections: connections, Requests: count, Next: func(n int) load.Request {

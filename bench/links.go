@@ -13,7 +13,8 @@ import (
 	"github.com/kith/kith/bench/load"
 )
 
-// links compares a hot short link with a bare redirect, and counts what made-up codes cost the stores.
+// links compares a popular short link with a bare redirect, and counts the store accesses that
+// unknown codes cause.
 func (r *run) links(ctx context.Context, k *kith) (err error) {
 	const target, guesses = "https://example.com/an/article", 100_000
 	made, err := k.ask(ctx, writers, operation(`mutation($url: URL!) { createShortLink(url: $url) { shortUrl } }`, variables{"url": target}))
@@ -24,7 +25,7 @@ func (r *run) links(ctx context.Context, k *kith) (err error) {
 	bare := httptest.NewServer(http.RedirectHandler(target, http.StatusFound))
 	defer bare.Close()
 	store := redis.NewClient(&redis.Options{Addr: k.Redis.Addr()})
-	defer closing(&err, store)
+	defer closeInto(&err, store)
 
 	var kiths, bares load.Result
 	var statements int

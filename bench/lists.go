@@ -8,10 +8,10 @@ import (
 	"github.com/kith/kith/bench/network"
 )
 
-// lists times each list and search at its largest. A search for the oldest member has to
-// read all of its list.
+// lists times each list and search at its largest. A search for a list's oldest member is the worst
+// case, because it reads the whole list.
 func (k *kith) lists(ctx context.Context) error {
-	if err := k.shunCrowd(ctx); err != nil {
+	if err := k.fillPrivateLists(ctx); err != nil {
 		return err
 	}
 	search := func(list string, oldest int) string {
@@ -35,17 +35,18 @@ func (k *kith) lists(ctx context.Context) error {
 		{"A page of 5,000 muted", star, own("mutedUsers"), 100},
 		{"A page of 5,000 hidden from", columnist, own("hiddenFromUsers"), 100},
 	} {
-		request := holding(k.Request(c.user, load.Body("{ "+c.query+" }", "")), `"handle"`, c.found)
-		if err := alone(ctx, c.what, 100, func(int) load.Request { return request }); err != nil {
+		request := expectText(k.Request(c.user, load.Body("{ "+c.query+" }", "")), `"handle"`, c.found)
+		if err := timeSerially(ctx, c.what, 100, func(int) load.Request { return request }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// shunCrowd has 5,000 users blocked by the idol, muted by the star, and hidden from by the
-// columnist. They are the star's latest followers but the idol's, whom nothing else needs.
-func (k *kith) shunCrowd(ctx context.Context) error {
+// fillPrivateLists has the idol block 5,000 users, the star mute them, and the columnist hide posts
+// from them. It takes the star's latest followers, skipping those who also follow the idol. No
+// other measurement uses these users.
+func (k *kith) fillPrivateLists(ctx context.Context) error {
 	var ids []string
 	for after := "null"; len(ids) < idolFans+crowd; {
 		page, err := k.ask(ctx, star, load.Body(`{ viewer { user { followers(first: 100, after: `+after+`) { nodes { id } `+pageInfo+` } } } }`, ""))

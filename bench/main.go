@@ -1,5 +1,5 @@
-// Command bench measures Kith against the peer, and at its extremes. Run it from the
-// repository's root with `make bench`; docs/performance.md describes the method.
+// Command bench compares Kith with PostGraphile (the "peer"), and measures Kith's extreme cases.
+// Run it from the repository's root with `make bench`; docs/performance.md describes the method.
 package main
 
 import (
@@ -104,14 +104,16 @@ func (r *run) startKith(ctx context.Context, c *community, embedded bool) (k *ki
 	return k, nil
 }
 
-// closing runs at the end of a part, and keeps the error of what it closes.
-func closing(err *error, closer interface{ Close() error }) { *err = errors.Join(*err, closer.Close()) }
+// closeInto closes the closer and joins its error to *err. Use it with defer.
+func closeInto(err *error, closer interface{ Close() error }) {
+	*err = errors.Join(*err, closer.Close())
+}
 
 func progress(format string, args ...any) {
 	fmt.Fprintf(os.Stderr, time.Now().Format(time.TimeOnly)+" "+format+"\n", args...)
 }
 
-// between returns the numbers from first up to end, which is left out.
+// between returns the numbers from first to end-1.
 func between(first, end int) []int {
 	numbers := slices.Grow([]int(nil), end-first)
 	for n := first; n < end; n++ {
@@ -130,7 +132,7 @@ func (r *run) onNewKith(ctx context.Context, part func(ctx context.Context, k *k
 	if k.Kith, err = stack.NewSharded(r.Kith); err != nil {
 		return err
 	}
-	defer closing(&err, k)
+	defer closeInto(&err, k)
 	if err := part(ctx, k, dir); err != nil {
 		return err
 	}

@@ -11,7 +11,8 @@ import (
 	"github.com/kith/kith/bench/network"
 )
 
-// grabs has the regulars grab a packet, evenly over one second, round after round.
+// grabs times grabs of red packets. In each round, all the regulars grab one packet, spread evenly
+// over one second.
 func (k *kith) grabs(ctx context.Context) error {
 	const rounds, shares, total = 20, 10, 10_000
 	if _, err := k.Command(ctx, "admin", "grant", network.Handle(host)); err != nil {

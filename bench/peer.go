@@ -19,7 +19,7 @@ var (
 		fmt.Sprintf(`{"body": %q}`, network.Text(-1)))
 )
 
-// peer is PostGraphile as a contender.
+// peer is PostGraphile, the server that Kith is compared with. It implements contender.
 type peer struct {
 	*stack.Peer
 	*community
@@ -42,10 +42,10 @@ func (*peer) String() string { return "PostGraphile" }
 
 func (p *peer) page(viewer int) load.Request { return fullPage(p.Read(viewer, peerPage)) }
 func (p *peer) post(author int) load.Request {
-	return holding(p.Write(author, peerPost), `"createdAt"`, 1)
+	return expectText(p.Write(author, peerPost), `"createdAt"`, 1)
 }
 
 func (p *peer) like(viewer, post int) load.Request {
 	body := fmt.Appendf(nil, `{"query":"mutation($id: BigInt!) { likePost(input: {postId: $id}) { result { id likeCount } } }","variables":{"id":"%d"}}`, post)
-	return p.counted(p.Write(viewer, body), "data.likePost.result.likeCount", post)
+	return p.expectCounted(p.Write(viewer, body), "data.likePost.result.likeCount", post)
 }

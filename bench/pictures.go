@@ -15,7 +15,8 @@ import (
 	"github.com/kith/kith/bench/network"
 )
 
-// pictures compares the writers' plain feed pages with the photographers'.
+// pictures compares feed pages of text posts (the writers') with pages of picture posts (the
+// photographers').
 func (r *run) pictures(ctx context.Context, k *kith) error {
 	const posts = 10 * perKind
 	files, err := k.upload(ctx, posts, func(n int) int { return photographers + n%perKind })
@@ -36,7 +37,7 @@ func (r *run) pictures(ctx context.Context, k *kith) error {
 	picturePage := load.Body(feedQuery("first: 20", "media { id kind url thumbnailUrl width height altText }"), "")
 	plain := &row{work: "Feed page", server: k, next: func(int) load.Request { return k.page(writers + rand.IntN(perKind)) }}
 	pictured := &row{work: "With a picture in each post", server: k, base: plain, next: func(int) load.Request {
-		return holding(k.Request(photographers+rand.IntN(perKind), picturePage), `"thumbnailUrl":"`, pageSize)
+		return expectText(k.Request(photographers+rand.IntN(perKind), picturePage), `"thumbnailUrl":"`, pageSize)
 	}}
 	if err := r.takeTurns(ctx, plain, pictured); err != nil {
 		return err
@@ -45,7 +46,7 @@ func (r *run) pictures(ctx context.Context, k *kith) error {
 	return nil
 }
 
-// upload returns the ids of so many pictures.
+// upload uploads count pictures and returns their ids.
 func (k *kith) upload(ctx context.Context, count int, owner func(n int) int) ([]string, error) {
 	var picture bytes.Buffer
 	if err := jpeg.Encode(&picture, image.NewGray(image.Rect(0, 0, 64, 48)), nil); err != nil {

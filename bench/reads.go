@@ -11,18 +11,18 @@ import (
 	"github.com/kith/kith/bench/load"
 )
 
-// describeReads reports what a warm page asks of the stores, and how many of them
-// each server can take.
+// describeReads reports the store accesses of a cached feed page, and how many pages a second each
+// server can answer.
 func (r *run) describeReads(ctx context.Context, sharded *kith, servers []contender) (err error) {
 	store := redis.NewClient(&redis.Options{Addr: sharded.Redis.Addr()})
-	defer closing(&err, store)
+	defer closeInto(&err, store)
 	if err := sharded.countTrips(ctx, store, "A warm page", plainPage); err != nil {
 		return err
 	}
 	if err := sharded.countTrips(ctx, store, "With comments and likers, it", richPage); err != nil {
 		return err
 	}
-	if err := sharded.weighInboxes(ctx, store); err != nil {
+	if err := sharded.measureInboxes(ctx, store); err != nil {
 		return err
 	}
 	for _, server := range servers {
@@ -33,7 +33,7 @@ func (r *run) describeReads(ctx context.Context, sharded *kith, servers []conten
 	return nil
 }
 
-// cost is what a load asked of the stores.
+// cost counts the Redis round trips and SQL statements of a load.
 type cost struct{ trips, statements int }
 
 // watchStores runs a load, and reads the stores' own counters, which include the server's chores.
@@ -60,8 +60,8 @@ func (k *kith) countTrips(ctx context.Context, store *redis.Client, what string,
 	return nil
 }
 
-// weigh returns how many keys match, and the bytes of the largest.
-func weigh(ctx context.Context, store *redis.Client, pattern string) (count int, largest int64, err error) {
+// measureKeys returns how many Redis keys match the pattern, and the size in bytes of the largest.
+func measureKeys(ctx context.Context, store *redis.Client, pattern string) (count int, largest int64, err error) {
 	keys, err := store.Keys(ctx, pattern).Result()
 	for n := 0; n < len(keys) && err == nil; n++ {
 		var bytes int64
@@ -71,8 +71,8 @@ func weigh(ctx context.Context, store *redis.Client, pattern string) (count int,
 	return len(keys), largest, err
 }
 
-func (k *kith) weighInboxes(ctx context.Context, store *redis.Client) error {
-	inboxes, largest, err := weigh(ctx, store, "*:i*")
+func (k *kith) measureInboxes(ctx context.Context, store *redis.Client) error {
+	inboxes, largest, err := measureKeys(ctx, store, "*:i*")
 	report("Redis holds %d inboxes for %d readers among %d accounts; the largest takes %d bytes.", inboxes, len(k.readers), k.Users, largest)
 	return err
 }

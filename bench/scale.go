@@ -11,14 +11,14 @@ import (
 	"github.com/kith/kith/bench/load"
 )
 
-// scale compares the warm page on the graph with that on ten times as much, read by
-// as many users, who are drawn from all of it.
+// scale compares a cached feed page on the graph with one on a graph ten times as large. Both have
+// the same number of readers, chosen at random from all users.
 func (r *run) scale(ctx context.Context) (err error) {
 	var servers []*kith
 	var rows []*row
 	defer func() {
 		for _, k := range servers {
-			closing(&err, k)
+			closeInto(&err, k)
 		}
 	}()
 	for _, copies := range []int{1, 10} {
@@ -40,8 +40,8 @@ func (r *run) scale(ctx context.Context) (err error) {
 	k := servers[1]
 	printTable("the first", rows)
 	store := redis.NewClient(&redis.Options{Addr: k.Redis.Addr()})
-	defer closing(&err, store)
+	defer closeInto(&err, store)
 	_, peak, err := k.Memory()
 	report("With ten times the data, the server's peak memory was %d MB.", peak/1e6)
-	return errors.Join(err, k.weighInboxes(ctx, store))
+	return errors.Join(err, k.measureInboxes(ctx, store))
 }

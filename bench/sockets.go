@@ -14,8 +14,9 @@ import (
 	"github.com/kith/kith/bench/load"
 )
 
-// sockets subscribes the whole crowd to their notifications, and has each one's post
-// liked. It starts a new server, whose heap has no room to spare for the sockets.
+// sockets subscribes each user of the crowd to their notifications, and times the notification of
+// one like each. It starts a new server, so that free space left in the heap cannot hide the memory
+// that the sockets take.
 func (k *kith) sockets(ctx context.Context) error {
 	const rate = 200
 	posts, err := k.newPosts(ctx, crowd)
@@ -30,7 +31,7 @@ func (k *kith) sockets(ctx context.Context) error {
 		return err
 	}
 	listeners, ctx := errgroup.WithContext(ctx)
-	sent, told := make([]atomic.Pointer[time.Time], crowd), load.Result{Latencies: make([]time.Duration, crowd)}
+	sent, delivery := make([]atomic.Pointer[time.Time], crowd), load.Result{Latencies: make([]time.Duration, crowd)}
 	for user := range crowd {
 		socket, err := k.subscribe(ctx, user, "notificationAdded { cursor node { kind actor { handle } post { id } } }")
 		if err != nil {
@@ -42,7 +43,7 @@ func (k *kith) sockets(ctx context.Context) error {
 			if err != nil || gjson.GetBytes(event, "payload.data.notificationAdded.node.post.id").Str != posts[user] {
 				return errors.Join(fmt.Errorf("user %d was not told of the like: %s", user, event), err)
 			}
-			told.Latencies[user] = time.Since(*sent[user].Load())
+			delivery.Latencies[user] = time.Since(*sent[user].Load())
 			go func() { _, _, _ = socket.ReadMessage() }() // Reading answers the server's pings.
 			return nil
 		})
@@ -58,14 +59,15 @@ func (k *kith) sockets(ctx context.Context) error {
 	if err = errors.Join(err, listeners.Wait()); err != nil {
 		return err
 	}
-	reportTimes(fmt.Sprintf("From a like to its notification, with %d sockets and %d likes a second", crowd, rate), told)
+	reportTimes(fmt.Sprintf("From a like to its notification, with %d sockets and %d likes a second", crowd, rate), delivery)
 	used, _, err := k.Memory()
 	report("Each socket with its subscription added %.1f KB to the server's resident memory; after the likes, with their garbage and cached rows, %.1f KB.",
 		float64(opened-before)/1000/crowd, float64(used-before)/1000/crowd)
 	return err
 }
 
-// subscribe returns once the server listens: it answers a socket's messages in order.
+// subscribe opens a socket and returns once the subscription is active. The server handles a
+// socket's messages in order, so the pong to a later ping proves that.
 func (k *kith) subscribe(ctx context.Context, user int, field string) (*websocket.Conn, error) {
 	dialer := websocket.Dialer{Subprotocols: []string{"graphql-transport-ws"}}
 	socket, response, err := dialer.DialContext(ctx, "ws://"+k.Address+"/graphql", nil)

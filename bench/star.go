@@ -12,7 +12,8 @@ import (
 
 var newestInFeed = load.Body(`{ feed(first: 1) { nodes { id } } }`, "")
 
-// starPosts times each post, and how long after it was sent a follower's warm feed has it.
+// starPosts times the star's posts: how long the mutation takes, and how long until a follower's
+// cached feed shows the post.
 func (k *kith) starPosts(ctx context.Context) error {
 	var posting, showing load.Result
 	for follower := range 100 {
@@ -45,11 +46,11 @@ func (k *kith) awaitInFeed(ctx context.Context, reader int, post string) error {
 	}
 }
 
-// starFollowers walks the whole list.
+// starFollowers times every page of the star's follower list.
 func (k *kith) starFollowers(ctx context.Context) error {
 	const size = 100
 	after := "null"
-	return alone(ctx, fmt.Sprintf("Each page of %d of those followers", size), fans/size, func(n int) load.Request {
+	return timeSerially(ctx, fmt.Sprintf("Each page of %d of those followers", size), fans/size, func(n int) load.Request {
 		request := k.Request(star, load.Body(`query($after: String) {
 			viewer { user { followers(first: 100, after: $after) { nodes { id handle displayName } `+pageInfo+` } } } }`, `{"after":`+after+`}`))
 		request.Check = func(answer []byte) error {
@@ -64,7 +65,8 @@ func (k *kith) starFollowers(ctx context.Context) error {
 	})
 }
 
-// fanOut first fills the inbox of each of the columnist's followers.
+// fanOut measures how fast the columnist's posts are pushed to the followers' inboxes. It fills
+// those inboxes first.
 func (k *kith) fanOut(ctx context.Context) error {
 	const posts, followers = 200, crowd - 1
 	write := func() (time.Duration, error) {
@@ -77,7 +79,7 @@ func (k *kith) fanOut(ctx context.Context) error {
 	}
 	readAll := func(newest string) error {
 		_, err := load.Plan{Connections: connections, Requests: followers,
-			Next: func(n int) load.Request { return holding(k.Request(1+n, newestInFeed), newest, 1) }}.Run(ctx)
+			Next: func(n int) load.Request { return expectText(k.Request(1+n, newestInFeed), newest, 1) }}.Run(ctx)
 		return err
 	}
 	if _, err := write(); err != nil {
@@ -98,7 +100,7 @@ func (k *kith) fanOut(ctx context.Context) error {
 	return readAll(own.Get("feed.nodes.0.id").Raw)
 }
 
-// newPosts returns the id of a new post by each of the first so many users.
+// newPosts has each user from 0 to authors-1 write a post, and returns the ids.
 func (k *kith) newPosts(ctx context.Context, authors int) ([]string, error) {
 	ids, err := k.collect(ctx, authors, "createPost.id", func(author int) load.Request { return k.Request(author, newPost) })
 	if err != nil {
@@ -107,7 +109,8 @@ func (k *kith) newPosts(ctx context.Context, authors int) ([]string, error) {
 	return ids, k.Settle(ctx)
 }
 
-// hotLikes has the same users like a post each, and then all the same one.
+// hotLikes compares two rates: users who each like a different post, and the same users all liking
+// one post.
 func (k *kith) hotLikes(ctx context.Context) error {
 	const likers = 2000
 	posts, err := k.newPosts(ctx, likers+1)

@@ -9,20 +9,21 @@ import (
 	"github.com/kith/kith/bench/load"
 )
 
-// row is one server's turns at one kind of work.
+// row is a row of the result table: one server's measurements for one kind of work.
 type row struct {
 	work   string
 	server contender
 	next   func(n int) load.Request
-	// base, if set, is the row whose CPU this one's is given as a share of.
+	// base, if set, is the baseline. The table shows this row's CPU time as a fraction of the
+	// baseline's.
 	base *row
 
 	load.Result
 	cpu time.Duration
 }
 
-// takeTurns has the rows work one after the other, round after round, so that a
-// change in the machine's speed falls on all alike. The first round only warms up.
+// takeTurns measures the rows one after the other, for several rounds, so that a change in the
+// machine's speed affects them all equally. The first round only warms up.
 func (r *run) takeTurns(ctx context.Context, rows ...*row) error {
 	progress("measuring: %s", rows[0].work)
 	for round := range 1 + r.Rounds {
@@ -38,7 +39,7 @@ func (r *run) takeTurns(ctx context.Context, rows ...*row) error {
 	return nil
 }
 
-// turn counts the time and the CPU until the work that the load caused is done too.
+// turn runs one load. The time and the CPU include the background work that the load causes.
 func (row *row) turn(ctx context.Context, plan load.Plan) error {
 	before, err := row.server.CPU()
 	if err != nil {
@@ -75,8 +76,8 @@ func printTable(base string, rows []*row) {
 // report prints a figure that fits no table.
 func report(format string, args ...any) { fmt.Printf("- "+format+"\n", args...) }
 
-// alone sends the requests on one connection, and reports their times.
-func alone(ctx context.Context, what string, requests int, next func(n int) load.Request) error {
+// timeSerially sends the requests one at a time on one connection, and reports their latencies.
+func timeSerially(ctx context.Context, what string, requests int, next func(n int) load.Request) error {
 	result, err := load.Plan{Connections: 1, Requests: requests, Next: next}.Run(ctx)
 	if err != nil {
 		return fmt.Errorf("%s: %w", what, err)

@@ -31,7 +31,7 @@ func crowd(w *kit.World) *kit.User {
 
 var firstTable = regexp.MustCompile(`FROM (\w+)`)
 
-// mostPerShard returns how often each table was read on the shard that read it most.
+// mostPerShard returns, for each table, the highest number of reads on any one shard.
 func mostPerShard(steps []kit.Step) map[string]int {
 	counts, most := map[kit.Step]int{}, map[string]int{}
 	for _, step := range steps {
@@ -55,7 +55,8 @@ func TestPageOfAnySizeCostsOneStatementPerShardAndKind(t *testing.T) {
 			extra string
 			want  map[string]int
 		}{
-			// users: the viewer, the authors. relations: the circle. posts: the ids, the rows.
+			// users is read for the viewer and for the authors, relations for the circle, and posts
+			// for the ids and for the rows.
 			{"", map[string]int{"logins": 1, "users": 2, "relations": 1, "posts": 2, "likes": 1}},
 			{"likers(first: 5) { nodes { handle } }", map[string]int{"logins": 1, "users": 3, "relations": 1, "posts": 2, "likes": 2}},
 			{"comments(first: 3) { nodes { author { handle } post { id } } }", map[string]int{"logins": 1, "users": 3, "relations": 1, "posts": 2, "likes": 1, "comments": 2}},
@@ -101,8 +102,9 @@ func TestWarmPageIsTwoRoundTripsAndNoSQL(t *testing.T) {
 	}, kit.Threshold(2), rates(100_000, 100_000, 1000))
 }
 
-// warmSteps returns the steps of a second reading. A starved server loses its lease
-// and rightly reads SQL, so a pair of readings counts only if the lease held.
+// warmSteps calls read twice, and returns the steps of the second call. A server that is short of
+// CPU can lose its lease on the cache, and then correctly reads from SQL. So warmSteps retries
+// until both calls fit in one lease.
 func warmSteps(t *testing.T, w *kit.World, read func()) (steps []kit.Step) {
 	t.Helper()
 	w.Eventually("two readings fit in one lease", func() bool {

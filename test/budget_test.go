@@ -34,20 +34,22 @@ func TestWorkPastTheBudgetIsRefusedAndNamesItsLimit(t *testing.T) {
 				fmt.Sprintf("LIMIT_EXCEEDED [%d]null", limit))
 		}
 
-		// The 6,000 lists are one author's, so the hidden posts are skipped once.
+		// The 6,000 lists all belong to one author, so the hidden posts are skipped only once.
 		steps := w.Servers[0].Record(func() {
 			found := bob.On(0).Must(`query($id: ID!) { post(id: $id) { comments(first: 100) { nodes { post { comments(first: 60) { nodes {
 				author { posts(first: 1) { nodes { id } } } } } } } } } }`, vars)
 			kit.Equal(t, "the posts in nested lists", found.Get("@dig:id|#").Int(), 6000)
 		})
 		kit.Equal(t, "they take few queries", count(steps, "FROM posts") < 50, true)
-		// Hidden items alone are no reason to refuse, or a refusal would count them.
+		// Skipping hidden items must never cause a refusal by itself, because the refusal would
+		// reveal how many there are.
 		kit.Equal(t, "lists that skip 60,000", bob.Must("{"+aliased(30, `user(handle: "ann") { posts(first: 1) { nodes { id } } }`)+"}", nil).Get("@dig:id|#").Int(), 30)
 
-		// Each alias is a field of its own to the database too.
+		// Each alias counts as a separate field for the database's work too.
 		refused(bob, 1_000_000, "{"+aliased(4, "viewer { ...wide }")+"} fragment wide on Viewer {"+aliased(900, "unreadNotificationCount")+"}")
 
-		// One post's entities count as three objects in the size of a query.
+		// The estimate of a query's size counts a post's entities as three objects. This post has
+		// far more.
 		vars["id"] = ann.Post(strings.Repeat("https://a.example ", 250))
 		for range 10 {
 			bob.Comment(vars["id"].(string), "again")
@@ -56,7 +58,8 @@ func TestWorkPastTheBudgetIsRefusedAndNamesItsLimit(t *testing.T) {
 	}, unhurried)
 }
 
-// unhurried keeps the deadline from coming before the limit that a test is about.
+// unhurried raises the operation timeout, so that a test reaches the limit that it checks before
+// the deadline.
 func unhurried(_ *app.Options, o *app.ServeOptions) { o.Timeouts.Operation = time.Hour }
 
 func TestLongTextsCountWhetherTheyAreSelectedOrNot(t *testing.T) {

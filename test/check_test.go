@@ -11,7 +11,7 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// damage runs a statement on every shard, behind the servers' backs.
+// damage runs a statement directly on every shard, bypassing the servers, and flushes the cache.
 func damage(t *testing.T, w *kit.World, statement string) {
 	t.Helper()
 	w.Settle()
@@ -40,7 +40,8 @@ func runCheck(t *testing.T, w *kit.World, repair bool) (int, string) {
 	return differences, out.String()
 }
 
-// smallNetwork returns a function that reads all of it that is derived.
+// smallNetwork creates a few users, follows, likes and comments. It returns a function that reads
+// all their derived data.
 func smallNetwork(w *kit.World) (read func() string) {
 	ann, bob, cat := w.User("ann"), w.User("bob"), w.User("cat")
 	ann.Befriend(bob)
@@ -73,7 +74,7 @@ func TestCheckFindsAndRepairsDerivedData(t *testing.T) {
 			{"UPDATE likes SET slot = (slot + 4) % 256", "has slot"},
 		} {
 			if w.OnVitess() && harm.finding == "has slot" {
-				continue // Vitess refuses to change a slot, so this harm cannot be done.
+				continue // Vitess refuses to change a row's slot, so this damage is impossible there.
 			}
 			damage(t, w, harm.statement)
 			if read() == whole {
@@ -96,7 +97,7 @@ func TestCheckRepairsNotificationNumbers(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann := w.User("ann")
 		w.User("bob").Follow(ann)
-		w.Eventually("the outbox is empty", w.OutboxIsEmpty) // Or the check would run the event again.
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty) // Otherwise the check would run the event again.
 		damage(t, w, "UPDATE users SET notification_seq = 0")
 		left, out := runCheck(t, w, true)
 		kit.Equal(t, "left", left, 0)

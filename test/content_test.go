@@ -139,7 +139,8 @@ func TestFavoritesPageInTheOrderOfSavingAndNeedNoSQLWhenWarm(t *testing.T) {
 		w.WarmAndCold(func() {
 			kit.Equal(t, "pages", bob.Pages(page, "viewer.favorites", "post.text"), [][]string{{"p6", "p1"}, {"p5", "p4"}, {"p3", "p2"}})
 		})
-		// Four favorites are held whole here, so the others are answered by the set of keys.
+		// With this window only four favorites are cached in full. The others are answered from the
+		// cached set of keys.
 		steps := warmSteps(t, w, func() {
 			bob.On(0).Must(page, nil)
 			kit.Equal(t, "saved", bob.On(0).Must(`query($ids: [ID!]!) { viewer { hasFavorited(itemType: "post", itemIds: $ids) } }`,

@@ -13,7 +13,7 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// statementsOn returns those of the steps that read a table.
+// statementsOn returns the steps that read the table.
 func statementsOn(steps []kit.Step, table string) []kit.Step {
 	return slices.DeleteFunc(slices.Clone(steps), func(step kit.Step) bool {
 		return !strings.Contains(step.Text, "SELECT") || !strings.Contains(step.Text, "FROM "+table+" ")

@@ -20,7 +20,7 @@ import (
 // fencedExample is a GraphQL block, with the JSON block that shows its answer, if there is one.
 var fencedExample = regexp.MustCompile("(?s)```graphql\n(.*?)```(?:\\s*```json\n(\\{\\s*\"data\".*?)```)?")
 
-// Each page is followed from its top on a demo of its own, as its reader would in the playground.
+// Each page's examples run in order on a fresh demo, as a reader would run them in the playground.
 func TestEveryExampleInTheDocsRuns(t *testing.T) {
 	t.Parallel()
 	pages, err := filepath.Glob("../docs/*.md")
@@ -53,7 +53,8 @@ func TestEveryExampleInTheDocsRuns(t *testing.T) {
 	kit.Equal(t, "the tutorial has examples", slices.Contains(followed, "tutorial.md"), true)
 }
 
-// docsReader acts as whoever last signed in, and fills $postId from an earlier answer's postId.
+// docsReader runs a page's examples as the user who last signed in. It fills a variable such as
+// $postId from the field of that name in an earlier response.
 type docsReader struct {
 	t      *testing.T
 	world  *kit.World

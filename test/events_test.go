@@ -67,7 +67,7 @@ func TestEachChangeIsOneEventAndARepeatIsNone(t *testing.T) {
 				return nil
 			})
 		}))
-		w.StopClock() // No lease runs out, so no event runs twice.
+		w.StopClock() // No lease expires, so no event runs twice.
 		expect := func(events ...string) {
 			t.Helper()
 			w.Eventually("the outbox is empty", w.OutboxIsEmpty)
@@ -219,7 +219,7 @@ func TestFailingConsumersAreRetriedAloneAndApart(t *testing.T) {
 		kit.Equal(t, "waiting", len(kit.Must(w.App().Outbox.Failures(t.Context()))), 2)
 		kit.Equal(t, "successes", successes(), []int32{0, 1, 0})
 
-		w.Servers[1].Stop() // Two servers whose clocks stand still would both win each lease.
+		w.Servers[1].Stop() // With the clock stopped, both servers would acquire each lease.
 		down["late"].Store(false)
 		retryUntilWaiting(1)
 		kit.Equal(t, "successes", successes(), []int32{0, 1, 1})
@@ -246,7 +246,7 @@ func TestATimerFiresWhenItIsDueAndSurvivesItsServer(t *testing.T) {
 			reminded.Set(tx, w.Now().Add(2*time.Hour), "later")
 			reminded.Set(tx, w.Now().Add(time.Hour), "soon")
 		}), nil)
-		w.CheckIsClean() // It runs all that is owed, which a timer is not yet.
+		w.CheckIsClean() // The check runs all pending work, which must not include a timer that is not due.
 		kit.Equal(t, "fired early", len(seen.take()), 0)
 		w.Servers[0].Stop()
 

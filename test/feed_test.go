@@ -125,7 +125,8 @@ func TestCursorsOutliveTheirPostAndTheServers(t *testing.T) {
 	})
 }
 
-// A scan over many authors starts with a short span of time, which this history outgrows.
+// Most authors have no post, and the posts are spread over years. So the sample of authors that the
+// scan reads first holds few posts, and their dates are far apart.
 func TestFeedOfManyAuthorsWithALongThinHistory(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		const authors = 600
@@ -145,7 +146,8 @@ func TestFeedOfManyAuthorsWithALongThinHistory(t *testing.T) {
 	}, kit.Window(4))
 }
 
-// Whichever authors the scan looks at first, the few who write nearly everything are among the others.
+// A few authors write nearly all the posts. The sample of authors that the scan reads first is
+// likely to miss them.
 func TestFeedOfManyQuietAuthorsAndAFewProlificOnes(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		s, reader := &skew{World: w}, w.User("reader")

@@ -13,7 +13,8 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// Each of these stories leaves a hole in the feed of a naive design.
+// In a naive design, each scenario in this file would leave a hole in the feed: a post that is
+// missing from it.
 
 func TestPushDoesNotCreateAnInbox(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
@@ -72,7 +73,8 @@ func TestPostIsPushedWhileTheInboxIsBuilt(t *testing.T) {
 
 func TestAuthorPostsBeforeTheirCopyOfTheFollowExists(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
-		// Their slots, and that of their pair, have to differ for the hold to tell them apart.
+		// The hold recognises a transaction by its slot. So ann's slot must differ from bob's and
+		// from their pair's.
 		ann, bob := w.User("ann"), w.User("bob")
 		for n := 0; pairSlot(ann, bob) == slotOf(ann) || slotOf(bob) == slotOf(ann); n++ {
 			bob = w.User(fmt.Sprint("bob", n))
@@ -134,8 +136,8 @@ func TestWindowsOfDifferentDepthAreMerged(t *testing.T) {
 		bob.Follow(star, quiet)
 		w.User("fan").Follow(star)
 		bob.Feed(20)
-		// The inbox reaches back to the first post; the star's window, and bob's own,
-		// end well above it.
+		// The inbox reaches back to the first post. The cached windows of the star's posts and of
+		// bob's own end at much newer posts.
 		all := quiet.PostMany("PUBLIC", "quiet", 2)
 		all = append(bob.PostMany("PUBLIC", "own", 6), all...)
 		all = append(star.PostMany("PUBLIC", "star", 9), all...)
@@ -234,7 +236,7 @@ func TestUpkeepRepairsAnInboxThatLacksAPost(t *testing.T) {
 		}
 		kit.Equal(t, "repairs of a whole inbox", upkeep(), 0)
 
-		// No fault of Kith's makes a hole, so this post is written behind its back.
+		// No failure in Kith creates a hole, so the test writes this post directly to the database.
 		author := id.User.Parse(ann.ID)
 		_, err := w.App().Shards.For(author.Slot()).CreateNew(t.Context(), &ent.Post{
 			ID: id.Imported(w.Now(), author.Slot(), 0), Slot: author.Slot(), AuthorID: author, Text: "never pushed", Audience: "PUBLIC",
@@ -258,7 +260,7 @@ func TestMarkOfAPulledAuthorOutlastsEveryInbox(t *testing.T) {
 		ann.Post("as the first mark ends")
 		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
 		w.Advance(cache.InboxLifetime)
-		w.Servers[1].Restart() // It reads the marks anew, and finds the same inbox.
+		w.Servers[1].Restart() // The new server reloads which authors are pulled, and finds the same inbox.
 		kit.Equal(t, "feed", bob.On(1).Feed(20), []string{"as the first mark ends", "first"})
 	}, kit.Threshold(1))
 }

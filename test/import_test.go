@@ -228,7 +228,8 @@ func TestImportBesideWritersKeepsCountsExact(t *testing.T) {
 		for n := range fans {
 			fans[n] = w.User(fmt.Sprint("fan", n+1))
 		}
-		// Each import has read what it needs, and is about to write, when the fans act.
+		// In each race, the fans act after the import has read what it needs and just before it
+		// writes.
 		race := func(table string, job importer.Job, act func(*kit.User)) {
 			about := w.Servers[0].Hold("^INSERT INTO " + table)
 			wait := meanwhile(func() {

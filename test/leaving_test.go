@@ -17,7 +17,7 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// livedIn makes an account that has left its mark everywhere, and a friend of it.
+// livedIn creates zelda, an account with data in every feature, and her friend bob.
 func livedIn(t *testing.T, w *kit.World) (zelda, bob *kit.User, bobsPost, reply string) {
 	zelda, bob = w.User("zelda"), w.User("bob")
 	bindPhone(w, zelda, annsPhone)
@@ -53,13 +53,14 @@ func TestDeletedAccountHidesAtOnceAndThenLeavesNoTrace(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		zelda, bob, bobsPost, _ := livedIn(t, w)
 		zelda.PostMany("PUBLIC", "zelda's note ", 60)
-		// An event that ran again once the clock has moved would be left for the last sweep.
+		// Wait for finished events to be deleted. Otherwise one could run again when the clock
+		// moves, and write data that only the erasure's last sweep removes.
 		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
 		bob.Feed(20)
 		zelda.Fails("INVALID_CREDENTIALS", `mutation { deleteAccount }`, nil)
 		socket := zelda.On(1).Subscribe(anyNotification, nil)
 
-		// The erasure stalls, as if its server had died, and the other takes it over.
+		// The erasure stalls, as if its server had died, and the other server takes it over.
 		stalled := w.Servers[0].Hold(`DELETE FROM claims`)
 		zelda.On(0).Leave()
 		stalled.Reached()

@@ -41,7 +41,8 @@ func statusOf(w *kit.World, url string) int {
 	return response.StatusCode
 }
 
-// servesAPicture sends one by each road, and reads it back.
+// servesAPicture uploads a picture in both ways, by ticket and by multipart request, and reads it
+// back.
 func servesAPicture(t *testing.T, w *kit.World) {
 	ann, picture := w.User("ann"), kit.Picture(1000, 500)
 	ticket := ann.Must(`mutation($size: Int!) { startUpload(contentType: "image/png", size: $size) { id url } }`, kit.Vars{"size": len(picture)}).Get("startUpload")

@@ -12,7 +12,8 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// party returns the users of a new group, of whom the first owns it and has 1,000.
+// party creates a group and returns its users. The first user owns the group and has a balance of
+// 1,000.
 func party(t *testing.T, w *kit.World, size int) (users []*kit.User, group string) {
 	for _, handle := range numberedLines(size, "guest%d") {
 		users = append(users, w.User(handle))
@@ -88,7 +89,8 @@ func TestLedgerShowsAPacketsLifeAndItsRefund(t *testing.T) {
 }
 
 func TestGrabThatRacesTheRefundWinsOrIsRefundedButNotBoth(t *testing.T) {
-	// The grab waits before its transaction, or after it and before its winnings are paid.
+	// The grab is paused either before its transaction, or between that transaction and the payment
+	// of its winnings.
 	for step, want := range map[string][]int{`^BEGIN`: {1000, 0}, `SELECT .*credited.* FROM packet_claims WHERE .*\bid (=|IN)`: {999, 1}} {
 		t.Run(fmt.Sprint(want), func(t *testing.T) {
 			kit.Run(t, func(t *testing.T, w *kit.World) {
@@ -152,7 +154,8 @@ func TestMoneyInputIsCheckedAndRetriesMoveItOnce(t *testing.T) {
 	})
 }
 
-// Every operation races the others and the flushes. Any order is allowed, so only the sums are held.
+// Every operation races with the others and with cache flushes. Any order is allowed, so the test
+// checks only the totals.
 func TestMoneyAndNumbersAddUpAfterRandomRaces(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		users, group := party(t, w, 6)

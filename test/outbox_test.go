@@ -131,7 +131,7 @@ func TestEventsInABacklogAreLeftToTheServerThatHasThem(t *testing.T) {
 		ann.PostMany("PUBLIC", "post ", posts)
 
 		db := w.App().Shards.For(slotOf(ann))
-		for range 5 { // More than twice a lease's term.
+		for range 5 { // In total, more than twice the length of a lease.
 			w.Advance(1500 * time.Millisecond)
 			w.Eventually("every lease has been renewed", func() bool {
 				return kit.Must(db.Event.Query().Where(event.DueAtGT(w.Now().Add(2500*time.Millisecond).UnixMilli())).Count(t.Context())) == posts
@@ -185,7 +185,8 @@ func TestFanOutGoesOnOnceWhileTheNotificationOfItsPostKeepsFailing(t *testing.T)
 			})
 		}
 
-		// The post's event again, naming a user who has no row to number a notification from.
+		// Insert the post's event again, now mentioning a user who does not exist. The notification
+		// fails, because its number comes from that user's row.
 		ctx, db, again := t.Context(), w.App().Shards.For(author.Slot()), id.Imported(w.Now(), author.Slot(), 0)
 		payload := fmt.Appendf(nil, `{"post":%d,"author":%d,"mentioned":[%d]}`, post, author, again)
 		kit.Must(db.CreateNew(ctx, &ent.Event{ID: again, Slot: author.Slot(), Topic: "post.created", Payload: payload}))

@@ -11,7 +11,7 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// With one place, one query runs and eight wait.
+// With MaxInFlight at 1, one query runs and eight can wait.
 func TestOverloadDropsCountsThenRefusesAndRecovers(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann := w.User("ann").On(0)
@@ -24,7 +24,8 @@ func TestOverloadDropsCountsThenRefusesAndRecovers(t *testing.T) {
 			return response.Get("data.feed.nodes.0").Raw + response.Code() + response.Get("errors.0.extensions.retryAfterSeconds").Raw
 		}
 
-		// On a machine that stalls, those who wait give up, as they should.
+		// On a slow machine the waiting queries time out, which is correct. The scenario is then
+		// repeated.
 		w.Eventually("eight queries outlast their wait", func() bool {
 			w.Flush()
 			slow := w.Servers[0].Hold("FROM posts")
@@ -33,8 +34,8 @@ func TestOverloadDropsCountsThenRefusesAndRecovers(t *testing.T) {
 			answers := make(chan string, 9)
 			waitForRest := meanwhile(func() { atOnce(9, func(int) { answers <- read() }) })
 			kit.Equal(t, "the query that found the line full", <-answers, "UNAVAILABLE1")
-			ann.SetPrivacy("isPrivate", false) // Mutations have places of their own.
-			time.Sleep(100 * time.Millisecond) // The wait from which a query is shed.
+			ann.SetPrivacy("isPrivate", false) // Mutations have a separate concurrency limit.
+			time.Sleep(100 * time.Millisecond) // A query that has waited this long is answered without its counts.
 			slow.Release()
 			waitForFirst()
 			waitForRest()
@@ -66,14 +67,14 @@ func TestOneAccountCannotHoldEveryPlace(t *testing.T) {
 	}, func(_ *app.Options, o *app.ServeOptions) { o.MaxInFlight = 2 })
 }
 
-// A token names its account in the clear, so anybody can make one up that does.
+// A token contains its account's id in plain text, so anybody can forge one that names an account.
 func TestMadeUpTokenTakesNoPlaceOfTheAccountThatItNames(t *testing.T) {
 	kit.Run(t, func(_ *testing.T, w *kit.World) {
 		ann := w.User("ann").On(0)
 		ann.Must(`{ __typename }`, nil)
 		forger := w.Client(ann.Token[:len(ann.Token)-8] + "AAAAAAAA").On(0)
 		var reads atomic.Int32
-		// The first read is the check of the token, and the second the query's own.
+		// The first cache read checks the token. The second belongs to the query itself.
 		slow := w.Servers[0].HoldWhen("the forger's query", func(step kit.Step) bool { return step.Text == "cache Get" && reads.Add(1) == 2 })
 		wait := meanwhile(func() { forger.Fails("UNAUTHENTICATED", `{ viewer { id } }`, nil) })
 		slow.Reached()

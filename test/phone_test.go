@@ -117,7 +117,7 @@ func TestGatewayGetsASignedPostAndItsFailureCostsNoAllowance(t *testing.T) {
 		texts := make(chan gjson.Result, 1)
 		gateway := httptest.NewServer(http.HandlerFunc(func(answer http.ResponseWriter, r *http.Request) {
 			if body, _ := io.ReadAll(r.Body); verifier.Verify(body, r.Header) != nil || !working.Load() {
-				// A code that is not sent must not be there to guess at.
+				// A code whose delivery fails must not be usable, or someone could guess it.
 				w.Client("").On(1).Fails("INVALID_CREDENTIALS", register, withPhone("eve", annsPhone, gjson.GetBytes(body, "code").Str))
 				answer.WriteHeader(http.StatusBadGateway)
 			} else {
@@ -142,7 +142,7 @@ func TestGatewayGetsASignedPostAndItsFailureCostsNoAllowance(t *testing.T) {
 func TestStalledSignUpLosesItsHandleAndNumberAndStrandsNeither(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		bob, code := w.User("bob").On(1), w.Code(annsPhone, "REGISTER")
-		var begun atomic.Int64 // The code, the blank account, two claims, and then the last step.
+		var begun atomic.Int64 // The transactions are: the code, the blank account, two claims, the last step.
 		stalled := w.Servers[0].HoldWhen("the last step", func(s kit.Step) bool { return strings.HasPrefix(s.Text, "BEGIN") && begun.Add(1) == 5 })
 		wait := meanwhile(func() { w.Client("").On(0).Fails("CONFLICT", register, withPhone("ann", annsPhone, code)) })
 		stalled.Reached()

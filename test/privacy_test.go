@@ -172,7 +172,7 @@ func TestEveryRootFieldNeedsAToken(t *testing.T) {
 	})
 }
 
-// call writes a field with any value for each argument that it needs.
+// call returns the text of a field selection, with an arbitrary value for each required argument.
 func call(schema *ast.Schema, field *ast.FieldDefinition) string {
 	var arguments []string
 	for _, argument := range field.Arguments {

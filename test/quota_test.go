@@ -21,7 +21,8 @@ const startUpload = `mutation($size: Int!) { startUpload(contentType: "image/png
 
 func oneMegabyteEach(o *app.Options, _ *app.ServeOptions) { o.UserStorageMB = 1 }
 
-// noise is a picture of which two fit into a megabyte with their thumbnails, and three do not.
+// noise is a picture sized so that two copies with their thumbnails fit into a megabyte, and three
+// do not.
 var noise = func() []byte {
 	picture := image.NewGray(image.Rect(0, 0, 520, 520))
 	_, _ = rand.NewChaCha8([32]byte{}).Read(picture.Pix)
@@ -45,7 +46,8 @@ func TestAUserStoresNoMoreThanTheQuota(t *testing.T) {
 		kit.Equal(t, "the refusal of a ticket", ann.Fails("LIMIT_EXCEEDED", startUpload, kit.Vars{"size": len(noise)}).Get("extensions.[field,limit]").Raw, `["size",1048576]`)
 		kit.Equal(t, "files", w.Files(), 4)
 
-		// Tickets count from their start, and their files at their prepared size.
+		// A ticket counts against the quota as soon as it is issued. A finished file counts at its
+		// size after processing.
 		ticket := bob.Must(startUpload, kit.Vars{"size": len(noise)}).Get("startUpload")
 		bob.Must(startUpload, kit.Vars{"size": 1<<20 - len(noise)})
 		bob.Fails("LIMIT_EXCEEDED", startUpload, kit.Vars{"size": 1})

@@ -54,7 +54,8 @@ func TestRevocationHoldsWhenOnlyTheWriterLacksTheCache(t *testing.T) {
 		ann.On(0).Relate("block", bob)
 		kit.Equal(t, "after the block", reader.Read(post, "{ text }").Raw, "null")
 
-		// A reader that is stalled, and cannot run the errand, stops trusting instead.
+		// If the reading server is stalled and cannot deliver the pending invalidation, it stops
+		// trusting its cache instead.
 		stalled := w.Servers[1].Hold(`FROM errands`)
 		stalled.Reached()
 		bob.On(0).Must(`mutation { logOut }`, nil)
@@ -69,7 +70,8 @@ func TestSlowReaderCannotPutBackWhatWasRevoked(t *testing.T) {
 		ann.Post("hello")
 		w.Settle()
 
-		// The reader has bob's circle, and an inbox made from it, still to store.
+		// The slow reader has read bob's circle and built an inbox from it, but has not stored the
+		// inbox yet.
 		slow := w.Servers[0].Hold(`cache FinishInbox`)
 		reading := meanwhile(func() { bob.On(0).Feed(20) })
 		slow.Reached()

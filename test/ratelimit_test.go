@@ -17,8 +17,8 @@ func rates(user, address, signIn int) kit.Option {
 	}
 }
 
-// exhaust spends until it is refused, and checks that it got the burst, and no more
-// than came back meanwhile at one token for each interval.
+// exhaust calls spend until it is rate limited. It checks that the whole burst was allowed, and at
+// most one more token for each interval that passed meanwhile.
 func exhaust(t *testing.T, burst int, interval time.Duration, cost int, spend func() kit.Response) {
 	t.Helper()
 	began := time.Now()

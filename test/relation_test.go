@@ -100,7 +100,8 @@ func TestFollowersAreSearchedOnlyUpToTwentyThousand(t *testing.T) {
 	})
 }
 
-// listCopy is an app's copy of a user's lists.
+// listCopy is a client's copy of a user's following and followers lists, kept current with
+// relationChanges.
 type listCopy struct {
 	of      *kit.User
 	cursor  any
@@ -125,7 +126,8 @@ func (c *listCopy) step(size int) (more bool) {
 	return answer.Get("hasMore").Bool()
 }
 
-// differences catches up, and returns what sets the copy apart from the server's lists.
+// differences brings the copy up to date, and describes how it differs from the server's lists. It
+// returns "" if they are equal.
 func (c *listCopy) differences() string {
 	for more := true; more; {
 		more = c.step(3)
@@ -217,7 +219,7 @@ func TestPresenceOverDevicesServersAndTheirDeath(t *testing.T) {
 		phone.Close()
 		kit.Equal(t, "to a friend and a fan", []string{isOnline(ann), isOnline(fan)}, []string{"true", "null"})
 
-		// To all others, a server that is cut off is one that has died.
+		// To the other servers, a server that is cut off from the cache looks dead.
 		mend := w.Servers[1].CutOff()
 		kit.Equal(t, "without the cache", isOnline(ann.On(1)), "null")
 		for range 3 {

@@ -19,8 +19,8 @@ import (
 	"github.com/kith/kith/test/stores"
 )
 
-// These tests count the rows that MySQL examines, since SQLite's planner hides its mistakes.
-// CI runs them on MariaDB and on MySQL 8.
+// The tests in this file count the rows that MySQL examines, because a query that MySQL plans badly
+// can look fine on SQLite. CI runs them on MariaDB and on MySQL 8.
 
 func skewOnMySQL(t *testing.T, options ...kit.Option) *skew {
 	t.Parallel()
@@ -94,8 +94,9 @@ func TestRowsOfTheNotificationsOfAFamousPost(t *testing.T) {
 	})
 }
 
-// everyList reads each list and count. $post, $group, $hub and $link have most of the rows of their
-// tables, as the viewer has. A query with PAGE is also read from a cursor, which later rows bury.
+// everyList has a query for each list and count. The viewer, $post, $group, $hub and $link own most
+// of the rows in their tables. A query with PAGE is also read from a cursor, which ends up deep in
+// the list as rows are added.
 var everyList = []string{
 	`feed(after: $after) PAGE`, `feed(scope: FRIENDS, after: $after) PAGE`, `feed(last: 20) { nodes { id } }`,
 	`recommendedFeed { nodes { id } }`, `suggestedUsers { id }`, `reports(after: $after) PAGE`, `reports(open: false) { nodes { media { id } } }`,
@@ -125,7 +126,7 @@ var everyList = []string{
 	`conversation(id: $chat) { messages(first: 1) { nodes { redPacket { shareCount remainingCount claims { nodes { amount } } } } } }`,
 }
 
-// document declares the variables that a selection uses.
+// document wraps a selection in a query that declares the variables it uses.
 func document(selection string) string {
 	var declared []string
 	for _, variable := range []string{"$after: String", "$post: ID!", "$narrow: ID!", "$hub: ID!", "$group: ID!", "$chat: ID!", "$link: ID!"} {
@@ -141,7 +142,7 @@ func document(selection string) string {
 }
 
 func TestRowsOfNoListOrCountGrowWithTheData(t *testing.T) {
-	// On one shard the first batch is past every fixed amount that is read ahead.
+	// With a single shard, the first batch of rows is already larger than every fixed read-ahead.
 	s := skewOnMySQL(t, func(o *app.Options, _ *app.ServeOptions) { o.MySQL = o.MySQL[:1] })
 	star, vars, grow := famousAccount(t, s)
 	cursors := map[string]string{}
@@ -177,8 +178,8 @@ func TestRowsOfNoListOrCountGrowWithTheData(t *testing.T) {
 	}
 }
 
-// famousAccount returns a viewer and a function that adds that many rows to each list. What
-// docs/guarantees.md names as read whole stays the same, such as whom the viewer follows.
+// famousAccount returns a viewer, and a function that adds count rows to each list. It does not
+// grow the lists that docs/guarantees.md says are read in full, such as whom the viewer follows.
 func famousAccount(t *testing.T, s *skew) (star *kit.User, vars kit.Vars, grow func(count int)) {
 	star, pal := s.User("star").On(0), s.User("pal")
 	me, hub := id.User.Parse(star.ID), s.users("hub", 1)[0]
@@ -247,7 +248,8 @@ func famousAccount(t *testing.T, s *skew) (star *kit.User, vars kit.Vars, grow f
 			return kit.Row{"conversation_id": group, "seq": messages, "sender_id": fans[n], "text": "", "packet_id": 0, "idempotency_key": "", "recall_seq": messages * (n % 2)}
 		})
 		kit.Must(s.App().Shards.For(0).Conversation.Update().Where(conversation.ID(group)).SetLastSeq(messages).SetLastRecall(messages).Save(t.Context()))
-		// Other users' newer rows lie in the way of a plan that walks a table by its ids.
+		// Add newer rows of other users. A query plan that scans a table in id order would have to
+		// read past them.
 		s.Insert("wallet_entries", count, func(n int) kit.Row {
 			return kit.Row{"id": s.id(fans[n].Slot()), "slot": fans[n].Slot(), "owner_id": fans[n], "kind": "ADJUSTMENT", "cause_id": tagged[n], "amount": 1}
 		})

@@ -9,14 +9,14 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// skew fills tables with far more of one user's or one post's rows than of anybody else's.
+// skew inserts skewed data: far more rows for one user or one post than for any other.
 type skew struct {
 	*kit.World
 	start  time.Time
 	minted int
 }
 
-// id returns an id that is later than all before it, and some days old.
+// id returns a new id, later than all that it returned before, and dated some days ago.
 func (s *skew) id(slot id.Slot) id.ID {
 	s.minted++
 	if s.start.IsZero() {
@@ -34,7 +34,8 @@ func (s *skew) users(prefix string, count int) (users []id.ID) {
 	return users
 }
 
-// relate gives the owner's copies of how they stand to the others.
+// relate inserts the owner's relation rows, which give the owner that standing with each of the
+// others.
 func (s *skew) relate(owner id.ID, standing model.Standing, others []id.ID) {
 	s.Insert("relations", len(others), func(n int) kit.Row {
 		at, row := s.id(owner.Slot()), kit.Row{"slot": owner.Slot(), "owner_id": owner, "other_id": others[n], "version": 1, "standing": standing}
@@ -73,7 +74,7 @@ func (s *skew) owned(table string, slot id.Slot, count int, row func(n int) kit.
 	})
 }
 
-// like has each user like the post, and tells its author.
+// like inserts a like of the post by each user, and the author's notification for each.
 func (s *skew) like(post, author id.ID, users []id.ID) {
 	s.Insert("likes", len(users), func(n int) kit.Row {
 		return kit.Row{"slot": post.Slot(), "subject_id": post, "user_id": users[n], "liked_at": s.id(post.Slot())}

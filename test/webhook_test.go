@@ -22,7 +22,7 @@ import (
 // pushReceiver is an operator's endpoint, which checks signatures with the specification's library.
 type pushReceiver struct {
 	world *kit.World
-	// While it is down, it holds each request until that is over, and then fails it.
+	// down is set during an outage. Each request then waits until the channel is closed, and fails.
 	down atomic.Pointer[chan struct{}]
 
 	mu       sync.Mutex
@@ -37,7 +37,7 @@ func receivePushes(t *testing.T, w *kit.World) *pushReceiver {
 	}
 	p := &pushReceiver{world: w, received: map[string]gjson.Result{}}
 	endpoint := httptest.NewServer(http.HandlerFunc(func(answer http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body) // A short one fails the check.
+		body, _ := io.ReadAll(r.Body) // A truncated body fails the signature check.
 		kit.Equal(t, "the signature's fault", verifier.Verify(body, r.Header), nil)
 		p.mu.Lock()
 		outage := p.down.Load()
@@ -62,8 +62,9 @@ func receivePushes(t *testing.T, w *kit.World) *pushReceiver {
 	return p
 }
 
-// goDown returns the function that ends the outage. A POST that is on its way by then says
-// how things stood when it left, so the outage lasts until each of those has failed.
+// goDown starts an outage, and returns the function that ends it. A POST that is already in flight
+// describes the state at the time it was sent. So that function waits until every such POST has
+// failed before it lets requests succeed.
 func (p *pushReceiver) goDown() (mend func()) {
 	over := make(chan struct{})
 	p.mu.Lock()
@@ -85,7 +86,7 @@ func (p *pushReceiver) goDown() (mend func()) {
 	}
 }
 
-// owed returns how often each waiting POST has failed.
+// owed returns the number of failed attempts of each pending webhook.
 func (p *pushReceiver) owed() map[id.ID]int {
 	attempts := map[id.ID]int{}
 	for _, db := range p.world.App().Shards.All() {
@@ -106,7 +107,8 @@ func (p *pushReceiver) awaitAttempt() (message string) {
 	return message
 }
 
-// all waits until nothing is owed, and returns one path of each POST, sorted.
+// all waits until no webhook is pending. It returns the value at the JSON path in each POST
+// received, sorted.
 func (p *pushReceiver) all(path string) (found []string) {
 	p.world.Settle()
 	p.world.Eventually("no webhook is owed", func() bool { return len(p.owed()) == 0 })
@@ -147,7 +149,7 @@ func TestDeadReceiverDelaysNothingAndLaterGetsWhatStillStands(t *testing.T) {
 		bob.Follow(ann)
 		first := pushes.awaitAttempt()
 
-		// More than the outbox has workers.
+		// These comments make more webhooks than the outbox has workers.
 		post := ann.Post("hello")
 		for range 40 {
 			cat.Comment(post, "taken back")

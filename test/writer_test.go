@@ -74,8 +74,8 @@ func sortedErrors(response kit.Response) []string {
 	return slices.Sorted(slices.Values(kit.Strings(response.Get("errors"))))
 }
 
-// querier writes random valid queries from the schema, so a new field joins them by
-// itself. A field that could conflict with another has an alias of its own.
+// querier generates random valid queries from the schema, so new fields are covered automatically.
+// A field that could conflict with another gets its own alias.
 type querier struct {
 	*rand.Rand
 	schema    *ast.Schema

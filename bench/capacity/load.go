@@ -20,11 +20,12 @@ import (
 )
 
 const (
-	// crowd bounds the requests under way at a fixed rate.
-	crowd = 12000
-	// clientPatience is when a client gives up, and hangs up.
-	clientPatience = 2 * time.Second
-	// flushInterval keeps pages cold: a flush of Redis retires the server's rows too.
+	// maxOpenRequests limits how many requests are in progress in a fixed-rate load.
+	maxOpenRequests = 12000
+	// clientTimeout is how long a client waits before it gives up and closes its connection.
+	clientTimeout = 2 * time.Second
+	// flushInterval is how often Redis is flushed, to keep feed pages uncached. A flush also
+	// invalidates the rows in the server's memory.
 	flushInterval = 50 * time.Millisecond
 	// One request in postEvery is a post.
 	postEvery = 5
@@ -35,18 +36,20 @@ var (
 	post = load.Body(fmt.Sprintf(`mutation { createPost(input: {text: %q, audience: PUBLIC}) { id likeCount } }`, network.Text(-1)), "")
 )
 
-// plan is a load. With a rate, requests arrive whether or not earlier ones were answered, and a
-// request's time counts from its arrival. Without, each connection waits for its answer.
+// plan describes a load. With a rate, requests are due whether or not earlier ones were answered,
+// and latency counts from the time a request was due. Without a rate, each connection waits for a
+// response before it sends again.
 type plan struct {
 	connections int
 	rate        float64
 	duration    time.Duration
 }
 
-// tally counts requests by their fate.
+// tally counts requests by their outcome.
 type tally struct {
 	mu sync.Mutex
-	// latencies are those of the answers, of which posts were posts, and shed came without counts.
+	// latencies has an entry for each answered request. Of those, posts counts the ones that
+	// created a post, and shed counts the ones whose counts the server left out under load.
 	latencies                        []time.Duration
 	posts, shed, refused, unanswered int
 	elapsed                          time.Duration
@@ -67,7 +70,8 @@ func (t *tally) String() string {
 		t.perSecond(), float64(t.posts)/t.elapsed.Seconds(), t.milliseconds(0.5), t.milliseconds(0.99), len(t.latencies), t.shed, t.refused, t.unanswered)
 }
 
-// count fails at any answer but a whole one and UNAVAILABLE.
+// count records one outcome. It returns an error for anything other than data, UNAVAILABLE or a
+// timeout.
 func (t *tally) count(answer []byte, took time.Duration, err error) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -111,7 +115,7 @@ func (r *run) send(ctx context.Context, p plan) (*tally, error) {
 		}
 		c := idle.take()
 		defer idle.give(c)
-		answer, err := c.send(r.server.Request(rand.N(r.users), body), arrival.Add(clientPatience))
+		answer, err := c.send(r.server.Request(rand.N(r.users), body), arrival.Add(clientTimeout))
 		return got.count(answer, time.Since(arrival), err)
 	}
 	if p.rate == 0 {
@@ -124,13 +128,13 @@ func (r *run) send(ctx context.Context, p plan) (*tally, error) {
 			})
 		}
 	}
-	underWay := make(chan struct{}, p.connections)
+	inFlight := make(chan struct{}, p.connections)
 	for n := 0; n < int(p.rate*p.duration.Seconds()) && ctx.Err() == nil; n++ {
 		arrival := start.Add(time.Duration(float64(n) / p.rate * float64(time.Second)))
 		time.Sleep(time.Until(arrival))
-		underWay <- struct{}{}
+		inFlight <- struct{}{}
 		group.Go(func() error {
-			defer func() { <-underWay }()
+			defer func() { <-inFlight }()
 			return one(arrival)
 		})
 	}
@@ -139,7 +143,7 @@ func (r *run) send(ctx context.Context, p plan) (*tally, error) {
 	return got, err
 }
 
-// client is one connection, which it opens when it has none.
+// client uses one connection, and opens it when needed.
 type client struct {
 	conn   net.Conn
 	in     *bufio.Reader
@@ -155,7 +159,7 @@ func (c *client) send(r load.Request, deadline time.Time) (_ []byte, err error) 
 	}
 	defer func() {
 		if err != nil {
-			c.hangUp()
+			c.disconnect()
 		}
 	}()
 	if err := c.conn.SetDeadline(deadline); err != nil {
@@ -175,14 +179,15 @@ func (c *client) send(r load.Request, deadline time.Time) (_ []byte, err error) 
 	return c.answer.Bytes(), err
 }
 
-func (c *client) hangUp() {
+func (c *client) disconnect() {
 	if c.conn != nil {
 		_ = c.conn.Close()
 		c.conn = nil
 	}
 }
 
-// pool hands out the client that was used last, so that no more connections are open than are needed.
+// pool holds idle clients. It returns the most recently used one first, so that no more connections
+// are open than needed.
 type pool struct {
 	mu      sync.Mutex
 	clients []*client
@@ -207,6 +212,6 @@ func (p *pool) give(c *client) {
 
 func (p *pool) close() {
 	for _, c := range p.clients {
-		c.hangUp()
+		c.disconnect()
 	}
 }

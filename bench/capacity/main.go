@@ -1,5 +1,6 @@
-// Command capacity measures what a server does past its peak, and the bytes that rows take.
-// Run it from the repository's root with `make bench-capacity`; docs/scaling.md has its figures.
+// Command capacity measures how a server behaves above its peak throughput, and how many bytes its
+// rows take. Run it from the repository's root with `make bench-capacity`; docs/scaling.md has its
+// figures.
 package main
 
 import (
@@ -19,7 +20,8 @@ import (
 
 const (
 	postsEach = 50
-	// overloadFactor times the peak is sent, of which targetShare of the peak has to be answered.
+	// The overload is overloadFactor times the peak rate. The server must still answer at
+	// targetShare of the peak rate.
 	overloadFactor = 3
 	targetShare    = 0.7
 )
@@ -56,7 +58,8 @@ func (r *run) measure(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	// Memory is the highest of any server so far, so the one that sheds goes first.
+	// The memory figure is the maximum over all servers so far, so the server that sheds load runs
+	// first.
 	share, err := r.overload(ctx, "with shedding", peak)
 	if err == nil {
 		_, err = r.overload(ctx, "without", peak, "--max-in-flight", "0")
@@ -99,7 +102,8 @@ func (r *run) reportSizes(ctx context.Context) error {
 	return nil
 }
 
-// findPeak returns the most answers a second that any number of patient clients get, with shedding off.
+// findPeak returns the highest rate of responses over several numbers of connections, with load
+// shedding off. Each connection waits for a response before it sends again.
 func (r *run) findPeak(ctx context.Context) (peak float64, err error) {
 	if err := r.server.Serve(ctx, "--max-in-flight", "0"); err != nil {
 		return 0, err
@@ -123,12 +127,13 @@ func (r *run) findPeak(ctx context.Context) (peak float64, err error) {
 	return peak, nil
 }
 
-// overload returns the share of the peak that was answered.
+// overload sends more than the peak rate, and returns the rate of responses as a fraction of the
+// peak.
 func (r *run) overload(ctx context.Context, name string, peak float64, flags ...string) (float64, error) {
 	if err := r.server.Serve(ctx, flags...); err != nil {
 		return 0, err
 	}
-	got, err := r.send(ctx, plan{connections: crowd, rate: overloadFactor * peak, duration: r.Duration})
+	got, err := r.send(ctx, plan{connections: maxOpenRequests, rate: overloadFactor * peak, duration: r.Duration})
 	if err != nil {
 		return 0, err
 	}
@@ -141,12 +146,13 @@ func (r *run) overload(ctx context.Context, name string, peak float64, flags ...
 	return share, r.awaitRecovery(ctx, peak)
 }
 
-// awaitRecovery sends a third of the peak until a whole second of it is answered in full and in time.
+// awaitRecovery sends a third of the peak rate, until a whole second of requests is answered in
+// time, with nothing shed or refused.
 func (r *run) awaitRecovery(ctx context.Context, peak float64) error {
-	const patience, goodMilliseconds = time.Minute, 200
-	for ended := time.Now(); time.Since(ended) < patience; {
+	const timeout, goodMilliseconds = time.Minute, 200
+	for ended := time.Now(); time.Since(ended) < timeout; {
 		waited := time.Since(ended)
-		got, err := r.send(ctx, plan{connections: crowd, rate: peak / 3, duration: time.Second})
+		got, err := r.send(ctx, plan{connections: maxOpenRequests, rate: peak / 3, duration: time.Second})
 		if err != nil {
 			return err
 		}
@@ -157,5 +163,5 @@ func (r *run) awaitRecovery(ctx context.Context, peak float64) error {
 			return err
 		}
 	}
-	return fmt.Errorf("no recovery within %v", patience)
+	return fmt.Errorf("no recovery within %v", timeout)
 }

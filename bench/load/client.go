@@ -1,5 +1,5 @@
-// Package load sends bounded loads of GraphQL requests, and checks every answer.
-// It shares the processors with what it measures, so it does little else.
+// Package load sends bounded loads of GraphQL requests, and checks every response. It shares the
+// CPUs with the servers that it measures, so it does as little work as it can.
 package load
 
 import (
@@ -20,10 +20,11 @@ const answerTimeout = time.Minute
 type Request struct {
 	Address, Token string
 	Body           []byte
-	// Line, if set, is a method and path to send in place of an operation, and Status what must answer it.
+	// Line, if set, is a method and path to send instead of a GraphQL operation. Status is then the
+	// expected status code.
 	Line   string
 	Status int
-	// Check, if set, sees an answer that has no errors. It must not keep the bytes.
+	// Check, if set, is called with each response that has no errors. It must not keep the bytes.
 	Check func(answer []byte) error
 }
 

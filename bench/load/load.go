@@ -10,21 +10,22 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// Plan is a load. It ends at whichever of its bounds comes first, or at a wrong answer.
+// Plan describes a load to send. The load ends when it reaches Requests or Duration, or at the
+// first wrong response.
 type Plan struct {
 	Connections int
 	// Requests and Duration bound the load. At least one must be set.
 	Requests int
 	Duration time.Duration
-	// Rate is how many requests arrive each second, whether or not earlier ones were
-	// answered; each one's time then counts from its arrival. At zero, a connection
-	// sends its next request when it has its answer.
+	// Rate is how many requests are due each second, whether or not earlier ones were answered (an
+	// open loop). Latency then counts from the time a request was due. If Rate is zero, each
+	// connection sends its next request when it has the previous response.
 	Rate int
 	// Next returns the nth request. Many goroutines call it.
 	Next func(n int) Request
 }
 
-// Result is what one load, or several, took.
+// Result holds the timings of one or more loads.
 type Result struct {
 	Elapsed   time.Duration
 	Latencies []time.Duration
@@ -86,7 +87,7 @@ func (r *Result) Add(other Result) {
 // PerSecond returns the rate of answers.
 func (r Result) PerSecond() float64 { return float64(len(r.Latencies)) / r.Elapsed.Seconds() }
 
-// Milliseconds returns the time within which that share of the answers came.
+// Milliseconds returns a latency percentile. For example, a share of 0.99 gives p99.
 func (r Result) Milliseconds(share float64) float64 {
 	slices.Sort(r.Latencies)
 	return r.Latencies[int(math.Ceil(share*float64(len(r.Latencies))))-1].Seconds() * 1000

@@ -53,8 +53,8 @@ func (n *Network) Write(dir string) error {
 	)
 }
 
-// WriteCSV saves the rows as kind.csv. A failed write shows in its result, so rows
-// need not check.
+// WriteCSV saves the rows as kind.csv. It returns any write error, so the rows function need not
+// check for one.
 func WriteCSV(dir, kind, header string, rows func(io.Writer)) error {
 	file, err := os.Create(filepath.Join(dir, kind+".csv"))
 	if err != nil {

@@ -1,5 +1,6 @@
-// Package network makes the community that a benchmark loads, from a fixed seed,
-// and knows what every server has to answer about it. Users and posts are numbers.
+// Package network generates the users, follows and posts that a benchmark loads, from a fixed seed.
+// It also computes the feeds that every server must return for them. Users and posts are identified
+// by number.
 package network
 
 import (
@@ -22,7 +23,7 @@ type Graph struct {
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(42, 42)) }
 
-// ReadGraph takes any file that `kith import follows` does.
+// ReadGraph reads a graph from any file that `kith import follows` accepts.
 func ReadGraph(path string, mutual bool) (Graph, error) {
 	file, err := importfile.OpenFollows(path, importfile.Options{})
 	if err != nil {
@@ -63,8 +64,8 @@ func SkewedGraph() Graph {
 	return g.tidied()
 }
 
-// Times joins copies of the graph into one: a tenth of the follows lead into
-// another copy. Each user follows as many as before.
+// Times joins several copies of the graph into one. A tenth of the follows point into a randomly
+// chosen copy. Each user follows as many users as in the original.
 func (g Graph) Times(copies int) Graph {
 	larger, random := Graph{Users: copies * g.Users}, seeded()
 	for own := range copies {

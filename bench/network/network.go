@@ -17,7 +17,7 @@ type Network struct {
 	following, followers, postsBy [][]int
 }
 
-// Post is a post with what others have done to it.
+// Post is a post with its likes and comments.
 type Post struct {
 	Author int
 	// Audience is spelled as in Kith's API.
@@ -26,9 +26,9 @@ type Post struct {
 	Commenters []int
 }
 
-// Populate gives every twentieth user a block, and each user postsEach posts: 80%
-// public, 18% for followers and 2% private. Followers leave three likes on a post,
-// on average, and a comment on every other.
+// Populate gives every twentieth user a block, and each user postsEach posts: 80% public, 18% for
+// followers and 2% private. Followers leave three likes on a post, on average, and a comment on
+// every second post.
 func Populate(g Graph, postsEach int) *Network {
 	n := &Network{Graph: g}
 	n.block()
@@ -60,7 +60,8 @@ func Populate(g Graph, postsEach int) *Network {
 	return n
 }
 
-// block also ends the follows between the two, as a block in Kith does.
+// block creates the blocks. It also removes the follows between each two users, as a block in Kith
+// does.
 func (n *Network) block() {
 	apart := map[Edge]bool{}
 	for user := 0; user < n.Users; user += 20 {

@@ -44,7 +44,8 @@ func NewEmbedded(binary, folder string) (*Kith, error) {
 	return &Kith{binary: binary, storage: []string{"--data", folder}, databases: []*sql.DB{db}}, err
 }
 
-// NewSharded is NewEmbedded on four databases of one MySQL server, and Redis.
+// NewSharded returns a Kith on Redis and four databases of one MySQL server. It is empty, and not
+// serving.
 func NewSharded(binary string) (k *Kith, err error) {
 	k = &Kith{binary: binary}
 	if k.mysql, err = stores.StartMySQL(stores.Durable()); err != nil {
@@ -112,7 +113,8 @@ func (k *Kith) Request(user int, body []byte) load.Request {
 	return load.Request{Address: k.Address, Token: k.Token(user), Body: body}
 }
 
-// Serve starts a new server in place of the running one. Its rate limits are on, and high.
+// Serve starts a new server in place of the running one. Rate limiting is on, with limits too high
+// to reach.
 func (k *Kith) Serve(ctx context.Context, flags ...string) (err error) {
 	if k.server.Cmd != nil {
 		_, _, err = k.Memory()

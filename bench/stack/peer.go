@@ -11,8 +11,8 @@ import (
 	"github.com/kith/kith/bench/load"
 )
 
-// Peer is PostGraphile on PostgreSQL. One server has the tuned feed, and another the
-// mutations; bench/peer says why.
+// Peer is PostGraphile on PostgreSQL. One server has the tuned feed query, and another has the
+// mutations; bench/peer explains why.
 type Peer struct {
 	processes
 	script        service

@@ -16,7 +16,7 @@ import (
 	"github.com/prometheus/procfs"
 )
 
-// processes are the roots of all that a stack runs.
+// processes holds the ids of a stack's top-level processes.
 type processes []int
 
 // CPU returns the time that the processes and all their descendants have used.
@@ -47,7 +47,8 @@ func (roots processes) CPU() (time.Duration, error) {
 // service is a program that runs until it is signalled.
 type service struct{ *exec.Cmd }
 
-// startService returns what follows the marker in the first line of output to hold it.
+// startService starts a program and waits for a line of output that contains the marker. It returns
+// the rest of that line.
 func startService(ctx context.Context, marker, program string, args ...string) (service, string, error) {
 	s := service{exec.CommandContext(context.WithoutCancel(ctx), program, args...)}
 	s.Stderr = os.Stderr

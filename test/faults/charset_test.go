@@ -33,7 +33,8 @@ func TestANewDatabaseGetsUTF8WhateverItsDSNSays(t *testing.T) {
 	}
 }
 
-// asFirstRelease leaves the database as the first release did, which recorded no character set.
+// asFirstRelease makes the database look as if the first release had created it. That release
+// recorded no character set.
 func (d *deployment) asFirstRelease() { d.exec("ALTER TABLE kith_migrations COMMENT = ''") }
 
 func TestAnOldDatabaseBehindAUTF8DSNTakesEmoji(t *testing.T) {

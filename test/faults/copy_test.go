@@ -12,7 +12,7 @@ import (
 	"github.com/kith/kith/test/stores"
 )
 
-// copyTo starts `kith copy` with the target's flags for its shards.
+// copyTo starts `kith copy`. flags are the target's flags, from which it takes the shards.
 func (d *deployment) copyTo(flags []string, more ...string) *process {
 	args := append([]string{"copy"}, more...)
 	for n, flag := range flags {
@@ -29,13 +29,14 @@ func (d *deployment) stopServers() {
 	}
 }
 
-// uploadPicture returns the path of its signed URL.
+// uploadPicture uploads a picture and returns the path of its signed URL.
 func (l *load) uploadPicture() string {
 	s := l.server(0)
 	return strings.TrimPrefix(s.upload(l.tokens["host"], kit.Picture(4, 3)), s.url)
 }
 
-// moveTo copies the stopped community, and goes on with it there.
+// moveTo copies the data of the stopped deployment to the target, and starts servers there for the
+// load to continue on.
 func (l *load) moveTo(target *deployment, flags ...string) {
 	l.copyTo(target.flags).exits(0, "Copying: ", "Verifying: ", "Copied and verified")
 	l.deployment = target
@@ -125,7 +126,7 @@ func interruptCopy(t *testing.T) (source, target *deployment) {
 		fmt.Fprintf(&follows, "a%d b%d\n", n, n)
 	}
 	source.kith("import", "follows", "--no-header", source.file(follows.String())).exits(0)
-	// A page has been written, and its bookmark has not.
+	// Stall the copy after it has written a page, and before it has recorded that progress.
 	stalled := target.toMySQL.Intercept(`copy_progress.*rows\\":1\d{4}\}`, stores.StallRequest)
 	copying := source.copyTo(target.proxiedFlags)
 	eventually(t, "the copy stalls", func() bool { return stalled.Hits() > 0 || copying.ended() })

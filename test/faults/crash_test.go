@@ -16,7 +16,7 @@ const commit = "COMMIT$"
 func TestServerKilledInMidWrite(t *testing.T) {
 	onBothBackends(t, func(t *testing.T, d *deployment) {
 		l := startLoad(d)
-		// A kill can fall between writes, so it is repeated until two have met one.
+		// A kill can fall between two writes, so repeat until two kills have interrupted a write.
 		for hits := 0; hits < 2 && !t.Failed(); {
 			var killed time.Time
 			l.round(func() {
@@ -86,7 +86,7 @@ func stallFanOut(d *deployment) (mend func()) {
 		d.toMySQL.Intercept("feed.continued", stores.StallRequest)
 		return d.toMySQL.Mend
 	}
-	// SQLite has no connection to stall, so a query without end stands in.
+	// SQLite has no connection to stall, so a trigger runs a practically endless query instead.
 	d.exec(`CREATE TRIGGER stall BEFORE INSERT ON events WHEN NEW.topic = 'feed.continued'
 		BEGIN SELECT COUNT(*) FROM users a, users b, users c, users d; END`)
 	return func() { d.exec("DROP TRIGGER stall") }

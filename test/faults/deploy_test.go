@@ -41,7 +41,8 @@ func writeFile(t *testing.T, name, content string) string {
 	return path
 }
 
-// servesWith starts a server from variables, each of which has to be one that it knows.
+// servesWith starts a server with the environment variables, and checks that each one belongs to a
+// flag.
 func servesWith(t *testing.T, env []string) *server {
 	help := launch(t, nil, "serve", "--help").exits(0).stdout.String()
 	for _, variable := range env {
@@ -111,7 +112,7 @@ func TestClusterAlertsAndDashboardPassPromtool(t *testing.T) {
 	}
 	tool(t, nil, "promtool", "check", "rules", writeFile(t, "rules.yaml", rules))
 
-	// No replica need answer for its metrics to be there.
+	// The replica's metrics exist even if the replica never answers.
 	d := onShards(t, mysqlServer(t))
 	address := freeAddress(t)
 	s := d.start(0, "--debug-listen", address, "--mysql-replica", mysqlServer(t).DSN("absent"))

@@ -70,7 +70,8 @@ func proxyTo(t *testing.T, target string) *stores.Proxy {
 func (d *deployment) connect(driver, dsn string) {
 	db, err := sql.Open(driver, dsn)
 	must(d.t, err)
-	// With no connection kept, a restarted server finds SQLite's log as the crash left it.
+	// The test keeps no idle connection, so that a restarted server finds SQLite's write-ahead log
+	// as the crash left it.
 	db.SetMaxIdleConns(0)
 	d.t.Cleanup(func() { must(d.t, db.Close()) })
 	d.databases = append(d.databases, db)
@@ -94,7 +95,7 @@ func (d *deployment) start(n int, more ...string) *server {
 	return s
 }
 
-// server counts round the servers, so that any n names one.
+// server returns the server at n modulo the number of servers, so any n is valid.
 func (d *deployment) server(n int) *server { return d.servers[n%len(d.servers)].Load() }
 
 func (d *deployment) file(content string) string {
@@ -123,7 +124,8 @@ func (d *deployment) exec(statement string) {
 	}
 }
 
-// count adds up the rows of every shard. from is a table, perhaps with a condition.
+// count returns the number of rows over all shards. from is a table name, optionally followed by a
+// WHERE clause.
 func (d *deployment) count(from string) (total int) {
 	d.t.Helper()
 	for _, db := range d.databases {
@@ -134,8 +136,8 @@ func (d *deployment) count(from string) (total int) {
 	return total
 }
 
-// settle waits for the servers to empty the outbox. `kith check` would drain it
-// for them, and so hide a failed takeover.
+// settle waits for the servers to empty the outbox. It does not use `kith check`, which would drain
+// the outbox itself and hide a server's failure to take events over.
 func (d *deployment) settle() {
 	d.t.Helper()
 	eventually(d.t, "the servers have emptied the outbox", func() bool { return d.count("events")+d.count("errands") == 0 })

@@ -18,7 +18,7 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// A limit on the size of files stands in for a full disk, which only root could make.
+// A limit on file size simulates a full disk, since only root could set up a real one.
 func TestAFullDiskFailsReadinessAndIsNamedAtTheStart(t *testing.T) {
 	t.Parallel()
 	const cause = "is full or takes no writes; free some space there"
@@ -60,7 +60,7 @@ func filesUnder(t *testing.T, folders ...string) (names []string) {
 	return names
 }
 
-// openUploads counts the files of uploads that the process has open, with or without a name.
+// openUploads counts the upload files that the process has open, including deleted ones.
 func (p *process) openUploads() (count int) {
 	descriptors, err := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", p.cmd.Process.Pid))
 	must(p.t, err)
@@ -99,7 +99,8 @@ func (s *server) begin(head, start string, length int) unfinished {
 // pictureStart is enough for Kith to know the kind of the file and start to store it.
 var pictureStart = string(kit.Picture(4, 3)) + strings.Repeat("\x00", 16<<10)
 
-// beginMultipart starts to send the second of two files first if early is set.
+// beginMultipart starts an upload of two files and leaves it unfinished. If early is set, it sends
+// the second file first.
 func (s *server) beginMultipart(token string, early bool) unfinished {
 	part := func(name, content string) string {
 		return fmt.Sprintf("--b\r\nContent-Disposition: form-data; name=%q\r\n\r\n%s", name, content)

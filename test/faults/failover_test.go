@@ -19,7 +19,8 @@ func onGroup(t *testing.T, setup stores.Setup) (*deployment, *stores.Group) {
 	return d, group.(*stores.Group)
 }
 
-// The old node ends the subscription and keeps the connection, so no error tells a server that it is deaf.
+// When the channel moves, the old node ends the subscription but keeps the connection open. So no
+// error tells a server that it has stopped receiving changes.
 func TestClusterRedisMovesTheChannelOfChanges(t *testing.T) {
 	d, group := onGroup(t, stores.Cluster)
 	ann, _ := d.start(0).register("ann")
@@ -56,8 +57,8 @@ func TestClusterRedisMovesTheChannelOfChanges(t *testing.T) {
 	isHeard("afterwards")
 }
 
-// The replicas miss some revocations, and then one of them takes over. So its versions vouch
-// for rows that the servers still hold, and that are no longer true.
+// The replicas miss some revocations, and then one of them becomes the primary. Its old versions
+// match rows that the servers still hold in memory, although those rows are stale.
 func TestClusterRedisPrimaryKilledUnderLoad(t *testing.T) {
 	for _, setup := range []stores.Setup{stores.Sentinel, stores.Cluster} {
 		t.Run(string(setup), func(t *testing.T) {
@@ -75,7 +76,8 @@ func TestClusterRedisPrimaryKilledUnderLoad(t *testing.T) {
 				kit.Equal(t, s.text+" is cached", s.look(0) && s.look(1), true)
 			}
 			victims := group.Primaries()
-			// A cluster elects nobody without a majority of its primaries.
+			// Only one primary is killed, because a cluster needs a majority of its primaries to
+			// elect a new one.
 			victim := victims[0]
 			must(t, victim.CutReplicasOff())
 			for _, s := range dormant {

@@ -19,7 +19,7 @@ type ledger struct {
 	likers, commenters, followers []string
 	secrets                       []*secret
 	failures                      []failure
-	// What a story has added beside the load: posts, and followers of the host.
+	// These count the posts and the host's followers that a test has added outside the load.
 	otherPosts, otherFollowers int
 }
 
@@ -46,7 +46,7 @@ func (l *ledger) newestSecrets(count int) (newest []*secret) {
 	return newest
 }
 
-// notifications returns those that the host is owed, as "KIND actor".
+// notifications returns the notifications that the host must get, as "KIND actor".
 func (l *ledger) notifications() (owed []string) {
 	for kind, actors := range map[string][]string{"POST_LIKED": l.likers, "POST_COMMENTED": l.commenters, "FOLLOWED": l.followers} {
 		for _, actor := range actors {
@@ -56,8 +56,8 @@ func (l *ledger) notifications() (owed []string) {
 	return owed
 }
 
-// audit holds every server to the ledger: each write is there once, with its effects,
-// and each secret is gone.
+// audit compares every server with the ledger. Each write must be there exactly once, with its
+// effects, and every secret must be hidden.
 func (l *load) audit() {
 	l.t.Helper()
 	l.settle()

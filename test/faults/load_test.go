@@ -21,9 +21,9 @@ const (
 	readsPerRound = 5000
 )
 
-// load is a small community at work. The host posts, and guests follow the host and
-// like and comment on the pinned post; keepers show secrets and take them back.
-// Each write is retried until it is answered, and then entered in the ledger.
+// load is a workload that runs while a test injects faults. The host posts. Guests follow the host,
+// and like and comment on the pinned post. Keepers share secret posts and then revoke access to
+// them. Each write is retried until it is answered, and then recorded in the ledger.
 type load struct {
 	*deployment
 	ledger
@@ -35,7 +35,7 @@ type load struct {
 
 // actor repeats one kind of write.
 type actor struct {
-	// prepare sets the nth step up, and returns the write, which tries one server first.
+	// prepare sets up the nth step and returns its write. The write tries the given server first.
 	prepare func(n int) (write func(server int))
 	steps   int
 }
@@ -65,8 +65,8 @@ func startLoad(d *deployment, moreFollows ...string) *load {
 	return l
 }
 
-// round runs the load, and calls strike once every actor is under way. Each then
-// begins one more write, on server 0, and the round ends when all are answered.
+// round runs the load, and calls strike to inject a fault once every actor has made a write. Each
+// actor then begins one more write, on server 0. The round ends when all writes are answered.
 func (l *load) round(strike func()) {
 	l.t.Helper()
 	l.rounds++
@@ -112,8 +112,8 @@ func (a *actor) run(underWay func(), struck <-chan struct{}) {
 	}
 }
 
-// keepReading keeps the reader's inbox warm, and looks for the newest secrets, whose
-// rows are the likeliest to be filled and invalidated at once.
+// keepReading keeps the reader's inbox cached, and tries to read the newest secrets. Their rows are
+// the most likely to be cached and invalidated at the same moment.
 func (l *load) keepReading(server int, written *atomic.Bool) {
 	for n := 0; n < readsPerRound && !written.Load(); n++ {
 		l.attempt(server, "reader", `{ feed { nodes { text likeCount commentCount } } }`, nil)
@@ -143,7 +143,7 @@ func (l *load) attempt(server int, handle, query string, vars kit.Vars, expected
 	return response, answered
 }
 
-// insist sends an operation to one server after another, until it is answered.
+// insist retries an operation on one server after another, until it is answered.
 func (l *load) insist(server int, handle, query string, vars kit.Vars, expected ...fault.Code) (response kit.Response) {
 	holdsInTime(l.t, query+" is answered", func() (answered bool) {
 		response, answered = l.attempt(server, handle, query, vars, expected...)

@@ -1,5 +1,5 @@
-// Package faults tests the kith binary from outside: its commands, its memory under
-// abuse, and its promises while processes, stores and connections break.
+// Package faults tests the kith binary from outside: its commands, its memory use under abuse, and
+// its guarantees while processes, stores and connections fail.
 package faults
 
 import (
@@ -19,7 +19,8 @@ import (
 	"github.com/kith/kith/test/stores"
 )
 
-// patience turns a hang into a failure. It measures nothing.
+// patience is the timeout of every wait. It only turns a hang into a failure, and is no speed
+// target.
 const patience = 90 * time.Second
 
 // The tests share one binary and one database server, and count their deployments.
@@ -67,7 +68,7 @@ func mysqlServer(t *testing.T) *stores.MySQL {
 	return sharedMySQL
 }
 
-// onBothBackends tells the story on each backend that is installed.
+// onBothBackends runs the story on each backend that is installed.
 func onBothBackends(t *testing.T, story func(*testing.T, *deployment)) {
 	t.Parallel()
 	for _, backend := range kit.Backends(t) {
@@ -82,8 +83,8 @@ func onBothBackends(t *testing.T, story func(*testing.T, *deployment)) {
 	}
 }
 
-// needServers begins a test that has no meaning on the embedded stores. The last
-// lines of `make test` say whether such tests ran.
+// needServers marks the test as parallel, and skips it unless MySQL and Redis are installed. The
+// last lines of `make test` say whether such tests ran.
 func needServers(t *testing.T) {
 	t.Parallel()
 	if !slices.Contains(kit.Backends(t), kit.Servers) {

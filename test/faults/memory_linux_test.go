@@ -83,8 +83,8 @@ func TestHugeResponsesStayWithin512MBWhileOthersAreServed(t *testing.T) {
 	kit.Equal(t, "some response reached its limit", tooLarge.Load() > 0, true)
 }
 
-// underAbuse has Ann read her feed for as long as the abusers run, and then holds the
-// server's peak memory to the cap.
+// underAbuse has Ann read her feed for as long as the abusers run. It then checks that the server's
+// peak memory is below the cap.
 func underAbuse(t *testing.T, start func(d *deployment, s *server, token string, abusers *sync.WaitGroup)) {
 	d := embedded(t)
 	s := d.start(0)
@@ -196,7 +196,7 @@ func TestNestedListsOfHiddenPostsStayWithin512MB(t *testing.T) {
 				}
 			})
 		}
-		for range 2 { // Under aliases each list is walked apart.
+		for range 2 { // With aliases, each list is read separately.
 			abusers.Go(func() {
 				answer, err := s.try(reader, "{"+repeat(900, " a#: user(handle: \"mallory\") { ...F }")+"} fragment F on User { posts(first: 1) { nodes { id } } }", nil)
 				if answer.Code() != "LIMIT_EXCEEDED" && answer.Code() != "UNAVAILABLE" {
@@ -211,7 +211,8 @@ func TestUnfinishedHeadsAndMessagesStayWithin512MB(t *testing.T) {
 	t.Parallel()
 	megabyte := bytes.Repeat([]byte("x"), 1_000_000)
 	underAbuse(t, func(_ *deployment, s *server, _ string, abusers *sync.WaitGroup) {
-		// Each sends its megabyte, and waits until the server hangs up.
+		// Each connection sends a megabyte of an unfinished request, and waits until the server
+		// closes it.
 		pause := func(conn net.Conn, start string) {
 			t.Cleanup(func() { _ = conn.Close() })
 			abusers.Go(func() {

@@ -12,7 +12,7 @@ import (
 
 const (
 	hostsMoney = 1000
-	// barrierFault is the one error that a log may hold.
+	// barrierFault is the message of the only error that a server's log may contain.
 	barrierFault = "stopped at a barrier"
 )
 
@@ -65,7 +65,8 @@ func (p *party) insist(server int, token, mutation string, vars kit.Vars) (answe
 	return answer
 }
 
-// barrier fails every such write, such as "INSERT ON packets", so that no server gets past it.
+// barrier adds a trigger that fails every write of one kind, such as "INSERT ON packets", so that
+// no server gets past that step.
 func (d *deployment) barrier(write string) (lift func()) {
 	refuse := "BEGIN SELECT RAISE(ABORT, '" + barrierFault + "'); END"
 	if d.toMySQL != nil {
@@ -75,7 +76,9 @@ func (d *deployment) barrier(write string) (lift func()) {
 	return func() { d.exec("DROP TRIGGER barrier") }
 }
 
-// crashAt has a server run into a barrier, and kills it once the step before has left one more of those rows.
+// crashAt simulates a crash just before a write. It blocks that write with a barrier, runs act, and
+// waits until the previous step has added a row to the table leftBehind. It then kills and restarts
+// server 0.
 func (p *party) crashAt(write, leftBehind string, act func()) {
 	before, lift := p.count(leftBehind), p.barrier(write)
 	act()
@@ -105,11 +108,11 @@ func TestServerKilledBetweenEveryTwoStepsOfAPacket(t *testing.T) {
 			kit.Equal(t, "winnings", p.balance(p.guests[0]), won)
 		}
 
-		// One packet has been closed by a server that died at once, and the other has only expired.
+		// Both packets have expired. One was also closed, by a server that died right afterwards.
 		d.exec("UPDATE packets SET expires_at = 0")
 		d.exec("UPDATE packets SET closed = TRUE WHERE message_id IN (SELECT id FROM messages WHERE seq = 1)")
 		d.kith("check").exits(0)
-		// And these have had their refunds, but do not say so yet.
+		// Now both packets are refunded, but not yet marked as settled.
 		d.exec("UPDATE packets SET settled = FALSE")
 		d.kith("check").exits(0)
 		kit.Equal(t, "the host's money", p.balance(p.host), hostsMoney-won)

@@ -39,7 +39,7 @@ func (d *deployment) connectAs(user string) {
 	d.changeDSNs(func(dsn string) string { return strings.Replace(dsn, "root@", user+"@", 1) })
 }
 
-// withoutRedis leaves a deployment that only one server may use.
+// withoutRedis removes the --redis flag. Only one server may then use the deployment.
 func (d *deployment) withoutRedis() { d.flags, d.proxiedFlags = d.flags[2:], d.proxiedFlags[2:] }
 
 func TestRowLocksOfADeadHostAreFreed(t *testing.T) {
@@ -119,7 +119,7 @@ func TestSwitchoverMovesWritesReadsAndLocksToTheNewPrimary(t *testing.T) {
 	kit.Equal(t, "/readyz", []int{status(writer, "/readyz"), status(reader, "/readyz")}, []int{http.StatusOK, http.StatusOK})
 }
 
-// rush has each of so many users post and read a few times, all at once. No request may fail.
+// rush has the given number of users post and read a few times, all at once. No request may fail.
 func (d *deployment) rush(users int) {
 	var follows []string
 	for n := range users {
@@ -170,7 +170,7 @@ func TestAPoolGrowsToItsFlagAndShrinksWhenIdle(t *testing.T) {
 		return metric(metrics, series+`"used"}`) + metric(metrics, series+`"idle"}`)
 	}
 
-	// Writes pile up behind a locked table, each with a connection for as long as the pool has one.
+	// Writes queue behind a locked table. Each holds a connection, until the pool has none left.
 	gate, err := d.databases[0].Conn(t.Context())
 	must(t, err)
 	_, err = gate.ExecContext(t.Context(), "LOCK TABLES posts WRITE")

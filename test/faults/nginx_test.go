@@ -37,7 +37,8 @@ type fronted struct {
 	accessLog string
 }
 
-// shipped returns a file of deploy/, with texts that it must hold replaced.
+// shipped returns the content of a file in deploy/. replacements alternates old and new texts, and
+// the file must contain each old one.
 func shipped(t *testing.T, name string, replacements ...string) string {
 	text, err := os.ReadFile(filepath.Join("..", "..", "deploy", name))
 	must(t, err)
@@ -59,7 +60,7 @@ func behindNginx(t *testing.T, rate string) *fronted {
 	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
 		fmt.Fprintf(&temporary, "%s_temp_path %s;\n", kind, filepath.Join(folder, kind))
 	}
-	// One process, which ends with the test.
+	// Run nginx as a single process, so that it ends with the test.
 	config := fmt.Sprintf("daemon off; master_process off; pid %s/pid;\n", folder) +
 		shipped(t, "nginx-main.conf", "include /etc/nginx/conf.d/*.conf;", temporary.String()+site)
 	if os.Geteuid() == 0 {
@@ -167,7 +168,7 @@ func TestClusterRollingRestartBehindNginxFailsNoRequestAndLosesNoNotification(t 
 	host, _ := f.front.register("host")
 	fan, _ := f.front.register("fan")
 	var liked ledger
-	// Nothing is tried twice, and no post has an idempotency key.
+	// No request is retried, and no post has an idempotency key.
 	postAndLike := func(text string) {
 		ask := func(token, query string, vars kit.Vars) kit.Response {
 			response, err := f.front.try(token, query, vars)
@@ -226,7 +227,7 @@ func TestClusterUploadPassesThroughNginxAndEitherServerServesIt(t *testing.T) {
 	kit.Equal(t, "the URL is nginx's", throughNginx, true)
 	kit.Equal(t, "statuses", []int{status(f.front, path), status(f.server(0), path), status(f.server(1), path)}, []int{200, 200, 200})
 
-	// The path opens the file, so the log may not hold it.
+	// Anyone who has the path can download the file, so the log must not contain it.
 	eventually(t, "the download is logged without its path", func() bool {
 		logged, err := os.ReadFile(f.accessLog)
 		must(t, err)

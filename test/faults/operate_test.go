@@ -28,7 +28,7 @@ func freeAddress(t *testing.T) string {
 	return "127.0.0.1:" + port
 }
 
-// at returns a client of another of the process's addresses.
+// at returns a client for another address that the process listens on.
 func (s *server) at(address string) *server { return &server{s.process, "http://" + address, s.client} }
 
 func (s *server) metrics(address string) string {
@@ -60,7 +60,8 @@ func TestAPIServersLeaveBackgroundWorkToWorkers(t *testing.T) {
 	api.must(bob, addComment, kit.Vars{"id": post, "text": "first"})
 	kit.Equal(t, "Ann's own feed", api.must(ann, `{ feed { nodes { commentCount } } }`, nil).Get("feed.nodes.0.commentCount").Int(), 1)
 
-	// Past the lease, in which any server that took events over would have done so.
+	// Wait for longer than an event's lease. A server that took over events would have done so by
+	// then.
 	eventually(t, "the outbox lags", func() bool { return metric(api.metrics(debug), "kith_outbox_lag_seconds") > 4 })
 	kit.Equal(t, "notifications without a worker", d.count("notifications"), 0)
 
@@ -138,15 +139,16 @@ func TestMetricsCountByRootFieldAndTakeNoLabelFromAClient(t *testing.T) {
 	kit.Equal(t, "/metrics on the public address", status(s, "/metrics"), http.StatusNotFound)
 }
 
-// startCollector returns an OTLP endpoint, and the names of a trace's spans and all that it has been sent.
+// startCollector starts an OTLP endpoint. It returns the URL, and a function that returns the names
+// of a trace's spans and all the bytes received.
 func startCollector(t *testing.T) (url string, spansOf func(trace string) (names []string, all []byte)) {
 	var mu sync.Mutex
 	var received []byte
 	endpoint := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body) // A short one fails to decode.
+		body, _ := io.ReadAll(r.Body) // A truncated body fails to decode later.
 		mu.Lock()
 		defer mu.Unlock()
-		received = append(received, body...) // Messages that are joined decode as one.
+		received = append(received, body...) // Concatenated protobuf messages decode as one.
 	}))
 	t.Cleanup(endpoint.Close)
 	return endpoint.URL + "/v1/traces", func(trace string) (names []string, all []byte) {

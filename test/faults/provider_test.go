@@ -20,7 +20,8 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// provider publishes its key as older Auth0 tenants do, among keys that nobody can read.
+// provider is an identity provider. It publishes its key in the format of older Auth0 tenants, next
+// to malformed keys.
 type provider struct {
 	t     *testing.T
 	key   *rsa.PrivateKey
@@ -48,7 +49,7 @@ func startProvider(t *testing.T) *provider {
 	return &provider{t, key, []string{"--jwks-url", server.URL, "--jwt-issuer", "https://id.example", "--jwt-audience", "my-app"}}
 }
 
-// token names the app in one claim.
+// token returns a signed token that has the app's name in the given claim.
 func (p *provider) token(keyID, claim, app string) string {
 	token := jwt.NewWithClaims(jwt.SigningMethodRS256, jwt.MapClaims{"iss": "https://id.example", "sub": "42", "exp": time.Now().Add(time.Hour).Unix(), claim: app})
 	token.Header["kid"] = keyID

@@ -37,8 +37,8 @@ func TestReleaseCanBeRecorded(t *testing.T) {
 	}
 }
 
-// recordRelease keeps the demo with unfinished events, as a data folder and as two shards.
-// It also keeps what the API says once those events have run.
+// recordRelease saves the demo's data with unfinished events, as a data folder and as dumps of two
+// shards. It also saves the API's responses after those events have run.
 func recordRelease(t *testing.T, release string) {
 	d := embedded(t)
 	s := d.kith("demo", anyPort).serving()
@@ -47,8 +47,8 @@ func recordRelease(t *testing.T, release string) {
 	exchanges := resumedReads(s, tokens[demo.Handle])
 	s.stop()
 
-	// A server in the role api leaves its background work to others. The trigger also keeps
-	// the events that it has finished, as a crash would.
+	// A server in the role api leaves its background work undone. The trigger also keeps the rows
+	// of the events that it does finish, as a crash would.
 	d.exec("CREATE TRIGGER kept BEFORE DELETE ON events BEGIN SELECT RAISE(IGNORE); END")
 	shards := onShards(t, mysqlServer(t), mysqlServer(t))
 	s = d.kith("serve", anyPort, "--role", "api", "--redis", shards.redis.URL()).serving()
@@ -88,10 +88,11 @@ func recordRelease(t *testing.T, release string) {
 	keep("schema.graphqls", schema, err)
 }
 
-// The recorded queries ask for nothing that changes with the date, and for no cursor, whose text
-// is opaque. Pending events run in any order, so each kind of notification is read apart.
+// The recorded queries ask for nothing that changes with the date, and for no cursor, because a
+// cursor's text is opaque. Pending events run in any order, so each kind of notification is read
+// separately.
 
-// resumedReads takes a cursor of each sort, and returns the queries that go on from them.
+// resumedReads gets a cursor of each kind, and returns the queries that continue from them.
 func resumedReads(s *server, ada string) []exchange {
 	const end = "pageInfo { endCursor }"
 	chat := s.must(ada, `{ viewer { conversations { nodes { id } } } }`, nil).Get("viewer.conversations.nodes.1.id").String()

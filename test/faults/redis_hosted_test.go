@@ -13,7 +13,8 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// hideFromInfo has server 0 reach a Redis whose INFO lacks the fields, as a hosted one's may.
+// hideFromInfo hides the fields from the INFO responses that server 0 gets. A hosted Redis may
+// leave them out too.
 func (d *deployment) hideFromInfo(fields ...string) {
 	listener := listen(d.t)
 	d.proxiedFlags[1] = "redis://" + listener.Addr().String()
@@ -69,13 +70,13 @@ func TestALoginStaysEndedWhenARedisThatSaysLittleComesBackOld(t *testing.T) {
 			awaitReadiness()
 			kit.Equal(t, "the error while she is signed in", refusal(), "")
 			must(t, d.redis.Snapshot())
-			// Another server ends the login, so that the first keeps its row.
+			// Another server ends the login, so that the first still has the login's row in memory.
 			d.start(1).must(ann, logOut, nil)
 			d.settle()
 
 			must(t, d.redis.Kill())
 			eventually(t, "the outage is noticed", func() bool { _, text := s.get("/readyz"); return text != "ok\n" })
-			d.server(1).stop() // It would retire the cache for both.
+			d.server(1).stop() // Otherwise it would invalidate the whole cache for both servers.
 			must(t, d.redis.Start())
 			awaitReadiness()
 			kit.Equal(t, "the error after Redis is back", refusal(), "UNAUTHENTICATED")

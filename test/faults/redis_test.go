@@ -29,7 +29,8 @@ func TestRedisFlushed(t *testing.T) {
 		l.round(func() {
 			key, err := client.RandomKey(t.Context()).Result()
 			must(t, err)
-			// The servers may put their key back, but not this one.
+			// The marker proves that the flush happened. The servers may recreate their own key,
+			// but not this one.
 			must(t, errors.Join(client.Set(t.Context(), key+" marker", 1, 0).Err(), d.redis.Flush()))
 			kit.Equal(t, "markers left", client.Exists(t.Context(), key+" marker").Val(), 0)
 		})
@@ -57,8 +58,8 @@ func TestRedisCutOffFromOneServer(t *testing.T) {
 		func() error { d.toRedis.Mend(); return nil })
 }
 
-// outliveRedis tells of an outage that server 0 notices: no request fails, notifications
-// go on, other subscriptions end, and all is as before once it is mended.
+// outliveRedis tests a Redis outage that server 0 notices. No request may fail, notifications
+// continue, and other subscriptions end. Everything works as before once Redis is back.
 func outliveRedis(d *deployment, breakIt, mendIt func() error) {
 	t, l := d.t, startLoad(d)
 	notifications := d.server(0).subscribe(l.tokens["host"], notificationAdded)
@@ -80,8 +81,8 @@ func TestRedisRestartedFromAnOldSnapshot(t *testing.T) {
 	l := startLoad(d)
 	client := redisClient(d)
 	l.round(func() {})
-	// Nobody reads these between the snapshot and the restart. So the servers still hold
-	// their old rows when the versions that vouched for those come back.
+	// Nobody reads these secrets between the snapshot and the restart. So the servers still hold
+	// their old rows in memory when Redis brings back the versions that match those rows.
 	var dormant []*secret
 	for name := range revocations {
 		dormant = append(dormant, l.shareUnwatched(name, guests-1))
@@ -128,7 +129,7 @@ func redisClient(d *deployment) *redis.Client {
 	return client
 }
 
-// awaitLog waits until the server's last word on a matter is not the opposite one.
+// awaitLog waits until the server has logged word more recently than opposite.
 func awaitLog(s *server, word, opposite string) {
 	s.t.Helper()
 	eventually(s.t, "the log says "+word, func() bool {
@@ -137,7 +138,8 @@ func awaitLog(s *server, word, opposite string) {
 	})
 }
 
-// awaitNotifications requires of a stream all that the ledger owes the host, each once.
+// awaitNotifications checks that the stream delivers exactly the host's notifications in the
+// ledger, each once.
 func (l *load) awaitNotifications(stream *subscription) {
 	l.t.Helper()
 	owed := slices.Sorted(slices.Values(l.notifications()))
@@ -146,7 +148,8 @@ func (l *load) awaitNotifications(stream *subscription) {
 	kit.Equal(l.t, "live notifications", describe(stream.received(), node+"kind", node+"actor.handle"), owed)
 }
 
-// awaitRecovery waits until each server uses its cache again, and hears of the other's posts.
+// awaitRecovery waits until each server uses its cache again, and gets live events for posts made
+// on the other.
 func (l *load) awaitRecovery() {
 	l.t.Helper()
 	for n := range l.servers {

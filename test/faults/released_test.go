@@ -44,7 +44,8 @@ func TestReleasedDataStillOpens(t *testing.T) {
 	}
 }
 
-// opensWhole serves a release's data, and requires the answers that the release gave.
+// opensWhole serves a release's data with the current binary, and requires the same responses that
+// the release gave.
 func opensWhole(t *testing.T, d *deployment, release string) {
 	// On MySQL only the folder's media are used.
 	folder := t.TempDir()
@@ -61,7 +62,7 @@ func opensWhole(t *testing.T, d *deployment, release string) {
 	if pending := d.count("events"); pending < 10 {
 		t.Fatalf("the recording has only %d pending events", pending)
 	}
-	// The recorded tokens must not lapse as the recording ages.
+	// The recorded tokens must not expire as the recording ages.
 	s := d.kith("serve", anyPort, "--login-idle", "876000h").serving()
 	d.settle()
 

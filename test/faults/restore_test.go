@@ -13,7 +13,7 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// backUp returns a function that puts the stores back as they are now, and tells Kith nothing of it.
+// backUp takes a backup, and returns a function that restores it without telling Kith.
 func (d *deployment) backUp() (restore func() *deployment) {
 	if d.redis == nil {
 		folder := filepath.Join(d.t.TempDir(), "backup")

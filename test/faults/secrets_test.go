@@ -9,10 +9,11 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// revocation is a way to take a post for followers away from one of them.
+// revocation is a way to take away one follower's access to a followers-only post. The post's
+// author is called the keeper, and that follower the victim.
 type revocation struct {
-	// mutation takes the post's id or the victim's, and is the keeper's to send. The
-	// exception is logOut.
+	// mutation takes the id of the post or of the victim, and the keeper sends it. The exception is
+	// logOut, which the victim sends.
 	mutation string
 	victim   func(n int) string
 }
@@ -56,7 +57,7 @@ func (l *load) shareUnwatched(name string, n int) *secret {
 	return s
 }
 
-// revoke takes the secret back, and at once looks for it on every server.
+// revoke revokes the secret, and immediately checks that no server shows it.
 func (s *secret) revoke(server int) {
 	s.revokeUnseen(server)
 	for offset := range s.load.servers {
@@ -70,8 +71,8 @@ func (s *secret) revokeUnseen(server int) {
 		s.revoked.Store(true)
 		return
 	}
-	// A retry can find the login gone. UNAUTHENTICATED comes from before the mutation
-	// has run, so it promises nothing of other servers until the outbox has drained.
+	// A retry can find that the login has already ended. It then gets UNAUTHENTICATED before the
+	// mutation runs, which guarantees nothing about other servers until the outbox has drained.
 	answer := s.load.insist(server, s.victim, logOut, nil, fault.NotFound, fault.Unauthenticated)
 	s.revoked.Store(fault.Code(answer.Code()) != fault.Unauthenticated)
 }

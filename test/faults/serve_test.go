@@ -74,7 +74,7 @@ func TestDemoSignsThePlaygroundIn(t *testing.T) {
 	must(t, s.cmd.Process.Signal(os.Interrupt))
 	s.exits(0)
 
-	// One account has gone, and the others still have the password.
+	// One demo account is deleted, but the others still have the demo's password.
 	d := embeddedIn(t, filepath.Join(s.cmd.Dir, "data"))
 	d.start(0).stop()
 	contains(t, d.server(0).stderr.String(), "holds the demo")
@@ -136,7 +136,8 @@ func TestSecondServerWithoutRedisIsRefused(t *testing.T) {
 // Every process's log is searched for the password when its test ends.
 func TestBadStoreFlagsAreExplainedWithoutTheirPassword(t *testing.T) {
 	t.Parallel()
-	// A listener that hangs up is no database, and its port can be nobody else's.
+	// This listener closes every connection. It acts as an unusable database, on a port that no
+	// other process can take.
 	rude := listen(t)
 	go func() {
 		for conn, err := rude.Accept(); err == nil; conn, err = rude.Accept() {

@@ -114,7 +114,7 @@ func (s *server) post(token, text string) string {
 	return s.must(token, publicPost, kit.Vars{"text": text}).Get("createPost.id").String()
 }
 
-// upload returns the URL of a picture.
+// upload uploads a picture and returns its URL.
 func (s *server) upload(token string, picture []byte) string {
 	s.t.Helper()
 	var body bytes.Buffer
@@ -168,7 +168,7 @@ type subscription struct {
 	events []gjson.Result
 }
 
-// subscribe returns once the server listens.
+// subscribe opens an event stream, and returns once the subscription is active.
 func (s *server) subscribe(token, query string) *subscription {
 	s.t.Helper()
 	response, err := s.open(s.t.Context(), token, "text/event-stream", bytes.NewReader(payload(query, nil)))

@@ -14,8 +14,8 @@ func TestShardStopped(t *testing.T) { outliveShard(t, (*stores.MySQL).Kill, (*st
 
 func TestShardFrozen(t *testing.T) { outliveShard(t, (*stores.MySQL).Freeze, (*stores.MySQL).Thaw) }
 
-// outliveShard takes the second of two shards away under load. Ann and Bob live on
-// the first, and Cat on the second.
+// outliveShard makes the second of two shards fail under load. Ann and Bob are stored on the first,
+// and Cat on the second.
 func outliveShard(t *testing.T, breakIt, mendIt func(*stores.MySQL) error) {
 	needServers(t)
 	second, err := stores.StartMySQL()
@@ -36,7 +36,7 @@ func outliveShard(t *testing.T, breakIt, mendIt func(*stores.MySQL) error) {
 
 	l.round(func() {
 		must(t, breakIt(second))
-		// The cache may answer for another second, but never in part.
+		// The cache may still answer for another second, but never with a partial feed.
 		eventually(t, "the feed is UNAVAILABLE", func() bool {
 			page := s.answer(ann, feed, nil)
 			if page.Code() == "UNAVAILABLE" {
@@ -66,7 +66,7 @@ func outliveShard(t *testing.T, breakIt, mendIt func(*stores.MySQL) error) {
 	l.audit()
 }
 
-// registerOn makes accounts until one lives on that one of two shards.
+// registerOn registers accounts until one is stored on the given shard, of two.
 func registerOn(s *server, shard int, name string) (token, user string) {
 	for n := range 20 {
 		token, user = s.register(fmt.Sprint(name, n))

@@ -13,7 +13,7 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// socket signs in, unless the token is empty.
+// socket opens a WebSocket and signs in, unless the token is empty.
 func (s *server) socket(token string) *websocket.Conn {
 	dialer := websocket.Dialer{Subprotocols: []string{"graphql-transport-ws"}}
 	conn, _, err := dialer.Dial("ws"+strings.TrimPrefix(s.url, "http")+"/graphql", nil)

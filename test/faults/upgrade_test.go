@@ -33,7 +33,7 @@ func buildRelease(t *testing.T, commit string) string {
 		t.Fatalf("this test needs a clone that has the commit %s: %v\n%s", commit, err, output)
 	}
 	released := filepath.Join(source, "kith")
-	// Its own packages compile much faster without optimising.
+	// The release's own packages compile much faster without optimisation.
 	build := exec.Command("go", "build", "-C", source, "-buildvcs=false", "-gcflags=./...=-N -l -dwarf=false", "-ldflags=-w", "-o", released, ".")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, output)

@@ -9,7 +9,7 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// An account has so many uploads running, and so many running or waiting.
+// An account may have runningUploads uploads running, and openUploads running or waiting.
 const runningUploads, openUploads = 9, 32
 
 func TestTwoLoginsOfOneAccountCannotHoldEveryPlaceForUploads(t *testing.T) {
@@ -22,7 +22,8 @@ func TestTwoLoginsOfOneAccountCannotHoldEveryPlaceForUploads(t *testing.T) {
 		for n := range 256 {
 			trickles = append(trickles, s.beginMultipart(logins[n%2], false))
 		}
-		// A probe that comes before the line is full joins it, and is not answered.
+		// A probe that arrives before the account's queue is full joins the queue, and gets no
+		// response.
 		ticket := s.ticketPath(first, 1)
 		var probes []unfinished
 		eventually(t, "another upload of the account is refused", func() bool {

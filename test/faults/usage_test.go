@@ -14,7 +14,7 @@ import (
 func TestVersionIsPrintedOnlyWhenAskedFor(t *testing.T) {
 	t.Parallel()
 	launch(t, nil, "--version").exits(0, "kith ", runtime.GOOS+"/"+runtime.GOARCH)
-	// Images and deployment scripts often set this variable for their own ends.
+	// Images and deployment scripts often set this variable for their own purposes.
 	launch(t, []string{"KITH_VERSION=1.2.3"}, "demo", anyPort).serving().stop()
 }
 
@@ -40,7 +40,7 @@ func TestEveryCommandHasExamplesWithRealFlags(t *testing.T) {
 func TestACommandOnExistingDataMakesNone(t *testing.T) {
 	const advice = "it holds no data; name the server's data folder"
 	onBothBackends(t, func(_ *testing.T, d *deployment) {
-		// The later ones would pass if the first had left an empty store behind.
+		// The later commands would succeed if the first had created an empty store.
 		for _, command := range [][]string{{"check"}, {"token", "--all"}, {"webhook-secret"}} {
 			d.kith(command...).exits(1, advice)
 		}

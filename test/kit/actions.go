@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Equal fails the test unless the values are the same. Nil and empty are.
+// Equal fails the test unless the values are equal. A nil slice or map equals an empty one.
 func Equal[T any](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
@@ -89,8 +89,8 @@ func (u *User) PostMany(audience, prefix string, count int) []string {
 	return texts
 }
 
-// With sends one of the mutations that take an id, such as likePost, and returns
-// the selection of its result.
+// With sends a mutation that takes an id, such as likePost, and returns the selected fields of its
+// result.
 func (u *User) With(mutation, id, selection string) gjson.Result {
 	u.world.t.Helper()
 	return u.Must(fmt.Sprintf(`mutation($id: ID!) { result: %s(id: $id) %s }`, mutation, selection), Vars{"id": id}).Get("result")
@@ -102,7 +102,8 @@ func (u *User) Like(post string) {
 	u.With("likePost", post, "{ id }")
 }
 
-// Comment comments on a post, perhaps answering a comment, and returns the id.
+// Comment adds a comment to a post and returns its id. replyTo optionally names the comment that it
+// replies to.
 func (u *User) Comment(post, text string, replyTo ...string) string {
 	u.world.t.Helper()
 	input := Vars{"postId": post, "text": text}
@@ -112,7 +113,7 @@ func (u *User) Comment(post, text string, replyTo ...string) string {
 	return u.Must(`mutation($input: AddCommentInput!) { addComment(input: $input) { id } }`, Vars{"input": input}).Get("addComment.id").String()
 }
 
-// Read returns the selection of a post.
+// Read returns the selected fields of a post.
 func (u *User) Read(post, selection string) gjson.Result {
 	u.world.t.Helper()
 	return u.Must(`query($id: ID!) { post(id: $id) `+selection+` }`, Vars{"id": post}).Get("post")
@@ -160,8 +161,8 @@ func (u *User) FeedBackwards(size int) (texts []string) {
 	}
 }
 
-// List returns one field of all that is in a list of a user, post or viewer, such
-// as the handles of their followers, read in pages of size.
+// List returns one field of every item in a list, such as the handles of a user's followers. owner
+// is the id of the user, post or viewer that has the list. It reads pages of the given size.
 func (u *User) List(owner, list, field string, size int) []string {
 	u.world.t.Helper()
 	kind, _, _ := strings.Cut(owner, "_")
@@ -174,9 +175,9 @@ func (u *User) List(owner, list, field string, size int) []string {
 func (u *User) Notifications() []string {
 	u.world.t.Helper()
 	u.world.Settle()
-	var told []string
+	var notifications []string
 	for _, n := range u.Must(`{ viewer { notifications(first: 100) { nodes { kind actor { handle } } } } }`, nil).Get("viewer.notifications.nodes").Array() {
-		told = append(told, n.Get("kind").String()+" "+n.Get("actor.handle").String())
+		notifications = append(notifications, n.Get("kind").String()+" "+n.Get("actor.handle").String())
 	}
-	return told
+	return notifications
 }

@@ -17,7 +17,7 @@ const (
 	ReadBalance = `{ viewer { wallet { balance } } }`
 )
 
-// Direct makes friends with another user, and returns the id of their conversation.
+// Direct makes the two users friends, and returns the id of their direct conversation.
 func (u *User) Direct(peer *User) string {
 	u.world.t.Helper()
 	u.Befriend(peer)
@@ -35,19 +35,20 @@ func (u *User) Group(others ...*User) string {
 	return u.Must(CreateGroup, Vars{"ids": ids}).Get("createGroup.id").Str
 }
 
-// Say sends a message whose key is its text, and returns its id.
+// Say sends a message to a conversation and returns its id. The text is also the idempotency key,
+// so sending the same text again is a retry.
 func (u *User) Say(in, text string) string {
 	u.world.t.Helper()
 	return u.Must(SendMessage, Vars{"in": in, "text": text, "key": text}).Get("sendMessage.id").Str
 }
 
-// Chat reads a conversation.
+// Chat returns the selected fields of a conversation.
 func (u *User) Chat(in, selection string) gjson.Result {
 	u.world.t.Helper()
 	return u.Must(`query($id: ID!) { conversation(id: $id) `+selection+` }`, Vars{"id": in}).Get("conversation")
 }
 
-// Fund is for an admin.
+// Fund adds the amount to the owner's wallet. u must be an admin.
 func (u *User) Fund(owner *User, amount int) {
 	u.world.t.Helper()
 	u.Must(AdjustWallet, Vars{"id": owner.ID, "amount": amount, "key": rand.Text()})
@@ -59,7 +60,8 @@ func (u *User) Packet(in string, total, shares int) string {
 	return u.Must(SendRedPacket, Vars{"in": in, "total": total, "shares": shares, "key": rand.Text()}).Get("sendRedPacket.redPacket.id").Str
 }
 
-// Grab returns how a grab ended, and what the user has won of that packet.
+// Grab tries to win a share of a red packet. It returns the outcome, and the amount that the user
+// has won from that packet.
 func (u *User) Grab(packet string) (outcome string, amount int) {
 	u.world.t.Helper()
 	grab := u.Must(GrabRedPacket, Vars{"id": packet}).Get("grabRedPacket")

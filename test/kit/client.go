@@ -14,7 +14,7 @@ import (
 // Vars are an operation's variables.
 type Vars = map[string]any
 
-// Response is the JSON of an answer. Paths are gjson's: data.feed.nodes.#.text.
+// Response is a JSON response. Read it with gjson paths, such as data.feed.nodes.#.text.
 type Response struct{ gjson.Result }
 
 // Code returns the code of the first error, or "" if there is none.
@@ -29,8 +29,8 @@ func Strings(list gjson.Result) []string {
 	return texts
 }
 
-// User is a client of the API. Its requests alternate between the servers, so that
-// every story also shows that a change holds on any of them.
+// User is a client of the API. Requests alternate between the two servers, so every test also shows
+// that a change made on one server is visible on the other.
 type User struct {
 	Handle, ID, Token string
 
@@ -39,7 +39,7 @@ type User struct {
 	address, operation string
 }
 
-// Password is that of every user whom a world registers.
+// Password is the password of every account that World.User registers.
 const Password = "correct horse"
 
 // User registers a new account.
@@ -64,21 +64,22 @@ func (w *World) SignIn(handle string) *User {
 // Client returns a client that sends the token, or none if it is empty.
 func (w *World) Client(token string) *User { return &User{Token: token, world: w} }
 
-// On returns the same user, always on one server.
+// On returns a copy of the client that always sends to the given server.
 func (u *User) On(server int) *User {
 	pinned := *u
 	pinned.pinned = u.world.Servers[server]
 	return &pinned
 }
 
-// From returns the same user behind a proxy, which forwards that address.
+// From returns a copy of the client that sends the address in X-Forwarded-For, as a proxy would.
 func (u *User) From(address string) *User {
 	behind := *u
 	behind.address = address
 	return &behind
 }
 
-// Choosing returns the same user, naming one operation of the documents it sends.
+// Choosing returns a copy of the client that sends the given operationName, for documents with
+// several operations.
 func (u *User) Choosing(operation string) *User {
 	choosing := *u
 	choosing.operation = operation
@@ -89,7 +90,7 @@ func (u *User) server() *Server {
 	if u.pinned != nil {
 		return u.pinned
 	}
-	return u.world.Servers[u.world.turn.Add(1)%2]
+	return u.world.Servers[u.world.requestCount.Add(1)%2]
 }
 
 func (u *User) request(server *Server, query string, vars Vars) (*http.Request, error) {
@@ -114,7 +115,8 @@ func (u *User) request(server *Server, query string, vars Vars) (*http.Request, 
 // Do sends an operation and returns the whole answer. Any goroutine may call it.
 func (u *User) Do(query string, vars Vars) Response {
 	u.world.t.Helper()
-	// Within one millisecond ids sort by slot, and a story's posts must sort as told.
+	// Ids from the same millisecond sort by slot. Moving the clock makes a test's posts sort in the
+	// order in which it wrote them.
 	u.world.Advance(time.Millisecond)
 	body, err := u.send(query, vars)
 	if err != nil {

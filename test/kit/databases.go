@@ -12,13 +12,14 @@ import (
 	"github.com/kith/kith/test/stores"
 )
 
-// emptied has the DSNs of earlier worlds. Making the tables takes longer than most stories.
-var emptied = make(chan []string, 64)
+// freeDatabases holds the DSNs of databases that earlier worlds have finished with. They are reused
+// because creating the tables takes longer than most tests.
+var freeDatabases = make(chan []string, 64)
 
 // borrowDatabases returns empty shards, which are emptied again after the world's servers have stopped.
 func (w *World) borrowDatabases(mysql *stores.MySQL) (dsns []string) {
 	select {
-	case dsns = <-emptied:
+	case dsns = <-freeDatabases:
 	default:
 		name := strings.ToLower(rand.Text()[:10])
 		for position := range shards {
@@ -26,14 +27,14 @@ func (w *World) borrowDatabases(mysql *stores.MySQL) (dsns []string) {
 		}
 	}
 	w.t.Cleanup(func() {
-		if !w.t.Failed() && !slices.ContainsFunc(dsns, func(dsn string) bool { return empty(dsn) != nil }) && len(emptied) < cap(emptied)/2 {
-			emptied <- dsns
+		if !w.t.Failed() && !slices.ContainsFunc(dsns, func(dsn string) bool { return deleteAllRows(dsn) != nil }) && len(freeDatabases) < cap(freeDatabases)/2 {
+			freeDatabases <- dsns
 		}
 	})
 	return dsns
 }
 
-func empty(dsn string) error {
+func deleteAllRows(dsn string) error {
 	db, err := sql.Open("mysql", dsn)
 	if err != nil {
 		return err

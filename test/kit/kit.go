@@ -1,5 +1,5 @@
-// Package kit runs a test as a story among named users, against two real servers,
-// once on the embedded stores and once on four MySQL shards with Redis.
+// Package kit runs a test scenario (a "story") among named users, against two real servers. Each
+// scenario runs once on the embedded stores, and once on four MySQL shards with Redis.
 package kit
 
 import (
@@ -16,7 +16,7 @@ import (
 	"github.com/kith/kith/test/stores"
 )
 
-// Backend is a pair of stores that a world stands on.
+// Backend names the database and the cache that a World uses.
 type Backend string
 
 // The backends.
@@ -25,7 +25,8 @@ const (
 	Servers  Backend = "mysql+redis"
 )
 
-// A test binary shares one database server, and counts its worlds for Main.
+// All tests of a binary share one database server. The counters tell Main how many worlds ran on
+// each backend.
 var (
 	mysqlOnce      sync.Once
 	sharedMySQL    *stores.MySQL
@@ -37,7 +38,7 @@ var (
 // Main is a package's TestMain. It fails the run if a goroutine leaks, and records
 // which backends ran in the file that KITH_TEST_REPORT names.
 func Main(m *testing.M) {
-	logging.Disable() // A server reports an outage once, and its client at each attempt.
+	logging.Disable() // Kith logs a Redis outage once, but go-redis would log every failed attempt.
 	code := m.Run()
 	err := stores.Report(embeddedWorlds.Load(), serverWorlds.Load(), serverWorlds.Load())
 	err = errors.Join(err, closeSetup())
@@ -54,8 +55,8 @@ func Main(m *testing.M) {
 	os.Exit(code)
 }
 
-// Backends returns the embedded stores, and the servers if they are installed.
-// On another setup it returns only those.
+// Backends returns the backends to test on: Embedded, and Servers if MySQL and Redis are installed.
+// If KITH_TEST_SETUP is set, it returns only Servers.
 func Backends(t testing.TB) []Backend {
 	installed, err := stores.Available()
 	if err != nil {
@@ -70,7 +71,7 @@ func Backends(t testing.TB) []Backend {
 	return []Backend{Embedded}
 }
 
-// Run tells the story in a new world on each backend, in parallel with other tests.
+// Run runs the story in a new World on each backend, in parallel with other tests.
 func Run(t *testing.T, story func(*testing.T, *World), options ...Option) {
 	t.Parallel()
 	for _, backend := range Backends(t) {
@@ -86,7 +87,8 @@ func mysqlServer() (*stores.MySQL, error) {
 	return sharedMySQL, errSharedMySQL
 }
 
-// Must returns the result of a test's own statement, and panics if that failed.
+// Must returns the result, and panics if err is not nil. It is for queries that a test runs
+// directly on the database.
 func Must[Result any](result Result, err error) Result {
 	if err != nil {
 		panic(err)

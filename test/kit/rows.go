@@ -13,11 +13,13 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Row is the values of a row that a test writes itself, by their columns. It must have a slot.
+// Row maps column names to values, for a row that a test inserts directly. It must include the slot
+// column.
 type Row = map[string]any
 
-// Insert writes more rows than a story has time to make through the API. All have the same columns.
-// No count follows them and no cache hears of them.
+// Insert writes rows straight to the database, for tests that need more than they have time to
+// create through the API. All rows must have the same columns. It updates no counts and invalidates
+// no cache.
 func (w *World) Insert(table string, count int, row func(n int) Row) {
 	w.t.Helper()
 	var columns []string
@@ -49,7 +51,7 @@ type RowMeter struct {
 	shards []*sql.Conn
 }
 
-// RowMeter has the planner look at the tables as they now are, and returns a meter.
+// RowMeter refreshes the tables' statistics for the query planner, and returns a meter.
 func (w *World) RowMeter() *RowMeter {
 	w.t.Helper()
 	m := &RowMeter{world: w}
@@ -60,7 +62,8 @@ func (w *World) RowMeter() *RowMeter {
 		w.must(err)
 		w.t.Cleanup(func() { w.must(errors.Join(conn.Close(), db.Close())) })
 		m.shards = append(m.shards, conn)
-		// A row that the engine filters out of an index by itself would not be counted.
+		// With index condition pushdown, rows that the storage engine filters out would not be
+		// counted.
 		m.run(conn, "SET SESSION optimizer_switch = 'index_condition_pushdown=off'")
 		for _, table := range ent.Tables {
 			m.run(conn, "ANALYZE TABLE "+table.Name)
@@ -69,8 +72,9 @@ func (w *World) RowMeter() *RowMeter {
 	return m
 }
 
-// Examined returns how many rows the first server's queries examine while act runs, and the dearest of them.
-func (m *RowMeter) Examined(act func()) (rows int, dearest string) {
+// Examined returns how many rows the first server's queries examine while act runs, and the text of
+// the query that examines the most.
+func (m *RowMeter) Examined(act func()) (rows int, costliest string) {
 	m.world.t.Helper()
 	most := 0
 	for _, step := range m.world.Servers[0].Record(act) {
@@ -80,13 +84,13 @@ func (m *RowMeter) Examined(act func()) (rows int, dearest string) {
 		conn := m.shards[step.Shard]
 		first, second := m.handlerReads(conn), m.handlerReads(conn)
 		m.run(conn, step.Statement.SQL, step.Statement.Args...)
-		examined := m.handlerReads(conn) - second - (second - first) // Reading the counters moves them too.
+		examined := m.handlerReads(conn) - second - (second - first) // Reading the counters also adds to them.
 		rows += examined
 		if examined > most {
-			most, dearest = examined, step.Text
+			most, costliest = examined, step.Text
 		}
 	}
-	return rows, dearest
+	return rows, costliest
 }
 
 func (m *RowMeter) run(conn *sql.Conn, statement string, args ...any) {

@@ -59,7 +59,7 @@ func (s *Server) start() {
 		w.must(err)
 	}
 	s.App, s.URL = kith, "http://"+listener.Addr().String()
-	s.client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 32}, Timeout: patience}
+	s.client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 32}, Timeout: waitTimeout}
 	s.stop = func() {
 		s.client.CloseIdleConnections()
 		cancel()
@@ -76,8 +76,8 @@ func (s *Server) Stop() {
 	}
 }
 
-// Restart replaces the server by a new one, whose flags the options change for
-// every later start.
+// Restart stops the server and starts a new one. The options also apply to every later start of
+// either server.
 func (s *Server) Restart(options ...Option) {
 	s.Stop()
 	for _, option := range options {
@@ -86,13 +86,15 @@ func (s *Server) Restart(options ...Option) {
 	s.start()
 }
 
-// UnderOneLease runs act, and reports whether the server was sure to trust its
-// cache all the while.
+// UnderOneLease renews the server's lease on the cache and runs act. It reports whether act
+// finished soon enough for the lease to be valid throughout. Without a valid lease, a server reads
+// from the database instead.
 func (s *Server) UnderOneLease(act func()) bool {
 	asked := time.Now()
 	s.world.must(s.App.Cache.Renew(s.world.t.Context()))
 	act()
-	// The server's own renewal, begun a little earlier, may have replaced this one.
+	// A background renewal that began slightly earlier may have replaced this lease with one that
+	// ends sooner, so leave a margin.
 	return time.Since(asked) < time.Second/2
 }
 
@@ -109,7 +111,7 @@ type logWriter struct {
 func (l logWriter) Write(line []byte) (int, error) {
 	text := strings.TrimSpace(string(line))
 	if sent := loggedCode.FindStringSubmatch(text); sent != nil {
-		l.server.world.texts.add(sent[1], sent[2])
+		l.server.world.sentCodes.add(sent[1], sent[2])
 		return len(line), nil
 	}
 	if strings.Contains(text, "level=ERROR") && !l.server.expectsErrors.Load() || strings.Contains(text, "kith_") {

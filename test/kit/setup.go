@@ -10,10 +10,10 @@ import (
 	"github.com/kith/kith/test/stores"
 )
 
-// keyspaces is how many worlds can stand on Vitess at once.
+// keyspaces is how many worlds can use Vitess at the same time.
 const keyspaces = 4
 
-// A Vitess and a group of Redis servers take seconds to start, so worlds hand them on.
+// Vitess and a group of Redis servers take seconds to start, so later worlds reuse them.
 var (
 	vitessOnce      sync.Once
 	sharedVitess    *stores.Vitess
@@ -43,12 +43,12 @@ func (w *World) borrowKeyspace(mysql *stores.MySQL) []string {
 	case name := <-freeKeyspaces:
 		dsn := sharedVitess.DSN(name)
 		w.t.Cleanup(func() {
-			err := empty(dsn)
+			err := deleteAllRows(dsn)
 			freeKeyspaces <- name
 			w.must(err)
 		})
 		return []string{dsn}
-	case <-time.After(10 * patience):
+	case <-time.After(10 * waitTimeout):
 		w.t.Fatalf("all %d keyspaces stay in use; run fewer tests in parallel", keyspaces)
 		return nil
 	}
@@ -82,7 +82,8 @@ func closeSetup() (err error) {
 	return err
 }
 
-// OnVitess reports whether the rows are in a keyspace, which places them by itself.
+// OnVitess reports whether the world runs on Vitess. There Vitess, not Kith, decides which shard
+// holds a row.
 func (w *World) OnVitess() bool {
 	return w.Backend == Servers && stores.ChosenSetup() == stores.OnVitess
 }

@@ -26,11 +26,11 @@ type Subscription struct {
 	world *World
 	// events is closed when the subscription or its connection ends.
 	events chan Response
-	// Close hangs up.
+	// Close closes the connection.
 	Close func()
 }
 
-// Subscribe opens a subscription on a socket, and returns once the server listens.
+// Subscribe opens a subscription on a WebSocket, and returns once it is active.
 func (u *User) Subscribe(query string, vars Vars) *Subscription {
 	u.world.t.Helper()
 	return u.SubscribeBy(Socket, query, vars)
@@ -49,7 +49,7 @@ func (u *User) SubscribeBy(transport Transport, query string, vars Vars) *Subscr
 	return s
 }
 
-// Dial opens a socket and signs in. It returns the server's refusal, if any.
+// Dial opens a WebSocket and signs in. It returns an error if the server refuses.
 func (u *User) Dial(transport Transport) (*websocket.Conn, error) {
 	dialer := websocket.Dialer{Subprotocols: []string{string(transport)}}
 	conn, response, err := dialer.Dial("ws"+strings.TrimPrefix(u.server().URL, "http")+"/graphql", nil)
@@ -75,8 +75,8 @@ func (u *User) socket(s *Subscription, transport Transport, query string, vars V
 	start := map[Transport]string{Socket: "subscribe", LegacySocket: "start"}[transport]
 	u.world.must(conn.WriteJSON(Vars{"id": "1", "type": start, "payload": Vars{"query": query, "variables": vars}}))
 
-	// The server starts a subscription before it reads on, so it listens by the
-	// time that it answers this ping.
+	// The server starts a subscription before it reads the next message. So the subscription is
+	// active when the pong to this ping arrives.
 	listening, ended := make(chan struct{}), make(chan struct{})
 	conn.SetPongHandler(func(string) error { close(listening); return nil })
 	u.world.must(conn.WriteControl(websocket.PingMessage, nil, time.Time{}))
@@ -134,7 +134,7 @@ func (s *Subscription) Wait() (Response, bool) {
 	select {
 	case event, open := <-s.events:
 		return event, open
-	case <-time.After(patience):
+	case <-time.After(waitTimeout):
 		s.world.t.Fatal("the subscription neither sent an event nor ended")
 		return Response{}, false
 	}
@@ -150,8 +150,8 @@ func (s *Subscription) Next() gjson.Result {
 	return event.Get("data.@values.0")
 }
 
-// Ends fails the test unless the subscription ends with no more events, and with
-// an error of that code, or none if it is empty.
+// Ends fails the test unless the subscription ends without another event. It must end with an error
+// of that code, or with no error if code is empty.
 func (s *Subscription) Ends(code string) {
 	s.world.t.Helper()
 	event, open := s.Wait()

@@ -10,9 +10,9 @@ import (
 
 var errCutOff = errors.New("the test has cut this server off from the cache")
 
-// CutOff keeps the server from the shared cache, which keeps its data, until mend
-// is called. mend returns once the server trusts the cache again.
-func (s *Server) CutOff() (mend func()) {
+// CutOff makes the server's calls to the shared cache fail until reconnect is called. The cache
+// keeps its data. reconnect returns once the server uses the cache again.
+func (s *Server) CutOff() (reconnect func()) {
 	s.cutOff.Store(true)
 	return func() {
 		s.world.t.Helper()
@@ -21,7 +21,8 @@ func (s *Server) CutOff() (mend func()) {
 	}
 }
 
-// watchedStore is the real store, with the server's watchers in front of it.
+// watchedStore wraps the real cache store. It reports each call to the server's watchers, and fails
+// the call while the server is cut off.
 type watchedStore struct {
 	cache.Store
 	server *Server
@@ -39,7 +40,7 @@ func (w *watchedStore) before(method string) error {
 func (w *watchedStore) Get(ctx context.Context, keys []cache.Key) ([]string, error) {
 	method := "Get"
 	if keys[0] == cache.Online.Of(0) {
-		method = "Ping" // A chore, as the lease's is.
+		method = "Ping" // Background traffic, like the renewal of the lease, so Record leaves it out.
 	}
 	if err := w.before(method); err != nil {
 		return nil, err

@@ -13,8 +13,8 @@ import (
 	"github.com/kith/kith/ent"
 )
 
-// Traces searches every table, and every Redis key and value, and returns where it found
-// any of the texts.
+// Traces searches every table and every Redis key and value for the texts. It returns the columns
+// and keys that contain any of them.
 func (w *World) Traces(texts ...string) (found []string) {
 	w.t.Helper()
 	note := func(place string, content ...any) {

@@ -29,7 +29,8 @@ func Picture(width, height int) []byte {
 	return encoded.Bytes()
 }
 
-// SendFiles is Do as a multipart request. Each variable that holds bytes is a file, in the order of their names.
+// SendFiles is like Do, but sends a multipart request. Each []byte variable is sent as a file, in
+// the order of the variables' names.
 func (u *User) SendFiles(query string, vars Vars) Response {
 	u.world.t.Helper()
 	u.world.Advance(time.Millisecond)
@@ -71,8 +72,8 @@ func (u *User) Upload() string {
 	return answer.Get("data.uploadMedia.id").Str
 }
 
-// Fetch sends a plain request, with headers given as names and values in turn. An address
-// under the PublicURL option goes to the first server.
+// Fetch sends a plain HTTP request. headers alternates names and values. A URL that starts with the
+// PublicURL option goes to the first server.
 func (w *World) Fetch(method, url string, body []byte, headers ...string) (*http.Response, []byte) {
 	w.t.Helper()
 	if path, public := strings.CutPrefix(url, w.serve.PublicURL); public && w.serve.PublicURL != "" {
@@ -97,7 +98,7 @@ func (w *World) Upkeep() {
 	w.must(err)
 }
 
-// Files counts what is in the media folder.
+// Files counts the files in the media folder.
 func (w *World) Files() int {
 	w.t.Helper()
 	found, err := filepath.Glob(filepath.Join(w.Options.Data, "media", "*", "*"))

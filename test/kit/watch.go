@@ -14,9 +14,10 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Step is something that a server is about to ask of a store.
+// Step is a SQL statement or a cache call that a server is about to send.
 type Step struct {
-	// Text is a statement without its quotes, or "cache" and a method of cache.Store.
+	// Text is the statement with its quotes removed, or "cache" followed by the name of a
+	// cache.Store method.
 	Text string
 	// Shard is -1 for the cache.
 	Shard int
@@ -51,16 +52,16 @@ func (s *Server) announce(step Step) {
 	}
 }
 
-var chores = regexp.MustCompile(`FROM (errands|placements|events|timers)\b|^cache (Ping|Attend)`)
+var backgroundSteps = regexp.MustCompile(`FROM (errands|placements|events|timers)\b|^cache (Ping|Attend)`)
 
-// Record returns the steps that the server takes while act runs, less its chores.
+// Record returns the server's steps while act runs, leaving out its periodic background work.
 func (s *Server) Record(act func()) []Step {
 	var mu sync.Mutex
 	var steps []Step
 	stop := s.Watch(func(step Step) {
 		mu.Lock()
 		defer mu.Unlock()
-		if !chores.MatchString(step.Text) {
+		if !backgroundSteps.MatchString(step.Text) {
 			steps = append(steps, step)
 		}
 	})
@@ -71,7 +72,7 @@ func (s *Server) Record(act func()) []Step {
 	return slices.Clone(steps)
 }
 
-// Hold is a step that is kept waiting, so that a test can force an interleaving.
+// Hold pauses one step of a server, so that a test can force the order of concurrent work.
 type Hold struct {
 	world   *World
 	pattern string
@@ -80,13 +81,14 @@ type Hold struct {
 	Release func()
 }
 
-// Hold stops the server's next step that matches the pattern.
+// Hold pauses the server's next step whose text matches the regular expression.
 func (s *Server) Hold(pattern string) *Hold {
 	matcher := regexp.MustCompile(pattern)
 	return s.HoldWhen(pattern, func(step Step) bool { return matcher.MatchString(step.Text) })
 }
 
-// HoldWhen stops the server's next step that matches.
+// HoldWhen pauses the server's next step for which matches returns true. what describes that step
+// in a failure message.
 func (s *Server) HoldWhen(what string, matches func(Step) bool) *Hold {
 	released := make(chan struct{})
 	hold := &Hold{s.world, what, make(chan struct{}), sync.OnceFunc(func() { close(released) })}
@@ -101,23 +103,24 @@ func (s *Server) HoldWhen(what string, matches func(Step) bool) *Hold {
 	return hold
 }
 
-// Reached waits until the step is being held.
+// Reached waits until the server has reached the step and is paused there.
 func (h *Hold) Reached() {
 	h.world.t.Helper()
 	select {
 	case <-h.reached:
-	case <-time.After(patience):
+	case <-time.After(waitTimeout):
 		h.world.t.Fatalf("no step matched %s", h.pattern)
 	}
 }
 
 var slotLiteral = regexp.MustCompile(`\bslot (?:IN \(([\d,]+)\)|= (\d+))`)
 
-// inEveryDatabase matches the tables of which each database has its own rows in slot 0.
+// inEveryDatabase matches the tables where every database keeps rows of its own under slot 0.
 var inEveryDatabase = regexp.MustCompile(`\b(placements|node_leases)\b`)
 
-// observe checks every statement of every test. A transaction stays within one slot, which is what
-// lets the shards be Vitess, and any other statement names only slots of the shard that it goes to.
+// observe checks two rules on every statement of every test. A transaction must stay within one
+// slot, which is what lets Kith run on Vitess. Any other statement may name only slots that its
+// shard holds.
 func (s *Server) observe(statement shard.Statement) {
 	text := strings.NewReplacer("`", "", `"`, "").Replace(statement.SQL)
 	if text == "BEGIN" || text == "COMMIT" {
@@ -152,7 +155,7 @@ func namedSlots(text string, args []any) (slots []int) {
 		switch slot := arg.(type) {
 		case id.Slot:
 			slots = append(slots, int(slot))
-		case uint8: // As ent binds a slot, and other small numbers.
+		case uint8: // ent binds a slot as uint8, but other small numbers too.
 			if strings.Contains(text, "slot = ?") {
 				slots = append(slots, int(slot))
 			}

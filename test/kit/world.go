@@ -17,26 +17,27 @@ import (
 
 const (
 	shards = 4
-	// patience is how long a test waits for what has to happen. It measures nothing.
-	patience = 60 * time.Second
+	// waitTimeout is how long a test waits for something that must happen. It only turns a hang
+	// into a failure, and is no speed target.
+	waitTimeout = 60 * time.Second
 )
 
 // World is one deployment with two servers.
 type World struct {
 	Backend Backend
 	Servers []*Server
-	// Options are the storage flags, for a command beside the servers.
+	// Options are the servers' storage flags. Use them to run a command on the same stores.
 	Options app.Options
 	// Redis is nil on the embedded stores.
 	Redis stores.Cache
 
-	t         testing.TB
-	serve     app.ServeOptions
-	memory    *cache.Memory
-	ahead     atomic.Int64
-	turn      atomic.Int64
-	stoppedAt atomic.Pointer[time.Time]
-	texts     texts
+	t            testing.TB
+	serve        app.ServeOptions
+	memory       *cache.Memory
+	clockOffset  atomic.Int64
+	requestCount atomic.Int64
+	stoppedAt    atomic.Pointer[time.Time]
+	sentCodes    sentCodes
 }
 
 // Option changes the flags of a world's servers.
@@ -45,19 +46,19 @@ type Option func(*app.Options, *app.ServeOptions)
 // Window sets how many posts an inbox holds.
 func Window(posts int) Option { return func(o *app.Options, _ *app.ServeOptions) { o.Window = posts } }
 
-// Threshold sets from how many followers an author is pulled.
+// Threshold sets the follower count at which an author's posts are pulled instead of pushed.
 func Threshold(followers int) Option {
 	return func(o *app.Options, _ *app.ServeOptions) { o.FanoutThreshold = followers }
 }
 
-// PublicURL has both servers give the same addresses.
+// PublicURL gives both servers the same public URL, so that the URLs in their responses are equal.
 func PublicURL(_ *app.Options, o *app.ServeOptions) { o.PublicURL = "https://kith.example" }
 
 // NewWorld starts a deployment that ends with the test.
 func NewWorld(t testing.TB, backend Backend, options ...Option) *World {
 	w := &World{Backend: backend, t: t, serve: app.ServeOptions{RateLimit: "off"}}
 	w.Options = app.Options{Data: t.TempDir(), FanoutThreshold: 5000, CacheMB: 32, Tuning: app.Tuning{
-		Now: w.Now, PasswordMemory: 8, StoreTimeout: patience / 2,
+		Now: w.Now, PasswordMemory: 8, StoreTimeout: waitTimeout / 2,
 	}}
 	if backend == Servers {
 		w.startStores()
@@ -100,19 +101,20 @@ func (w *World) must(err error) {
 
 // Now is the servers' clock.
 func (w *World) Now() time.Time {
-	return cmp.Or(w.stoppedAt.Load(), new(time.Now())).Add(time.Duration(w.ahead.Load()))
+	return cmp.Or(w.stoppedAt.Load(), new(time.Now())).Add(time.Duration(w.clockOffset.Load()))
 }
 
-// StopClock leaves the servers' clock to Advance alone, so that no stall of the machine ends a lease.
+// StopClock freezes the servers' clock, so that only Advance moves it. A slow machine then cannot
+// make a lease expire.
 func (w *World) StopClock() { w.stoppedAt.Store(new(time.Now())) }
 
 // Advance moves the servers' clock, but not the cache's.
-func (w *World) Advance(by time.Duration) { w.ahead.Add(int64(by)) }
+func (w *World) Advance(by time.Duration) { w.clockOffset.Add(int64(by)) }
 
-// App returns the wiring of the first server.
+// App returns the first server's App.
 func (w *World) App() *app.App { return w.Servers[0].App }
 
-// Settle waits until the servers have carried out their events.
+// Settle waits until no server is working on an outbox event.
 func (w *World) Settle() {
 	w.t.Helper()
 	w.Eventually("the outbox settles", func() bool {
@@ -125,7 +127,7 @@ func (w *World) Settle() {
 	})
 }
 
-// OutboxIsEmpty reports whether every event has been carried out and deleted.
+// OutboxIsEmpty reports whether every event has been processed and deleted.
 func (w *World) OutboxIsEmpty() bool {
 	for _, db := range w.App().Shards.All() {
 		waiting, err := db.Event.Query().Exist(w.t.Context())
@@ -137,7 +139,7 @@ func (w *World) OutboxIsEmpty() bool {
 	return true
 }
 
-// Flush empties the shared cache, which retires what the servers hold too.
+// Flush empties the shared cache. That also invalidates the rows that the servers keep in memory.
 func (w *World) Flush() {
 	if w.Redis != nil {
 		w.must(w.Redis.Flush())
@@ -146,19 +148,20 @@ func (w *World) Flush() {
 	}
 }
 
-// WarmAndCold runs the assertions twice over what is cached, so that each server
-// answers from its cache, and then after a flush.
+// WarmAndCold runs the assertions three times. The first two runs use the cache as it is, and swap
+// the servers so that each one answers from its cache. The third follows a flush.
 func (w *World) WarmAndCold(assert func()) {
 	w.t.Helper()
 	w.Settle()
 	assert()
-	w.turn.Add(1)
+	w.requestCount.Add(1)
 	assert()
 	w.Flush()
 	assert()
 }
 
-// AwaitRoster waits until each running server has given its word for its users.
+// AwaitRoster waits until every server is on the roster: the list in the cache of servers that have
+// recently reported their online users.
 func (w *World) AwaitRoster() {
 	w.t.Helper()
 	w.Eventually("both servers are on the roster", func() bool {
@@ -170,7 +173,7 @@ func (w *World) AwaitRoster() {
 // Eventually waits for the condition, and fails the test if it never holds.
 func (w *World) Eventually(what string, condition func() bool) {
 	w.t.Helper()
-	for deadline := time.Now().Add(patience); !condition(); time.Sleep(time.Millisecond) {
+	for deadline := time.Now().Add(waitTimeout); !condition(); time.Sleep(time.Millisecond) {
 		if time.Now().After(deadline) {
 			w.t.Fatalf("gave up waiting until %s", what)
 		}

@@ -11,7 +11,7 @@ import (
 type user struct {
 	entity
 	viewerID, walletID opaque
-	// adjusted is what admins have given them.
+	// adjusted is the sum of the admins' adjustments to the user's wallet.
 	adjusted         int64
 	adjustments      int
 	handle, password string
@@ -40,8 +40,8 @@ func (n *network) named(handle string) *user {
 
 func folded(name string) string { return strings.ToLower(width.Fold.String(name)) }
 
-// answersTo tells whether the handle or the display name matches a search.
-func (u *user) answersTo(search string, match func(name, part string) bool) bool {
+// matchesSearch reports whether the handle or the display name matches a search.
+func (u *user) matchesSearch(search string, match func(name, part string) bool) bool {
 	name, _ := u.profile["displayName"].(string)
 	return match(folded(u.handle), folded(search)) || match(folded(name), folded(search))
 }
@@ -55,7 +55,7 @@ func (v *viewer) register(input gjson.Result) value {
 		return conflict
 	}
 	phone := input.Get("phone").String()
-	if phone != "" && !v.spend(input, "REGISTER") {
+	if phone != "" && !v.useCode(input, "REGISTER") {
 		return invalidCredentials
 	}
 	if v.named(phone) != nil {
@@ -70,10 +70,10 @@ func (v *viewer) logIn(handle, password string) value {
 	if u == nil || u.password != password {
 		return invalidCredentials
 	}
-	return v.admit(u)
+	return v.startLogin(u)
 }
 
-func (v *viewer) admit(u *user) value {
+func (v *viewer) startLogin(u *user) value {
 	if u.suspended {
 		return forbidden
 	}
@@ -82,7 +82,8 @@ func (v *viewer) admit(u *user) value {
 	return fixed("Login", fields{"token": &l.token, "viewer": v.as(u).self()})
 }
 
-// logOut takes no device for the viewer's own: the API names one only once it has ended.
+// logOut ends the viewer's current login. Any device id gets NOT_FOUND: the model learns a device's
+// id only when its login ends, so the test never sends the id of a live one.
 func (v *viewer) logOut(device gjson.Result) value {
 	if device.Exists() {
 		return notFound
@@ -155,7 +156,7 @@ func (v *viewer) deleteAccount(password string) value {
 	return &v.me.id
 }
 
-// erase is what has happened to deleted users once the outbox has drained.
+// erase applies the erasure of deleted users, which the servers finish when the outbox drains.
 func (n *network) erase() {
 	for _, u := range where(n.users, func(u *user) bool { return u.gone }) {
 		for _, other := range n.users {

@@ -8,11 +8,11 @@ import (
 
 type conversation struct {
 	entity
-	// title is nil, and both has the two users, in a direct conversation.
+	// In a direct conversation, title is nil and both holds the two members.
 	title value
 	both  []*member
 	owner *user
-	// members is longest-standing first.
+	// members is in the order of joining.
 	members  []*member
 	messages []*message
 	updated  int
@@ -32,11 +32,11 @@ type message struct {
 	text      string
 	files     []*file
 	packet    *packet
-	// recalled is when it was.
+	// recalled is the model's clock at the recall, or zero.
 	recalled int
 }
 
-// chatChange is what conversationChanged owes some users.
+// chatChange is a conversationChanged event, and the members who must receive it.
 type chatChange struct {
 	in *conversation
 	to []*member
@@ -48,7 +48,8 @@ func (c *conversation) member(u *user) *member {
 	return first(c.members, func(m *member) bool { return m.user == u })
 }
 
-// peer outlasts the erasure of their account.
+// peer returns the other member of a direct conversation, even after their account is erased. It
+// returns nil for a group.
 func (c *conversation) peer(of *user) *member {
 	return first(c.both, func(m *member) bool { return m.user != of })
 }
@@ -63,16 +64,20 @@ func (n *network) messages() []*message {
 	return slices.Concat(mapped(n.conversations, func(c *conversation) []*message { return c.messages })...)
 }
 
-func (n *network) tell(in *conversation, to ...*member) {
+func (n *network) recordChange(in *conversation, to ...*member) {
 	n.chatChanges = append(n.chatChanges, chatChange{in, where(to, func(m *member) bool { return m != nil })})
 }
 
-// friends returns the users of those ids, or why the viewer may not gather them.
+// friends returns the users with those ids. It also returns a refusal if one of them is hidden from
+// the viewer or is not the viewer's friend.
 func (v *viewer) friends(ids []string) (users []*user, refused value) {
 	for _, id := range ids {
-		if u := find(v, v.users, id, v.findsUser); u == nil {
+		u := find(v, v.users, id, v.findsUser)
+		if u == nil {
 			return nil, notFound
-		} else if users = append(users, u); !v.friendOf(u) {
+		}
+		users = append(users, u)
+		if !v.friendOf(u) {
 			refused = forbidden
 		}
 	}
@@ -84,15 +89,15 @@ func (n *network) join(c *conversation, users []*user) {
 		c.members = append(c.members, &member{user: u, joined: n.tick(), firstSeq: len(c.messages) + 1, read: len(c.messages)})
 	}
 	if len(users) > 0 {
-		n.tell(c, c.members...)
+		n.recordChange(c, c.members...)
 	}
 }
 
-func (n *network) part(c *conversation, u *user) {
+func (n *network) leave(c *conversation, u *user) {
 	if c.member(u) == nil {
 		return
 	}
-	n.tell(c, c.members...)
+	n.recordChange(c, c.members...)
 	c.members = where(c.members, func(m *member) bool { return m.user != u })
 	if c.owner == u && len(c.members) > 0 {
 		c.owner = c.members[0].user
@@ -141,15 +146,15 @@ func (v *viewer) changeGroup(name string, args gjson.Result) value {
 	case !c.isGroup(), c.owner != v.me && (name == "renameGroup" || name == "removeGroupMember"):
 		return forbidden
 	case name == "leaveGroup":
-		v.part(c, v.me)
+		v.leave(c, v.me)
 		return &c.id
 	case name == "renameGroup" && c.title != args.Get("title").Str:
 		c.title, c.updated = args.Get("title").Str, v.tick()
-		v.tell(c, c.members...)
+		v.recordChange(c, c.members...)
 	case name == "removeGroupMember" && args.Get("userId").Str == v.me.key():
 		return badInput
 	case name == "removeGroupMember":
-		v.part(c, lookUp(v.users, args.Get("userId").Str))
+		v.leave(c, lookUp(v.users, args.Get("userId").Str))
 	case name == "addGroupMembers":
 		named := mapped(args.Get("userIds").Array(), gjson.Result.String)
 		joining, refused := v.friends(where(named, func(id string) bool { return c.member(lookUp(v.users, id)) == nil }))
@@ -161,7 +166,8 @@ func (v *viewer) changeGroup(name string, args gjson.Result) value {
 	return v.conversation(c)
 }
 
-// compose returns a message that is yet to be sent, or else the mutation's answer.
+// compose prepares a message to send. For a refusal or a retry, it returns nil and the mutation's
+// result instead.
 func (v *viewer) compose(input gjson.Result, text string) (*message, value) {
 	m := &message{receipt: receiptFor(input), sender: v.me, text: text, hour: v.hours}
 	m.in = find(v, v.conversations, input.Get("conversationId").Str, v.inConversation)
@@ -180,7 +186,7 @@ func (v *viewer) compose(input gjson.Result, text string) (*message, value) {
 func (v *viewer) send(m *message) value {
 	c, own := m.in, m.in.member(v.me)
 	if own.read < len(c.messages) {
-		v.tell(c, own, c.peer(v.me))
+		v.recordChange(c, own, c.peer(v.me))
 	}
 	c.messages = append(c.messages, m)
 	m.entity, m.seq, c.updated = v.newEntity(), len(c.messages), v.tick()
@@ -200,7 +206,7 @@ func (v *viewer) sendMessage(input gjson.Result) value {
 	if answer != nil {
 		return answer
 	}
-	carry(m.files, func(reader *viewer) bool { return reader.readsMessage(m) && m.recalled == 0 })
+	attach(m.files, func(reader *viewer) bool { return reader.readsMessage(m) && m.recalled == 0 })
 	return v.send(m)
 }
 
@@ -235,7 +241,7 @@ func (v *viewer) mark(args gjson.Result, read bool) value {
 		return badInput
 	}
 	if read && seq > own.read || !c.isGroup() && seq > own.delivered {
-		v.tell(c, own, c.peer(v.me))
+		v.recordChange(c, own, c.peer(v.me))
 	}
 	own.delivered = max(own.delivered, seq)
 	if read {
@@ -251,6 +257,6 @@ func (n *network) eraseChats(u *user) {
 		n.recall(m)
 	}
 	for _, c := range n.conversations {
-		n.part(c, u)
+		n.leave(c, u)
 	}
 }

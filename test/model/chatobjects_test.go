@@ -2,7 +2,8 @@ package model
 
 import "github.com/tidwall/gjson"
 
-// participant is a user whom a conversation names. A group's members always see each other.
+// participant returns a user as a conversation shows them, or null if they are hidden. A group's
+// members always see each other.
 func (v *viewer) participant(in *conversation, u *user) value {
 	return unless(u == nil || !v.findsUser(u) && (!in.isGroup() || in.member(u) == nil), v.user(u))
 }

@@ -37,7 +37,8 @@ var (
 		conversation(id: $id) { messages(afterSeq: $seq, afterId: $known, ` + forwardArgs + backwardArgs + `) ` + connection(messageInFull) + ` } }`}
 )
 
-// openChats gives the story money, and conversations with a past.
+// openChats starts a run with some money, a group, a direct conversation, a message and a red
+// packet.
 func (r *run) openChats() {
 	s := r.scene()
 	for _, draw := range []func(*scene) request{r.drawFunds, r.drawGroup, r.drawDirect, r.drawMessage, r.drawPacket} {
@@ -59,66 +60,67 @@ func (r *run) drawFunds(s *scene) request {
 	return r.by(admin, adjustWallet, kit.Vars{"id": s.actor.key(), "amount": pick(r, []value{"300", 150, "1000", "-200"}), "key": r.newKey()})
 }
 
-// company is mostly some of a user's friends, and else anyone.
-func (r *run) company(of *user) []string {
+// drawMembers returns random user ids: usually of the user's friends, and sometimes of anyone.
+func (r *run) drawMembers(of *user) []string {
 	anyone := r.chance(10)
-	return ids(where(r.cast(), func(u *user) bool { return (anyone || r.as(of).friendOf(u)) && r.chance(70) }))
+	return ids(where(r.activeUsers(), func(u *user) bool { return (anyone || r.as(of).friendOf(u)) && r.chance(70) }))
 }
 
 func (r *run) drawGroup(s *scene) request {
-	return r.by(s.actor, createGroup, kit.Vars{"input": kit.Vars{"title": r.text(), "memberIds": r.company(s.actor)}})
+	return r.by(s.actor, createGroup, kit.Vars{"input": kit.Vars{"title": r.text(), "memberIds": r.drawMembers(s.actor)}})
 }
 
 func (r *run) drawDirect(s *scene) request {
-	s.other = prefer(r, r.cast(), r.as(s.actor).friendOf)
+	s.other = prefer(r, r.activeUsers(), r.as(s.actor).friendOf)
 	return r.by(s.actor, openDirect, kit.Vars{"id": r.target(s.other.key())})
 }
 
-// castMembers moves the scene to a conversation. Before there is any, its id names nothing.
-func (r *run) castMembers(s *scene, suits func(*conversation) bool) *conversation {
+// focusConversation picks a conversation, and usually makes two of its members the scene's users.
+// If no conversation has members, it returns one whose id does not exist.
+func (r *run) focusConversation(s *scene, suits func(*conversation) bool) *conversation {
 	c := &conversation{entity: entity{id: "conversation_absent"}}
 	if inhabited := where(r.conversations, func(c *conversation) bool { return len(c.members) > 0 }); len(inhabited) > 0 {
 		c = prefer(r, inhabited, suits)
 	}
 	inside := func(u *user) bool { return c.member(u) != nil }
-	s.actor, s.other = prefer(r, r.cast(), inside), prefer(r, r.cast(), inside)
+	s.actor, s.other = prefer(r, r.activeUsers(), inside), prefer(r, r.activeUsers(), inside)
 	return c
 }
 
-func hasCompany(c *conversation) bool { return len(c.members) > 1 }
+func hasSeveralMembers(c *conversation) bool { return len(c.members) > 1 }
 
 func (r *run) drawGroupChange(s *scene) request {
-	c := r.castMembers(s, (*conversation).isGroup)
+	c := r.focusConversation(s, (*conversation).isGroup)
 	vars := kit.Vars{"id": r.target(c.key())}
 	switch document := pick(r, []string{addMembers, addMembers, removeMember, renameGroup, leaveGroup}); document {
 	case addMembers:
-		vars["users"] = r.company(s.actor)
-		s.other = prefer(r, r.cast(), func(u *user) bool { return c.member(u) == nil && r.as(s.actor).friendOf(u) })
+		vars["users"] = r.drawMembers(s.actor)
+		s.other = prefer(r, r.activeUsers(), func(u *user) bool { return c.member(u) == nil && r.as(s.actor).friendOf(u) })
 		return r.by(s.actor, document, vars)
 	case leaveGroup:
 		return r.by(s.actor, document, vars)
 	default:
-		s.actor = prefer(r, r.cast(), func(u *user) bool { return u == c.owner })
+		s.actor = prefer(r, r.activeUsers(), func(u *user) bool { return u == c.owner })
 		vars["user"], vars["title"] = s.other.key(), r.text()
 		return r.by(s.actor, document, vars)
 	}
 }
 
 func (r *run) drawMessage(s *scene) request {
-	input := kit.Vars{"conversationId": r.target(r.castMembers(s, hasCompany).key()), "text": r.text(), "idempotencyKey": r.newKey()}
+	input := kit.Vars{"conversationId": r.target(r.focusConversation(s, hasSeveralMembers).key()), "text": r.text(), "idempotencyKey": r.newKey()}
 	if r.chance(20) {
 		input["mediaIds"], input["text"] = r.someFiles(s.actor), pick(r, []string{"", r.text()})
 	}
 	return r.by(s.actor, sendMessage, kit.Vars{"input": input})
 }
 
-// onMessage recalls, reports or resends one.
+// onMessage recalls, reports or resends a random message.
 func (r *run) onMessage(s *scene) request {
 	if len(r.messages()) == 0 {
 		return r.drawMessage(s)
 	}
 	m := pick(r, r.messages())
-	s.actor, s.other = prefer(r, r.cast(), func(u *user) bool { return u == m.sender }), prefer(r, r.cast(), func(u *user) bool { return r.as(u).readsMessage(m) })
+	s.actor, s.other = prefer(r, r.activeUsers(), func(u *user) bool { return u == m.sender }), prefer(r, r.activeUsers(), func(u *user) bool { return r.as(u).readsMessage(m) })
 	switch roll := r.dice.IntN(10); {
 	case roll < 2:
 		return r.by(s.other, makeReport, kit.Vars{"id": m.key()})
@@ -137,17 +139,17 @@ func (r *run) onMessage(s *scene) request {
 }
 
 func (r *run) drawMark(s *scene) request {
-	c := r.castMembers(s, func(c *conversation) bool { return len(c.messages) > 0 })
+	c := r.focusConversation(s, func(c *conversation) bool { return len(c.messages) > 0 })
 	document := `mutation($id: ID!, $seq: Int!) { ` + pick(r, []string{"markDelivered", "markRead"}) + `(conversationId: $id, seq: $seq) ` + conversationInFull + ` }`
 	return r.by(s.actor, document, kit.Vars{"id": r.target(c.key()), "seq": len(c.messages) + 2 - r.dice.IntN(5)})
 }
 
 func (r *run) drawPacket(s *scene) request {
 	rich := func(u *user) bool { return r.balance(u) >= 100 }
-	c := r.castMembers(s, func(c *conversation) bool {
+	c := r.focusConversation(s, func(c *conversation) bool {
 		return first(c.members, func(m *member) bool { return rich(m.user) }) != nil
 	})
-	s.actor = prefer(r, r.cast(), func(u *user) bool { return c.member(u) != nil && rich(u) })
+	s.actor = prefer(r, r.activeUsers(), func(u *user) bool { return c.member(u) != nil && rich(u) })
 	return r.by(s.actor, sendRedPacket, kit.Vars{"input": kit.Vars{
 		"conversationId": r.target(c.key()), "total": pick(r, []string{"2", "10", "77", "100"}), "shareCount": 1 + r.dice.IntN(3),
 		"split": pick(r, []string{"RANDOM", "EQUAL"}), "greeting": r.text(), "idempotencyKey": r.newKey(),
@@ -159,7 +161,7 @@ func (r *run) drawGrab(s *scene) request {
 		return r.drawPacket(s)
 	}
 	p := pick(r, r.packets)
-	s.actor = prefer(r, r.cast(), func(u *user) bool { return r.as(u).seesPacket(p) })
+	s.actor = prefer(r, r.activeUsers(), func(u *user) bool { return r.as(u).seesPacket(p) })
 	return r.by(s.actor, onID("grabRedPacket", `{ outcome amount redPacket `+packetInFull+` }`), kit.Vars{"id": r.target(p.key())})
 }
 
@@ -177,7 +179,8 @@ func (r *run) readConversation(u *user) {
 	r.walk(u, listOf("conversation", "members", userInBrief), kit.Vars{"id": c.key()})
 }
 
-// chatSentinels are owed to both chat subscriptions of a user, whatever has happened to them.
+// chatSentinels causes an event on both of the user's chat subscriptions, whatever the user's
+// state. See watch for what a sentinel is.
 func (r *run) chatSentinels(u *user, act func(request)) {
 	act(r.by(u, createGroup, kit.Vars{"input": kit.Vars{"title": "sentinel", "memberIds": []string{}}}))
 	group := r.conversations[len(r.conversations)-1].key()

@@ -43,14 +43,15 @@ func (v *viewer) addComment(input gjson.Result) value {
 	if refused != nil {
 		return refused
 	}
-	carry(c.files, func(reader *viewer) bool { return reader.seesComment(c) })
+	attach(c.files, func(reader *viewer) bool { return reader.seesComment(c) })
 	c.entity = v.newEntity()
 	v.comments = append(v.comments, c)
 	v.announce(c)
 	return v.comment(c)
 }
 
-// announce tells each user once, and nobody who lacks access at this time.
+// announce creates the notifications for a new comment. Each user gets at most one, and a user who
+// cannot see the post at this time gets none.
 func (v *viewer) announce(c *comment) {
 	var answered *user
 	if c.replyTo != nil {

@@ -16,14 +16,15 @@ import (
 type value any
 
 type (
-	// opaque is a text that only a server can choose, such as an id. The model
-	// learns it on first sight, and holds the servers to it from then on.
+	// opaque is a string that only a server can choose, such as an id. The model learns it from the
+	// first response that has it, and requires the same value from then on.
 	opaque string
-	// cursor is any text, which from then on stands for this rank.
+	// cursor matches any non-empty string. The model then remembers that the string stands for this
+	// rank.
 	cursor int
-	// count may lag for others until the outbox has drained.
+	// count is a number that other users may see late, until the outbox has drained.
 	count int
-	// refusal is null, with an error of this code.
+	// refusal expects null, and an error with this code.
 	refusal string
 	// object resolves its fields when they are selected.
 	object struct {
@@ -57,7 +58,7 @@ func fixed(typename string, f fields) value {
 	return object{typename, func(name string, _ gjson.Result) value { return f.get(name) }}
 }
 
-// comparison follows a document through one answer.
+// comparison compares one response with the model, following the selections of the document.
 type comparison struct {
 	vars        kit.Vars
 	cursors     map[string]int

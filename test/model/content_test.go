@@ -14,7 +14,7 @@ import (
 type content struct {
 	text  string
 	files []*file
-	// named holds whom each @word meant when it was written.
+	// named maps each @word to the user who had that handle when the text was written.
 	named map[string]*user
 }
 
@@ -70,7 +70,9 @@ func (p *post) topics() (names []string) {
 }
 
 func (p *post) forEveryone() bool { return p.audience == "PUBLIC" && !p.author.private }
-func (p *post) isPlain() bool     { return p.original != nil && p.text == "" && len(p.files) == 0 }
+
+// isPlain reports whether the post is a repost with no text or media of its own.
+func (p *post) isPlain() bool { return p.original != nil && p.text == "" && len(p.files) == 0 }
 
 func (v *viewer) topic(name string) value {
 	return object{"Topic", func(field string, args gjson.Result) value {
@@ -82,7 +84,8 @@ func (v *viewer) topic(name string) value {
 	}}
 }
 
-// repostable returns what a repost of that id points at.
+// repostable returns the post that a repost of this id points at, or a refusal. Reposting a plain
+// repost points at its original.
 func (v *viewer) repostable(id string) (*post, value) {
 	switch p := find(v, v.posts, id, v.seesPost); {
 	case p == nil:
@@ -96,7 +99,7 @@ func (v *viewer) repostable(id string) (*post, value) {
 	}
 }
 
-func (v *viewer) shareOf(original *post) *post {
+func (v *viewer) plainRepostOf(original *post) *post {
 	return first(v.posts, func(p *post) bool { return p.author == v.me && p.isPlain() && p.original == original && !p.deleted })
 }
 
@@ -104,11 +107,11 @@ func (n *network) repostCount(of *post) count {
 	return count(len(where(n.posts, func(p *post) bool { return p.original == of && p.audience == "PUBLIC" && !p.deleted && !p.author.gone })))
 }
 
-// prose is a text that may name users, topics and addresses.
+// prose returns a random text that may contain mentions, hashtags and URLs.
 func (r *run) prose() string {
 	words := []string{r.text()}
 	for r.chance(40) {
-		words = append(words, pick(r, []string{"@" + r.anyHandle(), "@" + pick(r, r.cast()).handle, "#" + r.anyTopic(), "https://example.com/#@x", "😀"}))
+		words = append(words, pick(r, []string{"@" + r.anyHandle(), "@" + pick(r, r.activeUsers()).handle, "#" + r.anyTopic(), "https://example.com/#@x", "😀"}))
 	}
 	return strings.Join(words, " ")
 }
@@ -125,7 +128,8 @@ func (r *run) drawRepost(s *scene) request {
 	return r.by(s.actor, createPost, kit.Vars{"input": input})
 }
 
-// readRecommendations holds the run's own posts to the rules. Their order, and those of earlier runs, are the server's.
+// readRecommendations checks that each recommended post of this run obeys the rules. It does not
+// check the order, or posts from earlier runs.
 func (r *run) readRecommendations(u *user) {
 	q, v := r.by(u, readRecommended, nil), r.as(u)
 	for _, id := range kit.Strings(r.client(q.by).Do(q.document, nil).Get("data.recommendedFeed.nodes.#.id")) {

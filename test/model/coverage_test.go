@@ -52,7 +52,8 @@ func exposingFields(schema *ast.Schema) (found []string) {
 	return found
 }
 
-// leadsToContent takes every type with an id for content, so a new type needs no entry here.
+// leadsToContent reports whether a type is content or can reach it through its fields. Every type
+// with an id counts as content, so a new type needs no entry here.
 func leadsToContent(schema *ast.Schema, typename string, visited map[string]bool) bool {
 	if schema.Types[typename].Fields.ForName("id") != nil {
 		return true

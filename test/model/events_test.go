@@ -6,8 +6,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// stream returns the events that a subscription is owed since it was last asked,
-// and whether it ends after them.
+// stream returns the events that a subscription must have sent since the last call, and whether it
+// ends after them.
 type stream func() (events []value, ends bool)
 
 func (v *viewer) subscribe(name string, args gjson.Result) stream {
@@ -37,7 +37,8 @@ func (v *viewer) subscribe(name string, args gjson.Result) stream {
 	}
 }
 
-// arrivals sends what is new in a list, and not what is old and has come into sight.
+// arrivals sends the items that are added to a list. It does not send older items that have only
+// become visible.
 func (v *viewer) arrivals(typename string, since int, list func() []entry) stream {
 	return func() ([]value, bool) {
 		fresh := where(list(), func(e entry) bool { return e.rank > since })
@@ -58,7 +59,7 @@ func (v *viewer) changes(p *post) stream {
 	}
 }
 
-// appearance is all of a post that the viewer is told about when it changes.
+// appearance holds the parts of a post whose change sends the viewer a postChanged event.
 type appearance struct {
 	text, audience, policy, list string
 	area                         value

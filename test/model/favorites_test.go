@@ -57,13 +57,13 @@ func (r *run) drawFavorite(s *scene) request {
 	switch own := where(r.favorites, func(f *favorite) bool { return !f.owner.gone }); {
 	case len(own) > 0 && r.chance(25):
 		f := pick(r, own)
-		s.actor = prefer(r, r.cast(), func(u *user) bool { return u == f.owner })
+		s.actor = prefer(r, r.activeUsers(), func(u *user) bool { return u == f.owner })
 		return r.by(s.actor, removeFavorite, kit.Vars{"type": f.itemType, "id": f.itemID})
 	case r.chance(40):
 		vars["details"] = r.text()
 	}
-	// One user saves most, so that their favorites outgrow what is cached whole.
-	s.actor = pick(r, []*user{s.actor, r.cast()[0]})
+	// One user gets most of the favorites, so that their list grows too long to be cached in full.
+	s.actor = pick(r, []*user{s.actor, r.activeUsers()[0]})
 	return r.by(s.actor, addFavorite, vars)
 }
 

@@ -38,6 +38,6 @@ func (r *run) drawLink(s *scene) request {
 		return r.by(s.actor, createShortLink, kit.Vars{"url": fmt.Sprint("https://example.com/", r.clock)})
 	}
 	l := pick(r, r.links)
-	s.actor = prefer(r, r.cast(), func(u *user) bool { return u == l.owner })
+	s.actor = prefer(r, r.activeUsers(), func(u *user) bool { return u == l.owner })
 	return r.by(s.actor, onID("deleteShortLink", ""), kit.Vars{"id": l.key()})
 }

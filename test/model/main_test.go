@@ -1,8 +1,7 @@
-// Package model holds the servers to a model of docs/privacy.md and schema.graphqls.
-// The model is a second, naive server: plain maps, with no cache, shard or queue,
-// and no code in common with the real one. Random operations go to both, and every
-// field of every answer and event has to agree. So no field shows what the rules
-// hide, and none leaves out what they show.
+// Package model compares the servers with a model of docs/privacy.md and schema.graphqls. The model
+// is a second, naive server: plain maps, with no cache, shard or queue, and no code in common with
+// the real one. Random operations go to both, and every field of every response and event has to
+// agree. So no field shows what the rules hide, and none leaves out what they show.
 //
 //	network, accounts, posts, chat, money, ...      the rules
 //	objects, paging, roots, events                  the rules in the schema's shape
@@ -29,7 +28,7 @@ import (
 )
 
 const (
-	// soakEnv asks for so many operations, shared among the backends, from a random seed.
+	// soakEnv sets the number of operations, divided among the backends, and makes the seed random.
 	soakEnv = "KITH_SOAK_OPERATIONS"
 
 	defaultSeed       = 1
@@ -59,7 +58,8 @@ func configure() (err error) {
 	}
 	return errors.Join(
 		flag.Set("rapid.seed", fmt.Sprint(seed)),
-		// More runs than the goal can take; those after it are empty.
+		// This is more runs than the goal can need. Once the goal is reached, the remaining runs do
+		// nothing.
 		flag.Set("rapid.checks", fmt.Sprint(max(soak, defaultOperations))),
 		flag.Set("rapid.steps", fmt.Sprint(meanSteps)),
 		flag.Set("rapid.nofailfile", "true"),
@@ -88,13 +88,14 @@ func TestServersAgreeWithTheModel(t *testing.T) {
 // goal operations.
 func explore(t *testing.T, backend kit.Backend, goal int) *trial {
 	t.Logf("-rapid.seed=%s", flag.Lookup("rapid.seed").Value)
-	// Feeds outgrow the window at once, and about half of the authors are pulled.
+	// With these settings feeds soon outgrow their inboxes, and about half of the authors are
+	// pulled.
 	window := map[kit.Backend]int{kit.Embedded: 2, kit.Servers: 3}[backend]
 	trial := newTrial(t, kit.NewWorld(t, backend, kit.Window(window), kit.Threshold(3), kit.PublicURL,
 		func(o *app.Options, _ *app.ServeOptions) { o.AnonymousRead = true }))
 	defer func() {
 		t.Logf("%d runs: %d operations (%d refused), %d reads, %d events, %d hidden ids compared with absent ones",
-			trial.runs, trial.operations, trial.refused, trial.reads, trial.events, trial.disguises)
+			trial.runs, trial.operations, trial.refused, trial.reads, trial.events, trial.hiddenIDChecks)
 	}()
 	rapid.Check(t, func(rt *rapid.T) {
 		if trial.operations < goal || trial.failed {

@@ -8,24 +8,25 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// file is an upload. The model reads and uses only those that no chore may have erased.
+// file is an upload. The test reads and uses only files that no chore can have erased yet.
 type file struct {
 	entity
 	owner     *user
 	hour      int
 	ticket    opaque
 	avatarURL opaque
-	// carrier reports whether a viewer sees what carries the file. It is nil for an unused one.
-	carrier func(*viewer) bool
+	// seenBy reports whether a viewer sees the post, comment or message that the file is attached
+	// to. It is nil for an unused file.
+	seenBy func(*viewer) bool
 }
 
 func (v *viewer) file(f *file) value {
 	return fixed("Media", fields{"id": &f.id, "width": 4.0, "url": new(opaque)})
 }
 
-func (v *viewer) seesFile(f *file) bool { return f.owner == v.me || f.carrier != nil && f.carrier(v) }
+func (v *viewer) seesFile(f *file) bool { return f.owner == v.me || f.seenBy != nil && f.seenBy(v) }
 
-func (n *network) isFresh(f *file) bool { return f.id != "" && f.carrier == nil && n.hours-f.hour < 24 }
+func (n *network) isFresh(f *file) bool { return f.id != "" && f.seenBy == nil && n.hours-f.hour < 24 }
 
 func (v *viewer) upload(name string, args gjson.Result) value {
 	if name == "finishUpload" {
@@ -43,7 +44,7 @@ func (v *viewer) upload(name string, args gjson.Result) value {
 	return v.file(f)
 }
 
-// unusedFiles returns the files that an input names, or why they cannot be carried.
+// unusedFiles returns the files that an input names, and a refusal if one cannot be attached.
 func (v *viewer) unusedFiles(named gjson.Result) (files []*file, refused value) {
 	for _, id := range named.Array() {
 		f := find(v, v.files, id.Str, func(f *file) bool { return f.owner == v.me })
@@ -51,16 +52,16 @@ func (v *viewer) unusedFiles(named gjson.Result) (files []*file, refused value) 
 			return nil, notFound
 		}
 		files = append(files, f)
-		if f.carrier != nil {
+		if f.seenBy != nil {
 			refused = badInput
 		}
 	}
 	return files, refused
 }
 
-func carry(files []*file, seen func(*viewer) bool) {
+func attach(files []*file, seen func(*viewer) bool) {
 	for _, f := range files {
-		f.carrier = seen
+		f.seenBy = seen
 	}
 }
 
@@ -73,11 +74,12 @@ func (v *viewer) setAvatar(given gjson.Result) value {
 	for _, f := range files {
 		v.me.profile["avatarUrl"] = &f.avatarURL
 	}
-	carry(files, func(*viewer) bool { return false })
+	attach(files, func(*viewer) bool { return false })
 	return v.user(v.me)
 }
 
-// someFiles returns the ids of new uploads, and now and then of one that the user cannot use.
+// someFiles uploads up to two files and returns their ids. Sometimes it adds the id of a file that
+// the user cannot use.
 func (r *run) someFiles(u *user) (named []string) {
 	if r.by(u, "", nil).by == nil {
 		return nil
@@ -92,7 +94,7 @@ func (r *run) someFiles(u *user) (named []string) {
 		}
 		named = append(named, r.files[len(r.files)-1].key())
 	}
-	if others := where(r.files, func(f *file) bool { return f.owner != u || r.isSafe(f) && f.carrier != nil }); len(others) > 0 && r.chance(10) {
+	if others := where(r.files, func(f *file) bool { return f.owner != u || r.isSafe(f) && f.seenBy != nil }); len(others) > 0 && r.chance(10) {
 		named = append(named, pick(r, others).key())
 	}
 	return named
@@ -100,7 +102,7 @@ func (r *run) someFiles(u *user) (named []string) {
 
 // isSafe reports whether a file is sure not to have been erased.
 func (n *network) isSafe(f *file) bool {
-	return n.isFresh(f) || f.carrier != nil && f.carrier(n.as(f.owner))
+	return n.isFresh(f) || f.seenBy != nil && f.seenBy(n.as(f.owner))
 }
 
 func (r *run) drawAvatar(s *scene) request {

@@ -12,7 +12,7 @@ type report struct {
 	entity
 	reporter, author *user
 	subject, action  string
-	// text is opaque for a profile, whose layout is the server's.
+	// text is opaque for a reported profile, because the server decides how to format it.
 	text   value
 	files  []*file
 	remove func()
@@ -89,13 +89,14 @@ func (v *viewer) setSuspended(u *user, suspended bool) value {
 	return v.user(u)
 }
 
-// drawModeration is by the bystander, who is the run's admin; or now and then by someone who is not.
+// drawModeration draws a report, or an admin's action. The action usually comes from the bystander,
+// who is the run's admin, and sometimes from a user who is not one.
 func (r *run) drawModeration(s *scene) request {
 	admin, roll := r.bystander(), r.dice.IntN(10)
 	if r.chance(10) {
 		admin = s.actor
 	}
-	crowded := len(r.cast()) >= openingCast
+	crowded := len(r.activeUsers()) >= initialUsers
 	switch {
 	case roll < 2 && len(r.reports) > 0:
 		actions := []string{"DISMISS", "REMOVE_CONTENT"}
@@ -119,7 +120,8 @@ func (r *run) drawModeration(s *scene) request {
 	}
 }
 
-// dismissLeftovers leaves the next run, which shares the world's list of open reports, an empty one.
+// dismissLeftovers resolves all reports. The runs of a world share one list of open reports, and
+// the next run expects it to be empty.
 func (r *run) dismissLeftovers() {
 	for _, db := range r.world.App().Shards.All() {
 		kit.Must(db.Report.Update().SetResolved(true).Save(r.test.Context()))

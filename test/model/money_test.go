@@ -13,7 +13,8 @@ type packet struct {
 	claims        []*claim
 }
 
-// claim is of an amount that the servers choose, but for the last, which is what is left.
+// claim is a share that a user has won. The servers choose its amount, except that the last share
+// must be all that is left.
 type claim struct {
 	entity
 	winner *user
@@ -54,8 +55,8 @@ func (n *network) balance(u *user) int64 {
 	return balance
 }
 
-// ledger has an entry for each movement of a user's money. Their order is left open, since some
-// are made in the background.
+// ledger returns an entry for each movement of a user's money. It does not fix their order, because
+// some are written in the background.
 func (n *network) ledger(u *user) (lines []entry) {
 	movements := u.adjustments
 	for _, p := range n.packets {

@@ -2,8 +2,8 @@ package model
 
 import "slices"
 
-// network is all that the users of one run have done. Its lists are oldest first,
-// and keep what is deleted.
+// network is the model's state: everything that the users of one run have done. Its lists are
+// oldest first, and keep deleted items.
 type network struct {
 	// clock orders events, and hours is how far the servers' clock has been moved.
 	clock, hours  int
@@ -19,12 +19,12 @@ type network struct {
 	conversations []*conversation
 	chatChanges   []chatChange
 	packets       []*packet
-	// These hold when each began.
+	// These map each relation to the clock value at which it began.
 	follows, requests, blocks, mutes, hides map[pair]int
 	texts                                   map[string]*text
 	// online has the users with a socket open.
 	online map[*user]bool
-	// cursors holds the rank of every cursor that a server has handed out.
+	// cursors holds the rank of every cursor that a server has returned.
 	cursors map[string]int
 }
 
@@ -54,12 +54,12 @@ func (e *entity) key() string          { return string(e.id) }
 func (n *network) newEntity() entity   { return entity{born: n.tick()} }
 func (n *network) as(me *user) *viewer { return &viewer{network: n, me: me} }
 
-// viewer is the network as one user meets it in one request.
+// viewer is the network as one user sees it during one request.
 type viewer struct {
 	*network
 	me    *user
 	login *login
-	// withheld has the ids that the request named and that exist, but not for this user.
+	// withheld holds the ids that the request named which exist but are hidden from this user.
 	withheld []string
 }
 
@@ -77,7 +77,7 @@ func (v *viewer) findsUser(u *user) bool {
 // listsUser tells whether a user appears in the viewer's lists.
 func (v *viewer) listsUser(u *user) bool { return v.findsUser(u) && v.blocks[pair{v.me, u}] == 0 }
 
-// seesPost is the table "Who sees a post".
+// seesPost implements the table under "Posts" in docs/privacy.md.
 func (v *viewer) seesPost(p *post) bool {
 	if p.deleted || p.author == v.me {
 		return !p.deleted && !v.me.suspended
@@ -111,7 +111,8 @@ func (v *viewer) inCircle(p *post, u *user) bool {
 	return p.visibility == "EVERYONE" || p.author == v.me || u == v.me || u == p.author || v.friendOf(u)
 }
 
-// counted tells whether what a user did on a post is in its counts. shown is whether the viewer sees it.
+// counted reports whether u's like or comment is included in the counts that the viewer sees on the
+// post. shown is whether the viewer may see that like or comment itself.
 func (v *viewer) counted(p *post, u *user, shown bool) bool {
 	return p.visibility == "EVERYONE" || shown || p.author == v.me && v.blocks[pair{v.me, u}]+v.blocks[pair{u, v.me}] == 0
 }
@@ -154,13 +155,13 @@ func (v *viewer) inFeed(scope string, p *post) bool {
 	return v.listsPost(p) && (p.author == v.me || inScope && !v.muting(p.author)) && (p.original == nil || !v.muting(p.original.author))
 }
 
-// sight returns the ids of what the viewer can fetch and might lose.
-func (v *viewer) sight() []string {
+// visibleIDs returns the ids of the objects that the viewer can fetch now and could lose access to.
+func (v *viewer) visibleIDs() []string {
 	return slices.Concat(ids(where(v.users, v.findsUser)), ids(where(v.posts, v.seesPost)), ids(where(v.comments, v.seesComment)),
 		ids(where(v.conversations, v.inConversation)), ids(where(v.messages(), v.readsMessage)), ids(where(v.packets, v.seesPacket)))
 }
 
-// identified is a pointer to something with an entity in it.
+// identified is a pointer to a struct that embeds entity.
 type identified interface {
 	comparable
 	key() string

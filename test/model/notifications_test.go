@@ -16,7 +16,7 @@ type notification struct {
 	read bool
 }
 
-// cause is what a notification tells of. No cause notifies twice.
+// cause is the action that a notification reports. No cause notifies twice.
 type cause struct {
 	kind      string
 	to, actor *user

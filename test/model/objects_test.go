@@ -9,6 +9,7 @@ import (
 // Each function here returns the schema's object for something, or null if the
 // viewer may not see it.
 
+// unless returns null if the condition is true, and the value otherwise.
 func unless(null bool, otherwise value) value {
 	if null {
 		return nil
@@ -58,7 +59,8 @@ func (v *viewer) self() value {
 	}}
 }
 
-// user leaves visibility to its callers: it differs between lists and look-ups.
+// user does not check visibility. Its callers do, because the rule differs between lists and
+// look-ups.
 func (v *viewer) user(u *user) value {
 	return object{"User", func(name string, args gjson.Result) value {
 		switch name {
@@ -79,7 +81,7 @@ func (v *viewer) user(u *user) value {
 			return page(v, "Post", newestFirst, args, entries(where(v.posts, func(p *post) bool { return p.author == u && v.listsPost(p) }), v.post))
 		case "following", "followers", "friends":
 			return v.userPage(args, func(other *user) int {
-				return rankIf(v.findsUser(u) && v.admittedBy(u) && other.answersTo(args.Get("search").String(), strings.Contains), v.since(name, u, other))
+				return rankIf(v.findsUser(u) && v.admittedBy(u) && other.matchesSearch(args.Get("search").String(), strings.Contains), v.since(name, u, other))
 			})
 		case "isOnline":
 			return unless(u != v.me && !v.friendOf(u), v.online[u])

@@ -15,8 +15,8 @@ var (
 	kinds     = []string{"POST_LIKED", "POST_COMMENTED", "POST_REPOSTED", "MENTIONED", "COMMENT_LIKED", "COMMENT_REPLIED", "FOLLOWED", "FOLLOW_REQUESTED", "FOLLOW_ACCEPTED"}
 )
 
-// scene is whom and what a step is about. Its operation may recast it, and its
-// reads then look where the operation struck.
+// scene holds the users and the post that a step is about. The step's operation may replace them,
+// so that the reads after it look at what the operation changed.
 type scene struct {
 	actor, other *user
 	post         *post
@@ -24,16 +24,16 @@ type scene struct {
 
 func (r *run) scene() scene {
 	p := prefer(r, r.posts, func(p *post) bool { return !p.deleted && !p.author.gone })
-	actor := prefer(r, r.cast(), r.reader(p))
-	return scene{actor, prefer(r, r.cast(), func(u *user) bool { return u != actor && r.reader(p)(u) }), p}
+	actor := prefer(r, r.activeUsers(), r.reader(p))
+	return scene{actor, prefer(r, r.activeUsers(), func(u *user) bool { return u != actor && r.reader(p)(u) }), p}
 }
 
 func (r *run) reader(p *post) func(*user) bool {
 	return func(u *user) bool { return r.as(u).seesPost(p) }
 }
 
-// operation draws a mutation. What is undone outweighs what hides, and follows
-// outweigh what ends them, so that a long story does not leave everyone blind.
+// operation draws a random mutation. The weights favour undoing over hiding, and follows over what
+// ends them, so that users can still see each other late in a long run.
 func (r *run) operation(s *scene) request {
 	follows := func(p pair) bool { return r.follows[p] > 0 }
 	weighted := []struct {
@@ -77,21 +77,22 @@ func (r *run) operation(s *scene) request {
 		{1, r.drawLeaving},
 		{34, r.drawChat},
 	}
-	var urn []func(*scene) request
+	var choices []func(*scene) request
 	for _, kind := range weighted {
 		for range kind.weight {
-			urn = append(urn, kind.draw)
+			choices = append(choices, kind.draw)
 		}
 	}
-	return pick(r, urn)(s)
+	return pick(r, choices)(s)
 }
 
-// interacted tells whether the second user has left a trace for the first.
+// interacted reports whether p.to has caused a notification about a post for p.from.
 func (r *run) interacted(p pair) bool {
 	return first(r.notifications, func(n *notification) bool { return n.to == p.from && n.actor == p.to && n.post != nil }) != nil
 }
 
-// target is mostly the id, and else one that names nothing of its type.
+// target usually returns the id. Sometimes it returns one that is absent, malformed or of another
+// type.
 func (r *run) target(id string) string {
 	if r.chance(95) {
 		return id
@@ -116,7 +117,7 @@ func (r *run) text() string { return fmt.Sprint("text ", r.dice.IntN(1000)) }
 func (r *run) postInput(audience string) kit.Vars {
 	input := kit.Vars{"text": r.prose(), "audience": audience, "idempotencyKey": fmt.Sprint("key", r.clock)}
 	if takesList(audience) {
-		input["audienceUserIds"] = ids(some(r, r.cast()))
+		input["audienceUserIds"] = ids(some(r, r.activeUsers()))
 	}
 	input["interactionVisibility"] = pick(r, []string{"EVERYONE", "MUTUAL_FRIENDS"})
 	input["interactionPolicy"] = pick(r, []string{"EVERYONE", "EVERYONE", "EVERYONE", "FRIENDS"})
@@ -144,7 +145,7 @@ func (r *run) drawPost(s *scene) request {
 }
 
 func (r *run) drawEdit(s *scene) request {
-	r.castAuthor(s)
+	r.actAsAuthor(s)
 	audience := pick(r, audiences)
 	input := kit.Vars{"id": r.target(s.post.key())}
 	if r.chance(70) {
@@ -153,7 +154,7 @@ func (r *run) drawEdit(s *scene) request {
 		audience = s.post.audience
 	}
 	if takesList(audience) && r.chance(70) || r.chance(5) {
-		input["audienceUserIds"] = ids(some(r, r.cast()))
+		input["audienceUserIds"] = ids(some(r, r.activeUsers()))
 	}
 	if r.chance(20) {
 		input["interactionPolicy"] = pick(r, []string{"EVERYONE", "FRIENDS"})
@@ -168,18 +169,18 @@ func (r *run) drawEdit(s *scene) request {
 }
 
 func (r *run) drawDeletion(s *scene) request {
-	r.castAuthor(s)
+	r.actAsAuthor(s)
 	return r.by(s.actor, onID("deletePost", ""), kit.Vars{"id": r.target(s.post.key())})
 }
 
 func (r *run) drawRestoring(s *scene) request {
 	s.post = prefer(r, r.posts, func(p *post) bool { return p.deleted })
-	r.castAuthor(s)
+	r.actAsAuthor(s)
 	return r.by(s.actor, onID("restorePost", postInFull), kit.Vars{"id": r.target(s.post.key())})
 }
 
-func (r *run) castAuthor(s *scene) {
-	s.actor = prefer(r, r.cast(), func(u *user) bool { return u == s.post.author })
+func (r *run) actAsAuthor(s *scene) {
+	s.actor = prefer(r, r.activeUsers(), func(u *user) bool { return u == s.post.author })
 }
 
 func (r *run) onPost(mutation string) func(*scene) request {
@@ -194,7 +195,7 @@ func (r *run) onPost(mutation string) func(*scene) request {
 func (r *run) drawComment(s *scene) request {
 	input := kit.Vars{"text": r.prose(), "idempotencyKey": fmt.Sprint("key", r.clock)}
 	if len(r.comments) > 0 && r.chance(50) {
-		answered := r.castComment(s, func(c *comment) bool { return !c.deleted })
+		answered := r.focusComment(s, func(c *comment) bool { return !c.deleted })
 		input["replyToId"] = r.target(answered.key())
 	}
 	if r.chance(15) {
@@ -209,21 +210,22 @@ func (r *run) onComment(mutation, selection string) func(*scene) request {
 		if len(r.comments) == 0 {
 			return r.drawComment(s)
 		}
-		c := r.castComment(s, func(c *comment) bool { return mutation != "unlikeComment" || len(c.likes) > 0 })
+		c := r.focusComment(s, func(c *comment) bool { return mutation != "unlikeComment" || len(c.likes) > 0 })
 		switch mutation {
 		case "deleteComment":
 			s.actor = pick(r, []*user{s.actor, c.author, c.post.author})
 		case "unlikeComment":
-			s.actor = prefer(r, r.cast(), func(u *user) bool { return c.likes[u] > 0 })
+			s.actor = prefer(r, r.activeUsers(), func(u *user) bool { return c.likes[u] > 0 })
 		}
 		return r.by(s.actor, onID(mutation, selection), kit.Vars{"id": r.target(c.key())})
 	}
 }
 
-// castComment moves the scene to a comment, with its author as the other user.
-func (r *run) castComment(s *scene, suits func(*comment) bool) *comment {
+// focusComment picks a comment and points the scene at its post, with the comment's author as the
+// other user.
+func (r *run) focusComment(s *scene, suits func(*comment) bool) *comment {
 	c := prefer(r, r.comments, func(c *comment) bool { return !c.post.deleted && suits(c) })
-	*s = scene{prefer(r, r.cast(), r.reader(c.post)), c.author, c.post}
+	*s = scene{prefer(r, r.activeUsers(), r.reader(c.post)), c.author, c.post}
 	return c
 }
 
@@ -232,16 +234,16 @@ func (r *run) castComment(s *scene, suits func(*comment) bool) *comment {
 func (r *run) drawRetry(s *scene) request {
 	document, author, input := createPost, s.post.author, decode(s.post.input)
 	if len(r.comments) > 0 && r.chance(50) {
-		c := r.castComment(s, func(*comment) bool { return true })
+		c := r.focusComment(s, func(*comment) bool { return true })
 		document, author, input = addComment, c.author, decode(c.input)
 	}
-	if r.hours-s.post.hour >= 24 { // A key need not last longer.
+	if r.hours-s.post.hour >= 24 { // An idempotency key may expire after a day.
 		return r.drawPost(s)
 	}
 	if r.chance(30) {
 		input["text"] = "second thoughts"
 	}
-	s.actor = prefer(r, r.cast(), func(u *user) bool { return u == author })
+	s.actor = prefer(r, r.activeUsers(), func(u *user) bool { return u == author })
 	return r.by(s.actor, document, kit.Vars{"input": input})
 }
 
@@ -265,7 +267,7 @@ func (r *run) spelling(handle string) string {
 	return pick(r, []string{handle, strings.ToUpper(handle), width.Widen.String(handle)})
 }
 
-// anyHandle may be taken or free.
+// anyHandle returns a handle that may or may not be taken.
 func (r *run) anyHandle() string { return r.spelling(r.handle(pick(r, names))) }
 
 func (r *run) drawProfile(s *scene) request {
@@ -301,11 +303,12 @@ func (r *run) drawLogOut(s *scene) request {
 	return r.by(s.actor, logOut, nil)
 }
 
-// drawPrivacy may first let days pass, so that posts fall out of a window.
+// drawPrivacy draws a change of privacy settings. It may first move the clock by days, so that
+// posts fall outside their author's history window.
 func (r *run) drawPrivacy(s *scene) request {
-	r.castAuthor(s)
-	if r.chance(40) && r.hours < 40*24 { // Logins lapse after 90 days.
-		r.pass(24 * pick(r, []int{2, 2, 4, 29}))
+	r.actAsAuthor(s)
+	if r.chance(40) && r.hours < 40*24 { // Stay below the 90 days after which idle logins expire.
+		r.advanceHours(24 * pick(r, []int{2, 2, 4, 29}))
 	}
 	return r.by(s.actor, updatePrivacy, kit.Vars{"input": pick(r, []kit.Vars{
 		{"isPrivate": !s.actor.private}, {"isPrivate": !s.actor.private, "findableByPhone": !s.actor.findable},
@@ -318,8 +321,8 @@ func (r *run) drawPassword(s *scene) request {
 }
 
 func (r *run) drawLeaving(s *scene) request {
-	r.castAuthor(s)
-	if len(r.cast()) < openingCast {
+	r.actAsAuthor(s)
+	if len(r.activeUsers()) < initialUsers {
 		return r.by(s.actor, deleteAccount, nil)
 	}
 	return r.by(s.actor, deleteAccount, kit.Vars{"password": s.actor.password})

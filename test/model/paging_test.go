@@ -9,7 +9,7 @@ import (
 
 const defaultPageSize = 20
 
-// order is the sign by which ranks grow along a list.
+// order is +1 if ranks rise along a list, and -1 if they fall.
 type order int
 
 const (
@@ -17,7 +17,7 @@ const (
 	newestFirst order = -1
 )
 
-// entry is a visible item of a list. Its rank is when it entered.
+// entry is a visible item of a list. Its rank is the model's clock when it entered the list.
 type entry struct {
 	rank int
 	node value
@@ -45,7 +45,7 @@ func rankIf(listed bool, rank int) int {
 	return 0
 }
 
-// page cuts a connection out of a whole list.
+// page returns the page of the list that the arguments ask for, as a connection.
 func page(v *viewer, typename string, by order, args gjson.Result, list []entry) value {
 	after, before := args.Get("after"), args.Get("before")
 	precedes := func(a, b int) int { return int(by) * cmp.Compare(a, b) }

@@ -8,14 +8,15 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// text is the latest code that a number was sent.
+// text is the latest verification code sent to a phone number.
 type text struct {
 	purpose, code string
 	triesLeft     int
 }
 
-// spend tells whether the arguments hold a live code for their phone.
-func (n *network) spend(args gjson.Result, purpose string) bool {
+// useCode reports whether the arguments hold a valid code for their phone number. Each call uses up
+// one try, and a correct code cannot be used again.
+func (n *network) useCode(args gjson.Result, purpose string) bool {
 	sent := n.texts[args.Get("phone").String()]
 	if sent == nil || sent.triesLeft == 0 {
 		return false
@@ -30,19 +31,19 @@ func (n *network) spend(args gjson.Result, purpose string) bool {
 
 func (v *viewer) logInWithCode(args gjson.Result, purpose string) value {
 	u := v.named(args.Get("phone").String())
-	if !v.spend(args, purpose) || u == nil {
+	if !v.useCode(args, purpose) || u == nil {
 		return invalidCredentials
 	}
 	if password := args.Get("newPassword"); password.Exists() && !u.suspended {
 		u.password = password.String()
 		v.endLogins(u, nil)
 	}
-	return v.admit(u)
+	return v.startLogin(u)
 }
 
 func (v *viewer) changePhone(args gjson.Result) value {
 	phone := args.Get("phone").String()
-	if args.Get("password").String() != v.me.password || !v.spend(args, "CHANGE_PHONE") {
+	if args.Get("password").String() != v.me.password || !v.useCode(args, "CHANGE_PHONE") {
 		return invalidCredentials
 	}
 	if owner := v.named(phone); owner != nil && owner != v.me {
@@ -55,16 +56,17 @@ func (v *viewer) changePhone(args gjson.Result) value {
 // anyPhone returns one of the run's few numbers.
 func (r *run) anyPhone() string { return fmt.Sprintf("+1202%07d", 2_000_000+3*r.runs+r.dice.IntN(3)) }
 
-// withCode has a number sent a code, mostly for that purpose, and adds both to the variables.
+// withCode requests a code for a phone number, usually for that purpose, and adds the number and
+// the code to the variables. Sometimes it adds a wrong code.
 func (r *run) withCode(purpose string, vars kit.Vars) kit.Vars {
 	phone := r.anyPhone()
-	if owner := prefer(r, r.cast(), func(u *user) bool { return u.phone != "" }); owner.phone != "" && (purpose == "LOG_IN" || purpose == "RESET_PASSWORD") {
+	if owner := prefer(r, r.activeUsers(), func(u *user) bool { return u.phone != "" }); owner.phone != "" && (purpose == "LOG_IN" || purpose == "RESET_PASSWORD") {
 		phone = owner.phone
 	}
 	if r.chance(15) {
 		purpose = pick(r, []string{"REGISTER", "LOG_IN"})
 	}
-	r.pass(3) // So that no day has too many.
+	r.advanceHours(3) // This keeps each number below its daily limit of codes.
 	r.send(request{nil, kit.RequestCode, kit.Vars{"phone": phone, "purpose": purpose}})
 	codes := r.world.Texts(phone)
 	r.texts[phone] = &text{purpose, codes[len(codes)-1], 5}
@@ -76,7 +78,7 @@ func (r *run) drawPhone(s *scene) request {
 	switch roll := r.dice.IntN(6); {
 	case roll == 0:
 		return request{nil, register, kit.Vars{"input": r.withCode("REGISTER", kit.Vars{"handle": r.anyHandle(), "password": kit.Password})}}
-	case roll == 1 || first(r.cast(), func(u *user) bool { return u.phone != "" }) == nil:
+	case roll == 1 || first(r.activeUsers(), func(u *user) bool { return u.phone != "" }) == nil:
 		return r.by(s.actor, changePhone, r.withCode("CHANGE_PHONE", kit.Vars{"password": s.actor.password}))
 	case roll < 4:
 		return request{nil, logInWithCode, r.withCode("LOG_IN", kit.Vars{})}

@@ -18,20 +18,21 @@ type post struct {
 	area                         value
 	givenTopics                  []string
 	original                     *post
-	// listed outlasts a change to an audience that takes no list.
+	// listed is the audience list. It is kept when the audience changes to one that takes no list.
 	listed   map[*user]bool
 	editedAt *opaque
 	likes    likes
 	hour     int
 	deleted  bool
-	// discarded is when it entered the trash, or zero if it is not there, and discardHour at what hour.
+	// discarded is the model's clock when the post entered the trash, or zero if it is not there.
+	// discardHour is the hour of the deletion.
 	discarded, discardHour int
 }
 
-// likes holds when each began.
+// likes maps each user to the model's clock at their like.
 type likes map[*user]int
 
-// receipt is the input that made a post or comment, by which a retry is known.
+// receipt holds the input that created a post, comment or message, to recognise a retry.
 type receipt struct{ idempotencyKey, input string }
 
 func receiptFor(input gjson.Result) receipt {
@@ -42,7 +43,7 @@ func (r receipt) sharesKey(other receipt) bool {
 	return r.idempotencyKey != "" && r.idempotencyKey == other.idempotencyKey
 }
 
-// replay answers a request that bears the key of an earlier one.
+// replay answers a request that has the same idempotency key as an earlier one.
 func (r receipt) replay(again receipt, result value) value {
 	switch {
 	case r != again:
@@ -87,20 +88,20 @@ func (v *viewer) createPost(input gjson.Result) value {
 	if refused != nil {
 		return refused
 	}
-	if p.isPlain() && v.shareOf(p.original) != nil {
-		return v.post(v.shareOf(p.original))
+	if p.isPlain() && v.plainRepostOf(p.original) != nil {
+		return v.post(v.plainRepostOf(p.original))
 	}
 	p.entity, p.hour = v.newEntity(), v.hours
 	v.posts = append(v.posts, p)
-	carry(p.files, func(reader *viewer) bool { return reader.seesPost(p) })
+	attach(p.files, func(reader *viewer) bool { return reader.seesPost(p) })
 	if p.original != nil {
 		v.notify(cause{kind: "POST_REPOSTED", to: p.original.author, post: p})
 	}
-	v.tellMentioned(p, nil)
+	v.notifyMentioned(p, nil)
 	return v.post(p)
 }
 
-func (v *viewer) tellMentioned(p *post, already []*user) {
+func (v *viewer) notifyMentioned(p *post, already []*user) {
 	for _, u := range p.mentioned() {
 		if !slices.Contains(already, u) && v.as(u).seesPost(p) && (p.original == nil || p.original.author != u) {
 			v.notify(cause{kind: "MENTIONED", to: u, post: p})
@@ -123,11 +124,11 @@ func (v *viewer) updatePost(input gjson.Result) value {
 	if p.text != before.text || p.area != before.area {
 		p.editedAt = new(opaque)
 	}
-	v.tellMentioned(p, before.mentioned())
+	v.notifyMentioned(p, before.mentioned())
 	return v.post(p)
 }
 
-// edit applies the whole input to a post, or reports that it is bad.
+// edit applies the input to a post. It returns false, and changes nothing, if the input is invalid.
 func (v *viewer) edit(p *post, input gjson.Result) bool {
 	text, audience, list := stringOr(input.Get("text"), p.text), stringOr(input.Get("audience"), p.audience), input.Get("audienceUserIds")
 	if len(list.Array()) > 0 && !takesList(audience) {
@@ -176,7 +177,7 @@ func (v *viewer) setDeleted(id string, deleted bool) value {
 	if p.deleted && !v.inTrash(p) {
 		return notFound
 	}
-	if p.deleted && p.isPlain() && v.shareOf(p.original) != nil {
+	if p.deleted && p.isPlain() && v.plainRepostOf(p.original) != nil {
 		return conflict
 	}
 	p.deleted, p.discarded = false, 0

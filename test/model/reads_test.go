@@ -8,8 +8,8 @@ import (
 
 const maxNodes = 100
 
-// roads returns every way for a user to look at a scene.
-func (r *run) roads(u *user, s scene) []func() {
+// waysToRead returns every way for a user to read the users and the post of a scene.
+func (r *run) waysToRead(u *user, s scene) []func() {
 	subject := pick(r, []*user{s.actor, s.other, s.post.author})
 	ofUser := func(name, node string) func() {
 		return func() { r.walk(u, listOf("user", name, node), kit.Vars{"id": subject.key()}) }
@@ -54,9 +54,10 @@ func (r *run) roads(u *user, s scene) []func() {
 	}
 }
 
-func (r *run) readSomething(u *user, s scene) { pick(r, r.roads(u, s))() }
+func (r *run) readSomething(u *user, s scene) { pick(r, r.waysToRead(u, s))() }
 
-// readEverything ends a run, so that nothing that went wrong in it stays unseen.
+// readEverything reads all lists and objects at the end of a run, to catch any difference that the
+// random reads missed.
 func (r *run) readEverything(u *user) {
 	for _, scope := range scopes {
 		r.walk(u, feedList, kit.Vars{"scope": scope})
@@ -74,17 +75,17 @@ func (r *run) readEverything(u *user) {
 	for _, name := range []string{"followRequests", "blockedUsers", "mutedUsers", "hiddenFromUsers"} {
 		r.walk(u, ownList(name), kit.Vars{})
 	}
-	for _, other := range r.cast() {
+	for _, other := range r.activeUsers() {
 		r.send(r.by(u, readUser, kit.Vars{"id": other.key()}))
 	}
 	r.send(request{nil, pick(r, []string{readPost, readNode}), kit.Vars{"id": pick(r, r.posts).key()}})
 }
 
-// readWhatIsLost looks, by the roads that led there, for what a user saw before
-// the last operation and may see no more.
+// readWhatIsLost tries to read what a user could see before the last operation and may no longer
+// see. It reads by id, and through one field that showed it.
 func (r *run) readWhatIsLost(u *user, seen []string, s scene) {
-	sight := r.as(u).sight()
-	lost := where(seen, func(id string) bool { return !slices.Contains(sight, id) })
+	visibleIDs := r.as(u).visibleIDs()
+	lost := where(seen, func(id string) bool { return !slices.Contains(visibleIDs, id) })
 	if len(lost) == 0 {
 		return
 	}
@@ -101,7 +102,8 @@ func (r *run) readWhatIsLost(u *user, seen []string, s scene) {
 	})()
 }
 
-// knownIDs leaves out the notifications that no answer has shown yet.
+// knownIDs returns the ids of the run's objects. It leaves out those that no response has shown
+// yet, such as new notifications.
 func (r *run) knownIDs() []string {
 	viewers := mapped(r.users, func(u *user) string { return string(u.viewerID) })
 	wallets := mapped(r.users, func(u *user) string { return string(u.walletID) })
@@ -121,8 +123,8 @@ func (r *run) readNotifications(u *user, vars kit.Vars) {
 	}
 }
 
-// walk reads a list from one end to the other in pages of random sizes, and returns
-// its cursors. It ends because every page has to agree with the model's.
+// walk reads a whole list in pages of random sizes, and returns its cursors. The loop ends because
+// every page must agree with the model, whose list is finite.
 func (r *run) walk(u *user, l list, vars kit.Vars) (cursors []string) {
 	size, from, more, edge := "first", "after", "hasNextPage", "endCursor"
 	if l.reversible && r.chance(40) {

@@ -72,13 +72,15 @@ func (v *viewer) accept(follower *user, rank int) {
 
 func (n *network) unfollow(p pair) { n.move(p, 0) }
 
-// move makes a follow date from that rank, or ends it with zero.
+// move sets the rank of a follow, or ends the follow if rank is zero. It also removes any follow
+// request.
 func (n *network) move(p pair, rank int) {
 	n.follows[p] = rank
 	delete(n.requests, p)
 }
 
-// wholeLists is relationChanges without a cursor. TestCopyOfTheListsEndsAsTheServers goes on from one.
+// wholeLists is relationChanges without a cursor. TestCopyOfTheListsEndsAsTheServers covers the
+// case with a cursor.
 func (v *viewer) wholeLists() value {
 	var changes []value
 	for _, list := range []string{"following", "followers"} {

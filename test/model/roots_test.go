@@ -25,7 +25,7 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 	case name == "viewer" && v.login == nil:
 		return nil
 	case v.login == nil && slices.Contains([]string{"node", "nodes", "post", "topic", "user"}, name) && !args.Get("phone").Exists():
-		v.me = &user{} // The servers let anonymous readers in, as someone whom nobody knows.
+		v.me = &user{} // The servers treat an anonymous reader as a user with no relations.
 	case v.login == nil || v.login.ended:
 		return unauthenticated
 	}
@@ -46,7 +46,9 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 	case "topic":
 		return v.topic(args.Get("name").Str)
 	case "searchUsers":
-		return v.userPage(args, func(u *user) int { return rankIf(u.answersTo(args.Get("query").String(), strings.HasPrefix), u.born) })
+		return v.userPage(args, func(u *user) int {
+			return rankIf(u.matchesSearch(args.Get("query").String(), strings.HasPrefix), u.born)
+		})
 	case "suggestedUsers":
 		return v.suggestedUsers()
 

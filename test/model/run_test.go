@@ -14,25 +14,28 @@ import (
 
 var names = []string{"ann", "bob", "cat", "dan", "eve", "fay", "gus"}
 
-// openingCast is how many users a run starts with; the other names are free to take.
-const openingCast = 5
+// initialUsers is how many users a run starts with, besides the bystander. The other names stay
+// free to register.
+const initialUsers = 5
 
-// run is one story among new users.
+// run is one random sequence of operations among new users.
 type run struct {
 	*trial
 	*network
 	t    *rapid.T
 	dice *rand.Rand
-	// story has the mutations so far, for the report of a failure.
+	// story lists the mutations so far, for the report of a failure.
 	story []string
-	// countsLag is set while others read before the outbox has drained.
+	// countsLag is set while other users read before the outbox has drained. Counts are not
+	// compared then.
 	countsLag bool
 	// inboxCursors has the cursors that each user got for their notifications.
 	inboxCursors map[*user][]string
 }
 
-// seeds gives each step dice of its own. They are fair, where rapid's integers lean
-// towards zero, and rapid shrinks a story by leaving out whole steps.
+// seeds generates a seed for each step's own random generator. That generator is uniform, whereas
+// rapid's integers favour small values. It also lets rapid shrink a failing run by removing whole
+// steps.
 var seeds = rapid.Map(rapid.SliceOfN(rapid.Bool(), 32, 32), func(bits []bool) (seed uint64) {
 	for at, set := range bits {
 		if set {
@@ -52,21 +55,21 @@ func (t *trial) play(rt *rapid.T) {
 		r.roll()
 		r.step()
 	}})
-	for _, u := range r.cast() {
+	for _, u := range r.activeUsers() {
 		r.readEverything(u)
 	}
 	r.walk(r.bystander(), reportList, kit.Vars{})
-	r.visit()
+	r.checkPresence()
 }
 
 func (r *run) roll() {
 	r.dice = rand.New(rand.NewPCG(seeds.Draw(r.t, "dice"), 0))
 }
 
-// open starts the story where the rules matter: among friends, followers and
-// strangers, with a post for every audience.
+// open sets up a state in which the privacy rules matter: friends, followers and strangers, and a
+// post for every audience.
 func (r *run) open() {
-	for _, name := range append([]string{"bystander"}, names[:openingCast]...) {
+	for _, name := range append([]string{"bystander"}, names[:initialUsers]...) {
 		r.send(request{nil, register, kit.Vars{"input": kit.Vars{"handle": r.handle(name), "password": kit.Password}}})
 	}
 	r.bystander().admin = true
@@ -79,7 +82,7 @@ func (r *run) open() {
 		}
 	}
 	for _, audience := range audiences {
-		r.settle(r.by(pick(r, r.cast()), createPost, kit.Vars{"input": r.postInput(audience)}))
+		r.settle(r.by(pick(r, r.activeUsers()), createPost, kit.Vars{"input": r.postInput(audience)}))
 	}
 	r.openChats()
 }
@@ -87,36 +90,37 @@ func (r *run) open() {
 func (r *run) step() {
 	s := r.scene()
 	q := r.operation(&s)
-	// What ends other logins would end the watcher's too, which has a story of its own.
+	// Operations that can end other logins are never watched, because they could end the watcher's
+	// login too. A separate test covers that.
 	if r.chance(15) && !slices.Contains([]string{changePassword, resetPassword, deleteAccount, setSuspended, resolveReport}, q.document) {
 		r.watch(s, q)
 	} else {
 		r.perform(s, q)
 	}
-	for _, u := range where(r.cast(), func(u *user) bool { return r.by(u, "", nil).by == nil }) {
+	for _, u := range where(r.activeUsers(), func(u *user) bool { return r.by(u, "", nil).by == nil }) {
 		r.signIn(u) // Their suspension has ended.
 	}
 	r.maybeFlush()
 	r.readSomething(s.other, s)
-	r.readSomething(pick(r, r.cast()), s)
+	r.readSomething(pick(r, r.activeUsers()), s)
 }
 
 // perform sends a mutation, and checks what has to hold before the outbox drains.
 func (r *run) perform(s scene, q request) {
-	cast := r.cast()
-	before := mapped(cast, func(u *user) []string { return r.as(u).sight() })
+	activeUsers := r.activeUsers()
+	before := mapped(activeUsers, func(u *user) []string { return r.as(u).visibleIDs() })
 	created := r.send(q).Get("[data.createPost.id,data.addComment.id].0")
 	if q.by != nil && q.by.ended {
 		r.replaceLogin(q.by, s)
 	}
 	r.maybeFlush()
 
-	if q.document == deleteAccount { // The erasure's steps show as they come.
+	if q.document == deleteAccount { // The model has no state for a half-finished erasure.
 		r.drain()
 	}
 	r.countsLag = true
 	for at, seen := range before {
-		r.readWhatIsLost(cast[at], seen, s)
+		r.readWhatIsLost(activeUsers[at], seen, s)
 	}
 	if created.Exists() {
 		r.send(r.by(s.other, readNode, kit.Vars{"id": created.Str}))
@@ -126,7 +130,7 @@ func (r *run) perform(s scene, q request) {
 	r.drain()
 }
 
-// replaceLogin shows that an ended login opens no road, and signs its user in again.
+// replaceLogin checks that an ended login can neither read nor write, and signs its user in again.
 func (r *run) replaceLogin(ended *login, s scene) {
 	r.send(request{ended, readViewer, nil})
 	r.send(request{ended, readPost, kit.Vars{"id": s.post.key()}})
@@ -151,9 +155,9 @@ func (r *run) drain() {
 	r.erase()
 }
 
-// pass moves the servers' clock. The row of an event that is done would then be due, and
-// run again; so those are deleted first.
-func (r *run) pass(hours int) {
+// advanceHours moves the servers' clock. It first deletes the rows of finished events, which would
+// otherwise become due and run again.
+func (r *run) advanceHours(hours int) {
 	for _, server := range r.world.Servers {
 		if err := server.App.Outbox.Settle(r.test.Context()); err != nil {
 			r.test.Fatal(err)
@@ -161,10 +165,10 @@ func (r *run) pass(hours int) {
 	}
 	r.world.Eventually("the outbox is empty", r.world.OutboxIsEmpty)
 	r.world.Advance(time.Duration(hours) * time.Hour)
-	r.world.Flush() // The cache keeps its own time, in which inboxes would not have lapsed.
+	r.world.Flush() // The cache has its own clock, so its inboxes would not expire by themselves.
 	r.hours += hours
 	_, refunding := r.world.App().Packets.Finish(r.test.Context())
-	if err := errors.Join(refunding, r.world.App().Posts.EmptyTrash(r.test.Context())); err != nil { // Or a chore would, at a time of its own.
+	if err := errors.Join(refunding, r.world.App().Posts.EmptyTrash(r.test.Context())); err != nil { // Otherwise a chore would do this at an unpredictable time.
 		r.test.Fatal(err)
 	}
 	r.world.Settle()
@@ -177,35 +181,38 @@ func (r *run) maybeFlush() {
 	}
 }
 
-// by is a request from one of the user's logins, or from nobody if they have left.
+// by returns a request from one of the user's active logins. If the user has none, the request is
+// anonymous.
 func (r *run) by(u *user, document string, vars kit.Vars) request {
 	return request{first(r.logins, func(l *login) bool { return l.user == u && !l.ended }), document, vars}
 }
 
-// bystander is the admin, and a user whom nobody blocks or mutes, so that what they do always notifies.
+// bystander returns the run's admin. Nobody blocks or mutes this user, so their actions always
+// notify.
 func (r *run) bystander() *user { return r.users[0] }
 
-func (r *run) cast() []*user {
+func (r *run) activeUsers() []*user {
 	return where(r.users[1:], func(u *user) bool { return !u.gone && !u.suspended })
 }
 
 func (r *run) pairs() (all []pair) {
-	for _, from := range r.cast() {
-		for _, to := range r.cast() {
+	for _, from := range r.activeUsers() {
+		for _, to := range r.activeUsers() {
 			all = append(all, pair{from, to})
 		}
 	}
 	return slices.DeleteFunc(all, func(p pair) bool { return p.from == p.to })
 }
 
-// handle keeps the users of different runs apart.
+// handle prefixes the name with the run's number, so that runs in one world do not share handles.
 func (r *run) handle(name string) string { return fmt.Sprint("r", r.runs, "_", name) }
 
 func (r *run) chance(percent int) bool { return r.dice.IntN(100) < percent }
 
 func pick[T any](r *run, from []T) T { return from[r.dice.IntN(len(from))] }
 
-// prefer mostly picks an item that suits, if there is one.
+// prefer usually picks an item for which suits is true, if there is one. Otherwise it picks any
+// item.
 func prefer[T any](r *run, from []T, suits func(T) bool) T {
 	if suitable := where(from, suits); len(suitable) > 0 && r.chance(85) {
 		return pick(r, suitable)

@@ -12,20 +12,20 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// disagreement opens the message of every failure that the model causes.
+// disagreement starts the message of every failure that the model finds.
 const disagreement = "the servers and the model disagree"
 
-// trial is what the runs in one world share.
+// trial holds the state that all runs in one world share.
 type trial struct {
 	test   *testing.T
 	world  *kit.World
 	schema *ast.Schema
 	parsed map[string]*ast.OperationDefinition
-	// answered has each Type.field that came back with something in it.
+	// answered holds each Type.field that a server has returned with a non-empty value.
 	answered map[string]bool
 	failed   bool
 
-	runs, operations, refused, reads, events, disguises int
+	runs, operations, refused, reads, events, hiddenIDChecks int
 }
 
 func newTrial(t *testing.T, w *kit.World) *trial {
@@ -58,8 +58,7 @@ type request struct {
 	vars     kit.Vars
 }
 
-// send puts a request to either server and to the model, and ends the run unless
-// they agree.
+// send sends a request to a random server and to the model, and fails the run unless they agree.
 func (r *run) send(q request) kit.Response {
 	v, field := r.viewerOf(q.by), r.rootField(q.document)
 	do := (*kit.User).Do
@@ -92,21 +91,21 @@ func (r *run) compare(q request, want value, got kit.Response) {
 	}
 }
 
-// requireAsIfAbsent repeats a request with ids that never existed in place of the
-// hidden ones, and wants the same bytes.
+// requireAsIfAbsent repeats a request with the hidden ids replaced by ids that never existed. The
+// two responses must be identical.
 func (r *run) requireAsIfAbsent(q request, hidden []string, got kit.Response) {
 	vars := encode(q.vars)
 	for _, id := range hidden {
 		vars = strings.ReplaceAll(vars, id, neverExisted(id))
 	}
-	r.disguises += len(hidden)
+	r.hiddenIDChecks += len(hidden)
 	if absent := r.client(q.by).Do(q.document, decode(vars)); absent.Raw != got.Raw {
 		r.fail("a hidden target", "%s\nhidden %s\nabsent %s", r.describe(q), got.Raw, absent.Raw)
 	}
 }
 
-// neverExisted returns a well-formed id of the same type, far shorter than any
-// that a server mints.
+// neverExisted returns a well-formed id of the same type, far shorter than any that a server
+// generates.
 func neverExisted(id string) string {
 	kind, _, _ := strings.Cut(id, "_")
 	return kind + "_1" + id[len(id)-5:]
@@ -135,8 +134,9 @@ func (r *run) describe(q request) string {
 	return fmt.Sprintf("%s: %s %s", who, r.rootField(q.document).Name, encode(q.vars))
 }
 
-// fail keeps ids out of the message, since rapid shrinks only a failure that
-// repeats to the letter. The first one is logged apart: a race may never repeat.
+// fail fails the run. It keeps ids out of the message, because rapid shrinks a failure only if its
+// message repeats exactly. The first failure is also logged separately, because a race may never
+// repeat.
 func (r *run) fail(where, format string, args ...any) {
 	report := strings.Join(r.story, "\n") + "\n\n" + fmt.Sprintf(format, args...)
 	for _, u := range r.users {

@@ -2,20 +2,21 @@ package model
 
 import "github.com/kith/kith/test/kit"
 
-// subscription is one that a server and the model both serve.
+// subscription is a subscription that is open on a server and in the model.
 type subscription struct {
 	request
-	live  *kit.Subscription
-	owed  stream
-	ended bool
+	live     *kit.Subscription
+	expected stream
+	ended    bool
 }
 
 // watch sends an operation while a user has six subscriptions open.
 //
-// An event that is owed is awaited. One that is not owed shows in the place of a
-// sentinel: an event that the stream has to carry next, whatever the operation did.
+// It waits for each event that the model expects. To detect an unexpected event, it then causes a
+// sentinel: an event that the stream must send next, whatever the operation did. An unexpected
+// event would arrive in the sentinel's place.
 func (r *run) watch(s scene, q request) {
-	watcher := r.signIn(prefer(r, r.cast(), func(u *user) bool { return u == s.actor || u == s.other || u == s.post.author }))
+	watcher := r.signIn(prefer(r, r.activeUsers(), func(u *user) bool { return u == s.actor || u == s.other || u == s.post.author }))
 	open := r.subscribeToAll(watcher, s.post)
 	act := func(q request) {
 		r.settle(q)
@@ -27,7 +28,8 @@ func (r *run) watch(s scene, q request) {
 		r.replaceLogin(q.by, s)
 	}
 
-	// On a post out of sight no sentinel can arrive, and its author's comment must not.
+	// If the watcher cannot see the post or comment on it, its author comments instead. On a hidden
+	// post no sentinel can arrive, and the test checks that this comment does not.
 	commenter := watcher.user
 	if v := r.as(commenter); !v.seesPost(s.post) || !v.mayInteract(s.post) {
 		commenter = s.post.author
@@ -61,13 +63,13 @@ func (r *run) subscribeToAll(watcher *login, p *post) []*subscription {
 		r.story = append(r.story, r.describe(q))
 		field := r.rootField(q.document)
 		live := r.client(watcher).Subscribe(q.document, q.vars)
-		return &subscription{request: q, live: live, owed: r.viewerOf(watcher).subscribe(field.Name, arguments(field, q.vars))}
+		return &subscription{request: q, live: live, expected: r.viewerOf(watcher).subscribe(field.Name, arguments(field, q.vars))}
 	})
 }
 
 func (r *run) receive(open []*subscription) {
 	for _, sub := range where(open, func(sub *subscription) bool { return !sub.ended }) {
-		events, ends := sub.owed()
+		events, ends := sub.expected()
 		for _, want := range events {
 			got, sent := sub.live.Wait()
 			if !sent {
@@ -83,7 +85,8 @@ func (r *run) receive(open []*subscription) {
 	}
 }
 
-// requireEnd allows nothing before the end but the news that the login is over.
+// requireEnd requires the subscription to end without more events. It allows only UNAUTHENTICATED
+// errors, and only if the login has ended.
 func (r *run) requireEnd(sub *subscription) {
 	for event, open := sub.live.Wait(); open; event, open = sub.live.Wait() {
 		if !sub.by.ended || event.Code() != string(unauthenticated) {
@@ -92,9 +95,9 @@ func (r *run) requireEnd(sub *subscription) {
 	}
 }
 
-// visit has one user watch presence while another, and then a friend, comes and leaves. The
-// friend is the sentinel.
-func (r *run) visit() {
+// checkPresence has one user watch presence while a random user, and then a friend, connects and
+// disconnects. The friend's events are the sentinel.
+func (r *run) checkPresence() {
 	friends := where(r.pairs(), func(p pair) bool { return r.as(p.from).friendOf(p.to) })
 	if len(friends) == 0 {
 		return
@@ -105,17 +108,19 @@ func (r *run) visit() {
 			return r.client(r.by(u, "", nil).by).Must(readPresence, kit.Vars{"id": u.key()}).Get("user.isOnline").Bool() == r.online[u]
 		})
 	}
-	// Until the servers are back on the roster after a flush, presence may flicker.
+	// After a flush, presence is unreliable until both servers have reported their online users
+	// again.
 	r.world.AwaitRoster()
-	for _, u := range r.cast() {
+	for _, u := range r.activeUsers() {
 		awaitPresence(u)
 	}
 	watching := r.by(p.from, presenceChanged, nil)
 	events := r.client(watching.by).Subscribe(presenceChanged, nil)
 	defer events.Close()
-	for _, visitor := range []*user{pick(r, where(r.cast(), func(u *user) bool { return u != p.from })), p.to} {
+	for _, visitor := range []*user{pick(r, where(r.activeUsers(), func(u *user) bool { return u != p.from })), p.to} {
 		socket := r.client(r.by(visitor, "", nil).by).Subscribe(notificationAdded, nil)
-		for _, r.online[visitor] = range []bool{true, false} {
+		for _, online := range []bool{true, false} {
+			r.online[visitor] = online
 			awaitPresence(visitor)
 			r.send(r.by(p.from, readPresence, kit.Vars{"id": visitor.key()}))
 			if r.as(p.from).friendOf(visitor) {

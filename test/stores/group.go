@@ -21,7 +21,7 @@ type Cache interface {
 	Close() error
 }
 
-// Group is Redis servers that fail over: under Sentinel, or as a cluster.
+// Group is a set of Redis servers with failover, under Sentinel or as a cluster.
 type Group struct {
 	url              string
 	nodes, sentinels []*Redis
@@ -35,7 +35,7 @@ const (
 	clusterSlots   = 16384
 )
 
-// StartCache starts the setup's Redis servers, and returns once they could fail over.
+// StartCache starts the setup's Redis servers, and returns once they are ready to fail over.
 func StartCache(setup Setup) (Cache, error) {
 	form := map[Setup]func(*Group) error{Sentinel: (*Group).formSentinel, Cluster: (*Group).formCluster}[setup]
 	if form == nil {
@@ -53,7 +53,7 @@ func (g *Group) URL() string { return g.url }
 
 // Primaries implements Cache.
 func (g *Group) Primaries() []*Redis {
-	return slices.DeleteFunc(slices.Clone(g.nodes), func(r *Redis) bool { return !r.says("role:master", "INFO", "replication") })
+	return slices.DeleteFunc(slices.Clone(g.nodes), func(r *Redis) bool { return !r.replyContains("role:master", "INFO", "replication") })
 }
 
 // Flush implements Cache.
@@ -80,7 +80,8 @@ func (g *Group) addNode(args ...string) (*Redis, error) {
 	return r, err
 }
 
-// formSentinel is the arrangement that docs/operations.md asks for.
+// formSentinel starts a primary, two replicas and three sentinels, as docs/operations.md
+// recommends.
 func (g *Group) formSentinel() error {
 	guarded := []string{"--min-replicas-to-write", "1", "--min-replicas-max-lag", "2"}
 	primary, err := g.addNode(guarded...)
@@ -141,9 +142,10 @@ func (g *Group) formCluster() error {
 func (g *Group) awaitCluster() error {
 	for _, replica := range g.nodes[clusterShards:] {
 		err := replica.await("master_link_status:up", "INFO", "replication")
-		name, _ := replica.ask("CLUSTER", "MYID") // The next command fails too.
+		name, _ := replica.ask("CLUSTER", "MYID") // If this fails, the commands below report it.
 		for n := 0; n < clusterShards && err == nil; n++ {
-			// Only primaries that know a replica as one vote for it.
+			// A primary votes for a replica in a failover only if it knows that the node is a
+			// replica.
 			err = g.nodes[n].awaitThat(func(nodes string) bool {
 				_, line, _ := strings.Cut(nodes, name+" "+loopback)
 				line, _, _ = strings.Cut(line, "\n")
@@ -187,11 +189,11 @@ func (r *Redis) ask(command ...any) (answer string, err error) {
 	return answer, err
 }
 
-func (r *Redis) says(text string, command ...any) bool {
+func (r *Redis) replyContains(text string, command ...any) bool {
 	if _, err := r.ProcessID(); err != nil {
 		return false
 	}
-	answer, _ := r.ask(command...) // One that fails says nothing.
+	answer, _ := r.ask(command...) // A failed command counts as no match.
 	return strings.Contains(answer, text)
 }
 
@@ -211,7 +213,8 @@ func (r *Redis) awaitThat(holds func(answer string) bool, command ...any) error 
 	}
 }
 
-// CutReplicasOff has a primary take writes that never reach its replicas.
+// CutReplicasOff disconnects a primary's replicas and keeps them from reconnecting. The primary
+// still accepts writes, which never reach them.
 func (r *Redis) CutReplicasOff() error {
 	return errors.Join(r.Do("CONFIG", "SET", "min-replicas-to-write", 0),
 		r.Do("ACL", "SETUSER", "default", "-psync", "-sync"), r.Do("CLIENT", "KILL", "TYPE", "replica"))

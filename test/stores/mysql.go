@@ -31,8 +31,8 @@ func Durable() MySQLOption {
 	return func(m *MySQL) { m.durable = true }
 }
 
-// StartMySQL starts an empty server and returns once it answers. Unless it is
-// Durable, its commits outlive Kill but would not outlive a power cut.
+// StartMySQL starts an empty server and returns once it answers. Unless it is Durable, its commits
+// survive Kill but would not survive a power cut.
 func StartMySQL(options ...MySQLOption) (*MySQL, error) {
 	programs, err := findMySQL()
 	if err != nil {
@@ -85,8 +85,8 @@ func (m *MySQL) program(path string, args []string) *exec.Cmd {
 	shared := []string{
 		"--no-defaults", // honoured only in first place
 		"--datadir=" + m.dataDir(),
-		// A starting server deletes the temporary tables that it finds, its
-		// neighbours' included.
+		// A starting server deletes every temporary table in its tmpdir, including those of other
+		// servers. So each server gets its own.
 		"--tmpdir=" + m.dir,
 		"--performance-schema=OFF",
 	}

@@ -12,7 +12,7 @@ func dieWithParent(attributes *syscall.SysProcAttr) *syscall.SysProcAttr {
 	return attributes
 }
 
-// unprivileged is for a program that must not run as root.
+// unprivileged returns attributes that run a program as the user nobody, if the test runs as root.
 func unprivileged() *syscall.SysProcAttr {
 	const nobody = 65534
 	if os.Geteuid() != 0 {

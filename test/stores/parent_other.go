@@ -4,7 +4,7 @@ package stores
 
 import "syscall"
 
-// dieWithParent asks for nothing: here only Close ends a server.
+// dieWithParent does nothing outside Linux. There only Close ends a server.
 func dieWithParent(attributes *syscall.SysProcAttr) *syscall.SysProcAttr { return attributes }
 
 func unprivileged() *syscall.SysProcAttr { return nil }

@@ -9,7 +9,7 @@ import (
 	"sync"
 )
 
-// keptOutput is how many bytes of a program's last words an error quotes.
+// keptOutput is how many bytes from the end of a program's output an error quotes.
 const keptOutput = 4 << 10
 
 var errExited = errors.New("exited")
@@ -31,8 +31,8 @@ func spawn(cmd *exec.Cmd) (*process, error) {
 	cmd.SysProcAttr = dieWithParent(cmd.SysProcAttr)
 	started := make(chan error)
 	go func() {
-		// Linux sends the death signal when the forking thread ends, not its
-		// process, so the thread is held for as long as the child lives.
+		// Linux sends the parent-death signal when the forking thread ends, not when its process
+		// does. So this goroutine keeps its thread for as long as the child lives.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		defer close(p.exited)

@@ -2,8 +2,8 @@ package stores
 
 import "os/exec"
 
-// Program is any other process of a test's, such as a Kith server. On Linux it dies
-// with the test process, as the stores do.
+// Program is any other process that a test starts, such as a Kith server. On Linux it dies with the
+// test process, as the stores do.
 type Program struct{ process *process }
 
 // StartProgram starts the command.

@@ -11,7 +11,9 @@ import (
 // Fate is what a Proxy does to a request that it intercepts.
 type Fate int
 
-// A cut closes the connection. A stall keeps it open, and silent from then on.
+// A cut closes the connection. A stall keeps it open, but forwards nothing more in that direction.
+// The Request kinds act before the server gets the request. The Answer kinds let the request
+// through and act on the server's response.
 const (
 	CutRequest Fate = iota
 	CutAnswer
@@ -29,21 +31,21 @@ type Proxy struct {
 	running  sync.WaitGroup
 }
 
-// route is where connections go, and how long they last.
+// route is where new connections go. Cancelling its context closes the connections that use it.
 type route struct {
 	target string
 	lasts  context.Context
 	end    context.CancelFunc
 }
 
-// Trap is an order to intercept requests.
+// Trap is a rule that intercepts the requests that match a pattern.
 type Trap struct {
 	pattern *regexp.Regexp
 	fate    Fate
 	hits    atomic.Int64
 }
 
-// Hits counts the requests, or the answers, that have met their fate.
+// Hits returns how many requests or responses the trap has cut or stalled.
 func (t *Trap) Hits() int { return int(t.hits.Load()) }
 
 // StartProxy forwards a free loopback port to the target.
@@ -69,14 +71,14 @@ func StartProxy(target string) (*Proxy, error) {
 // Addr returns the proxy's host and port.
 func (p *Proxy) Addr() string { return p.listener.Addr().String() }
 
-// Intercept gives the fate to every request that matches the pattern, until Mend.
+// Intercept cuts or stalls every request that matches the pattern, until Mend is called.
 func (p *Proxy) Intercept(pattern string, fate Fate) *Trap {
 	trap := &Trap{pattern: regexp.MustCompile(pattern), fate: fate}
 	p.trap.Store(trap)
 	return trap
 }
 
-// Mend lets requests pass again. A stalled connection stays so.
+// Mend stops intercepting. Connections that have stalled stay stalled.
 func (p *Proxy) Mend() { p.trap.Store(nil) }
 
 // Move sends new connections to the target and leaves the open ones alone, as a change of DNS does.
@@ -85,7 +87,8 @@ func (p *Proxy) Move(target string) {
 	p.route.Store(&route{target, old.lasts, old.end})
 }
 
-// Orphan has the server hear nothing when a client goes, as when the client's host dies.
+// Orphan keeps the server's side of a connection open after the client closes it. The server then
+// notices nothing, as when the client's host dies.
 func (p *Proxy) Orphan() { p.orphans.Store(true) }
 
 // Redirect ends every connection, and sends new ones to the target.
@@ -106,8 +109,8 @@ func (p *Proxy) Close() error {
 
 func (p *Proxy) forward(client net.Conn) {
 	via := p.route.Load()
-	ctx, hangUp := context.WithCancel(via.lasts)
-	defer hangUp()
+	ctx, disconnect := context.WithCancel(via.lasts)
+	defer disconnect()
 	context.AfterFunc(ctx, func() { _ = client.Close() })
 	server, err := new(net.Dialer).DialContext(ctx, "tcp", via.target)
 	if err != nil {
@@ -115,10 +118,10 @@ func (p *Proxy) forward(client net.Conn) {
 	}
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 
-	var awaited atomic.Pointer[Trap]
+	var answerTrap atomic.Pointer[Trap]
 	p.running.Go(func() {
-		defer hangUp()
-		relay(client, server, func([]byte) *Trap { return awaited.Load() })
+		defer disconnect()
+		relay(client, server, func([]byte) *Trap { return answerTrap.Load() })
 	})
 	relay(server, client, func(request []byte) *Trap {
 		trap := p.trap.Load()
@@ -126,7 +129,7 @@ func (p *Proxy) forward(client net.Conn) {
 			return nil
 		}
 		if trap.fate == CutAnswer || trap.fate == StallAnswer {
-			awaited.Store(trap)
+			answerTrap.Store(trap)
 			return nil
 		}
 		return trap
@@ -136,8 +139,8 @@ func (p *Proxy) forward(client net.Conn) {
 	}
 }
 
-// relay copies until either side fails, or a trap cuts. After a stall it only
-// reads, so as to notice when the sender goes.
+// relay copies until either side fails or a trap cuts the connection. After a stall it keeps
+// reading and discards the data, to notice when the sender disconnects.
 func relay(to, from net.Conn, catch func([]byte) *Trap) {
 	buffer := make([]byte, 32<<10)
 	for stalled := false; ; {

@@ -17,7 +17,8 @@ import (
 type Redis struct {
 	server
 	program string
-	// args are further ones. A sentinel has only its file.
+	// args are extra command-line arguments. A sentinel ignores them, and uses its configuration
+	// file.
 	args     []string
 	sentinel bool
 }
@@ -61,7 +62,7 @@ func (r *Redis) serve() *exec.Cmd {
 	place := []string{"--bind", loopback, "--port", r.port, "--dir", r.dir}
 	if r.sentinel {
 		file := filepath.Join(r.dir, "sentinel.conf")
-		_ = os.WriteFile(file, nil, 0o600) // Without it the sentinel says what is wrong.
+		_ = os.WriteFile(file, nil, 0o600) // If this fails, the sentinel fails to start and says why.
 		return exec.Command(r.program, slices.Concat([]string{file, "--sentinel"}, place)...)
 	}
 	return exec.Command(r.program, slices.Concat(place, []string{"--save", "", "--appendonly", "no"}, r.args)...)

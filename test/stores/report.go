@@ -6,8 +6,8 @@ import (
 	"os"
 )
 
-// Report adds a test binary's counts to those that end `make test`: how many times it ran on
-// the embedded stores, on MySQL and on Redis.
+// Report appends a test binary's counts to the summary that `make test` prints at its end: how many
+// times it ran on the embedded stores, on MySQL and on Redis.
 func Report(embedded, mysql, redis int64) error {
 	path := os.Getenv("KITH_TEST_REPORT")
 	if path == "" {

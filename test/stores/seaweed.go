@@ -27,7 +27,8 @@ type S3 struct {
 	program string
 	// secret is random, so a server that accepts it is this one.
 	secret string
-	// sockets are made by SeaweedFS in /tmp, whatever TMPDIR says.
+	// sockets lists the socket files to delete. SeaweedFS creates them in /tmp, whatever TMPDIR
+	// says.
 	sockets []string
 }
 
@@ -113,7 +114,8 @@ func innerPortFlags(taken string) (flags []string, err error) {
 	return flags, nil
 }
 
-// store writes an object, because the API answers before a volume is ready.
+// store is the readiness probe. It writes an object, because the API answers before a volume is
+// ready.
 func (s *S3) store(ctx context.Context) error {
 	transport, err := minio.DefaultTransport(false)
 	if err != nil {

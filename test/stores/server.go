@@ -28,8 +28,8 @@ type server struct {
 	dir     string
 	port    string
 	command func() *exec.Cmd
-	// probe succeeds once this very server answers. It checks the directory
-	// too, since another test's server may have taken the port.
+	// probe succeeds once this server answers. It also checks the server's directory, because
+	// another test's server may have taken the port.
 	probe func(context.Context) error
 
 	mu      sync.Mutex
@@ -139,7 +139,7 @@ func FreePort() (string, error) {
 	return strconv.Itoa(l.Addr().(*net.TCPAddr).Port), l.Close()
 }
 
-// sameDir fails unless a server that reports dir as its own is the one in want.
+// sameDir returns an error unless dir, which a server reports as its own, is the directory want.
 func sameDir(dir, want string) error {
 	a, errA := os.Stat(dir)
 	b, errB := os.Stat(want)

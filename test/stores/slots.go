@@ -19,7 +19,8 @@ func (r *Redis) Subscribers() (counts map[string]int64, err error) {
 	return counts, err
 }
 
-// MoveSlot hands the slot of a key or channel from one primary to another, as resharding does.
+// MoveSlot moves the Redis Cluster hash slot of a key or channel from one primary to another, as
+// resharding does.
 func MoveSlot(ofKey string, from, to *Redis) error {
 	slot, slotErr := from.ask("CLUSTER", "KEYSLOT", ofKey)
 	source, sourceErr := from.ask("CLUSTER", "MYID")

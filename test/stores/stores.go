@@ -29,7 +29,7 @@ const (
 	setupEnv          = "KITH_TEST_SETUP"
 )
 
-// Setup is an arrangement that takes the place of plain MySQL or of one Redis.
+// Setup is a store configuration that the tests use instead of plain MySQL or a single Redis.
 type Setup string
 
 // The setups.
@@ -41,12 +41,12 @@ const (
 	OnVitess Setup = "vitess"
 )
 
-// ChosenSetup returns the one that the environment names.
+// ChosenSetup returns the Setup that KITH_TEST_SETUP names.
 func ChosenSetup() Setup { return Setup(os.Getenv(setupEnv)) }
 
-// Available reports whether both servers are installed. Their absence is an
-// error when either environment variable asks for them, so that a run meant
-// for real servers cannot pass without them.
+// Available reports whether MySQL and Redis are both installed. It returns an error if they are
+// missing and an environment variable asks for them, so that a run meant for real servers cannot
+// pass without them.
 func Available() (bool, error) {
 	_, mysqlErr := findMySQL()
 	_, redisErr := findRedis()
@@ -83,9 +83,9 @@ type mysqlPrograms struct {
 	// installer creates a data directory when given installArgs.
 	installer   string
 	installArgs []string
-	// serverArgs are those that the other make of server would reject.
+	// serverArgs are arguments that only this kind of server (MariaDB or MySQL 8) accepts.
 	serverArgs []string
-	// follow makes a server a replica of the given host and port.
+	// follow is the format of the statement that makes a server a replica of a host and port.
 	follow string
 }
 

@@ -76,7 +76,7 @@ func (v *Vitess) serve() *exec.Cmd {
 		}
 		topology.WriteString("} ")
 	}
-	status, _ := FreePort() // Without one, vtcombo says what is wrong.
+	status, _ := FreePort() // If this fails, vtcombo fails to start and says why.
 	cmd := exec.Command(filepath.Join(v.dir, "vtcombo"),
 		"--proto-topo", topology.String(), "--schema-dir", v.dir,
 		"--db-host", loopback, "--db-port", v.backing.port, "--db-app-user", "root", "--db-dba-user", "root",

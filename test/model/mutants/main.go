@@ -24,8 +24,8 @@ const (
 	mutationEnv = "KITH_MUTATION"
 )
 
-// verdict tells a disagreement, or an owed event that never came, from a crash or a
-// timeout, which prove nothing.
+// verdict matches the failures that show a mutation was caught: a disagreement with the model, or
+// an expected event that never arrived. A crash or a timeout proves nothing, and does not match.
 var verdict = regexp.MustCompile(`(?:the servers and the model disagree at|watch_test\.go:\d+:) (.+)`)
 
 func main() {
@@ -61,8 +61,10 @@ func tryAll(ctx context.Context, binary string) error {
 		outcome := "SURVIVED"
 		if where := verdict.FindSubmatch(output); where != nil {
 			outcome = "caught at " + string(where[1])
-		} else if missed++; err != nil {
+		} else if err != nil {
 			return fmt.Errorf("%s: the test failed for another reason: %w\n%s", m.name, err, output)
+		} else {
+			missed++
 		}
 		fmt.Printf("%-48s %s\n", m.name, outcome)
 	}

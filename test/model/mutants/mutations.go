@@ -7,11 +7,12 @@ import (
 	"strings"
 )
 
-// mutation breaks one rule. The pattern is source that occurs once, with the term
-// that is to take the broken value in «guillemets». No two terms overlap.
+// mutation breaks one rule. pattern is a piece of source that must occur exactly once. The term
+// between «guillemets» in it is replaced by the value broken. No two terms may overlap.
 type mutation struct{ name, pattern, broken string }
 
-// InFeed's test of ShutOut has no mutation: it only spares work, as SeesPost follows it.
+// InFeed's check of ShutOut has no mutation. That check only saves work, because SeesPost runs
+// after it.
 var mutations = []mutation{
 	{"a deleted post shows", "case «post.Deleted»,", "false"},
 	{"the author is like anyone else", "case «post.Author == facts.Viewer»:", "false"},
@@ -66,7 +67,8 @@ func mutated[T any](name string, broken, intact T) T {
 }
 `
 
-// withSwitches wraps every term in a call that breaks it on demand.
+// withSwitches wraps every term in a call that returns the broken value when its mutation is
+// selected.
 func withSwitches(source string) (string, error) {
 	type edit struct {
 		start, end int
