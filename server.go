@@ -26,23 +26,23 @@ import (
 	"github.com/kith/kith/internal/store/outbox"
 )
 
-// commandLine is the commands. Only those tagged makesData may start a new store.
+// commandLine lists the commands. Only those tagged makesData may create a new store.
 type commandLine struct {
 	app.Options
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 
 	Serve  serveCommand  `cmd:"" makesData:"" default:"withargs" help:"Serve the API and the playground. This is the default command."`
-	Demo   demoCommand   `cmd:"" makesData:"" help:"Serve a small made-up network, with the playground signed in."`
+	Demo   demoCommand   `cmd:"" makesData:"" help:"Serve a small network of sample users and posts, with the playground already signed in."`
 	Import importCommand `cmd:"" makesData:"" help:"Load follows, users, posts, likes or comments from a file. Safe to run again."`
-	Token  tokenCommand  `cmd:"" help:"Print a handle, a tab and a fresh token for each account named."`
+	Token  tokenCommand  `cmd:"" help:"Create an access token for each account named. Prints one line for each: the handle, a tab and the token."`
 	Admin  adminCommand  `cmd:"" help:"Grant or revoke the admin role."`
-	Export exportCommand `cmd:"" help:"Write a user's own data as a zip file, as Viewer.archiveUrl does."`
-	Check  checkCommand  `cmd:"" help:"Drain the outbox, then hold derived data against the truth. Exits with 1 on a difference."`
-	Outbox outboxCommand `cmd:"" help:"List the events that are failing, or put parked ones back in line."`
-	Copy   copyCommand   `cmd:"" help:"Copy everything into empty MySQL shards, and verify it. Stop the servers first. Safe to run again."`
-	Backup backupCommand `cmd:"" help:"Write the embedded store, as of one moment, to a new data folder. The server may go on."`
+	Export exportCommand `cmd:"" help:"Export one user's data as a zip file, the same one that they can download from Viewer.archiveUrl."`
+	Check  checkCommand  `cmd:"" help:"Finish pending background work, then verify counts, copies and caches. Exits with 1 if it finds a difference."`
+	Outbox outboxCommand `cmd:"" help:"List background events that are failing, or retry those that were parked after too many failures."`
+	Copy   copyCommand   `cmd:"" help:"Copy all data into empty MySQL shards, and verify the copy. Stop the servers first. Safe to run again."`
+	Backup backupCommand `cmd:"" help:"Back up the embedded database and its media files to a new data folder. The backup is consistent, and the server can keep running."`
 
-	WebhookSecret secretCommand `cmd:"" help:"Print the secret that Kith signs its POSTs with."`
+	WebhookSecret secretCommand `cmd:"" help:"Print the secret that signs Kith's webhook requests."`
 }
 
 func main() {
@@ -110,10 +110,10 @@ func serve(ctx context.Context, kith *app.App, options app.ServeOptions, nextSte
 
 type importCommand struct {
 	Kind      importer.Kind        `arg:"" enum:"follows,users,posts,likes,comments" help:"What the file holds: follows, users, posts, likes or comments."`
-	File      string               `arg:"" help:"Pairs of handles for follows; otherwise CSV with a header row, or JSON Lines. It may be gzipped."`
-	Mutual    bool                 `help:"Each row of a follows file counts both ways."`
-	Header    *bool                `negatable:"" help:"Whether the first line of a follows file is a header. By default the import decides, and says so."`
-	DateOrder importfile.DateOrder `placeholder:"dmy|mdy" help:"How to read a date such as 01/02/2024."`
+	File      string               `arg:"" help:"The file to import. For follows, a pair of handles on each line; otherwise CSV with a header row, or JSON Lines. It may be gzipped."`
+	Mutual    bool                 `help:"Import each row of a follows file as two follows, one in each direction."`
+	Header    *bool                `negatable:"" help:"Whether the first line of a follows file is a header. By default the import guesses, and prints its guess."`
+	DateOrder importfile.DateOrder `placeholder:"dmy|mdy" help:"How to read an ambiguous date such as 01/02/2024: day first (dmy) or month first (mdy)."`
 	Skipped   string               `placeholder:"FILE" help:"Write every skipped row, with its line and reason, to this file."`
 }
 
@@ -133,8 +133,8 @@ func (c importCommand) Run(ctx context.Context, kith *app.App) error {
 }
 
 type tokenCommand struct {
-	Handles []string `arg:"" optional:"" name:"handle" help:"The accounts."`
-	All     bool     `help:"Every account."`
+	Handles []string `arg:"" optional:"" name:"handle" help:"Handles of the accounts."`
+	All     bool     `help:"Create a token for every account."`
 }
 
 func (c tokenCommand) Validate() error {
@@ -151,7 +151,7 @@ func (c tokenCommand) Run(ctx context.Context, kith *app.App) error {
 
 type adminCommand struct {
 	Action string `arg:"" enum:"grant,revoke" help:"grant or revoke."`
-	Handle string `arg:"" help:"The account."`
+	Handle string `arg:"" help:"Handle of the account."`
 }
 
 func (c adminCommand) Run(ctx context.Context, kith *app.App) error {
@@ -163,8 +163,8 @@ func (c adminCommand) Run(ctx context.Context, kith *app.App) error {
 }
 
 type exportCommand struct {
-	Handle string `arg:"" help:"The account."`
-	Output string `short:"o" placeholder:"FILE" help:"Where to write. By default to standard output, or to HANDLE.zip if that is a terminal."`
+	Handle string `arg:"" help:"Handle of the account."`
+	Output string `short:"o" placeholder:"FILE" help:"The zip file to create. By default the zip goes to standard output, or to HANDLE.zip if standard output is a terminal."`
 }
 
 func (c exportCommand) Run(ctx context.Context, kith *app.App) error {
@@ -190,7 +190,7 @@ func (secretCommand) Run(kith *app.App) error {
 }
 
 type checkCommand struct {
-	Repair bool `help:"Mend what can be derived again."`
+	Repair bool `help:"Fix the differences that can be recomputed from the source data."`
 }
 
 func (c checkCommand) Run(ctx context.Context, kith *app.App) error {
@@ -202,7 +202,7 @@ func (c checkCommand) Run(ctx context.Context, kith *app.App) error {
 }
 
 type outboxCommand struct {
-	Action string `arg:"" enum:"list,replay" help:"list or replay."`
+	Action string `arg:"" enum:"list,replay" help:"list shows the failing events; replay retries the parked ones."`
 }
 
 func (c outboxCommand) Run(ctx context.Context, kith *app.App) error {
@@ -220,8 +220,8 @@ func (c outboxCommand) Run(ctx context.Context, kith *app.App) error {
 }
 
 type copyCommand struct {
-	To   []string `name:"to-mysql" required:"" placeholder:"DSN" help:"An empty database, or a Vitess keyspace. Give one for each shard, in order."`
-	ToS3 string   `name:"to-s3" env:"KITH_TO_S_3,KITH_TO_S3" placeholder:"URL" help:"Copy the media files too, to a place that is named as for --s3."`
+	To   []string `name:"to-mysql" required:"" placeholder:"DSN" help:"An empty MySQL database or Vitess keyspace to copy into. Repeat the flag for each shard, in order."`
+	ToS3 string   `name:"to-s3" env:"KITH_TO_S_3,KITH_TO_S3" placeholder:"URL" help:"Also copy the media files to this S3 bucket. The URL has the same form as for --s3."`
 }
 
 func (c copyCommand) Run(ctx context.Context, kith *app.App) error {
@@ -229,7 +229,7 @@ func (c copyCommand) Run(ctx context.Context, kith *app.App) error {
 }
 
 type backupCommand struct {
-	Folder string `arg:"" help:"The folder to make."`
+	Folder string `arg:"" help:"The folder to create for the backup."`
 }
 
 func (c backupCommand) Run(ctx context.Context, kith *app.App) error {

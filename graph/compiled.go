@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// compiledBudget is how many bytes of one response may be written ahead. A
-	// larger one is left to gqlgen, whose output shares a bound with all others.
+	// compiledBudget is how many bytes of one response the compiled writer may buffer. A larger response is
+	// left to gqlgen, whose output counts against the server's shared memory limit.
 	compiledBudget = 512 << 10
 	// pooledBytes keeps a rare large buffer from staying in memory.
 	pooledBytes = 256 << 10
@@ -20,11 +20,10 @@ const (
 
 // Compiled is the extension that writes a root field's result with generated code.
 //
-// gqlgen spends a context, several closures and often a goroutine on each field.
-// The writer walks the same results and calls the same resolvers, in one goroutine
-// and straight into a buffer. It handles only success: at any error, or null where
-// none may be, its output is dropped and gqlgen takes the result instead. So errors
-// have one implementation, and the gate lies below both.
+// gqlgen allocates a context, several closures and often a goroutine for each field. The writer walks the same
+// results and calls the same resolvers, in one goroutine and straight into a buffer. It handles only success:
+// at any error, or a null in a non-null field, its output is dropped and gqlgen writes the result instead. So
+// error handling has one implementation, and both paths read through the gate.
 type Compiled struct {
 	schema  *executableSchema
 	writers sync.Pool
@@ -42,7 +41,7 @@ func (c *Compiled) Validate(schema graphql.ExecutableSchema) error {
 	return nil
 }
 
-// InterceptOperation steps in for queries and mutations.
+// InterceptOperation installs the writer for queries and mutations. Subscriptions are left to gqlgen.
 func (c *Compiled) InterceptOperation(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
 	operation := graphql.GetOperationContext(ctx)
 	if operation.Operation.Operation == ast.Subscription {
@@ -67,7 +66,7 @@ func (c *Compiled) write(ctx context.Context, operation *graphql.OperationContex
 	}
 	*w = writer{out: w.out[:0], ctx: ctx, ec: newExecutionContext(operation, c.schema, nil), spent: spent, pool: &c.writers}
 	defer func() {
-		// A resolver's own panic is dropped too: gqlgen meets it again, and reports it.
+		// A resolver's panic is dropped too. gqlgen calls the resolver again, and reports the panic then.
 		if recover() != nil {
 			c.Declined.Add(1)
 			answer = result
@@ -82,7 +81,7 @@ func (c *Compiled) write(ctx context.Context, operation *graphql.OperationContex
 	return written{w}
 }
 
-// written is finished JSON. It is written once, and then gives its buffer back.
+// written is finished JSON. Call MarshalGQL only once, because it returns the buffer to the pool.
 type written struct{ *writer }
 
 // Len lets a caller measure the JSON without using it up.

@@ -1,4 +1,4 @@
-// Package graph executes operations on schema.graphqls: gqlgen's executor, and a
-// compiled writer that spares it the common case. The files that end in _gen.go are
-// generated from the schema by `make generate`.
+// Package graph executes operations on schema.graphqls. It holds gqlgen's executor, and a faster compiled
+// writer for results without errors. The files that end in _gen.go are generated from the schema by `make
+// generate`.
 package graph

@@ -15,7 +15,7 @@ import (
 	"github.com/kith/kith/internal/base/id"
 )
 
-// chargeEvery is how far a writer runs ahead of the response's budget.
+// chargeEvery is about how many bytes a writer writes between two checks against compiledBudget.
 const chargeEvery = 16 << 10
 
 var errDeclined = errors.New("the compiled writer leaves this result to gqlgen")
@@ -38,14 +38,15 @@ type writer struct {
 // and serves every object of a list.
 type field struct {
 	graphql.CollectedField
-	// Args has the name that gqlgen's calls to resolvers expect.
+	// Args must have this name, because the resolver calls that gqlgen generates refer to it.
 	Args map[string]any
 	// children are the subfields for objects of the type childrenOf.
 	children   []field
 	childrenOf string
 }
 
-// subfields takes a type's implementors, the first of which is the type itself.
+// subfields returns the fields that are selected on an object type. implementors is gqlgen's list for that
+// type, whose first item is the type's own name.
 func (w *writer) subfields(of *field, implementors []string) []field {
 	if of.childrenOf != implementors[0] {
 		collected := graphql.CollectFields(w.ec.OperationContext, of.Selections, implementors)

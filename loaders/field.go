@@ -9,10 +9,10 @@ import (
 	"github.com/kith/kith/internal/view"
 )
 
-// fetch reads one field of many results, and answers in their order.
+// fetch reads one field of many results, and returns the values in the same order.
 type fetch[T any, Args comparable, Value any] = func(context.Context, []*T, Args) ([]Value, error)
 
-// key is a field's arguments with a batch, or with a result that stands alone.
+// key is a dataloader key: a field's arguments, and either a batch or a single result.
 type key[T any, Args comparable] struct {
 	batch *view.Batch[T]
 	alone *T

@@ -1,6 +1,5 @@
-// Package loaders batches the fields that a page does not carry. However many
-// results ask for such a field, it is read once for each view.Batch, and so with one
-// statement for each shard.
+// Package loaders batches the fields that are not loaded together with their page. However many results select
+// such a field, it is read once for each view.Batch, which takes one statement for each shard.
 //
 // A loader's keys are batches, not ids. That makes a load independent of timing,
 // so no loader waits for more keys; and since a batch belongs to one lens, what
@@ -28,8 +27,8 @@ type Result[T any] interface {
 	Batch() (*view.Batch[T], int)
 }
 
-// Load returns a field of one result. read loads that field for all results of its batch, and
-// answers in their order. name tells the field from others of the same type.
+// Load returns a field of one result. read loads that field for the result's whole batch, and returns the
+// values in the same order. name distinguishes the field from others with the same Go types.
 func Load[T, Value any, R Result[T]](ctx context.Context, name string, item R, read func(context.Context, []*T) ([]Value, error)) (Value, error) {
 	return LoadWith(ctx, name, item, struct{}{}, func(ctx context.Context, items []*T, _ struct{}) ([]Value, error) { return read(ctx, items) })
 }
@@ -42,13 +41,14 @@ func LoadWith[T any, Args comparable, Value any, R Result[T]](ctx context.Contex
 		if !fault.Is(err, fault.Unavailable) || len(batch.Members()) == 1 {
 			return pick[Value](values, index, err)
 		}
-		// The shard that is down may be one that only other members need.
+		// Try this result alone, because the shard that is down may be needed only by other members of the
+		// batch.
 	}
 	return LoadAlone(ctx, name, item, args, read)
 }
 
-// LoadAlone is LoadWith that leaves the rest of the batch out, for a read that may be refused for
-// one result and not for the next.
+// LoadAlone is like LoadWith, but loads the field for this result only. Use it for a read that may be refused
+// for one result and allowed for another.
 func LoadAlone[T any, Args comparable, Value any](ctx context.Context, name string, item *T, args Args, read fetch[T, Args, Value]) (Value, error) {
 	values, err := fieldOf(ctx, name, read).Load(ctx, key[T, Args]{alone: item, args: args})()
 	return pick[Value](values, 0, err)

@@ -16,13 +16,13 @@ import (
 type accountWrites interface {
 	Canonical(identifier string) string
 	ChangePassword(ctx context.Context, of, keep id.ID, current *string, password string) error
-	ChangePhone(ctx context.Context, of id.ID, written, code string, password *string) error
+	ChangePhone(ctx context.Context, of id.ID, requireResult, code string, password *string) error
 	Delete(ctx context.Context, of id.ID, password *string) error
 	LogIn(ctx context.Context, identifier, password, userAgent string) (token string, err error)
 	LogInWithCode(ctx context.Context, phone, code, userAgent string) (string, error)
 	LogOut(ctx context.Context, of, ending id.ID) error
 	Register(ctx context.Context, r account.Registration) (token string, err error)
-	RequestCode(ctx context.Context, written string, purpose model.PhoneCodePurpose) (*model.PhoneCodeRequest, error)
+	RequestCode(ctx context.Context, requireResult string, purpose model.PhoneCodePurpose) (*model.PhoneCodeRequest, error)
 	ResetPassword(ctx context.Context, phone, code, password, userAgent string) (string, error)
 	UpdatePrivacy(ctx context.Context, of id.ID, change account.PrivacyChange) error
 	UpdateProfile(ctx context.Context, of id.ID, change account.ProfileChange) error
@@ -51,7 +51,7 @@ func (q query) User(ctx context.Context, userID, handle, phone *string) (*view.U
 	}
 }
 
-// asViewer runs a write of the viewer's own, and returns them as they are after it.
+// asViewer runs a write on the viewer's own account, and returns the viewer as they are after it.
 func (m mutation) asViewer(ctx context.Context, write func(model.Principal) error) (*view.Viewer, error) {
 	lens := m.lens(ctx)
 	viewer, err := lens.Principal(ctx)

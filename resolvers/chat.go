@@ -60,7 +60,7 @@ func (conversationResolver) LastMessage(ctx context.Context, c *chatview.Convers
 }
 
 func (conversationResolver) Members(ctx context.Context, c *chatview.Conversation, first *int, after *string) (*chatview.MemberConnection, error) {
-	return page[view.User](ctx)(loaders.LoadWith(ctx, "members", c, paging.Forwards(first, after), chatview.Members))
+	return withNodeErrors[view.User](ctx)(loaders.LoadWith(ctx, "members", c, paging.Forwards(first, after), chatview.Members))
 }
 
 func (conversationResolver) Messages(ctx context.Context, c *chatview.Conversation, first *int, after *string, last *int, before *string, afterSeq *int, afterID *string) (*chatview.MessageConnection, error) {
@@ -76,29 +76,29 @@ func (messageResolver) Sender(ctx context.Context, m *chatview.Message) (*view.U
 }
 
 func (m mutation) conversationReader() reader[chatview.Conversation] {
-	return through(m.features.ChatView.Lens, (*chatview.Lens).Conversation)
+	return readerVia(m.features.ChatView.Lens, (*chatview.Lens).Conversation)
 }
 
 func (m mutation) messageReader() reader[chatview.Message] {
-	return through(m.features.ChatView.Lens, (*chatview.Lens).Message)
+	return readerVia(m.features.ChatView.Lens, (*chatview.Lens).Message)
 }
 
 func (m mutation) OpenDirectConversation(ctx context.Context, userID string) (*chatview.Conversation, error) {
-	return act(ctx, m, m.conversationReader(), func(lens *view.Lens) (id.ID, error) {
+	return writeThenRead(ctx, m, m.conversationReader(), func(lens *view.Lens) (id.ID, error) {
 		return m.features.Chats.OpenDirect(ctx, lens, id.User.Parse(userID))
 	})
 }
 
 func (m mutation) CreateGroup(ctx context.Context, input graph.CreateGroupInput) (*chatview.Conversation, error) {
-	return act(ctx, m, m.conversationReader(), func(lens *view.Lens) (id.ID, error) {
+	return writeThenRead(ctx, m, m.conversationReader(), func(lens *view.Lens) (id.ID, error) {
 		return m.features.Chats.CreateGroup(ctx, lens, input.Title, slice.Map(input.MemberIds, id.User.Parse), input.IdempotencyKey)
 	})
 }
 
-// inConversation is act for a write whose result is the conversation that it names.
+// inConversation is writeThenRead for a write to one conversation, which is also its result.
 func (m mutation) inConversation(ctx context.Context, conversationID string, write func(*view.Lens, id.ID) error) (*chatview.Conversation, error) {
 	in := id.Conversation.Parse(conversationID)
-	return act(ctx, m, m.conversationReader(), func(lens *view.Lens) (id.ID, error) { return in, write(lens, in) })
+	return writeThenRead(ctx, m, m.conversationReader(), func(lens *view.Lens) (id.ID, error) { return in, write(lens, in) })
 }
 
 func (m mutation) RenameGroup(ctx context.Context, conversationID, title string) (*chatview.Conversation, error) {
@@ -130,14 +130,14 @@ func (m mutation) MarkRead(ctx context.Context, conversationID string, seq int) 
 }
 
 func (m mutation) SendMessage(ctx context.Context, input graph.SendMessageInput) (*chatview.Message, error) {
-	return act(ctx, m, m.messageReader(), func(lens *view.Lens) (id.ID, error) {
+	return writeThenRead(ctx, m, m.messageReader(), func(lens *view.Lens) (id.ID, error) {
 		return m.features.Chats.Send(ctx, lens, id.Conversation.Parse(input.ConversationID), contentOf(input.Text, input.MediaIds), input.IdempotencyKey)
 	})
 }
 
 func (m mutation) RecallMessage(ctx context.Context, messageID string) (*chatview.Message, error) {
 	target := id.Message.Parse(messageID)
-	return act(ctx, m, m.messageReader(), func(lens *view.Lens) (id.ID, error) { return target, m.features.Chats.Recall(ctx, lens, target) })
+	return writeThenRead(ctx, m, m.messageReader(), func(lens *view.Lens) (id.ID, error) { return target, m.features.Chats.Recall(ctx, lens, target) })
 }
 
 func (s subscription) MessageReceived(ctx context.Context) (<-chan *chatview.Message, error) {

@@ -25,11 +25,11 @@ type commentResolver struct{}
 func (*Root) Comment() graph.CommentResolver { return commentResolver{} }
 
 func (postResolver) Likers(ctx context.Context, p *view.Post, first *int, after *string) (*view.UserConnection, error) {
-	return page[view.User](ctx)(loaders.LoadWith(ctx, "likers", p, paging.Forwards(first, after), view.Likers))
+	return withNodeErrors[view.User](ctx)(loaders.LoadWith(ctx, "likers", p, paging.Forwards(first, after), view.Likers))
 }
 
 func (postResolver) Comments(ctx context.Context, p *view.Post, first *int, after *string, last *int, before *string) (*view.CommentConnection, error) {
-	return page[view.Comment](ctx)(loaders.LoadWith(ctx, "comments", p, paging.BothWays(first, after, last, before), view.Threads))
+	return withNodeErrors[view.Comment](ctx)(loaders.LoadWith(ctx, "comments", p, paging.BothWays(first, after, last, before), view.Threads))
 }
 
 func (commentResolver) ReplyTo(ctx context.Context, c *view.Comment) (*view.Comment, error) {
@@ -49,7 +49,7 @@ func (m mutation) likePost(ctx context.Context, target id.ID, likes bool) (*view
 	if err := m.features.Interactions.LikePost(ctx, lens, target, likes); err != nil {
 		return nil, err
 	}
-	return written(lens.Renewed().VotedPost(ctx, target, likes))
+	return requireResult(lens.Renewed().VotedPost(ctx, target, likes))
 }
 
 func (m mutation) LikeComment(ctx context.Context, commentID string) (*view.Comment, error) {
@@ -61,13 +61,13 @@ func (m mutation) UnlikeComment(ctx context.Context, commentID string) (*view.Co
 }
 
 func (m mutation) likeComment(ctx context.Context, target id.ID, likes bool) (*view.Comment, error) {
-	return act(ctx, m, (*view.Lens).Comment, func(lens *view.Lens) (id.ID, error) {
+	return writeThenRead(ctx, m, (*view.Lens).Comment, func(lens *view.Lens) (id.ID, error) {
 		return target, m.features.Interactions.LikeComment(ctx, lens, target, likes)
 	})
 }
 
 func (m mutation) AddComment(ctx context.Context, input graph.AddCommentInput) (*view.Comment, error) {
-	return act(ctx, m, (*view.Lens).Comment, func(lens *view.Lens) (id.ID, error) {
+	return writeThenRead(ctx, m, (*view.Lens).Comment, func(lens *view.Lens) (id.ID, error) {
 		return m.features.Interactions.AddComment(ctx, lens, interaction.CommentDraft{
 			Draft: contentOf(input.Text, input.MediaIds), Post: id.Post.Parse(input.PostID),
 			ReplyTo: optionalID(id.Comment, input.ReplyToID), IdempotencyKey: input.IdempotencyKey,

@@ -23,7 +23,7 @@ type linkResolver struct{}
 func (*Root) ShortLink() graph.ShortLinkResolver { return linkResolver{} }
 
 func (r viewerResolver) ShortLinks(ctx context.Context, v *view.Viewer, first *int, after *string) (*linkview.ShortLinkConnection, error) {
-	return page[linkview.ShortLink](ctx)(r.features.LinkView.Lens(v.Lens()).Links(ctx, paging.Forwards(first, after)))
+	return withNodeErrors[linkview.ShortLink](ctx)(r.features.LinkView.Lens(v.Lens()).Links(ctx, paging.Forwards(first, after)))
 }
 
 func (linkResolver) Clicks(ctx context.Context, s *linkview.ShortLink, by model.ClickDimension) ([]*model.ClickCount, error) {
@@ -44,7 +44,7 @@ func (linkResolver) ClickCount(ctx context.Context, s *linkview.ShortLink) (tota
 }
 
 func (m mutation) CreateShortLink(ctx context.Context, url string, expiresAt *time.Time, idempotencyKey *string) (*linkview.ShortLink, error) {
-	return create(ctx, m, through(m.features.LinkView.Lens, (*linkview.Lens).ShortLink), func(owner id.ID) (id.ID, error) {
+	return create(ctx, m, readerVia(m.features.LinkView.Lens, (*linkview.Lens).ShortLink), func(owner id.ID) (id.ID, error) {
 		return m.features.Links.Create(ctx, owner, url, expiresAt, idempotencyKey)
 	})
 }

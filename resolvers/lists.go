@@ -12,9 +12,9 @@ import (
 func related(ctx context.Context, u *view.User, list relation.List, search *string, args paging.Args) (*view.UserConnection, error) {
 	listing := view.Listing{List: list, Search: orZero(search), Page: args}
 	if listing.Search != "" { // A search may be refused for one user and not for the next.
-		return page[view.User](ctx)(loaders.LoadAlone(ctx, "related", u, listing, view.Related))
+		return withNodeErrors[view.User](ctx)(loaders.LoadAlone(ctx, "related", u, listing, view.Related))
 	}
-	return page[view.User](ctx)(loaders.LoadWith(ctx, "related", u, listing, view.Related))
+	return withNodeErrors[view.User](ctx)(loaders.LoadWith(ctx, "related", u, listing, view.Related))
 }
 
 func (userResolver) Following(ctx context.Context, u *view.User, search *string, first *int, after *string) (*view.UserConnection, error) {
@@ -30,19 +30,19 @@ func (userResolver) Friends(ctx context.Context, u *view.User, search *string, f
 }
 
 func (viewerResolver) FollowRequests(ctx context.Context, v *view.Viewer, first *int, after *string) (*view.UserConnection, error) {
-	return page[view.User](ctx)(v.OwnList(ctx, relation.Requesters, paging.Forwards(first, after)))
+	return withNodeErrors[view.User](ctx)(v.OwnList(ctx, relation.Requesters, paging.Forwards(first, after)))
 }
 
 func (viewerResolver) BlockedUsers(ctx context.Context, v *view.Viewer, first *int, after *string) (*view.UserConnection, error) {
-	return page[view.User](ctx)(v.OwnList(ctx, relation.Blocked, paging.Forwards(first, after)))
+	return withNodeErrors[view.User](ctx)(v.OwnList(ctx, relation.Blocked, paging.Forwards(first, after)))
 }
 
 func (viewerResolver) MutedUsers(ctx context.Context, v *view.Viewer, first *int, after *string) (*view.UserConnection, error) {
-	return page[view.User](ctx)(v.OwnList(ctx, relation.Muted, paging.Forwards(first, after)))
+	return withNodeErrors[view.User](ctx)(v.OwnList(ctx, relation.Muted, paging.Forwards(first, after)))
 }
 
 func (viewerResolver) HiddenFromUsers(ctx context.Context, v *view.Viewer, first *int, after *string) (*view.UserConnection, error) {
-	return page[view.User](ctx)(v.OwnList(ctx, relation.HiddenFrom, paging.Forwards(first, after)))
+	return withNodeErrors[view.User](ctx)(v.OwnList(ctx, relation.HiddenFrom, paging.Forwards(first, after)))
 }
 
 func (viewerResolver) RelationChanges(ctx context.Context, v *view.Viewer, since *string, first *int) (*view.RelationChanges, error) {
@@ -50,7 +50,7 @@ func (viewerResolver) RelationChanges(ctx context.Context, v *view.Viewer, since
 }
 
 func (q query) SearchUsers(ctx context.Context, query string, first *int, after *string) (*view.UserConnection, error) {
-	return page[view.User](ctx)(q.lens(ctx).SearchUsers(ctx, query, paging.Forwards(first, after)))
+	return withNodeErrors[view.User](ctx)(q.lens(ctx).SearchUsers(ctx, query, paging.Forwards(first, after)))
 }
 
 func (q query) SuggestedUsers(ctx context.Context, first *int) ([]*view.User, error) {

@@ -22,8 +22,8 @@ func (m mutation) RequestPhoneCode(ctx context.Context, phone string, purpose mo
 	return m.features.Accounts.RequestCode(ctx, phone, purpose)
 }
 
-// signIn charges for an attempt, and hands its token over even if the viewer cannot be read.
-// identifier names the account whose password is tried, if any.
+// signIn charges the rate limit for an attempt, and then makes it. It returns the new token even if the viewer
+// cannot be read. identifier names the account whose password is tried, if any.
 func (m mutation) signIn(ctx context.Context, identifier string, attempt func(userAgent string) (string, error)) (*view.Login, error) {
 	from := caller.From(ctx)
 	if err := m.limiter.ChargeSignIn(ctx, from.Address, identifier); err != nil {
@@ -78,12 +78,14 @@ func (m mutation) LogOut(ctx context.Context, deviceID *string) (*string, error)
 	return new(id.Global{Kind: id.Device, ID: ending}.String()), m.features.Accounts.LogOut(ctx, viewer.User, ending)
 }
 
-// chargeGuess keeps a stolen token from being a fast way to try passwords.
+// chargeGuess charges the rate limit for a password attempt, so that a stolen token cannot be used to guess
+// the password quickly.
 func (m mutation) chargeGuess(ctx context.Context, viewer id.ID) error {
 	return m.limiter.ChargeSignIn(ctx, caller.From(ctx).Address, "@"+id.Global{Kind: id.User, ID: viewer}.String())
 }
 
-// requireLogin keeps one of the identity provider's tokens from adding a way in that would outlast it.
+// requireLogin rejects a token from the identity provider. Its holder must not set a password or a phone,
+// which would give them access after the token expires.
 func requireLogin(viewer model.Principal) error {
 	if viewer.Credential != model.ByLogin {
 		return fault.New(fault.Forbidden, "This account signs in through the identity provider. Change its password and phone there.")

@@ -53,18 +53,18 @@ func (packetResolver) Sender(ctx context.Context, p *moneyview.RedPacket) (*view
 }
 
 func (packetResolver) Claims(ctx context.Context, p *moneyview.RedPacket, first *int, after *string) (*moneyview.RedPacketClaimConnection, error) {
-	return page[moneyview.RedPacketClaim](ctx)(loaders.LoadWith(ctx, "claims", p, paging.Forwards(first, after), moneyview.Claims))
+	return withNodeErrors[moneyview.RedPacketClaim](ctx)(loaders.LoadWith(ctx, "claims", p, paging.Forwards(first, after), moneyview.Claims))
 }
 
 func (m mutation) AdjustWallet(ctx context.Context, userID string, amount model.Amount, idempotencyKey string) (*moneyview.Wallet, error) {
 	owner := id.User.Parse(userID)
-	return act(ctx, m, through(m.features.MoneyView.Lens, (*moneyview.Lens).AdjustedWallet), func(lens *view.Lens) (id.ID, error) {
+	return writeThenRead(ctx, m, readerVia(m.features.MoneyView.Lens, (*moneyview.Lens).AdjustedWallet), func(lens *view.Lens) (id.ID, error) {
 		return owner, m.features.Wallets.Adjust(ctx, lens, owner, amount, idempotencyKey)
 	})
 }
 
 func (m mutation) SendRedPacket(ctx context.Context, input graph.SendRedPacketInput) (*chatview.Message, error) {
-	return act(ctx, m, m.messageReader(), func(lens *view.Lens) (id.ID, error) {
+	return writeThenRead(ctx, m, m.messageReader(), func(lens *view.Lens) (id.ID, error) {
 		return m.features.Packets.Send(ctx, lens, redpacket.Order{
 			Conversation: id.Conversation.Parse(input.ConversationID), Total: input.Total, ShareCount: input.ShareCount, Split: input.Split,
 			Greeting: orZero(input.Greeting), IdempotencyKey: input.IdempotencyKey,
@@ -76,7 +76,7 @@ func (m mutation) GrabRedPacket(ctx context.Context, packetID string) (*moneyvie
 	var grab moneyview.RedPacketGrab
 	var err error
 	target := id.RedPacket.Parse(packetID)
-	grab.RedPacket, err = act(ctx, m, through(m.features.MoneyView.Lens, (*moneyview.Lens).RedPacket), func(lens *view.Lens) (_ id.ID, err error) {
+	grab.RedPacket, err = writeThenRead(ctx, m, readerVia(m.features.MoneyView.Lens, (*moneyview.Lens).RedPacket), func(lens *view.Lens) (_ id.ID, err error) {
 		grab.Outcome, err = m.features.Packets.Grab(ctx, m.features.MoneyView.Lens(lens), target)
 		return target, err
 	})

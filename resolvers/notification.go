@@ -15,7 +15,7 @@ type notificationWrites interface {
 }
 
 func (viewerResolver) Notifications(ctx context.Context, v *view.Viewer, kinds []model.NotificationKind, first *int, after *string) (*view.NotificationConnection, error) {
-	return page[view.Notification](ctx)(v.Notifications(ctx, kinds, paging.Forwards(first, after)))
+	return withNodeErrors[view.Notification](ctx)(v.Notifications(ctx, kinds, paging.Forwards(first, after)))
 }
 
 func (viewerResolver) UnreadNotificationCount(ctx context.Context, v *view.Viewer, kinds []model.NotificationKind) (*int, error) {

@@ -41,11 +41,11 @@ func (userResolver) Posts(ctx context.Context, u *view.User, first *int, after *
 }
 
 func (postResolver) AudienceUsers(ctx context.Context, p *view.Post, first *int, after *string) (*view.UserConnection, error) {
-	return page[view.User](ctx)(loaders.LoadWith(ctx, "audienceUsers", p, paging.Forwards(first, after), view.AudienceUsers))
+	return withNodeErrors[view.User](ctx)(loaders.LoadWith(ctx, "audienceUsers", p, paging.Forwards(first, after), view.AudienceUsers))
 }
 
 func (m mutation) CreatePost(ctx context.Context, input graph.CreatePostInput) (*view.Post, error) {
-	return act(ctx, m, (*view.Lens).Post, func(lens *view.Lens) (id.ID, error) {
+	return writeThenRead(ctx, m, (*view.Lens).Post, func(lens *view.Lens) (id.ID, error) {
 		listed, err := audienceList(ctx, lens, input.AudienceUserIds)
 		if err != nil {
 			return 0, err
@@ -59,7 +59,7 @@ func (m mutation) CreatePost(ctx context.Context, input graph.CreatePostInput) (
 }
 
 func (m mutation) UpdatePost(ctx context.Context, input graph.UpdatePostInput) (*view.Post, error) {
-	return act(ctx, m, (*view.Lens).Post, func(lens *view.Lens) (_ id.ID, err error) {
+	return writeThenRead(ctx, m, (*view.Lens).Post, func(lens *view.Lens) (_ id.ID, err error) {
 		edit := post.Edit{Post: id.Post.Parse(input.ID), Text: input.Text, Area: change(input.Area), Audience: input.Audience, Policy: input.InteractionPolicy}
 		if edit.Listed, err = audienceList(ctx, lens, input.AudienceUserIds); err != nil {
 			return 0, err
@@ -74,14 +74,15 @@ func (m mutation) DeletePost(ctx context.Context, postID string) (*string, error
 
 func (m mutation) RestorePost(ctx context.Context, postID string) (*view.Post, error) {
 	target := id.Post.Parse(postID)
-	return act(ctx, m, (*view.Lens).Post, func(lens *view.Lens) (id.ID, error) { return target, m.features.Posts.Restore(ctx, lens, target) })
+	return writeThenRead(ctx, m, (*view.Lens).Post, func(lens *view.Lens) (id.ID, error) { return target, m.features.Posts.Restore(ctx, lens, target) })
 }
 
 func (viewerResolver) DeletedPosts(ctx context.Context, v *view.Viewer, first *int, after *string) (*view.PostConnection, error) {
 	return v.Trash(ctx, paging.Forwards(first, after))
 }
 
-// audienceList keeps a list that was left out apart from an empty one.
+// audienceList parses audienceUserIds. It returns nil if the list was omitted, and an empty slice if it was
+// empty.
 func audienceList(ctx context.Context, lens *view.Lens, userIDs []string) ([]id.ID, error) {
 	if _, err := lens.ViewerID(ctx); err != nil || userIDs == nil {
 		return nil, err

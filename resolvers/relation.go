@@ -19,9 +19,9 @@ func (m mutation) relate(ctx context.Context, action relation.Action, userID str
 		return nil, err
 	}
 	if action == relation.Block || action == relation.Unblock {
-		return written(lens.Renewed().UserDespiteBlock(ctx, other))
+		return requireResult(lens.Renewed().UserDespiteBlock(ctx, other))
 	}
-	return written(lens.Renewed().User(ctx, other))
+	return requireResult(lens.Renewed().User(ctx, other))
 }
 
 func (m mutation) Follow(ctx context.Context, userID string) (*view.User, error) {

@@ -17,7 +17,7 @@ type moderationWrites interface {
 }
 
 func (q query) Reports(ctx context.Context, open bool, first *int, after *string) (*view.ReportConnection, error) {
-	return page[view.Report](ctx)(q.lens(ctx).Reports(ctx, open, paging.Forwards(first, after)))
+	return withNodeErrors[view.Report](ctx)(q.lens(ctx).Reports(ctx, open, paging.Forwards(first, after)))
 }
 
 func (m mutation) Report(ctx context.Context, subjectID, reason string) (*string, error) {
@@ -27,14 +27,14 @@ func (m mutation) Report(ctx context.Context, subjectID, reason string) (*string
 
 func (m mutation) ResolveReport(ctx context.Context, reportID string, action model.ReportAction) (*view.Report, error) {
 	target := id.Report.Parse(reportID)
-	return act(ctx, m, (*view.Lens).Report, func(lens *view.Lens) (id.ID, error) {
+	return writeThenRead(ctx, m, (*view.Lens).Report, func(lens *view.Lens) (id.ID, error) {
 		return target, m.features.Moderation.Resolve(ctx, lens, target, action)
 	})
 }
 
 func (m mutation) SetSuspended(ctx context.Context, userID string, suspended bool) (*view.User, error) {
 	user := id.User.Parse(userID)
-	return act(ctx, m, (*view.Lens).UserDespiteBlock, func(lens *view.Lens) (id.ID, error) {
+	return writeThenRead(ctx, m, (*view.Lens).UserDespiteBlock, func(lens *view.Lens) (id.ID, error) {
 		return user, m.features.Moderation.SetSuspended(ctx, lens, user, suspended)
 	})
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/kith/kith/internal/view/paging"
 )
 
-// Root holds the resolvers. It is also the extension that sets up what they find
-// in their context.
+// Root holds the resolvers. It is also the gqlgen extension that puts the lens and the loaders into their
+// context.
 type Root struct {
 	features Features
 	limiter  *ratelimit.Limiter
@@ -36,8 +36,9 @@ func (r *Root) Query() graph.QueryResolver               { return query{r} }
 func (r *Root) Mutation() graph.MutationResolver         { return mutation{r} }
 func (r *Root) Subscription() graph.SubscriptionResolver { return subscription{r} }
 
-// page reports why some of a page's nodes are null, without failing the rest.
-func page[T any](ctx context.Context) func(*paging.Connection[T], error) (*paging.Connection[T], error) {
+// withNodeErrors returns a function that passes a page through. If some of the page's nodes are null because
+// of an error, it adds that error to the response without failing the field.
+func withNodeErrors[T any](ctx context.Context) func(*paging.Connection[T], error) (*paging.Connection[T], error) {
 	return func(c *paging.Connection[T], err error) (*paging.Connection[T], error) {
 		if c != nil && c.Failure != nil {
 			graphql.AddError(ctx, c.Failure)
@@ -46,8 +47,8 @@ func page[T any](ctx context.Context) func(*paging.Connection[T], error) (*pagin
 	}
 }
 
-// written explains a mutation's result that has gone out of sight since the write.
-func written[T any](result *T, err error) (*T, error) {
+// requireResult returns an error if a mutation's result was deleted or hidden between the write and the read.
+func requireResult[T any](result *T, err error) (*T, error) {
 	if result == nil && err == nil {
 		return nil, fault.New(fault.NotFound, "The change was made, but its result is gone or hidden by now.")
 	}
@@ -61,29 +62,31 @@ func orZero[T any](optional *T) (value T) {
 	return value
 }
 
-// act runs a write through one lens, and reads what it names through a later one.
-func act[T any](ctx context.Context, m mutation, read reader[T], write func(*view.Lens) (id.ID, error)) (*T, error) {
+// writeThenRead runs a write through one lens. It then reads the id that the write returns through a new lens,
+// which sees the write.
+func writeThenRead[T any](ctx context.Context, m mutation, read reader[T], write func(*view.Lens) (id.ID, error)) (*T, error) {
 	lens := m.lens(ctx)
 	target, err := write(lens)
 	if err != nil {
 		return nil, err
 	}
-	return written(read(lens.Renewed(), ctx, target))
+	return requireResult(read(lens.Renewed(), ctx, target))
 }
 
 // reader is a method of view.Lens that finds one thing.
 type reader[T any] = func(*view.Lens, context.Context, id.ID) (*T, error)
 
-// through makes a reader of a method of another package's lens.
-func through[Lens, T any](open func(*view.Lens) Lens, read func(Lens, context.Context, id.ID) (*T, error)) reader[T] {
+// readerVia builds a reader from a method of a subpackage's lens, such as chatview.Lens. open returns that
+// lens.
+func readerVia[Lens, T any](open func(*view.Lens) Lens, read func(Lens, context.Context, id.ID) (*T, error)) reader[T] {
 	return func(lens *view.Lens, ctx context.Context, target id.ID) (*T, error) {
 		return read(open(lens), ctx, target)
 	}
 }
 
-// create is act for a write that needs only the viewer's id.
+// create is writeThenRead for a write that needs only the viewer's id.
 func create[T any](ctx context.Context, m mutation, read reader[T], write func(viewer id.ID) (id.ID, error)) (*T, error) {
-	return act(ctx, m, read, func(lens *view.Lens) (id.ID, error) {
+	return writeThenRead(ctx, m, read, func(lens *view.Lens) (id.ID, error) {
 		viewer, err := lens.ViewerID(ctx)
 		if err != nil {
 			return 0, err
@@ -92,7 +95,7 @@ func create[T any](ctx context.Context, m mutation, read reader[T], write func(v
 	})
 }
 
-// optionalID keeps an id that was left out apart from one that names nothing.
+// optionalID returns nil if the id was omitted, and a pointer to zero if it is not a valid id of that kind.
 func optionalID(kind id.Kind, text *string) *id.ID {
 	if text == nil {
 		return nil

@@ -16,7 +16,7 @@ import (
 
 // operationScope is what the root fields of one operation share.
 type operationScope struct {
-	// lens is nil in a mutation, where each field needs a sight of its own.
+	// lens is nil in a mutation, where each field needs a new lens to see the writes of the fields before it.
 	lens *view.Lens
 	// streamErr is why a subscription ended. It is set before the channel closes.
 	streamErr atomic.Pointer[error]
@@ -26,7 +26,7 @@ type operationKey struct{}
 
 func scopeOf(ctx context.Context) *operationScope { return ctx.Value(operationKey{}).(*operationScope) }
 
-// lens returns the sight for a root field.
+// lens returns the lens for a root field.
 func (r *Root) lens(ctx context.Context) *view.Lens {
 	if shared := scopeOf(ctx).lens; shared != nil {
 		return shared
@@ -34,8 +34,8 @@ func (r *Root) lens(ctx context.Context) *view.Lens {
 	return r.chargedLens(ctx, 1)
 }
 
-// chargedLens charges the user's rate limit only once the token is verified, or a
-// stranger could spend it.
+// chargedLens returns a lens that charges the user's rate limit once the token is verified. Charging earlier
+// would let a forged token use up someone else's limit.
 func (r *Root) chargedLens(ctx context.Context, fields int) *view.Lens {
 	from := caller.From(ctx)
 	return r.features.Lens(from.Token).Shedding(from.Shed).Admitting(func(ctx context.Context, user id.ID) error {

@@ -36,8 +36,8 @@ func (s subscription) PresenceChanged(ctx context.Context) (<-chan *view.User, e
 	return channel(ctx, events, err)
 }
 
-// channel gives a stream the shape that gqlgen takes. It has no buffer, so events
-// wait as ids, before the gate, and not as results behind it.
+// channel adapts a stream to the channel that gqlgen expects. The channel has no buffer, so waiting events
+// stay queued as ids, and the privacy check runs as late as possible.
 func channel[T any](ctx context.Context, events iter.Seq2[T, error], err error) (<-chan T, error) {
 	if err != nil {
 		return nil, err

@@ -32,7 +32,8 @@ func main() {
 		err = bindViews(settings)
 	}
 	if err == nil {
-		// Like gqlgen's own output, the old file may name what no longer exists.
+		// Remove the old output first, as gqlgen does with its own: it may refer to code that no longer
+		// exists.
 		err = os.RemoveAll(output)
 	}
 	if err == nil {

@@ -24,5 +24,5 @@ func (u Upload) Read(into []byte) (int, error) {
 	return u.from.Read(into)
 }
 
-// MarshalGQL completes the pair that gqlgen asks of a scalar. No field returns one.
+// MarshalGQL exists only because gqlgen requires it of a scalar. No field returns an Upload.
 func (Upload) MarshalGQL(w io.Writer) { graphql.Null.MarshalGQL(w) }

@@ -41,7 +41,7 @@ func (o AccountOptions) check() error {
 	return nil
 }
 
-// WebhookSecret returns what this deployment signs its POSTs with.
+// WebhookSecret returns the secret with which this deployment signs its webhook requests.
 func (a *App) WebhookSecret() string {
 	return cmp.Or(a.options.WebhookSecret, "whsec_"+base64.StdEncoding.EncodeToString(sign.Derive(a.Shards.Secret(), "webhook")))
 }

@@ -28,7 +28,7 @@ const (
 	defaultStoreTimeout = 5 * time.Second
 )
 
-// App is one process's Kith.
+// App holds all the stores and services of one process.
 type App struct {
 	view.Features
 	Packets *redpacket.Service

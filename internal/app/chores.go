@@ -11,9 +11,9 @@ import (
 
 const (
 	choreInterval = 5 * time.Minute
-	// choreTerm is how long a process has a chore to itself. It is shorter than the interval, so
-	// that a lone process finds its own lease ended at its next tick.
-	choreTerm = choreInterval - 30*time.Second
+	// choreLease is how long a process has the sole right to run a chore. It is shorter than the interval, so
+	// that a process's own lease has expired by its next tick.
+	choreLease = choreInterval - 30*time.Second
 )
 
 func (a *App) chores() (all []feature.Chore) {
@@ -37,7 +37,7 @@ func (a *App) repeatChores(ctx context.Context) {
 // RunDueChores runs the chores that no process has leased lately, and returns their names. They
 // run side by side, so that a slow one delays no other.
 func (a *App) RunDueChores(ctx context.Context) (ran []string) {
-	ctx, cancel := context.WithTimeout(ctx, choreTerm)
+	ctx, cancel := context.WithTimeout(ctx, choreLease)
 	defer cancel()
 	report := func(chore feature.Chore, err error) {
 		if err != nil && !errors.Is(ctx.Err(), context.Canceled) {
@@ -47,7 +47,7 @@ func (a *App) RunDueChores(ctx context.Context) (ran []string) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	for _, chore := range a.chores() {
-		leased, err := a.Shards.LeaseChore(ctx, chore.Name, choreTerm)
+		leased, err := a.Shards.LeaseChore(ctx, chore.Name, choreLease)
 		report(chore, err)
 		if leased {
 			ran = append(ran, chore.Name)
@@ -57,8 +57,8 @@ func (a *App) RunDueChores(ctx context.Context) (ran []string) {
 	return ran
 }
 
-// Upkeep runs every chore now, whoever has leased it. It returns how many inboxes it had to
-// repair, which should be zero.
+// Upkeep runs every chore now, ignoring leases. It returns how many inboxes it had to repair, which should be
+// zero.
 func (a *App) Upkeep(ctx context.Context) (repaired int, err error) {
 	before := a.Feeds.Repairs()
 	for _, chore := range a.chores() {

@@ -19,7 +19,8 @@ func (a *App) Import(ctx context.Context, job importer.Job) (importer.Report, er
 	return importer.New(a.Shards, a.Cache, a.Accounts, a.Relations, a.Posts, a.Interactions).Run(ctx, job)
 }
 
-// Check holds derived data against the truth, and returns how many differences remain.
+// Check compares counts, copies and caches with the rows that they are derived from, and returns how many
+// differences remain.
 func (a *App) Check(ctx context.Context, options check.Options) (int, error) {
 	deps := check.Deps{Shards: a.Shards, Cache: a.Cache, Outbox: a.Outbox, Features: a.Definitions}
 	if a.sharesStore() {
@@ -28,7 +29,8 @@ func (a *App) Check(ctx context.Context, options check.Options) (int, error) {
 	return check.Run(ctx, deps, options)
 }
 
-// sharesStore reports whether this process sees the store that servers use.
+// sharesStore reports whether this process uses the same cache store as the servers, and not a private one in
+// memory.
 func (a *App) sharesStore() bool { return a.options.Redis != "" || a.options.ShareStore != nil }
 
 func (a *App) checkInboxes(ctx context.Context, repair bool, report func(string)) error {
@@ -42,14 +44,14 @@ func (a *App) checkInboxes(ctx context.Context, repair bool, report func(string)
 	lease.Go(func() { a.Cache.Run(leasing) })
 
 	return a.Accounts.Each(ctx, func(users []*model.User) error {
-		holed, err := a.Feeds.Audit(ctx, idsOf(users))
-		for _, reader := range holed {
+		incomplete, err := a.Feeds.Audit(ctx, idsOf(users))
+		for _, reader := range incomplete {
 			report(fmt.Sprintf("the inbox of %s lacks a post", id.Global{Kind: id.User, ID: reader}))
 		}
 		if err != nil || !repair {
 			return err
 		}
-		return a.Feeds.Discard(ctx, holed)
+		return a.Feeds.Discard(ctx, incomplete)
 	})
 }
 
@@ -118,5 +120,5 @@ func (a *App) Export(ctx context.Context, out io.Writer, handle string) error {
 	return archive.Write(ctx, out, a.Gate.LensOf(model.OperatorAs(found.ID)))
 }
 
-// SeedDemo makes the demo's network unless it is there, and returns a token for demo.Handle.
+// SeedDemo creates the demo's data unless it exists, and returns a token for demo.Handle.
 func (a *App) SeedDemo(ctx context.Context) (token string, err error) { return demo.Seed(ctx, a.demo) }

@@ -13,13 +13,13 @@ import (
 
 // ContentOptions are the flags that say what users may write, where their files go, and who may read.
 type ContentOptions struct {
-	S3                 string        `name:"s3" env:"KITH_S_3,KITH_S3" placeholder:"URL" help:"Keep media behind an S3 API, as https://KEY:SECRET@host/bucket?region=name, and not in the data folder."`
+	S3                 string        `name:"s3" env:"KITH_S_3,KITH_S3" placeholder:"URL" help:"Store media files in an S3-compatible bucket instead of the data folder, written as https://KEY:SECRET@host/bucket?region=name."`
 	UserStorageMB      uint32        `name:"user-storage-mb" placeholder:"N" help:"Megabytes of photos and video that one user may store. By default there is no limit."`
-	AnonymousRead      bool          `help:"Open PUBLIC posts, their topics and profiles to readers without a token."`
-	BlockedWords       string        `placeholder:"FILE" help:"Words and phrases that nothing a user writes may hold, one on each line."`
-	ContentHook        string        `placeholder:"URL" help:"Your own check, which gets each text by a signed POST."`
-	ContentHookTimeout time.Duration `default:"2s" placeholder:"DURATION" help:"How long it may take (default: 2s)."`
-	ContentHookFails   string        `enum:"closed,open" default:"closed" placeholder:"closed|open" help:"Whether a text is refused or stored when the hook gives no verdict (default: closed)."`
+	AnonymousRead      bool          `help:"Let clients without a token read PUBLIC posts, topics and profiles."`
+	BlockedWords       string        `placeholder:"FILE" help:"File of words and phrases to block, one on each line. Any user text that contains one is refused."`
+	ContentHook        string        `placeholder:"URL" help:"URL of your own moderation service. Kith sends it each user text as a signed POST, and it accepts or refuses the text."`
+	ContentHookTimeout time.Duration `default:"2s" placeholder:"DURATION" help:"How long to wait for --content-hook to answer (default: 2s)."`
+	ContentHookFails   string        `enum:"closed,open" default:"closed" placeholder:"closed|open" help:"What to do when --content-hook fails or times out: closed refuses the text, and open accepts it (default: closed)."`
 }
 
 func (a *App) newPipeline() (pipeline content.Pipeline, err error) {

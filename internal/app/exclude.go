@@ -9,30 +9,32 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// A server whose cache is its own must be the only one: it would not hear of another's
-// writes, and would go on serving what was revoked. It holds aloneLock. Among servers
-// that share Redis, one holds sharedLock and the others wait to. Servers take turns at
-// finding out, or one that is only looking at aloneLock would pass for its holder.
+// A server without Redis has a private cache, so it must be the only server. It would not learn of another
+// server's writes, and would go on serving what was revoked. Such a server holds aloneLock. Among servers that
+// share Redis, one holds sharedLock and the others wait to take it over. A starting server holds startLock
+// while it tests those two locks. Otherwise, a server that took aloneLock only to test it would be mistaken
+// for a running server without Redis.
 const (
 	aloneLock      = "server"
 	sharedLock     = "shared"
-	turnLock       = "start"
-	turnWait       = 2 * time.Minute
+	startLock      = "start"
+	startLockWait  = 2 * time.Minute
 	sharedInterval = 2 * time.Second
 )
 
 var errReplaced = errors.New("another server took this database over while this one could not reach it; without --redis only one may run")
 
-// excludeOtherCaches calls replaced if this server had to be the only one, and no longer is.
+// excludeOtherCaches takes the locks that keep out servers with a different cache, and fails if one is already
+// running. It calls replaced if this server has no Redis and later loses its lock to another.
 func (a *App) excludeOtherCaches(ctx context.Context, replaced func()) (unlock func(), err error) {
 	if a.options.ShareStore != nil {
 		return func() {}, nil
 	}
-	endTurn, err := a.Shards.LockWithin(ctx, turnLock, turnWait)
+	unlockStart, err := a.Shards.LockWithin(ctx, startLock, startLockWait)
 	if err != nil {
 		return nil, err
 	}
-	defer endTurn()
+	defer unlockStart()
 	unlock, err = a.Shards.LockOrLose(ctx, aloneLock, replaced)
 	switch {
 	case errors.Is(err, shard.ErrLocked):
@@ -48,7 +50,8 @@ func (a *App) excludeOtherCaches(ctx context.Context, replaced func()) (unlock f
 		err = errors.New("servers with --redis are using this database; give this one the same --redis")
 	} else if err == nil {
 		unlockShared()
-		// A Redis that served this database before will not hear of what happens now.
+		// A Redis that served this database earlier will miss this server's invalidations. Raising the epoch
+		// makes its contents stale.
 		err = a.Shards.RaiseEpoch(ctx)
 	}
 	if err != nil {
@@ -58,13 +61,14 @@ func (a *App) excludeOtherCaches(ctx context.Context, replaced func()) (unlock f
 	return unlock, nil
 }
 
-// keepLoneServersOut has made its first attempt when it returns.
+// keepLoneServersOut holds sharedLock, or waits for it in the background, until stop is called. It makes its
+// first attempt before it returns.
 func (a *App) keepLoneServersOut(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	unlock, err := a.Shards.LockWithin(ctx, sharedLock, 0)
 	var waiting sync.WaitGroup
 	waiting.Go(func() {
-		// Waiting in the database, a server has the lock the moment that its holder ends.
+		// The wait happens inside the database, so this server gets the lock as soon as its holder exits.
 		for ; err != nil; unlock, err = a.Shards.LockWithin(ctx, sharedLock, sharedInterval) {
 			if errors.Is(err, shard.ErrLocked) {
 				continue

@@ -79,8 +79,9 @@ func (a *App) addFeatures() (err error) {
 		Favorites: favorites, Links: a.links, Chats: chats, Wallets: wallets, Packets: a.Packets,
 	}
 
-	// An erasure that an earlier version began goes on after its last step's name, so the
-	// order of existing features must stay. Files go last, after all that may carry one.
+	// An erasure that began under an earlier release resumes after the last step that it recorded, so the
+	// order of existing features must not change. Files are erased after everything that they can be attached
+	// to.
 	a.Definitions = []feature.Definition{
 		a.storeDefinition(),
 		a.Accounts.Definition(),

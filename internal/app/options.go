@@ -14,16 +14,16 @@ import (
 
 // Options are the flags of every command.
 type Options struct {
-	Data            string     `default:"./data" placeholder:"FOLDER" help:"Folder of the embedded database unless --mysql is given, and of media unless --s3 is (default: ./data)."`
-	MySQL           []string   `name:"mysql" placeholder:"DSN" help:"A MySQL or MariaDB shard, as user:password@tcp(host:3306)/database. Give one for each shard, always in the same order."`
-	Replicas        []string   `name:"mysql-replica" placeholder:"DSN" help:"A replica of any of those shards, for old pages of feeds, profiles and topics."`
-	Connections     int        `name:"mysql-connections" placeholder:"N" help:"The most connections that this process opens to each shard and replica. By default 24, or fewer if its shards would take more than a quarter of what their server allows."`
+	Data            string     `default:"./data" placeholder:"FOLDER" help:"Folder for the embedded database and media files. With --mysql the database is not kept here, and with --s3 the files are not (default: ./data)."`
+	MySQL           []string   `name:"mysql" placeholder:"DSN" help:"Use this MySQL or MariaDB database as a shard, written as user:password@tcp(host:3306)/database. Repeat the flag for each shard, always in the same order."`
+	Replicas        []string   `name:"mysql-replica" placeholder:"DSN" help:"A read replica of one of the --mysql shards; Kith detects which. Replicas serve the older pages of feeds, profiles and topics."`
+	Connections     int        `name:"mysql-connections" placeholder:"N" help:"Maximum connections from this process to each shard and replica. By default 24, or fewer if the shards would together use more than a quarter of their database server's limit."`
 	Redis           string     `placeholder:"URL" help:"Redis 7 or Valkey, as redis://host:6379, redis+sentinel://... or redis+cluster://... Without it the cache is in process, and only one server can run."`
-	FanoutThreshold int        `default:"5000" placeholder:"N" help:"From this many followers, an author's posts are fetched by readers and not pushed to them (default: 5000)."`
-	CacheMB         uint64     `name:"cache-mb" default:"160" placeholder:"N" help:"Megabytes of rows to keep in process; without --redis, half as many again for versions and inboxes (default: 160)."`
-	WebhookURL      string     `name:"webhook-url" placeholder:"URL" help:"Where to POST each notification and message, signed, so that your app can push it."`
-	LogFormat       string     `enum:"text,json" default:"text" placeholder:"text|json" help:"The form of the log (default: text)."`
-	LogLevel        slog.Level `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error (default: info)."`
+	FanoutThreshold int        `default:"5000" placeholder:"N" help:"When an author has at least this many followers, their posts are fetched as feeds are read, instead of being pushed to each follower's feed (default: 5000)."`
+	CacheMB         uint64     `name:"cache-mb" default:"160" placeholder:"N" help:"Megabytes of memory for caching rows in this process. Without --redis, another 50% is used for what Redis would hold: cache versions and feed inboxes (default: 160)."`
+	WebhookURL      string     `name:"webhook-url" placeholder:"URL" help:"Send each notification and chat message to this URL as a signed POST, so that your app can send push notifications."`
+	LogFormat       string     `enum:"text,json" default:"text" placeholder:"text|json" help:"Log format (default: text)."`
+	LogLevel        slog.Level `default:"info" placeholder:"LEVEL" help:"Lowest level to log: debug, info, warn or error (default: info)."`
 
 	AccountOptions `group:"Signing in"`
 	ContentOptions `group:"Content"`
@@ -32,15 +32,15 @@ type Options struct {
 
 // AccountOptions are the flags that say how users sign in.
 type AccountOptions struct {
-	SMS              string                 `name:"sms" default:"log" placeholder:"log|URL" help:"Where phone codes go: to the log, or by a signed POST to your gateway (default: log)."`
-	WebhookSecret    string                 `placeholder:"whsec_..." help:"What Kith signs its POSTs with. By default, the one that kith webhook-secret prints."`
-	RequirePhone     bool                   `help:"Signing up needs a phone number and its code."`
-	PhoneRegion      string                 `placeholder:"CODE" help:"The region, such as US or CN, whose numbers may be given without a country code."`
-	LoginIdle        time.Duration          `default:"2160h" placeholder:"DURATION" help:"How long a login lasts unused (default: 2160h, which is 90 days)."`
-	JWKS             string                 `name:"jwks-url" placeholder:"URL" help:"The keys of your own identity provider, whose JWTs then sign in."`
-	JWTIssuer        string                 `name:"jwt-issuer" placeholder:"ISS" help:"The iss that those tokens must have."`
-	JWTAudience      string                 `name:"jwt-audience" placeholder:"AUD" help:"The aud that those tokens must have."`
-	JWTAudienceClaim identity.AudienceClaim `name:"jwt-audience-claim" enum:"aud,client_id,azp" default:"aud" placeholder:"aud|client_id|azp" help:"The claim that must hold that value, for tokens without aud (default: aud)."`
+	SMS              string                 `name:"sms" default:"log" placeholder:"log|URL" help:"How to deliver phone verification codes: write them to the log, or send them to your SMS gateway's URL as a signed POST (default: log)."`
+	WebhookSecret    string                 `placeholder:"whsec_..." help:"Secret for signing the POSTs to --webhook-url, --sms and --content-hook. By default Kith generates one, which kith webhook-secret prints."`
+	RequirePhone     bool                   `help:"Require a phone number and its verification code to sign up."`
+	PhoneRegion      string                 `placeholder:"CODE" help:"Default region, such as US or CN, for phone numbers that are given without a country code."`
+	LoginIdle        time.Duration          `default:"2160h" placeholder:"DURATION" help:"End a login after it has been unused for this long (default: 2160h, which is 90 days)."`
+	JWKS             string                 `name:"jwks-url" placeholder:"URL" help:"URL of your identity provider's public keys (JWKS). Users can then sign in with its JWTs. Needs --jwt-issuer and --jwt-audience."`
+	JWTIssuer        string                 `name:"jwt-issuer" placeholder:"ISS" help:"The issuer (iss claim) that the identity provider's JWTs must have."`
+	JWTAudience      string                 `name:"jwt-audience" placeholder:"AUD" help:"The audience (aud claim) that the identity provider's JWTs must have."`
+	JWTAudienceClaim identity.AudienceClaim `name:"jwt-audience-claim" enum:"aud,client_id,azp" default:"aud" placeholder:"aud|client_id|azp" help:"The claim to compare with --jwt-audience. Change it if your provider's JWTs have no aud claim (default: aud)."`
 }
 
 // Tuning is what commands and tests set, and operators do not. A zero field takes
@@ -54,7 +54,8 @@ type Tuning struct {
 	PasswordMemory uint32
 	// StoreTimeout is how long a database may take to answer.
 	StoreTimeout time.Duration
-	// MustExist keeps a mistyped --data or --mysql from being taken for an empty store.
+	// MustExist makes Open fail if the store holds no data, so that a mistyped --data or --mysql does not
+	// create an empty one.
 	MustExist bool
 	// ShareStore, if set, is given the store that the flags name, and returns the
 	// one to use. It lets servers in one process share a store without Redis.
@@ -66,34 +67,34 @@ type Tuning struct {
 
 // ServeOptions are the flags of a server.
 type ServeOptions struct {
-	Listen        string         `default:"127.0.0.1:8080" placeholder:"ADDRESS" help:"Where to serve (default: 127.0.0.1:8080)."`
-	PublicURL     string         `name:"public-url" placeholder:"URL" help:"How clients reach the server, for the addresses in its answers. By default, as each request did."`
-	AllowOrigin   []string       `placeholder:"ORIGIN" help:"Another origin whose pages may call the API, such as http://localhost:5173 or https://*.example.com."`
-	TrustedProxy  []netip.Prefix `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed, such as 10.0.0.0/8."`
-	CountryHeader string         `placeholder:"NAME" help:"The header in which those proxies give a visitor's country, such as CF-IPCountry."`
-	CountryFile   string         `placeholder:"FILE" help:"A MaxMind database of countries, for clicks that come without that header."`
-	RateLimit     string         `enum:"on,off" default:"on" placeholder:"on|off" help:"Whether to limit rates (default: on)."`
-	RateUser      int            `default:"100" placeholder:"N" help:"Root fields a second for each user; ten seconds' worth may come at once (default: 100)."`
-	RateAddress   int            `default:"1000" placeholder:"N" help:"The same for each client address (default: 1000)."`
-	RateSignIn    int            `default:"30" placeholder:"N" help:"Attempts to sign up or in, a minute, for each client address (default: 30)."`
+	Listen        string         `default:"127.0.0.1:8080" placeholder:"ADDRESS" help:"Host and port to listen on (default: 127.0.0.1:8080)."`
+	PublicURL     string         `name:"public-url" placeholder:"URL" help:"The URL at which clients reach the server. It is the base of the media, archive and short link URLs in responses. By default, the scheme and host of each request."`
+	AllowOrigin   []string       `placeholder:"ORIGIN" help:"Let web pages from this origin call the API (CORS), such as http://localhost:5173 or https://*.example.com."`
+	TrustedProxy  []netip.Prefix `placeholder:"CIDR" help:"Trust X-Forwarded-For from proxies in this address range, such as 10.0.0.0/8."`
+	CountryHeader string         `placeholder:"NAME" help:"The header in which a --trusted-proxy gives the visitor's country, such as CF-IPCountry. It is used for short link statistics."`
+	CountryFile   string         `placeholder:"FILE" help:"A MaxMind country database, for short link clicks that arrive without --country-header."`
+	RateLimit     string         `enum:"on,off" default:"on" placeholder:"on|off" help:"Turn all rate limits on or off (default: on)."`
+	RateUser      int            `default:"100" placeholder:"N" help:"Rate limit for each user, in top-level GraphQL fields per second. A burst may use ten seconds' worth at once (default: 100)."`
+	RateAddress   int            `default:"1000" placeholder:"N" help:"Rate limit for each client IP address, counted in the same way as --rate-user (default: 1000)."`
+	RateSignIn    int            `default:"30" placeholder:"N" help:"Rate limit for each client IP address, in sign-up and sign-in attempts per minute (default: 30)."`
 
 	PolicyOptions    `group:"Restricting clients"`
 	OperatingOptions `group:"Operating"`
 
 	// PlaygroundToken signs in whoever opens the playground.
 	PlaygroundToken string `kong:"-"`
-	// PlainExecutor leaves every result to gqlgen, to hold the compiled writer against.
+	// PlainExecutor turns the compiled writer off, so that its output can be compared with gqlgen's.
 	PlainExecutor bool             `kong:"-"`
 	Timeouts      httpapi.Timeouts `kong:"-"`
 }
 
-// OperatingOptions are the flags that fit a server into a cluster, and show its inside.
+// OperatingOptions are the flags for running a server in a cluster, and for monitoring it.
 type OperatingOptions struct {
-	Role          outbox.Role   `enum:"all,api,worker" default:"all" placeholder:"all|api|worker" help:"Whether to answer clients, to do the background work, or both (default: all)."`
-	Drain         time.Duration `placeholder:"DURATION" help:"How long to go on serving after SIGTERM, with /readyz failing. Give 3s or more behind a balancer."`
-	MaxInFlight   int           `default:"64" placeholder:"N" help:"Queries that run at once; four times as many mutations do. Others wait, lose their counts and are then refused; 0 turns that off (default: 64)."`
-	DebugListen   string        `placeholder:"ADDRESS" help:"Where to serve /metrics, and Go's profiles under /debug/pprof/. Keep it private."`
+	Role          outbox.Role   `enum:"all,api,worker" default:"all" placeholder:"all|api|worker" help:"What this process does: api answers clients, worker does the background work, and all does both. The api and worker roles need --redis (default: all)."`
+	Drain         time.Duration `placeholder:"DURATION" help:"After SIGTERM, keep serving for this long while /readyz fails, so that a load balancer can move traffic away. Use 3s or more behind a load balancer."`
+	MaxInFlight   int           `default:"64" placeholder:"N" help:"Maximum queries that run at once; four times as many mutations may run. Others wait in a queue. After a short wait they are answered without like, comment and repost counts, and after a longer one they are refused. 0 means no limit (default: 64)."`
+	DebugListen   string        `placeholder:"ADDRESS" help:"Host and port for /metrics, and for Go's profiles under /debug/pprof/. Do not expose it to the public."`
 	LogOperations bool          `help:"Log a line for each query and mutation."`
 	TraceURL      string        `name:"trace-url" placeholder:"URL" help:"Where to send OpenTelemetry traces by OTLP, such as http://collector:4318/v1/traces."`
-	TraceRatio    float64       `default:"0.01" placeholder:"SHARE" help:"The share of operations that are traced, where no traceparent header decides (default: 0.01)."`
+	TraceRatio    float64       `default:"0.01" placeholder:"SHARE" help:"Fraction of operations to trace, from 0 to 1. A request's traceparent header overrides it (default: 0.01)."`
 }

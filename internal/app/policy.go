@@ -7,10 +7,10 @@ import (
 	"github.com/kith/kith/internal/api/operation"
 )
 
-// PolicyOptions are the flags that narrow what clients may ask.
+// PolicyOptions are the flags that restrict which operations clients may run.
 type PolicyOptions struct {
-	TrustedDocuments []string `placeholder:"FILE" help:"Run only the documents in this manifest, as Relay, Apollo or GraphQL Code Generator writes it. Give one for each app or release."`
-	Introspection    string   `enum:"on,off" default:"on" placeholder:"on|off" help:"Whether clients may read the schema. The playground needs that (default: on)."`
+	TrustedDocuments []string `placeholder:"FILE" help:"Run only the GraphQL documents in this manifest, as written by Relay, Apollo or GraphQL Code Generator. Repeat the flag for each app or release."`
+	Introspection    string   `enum:"on,off" default:"on" placeholder:"on|off" help:"Whether clients may read the schema by introspection. The playground needs it (default: on)."`
 }
 
 func (o PolicyOptions) policy() (policy operation.Policy, err error) {

@@ -26,7 +26,8 @@ func (o Options) NewLog(to io.Writer) *slog.Logger {
 	return slog.New(slog.NewTextHandler(to, options))
 }
 
-// TuneProcess sets what belongs to the whole process, and so is for main alone.
+// TuneProcess changes process-wide settings: the loggers of libraries, and the garbage collector. Only main
+// should call it.
 func TuneProcess(options Options) {
 	redis.SetLogger(redisLog{options.Log})
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { options.Log.Warn("traces were not sent", "cause", err) }))
@@ -36,9 +37,9 @@ func TuneProcess(options Options) {
 	}
 }
 
-// By default the collector runs when the heap has doubled: too often for a small heap,
-// and too late for a large one. The ballast counts as heap but is never touched, so it
-// takes no memory, and the heap grows by half of itself and 64 MiB.
+// By default the garbage collector runs when the heap has doubled: too often for a small heap, and too late
+// for a large one. The ballast counts as heap but is never touched, so it takes no physical memory. With it,
+// the collector runs when the real heap has grown by 50% plus 64 MiB.
 var ballast []byte //nolint:unused // Being reachable is its job.
 
 const (
@@ -46,8 +47,8 @@ const (
 	heapGrowthPercent = 50
 )
 
-// redisLog demotes the client's line for each failed dial. The cache's lease
-// reports an outage once.
+// redisLog sends the Redis client's messages to the debug level, because it logs every failed dial. Package
+// cache already reports an outage, once.
 type redisLog struct{ log *slog.Logger }
 
 func (l redisLog) Printf(ctx context.Context, format string, args ...any) {

@@ -26,8 +26,8 @@ import (
 	"github.com/kith/kith/resolvers"
 )
 
-// settleTimeout is how long a stopping server goes on with its events. What is
-// left then is taken over by another server, or by the next start.
+// settleTimeout is how long a stopping server keeps working on its outbox events. Another server, or the next
+// start, takes over the rest.
 const settleTimeout = 5 * time.Second
 
 // Serve answers on the listener until the context ends, and then stops gracefully.
@@ -60,17 +60,17 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	defer running.Wait()
 	defer stop()
 
-	inside, err := telemetry.New(ctx, telemetry.Config{
+	monitor, err := telemetry.New(ctx, telemetry.Config{
 		TraceURL: options.TraceURL, TraceRatio: options.TraceRatio, LogOperations: options.LogOperations, Log: a.options.Log,
 	})
 	if err != nil {
 		return err
 	}
-	defer inside.Close()
+	defer monitor.Close()
 	limiter := ratelimit.New(options.rates(), a.Cache)
 	defer limiter.Close()
-	server := a.httpServer(options, policy, inside, limiter)
-	metrics := inside.Metrics(telemetry.Sources{
+	server := a.httpServer(options, policy, monitor, limiter)
+	metrics := monitor.Metrics(telemetry.Sources{
 		Shards: a.Shards, Cache: a.Cache, Outbox: a.Outbox, Redis: a.redis, Webhooks: a.pushes,
 		Connections: server.Connections, InboxRepairs: a.Feeds.Repairs,
 	})
@@ -90,7 +90,8 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	return err
 }
 
-// origin is what a browser sends, or a pattern of it. Any scheme will do, for apps in web views.
+// origin matches the Origin header of a browser, or a pattern with a wildcard. It allows any scheme, because
+// apps in web views use their own.
 var origin = regexp.MustCompile(`^(\*|null|[A-Za-z*][\w+.*-]*://[^/?#\s]+)$`)
 
 func (o ServeOptions) check(sharesStore bool) error {
@@ -116,7 +117,7 @@ func (o ServeOptions) check(sharesStore bool) error {
 
 func (a *App) startBackground(ctx context.Context, role outbox.Role, running *sync.WaitGroup) {
 	a.Outbox.Assume(role)
-	_ = a.Cache.Renew(ctx) // Run reports a failure, and until it mends the database answers.
+	_ = a.Cache.Renew(ctx) // Cache.Run logs a failure. Until the cache recovers, reads go to the database.
 	running.Go(func() { a.Cache.Run(ctx) })
 	running.Go(func() { a.Outbox.Run(ctx) })
 	runs := map[feature.Servers]bool{feature.AllServers: true, feature.WithClients: role != outbox.Worker, feature.WithWorkers: role != outbox.API}
@@ -144,7 +145,7 @@ func (o ServeOptions) rates() ratelimit.Config {
 	return ratelimit.Config{UserPerSecond: o.RateUser, AddressPerSecond: o.RateAddress, SignInPerMinute: o.RateSignIn}
 }
 
-func (a *App) httpServer(options ServeOptions, policy operation.Policy, inside *telemetry.Telemetry, limiter *ratelimit.Limiter) *httpapi.Server {
+func (a *App) httpServer(options ServeOptions, policy operation.Policy, monitor *telemetry.Telemetry, limiter *ratelimit.Limiter) *httpapi.Server {
 	root := resolvers.New(a.api, limiter)
 	extensions := []graphql.HandlerExtension{root}
 	if !options.PlainExecutor {
@@ -176,8 +177,8 @@ func (a *App) httpServer(options ServeOptions, policy operation.Policy, inside *
 		HealthOnly:     options.Role == outbox.Worker,
 		MaxInFlight:    options.MaxInFlight,
 		Policy:         policy,
-		Watch:          inside.Watch,
-		ContinueTrace:  inside.Continue,
+		Watch:          monitor.Watch,
+		ContinueTrace:  monitor.Continue,
 		AllowedOrigins: options.AllowOrigin,
 		CountryHeader:  options.CountryHeader,
 		TrustedProxies: options.TrustedProxy,

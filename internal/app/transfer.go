@@ -14,11 +14,11 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// CopyTimeout is the StoreTimeout of a copy, which counts the rows of whole tables.
+// CopyTimeout is the StoreTimeout for `kith copy`. It is long because a copy counts the rows of whole tables.
 const CopyTimeout = 6 * time.Hour
 
-// Copy moves every row into the empty shards, and the files too if toS3 is given, or finishes
-// doing so. It keeps servers, imports and other copies off the source meanwhile.
+// Copy copies every row into the empty target shards, and the media files too if toS3 is given. It resumes a
+// copy that was interrupted. While it runs, it locks servers, imports and other copies out of the source.
 func (a *App) Copy(ctx context.Context, to []string, toS3 string, out, progress io.Writer) (err error) {
 	for _, name := range []string{aloneLock, sharedLock, importer.Lock} {
 		unlock, err := a.Shards.Lock(ctx, name)
@@ -41,13 +41,17 @@ func (a *App) Copy(ctx context.Context, to []string, toS3 string, out, progress 
 		}
 		defer func() { err = errors.Join(err, run.ToFiles.Close()) }()
 	}
-	if run.To, err = shard.Open(ctx, shard.Config{
+	run.To, err = shard.Open(ctx, shard.Config{
 		MySQL: to, Connections: a.options.Connections, CopyOf: a.Shards, Timeout: CopyTimeout, Now: a.options.Now, Log: a.options.Log,
-	}); err != nil {
+	})
+	if err != nil {
 		return fmt.Errorf("the target: %w", err)
 	}
-	if err := errors.Join(run.Run(ctx), run.To.Close()); err != nil || a.options.S3+toS3 != "" {
+	if err := errors.Join(run.Run(ctx), run.To.Close()); err != nil {
 		return err
+	}
+	if a.options.S3 != "" || toS3 != "" {
+		return nil
 	}
 	_, err = fmt.Fprintf(out, "Media files are still in %s, which every server needs.\n", folder)
 	return err

@@ -11,14 +11,14 @@ import (
 	"github.com/kith/kith/internal/privacy"
 )
 
-// Access is what a package below this one needs of a lens, to check and build its own results.
-// Only a Gate gives one, and resolvers have no Gate.
+// Access gives a subpackage of view the internals of a lens, so that it can check and build its own results.
+// Only a Gate can create an Access, and resolvers have no Gate.
 //
-// Call Authenticate first. A NodeFinder and a method of a result need not: their lens has been
-// authenticated already.
+// Call Authenticate first. A NodeFinder or a method of a result can skip that, because its lens is already
+// authenticated.
 type Access struct{ lens *Lens }
 
-// Access returns the inside of one of the gate's lenses.
+// Access returns the Access for one of the gate's lenses.
 func (*Gate) Access(l *Lens) Access { return Access{l} }
 
 // Attach returns the one value of type T that belongs to the lens, and builds it on first use.
@@ -31,8 +31,8 @@ func Attach[T any](a Access, build func() *T) *T {
 	return value.(*T)
 }
 
-// Authenticate verifies the credential. The cache keys, which the caller will need next, are
-// fetched in the same round trip.
+// Authenticate verifies the credential. alsoFetch lists cache keys that the caller will need next, so that
+// they are fetched in the same round trip.
 func (a Access) Authenticate(ctx context.Context, alsoFetch ...cache.Key) error {
 	return a.lens.authenticateWith(ctx, fetching(alsoFetch...))
 }
@@ -54,21 +54,24 @@ func (a Access) Cursors(kind cursor.Kind, owner id.ID) cursor.List {
 	return a.lens.Cursors(kind, owner)
 }
 
-// Media returns the files of something that the caller has found the viewer may see.
-func (a Access) Media(files []model.Media) []*Media { return a.lens.carried(files) }
+// Media turns stored files into results without a privacy check. The caller must have checked that the viewer
+// may see the item that they are attached to.
+func (a Access) Media(files []model.Media) []*Media { return a.lens.mediaOf(files) }
 
 // Posts returns each post, or nil where the id is zero or the viewer does not see it.
 func (a Access) Posts(ctx context.Context, ids []id.ID) ([]*Post, error) {
-	return a.lens.postsNamed(ctx, ids)
+	return a.lens.referencedPosts(ctx, ids)
 }
 
-// ListedUsers returns each user, or nil where the viewer's lists leave them out.
+// ListedUsers returns each user, or nil for one who must not appear in the viewer's lists (see
+// privacy.ListsUser).
 func (a Access) ListedUsers(ctx context.Context, ids []id.ID) ([]*User, error) {
 	return a.lens.users(ctx, ids, privacy.ListsUser)
 }
 
-// UsersExempting returns each user who exists for the viewer, and nil for the others. For one who
-// is suspended or blocks the viewer, it asks exempt, by index, whether to show them all the same.
+// UsersExempting returns each user whom the viewer may look up, and nil for the others. If a user is suspended
+// or blocks the viewer, it calls exempt with their index in ids, and returns the user anyway if exempt says
+// so.
 func (a Access) UsersExempting(ctx context.Context, ids []id.ID, exempt func(index int) (bool, error)) ([]*User, error) {
 	users, err := a.lens.usersEvenSuspended(ctx, ids, anyStanding)
 	if err != nil {
@@ -90,7 +93,8 @@ func (a Access) UsersExempting(ctx context.Context, ids []id.ID, exempt func(ind
 	return users, nil
 }
 
-// Notifications returns each of the viewer's own notifications, or nil where it is hidden by now.
+// Notifications returns a result for each of the viewer's own notification rows, or nil if it has become
+// hidden.
 func (a Access) Notifications(ctx context.Context, rows []*model.Notification) ([]*Notification, error) {
 	return a.lens.notifications(ctx, rows)
 }

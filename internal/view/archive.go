@@ -11,14 +11,14 @@ import (
 )
 
 const (
-	// ArchivePath is followed by a signed token.
+	// ArchivePath is the start of an archive URL's path. A signed token follows it.
 	ArchivePath = "/archive/"
-	// An archive's address lasts one to two periods, and stays the same within one.
+	// An archive URL is valid for one to two periods. Every request within one period gets the same URL.
 	archivePeriod   = 15 * time.Minute
 	archivePageSize = 100
 )
 
-// ArchiveURL returns an address that stands for the viewer's credential for a while.
+// ArchiveURL returns a signed, short-lived URL that downloads the viewer's archive without a bearer token.
 func (v *Viewer) ArchiveURL(ctx context.Context) *string {
 	l := v.user.lens
 	ends := l.facts.Now.Truncate(archivePeriod).Add(2 * archivePeriod)
@@ -28,8 +28,8 @@ func (v *Viewer) ArchiveURL(ctx context.Context) *string {
 	return new(caller.From(ctx).Origin + ArchivePath + l.gate.archiveKey.Sign(l.viewer.ID, l.caller.Login, id.First(ends)))
 }
 
-// ArchiveLens returns a lens for the token in an archive's address. If that is wrong or has
-// lapsed, the lens is anonymous.
+// ArchiveLens returns a lens for the signed token in an archive URL. If the token is invalid or has expired,
+// the lens is anonymous.
 func (g *Gate) ArchiveLens(signed string) *Lens {
 	var user, login, ends id.ID
 	if !g.archiveKey.Verify(signed, &user, &login, &ends) || g.now().After(ends.Time()) {
@@ -52,14 +52,15 @@ type ArchiveFile struct {
 	Each func(ctx context.Context, l *Lens, write func(Record) error) error
 }
 
-// ArchiveFiles returns the files of every part.
+// ArchiveFiles returns the archive files of all registered Parts.
 func (l *Lens) ArchiveFiles() []ArchiveFile { return l.gate.archiveFiles }
 
 // pager is a method that reads a page of one of the viewer's lists.
 type pager[Receiver, T any] = func(Receiver, context.Context, paging.Args) (*paging.Connection[T], error)
 
-// ArchiveList makes a file with a line for each item of one of the viewer's lists. open gives the
-// receiver of read, from a lens that has been authenticated.
+// ArchiveList describes an archive file with one line for each item of one of the viewer's lists. read is the
+// method that reads a page, and open returns its receiver for an authenticated lens. describe turns an item
+// into a line.
 func ArchiveList[Receiver, T any](name string, open func(*Lens) Receiver, read pager[Receiver, T], describe func(*T) Record) ArchiveFile {
 	return ArchiveFile{name, func(ctx context.Context, l *Lens, write func(Record) error) error {
 		return eachItem(ctx, l, open, read, func(item *T) error { return write(describe(item)) })
@@ -71,19 +72,19 @@ func (l *Lens) EachUpload(ctx context.Context, visit func(*Media) error) error {
 	return eachItem(ctx, l, itself, (*Lens).uploads, visit)
 }
 
-// eachItem reads each page through a new lens. So a login that ends stops a long download, and
-// memory does not grow with the list.
+// eachItem visits every item of a list, and reads each page through a new lens. So a long download stops when
+// the login ends, and memory does not grow with the list.
 func eachItem[Receiver, T any](ctx context.Context, l *Lens, open func(*Lens) Receiver, read pager[Receiver, T], visit func(*T) error) error {
 	return walk(func(args paging.Args) (*paging.Connection[T], error) {
-		now := l.Renewed()
-		if err := now.authenticate(ctx); err != nil {
+		fresh := l.Renewed()
+		if err := fresh.authenticate(ctx); err != nil {
 			return nil, err
 		}
-		return read(open(now), ctx, args)
+		return read(open(fresh), ctx, args)
 	}, visit)
 }
 
-// walk visits a whole list, or fails.
+// walk visits every item of a list, page by page. It fails if any item cannot be read.
 func walk[T any](read func(paging.Args) (*paging.Connection[T], error), visit func(*T) error) error {
 	var after *string
 	for {

@@ -1,8 +1,8 @@
 package view
 
-// Batch is the results that stand at one place of a response: the posts of a page, say, or
-// their authors. A field that is asked of one will be asked of all, so it is loaded for all
-// at once, whatever the timing.
+// Batch is the set of results at the same position in a response, such as the posts of a page, or their
+// authors. A query selects the same fields on all of them. So when a field is first needed for one, it is
+// loaded for all, and batching does not depend on timing.
 type Batch[T any] struct{ members []*T }
 
 // Members returns the results, which share one lens.
@@ -14,7 +14,7 @@ type Batched[T any] struct {
 	index int
 }
 
-// Batch returns the result's batch and its index there, or nil if the result stands alone.
+// Batch returns the result's batch and its index in it. The batch is nil if the result belongs to none.
 func (b *Batched[T]) Batch() (*Batch[T], int) { return b.batch, b.index }
 
 func (b *Batched[T]) join(batch *Batch[T], index int) { b.batch, b.index = batch, index }

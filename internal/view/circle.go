@@ -14,18 +14,20 @@ import (
 	"github.com/kith/kith/internal/view/paging"
 )
 
-// Under MUTUAL_FRIENDS a count is of what the viewer sees, so it is worked out for each of
-// them. A reader's is counted up from their friends' likes and comments, and the author's
-// down from the total by those of users across a block.
+// On a MUTUAL_FRIENDS post, a count includes only the likes or comments that the viewer sees, so it is
+// computed for each viewer. For a reader, it is the sum of those by the reader, their friends and the post's
+// author. For the author, it is the total minus those by users who block the author or whom the author blocks.
 
-// inCircle reports whether the post's setting lets the viewer see what the users do on it. Zero is nobody.
+// inCircle reports whether the post's interaction visibility lets the viewer see the likes and comments of all
+// the users. A zero id is ignored.
 func (l *Lens) inCircle(on *model.Post, users ...id.ID) bool {
 	return !slices.ContainsFunc(users, func(user id.ID) bool {
 		return user != 0 && !privacy.InCircle(l.viewer.ID, on, user, l.facts.Circle[user])
 	})
 }
 
-// count is a number that a result shows, of the likes or comments that a subject has on a post.
+// count is a like or comment count that may need adjusting. shown points at the number in the result, subject
+// is the post or comment that it belongs to, and on is the post whose visibility applies.
 type count struct {
 	shown   *int
 	subject id.ID
@@ -34,8 +36,8 @@ type count struct {
 
 type traceReader func(ctx context.Context, subjects, users []id.ID) ([]interaction.Trace, error)
 
-// narrow corrects the counts that are on MUTUAL_FRIENDS posts.
-func (l *Lens) narrow(ctx context.Context, counts []count, read traceReader) error {
+// adjustCounts replaces the stored totals on MUTUAL_FRIENDS posts with the counts for this viewer.
+func (l *Lens) adjustCounts(ctx context.Context, counts []count, read traceReader) error {
 	counts = slices.DeleteFunc(counts, func(c count) bool { return *c.shown == 0 })
 	if len(counts) == 0 || l.shed {
 		return nil
@@ -79,11 +81,12 @@ func (l *Lens) countOnPosts(ctx context.Context, posts []*Post) error {
 	var likes, comments []count
 	for _, p := range posts {
 		if p != nil && p.row.Visibility == model.SeenByMutualFriends {
-			likes, comments = append(likes, count{&p.likes, p.row.ID, p.row}), append(comments, count{&p.comments, p.row.ID, p.row})
+			likes = append(likes, count{&p.likes, p.row.ID, p.row})
+			comments = append(comments, count{&p.comments, p.row.ID, p.row})
 		}
 	}
 	interactions := l.gate.features.Interactions
-	return cmp.Or(l.narrow(ctx, likes, interactions.LikesBy), l.narrow(ctx, comments, interactions.CommentsBy))
+	return cmp.Or(l.adjustCounts(ctx, likes, interactions.LikesBy), l.adjustCounts(ctx, comments, interactions.CommentsBy))
 }
 
 func (l *Lens) countOnComments(ctx context.Context, comments []*Comment) error {
@@ -93,7 +96,7 @@ func (l *Lens) countOnComments(ctx context.Context, comments []*Comment) error {
 			likes = append(likes, count{&c.likes, c.row.ID, c.post.row})
 		}
 	}
-	return l.narrow(ctx, likes, l.gate.features.Interactions.LikesBy)
+	return l.adjustCounts(ctx, likes, l.gate.features.Interactions.LikesBy)
 }
 
 // Likers returns a page of those who like each post.
@@ -108,7 +111,7 @@ func Likers(ctx context.Context, posts []*Post, args paging.Args) ([]*UserConnec
 			if on := rows[ranges[n].Owner]; privacy.Narrowed(l.viewer.ID, on) {
 				runs[n].Entries = slice.Map(runs[n].Entries, func(e model.Entry) model.Entry {
 					if !l.inCircle(on, e.Item) {
-						e.Item = 0 // It keeps its place, and names nobody.
+						e.Item = 0 // Paging still moves past the entry, but treats it as hidden.
 					}
 					return e
 				})

@@ -30,7 +30,7 @@ func (c *Comment) Post() *Post          { return &c.post }
 func (c *Comment) Author() *User        { return &c.author }
 func (c *Comment) Text() string         { return c.row.Text }
 func (c *Comment) CreatedAt() time.Time { return c.row.ID.Time() }
-func (c *Comment) Media() []*Media      { return c.author.lens.carried(c.row.Media) }
+func (c *Comment) Media() []*Media      { return c.author.lens.mediaOf(c.row.Media) }
 func (c *Comment) LikeCount() *int      { return c.author.lens.unlessShed(&c.likes) }
 func (c *Comment) ViewerHasLiked() bool { return c.liked }
 
@@ -52,8 +52,8 @@ func (l *Lens) commentsByID(ctx context.Context, ids []id.ID) ([]*Comment, error
 	return l.comments(ctx, ids, nil)
 }
 
-// comments takes the posts that have already passed this lens, if the caller has
-// any, and gates the others.
+// comments returns each comment, or nil if the viewer may not see it. passed lists posts that this lens has
+// already checked, and may be nil. The posts of the other comments are checked here.
 func (l *Lens) comments(ctx context.Context, ids []id.ID, passed []*Post) ([]*Comment, error) {
 	rows, err := l.gate.features.Interactions.Comments.Get(ctx, l.snapshot, ids)
 	if err != nil {
@@ -83,7 +83,7 @@ func (l *Lens) comments(ctx context.Context, ids []id.ID, passed []*Post) ([]*Co
 	return comments, cmp.Or(l.markLiked(ctx, comments), l.countOnComments(ctx, comments))
 }
 
-// unbatched returns a copy of the post that can stand elsewhere in the response.
+// unbatched returns a copy of the post that belongs to no batch, for use at another position in the response.
 func (p *Post) unbatched() Post {
 	elsewhere := *p
 	elsewhere.Batched, elsewhere.author.Batched = Batched[Post]{}, Batched[User]{}
@@ -98,7 +98,8 @@ func (l *Lens) postsOf(ctx context.Context, comments []*model.Comment, passed []
 	var unknown []id.ID
 	for _, c := range comments {
 		if _, known := posts[c.Post]; !known {
-			posts[c.Post], unknown = nil, append(unknown, c.Post)
+			posts[c.Post] = nil
+			unknown = append(unknown, c.Post)
 		}
 	}
 	gated, err := l.posts(ctx, unknown)
@@ -138,7 +139,7 @@ func RepliedTo(ctx context.Context, comments []*Comment) ([]*Comment, error) {
 	return parents, err
 }
 
-// DeletedComment is what is left to say of a comment.
+// DeletedComment is the result of deleting a comment.
 type DeletedComment struct {
 	ID   id.Global
 	Post *Post

@@ -39,7 +39,7 @@ func (l *Lens) Cursors(kind cursor.Kind, owner id.ID) cursor.List {
 	return l.gate.cursors.List(kind, owner)
 }
 
-// cached is the scan of lists whose first entries are held in process.
+// cached returns a paging.Scan over lists whose first entries are cached in process.
 func (l *Lens) cached(heads *cache.List) paging.Scan {
 	return func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 		return heads.Scan(ctx, l.snapshot, ranges)

@@ -16,8 +16,8 @@ import (
 	"github.com/kith/kith/internal/view/paging"
 )
 
-// Topic is a name under which public posts are listed. Nothing is stored of the topic
-// itself, so it cannot tell that a hidden post has used the name.
+// Topic is a name under which public posts are listed. A topic has no row of its own, so looking one up cannot
+// reveal that a hidden post uses the name.
 type Topic struct {
 	name string
 	lens *Lens
@@ -26,7 +26,7 @@ type Topic struct {
 func (t *Topic) ID() id.Global { return id.OfTopic(t.name) }
 func (t *Topic) Name() string  { return t.name }
 
-// Topic returns the topic of any valid name.
+// Topic returns the topic with that name. Every valid name has one, even if no post uses it.
 func (l *Lens) Topic(ctx context.Context, given string) (*Topic, error) {
 	name, err := post.TopicName("name", given)
 	if err = cmp.Or(l.authenticateOptional(ctx, nil), err); err != nil {
@@ -43,7 +43,7 @@ func (t *Topic) PublicPosts(ctx context.Context, args paging.Args) (*PostConnect
 	}).Page(ctx, l, id.Hash(t.name), args)
 }
 
-// Recommended deals the viewer their next page of posts from beyond their follows.
+// Recommended returns the next page of recommended posts, by authors whom the viewer does not follow.
 func (l *Lens) Recommended(ctx context.Context, args paging.Args) (*PostConnection, error) {
 	size, err := args.Size()
 	if err = cmp.Or(l.authenticate(ctx), err, l.countSearch(ctx)); err != nil {
@@ -58,11 +58,11 @@ func (l *Lens) Recommended(ctx context.Context, args paging.Args) (*PostConnecti
 		return nil, err
 	}
 	reader := recommend.Reader{ID: l.viewer.ID, Circle: l.facts.Circle, Snapshot: l.snapshot, Keep: l.recommendable}
-	dealt, more, err := l.gate.features.Recommendations.Next(ctx, reader, after, size)
+	ids, more, err := l.gate.features.Recommendations.Next(ctx, reader, after, size)
 	if err != nil {
 		return nil, err
 	}
-	posts, err := l.posts(ctx, dealt)
+	posts, err := l.posts(ctx, ids)
 	posts = slice.Present(posts)
 	batchPosts(posts)
 	page := &PostConnection{PageInfo: paging.PageInfo{HasNextPage: more, HasPreviousPage: args.HasAfter()}}
@@ -75,7 +75,7 @@ func (l *Lens) recommendable(ctx context.Context, entries []model.Entry) ([]*mod
 	posts, err := l.gatePosts(ctx, model.Items(entries))
 	return slice.Pluck(posts, func(p *Post) *model.Post {
 		standing := l.facts.Circle[p.row.Author]
-		if !privacy.ForEveryone(p.row, p.author.row) || !privacy.Recommendable(l.viewer.ID, p.row.Author, standing) || p.row.IsPlainRepost() || !l.hears(p) {
+		if !privacy.ForEveryone(p.row, p.author.row) || !privacy.Recommendable(l.viewer.ID, p.row.Author, standing) || p.row.IsPlainRepost() || !l.originalNotMuted(p) {
 			return nil
 		}
 		return p.row

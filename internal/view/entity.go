@@ -10,7 +10,7 @@ import (
 	"github.com/kith/kith/internal/privacy"
 )
 
-// TextEntity is a span of text that leads to something the viewer may see.
+// TextEntity is a hashtag, link or mention in a text. It refers only to something that the viewer may see.
 type TextEntity struct {
 	Kind       model.TextEntityKind
 	Start, End int
@@ -29,7 +29,8 @@ func CommentEntities(ctx context.Context, comments []*Comment) ([][]*TextEntity,
 	return comments[0].author.lens.entities(ctx, slice.Map(comments, func(c *Comment) *model.Content { return &c.row.Content }))
 }
 
-// entities leaves the mention of a hidden user as plain text, like that of a handle that is nobody's.
+// entities returns the entities of each text. A mention of a hidden user is left out, so it looks the same as
+// a mention of a handle that does not exist.
 func (l *Lens) entities(ctx context.Context, texts []*model.Content) ([][]*TextEntity, error) {
 	spans := 0
 	for _, c := range texts {
@@ -71,7 +72,7 @@ func (l *Lens) entities(ctx context.Context, texts []*model.Content) ([][]*TextE
 	return shown, nil
 }
 
-// Mentioned returns each user whom the entities lead to, once.
+// Mentioned returns the users whom the entities mention, without duplicates.
 func Mentioned(entities []*TextEntity) (users []*User) {
 	for _, e := range entities {
 		if e.User != nil && !slices.Contains(users, e.User) {

@@ -13,8 +13,8 @@ import (
 	"github.com/kith/kith/internal/privacy"
 )
 
-// These methods are what a feature asks of the gate before it writes. They return
-// facts, which the API has no way to show.
+// Features call the methods in this file to check a write before they make it. The methods return stored rows
+// and other model types. The API cannot output those, so they cannot leak to a client.
 
 // ViewerID returns the id of the signed-in user.
 func (l *Lens) ViewerID(ctx context.Context) (id.ID, error) {
@@ -24,7 +24,7 @@ func (l *Lens) ViewerID(ctx context.Context) (id.ID, error) {
 	return l.viewer.ID, nil
 }
 
-// Principal returns who calls, and with what credential.
+// Principal returns the caller and the kind of credential that they used.
 func (l *Lens) Principal(ctx context.Context) (model.Principal, error) {
 	if err := l.authenticate(ctx); err != nil {
 		return model.Principal{}, err
@@ -32,7 +32,7 @@ func (l *Lens) Principal(ctx context.Context) (model.Principal, error) {
 	return l.caller, nil
 }
 
-// Circle returns how the viewer stands to others.
+// Circle returns the viewer's standing with other users.
 func (l *Lens) Circle(ctx context.Context) (model.Circle, error) {
 	err := l.authenticate(ctx)
 	return l.facts.Circle, err
@@ -64,7 +64,7 @@ func (l *Lens) visiblePost(ctx context.Context, target id.ID) (*Post, error) {
 	return seen, err
 }
 
-// Repostable is VisiblePost for a post that may go beyond its author's followers.
+// Repostable is like VisiblePost, but also fails with FORBIDDEN unless the post is visible to everyone.
 func (l *Lens) Repostable(ctx context.Context, target id.ID) (*model.Post, error) {
 	seen, err := l.visiblePost(ctx, target)
 	if err != nil {
@@ -85,8 +85,8 @@ func (l *Lens) VisibleComment(ctx context.Context, target id.ID) (*model.Comment
 	return seen.row, nil
 }
 
-// ReadersAmong gathers the facts on some users, of whom any may be zero, so that a write can
-// tell which of them see one of an author's posts.
+// ReadersAmong loads the relations of the users, and returns a function that tells which of them may see a
+// post by the author. A write can call that function without further reads. Zero ids are ignored.
 func (l *Lens) ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (content.Readers, error) {
 	users = slices.DeleteFunc(slices.Clone(users), func(user id.ID) bool { return user == 0 })
 	if len(users) == 0 {
@@ -107,8 +107,9 @@ func (l *Lens) ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (c
 	}, err
 }
 
-// HiddenAmong gathers the facts on some users, so that a write can tell which of them the viewer's
-// lists leave out for now: across a block, or suspended. One who is gone for good is not hidden.
+// HiddenAmong loads the users, and returns a function that reports whether one of them is temporarily left out
+// of the viewer's lists: because of a block in either direction, or a suspension. Deletion is permanent, and
+// does not count as hidden.
 func (l *Lens) HiddenAmong(ctx context.Context, users []id.ID) (hidden func(id.ID) bool, err error) {
 	if err := l.authenticate(ctx); err != nil {
 		return nil, err
@@ -120,7 +121,8 @@ func (l *Lens) HiddenAmong(ctx context.Context, users []id.ID) (hidden func(id.I
 	}, err
 }
 
-// MayInteract fails with FORBIDDEN unless the viewer may like a post that they see, and comment.
+// MayInteract fails with NOT_FOUND unless the viewer sees the post, and with FORBIDDEN unless they may like it
+// and comment on it.
 func (l *Lens) MayInteract(ctx context.Context, target id.ID) error {
 	seen, err := l.VisiblePost(ctx, target)
 	if err == nil && !privacy.MayInteract(l.viewer.ID, seen, l.facts.Circle[seen.Author]) {
@@ -129,13 +131,14 @@ func (l *Lens) MayInteract(ctx context.Context, target id.ID) error {
 	return err
 }
 
-// Befriends fails with NOT_FOUND unless all the users exist for the viewer, and with FORBIDDEN
-// unless all are their friends.
+// Befriends checks that all the users are the viewer's friends; it changes nothing. It fails with NOT_FOUND if
+// a user is absent or hidden from the viewer, and with FORBIDDEN if one is not a friend.
 func (l *Lens) Befriends(ctx context.Context, users []id.ID) error {
 	if err := l.authenticate(ctx); err != nil {
 		return err
 	}
-	switch found, err := l.users(ctx, users, privacy.FindsUser); {
+	found, err := l.users(ctx, users, privacy.FindsUser)
+	switch {
 	case err != nil:
 		return err
 	case slices.Contains(found, nil):

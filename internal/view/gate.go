@@ -1,12 +1,11 @@
 // Package view is the gate: ids go in, and what one viewer may see comes out.
 //
-// Every read has the same steps: ids, then rows and relation facts in batches,
-// then package privacy, then a result. The results' fields are unexported, so no
-// other package can build a Post, Comment or User, and a new resolver cannot
-// forget the check. Verdicts are never kept, and an error denies.
+// Every read has the same steps: get ids, load rows and relations in batches, apply package privacy, and build
+// a result. The results' fields are unexported, so no other package can build a Post, Comment or User, and a
+// new resolver cannot forget the check. Privacy decisions are never cached, and an error denies access.
 //
-// The packages below this one do the same for the results of their own features. They get
-// users, posts and files from here, through an Access.
+// The subpackages do the same for the results of their own features. They get users, posts and files from this
+// package, through an Access.
 package view
 
 import (
@@ -43,7 +42,7 @@ type Features struct {
 	Recommendations *recommend.Service
 }
 
-// Gate hands out lenses.
+// Gate creates lenses.
 type Gate struct {
 	features      Features
 	cache         *cache.Cache
@@ -58,7 +57,7 @@ type Gate struct {
 
 // Config is what the gate needs beside the features.
 type Config struct {
-	// Secret is the deployment's.
+	// Secret is the deployment's secret. The keys for cursors and archive URLs are derived from it.
 	Secret []byte
 	Now    func() time.Time
 	// AnonymousRead shows a caller without a token what a stranger would see of posts, topics and profiles.
@@ -78,9 +77,9 @@ func NewGate(features Features, c *cache.Cache, config Config) (*Gate, error) {
 
 // Part is what a feature adds to the gate.
 type Part struct {
-	// Nodes are its kinds of result that node and nodes can fetch.
+	// Nodes has a finder for each kind of result that the node and nodes fields can fetch.
 	Nodes map[id.Kind]NodeFinder
-	// Archive are its files in a user's archive.
+	// Archive lists the feature's files in a user's archive.
 	Archive []ArchiveFile
 }
 

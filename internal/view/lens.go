@@ -35,7 +35,8 @@ type Lens struct {
 	facts  privacy.Facts
 }
 
-// admission is a check of the viewer that runs once, for a lens and all that are renewed from it.
+// admission is an extra check of the viewer, such as a rate limit. It runs once, and a lens shares the outcome
+// with all lenses renewed from it.
 type admission struct {
 	check func(ctx context.Context, viewer id.ID) error
 	once  sync.Once
@@ -50,20 +51,20 @@ func (a *admission) admit(ctx context.Context, viewer id.ID) error {
 	return a.err
 }
 
-// Lens returns a lens for whoever holds the token. It sees every write that has answered by now.
+// Lens returns a lens for the holder of the token. It sees every write that completed before this call.
 func (g *Gate) Lens(bearer string) *Lens {
 	return &Lens{gate: g, bearer: bearer, snapshot: g.cache.Snapshot(), facts: privacy.Facts{Now: g.now()}}
 }
 
-// LensOf returns a lens for a principal whom the caller has proved in some other way.
+// LensOf returns a lens for a principal that the caller has authenticated without a bearer token.
 func (g *Gate) LensOf(principal model.Principal) *Lens {
 	l := g.Lens("")
 	l.caller = principal
 	return l
 }
 
-// Renewed returns a lens for the same caller that sees every write that has answered by now.
-// It does not shed, since it may be made long after the overload.
+// Renewed returns a new lens for the same caller, which sees every write that completed before this call. It
+// does not inherit Shedding, because the overload may have ended long ago.
 func (l *Lens) Renewed() *Lens {
 	renewed := l.gate.Lens(l.bearer)
 	renewed.admission = l.admission
@@ -73,14 +74,15 @@ func (l *Lens) Renewed() *Lens {
 	return renewed
 }
 
-// Admitting has the lens call check once, when the token has been verified. If check fails, so
-// do the lens and those renewed from it.
+// Admitting makes the lens call check once, after the token has been verified. If check fails, this lens and
+// all lenses renewed from it fail with the same error.
 func (l *Lens) Admitting(check func(ctx context.Context, viewer id.ID) error) *Lens {
 	l.admission = &admission{check: check}
 	return l
 }
 
-// Shedding has the lens leave out counts and recommendations, if shed is set.
+// Shedding turns load shedding on or off. With it on, the lens returns null for like, comment and repost
+// counts, and refuses to compute recommendations.
 func (l *Lens) Shedding(shed bool) *Lens {
 	l.shed = shed
 	return l
@@ -97,8 +99,9 @@ func (l *Lens) anonymous() bool { return l.bearer == "" && l.caller.Credential =
 
 func (l *Lens) authenticate(ctx context.Context) error { return l.authenticateWith(ctx, nil) }
 
-// authenticateWith verifies the credential and loads the facts. alsoFetch names the cache keys that
-// the caller will need next, given the user whom the token claims, so that they share the round trip.
+// authenticateWith verifies the credential and loads the viewer's privacy facts. alsoFetch, which may be nil,
+// returns cache keys that the caller will need next, so that they share the round trip. Its argument is the
+// user named in the token, who is not verified yet.
 func (l *Lens) authenticateWith(ctx context.Context, alsoFetch func(claimed id.ID) []cache.Key) error {
 	if l.anonymous() {
 		return fault.New(fault.Unauthenticated, `Sign in first: send the token from register or logIn as "Authorization: Bearer TOKEN".`)
@@ -146,7 +149,7 @@ func (l *Lens) verify(ctx context.Context, alsoFetch func(id.ID) []cache.Key) (e
 	return err
 }
 
-// fetching is authenticateWith's argument for keys that do not depend on the viewer.
+// fetching builds an alsoFetch argument from keys that do not depend on the viewer.
 func fetching(keys ...cache.Key) func(id.ID) []cache.Key {
 	return func(id.ID) []cache.Key { return keys }
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/kith/kith/internal/view/paging"
 )
 
-// Media is a file that the viewer uploaded, or whose carrier they see.
+// Media is a file that the viewer uploaded, or that is attached to something they may see.
 type Media struct {
 	row  *model.Media
 	lens *Lens
@@ -50,8 +50,8 @@ func (m *Media) Open(ctx context.Context) (io.ReadCloser, error) {
 	return m.lens.gate.features.Files.Open(ctx, m.row.ID, media.Body)
 }
 
-// carried returns the files of something that has passed the gate.
-func (l *Lens) carried(files []model.Media) []*Media {
+// mediaOf turns stored files into results. The item that they are attached to must have passed the gate.
+func (l *Lens) mediaOf(files []model.Media) []*Media {
 	shown := make([]*Media, len(files))
 	for n := range files {
 		shown[n] = &Media{&files[n], l}
@@ -94,6 +94,7 @@ func (l *Lens) files(ctx context.Context, ids []id.ID) ([]*Media, error) {
 	return shown, cmp.Or(failures...)
 }
 
+// carrier is a result that can have files attached, such as a post, a comment or a message.
 type carrier interface{ Media() []*Media }
 
 func carries(seen Node, file id.ID) bool {

@@ -52,11 +52,12 @@ func (l *Lens) nodes(ctx context.Context, ids []id.Global) ([]Node, []error) {
 	return nodes, failures
 }
 
-// NodeFinder returns, for each id of one kind, its node if the viewer may see it, or why it could not be read.
+// NodeFinder looks up ids of one kind. For each id it returns the node, or nil if that is absent or hidden,
+// and an error if it could not be read.
 type NodeFinder func(ctx context.Context, l *Lens, ids []id.ID) ([]Node, []error)
 
-// Finder makes a NodeFinder of a method that checks a batch of ids. open gives its receiver, and
-// batch, which may be nil, is given the nodes that are found.
+// Finder builds a NodeFinder from admit, a method that loads ids and returns nil for those that the viewer may
+// not see. open returns the method's receiver. batch, if not nil, is called with the nodes that were found.
 func Finder[Receiver, T any, Result interface {
 	*T
 	Node

@@ -18,12 +18,14 @@ import (
 )
 
 const (
+	// maxUnreadCount is the highest unread count that is reported.
 	maxUnreadCount = 100
-	unreadHorizon  = 2000
+	// unreadHorizon is how many of the newest notifications are searched for unread ones.
+	unreadHorizon = 2000
 )
 
-// Notification is one of the viewer's notifications whose cause still stands and
-// is in their sight.
+// Notification is one of the viewer's notifications. Its cause has not been undone, and the viewer may see
+// everything that it refers to.
 type Notification struct {
 	row     *model.Notification
 	actor   *User
@@ -45,20 +47,21 @@ func batchNotifications(notifications []*Notification) {
 	batchComments(slice.Pluck(notifications, (*Notification).Comment))
 }
 
-// notifications gates the viewer's own rows, of which any may be nil.
+// notifications returns a result for each of the viewer's own rows, or nil if the row is nil or hidden.
 func (l *Lens) notifications(ctx context.Context, rows []*model.Notification) ([]*Notification, error) {
 	heard := func(row *model.Notification) bool { return row != nil && privacy.HearsFrom(l.facts.Circle[row.Actor]) }
 	return slice.WhereKept(rows, heard, func(rows []*model.Notification) ([]*Notification, error) {
-		stands, err := l.causesStanding(ctx, rows)
+		inEffect, err := l.causesInEffect(ctx, rows)
 		if err != nil {
 			return nil, err
 		}
-		return slice.WhereKept(rows, stands, func(rows []*model.Notification) ([]*Notification, error) { return l.withSubjects(ctx, rows) })
+		return slice.WhereKept(rows, inEffect, func(rows []*model.Notification) ([]*Notification, error) { return l.withSubjects(ctx, rows) })
 	})
 }
 
-// causesStanding returns a test of whether a row's like or follow is not undone.
-func (l *Lens) causesStanding(ctx context.Context, rows []*model.Notification) (func(*model.Notification) bool, error) {
+// causesInEffect returns a function that reports whether the like, follow or follow request behind a row still
+// exists.
+func (l *Lens) causesInEffect(ctx context.Context, rows []*model.Notification) (func(*model.Notification) bool, error) {
 	likeOf := func(row *model.Notification) interaction.Like {
 		return interaction.Like{Subject: cmp.Or(row.Comment, row.Post), User: row.Actor}
 	}
@@ -133,7 +136,7 @@ func (v *Viewer) Notifications(ctx context.Context, kinds notification.Kinds, ar
 	return li.Page(ctx, l, l.viewer.ID, args)
 }
 
-// CountUnread counts the unread notifications that show.
+// CountUnread counts the unread notifications that the viewer may see, up to maxUnreadCount.
 func (v *Viewer) CountUnread(ctx context.Context, kinds notification.Kinds) (count int, err error) {
 	l := v.user.lens
 	rows, err := l.gate.features.Notifications.Unread(ctx, l.viewer.ID, kinds, unreadHorizon)
@@ -153,8 +156,8 @@ func (v *Viewer) CountUnread(ctx context.Context, kinds notification.Kinds) (cou
 	return count, nil
 }
 
-// NotificationAt returns the number in a cursor of the viewer's notifications, or
-// fallback if there is no cursor.
+// NotificationAt decodes a cursor of the viewer's notifications into a sequence number. It returns fallback if
+// text is nil. field names the argument in an error.
 func (l *Lens) NotificationAt(ctx context.Context, field string, text *string, fallback id.ID) (id.ID, error) {
 	if err := l.authenticate(ctx); err != nil {
 		return 0, err

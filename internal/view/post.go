@@ -34,7 +34,7 @@ func (p *Post) CreatedAt() time.Time { return p.row.ID.Time() }
 func (p *Post) EditedAt() *time.Time { return p.row.EditedAt }
 func (p *Post) Area() *string        { return p.row.Area }
 func (p *Post) IsRepost() bool       { return p.row.Original != 0 }
-func (p *Post) Media() []*Media      { return p.Lens().carried(p.row.Media) }
+func (p *Post) Media() []*Media      { return p.Lens().mediaOf(p.row.Media) }
 func (p *Post) LikeCount() *int      { return p.Lens().unlessShed(&p.likes) }
 func (p *Post) CommentCount() *int   { return p.Lens().unlessShed(&p.comments) }
 func (p *Post) RepostCount() *int    { return p.Lens().unlessShed(&p.row.RepostCount) }
@@ -68,7 +68,8 @@ func (l *Lens) Post(ctx context.Context, target id.ID) (*Post, error) {
 	return found, l.hydrate(ctx, []*Post{found})
 }
 
-// VotedPost is Post for the result of the viewer's own like or unlike, which need not be read back.
+// VotedPost is like Post, for the result of a like or unlike. It takes ViewerHasLiked from liked, which saves
+// a read.
 func (l *Lens) VotedPost(ctx context.Context, target id.ID, liked bool) (*Post, error) {
 	voted, err := l.gatedPost(ctx, target)
 	if voted == nil {
@@ -78,6 +79,7 @@ func (l *Lens) VotedPost(ctx context.Context, target id.ID, liked bool) (*Post, 
 	return voted, l.countOnPosts(ctx, []*Post{voted})
 }
 
+// gatedPost authenticates, and is then gatePosts for one id.
 func (l *Lens) gatedPost(ctx context.Context, target id.ID) (*Post, error) {
 	keys := []cache.Key{cache.Post.Of(target)}
 	if row := l.gate.features.Posts.Posts.Guess(target); row != nil {
@@ -89,7 +91,7 @@ func (l *Lens) gatedPost(ctx context.Context, target id.ID) (*Post, error) {
 	return slice.Only(l.gatePosts(ctx, []id.ID{target}))
 }
 
-// posts is gatePosts with all that a page of posts carries.
+// posts is gatePosts followed by hydrate.
 func (l *Lens) posts(ctx context.Context, ids []id.ID) ([]*Post, error) {
 	posts, err := l.gatePosts(ctx, ids)
 	if err != nil {
@@ -98,6 +100,8 @@ func (l *Lens) posts(ctx context.Context, ids []id.ID) ([]*Post, error) {
 	return posts, l.hydrate(ctx, posts)
 }
 
+// hydrate fills in what depends on the viewer: whether they like each post, and their counts on MUTUAL_FRIENDS
+// posts.
 func (l *Lens) hydrate(ctx context.Context, posts []*Post) error {
 	likable := slices.DeleteFunc(slice.Present(posts), func(p *Post) bool { return p.row.LikeCount == 0 || l.anonymous() })
 	liked, err := l.gate.features.Interactions.HasLiked(ctx, l.snapshot, l.viewer.ID, slice.Map(likable, postID))
@@ -110,6 +114,7 @@ func (l *Lens) hydrate(ctx context.Context, posts []*Post) error {
 	return l.countOnPosts(ctx, posts)
 }
 
+// gatePosts returns each post, not yet hydrated, or nil if it is absent or the viewer may not see it.
 func (l *Lens) gatePosts(ctx context.Context, ids []id.ID) ([]*Post, error) {
 	return l.gatePostsBy(ctx, ids, func(row *model.Post, author *model.User) bool {
 		return privacy.SeesPost(l.facts, row, author)
@@ -139,8 +144,8 @@ func (l *Lens) gatePostsBy(ctx context.Context, ids []id.ID, rule func(*model.Po
 	return posts, nil
 }
 
-// postsNamed returns the posts that other results point at. Zero is none.
-func (l *Lens) postsNamed(ctx context.Context, ids []id.ID) ([]*Post, error) {
+// referencedPosts returns posts that other results refer to, as one batch. A zero id gives nil.
+func (l *Lens) referencedPosts(ctx context.Context, ids []id.ID) ([]*Post, error) {
 	posts, err := slice.WhereKept(ids, isGiven, func(ids []id.ID) ([]*Post, error) { return l.posts(ctx, ids) })
 	seen, textBytes := slice.Present(posts), 0
 	for _, p := range seen {
@@ -152,7 +157,7 @@ func (l *Lens) postsNamed(ctx context.Context, ids []id.ID) ([]*Post, error) {
 
 // Originals returns what each post reposts, if the viewer sees that.
 func Originals(ctx context.Context, posts []*Post) ([]*Post, error) {
-	return posts[0].Lens().postsNamed(ctx, slice.Map(posts, func(p *Post) id.ID { return p.row.Original }))
+	return posts[0].Lens().referencedPosts(ctx, slice.Map(posts, func(p *Post) id.ID { return p.row.Original }))
 }
 
 // AudienceUsers returns a page of each post's audience list, or nil for a post
@@ -172,12 +177,14 @@ func AudienceUsers(ctx context.Context, posts []*Post, args paging.Args) ([]*Use
 }
 
 // DiffersFrom reports whether the viewer could notice a change since an earlier read of the post.
-// An edit of the audience list counts only for the author: even an empty event would reveal it.
+// A change to the audience list counts only for the author, because sending anyone else an event would reveal
+// that it happened.
 func (p *Post) DiffersFrom(earlier *Post) bool {
 	own := p.row.Author == p.Lens().viewer.ID
-	// The revision is read with the counts, and so may be ahead of the text.
+	// The revision is cached with the counts, so it may be newer than the text. The text is therefore compared
+	// too.
 	revised := !reflect.DeepEqual(p.row.EditedAt, earlier.row.EditedAt) || p.row.Text != earlier.row.Text
-	if p.row.Visibility == model.SeenByMutualFriends { // The revision also counts what the viewer does not see.
+	if p.row.Visibility == model.SeenByMutualFriends { // Here the revision also rises with hidden likes and comments.
 		revised = revised || p.likes != earlier.likes || p.comments != earlier.comments
 	} else {
 		revised = revised || p.row.Revision != earlier.row.Revision

@@ -8,11 +8,12 @@ import (
 	"github.com/kith/kith/internal/privacy"
 )
 
-// Online returns whether each user is online, or nil where the viewer may not know or nobody does.
+// Online reports whether each user is online. An entry is nil if the viewer may not know, or if presence is
+// unavailable.
 func Online(ctx context.Context, users []*User) ([]*bool, error) {
 	l := users[0].lens
-	told := func(user id.ID) bool { return privacy.SeesPresence(l.viewer.ID, user, l.facts.Circle[user]) }
-	return slice.WhereKept(slice.Map(users, userID), told, func(ids []id.ID) ([]*bool, error) {
+	maySee := func(user id.ID) bool { return privacy.SeesPresence(l.viewer.ID, user, l.facts.Circle[user]) }
+	return slice.WhereKept(slice.Map(users, userID), maySee, func(ids []id.ID) ([]*bool, error) {
 		online, known := l.gate.features.Presence.Online(ctx, ids)
 		if !known {
 			return make([]*bool, len(ids)), nil

@@ -54,7 +54,7 @@ func relationFile(name string, which relation.List) ArchiveFile {
 	}, userRecord)
 }
 
-// ownPostsFile is ArchiveList for posts, each of which has a list of its own: its audience.
+// ownPostsFile is like ArchiveList for the viewer's posts, and also writes each post's whole audience list.
 func ownPostsFile(name string, read pager[*Viewer, Post]) ArchiveFile {
 	return ArchiveFile{name, func(ctx context.Context, l *Lens, write func(Record) error) error {
 		return eachItem(ctx, l, viewerOf, read, func(p *Post) error {
@@ -98,7 +98,7 @@ func (l *Lens) likedPosts(ctx context.Context, args paging.Args) (*PostConnectio
 	return l.postList(paging.Single(l.gate.features.Interactions.ScanLiked), anyPost).Page(ctx, l, l.viewer.ID, args)
 }
 
-// MediaRecords describes the files that an item of the archive carries.
+// MediaRecords describes the files that are attached to an item of the archive.
 func MediaRecords(carried []*Media) []Record {
 	return slice.Map(carried, func(m *Media) Record { return Record{"file": m.ArchiveName(), "altText": m.AltText()} })
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/kith/kith/internal/view/paging"
 )
 
-// Relationship is how the viewer stands to a user. It has no way to tell what that
-// user hides from the viewer.
+// Relationship is the viewer's standing with another user. It has no field for what that user keeps secret
+// from the viewer, such as a mute.
 type Relationship struct {
 	other    id.ID
 	standing model.Standing
@@ -34,7 +34,7 @@ func (r *Relationship) Blocking() bool    { return r.standing.Has(model.Blocking
 func (r *Relationship) Muting() bool      { return r.standing.Has(model.Muting) }
 func (r *Relationship) HidingPosts() bool { return r.standing.Has(model.Hiding) }
 
-// Relationships returns how the viewer stands to each of the users.
+// Relationships returns the viewer's relationship with each user.
 func Relationships(ctx context.Context, users []*User) ([]*Relationship, error) {
 	l := users[0].lens
 	if l.anonymous() {
@@ -44,8 +44,8 @@ func Relationships(ctx context.Context, users []*User) ([]*Relationship, error) 
 	return slice.Map(users, func(u *User) *Relationship { return &Relationship{u.row.ID, standings[u.row.ID]} }), err
 }
 
-// standings asks the database only about those who are not in the circle, and so
-// may be fans.
+// standings returns the viewer's standing with each user. It queries the database only for users outside the
+// circle, because the circle omits those who merely follow the viewer.
 func (l *Lens) standings(ctx context.Context, users []id.ID) (map[id.ID]model.Standing, error) {
 	var outside []id.ID
 	for _, user := range users {
@@ -62,17 +62,17 @@ func (l *Lens) standings(ctx context.Context, users []id.ID) (map[id.ID]model.St
 	return standings, err
 }
 
-// FollowCounts returns the sizes of each user's lists, which are the same for all.
+// FollowCounts returns each user's follower and following counts, which are the same for every viewer.
 func FollowCounts(ctx context.Context, users []*User) ([]*model.FollowCounts, error) {
 	l := users[0].lens
 	return l.gate.features.Relations.Counts.Get(ctx, l.snapshot, slice.Map(users, userID))
 }
 
-// Listing is the arguments of one of a user's lists of other users.
+// Listing holds the arguments of a user's following, followers or friends field.
 type Listing struct {
 	List relation.List
 	Page paging.Args
-	// Search, if set, is asked of one user's list at a time.
+	// Search, if set, filters the list. Related must then be called with only one user.
 	Search string
 }
 
@@ -87,8 +87,8 @@ func (l *Lens) relationList(which relation.List) paging.List[User] {
 	})
 }
 
-// A search may read thousands of rows for one result. So an operation holds few of them, and
-// each counts in its budget as a long list does.
+// A search may read thousands of rows for one result. So an operation may contain only a few searches, and
+// each is charged to its budget like a long list.
 const (
 	maxSearches     = 20
 	checksPerSearch = 1000

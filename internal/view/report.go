@@ -25,7 +25,7 @@ func (r *Report) Reporter() *User             { return r.reporter }
 func (r *Report) SubjectID() id.Global        { return r.row.Subject }
 func (r *Report) SubjectAuthor() *User        { return r.author }
 func (r *Report) Text() string                { return r.row.Text }
-func (r *Report) Media() []*Media             { return r.author.lens.carried(r.row.Media) }
+func (r *Report) Media() []*Media             { return r.author.lens.mediaOf(r.row.Media) }
 func (r *Report) Reason() string              { return r.row.Reason }
 func (r *Report) Action() *model.ReportAction { return r.row.Action }
 func (r *Report) CreatedAt() time.Time        { return r.row.ID.Time() }
@@ -35,7 +35,7 @@ func batchReports(reports []*Report) {
 	FormBatch(slice.Pluck(reports, (*Report).SubjectAuthor))
 }
 
-// AdminID is ViewerID for what only an admin may do.
+// AdminID is like ViewerID, but fails with FORBIDDEN unless the viewer is an admin.
 func (l *Lens) AdminID(ctx context.Context) (id.ID, error) {
 	viewer, err := l.ViewerID(ctx)
 	if err == nil && !l.viewer.IsAdmin {
@@ -44,7 +44,8 @@ func (l *Lens) AdminID(ctx context.Context) (id.ID, error) {
 	return viewer, err
 }
 
-// quotable is a result of another package that can be reported. Its author is zero if they are erased.
+// quotable is a result from another package that users can report. Quote returns a zero author if the author
+// has been erased.
 type quotable interface {
 	Quote() (author id.ID, said model.Content)
 }
@@ -84,7 +85,7 @@ func (l *Lens) quoteProfile(ctx context.Context, u *model.User) (said model.Cont
 	return said, err
 }
 
-// reports gives nothing to anyone but an admin.
+// reports returns each report, or only nils if the viewer is not an admin.
 func (l *Lens) reports(ctx context.Context, ids []id.ID) ([]*Report, error) {
 	return slice.WhereKept(ids, func(id.ID) bool { return l.viewer.IsAdmin }, func(ids []id.ID) ([]*Report, error) {
 		rows, err := l.gate.features.Moderation.Reports(ctx, ids)
@@ -100,7 +101,7 @@ func (l *Lens) reports(ctx context.Context, ids []id.ID) ([]*Report, error) {
 		users, err := l.usersEvenSuspended(ctx, named, anyStanding)
 		reports := make([]*Report, len(ids))
 		for n := 0; n < len(ids) && err == nil; n++ {
-			if author := users[2*n+1]; author != nil { // What a deleted user wrote is on its way out.
+			if author := users[2*n+1]; author != nil { // A deleted author's content is being erased, so the report is hidden.
 				reports[n] = &Report{rows[ids[n]], users[2*n], author}
 			}
 		}

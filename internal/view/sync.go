@@ -13,32 +13,34 @@ import (
 	"github.com/kith/kith/internal/view/paging"
 )
 
-// RelationChanges brings an app's copy of the viewer's lists a step nearer.
+// RelationChanges is one page of changes, with which a client keeps its copy of the viewer's lists up to date.
 type RelationChanges struct {
 	Changes        []RelationChange
 	Cursor         string
 	HasMore, Reset bool
 }
 
-// RelationChange is a user's joining a list or, without the user, leaving it.
+// RelationChange says that a user joined a list or, if User is nil, left it.
 type RelationChange struct {
 	List   model.RelationList
 	UserID id.Global
 	User   *User
 }
 
-// bookmark is how far a copy has got. It takes a number of the log, walks the following
-// and then the followers, and goes on with the log from that number; whatever the walk
-// missed or met too early, the log puts right.
+// bookmark records how far a client has synced. A full sync notes the latest sequence number of the change
+// log, walks through the following list and then the followers list, and then reads the log from that number.
+// Replaying the log corrects whatever changed during the walk.
 type bookmark struct {
 	seq id.ID
-	// following and followers are where the walks go on, or zero once they have ended.
+	// following and followers are the positions at which the walk of each list continues, or zero once it has
+	// ended.
 	following, followers id.ID
 }
 
 func (b *bookmark) walking() bool { return b.followers != 0 }
 
-// parts returns what a bookmark's text is made of: one cursor for each number.
+// parts returns the bookmark's three numbers and the cursor codec for each. The encoded bookmark is the three
+// cursors joined together.
 func (b *bookmark) parts(l *Lens) ([]cursor.List, []*id.ID) {
 	of := func(kind cursor.Kind) cursor.List { return l.Cursors(kind, l.viewer.ID) }
 	return slice.Map([]cursor.Kind{cursor.Moves, cursor.Following, cursor.Followers}, of), []*id.ID{&b.seq, &b.following, &b.followers}
@@ -65,7 +67,8 @@ func (b *bookmark) decode(l *Lens, text string) error {
 	return nil
 }
 
-// ChangesSince returns the next changes of the viewer's lists, or the lists from their start.
+// ChangesSince returns the changes to the viewer's lists after the cursor since. Without a cursor, or if the
+// log has lost the next change, it starts a full sync.
 func (v *Viewer) ChangesSince(ctx context.Context, since *string, first *int) (*RelationChanges, error) {
 	l, relations, result := v.user.lens, v.user.lens.gate.features.Relations, &RelationChanges{}
 	size, err := paging.Forwards(first, nil).Size()
@@ -80,9 +83,10 @@ func (v *Viewer) ChangesSince(ctx context.Context, since *string, first *int) (*
 		}
 		limit := max(size, 1)
 		if at.walking() {
-			limit = 1 // A walk asks of the log only whether it still goes on from the bookmark.
+			limit = 1 // During a walk, only check that the log has no gap after the bookmark.
 		}
-		if moves, result.HasMore, err = relations.Moves(ctx, l.viewer.ID, at.seq, limit); err != nil {
+		moves, result.HasMore, err = relations.Moves(ctx, l.viewer.ID, at.seq, limit)
+		if err != nil {
 			return nil, err
 		}
 		result.Reset = len(moves) == 0 && result.HasMore
@@ -97,7 +101,8 @@ func (v *Viewer) ChangesSince(ctx context.Context, since *string, first *int) (*
 	if walking {
 		moves, result.HasMore, err = l.walkLists(ctx, &at, size)
 	} else {
-		result.HasMore, moves = result.HasMore || len(moves) > size, moves[:min(size, len(moves))]
+		result.HasMore = result.HasMore || len(moves) > size
+		moves = moves[:min(size, len(moves))]
 		if len(moves) > 0 {
 			at.seq = moves[len(moves)-1].Number
 		}
@@ -110,7 +115,8 @@ func (v *Viewer) ChangesSince(ctx context.Context, since *string, first *int) (*
 	return result, err
 }
 
-// walkLists returns the next users of the two lists, as joining them.
+// walkLists returns the next users of the two lists, each as a move that joins the list, and advances the
+// bookmark.
 func (l *Lens) walkLists(ctx context.Context, at *bookmark, size int) (moves []relation.Move, more bool, err error) {
 	relations := l.gate.features.Relations
 	for _, walk := range []struct {
@@ -126,7 +132,8 @@ func (l *Lens) walkLists(ctx context.Context, at *bookmark, size int) (moves []r
 			return nil, false, err
 		}
 		for _, entry := range runs[0].Entries {
-			moves, *walk.below = append(moves, relation.Move{List: walk.shown, User: entry.Item, Joined: true}), entry.Position
+			moves = append(moves, relation.Move{List: walk.shown, User: entry.Item, Joined: true})
+			*walk.below = entry.Position
 		}
 		if runs[0].More {
 			return moves, true, nil
@@ -139,9 +146,11 @@ func (l *Lens) walkLists(ctx context.Context, at *bookmark, size int) (moves []r
 
 func movedUser(m relation.Move) id.ID { return m.User }
 
-// showMoves has a user who is hidden by now leave, or in a walk not come at all.
+// showMoves turns moves into changes. A user who has become hidden is reported as leaving the list or, during
+// a walk, is left out.
 func (l *Lens) showMoves(ctx context.Context, moves []relation.Move, walking bool) ([]RelationChange, error) {
-	// The cached circle may be older than a move, and a block that has been lifted would drop that user for good.
+	// The standings come from the database, because the cached circle may be older than a move. A block that
+	// has since been lifted would then remove the user from the client's copy permanently.
 	standings, err := l.gate.features.Relations.Standings(ctx, l.viewer.ID, slice.Map(moves, movedUser))
 	if err != nil {
 		return nil, err

@@ -13,8 +13,9 @@ import (
 	"github.com/kith/kith/internal/view/paging"
 )
 
-// postList is a list of posts, less those that keep refuses. Its entries name their authors,
-// so one round trip vouches for both; and a page never has a hole where a shard is down.
+// postList describes a list of posts, without those for which keep returns false. Its entries name their
+// authors, so one round trip fetches the cache versions of both. If a shard is down the whole page fails, so
+// that it never has a gap.
 func (l *Lens) postList(scan paging.Scan, keep func(*Post) bool) paging.List[Post] {
 	return paging.List[Post]{Kind: cursor.Posts, Scan: scan, Batch: batchPosts, Whole: true, Text: (*Post).Text,
 		Admit: func(ctx context.Context, entries []model.Entry) ([]*Post, error) {
@@ -34,7 +35,8 @@ func (l *Lens) prefetchPosts(ctx context.Context, entries []model.Entry) {
 	l.snapshot.Prefetch(ctx, keys...)
 }
 
-// listedPosts is posts for a list, in which a plain repost needs its original.
+// listedPosts is like posts, but also returns nil for a post that keep rejects, and for a plain repost whose
+// original the viewer may not see.
 func (l *Lens) listedPosts(ctx context.Context, ids []id.ID, keep func(*Post) bool) ([]*Post, error) {
 	posts, err := l.gatePosts(ctx, ids)
 	if err != nil {
@@ -46,7 +48,8 @@ func (l *Lens) listedPosts(ctx context.Context, ids []id.ID, keep func(*Post) bo
 		if p == nil || !keep(p) {
 			posts[n] = nil
 		} else if p.row.IsPlainRepost() {
-			plain, originals = append(plain, n), append(originals, model.Entry{Item: p.row.Original, Author: p.row.OriginalAuthor})
+			plain = append(plain, n)
+			originals = append(originals, model.Entry{Item: p.row.Original, Author: p.row.OriginalAuthor})
 		}
 	}
 	if len(plain) > 0 {
@@ -64,8 +67,8 @@ func (l *Lens) listedPosts(ctx context.Context, ids []id.ID, keep func(*Post) bo
 	return posts, l.hydrate(ctx, posts)
 }
 
-// hears reports whether a post reposts nobody whom the viewer has muted.
-func (l *Lens) hears(p *Post) bool {
+// originalNotMuted is false only for a repost of a user whom the viewer has muted.
+func (l *Lens) originalNotMuted(p *Post) bool {
 	return p.row.Original == 0 || privacy.HearsRepostOf(l.facts.Circle[p.row.OriginalAuthor])
 }
 
@@ -76,7 +79,7 @@ func (l *Lens) Feed(ctx context.Context, scope model.FeedScope, args paging.Args
 		return nil, err
 	}
 	reading := feeds.Open(ctx, l.snapshot, l.viewer.ID, l.facts.Circle, scope, !args.HasAfter())
-	return l.postList(paging.Single(reading.Scan), l.hears).Page(ctx, l, l.viewer.ID, args)
+	return l.postList(paging.Single(reading.Scan), l.originalNotMuted).Page(ctx, l, l.viewer.ID, args)
 }
 
 // Timelines returns a page of each user's posts.
@@ -84,7 +87,8 @@ func Timelines(ctx context.Context, users []*User, args paging.Args) ([]*PostCon
 	l := users[0].lens
 	authors := rowsByID(users)
 	li := l.postList(func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
-		for n, r := range ranges { // What is too old is not walked, and so leaves no trace.
+		// Posts before the author's history window are not scanned, so the page gives no hint of them.
+		for n, r := range ranges {
 			ranges[n].Above = max(r.Above, privacy.HistoryStart(l.facts, authors[r.Owner])-1)
 		}
 		return l.gate.features.Posts.Timelines.Scan(ctx, l.snapshot, ranges)
@@ -115,6 +119,6 @@ func (l *Lens) FeedPost(ctx context.Context, scope model.FeedScope, target id.ID
 		return nil, err
 	}
 	return slice.Only(l.listedPosts(ctx, []id.ID{target}, func(p *Post) bool {
-		return (p.row.Author == l.viewer.ID || privacy.InFeed(scope, l.facts.Circle[p.row.Author])) && l.hears(p)
+		return (p.row.Author == l.viewer.ID || privacy.InFeed(scope, l.facts.Circle[p.row.Author])) && l.originalNotMuted(p)
 	}))
 }

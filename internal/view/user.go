@@ -16,7 +16,7 @@ import (
 	"github.com/kith/kith/internal/view/paging"
 )
 
-// User is a user who exists for the viewer.
+// User is a user whom the viewer may see.
 type User struct {
 	row  *model.User
 	lens *Lens
@@ -50,7 +50,7 @@ func rowsByID(users []*User) map[id.ID]*model.User {
 	return rows
 }
 
-// User returns nil unless the user exists for the viewer.
+// User returns nil if the user is absent or hidden from the viewer.
 func (l *Lens) User(ctx context.Context, target id.ID) (*User, error) {
 	if err := l.authenticateOptional(ctx, fetching(cache.User.Of(target))); err != nil {
 		return nil, err
@@ -58,19 +58,19 @@ func (l *Lens) User(ctx context.Context, target id.ID) (*User, error) {
 	return slice.Only(l.users(ctx, []id.ID{target}, privacy.FindsUser))
 }
 
-// UserByHandle is User for a handle.
+// UserByHandle is like User, but takes a handle.
 func (l *Lens) UserByHandle(ctx context.Context, handle string) (*User, error) {
 	return l.userBy(ctx, l.authenticateOptional(ctx, nil), l.gate.features.Accounts.Find, handle)
 }
 
-// UserByPhone is User for the number of one who wants to be found by it.
+// UserByPhone is like User, but takes a phone number. It finds only users who allow that.
 func (l *Lens) UserByPhone(ctx context.Context, phone string) (*User, error) {
 	return l.userBy(ctx, l.authenticate(ctx), l.gate.features.Accounts.FindByPhone, phone)
 }
 
-func (l *Lens) userBy(ctx context.Context, refusal error, find func(context.Context, string) (id.ID, error), name string) (*User, error) {
-	if refusal != nil {
-		return nil, refusal
+func (l *Lens) userBy(ctx context.Context, authErr error, find func(context.Context, string) (id.ID, error), name string) (*User, error) {
+	if authErr != nil {
+		return nil, authErr
 	}
 	found, err := find(ctx, name)
 	if found == 0 {
@@ -79,8 +79,9 @@ func (l *Lens) userBy(ctx context.Context, refusal error, find func(context.Cont
 	return l.User(ctx, found)
 }
 
-// UserDespiteBlock is User for the results of block and unblock, since two users
-// may block each other and each can undo theirs; and for those of setSuspended.
+// UserDespiteBlock is like User, but also returns a user who is suspended or blocks the viewer. It reads the
+// results of setSuspended, block and unblock. Two users may block each other, and each must still be able to
+// undo their own block.
 func (l *Lens) UserDespiteBlock(ctx context.Context, target id.ID) (*User, error) {
 	if err := l.authenticateWith(ctx, fetching(cache.User.Of(target))); err != nil {
 		return nil, err
@@ -94,6 +95,8 @@ func (l *Lens) usersByID(ctx context.Context, ids []id.ID) ([]*User, error) {
 
 func anyStanding(model.Standing) bool { return true }
 
+// users returns each user, or nil if they are absent, deleted or suspended, or if passes rejects the viewer's
+// standing with them.
 func (l *Lens) users(ctx context.Context, ids []id.ID, passes func(model.Standing) bool) ([]*User, error) {
 	users, err := l.usersEvenSuspended(ctx, ids, passes)
 	for n, u := range users {
@@ -104,7 +107,8 @@ func (l *Lens) users(ctx context.Context, ids []id.ID, passes func(model.Standin
 	return users, err
 }
 
-// usersEvenSuspended reads only those who pass, so a hidden user's shard can make no difference.
+// usersEvenSuspended is like users, but includes suspended ones. It loads only the users who pass, so an
+// outage of a hidden user's shard cannot change the response.
 func (l *Lens) usersEvenSuspended(ctx context.Context, ids []id.ID, passes func(model.Standing) bool) ([]*User, error) {
 	rows, err := slice.WhereKept(ids, func(user id.ID) bool { return user != 0 && passes(l.facts.Circle[user]) }, func(ids []id.ID) ([]*model.User, error) {
 		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, ids)

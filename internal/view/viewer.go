@@ -48,7 +48,7 @@ func (l *Lens) Viewer(ctx context.Context) (*Viewer, error) {
 	return viewerOf(l), nil
 }
 
-// Login is a new token, and what its holder sees.
+// Login is the result of signing in: a new token, and the viewer that it belongs to.
 type Login struct {
 	Token  string
 	Viewer *Viewer

@@ -4,8 +4,8 @@ package bearer
 
 import "strings"
 
-// Malformed stands for credentials that are not a bearer token. It holds a
-// space, so it equals no token.
+// Malformed is what Token returns for credentials that are not a bearer token. It contains a space, so it
+// never equals a real token.
 const Malformed = "not a bearer token"
 
 // Token returns the token of "Bearer TOKEN", nothing for an empty value, and

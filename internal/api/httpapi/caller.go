@@ -71,8 +71,8 @@ func (s *Server) trusts(address netip.Addr) bool {
 	return slices.ContainsFunc(s.config.TrustedProxies, func(proxies netip.Prefix) bool { return proxies.Contains(address) })
 }
 
-// parseAddress gives each address one spelling, with or without a port. The
-// result is not valid for any other text.
+// parseAddress parses an IP address, with or without a port, into one canonical form. For any other text it
+// returns the invalid zero address.
 func parseAddress(text string) netip.Addr {
 	withPort, err := netip.ParseAddrPort(text)
 	address := withPort.Addr()

@@ -23,15 +23,16 @@ type Config struct {
 	// returns the user's id and a channel that is closed when the login ends, and
 	// keeps watching until ctx is done. It fails with a *fault.Error.
 	SignIn func(ctx context.Context, token string) (user int64, ended <-chan struct{}, err error)
-	// Identify checks a token and returns its user, by whom the server's capacity is shared.
+	// Identify checks a token and returns its user. The server's capacity is shared fairly among users.
 	Identify func(ctx context.Context, token string) (user int64, err error)
 	// Pages serves every path that is not the server's own, and finds a caller.Caller in the context.
 	Pages http.Handler
-	// PublicURL starts the addresses that answers hold. By default the request's own does.
+	// PublicURL is the base of the URLs in responses. By default it is the request's own scheme and host.
 	PublicURL string
 	// Ready decides the answer of /readyz.
 	Ready func(context.Context) error
-	// Lacks names what a server that is ready has to do without, if anything.
+	// Lacks names what a ready server is running without, such as the cache, or returns "". /readyz reports
+	// it.
 	Lacks func() string
 	// HealthOnly leaves out all routes but /healthz and /readyz.
 	HealthOnly bool
@@ -58,7 +59,7 @@ type Timeouts struct {
 	Read      time.Duration // to send a whole request; 30 s
 	Operation time.Duration // to run a query, a mutation or an event; 15 s
 	Upload    time.Duration // the same for one that is reading files; 30 min
-	Write     time.Duration // to take one response, message or event; 30 s
+	Write     time.Duration // to receive one response, message or event; 30 s
 	Idle      time.Duration // between two requests on a connection; 2 min
 	Init      time.Duration // from a socket's opening until it has signed in; 10 s
 	Ping      time.Duration // between pings on a socket or a stream; 15 s

@@ -21,8 +21,8 @@ const (
 	eventStream format = "text/event-stream"
 )
 
-// negotiate picks the format that the client likes best, and the first of
-// equals. A client that names none of them gets plain JSON.
+// negotiate picks the format with the highest quality in the Accept headers, and the first one in a tie. A
+// client that names no known format gets plain JSON.
 func negotiate(accept []string) format {
 	best, bestQuality := plainJSON, 0.0
 	for _, header := range accept {
@@ -49,7 +49,7 @@ func quality(parameters string) float64 {
 	return 1
 }
 
-// contentType is that of an answer in one piece, which is never an event stream.
+// contentType returns the Content-Type of a response that is not streamed. For eventStream that is plain JSON.
 func (f format) contentType() string {
 	if f == graphqlJSON {
 		return string(graphqlJSON) + "; charset=utf-8"
@@ -57,15 +57,16 @@ func (f format) contentType() string {
 	return string(plainJSON) + "; charset=utf-8"
 }
 
-// status is the status of the answer to a well-formed request. Clients of plain
-// JSON take any but 200 for a failure of the network, and do not read the errors.
+// status returns the HTTP status of the response to a well-formed request. Plain JSON always gets 200, because
+// its clients treat any other status as a network failure and do not read the errors.
 func (f format) status(response *graphql.Response) int {
 	if f != graphqlJSON || len(response.Data) > 0 {
 		return http.StatusOK
 	}
 	switch operation.Code(response) {
 	case fault.PersistedQueryNotFound:
-		// It is a step of a protocol and no failure. At another status, Apollo iOS would not send the query.
+		// This is a normal step of the persisted query protocol. With another status, Apollo iOS would not
+		// send the query.
 		return http.StatusOK
 	case fault.Unauthenticated:
 		return http.StatusUnauthorized

@@ -57,8 +57,8 @@ func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// prepare returns the request's operation or its refusal, with a status if it is not even
-// a GraphQL request.
+// prepare returns the request's operation, or the response that refuses it. status is zero unless the request
+// is not a well-formed GraphQL request.
 func (s *Server) prepare(w http.ResponseWriter, r *http.Request, from netip.Addr) (prepared *operation.Operation, status int, refusal *graphql.Response) {
 	body := s.bodies.Input(from, r.Body)
 	defer body.Release()
@@ -86,7 +86,8 @@ func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, body io.Rea
 }
 
 func (s *Server) readBody(w http.ResponseWriter, r *http.Request, from io.ReadCloser) (request operation.Request, status int, err error) {
-	// A page of another origin can post a form or plain text unasked, but not JSON.
+	// This prevents cross-site request forgery: a page of another origin can post a form or plain text without
+	// a CORS preflight, but not JSON.
 	if !isJSON(r.Header.Get("Content-Type")) {
 		return request, http.StatusUnsupportedMediaType, fault.BadInput("", `Send the body as UTF-8 with the header "Content-Type: application/json".`)
 	}

@@ -11,8 +11,9 @@ import (
 	"github.com/kith/kith/internal/base/fairshare"
 )
 
-// A GET request carries its query in its head, which may therefore be as large as a body. net/http
-// reads a head before any handler can count it, so large heads are rationed on the connection.
+// A request's head is its request line and headers. A GET request carries its query there, so a head may be as
+// large as a body. net/http reads the head before any handler runs, so the number of large heads is limited on
+// the connection itself.
 
 const headRefusal = "HTTP/1.1 429 Too Many Requests\r\nContent-Type: text/plain; charset=utf-8\r\nRetry-After: 1\r\nConnection: close\r\n\r\n" +
 	"The server is reading too many requests whose address and headers pass 32 KiB. Try again shortly, or send a long query by POST.\n"
@@ -30,8 +31,8 @@ func (l headListener) Accept() (net.Conn, error) {
 	return conn, err
 }
 
-// headConn holds the place of a large head for as long as its request or its socket lasts,
-// since the head stays in memory that long.
+// headConn is a connection that limits large heads. A large head counts against the limit until its request or
+// its socket ends, because it stays in memory that long.
 type headConn struct {
 	*net.TCPConn
 	pastHead atomic.Bool
@@ -47,16 +48,17 @@ func (c *headConn) Read(into []byte) (int, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	told := c.head.Refused()
+	alreadyRefused := c.head.Refused()
 	n, err := c.head.Read(into)
-	if c.head.Refused() && !told {
+	if c.head.Refused() && !alreadyRefused {
 		c.refuse()
 	}
 	return n, err
 }
 
-// refuse answers for net/http, which closes in silence when a head does not arrive. Closing on
-// unread bytes would reset the connection, and the client could lose the answer.
+// refuse writes the 429 response itself, because net/http closes without a response when it cannot read a
+// head. It then discards the rest of the request: closing with unread bytes would reset the connection, and
+// the client could lose the response.
 func (c *headConn) refuse() {
 	_ = c.SetDeadline(time.Now().Add(time.Second))
 	_, _ = io.WriteString(c.TCPConn, headRefusal)
@@ -64,8 +66,9 @@ func (c *headConn) refuse() {
 	_, _ = io.Copy(io.Discard, c.TCPConn)
 }
 
-// follow takes the states that net/http reports. A connection becomes active when its head has been read.
-func (c *headConn) follow(state http.ConnState) {
+// onStateChange is called with each state that net/http reports. A connection becomes active when its head has
+// been read.
+func (c *headConn) onStateChange(state http.ConnState) {
 	if state == http.StateIdle {
 		c.release()
 	}
@@ -73,7 +76,7 @@ func (c *headConn) follow(state http.ConnState) {
 }
 
 func (c *headConn) Close() error {
-	defer c.release() // Closing first ends a read, which holds the lock.
+	defer c.release() // Close first, to interrupt a Read that holds the lock.
 	return c.TCPConn.Close()
 }
 

@@ -27,12 +27,13 @@ import (
 // maxUploadBytes bounds a whole multipart request: the largest video, or nine of the largest images.
 const maxUploadBytes = 256 << 20
 
-// serveUpload follows the GraphQL multipart request specification. A file is read only when
-// a resolver asks for it, by when its sender has signed in.
+// serveUpload follows the GraphQL multipart request specification. A file is read only when a resolver asks
+// for it, and by then the sender has been authenticated.
 func (s *Server) serveUpload(ctx context.Context, w http.ResponseWriter, r *http.Request, boundary string, as format) {
 	switch {
 	case caller.From(ctx).Token == "":
-		// A page of another origin can post a form unasked, but not with this header.
+		// This prevents cross-site request forgery: a page of another origin can post a form without a CORS
+		// preflight, but not with an Authorization header.
 		refusal := s.runner.Refuse(fault.New(fault.Unauthenticated, `A multipart request needs the header "Authorization: Bearer TOKEN".`))
 		s.respond(w, as, as.status(refusal), refusal)
 		return
@@ -73,7 +74,7 @@ func (s *Server) prepareForm(files *form, from netip.Addr) (prepared *operation.
 	return prepared, 0, refusal
 }
 
-// form is the parts of one request. Mutation fields run one at a time, and so do its readers.
+// form reads the parts of one multipart request. It needs no lock, because mutation fields run one at a time.
 type form struct {
 	parts  *multipart.Reader
 	wanted map[string]bool
@@ -148,7 +149,8 @@ func (f *form) discard() {
 	}
 }
 
-// file is the value of an Upload variable. It is no pointer, which validation would follow.
+// file is the value of an Upload variable. It must not be a pointer, because variable validation would
+// dereference it.
 type file struct{ open func() (io.Reader, error) }
 
 func (f file) Read(into []byte) (n int, err error) {

@@ -37,8 +37,8 @@ func (o origins) guard(next http.Handler) http.Handler {
 	return o.others.Handler(next)
 }
 
-// allowSocket is the check that browsers leave to the server. A client that
-// sends no origin is not a browser.
+// allowSocket checks the origin of a WebSocket request, because browsers do not apply CORS to those. A client
+// that sends no origin is not a browser.
 func (o origins) allowSocket(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
 	if origin == "" {

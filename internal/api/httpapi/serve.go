@@ -52,10 +52,10 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	return fmt.Errorf("serve on %s: %w", listener.Addr(), err)
 }
 
-// drain lets a balancer move on without a failed request. First /readyz fails while all else
-// is served. Then new connections are refused, which a balancer safely tries elsewhere, and
-// the open ones end with their next answer, or when the balancer closes them. Closing an
-// idle one from this side could cross a request, of which nobody would know whether it ran.
+// drain gives a load balancer time to stop using this server without a failed request. First /readyz fails
+// while everything else is still served. Then new connections are refused, which a balancer can safely retry
+// elsewhere. Open connections end after their next response, or when the balancer closes them. The server does
+// not close idle ones yet: a request might be on its way, and the balancer could not know whether it ran.
 func (s *Server) drain(listener net.Listener, accepting *sync.WaitGroup) {
 	s.draining.Store(true)
 	time.Sleep(s.config.Timeouts.Drain)
@@ -87,8 +87,8 @@ func (s *Server) httpServer(requests context.Context) *http.Server {
 		MaxHeaderBytes:    querysize.MaxBytes, // A GET request carries its query there.
 		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
 		ConnState: func(conn net.Conn, state http.ConnState) {
-			if rationed, ok := conn.(*headConn); ok {
-				rationed.follow(state)
+			if limited, ok := conn.(*headConn); ok {
+				limited.onStateChange(state)
 			}
 			switch state {
 			case http.StateNew:

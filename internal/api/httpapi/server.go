@@ -37,7 +37,8 @@ type Server struct {
 	// A server that is told to stop is draining, then closing, and then stopping.
 	draining, closing atomic.Bool
 	stopping          chan struct{}
-	// connections counts HTTP connections and sockets, of which http.Server loses track.
+	// connections counts HTTP connections and WebSockets. http.Server stops tracking a connection once it is
+	// upgraded.
 	connections sync.WaitGroup
 }
 
@@ -97,7 +98,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// serveReady keeps the cause for the log: it may name a store's address.
+// serveReady logs the cause of a failure and does not send it, because it may contain a store's address.
 func (s *Server) serveReady(w http.ResponseWriter, r *http.Request) {
 	if s.draining.Load() {
 		http.Error(w, "stopping", http.StatusServiceUnavailable)

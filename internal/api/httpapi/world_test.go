@@ -24,7 +24,7 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// patience only turns a hang into a failure.
+// patience is a timeout that only serves to turn a hang into a failure.
 const patience = time.Minute
 
 // world is a server on loopback, and the test's end of its resolvers.

@@ -10,30 +10,32 @@ import (
 )
 
 const (
-	// shedAfter is the wait from which an operation is answered without its extras.
+	// An operation that waited shedAfter or longer is answered without counts and recommendations.
 	shedAfter = 100 * time.Millisecond
-	// A burst may wait for longestWait. A line that has not been empty for standingAfter is no
-	// burst, and will not be worked off, so from then on waiting longer would only add delay.
-	longestWait   = time.Second
-	standingAfter = 500 * time.Millisecond
-	standingWait  = 2 * shedAfter
-	// waitersPerPlace bounds the line's memory.
+	// During a short burst, an operation may wait for longestWait. A queue that has not been empty for
+	// congestedAfter means lasting overload. A long wait would then only add delay, so the limit drops to
+	// congestedWait.
+	longestWait    = time.Second
+	congestedAfter = 500 * time.Millisecond
+	congestedWait  = 2 * shedAfter
+	// waitersPerPlace bounds the length of the queue, and so its memory.
 	waitersPerPlace = 8
 	// mutationsPerQuery gives mutations more places, since they spend most of their time waiting for commits.
 	mutationsPerQuery = 4
 )
 
-// admission lets a fixed number of operations run, and a bounded line wait. Past its
-// capacity a server that took on everything would finish nothing in time. One client gets
-// half of the places and of the line at most, so that its slow operations keep nobody else out.
+// admission limits how many operations run at once, and keeps a bounded queue of waiting ones. Each running
+// operation holds one place. Without the limit, an overloaded server would start everything and finish nothing
+// in time. One client gets at most half of the places and half of the queue, so that its slow operations
+// cannot keep others out.
 type admission struct {
 	// places is nil if there is no limit.
-	places      *fairshare.Places[client]
-	longestLine int64
-	claimsEach  int
-	waiting     atomic.Int64
-	// formed is when the line last stopped being empty.
-	formed atomic.Pointer[time.Time]
+	places       *fairshare.Places[client]
+	maxWaiting   int64
+	maxPerClient int
+	waiting      atomic.Int64
+	// nonEmptySince is when an operation last joined an empty queue.
+	nonEmptySince atomic.Pointer[time.Time]
 }
 
 func newAdmission(places int) *admission {
@@ -41,28 +43,29 @@ func newAdmission(places int) *admission {
 		return &admission{}
 	}
 	each := max(places/2, 1)
-	return &admission{places: fairshare.New[client](places, each), longestLine: int64(waitersPerPlace * places), claimsEach: each * (1 + waitersPerPlace)}
+	return &admission{places: fairshare.New[client](places, each), maxWaiting: int64(waitersPerPlace * places), maxPerClient: each * (1 + waitersPerPlace)}
 }
 
-// enter takes a place, in order of arrival, and reports whether that took long. Unless
-// it fails, the caller must leave.
+// enter takes a place, in order of arrival, and reports whether the wait reached shedAfter. If it succeeds,
+// the caller must call leave.
 func (a *admission) enter(ctx context.Context, who client) (late bool, err error) {
 	if a.places == nil || a.places.TryTake(who) {
 		return false, nil
 	}
-	if a.places.Claims(who) >= a.claimsEach {
+	if a.places.Claims(who) >= a.maxPerClient {
 		return false, overloaded()
 	}
 	arrived := time.Now()
-	patience := a.join(arrived)
-	if patience == 0 {
+	maxWait := a.join(arrived)
+	if maxWait == 0 {
 		return false, overloaded()
 	}
 	defer a.waiting.Add(-1)
-	waiting, cancel := context.WithTimeout(ctx, patience)
+	waiting, cancel := context.WithTimeout(ctx, maxWait)
 	defer cancel()
+	admitted := a.places.Take(who, waiting.Done())
 	switch {
-	case a.places.Take(who, waiting.Done()):
+	case admitted:
 		return time.Since(arrived) >= shedAfter, nil
 	case ctx.Err() != nil:
 		return false, interrupted()
@@ -70,17 +73,18 @@ func (a *admission) enter(ctx context.Context, who client) (late bool, err error
 	return false, overloaded()
 }
 
-// join returns how long to wait in line, or zero if it is full.
+// join adds a waiter to the queue, and returns how long it may wait. It returns zero if the queue is full.
 func (a *admission) join(now time.Time) time.Duration {
-	switch position := a.waiting.Add(1); {
-	case position > a.longestLine:
+	position := a.waiting.Add(1)
+	switch {
+	case position > a.maxWaiting:
 		a.waiting.Add(-1)
 		return 0
 	case position == 1:
-		a.formed.Store(&now)
+		a.nonEmptySince.Store(&now)
 	}
-	if formed := a.formed.Load(); formed != nil && now.Sub(*formed) > standingAfter {
-		return standingWait
+	if since := a.nonEmptySince.Load(); since != nil && now.Sub(*since) > congestedAfter {
+		return congestedWait
 	}
 	return longestWait
 }

@@ -11,30 +11,30 @@ import (
 )
 
 const (
-	// rememberedTokens bounds the memory of who is who at a few megabytes.
+	// rememberedTokens bounds the cache from tokens to accounts at a few megabytes.
 	rememberedTokens = 100_000
-	// checkPause is how long an address's new tokens go unchecked after a bad one. A check comes
-	// before any rate limit, so made-up tokens must not get one each.
+	// After an address sends an invalid token, its unknown tokens are not checked for checkPause. The check
+	// comes before any rate limit, so without the pause every made-up token would cost a lookup.
 	checkPause = 100 * time.Millisecond
 )
 
-// client is who gets one share of each scarce thing: an account, however many logins it has, or
-// an address that sends no live token.
+// client is the unit by which limited resources are shared: an account, however many logins it has, or else
+// the address of a request without a valid token.
 type client struct {
 	account int64
 	address netip.Addr
 }
 
-// clients tells which client a request is from. A token is checked before it counts for an
-// account, or a stranger could use up that account's share. The answer grants nothing: each
-// operation checks its token again, so one that has ended may stay in mind.
+// clients finds the client that a request is from. A token is verified before it counts towards an account;
+// otherwise anyone could use up that account's share. The result grants no access, because each operation
+// verifies its token again. So it is harmless that a revoked token stays cached.
 type clients struct {
 	identify func(ctx context.Context, token string) (account int64, err error)
 	// checking bounds the checks of tokens that this server has not seen.
 	checking *admission
 	seed     maphash.Seed
 	accounts memo.Cache[uint64, int64]
-	// pausedUntil is in Unix milliseconds, by the hash of an address.
+	// pausedUntil maps the hash of an address to the end of its pause, in Unix milliseconds.
 	pausedUntil memo.Cache[uint64, int64]
 }
 
@@ -48,26 +48,26 @@ func newClients(identify func(context.Context, string) (int64, error), checksAtO
 
 func (c *clients) of(ctx context.Context) client {
 	from := caller.From(ctx)
-	stranger := client{address: caller.Network(from.Address)}
+	byAddress := client{address: caller.Network(from.Address)}
 	if from.Token == "" {
-		return stranger
+		return byAddress
 	}
 	key := maphash.String(c.seed, from.Token)
 	if account, known := c.accounts.GetIfPresent(key); known {
 		return client{account: account}
 	}
-	address := maphash.Comparable(c.seed, stranger.address)
+	address := maphash.Comparable(c.seed, byAddress.address)
 	if until, _ := c.pausedUntil.GetIfPresent(address); time.Now().UnixMilli() < until {
-		return stranger
+		return byAddress
 	}
-	if _, err := c.checking.enter(ctx, stranger); err != nil {
-		return stranger
+	if _, err := c.checking.enter(ctx, byAddress); err != nil {
+		return byAddress
 	}
-	defer c.checking.leave(stranger)
+	defer c.checking.leave(byAddress)
 	account, err := c.identify(ctx, from.Token)
 	if err != nil {
 		c.pausedUntil.Set(address, time.Now().Add(checkPause).UnixMilli())
-		return stranger // The operation meets the same error, and reports it.
+		return byAddress // The operation gets the same error when it runs, and reports it.
 	}
 	c.accounts.Set(key, account)
 	return client{account: account}

@@ -17,19 +17,20 @@ import (
 
 const (
 	documentCacheBytes = 32 << 20
-	// A query past longQuery may take megabytes to parse, and so waits for a processor.
+	// Parsing a query longer than longQuery bytes may take megabytes, so only one such query per processor is
+	// parsed at a time.
 	longQuery = 8 << 10
 )
 
 // documents turns query texts into valid documents, and remembers them.
 type documents struct {
-	schema *ast.Schema
-	cache  memo.Cache[string, *querysize.Document]
-	turns  chan struct{}
+	schema     *ast.Schema
+	cache      memo.Cache[string, *querysize.Document]
+	longParses chan struct{}
 }
 
 func newDocuments(schema *ast.Schema) *documents {
-	return &documents{schema: schema, turns: make(chan struct{}, runtime.GOMAXPROCS(0)), cache: memo.New(memo.Options[string, *querysize.Document]{
+	return &documents{schema: schema, longParses: make(chan struct{}, runtime.GOMAXPROCS(0)), cache: memo.New(memo.Options[string, *querysize.Document]{
 		Capacity: documentCacheBytes,
 		Weigh: func(_ string, document *querysize.Document) uint32 {
 			return uint32(document.Footprint) //nolint:gosec // The size limits keep it to a few tens of MiB.
@@ -43,8 +44,8 @@ func (d *documents) load(query string) (*querysize.Document, []error) {
 		return document, nil
 	}
 	if len(query) > longQuery {
-		d.turns <- struct{}{}
-		defer func() { <-d.turns }()
+		d.longParses <- struct{}{}
+		defer func() { <-d.longParses }()
 	}
 	// The text may be a slice of a far longer URL, which the cache must not pin.
 	query = strings.Clone(query)

@@ -27,7 +27,7 @@ func Encode(response *graphql.Response) Encoded {
 		encoded.head = `{"errors":` + EncodeErrors(response).head + `,"data":`
 	}
 	if len(response.Extensions) > 0 {
-		// Extensions are extras: ones that cannot be encoded do not cost the client its data.
+		// Extensions are optional. If they cannot be encoded, the client still gets its data.
 		if text, err := json.Marshal(response.Extensions); err == nil {
 			encoded.tail = `,"extensions":` + string(text) + "}"
 		}
@@ -56,7 +56,7 @@ func EncodeAsOneError(response *graphql.Response) Encoded {
 	return Encoded{head: string(text)}
 }
 
-// Between returns the JSON with a text on either side.
+// Between returns the JSON with a prefix and a suffix added.
 func (e Encoded) Between(before, after string) Encoded {
 	return Encoded{head: before + e.head, data: e.data, tail: e.tail + after}
 }

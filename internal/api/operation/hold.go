@@ -11,28 +11,30 @@ import (
 )
 
 const (
-	// An operation may keep this much in memory without being counted: heldFreely on a socket or
-	// a stream, where it can stay for long, and heldBriefly while a request waits for its answer.
-	heldFreely, heldBriefly = 32 << 10, 256 << 10
-	// heldBytes is what all of a server's larger operations may keep, and heldEach what one client's may.
-	heldBytes, heldEach = 48 << 20, heldBytes / 2
+	// An operation up to this size in memory is not counted. uncountedOnSocket applies on a socket or an event
+	// stream, where an operation can stay for a long time, and uncountedOnRequest while a request waits for
+	// its answer.
+	uncountedOnSocket, uncountedOnRequest = 32 << 10, 256 << 10
+	// The larger operations may use maxHeldBytes on the whole server, and maxHeldPerClient for one client.
+	maxHeldBytes, maxHeldPerClient = 48 << 20, maxHeldBytes / 2
 )
 
-// holdings counts the large requests of operations that are open.
-type holdings struct {
+// requestMemory counts the memory that the queries and variables of large open operations use.
+type requestMemory struct {
 	mu       sync.Mutex
-	all      holding
-	byClient map[client]*holding
+	all      memoryUse
+	byClient map[client]*memoryUse
 }
 
-// holding is the size of some operations. A document that many of them share counts once.
-type holding struct {
+// memoryUse is the total size of some operations. A document that several of them share is counted once.
+type memoryUse struct {
 	bytes     int
 	documents map[*querysize.Document]int
 }
 
-// Hold counts an operation of a socket or a stream until the context ends, or refuses it.
-func (o *Operation) Hold(ctx context.Context) error { return o.hold(ctx, heldFreely) }
+// Hold counts the memory of an operation on a socket or an event stream until the context ends. It fails if
+// that would exceed a limit.
+func (o *Operation) Hold(ctx context.Context) error { return o.hold(ctx, uncountedOnSocket) }
 
 func (o *Operation) hold(ctx context.Context, allowance int) error {
 	if o.held {
@@ -43,7 +45,8 @@ func (o *Operation) hold(ctx context.Context, allowance int) error {
 		return nil
 	}
 	held, of := &o.runner.held, o.client(ctx)
-	if !held.add(of, o, 1) {
+	fits := held.add(of, o, 1)
+	if !fits {
 		held.add(of, o, -1)
 		return fault.New(fault.Unavailable, "The server holds too many large operations. Try again shortly, or send a smaller one.")
 	}
@@ -51,21 +54,22 @@ func (o *Operation) hold(ctx context.Context, allowance int) error {
 	return nil
 }
 
-// add counts an operation in or out, and reports whether all is within its bounds.
-func (h *holdings) add(of client, o *Operation, count int) bool {
+// add adds an operation to the totals if count is 1, and removes it if count is -1. It reports whether the
+// totals are within their limits.
+func (h *requestMemory) add(of client, o *Operation, count int) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	own := cmp.Or(h.byClient[of], &holding{})
+	own := cmp.Or(h.byClient[of], &memoryUse{})
 	h.all.add(o, count)
 	own.add(o, count)
 	h.byClient[of] = own
 	if len(own.documents) == 0 {
 		delete(h.byClient, of)
 	}
-	return h.all.bytes <= heldBytes && own.bytes <= heldEach
+	return h.all.bytes <= maxHeldBytes && own.bytes <= maxHeldPerClient
 }
 
-func (h *holding) add(o *Operation, count int) {
+func (h *memoryUse) add(o *Operation, count int) {
 	if h.documents == nil {
 		h.documents = map[*querysize.Document]int{}
 	}

@@ -15,7 +15,7 @@ import (
 
 const persistedCacheBytes = 8 << 20
 
-// Policy narrows the operations that a runner takes. Its zero value takes any.
+// Policy restricts the operations that a runner accepts. Its zero value accepts all.
 type Policy struct {
 	// Trusted, unless nil, holds the only documents that may run.
 	Trusted         Trusted
@@ -65,7 +65,7 @@ func (r *Runner) queryOf(request Request) (string, error) {
 		// Clients know this message by its exact words, and answer it by sending the query.
 		return "", fault.New(fault.PersistedQueryNotFound, "PersistedQueryNotFound")
 	case hash != "":
-		// Unchecked, a hash would let one client choose what another one runs.
+		// Without this check, one client could store its own query under a hash that another client uses.
 		if hash != hashOf(request.Query) {
 			return "", fault.BadInput("extensions", "sha256Hash must be the SHA-256 of the query, in lower-case hex.")
 		}

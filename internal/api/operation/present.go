@@ -21,17 +21,17 @@ const (
 	maxLocations    = 5
 )
 
-// presentFieldError is the executor's error presenter. It drops errors past
-// maxErrors as they arise, because gqlgen searches the list for each null, and
-// picks out those of arguments. The rest waits for the finished response, which
-// also holds the errors that extensions add without the presenter.
+// presentFieldError is the executor's error presenter. It drops errors beyond maxErrors as they occur, because
+// gqlgen searches the whole list for each null. It also turns an error in an argument into one that names the
+// argument. All other formatting happens in tally.finish, since extensions add errors that bypass the
+// presenter.
 func presentFieldError(ctx context.Context, err error) *gqlerror.Error {
 	if running(ctx).tally.errors.Add(1) > maxErrors {
 		return nil
 	}
 	placed := graphql.DefaultErrorPresenter(ctx, err)
 	result := &gqlerror.Error{Err: err, Message: placed.Message, Path: placed.Path, Locations: placed.Locations}
-	// Only the path of an argument's error leads past its field.
+	// An error's path is longer than its field's path only if the error is in an argument.
 	if field := graphql.GetFieldContext(ctx).Path(); len(field) > 0 && len(placed.Path) > len(field) {
 		result.Err, result.Path = blameArgument(placed, lastName(placed.Path)), field
 	}
@@ -50,16 +50,17 @@ func blameArgument(err *gqlerror.Error, name string) *fault.Error {
 	return &named
 }
 
-// incident presents the errors of one response, and logs what they hide.
-type incident struct {
-	log       *slog.Logger
-	operation string
-	id        string // the request's, or else made when it is first logged
-	downed    bool   // one line tells of an outage as well as a hundred
+// errorReporter turns the errors of one response into what the client may see, and logs the details that it
+// hides.
+type errorReporter struct {
+	log          *slog.Logger
+	operation    string
+	id           string // the request id; if empty, one is generated for the first log line
+	outageLogged bool   // an outage is logged once for each response
 }
 
 // present returns all that a client may see of an error.
-func (i *incident) present(err error) *gqlerror.Error {
+func (r *errorReporter) present(err error) *gqlerror.Error {
 	shown := &gqlerror.Error{}
 	if placed, ok := errors.AsType[*gqlerror.Error](err); ok {
 		shown.Path = placed.Path
@@ -77,28 +78,28 @@ func (i *incident) present(err error) *gqlerror.Error {
 
 	switch {
 	case known.Code == fault.Internal:
-		shown.Extensions["requestId"] = i.logBug(err, shown)
-	case known.Code == fault.Unavailable && known.Cause != nil && !i.downed && !errors.Is(err, context.Canceled):
-		i.downed = true
-		i.log.Warn("request failed", "requestId", i.requestID(), "operation", i.operation, "path", shown.Path.String(), "error", known.Cause)
+		shown.Extensions["requestId"] = r.logBug(err, shown)
+	case known.Code == fault.Unavailable && known.Cause != nil && !r.outageLogged && !errors.Is(err, context.Canceled):
+		r.outageLogged = true
+		r.log.Warn("request failed", "requestId", r.requestID(), "operation", r.operation, "path", shown.Path.String(), "error", known.Cause)
 	}
 	return shown
 }
 
-func (i *incident) requestID() string {
-	if i.id == "" {
-		i.id = NewRequestID()
+func (r *errorReporter) requestID() string {
+	if r.id == "" {
+		r.id = NewRequestID()
 	}
-	return i.id
+	return r.id
 }
 
-func (i *incident) logBug(err error, shown *gqlerror.Error) (requestID string) {
-	log := i.log.With("requestId", i.requestID(), "operation", i.operation, "path", shown.Path.String())
+func (r *errorReporter) logBug(err error, shown *gqlerror.Error) (requestID string) {
+	log := r.log.With("requestId", r.requestID(), "operation", r.operation, "path", shown.Path.String())
 	if panicked, ok := errors.AsType[*panicError](err); ok {
 		log = log.With("stack", panicked.stack)
 	}
 	log.Error("internal error", "error", err.Error())
-	return i.id
+	return r.id
 }
 
 func extensions(known *fault.Error) map[string]any {

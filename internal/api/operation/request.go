@@ -17,12 +17,12 @@ type Request struct {
 	OperationName string         `json:"operationName"`
 	Variables     map[string]any `json:"variables"`
 	Extensions    map[string]any `json:"extensions"`
-	// DocumentID stands for a query that the server holds.
+	// DocumentID names a trusted document, in place of Query.
 	DocumentID string `json:"documentId"`
 }
 
-// FromJSON reads a request body or the payload of a socket message. The result
-// does not refer to text.
+// FromJSON reads a request body or the payload of a socket message. The result shares no memory with text, so
+// the caller may reuse that buffer.
 func FromJSON(text []byte) (Request, error) {
 	var request Request
 	if err := decode(text, "", &request); err != nil {

@@ -1,10 +1,9 @@
 // Package operation takes a GraphQL request from its bytes to its responses, in
 // the same way for every transport.
 //
-// Nothing is validated or run before it has passed the size limits. Each response
-// has a deadline and a budget of work, and is bounded in bytes and in errors. What
-// is scarce is shared by account. Every error that leaves has a code, and none
-// shows an internal detail.
+// Nothing is validated or run before it has passed the size limits. Each response has a deadline and a budget
+// of work, and is bounded in bytes and in errors. Limited resources are shared fairly among accounts. Every
+// error that reaches a client has a code, and none shows an internal detail.
 package operation
 
 import (
@@ -36,10 +35,10 @@ type Runner struct {
 	timeout   time.Duration
 	log       *slog.Logger
 	clients   *clients
-	room      room
-	held      holdings
+	responses responseMemory
+	held      requestMemory
 	watch     Watcher
-	// Mutations have places of their own, so that writes that wait for a store keep no reader out.
+	// Each kind of operation has its own limit, so that writes that wait for a store do not block queries.
 	queries, mutations, uploads *admission
 	large, events, sqlQueries   *fairshare.Places[client]
 }
@@ -53,7 +52,8 @@ type Config struct {
 	Identify func(ctx context.Context, token string) (account int64, err error)
 	// Timeout is how long a query, a mutation or an event may run.
 	Timeout time.Duration
-	// MaxInFlight is how many queries run at once; mutations and uploads have more places. Zero means any number.
+	// MaxInFlight is how many queries run at once. Mutations and uploads each have mutationsPerQuery times as
+	// many. Zero means no limit.
 	MaxInFlight int
 	Watch       Watcher
 	Log         *slog.Logger
@@ -68,11 +68,11 @@ func NewRunner(config Config) *Runner {
 		mutations:  newAdmission(mutationsPerQuery * config.MaxInFlight),
 		uploads:    newAdmission(mutationsPerQuery * config.MaxInFlight),
 		clients:    newClients(config.Identify, mutationsPerQuery*config.MaxInFlight),
-		large:      fairshare.New[client](largeAtOnce, largeEach),
-		events:     fairshare.New[client](eventsAtOnce, eventsEach),
-		sqlQueries: fairshare.New[client](math.MaxInt32, queriesEach), // The pools bound them in all.
-		room:       room{byClient: map[client]int64{}},
-		held:       holdings{byClient: map[client]*holding{}},
+		large:      fairshare.New[client](largeAtOnce, largePerClient),
+		events:     fairshare.New[client](eventsAtOnce, eventsPerClient),
+		sqlQueries: fairshare.New[client](math.MaxInt32, sqlQueriesPerClient), // The connection pools bound the total.
+		responses:  responseMemory{byClient: map[client]int64{}},
+		held:       requestMemory{byClient: map[client]*memoryUse{}},
 	}
 	r.executor.SetQueryCache(preparedDocument{})
 	r.executor.SetErrorPresenter(presentFieldError)
@@ -94,9 +94,9 @@ type Operation struct {
 	document   *querysize.Document
 	definition *ast.OperationDefinition
 	tally      tally
-	// from is zero until the method client has found it.
+	// from caches the result of the client method. It is zero until the first call.
 	from client
-	// held is set once the request has been measured, at valueBytes beside its document.
+	// held is set once hold has measured the request. valueBytes is the size of its variables and extensions.
 	held       bool
 	valueBytes int
 }
@@ -133,13 +133,13 @@ func (r *Runner) Prepare(request Request) (prepared *Operation, refusal *graphql
 	if err := r.policy.allow(definition); err != nil {
 		return nil, r.Refuse(err)
 	}
-	request.Query, request.DocumentID = "", "" // The document has the one copy of it that is kept.
+	request.Query, request.DocumentID = "", "" // Only the document keeps the query's text in memory.
 	return &Operation{runner: r, request: request, document: document, definition: definition}, nil
 }
 
 // Refuse returns a response that holds only the errors, as a client may see them.
 func (r *Runner) Refuse(errs ...error) *graphql.Response {
-	report := incident{log: r.log}
+	report := errorReporter{log: r.log}
 	response := &graphql.Response{}
 	for _, err := range errs {
 		response.Errors = append(response.Errors, report.present(err))
@@ -150,10 +150,10 @@ func (r *Runner) Refuse(errs ...error) *graphql.Response {
 // Kind tells a query, a mutation and a subscription apart.
 func (o *Operation) Kind() ast.Operation { return o.definition.Operation }
 
-// Sent gives back the room that the response of Answer takes.
-func (o *Operation) Sent() { o.tally.room.release() }
+// Sent releases the memory that is reserved for the response of Answer.
+func (o *Operation) Sent() { o.tally.reserved.release() }
 
-// Answer runs a query or a mutation. The caller calls Sent when it is rid of the response.
+// Answer runs a query or a mutation. Call Sent once the response has been written or dropped.
 func (o *Operation) Answer(ctx context.Context) *graphql.Response {
 	if o.Kind() == ast.Mutation {
 		return o.answer(ctx, o.runner.mutations, o.runner.timeout)
@@ -161,13 +161,13 @@ func (o *Operation) Answer(ctx context.Context) *graphql.Response {
 	return o.answer(ctx, o.runner.queries, o.runner.timeout)
 }
 
-// AnswerUpload is Answer for an operation that goes at the pace of its client. It has a
-// timeout and places of its own, so that slow clients keep no other write out.
+// AnswerUpload is like Answer, for a mutation that reads files from the client as it runs. Uploads have their
+// own timeout and concurrency limit, so that slow clients do not block other writes.
 func (o *Operation) AnswerUpload(ctx context.Context, timeout time.Duration) *graphql.Response {
 	return o.answer(ctx, o.runner.uploads, timeout)
 }
 
-func (o *Operation) answer(ctx context.Context, line *admission, timeout time.Duration) (response *graphql.Response) {
+func (o *Operation) answer(ctx context.Context, queue *admission, timeout time.Duration) (response *graphql.Response) {
 	if o.RequestID == "" {
 		o.RequestID = NewRequestID()
 	}
@@ -182,17 +182,17 @@ func (o *Operation) answer(ctx context.Context, line *admission, timeout time.Du
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	if err := o.hold(ctx, heldBriefly); err != nil {
+	if err := o.hold(ctx, uncountedOnRequest); err != nil {
 		outcome.Refused = true
 		return o.runner.Refuse(err)
 	}
 	who := o.client(ctx)
-	late, err := line.enter(ctx, who)
+	late, err := queue.enter(ctx, who)
 	outcome.Shed, outcome.Refused = late, err != nil
 	if outcome.Refused {
 		return o.runner.Refuse(err)
 	}
-	defer line.leave(who)
+	defer queue.leave(who)
 	if late {
 		from := caller.From(ctx)
 		from.Shed = true
@@ -210,9 +210,8 @@ func (o *Operation) run(ctx context.Context) *graphql.Response {
 	return o.runner.Refuse(interrupted())
 }
 
-// Subscribe starts a subscription, which listens from now until ctx ends, and
-// returns its responses. Each is valid until the next is asked for, and one
-// without data is the last.
+// Subscribe starts a subscription, which listens from now until ctx ends, and returns its responses. A
+// response is valid only until the next one is requested. A response without data is the last.
 func (o *Operation) Subscribe(ctx context.Context) iter.Seq[*graphql.Response] {
 	next, ctx := o.start(ctx)
 	return func(yield func(*graphql.Response) bool) {
@@ -230,9 +229,9 @@ func (o *Operation) Subscribe(ctx context.Context) iter.Seq[*graphql.Response] {
 // start coerces the variables and passes the operation through the extensions.
 func (o *Operation) start(parent context.Context) (next graphql.ResponseHandler, ctx context.Context) {
 	ctx = graphql.StartOperationTrace(context.WithValue(parent, operationKey{}, o))
-	o.tally.room.room, o.tally.room.client = &o.runner.room, o.client(ctx)
+	o.tally.reserved.memory, o.tally.reserved.client = &o.runner.responses, o.client(ctx)
 	ctx = budget.WithLine(ctx, queryLine{o.runner.sqlQueries, o.from})
-	o.tally.incident = incident{log: o.runner.log, operation: o.definition.Name, id: o.RequestID}
+	o.tally.reporter = errorReporter{log: o.runner.log, operation: o.definition.Name, id: o.RequestID}
 	defer func() {
 		if value := recover(); value != nil {
 			next = graphql.OneShot(o.runner.Refuse(newPanicError(value)))

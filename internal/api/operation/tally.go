@@ -22,17 +22,17 @@ var errTooLarge = errors.New("the response is too large")
 type tally struct {
 	bytes    atomic.Int64
 	errors   atomic.Int64
-	incident incident
-	room     claim
+	reporter errorReporter
+	reserved reservation
 }
 
 // allows reports whether the response may have that size.
-func (t *tally) allows(size int64) bool { return size <= MaxResponseBytes && t.room.grow(size) }
+func (t *tally) allows(size int64) bool { return size <= MaxResponseBytes && t.reserved.grow(size) }
 
 func (t *tally) reset() {
 	t.bytes.Store(0)
 	t.errors.Store(0)
-	t.incident.downed = false
+	t.reporter.outageLogged = false
 }
 
 // finish returns the response as the client may see it.
@@ -41,11 +41,11 @@ func (t *tally) finish(response *graphql.Response) *graphql.Response {
 		tooLarge := fault.TooMuch("", MaxResponseBytes,
 			"The response is larger than %d bytes. Ask for smaller pages or fewer fields.", MaxResponseBytes)
 		// The data is null, not absent: the operation did run.
-		return &graphql.Response{Data: []byte("null"), Errors: gqlerror.List{t.incident.present(tooLarge)}}
+		return &graphql.Response{Data: []byte("null"), Errors: gqlerror.List{t.reporter.present(tooLarge)}}
 	}
-	if t.room.refused || !t.room.grow(int64(len(response.Data))) {
-		crowded := fault.New(fault.Unavailable, "The server is busy with other large responses. Try again shortly, or ask for less.")
-		return &graphql.Response{Data: []byte("null"), Errors: gqlerror.List{t.incident.present(crowded)}}
+	if t.reserved.refused || !t.reserved.grow(int64(len(response.Data))) {
+		busy := fault.New(fault.Unavailable, "The server is busy with other large responses. Try again shortly, or ask for less.")
+		return &graphql.Response{Data: []byte("null"), Errors: gqlerror.List{t.reporter.present(busy)}}
 	}
 	if len(response.Errors) == 0 {
 		return response
@@ -53,25 +53,25 @@ func (t *tally) finish(response *graphql.Response) *graphql.Response {
 	shown := *response
 	shown.Errors = make(gqlerror.List, min(len(response.Errors), maxErrors))
 	for i := range shown.Errors {
-		shown.Errors[i] = t.incident.present(response.Errors[i])
+		shown.Errors[i] = t.reporter.present(response.Errors[i])
 	}
 	return &shown
 }
 
-// boundRootField bounds the response of a query or a mutation. gqlgen resolves
-// fields into a tree that only points at their texts, and then writes the tree
-// out; it is the writing that can multiply a text, and that is cut short.
+// boundRootField limits the response size of a query or a mutation. gqlgen resolves fields into a tree that
+// only points at their strings, and then writes the tree out. Memory grows only during that writing, which may
+// repeat one string many times, so the limit applies there.
 func boundRootField(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
 	tree := next(ctx)
-	// The executor knows a null by its identity.
+	// The executor recognizes null by comparing with these values, so they must not be wrapped.
 	if tree == graphql.Null || tree == graphql.RequiredNull {
 		return tree
 	}
 	return &boundedField{tree: tree, tally: &running(ctx).tally}
 }
 
-// boundedField measures a root field before it writes it, so that a response which is
-// refused takes no memory, and one that is not takes just enough.
+// boundedField measures a root field before it writes it. So a refused response allocates no buffer, and an
+// accepted one allocates only what it needs.
 type boundedField struct {
 	tree  graphql.Marshaler
 	tally *tally
@@ -107,8 +107,8 @@ func (f *boundedField) pastLimit() bool { return f.tally.bytes.Load()+f.size > M
 func (f *boundedField) Write(p []byte) (int, error)       { return f.count(len(p)), nil }
 func (f *boundedField) WriteString(s string) (int, error) { return f.count(len(s)), nil }
 
-// count unwinds to measure, since marshalers ignore errors and would go on
-// escaping gigabytes of text.
+// count adds to the size, and panics once that is over the limit; measure recovers. Returning an error would
+// not work, because marshalers ignore errors and would go on escaping gigabytes of text.
 func (f *boundedField) count(bytes int) int {
 	f.size += int64(bytes)
 	if f.pastLimit() {
@@ -117,8 +117,8 @@ func (f *boundedField) count(bytes int) int {
 	return bytes
 }
 
-// meterFields bounds the events of a subscription. gqlgen offers no hook
-// around their writing, so keys and texts are counted as they are resolved.
+// meterFields limits the size of a subscription's events. gqlgen has no hook around the writing of an event,
+// so keys and strings are counted as they are resolved.
 func (t *tally) meterFields(inner graphql.FieldMiddleware) graphql.FieldMiddleware {
 	return func(ctx context.Context, next graphql.Resolver) (any, error) {
 		if !t.allows(t.bytes.Load()) {
@@ -133,7 +133,7 @@ func (t *tally) meterFields(inner graphql.FieldMiddleware) graphql.FieldMiddlewa
 	}
 }
 
-// textBytes is the length in JSON of a value that is a text, and else 0.
+// textBytes returns the length of a string or *string after JSON escaping, and 0 for any other value.
 func textBytes(value any) int {
 	text, _ := value.(string)
 	if optional, ok := value.(*string); ok && optional != nil {

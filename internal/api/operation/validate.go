@@ -17,11 +17,11 @@ import (
 
 const maxValidationErrors = 10
 
-// validate applies the standard rules until it has found maxValidationErrors.
-// The stock validator finds them all, and wording them is what costs the most.
+// validate applies the standard rules, and stops at maxValidationErrors. The stock validator collects every
+// error, and building their messages is the most expensive part.
 func validate(schema *ast.Schema, document *ast.QueryDocument) []error {
 	checks := rules.NewDefaultRules().GetInner()
-	// Its suggestions take time in proportion to a string, which may be 1 MiB.
+	// This rule's suggestions take time in proportion to the length of a string value, which may be 1 MiB.
 	checks[rules.ValuesOfCorrectTypeRule.Name] = rules.ValuesOfCorrectTypeRuleWithoutSuggestions.RuleFunc
 
 	var found gqlerror.List
@@ -29,7 +29,7 @@ func validate(schema *ast.Schema, document *ast.QueryDocument) []error {
 	for _, rule := range slices.Sorted(maps.Keys(checks)) {
 		checks[rule](&events, func(options ...validator.ErrorOption) {
 			if len(found) == maxValidationErrors {
-				events = validator.Events{} // The walk cannot be stopped, but it can go unobserved.
+				events = validator.Events{} // The walk cannot be stopped, so remove its callbacks.
 				return
 			}
 			err := &gqlerror.Error{Rule: rule}
@@ -57,7 +57,7 @@ var namedInput = regexp.MustCompile(`^(?:Field "\w+" argument|Unknown argument) 
 
 func blameDocument(err *gqlerror.Error, names map[gqlerror.Location]string) *fault.Error {
 	if err.Rule == rules.MaxIntrospectionDepth.Name {
-		const limit = 2 // The rule's own, which it does not export.
+		const limit = 2 // The rule's limit, which gqlparser does not export.
 		return fault.TooMuch("", limit, "Introspection nests lists of fields or types more than %d deep. Ask for each type by name.", limit)
 	}
 	var field string

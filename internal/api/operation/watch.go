@@ -11,15 +11,15 @@ import (
 	"github.com/kith/kith/internal/base/fault"
 )
 
-// Watcher is told of each query and mutation before it waits for its turn. It returns the
-// context to run in, and a function that takes the outcome.
+// Watcher is called for each query and mutation before it is queued. It returns the context to run in, and a
+// function to call with the outcome.
 type Watcher func(context.Context, Summary) (context.Context, func(Outcome))
 
 // Summary describes an operation without any of its input.
 type Summary struct {
 	RequestID string
 	Kind      ast.Operation
-	// Name is the client's choice, and so no label for a metric.
+	// Name is chosen by the client, so it must not be used as a metric label.
 	Name string
 	// Fields are the distinct root fields, by their names in the schema.
 	Fields []string
@@ -29,7 +29,8 @@ type Summary struct {
 type Outcome struct {
 	// Code is that of the first error, if any.
 	Code fault.Code
-	// Shed and Refused are what overload did to it.
+	// Under overload, Shed is set if the operation ran without counts and recommendations, and Refused if it
+	// did not run.
 	Shed, Refused bool
 }
 
@@ -49,7 +50,7 @@ func rootFields(selections ast.SelectionSet, found []string) []string {
 	return found
 }
 
-// NewRequestID returns a name by which a client's report finds its lines in the log.
+// NewRequestID returns a random id, which links an error that a client sees to lines in the log.
 func NewRequestID() string {
-	return strconv.FormatUint(rand.Uint64()|1<<63, 36) //nolint:gosec // It only has to differ.
+	return strconv.FormatUint(rand.Uint64()|1<<63, 36) //nolint:gosec // It has to be unique, not secret.
 }

@@ -15,14 +15,15 @@ import (
 )
 
 const (
-	// Large work may take 100 MB, so a server does little of it at a time.
-	largeAtOnce, largeEach = 4, 1
-	// One post may wake all of an account's 2,000 subscriptions, so their events take turns.
-	eventsAtOnce, eventsEach = 256, 4
-	// eventPatience is how long an event waits for its turn, before its subscription is ended.
-	eventPatience = 5 * time.Second
-	// queriesEach is how many SQL queries of one client run or wait for a connection.
-	queriesEach = 16
+	// A response that its budget classes as large may take 100 MB to build. So only a few are built at once:
+	// largeAtOnce on the server, and largePerClient for one client.
+	largeAtOnce, largePerClient = 4, 1
+	// One post may wake all of an account's 2,000 subscriptions, so only this many events are built at once.
+	eventsAtOnce, eventsPerClient = 256, 4
+	// eventWaitTimeout is how long an event may wait for its turn. After that its subscription is ended.
+	eventWaitTimeout = 5 * time.Second
+	// sqlQueriesPerClient is how many SQL queries of one client may run or wait for a connection at once.
+	sqlQueriesPerClient = 16
 )
 
 // queryLine is one client's budget.Line.
@@ -40,16 +41,18 @@ func (l queryLine) Enter(ctx context.Context) error {
 
 func (l queryLine) Leave() { l.places.Release(l.client) }
 
-// work is the making of one response, with its budget and the places that it holds.
+// work is the state of building one response: its budget, and the places that it holds under the limits above.
 type work struct {
 	runner *Runner
 	client client
 	ctx    context.Context
 	cancel context.CancelCauseFunc
-	// large is set once the work has a place for large work, and ends it if it keeps that for too long.
+	// large is set once the work has a place for a large response. The timer cancels the work if it holds the
+	// place too long.
 	large atomic.Pointer[time.Timer]
 
-	// An event's work exists while its subscription is idle, and begins at its first field.
+	// An event's work is created while its subscription is still idle. So it waits for its turn only when its
+	// first field is resolved, and begin makes that happen once.
 	begin sync.Once
 	// deadline is set once an event has its turn, and missedTurn if it got none.
 	deadline   *time.Timer
@@ -60,15 +63,15 @@ type workKey struct{}
 
 func (r *Runner) newWork(ctx context.Context, of client) *work {
 	w := &work{runner: r, client: of}
-	w.ctx, w.cancel = budget.With(context.WithValue(ctx, workKey{}, w), w.awaitRoom)
+	w.ctx, w.cancel = budget.With(context.WithValue(ctx, workKey{}, w), w.awaitLargePlace)
 	return w
 }
 
-func (w *work) awaitRoom(ctx context.Context) error {
+func (w *work) awaitLargePlace(ctx context.Context) error {
 	if !w.runner.large.Take(w.client, ctx.Done()) {
 		return ctx.Err()
 	}
-	w.large.Store(w.endAfterTimeout()) // An upload has far longer than that.
+	w.large.Store(w.endAfterTimeout()) // An upload's own timeout is too long for holding this place.
 	return nil
 }
 
@@ -76,9 +79,9 @@ func (w *work) endAfterTimeout() *time.Timer {
 	return time.AfterFunc(w.runner.timeout, func() { w.cancel(nil) })
 }
 
-// awaitTurn gives an event its place and, from then on, the time that a query has.
+// awaitTurn waits for a place to build an event, and then starts the same timeout that a query has.
 func (w *work) awaitTurn() {
-	waiting, cancel := context.WithTimeout(w.ctx, eventPatience)
+	waiting, cancel := context.WithTimeout(w.ctx, eventWaitTimeout)
 	defer cancel()
 	if w.runner.events.Take(w.client, waiting.Done()) {
 		w.deadline = w.endAfterTimeout()
@@ -89,7 +92,7 @@ func (w *work) awaitTurn() {
 		"Too many events are waiting for this account. Open fewer subscriptions or select less in them, then fetch again and subscribe anew."))
 }
 
-// refusal returns the response that stands in for the executor's, if the work was refused.
+// refusal returns the response to send instead of the executor's if the work was refused, and otherwise nil.
 func (w *work) refusal() *graphql.Response {
 	cause := budget.Refusal(w.ctx)
 	if cause == nil {
@@ -102,7 +105,7 @@ func (w *work) refusal() *graphql.Response {
 	return refusal
 }
 
-// end comes after the executor has returned, when no field is running.
+// end releases the work's places. Call it after the executor has returned, when no field is running.
 func (w *work) end() {
 	w.cancel(nil)
 	if large := w.large.Load(); large != nil {
@@ -126,8 +129,8 @@ func takeTurns(inner graphql.FieldMiddleware) graphql.FieldMiddleware {
 	}
 }
 
-// countObjects counts each list before gqlgen starts a goroutine for each of its objects.
-// What the compiled writer writes does not come this way, and has a bound of its own.
+// countObjects charges each list to the budget before gqlgen starts a goroutine for each of its objects. Lists
+// that the compiled writer handles do not pass through here, and have their own limit.
 func countObjects(inner graphql.FieldMiddleware) graphql.FieldMiddleware {
 	return func(ctx context.Context, next graphql.Resolver) (any, error) {
 		value, err := inner(ctx, next)

@@ -26,7 +26,7 @@ var (
 type asset struct {
 	path, contentType string
 	content           []byte
-	// version changes with the content, so an address that has it never expires.
+	// version is a hash of the content, so a URL that includes it can be cached for ever.
 	version string
 	// gzipped is made on first use: most servers never show the playground.
 	gzipped func() []byte

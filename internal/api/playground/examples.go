@@ -24,7 +24,7 @@ type Example struct {
 
 // Examples returns the tabs from left to right.
 func Examples() []Example {
-	// Reading an embedded file fails only where there is none, which reads as empty.
+	// Reading an embedded file fails only if it does not exist, and a missing file counts as empty.
 	read := func(name string) string {
 		content, _ := exampleFiles.ReadFile(path.Join("examples", name))
 		return string(content)

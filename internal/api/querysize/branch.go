@@ -7,9 +7,9 @@ import (
 // unpagedLength is the length assumed of a list that takes no page size.
 const unpagedLength = 3
 
-// branch is one field of the answer, as far as it adds to the count of objects.
+// branch is one field of the response, reduced to what is needed to count its objects.
 type branch struct {
-	// own is what each value of the field counts by itself: 0 or 1.
+	// own is how much each value of the field adds to the count, apart from its subfields: 0 or 1.
 	own int
 	// lengths is empty unless the field is a list. Fragments on different
 	// types may give one key different lengths, and the longest counts.

@@ -61,7 +61,7 @@ func (b *branch) objects(args arguments) int {
 	for _, length := range b.lengths {
 		longest = max(longest, args.length(length))
 	}
-	// An empty list costs a call all the same.
+	// An empty list still costs a resolver call.
 	return max(b.own, min(each*min(longest, MaxObjects+1), MaxObjects+1))
 }
 

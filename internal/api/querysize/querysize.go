@@ -13,11 +13,11 @@ import (
 	"github.com/kith/kith/internal/base/fault"
 )
 
-// The limits that an honest client can meet.
+// The limits that an ordinary client might reach.
 const (
 	// MaxBytes bounds a request body or a socket message.
 	MaxBytes = 1 << 20
-	// MaxTokens bounds the tokens of a query and, apart, the JSON values sent with it.
+	// MaxTokens bounds the tokens of a query and, separately, the JSON values sent with it.
 	MaxTokens = 15_000
 	// MaxDepth bounds nested fields. A root field has depth 1.
 	MaxDepth = 15
@@ -37,8 +37,8 @@ const (
 	maxComparisons = 100_000 // what validation spends on fields that have to merge
 )
 
-// Document is a parsed query with all that its text tells of its size.
-// It is safe for concurrent use.
+// Document is a parsed query, with the size estimates that do not depend on variables. It is safe for
+// concurrent use.
 type Document struct {
 	// AST is not validated yet.
 	AST *ast.QueryDocument

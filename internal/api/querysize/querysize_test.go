@@ -198,7 +198,7 @@ func BenchmarkRefusal(b *testing.B) {
 	}
 }
 
-// FuzzParse holds the check to a plain walk of whatever it lets through.
+// FuzzParse compares the size check with a simple walk of every document that passes it.
 func FuzzParse(f *testing.F) {
 	schema := loadSchema()
 	f.Add(introspection, "{}")

@@ -8,7 +8,7 @@ import (
 )
 
 // countTokens bounds what the parser will build and how far it will recurse.
-// A syntax error only ends the count: the parser words it better.
+// A syntax error only ends the count, because the parser has a better message for it.
 func countTokens(source *ast.Source) (int, error) {
 	tokens := lexer.New(source)
 	nesting, inArguments := 0, false

@@ -1,7 +1,6 @@
-// Package ratelimit holds each user and each address to a token bucket that all
-// servers share. A server draws tokens a handful at a time and spends them in
-// process, so most requests cost no round trip and none spends a token that the
-// bucket did not give.
+// Package ratelimit limits each user and each address with a token bucket that all servers share. A server
+// draws tokens in small batches and spends them in process. So most requests need no round trip, and no
+// request spends a token that did not come from the bucket.
 package ratelimit
 
 import (
@@ -23,13 +22,14 @@ import (
 const (
 	// burstSeconds is how many seconds' worth of fields may come at once.
 	burstSeconds = 10
-	// handfuls is how many draws empty a bucket, and so how little of it a server
-	// can be holding unspent.
-	handfuls  = 50
-	maxPurses = 100_000
+	// drawsPerBucket is how many draws empty a full bucket. It bounds the share of a bucket that one server
+	// can hold unspent.
+	drawsPerBucket  = 50
+	maxLocalBuckets = 100_000
 	// guessesPerHour is how many passwords one address may try on one account.
 	guessesPerHour = 30
-	// longestIdentifier bounds what is folded; nothing longer is an account.
+	// longestIdentifier bounds the text that is passed to text.Fold. A longer identifier cannot name an
+	// account.
 	longestIdentifier = 1024
 )
 
@@ -41,16 +41,17 @@ type Config struct {
 	SignInPerMinute int
 }
 
-// Limiter charges operations. Each charge fails with RATE_LIMITED or not at all.
+// Limiter charges operations against the limits. A charge fails with RATE_LIMITED, or with LIMIT_EXCEEDED if
+// it is larger than the whole bucket. An outage of the store never makes it fail.
 type Limiter struct {
 	cache                        *cache.Cache
 	off                          bool
 	user, address, signIn, guess cache.Rate
-	purses                       memo.Cache[cache.Key, *purse]
+	local                        memo.Cache[cache.Key, *localTokens]
 }
 
-// purse is the tokens that this server has drawn from a bucket and not yet spent.
-type purse struct {
+// localTokens is the tokens that this server has drawn from a bucket and not yet spent.
+type localTokens struct {
 	mu     sync.Mutex
 	tokens int
 }
@@ -66,7 +67,7 @@ func New(config Config, c *cache.Cache) *Limiter {
 		address: rate(config.AddressPerSecond, time.Second, burstSeconds*config.AddressPerSecond),
 		signIn:  rate(config.SignInPerMinute, time.Minute, config.SignInPerMinute),
 		guess:   rate(guessesPerHour, time.Hour, guessesPerHour/3),
-		purses:  memo.New(memo.Options[cache.Key, *purse]{Capacity: maxPurses}),
+		local:   memo.New(memo.Options[cache.Key, *localTokens]{Capacity: maxLocalBuckets}),
 	}
 }
 
@@ -84,14 +85,14 @@ func (l *Limiter) ChargeAddress(ctx context.Context, from netip.Addr, fields int
 	return l.charge(ctx, bucketOf(from, "fields"), l.address, fields, "requests from this address")
 }
 
-// ChargeSignUp charges an address for making an account, or for a text.
+// ChargeSignUp charges an address for creating an account, or for requesting a phone code.
 func (l *Limiter) ChargeSignUp(ctx context.Context, from netip.Addr) error {
 	return l.charge(ctx, bucketOf(from, "sign in"), l.signIn, 1, "attempts to sign up or in from this address")
 }
 
-// ChargeSignIn charges an address for trying a code, or the password of the account
-// that identifier names. No bucket belongs to the account alone,
-// or a stranger could lock its owner out.
+// ChargeSignIn charges an address for trying a code, or the password of the account that identifier names. The
+// bucket for passwords belongs to the address and the account together. With one for the account alone, anyone
+// could lock its owner out.
 func (l *Limiter) ChargeSignIn(ctx context.Context, from netip.Addr, identifier string) error {
 	if err := l.ChargeSignUp(ctx, from); err != nil || identifier == "" || len(identifier) > longestIdentifier {
 		return err
@@ -112,11 +113,11 @@ func (l *Limiter) charge(ctx context.Context, bucket cache.Key, rate cache.Rate,
 	if cost > rate.Burst {
 		return fault.TooMuch("", rate.Burst, "The rate limit allows at most %d root fields at once. Split the operation.", rate.Burst)
 	}
-	held, _ := l.purses.ComputeIfAbsent(bucket, func() (*purse, bool) { return &purse{}, false })
+	held, _ := l.local.ComputeIfAbsent(bucket, func() (*localTokens, bool) { return &localTokens{}, false })
 	held.mu.Lock()
 	defer held.mu.Unlock()
 	if need := cost - held.tokens; need > 0 {
-		taken, wait := l.cache.Take(ctx, bucket, rate, need, max(need, rate.Burst/handfuls))
+		taken, wait := l.cache.Take(ctx, bucket, rate, need, max(need, rate.Burst/drawsPerBucket))
 		if taken == 0 {
 			return &fault.Error{Code: fault.RateLimited, RetryAfter: wait, Message: fmt.Sprintf("Too many %s. Wait for retryAfterSeconds, then try again.", what)}
 		}
@@ -126,9 +127,9 @@ func (l *Limiter) charge(ctx context.Context, bucket cache.Key, rate cache.Rate,
 	return nil
 }
 
-// Close stops the limiter's upkeep.
+// Close stops the limiter's background goroutines.
 func (l *Limiter) Close() {
 	if !l.off {
-		l.purses.StopAllGoroutines()
+		l.local.StopAllGoroutines()
 	}
 }

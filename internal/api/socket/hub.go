@@ -21,10 +21,12 @@ import (
 
 const (
 	maxSocketsPerUser = 20
-	// A stream carries one subscription, so a user has as many as one socket could carry.
+	// An event stream carries one subscription, so a user may have as many streams as one socket has
+	// operations.
 	maxStreamsPerUser = maxOperations
-	// messagePatience is how long a large message waits to be read, before its socket is closed.
-	messagePatience = 5 * time.Second
+	// largeMessageWait is how long a large message may wait for its turn to be read. After that its socket is
+	// closed.
+	largeMessageWait = 5 * time.Second
 )
 
 // Config is what a Hub needs. Every field is required.
@@ -47,8 +49,8 @@ type Config struct {
 type Hub struct {
 	config   Config
 	upgrader websocket.Upgrader
-	sockets  *roster
-	streams  *roster
+	sockets  *connectionLimit
+	streams  *connectionLimit
 	messages *fairshare.Intake
 
 	openSockets, openStreams atomic.Int64
@@ -67,9 +69,9 @@ func NewHub(config Config) *Hub {
 			WriteBufferSize: 16 << 10,
 			WriteBufferPool: &sync.Pool{},
 		},
-		sockets:  newRoster(maxSocketsPerUser),
-		streams:  newRoster(maxStreamsPerUser),
-		messages: fairshare.NewIntake(messagePatience),
+		sockets:  newConnectionLimit(maxSocketsPerUser),
+		streams:  newConnectionLimit(maxStreamsPerUser),
+		messages: fairshare.NewIntake(largeMessageWait),
 	}
 }
 
@@ -78,15 +80,15 @@ func (h *Hub) Open() (sockets, streams int) {
 	return int(h.openSockets.Load()), int(h.openStreams.Load())
 }
 
-// login is what can end a signed-in connection. The zero value belongs to an
-// anonymous one, and never does.
+// login holds the channels whose closing ends a signed-in connection. An anonymous connection has the zero
+// value, whose nil channels never fire.
 type login struct {
 	ended   <-chan struct{}
 	evicted <-chan struct{}
 }
 
-// signIn checks a token and gives its user a seat in the roster until ctx ends.
-func (h *Hub) signIn(ctx context.Context, token string, seats *roster) (login, error) {
+// signIn checks a token, and counts the connection against its user's limit until ctx ends.
+func (h *Hub) signIn(ctx context.Context, token string, limit *connectionLimit) (login, error) {
 	if token == "" {
 		return login{}, nil
 	}
@@ -94,5 +96,5 @@ func (h *Hub) signIn(ctx context.Context, token string, seats *roster) (login, e
 	if err != nil {
 		return login{}, err
 	}
-	return login{ended: ended, evicted: seats.join(ctx, user)}, nil
+	return login{ended: ended, evicted: limit.join(ctx, user)}, nil
 }

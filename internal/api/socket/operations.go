@@ -7,8 +7,8 @@ import (
 
 const (
 	maxOperations = 100
-	// maxAnswering bounds the queries and mutations of a socket that run or
-	// hold an unsent answer. The others wait, which costs next to nothing.
+	// maxAnswering bounds a socket's queries and mutations that are running or have an unsent response. The
+	// others wait, which costs almost nothing.
 	maxAnswering = 4
 )
 
@@ -35,8 +35,8 @@ func newOperations() operations {
 	}
 }
 
-// vacancy reports whether the id is in use, and whether the socket is full.
-func (o *operations) vacancy(id operationID) (taken, full bool) {
+// check reports whether the id is in use, and whether the socket is full.
+func (o *operations) check(id operationID) (taken, full bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.byID[id] != nil, len(o.byID) >= maxOperations

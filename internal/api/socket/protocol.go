@@ -20,7 +20,7 @@ type protocol struct {
 	legacy                       bool
 }
 
-// protocolNamed takes a client that names no protocol for an old one.
+// protocolNamed returns the protocol with that name. A client that names none gets the legacy protocol.
 func protocolNamed(name string) protocol {
 	if name == modernName {
 		return protocol{subscribe: "subscribe", unsubscribe: "complete", next: "next"}
@@ -75,15 +75,15 @@ const (
 	closeSecondInit   = 4429
 )
 
-// closure is the reason for which a socket ends.
-type closure struct {
+// closeReason is the close code and text with which a socket ends.
+type closeReason struct {
 	code   int
 	reason string
 }
 
-func (c closure) Error() string { return c.reason }
+func (c closeReason) Error() string { return c.reason }
 
-func (c closure) frame() []byte {
+func (c closeReason) frame() []byte {
 	const maxReasonBytes = 123
 	return websocket.FormatCloseMessage(c.code, strings.ToValidUTF8(c.reason[:min(len(c.reason), maxReasonBytes)], ""))
 }

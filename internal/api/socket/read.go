@@ -19,20 +19,21 @@ import (
 // read handles the peer's messages until the connection fails. Once the socket
 // is ending it discards them, to reach the peer's answer to the close frame.
 func (s *socket) read(ctx context.Context) error {
-	s.conn.SetPongHandler(func(string) error { return s.heard() })
+	s.conn.SetPongHandler(func(string) error { return s.extendReadDeadline() })
 	input := s.hub.messages.Input(s.client.Address, nil)
 	defer input.Release()
 	for {
 		text, err := s.nextMessage(input)
 		switch {
 		case input.Refused():
-			return closure{websocket.CloseTryAgainLater, "The server is reading too many large messages. Connect again."}
+			return closeReason{websocket.CloseTryAgainLater, "The server is reading too many large messages. Connect again."}
 		case os.IsTimeout(err):
-			return closure{websocket.CloseGoingAway, "The connection has gone silent. Connect again."}
+			return closeReason{websocket.CloseGoingAway, "The connection has gone silent. Connect again."}
 		case err != nil:
 			return err
 		case ctx.Err() == nil:
-			// A stack keeps the size that it has grown to, and this goroutine lasts.
+			// Handle the message on a short-lived goroutine. The reading goroutine lives as long as the
+			// socket, and would keep a stack that the handler had grown.
 			var handling sync.WaitGroup
 			handling.Go(func() {
 				if err := s.handle(ctx, text); err != nil {
@@ -45,16 +46,18 @@ func (s *socket) read(ctx context.Context) error {
 	}
 }
 
-func (s *socket) heard() error {
+func (s *socket) extendReadDeadline() error {
 	return s.conn.SetReadDeadline(time.Now().Add(s.hub.config.SilenceTimeout))
 }
 
-// nextMessage reads at most one byte more than a message may have.
+// nextMessage reads a message, up to one byte over the size limit, so that handle can tell that it is too
+// long.
 func (s *socket) nextMessage(input *fairshare.Input) (text []byte, err error) {
-	if err := s.heard(); err != nil {
+	if err := s.extendReadDeadline(); err != nil {
 		return nil, err
 	}
-	if _, input.Reader, err = s.conn.NextReader(); err != nil {
+	_, input.Reader, err = s.conn.NextReader()
+	if err != nil {
 		return nil, err
 	}
 	return io.ReadAll(io.LimitReader(input, querysize.MaxBytes+1))
@@ -63,11 +66,11 @@ func (s *socket) nextMessage(input *fairshare.Input) (text []byte, err error) {
 // handle acts on one message. An error ends the socket.
 func (s *socket) handle(ctx context.Context, text []byte) error {
 	if len(text) > querysize.MaxBytes {
-		return closure{websocket.CloseMessageTooBig, string(fault.LimitExceeded) + ": " + querysize.TooManyBytes().Message}
+		return closeReason{websocket.CloseMessageTooBig, string(fault.LimitExceeded) + ": " + querysize.TooManyBytes().Message}
 	}
 	var received message
 	if json.Unmarshal(text, &received) != nil {
-		return closure{closeBadRequest, "A message must be a JSON object with a type."}
+		return closeReason{closeBadRequest, "A message must be a JSON object with a type."}
 	}
 	switch received.Type {
 	case "connection_init":
@@ -75,16 +78,17 @@ func (s *socket) handle(ctx context.Context, text []byte) error {
 	case s.protocol.subscribe:
 		return s.subscribe(ctx, received)
 	case s.protocol.unsubscribe:
-		if s.operations.stop(received.ID) && s.protocol.legacy {
+		stopped := s.operations.stop(received.ID)
+		if stopped && s.protocol.legacy {
 			s.send(ctx, completion(received.ID))
 		}
 	case "ping":
 		s.send(ctx, literal(`{"type":"pong"}`))
 	case "pong":
 	case "connection_terminate":
-		return closure{code: websocket.CloseNormalClosure}
+		return closeReason{code: websocket.CloseNormalClosure}
 	default:
-		return closure{closeBadRequest, "The message's type is not one that this subprotocol has."}
+		return closeReason{closeBadRequest, "The message's type is not one that this subprotocol has."}
 	}
 	return nil
 }
@@ -92,11 +96,11 @@ func (s *socket) handle(ctx context.Context, text []byte) error {
 // accept answers connection_init.
 func (s *socket) accept(ctx context.Context, payload json.RawMessage) error {
 	if s.accepted {
-		return closure{closeSecondInit, "Send connection_init only once."}
+		return closeReason{closeSecondInit, "Send connection_init only once."}
 	}
 	token, ok := initToken(payload)
 	if !ok {
-		return closure{closeBadRequest, "The payload of connection_init must be an object."}
+		return closeReason{closeBadRequest, "The payload of connection_init must be an object."}
 	}
 	if token != "" {
 		s.client.Token = token
@@ -113,7 +117,7 @@ func (s *socket) accept(ctx context.Context, payload json.RawMessage) error {
 }
 
 // refuse turns a failed sign-in into the end of the socket.
-func (s *socket) refuse(ctx context.Context, err error) closure {
+func (s *socket) refuse(ctx context.Context, err error) closeReason {
 	refusal := s.hub.config.Runner.Refuse(err)
 	if s.protocol.legacy {
 		shown, _ := json.Marshal(refusal.Errors[0]) // A presented error holds only strings and integers.
@@ -123,10 +127,10 @@ func (s *socket) refuse(ctx context.Context, err error) closure {
 	reason := string(code) + ": " + refusal.Errors[0].Message
 	switch code {
 	case fault.Unavailable, fault.RateLimited:
-		return closure{websocket.CloseTryAgainLater, reason}
+		return closeReason{websocket.CloseTryAgainLater, reason}
 	case fault.Internal:
-		return closure{websocket.CloseInternalServerErr, reason}
+		return closeReason{websocket.CloseInternalServerErr, reason}
 	default:
-		return closure{closeForbidden, reason}
+		return closeReason{closeForbidden, reason}
 	}
 }

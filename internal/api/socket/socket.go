@@ -13,8 +13,8 @@ import (
 	"github.com/kith/kith/internal/base/caller"
 )
 
-// closeTimeout is how long a peer has to take a close frame, and then to answer
-// it. Hanging up on unread bytes resets the connection and may lose the frame.
+// closeTimeout is how long a peer has to receive a close frame, and then again to answer it. The server waits
+// for the answer because closing with unread bytes resets the connection, which may lose the frame.
 const closeTimeout = time.Second
 
 // socket is one WebSocket. One goroutine reads it, one waits to close it,
@@ -26,9 +26,9 @@ type socket struct {
 	// end closes the socket. The first cause is what the peer is told.
 	end context.CancelCauseFunc
 
-	client   caller.Caller // only the reader uses it
+	client   caller.Caller // used only by the reading goroutine
 	accepted bool          // likewise
-	signedIn chan login    // from the reader to the keeper
+	signedIn chan login    // from the reading goroutine to awaitEnd
 
 	writing sync.Mutex
 	backlog atomic.Int64 // bytes of events that wait to be written
@@ -40,7 +40,7 @@ type socket struct {
 // ServeSocket upgrades the request and returns, which frees all that net/http holds
 // for it. The socket counts in running until it is closed and its operations have stopped.
 func (h *Hub) ServeSocket(w http.ResponseWriter, r *http.Request, client caller.Caller, running *sync.WaitGroup) {
-	running.Add(1) // From before the upgrade, at which the connection stops counting as HTTP.
+	running.Add(1) // Add before the upgrade, when the connection stops being counted as HTTP.
 	defer running.Done()
 	conn, err := h.upgrader.Upgrade(w, r, nil)
 	if err != nil {
@@ -57,7 +57,7 @@ func (h *Hub) ServeSocket(w http.ResponseWriter, r *http.Request, client caller.
 		operations: newOperations(),
 	}
 	if conn.Subprotocol() == "" && len(websocket.Subprotocols(r)) > 0 {
-		end(closure{closeBadProtocol, "Use the subprotocol " + modernName + " or " + legacyName + "."})
+		end(closeReason{closeBadProtocol, "Use the subprotocol " + modernName + " or " + legacyName + "."})
 	}
 	running.Go(func() { s.serve(ctx) })
 }
@@ -67,7 +67,7 @@ func (s *socket) serve(ctx context.Context) {
 	defer s.hub.openSockets.Add(-1)
 	hungUp := make(chan struct{})
 	s.workers.Go(func() {
-		s.end(s.keep(ctx))
+		s.end(s.awaitEnd(ctx))
 		s.close(context.Cause(ctx), hungUp)
 	})
 	s.end(s.read(ctx))
@@ -75,9 +75,9 @@ func (s *socket) serve(ctx context.Context) {
 	s.workers.Wait()
 }
 
-// keep waits for a reason to close the socket. It never writes, so that a slow
-// peer cannot put off the end of its login.
-func (s *socket) keep(ctx context.Context) error {
+// awaitEnd waits for a reason to close the socket. It never writes, so a slow peer cannot delay the close when
+// its login ends.
+func (s *socket) awaitEnd(ctx context.Context) error {
 	config := &s.hub.config
 	initDeadline := time.After(config.InitTimeout)
 	var current login
@@ -87,24 +87,25 @@ func (s *socket) keep(ctx context.Context) error {
 			initDeadline = nil
 			s.ping(ctx)
 		case <-initDeadline:
-			return closure{closeInitTimeout, "The connection was not initialised in time. Send connection_init first."}
+			return closeReason{closeInitTimeout, "The connection was not initialised in time. Send connection_init first."}
 		case <-current.ended:
-			return closure{closeForbidden, "UNAUTHENTICATED: The login has ended. Log in again."}
+			return closeReason{closeForbidden, "UNAUTHENTICATED: The login has ended. Log in again."}
 		case <-current.evicted:
 			// Clients do not reconnect on this code; if they did, they would evict each other for ever.
-			return closure{websocket.ClosePolicyViolation, "LIMIT_EXCEEDED: The user has opened too many newer sockets."}
+			return closeReason{websocket.ClosePolicyViolation, "LIMIT_EXCEEDED: The user has opened too many newer sockets."}
 		case <-config.Stopping:
-			return closure{websocket.CloseGoingAway, "The server is stopping. Connect again."}
+			return closeReason{websocket.CloseGoingAway, "The server is stopping. Connect again."}
 		case <-ctx.Done():
 			return nil
 		}
 	}
 }
 
-// close tells the peer why, if there is still a point, and hangs up.
+// close sends a close frame if the cause is a closeReason, waits briefly for the peer's answer, and closes the
+// connection.
 func (s *socket) close(cause error, hungUp <-chan struct{}) {
 	defer func() { _ = s.conn.Close() }()
-	reason, ok := errors.AsType[closure](cause)
+	reason, ok := errors.AsType[closeReason](cause)
 	if !ok || s.conn.WriteControl(websocket.CloseMessage, reason.frame(), time.Now().Add(closeTimeout)) != nil {
 		return
 	}

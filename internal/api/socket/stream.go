@@ -53,7 +53,7 @@ func (h *Hub) ServeStream(ctx context.Context, w http.ResponseWriter, prepared *
 	var workers sync.WaitGroup
 	var reason error
 	workers.Go(func() {
-		reason = s.keep(ctx, current)
+		reason = s.awaitEnd(ctx, current)
 		cancel()
 	})
 	workers.Go(func() {
@@ -95,8 +95,8 @@ func (s *stream) relay(ctx context.Context, responses iter.Seq[*graphql.Response
 	return ctx.Err() == nil
 }
 
-// keep waits until the stream has to end, and returns what to tell the client, if anything.
-func (s *stream) keep(ctx context.Context, current login) error {
+// awaitEnd waits until the stream has to end, and returns the error to send to the client, if any.
+func (s *stream) awaitEnd(ctx context.Context, current login) error {
 	select {
 	case <-current.ended:
 		return fault.New(fault.Unauthenticated, "The login has ended. Log in again.")

@@ -15,19 +15,21 @@ import (
 
 // subscribe answers the message that starts an operation of any kind.
 func (s *socket) subscribe(ctx context.Context, received message) error {
-	taken, full := s.operations.vacancy(received.ID)
+	taken, full := s.operations.check(received.ID)
 	switch {
 	case !s.accepted:
-		return closure{closeUnauthorized, "Send connection_init first."}
+		return closeReason{closeUnauthorized, "Send connection_init first."}
 	case received.ID == "":
-		return closure{closeBadRequest, "An operation needs a short string as its id."}
+		return closeReason{closeBadRequest, "An operation needs a short string as its id."}
 	case taken:
-		return closure{closeDuplicateID, "Subscriber for " + string(received.ID) + " already exists."}
+		return closeReason{closeDuplicateID, "Subscriber for " + string(received.ID) + " already exists."}
 	}
 	prepared, refusal := s.prepare(received, full)
 	if refusal != nil {
 		s.send(ctx, s.protocol.failure(received.ID, refusal))
-	} else if acquire(ctx, s.operations.running) {
+		return nil
+	}
+	if acquire(ctx, s.operations.running) {
 		s.launch(ctx, received.ID, prepared)
 	}
 	return nil
@@ -45,8 +47,8 @@ func (s *socket) prepare(received message, full bool) (*operation.Operation, *gr
 	return runner.Prepare(request)
 }
 
-// launch gives the operation its goroutine. A subscription starts before that,
-// so it is listening by the time that the socket's next message is read.
+// launch runs the operation on its own goroutine. A subscription starts listening before launch returns, and
+// so before the socket's next message is read.
 func (s *socket) launch(ctx context.Context, id operationID, prepared *operation.Operation) {
 	ctx, cancel := context.WithCancel(s.withClient(ctx))
 	if err := prepared.Hold(ctx); err != nil {
@@ -102,7 +104,8 @@ func (s *socket) answer(ctx context.Context, id operationID, prepared *operation
 	return completion(id)
 }
 
-// failure holds a list of errors in the modern protocol, and one error in the old one.
+// failure builds an error message. Its payload is a list of errors in the modern protocol, and one error in
+// the legacy one.
 func (p protocol) failure(id operationID, refusal *graphql.Response) io.WriterTo {
 	if p.legacy {
 		return envelope("error", id, operation.EncodeAsOneError(refusal))

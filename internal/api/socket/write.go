@@ -11,8 +11,7 @@ import (
 	"github.com/kith/kith/internal/api/operation"
 )
 
-// maxBacklogBytes bounds the events that a socket's subscriptions hold between
-// them while they wait for their turn to write.
+// maxBacklogBytes bounds the total size of the events that are waiting to be written to one socket.
 const maxBacklogBytes = operation.MaxResponseBytes
 
 func literal(text string) io.WriterTo { return strings.NewReader(text) }
@@ -37,13 +36,14 @@ func (s *socket) send(ctx context.Context, text io.WriterTo) {
 	}
 }
 
-// sendEvent is send for a subscription. Events cannot wait to be produced as
-// queries do, so a peer that lets too many pile up is dropped.
+// sendEvent sends a subscription's event. A query is not run until the socket has capacity, but an event
+// already exists. So a peer that lets too many events pile up is disconnected.
 func (s *socket) sendEvent(ctx context.Context, event operation.Encoded) {
 	size := int64(event.Len())
 	defer s.backlog.Add(-size)
-	if ahead := s.backlog.Add(size) - size; ahead > maxBacklogBytes {
-		s.end(closure{websocket.CloseTryAgainLater, "The client reads too slowly. Connect again."})
+	ahead := s.backlog.Add(size) - size
+	if ahead > maxBacklogBytes {
+		s.end(closeReason{websocket.CloseTryAgainLater, "The client reads too slowly. Connect again."})
 		return
 	}
 	s.send(ctx, event)

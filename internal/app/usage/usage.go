@@ -1,5 +1,5 @@
-// Package usage owns what the command line says of itself beyond its flags: the version,
-// the examples in its help, and advice on a mistake.
+// Package usage owns the command line's texts other than flag help: the version, the examples in --help, and
+// the advice after a mistake.
 package usage
 
 import (
@@ -20,8 +20,8 @@ func Version() string {
 	return fmt.Sprintf("kith %s (%s, %s/%s)", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
-// Explain adds advice where kong has none: for a mistyped command, which it takes for an
-// argument of the default one, and for the flags that other servers have.
+// Explain adds advice to two of kong's parse errors. One is a mistyped command, which kong takes for an
+// argument of the default command. The other is --port or --host, which people expect from other servers.
 func Explain(err error, args []string) error {
 	switch {
 	case err == nil:

@@ -10,7 +10,7 @@ import (
 // UnknownVariables returns the names in the environment that start with KITH_ and belong to no
 // flag of any command. It never returns a value, which may be a secret.
 func UnknownVariables(commands *kong.Application, environment []string) (unknown []string) {
-	// Images and deployment scripts often set this one for their own ends.
+	// Container images and deployment scripts often set KITH_VERSION for their own purposes.
 	known := append(variablesOf(commands.Node), "KITH_VERSION")
 	for _, entry := range environment {
 		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "KITH_") && !slices.Contains(known, name) {

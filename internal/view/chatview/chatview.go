@@ -40,7 +40,7 @@ type Lens struct {
 	firstSeqs sync.Map
 }
 
-// Lens returns the chat side of a lens.
+// Lens returns the chat lens that belongs to l.
 func (v *View) Lens(l *view.Lens) *Lens {
 	access := v.gate.Access(l)
 	return view.Attach(access, func() *Lens { return &Lens{view: v, chats: v.chats, access: access} })

@@ -45,7 +45,7 @@ func (c *Conversation) ifDirect(mark *int) *int {
 
 func conversationID(c *Conversation) id.ID { return c.row.ID }
 
-// conversation takes one of the viewer's memberships, or nil.
+// conversation builds a result from one of the viewer's memberships. It returns nil for nil.
 func (l *Lens) conversation(own *model.Membership) *Conversation {
 	if own == nil {
 		return nil
@@ -85,18 +85,18 @@ func (l *Lens) UnreadCount(ctx context.Context) (int, error) {
 	return l.chats.Unread(ctx, l.access.Viewer())
 }
 
-func (c *Conversation) naming(user id.ID) Participant {
+func (c *Conversation) participant(user id.ID) Participant {
 	return Participant{user, c.row.ID, c.row.IsGroup()}
 }
 
 // Owners returns the owner of each group.
 func Owners(ctx context.Context, all []*Conversation) ([]*view.User, error) {
-	return all[0].lens.participants(ctx, slice.Map(all, func(c *Conversation) Participant { return c.naming(c.row.Owner) }))
+	return all[0].lens.participants(ctx, slice.Map(all, func(c *Conversation) Participant { return c.participant(c.row.Owner) }))
 }
 
 // Peers returns the other user of each direct conversation.
 func Peers(ctx context.Context, all []*Conversation) ([]*view.User, error) {
-	return all[0].lens.participants(ctx, slice.Map(all, func(c *Conversation) Participant { return c.naming(c.row.Peer) }))
+	return all[0].lens.participants(ctx, slice.Map(all, func(c *Conversation) Participant { return c.participant(c.row.Peer) }))
 }
 
 func byConversationID(all []*Conversation) map[id.ID]*Conversation {
@@ -110,13 +110,13 @@ func byConversationID(all []*Conversation) map[id.ID]*Conversation {
 // Members returns a page of each conversation's members.
 func Members(ctx context.Context, all []*Conversation, args paging.Args) ([]*MemberConnection, error) {
 	l, byID := all[0].lens, byConversationID(all)
-	named := map[id.ID]Participant{} // By position, which is a member's own id.
+	named := map[id.ID]Participant{} // By position, which is the id of the member's row.
 	return paging.List[view.User]{Kind: cursor.Members, Ascending: true, Batch: view.FormBatch[view.User],
 		Scan: func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 			runs, err := l.chats.ScanMembers(ctx, ranges)
 			for n, run := range runs {
 				for _, entry := range run.Entries {
-					named[entry.Position] = byID[ranges[n].Owner].naming(entry.Item)
+					named[entry.Position] = byID[ranges[n].Owner].participant(entry.Item)
 				}
 			}
 			return runs, err

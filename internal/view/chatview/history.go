@@ -11,10 +11,10 @@ import (
 	"github.com/kith/kith/internal/view/paging"
 )
 
-// A history is walked by its messages' numbers, but its cursors hold their ids, which keep their
-// meaning when a restored store gives the numbers out again.
+// A history is paged by message number (seq), but its cursors hold message ids. After a restore from a backup
+// the numbers are used again for other messages, whereas ids are never reused.
 
-// History is the arguments of a conversation's messages.
+// History holds the arguments of a conversation's messages field.
 type History struct {
 	page       paging.Args
 	afterSeq   int
@@ -39,7 +39,7 @@ func Histories(ctx context.Context, all []*Conversation, h History) ([]*MessageC
 		return nil, err
 	}
 	// A cursor belongs to one conversation, and is refused for any other.
-	args, err := all[0].numberCursors(ctx, h.page)
+	args, err := all[0].toSeqCursors(ctx, h.page)
 	if err != nil {
 		return nil, err
 	}
@@ -55,8 +55,8 @@ func Histories(ctx context.Context, all []*Conversation, h History) ([]*MessageC
 	return pages, err
 }
 
-// starts returns the number after which each conversation is walked. What was sent before the
-// viewer joined is not.
+// starts returns, for each conversation, the message number after which to read. Messages sent before the
+// viewer joined are always skipped.
 func (h History) starts(ctx context.Context, all []*Conversation) (map[id.ID]id.ID, error) {
 	afterID := id.Message.Parse(h.afterID)
 	switch {
@@ -80,8 +80,8 @@ func (h History) starts(ctx context.Context, all []*Conversation) (map[id.ID]id.
 	return starts, nil
 }
 
-// numberCursors replaces the cursors that hold a message's id by ones that hold its number.
-func (c *Conversation) numberCursors(ctx context.Context, args paging.Args) (paging.Args, error) {
+// toSeqCursors replaces each cursor that holds a message's id with one that holds its number.
+func (c *Conversation) toSeqCursors(ctx context.Context, args paging.Args) (paging.Args, error) {
 	access := c.lens.access
 	return args.MapCursors(func(text string, isBefore bool) (string, error) {
 		named, holdsID := access.Cursors(cursor.MessageIDs, c.row.ID).Decode(text)

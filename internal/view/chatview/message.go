@@ -41,7 +41,7 @@ func (m *Message) Packet() id.ID {
 // Lens returns the lens that the message was read through.
 func (m *Message) Lens() *view.Lens { return m.in.lens.access.Lens() }
 
-// Quote returns what a report of the message keeps.
+// Quote returns the sender and the content, which a report of the message stores.
 func (m *Message) Quote() (author id.ID, said model.Content) { return m.row.Sender, m.row.Content }
 
 func (m *Message) isOwn() bool { return m.row.Sender == m.in.row.User }
@@ -87,7 +87,8 @@ func (l *Lens) Message(ctx context.Context, target id.ID) (*Message, error) {
 	return slice.Only(l.messages(ctx, []id.ID{target}))
 }
 
-// messages reads the memberships last, so that none is older than its message.
+// messages returns each message, or nil if the viewer may not read it. It reads the memberships after the
+// messages, so that a message is never checked against a membership that is older than it.
 func (l *Lens) messages(ctx context.Context, ids []id.ID) ([]*Message, error) {
 	chats := l.chats
 	rows, err := chats.MessagesWithinBudget(ctx, slices.DeleteFunc(slices.Clone(ids), func(wanted id.ID) bool { return wanted == 0 }))
@@ -106,7 +107,7 @@ func (l *Lens) messages(ctx context.Context, ids []id.ID) ([]*Message, error) {
 
 // Senders returns who sent each message.
 func Senders(ctx context.Context, messages []*Message) ([]*view.User, error) {
-	return messages[0].in.lens.participants(ctx, slice.Map(messages, func(m *Message) Participant { return m.in.naming(m.row.Sender) }))
+	return messages[0].in.lens.participants(ctx, slice.Map(messages, func(m *Message) Participant { return m.in.participant(m.row.Sender) }))
 }
 
 // LastMessages returns the last message of each conversation, if the viewer may read it.

@@ -13,8 +13,9 @@ import (
 	"github.com/kith/kith/internal/view/stream"
 )
 
-// chatWatch listens to one kind of signal in all of the viewer's conversations. A direct one
-// signals its two users, and a group only itself; so the watch follows the groups as they come and go.
+// chatWatch listens for one kind of signal in all of the viewer's conversations. A direct conversation signals
+// on the keys of its two users, but a group signals only on its own key. So the watch adds and removes keys as
+// the viewer joins and leaves groups.
 type chatWatch struct {
 	*pubsub.Listener
 	hub  *pubsub.Hub
@@ -42,8 +43,9 @@ func (l *Lens) watchChats(ctx context.Context, kind cache.Kind) (*chatWatch, err
 	return w, err
 }
 
-// expect comes before a conversation is read, so that nothing falls between the read and the listening.
-func (w *chatWatch) expect(conversation id.ID) (known bool) {
+// listenTo starts listening to a conversation, and reports whether the watch already knew it. Call it before
+// reading the conversation, so that no change is missed between the two.
+func (w *chatWatch) listenTo(conversation id.ID) (known bool) {
 	_, known = w.reached[conversation]
 	if !known {
 		w.hub.Add(w.Listener, w.kind.Of(conversation))
@@ -56,25 +58,26 @@ func (w *chatWatch) forget(conversation id.ID) {
 	w.hub.Remove(w.Listener, w.kind.Of(conversation))
 }
 
-func subjectsOnce(signals cache.Change) []id.ID {
+func distinctSubjects(signals cache.Change) []id.ID {
 	return slices.Compact(slices.Sorted(slices.Values(signals.Subjects())))
 }
 
-// NewMessages streams what is sent and recalled in the viewer's conversations. A signal only
-// wakes it to read on from the last numbers, so it has no gap; and while the bus is down it polls.
+// NewMessages streams the messages that are sent and recalled in the viewer's conversations. A signal only
+// wakes the stream, which then reads everything after the last sequence numbers that it saw, so no message is
+// missed. While the bus is down it polls.
 func (l *Lens) NewMessages(ctx context.Context) (iter.Seq2[*Message, error], error) {
 	w, err := l.watchChats(ctx, cache.ChatMessage)
 	return func(yield func(*Message, error) bool) {
 		var due []id.ID
 		var err error
 		if w.beganInGroups { // A message may have come between reading a group and listening to it.
-			due, err = w.behindIn(l.chats.Groups(ctx, l.access.Viewer()))
+			due, err = w.withUnseen(l.chats.Groups(ctx, l.access.Viewer()))
 		}
 		for {
 			for len(due) > 0 && err == nil {
 				var messages []*Message
 				var more bool
-				messages, more, err = l.readOn(ctx, w, due[0])
+				messages, more, err = l.readNext(ctx, w, due[0])
 				if !more {
 					due = due[1:]
 				}
@@ -93,16 +96,17 @@ func (l *Lens) NewMessages(ctx context.Context) (iter.Seq2[*Message, error], err
 			case ended != nil:
 				return
 			case gap:
-				due, err = w.behindIn(l.chats.All(ctx, l.access.Viewer()))
+				due, err = w.withUnseen(l.chats.All(ctx, l.access.Viewer()))
 			default:
-				due = subjectsOnce(signals)
+				due = distinctSubjects(signals)
 			}
 		}
 	}, err
 }
 
-// behindIn returns those of the conversations, as just read, that are ahead of the watch.
-func (w *chatWatch) behindIn(read []*model.Membership, err error) (due []id.ID, _ error) {
+// withUnseen returns the ids of the conversations that have messages or recalls which the watch has not read
+// yet. It passes err through.
+func (w *chatWatch) withUnseen(read []*model.Membership, err error) (due []id.ID, _ error) {
 	for _, own := range read {
 		if reached, known := w.reached[own.ID]; !known || reached != own.Head {
 			due = append(due, own.ID)
@@ -111,9 +115,10 @@ func (w *chatWatch) behindIn(read []*model.Membership, err error) (due []id.ID, 
 	return due, err
 }
 
-// readOn gates the next few messages of a conversation, and moves the watch past them.
-func (l *Lens) readOn(ctx context.Context, w *chatWatch, in id.ID) (messages []*Message, more bool, err error) {
-	w.expect(in)
+// readNext returns the next few messages of a conversation that the viewer may read, and moves the watch past
+// them.
+func (l *Lens) readNext(ctx context.Context, w *chatWatch, in id.ID) (messages []*Message, more bool, err error) {
+	w.listenTo(in)
 	news, err := l.chats.News(ctx, in, l.access.Viewer(), w.reached[in])
 	if err != nil || news.Membership == nil {
 		w.forget(in)
@@ -121,22 +126,24 @@ func (l *Lens) readOn(ctx context.Context, w *chatWatch, in id.ID) (messages []*
 	}
 	w.reached[in] = news.Reached
 	if len(news.Messages) > 0 {
-		now := l.renewed() // After the read, so that it is no older than any of the messages.
-		if err := now.access.Authenticate(ctx, slice.Map(news.Messages, func(m *model.Message) cache.Key { return cache.User.Of(m.Sender) })...); err != nil {
+		fresh := l.renewed() // Created after the read, so that the lens is not older than any message.
+		if err := fresh.access.Authenticate(ctx, slice.Map(news.Messages, func(m *model.Message) cache.Key { return cache.User.Of(m.Sender) })...); err != nil {
 			return nil, false, err
 		}
-		messages = slice.Present(slice.Map(news.Messages, func(m *model.Message) *Message { return now.message(m, news.Membership) }))
+		messages = slice.Present(slice.Map(news.Messages, func(m *model.Message) *Message { return fresh.message(m, news.Membership) }))
 	}
 	return messages, news.Reached != news.Membership.Head, nil
 }
 
-// ConversationEvent says that one of the viewer's conversations has changed or, without it, is theirs no more.
+// ConversationEvent says that one of the viewer's conversations has changed. Conversation is nil if the viewer
+// is no longer a member.
 type ConversationEvent struct {
 	ConversationID id.Global
 	Conversation   *Conversation
 }
 
-// ConversationChanges streams the viewer's joining and leaving, and changes of titles, members and marks.
+// ConversationChanges streams an event when the viewer joins or leaves a conversation, and when its title,
+// members, or read and delivery marks change.
 func (l *Lens) ConversationChanges(ctx context.Context) (iter.Seq2[*ConversationEvent, error], error) {
 	w, err := l.watchChats(ctx, cache.ChatChanged)
 	return func(yield func(*ConversationEvent, error) bool) {
@@ -145,8 +152,8 @@ func (l *Lens) ConversationChanges(ctx context.Context) (iter.Seq2[*Conversation
 			if err != nil {
 				return
 			}
-			for _, in := range subjectsOnce(signals) {
-				known := w.expect(in)
+			for _, in := range distinctSubjects(signals) {
+				known := w.listenTo(in)
 				current, err := l.renewed().Conversation(ctx, in)
 				if err != nil {
 					yield(nil, err)

@@ -36,7 +36,7 @@ type Lens struct {
 	access    view.Access
 }
 
-// Lens returns the side of a lens that reads favorites.
+// Lens returns a lens that reads favorites through l.
 func (v *View) Lens(l *view.Lens) *Lens { return &Lens{v.favorites, v.gate.Access(l)} }
 
 // The connections and edges of the API.
@@ -60,7 +60,8 @@ func (f *Favorite) ItemID() string       { return f.row.ItemID }
 func (f *Favorite) Details() *string     { return f.row.Details }
 func (f *Favorite) CreatedAt() time.Time { return f.row.ID.Time() }
 
-// Favorite shows what the viewer has just added or removed, which may be nil.
+// Favorite builds the result for a favorite that the viewer has just added or removed. It returns nil if own
+// is nil.
 func (l *Lens) Favorite(ctx context.Context, own *model.Favorite) (*Favorite, error) {
 	if err := l.access.Authenticate(ctx); err != nil || own == nil {
 		return nil, err
@@ -112,7 +113,8 @@ func (v *View) Favorited(ctx context.Context, posts []*view.Post) ([]bool, error
 	return l.favorites.Has(ctx, l.access.Snapshot(), l.access.Viewer(), items)
 }
 
-// SavedPosts returns the post of each favorite, if it is one and the viewer sees it.
+// SavedPosts returns the post that each favorite refers to, or nil if the item is not a post or the viewer may
+// not see it.
 func SavedPosts(ctx context.Context, favorites []*Favorite) ([]*view.Post, error) {
 	return favorites[0].lens.access.Posts(ctx, slice.Map(favorites, func(f *Favorite) id.ID {
 		if f.row.ItemType != model.PostItem {

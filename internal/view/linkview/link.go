@@ -37,7 +37,7 @@ type Lens struct {
 	access view.Access
 }
 
-// Lens returns the side of a lens that reads short links.
+// Lens returns a lens that reads short links through l.
 func (v *View) Lens(l *view.Lens) *Lens { return &Lens{v.links, v.gate.Access(l)} }
 
 // The connections and edges of the API.
@@ -91,7 +91,7 @@ func (l *Lens) Links(ctx context.Context, args paging.Args) (*ShortLinkConnectio
 	return li.Page(ctx, l.access, l.access.Viewer(), args)
 }
 
-// Clicks returns each link's clicks along a dimension.
+// Clicks returns each link's click counts, grouped by one dimension.
 func Clicks(ctx context.Context, links []*ShortLink, by model.ClickDimension) ([][]model.ClickCount, error) {
 	ids := slice.Map(links, func(s *ShortLink) id.ID { return s.row.ID })
 	counts, err := links[0].lens.links.Clicks(ctx, ids, by)

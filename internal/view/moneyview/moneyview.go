@@ -39,7 +39,7 @@ type Lens struct {
 	access view.Access
 }
 
-// Lens returns the money side of a lens.
+// Lens returns a lens that reads wallets and red packets through l.
 func (v *View) Lens(l *view.Lens) *Lens { return &Lens{v, v.gate.Access(l)} }
 
 // ViewerID returns the id of the signed-in user.

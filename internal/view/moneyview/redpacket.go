@@ -38,11 +38,12 @@ func (p *RedPacket) Greeting() *string {
 	return &p.row.Greeting
 }
 
-func (p *RedPacket) naming(user id.ID) chatview.Participant {
+func (p *RedPacket) participant(user id.ID) chatview.Participant {
 	return chatview.Participant{User: user, Conversation: p.row.Conversation, InGroup: p.row.InGroup}
 }
 
-// packets needs no SQL while the cache is warm.
+// packets returns each packet, or nil if the viewer may not read its message. It needs no SQL while the cache
+// is warm.
 func (l *Lens) packets(ctx context.Context, ids []id.ID) ([]*RedPacket, error) {
 	rows, err := l.view.packets.Packets.Get(ctx, l.access.Snapshot(), ids)
 	packets := make([]*RedPacket, len(ids))
@@ -96,7 +97,7 @@ func (l *Lens) participants(ctx context.Context, named []chatview.Participant) (
 
 // PacketSenders returns who sent each packet.
 func PacketSenders(ctx context.Context, packets []*RedPacket) ([]*view.User, error) {
-	return packets[0].lens.participants(ctx, slice.Map(packets, func(p *RedPacket) chatview.Participant { return p.naming(p.row.Sender) }))
+	return packets[0].lens.participants(ctx, slice.Map(packets, func(p *RedPacket) chatview.Participant { return p.participant(p.row.Sender) }))
 }
 
 // RedPacketClaim is a share that someone has won.
@@ -114,7 +115,7 @@ func Claims(ctx context.Context, packets []*RedPacket, args paging.Args) ([]*Red
 		var run model.Run
 		for place, claim := range p.row.Claims {
 			run.Entries = append(run.Entries, model.Entry{Position: id.ID(place + 1), Item: claim.ID})
-			claims[claim.ID], winners[claim.ID] = claim, p.naming(claim.User)
+			claims[claim.ID], winners[claim.ID] = claim, p.participant(claim.User)
 		}
 		lists[p.row.ID] = run
 	}
@@ -133,7 +134,7 @@ func Claims(ctx context.Context, packets []*RedPacket, args paging.Args) ([]*Red
 	}.Pages(ctx, l.access, slice.Map(packets, func(p *RedPacket) id.ID { return p.row.ID }), args)
 }
 
-// RedPacketGrab is how a grab ended.
+// RedPacketGrab is the result of an attempt to grab a share of a red packet.
 type RedPacketGrab struct {
 	Outcome   model.GrabOutcome
 	RedPacket *RedPacket

@@ -50,7 +50,8 @@ func (l *Lens) Wallet(ctx context.Context) (*Wallet, error) {
 	return l.wallet(ctx, l.access.Viewer())
 }
 
-// AdjustedWallet returns anyone's wallet, to an admin.
+// AdjustedWallet returns any user's wallet, as the result of adjustWallet. It fails unless the viewer is an
+// admin.
 func (l *Lens) AdjustedWallet(ctx context.Context, owner id.ID) (*Wallet, error) {
 	if _, err := l.access.Lens().AdminID(ctx); err != nil {
 		return nil, err
@@ -65,7 +66,7 @@ func (l *Lens) ownWallets(ctx context.Context, owners []id.ID) ([]*Wallet, error
 	})
 }
 
-// Ledger returns a page of the wallet's entries, to its owner alone.
+// Ledger returns a page of the wallet's entries. It fails with FORBIDDEN unless the viewer owns the wallet.
 func (w *Wallet) Ledger(ctx context.Context, args paging.Args) (*WalletEntryConnection, error) {
 	if w.owner != w.lens.access.Viewer() {
 		return nil, fault.New(fault.Forbidden, "Only its owner may read a wallet's entries.")

@@ -39,7 +39,8 @@ func BothWays(first *int, after *string, last *int, before *string) Args {
 	return Args{first: optionalOf(first), last: optionalOf(last), after: optionalOf(after), before: optionalOf(before)}
 }
 
-// backwards is also what a lone before asks for: the items next to the cursor.
+// backwards reports whether the list is read from its end. That includes before without first or after, which
+// asks for the items just before the cursor.
 func (p Args) backwards() bool {
 	return p.last.given || p.before.given && !p.first.given && !p.after.given
 }

@@ -15,7 +15,7 @@ import (
 type Connection[T any] struct {
 	Edges    []Edge[T]
 	PageInfo PageInfo
-	// Failure is why some nodes are nil, if any is.
+	// Failure is the error that left some nodes nil. It is nil if every node was read.
 	Failure error
 }
 
@@ -43,10 +43,10 @@ func EdgeAt[T any](item *T, position id.ID, cursors cursor.List) *Edge[T] {
 	return &Edge[T]{item, position, cursors}
 }
 
-// Cursor returns the place.
+// Cursor returns the edge's position as a cursor.
 func (e *Edge[T]) Cursor() string { return e.cursors.Encode(e.position) }
 
-// JoinedAt is for a MemberEdge, whose position is dated when the member joined.
+// JoinedAt is meaningful only on a MemberEdge, whose position is an id created when the member joined.
 func (e *Edge[T]) JoinedAt() time.Time { return e.position.Time() }
 
 // PageInfo says how to go on from a page.

@@ -15,11 +15,11 @@ import (
 )
 
 const (
-	// MaxSkipped is how many hidden items one page looks past.
+	// MaxSkipped is how many hidden items one page may skip. After that the page is returned short.
 	MaxSkipped = 2000
-	// maxRefill is how many entries of one list a round takes to the gate.
+	// maxRefill is the most entries of one list that a round passes to Admit.
 	maxRefill = 500
-	// maxRound is about how many entries a round takes there for all lists together.
+	// maxRound is about the most entries that a round passes to Admit, over all lists.
 	maxRound = 2500
 )
 
@@ -43,7 +43,7 @@ type List[T any] struct {
 	Admit func(context.Context, []model.Entry) ([]*T, error)
 	// Batch, if set, is given the items of all the pages, so that their fields load together.
 	Batch func([]*T)
-	// Whole makes an item that cannot be read fail the page, not just its node.
+	// Whole makes the whole page fail if an item cannot be read. Without it, only that item's node is nil.
 	Whole bool
 	// Text, if set, returns the text that an item keeps in memory, for the response's budget.
 	Text func(*T) string
@@ -60,8 +60,8 @@ type walk[T any] struct {
 	more, done bool
 }
 
-// Pages returns the same page of each owner's list. It works in rounds of one scan
-// and one pass through the gate, for all the pages that are not yet full.
+// Pages returns one page of each owner's list, with the same arguments. It works in rounds. Each round makes
+// one Scan and one privacy check for the pages that are not yet full.
 func (li List[T]) Pages(ctx context.Context, cursors Cursors, owners []id.ID, args Args) ([]*Connection[T], error) {
 	// A nested list may have the same owner thousands of times.
 	distinct := slices.Compact(slices.Sorted(slices.Values(owners)))
@@ -74,7 +74,7 @@ func (li List[T]) Pages(ctx context.Context, cursors Cursors, owners []id.ID, ar
 		if len(open) == 0 {
 			break
 		}
-		if err := li.round(ctx, open[:fitting(open)]); err != nil {
+		if err := li.round(ctx, open[:walksInRound(open)]); err != nil {
 			return nil, err
 		}
 	}
@@ -96,8 +96,8 @@ func (li List[T]) Pages(ctx context.Context, cursors Cursors, owners []id.ID, ar
 	}), nil
 }
 
-// fitting returns how many of the walks the next round takes.
-func fitting[T any](walks []*walk[T]) int {
+// walksInRound returns how many of the walks fit in the next round, within maxRound entries.
+func walksInRound[T any](walks []*walk[T]) int {
 	entries := 0
 	for n, w := range walks {
 		entries += w.rest.Limit
@@ -125,8 +125,8 @@ func (li List[T]) begin(cursors Cursors, owners []id.ID, args Args) ([]*walk[T],
 		if w.rest, err = args.span(w.page.PageInfo.cursors, owner, li.Ascending); err != nil {
 			return nil, err
 		}
-		// One more tells whether there is a next page, and a few more spare most
-		// Pages a second round.
+		// One extra entry tells whether there is a next page. A few more make up for hidden items, so that
+		// most pages need only one round.
 		w.rest.Limit = size + 1 + size/8
 		walks[n] = w
 	}
@@ -171,13 +171,15 @@ func (li List[T]) round(ctx context.Context, walks []*walk[T]) error {
 	return li.keep(ctx, taken, len(entries))
 }
 
-// keep counts what a round has put on pages, out of the entries that it checked.
+// keep charges the response's budget for the edges that a round added to pages. checked is how many entries
+// the round examined.
 func (li List[T]) keep(ctx context.Context, taken [][]Edge[T], checked int) error {
 	count, textBytes := 0, 0
 	for _, edges := range taken {
 		count += len(edges)
 	}
-	// The gate makes a round's items in one array, all of which any one of them keeps in memory.
+	// The gate allocates a round's items in one array, so keeping one item keeps them all in memory. If only a
+	// few were taken, they are copied out.
 	sparse := checked > 4*count
 	for _, edges := range taken {
 		for n, edge := range edges {
@@ -192,7 +194,8 @@ func (li List[T]) keep(ctx context.Context, taken [][]Edge[T], checked int) erro
 	return cmp.Or(budget.SpendItems(ctx, count), budget.SpendText(ctx, textBytes))
 }
 
-// LongPart leaves out of a text's size what the limit on objects already bounds.
+// LongPart returns the length of a text beyond its first KiB. Only that part is charged to the budget, because
+// the limit on objects already bounds the rest.
 func LongPart(text string) int { return max(len(text)-1024, 0) }
 
 func (w *walk[T]) take(position id.ID, item *T, failure error) {
@@ -223,7 +226,7 @@ func (w *walk[T]) finish(args Args) {
 		info.start, info.end = edges[0].position, edges[len(edges)-1].position
 	}
 	if w.more && len(edges) < w.size {
-		info.end = w.reached // The page gave up among hidden items: the next one goes on from there.
+		info.end = w.reached // The page stopped at MaxSkipped. The next one continues from there.
 	}
 	info.HasNextPage, info.HasPreviousPage = w.more, args.after.given
 	if args.backwards() {
@@ -233,7 +236,8 @@ func (w *walk[T]) finish(args Args) {
 	}
 }
 
-// Single is the scan of a list that is read for one owner at a time.
+// Single adapts a function that scans one owner's list to a Scan. Use it only with one owner, since it reads
+// only the first range.
 func Single(scan func(context.Context, model.Range) (model.Run, error)) Scan {
 	return func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 		run, err := scan(ctx, ranges[0])
@@ -241,14 +245,15 @@ func Single(scan func(context.Context, model.Range) (model.Run, error)) Scan {
 	}
 }
 
-// ByItem is the gate of a list whose items need only their ids.
+// ByItem adapts a privacy check that takes ids to List.Admit.
 func ByItem[T any](admit func(context.Context, []id.ID) ([]*T, error)) func(context.Context, []model.Entry) ([]*T, error) {
 	return func(ctx context.Context, entries []model.Entry) ([]*T, error) {
 		return admit(ctx, model.Items(entries))
 	}
 }
 
-// RowList is a list of one owner's whose scan returns whole rows, and whether there are more.
+// RowList describes a single owner's list whose scan returns whole rows, not ids, and reports whether there
+// are more.
 func RowList[Row, T any](kind cursor.Kind, position func(*Row) id.ID,
 	scan func(context.Context, model.Range) ([]*Row, bool, error), admit func(context.Context, []*Row) ([]*T, error),
 ) List[T] {
@@ -267,12 +272,14 @@ func RowList[Row, T any](kind cursor.Kind, position func(*Row) id.ID,
 	}
 }
 
-// AsIs is the gate of rows that are the viewer's own.
+// AsIs returns an admit function for RowList that makes no privacy check. Use it only for rows that are the
+// viewer's own.
 func AsIs[Row, T any](show func(*Row) *T) func(context.Context, []*Row) ([]*T, error) {
 	return func(_ context.Context, rows []*Row) ([]*T, error) { return slice.Map(rows, show), nil }
 }
 
-// InMemory is the scan of whole lists that are at hand, by their owners and in ascending order.
+// InMemory returns a Scan over lists that are already loaded in full. The map's keys are the owners, and each
+// list is in ascending order.
 func InMemory(lists map[id.ID]model.Run) Scan {
 	return func(_ context.Context, ranges []model.Range) ([]model.Run, error) {
 		return slice.Map(ranges, func(r model.Range) model.Run {
@@ -282,16 +289,16 @@ func InMemory(lists map[id.ID]model.Run) Scan {
 	}
 }
 
-// Isolating admits the keys as a batch. If a store is down it admits them one by
-// one, so that the outage costs only those that need that store: they are nil, and
-// have an error in failures. A nil failures means that nothing failed.
+// Isolating calls admit with all the keys. If a store is down, it calls admit again for each key alone, so
+// that only the keys that need that store fail. Their items are nil, and their errors are in failures.
+// failures is nil if there was no such retry.
 func Isolating[Key, T any](ctx context.Context, keys []Key, admit func(context.Context, []Key) ([]*T, error)) (items []*T, failures []error, err error) {
 	items, err = admit(ctx, keys)
 	if !fault.Is(err, fault.Unavailable) || ctx.Err() != nil {
 		return items, nil, err
 	}
 	items, failures = make([]*T, len(keys)), make([]error, len(keys))
-	for n := range keys { // A shard that is down fails fast by now.
+	for n := range keys { // After the first failure, calls to a shard that is down fail at once.
 		items[n], failures[n] = slice.Only(admit(ctx, keys[n:n+1]))
 		if ctx.Err() != nil {
 			return nil, nil, err

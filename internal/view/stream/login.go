@@ -10,9 +10,9 @@ import (
 	"github.com/kith/kith/internal/store/pubsub"
 )
 
-// WatchLogin checks the token of a connection that stays open, and returns its user and a
-// channel that is closed when its login ends. Until the context ends it watches the login,
-// keeps it from going idle, and has the user be online.
+// WatchLogin checks the token of a long-lived connection, and returns its user and a channel that is closed
+// when the login ends. Until the context ends, it watches the login, keeps it from expiring as idle, and marks
+// the user as online.
 func (s *Streams) WatchLogin(ctx context.Context, bearer string) (user id.ID, ended <-chan struct{}, err error) {
 	accounts := s.features.Accounts
 	token, err := accounts.Identify(ctx, s.cache.Snapshot(), bearer)
@@ -36,7 +36,7 @@ func (s *Streams) WatchLogin(ctx context.Context, bearer string) (user id.ID, en
 	return token.User, done, nil
 }
 
-// awaitEnd waits for a reason to look at the login again, and reports whether it has ended.
+// awaitEnd waits for a signal or a timeout, then checks the login again and reports whether it has ended.
 func (s *Streams) awaitEnd(ctx context.Context, listener *pubsub.Listener, token account.Token) bool {
 	accounts := s.features.Accounts
 	wait := accounts.TouchInterval()
@@ -48,7 +48,8 @@ func (s *Streams) awaitEnd(ctx context.Context, listener *pubsub.Listener, token
 	}
 	waiting, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	if _, gap, _ := listener.Next(waiting); gap || ctx.Err() != nil {
+	_, gap, _ := listener.Next(waiting)
+	if gap || ctx.Err() != nil {
 		return ctx.Err() == nil && accounts.HasEnded(ctx, token)
 	}
 	_, err := accounts.Verify(ctx, s.cache.Snapshot(), token)

@@ -13,9 +13,9 @@ import (
 	"github.com/kith/kith/internal/view/paging"
 )
 
-// NewNotifications streams the viewer's notifications after a cursor, or from now
-// on. A signal only wakes it to read on from the last number, so it has no gap and
-// no repeat; and while the bus is down it is woken by the clock.
+// NewNotifications streams the viewer's notifications after a cursor or, without one, from now on. A signal
+// only wakes the stream, which then reads everything after the last sequence number that it saw, so nothing is
+// missed or repeated. While the bus is down it polls.
 func (s *Streams) NewNotifications(ctx context.Context, l *view.Lens, after *string) (iter.Seq2[*view.NotificationEdge, error], error) {
 	access := s.gate.Access(l)
 	reached, err := l.NotificationAt(ctx, "after", after, 0)
@@ -32,7 +32,8 @@ func (s *Streams) NewNotifications(ctx context.Context, l *view.Lens, after *str
 				return
 			}
 			var edges []*view.NotificationEdge
-			if edges, more, err = s.notificationsAfter(ctx, l, &reached); err != nil {
+			edges, more, err = s.notificationsAfter(ctx, l, &reached)
+			if err != nil {
 				yield(nil, err)
 				return
 			}
@@ -45,8 +46,9 @@ func (s *Streams) NewNotifications(ctx context.Context, l *view.Lens, after *str
 	}, err
 }
 
-// awaitNotification returns false when the context ends. While the bus is down every
-// listener is woken at once, so they look for news with a read that they share.
+// awaitNotification waits until there may be a new notification. It returns false when the context ends. While
+// the bus is down all listeners are woken at the same time, so each first calls Latest, whose reads are shared
+// between them.
 func (s *Streams) awaitNotification(ctx context.Context, l *view.Lens, listener *pubsub.Listener, reached id.ID) bool {
 	for {
 		signals, _, err := listener.Next(ctx)
@@ -59,7 +61,7 @@ func (s *Streams) awaitNotification(ctx context.Context, l *view.Lens, listener 
 	}
 }
 
-// notificationsAfter gates the next few notifications, and moves reached past them.
+// notificationsAfter returns the next few notifications that the viewer may see, and moves reached past them.
 func (s *Streams) notificationsAfter(ctx context.Context, l *view.Lens, reached *id.ID) (edges []*view.NotificationEdge, more bool, err error) {
 	access := s.gate.Access(l)
 	next := model.Range{Owner: access.Viewer(), Above: *reached, Below: id.Max, Ascending: true, Limit: paging.DefaultSize}
@@ -67,11 +69,11 @@ func (s *Streams) notificationsAfter(ctx context.Context, l *view.Lens, reached 
 	if len(rows) == 0 {
 		return nil, false, err
 	}
-	now := l.Renewed() // After the scan, so that it is no older than any of the causes.
-	if err := s.gate.Access(now).Authenticate(ctx); err != nil {
+	fresh := l.Renewed() // Created after the scan, so that the lens sees the cause of every row.
+	if err := s.gate.Access(fresh).Authenticate(ctx); err != nil {
 		return nil, false, err
 	}
-	shown, err := s.gate.Access(now).Notifications(ctx, rows)
+	shown, err := s.gate.Access(fresh).Notifications(ctx, rows)
 	cursors := l.Cursors(cursor.Notifications, access.Viewer())
 	*reached = rows[len(rows)-1].Seq
 	for n, visible := range shown {

@@ -18,8 +18,8 @@ func (s *Streams) FeedPosts(ctx context.Context, l *view.Lens, scope model.FeedS
 		return nil, err
 	}
 	listener := s.hub.Listen(ctx, cache.FeedPost.Of(access.Viewer()))
-	return arrivals(ctx, l, listener, l.Cursors(cursor.Posts, 0), func(now *view.Lens, subject id.ID) (*view.Post, error) {
-		return now.FeedPost(ctx, scope, subject)
+	return streamEdges(ctx, l, listener, l.Cursors(cursor.Posts, 0), func(fresh *view.Lens, subject id.ID) (*view.Post, error) {
+		return fresh.FeedPost(ctx, scope, subject)
 	}), nil
 }
 
@@ -29,13 +29,13 @@ func (s *Streams) NewComments(ctx context.Context, l *view.Lens, on id.ID) (iter
 		return nil, err
 	}
 	listener := s.hub.Listen(ctx, cache.PostComment.Of(on))
-	return arrivals(ctx, l, listener, l.Cursors(cursor.Comments, on), func(now *view.Lens, subject id.ID) (*view.Comment, error) {
-		return now.Comment(ctx, subject)
+	return streamEdges(ctx, l, listener, l.Cursors(cursor.Comments, on), func(fresh *view.Lens, subject id.ID) (*view.Comment, error) {
+		return fresh.Comment(ctx, subject)
 	}), nil
 }
 
-// PostChanges streams a post after each change that the viewer could notice, and
-// ends with nil when they do not see it.
+// PostChanges streams a post after each change that the viewer could notice. If the post is or becomes hidden
+// from the viewer, the stream yields nil and ends.
 func (s *Streams) PostChanges(ctx context.Context, l *view.Lens, target id.ID) (iter.Seq2[*view.Post, error], error) {
 	access := s.gate.Access(l)
 	if err := access.Authenticate(ctx); err != nil {

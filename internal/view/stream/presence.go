@@ -21,7 +21,7 @@ func (s *Streams) PresenceChanges(ctx context.Context, l *view.Lens) (iter.Seq2[
 	}
 	listener := s.hub.Listen(ctx, cache.Presence.Of(access.Viewer()), cache.Presence.Of(0))
 	last := map[id.ID]bool{}
-	_, err := s.presenceNews(ctx, l, last, nil)
+	_, err := s.changedFriends(ctx, l, last, nil)
 	return func(yield func(*view.User, error) bool) {
 		for {
 			signals, gap, err := listener.Next(ctx)
@@ -32,7 +32,7 @@ func (s *Streams) PresenceChanges(ctx context.Context, l *view.Lens) (iter.Seq2[
 			if gap {
 				err = ErrMissedEvents()
 			} else {
-				changed, err = s.presenceNews(ctx, l.Renewed(), last, signals)
+				changed, err = s.changedFriends(ctx, l.Renewed(), last, signals)
 			}
 			if err != nil {
 				yield(nil, err)
@@ -47,9 +47,9 @@ func (s *Streams) PresenceChanges(ctx context.Context, l *view.Lens) (iter.Seq2[
 	}, err
 }
 
-// presenceNews brings last up to date, and returns the friends who differ from it. A friend
-// who is not in it is news only if a signal names them.
-func (s *Streams) presenceNews(ctx context.Context, l *view.Lens, last map[id.ID]bool, signals cache.Change) ([]*view.User, error) {
+// changedFriends updates last, which holds each friend's last known state, and returns the friends whose state
+// has changed. A friend who is not yet in last counts as changed only if a signal names them.
+func (s *Streams) changedFriends(ctx context.Context, l *view.Lens, last map[id.ID]bool, signals cache.Change) ([]*view.User, error) {
 	access := s.gate.Access(l)
 	if err := access.Authenticate(ctx); err != nil {
 		return nil, err

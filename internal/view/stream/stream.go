@@ -1,6 +1,7 @@
-// Package stream is the gate's part for subscriptions. A stream listens from the call that returns
-// it until its context ends, and an error is its last element. Its queue holds only ids, and each is
-// read through a new lens as it leaves the queue, so an event never shows what has been hidden since.
+// Package stream is the gate's part for subscriptions. A stream starts listening in the call that returns it,
+// and stops when its context ends. If it yields an error, that is its last element. Its queue holds only ids,
+// and each is read through a new lens as it leaves the queue. So an event never shows something that was
+// hidden while it waited.
 package stream
 
 import (
@@ -32,18 +33,18 @@ func New(gate *view.Gate, features view.Features, c *cache.Cache, hub *pubsub.Hu
 	return &Streams{gate, features, c, hub, now}
 }
 
-// remembered is how many events a stream keeps in mind, since the outbox may
-// repeat a signal.
-const remembered = 128
+// recentEvents is how many event ids a stream remembers in order to drop duplicates. The outbox may deliver a
+// signal twice.
+const recentEvents = 128
 
-// ErrMissedEvents ends a stream that may have lost events, and cannot fetch them itself.
+// ErrMissedEvents returns the error that ends a stream which may have lost events and cannot fetch them again.
 func ErrMissedEvents() error {
 	return fault.New(fault.Unavailable, "Live events were interrupted. Fetch again what you show, and subscribe anew.")
 }
 
-// arrivals is a stream of the subjects of a listener's signals. admit returns nil
-// for those that the viewer is not to get.
-func arrivals[T any](ctx context.Context, l *view.Lens, listener *pubsub.Listener, cursors cursor.List, admit func(*view.Lens, id.ID) (*T, error)) iter.Seq2[*paging.Edge[T], error] {
+// streamEdges yields an edge for each id that the listener's signals name. admit loads the item, and returns
+// nil if the viewer should not receive it.
+func streamEdges[T any](ctx context.Context, l *view.Lens, listener *pubsub.Listener, cursors cursor.List, admit func(*view.Lens, id.ID) (*T, error)) iter.Seq2[*paging.Edge[T], error] {
 	return func(yield func(*paging.Edge[T], error) bool) {
 		var sent []id.ID
 		for {
@@ -63,7 +64,7 @@ func arrivals[T any](ctx context.Context, l *view.Lens, listener *pubsub.Listene
 				if item != nil && !yield(paging.EdgeAt(item, subject, cursors), nil) {
 					return
 				}
-				sent = append(sent[max(len(sent)-remembered, 0):], subject)
+				sent = append(sent[max(len(sent)-recentEvents, 0):], subject)
 			}
 			if gap {
 				yield(nil, ErrMissedEvents())
