@@ -5,27 +5,29 @@ import (
 	"time"
 )
 
-const ownBucketBytes = 8 << 20
+const localBucketBytes = 8 << 20
 
 // Rate describes a token bucket.
 type Rate struct {
-	// Every is how long one token takes to come back.
+	// Every is the time that it takes to refill one token.
 	Every time.Duration
 	Burst int
 }
 
-// Take is Store.Take. While the store is out of reach, limits hold per server.
+// Take takes tokens from a rate limit's bucket; see Store.Take. While the store is unreachable it uses
+// buckets in this process, so each server enforces the limit separately.
 func (c *Cache) Take(ctx context.Context, key Key, rate Rate, need, want int) (taken int, wait time.Duration) {
 	if c.currentLease() != nil {
 		if taken, wait, err := c.store.Take(ctx, key, rate, need, want); err == nil {
 			return taken, wait
 		}
 	}
-	taken, wait, _ = c.ownBuckets.Take(ctx, key, rate, need, want) // Memory does not fail.
+	taken, wait, _ = c.localBuckets.Take(ctx, key, rate, need, want) // Memory does not fail.
 	return taken, wait
 }
 
-// A bucket is stored as the moment at which it will be full again, and lapses then.
+// A bucket is stored as the time at which it will be full again. Its key expires at that time, so a
+// missing key means a full bucket.
 
 // Take implements Store.
 func (m *Memory) Take(_ context.Context, key Key, rate Rate, need, want int) (taken int, wait time.Duration, _ error) {
@@ -43,7 +45,7 @@ func (m *Memory) Take(_ context.Context, key Key, rate Rate, need, want int) (ta
 	return taken, wait, nil
 }
 
-// takeLua is the twin of Memory.Take, in microseconds by Redis's clock.
+// takeLua is Memory.Take for Redis, and must behave the same. It counts in microseconds, by Redis's clock.
 const takeLua = `
 local every, burst, need, want = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
 local clock = redis.call('TIME')

@@ -1,11 +1,12 @@
-// Package cache keeps facts near the server without ever serving a stale one.
+// Package cache keeps database rows in the server's memory, and never serves a stale one.
 //
-// Rows are held in process, each vouched for by a version: a random token in the
-// shared Store, which a writer deletes after it commits. A reader takes the
-// version first and the row second, so a slow reader can only file an old row
-// under a version that is already gone. The Store also holds feed inboxes and
-// carries signals between servers. Nothing in it is the truth, so it may be lost
-// at any time; lease.go covers the case where only some servers can reach it.
+// Each cached row is labelled with a version: a random token in the shared Store, which a writer deletes
+// after it commits. A version vouches for a row, which means that the row may be served for as long as the
+// Store still has that version. A reader gets the version first and the row second, so a slow reader can
+// only cache an old row under a version that is already gone.
+//
+// The Store also holds feed inboxes and carries signals between servers. It is never the source of truth,
+// so it may be lost at any time. lease.go covers the case where only some servers can reach it.
 package cache
 
 import (
@@ -34,9 +35,9 @@ const (
 type Store interface {
 	// Get returns each key's value, or "" where it has none.
 	Get(ctx context.Context, keys []Key) ([]string, error)
-	// Mint returns each key's version, first making a random one if it has none.
+	// Mint returns each key's version. It first creates a random one for a key that has none.
 	Mint(ctx context.Context, keys []Key) ([]string, error)
-	// Expire sets when the keys lapse.
+	// Expire makes the keys expire after the given time.
 	Expire(ctx context.Context, keys []Key, after time.Duration) error
 	// Deliver invalidates the stale keys and parts, and then passes the change to every
 	// listener. An empty change only tests the connection.
@@ -45,68 +46,72 @@ type Store interface {
 	// from then on, until the connection or the context ends.
 	Listen(ctx context.Context, ready func(), receive func(Change)) error
 
-	// BeginInbox replaces an inbox by a draft that collects pushes.
+	// BeginInbox replaces an inbox with a draft: an empty inbox that collects the posts that are pushed
+	// while the real one is being built.
 	BeginInbox(ctx context.Context, key Key, draft string) error
-	// FinishInbox joins the draft's pushes to the inbox and stores that, unless
-	// the draft that starts with the tag is gone.
+	// FinishInbox adds the posts that were pushed to the draft to the inbox, and stores the result. It
+	// does nothing unless the key still holds the draft that starts with tag.
 	FinishInbox(ctx context.Context, key Key, tag, inbox string) error
-	// Push adds an entry to those of the inboxes and drafts that exist.
+	// Push adds an entry to each of the inboxes or drafts. It skips keys that do not exist.
 	Push(ctx context.Context, keys []Key, entry string) error
 
-	// Attend replaces a server's entry in each Online key, and drops those that have lapsed.
+	// Attend replaces a server's entry in each Online key, and drops the entries that have expired.
 	Attend(ctx context.Context, keys []Key, entry string, now time.Time) error
 
-	// Swap replaces a key's value, which is "" where it has none, if it is still from.
+	// Swap is a compare-and-swap: it sets the key's value to to if the value is still from. A missing key
+	// has the value "".
 	Swap(ctx context.Context, key Key, from, to string, lifetime time.Duration) (swapped bool, err error)
 
-	// Take removes up to want tokens from a bucket, and no fewer than need. If it
-	// holds too few, Take removes none and says when it will hold enough.
+	// Take removes at least need and at most want tokens from a bucket. If the bucket has fewer than need,
+	// Take removes none and returns how long to wait until it has enough.
 	Take(ctx context.Context, key Key, rate Rate, need, want int) (taken int, wait time.Duration, err error)
 
-	// Incarnation changes when the store may have gone back to older data.
+	// Incarnation returns a number that changes whenever the store may have gone back to older data, as
+	// after a restart or a failover.
 	Incarnation() uint64
 	Close() error
 }
 
-// Journal is the part of the database that keeps the cache honest.
+// Journal is what the cache needs from the database. It stores the invalidations that could not be
+// delivered, and the epoch: a counter that is raised to invalidate everything at once.
 type Journal interface {
 	StoreInvalidation(ctx context.Context, slot id.Slot, change []byte) error
 	DeliverInvalidations(ctx context.Context, deliver func(ctx context.Context, changes []byte) error) (epoch int64, err error)
 	RaiseEpoch(ctx context.Context) error
 }
 
-// Cache is one server's use of a Store. Until Run has taken a lease, it caches
-// nothing.
+// Cache is one server's cached rows and its connection to the Store. It caches nothing until Run has taken
+// a lease.
 type Cache struct {
 	store   Store
 	journal Journal
 	log     *slog.Logger
 	lease   atomic.Pointer[lease]
-	// incarnation is the store's at the last renewal.
+	// incarnation is what Store.Incarnation returned when the lease was last renewed.
 	incarnation atomic.Uint64
-	// ownBuckets stands in while the store is out of reach.
-	ownBuckets *Memory
+	// localBuckets holds the rate limits while the store is unreachable.
+	localBuckets *Memory
 
 	tables atomic.Uint32
-	local  memo.Unboxed[cell, *held]
+	local  memo.Unboxed[rowKey, *cachedRow]
 	hot    chan Key
 
 	hits, misses, bypasses, inboxHits, inboxBuilds atomic.Int64
 
 	mu      sync.Mutex
-	loading map[versionedCell]*load
+	loading map[versionedRowKey]*load
 }
 
 // New returns a cache that keeps about maxBytes of rows in process.
 func New(store Store, journal Journal, maxBytes uint64, log *slog.Logger) *Cache {
 	return &Cache{
 		store: store, journal: journal, log: log,
-		ownBuckets: NewMemory(ownBucketBytes),
-		hot:        make(chan Key, hotKeysPerRenewal),
-		loading:    map[versionedCell]*load{},
-		local: memo.NewUnboxed(memo.Options[cell, *held]{
+		localBuckets: NewMemory(localBucketBytes),
+		hot:          make(chan Key, hotKeysPerRenewal),
+		loading:      map[versionedRowKey]*load{},
+		local: memo.NewUnboxed(memo.Options[rowKey, *cachedRow]{
 			Capacity: maxBytes,
-			Weigh:    func(_ cell, h *held) uint32 { return h.bytes },
+			Weigh:    func(_ rowKey, h *cachedRow) uint32 { return h.bytes },
 		}),
 	}
 }
@@ -116,9 +121,9 @@ func (c *Cache) Listen(ctx context.Context, ready func(), receive func(Change)) 
 	return c.store.Listen(ctx, ready, receive)
 }
 
-// Stats counts rows by where they came from, and inboxes.
+// Stats counts reads of rows and inboxes, by how they were answered.
 type Stats struct {
-	// Bypasses were read from the database for want of a lease.
+	// Bypasses counts the rows that were read from the database because the store was not trusted.
 	Hits, Misses, Bypasses int64
 	InboxHits, InboxBuilds int64
 	Bytes                  uint64
@@ -137,10 +142,11 @@ func (c *Cache) Stats() Stats {
 // Close disconnects from the store.
 func (c *Cache) Close() error {
 	c.local.StopAllGoroutines()
-	return errors.Join(c.ownBuckets.Close(), c.store.Close())
+	return errors.Join(c.localBuckets.Close(), c.store.Close())
 }
 
-// jittered spreads the expiry of keys that were made together.
+// jittered adds up to a quarter to d at random, so that keys that were created together do not expire
+// together.
 func jittered(d time.Duration) time.Duration {
 	return d + rand.N(d/4) //nolint:gosec // Nothing depends on it being unguessable.
 }

@@ -5,11 +5,11 @@ import "github.com/kith/kith/internal/base/id"
 // Signal tells whoever listens to a key that something happened.
 type Signal struct {
 	Key Key
-	// Subject is what arrived. Zero means that the key itself is stale.
+	// Subject is what the signal is about, such as a new post. Zero means that the key itself is stale.
 	Subject id.ID
 }
 
-// Change is all that one write means for the cache and for open subscriptions.
+// Change holds all the invalidations and subscription signals of one write.
 type Change []Signal
 
 const signalSize = 1 + 2*id.Size
@@ -23,7 +23,8 @@ func Stale(keys ...Key) Change {
 	return change
 }
 
-// Encode returns the change's binary form. Two of these, joined, are one change.
+// Encode returns the change's binary form. Two encoded changes can be concatenated, and then decode as
+// one.
 func (c Change) Encode() []byte {
 	encoded := make([]byte, 0, len(c)*signalSize)
 	for _, signal := range c {

@@ -5,24 +5,25 @@ import (
 	"time"
 )
 
-// A version that lapses costs every server a load of its row. So a row that is still in use
-// hotAfter its load has its version's life started anew, which costs no query. Inboxes are
-// not versions, and always lapse.
+// When a version expires, every server has to load its row again. So if a row is still being read hotAfter
+// after it was loaded, its version's lifetime is restarted, which needs no database query. This does not
+// apply to inboxes, which always expire.
 const (
 	hotAfter          = time.Minute
 	prolongInterval   = lifetime / 6
 	hotKeysPerRenewal = 1024
 )
 
-func (c *Cache) prolongSoon(h *held, key Key, now int64) {
+func (c *Cache) prolongSoon(h *cachedRow, key Key, now int64) {
 	select {
 	case c.hot <- key:
 		h.prolongAt.Store(now + int64(prolongInterval/time.Second))
-	default: // Its next use tries again.
+	default: // The queue is full. The next read of the row tries again.
 	}
 }
 
-// prolongHot has one caller at a time. Should it fail, the next interval makes up for it.
+// prolongHot restarts the lifetime of the queued versions. It must not be called concurrently. It ignores
+// a failure, because a row that stays in use is queued again after prolongInterval.
 func (c *Cache) prolongHot(ctx context.Context) {
 	keys := make([]Key, len(c.hot))
 	for n := range keys {

@@ -1,4 +1,4 @@
--- The twin of ring.go, which describes the layout. Offsets count from 0.
+-- The Redis version of ring.go, which describes the layout. Offsets count from 0.
 --
 -- Redis hashes every byte of a string that enters Lua, so a push reads only the
 -- few that it needs. Lua's numbers would round an id, and its strings compare by

@@ -4,14 +4,14 @@ import (
 	"github.com/kith/kith/internal/base/id"
 )
 
-// Kind is a family of keys. Its letter is part of the key in Redis, and of
-// changes that wait in the database.
+// Kind is a family of keys. Its letter is part of the key's name in Redis, and of the changes that are
+// stored in the database.
 type Kind byte
 
-// Versions. Each vouches for what is held in process about one id.
+// These keys hold versions. Each vouches for the rows that servers have cached about one id.
 const (
 	User         Kind = 'u' // a profile
-	FollowCounts Kind = 'n' // a user's two counts
+	FollowCounts Kind = 'n' // a user's follower and following counts
 	Login        Kind = 't' // a token
 	Identity     Kind = 'j' // a subject of the identity provider; the id is its hash
 	Circle       Kind = 'r' // a user's relations, and so the inbox built from them
@@ -27,25 +27,25 @@ const (
 	Pulled       Kind = 'g' // the authors whose posts are not pushed; its id is zero
 )
 
-// Data.
+// These keys hold data.
 const (
 	Inbox       Kind = 'i' // the newest posts in a user's feed
 	Online      Kind = 'o' // the servers that a user is connected to; with the id zero, all servers
 	Recommended Kind = 'h' // what a user has been recommended, and will be next
-	Bucket      Kind = 'b' // a rate limit's tokens; the id is a hash of whose they are
+	Bucket      Kind = 'b' // a rate limit's tokens; the id is a hash of who is limited
 )
 
-// Signals, which are never stored.
+// These keys only carry signals. Nothing is stored under them.
 const (
 	Notified    Kind = 'N' // a user has new notifications
 	FeedPost    Kind = 'F' // the subject is a post for this user's feed
 	PulledPost  Kind = 'G' // the subject is a post by a pulled author; the id is zero
-	Presence    Kind = 'O' // the subject, a friend of this user, came or left; with the id zero, a server did
+	Presence    Kind = 'O' // the subject, a friend of this user, went online or offline; with the id zero, a server did
 	PostComment Kind = 'C' // the subject is a comment on this post
 
-	partMarker Kind = 'Z' // the subject is the only Part of the key before this signal that is stale
+	partMarker Kind = 'Z' // limits the preceding invalidation to one Part, which is the subject
 
-	// The subject of these is a conversation, and the id that of a member or of the group itself.
+	// In these signals the subject is a conversation. The key's id is a member's, or the group's own.
 	ChatMessage Kind = 'M' // it has new or recalled messages
 	ChatChanged Kind = 'H' // its title, members or marks have changed
 	ChatJoined  Kind = 'J' // this user has joined or left it

@@ -9,11 +9,12 @@ import (
 	"github.com/kith/kith/internal/base/tracing"
 )
 
-// A revocation has to hold when its writer cannot reach the store and a reader
-// can. So a server trusts the store only under a lease, which it earns by running
-// every errand in the journal, and which ends leaseTerm after it asked for them.
-// A writer that cannot deliver a change leaves it as an errand and waits as long:
-// by then every server has either delivered it or stopped trusting.
+// An invalidation must take effect even when the writer cannot reach the store and a reader can. So a
+// server trusts the store only while it holds a lease. It gets one by delivering every pending
+// invalidation in the journal, and the lease ends leaseTerm after the server asked the journal for them.
+//
+// A writer that cannot deliver a change stores it as a pending invalidation, and then waits for leaseTerm.
+// By then every server has either delivered the change or lost its lease.
 const (
 	leaseTerm     = time.Second
 	renewInterval = leaseTerm / 4
@@ -32,7 +33,7 @@ func (c *Cache) currentLease() *lease {
 	return nil
 }
 
-// Run keeps the lease until the context ends.
+// Run renews the lease periodically until the context ends.
 func (c *Cache) Run(ctx context.Context) {
 	tick := time.Tick(renewInterval)
 	for healthy := true; ; {
@@ -41,7 +42,8 @@ func (c *Cache) Run(ctx context.Context) {
 			return
 		case <-tick:
 		}
-		switch err := c.Renew(ctx); {
+		err := c.Renew(ctx)
+		switch {
 		case err == nil && healthy:
 			c.prolongHot(ctx)
 		case err != nil && healthy && ctx.Err() == nil:
@@ -54,14 +56,15 @@ func (c *Cache) Run(ctx context.Context) {
 	}
 }
 
-// Renew takes a lease.
+// Renew delivers all pending invalidations and, if that succeeds, starts a new lease.
 func (c *Cache) Renew(ctx context.Context) error {
 	asked := time.Now()
 	ctx, cancel := context.WithTimeout(ctx, 5*leaseTerm)
 	defer cancel()
-	// This comes first, since it is how a cluster's client learns where errands have to go.
-	unreachable := c.store.Deliver(ctx, nil)
-	if unreachable == nil {
+	// Test the connection first, because that is how a Redis Cluster client learns which nodes the pending
+	// invalidations must go to.
+	storeErr := c.store.Deliver(ctx, nil)
+	if storeErr == nil {
 		if err := c.retireAfterFailover(ctx); err != nil {
 			return err
 		}
@@ -69,15 +72,16 @@ func (c *Cache) Renew(ctx context.Context) error {
 	epoch, err := c.journal.DeliverInvalidations(ctx, func(ctx context.Context, changes []byte) error {
 		return c.store.Deliver(ctx, DecodeChange(changes))
 	})
-	err = cmp.Or(err, unreachable)
+	err = cmp.Or(err, storeErr)
 	if err == nil {
 		c.lease.Store(&lease{epoch: epoch, ends: asked.Add(leaseTerm)})
 	}
 	return err
 }
 
-// retireAfterFailover is for a server that was late to follow one. It has delivered changes to
-// the old primary, which the servers that were on the new one never saw.
+// retireAfterFailover invalidates the whole cache if the store's incarnation has changed since the last
+// renewal. This server may have noticed a failover late and delivered changes to the old primary. Servers
+// that already used the new primary never saw those changes.
 func (c *Cache) retireAfterFailover(ctx context.Context) error {
 	now := c.store.Incarnation()
 	if before := c.incarnation.Load(); before != 0 && before != now {
@@ -89,24 +93,26 @@ func (c *Cache) retireAfterFailover(ctx context.Context) error {
 	return nil
 }
 
-// Deliver makes a committed change known. Once it has returned nil, no request
-// that starts on any server reads what the change made stale.
+// Deliver applies a committed change's invalidations and publishes its signals. Once it has returned nil,
+// no request that starts on any server reads what the change made stale.
 func (c *Cache) Deliver(ctx context.Context, slot id.Slot, change Change) error {
-	left, err := c.deliverOrLeave(ctx, slot, change)
-	if left && err == nil {
-		return outwaitLeases(ctx)
+	pending, err := c.deliverOrStore(ctx, slot, change)
+	if pending && err == nil {
+		return waitForLeasesToEnd(ctx)
 	}
 	return err
 }
 
-// DeliverSoon is Deliver for background work, on which no answer depends: it
-// does not wait.
+// DeliverSoon is Deliver for background work, which no client waits for. If it has to store a pending
+// invalidation, it does not wait for the leases to end.
 func (c *Cache) DeliverSoon(ctx context.Context, slot id.Slot, change Change) error {
-	_, err := c.deliverOrLeave(ctx, slot, change)
+	_, err := c.deliverOrStore(ctx, slot, change)
 	return err
 }
 
-func (c *Cache) deliverOrLeave(ctx context.Context, slot id.Slot, change Change) (left bool, err error) {
+// deliverOrStore delivers the change. If that fails, it stores the change as a pending invalidation and
+// sets pending.
+func (c *Cache) deliverOrStore(ctx context.Context, slot id.Slot, change Change) (pending bool, err error) {
 	if len(change) == 0 {
 		return false, nil
 	}
@@ -119,16 +125,16 @@ func (c *Cache) deliverOrLeave(ctx context.Context, slot id.Slot, change Change)
 	return true, c.journal.StoreInvalidation(ctx, slot, change.Encode())
 }
 
-// Retire makes everything stale on every server, even one that has its own
-// store. It is for commands, which write in bulk or from outside the server.
+// Retire invalidates everything that any server has cached, even a server with a Memory store of its own.
+// It is for commands, which write in bulk or from outside the server.
 func (c *Cache) Retire(ctx context.Context) error {
 	if err := c.journal.RaiseEpoch(ctx); err != nil {
 		return err
 	}
-	return outwaitLeases(ctx)
+	return waitForLeasesToEnd(ctx)
 }
 
-func outwaitLeases(ctx context.Context) error {
+func waitForLeasesToEnd(ctx context.Context) error {
 	select {
 	case <-time.After(leaseTerm):
 		return nil

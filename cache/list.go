@@ -11,8 +11,7 @@ import (
 // Scan answers ranges of lists from the database.
 type Scan func(context.Context, []model.Range) ([]model.Run, error)
 
-// List holds the head of each owner's list in process, and leaves the rest to
-// the database.
+// List caches the head of each owner's list: its first entries. It reads the rest from the database.
 type List struct {
 	*Table[model.Run]
 	ascending bool
@@ -21,7 +20,8 @@ type List struct {
 
 const entryBytes = 3 * id.Size
 
-// NewList returns lists whose heads are the first length entries in that order.
+// NewList returns a List that caches the first length entries of each list, in ascending or descending
+// order.
 func NewList(c *Cache, kind Kind, ascending bool, length int, scan Scan) *List {
 	readHeads := func(ctx context.Context, owners []id.ID) (map[id.ID]*model.Run, error) {
 		ranges := make([]model.Range, len(owners))
@@ -39,7 +39,7 @@ func NewList(c *Cache, kind Kind, ascending bool, length int, scan Scan) *List {
 	return &List{Table: NewTable(c, kind, readHeads, size), ascending: ascending, scan: scan}
 }
 
-// Scan answers the ranges, with one read for all that the heads cannot.
+// Scan answers the ranges from the cached heads where it can, and all the others with one database scan.
 func (l *List) Scan(ctx context.Context, s *Snapshot, ranges []model.Range) ([]model.Run, error) {
 	if !s.Trusted() {
 		return l.scan(ctx, ranges)
@@ -69,8 +69,8 @@ func (l *List) Scan(ctx context.Context, s *Snapshot, ranges []model.Range) ([]m
 	return runs, err
 }
 
-// Within answers a range from the unbroken head of a list, sorted as ascending
-// says. It fails when the range starts past the head's end.
+// Within answers a range from the head of a list. The head must have no gaps, and ascending gives its
+// order. answered is false if the range starts past the head's end.
 func Within(head model.Run, ascending bool, r model.Range) (run model.Run, answered bool) {
 	from := slices.IndexFunc(head.Entries, func(e model.Entry) bool { return r.Contains(e.Position) })
 	var inside []model.Entry

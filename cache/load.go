@@ -9,42 +9,46 @@ import (
 	"github.com/kith/kith/internal/base/id"
 )
 
-type versionedCell struct {
-	cell
+type versionedRowKey struct {
+	rowKey
 	version Version
 }
 
-// load is a read in flight. Only callers that hold the same version share it,
-// since it began after that version was made.
+// load is a database read in progress. Callers share it only if they hold the same version of the row. The
+// read began after that version was created, so its result is fresh enough for all of them.
 type load struct {
-	done  chan struct{}
-	cells []versionedCell
-	rows  rowSet
-	err   error
+	done chan struct{}
+	keys []versionedRowKey
+	rows rowSet
+	err  error
 }
 
 var errLoadAbandoned = errors.New("a shared load panicked")
 
+// fill loads the rows that were not cached, and calls set for each. misses holds their indexes in ids. It
+// joins the loads that are already in progress, and reads all other rows in one load of its own.
 func (t *table) fill(ctx context.Context, s *Snapshot, set func(int, any), misses []int, ids []id.ID, versions []Version) error {
 	own := &load{done: make(chan struct{}), err: errLoadAbandoned}
 	sources := make([]*load, len(misses))
 	t.cache.mu.Lock()
 	for m, n := range misses {
-		wanted := versionedCell{cell{t.number, ids[n]}, versions[n]}
+		wanted := versionedRowKey{rowKey{t.number, ids[n]}, versions[n]}
 		if t.cache.loading[wanted] == nil {
 			if row, found := t.vouched(s, ids[n], versions[n]); found {
 				set(n, row)
-				continue // Its load has ended since the miss.
+				continue // Another request has loaded the row since the miss.
 			}
 			t.cache.loading[wanted] = own
-			own.cells = append(own.cells, wanted)
+			own.keys = append(own.keys, wanted)
 		}
 		sources[m] = t.cache.loading[wanted]
 	}
 	t.cache.mu.Unlock()
 
-	if len(own.cells) > 0 {
-		t.run(budget.WithLine(context.WithoutCancel(ctx), nil), own) // Others may wait for it too.
+	if len(own.keys) > 0 {
+		// Other requests may wait for this load, so it must not be cancelled with this request, or
+		// queue behind this client's other queries.
+		t.run(budget.WithLine(context.WithoutCancel(ctx), nil), own)
 	}
 	for m, n := range misses {
 		if sources[m] == nil {
@@ -61,44 +65,47 @@ func (t *table) fill(ctx context.Context, s *Snapshot, set func(int, any), misse
 
 func (t *table) run(ctx context.Context, l *load) {
 	defer t.cache.finish(l)
-	found, err := t.readOrRefresh(ctx, l.cells)
+	found, err := t.readOrRefresh(ctx, l.keys)
 	l.rows, l.err = found, err
 	if err != nil {
 		return
 	}
 	var absent []Key
 	hot := time.Now().Add(hotAfter).Unix()
-	for _, c := range l.cells {
-		row, bytes := found(c.id), cellBytes
+	for _, c := range l.keys {
+		row, bytes := found(c.id), entryOverhead
 		if row == nil {
 			absent = append(absent, t.kind.Of(c.id))
 		} else {
 			bytes += t.size(row)
 		}
-		h := &held{version: c.version, row: row, bytes: uint32(bytes)}
+		h := &cachedRow{version: c.version, row: row, bytes: uint32(bytes)}
 		h.prolongAt.Store(hot)
-		t.cache.local.Set(c.cell, h)
+		t.cache.local.Set(c.rowKey, h)
 	}
 	if len(absent) > 0 {
-		// Made-up ids must not fill the store. Should this fail, the keys only last longer.
+		// Expire these versions early, so that requests for made-up ids cannot fill the store. If this
+		// fails, the keys only last longer.
 		_ = t.cache.store.Expire(ctx, absent, jittered(absentLifetime))
 	}
 }
 
-func (t *table) readOrRefresh(ctx context.Context, cells []versionedCell) (rowSet, error) {
-	ids := make([]id.ID, len(cells))
+// readOrRefresh refreshes the rows if all of them are cached and only parts of their versions have
+// changed. Otherwise it reads them in full.
+func (t *table) readOrRefresh(ctx context.Context, keys []versionedRowKey) (rowSet, error) {
+	ids := make([]id.ID, len(keys))
 	var outdated []outdatedRow
-	for n, c := range cells {
+	for n, c := range keys {
 		ids[n] = c.id
 		if t.refresh == nil {
 			continue
 		}
-		h, found := t.cache.local.GetIfPresent(c.cell)
+		h, found := t.cache.local.GetIfPresent(c.rowKey)
 		if found && h.row != nil && (h.version^c.version)&^allParts.bits() == 0 {
 			outdated = append(outdated, outdatedRow{c.id, h.row, Part((h.version ^ c.version) >> partShift)})
 		}
 	}
-	// If some rows need a whole read, the others join it: that is cheaper than a second statement.
+	// If any row needs a full read, read all of them in full: that is cheaper than a second statement.
 	if len(outdated) < len(ids) {
 		return t.read(ctx, ids)
 	}
@@ -108,7 +115,7 @@ func (t *table) readOrRefresh(ctx context.Context, cells []versionedCell) (rowSe
 func (c *Cache) finish(l *load) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, loaded := range l.cells {
+	for _, loaded := range l.keys {
 		delete(c.loading, loaded)
 	}
 	close(l.done)

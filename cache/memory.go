@@ -11,7 +11,7 @@ import (
 	"github.com/kith/kith/internal/base/memo"
 )
 
-// Memory is the Store of a server that runs alone.
+// Memory is an in-process Store, for a deployment with a single server.
 type Memory struct {
 	values memo.Unboxed[Key, expiring]
 
@@ -30,13 +30,13 @@ func NewMemory(maxBytes uint64) *Memory {
 		listeners: map[*func(Change)]struct{}{},
 		values: memo.NewUnboxed(memo.Options[Key, expiring]{
 			Capacity: maxBytes,
-			Weigh:    func(_ Key, e expiring) uint32 { return uint32(cellBytes + len(e.value)) }, //nolint:gosec // No value nears 4 GiB.
+			Weigh:    func(_ Key, e expiring) uint32 { return uint32(entryOverhead + len(e.value)) }, //nolint:gosec // No value nears 4 GiB.
 		}),
 	}
 }
 
-// update changes a key's value atomically. change sees "" for one that has lapsed,
-// and returns "" to store none.
+// update changes a key's value atomically. change receives "" if the key is missing or has expired, and
+// returns "" to delete the key.
 func (m *Memory) update(key Key, change func(expiring) expiring) string {
 	updated, _ := m.values.Compute(key, func(current expiring, _ bool) (expiring, otter.ComputeOp) {
 		if time.Now().After(current.ends) {

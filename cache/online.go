@@ -10,19 +10,19 @@ import (
 	"github.com/kith/kith/internal/base/id"
 )
 
-// An Online key lists the servers that a user is connected to, each as 8 bytes of its
-// name and 8 of when its word lapses, in Unix milliseconds. So a server that dies takes
-// its users offline without anyone's doing.
-const attendanceSize = 2 * id.Size
+// An Online key lists the servers that a user is connected to. Each entry is 8 bytes of the server's id
+// and 8 bytes of the entry's expiry time, in Unix milliseconds. So when a server dies, its users go
+// offline without any clean-up.
+const onlineEntrySize = 2 * id.Size
 
-// Attend says that the users are connected to the server until then. A time that has
-// come takes that back.
+// Attend records that the users are connected to the server until the given time. If until is not after
+// now, it removes that record.
 func (c *Cache) Attend(ctx context.Context, users []id.ID, server id.ID, now, until time.Time) error {
 	return c.store.Attend(ctx, Online.OfEach(users), string(id.Pack([]id.ID{server, id.ID(until.UnixMilli())})), now)
 }
 
-// Attending returns the servers that each user is connected to. known is false while the
-// store is out of reach.
+// Attending returns the servers that each user is connected to. known is false while the store is
+// unreachable.
 func (c *Cache) Attending(ctx context.Context, users []id.ID, now time.Time) (servers [][]id.ID, known bool) {
 	if len(users) == 0 || c.currentLease() == nil {
 		return nil, len(users) == 0
@@ -30,45 +30,49 @@ func (c *Cache) Attending(ctx context.Context, users []id.ID, now time.Time) (se
 	values, err := c.store.Get(ctx, Online.OfEach(users))
 	servers = make([][]id.ID, len(values))
 	for n, value := range values {
-		for entry := range attendances(value, now) {
+		for entry := range onlineEntries(value, now) {
 			servers[n] = append(servers[n], id.Read(entry))
 		}
 	}
 	return servers, err == nil
 }
 
-// Announce passes signals on that need not outlast an outage.
+// Announce publishes signals that may be lost in an outage. Unlike Deliver, it stores nothing if it fails.
 func (c *Cache) Announce(ctx context.Context, signals Change) error {
 	return c.store.Deliver(ctx, signals)
 }
 
-func lapseOf(entry string) time.Time { return time.UnixMilli(int64(id.Read(entry[id.Size:]))) }
+func expiryOf(entry string) time.Time { return time.UnixMilli(int64(id.Read(entry[id.Size:]))) }
 
-func attendances(value string, now time.Time) iter.Seq[string] {
+// onlineEntries yields the entries of an Online key's value that have not expired.
+func onlineEntries(value string, now time.Time) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for ; len(value) >= attendanceSize; value = value[attendanceSize:] {
-			if lapseOf(value).After(now) && !yield(value[:attendanceSize]) {
+		for ; len(value) >= onlineEntrySize; value = value[onlineEntrySize:] {
+			if expiryOf(value).After(now) && !yield(value[:onlineEntrySize]) {
 				return
 			}
 		}
 	}
 }
 
-// attendanceLifetime is longer than any server's word.
-const attendanceLifetime = 2 * time.Minute
+// onlineKeyLifetime is how long an Online key lasts. It is longer than any of the key's entries.
+const onlineKeyLifetime = 2 * time.Minute
 
 // Attend implements Store.
 func (m *Memory) Attend(_ context.Context, keys []Key, entry string, now time.Time) error {
 	for _, key := range keys {
 		m.update(key, func(current expiring) expiring {
-			others := slices.DeleteFunc(slices.Collect(attendances(current.value, now)), func(e string) bool { return id.Read(e) == id.Read(entry) })
-			return expiring{strings.Join(slices.AppendSeq(others, attendances(entry, now)), ""), time.Now().Add(attendanceLifetime)}
+			entries := slices.Collect(onlineEntries(current.value, now))
+			entries = slices.DeleteFunc(entries, func(e string) bool { return id.Read(e) == id.Read(entry) })
+			entries = slices.AppendSeq(entries, onlineEntries(entry, now))
+			return expiring{strings.Join(entries, ""), time.Now().Add(onlineKeyLifetime)}
 		})
 	}
 	return nil
 }
 
-// attendLua is the twin of Memory.Attend. Unix milliseconds fit Lua's numbers.
+// attendLua is Memory.Attend for Redis, and must behave the same. Lua's numbers hold Unix milliseconds
+// exactly.
 const attendLua = `
 local entry, now = ARGV[1], tonumber(ARGV[2])
 local function live(e) return struct.unpack('>I8', e, 9) > now end
@@ -85,5 +89,5 @@ return 0`
 
 // Attend implements Store.
 func (r *redisStore) Attend(ctx context.Context, keys []Key, entry string, now time.Time) error {
-	return r.runOn(ctx, r.attendScript, keys, entry, now.UnixMilli(), int(attendanceLifetime.Seconds()))
+	return r.runOn(ctx, r.attendScript, keys, entry, now.UnixMilli(), int(onlineKeyLifetime.Seconds()))
 }

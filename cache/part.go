@@ -10,13 +10,13 @@ import (
 	"github.com/kith/kith/internal/base/id"
 )
 
-// Part is a piece of what a key vouches for, which a write can invalidate alone. So a like does
-// not throw away a post's text or its comments.
+// Part is a piece of a key's cached data that a write can invalidate separately. For example, a like
+// invalidates a post's likes, but not its text or its comments.
 //
-// The first two bytes of such a key's version are small counters, and a Part is the mask of one.
-// Invalidating the part adds one to its counter. When that is full, the key is deleted instead, so a
-// version never comes back. The masks are shared with other servers and stored in pending changes,
-// and so must not change.
+// The first two bytes of such a key's version are small counters, and a Part is the bit mask of one
+// counter. Invalidating the part adds one to its counter. If the counter is at its maximum, the key is
+// deleted instead, so a version never repeats. The masks are sent to other servers and stored in pending
+// changes, so they must not change.
 type Part uint16
 
 // The parts of a Post key. What is in none of them, such as the text, changes only with the whole key.
@@ -38,13 +38,14 @@ func LikesOnShard(position int) Part { return 0x000f << (4 * (position % 4)) }
 
 func (k Kind) hasParts() bool { return k == Post || k == Likes }
 
-// one is the value of the counter's lowest bit.
-func (p Part) one() Part { return p & -p }
+// lowestBit returns the value that adds one to the part's counter.
+func (p Part) lowestBit() Part { return p & -p }
 
 func (p Part) bits() Version { return Version(p) << partShift }
 
-// StalePart returns the change that invalidates one part of each key. Each is a plain invalidation
-// followed by a marker, so a server of the first release, which ignores the marker, deletes the key.
+// StalePart returns the change that invalidates one part of each key. It encodes each as a plain
+// invalidation followed by a marker. A server of the first release ignores the marker, and so safely
+// deletes the whole key.
 func StalePart(part Part, keys ...Key) Change {
 	change := make(Change, 0, 2*len(keys))
 	for _, key := range keys {
@@ -58,16 +59,18 @@ type stalePart struct {
 	part Part
 }
 
-// stale returns the keys that the change invalidates wholly, and, once each, the parts of others.
+// stale returns the keys that the change invalidates entirely, and the parts that it invalidates, without
+// duplicate parts.
 func (c Change) stale() (keys []Key, parts []stalePart) {
 	seen := map[stalePart]bool{}
 	for n, signal := range c {
 		switch {
-		case signal.Subject != 0:
+		case signal.Subject != 0: // Not an invalidation.
 		case n+1 < len(c) && c[n+1].Key == partMarker.Of(signal.Key.ID):
 			stale := stalePart{signal.Key, Part(c[n+1].Subject)} //nolint:gosec // StalePart put it there.
 			if !seen[stale] {
-				seen[stale], parts = true, append(parts, stale)
+				seen[stale] = true
+				parts = append(parts, stale)
 			}
 		default:
 			keys = append(keys, signal.Key)
@@ -85,7 +88,7 @@ func advance(token string, part Part) string {
 	if counters&part == part {
 		return ""
 	}
-	return string(binary.BigEndian.AppendUint16(nil, uint16(counters+part.one()))) + token[2:]
+	return string(binary.BigEndian.AppendUint16(nil, uint16(counters+part.lowestBit()))) + token[2:]
 }
 
 // advanceLua is advance for Redis. Each key has two arguments: its counter's lowest bit, and how
@@ -114,9 +117,9 @@ func (r *redisStore) queueAdvance(ctx context.Context, pipe redis.Pipeliner, par
 		var names []string
 		var args []any
 		for _, stale := range chunk {
-			one := stale.part.one()
-			names, args = append(names, r.name(stale.key)), append(args, int(one), int(stale.part/one)+1)
+			lowestBit := stale.part.lowestBit()
+			names, args = append(names, r.name(stale.key)), append(args, int(lowestBit), int(stale.part/lowestBit)+1)
 		}
-		pipe.Eval(ctx, advanceLua, names, args...) // Not by its hash, which a restarted Redis would not know.
+		pipe.Eval(ctx, advanceLua, names, args...) // Not EVALSHA: a restarted Redis would not know the hash.
 	}
 }

@@ -5,10 +5,11 @@ import (
 	"time"
 )
 
-// A record is a value that the database does not have, and that its owner can do without.
+// A record is a value that exists only in the store, not in the database. The feature that uses it must
+// cope with losing it.
 
-// Record returns a key's value, or "". known is false while the store is out of reach.
-// It needs no lease, since a record vouches for nothing.
+// Record returns a key's value, or "" if it has none. known is false while the store is unreachable.
+// Record needs no lease, since no cached row depends on the value.
 func (c *Cache) Record(ctx context.Context, key Key) (value string, known bool) {
 	values, err := c.store.Get(ctx, []Key{key})
 	if err != nil {

@@ -25,8 +25,8 @@ const (
 //go:embed inbox.lua
 var inboxLua string
 
-// redisStore is the Store that any number of servers share: one Redis or Valkey, one that
-// Sentinel watches over, or a cluster.
+// redisStore is the Store that any number of servers share. It works with a single Redis or Valkey, with
+// Sentinel, and with a cluster.
 type redisStore struct {
 	client       redis.UniversalClient
 	clustered    bool
@@ -41,7 +41,7 @@ type redisStore struct {
 // Remote is a Store in another process.
 type Remote interface {
 	Store
-	// Connections counts those in the pool.
+	// Connections counts the connections in the pool.
 	Connections() (used, idle int)
 }
 
@@ -60,7 +60,8 @@ func NewRedis(url, deployment string, log *slog.Logger) (_ Remote, err error) {
 			log.Warn("Redis is out of memory, so more reads go to the database; raise its maxmemory, or set maxmemory-policy allkeys-lru")
 		})
 	}
-	if r.client, err = connect(url, &r.primaries); err != nil {
+	r.client, err = connect(url, &r.primaries)
+	if err != nil {
 		return nil, err
 	}
 	_, r.clustered = r.client.(*redis.ClusterClient)
@@ -165,7 +166,8 @@ func (r *redisStore) Push(ctx context.Context, keys []Key, entry string) error {
 	return r.runOn(ctx, r.inboxScript, keys, "push", entry)
 }
 
-// runOn runs a script that treats each of its keys alone.
+// runOn runs a script on the keys. The script must treat each key independently, since the keys may be
+// split over several calls.
 func (r *redisStore) runOn(ctx context.Context, script *redis.Script, keys []Key, args ...any) error {
 	if r.clustered {
 		return r.runOnEach(ctx, script, keys, args...)
@@ -181,7 +183,7 @@ func (r *redisStore) runOn(ctx context.Context, script *redis.Script, keys []Key
 // Close implements Store.
 func (r *redisStore) Close() error { return r.client.Close() }
 
-// Connections counts the pooled ones.
+// Connections implements Remote.
 func (r *redisStore) Connections() (used, idle int) {
 	pool := r.client.PoolStats()
 	return int(pool.TotalConns) - int(pool.IdleConns), int(pool.IdleConns)

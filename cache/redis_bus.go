@@ -19,13 +19,14 @@ func (r *redisStore) channel() string { return r.prefix + "changes" }
 // Deliver implements Store.
 func (r *redisStore) Deliver(ctx context.Context, change Change) error {
 	if len(change) == 0 {
-		return r.primaries.survey(ctx, r.client)
+		return r.primaries.refresh(ctx, r.client)
 	}
 	pipe := r.client.Pipeline()
 	keys, parts := change.stale()
 	r.queueAdvance(ctx, pipe, parts)
 	if r.clustered {
-		// A trip of its own, or a listener could hear of the change before a node has.
+		// Invalidate in a separate round trip. Otherwise a listener could receive the change before
+		// another node has deleted its keys.
 		for _, key := range keys {
 			pipe.Del(ctx, r.name(key))
 		}
@@ -37,7 +38,8 @@ func (r *redisStore) Deliver(ctx context.Context, change Change) error {
 	}
 	publish := pipe.Publish
 	if r.clustered {
-		// A shard channel has one node. Plain messages go to the nodes in turn, and arrive out of order.
+		// Sharded pub/sub sends every message through one node, which keeps them in order. Plain PUBLISH
+		// goes to the nodes in turn, so messages would arrive out of order.
 		publish = pipe.SPublish
 	}
 	publish(ctx, r.channel(), change.Encode())

@@ -7,8 +7,9 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// In a cluster no command names two keys. A pipeline of commands for one key each takes
-// its place, which is still one round trip to each node, and spreads the keys evenly.
+// In a cluster, two keys may be on different nodes, so no command here names more than one key. A pipeline
+// of single-key commands is used instead. That is still one round trip to each node, and lets the keys
+// spread evenly over the nodes.
 
 func (r *redisStore) getEach(ctx context.Context, reads []*redisRead) error {
 	pipe := r.client.Pipeline()

@@ -8,19 +8,20 @@ import (
 	"github.com/redis/go-redis/v9/maintnotifications"
 )
 
-// The database is the retry, so every client gives up early.
+// Every client gives up early instead of retrying, because a caller can fall back to the database.
 const (
 	noRetries = -1
-	// clusterRedirects covers a slot that has moved and is moving again.
+	// clusterRedirects allows for a Redis hash slot that has moved and is moving again.
 	clusterRedirects = 2
 	protocol         = 2
 )
 
-// connect returns the client that the URL's scheme asks for. Its errors leave their cause
-// out, because that repeats the URL, with its password.
+// connect returns the client that the URL's scheme asks for. Its errors omit the parser's error, which
+// would repeat the URL and its password.
 func connect(url string, primaries *primaries) (redis.UniversalClient, error) {
 	scheme, rest, _ := strings.Cut(url, "://")
-	switch transport, topology, _ := strings.Cut(scheme, "+"); topology {
+	transport, topology, _ := strings.Cut(scheme, "+")
+	switch topology {
 	case "sentinel":
 		return connectSentinel(transport+"://"+rest, primaries)
 	case "cluster":
@@ -33,7 +34,7 @@ func connect(url string, primaries *primaries) (redis.UniversalClient, error) {
 	o.DialTimeout, o.ReadTimeout, o.WriteTimeout, o.PoolTimeout = redisTimeout, redisTimeout, redisTimeout, redisTimeout
 	o.MaxRetries, o.DialerRetries, o.Protocol, o.DisableIdentity = noRetries, 1, protocol, true
 	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	o.OnConnect = primaries.greeting(onlyPrimary)
+	o.OnConnect = primaries.onConnect(onlyPrimary)
 	return redis.NewClient(o), nil
 }
 
@@ -44,8 +45,8 @@ func connectSentinel(url string, primaries *primaries) (redis.UniversalClient, e
 	}
 	o.DialTimeout, o.ReadTimeout, o.WriteTimeout, o.PoolTimeout = redisTimeout, redisTimeout, redisTimeout, redisTimeout
 	o.MaxRetries, o.DialerRetries, o.Protocol, o.DisableIdentity = noRetries, 1, protocol, true
-	o.RouteByLatency, o.RouteRandomly = false, false // A replica may not have heard of an invalidation.
-	o.OnConnect = primaries.greeting(onlyPrimary)
+	o.RouteByLatency, o.RouteRandomly = false, false // A replica may not have received an invalidation yet.
+	o.OnConnect = primaries.onConnect(onlyPrimary)
 	return redis.NewFailoverClient(o), nil
 }
 
@@ -60,7 +61,7 @@ func connectCluster(url string, primaries *primaries) (redis.UniversalClient, er
 	o.ReadOnly, o.RouteByLatency, o.RouteRandomly = false, false, false
 	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 	o.NewClient = func(node *redis.Options) *redis.Client {
-		node.OnConnect = primaries.greeting(node.Addr)
+		node.OnConnect = primaries.onConnect(node.Addr)
 		client := redis.NewClient(node)
 		client.AddHook(clusterNode{primaries, node.Addr})
 		return client

@@ -9,7 +9,7 @@ import (
 	"github.com/kith/kith/internal/model"
 )
 
-// An inbox is stored as a ring in one string of fixed length, so that it is read by
+// An inbox is stored as a ring buffer in one string of fixed length, so that it is read by
 // the same MGET as the versions, and a push touches a few bytes of it:
 //
 //	basis  8 bytes  the version of the circle that it was built from
@@ -18,8 +18,9 @@ import (
 //	floor  8 bytes  the highest id that has been left out, or zero
 //	slots  16 bytes each: a post's id and its author's, or zeros
 //
-// Pushes may come in any order and more than once. Whatever they overwrite raises the
-// floor, so the ring always holds every post above it. inbox.lua is this file's twin.
+// Pushes may come in any order and more than once. When a push overwrites a post, the floor rises to at
+// least that post's id, so the ring always holds every post above the floor. inbox.lua does the same
+// inside Redis, and must be kept in step with this file.
 const (
 	draftAt    = 8
 	nextAt     = 16
@@ -27,12 +28,14 @@ const (
 	headerSize = 26
 	entrySize  = 2 * id.Size
 
+	// finished is the draft field of an inbox that is complete.
 	finished = "\x00\x00\x00\x00\x00\x00\x00\x00"
 )
 
 func packEntry(to []byte, post model.Entry) []byte { return post.Author.Append(post.Item.Append(to)) }
 
-// packRing takes the basis and the draft token as its tag, and at most capacity posts.
+// packRing encodes a window of at most capacity posts as a ring. tag is the basis followed by the draft
+// field.
 func packRing(tag string, window model.Run, capacity int) string {
 	ring := make([]byte, headerSize+capacity*entrySize)
 	copy(ring, tag)
@@ -56,8 +59,8 @@ func setNext(ring []byte, at int) {
 
 func next[Bytes string | []byte](ring Bytes) int { return int(ring[nextAt])<<8 | int(ring[nextAt+1]) }
 
-// unpackRing returns the posts above the floor, newest first. usable is false in the
-// rare case that late pushes have left none of them.
+// unpackRing returns the posts above the floor, newest first. usable is false in the rare case that
+// out-of-order pushes have raised the floor above every post in the ring.
 func unpackRing(ring string) (window model.Run, usable bool) {
 	floor, at := id.Read(ring[floorAt:]), next(ring)
 	slots := (len(ring) - headerSize) / entrySize
@@ -85,7 +88,7 @@ func pushToRing(ring []byte, entry string) {
 
 func raiseFloor(ring []byte, to id.ID) { max(id.Read(ring[floorAt:]), to).Append(ring[:floorAt]) }
 
-// joinDraft adds to a ring what has been pushed to its draft.
+// joinDraft adds to a ring the posts that were pushed to its draft.
 func joinDraft(ring []byte, draft string) {
 	raiseFloor(ring, id.Read(draft[floorAt:]))
 	for at := headerSize; at < len(draft) && id.Read(draft[at:]) != 0; at += entrySize {

@@ -29,24 +29,25 @@ type outdatedRow struct {
 	changed Part
 }
 
-// cell is where one row is held in process.
-type cell struct {
+// rowKey identifies one cached row.
+type rowKey struct {
 	table uint32
 	id    id.ID
 }
 
-type held struct {
+// cachedRow is a row in process, with the version under which it was loaded.
+type cachedRow struct {
 	version Version
 	row     any
 	bytes   uint32
-	// prolongAt is from when a use of the row prolongs its version, in Unix seconds.
+	// prolongAt is a time in Unix seconds. From then on, reading the row prolongs its version.
 	prolongAt atomic.Int64
 }
 
-// cellBytes is what an entry costs beside its row.
-const cellBytes = 160
+// entryOverhead is the bytes that a cache entry takes in addition to its value.
+const entryOverhead = 160
 
-// versionsOf returns nil when the snapshot does not vouch.
+// versionsOf returns each id's version without the ignored parts, or nil if the snapshot is not trusted.
 func (t *table) versionsOf(ctx context.Context, s *Snapshot, ids []id.ID) []Version {
 	versions := s.versionsOf(ctx, t.kind, ids)
 	for n := range versions {
@@ -91,9 +92,9 @@ func (t *table) held(ctx context.Context, s *Snapshot, key id.ID) any {
 	return row
 }
 
-// vouched returns the row that is held under exactly that version, if there is one.
+// vouched returns the row that is cached under exactly that version, if there is one.
 func (t *table) vouched(s *Snapshot, key id.ID, version Version) (row any, found bool) {
-	h, ok := t.cache.local.GetIfPresent(cell{t.number, key})
+	h, ok := t.cache.local.GetIfPresent(rowKey{t.number, key})
 	if !ok || h.version != version {
 		return nil, false
 	}
@@ -104,7 +105,7 @@ func (t *table) vouched(s *Snapshot, key id.ID, version Version) (row any, found
 }
 
 func (t *table) guess(key id.ID) any {
-	if h, ok := t.cache.local.GetIfPresent(cell{t.number, key}); ok {
+	if h, ok := t.cache.local.GetIfPresent(rowKey{t.number, key}); ok {
 		return h.row
 	}
 	return nil

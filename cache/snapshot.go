@@ -10,12 +10,13 @@ import (
 	"github.com/kith/kith/internal/base/tracing"
 )
 
-// Version vouches for what was read from the database after it was taken.
+// Version labels cached data. It vouches only for data that was read from the database after the version
+// was read from the store.
 type Version uint64
 
-// Snapshot is one response's reading of the store. It asks for each key once, so
-// it must be made after the request began, and dropped after a write. It never
-// fails: when the store does, the snapshot stops vouching and reads go to SQL.
+// Snapshot holds the versions that one response has read from the store. It reads each key only once, so
+// it must be created after the request began, and dropped after a write. It never fails: if the store
+// fails, the snapshot is no longer trusted and reads go to the database.
 type Snapshot struct {
 	cache *Cache
 	epoch int64
@@ -28,7 +29,7 @@ type Snapshot struct {
 	inboxes  map[id.ID]string
 }
 
-// Snapshot starts a reading.
+// Snapshot returns an empty snapshot, which is trusted only if the server holds a lease.
 func (c *Cache) Snapshot() *Snapshot {
 	s := &Snapshot{cache: c}
 	if held := c.currentLease(); held != nil {
@@ -37,7 +38,7 @@ func (c *Cache) Snapshot() *Snapshot {
 	return s
 }
 
-// Trusted reports whether the snapshot vouches for anything.
+// Trusted reports whether cached rows may be served through the snapshot.
 func (s *Snapshot) Trusted() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -51,22 +52,22 @@ func (s *Snapshot) Prefetch(ctx context.Context, keys ...Key) {
 	s.fetch(ctx, keys)
 }
 
-// Peek is Prefetch for keys that a stranger may have made up: it mints no version. A
-// later Prefetch mints what Peek found missing, without asking for it again.
+// Peek is Prefetch for keys that an unauthenticated client may have made up: it creates no versions. A
+// later Prefetch creates the versions that Peek found missing, without reading those keys again.
 func (s *Snapshot) Peek(ctx context.Context, keys ...Key) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.get(ctx, keys)
 }
 
-// versionsOf returns nil when the snapshot does not vouch.
+// versionsOf returns each id's version, or nil if the snapshot is not trusted.
 func (s *Snapshot) versionsOf(ctx context.Context, kind Kind, ids []id.ID) []Version {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	versions := make([]Version, len(ids))
 	for n := 0; n < len(ids) && s.trusted; n++ {
 		version := s.versions[kind.Of(ids[n])]
-		if version == unminted {
+		if version == noVersion {
 			s.fetch(ctx, kind.OfEach(ids[n:]))
 			version = s.versions[kind.Of(ids[n])]
 		}
@@ -78,28 +79,30 @@ func (s *Snapshot) versionsOf(ctx context.Context, kind Kind, ids []id.ID) []Ver
 	return versions
 }
 
-// unminted stands for the version of a key that has been asked for, and has none.
-const unminted Version = 0
+// noVersion marks a key that has been read from the store and has no version.
+const noVersion Version = 0
 
+// fetch reads the keys, and creates the versions that are missing. The caller holds s.mu.
 func (s *Snapshot) fetch(ctx context.Context, keys []Key) {
 	s.get(ctx, keys)
 	var missing []Key
 	for _, key := range keys {
-		if s.trusted && key.Kind != Inbox && s.versions[key] == unminted {
+		if s.trusted && key.Kind != Inbox && s.versions[key] == noVersion {
 			missing = append(missing, key)
 		}
 	}
 	s.read(ctx, missing, s.cache.store.Mint)
-	if slices.ContainsFunc(missing, func(key Key) bool { return s.versions[key] == unminted }) {
+	if slices.ContainsFunc(missing, func(key Key) bool { return s.versions[key] == noVersion }) {
 		s.trusted = false
 	}
 }
 
+// get reads the keys that the snapshot has not read yet. The caller holds s.mu.
 func (s *Snapshot) get(ctx context.Context, keys []Key) {
 	if !s.trusted {
 		return
 	}
-	if len(keys) > len(s.versions) { // One step, where the map would take several.
+	if len(keys) > len(s.versions) { // Grow the map once, instead of letting it grow several times.
 		grown := make(map[Key]Version, len(s.versions)+len(keys))
 		maps.Copy(grown, s.versions)
 		s.versions = grown
@@ -107,7 +110,7 @@ func (s *Snapshot) get(ctx context.Context, keys []Key) {
 	unknown := make([]Key, 0, len(keys))
 	for _, key := range keys {
 		if _, known := s.versions[key]; !known {
-			s.versions[key] = unminted
+			s.versions[key] = noVersion
 			unknown = append(unknown, key)
 		}
 	}
@@ -125,12 +128,13 @@ func (s *Snapshot) read(ctx context.Context, keys []Key, from func(context.Conte
 	if err != nil {
 		s.trusted = false
 		if ctx.Err() == nil {
-			s.cache.lease.Store(nil) // Spares other requests the same wait.
+			s.cache.lease.Store(nil) // Drop the lease, so that other requests do not wait for the store too.
 		}
 		return
 	}
-	// A token that comes back with an old copy of the store, or outlives an
-	// epoch, must vouch for nothing that was filed under it before.
+	// The salt changes every version when the store's incarnation or the epoch changes. A token that
+	// returns with an old copy of the store, or survives a new epoch, then matches no row that was cached
+	// before.
 	salt := Version(s.cache.store.Incarnation()) + Version(s.epoch) //nolint:gosec // Only the bits matter.
 	for n, key := range keys {
 		switch {

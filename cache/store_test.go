@@ -15,8 +15,7 @@ import (
 	"github.com/kith/kith/test/stores"
 )
 
-// onEachStore is the contract suite's runner: Memory always, and a real Redis if
-// one is installed.
+// onEachStore runs a test on Memory, and on a real Redis if one is installed.
 func onEachStore(t *testing.T, test func(*testing.T, Store)) {
 	memoryRuns.Add(1)
 	t.Run("memory", func(t *testing.T) { test(t, closing(t, NewMemory(1<<20))) })
@@ -117,8 +116,8 @@ func TestBucketGivesItsBurstAndNoMore(t *testing.T) {
 	})
 }
 
-// Whatever is pushed, before or after the build ends, an inbox is the newest posts,
-// and says whether there are more. The ids differ only in bits that a double drops.
+// Whatever is pushed, before or after the build ends, an inbox holds the newest posts without gaps, and
+// says whether there are more. The ids differ only in low bits, which a float64 in Lua would lose.
 func TestInboxIsAlwaysTheUnbrokenNewestWindow(t *testing.T) {
 	onEachStore(t, func(t *testing.T, store Store) {
 		ctx, key := t.Context(), Inbox.Of(1)

@@ -6,15 +6,16 @@ import (
 	"github.com/kith/kith/internal/base/id"
 )
 
-// Table holds one kind of row in process. Rows are shared: nobody changes one.
+// Table caches one kind of row in process. Callers share the rows, and must not modify them.
 //
-// It only adds types to table. Each package that can reach a generic type compiles its methods again.
+// Table is only a typed wrapper of table. The logic is not generic, because each package that can reach a
+// generic type compiles its methods again.
 type Table[Row any] struct{ table *table }
 
 // Outdated is a row of which only some parts have changed.
 type Outdated[Row any] struct {
 	Row *Row
-	// Changed overlaps each part that has changed, and no other.
+	// Changed has at least one bit set in each part that has changed, and none in the other parts.
 	Changed Part
 }
 
@@ -37,11 +38,13 @@ func untyped[Row any](rows map[id.ID]*Row, err error) (rowSet, error) {
 	}, err
 }
 
-// DependOnly keeps the table's rows valid while other parts of their keys change. Call it at start-up.
+// DependOnly declares that the table's rows depend on only one part of their keys, so they stay valid when
+// other parts change. Call it at start-up.
 func (t *Table[Row]) DependOnly(on Part) { t.table.ignored = allParts &^ on }
 
-// RefreshWith has refresh bring a table's rows up to date, in place of a whole read, when only parts
-// of their keys have changed. refresh returns new rows, and none for one that is gone. Call it at start-up.
+// RefreshWith sets the function that updates cached rows when only parts of their keys have changed, which
+// avoids reading them in full. refresh returns new rows, and omits a row that no longer exists. Call it at
+// start-up.
 func RefreshWith[Row any](t *Table[Row], refresh func(context.Context, map[id.ID]Outdated[Row]) (map[id.ID]*Row, error)) {
 	t.table.refresh = func(ctx context.Context, rows []outdatedRow) (rowSet, error) {
 		outdated := make(map[id.ID]Outdated[Row], len(rows))
@@ -52,8 +55,8 @@ func RefreshWith[Row any](t *Table[Row], refresh func(context.Context, map[id.ID
 	}
 }
 
-// Get returns the row of each id, or nil where there is none. All that is not
-// held comes from one read.
+// Get returns the row of each id, or nil where there is none. It loads all the rows that are not cached
+// with one read.
 func (t *Table[Row]) Get(ctx context.Context, s *Snapshot, ids []id.ID) ([]*Row, error) {
 	rows := make([]*Row, len(ids))
 	err := t.table.get(ctx, s, ids, func(n int, row any) { rows[n], _ = row.(*Row) })
@@ -66,7 +69,7 @@ func (t *Table[Row]) One(ctx context.Context, s *Snapshot, key id.ID) (*Row, err
 	return rows[0], err
 }
 
-// Held returns a row if it is in process and vouched for, and reads nothing else.
+// Held returns a row if it is cached and up to date, and otherwise nil. It never reads the database.
 func (t *Table[Row]) Held(ctx context.Context, s *Snapshot, key id.ID) *Row {
 	row, _ := t.table.held(ctx, s, key).(*Row)
 	return row

@@ -8,8 +8,8 @@ import (
 
 const tokenSize = 8
 
-// newToken returns a version. A counter would not do: once evicted it starts
-// again, and vouches for rows filed under its earlier values.
+// newToken returns a random version. A counter would not be safe: after an eviction it would start again,
+// and match stale rows that were cached under its earlier values.
 func newToken(kind Kind) string {
 	var token [tokenSize]byte
 	_, _ = rand.Read(token[:]) // It never fails.

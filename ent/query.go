@@ -71,7 +71,7 @@ func (q *query) Count(ctx context.Context) (count int, err error) {
 	return count, err
 }
 
-// Ints returns the different values of the one column that was selected.
+// Ints returns the distinct values of the one column that was selected.
 func (q *query) Ints(ctx context.Context) (values []int, err error) {
 	var value int
 	if err := q.scan(ctx, q.selecting(q.columns).Distinct(), []any{&value}, func() { values = append(values, value) }); err != nil {
@@ -105,8 +105,8 @@ func (q *query) selecting(columns []string) *entsql.Selector {
 	return selector.Select(selector.Columns(columns...)...)
 }
 
-// scanRows reads each matching row into the same value, and calls each after it.
-// It reads the selected columns, and always those of the primary key.
+// scanRows scans each matching row into the same value, and calls each after every row. It reads the
+// selected columns, and always those of the primary key.
 func (q *query) scanRows(ctx context.Context, into Row, each func()) error {
 	var columns []string
 	var targets []any

@@ -37,7 +37,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	// A table that has left the schema must leave no file behind.
+	// Delete all generated files first, so that none remains for a table that was removed from the schema.
 	for _, pattern := range []string{"ent/*_gen.go", "ent/*/*_gen.go"} {
 		stale, _ := filepath.Glob(pattern) // Only a malformed pattern fails.
 		for _, path := range stale {
@@ -108,7 +108,8 @@ func goTypeOf(column *gen.Field) string {
 	return strings.Replace(column.Type.String(), "[]uint8", "[]byte", 1)
 }
 
-// valueOf returns the expression that an INSERT takes for a column of the row r. An empty text stands for the default.
+// valueOf returns the Go expression that an INSERT uses for a column of the row r. An empty string is
+// replaced by the column's default.
 func valueOf(column *gen.Field) string {
 	if column.Default && column.IsString() && fmt.Sprint(column.DefaultValue()) != "" {
 		return fmt.Sprintf("cmp.Or(r.%s, %q)", column.StructField(), column.DefaultValue())

@@ -42,8 +42,8 @@ func Apply(ctx context.Context, db *sql.DB, dialectName string) error {
 	if err != nil {
 		return err
 	}
-	// With only a Store's own methods, goose looks for its table by reading it. Its other
-	// way asks the catalogue in words that Vitess rewrites.
+	// The wrapper hides the store's optional methods, so goose checks for its table by selecting from it.
+	// Otherwise goose would query the catalogue, with SQL that Vitess rewrites.
 	provider, err := goose.NewProvider(goose.DialectCustom, db, folder, goose.WithStore(struct{ database.Store }{store}))
 	if err != nil {
 		return err

@@ -26,8 +26,8 @@ type columnVindex struct {
 	Name   string `json:"name"`
 }
 
-// VSchema tells Vitess to shard every table by its slot. With the bits reversed, N even
-// key ranges hold the same slots as N fixed shards do.
+// VSchema returns the configuration that makes Vitess shard every table by its slot. It reverses the
+// slot's bits, so that N equal key ranges group the slots in the same way as N of Kith's own shards.
 func VSchema() ([]byte, error) {
 	keyspace := vschema{
 		Sharded:  true,

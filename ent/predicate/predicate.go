@@ -1,12 +1,12 @@
-// Package predicate has a type of condition for each table, so that a query takes only its own
-// table's. The generated conditions are built by the functions here.
+// Package predicate has a separate condition type for each table, so that a query accepts only conditions
+// on its own table. The generated conditions are built by the functions here.
 package predicate
 
 import entsql "entgo.io/ent/dialect/sql"
 
 // These functions have over a thousand generated callers. Inlining them would slow every first build.
 
-// Compare is the condition that a column stands in a relation, such as entsql.LT, to a value.
+// Compare returns a condition that compares a column with a value, using an operator such as entsql.LT.
 //
 //go:noinline
 func Compare(column string, relation func(string, any) *entsql.Predicate, value any) func(*entsql.Selector) {

@@ -54,8 +54,8 @@ func (User) Edges() []ent.Edge {
 	}
 }
 
-// Claim leads from a handle or phone number to a user, in the slot of its hash.
-// It counts only while that user's row agrees.
+// Claim maps a handle or phone number to a user. It is in the slot of that value's hash. It is valid only
+// while the user's row has the same handle or number.
 type Claim struct{ ent.Schema }
 
 // Fields of the Claim.
@@ -87,8 +87,8 @@ func (Login) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("user_id"), index.Fields("last_seen_at")}
 }
 
-// Identity leads from a subject of the operator's identity provider to a user. Its id
-// is a hash of the subject, and the user is made in its slot.
+// Identity maps a subject of the operator's identity provider to a user. Its id is a hash of the subject,
+// and the user is created in the same slot.
 type Identity struct{ ent.Schema }
 
 // Fields of the Identity.
@@ -103,8 +103,8 @@ func (Identity) Fields() []ent.Field {
 // Indexes of the Identity.
 func (Identity) Indexes() []ent.Index { return []ent.Index{index.Fields("user_id")} }
 
-// PhoneCode is a number's latest code and its allowance, in the slot of a keyed hash
-// of the number.
+// PhoneCode holds a phone number's latest code, and the counts that limit tries and sends. It is in the
+// slot of a keyed hash of the number.
 type PhoneCode struct{ ent.Schema }
 
 // Fields of the PhoneCode.
@@ -121,7 +121,7 @@ func (PhoneCode) Fields() []ent.Field {
 // Indexes of the PhoneCode.
 func (PhoneCode) Indexes() []ent.Index { return []ent.Index{index.Fields("expires_at")} }
 
-// Erasure marks a deleted user, in their slot, whose rows are to be swept once more.
+// Erasure marks a deleted user whose rows are due for one more pass of erasure. It is in the user's slot.
 type Erasure struct{ ent.Schema }
 
 // Fields of the Erasure.

@@ -8,8 +8,8 @@ import (
 	"entgo.io/ent/schema/index"
 )
 
-// Placement is the one row in which a database says whose it is and where it
-// belongs.
+// Placement is a single row in each database. It records which deployment the database belongs to, and its
+// position among the shards.
 type Placement struct{ ent.Schema }
 
 // Fields of the Placement.
@@ -25,7 +25,7 @@ func (Placement) Fields() []ent.Field {
 	}
 }
 
-// NodeLease lends a node number to one process, for ids in this database's slots.
+// NodeLease leases a node number to one process, which uses it to generate ids in this database's slots.
 type NodeLease struct{ ent.Schema }
 
 // Fields of the NodeLease.
@@ -36,7 +36,7 @@ func (NodeLease) Fields() []ent.Field {
 	}
 }
 
-// Event is an outbox row: work that a committed transaction still owes.
+// Event is an outbox row: work that remains to be done after a transaction has committed.
 type Event struct{ ent.Schema }
 
 // Fields of the Event.
@@ -81,8 +81,8 @@ func (Chore) Fields() []ent.Field {
 	return []ent.Field{field.String("id").MaxLen(64).Immutable().Comment("The chore's name."), slot(), field.Int64("due_at")}
 }
 
-// PendingInvalidation is a cache change that its writer could not deliver, left for any
-// server that can.
+// PendingInvalidation is a cache change that its writer could not deliver. Any server that can reach the
+// cache delivers it later.
 type PendingInvalidation struct{ ent.Schema }
 
 // Annotations keep the name under which the table was released.
@@ -95,7 +95,7 @@ func (PendingInvalidation) Fields() []ent.Field {
 	return []ent.Field{snowflake(), slot(), field.Bytes("cache_change").SchemaType(mysqlType("mediumblob"))}
 }
 
-// Receipt remembers what an idempotency key made, in the slot of the result.
+// Receipt records the id of what a request with an idempotency key created. It is in that result's slot.
 type Receipt struct{ ent.Schema }
 
 // Fields of the Receipt.
@@ -106,8 +106,8 @@ func (Receipt) Fields() []ent.Field {
 // Indexes of the Receipt.
 func (Receipt) Indexes() []ent.Index { return []ent.Index{index.Fields("result_id")} }
 
-// ImportKey keeps the id that a file gave a post or comment. It is written with
-// that row, under the same id.
+// ImportKey maps the id that a post or comment has in an import file to its id in Kith. It is written in
+// the same transaction as that row, and has the same id.
 type ImportKey struct{ ent.Schema }
 
 // Fields of the ImportKey.
@@ -121,7 +121,7 @@ func (ImportKey) Fields() []ent.Field {
 // Indexes of the ImportKey.
 func (ImportKey) Indexes() []ent.Index { return []ent.Index{index.Fields("digest").Unique()} }
 
-// Webhook is a POST that the operator's endpoint is still owed. It holds ids, never content.
+// Webhook is a POST that has yet to be delivered to the operator's endpoint. It holds ids, never content.
 type Webhook struct{ ent.Schema }
 
 // Fields of the Webhook.

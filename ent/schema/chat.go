@@ -6,14 +6,15 @@ import (
 	"entgo.io/ent/schema/index"
 )
 
-// Conversation lives in the slot of its pair's hash or, as a group, in its founder's.
+// Conversation is a direct conversation or a group. A direct one is in the slot of the hash of its two
+// users, and a group is in its creator's slot.
 type Conversation struct{ ent.Schema }
 
 // Fields of the Conversation.
 func (Conversation) Fields() []ent.Field {
 	return []ent.Field{
 		snowflake(), slot(), ref("owner_id"), optionalText("title"),
-		ref("low_id"), ref("high_id"), // A direct one's two users; a group's own id, and zero.
+		ref("low_id"), ref("high_id"), // For a direct conversation, its two users. For a group, its own id and zero.
 		counter("member_count"), counter("last_seq"), counter("last_recall"), ref("last_message_id"), ref("updated_at"),
 	}
 }
@@ -23,10 +24,12 @@ func (Conversation) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("low_id", "high_id").Unique()}
 }
 
-// Member is one user's place in a conversation, in the conversation's slot. Its id says when they joined.
+// Member is one user's membership of a conversation, in the conversation's slot. The time in its id is
+// when they joined.
 type Member struct{ ent.Schema }
 
-// Fields of the Member. Only a direct conversation has a peer, whose marks are copied here.
+// Fields of the Member. Only a direct conversation has a peer, the other user. The peer's read and
+// delivered positions are copied here.
 func (Member) Fields() []ent.Field {
 	return []ent.Field{
 		snowflake(), slot(), ref("conversation_id"), ref("user_id"), ref("peer_id"),

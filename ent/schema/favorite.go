@@ -9,7 +9,8 @@ import (
 // Favorite lives in its owner's slot.
 type Favorite struct{ ent.Schema }
 
-// Fields of the Favorite. The keys are hashes, so that no collation has a say.
+// Fields of the Favorite. The keys are hashes, so that comparing them does not depend on the database's
+// collation.
 func (Favorite) Fields() []ent.Field {
 	return []ent.Field{
 		snowflake(), slot(), ref("owner_id"), ref("type_key"), ref("item_key"),

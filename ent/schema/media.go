@@ -6,7 +6,8 @@ import (
 	"entgo.io/ent/schema/index"
 )
 
-// Upload is a file that a user has sent, in their slot.
+// Upload is a file that a user has sent, in their slot. Its carrier is what it is attached to, such as a
+// post or a message.
 type Upload struct{ ent.Schema }
 
 // Fields of the Upload.
@@ -29,7 +30,7 @@ func (Upload) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("owner_id", "id"), index.Fields("due_at")}
 }
 
-// Release records, in a carrier's slot, that it has let go of an upload.
+// Release records that an upload has been detached from its carrier. It is in the carrier's slot.
 type Release struct{ ent.Schema }
 
 // Fields of the Release.

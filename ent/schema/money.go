@@ -10,7 +10,7 @@ import (
 
 func amount(name string) ent.Field { return field.Int64(name).GoType(model.Amount(0)) }
 
-// Wallet has its owner's id and slot. It outlasts their account.
+// Wallet has the same id and slot as its owner. It remains after their account is deleted.
 type Wallet struct{ ent.Schema }
 
 // Fields of the Wallet.
@@ -26,7 +26,7 @@ func (WalletEntry) Fields() []ent.Field {
 	}
 }
 
-// Indexes of the WalletEntry. The first is why nothing is paid twice.
+// Indexes of the WalletEntry. The unique index on cause_id prevents paying anything twice.
 func (WalletEntry) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("cause_id").Unique(), index.Fields("owner_id", "id")}
 }
@@ -46,7 +46,7 @@ func (Transfer) Fields() []ent.Field {
 // Indexes of the Transfer.
 func (Transfer) Indexes() []ent.Index { return []ent.Index{index.Fields("arrived")} }
 
-// Packet is what became of a Transfer, in the conversation's slot.
+// Packet is the red packet that a Transfer paid for, in the conversation's slot.
 type Packet struct{ ent.Schema }
 
 // Fields of the Packet.

@@ -21,8 +21,9 @@ func (Notification) Fields() []ent.Field {
 	}
 }
 
-// Indexes of the Notification. The second keeps the name that it had without the kind, so that a
-// migration which is cut off can replace it again. The last is why nothing notifies twice.
+// Indexes of the Notification. The second has a name without "kind" because it replaces an index of that
+// name, and keeping the name lets an interrupted migration run again. The last prevents two notifications
+// for the same cause.
 func (Notification) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("recipient_id", "seq").Unique(),

@@ -39,7 +39,7 @@ func (Post) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("author_id", "id", "slot"), index.Fields("audience", "id", "author_id")}
 }
 
-// Discard is a deleted post's place in the trash, under the post's id.
+// Discard is a deleted post's entry in the trash. It has the post's id.
 type Discard struct{ ent.Schema }
 
 // Fields of the Discard. Its owner is zero for a post that a moderator removed.
@@ -100,8 +100,8 @@ func (Like) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("subject_id", "liked_at", "slot"), index.Fields("user_id", "subject_id")}
 }
 
-// PulledAuthor marks an author, in their slot, whose posts may be missing from
-// inboxes, so that readers fetch them.
+// PulledAuthor marks an author whose posts may be missing from inboxes, so that readers fetch them from
+// the author's timeline. It is in the author's slot.
 type PulledAuthor struct{ ent.Schema }
 
 // Fields of the PulledAuthor.
@@ -109,7 +109,8 @@ func (PulledAuthor) Fields() []ent.Field {
 	return []ent.Field{snowflake(), slot(), field.Int64("expires_at")}
 }
 
-// Tag puts a live PUBLIC post under a topic. It is in the post's slot, and so changes with it.
+// Tag lists a PUBLIC post that is not deleted under a topic. It is in the post's slot, so it changes in
+// the same transaction as the post.
 type Tag struct{ ent.Schema }
 
 // Fields of the Tag.
@@ -122,7 +123,8 @@ func (Tag) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("topic_key", "post_id").Unique(), index.Fields("post_id")}
 }
 
-// Share marks a live plain repost, under its id, so that its author has one for each original.
+// Share marks a plain repost that is not deleted, and has that repost's id. Its unique index allows an
+// author only one plain repost of each original.
 type Share struct{ ent.Schema }
 
 // Fields of the Share.
@@ -135,7 +137,7 @@ func (Share) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("author_id", "original_id").Unique()}
 }
 
-// Repost is a repost that its original counts, in the original's slot.
+// Repost records a repost that is included in its original's count. It is in the original's slot.
 type Repost struct{ ent.Schema }
 
 // Fields of the Repost.

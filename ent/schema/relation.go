@@ -10,9 +10,9 @@ import (
 	"github.com/kith/kith/internal/model"
 )
 
-// Pair is the truth about two users, in the slot of the pair's hash. Both
-// directions share a row, so that a follow and a block cannot pass each other.
-// It is never deleted, so its version never starts again.
+// Pair is the source of truth for the relation between two users, in the slot of the pair's hash. Both
+// directions share one row, so that a follow and a block cannot race. It is never deleted, so its version
+// never restarts.
 type Pair struct{ ent.Schema }
 
 // Annotations of the Pair.
@@ -41,7 +41,8 @@ func (Relation) Annotations() []schema.Annotation {
 	return []schema.Annotation{field.ID("owner_id", "other_id")}
 }
 
-// Fields of the Relation. Each *_at orders one list, and is zero outside it.
+// Fields of the Relation. Each *_at column orders one of the owner's lists, and is zero if the other user
+// is not on that list.
 func (Relation) Fields() []ent.Field {
 	return []ent.Field{
 		ref("owner_id"), ref("other_id"), slot(), field.Int("version"),

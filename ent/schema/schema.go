@@ -27,8 +27,8 @@ func ref(name string) ent.Field { return field.Int64(name).GoType(id.ID(0)) }
 
 func counter(name string) ent.Field { return field.Int(name).Default(0) }
 
-// digest is a primary key that is a hash in hexadecimal, so that its length and
-// its collation are no concern.
+// digest is a primary key that is a hash in hexadecimal, so that neither the hashed value's length nor the
+// database's collation matters.
 func digest() ent.Field { return field.String("id").MaxLen(64).Immutable() }
 
 func mysqlType(name string) map[string]string { return map[string]string{dialect.MySQL: name} }

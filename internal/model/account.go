@@ -18,7 +18,7 @@ const (
 	AllHistory HistoryWindow = "ALL"
 )
 
-// Length returns zero for a window without an end.
+// Length returns how far back the window reaches, or zero if it has no limit.
 func (h HistoryWindow) Length() time.Duration {
 	const day = 24 * time.Hour
 	switch h {
@@ -60,7 +60,7 @@ func (p *PhoneCodePurpose) UnmarshalGQL(value any) error {
 	return readEnum(p, "purpose", value, ToRegister, ToLogIn, ToResetPassword, ToChangePhone)
 }
 
-// PhoneCodeRequest says when a code that has been sent lapses, and when another may be asked for.
+// PhoneCodeRequest says when a code that has been sent expires, and when another may be requested.
 type PhoneCodeRequest struct{ ExpiresAt, ResendAt time.Time }
 
 // RelationList is a list of which an app may keep a copy.

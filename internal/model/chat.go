@@ -9,7 +9,7 @@ import (
 // Conversation is a conversation as stored.
 type Conversation struct {
 	ID id.ID
-	// Owner and Title are a group's.
+	// Owner and Title are set only for a group.
 	Owner       id.ID
 	Title       *string
 	MemberCount int
@@ -22,7 +22,8 @@ type Conversation struct {
 // Head is how many messages a conversation has had, and how many recalls.
 type Head struct{ Seq, Recall int }
 
-// Marks are how far a member has got.
+// Marks holds the sequence numbers of the last message that was delivered to a member, and the last that
+// they have read.
 type Marks struct{ Delivered, Read int }
 
 // Membership is a conversation, and one member's place in it.
@@ -69,7 +70,7 @@ func (k *ConversationKind) UnmarshalGQL(value any) error {
 	return readEnum(k, "kind", value, Direct, Group)
 }
 
-// MessageStatus says how far a direct message has got.
+// MessageStatus says whether a direct message has been sent, delivered or read.
 type MessageStatus string
 
 // The statuses.

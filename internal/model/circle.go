@@ -2,8 +2,8 @@ package model
 
 import "github.com/kith/kith/internal/base/id"
 
-// Circle is how one user stands to everyone who matters to what they see. Those
-// who only follow them, or ask to, are left out, and read as strangers.
+// Circle holds one user's standing towards each user who affects what they see. It leaves out users who
+// only follow them or have only asked to. Looking one of those up gives zero, as for a stranger.
 type Circle map[id.ID]Standing
 
 // Friends returns those who follow the owner and are followed back.

@@ -9,7 +9,8 @@ import (
 	"github.com/kith/kith/internal/base/slice"
 )
 
-// Media describes a stored file. It never changes, so whatever carries the file keeps a copy.
+// Media describes a stored file. It never changes, so the post, comment or message that the file is
+// attached to keeps a copy.
 type Media struct {
 	ID            id.ID   `json:"id"`
 	Video         bool    `json:"video,omitempty"`
@@ -23,7 +24,7 @@ type Media struct {
 // MediaIDs returns the id of each file.
 func MediaIDs(files []Media) []id.ID { return slice.Map(files, func(m Media) id.ID { return m.ID }) }
 
-// Upload is a stored file, with whose it is and what carries it.
+// Upload is a stored file, with its owner and its carrier: the thing that it is attached to.
 type Upload struct {
 	Media
 	Owner   id.ID
@@ -109,7 +110,7 @@ func (c *Content) Mentioned() (users []id.ID) {
 	return users
 }
 
-// Pack returns a list as a column holds it.
+// Pack encodes a list for a database column: as JSON, or nil if it is empty.
 func Pack[T Media | Entity | Amount | string](list []T) []byte {
 	if len(list) == 0 {
 		return nil

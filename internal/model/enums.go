@@ -86,8 +86,8 @@ func writeEnum[E ~string](w io.Writer, value E) {
 	_, _ = io.WriteString(w, strconv.Quote(string(value)))
 }
 
-// readEnum checks what validation does not: gqlparser lets a variable through
-// in any letter case.
+// readEnum accepts only the allowed values, spelled exactly. GraphQL validation is not enough, because
+// gqlparser accepts a variable in any letter case.
 func readEnum[E ~string](into *E, field string, value any, allowed ...E) error {
 	text, _ := value.(string)
 	if !slices.Contains(allowed, E(text)) {

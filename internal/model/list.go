@@ -34,7 +34,7 @@ func Newest(owner id.ID, limit int) Range { return Range{Owner: owner, Below: id
 // Contains reports whether the position is within the bounds.
 func (r Range) Contains(position id.ID) bool { return r.Above < position && position < r.Below }
 
-// Past returns what is left of the range once a walk has reached the position.
+// Past returns the part of the range that comes after the position, in the range's direction.
 func (r Range) Past(position id.ID) Range {
 	if r.Ascending {
 		r.Above = position
@@ -52,8 +52,9 @@ type Run struct {
 	More bool
 }
 
-// Merge joins the newest parts of lists down to where the shallowest of them ends: below that, it
-// would be missing that one's entries.
+// Merge merges the newest parts of several lists, each sorted newest first. A window with More lacks the
+// entries below its last one. So the result stops at the highest such last position, below which it would
+// have gaps.
 func Merge(windows []*Run) Run {
 	var floor id.ID
 	for _, window := range windows {

@@ -32,7 +32,7 @@ type User struct {
 // State says whether an account is in use. The values are stored.
 type State uint8
 
-// The states. An account that is still being made is Deleted too.
+// The states. An account whose creation has not finished is also Deleted.
 const (
 	Active State = iota
 	Suspended
@@ -51,7 +51,8 @@ type Post struct {
 	ID     id.ID
 	Author id.ID
 	Area   *string
-	// Topics are folded names: the GivenTopics that came with the post, and then those of its hashtags.
+	// Topics holds folded names. The first GivenTopics of them were given explicitly with the post, and
+	// the rest come from its hashtags.
 	Topics                   []string
 	GivenTopics              int
 	Original, OriginalAuthor id.ID
@@ -87,7 +88,7 @@ type Comment struct {
 	Post    id.ID
 	Author  id.ID
 	ReplyTo id.ID
-	// Answered is the author of ReplyTo, even once that is gone.
+	// Answered is the author of the comment ReplyTo. It stays set after that comment is deleted.
 	Answered  id.ID
 	Deleted   bool
 	LikeCount int
@@ -97,7 +98,7 @@ type Comment struct {
 type Notification struct {
 	ID        id.ID
 	Recipient id.ID
-	// Seq is its position in the list, and rises in the order of their commits.
+	// Seq is its position in the recipient's list. It rises in the order in which notifications commit.
 	Seq     id.ID
 	Kind    NotificationKind
 	Actor   id.ID

@@ -32,7 +32,7 @@ func (a *Amount) UnmarshalGQL(value any) error {
 	return nil
 }
 
-// Check refuses an amount that is past the limit either way.
+// Check refuses an amount above MaxAmount or below -MaxAmount.
 func (a Amount) Check(field string) error {
 	if a > MaxAmount || a < -MaxAmount {
 		return fault.TooMuch(field, int(MaxAmount), "%s may be at most 10^18.", field)
@@ -71,7 +71,7 @@ func (k *WalletEntryKind) UnmarshalGQL(value any) error {
 // RedPacket is a packet with its claims, and without the shares that are left.
 type RedPacket struct {
 	ID, Conversation, Sender id.ID
-	// Seq is that of its message.
+	// Seq is the sequence number of the packet's message.
 	Seq             int
 	Greeting        string
 	Total           Amount

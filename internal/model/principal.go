@@ -21,7 +21,7 @@ const (
 	ByOperator
 )
 
-// Principal is who calls.
+// Principal is the user whom a request acts as, and how that was established.
 type Principal struct {
 	User       id.ID
 	Credential Credential

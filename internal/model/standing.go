@@ -1,11 +1,15 @@
 package model
 
-// Standing is how one user stands to another. The bits are stored.
+// Standing is one user's relation to another, as a set of bits. The bits are stored, so their values must
+// not change.
 type Standing uint16
 
-// The two lowest bits exclude each other, and are the only ones that, alone, change
-// nothing that their owner may see: "standing > Fan" is one index range that leaves
-// out any number of fans. The three highest each make a list, which is such a range too.
+// The order of the bits lets queries use index ranges.
+//
+// FollowedBy and RequestedBy exclude each other. They are the only bits that, alone, do not affect what
+// the owner may see. So "standing > Fan" is one index range that skips all users who only follow the owner
+// or have asked to, however many there are. Hiding, Muting and Blocking each define a list of users, which
+// is also read as a range.
 const (
 	FollowedBy Standing = 1 << iota
 	RequestedBy

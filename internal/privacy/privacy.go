@@ -1,5 +1,5 @@
-// Package privacy decides who may see what. Its functions are pure, from facts to
-// a verdict; each standing is the viewer's, towards the other user, as it is now.
+// Package privacy decides who may see what. Its functions are pure: they take facts and return a verdict.
+// Every standing that they take is the viewer's current standing towards the other user.
 package privacy
 
 import (
@@ -17,7 +17,8 @@ type Facts struct {
 	Circle model.Circle
 }
 
-// SeesPost decides by the first line that applies; docs/privacy.md has the table.
+// SeesPost reports whether the viewer may see a post. The first case that applies decides; docs/privacy.md
+// has the table.
 func SeesPost(facts Facts, post *model.Post, author *model.User) bool {
 	toAuthor := facts.Circle[post.Author]
 	switch {
@@ -50,7 +51,7 @@ func SeesPost(facts Facts, post *model.Post, author *model.User) bool {
 // InTrash reports whether a post is one of the viewer's deleted ones, which only their trash shows.
 func InTrash(viewer id.ID, post *model.Post) bool { return post.Author == viewer && post.Deleted }
 
-// Present reports whether an account, which may be nil, exists for anyone.
+// Present reports whether an account, which may be nil, is active. Nobody sees one that is not.
 func Present(user *model.User) bool { return user != nil && user.State == model.Active }
 
 // HistoryStart returns the id below which the viewer sees none of an author's posts.
@@ -61,24 +62,26 @@ func HistoryStart(facts Facts, author *model.User) id.ID {
 	return 0
 }
 
-// OpenTo reports whether an account's lists and public posts are not kept from the viewer
-// by its being private.
+// OpenTo reports whether an account's privacy setting lets the viewer see its lists and public posts. A
+// private account shows them only to its owner and its followers.
 func OpenTo(viewer id.ID, user *model.User, toUser model.Standing) bool {
 	return !user.IsPrivate || user.ID == viewer || toUser.Has(model.Following)
 }
 
-// ForEveryone reports whether a post may go beyond its author's followers: into a repost, a
-// topic or a recommendation. It is no permission: the viewer still has to pass SeesPost.
+// ForEveryone reports whether a post may be spread beyond its author's followers: in a repost, a topic or
+// a recommendation. It does not grant access: the viewer must still pass SeesPost.
 func ForEveryone(post *model.Post, author *model.User) bool {
 	return post.Audience == model.AudiencePublic && !author.IsPrivate
 }
 
-// Recommendable reports whether an author is beyond the viewer's feed, and not unwanted there.
+// Recommendable reports whether an author's posts may be recommended to the viewer. The author must be
+// someone else, whom the viewer neither follows nor mutes, and is not shut out from.
 func Recommendable(viewer, author id.ID, toAuthor model.Standing) bool {
 	return author != viewer && !toAuthor.HasAny(model.Following|model.Muting) && !ShutOut(toAuthor)
 }
 
-// HearsRepostOf reports whether the viewer's feeds hold what others repost of an author's.
+// HearsRepostOf reports whether the viewer's feeds include other users' reposts of an author's posts.
+// toOriginal is the standing towards that author.
 func HearsRepostOf(toOriginal model.Standing) bool { return !toOriginal.Has(model.Muting) }
 
 // SeesPresence reports whether the viewer may know if a user is online.
@@ -86,7 +89,8 @@ func SeesPresence(viewer, user id.ID, toUser model.Standing) bool {
 	return user == viewer || toUser.Has(model.Friends)
 }
 
-// Suggestible reports whether a user is one whom the viewer has yet to make up their mind on.
+// Suggestible reports whether a user may be suggested for the viewer to follow. The viewer must not
+// already follow, have asked to follow or mute them, and neither may block the other.
 func Suggestible(toUser model.Standing) bool {
 	return ListsUser(toUser) && !toUser.HasAny(model.Following|model.Requesting|model.Muting)
 }
@@ -96,7 +100,8 @@ func ShutOut(toAuthor model.Standing) bool {
 	return toAuthor.HasAny(model.Blocking | model.BlockedBy | model.HiddenBy)
 }
 
-// AudienceShown keeps from others that a post has an audience list.
+// AudienceShown returns the audience that the viewer is shown for a post. Only the author learns that a
+// post has an audience list: others see FRIENDS.
 func AudienceShown(viewer id.ID, post *model.Post) model.Audience {
 	if post.Author != viewer && post.Audience.HasList() {
 		return model.AudienceFriends
@@ -107,20 +112,23 @@ func AudienceShown(viewer id.ID, post *model.Post) model.Audience {
 // FindsUser reports whether a user exists for the viewer, by id or by handle.
 func FindsUser(toUser model.Standing) bool { return !toUser.Has(model.BlockedBy) }
 
-// ListsUser reports whether a user, and what they comment, appears in lists.
+// ListsUser reports whether a user and their comments appear in the lists that the viewer reads.
 func ListsUser(toUser model.Standing) bool { return !toUser.HasAny(model.Blocking | model.BlockedBy) }
 
-// SeesComment decides for a comment on a post that the viewer sees.
+// SeesComment reports whether the viewer may see a comment. The caller must have checked that they see its
+// post.
 func SeesComment(comment *model.Comment, toAuthor model.Standing) bool {
 	return !comment.Deleted && ListsUser(toAuthor)
 }
 
-// Narrowed reports whether the viewer sees only some of those who like a post and comment on it.
+// Narrowed reports whether a post's MUTUAL_FRIENDS setting limits whose likes and comments the viewer
+// sees.
 func Narrowed(viewer id.ID, post *model.Post) bool {
 	return post.Visibility == model.SeenByMutualFriends && post.Author != viewer
 }
 
-// InCircle reports whether a post's own setting lets the viewer see what a user does on it.
+// InCircle reports whether a post's interaction visibility lets the viewer see a user's likes and comments
+// on it.
 func InCircle(viewer id.ID, post *model.Post, user id.ID, toUser model.Standing) bool {
 	return !Narrowed(viewer, post) || user == viewer || user == post.Author || toUser.Has(model.Friends)
 }
@@ -133,14 +141,15 @@ func MayInteract(viewer id.ID, post *model.Post, toAuthor model.Standing) bool {
 // MayWriteTo reports whether the viewer may open a direct conversation with a user, send in it, or add them to a group.
 func MayWriteTo(toFriend model.Standing) bool { return toFriend.Has(model.Friends) }
 
-// ReadsMessage decides for a viewer who reads a conversation from firstSeq on, which is zero if they are no member.
+// ReadsMessage reports whether the viewer may read the message with the sequence number seq. firstSeq is
+// the first message that they may read, or zero if they are not a member.
 func ReadsMessage(firstSeq, seq int) bool { return firstSeq > 0 && seq >= firstSeq }
 
-// HearsFrom reports whether the viewer is told of what a user does.
+// HearsFrom reports whether the viewer is notified of what a user does.
 func HearsFrom(toActor model.Standing) bool { return ListsUser(toActor) && !toActor.Has(model.Muting) }
 
-// InFeed reports whether another user's posts belong in the viewer's feed. It is
-// no permission: each of them still has to pass SeesPost.
+// InFeed reports whether another user's posts belong in the viewer's feed. It does not grant access: each
+// post must still pass SeesPost.
 func InFeed(scope model.FeedScope, toAuthor model.Standing) bool {
 	needed := model.Following
 	if scope == model.ScopeFriends {

@@ -51,7 +51,8 @@ func (g *Group[Key, Item]) Do(ctx context.Context, key Key, item Item) error {
 	}
 }
 
-// join returns nil when nothing is running, and it is the caller's turn.
+// join adds the item to a waiting batch and returns that batch. If no batch is running for the key it
+// returns nil, and the caller must run the item itself.
 func (g *Group[Key, Item]) join(key Key, item Item) *batch[Item] {
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -2,12 +2,12 @@
 // subscription. The limits on a request's size cannot do that, because a short list may skip
 // thousands of hidden items and a short text may stand for a long one.
 //
-// The budget travels in the context, which ends when any part of it is spent. Work that passes
-// a small part of it is large, and waits until the server has room for that. Without a budget
-// in the context, as in a command or a background job, nothing is counted.
+// The budget is carried in the context, which is cancelled when any limit is exceeded. Work that passes a
+// much lower threshold counts as large, and waits until the server has capacity for large work. Without a
+// budget in the context, as in a command or a background job, nothing is counted.
 //
-// A refusal must not tell a client how many items are hidden from them. So the exact limits
-// count only what shows, and the limit on rows, which hidden items use up too, is not exact.
+// A refusal must not reveal how many items are hidden from a client. So the exact limits count only
+// visible items. The limit on rows counts hidden items too, and so has a random margin.
 package budget
 
 import (
@@ -23,7 +23,7 @@ import (
 
 // limit is one thing that is counted.
 type limit struct {
-	// large is from where the work is large, and most is where it is refused.
+	// Above large, the work counts as large. Above most, it is refused.
 	large, most int64
 	refusal     string
 }
@@ -39,7 +39,7 @@ var (
 const (
 	// rowsPerQuery is what a query costs even if it finds nothing.
 	rowsPerQuery = 200
-	// spareRows is the most by which one budget's rows, at random, may pass their limit.
+	// spareRows is the largest random margin that a budget adds to the limit on rows.
 	spareRows = 250_000
 )
 
@@ -51,8 +51,8 @@ type budget struct {
 
 type contextKey struct{}
 
-// With returns a context with a new budget. awaitRoom is called once, if the work turns out to be
-// large, and the work waits for it. If it fails with a *fault.Error, that is the refusal.
+// With returns a context with a new budget. If the work turns out to be large, awaitRoom is called once,
+// and the work waits until it returns. If it returns a *fault.Error, Refusal reports that error.
 func With(parent context.Context, awaitRoom func(context.Context) error) (context.Context, context.CancelCauseFunc) {
 	ctx, end := context.WithCancelCause(parent)
 	b := &budget{end: end, awaitRoom: sync.OnceValue(func() error { return awaitRoom(ctx) })}
@@ -66,12 +66,12 @@ func Refusal(ctx context.Context) *fault.Error {
 	return refusal
 }
 
-// The Spend functions may wait, so their caller must hold no connection and no lock that
-// another request needs. They fail once the context has ended, which stops work that never
-// reaches a store too.
+// The Spend functions may block, so their caller must hold no connection and no lock that another request
+// needs. They fail once the context has ended. That also stops work that never calls a store, and so would
+// not notice the cancellation.
 
-// SpendChecks counts entries of lists that are about to be checked, whether they will show or not.
-// They can make the work large, and are no reason to refuse it.
+// SpendChecks counts list entries whose visibility is about to be checked, whether they turn out visible
+// or not. They can make the work large, but never cause a refusal.
 func SpendChecks(ctx context.Context, entries int) error {
 	if b := from(ctx); b != nil {
 		return b.spend(ctx, &b.checks, entries, checkLimit)

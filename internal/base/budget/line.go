@@ -2,8 +2,8 @@ package budget
 
 import "context"
 
-// Line is where one client's queries wait, so that only a few of them compete with everybody
-// else's for a connection. Whoever has entered must leave.
+// Line is a queue for one client's database queries. It lets only a few of them at a time compete with
+// other clients for a connection. Call Leave after each successful Enter.
 type Line interface {
 	Enter(context.Context) error
 	Leave()
@@ -11,8 +11,8 @@ type Line interface {
 
 type lineKey struct{}
 
-// WithLine returns a context whose queries wait in the line. Nil is for work that several clients
-// wait for, which must not stand behind one of them.
+// WithLine returns a context whose queries wait in the line. Pass nil for work that several clients wait
+// for, so that it does not queue behind one client's queries.
 func WithLine(ctx context.Context, line Line) context.Context {
 	return context.WithValue(ctx, lineKey{}, line)
 }
@@ -34,8 +34,8 @@ func StartQuery(ctx context.Context) (Query, error) {
 	return Query{line, from(ctx)}, nil
 }
 
-// End counts the query and the rows that it gave, once. It does not fail, since other
-// requests may share the result; past the limit it ends the budget's context.
+// End charges the query and its rows to the budget. Further calls do nothing. It returns no error, since
+// other requests may share the query's result. If the limit is exceeded, it cancels the budget's context.
 func (q *Query) End(rows int) {
 	if q.line != nil {
 		q.line.Leave()

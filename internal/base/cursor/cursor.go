@@ -1,6 +1,6 @@
-// Package cursor turns a place in a list into text that reveals nothing: a plain
-// position would date a post that the viewer may not see. Cursors depend only on
-// the deployment's secret, so they hold across servers and restarts.
+// Package cursor encrypts a position in a list. A plain position would reveal the time of a post that the
+// viewer may not see. Cursors depend only on the deployment's secret, so they stay valid across servers
+// and restarts.
 package cursor
 
 import (
@@ -44,7 +44,8 @@ const (
 	Recalls
 	Ledger
 	Claims
-	// MessageIDs hold a message's id. Cursors of the kind Messages, which hold its number, are still read.
+	// MessageIDs cursors hold a message's id. Messages cursors, which hold its sequence number, are still
+	// accepted.
 	MessageIDs
 )
 
@@ -61,13 +62,13 @@ func NewCodec(secret []byte) (*Codec, error) {
 	return &Codec{block}, err
 }
 
-// List is the cursors of one list.
+// List encodes and decodes the cursors of one list.
 type List struct {
 	block cipher.Block
 	tag   id.ID
 }
 
-// List returns the cursors of the owner's list of that kind.
+// List returns the encoder and decoder for the owner's list of that kind.
 func (c *Codec) List(kind Kind, owner id.ID) List {
 	if kind == Posts {
 		owner = 0

@@ -1,5 +1,5 @@
-// Package deadline lets a large transfer take as long as it needs while bytes move, where
-// the server's own deadlines would cut it off.
+// Package deadline extends the HTTP server's deadlines during a large transfer, so that the transfer may
+// take any time as long as it makes progress.
 package deadline
 
 import (
@@ -8,20 +8,20 @@ import (
 	"time"
 )
 
-// stall is how long a transfer may make no progress. On a connection where a deadline
-// cannot be set, the transfer itself fails.
-const stall = 30 * time.Second
+// stallTimeout is how long a transfer may make no progress. Errors from setting a deadline are ignored: on
+// such a connection, the transfer itself fails.
+const stallTimeout = 30 * time.Second
 
-// Writer starts the write deadline anew for each write.
+// Writer resets the write deadline before each write.
 type Writer struct{ http.ResponseWriter }
 
 func (w Writer) Write(part []byte) (int, error) {
-	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(stall))
+	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(stallTimeout))
 	return w.ResponseWriter.Write(part)
 }
 
-// Body returns up to limit bytes of a request's body. Each read starts both deadlines anew,
-// since the answer follows the last.
+// Body returns a reader of up to limit bytes of a request's body. Each read resets the read deadline. It
+// resets the write deadline too, since the response is written after the last read.
 func Body(w http.ResponseWriter, r *http.Request, limit int64) io.Reader {
 	return &body{from: http.MaxBytesReader(w, r.Body, limit), connection: http.NewResponseController(w)}
 }
@@ -32,10 +32,10 @@ type body struct {
 }
 
 func (b *body) Read(into []byte) (int, error) {
-	_ = b.connection.SetReadDeadline(time.Now().Add(stall))
+	_ = b.connection.SetReadDeadline(time.Now().Add(stallTimeout))
 	n, err := b.from.Read(into)
-	_ = b.connection.SetWriteDeadline(time.Now().Add(stall))
-	if err == io.EOF { // A deadline that passed now would cancel the request.
+	_ = b.connection.SetWriteDeadline(time.Now().Add(stallTimeout))
+	if err == io.EOF { // Clear the read deadline: if it passed after the body's end, net/http would cancel the request.
 		_ = b.connection.SetReadDeadline(time.Time{})
 	}
 	return n, err

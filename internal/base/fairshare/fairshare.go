@@ -1,9 +1,11 @@
-// Package fairshare gives out a fixed number of places, of which no one client can hold all.
+// Package fairshare limits concurrent work, both in total and for each client, so that one client cannot
+// use all of the capacity.
 package fairshare
 
 import "sync"
 
-// Places are given out in order of arrival, among those whose client is within its share.
+// Places is a semaphore with a limit for each client. A place is one permit. Places are given out in order
+// of arrival, among the callers whose client is under its limit.
 type Places[Client comparable] struct {
 	all  chan struct{}
 	each int
@@ -14,36 +16,39 @@ type Places[Client comparable] struct {
 
 type share struct {
 	places chan struct{}
-	// users hold a place or wait for one.
+	// users counts the callers that hold a place or wait for one.
 	users int
 }
 
-// New returns all the places, of which a client may hold each.
+// New returns a semaphore with all places in total, of which one client may hold at most each.
 func New[Client comparable](all, each int) *Places[Client] {
 	return &Places[Client]{all: make(chan struct{}, all), each: each, shares: map[Client]*share{}}
 }
 
-// Take waits for a place until giveUp is closed, and reports whether it got one. A free
-// place is always taken.
+// Take waits for a place until giveUp is closed, and reports whether it got one. If a place is free, Take
+// takes it even if giveUp is closed already.
 func (p *Places[Client]) Take(client Client, giveUp <-chan struct{}) bool {
-	if own := p.share(client, 1); put(own, giveUp) {
-		if put(p.all, giveUp) {
+	own := p.addUsers(client, 1)
+	withinShare := acquire(own, giveUp)
+	if withinShare {
+		taken := acquire(p.all, giveUp)
+		if taken {
 			return true
 		}
 		<-own
 	}
-	p.share(client, -1)
+	p.addUsers(client, -1)
 	return false
 }
 
-var atOnce = func() chan struct{} {
+var alreadyClosed = func() chan struct{} {
 	closed := make(chan struct{})
 	close(closed)
 	return closed
 }()
 
 // TryTake is Take without the wait.
-func (p *Places[Client]) TryTake(client Client) bool { return p.Take(client, atOnce) }
+func (p *Places[Client]) TryTake(client Client) bool { return p.Take(client, alreadyClosed) }
 
 // Claims counts the places that the client holds or waits for.
 func (p *Places[Client]) Claims(client Client) int {
@@ -58,11 +63,13 @@ func (p *Places[Client]) Claims(client Client) int {
 // Release gives back a place that the client holds.
 func (p *Places[Client]) Release(client Client) {
 	<-p.all
-	<-p.share(client, -1)
+	own := p.addUsers(client, -1)
+	<-own
 }
 
-// share counts users in or out of a client's places.
-func (p *Places[Client]) share(of Client, users int) chan struct{} {
+// addUsers adds to the count of the client's users, and returns the client's own semaphore. It forgets a
+// client whose count reaches zero.
+func (p *Places[Client]) addUsers(of Client, users int) chan struct{} {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	s := p.shares[of]
@@ -77,7 +84,7 @@ func (p *Places[Client]) share(of Client, users int) chan struct{} {
 	return s.places
 }
 
-func put(places chan<- struct{}, giveUp <-chan struct{}) bool {
+func acquire(places chan<- struct{}, giveUp <-chan struct{}) bool {
 	select {
 	case places <- struct{}{}:
 		return true

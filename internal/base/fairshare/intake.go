@@ -13,23 +13,25 @@ import (
 const (
 	smallBytes  = 32 << 10
 	largeAtOnce = 32
-	// An address has only a few of the places, or one that sends slowly could hold them all.
+	// largeEach is the limit for one address. Without it, a client that sends slowly could hold all the
+	// places.
 	largeEach = 4
 )
 
-// Intake bounds how many large inputs of one sort a server holds before it knows who sent them.
+// Intake limits how many large inputs of one kind, such as request bodies, a server holds in memory before
+// it has authenticated their senders.
 type Intake struct {
-	places   *Places[netip.Addr]
-	patience time.Duration
+	places  *Places[netip.Addr]
+	maxWait time.Duration
 }
 
-// NewIntake returns an intake at which an input waits for that long.
-func NewIntake(patience time.Duration) *Intake {
-	return &Intake{New[netip.Addr](largeAtOnce, largeEach), patience}
+// NewIntake returns an intake at which a large input waits up to maxWait for a place.
+func NewIntake(maxWait time.Duration) *Intake {
+	return &Intake{New[netip.Addr](largeAtOnce, largeEach), maxWait}
 }
 
-// Input is read past smallBytes only with a place. The others wait in the network's
-// buffers, and small inputs never wait.
+// Input is a reader that needs a place to read more than smallBytes. While it waits for one, the rest of
+// its data stays in the network's buffers. A small input never waits.
 type Input struct {
 	io.Reader
 	intake          *Intake
@@ -43,10 +45,10 @@ func (i *Intake) Input(from netip.Addr, source io.Reader) *Input {
 	return &Input{Reader: source, intake: i, from: caller.Network(from)}
 }
 
-// Read fails with os.ErrDeadlineExceeded if it has waited for a place in vain.
+// Read fails with os.ErrDeadlineExceeded if the wait for a place times out.
 func (in *Input) Read(into []byte) (int, error) {
 	if in.read > smallBytes && !in.placed && !in.refused {
-		waiting, cancel := context.WithTimeout(context.Background(), in.intake.patience)
+		waiting, cancel := context.WithTimeout(context.Background(), in.intake.maxWait)
 		defer cancel()
 		in.placed = in.intake.places.Take(in.from, waiting.Done())
 		in.refused = !in.placed
@@ -59,7 +61,7 @@ func (in *Input) Read(into []byte) (int, error) {
 	return n, err
 }
 
-// Refused reports whether the input has waited for a place in vain.
+// Refused reports whether the wait for a place has timed out.
 func (in *Input) Refused() bool { return in.refused }
 
 // Release gives back the input's place. What is read afterwards counts as a new input.

@@ -55,7 +55,7 @@ func New(code Code, message string) *Error {
 	return &Error{Code: code, Message: message}
 }
 
-// BadInput blames one argument or input field.
+// BadInput returns the error for one invalid argument or input field.
 func BadInput(field, format string, args ...any) *Error {
 	return &Error{Code: BadUserInput, Field: field, Message: fmt.Sprintf(format, args...)}
 }
@@ -65,8 +65,8 @@ func TooMuch(field string, limit int, format string, args ...any) *Error {
 	return &Error{Code: LimitExceeded, Field: field, Limit: limit, Message: fmt.Sprintf(format, args...)}
 }
 
-// Missing answers for a mutation's target that is absent or hidden. It takes
-// only the noun, so that the two cannot read differently.
+// Missing returns the error for a mutation's target that is absent or hidden from the viewer. It takes
+// only the noun, so that the message cannot reveal which of the two is the case.
 func Missing(noun string) *Error {
 	return New(NotFound, "No such "+noun+" was found. Check the id.")
 }

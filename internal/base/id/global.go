@@ -39,7 +39,8 @@ type Global struct {
 
 const base = 36
 
-// A topic has no row, so its id is its name: a Global with all of its text as the kind.
+// A topic has no row, so its id encodes its name. Its Global holds the whole text of the id in Kind, and
+// zero in ID.
 const topicPrefix = "topic_"
 
 // OfTopic returns the id of the topic with that name.
@@ -93,7 +94,7 @@ func (g Global) String() string { return string(g.Append(nil)) }
 // MarshalGQL writes the id as a JSON string.
 func (g Global) MarshalGQL(w io.Writer) { _, _ = io.WriteString(w, `"`+g.String()+`"`) }
 
-// UnmarshalGQL completes the pair that gqlgen asks of a scalar.
+// UnmarshalGQL reads an id. It never fails: an invalid id becomes the zero Global.
 func (g *Global) UnmarshalGQL(value any) error {
 	text, _ := value.(string)
 	*g = Parse(text)

@@ -1,5 +1,5 @@
-// Package id defines Kith's identifiers. An id sorts by the time it was minted
-// and carries its slot, so any row is found without a directory.
+// Package id defines Kith's identifiers. An id sorts by the time when it was created. It contains its
+// slot, so a row's database is known from its id alone.
 package id
 
 import (
@@ -42,13 +42,13 @@ func Earliest() time.Time { return time.UnixMilli(epochMillis).UTC() }
 // Slot returns the slot of the row that has this id.
 func (i ID) Slot() Slot { return Slot(i >> slotShift & (Slots - 1)) }
 
-// Time returns when the id was minted.
+// Time returns when the id was created.
 func (i ID) Time() time.Time { return time.UnixMilli(int64(i>>timeShift) + epochMillis).UTC() }
 
-// First returns the lowest id that can be minted at t.
+// First returns the lowest id that can be created at t.
 func First(t time.Time) ID { return compose(t.UnixMilli(), 0, 0) }
 
-// Imported returns the nth of the ImportsPerMilli ids that imports own at t.
+// Imported returns the nth of the ImportsPerMilli ids that are reserved for imports in the slot at t.
 func Imported(t time.Time, slot Slot, n int) ID {
 	return compose(t.UnixMilli(), slot, ServerNodes<<sequenceBits+n)
 }
@@ -62,7 +62,8 @@ func (i ID) InSlot(slot Slot) ID {
 // depends on this hash: it must never change.
 func SlotOf(key []byte) Slot { return Slot(sha256.Sum256(key)[0]) }
 
-// Hash returns a positive number that stands for a text in an index. It must never change either.
+// Hash returns a positive number that stands for a text in an index. Stored data depends on this hash: it
+// must never change.
 func Hash(text string) ID {
 	sum := sha256.Sum256([]byte(text))
 	return max(Read(sum[:])&Max, 1)

@@ -6,11 +6,11 @@ import (
 )
 
 func TestIDsRiseWhateverTheClockDoes(t *testing.T) {
-	minter, now := NewMinter(ServerNodes-1), time.Date(2026, 1, 2, 3, 4, 5, 6e6, time.UTC)
+	generator, now := NewGenerator(ServerNodes-1), time.Date(2026, 1, 2, 3, 4, 5, 6e6, time.UTC)
 	var last ID
 	for n := range 1000 {
-		next := minter.Next(now.Add(-time.Duration(n%3)*time.Hour), 255)
-		if next <= last || next.Slot() != 255 || next.Time().Before(now) || next.Time().After(minter.Latest()) {
+		next := generator.Next(now.Add(-time.Duration(n%3)*time.Hour), 255)
+		if next <= last || next.Slot() != 255 || next.Time().Before(now) || next.Time().After(generator.Latest()) {
 			t.Fatalf("%d, in slot %d at %v, follows %d", next, next.Slot(), next.Time(), last)
 		}
 		last = next
@@ -21,10 +21,10 @@ func TestIDsRiseWhateverTheClockDoes(t *testing.T) {
 }
 
 func TestImportsOwnTheIDsAboveEveryServer(t *testing.T) {
-	at, minter := Earliest().Add(time.Hour), NewMinter(ServerNodes-1)
+	at, generator := Earliest().Add(time.Hour), NewGenerator(ServerNodes-1)
 	var highest ID
 	for range 32 {
-		highest = minter.Next(at, 7)
+		highest = generator.Next(at, 7)
 	}
 	first, last := Imported(at, 7, 0), Imported(at, 7, ImportsPerMilli-1)
 	if first != highest+1 || last.Slot() != 7 || !last.Time().Equal(at) || (last+1).Slot() != 8 {

@@ -1,5 +1,5 @@
-// Package memo is a bounded in-process cache. It wraps otter for the sake of the build: each
-// instance of otter's generic type takes over a second to compile, in every package that can reach it.
+// Package memo is a bounded in-process cache. It wraps otter to keep builds fast: each instantiation of
+// otter's generic type takes over a second to compile, in every package that can reach it.
 package memo
 
 import "github.com/maypok86/otter/v2"
@@ -12,7 +12,7 @@ type Cache[Key comparable, Value any] interface {
 	StopAllGoroutines() bool
 }
 
-// Unboxed is the part that package cache uses.
+// Unboxed adds the methods that package cache needs. NewUnboxed returns one.
 type Unboxed[Key comparable, Value any] interface {
 	Cache[Key, Value]
 	Compute(Key, func(old Value, found bool) (Value, otter.ComputeOp)) (Value, bool)
@@ -27,12 +27,12 @@ type Options[Key comparable, Value any] struct {
 	Capacity uint64
 	// Weigh returns an entry's weight. If it is nil, each weighs one.
 	Weigh func(Key, Value) uint32
-	// InCaller has evictions run in the caller, so that the cache has no goroutine to stop.
+	// InCaller makes evictions run in the calling goroutine, so that the cache has no goroutine to stop.
 	InCaller bool
 }
 
-// New returns an empty cache. All that it returns share one instance of otter, which boxes
-// their keys and values.
+// New returns an empty cache. All such caches use the same instantiation of otter's generic type, which
+// stores keys and values as interfaces. They share no entries.
 func New[Key comparable, Value any](o Options[Key, Value]) Cache[Key, Value] {
 	untyped := Options[any, any]{Capacity: o.Capacity, InCaller: o.InCaller}
 	if o.Weigh != nil {
@@ -65,8 +65,8 @@ func unbox[Value any](value any, ok bool) (Value, bool) {
 	return typed, ok
 }
 
-// NewUnboxed is New with an instance of otter of its own, for the paths that every read takes. It is
-// not inlined, so that otter's types stay out of its callers' export data.
+// NewUnboxed is New with a separate instantiation of otter's type, which avoids boxing. It is for the code
+// that every read runs. It is not inlined, so that otter's types stay out of its callers' export data.
 //
 //go:noinline
 func NewUnboxed[Key comparable, Value any](o Options[Key, Value]) Unboxed[Key, Value] {

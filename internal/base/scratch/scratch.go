@@ -1,6 +1,6 @@
-// Package scratch owns temporary files. They may hold an upload as it was sent, location
-// included, so none may outlive its process. On Linux a file has no name from the start, and
-// the kernel frees it even after kill -9. Elsewhere Sweep removes what a crash has left.
+// Package scratch owns temporary files. They may hold an upload as it was sent, including its location
+// metadata, so none may outlive its process. On Linux a file is unlinked as soon as it is created, and the
+// kernel frees it even after kill -9. On other systems, Sweep removes what a crash has left.
 package scratch
 
 import (
@@ -17,9 +17,10 @@ import (
 )
 
 const (
-	// nameless is true where another program can open a file anew through its descriptor.
-	nameless = runtime.GOOS == "linux"
-	prefix   = "kith-upload-"
+	// unlinkAtOnce is true on systems where a child process can still open an unlinked file, through its
+	// descriptor.
+	unlinkAtOnce = runtime.GOOS == "linux"
+	prefix       = "kith-upload-"
 	// abandonedAfter is longer than any upload may keep a file without writing to it.
 	abandonedAfter = time.Hour
 )
@@ -27,7 +28,7 @@ const (
 // sweptPrefixes include those of earlier releases.
 var sweptPrefixes = []string{prefix, "kith-media-", "kith-part-"}
 
-// File is gone once it is closed.
+// File is a temporary file that is deleted when it is closed.
 type File struct{ *os.File }
 
 // Create makes a file in the system's temporary folder.
@@ -39,7 +40,7 @@ func CreateIn(folder string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if nameless {
+	if unlinkAtOnce {
 		if err := os.Remove(file.Name()); err != nil {
 			return nil, errors.Join(err, file.Close())
 		}
@@ -53,7 +54,7 @@ func (f *File) Close() error {
 	switch {
 	case errors.Is(err, fs.ErrClosed):
 		return nil
-	case nameless:
+	case unlinkAtOnce:
 		return err
 	}
 	return errors.Join(err, os.Remove(f.Name()))
@@ -61,7 +62,7 @@ func (f *File) Close() error {
 
 // ShareWith returns the path by which a command that has not started yet can open the file.
 func (f *File) ShareWith(cmd *exec.Cmd) string {
-	if !nameless {
+	if !unlinkAtOnce {
 		return f.Name()
 	}
 	const standardStreams = 3

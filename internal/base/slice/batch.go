@@ -28,7 +28,8 @@ func Only[T any](results []*T, err error) (*T, error) {
 	return results[0], nil
 }
 
-// WhereKept loads the keys that keep accepts, and gives the others a zero result.
+// WhereKept calls load with only the keys that keep accepts. It returns a result for every key, which is
+// the zero value for the keys that were not accepted.
 func WhereKept[Key, Result any](keys []Key, keep func(Key) bool, load func([]Key) ([]Result, error)) ([]Result, error) {
 	kept := make([]Key, 0, len(keys))
 	for _, key := range keys {

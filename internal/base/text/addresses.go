@@ -7,15 +7,16 @@ import (
 	"unicode/utf8"
 )
 
-// address is the bytes of a URL or an e-mail address, inside which no sign counts.
+// address is the byte range of a URL or an e-mail address. An @ or # inside it starts no mention or
+// hashtag.
 type address struct {
 	start, end int
 	// isLink holds for absolute http and https URLs only.
 	isLink bool
 }
 
-// nextAddress returns the first address in text[from:], or an empty one at the
-// end. Each look around a / or an @ stops at the next, so the work is linear.
+// nextAddress returns the first address in text[from:], or an empty one at the end of the text. It
+// examines the text around each / and @, but never past the next one, so it takes linear time.
 func nextAddress(text string, from int) address {
 	for at := from; ; {
 		skipped := strings.IndexAny(text[at:], "/@＠")
@@ -96,7 +97,8 @@ func fitsURL(r rune) bool {
 	return r == '–' || unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) && !isInvisible(r)
 }
 
-// suffix returns the run of ASCII letters, digits and others that ends text.
+// suffix returns the longest end of text that consists of ASCII letters, digits and the characters in
+// others.
 func suffix(text, others string) string {
 	return text[len(strings.TrimRightFunc(text, func(r rune) bool { return isAlphanumeric(r) || strings.ContainsRune(others, r) })):]
 }

@@ -24,7 +24,8 @@ const (
 // Entity is a span of text that an app shows as a link.
 type Entity struct {
 	Kind EntityKind
-	// Start and End count UTF-16 code units, and take in the signs.
+	// Start and End count UTF-16 code units. The span includes the signs: the @ or #, and a closing # if
+	// there is one.
 	Start, End int
 	// Value is the handle or topic as written, without its signs, or the URL.
 	Value string
@@ -42,7 +43,8 @@ func CheckTopic(field, name string) error {
 	return nil
 }
 
-// IsFoldedTopic reports whether a name is what Fold makes of a topic's, which may be three times as long.
+// IsFoldedTopic reports whether name could be the result of Fold on a topic's name. Folding can make a
+// name up to three times as long.
 func IsFoldedTopic(name string) bool {
 	return name != "" && len(name) <= 3*Characters(topicCharacters).Bytes && nameLength(name) == len(name) && Fold(name) == name
 }
@@ -66,8 +68,8 @@ func Entities(text string) []Entity {
 	return found
 }
 
-// mayHoldEntities searches for each sign apart, which is many times faster
-// than ContainsAny with signs outside ASCII.
+// mayHoldEntities searches for each sign separately, which is many times faster than ContainsAny with
+// signs outside ASCII.
 func mayHoldEntities(text string) bool {
 	for _, sign := range [...]string{"@", "#", "://", "＠", "＃"} {
 		if strings.Contains(text, sign) {
@@ -125,8 +127,8 @@ func nameLength(text string) int {
 	return len(text)
 }
 
-// endsInWord reports whether a sign after text would stand in the middle of a
-// word. Marks go with their base, which may be an emoji.
+// endsInWord reports whether an @ or # after text would be in the middle of a word. Combining marks count
+// as part of the character before them, which may be an emoji.
 func endsInWord(text string) bool {
 	base := strings.TrimRightFunc(text, unicode.IsMark)
 	r, _ := utf8.DecodeLastRuneInString(base)
@@ -136,8 +138,9 @@ func endsInWord(text string) bool {
 	return len(base) == len(text) && (unicode.IsDigit(r) || r == '_' || r == '＿')
 }
 
-// needsNoSpace finds the letters that a sign may follow directly. Japanese
-// length and voicing marks belong to no script.
+// needsNoSpace reports whether r is a letter that an @ or # may follow without a space, as in Chinese or
+// Thai. The Japanese length and voicing marks are listed separately, because Unicode assigns them to no
+// script.
 func needsNoSpace(r rune) bool {
 	return r >= utf8.RuneSelf && (strings.ContainsRune("ーｰﾞﾟ〆", r) || unicode.In(r, unicode.Han, unicode.Hiragana,
 		unicode.Katakana, unicode.Hangul, unicode.Bopomofo, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))

@@ -39,8 +39,8 @@ func CheckHandle(field, handle string) error {
 	return nil
 }
 
-// isInvisible finds the letters and marks that draw nothing, with which one
-// handle could pass for another.
+// isInvisible reports whether r is a letter or mark that draws nothing. With those, two different handles
+// could look the same.
 func isInvisible(r rune) bool {
 	return unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }

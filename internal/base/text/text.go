@@ -34,7 +34,7 @@ func (l Limit) Check(field, text string) error {
 	return nil
 }
 
-// Require is Check for a text that must say something.
+// Require is Check that also refuses a text that is empty or only white space.
 func (l Limit) Require(field, text string) error {
 	if strings.TrimSpace(text) == "" {
 		return fault.BadInput(field, "%s must not be empty.", field)

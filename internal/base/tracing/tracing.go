@@ -1,5 +1,5 @@
-// Package tracing adds steps to the trace of a request. Unless that request is being traced,
-// a step costs one look at its context.
+// Package tracing adds steps (spans) to the trace of a request. If the request is not being traced, a step
+// costs only one lookup in its context.
 package tracing
 
 import (
@@ -26,7 +26,7 @@ func Start(ctx context.Context, name string) Step {
 	return Step{started}
 }
 
-// Recorded reports whether describing the step is worth the work.
+// Recorded reports whether the step is being traced. Call Describe only if it is.
 func (s Step) Recorded() bool { return s.span != nil }
 
 // Describe renames a recorded step, and gives it an attribute.
@@ -35,7 +35,8 @@ func (s Step) Describe(name, key, value string) {
 	s.span.SetAttributes(attribute.String(key, value))
 }
 
-// End leaves the error's text out, since a database may quote a value in it.
+// End ends the step, and marks it as failed if err is not nil. It omits the error's text, since a database
+// may quote user data in it.
 func (s Step) End(err error) {
 	if s.span == nil {
 		return

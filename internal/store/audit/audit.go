@@ -1,6 +1,6 @@
-// Package audit is what features stand on to hold their derived data against the
-// truth. It walks tables a bounded page at a time, and knows the kinds of invariant
-// that several features share. Nothing in it reports a write that is under way.
+// Package audit helps features compare their derived data, such as counts and copies, with the rows that
+// it is derived from. It reads tables one bounded page at a time, and implements the kinds of invariant
+// that several features share. It never reports a write in progress as a difference.
 package audit
 
 import (
@@ -11,10 +11,10 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// maxExamples is how many differences of one invariant are put into words.
+// maxExamples is how many differences are described for one invariant. The rest are only counted.
 const maxExamples = 10
 
-// Invariant is something that holds of the stored rows whenever the outbox is empty.
+// Invariant is a rule that the stored rows satisfy whenever the outbox is empty.
 type Invariant struct {
 	Name  string
 	Check func(context.Context, *Audit) error
@@ -23,11 +23,12 @@ type Invariant struct {
 // Audit is one run of one invariant's check.
 type Audit struct {
 	Shards *shard.Set
-	// Repair asks for what can be derived to be mended. The caller retires the cache.
+	// Repair makes the check repair the data that can be derived again. The caller must invalidate the
+	// cache afterwards.
 	Repair bool
-	// Since, if set, keeps walks to the rows that were made from then on.
+	// Since, if set, limits Walk to the rows whose first key column is at least this id.
 	Since id.ID
-	// Settle returns once the writes that had committed have had their effects.
+	// Settle waits until the effects of the writes that have already committed are complete.
 	Settle func(context.Context) error
 
 	Rows, Differences, Mended int

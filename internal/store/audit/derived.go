@@ -11,24 +11,24 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Derived says that a column equals what other rows of the same slot make it. The
-// two change in one transaction and are compared in one statement, so a difference
-// needs no second look.
+// Derived is the invariant that a column equals a value computed from other rows of the same slot. Both
+// change in one transaction and are compared in one statement, so a difference is real and needs no second
+// check.
 type Derived struct {
 	Table, Column string
-	// Truth is an expression in SQL, which may refer to Table by its name.
+	// Truth is the SQL expression that computes the correct value. It may refer to Table by its name.
 	Truth string
-	// Manual leaves a difference for someone to look into, even in a repair.
+	// Manual means that a difference is never repaired automatically: a person has to investigate it.
 	Manual bool
 }
 
-// Counted returns a Truth: how many of the rows that belong to the table's row by
-// their owner column meet the condition.
+// Counted returns a Truth that counts child rows. It counts the rows of the table named rows that meet the
+// condition, and whose owner column holds the id of the row in table.
 func Counted(table, rows, owner, condition string) string {
 	return fmt.Sprintf("(SELECT COUNT(*) FROM %s WHERE %[1]s.slot = %s.slot AND %[1]s.%[3]s = %[2]s.id AND %[4]s)", rows, table, owner, condition)
 }
 
-// Check is an Invariant's.
+// Check checks the whole table. Use it as an Invariant's Check.
 func (d Derived) Check(ctx context.Context, a *Audit) error {
 	return a.Walk(ctx, ByID(d.Table), func(ctx context.Context, page Page) error { return d.CheckPage(ctx, a, page) })
 }
@@ -41,7 +41,8 @@ func (d Derived) CheckPage(ctx context.Context, a *Audit, page Page) error {
 	}
 	var wrong []id.ID
 	for _, row := range rows {
-		// A row that is out of place has lost sight of its truth; see Rows.
+		// Skip a row that is in the wrong slot or database, because Truth cannot find its related rows.
+		// Rows reports it.
 		if key := id.ID(row[0]); int64(key.Slot()) == row[1] && a.Shards.For(key.Slot()) == page.DB {
 			a.Differs("%s %d has %s %d, not %d", d.Table, key, d.Column, row[2], row[3])
 			wrong = append(wrong, key)
@@ -50,16 +51,16 @@ func (d Derived) CheckPage(ctx context.Context, a *Audit, page Page) error {
 	if !a.Repair || d.Manual {
 		return nil
 	}
-	err = bulk.Write(ctx, a.Shards, wrong, id.ID.Slot, d.mend)
+	err = bulk.Write(ctx, a.Shards, wrong, id.ID.Slot, d.repair)
 	if err == nil {
 		a.Mended += len(wrong)
 	}
 	return err
 }
 
-// mend locks the rows before it counts. A writer has then either committed and is
-// counted, or will move the mended value.
-func (d Derived) mend(ctx context.Context, tx *shard.Tx, ids []id.ID) error {
+// repair sets the column to its correct value. It locks the rows before it computes that. A concurrent
+// writer has then either committed and is included, or will apply its change to the repaired value.
+func (d Derived) repair(ctx context.Context, tx *shard.Tx, ids []id.ID) error {
 	lock := tx.SQL().Select("id").From(entsql.Table(d.Table)).Where(shard.KeyedBy("id", ids...))
 	shard.Locked(lock)
 	if err := tx.Select(ctx, lock, func() {}, new(int64)); err != nil {

@@ -13,9 +13,9 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Rows says that a table's rows sit in the slot and the database that their keys
-// name, and point at rows that exist. Only a wrong slot column can be mended: for
-// the rest, someone has to decide which row is the true one.
+// Rows is the invariant that a table's rows are in the slot and the database that their keys imply, and
+// refer to rows that exist. Only a wrong slot column can be repaired. For other differences, a person has
+// to decide which row is correct.
 type Rows struct {
 	Table
 	// Slot returns where a key belongs. If nil, it is the slot of the key's first id.
@@ -31,19 +31,20 @@ type Ref struct {
 	Optional, SameSlot bool
 }
 
-// Owned returns the Rows of a table whose rows each belong to one of another, in its slot.
+// Owned returns the Rows of a child table. In each of its rows, column holds the id of a row of the table
+// owners, which must be in the same slot.
 func Owned(table, column, owners string) Rows {
 	return Rows{Table: ByID(table), Refs: []Ref{{Column: column, Tables: []string{owners}, SameSlot: true}}}
 }
 
-// row is what Rows reads of one.
+// row holds the columns that Rows reads from one row.
 type row struct {
 	slot int64
 	key  []id.ID
 	refs []id.ID
 }
 
-// Check is an Invariant's.
+// Check checks the whole table. Use it as an Invariant's Check.
 func (r Rows) Check(ctx context.Context, a *Audit) error {
 	return a.Walk(ctx, r.Table, func(ctx context.Context, page Page) error {
 		rows, err := r.read(ctx, page)
@@ -107,13 +108,14 @@ func (r Rows) checkPlace(ctx context.Context, a *Audit, db *shard.DB, stored row
 	for n, column := range r.Key {
 		update.Where(entsql.EQ(column, stored.key[n]))
 	}
-	mended, err := db.Exec(ctx, update)
-	a.Mended += mended
+	repaired, err := db.Exec(ctx, update)
+	a.Mended += repaired
 	return err
 }
 
-// checkRef reads the page again before it reports: a row is committed before any that
-// points at it, but an erasure may have taken both since.
+// checkRef checks that the rows' nth reference points at a row that exists. A target is always committed
+// before the rows that refer to it, but an erasure may have deleted both since the page was read. So if a
+// target is missing, checkRef reads the page again before it reports.
 func (r Rows) checkRef(ctx context.Context, a *Audit, page Page, rows []row, n int) error {
 	ref := r.Refs[n]
 	missing := map[id.ID]bool{}
@@ -131,7 +133,8 @@ func (r Rows) checkRef(ctx context.Context, a *Audit, page Page, rows []row, n i
 	}
 	if slices.Contains(slices.Collect(maps.Values(missing)), true) {
 		var err error
-		if rows, err = r.read(ctx, page); err != nil {
+		rows, err = r.read(ctx, page)
+		if err != nil {
 			return err
 		}
 	}

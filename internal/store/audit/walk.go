@@ -22,7 +22,7 @@ type Table struct {
 // ByID returns the table whose key is its id column.
 func ByID(name string) Table { return Table{name, []string{"id"}} }
 
-// Page is a stretch of a table's primary key in one database, as a condition in SQL.
+// Page is a range of a table's primary key in one database, as a condition in SQL.
 type Page struct {
 	DB    *shard.DB
 	Where string
@@ -31,7 +31,7 @@ type Page struct {
 // Predicate is Where for the SQL builder.
 func (p Page) Predicate() *entsql.Predicate { return entsql.ExprP(p.Where) }
 
-// Walk visits all of a table, in pages of a bounded number of rows, and counts them.
+// Walk visits a whole table in pages of a bounded number of rows, and adds the number of rows to a.Rows.
 func (a *Audit) Walk(ctx context.Context, table Table, visit func(context.Context, Page) error) error {
 	where := "TRUE"
 	if a.Since != 0 {
@@ -45,8 +45,9 @@ func (a *Audit) Walk(ctx context.Context, table Table, visit func(context.Contex
 	return nil
 }
 
-// walk cuts along the key's first column, and along the next only where one value
-// fills a page. So every page is a plain range, which any engine reads from the key.
+// walk splits the table into pages by the key's first column. Where a single value of that column fills a
+// page, it splits those rows by the next column. So every page is a plain range, which any engine can read
+// from the primary key.
 func (a *Audit) walk(ctx context.Context, table Table, within Page, visit func(context.Context, Page) error) error {
 	column := table.Key[0]
 	narrow := func(operator string, value int64, page Page) Page {
@@ -59,10 +60,10 @@ func (a *Audit) walk(ctx context.Context, table Table, within Page, visit func(c
 		case err != nil:
 			return err
 		case len(edges) == 0:
-			return a.count(ctx, table, rest, visit)
+			return a.countAndVisit(ctx, table, rest, visit)
 		case edges[0][0] > from:
 			from = edges[0][0]
-			err = a.count(ctx, table, narrow("<", from, rest), visit)
+			err = a.countAndVisit(ctx, table, narrow("<", from, rest), visit)
 		default:
 			err = a.walk(ctx, Table{table.Name, table.Key[1:]}, narrow("=", from, within), visit)
 			from++
@@ -73,7 +74,7 @@ func (a *Audit) walk(ctx context.Context, table Table, within Page, visit func(c
 	}
 }
 
-func (a *Audit) count(ctx context.Context, table Table, page Page, visit func(context.Context, Page) error) error {
+func (a *Audit) countAndVisit(ctx context.Context, table Table, page Page, visit func(context.Context, Page) error) error {
 	counted, err := ints(ctx, page.DB, "SELECT COUNT(*) FROM "+table.Name+" WHERE "+page.Where, 1)
 	if err != nil || counted[0][0] == 0 {
 		return err

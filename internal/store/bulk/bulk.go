@@ -1,6 +1,6 @@
-// Package bulk is what features stand on to write many rows at once. It keeps each
-// transaction within one slot and short enough for a server to work beside it, and
-// each statement within the limits of every engine.
+// Package bulk helps features write many rows at once. It keeps each transaction within one slot, and
+// short enough that a running server is not blocked for long. It keeps each statement within the limits of
+// every engine.
 package bulk
 
 import (
@@ -21,9 +21,9 @@ const (
 	writersPerShard = 2
 )
 
-// Write hands the rows to work in transactions of one slot each. A slot's rows
-// commit in the order given, so a failure leaves a prefix of them; different slots
-// may be written at the same time. As in shard.Set.Tx, work may run twice.
+// Write passes the rows to work, in transactions of one slot each. A slot's rows commit in the order
+// given, so after a failure a prefix of them is stored. Different slots may be written concurrently. As in
+// shard.Set.Tx, work may run twice.
 func Write[Row any](ctx context.Context, shards *shard.Set, rows []Row, slotOf func(Row) id.Slot,
 	work func(context.Context, *shard.Tx, []Row) error,
 ) error {
@@ -50,7 +50,7 @@ func Write[Row any](ctx context.Context, shards *shard.Set, rows []Row, slotOf f
 		return nil
 	}
 	if db := shards.For(0); isSQLite(db) && len(rows) > MaxRows {
-		return inHaste(ctx, db, func() error { return write(ctx, takingTurns()) })
+		return withFastPragmas(ctx, db, func() error { return write(ctx, takingTurns()) })
 	} else if isSQLite(db) {
 		return write(ctx, takingTurns())
 	}

@@ -18,8 +18,8 @@ import (
 
 const keysPerLookup = 2000
 
-// Key stands for the id that a file gave a row. It is a hash, so that neither that
-// id's length nor a collation matters.
+// Key identifies a row by the id that it has in an import file. It is a hash, so that neither that id's
+// length nor the database's collation matters.
 type Key [16]byte
 
 // KeyOf returns the key of a file's id. Each kind of row has its own ids. Stored
@@ -39,7 +39,8 @@ func Find(ctx context.Context, shards *shard.Set, keys []Key) (map[Key]id.ID, er
 	for _, key := range keys {
 		digest := key.digest()
 		if _, repeated := byDigest[digest]; !repeated {
-			byDigest[digest], digests = key, append(digests, digest)
+			byDigest[digest] = key
+			digests = append(digests, digest)
 		}
 	}
 	slices.Sort(digests) // Neighbours in the index are read together.
@@ -74,8 +75,8 @@ func AmongDigests(column string, digests []string) *entsql.Predicate {
 	return entsql.P(func(b *entsql.Builder) { b.Ident(column).WriteString(" IN ('" + strings.Join(digests, "','") + "')") })
 }
 
-// Keep stores the rows' keys. It belongs in the transaction that stores the rows,
-// which is why a second run adds nothing.
+// Keep stores the rows' keys. Call it in the transaction that stores the rows, so that a second run of the
+// import finds every stored row and adds no duplicate.
 func Keep[Row any](ctx context.Context, tx *shard.Tx, rows []Row, keyOf func(Row) (id.ID, Key)) error {
 	keys := slice.Map(rows, func(row Row) *ent.ImportKey {
 		stored, key := keyOf(row)

@@ -16,7 +16,8 @@ import (
 // statementBytes keeps an INSERT well within MySQL's max_allowed_packet.
 const statementBytes = 1 << 20
 
-// Insert stores the rows with as few statements as their texts allow. statement is shard.Insert or shard.Upsert.
+// Insert stores the rows with as few statements as the size of their text allows. statement is
+// shard.Insert or shard.Upsert.
 func Insert[Row ent.Row](ctx context.Context, tx *shard.Tx, rows []Row, statement func(*shard.Tx, ...Row) *entsql.InsertBuilder) error {
 	for len(rows) > 0 {
 		count := 0
@@ -45,10 +46,10 @@ func textBytes(values []any) (bytes int) {
 	return bytes
 }
 
-// Counts says how far a counter moves in each of some rows.
+// Counts maps the id of a row to the amount to add to its counter.
 type Counts map[id.ID]int
 
-// Add moves the columns of the rows by their counts, in one statement.
+// Add adds each row's amount to the given columns, in one statement.
 func (c Counts) Add(ctx context.Context, tx *shard.Tx, table string, columns ...string) error {
 	rowsBy := map[int][]id.ID{}
 	var moved []id.ID

@@ -1,6 +1,6 @@
-// Package idempotency makes a creating mutation safe to send again. A receipt commits
-// with the thing that it made, so attempts that overlap, on any server, all get
-// that one result.
+// Package idempotency makes it safe to repeat a mutation that creates something. A receipt, which maps the
+// client's key to the result, commits in the same transaction as the result. So all attempts get the same
+// result, even if they overlap or reach different servers.
 package idempotency
 
 import (
@@ -27,7 +27,8 @@ const (
 	lifetime      = 48 * time.Hour
 )
 
-// The scopes of keys that belong to their user alone. A post's is zero.
+// These are the values of Attempt.Within for things that have no parent, so that each kind has its own
+// keys. Posts use zero.
 const (
 	Links id.ID = -1 - iota
 	Uploads
@@ -35,8 +36,8 @@ const (
 	Adjustments
 )
 
-// Spell returns a fixed list of plain values as an Attempt's Input. Pass no struct: a field
-// added to it later would turn a retry across that upgrade into a CONFLICT. Use a Form instead.
+// Spell encodes a fixed list of plain values as an Attempt's Input. Do not pass a struct: a field added to
+// it later would turn a retry across that upgrade into a CONFLICT. Use a Form instead.
 func Spell(input ...any) []byte {
 	spelled, _ := json.Marshal(input) // Plain values do not fail.
 	return spelled
@@ -52,7 +53,7 @@ func (f Form) With(name string, value any) Form {
 	return Form{append(slices.Clip(f.fields), fmt.Sprintf("%q:%s", name, encoded))}
 }
 
-// Spell returns the form as an Attempt's Input.
+// Spell encodes the form as an Attempt's Input.
 func (f Form) Spell() []byte { return []byte("[{" + strings.Join(f.fields, ",") + "}]") }
 
 // Attempt is one try at creating something.
@@ -61,15 +62,17 @@ type Attempt struct {
 	Key *string
 	// User and Within scope the key. Within is the post of a comment, the conversation of a message, or one of the scopes above.
 	User, Within id.ID
-	// Input is all else that the client sent, in a form that has one spelling.
+	// Input is everything else that the client sent. Equal inputs must encode to the same bytes; see
+	// Spell.
 	Input []byte
 }
 
-// Name is shared by the attempts that have one key and one input, and by no others.
+// Name returns a hash that identifies the attempt. Two attempts have the same name only if their scope,
+// key and input are the same.
 func (a Attempt) Name() string { return digest(Spell(a.User, a.Within, a.Key, a.Input)) }
 
-// Once calls create with a new id and returns that id, unless an earlier attempt
-// has: then it returns the earlier id, or CONFLICT if the input differs.
+// Once calls create with a new id and returns that id. If an earlier attempt with the same key has
+// committed, it returns the earlier id instead, or CONFLICT if the input differs.
 func Once(ctx context.Context, tx *shard.Tx, attempt Attempt, create func(id.ID) error) (id.ID, error) {
 	result := tx.NewID()
 	if attempt.Key == nil {
@@ -79,7 +82,7 @@ func Once(ctx context.Context, tx *shard.Tx, attempt Attempt, create func(id.ID)
 		return 0, err
 	}
 	key, input := digest(fmt.Appendf(nil, "%d %d %s", attempt.User, attempt.Within, *attempt.Key)), digest(attempt.Input)
-	// While an overlapping attempt is open, this waits for its outcome.
+	// If another attempt's transaction is still open, this insert blocks until it commits or rolls back.
 	first, err := tx.InsertNew(ctx, shard.Insert(tx, &ent.Receipt{ID: key, InputHash: input, ResultID: result}))
 	if err != nil {
 		return 0, err
@@ -97,7 +100,7 @@ func Once(ctx context.Context, tx *shard.Tx, attempt Attempt, create func(id.ID)
 	return earlier.ResultID, nil
 }
 
-// Reused is the error of a key that comes again with other input.
+// Reused returns the error for a key that is sent again with different input.
 func Reused() error {
 	return &fault.Error{Code: fault.Conflict, Field: field, Message: "This idempotencyKey was used with other input. Use a new key."}
 }
@@ -107,7 +110,7 @@ func digest(of []byte) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-// Trim deletes the receipts that have outlived their promise.
+// Trim deletes the receipts that are older than the time for which a key is promised to work.
 func Trim(ctx context.Context, shards *shard.Set) error {
 	return shards.Trim(ctx, receipt.Table, receipt.FieldResultID, int64(id.First(shards.Now().Add(-lifetime))))
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Settle waits until the events in this process's hands are done or postponed,
-// and deletes the rows of those that are done. Run must be running.
+// Settle waits until the events that this process is working on are done or postponed, and deletes the
+// rows of those that are done. Run must be running.
 func (o *Outbox) Settle(ctx context.Context) error {
 	for o.Busy() {
 		select {
@@ -25,7 +25,7 @@ func (o *Outbox) Settle(ctx context.Context) error {
 	return o.flushAll(ctx)
 }
 
-// Busy reports whether this process has any event in its hands.
+// Busy reports whether this process is working on any event, or has one queued.
 func (o *Outbox) Busy() bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -40,9 +40,9 @@ func (o *Outbox) flushAll(ctx context.Context) error {
 	return errors.Join(errs...)
 }
 
-// Drain runs every event that is waiting now, whoever holds its lease, and the
-// events that those lead to. It returns how many it ran. An event that fails by
-// its own fault stays in the outbox; an outage stops the drain.
+// Drain runs every event that is waiting now, even if another process holds its lease, and the events that
+// those emit. It returns how many of the waiting events it ran. An outage stops the drain. An event that
+// fails for any other reason stays in the outbox.
 func (o *Outbox) Drain(ctx context.Context) (ran int, err error) {
 	for _, db := range o.shards.All() {
 		waiting, err := db.Event.Query().Where(event.Parked(false)).IDs(ctx)
@@ -51,9 +51,12 @@ func (o *Outbox) Drain(ctx context.Context) (ran int, err error) {
 		}
 		for _, next := range waiting {
 			row, err := db.Event.Query().Where(shard.Keyed(event.FieldID, next)).Only(ctx)
-			if err == nil && o.hold(next, time.Time{}) {
-				ran++
-				err = o.runToEnd(ctx, jobOf(row))
+			if err == nil {
+				claimed := o.hold(next, time.Time{})
+				if claimed {
+					ran++
+					err = o.runToEnd(ctx, jobOf(row))
+				}
 			}
 			if ent.MaskNotFound(err) != nil {
 				return ran, err
@@ -63,6 +66,7 @@ func (o *Outbox) Drain(ctx context.Context) (ran int, err error) {
 	return ran, o.flushAll(ctx)
 }
 
+// runToEnd runs the job, and then the queued jobs until the queue is empty.
 func (o *Outbox) runToEnd(ctx context.Context, j *job) error {
 	for {
 		if err := o.run(ctx, j); fault.Is(err, fault.Unavailable) {
@@ -96,7 +100,7 @@ func (o *Outbox) Failures(ctx context.Context) ([]Failure, error) {
 	})
 }
 
-// Replay puts the parked events back in line, and returns how many there were.
+// Replay makes the parked events due again, and returns how many there were.
 func (o *Outbox) Replay(ctx context.Context) (replayed int, err error) {
 	for _, db := range o.shards.All() {
 		changed, err := db.Event.Update().Where(event.Parked(true)).
@@ -109,18 +113,19 @@ func (o *Outbox) Replay(ctx context.Context) (replayed int, err error) {
 	return replayed, nil
 }
 
-// Backlog is what the whole deployment still owes.
+// Backlog describes the unfinished events of the whole deployment.
 type Backlog struct {
 	// Lag is the age of the oldest event that is not parked.
 	Lag    time.Duration
 	Parked int
 }
 
-// Backlog asks every shard.
+// Backlog measures the backlog on every shard.
 func (o *Outbox) Backlog(ctx context.Context) (all Backlog, err error) {
 	each, err := shard.Scatter(ctx, o.shards, func(ctx context.Context, db *shard.DB) (_ []Backlog, err error) {
 		var own Backlog
-		if own.Parked, err = db.Event.Query().Where(event.Parked(true)).Count(ctx); err != nil {
+		own.Parked, err = db.Event.Query().Where(event.Parked(true)).Count(ctx)
+		if err != nil {
 			return nil, err
 		}
 		oldest, err := db.Event.Query().Where(event.Parked(false)).Order(ent.Asc(event.FieldID)).Limit(1).IDs(ctx)

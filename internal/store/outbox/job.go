@@ -23,7 +23,8 @@ const (
 	firstBackoff = 250 * time.Millisecond
 	// longestBackoff bounds how long after an outage its events are still waiting.
 	longestBackoff = 4 * time.Second
-	// attemptsToPark is when an event that keeps failing is set aside. An outage parks nothing.
+	// attemptsToPark is the number of failed attempts after which an event is parked: it is not retried
+	// until an operator replays it. A failure that is due to an outage never parks an event.
 	attemptsToPark = 8
 	maxErrorBytes  = 2000
 )
@@ -43,12 +44,12 @@ type job struct {
 	successors []successor
 }
 
-// successor emits the event in which a consumer's work goes on.
+// successor emits the event that continues a consumer's work.
 type successor func(*Tx)
 
 type successorKey struct{}
 
-// failure is the error of one background consumer, or, without a name, of the inline work.
+// failure is the error of one background consumer or, if consumer is empty, of the inline work.
 type failure struct {
 	consumer string
 	cause    error
@@ -61,7 +62,7 @@ func jobOf(row *ent.Event) *job {
 	}
 }
 
-// run does all that remains of an event, and records how that went.
+// run runs the event's remaining consumers, and records the result.
 func (o *Outbox) run(ctx context.Context, j *job) (err error) {
 	defer func() { o.release(j.id, outcomeOf(err)) }()
 	failures := o.consume(ctx, j)
@@ -71,7 +72,7 @@ func (o *Outbox) run(ctx context.Context, j *job) (err error) {
 	if err != nil && ctx.Err() != nil {
 		return err // The process is stopping, which is no fault of the event's.
 	}
-	return errors.Join(err, o.conclude(ctx, j, failures))
+	return errors.Join(err, o.recordResult(ctx, j, failures))
 }
 
 func (o *Outbox) consume(ctx context.Context, j *job) []failure {
@@ -82,7 +83,7 @@ func (o *Outbox) consume(ctx context.Context, j *job) []failure {
 		err = errors.Join(o.runInline(ctx, j), o.cache.DeliverSoon(ctx, j.id.Slot(), j.change))
 	}
 	if err != nil {
-		j.successors = nil // The next attempt makes them again.
+		j.successors = nil // The next attempt creates them again.
 		return []failure{{j.consumer, err}}
 	}
 	return runBackground(ctx, j, background)
@@ -121,7 +122,7 @@ func (o *Outbox) runInline(ctx context.Context, j *job) error {
 	return nil
 }
 
-// runBackground runs the consumers side by side, so that a slow one delays no other.
+// runBackground runs the consumers concurrently, so that a slow one delays no other.
 func runBackground(ctx context.Context, j *job, background []consumer) (failures []failure) {
 	nexts, errs := make([]successor, len(background)), make([]error, len(background))
 	var running sync.WaitGroup
@@ -162,9 +163,10 @@ func call(ctx context.Context, handle handler, payload []byte) (next successor, 
 	return next, err
 }
 
-// conclude replaces an event by what is left of it: a row for each consumer that failed, and the
-// successors of the others. If it fails itself, the whole event runs again when its lease ends.
-func (o *Outbox) conclude(ctx context.Context, j *job, failures []failure) error {
+// recordResult replaces an event's row with the work that remains: a row for each consumer that failed,
+// and the successors of the others. If recordResult itself fails, the whole event runs again when its
+// lease ends.
+func (o *Outbox) recordResult(ctx context.Context, j *job, failures []failure) error {
 	if len(failures) == 0 && len(j.successors) == 0 {
 		return nil // The row is deleted later, with many others.
 	}

@@ -10,25 +10,27 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// An event is left to one process until its row's due_at. The term is short, so that a dead
-// process's events are soon taken over, and a live one renews it while an event waits in its
-// queue or runs. Most events are done before they need that.
+// One process has a lease on an event until the row's due_at. The term is short, so that a dead process's
+// events are soon taken over. A live process renews the lease while the event waits in its queue or runs.
+// Most events are done before they need a renewal.
 const (
 	leaseTerm = 3 * time.Second
-	// renewWithin is how near its end a lease is renewed.
+	// A lease is renewed when less than renewWithin of it is left.
 	renewWithin = 2 * time.Second
-	// longestInQueue is when a process whose workers hardly move leaves an event to others.
+	// longestInQueue is how long the lease of a queued event is renewed. If this process's workers have
+	// not started the event by then, other processes can take it over.
 	longestInQueue = time.Minute
 )
 
-// lease is this process's hold on an event.
+// lease is this process's lease on an event.
 type lease struct {
 	ends time.Time
-	// giveUp is from when it is not renewed any more.
-	giveUp time.Time
+	// renewUntil is the time after which the lease is no longer renewed.
+	renewUntil time.Time
 }
 
-// hold reports whether the event was not in this process's hands already.
+// hold marks the event as being worked on by this process. It returns false if the event is marked
+// already, or is done here and waits for its row to be updated.
 func (o *Outbox) hold(event id.ID, leaseEnds time.Time) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -39,14 +41,15 @@ func (o *Outbox) hold(event id.ID, leaseEnds time.Time) bool {
 	return true
 }
 
-// keepAtMost has a held event's lease renewed for that long from now, and reports whether it still runs.
-func (o *Outbox) keepAtMost(event id.ID, longest time.Duration) (running bool) {
+// renewFor lets a held event's lease be renewed for that long from now. It reports whether the lease is
+// still valid.
+func (o *Outbox) renewFor(event id.ID, longest time.Duration) (valid bool) {
 	now := o.shards.Now()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	held := o.held[event]
 	if held != nil {
-		held.giveUp = now.Add(longest)
+		held.renewUntil = now.Add(longest)
 	}
 	return held != nil && now.Before(held.ends)
 }
@@ -70,10 +73,10 @@ func (o *Outbox) release(event id.ID, why outcome) {
 	}
 }
 
-// mayStart reports whether an event from the queue is still this process's to run. One whose
-// lease ran out while it waited has to be won again.
+// mayStart reports whether this process may still run an event from its queue. If the lease expired while
+// the event waited, mayStart tries to take it again.
 func (o *Outbox) mayStart(ctx context.Context, queued id.ID) bool {
-	if o.keepAtMost(queued, handlerTimeout) {
+	if o.renewFor(queued, handlerTimeout) {
 		return true
 	}
 	now := o.shards.Now()
@@ -82,7 +85,8 @@ func (o *Outbox) mayStart(ctx context.Context, queued id.ID) bool {
 	return len(won) > 0
 }
 
-// keepLeases renews one shard's leases until the context ends. If that fails they run out.
+// keepLeases renews the leases on one shard's events until the context ends. If a renewal fails, those
+// leases expire.
 func (o *Outbox) keepLeases(ctx context.Context, db *shard.DB) {
 	for tick := time.Tick(sweepInterval); ; {
 		select {
@@ -93,7 +97,8 @@ func (o *Outbox) keepLeases(ctx context.Context, db *shard.DB) {
 		now := o.shards.Now()
 		until := now.Add(leaseTerm)
 		for events := range slices.Chunk(o.endingSoon(db, now), shard.MaxKeys) {
-			// A row that is due by now has been handed over, or is anybody's.
+			// Skip rows that are already due: they have been handed over to a worker, or any process may
+			// take them.
 			err := db.Event.Update().Where(shard.Keyed(event.FieldID, events...), event.DueAtGT(now.UnixMilli())).SetDueAt(until.UnixMilli()).Exec(ctx)
 			if err == nil {
 				o.extend(events, until)
@@ -106,7 +111,7 @@ func (o *Outbox) endingSoon(db *shard.DB, now time.Time) (events []id.ID) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for held, l := range o.held {
-		if left := l.ends.Sub(now); left > 0 && left < renewWithin && now.Before(l.giveUp) && o.shards.For(held.Slot()) == db {
+		if left := l.ends.Sub(now); left > 0 && left < renewWithin && now.Before(l.renewUntil) && o.shards.For(held.Slot()) == db {
 			events = append(events, held)
 		}
 	}

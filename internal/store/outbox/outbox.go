@@ -1,8 +1,7 @@
-// Package outbox makes a transaction's effects on other slots, the cache and open
-// subscriptions as durable as the transaction. They are event rows that commit
-// with it. The writer carries them out at once; if it fails or dies, any worker
-// takes the rows over. So consumers run at least once and in any order, and an
-// event is deleted only when all of them have succeeded.
+// Package outbox makes a transaction's effects on other slots, the cache and open subscriptions as durable
+// as the transaction. Each effect is stored as an event row in that transaction. The writer runs the
+// events right after the commit. If it fails or dies, any worker takes the rows over. So consumers run at
+// least once and in any order, and an event is deleted only when all of them have succeeded.
 package outbox
 
 import (
@@ -47,7 +46,8 @@ type Role string
 
 // The roles. Inline consumers always run where the write does.
 const (
-	// All runs the background consumers of its own writes at once, and takes others' over.
+	// All runs the background consumers of its own writes at once, and takes over events that other
+	// processes have left.
 	All Role = "all"
 	// API leaves every background consumer to other processes.
 	API Role = "api"
@@ -82,5 +82,5 @@ func New(shards *shard.Set, c *cache.Cache, log *slog.Logger) *Outbox {
 	}
 }
 
-// Assume sets the role. Call it before Run and before any write.
+// Assume sets the process's role. Call it before Run and before any write.
 func (o *Outbox) Assume(role Role) { o.role = role }

@@ -15,8 +15,9 @@ const (
 	timersPerRound = 200
 )
 
-// Timer is a topic whose events are due later. They wait in a table of their own, so that
-// the outbox only ever holds work that is owed now. Its names are stored, as a Topic's are.
+// Timer is a topic whose events are due later. They wait in a separate table, so that the outbox holds
+// only work that is due now. As with a Topic, its name and its consumers' names are stored, and must not
+// change.
 type Timer[Payload any] string
 
 // Set makes an event part of the transaction, to be consumed within about a second of the

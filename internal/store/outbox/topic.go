@@ -16,7 +16,7 @@ import (
 // Add every consumer at start-up, before the first write.
 type Topic[Payload any] string
 
-// consumers are all that one topic has.
+// consumers holds all the consumers of one topic.
 type consumers struct {
 	inTransaction []func(tx *Tx, payload []byte) error
 	inline        []handler
@@ -58,8 +58,8 @@ func (t Topic[Payload]) InTransaction(o *Outbox, handle func(*Tx, Payload) error
 	of.inTransaction = append(of.inTransaction, decoding(handle))
 }
 
-// Inline adds a consumer that runs after the commit, and finishes before the write answers.
-// The inline consumers of an event run in order, and are retried together.
+// Inline adds a consumer that runs after the commit, and finishes before Write returns. The inline
+// consumers of an event run in order, and are retried together.
 func (t Topic[Payload]) Inline(o *Outbox, handle func(context.Context, Payload) error) {
 	of := o.consumersOf(string(t))
 	of.inline = append(of.inline, decoding(handle))
@@ -96,8 +96,9 @@ func (t Topic[Payload]) Continue(ctx context.Context, payload Payload) error {
 
 // Unfinished looks for the slot's matching events whose inline consumers may not have run yet.
 // It returns their invalidations, and whether there are any such events.
-func (t Topic[Payload]) Unfinished(ctx context.Context, o *Outbox, slot id.Slot, matches func(Payload) bool) (owed cache.Change, found bool, err error) {
-	// The index leaves out the events that only wait for a worker, of which there may be any number.
+func (t Topic[Payload]) Unfinished(ctx context.Context, o *Outbox, slot id.Slot, matches func(Payload) bool) (invalidations cache.Change, found bool, err error) {
+	// These conditions let the index skip the events that only wait for a background worker. There may be
+	// very many of those.
 	rows, err := o.shards.For(slot).Event.Query().
 		Where(event.Slot(slot), event.Topic(string(t)), event.Consumer("")).
 		Where(event.Or(event.Parked(true), event.And(event.Parked(false), event.DueAtNEQ(dueInBackground)))).
@@ -105,8 +106,9 @@ func (t Topic[Payload]) Unfinished(ctx context.Context, o *Outbox, slot id.Slot,
 	for _, row := range rows {
 		var payload Payload
 		if json.Unmarshal(row.Payload, &payload) == nil && matches(payload) {
-			owed, found = append(owed, cache.DecodeChange(row.CacheChange)...), true
+			invalidations = append(invalidations, cache.DecodeChange(row.CacheChange)...)
+			found = true
 		}
 	}
-	return owed, found, err
+	return invalidations, found, err
 }

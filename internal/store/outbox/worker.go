@@ -16,10 +16,11 @@ import (
 const (
 	workers       = 16
 	sweepInterval = 250 * time.Millisecond
-	// briskInterval is the pace while events pass from one process to another.
-	briskInterval = 50 * time.Millisecond
-	sweepSize     = 200
-	// dueInBackground is the due_at of an event whose writer has done its inline part.
+	// fastSweepInterval replaces sweepInterval while events pass from one process to another.
+	fastSweepInterval = 50 * time.Millisecond
+	sweepSize         = 200
+	// dueInBackground is a special due_at. It marks an event whose writer has run the inline consumers,
+	// and makes it due at once for a worker.
 	dueInBackground = 1
 )
 
@@ -31,7 +32,7 @@ func (o *Outbox) Run(ctx context.Context) {
 		running.Go(func() { o.work(ctx) })
 	}
 	for _, db := range o.shards.All() {
-		running.Go(func() { o.tend(ctx, db) })
+		running.Go(func() { o.sweep(ctx, db) })
 		running.Go(func() { o.keepLeases(ctx, db) })
 		if o.hasTimers && o.role != API {
 			running.Go(func() { o.watchTimers(ctx, db) })
@@ -55,11 +56,12 @@ func (o *Outbox) work(ctx context.Context) {
 	}
 }
 
-// tend looks after one shard's rows. Its errors are that shard's outage, which
-// the cache's lease reports; the next tick tries again.
-func (o *Outbox) tend(ctx context.Context, db *shard.DB) {
+// sweep periodically updates the rows of one shard's released events, and takes over its due events. It
+// ignores errors and tries again on the next tick: they mean that the shard is down, which cache.Cache.Run
+// logs.
+func (o *Outbox) sweep(ctx context.Context, db *shard.DB) {
 	for taken := 0; ; {
-		pause := briskInterval
+		pause := fastSweepInterval
 		if o.role == All && taken == 0 {
 			pause = sweepInterval
 		}
@@ -89,6 +91,7 @@ func (o *Outbox) takeOver(ctx context.Context, db *shard.DB) (taken int, err err
 	if err != nil {
 		return 0, err
 	}
+	// Hold each event, and drop those that this process is working on already.
 	due = slices.DeleteFunc(due, func(row *ent.Event) bool { return !o.hold(row.ID, time.Time{}) })
 	wanted := make([]id.ID, len(due))
 	for n, row := range due {
@@ -98,7 +101,7 @@ func (o *Outbox) takeOver(ctx context.Context, db *shard.DB) (taken int, err err
 	o.extend(won, now.Add(leaseTerm))
 	for _, row := range due {
 		if slices.Contains(won, row.ID) {
-			o.keepAtMost(row.ID, longestInQueue)
+			o.renewFor(row.ID, longestInQueue)
 			select {
 			case o.queue <- jobOf(row):
 				continue

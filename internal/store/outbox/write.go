@@ -12,8 +12,8 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Changes is the topic of every change of state, in one shape for all features. Its payload is
-// what one transaction recorded, in order.
+// Changes is the topic on which all features publish their changes of state, in one common format. Its
+// payload is the events that one transaction recorded, in order.
 const Changes Topic[[]model.Event] = "changes"
 
 // Tx is a transaction that can emit events, invalidate the cache and signal subscriptions.
@@ -26,8 +26,9 @@ type Tx struct {
 	err      error
 }
 
-// Stale invalidates the keys. A write that turns out to change nothing must call it too, or
-// ask Topic.Unfinished: it may be the retry of one whose invalidation is still to come.
+// Stale invalidates the keys after the commit. A write that turns out to change nothing must still call
+// it, or check Topic.Unfinished. That write may be the retry of an earlier one, which committed but has
+// not delivered its invalidation yet.
 func (tx *Tx) Stale(keys ...cache.Key) {
 	tx.change = append(tx.change, cache.Stale(keys...)...)
 }
@@ -37,7 +38,7 @@ func (tx *Tx) StalePart(part cache.Part, keys ...cache.Key) {
 	tx.change = append(tx.change, cache.StalePart(part, keys...)...)
 }
 
-// Signal tells the key's listeners of the subject.
+// Signal sends the subject to the key's listeners after the commit.
 func (tx *Tx) Signal(key cache.Key, subject id.ID) {
 	tx.change = append(tx.change, cache.Signal{Key: key, Subject: subject})
 }
@@ -62,7 +63,8 @@ func (tx *Tx) emit(topic string, payload []byte) {
 			tx.fail(handle(tx, payload))
 		}
 	}
-	// A scheduled event may be unknown here, and is then left for a process that knows it.
+	// A timer's topic may be unknown to this process. Its event is stored anyway, for a process that knows
+	// the topic.
 	if !known || len(of.inline)+len(of.background) > 0 {
 		tx.jobs = append(tx.jobs, &job{topic: topic, payload: payload})
 	}
@@ -72,7 +74,7 @@ func (tx *Tx) emit(topic string, payload []byte) {
 // have run and no server reads the stale keys any more; the background consumers
 // follow.
 func (o *Outbox) Write(ctx context.Context, slot id.Slot, work func(context.Context, *Tx) error) error {
-	// A client that leaves must not cut its write off between commit and effects.
+	// A client that disconnects must not cancel its write between the commit and the effects.
 	ctx = context.WithoutCancel(ctx)
 	var tx *Tx
 	err := o.shards.Tx(ctx, slot, func(ctx context.Context, open *shard.Tx) error {
@@ -92,8 +94,9 @@ func (o *Outbox) Write(ctx context.Context, slot id.Slot, work func(context.Cont
 	return o.start(ctx, tx)
 }
 
-// storeEvents puts the cache change in every row. After a crash each row is taken over alone, and
-// its background consumers must not read what the transaction made stale.
+// storeEvents inserts the transaction's events, and puts the cache change in every row. After a crash each
+// row is taken over separately, and its background consumers must not read what the transaction made
+// stale.
 func (tx *Tx) storeEvents() {
 	if len(tx.jobs) == 0 && len(tx.change) == 0 {
 		return
@@ -116,7 +119,7 @@ func (o *Outbox) start(ctx context.Context, tx *Tx) (err error) {
 	defer cancel()
 	for _, j := range tx.jobs {
 		o.hold(j.id, tx.Began.Add(leaseTerm))
-		o.keepAtMost(j.id, handlerTimeout)
+		o.renewFor(j.id, handlerTimeout)
 	}
 	for _, j := range tx.jobs {
 		err = errors.Join(err, o.runInline(ctx, j))
@@ -136,7 +139,8 @@ func (o *Outbox) start(ctx context.Context, tx *Tx) (err error) {
 	return err
 }
 
-// passOn gives an event whose inline work is done to its background consumers, here or elsewhere.
+// passOn passes an event whose inline work is done to its background consumers, in this process or
+// another.
 func (o *Outbox) passOn(ctx context.Context, j *job) error {
 	background, err := o.backgroundOf(j)
 	switch {
@@ -144,21 +148,21 @@ func (o *Outbox) passOn(ctx context.Context, j *job) error {
 		o.release(j.id, unfinished)
 		return err
 	case len(background) == 0:
-		err = o.conclude(ctx, j, nil)
+		err = o.recordResult(ctx, j, nil)
 		o.release(j.id, outcomeOf(err))
 		return err
 	case o.role == API && len(j.successors) > 0:
-		o.release(j.id, unfinished) // A worker has to run the inline consumers again, to learn what follows.
+		o.release(j.id, unfinished) // Successors are only in memory, so a worker must rerun the inline consumers.
 		return nil
 	case o.role == API:
 		o.release(j.id, handedOver)
 		return nil
 	}
-	o.keepAtMost(j.id, longestInQueue)
+	o.renewFor(j.id, longestInQueue)
 	select {
 	case o.queue <- j:
 	case <-time.After(backPressure):
-		o.release(j.id, unfinished) // The row keeps it until a worker has time.
+		o.release(j.id, unfinished) // The queue is full. A worker takes the row over when its lease ends.
 	}
 	return nil
 }

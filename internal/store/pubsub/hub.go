@@ -1,6 +1,6 @@
-// Package pubsub passes the signals that any server delivers to this server's
-// subscriptions. A signal holds only ids, never content: each subscription takes
-// them through the gate. A slow listener costs bounded memory and delays nobody.
+// Package pubsub passes the signals that any server delivers to this server's subscriptions. A signal
+// holds only ids, never content: each subscription loads the content through the gate. A slow listener
+// uses a bounded amount of memory and delays nobody.
 package pubsub
 
 import (
@@ -13,7 +13,8 @@ import (
 	"github.com/kith/kith/internal/base/id"
 )
 
-// pollInterval is how often listeners hear of a gap while the bus is down.
+// pollInterval is how often the hub tries to reconnect while the bus, the cache store's channel of
+// changes, is down. Each attempt reports a gap to the listeners.
 const pollInterval = 500 * time.Millisecond
 
 // Hub holds one server's listeners.
@@ -34,7 +35,7 @@ func NewHub(c *cache.Cache) *Hub {
 func (h *Hub) Run(ctx context.Context, started func()) {
 	started = sync.OnceFunc(started)
 	for {
-		_ = h.cache.Listen(ctx, func() { h.reportGap(); started() }, h.Dispatch) // The cache's lease logs an outage.
+		_ = h.cache.Listen(ctx, func() { h.reportGap(); started() }, h.Dispatch) // cache.Cache.Run logs an outage.
 		started()
 		if ctx.Err() == nil {
 			h.reportGap()
@@ -47,7 +48,7 @@ func (h *Hub) Run(ctx context.Context, started func()) {
 	}
 }
 
-// Dispatch hands signals to this server's listeners, and never blocks.
+// Dispatch passes signals to this server's listeners, and never blocks.
 func (h *Hub) Dispatch(change cache.Change) {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
@@ -96,7 +97,7 @@ func (h *Hub) Listen(ctx context.Context, keys ...cache.Key) *Listener {
 	return listener
 }
 
-// Add has a listener collect more keys' signals.
+// Add subscribes a listener to more keys.
 func (h *Hub) Add(listener *Listener, keys ...cache.Key) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -107,7 +108,8 @@ func (h *Hub) Add(listener *Listener, keys ...cache.Key) {
 		if h.listeners[key] == nil {
 			h.listeners[key] = map[*Listener]struct{}{}
 		}
-		h.listeners[key][listener], listener.keys = struct{}{}, append(listener.keys, key)
+		h.listeners[key][listener] = struct{}{}
+		listener.keys = append(listener.keys, key)
 	}
 }
 
@@ -119,7 +121,7 @@ func (h *Hub) Remove(listener *Listener, key cache.Key) {
 	listener.keys = slices.DeleteFunc(listener.keys, func(listened cache.Key) bool { return listened == key })
 }
 
-// Interrupt tells the key's listeners that they have missed something.
+// Interrupt reports a gap to the key's listeners, which tells them that they have missed signals.
 func (h *Hub) Interrupt(key cache.Key) {
 	h.mu.RLock()
 	defer h.mu.RUnlock()

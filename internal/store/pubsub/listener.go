@@ -47,17 +47,17 @@ func (l *Listener) add(signal cache.Signal) {
 	} else if !slices.Contains(l.pending, signal) {
 		l.pending = append(l.pending, signal)
 	}
-	l.ring()
+	l.wakeUp()
 }
 
 func (l *Listener) markGap() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.gap = true
-	l.ring()
+	l.wakeUp()
 }
 
-func (l *Listener) ring() {
+func (l *Listener) wakeUp() {
 	select {
 	case l.wake <- struct{}{}:
 	default:

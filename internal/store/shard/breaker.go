@@ -11,29 +11,38 @@ import (
 
 var errStalled = errors.New("the database has stopped answering")
 
-// breaker keeps a database that hangs from holding every worker and request for a whole
-// timeout each. Once a statement has timed out with no other answered meanwhile, all fail
-// at once until a probe gets through.
+// breaker is a circuit breaker. Without it, a database that hangs would block every worker and request for
+// a whole timeout each. It opens when a statement times out and no other statement was answered meanwhile.
+// While it is open, all statements fail at once, until a probe gets an answer.
 type breaker struct {
 	answers atomic.Int64
 	open    atomic.Bool
 }
 
-// watch returns the function that takes the outcome of something that is asked now.
+// watch is called just before a database call. The function that it returns takes the call's error,
+// updates the breaker, and returns the error classified.
 func (e *engine) watch() func(error) error {
 	start, answers := time.Now(), e.breaker.answers.Load()
 	return func(err error) error {
 		err = classify(err)
 		if !fault.Is(err, fault.Unavailable) {
 			e.breaker.answers.Add(1)
-		} else if time.Since(start) >= e.timeout && e.breaker.answers.Load() == answers && e.breaker.open.CompareAndSwap(false, true) {
+			return err
+		}
+		stalled := time.Since(start) >= e.timeout && e.breaker.answers.Load() == answers
+		if !stalled {
+			return err
+		}
+		opened := e.breaker.open.CompareAndSwap(false, true)
+		if opened {
 			go e.probe()
 		}
 		return err
 	}
 }
 
-// probe also ends at a prompt failure, which needs no breaker, as when the pool is closed.
+// probe pings the database until a ping does not time out, and then closes the breaker. A ping that fails
+// quickly, as on a closed pool, also closes it: quick failures block nobody.
 func (e *engine) probe() {
 	defer e.breaker.open.Store(false)
 	for {

@@ -21,17 +21,17 @@ type Statement struct {
 	Args  []any
 	// Tx is the slot of the transaction that the statement is part of, if any.
 	Tx *id.Slot
-	// Replica is set if the statement goes to one, whose Shard means nothing.
+	// Replica is set if the statement goes to a replica. Shard has no meaning then.
 	Replica bool
 }
 
 // conn is the driver under ent. It never begins a transaction of its own: those
 // come from Set.Tx, which knows their slot.
 //
-// A caller's context bounds only the wait for a connection. A statement that has been
-// sent runs on, within MySQL's read timeout or SQLite's busy timeout: stopping it would close a healthy
-// connection whenever a client leaves, and watching for that costs a goroutine's
-// waking for each statement.
+// A caller's context limits only the wait for a connection. A statement that has been sent is not
+// cancelled, and is limited by MySQL's read timeout or SQLite's busy timeout. Cancelling it would close a
+// healthy connection whenever a client disconnects, and watching the context would wake a goroutine for
+// each statement.
 type conn struct {
 	engine  *engine
 	shard   int
@@ -66,7 +66,8 @@ func (c *conn) Query(ctx context.Context, query string, args, result any) (err e
 	defer func() { step.End(err) }()
 	var counted budget.Query
 	if c.tx == nil { // A write has limits of its own, and must not wait while it holds locks.
-		if counted, err = budget.StartQuery(ctx); err != nil {
+		counted, err = budget.StartQuery(ctx)
+		if err != nil {
 			return classify(err)
 		}
 	}
@@ -143,7 +144,7 @@ func (r *rows) Next() bool {
 	return r.Rows.Next()
 }
 
-// Err covers a connection that breaks in the middle of a result.
+// Err classifies the error, since a connection can break in the middle of a result.
 func (r *rows) Err() error { return classify(r.Rows.Err()) }
 
 func (r *rows) Close() error {

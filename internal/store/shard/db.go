@@ -20,7 +20,7 @@ import (
 
 const slotColumn = "slot"
 
-// DB is one database: ent's client, and plain SQL for what ent cannot say.
+// DB is one database. It offers ent's client, and plain SQL for what ent cannot express.
 type DB struct {
 	*ent.Client
 	conn *conn
@@ -31,8 +31,8 @@ func newDB(c *conn) *DB { return &DB{Client: ent.NewClient(c), conn: c} }
 // SQL starts a statement in the database's dialect.
 func (db *DB) SQL() *entsql.DialectBuilder { return entsql.Dialect(db.conn.Dialect()) }
 
-// ByIndex returns a table that is to be read by one index, where a wrong guess of
-// the planner's would scan it all. An empty name stands for the primary key.
+// ByIndex returns a table expression that forces the use of one index. Use it where a wrong choice by the
+// query planner would scan the whole table. An empty name stands for the primary key.
 func (db *DB) ByIndex(table, index string) entsql.Querier {
 	switch {
 	case db.conn.Dialect() != dialect.SQLite:
@@ -46,8 +46,9 @@ func (db *DB) ByIndex(table, index string) entsql.Querier {
 // ByPrimaryKey is ByIndex for a table that is to be read in the order of its ids.
 func (db *DB) ByPrimaryKey(table string) entsql.Querier { return db.ByIndex(table, "") }
 
-// UnionAll joins queries that each have their own order and limit. SQLite has no other
-// form for that than subqueries, each of which MySQL would copy into a temporary table.
+// UnionAll combines queries that each have their own ORDER BY and LIMIT. SQLite accepts those only as
+// subqueries, and Vitess gets the same form. MySQL gets plain parentheses, because it would copy each
+// subquery into a temporary table.
 func (db *DB) UnionAll(queries []string, args ...any) entsql.Querier {
 	before, after := "(", ")"
 	if db.conn.Dialect() == dialect.SQLite || db.conn.engine.vitess {
@@ -126,9 +127,9 @@ func Among(column string, ids []id.ID) *entsql.Predicate {
 	})
 }
 
-// AmongPairs matches the rows whose two columns hold one of the pairs and whose slot is that
-// pair's, in the form that each engine answers from the primary key. MariaDB plans a chain of
-// ORs on the first column alone, and SQLite scans the table for a plain list.
+// AmongPairs matches the rows whose two columns hold one of the pairs, within the pairs' slots. It writes
+// the condition in the form that each engine answers from the primary key. With a chain of ORs MariaDB
+// would use only the first column, and with a plain list SQLite would scan the table.
 func AmongPairs[Pair any](first, second string, pairs []Pair, parts func(Pair) (id.ID, id.ID, id.Slot)) *entsql.Predicate {
 	slots, list := make([]id.ID, len(pairs)), make([]byte, 0, 42*len(pairs))
 	for n, pair := range pairs {
@@ -155,8 +156,8 @@ func AtLeast(column string, least int64) string {
 	return fmt.Sprintf("CASE WHEN %[1]s < %[2]d THEN %[2]d ELSE %[1]s END", column, least)
 }
 
-// Locked is a predicate that holds the selected rows until the transaction ends.
-// SQLite needs no clause for that, since its transactions run one at a time.
+// Locked is a predicate that locks the selected rows until the transaction ends. SQLite needs no clause
+// for that, since its transactions run one at a time.
 func Locked(s *entsql.Selector) {
 	if s.Dialect() == dialect.MySQL {
 		s.ForUpdate()

@@ -9,7 +9,7 @@ import (
 	"github.com/kith/kith/ent/migrations"
 )
 
-// engine is all that differs between SQLite and MySQL, but for SQL's dialect.
+// engine holds everything that differs between SQLite and MySQL, apart from the SQL syntax.
 type engine struct {
 	dialect string
 	// name says which database this is, without its password.
@@ -20,10 +20,10 @@ type engine struct {
 	// vitess is set if the database is a keyspace, which has shards of its own.
 	vitess    bool
 	mustExist bool
-	// atomically commits what work does, or nothing.
+	// atomically runs work in a transaction.
 	atomically func(ctx context.Context, work func(*session) error) error
 	lock       locker
-	// capacity and switchover are MySQL's alone.
+	// capacity and switchover are used only with MySQL.
 	capacity   capacity
 	switchover switchover
 }
@@ -37,8 +37,8 @@ var errNoData = errors.New("it holds no data; name the server's data folder with
 
 func (e *engine) close() error { return errors.Join(e.reader.Close(), e.writer.Close()) }
 
-// migrate takes its own handle, because a migration may outlast any deadline
-// that suits a request.
+// migrate applies the missing migrations. It takes a separate handle, because a migration may run longer
+// than the timeout for requests.
 func (e *engine) migrate(ctx context.Context, db *sql.DB, listTables string) error {
 	unlock, err := e.lock(ctx, "migrate", migrationWait, nil)
 	if err != nil {

@@ -25,11 +25,12 @@ const (
 	mysqlUserLimit       = 1226
 )
 
-// mysqlOutages have the SQLSTATE of bad syntax, but say nothing about the statement.
+// mysqlOutages are errors that share the SQLSTATE class of bad syntax, but are not caused by the
+// statement.
 var mysqlOutages = []uint16{mysqlUnknownDatabase, mysqlDatabaseDenied, mysqlTableDenied, mysqlUserFull, mysqlUserLimit}
 
-// classify tells an outage, which is worth another try, from a statement that
-// is wrong, which is not.
+// classify turns an outage into an UNAVAILABLE fault, which is worth a retry. It leaves alone the error of
+// a statement that is wrong, which a retry would not fix.
 func classify(err error) error {
 	if err == nil || errors.Is(err, sql.ErrNoRows) || blamesStatement(err) {
 		return err
@@ -50,7 +51,7 @@ func blamesStatement(err error) bool {
 	return false
 }
 
-// LacksValue reports whether a statement gave NULL to a column that takes none.
+// LacksValue reports whether a statement failed because it put NULL into a NOT NULL column.
 func LacksValue(err error) bool {
 	refusal, ok := errors.AsType[*sqlite.Error](err)
 	return ok && refusal.Code() == sqlite3.SQLITE_CONSTRAINT_NOTNULL || mysqlNumber(err) == mysqlNullValue

@@ -13,8 +13,8 @@ import (
 // MaxKeys is how many ids one statement names at most.
 const MaxKeys = 8192
 
-// Gather reads by id: each shard is asked once, for the ids that it holds, and
-// all at the same time. The rows come back in no particular order.
+// Gather reads rows by id. It asks all shards concurrently, each for the ids that it holds. The rows come
+// back in no particular order.
 func Gather[Row any](ctx context.Context, s *Set, ids []id.ID, read func(context.Context, *DB, []id.ID) ([]Row, error)) ([]Row, error) {
 	return GatherBy(ctx, s, ids, id.ID.Slot, MaxKeys, read)
 }
@@ -34,7 +34,7 @@ func GatherBy[Key, Row any](ctx context.Context, s *Set, keys []Key, slotOf func
 			reads = append(reads, func(ctx context.Context) ([]Row, error) { return read(ctx, s.shards[position].DB, chunk) })
 		}
 	}
-	return together(ctx, reads)
+	return readConcurrently(ctx, reads)
 }
 
 // Scatter asks every shard, for rows whose slots cannot be known beforehand.
@@ -43,10 +43,10 @@ func Scatter[Row any](ctx context.Context, s *Set, read func(context.Context, *D
 	for position, sh := range s.shards {
 		reads[position] = func(ctx context.Context) ([]Row, error) { return read(ctx, sh.DB) }
 	}
-	return together(ctx, reads)
+	return readConcurrently(ctx, reads)
 }
 
-func together[Row any](ctx context.Context, reads []func(context.Context) ([]Row, error)) ([]Row, error) {
+func readConcurrently[Row any](ctx context.Context, reads []func(context.Context) ([]Row, error)) ([]Row, error) {
 	if len(reads) == 0 {
 		return nil, nil
 	}
@@ -81,8 +81,8 @@ func ByID[Row, Value any](s *Set, read func(context.Context, *DB, []id.ID) ([]Ro
 	}
 }
 
-// Shared turns a read by ids into one by a single id, whose callers share a statement when
-// they ask one shard at the same time. It gives nil for an id without a row.
+// Shared turns a read of many ids into a read of one id. Concurrent callers whose ids are on the same
+// shard share one statement. The read returns nil for an id without a row.
 func Shared[Value any](s *Set, read func(context.Context, []id.ID) (map[id.ID]*Value, error)) func(context.Context, id.ID) (*Value, error) {
 	type question struct {
 		key    id.ID

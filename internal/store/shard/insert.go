@@ -18,7 +18,8 @@ func Insert[Row ent.Row](tx *Tx, rows ...Row) *entsql.InsertBuilder {
 	return valuesOf(tx, rows).insert(tx.DB)
 }
 
-// InsertComputed is Insert with one column's values given in SQL, by the index of each row.
+// InsertComputed is Insert with one column computed in SQL. expression returns the SQL for the row at an
+// index.
 func InsertComputed[Row ent.Row](tx *Tx, rows []Row, column string, expression func(row int) string) *entsql.InsertBuilder {
 	v := valuesOf(tx, rows)
 	v.set(column, func(row int) any { return entsql.Expr(expression(row)) })
@@ -35,7 +36,7 @@ func Upsert[Row ent.Row](tx *Tx, rows ...Row) *entsql.InsertBuilder {
 	return insert.OnConflict(entsql.ConflictColumns(v.table.Key...), entsql.ResolveWithNewValues())
 }
 
-// Create stores one row in the transaction's slot, at once.
+// Create stores one row in the transaction's slot. Unlike Queue, it runs the statement immediately.
 func (tx *Tx) Create(ctx context.Context, row ent.Row) error {
 	_, err := tx.Exec(ctx, Insert(tx, row))
 	return err
@@ -53,7 +54,7 @@ func (db *DB) InsertNew(ctx context.Context, insert *entsql.InsertBuilder) (int,
 	return db.Exec(ctx, OnlyNew(insert))
 }
 
-// OnlyNew has an INSERT leave out the rows whose keys are taken.
+// OnlyNew makes an INSERT skip the rows whose keys already exist.
 func OnlyNew(insert *entsql.InsertBuilder) *entsql.InsertBuilder {
 	if insert.Dialect() == dialect.SQLite {
 		return insert.OnConflict(entsql.DoNothing())

@@ -13,9 +13,9 @@ import (
 
 const dueColumn = "due_at"
 
-// Lease puts off those of the rows that are due by the term, in one commit, and returns the
-// ones that it did. Rivals that ask in the same millisecond may both be given a row, so its
-// work has to be safe to do twice.
+// Lease claims those of the rows that are due, by setting their due_at to now plus term in one commit. It
+// returns the rows that it claimed. Two processes that call it in the same millisecond may both get a row,
+// so the row's work must be safe to do twice.
 func (db *DB) Lease(ctx context.Context, table string, rows []id.ID, now time.Time, term time.Duration) ([]id.ID, error) {
 	if len(rows) == 0 {
 		return nil, nil

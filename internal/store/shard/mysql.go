@@ -37,9 +37,9 @@ func parseDSN(dsn string, timeout time.Duration) (*mysql.Config, error) {
 	}
 	config.Timeout = min(timeout, longestDial)
 	config.ParseTime = true
-	config.InterpolateParams = true // One round trip a statement, not two.
+	config.InterpolateParams = true // Each statement takes one round trip, not two.
 	config.MultiStatements = true   // See Tx.Queue.
-	config.ClientFoundRows = false  // InsertNew counts on it.
+	config.ClientFoundRows = false  // InsertNew needs the count of changed rows, not of matched rows.
 	config.Logger = &mysql.NopLogger{}
 	return config, nil
 }
@@ -72,28 +72,30 @@ func (e *engine) prepareMySQL(ctx context.Context, address *mysql.Config, config
 	if err != nil {
 		return err
 	}
-	setup, err := e.examine(ctx, db, address, config)
-	if err = errors.Join(err, db.Close()); err != nil {
+	setup, err := e.migrateAndInspect(ctx, db, address, config)
+	err = errors.Join(err, db.Close())
+	if err != nil {
 		return err
 	}
 	return e.connect(address, setup)
 }
 
-// examine migrates the database, and returns how the engine's connections are to be set up.
-func (e *engine) examine(ctx context.Context, db *sql.DB, address *mysql.Config, config Config) (setup sessionSetup, err error) {
-	if err := e.reach(ctx, db, address); err != nil {
+// migrateAndInspect migrates the database, and returns how the engine's connections are to be set up.
+func (e *engine) migrateAndInspect(ctx context.Context, db *sql.DB, address *mysql.Config, config Config) (setup sessionSetup, err error) {
+	if err := e.pingOrCreate(ctx, db, address); err != nil {
 		return setup, err
 	}
-	parts, err := vitessShards(ctx, db, address.DBName)
+	keyspaceShards, err := vitessShards(ctx, db, address.DBName)
 	if err != nil {
 		return setup, err
 	}
-	e.vitess = len(parts) > 0
+	e.vitess = len(keyspaceShards) > 0
 	if e.vitess {
-		// Vitess itself speaks utf8mb4, ends stalled transactions and follows its primaries.
+		// No session setup is needed: Vitess itself uses utf8mb4, ends stalled transactions and follows a
+		// change of primary.
 		e.lock = sessionLocks(address, sessionSetup{})
-		e.capacity = capacity{wanted: min(mysqlConnections*len(parts), vitessConnections)}
-		if err := e.migrateVitess(ctx, address, parts); err != nil {
+		e.capacity = capacity{wanted: min(mysqlConnections*len(keyspaceShards), vitessConnections)}
+		if err := e.migrateVitess(ctx, address, keyspaceShards); err != nil {
 			return setup, err
 		}
 		return setup, awaitColumns(ctx, db)
@@ -102,7 +104,8 @@ func (e *engine) examine(ctx context.Context, db *sql.DB, address *mysql.Config,
 	if err := e.migrate(ctx, db, mysqlTables); err != nil {
 		return setup, err
 	}
-	if e.capacity, err = askCapacity(ctx, db); err != nil {
+	e.capacity, err = askCapacity(ctx, db)
+	if err != nil {
 		return setup, err
 	}
 	setup = requestSetup(address, e.timeout)
@@ -116,8 +119,8 @@ func (e *engine) examine(ctx context.Context, db *sql.DB, address *mysql.Config,
 	return setup, err
 }
 
-// reach connects, and makes the database if it is missing.
-func (e *engine) reach(ctx context.Context, db *sql.DB, address *mysql.Config) error {
+// pingOrCreate checks the connection, and creates the database if it is missing.
+func (e *engine) pingOrCreate(ctx context.Context, db *sql.DB, address *mysql.Config) error {
 	err := db.PingContext(ctx)
 	if mysqlNumber(err) == mysqlUnknownDatabase {
 		if e.mustExist {

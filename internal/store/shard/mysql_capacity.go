@@ -8,13 +8,14 @@ import (
 )
 
 const (
-	// mysqlConnections is the pool of a shard whose server has room for it.
+	// mysqlConnections is the size of a shard's pool, if the MySQL server allows that many connections.
 	mysqlConnections  = 24
 	fewestConnections = 2
-	// processesPerServer is how many processes a server's connections are divided among.
-	// That leaves room for three Kith servers and the commands beside them.
+	// processesPerServer is how many Kith processes a MySQL server's connections are divided among: three
+	// servers, and one share for commands.
 	processesPerServer = 4
-	// redialPause is how long a statement waits before it asks a full server again.
+	// redialPause is how long a statement waits before it tries again to connect to a server that has too
+	// many connections.
 	redialPause = 50 * time.Millisecond
 )
 
@@ -37,8 +38,8 @@ func askCapacity(ctx context.Context, db *sql.DB) (capacity, error) {
 	return c, err
 }
 
-// sizePools divides this process's part of each server's connections among the shards
-// that the server holds. A replica is not asked, and gets as many as the smallest pool.
+// sizePools divides this process's share of each MySQL server's connections among the shards on that
+// server. A replica's limit is not queried: its pool has the size of the smallest shard's.
 func (s *Set) sizePools() {
 	shardsOn := map[string]int{}
 	for _, sh := range s.shards {
@@ -64,8 +65,8 @@ func (e *engine) resize(connections int) {
 	e.reader.SetMaxIdleConns(connections)
 }
 
-// awaitConnection is pool.Conn, but outlasts a server that is full: one of the pool's own
-// connections is usually free a moment later.
+// awaitConnection is pool.Conn, but retries while the server has too many connections. One of the pool's
+// own connections is usually free a moment later.
 func awaitConnection(ctx context.Context, pool *sql.DB) (*sql.Conn, error) {
 	for {
 		conn, err := pool.Conn(ctx)

@@ -16,7 +16,9 @@ const (
 	relockTimeout  = 5 * time.Second
 	// lockAbandonedAfter is how long a lock outlives a host that has died.
 	lockAbandonedAfter = 20 * time.Second
-	// refusalsOfLostLock outlasts lockAbandonedAfter, since the holder may be an abandoned connection of our own.
+	// refusalsOfLostLock is how many refusals in a row mean that another process has the lock. They span
+	// more than lockAbandonedAfter, since until then the holder may be an abandoned connection of this
+	// process.
 	refusalsOfLostLock = int(lockAbandonedAfter/relockInterval) + 2
 )
 
@@ -24,7 +26,8 @@ func lockSetup() sessionSetup {
 	return sessionSetup{abandonAfter: lockAbandonedAfter, onReadOnly: func() {}}
 }
 
-// sessionLocks gives each lock a connection of its own, whose end releases it.
+// sessionLocks returns a locker that opens a separate connection for each lock. Closing the connection
+// releases the lock.
 func sessionLocks(config *mysql.Config, setup sessionSetup) locker {
 	return func(ctx context.Context, name string, wait time.Duration, lost func()) (func(), error) {
 		session, err := mysqlPool(config, setup)

@@ -22,8 +22,8 @@ const (
 type sessionSetup struct {
 	// forceUTF8 overrides the DSN's character set.
 	forceUTF8 bool
-	// abandonAfter is the silence after which MySQL closes the connection and frees its locks.
-	// Without it, a host that dies holds them for eight hours. Zero leaves the setting alone.
+	// abandonAfter is the idle time after which MySQL closes the connection and frees its locks. Without
+	// it, a host that dies holds them for eight hours. Zero leaves the setting alone.
 	abandonAfter time.Duration
 	// lockWait is how long a statement waits for a row. Zero leaves the setting alone.
 	lockWait time.Duration
@@ -45,9 +45,10 @@ func requestSetup(address *mysql.Config, timeout time.Duration) sessionSetup {
 	return setup
 }
 
-// statements has a transaction read the latest commit and take no gap locks. It
-// also keeps MariaDB from turning a list of 1,000 ids into a join that scans the
-// whole index. The servers name their variables differently, so a DSN cannot say this.
+// statements returns the SQL that sets up a connection. READ COMMITTED makes a transaction read the latest
+// commit and take no gap locks. The threshold keeps MariaDB from turning a list of 1,000 ids into a join
+// that scans the whole index. A DSN cannot set these, because MySQL and MariaDB name their variables
+// differently.
 func (s sessionSetup) statements() string {
 	text := "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;" +
 		"SET SESSION autocommit = 1 /*M!, in_predicate_conversion_threshold = 0 */"
@@ -85,7 +86,7 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 		return nil, err
 	}
 	conn := opened.(driverConn)
-	if _, err = conn.ExecContext(ctx, c.setup.statements(), nil); err != nil {
+	if _, err := conn.ExecContext(ctx, c.setup.statements(), nil); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
 	if c.setup.onReadOnly == nil {

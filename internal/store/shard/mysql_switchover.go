@@ -10,13 +10,13 @@ import (
 	"time"
 )
 
-// In a switchover the old primary becomes read-only and its address moves to the new one,
-// but open connections stay where they are. The driver's rejectReadOnly closes only those
-// that try to write: one that reads, or holds a named lock, would stay for good. So every
-// connection to a primary asks before it is reused, at most once in roleInterval.
+// In a switchover the old primary becomes read-only and its address moves to the new primary, but open
+// connections stay on the old one. The driver's rejectReadOnly closes only connections that try to write:
+// one that only reads, or holds a named lock, would stay for ever. So before a connection to a primary is
+// reused, it checks whether its server is read-only, at most once in each roleInterval.
 const roleInterval = time.Second
 
-// primaryConn leaves its pool once its server is read-only.
+// primaryConn is a connection that is removed from its pool once its server is read-only.
 type primaryConn struct {
 	driverConn
 	onReadOnly func()
@@ -25,10 +25,12 @@ type primaryConn struct {
 
 // ResetSession runs before each reuse. After ErrBadConn, database/sql takes another connection.
 func (c *primaryConn) ResetSession(ctx context.Context) error {
-	if err := c.driverConn.ResetSession(ctx); err != nil || time.Since(c.askedAt) < roleInterval {
+	err := c.driverConn.ResetSession(ctx)
+	if err != nil || time.Since(c.askedAt) < roleInterval {
 		return err
 	}
-	if readOnly, err := c.isReadOnly(ctx); readOnly || err != nil {
+	readOnly, err := c.isReadOnly(ctx)
+	if readOnly || err != nil {
 		return driver.ErrBadConn
 	}
 	return nil
@@ -36,7 +38,7 @@ func (c *primaryConn) ResetSession(ctx context.Context) error {
 
 func (c *primaryConn) isReadOnly(ctx context.Context) (bool, error) {
 	c.askedAt = time.Now()
-	// Aurora's readers set only the second.
+	// Aurora's read replicas set only innodb_read_only.
 	rows, err := c.QueryContext(ctx, "SELECT @@read_only, @@innodb_read_only", nil)
 	if err != nil {
 		return false, err
@@ -50,7 +52,7 @@ func (c *primaryConn) isReadOnly(ctx context.Context) (bool, error) {
 	return readOnly, errors.Join(err, rows.Close())
 }
 
-// isOn reads a server's switch, which is a number or, in later versions of MariaDB, a word.
+// isOn reads a boolean server variable, which is a number or, in later versions of MariaDB, a word.
 func isOn(setting driver.Value) bool {
 	if word, isWord := setting.([]byte); isWord {
 		setting = string(word)
@@ -59,13 +61,15 @@ func isOn(setting driver.Value) bool {
 	return text != "0" && text != "OFF"
 }
 
-// switchover remembers that a primary was read-only. A row that was read from it may have been
-// behind the new primary, and cached as current. So the cache is retired once the move is over.
+// switchover remembers when a primary was last found to be read-only. A row that was read from it may be
+// older than the new primary's, and yet be cached as current. So the whole cache is invalidated once the
+// switchover is over.
 type switchover struct{ readOnlyAt atomic.Pointer[time.Time] }
 
 func (s *switchover) noteReadOnly() { s.readOnlyAt.Store(new(time.Now())) }
 
-// finish calls retire if no connection has used a read-only server for a while, and one did before.
+// finish calls retire if a connection has found its server read-only, and none has for two roleIntervals
+// since.
 func (s *switchover) finish(ctx context.Context, retire func(context.Context) error) error {
 	last := s.readOnlyAt.Load()
 	if last == nil || time.Since(*last) < 2*roleInterval {

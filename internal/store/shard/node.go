@@ -14,40 +14,43 @@ import (
 
 const (
 	nodeLeaseTerm = 2 * time.Minute
-	// nodeLeaseMargin is how far the ids of running transactions may run ahead.
+	// nodeLeaseMargin is how much of the lease must be left when a transaction starts. It allows for the
+	// transaction's ids being dated ahead of the clock.
 	nodeLeaseMargin = time.Minute
 )
 
-// nodeLease is this process's node number in one database. Ids carry their slot,
-// so each database lends its own numbers and none depends on another being up.
+// nodeLease is this process's lease on a node number in one database. The node number is part of every id,
+// and keeps the ids of different processes apart. Ids also carry their slot, so each database leases out
+// its own numbers and does not depend on another being up.
 //
-// Holders mint only ids dated before their lease's end, and a number is lent
-// again only to a process whose clock is past that end. So ids are unique
-// whatever the clocks do.
+// A holder generates only ids that are dated before its lease ends. A number is leased again only to a
+// process whose clock is past that end. So ids are unique even if clocks are wrong.
 type nodeLease struct {
-	mu      sync.Mutex
-	row     int
-	expires int64
-	minter  *id.Minter
+	mu        sync.Mutex
+	row       int
+	expires   int64
+	generator *id.Generator
 	// from is the earliest time at which this number is ours.
 	from time.Time
 }
 
-// minterAt returns a minter whose lease covers now, with a margin.
-func (l *nodeLease) minterAt(ctx context.Context, db *DB, now time.Time) (*id.Minter, error) {
+// generatorAt returns an id generator whose lease lasts until at least nodeLeaseMargin after now. It
+// renews the lease, or acquires a new one, if necessary.
+func (l *nodeLease) generatorAt(ctx context.Context, db *DB, now time.Time) (*id.Generator, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.minter != nil && !now.Before(l.from) {
-		reach := max(now.UnixMilli(), l.minter.Latest().UnixMilli())
-		if reach+nodeLeaseMargin.Milliseconds() < l.expires {
-			return l.minter, nil
+	if l.generator != nil && !now.Before(l.from) {
+		latest := max(now.UnixMilli(), l.generator.Latest().UnixMilli())
+		if latest+nodeLeaseMargin.Milliseconds() < l.expires {
+			return l.generator, nil
 		}
-		if kept, err := l.move(ctx, db, l.row, l.expires, reach+nodeLeaseTerm.Milliseconds()); kept || err != nil {
-			return l.minter, err
+		kept, err := l.swapExpiry(ctx, db, l.row, l.expires, latest+nodeLeaseTerm.Milliseconds())
+		if kept || err != nil {
+			return l.generator, err
 		}
 	}
 	err := l.acquire(ctx, db, now)
-	return l.minter, err
+	return l.generator, err
 }
 
 func (l *nodeLease) acquire(ctx context.Context, db *DB, now time.Time) error {
@@ -69,9 +72,9 @@ func (l *nodeLease) acquire(ctx context.Context, db *DB, now time.Time) error {
 				return err
 			}
 		}
-		won, err := l.move(ctx, db, row, expired, now.Add(nodeLeaseTerm).UnixMilli())
+		won, err := l.swapExpiry(ctx, db, row, expired, now.Add(nodeLeaseTerm).UnixMilli())
 		if won {
-			l.minter, l.from = id.NewMinter(row-1), time.UnixMilli(expired)
+			l.generator, l.from = id.NewGenerator(row-1), time.UnixMilli(expired)
 		}
 		if won || err != nil {
 			return err
@@ -80,8 +83,8 @@ func (l *nodeLease) acquire(ctx context.Context, db *DB, now time.Time) error {
 	return fault.Down(errors.New("every node number is leased"))
 }
 
-// move changes a lease's end, unless someone else has.
-func (l *nodeLease) move(ctx context.Context, db *DB, row int, from, to int64) (bool, error) {
+// swapExpiry changes a lease's end if it is still from, and reports whether it did.
+func (l *nodeLease) swapExpiry(ctx context.Context, db *DB, row int, from, to int64) (bool, error) {
 	changed, err := db.NodeLease.Update().
 		Where(nodelease.Slot(0), nodelease.ID(row), nodelease.ExpiresAt(from)).SetExpiresAt(to).Save(ctx)
 	if changed == 1 {
@@ -90,16 +93,17 @@ func (l *nodeLease) move(ctx context.Context, db *DB, row int, from, to int64) (
 	return changed == 1, err
 }
 
-// release lets short-lived commands share a few numbers. If it fails, the lease
-// runs out instead. The end always moves, which is how a copy sees that there was a writer.
+// release ends the lease early, so that short-lived commands do not use up the node numbers. If it fails,
+// the lease expires instead. The stored end always differs from the one before the lease, which is how
+// `kith copy` detects that a process has written.
 func (l *nodeLease) release(db *DB) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.minter == nil {
+	if l.generator == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	_, _ = l.move(ctx, db, l.row, l.expires, max(l.from.UnixMilli(), l.minter.Latest().UnixMilli())+1)
-	l.minter = nil
+	_, _ = l.swapExpiry(ctx, db, l.row, l.expires, max(l.from.UnixMilli(), l.generator.Latest().UnixMilli())+1)
+	l.generator = nil
 }

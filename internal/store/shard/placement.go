@@ -15,9 +15,9 @@ import (
 
 const placementRow = 1
 
-// place checks that each database is where it says it belongs, and records that
-// in new ones. Sealing comes second, so that a set-up that was cut off can be
-// finished, while an empty database in a working deployment is refused.
+// place checks that each database was given at the position that its placement row records, and writes
+// that row in new databases. The rows are marked as sealed in a second step, once all of them exist. So an
+// interrupted first start can be finished, while an empty database in a working deployment is refused.
 func (s *Set) place(ctx context.Context) error {
 	unlock, err := s.shards[0].engine.lock(ctx, "place", migrationWait, nil)
 	if err != nil {
@@ -48,9 +48,9 @@ func (s *Set) place(ctx context.Context) error {
 	return s.record(ctx, found)
 }
 
-// checkCopy keeps a copy out of databases that are in use, and all else out of an unfinished
-// copy. A copy is a deployment of its own, so that the two never share keys in Redis, and has
-// its source's secret, so that cursors and signed URLs stay valid.
+// checkCopy refuses to copy into databases that are in use, and refuses to open an unfinished copy for
+// anything but finishing it. A copy gets its own deployment name, so that it never shares Redis keys with
+// its source. It keeps the source's secret, so that cursors and signed URLs stay valid.
 func (s *Set) checkCopy(found []*ent.Placement) error {
 	source, unfinished := s.config.CopyOf, found[0] != nil && found[0].CopyProgress != nil
 	switch {
@@ -67,6 +67,7 @@ func (s *Set) checkCopy(found []*ent.Placement) error {
 	return nil
 }
 
+// misplaced returns why the database cannot be the shard at that position, or "" if it can.
 func (s *Set) misplaced(position int, found *ent.Placement, sealed bool) string {
 	switch {
 	case found == nil && sealed:

@@ -14,30 +14,34 @@ import (
 	"github.com/kith/kith/internal/base/id"
 )
 
-// Servers keep a heartbeat in each primary at the present. A replica that shows one has
-// every earlier commit, and so every id that is older by more than a transaction can take.
-// That does not cover an import, or an old post that gains a topic. So a replica is also left
-// out once its heartbeat is maxLag old, which is how long those wait before they answer.
+// Servers keep writing the current time to each primary, as a heartbeat. A replica that shows a heartbeat
+// has every commit before it. So it has every id that is older than the heartbeat by more than the longest
+// transaction.
+//
+// That does not cover writes that add old ids to a list: an import, or an old post that gains a topic. So
+// a replica is also not used once its heartbeat is maxLag old, and those writes wait for maxLag before
+// they return.
 const (
 	beatInterval = 200 * time.Millisecond
 	maxLag       = time.Second
-	// clockAllowance is how far behind the clock of a server that mints an id may be.
+	// clockAllowance is how far behind the clock of a server that generates an id may be.
 	clockAllowance = 15 * time.Second
 )
 
 type replica struct {
 	*DB
 	// seen is nil while the replica is not known to be one of this deployment's.
-	seen  atomic.Pointer[sighting]
+	seen  atomic.Pointer[replicaState]
 	reads atomic.Int64
 }
 
-type sighting struct {
+// replicaState is what the latest poll of a replica found.
+type replicaState struct {
 	primary   *DB
 	heartbeat time.Time
 }
 
-func (s *sighting) current(now time.Time) bool {
+func (s *replicaState) current(now time.Time) bool {
 	return s != nil && now.Sub(s.heartbeat).Abs() < maxLag
 }
 
@@ -60,8 +64,8 @@ func (s *Set) addReplicas() error {
 	return nil
 }
 
-// ReadSettled runs a scan of post ids below a bound on a replica of the database that
-// has them all. Without one, or if that fails, it runs on the database itself.
+// ReadSettled runs read, which must scan only post ids below the bound. It uses a replica of the primary
+// that is known to have all such ids. If there is none, or the read fails there, it uses the primary.
 func ReadSettled[Row any](s *Set, primary *DB, below id.ID, read func(*DB) ([]Row, error)) ([]Row, error) {
 	if r := s.replicaWith(primary, below); r != nil {
 		if rows, err := read(r.DB); err == nil {
@@ -73,21 +77,22 @@ func ReadSettled[Row any](s *Set, primary *DB, below id.ID, read func(*DB) ([]Ro
 }
 
 func (s *Set) replicaWith(primary *DB, below id.ID) *replica {
-	var fit []*replica
+	var usable []*replica
 	for _, r := range s.replicas {
 		seen := r.seen.Load()
-		// A transaction has twice the timeout, and its commit once more.
+		// A transaction may take twice the timeout, and its commit one more timeout.
 		if seen.current(s.Now()) && seen.primary == primary && below <= id.First(seen.heartbeat.Add(-3*s.config.Timeout-clockAllowance)) {
-			fit = append(fit, r)
+			usable = append(usable, r)
 		}
 	}
-	if len(fit) == 0 {
+	if len(usable) == 0 {
 		return nil
 	}
-	return fit[rand.N(len(fit))] //nolint:gosec // It only spreads the load.
+	return usable[rand.N(len(usable))] //nolint:gosec // It only spreads the load.
 }
 
-// WatchReplicas keeps the heartbeats and follows them, until the context ends.
+// WatchReplicas writes heartbeats to the primaries and reads them from the replicas, until the context
+// ends.
 func (s *Set) WatchReplicas(ctx context.Context, log *slog.Logger) {
 	if len(s.replicas) == 0 {
 		return
@@ -113,8 +118,8 @@ func atEachBeat(ctx context.Context, do func()) {
 	}
 }
 
-// beat changes nothing if another server has just done so. A failure is the shard's
-// outage, which the cache's lease reports.
+// beat writes the heartbeat, unless another server has just done so. It ignores errors: they mean that the
+// shard is down, which cache.Cache.Run logs.
 func (s *Set) beat(ctx context.Context, db *DB) {
 	now := s.Now()
 	_ = db.Placement.Update().Where(placement.Slot(0), placement.Or(
@@ -123,10 +128,10 @@ func (s *Set) beat(ctx context.Context, db *DB) {
 }
 
 func (s *Set) follow(ctx context.Context, r *replica, log *slog.Logger) {
-	// It is logged as left out only once the first heartbeat has had time to arrive.
+	// Warn only after maxLag, so that the first heartbeat has time to reach the replica.
 	lastInUse, reported := time.Now(), false
 	atEachBeat(ctx, func() {
-		err := s.look(ctx, r)
+		err := s.poll(ctx, r)
 		switch {
 		case err == nil:
 			if reported {
@@ -140,8 +145,9 @@ func (s *Set) follow(ctx context.Context, r *replica, log *slog.Logger) {
 	})
 }
 
-// look returns why the replica is not to be used.
-func (s *Set) look(ctx context.Context, r *replica) error {
+// poll reads the replica's heartbeat and updates its state. It returns an error if the replica must not be
+// used.
+func (s *Set) poll(ctx context.Context, r *replica) error {
 	row, err := r.Placement.Query().Where(placement.Slot(0)).Only(ctx)
 	if err == nil && (row.Deployment != s.deployment || row.Position >= len(s.shards)) {
 		err = errors.New("it belongs to another deployment; check its DSN")
@@ -150,7 +156,7 @@ func (s *Set) look(ctx context.Context, r *replica) error {
 		r.seen.Store(nil)
 		return err
 	}
-	seen := &sighting{s.shards[row.Position].DB, time.UnixMilli(row.HeartbeatAt)}
+	seen := &replicaState{s.shards[row.Position].DB, time.UnixMilli(row.HeartbeatAt)}
 	r.seen.Store(seen)
 	if !seen.current(s.Now()) {
 		return fmt.Errorf("it is more than %v behind", maxLag)

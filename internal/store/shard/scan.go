@@ -15,17 +15,17 @@ import (
 // maxRanges keeps a statement within SQLite's limit of 500 joined SELECTs.
 const maxRanges = 400
 
-// List describes a table as many ordered lists, each in the slot of its owner.
-// An index must start with the owner, and go on to the position.
+// List describes a table that holds many ordered lists, each in the slot of its owner. The table needs an
+// index that starts with the Owner column, followed by the Position column.
 type List struct {
 	Table, Owner, Position, Item string
 	// Filter is an optional condition in SQL. It never holds a user's text.
 	Filter string
-	// Index is the one to read, or empty for the primary key. Left to itself, MySQL may walk
-	// a whole table in the order of its ids. If the index does not give the order, the entries are sorted.
+	// Index names the index to read, or is empty for the primary key. Without this hint, MySQL may scan a
+	// whole table in the order of its ids. If the index does not give the order, the entries are sorted.
 	Index string
-	// Settled lets replicas answer for old positions. It is for lists of posts, whose
-	// positions are the ids, and which the gate reads afterwards.
+	// Settled lets replicas answer ranges of old positions; see ReadSettled. Set it only for lists of
+	// posts whose positions are the posts' ids, and whose entries the gate checks afterwards.
 	Settled bool
 }
 
@@ -71,8 +71,9 @@ func (s *Set) Scan(ctx context.Context, list List, ranges []model.Range) ([]mode
 	return runs, nil
 }
 
-// ScanEverywhere answers a range of a list whose items are in slots of their own, and
-// ordered by their ids. So it has no Position, and its index goes on from the owner to the item.
+// ScanEverywhere answers a range of a list that is spread over all shards, because each entry is in its
+// item's slot. Such a list is ordered by the items' ids. It has no Position column, and its index starts
+// with Owner, followed by Item.
 func (s *Set) ScanEverywhere(ctx context.Context, list List, r model.Range) (model.Run, error) {
 	settledBelow := id.Max
 	if list.Settled {

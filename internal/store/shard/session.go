@@ -15,9 +15,9 @@ import (
 type session struct {
 	engine *engine
 	conn   *sql.Conn
-	// joins is set if the engine takes several statements in one round trip.
-	joins  bool
-	queued []queued
+	// multiStatement is set if the engine accepts several statements in one round trip.
+	multiStatement bool
+	queued         []queued
 }
 
 type queued struct {
@@ -36,13 +36,15 @@ func (e *engine) borrow(ctx context.Context, pool *sql.DB) (*session, error) {
 	if err != nil {
 		return nil, outcome(err)
 	}
-	return &session{engine: e, conn: conn, joins: e.dialect == dialect.MySQL}, nil
+	return &session{engine: e, conn: conn, multiStatement: e.dialect == dialect.MySQL}, nil
 }
 
-// release fails only for a connection that has been given back or closed already.
+// release returns the connection to its pool. That fails only if it was returned or closed already, so the
+// error is ignored.
 func (s *session) release() { _ = s.conn.Close() }
 
-// queue puts a statement ahead of the next one, which fails in its place.
+// queue delays a statement until the next one is sent. If the queued statement fails, the next one returns
+// its error.
 func (s *session) queue(query string, args ...any) { s.queued = append(s.queued, queued{query, args}) }
 
 func (s *session) exec(query string, args ...any) (sql.Result, error) {
@@ -65,8 +67,9 @@ func (s *session) query(query string, args []any) (*sql.Rows, error) {
 	return rows, outcome(err)
 }
 
-// afterQueued empties the queue, and returns what is left to send. Of joined
-// statements, MySQL runs none after one that fails, and the driver gives the last result.
+// afterQueued empties the queue, and returns the SQL to send for query. On SQLite it runs the queued
+// statements now. On MySQL it puts them in front of query: MySQL stops at the first that fails, and the
+// driver returns the result of the last.
 func (s *session) afterQueued(query string, args []any) (string, []any, error) {
 	earlier := s.queued
 	s.queued = nil
@@ -76,16 +79,18 @@ func (s *session) afterQueued(query string, args []any) (string, []any, error) {
 	var queries []string
 	var values []any
 	for _, q := range earlier {
-		if s.joins {
+		if s.multiStatement {
 			queries, values = append(queries, q.query), append(values, q.args...)
-		} else if _, err := s.exec(q.query, q.args...); err != nil {
+			continue
+		}
+		if _, err := s.exec(q.query, q.args...); err != nil {
 			return "", nil, err
 		}
 	}
 	return strings.Join(append(queries, query), ";"), append(values, args...), nil
 }
 
-// transact commits what work does on a connection of the writer's pool, or nothing.
+// transact runs work in a transaction, on a connection of the writer's pool.
 func (e *engine) transact(ctx context.Context, begin string, work func(*session) error) error {
 	s, err := e.borrow(ctx, e.writer)
 	if err != nil {
@@ -95,7 +100,7 @@ func (e *engine) transact(ctx context.Context, begin string, work func(*session)
 	committed := false
 	defer func() {
 		if !committed {
-			s.abandon()
+			s.rollBack()
 		}
 	}()
 	s.queue(begin)
@@ -107,10 +112,11 @@ func (e *engine) transact(ctx context.Context, begin string, work func(*session)
 	return err
 }
 
-// abandon keeps an open transaction from going back to the pool.
-func (s *session) abandon() {
+// rollBack ends the transaction. If that fails it closes the connection, so that an open transaction never
+// goes back to the pool.
+func (s *session) rollBack() {
 	s.queued = nil
 	if _, err := s.exec("ROLLBACK"); err != nil {
-		_ = s.conn.Raw(func(any) error { return driver.ErrBadConn }) // This is how to have it closed.
+		_ = s.conn.Raw(func(any) error { return driver.ErrBadConn }) // ErrBadConn makes database/sql close the connection.
 	}
 }

@@ -30,14 +30,15 @@ type Config struct {
 	Connections int
 	// MustExist refuses a database that Kith has not used yet, and makes none.
 	MustExist bool
-	// CopyOf is set to open databases that are being filled from it, and are of no use until then.
+	// CopyOf is the source when `kith copy` opens the databases that it fills. They cannot be opened
+	// without it until the copy is finished.
 	CopyOf *Set
 	// Timeout is how long a database may take to answer.
 	Timeout time.Duration
 	Now     func() time.Time
 	// Log takes warnings. By default it is slog's own.
 	Log *slog.Logger
-	// Observe, if set, sees every statement before it runs, and may hold it up.
+	// Observe, if set, is called before every statement runs, and may block to delay it.
 	Observe func(Statement)
 }
 
@@ -83,8 +84,11 @@ func (s *Set) connect(ctx context.Context, position int) (err error) {
 	var e *engine
 	if len(s.config.MySQL) == 0 {
 		e, err = openSQLite(ctx, s.config)
-	} else if e, err = openMySQL(ctx, s.config.MySQL[position], s.config); err != nil {
-		err = fmt.Errorf("shard %d of %d: %w", position+1, len(s.config.MySQL), err)
+	} else {
+		e, err = openMySQL(ctx, s.config.MySQL[position], s.config)
+		if err != nil {
+			err = fmt.Errorf("shard %d of %d: %w", position+1, len(s.config.MySQL), err)
+		}
 	}
 	if err != nil {
 		return err
@@ -124,7 +128,7 @@ func (s *Set) All() []*DB {
 // Ping fails unless every database answers, and would take a write.
 func (s *Set) Ping(ctx context.Context) error {
 	if len(s.config.MySQL) == 0 {
-		if err := checkRoom(s.config.Folder); err != nil {
+		if err := checkDiskSpace(s.config.Folder); err != nil {
 			return err
 		}
 	}
@@ -146,7 +150,7 @@ func (s *Set) Deployment() string { return s.deployment }
 // Secret returns a random key that only these databases share.
 func (s *Set) Secret() []byte { return s.secret }
 
-// Now reads the clock from which ids are minted.
+// Now reads the clock that dates new ids.
 func (s *Set) Now() time.Time { return s.config.Now() }
 
 // ErrLocked means that another process holds a lock.
@@ -158,7 +162,7 @@ func (s *Set) Lock(ctx context.Context, name string) (unlock func(), err error) 
 	return s.LockWithin(ctx, name, time.Second)
 }
 
-// LockWithin is Lock with another patience, in whole seconds.
+// LockWithin is Lock that waits up to the given time, which should be whole seconds.
 func (s *Set) LockWithin(ctx context.Context, name string, wait time.Duration) (unlock func(), err error) {
 	return s.shards[0].engine.lock(ctx, name, wait, nil)
 }

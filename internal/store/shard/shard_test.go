@@ -99,7 +99,7 @@ func TestProcessesThatStartTogetherAgreeAndMintDistinctIDs(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, config Config) {
 		frozen := time.Now()
 		config.Now = func() time.Time { return frozen }
-		var minted, deployments sync.Map
+		var generated, deployments sync.Map
 		run := func() {
 			s, err := Open(t.Context(), config)
 			if err != nil {
@@ -109,17 +109,17 @@ func TestProcessesThatStartTogetherAgreeAndMintDistinctIDs(t *testing.T) {
 			deployments.Store(s.Deployment(), true)
 			err = s.Tx(t.Context(), 9, func(_ context.Context, tx *Tx) error {
 				for range 100 {
-					if _, twice := minted.LoadOrStore(tx.NewID(), true); twice {
+					if _, twice := generated.LoadOrStore(tx.NewID(), true); twice {
 						return errors.New("an id was minted twice")
 					}
 				}
 				return nil
 			})
-			if err = errors.Join(err, s.Close()); err != nil {
+			if err := errors.Join(err, s.Close()); err != nil {
 				t.Error(err)
 			}
 		}
-		// Later rounds find given-back node numbers, with the clock behind and ahead.
+		// Later rounds reuse released node numbers, with the clock set back and set ahead.
 		for _, step := range []time.Duration{0, -time.Millisecond, 3 * time.Millisecond, 2 * time.Millisecond} {
 			frozen = frozen.Add(step)
 			var all sync.WaitGroup

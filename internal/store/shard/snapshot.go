@@ -6,11 +6,12 @@ import (
 	"path/filepath"
 )
 
-// Snapshot writes the embedded database, as of one commit, into a folder that then is
-// a data folder. Writers go on meanwhile. The caller syncs the file.
+// Snapshot copies the SQLite database, as of one commit, into a folder, which can then be used as a data
+// folder. It does not block writers. The caller must sync the file to disk.
 func (s *Set) Snapshot(ctx context.Context, folder string) error {
 	e := s.shards[0].engine
-	// The readers' connections may write no file at all, and the writer's is needed.
+	// Open a separate connection. The readers are query_only, which forbids writing any file, and the one
+	// writer connection must stay free for writes.
 	db, err := sqlitePool(e.name, e.timeout, 1, "mode=ro")
 	if err != nil {
 		return err

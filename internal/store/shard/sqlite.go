@@ -41,7 +41,7 @@ func openSQLite(ctx context.Context, config Config) (*engine, error) {
 	e.atomically = e.sharedCommits()
 	if err := e.migrate(ctx, writer, "SELECT name FROM sqlite_schema WHERE type = 'table'"); err != nil {
 		// SQLite reports a full disk as a bare I/O error.
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), checkRoom(folder), e.close())
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), checkDiskSpace(folder), e.close())
 	}
 	return e, nil
 }

@@ -10,38 +10,41 @@ import (
 // transactionsPerSync bounds how long another process waits for the write lock.
 const transactionsPerSync = 64
 
-// part is one transaction among those that share a commit.
-type part struct {
+// batchedTx is one of the transactions that share a commit.
+type batchedTx struct {
 	ctx  context.Context
 	work func(*session) error
 	err  error
 }
 
-func (p *part) expired() bool {
-	p.err = classify(p.ctx.Err())
-	return p.err != nil
+// checkExpired reports whether the transaction's context has ended, and records that as its error.
+func (tx *batchedTx) checkExpired() bool {
+	tx.err = classify(tx.ctx.Err())
+	return tx.err != nil
 }
 
-// sharedCommits returns SQLite's way to run a transaction. It has one writer, and
-// syncs the disk at each commit. So the transactions that arrive during one commit
-// become savepoints of the next: each still fails alone, and none answers before the sync.
+// sharedCommits returns the function that runs a transaction on SQLite. SQLite has one writer, and syncs
+// the disk at each commit. So the transactions that arrive during one commit run as savepoints within the
+// next. Each can still fail without affecting the others, and none returns before the sync.
 func (e *engine) sharedCommits() func(context.Context, func(*session) error) error {
-	commits := batch.New(transactionsPerSync, func(ctx context.Context, _ struct{}, parts []*part) error {
-		parts = slices.DeleteFunc(parts, (*part).expired)
-		if len(parts) == 0 {
-			return nil // Or each batch in the queue would wait out another process's lock.
+	commits := batch.New(transactionsPerSync, func(ctx context.Context, _ struct{}, txs []*batchedTx) error {
+		txs = slices.DeleteFunc(txs, (*batchedTx).checkExpired)
+		if len(txs) == 0 {
+			return nil // Otherwise each queued batch would wait for another process's lock, with nothing to write.
 		}
-		// IMMEDIATE takes the lock at once, while waiting for another process is possible.
+		// IMMEDIATE takes the write lock at the start. At that point SQLite can still wait for another
+		// process to release it.
 		return e.transact(ctx, "BEGIN IMMEDIATE", func(s *session) error {
-			if len(parts) == 1 {
-				return parts[0].work(s)
+			if len(txs) == 1 {
+				return txs[0].work(s)
 			}
-			return runParts(s, parts)
+			return runAsSavepoints(s, txs)
 		})
 	})
 	return func(ctx context.Context, work func(*session) error) error {
-		own := &part{ctx: ctx, work: work}
-		// The caller stays until work is over, or it would go on behind their back.
+		own := &batchedTx{ctx: ctx, work: work}
+		// Ignore cancellation while waiting. Otherwise work could still be running after the caller has
+		// returned.
 		if err := commits.Do(context.WithoutCancel(ctx), struct{}{}, own); err != nil {
 			return err
 		}
@@ -49,19 +52,19 @@ func (e *engine) sharedCommits() func(context.Context, func(*session) error) err
 	}
 }
 
-func runParts(s *session, parts []*part) error {
-	for _, p := range parts {
-		if p.expired() {
+func runAsSavepoints(s *session, txs []*batchedTx) error {
+	for _, tx := range txs {
+		if tx.checkExpired() {
 			continue
 		}
 		if _, err := s.exec("SAVEPOINT part"); err != nil {
 			return err
 		}
-		p.err = p.work(s)
-		if p.err == nil {
-			_, p.err = s.exec("RELEASE part")
+		tx.err = tx.work(s)
+		if tx.err == nil {
+			_, tx.err = s.exec("RELEASE part")
 		}
-		if p.err != nil {
+		if tx.err != nil {
 			s.queued = nil
 			if _, err := s.exec("ROLLBACK TO part; RELEASE part"); err != nil {
 				return err

@@ -9,15 +9,15 @@ import (
 	"github.com/kith/kith/internal/base/scratch"
 )
 
-// roomBytes is more than an ordinary commit adds to SQLite's log.
-const roomBytes = 128 << 10
+// probeBytes is more than an ordinary commit adds to SQLite's log.
+const probeBytes = 128 << 10
 
-// checkRoom fails unless the folder would take a commit. It writes a file instead of asking for
-// the free space, which shows no quota. The bytes are random, since a disk may compress them.
-func checkRoom(folder string) error {
+// checkDiskSpace fails unless the folder's disk has space for a commit. It writes a test file, because the
+// reported free space ignores quotas. The bytes are random, since a file system may compress them.
+func checkDiskSpace(folder string) error {
 	probe, err := scratch.CreateIn(folder)
 	if err == nil {
-		_, err = io.CopyN(probe, rand.Reader, roomBytes)
+		_, err = io.CopyN(probe, rand.Reader, probeBytes)
 		err = errors.Join(err, probe.Close())
 	}
 	if err != nil {

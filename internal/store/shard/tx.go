@@ -17,30 +17,31 @@ type Tx struct {
 	*DB
 	Slot id.Slot
 	// Began is the time that the transaction's rows record.
-	Began  time.Time
-	minter *id.Minter
-	// backdated is set if replicas that lack this transaction could pass for complete.
+	Began     time.Time
+	generator *id.Generator
+	// backdated is set if the transaction adds an old id to a list, so that a replica without this
+	// transaction would wrongly seem complete.
 	backdated bool
 }
 
-// NewID mints an id in the transaction's slot.
-func (tx *Tx) NewID() id.ID { return tx.minter.Next(tx.Began, tx.Slot) }
+// NewID generates an id in the transaction's slot.
+func (tx *Tx) NewID() id.ID { return tx.generator.Next(tx.Began, tx.Slot) }
 
-// Backdate says that the transaction adds a post to a list which replicas may answer. If the post
-// is old, the transaction then ends only when every replica in use has it.
+// Backdate declares that the transaction adds a post to a list that may be read from replicas. If the post
+// is old, Set.Tx then waits after the commit until every replica in use has the change.
 func (tx *Tx) Backdate(post id.ID) {
 	tx.backdated = tx.backdated || tx.Began.Sub(post.Time()) > clockAllowance
 }
 
-// Queue is Exec for a statement whose result is not needed. It travels with the next
-// statement or with the commit, which then fails in its place.
+// Queue is Exec for a statement whose result is not needed. The statement is sent together with the next
+// one, or with the commit, which returns its error if it fails.
 func (tx *Tx) Queue(statement entsql.Querier) {
 	query, args := statement.Query()
 	tx.conn.announce(query, args)
 	tx.conn.session.queue(query, args...)
 }
 
-// Tx commits what work does, or nothing. It runs work again after a deadlock, so
+// Tx runs work in a transaction, and commits if work returns nil. It runs work again after a deadlock, so
 // work must have no effect outside the transaction.
 func (s *Set) Tx(ctx context.Context, slot id.Slot, work func(context.Context, *Tx) error) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*s.config.Timeout)
@@ -58,14 +59,14 @@ func (s *Set) attempt(ctx context.Context, slot id.Slot, work func(context.Conte
 	defer func() { step.End(err) }()
 	sh := s.shards[s.position(slot)]
 	now := s.Now()
-	minter, err := sh.node.minterAt(ctx, sh.DB, now)
+	generator, err := sh.node.generatorAt(ctx, sh.DB, now)
 	if err != nil {
 		return err
 	}
 	inside := *sh.conn
 	inside.tx = &slot
 	inside.announce("BEGIN", nil)
-	tx := &Tx{DB: newDB(&inside), Slot: slot, Began: now, minter: minter}
+	tx := &Tx{DB: newDB(&inside), Slot: slot, Began: now, generator: generator}
 	err = sh.engine.atomically(ctx, func(open *session) error {
 		inside.session = open
 		if err := work(ctx, tx); err != nil {

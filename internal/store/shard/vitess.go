@@ -49,8 +49,8 @@ func vitessShards(ctx context.Context, db *sql.DB, keyspace string) (names []str
 	return names, nil
 }
 
-// migrateVitess takes one shard at a time. Each records its own migrations, so one that
-// was down in the middle of an upgrade catches up at the next start.
+// migrateVitess migrates one shard at a time. Each records its own migrations, so one that was down in the
+// middle of an upgrade catches up at the next start.
 func (e *engine) migrateVitess(ctx context.Context, keyspace *mysql.Config, shards []string) error {
 	for _, name := range shards {
 		config := keyspace.Clone()
@@ -66,7 +66,8 @@ func (e *engine) migrateVitess(ctx context.Context, keyspace *mysql.Config, shar
 	return nil
 }
 
-// awaitColumns waits for vtgate, which hears of a migration a moment after it has run.
+// awaitColumns waits until vtgate knows every column. It learns of a migration a moment after the
+// migration has run.
 func awaitColumns(ctx context.Context, db *sql.DB) error {
 	deadline := time.Now().Add(schemaWait)
 	for _, table := range ent.Tables {
@@ -87,8 +88,8 @@ func awaitColumns(ctx context.Context, db *sql.DB) error {
 	return nil
 }
 
-// shardByShard lets a write commit in each of a keyspace's shards alone. Outside a
-// transaction, Kith never needs the rows of two slots to change together.
+// shardByShard adds a hint that lets a write commit separately in each of a keyspace's shards. Outside a
+// transaction, Kith never needs the rows of two slots to change atomically.
 func shardByShard(statement string) string {
 	verb, rest, _ := strings.Cut(statement, " ")
 	return verb + " /*vt+ MULTI_SHARD_AUTOCOMMIT=1 */ " + rest

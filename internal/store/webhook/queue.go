@@ -27,12 +27,13 @@ const (
 
 	firstBackoff   = time.Second
 	longestBackoff = 10 * time.Minute
-	// patience is how long news is worth a push. It bounds the table while the endpoint is dead.
-	patience = 24 * time.Hour
+	// maxAge is the age at which an undelivered webhook is dropped. It bounds the table's size while the
+	// endpoint is down.
+	maxAge = 24 * time.Hour
 )
 
-// Queue holds the POSTs that the operator's endpoint is owed. They have a table and senders
-// of their own, so an endpoint that is slow or dead keeps no event of the outbox waiting.
+// Queue holds the POSTs that have yet to be delivered to the operator's endpoint. They have their own
+// table and senders, so an endpoint that is slow or down delays no outbox event.
 type Queue struct {
 	shards *shard.Set
 	client *Client
@@ -45,14 +46,17 @@ type Queue struct {
 	failing               atomic.Bool
 }
 
-// NewQueue returns a queue without kinds.
+// NewQueue returns a queue. Add its kinds of POST with Register.
 func NewQueue(shards *shard.Set, client *Client, url string, log *slog.Logger) *Queue {
 	return &Queue{shards: shards, client: client, url: url, log: log, composers: map[string]func(context.Context, []byte) (any, error){}}
 }
 
-// Register adds a kind of POST, and returns the function that queues some with a transaction.
-// Their keys are ids in its slot, which date them. Only a payload is stored: compose makes the
-// data from it at each attempt, and returns nil if there is none to send any more.
+// Register adds a kind of POST, and returns the function that queues such POSTs in a transaction. The keys
+// of that function's map become the rows' ids: they must be in the transaction's slot, and their time is
+// the webhook's timestamp.
+//
+// Only the payload is stored. At each attempt, compose builds the data to send from it, or returns nil if
+// there is nothing to send any more.
 func Register[Payload, Data any](q *Queue, kind string, compose func(context.Context, Payload) (*Data, error)) func(*shard.Tx, map[id.ID]Payload) error {
 	q.composers[kind] = func(ctx context.Context, encoded []byte) (any, error) {
 		var payload Payload
@@ -79,13 +83,15 @@ func Register[Payload, Data any](q *Queue, kind string, compose func(context.Con
 	}
 }
 
-// Run sends until the context ends. An error is a shard's outage, which the cache's lease reports.
+// Run sends webhooks until the context ends. It ignores database errors: they mean that a shard is down,
+// which cache.Cache.Run logs.
 func (q *Queue) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	for _, db := range q.shards.All() {
 		running.Go(func() {
 			for ctx.Err() == nil {
-				if sent, _ := q.sendDue(ctx, db); sent == 0 {
+				sent, _ := q.sendDue(ctx, db)
+				if sent == 0 {
 					select {
 					case <-ctx.Done():
 					case <-time.After(pollInterval):
@@ -97,7 +103,7 @@ func (q *Queue) Run(ctx context.Context) {
 	running.Wait()
 }
 
-// sendDue returns how many rows it got rid of.
+// sendDue sends a batch of the webhooks that are due, and returns how many rows it deleted.
 func (q *Queue) sendDue(ctx context.Context, db *shard.DB) (int, error) {
 	now := q.shards.Now()
 	due, err := db.Webhook.Query().Where(webhook.DueAtLTE(now.UnixMilli())).Order(ent.Asc(webhook.FieldDueAt)).Limit(postsAtOnce).IDs(ctx)
@@ -111,21 +117,22 @@ func (q *Queue) sendDue(ctx context.Context, db *shard.DB) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	over := make([]bool, len(rows))
+	finished := make([]bool, len(rows))
 	var sending sync.WaitGroup
 	for n, row := range rows {
-		sending.Go(func() { over[n] = q.attempt(ctx, row) })
+		sending.Go(func() { finished[n] = q.attempt(ctx, row) })
 	}
 	sending.Wait()
-	// A server that is stopping still says what it has sent, and gives the rest back.
-	return q.record(context.WithoutCancel(ctx), db, rows, over)
+	// Record the results even if the server is stopping, so that sent webhooks are deleted and the others
+	// are rescheduled.
+	return q.record(context.WithoutCancel(ctx), db, rows, finished)
 }
 
-func (q *Queue) record(ctx context.Context, db *shard.DB, rows []*ent.Webhook, over []bool) (deleted int, err error) {
+func (q *Queue) record(ctx context.Context, db *shard.DB, rows []*ent.Webhook, finished []bool) (deleted int, err error) {
 	var done []id.ID
 	byAttempts := map[int][]id.ID{}
 	for n, row := range rows {
-		if over[n] {
+		if finished[n] {
 			done = append(done, row.ID)
 		} else {
 			byAttempts[row.Attempts] = append(byAttempts[row.Attempts], row.ID)
@@ -143,9 +150,10 @@ func (q *Queue) record(ctx context.Context, db *shard.DB, rows []*ent.Webhook, o
 	return deleted, err
 }
 
-// attempt reports whether the row is done with.
+// attempt tries to send one webhook. It reports whether the row can be deleted, because the webhook was
+// sent, is too old, or has nothing to send.
 func (q *Queue) attempt(ctx context.Context, row *ent.Webhook) bool {
-	if q.shards.Now().Sub(row.ID.Time()) > patience {
+	if q.shards.Now().Sub(row.ID.Time()) > maxAge {
 		q.dropped.Add(1)
 		return true
 	}
@@ -186,7 +194,8 @@ func (q *Queue) send(ctx context.Context, row *ent.Webhook) (posted bool, err er
 	if err != nil {
 		return false, err
 	}
-	// The same news has the same id at every attempt, and also if its event runs twice.
+	// The message id depends only on the kind and the payload. So it is the same at every attempt, and
+	// also if the event that queued the webhook runs twice.
 	message := sign.Derive(q.shards.Secret(), "webhook "+row.Kind+string(row.Payload))
 	_, err = q.client.post(ctx, q.url, "msg_"+hex.EncodeToString(message[:16]), body)
 	return err == nil, err

@@ -1,5 +1,5 @@
-// Package webhook posts JSON to an operator's endpoints, signed as the Standard
-// Webhooks specification says. No error of its repeats a URL, which may hold a secret.
+// Package webhook posts JSON to an operator's endpoints, signed as the Standard Webhooks specification
+// says. Its errors never include a URL, which may hold a secret.
 package webhook
 
 import (
@@ -35,7 +35,8 @@ func New(secret string) (*Client, error) {
 	transport.MaxIdleConnsPerHost = postsAtOnce
 	return &Client{signer, &http.Client{
 		Transport: transport,
-		// A redirect would turn the POST into a GET, and pass for success.
+		// Do not follow redirects. That would turn the POST into a GET, whose success would look like a
+		// delivery.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
 }
@@ -46,7 +47,7 @@ func (c *Client) Post(ctx context.Context, to string, body []byte) (answer []byt
 	return c.post(ctx, to, "msg_"+rand.Text(), body)
 }
 
-// post takes the message's id, by which a receiver knows a repeat.
+// post is Post with a given message id, which lets the receiver detect duplicates.
 func (c *Client) post(ctx context.Context, to, message string, body []byte) (answer []byte, err error) {
 	defer func() {
 		if withURL, ok := errors.AsType[*url.Error](err); ok {
