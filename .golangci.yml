@@ -15,6 +15,96 @@ linters:
     # Imports run one way; docs/architecture.md has the picture.
     depguard:
       rules:
+        floor-ops:
+          files: ["**/internal/ops/**", "!$test"]
+          deny:
+            - { pkg: github.com/kith/kith/internal/app, desc: it is on a higher floor }
+        floor-graphql:
+          files: ["${base-path}/resolvers/**", "${base-path}/loaders/**", "${base-path}/graph/**", "!$test"]
+          deny:
+            - { pkg: github.com/kith/kith/internal/app, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/ops, desc: it is on a higher floor }
+        floor-api:
+          files: ["**/internal/api/**", "!$test"]
+          deny:
+            - { pkg: github.com/kith/kith/internal/app, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/ops, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/resolvers, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/loaders, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/graph, desc: it is on a higher floor }
+        floor-view:
+          files: ["**/internal/view/**", "!$test"]
+          deny:
+            - { pkg: github.com/kith/kith/internal/app, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/ops, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/resolvers, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/loaders, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/graph, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/api, desc: it is on a higher floor }
+        floor-feature:
+          files: ["**/internal/feature/**", "!$test"]
+          deny:
+            - { pkg: github.com/kith/kith/internal/app, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/ops, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/resolvers, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/loaders, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/graph, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/api, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/view, desc: it is on a higher floor }
+        floor-store:
+          files: ["**/internal/store/**", "!$test"]
+          deny:
+            - { pkg: github.com/kith/kith/internal/app, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/ops, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/resolvers, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/loaders, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/graph, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/api, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/view, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/feature, desc: it is on a higher floor }
+        floor-cache-and-ent:
+          files: ["${base-path}/cache/**", "${base-path}/ent/**", "!${base-path}/ent/migrations/plan/**", "!${base-path}/ent/migrations/vschema/**", "!$test"]
+          deny:
+            - { pkg: github.com/kith/kith/internal/app, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/ops, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/resolvers, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/loaders, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/graph, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/api, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/view, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/feature, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/store, desc: it is on a higher floor }
+        floor-model:
+          files: ["**/internal/model/**", "!$test"]
+          deny:
+            - { pkg: github.com/kith/kith/internal/app, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/ops, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/resolvers, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/loaders, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/graph, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/api, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/view, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/feature, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/store, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/cache, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/ent, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/privacy, desc: it is on a higher floor }
+        floor-base:
+          files: ["**/internal/base/**", "!$test"]
+          deny:
+            - { pkg: github.com/kith/kith/internal/app, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/ops, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/resolvers, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/loaders, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/graph, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/api, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/view, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/feature, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/store, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/cache, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/ent, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/privacy, desc: it is on a higher floor }
+            - { pkg: github.com/kith/kith/internal/model, desc: it is on a higher floor }
         api-reaches-no-store:
           files: ["**/resolvers/**", "**/loaders/**", "**/graph/**", "**/internal/api/httpapi/**", "!$test"]
           deny:

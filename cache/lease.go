@@ -125,9 +125,9 @@ func (c *Cache) deliverOrStore(ctx context.Context, slot id.Slot, change Change)
 	return true, c.journal.StoreInvalidation(ctx, slot, change.Encode())
 }
 
-// Retire invalidates everything that any server has cached, even a server with a Memory store of its own.
+// InvalidateAll invalidates everything that any server has cached, even a server with a Memory store of its own.
 // It is for commands, which write in bulk or from outside the server.
-func (c *Cache) Retire(ctx context.Context) error {
+func (c *Cache) InvalidateAll(ctx context.Context) error {
 	if err := c.journal.RaiseEpoch(ctx); err != nil {
 		return err
 	}

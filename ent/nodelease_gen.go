@@ -17,7 +17,7 @@ type NodeLease struct {
 	// The node number plus one.
 	ID   int
 	Slot id.Slot
-	// Every id minted under this number is dated earlier.
+	// Every id generated under this number is dated earlier.
 	ExpiresAt int64
 }
 

@@ -23,7 +23,7 @@ type Placement struct {
 	Sealed bool
 	// The key from which cursors are encrypted.
 	Secret []byte
-	// Raising it retires everything cached.
+	// Raising it invalidates everything cached.
 	CacheEpoch int64
 	// Servers keep it at the present, so that a replica tells how far it has got.
 	HeartbeatAt  int64

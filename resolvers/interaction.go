@@ -29,7 +29,7 @@ func (postResolver) Likers(ctx context.Context, p *view.Post, first *int, after 
 }
 
 func (postResolver) Comments(ctx context.Context, p *view.Post, first *int, after *string, last *int, before *string) (*view.CommentConnection, error) {
-	return withNodeErrors[view.Comment](ctx)(loaders.LoadWith(ctx, "comments", p, paging.BothWays(first, after, last, before), view.Threads))
+	return withNodeErrors[view.Comment](ctx)(loaders.LoadWith(ctx, "comments", p, paging.BothWays(first, after, last, before), view.CommentPages))
 }
 
 func (commentResolver) ReplyTo(ctx context.Context, c *view.Comment) (*view.Comment, error) {
@@ -49,7 +49,7 @@ func (m mutation) likePost(ctx context.Context, target id.ID, likes bool) (*view
 	if err := m.features.Interactions.LikePost(ctx, lens, target, likes); err != nil {
 		return nil, err
 	}
-	return requireResult(lens.Renewed().VotedPost(ctx, target, likes))
+	return requireResult(lens.Renewed().PostAfterLike(ctx, target, likes))
 }
 
 func (m mutation) LikeComment(ctx context.Context, commentID string) (*view.Comment, error) {

@@ -38,7 +38,7 @@ func (r *Root) lens(ctx context.Context) *view.Lens {
 // would let a forged token use up someone else's limit.
 func (r *Root) chargedLens(ctx context.Context, fields int) *view.Lens {
 	from := caller.From(ctx)
-	return r.features.Lens(from.Token).Shedding(from.Shed).Admitting(func(ctx context.Context, user id.ID) error {
+	return r.features.Lens(from.Token).WithShedding(from.Shed).WithCheck(func(ctx context.Context, user id.ID) error {
 		return r.limiter.ChargeUser(ctx, user, fields)
 	})
 }

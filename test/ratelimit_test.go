@@ -57,6 +57,16 @@ func TestUserRateIsSharedAndCountsAliasesAndSockets(t *testing.T) {
 	}, rates(1, 1000, 1000))
 }
 
+func TestARateOfZeroLiftsOnlyThatLimit(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann := w.User("ann")
+		exhaust(t, 10, time.Second, 1, func() kit.Response { return ann.Do(whoAmI, nil) })
+		for range 20 {
+			w.Client("").Must(whoAmI, nil)
+		}
+	}, rates(1, 0, 0))
+}
+
 func TestAddressRateCoversAnonymousRequestsAndAWholeIPv6Network(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		host := 0

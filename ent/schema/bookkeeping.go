@@ -19,7 +19,7 @@ func (Placement) Fields() []ent.Field {
 		field.String("deployment"), field.Int("position"), field.Int("shards"),
 		field.Bool("sealed").Default(false).Comment("Set once every shard has its row; from then on none may be missing."),
 		field.Bytes("secret").Sensitive().Comment("The key from which cursors are encrypted."),
-		field.Int64("cache_epoch").Default(0).Comment("Raising it retires everything cached."),
+		field.Int64("cache_epoch").Default(0).Comment("Raising it invalidates everything cached."),
 		field.Int64("heartbeat_at").Default(0).Comment("Servers keep it at the present, so that a replica tells how far it has got."),
 		optionalText("copy_progress"), // Set while kith copy fills this database.
 	}
@@ -32,7 +32,7 @@ type NodeLease struct{ ent.Schema }
 func (NodeLease) Fields() []ent.Field {
 	return []ent.Field{
 		field.Int("id").Annotations(assigned()).Comment("The node number plus one."), slot(),
-		field.Int64("expires_at").Comment("Every id minted under this number is dated earlier."),
+		field.Int64("expires_at").Comment("Every id generated under this number is dated earlier."),
 	}
 }
 

@@ -104,7 +104,7 @@ func (a *App) SetAdmin(ctx context.Context, handle string, admin bool) error {
 		return err
 	}
 	if !a.sharesStore() {
-		if err := a.Cache.Retire(ctx); err != nil {
+		if err := a.Cache.InvalidateAll(ctx); err != nil {
 			return err
 		}
 	}

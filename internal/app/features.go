@@ -46,7 +46,7 @@ func (a *App) addFeatures() (err error) {
 	a.Relations = relation.New(a.Shards, a.Cache, a.Outbox, a.Accounts, o.Window)
 	a.Posts = post.New(a.Shards, a.Cache, a.Outbox, pipeline, o.Window)
 	a.Interactions = interaction.New(a.Shards, a.Cache, a.Outbox, pipeline, o.Window)
-	a.Posts.OnErase(a.Interactions.EraseOn)
+	a.Posts.OnErase(a.Interactions.EraseForPost)
 	a.Feeds = feed.New(feed.Config{FanoutThreshold: o.FanoutThreshold, Window: o.Window}, a.Shards, a.Cache, a.Outbox, a.Posts, a.Relations)
 	a.Recommendations = recommend.New(a.Cache, a.Posts, a.Relations, o.Now)
 	a.Notifications = notification.New(a.Shards, a.Cache, a.Outbox)

@@ -116,7 +116,7 @@ func (o ServeOptions) check(sharesStore bool) error {
 }
 
 func (a *App) startBackground(ctx context.Context, role outbox.Role, running *sync.WaitGroup) {
-	a.Outbox.Assume(role)
+	a.Outbox.SetRole(role)
 	_ = a.Cache.Renew(ctx) // Cache.Run logs a failure. Until the cache recovers, reads go to the database.
 	running.Go(func() { a.Cache.Run(ctx) })
 	running.Go(func() { a.Outbox.Run(ctx) })

@@ -28,6 +28,6 @@ func (a *App) storeDefinition() feature.Definition {
 			receipt.Table: "It holds only hashes and ids, for two days.",
 		},
 		Chores: []feature.Chore{{Name: "trim receipts", Run: func(ctx context.Context) error { return idempotency.Trim(ctx, a.Shards) }}},
-		Loops:  []feature.Loop{feature.Running(feature.WithClients, func(ctx context.Context) { a.Shards.WatchReplicas(ctx, a.options.Log) })},
+		Loops:  []feature.Loop{feature.NewLoop(feature.WithClients, func(ctx context.Context) { a.Shards.WatchReplicas(ctx, a.options.Log) })},
 	}
 }

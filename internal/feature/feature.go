@@ -67,7 +67,7 @@ const (
 	WithWorkers
 )
 
-// Running returns a Loop for a function that needs no setup before the server starts answering.
-func Running(on Servers, run func(context.Context)) Loop {
+// NewLoop returns a Loop for a function that needs no setup before the server starts answering.
+func NewLoop(on Servers, run func(context.Context)) Loop {
 	return Loop{on, func(ctx context.Context) func() { return func() { run(ctx) } }}
 }

@@ -19,7 +19,7 @@ type Conversation struct {
 	Updated id.ID
 }
 
-// Head is how many messages a conversation has had, and how many recalls.
+// Head is how far a conversation has got: the numbers of its last message and of its last recall.
 type Head struct{ Seq, Recall int }
 
 // Marks holds the sequence numbers of the last message that was delivered to a member, and the last that

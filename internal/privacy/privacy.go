@@ -127,9 +127,9 @@ func Narrowed(viewer id.ID, post *model.Post) bool {
 	return post.Visibility == model.SeenByMutualFriends && post.Author != viewer
 }
 
-// InCircle reports whether a post's interaction visibility lets the viewer see a user's likes and comments
+// SeesInteraction reports whether a post's interaction visibility lets the viewer see a user's likes and comments
 // on it.
-func InCircle(viewer id.ID, post *model.Post, user id.ID, toUser model.Standing) bool {
+func SeesInteraction(viewer id.ID, post *model.Post, user id.ID, toUser model.Standing) bool {
 	return !Narrowed(viewer, post) || user == viewer || user == post.Author || toUser.Has(model.Friends)
 }
 
@@ -145,8 +145,8 @@ func MayWriteTo(toFriend model.Standing) bool { return toFriend.Has(model.Friend
 // the first message that they may read, or zero if they are not a member.
 func ReadsMessage(firstSeq, seq int) bool { return firstSeq > 0 && seq >= firstSeq }
 
-// HearsFrom reports whether the viewer is notified of what a user does.
-func HearsFrom(toActor model.Standing) bool { return ListsUser(toActor) && !toActor.Has(model.Muting) }
+// NotifiedBy reports whether the viewer is notified of what a user does.
+func NotifiedBy(toActor model.Standing) bool { return ListsUser(toActor) && !toActor.Has(model.Muting) }
 
 // InFeed reports whether another user's posts belong in the viewer's feed. It does not grant access: each
 // post must still pass SeesPost.

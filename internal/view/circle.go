@@ -18,11 +18,11 @@ import (
 // computed for each viewer. For a reader, it is the sum of those by the reader, their friends and the post's
 // author. For the author, it is the total minus those by users who block the author or whom the author blocks.
 
-// inCircle reports whether the post's interaction visibility lets the viewer see the likes and comments of all
+// seesInteraction reports whether the post's interaction visibility lets the viewer see the likes and comments of all
 // the users. A zero id is ignored.
-func (l *Lens) inCircle(on *model.Post, users ...id.ID) bool {
+func (l *Lens) seesInteraction(on *model.Post, users ...id.ID) bool {
 	return !slices.ContainsFunc(users, func(user id.ID) bool {
-		return user != 0 && !privacy.InCircle(l.viewer.ID, on, user, l.facts.Circle[user])
+		return user != 0 && !privacy.SeesInteraction(l.viewer.ID, on, user, l.facts.Circle[user])
 	})
 }
 
@@ -63,7 +63,7 @@ func (l *Lens) adjustCounts(ctx context.Context, counts []count, read traceReade
 	for n := 0; n < len(counts) && err == nil; n++ {
 		c, seen, unseen := counts[n], 0, 0
 		for _, at := range bySubject[c.subject] {
-			if listed[at] != nil && l.inCircle(c.on, traces[at].User, traces[at].Answered) {
+			if listed[at] != nil && l.seesInteraction(c.on, traces[at].User, traces[at].Answered) {
 				seen += traces[at].Count
 			} else if !privacy.ListsUser(l.facts.Circle[traces[at].User]) {
 				unseen += traces[at].Count
@@ -110,7 +110,7 @@ func Likers(ctx context.Context, posts []*Post, args paging.Args) ([]*UserConnec
 		for n := 0; n < len(runs) && err == nil; n++ {
 			if on := rows[ranges[n].Owner]; privacy.Narrowed(l.viewer.ID, on) {
 				runs[n].Entries = slice.Map(runs[n].Entries, func(e model.Entry) model.Entry {
-					if !l.inCircle(on, e.Item) {
+					if !l.seesInteraction(on, e.Item) {
 						e.Item = 0 // Paging still moves past the entry, but treats it as hidden.
 					}
 					return e

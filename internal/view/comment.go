@@ -65,7 +65,7 @@ func (l *Lens) comments(ctx context.Context, ids []id.ID, passed []*Post) ([]*Co
 	}
 	seen := func(row *model.Comment) bool {
 		return row != nil && posts[row.Post] != nil && privacy.SeesComment(row, l.facts.Circle[row.Author]) &&
-			l.inCircle(posts[row.Post].row, row.Author, row.Answered)
+			l.seesInteraction(posts[row.Post].row, row.Author, row.Answered)
 	}
 	authors, err := slice.WhereKept(rows, seen, func(rows []*model.Comment) ([]*model.User, error) {
 		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, slice.Map(rows, func(row *model.Comment) id.ID { return row.Author }))
@@ -118,8 +118,8 @@ func (l *Lens) markLiked(ctx context.Context, comments []*Comment) error {
 	return err
 }
 
-// Threads returns a page of each post's comments.
-func Threads(ctx context.Context, posts []*Post, args paging.Args) ([]*CommentConnection, error) {
+// CommentPages returns a page of each post's comments.
+func CommentPages(ctx context.Context, posts []*Post, args paging.Args) ([]*CommentConnection, error) {
 	l := posts[0].Lens()
 	return paging.List[Comment]{
 		Kind: cursor.Comments, Ascending: true, Scan: l.cached(l.gate.features.Interactions.Threads), Batch: batchComments, Text: (*Comment).Text,

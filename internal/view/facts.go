@@ -131,9 +131,9 @@ func (l *Lens) MayInteract(ctx context.Context, target id.ID) error {
 	return err
 }
 
-// Befriends checks that all the users are the viewer's friends; it changes nothing. It fails with NOT_FOUND if
+// RequireFriends checks that all the users are the viewer's friends; it changes nothing. It fails with NOT_FOUND if
 // a user is absent or hidden from the viewer, and with FORBIDDEN if one is not a friend.
-func (l *Lens) Befriends(ctx context.Context, users []id.ID) error {
+func (l *Lens) RequireFriends(ctx context.Context, users []id.ID) error {
 	if err := l.authenticate(ctx); err != nil {
 		return err
 	}

@@ -64,7 +64,7 @@ func (g *Gate) LensOf(principal model.Principal) *Lens {
 }
 
 // Renewed returns a new lens for the same caller, which sees every write that completed before this call. It
-// does not inherit Shedding, because the overload may have ended long ago.
+// does not inherit WithShedding, because the overload may have ended long ago.
 func (l *Lens) Renewed() *Lens {
 	renewed := l.gate.Lens(l.bearer)
 	renewed.admission = l.admission
@@ -74,16 +74,16 @@ func (l *Lens) Renewed() *Lens {
 	return renewed
 }
 
-// Admitting makes the lens call check once, after the token has been verified. If check fails, this lens and
+// WithCheck makes the lens call check once, after the token has been verified. If check fails, this lens and
 // all lenses renewed from it fail with the same error.
-func (l *Lens) Admitting(check func(ctx context.Context, viewer id.ID) error) *Lens {
+func (l *Lens) WithCheck(check func(ctx context.Context, viewer id.ID) error) *Lens {
 	l.admission = &admission{check: check}
 	return l
 }
 
-// Shedding turns load shedding on or off. With it on, the lens returns null for like, comment and repost
+// WithShedding turns load shedding on or off. With it on, the lens returns null for like, comment and repost
 // counts, and refuses to compute recommendations.
-func (l *Lens) Shedding(shed bool) *Lens {
+func (l *Lens) WithShedding(shed bool) *Lens {
 	l.shed = shed
 	return l
 }
@@ -122,7 +122,7 @@ func (l *Lens) authenticateOptional(ctx context.Context, alsoFetch func(claimed 
 
 func (l *Lens) verify(ctx context.Context, alsoFetch func(id.ID) []cache.Key) (err error) {
 	features := &l.gate.features
-	token := account.Vouched(l.caller)
+	token := account.TokenFor(l.caller)
 	if l.bearer != "" {
 		if token, err = features.Accounts.Identify(ctx, l.snapshot, l.bearer); err != nil {
 			return err

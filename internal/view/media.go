@@ -29,7 +29,7 @@ func (m *Media) ContentType() string     { return m.row.ContentType }
 func (m *Media) Width() int              { return m.row.Width }
 func (m *Media) Height() int             { return m.row.Height }
 func (m *Media) AltText() *string        { return m.row.AltText }
-func (m *Media) URLExpiresAt() time.Time { return media.AddressesEnd(m.lens.facts.Now) }
+func (m *Media) URLExpiresAt() time.Time { return media.AddressExpiry(m.lens.facts.Now) }
 
 func (m *Media) URL(ctx context.Context) string          { return m.address(ctx, media.Body) }
 func (m *Media) ThumbnailURL(ctx context.Context) string { return m.address(ctx, media.Thumbnail) }

@@ -49,7 +49,7 @@ func batchNotifications(notifications []*Notification) {
 
 // notifications returns a result for each of the viewer's own rows, or nil if the row is nil or hidden.
 func (l *Lens) notifications(ctx context.Context, rows []*model.Notification) ([]*Notification, error) {
-	heard := func(row *model.Notification) bool { return row != nil && privacy.HearsFrom(l.facts.Circle[row.Actor]) }
+	heard := func(row *model.Notification) bool { return row != nil && privacy.NotifiedBy(l.facts.Circle[row.Actor]) }
 	return slice.WhereKept(rows, heard, func(rows []*model.Notification) ([]*Notification, error) {
 		inEffect, err := l.causesInEffect(ctx, rows)
 		if err != nil {
@@ -104,13 +104,13 @@ func (l *Lens) withSubjects(ctx context.Context, rows []*model.Notification) ([]
 	if err != nil {
 		return nil, err
 	}
-	actors, err := l.users(ctx, slice.Map(rows, func(row *model.Notification) id.ID { return row.Actor }), privacy.HearsFrom)
+	actors, err := l.users(ctx, slice.Map(rows, func(row *model.Notification) id.ID { return row.Actor }), privacy.NotifiedBy)
 	if err != nil {
 		return nil, err
 	}
 	shown := make([]*Notification, len(rows))
 	for n, row := range rows {
-		if actors[n] != nil && (row.Post == 0 || posts[n] != nil && l.inCircle(posts[n].row, row.Actor)) && (row.Comment == 0 || comments[n] != nil) {
+		if actors[n] != nil && (row.Post == 0 || posts[n] != nil && l.seesInteraction(posts[n].row, row.Actor)) && (row.Comment == 0 || comments[n] != nil) {
 			shown[n] = &Notification{row: row, actor: actors[n], post: posts[n], comment: comments[n]}
 		}
 	}

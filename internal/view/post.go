@@ -68,9 +68,9 @@ func (l *Lens) Post(ctx context.Context, target id.ID) (*Post, error) {
 	return found, l.hydrate(ctx, []*Post{found})
 }
 
-// VotedPost is like Post, for the result of a like or unlike. It takes ViewerHasLiked from liked, which saves
+// PostAfterLike is like Post, for the result of a like or unlike. It takes ViewerHasLiked from liked, which saves
 // a read.
-func (l *Lens) VotedPost(ctx context.Context, target id.ID, liked bool) (*Post, error) {
+func (l *Lens) PostAfterLike(ctx context.Context, target id.ID, liked bool) (*Post, error) {
 	voted, err := l.gatedPost(ctx, target)
 	if voted == nil {
 		return nil, err
@@ -149,7 +149,7 @@ func (l *Lens) referencedPosts(ctx context.Context, ids []id.ID) ([]*Post, error
 	posts, err := slice.WhereKept(ids, isGiven, func(ids []id.ID) ([]*Post, error) { return l.posts(ctx, ids) })
 	seen, textBytes := slice.Present(posts), 0
 	for _, p := range seen {
-		textBytes += paging.LongPart(p.Text())
+		textBytes += paging.ChargedBytes(p.Text())
 	}
 	batchPosts(seen)
 	return posts, cmp.Or(err, budget.SpendText(ctx, textBytes))

@@ -141,7 +141,7 @@ func (l *Lens) SuggestedUsers(ctx context.Context, first *int) ([]*User, error) 
 	if err = cmp.Or(l.authenticate(ctx), err, l.countSearch(ctx)); err != nil {
 		return nil, err
 	}
-	ranked, err := l.gate.features.Relations.Mutuals(ctx, l.viewer.ID, func(ids []id.ID) ([]id.ID, error) {
+	ranked, err := l.gate.features.Relations.FriendsOfFriends(ctx, l.viewer.ID, func(ids []id.ID) ([]id.ID, error) {
 		friends, err := l.users(ctx, ids, privacy.ListsUser)
 		return slice.Map(slice.Present(friends), userID), err
 	})

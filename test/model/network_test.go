@@ -104,10 +104,10 @@ func (v *viewer) listsPost(p *post) bool {
 }
 
 func (v *viewer) seesComment(c *comment) bool {
-	return !c.deleted && v.seesPost(c.post) && v.listsUser(c.author) && v.inCircle(c.post, c.author) && (c.replyTo == nil || v.inCircle(c.post, c.replyTo.author))
+	return !c.deleted && v.seesPost(c.post) && v.listsUser(c.author) && v.seesInteraction(c.post, c.author) && (c.replyTo == nil || v.seesInteraction(c.post, c.replyTo.author))
 }
 
-func (v *viewer) inCircle(p *post, u *user) bool {
+func (v *viewer) seesInteraction(p *post, u *user) bool {
 	return p.visibility == "EVERYONE" || p.author == v.me || u == v.me || u == p.author || v.friendOf(u)
 }
 
@@ -118,7 +118,7 @@ func (v *viewer) counted(p *post, u *user, shown bool) bool {
 }
 
 func (v *viewer) likeCount(p *post, of likes) count {
-	return count(len(where(v.users, func(u *user) bool { return of[u] > 0 && v.counted(p, u, v.listsUser(u) && v.inCircle(p, u)) })))
+	return count(len(where(v.users, func(u *user) bool { return of[u] > 0 && v.counted(p, u, v.listsUser(u) && v.seesInteraction(p, u)) })))
 }
 
 func (v *viewer) commentCount(p *post) count {
@@ -131,7 +131,7 @@ func (v *viewer) mayInteract(p *post) bool {
 
 func (v *viewer) seesNotification(n *notification) bool {
 	if n.to != v.me || v.muting(n.actor) || !v.listsUser(n.actor) ||
-		n.post != nil && (!v.listsPost(n.post) || !v.inCircle(n.post, n.actor)) || n.comment != nil && !v.seesComment(n.comment) {
+		n.post != nil && (!v.listsPost(n.post) || !v.seesInteraction(n.post, n.actor)) || n.comment != nil && !v.seesComment(n.comment) {
 		return false
 	}
 	switch n.kind {

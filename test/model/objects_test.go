@@ -117,7 +117,7 @@ func (v *viewer) post(p *post) value {
 			}
 			return p.editedAt
 		case "likers":
-			return v.userPage(args, func(u *user) int { return rankIf(v.inCircle(p, u), p.likes[u]) })
+			return v.userPage(args, func(u *user) int { return rankIf(v.seesInteraction(p, u), p.likes[u]) })
 		case "comments":
 			return page(v, "Comment", oldestFirst, args, entries(v.commentsOn(p), v.comment))
 		case "original":

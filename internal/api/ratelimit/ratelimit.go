@@ -33,7 +33,7 @@ const (
 	longestIdentifier = 1024
 )
 
-// Config holds the limits. With any of them zero, nothing is limited.
+// Config holds the limits. Zero lifts that one limit.
 type Config struct {
 	// UserPerSecond and AddressPerSecond count root fields.
 	UserPerSecond, AddressPerSecond int
@@ -45,7 +45,6 @@ type Config struct {
 // it is larger than the whole bucket. An outage of the store never makes it fail.
 type Limiter struct {
 	cache                        *cache.Cache
-	off                          bool
 	user, address, signIn, guess cache.Rate
 	local                        memo.Cache[cache.Key, *localTokens]
 }
@@ -58,20 +57,25 @@ type localTokens struct {
 
 // New returns a limiter.
 func New(config Config, c *cache.Cache) *Limiter {
-	if min(config.UserPerSecond, config.AddressPerSecond, config.SignInPerMinute) <= 0 {
-		return &Limiter{off: true}
+	guesses := guessesPerHour
+	if config.SignInPerMinute <= 0 {
+		guesses = 0
 	}
 	return &Limiter{
 		cache:   c,
 		user:    rate(config.UserPerSecond, time.Second, burstSeconds*config.UserPerSecond),
 		address: rate(config.AddressPerSecond, time.Second, burstSeconds*config.AddressPerSecond),
 		signIn:  rate(config.SignInPerMinute, time.Minute, config.SignInPerMinute),
-		guess:   rate(guessesPerHour, time.Hour, guessesPerHour/3),
+		guess:   rate(guesses, time.Hour, guesses/3),
 		local:   memo.New(memo.Options[cache.Key, *localTokens]{Capacity: maxLocalBuckets}),
 	}
 }
 
+// rate returns the zero Rate, which is no limit, unless tokens is positive.
 func rate(tokens int, per time.Duration, burst int) cache.Rate {
+	if tokens <= 0 {
+		return cache.Rate{}
+	}
 	return cache.Rate{Every: max(per/time.Duration(tokens), time.Microsecond), Burst: burst}
 }
 
@@ -107,7 +111,7 @@ func bucketOf(from netip.Addr, purpose string) cache.Key {
 }
 
 func (l *Limiter) charge(ctx context.Context, bucket cache.Key, rate cache.Rate, cost int, what string) error {
-	if l.off {
+	if rate == (cache.Rate{}) {
 		return nil
 	}
 	if cost > rate.Burst {
@@ -128,8 +132,4 @@ func (l *Limiter) charge(ctx context.Context, bucket cache.Key, rate cache.Rate,
 }
 
 // Close stops the limiter's background goroutines.
-func (l *Limiter) Close() {
-	if !l.off {
-		l.local.StopAllGoroutines()
-	}
-}
+func (l *Limiter) Close() { l.local.StopAllGoroutines() }

@@ -43,7 +43,7 @@ func checkSearchKeys(ctx context.Context, a *audit.Audit) error {
 			a.Differs("users %d (%q) is searched by other names", u.ID, u.Handle)
 			if a.Repair {
 				err = a.Shards.Tx(ctx, u.Slot, func(ctx context.Context, tx *shard.Tx) error { return repairSearchKeys(ctx, tx, u.ID) })
-				a.Mended++
+				a.Repaired++
 			}
 		}
 		return err
@@ -104,7 +104,7 @@ func (s *Service) confirmUnclaimed(ctx context.Context, a *audit.Audit, key clai
 	}
 	err = s.reclaim(ctx, key, now)
 	if err == nil {
-		a.Mended++
+		a.Repaired++
 	} else if fault.Is(err, fault.Conflict) || errors.Is(err, errClaimRace) {
 		return nil // Two users have the same handle or phone. The operator must decide who keeps it.
 	}

@@ -42,12 +42,12 @@ type newAccount struct {
 	handle string
 }
 
-// FindOrMake returns the user of each handle, and creates the accounts that are missing. The
+// FindOrCreate returns the user of each handle, and creates the accounts that are missing. The
 // handles must be valid. made holds the users that it created.
 //
 // A new account has no password. If its handle is given in several spellings, it gets the first. No
 // cache key is invalidated.
-func (s *Service) FindOrMake(ctx context.Context, handles []string) (found map[string]id.ID, made map[id.ID]bool, err error) {
+func (s *Service) FindOrCreate(ctx context.Context, handles []string) (found map[string]id.ID, made map[id.ID]bool, err error) {
 	generated := map[id.ID]bool{}
 	err = retryClaimRaces(func() error {
 		var stored map[claimKey]*ent.User

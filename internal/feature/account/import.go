@@ -110,7 +110,7 @@ func (s *Service) refuseTakenPhones(ctx context.Context, rows []*Imported) (map[
 }
 
 func (s *Service) assignAccounts(ctx context.Context, rows []*Imported) error {
-	found, made, err := s.FindOrMake(ctx, slice.Map(rows, func(row *Imported) string { return row.Handle }))
+	found, made, err := s.FindOrCreate(ctx, slice.Map(rows, func(row *Imported) string { return row.Handle }))
 	for _, row := range rows {
 		row.user = found[row.Handle]
 		row.Made = row.Made || made[row.user]

@@ -16,22 +16,22 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Left is the event of a deleted account.
-const Left outbox.Topic[id.ID] = "account.left"
+// Deleted is the event of a deleted account.
+const Deleted outbox.Topic[id.ID] = "account.left"
 
 // LastSweepAfter is how long after a deletion the erasure runs one last time. By then, every
 // request that began before the deletion has finished.
 const LastSweepAfter = 5 * time.Minute
 
 // Delete replaces the account with a tombstone, which frees its handle and its number. The user's
-// other rows are erased afterwards, by the consumer of Left.
+// other rows are erased afterwards, by the consumer of Deleted.
 func (s *Service) Delete(ctx context.Context, of id.ID, password *string) error {
 	owner, err := s.confirmOwner(ctx, of, "password", password)
 	if err != nil {
 		return err
 	}
 	return s.writeAsVerified(ctx, owner, func(ctx context.Context, tx *outbox.Tx) error {
-		Left.Emit(tx, of)
+		Deleted.Emit(tx, of)
 		tx.Record(model.UserDeleted, of, id.User.Of(of))
 		if err := endIdentities(ctx, tx, of); err != nil {
 			return err

@@ -8,8 +8,8 @@ import (
 	"github.com/kith/kith/internal/store/outbox"
 )
 
-// Opened is the event of an account being set to public, even if it was public already.
-const Opened outbox.Topic[id.ID] = "account.opened"
+// MadePublic is the event of an account being set to public, even if it was public already.
+const MadePublic outbox.Topic[id.ID] = "account.opened"
 
 // PrivacyChange is an edit of an account's settings. A nil field is left unchanged.
 type PrivacyChange struct {
@@ -21,7 +21,7 @@ type PrivacyChange struct {
 func (s *Service) UpdatePrivacy(ctx context.Context, of id.ID, change PrivacyChange) error {
 	return s.writeUser(ctx, of, of, func(ctx context.Context, tx *outbox.Tx) error {
 		if change.IsPrivate != nil && !*change.IsPrivate {
-			Opened.Emit(tx, of)
+			MadePublic.Emit(tx, of)
 		}
 		update := updateUser(tx, of)
 		if change.IsPrivate != nil {

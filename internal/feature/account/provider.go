@@ -40,7 +40,7 @@ func (s *Service) identifyByProvider(ctx context.Context, snapshot *cache.Snapsh
 	if known.UserID == 0 || !bytes.Equal(known.SubjectHash, subject) {
 		return Token{}, errInvalidToken()
 	}
-	return Vouched(model.Principal{User: known.UserID, Credential: model.ByProvider, Expires: claims.ExpiresAt.Time}), nil
+	return TokenFor(model.Principal{User: known.UserID, Credential: model.ByProvider, Expires: claims.ExpiresAt.Time}), nil
 }
 
 // mayCreateAgain reports whether an identity whose account was deleted may get a new one. The token

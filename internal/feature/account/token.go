@@ -26,9 +26,9 @@ type Token struct {
 	hash []byte
 }
 
-// Vouched returns a token for a principal who was already authenticated in another way. Verify
+// TokenFor returns a token for a principal who was already authenticated in another way. Verify
 // still checks that the account is active and that the login has not ended.
-func Vouched(principal model.Principal) Token { return Token{Principal: principal} }
+func TokenFor(principal model.Principal) Token { return Token{Principal: principal} }
 
 // Identify parses a bearer token. A malformed token gives the same error as one whose login has
 // ended.

@@ -31,8 +31,8 @@ type Service struct {
 // Gate tells the service who the acting user is and whom they may write to.
 type Gate interface {
 	ViewerID(context.Context) (id.ID, error)
-	// Befriends fails with NOT_FOUND unless all the users exist for the viewer, and with FORBIDDEN unless all are friends.
-	Befriends(context.Context, []id.ID) error
+	// RequireFriends fails with NOT_FOUND unless all the users exist for the viewer, and with FORBIDDEN unless all are friends.
+	RequireFriends(context.Context, []id.ID) error
 }
 
 // New returns the service.

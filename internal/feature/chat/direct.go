@@ -19,7 +19,7 @@ func (s *Service) OpenDirect(ctx context.Context, gate Gate, peer id.ID) (opened
 	if err == nil && peer == viewer {
 		return 0, fault.BadInput("userId", "A direct conversation needs another user.")
 	}
-	if err = cmp.Or(err, gate.Befriends(ctx, []id.ID{peer})); err != nil {
+	if err = cmp.Or(err, gate.RequireFriends(ctx, []id.ID{peer})); err != nil {
 		return 0, err
 	}
 	low, high := min(viewer, peer), max(viewer, peer)

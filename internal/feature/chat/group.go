@@ -74,7 +74,7 @@ func checkSize(field string, members int) error {
 // checkJoining fails unless the friends are the viewer's, and they and the users in also may join one more
 // group. The cheap friendship check comes first, so that nobody can make the server count strangers' groups.
 func (s *Service) checkJoining(ctx context.Context, gate Gate, field string, friends []id.ID, also ...id.ID) error {
-	if err := gate.Befriends(ctx, friends); err != nil {
+	if err := gate.RequireFriends(ctx, friends); err != nil {
 		return err
 	}
 	return s.checkGroupLimit(ctx, field, slices.Concat(friends, also))
@@ -125,7 +125,7 @@ func (s *Service) CreateGroup(ctx context.Context, gate Gate, title string, frie
 	if refusal == nil {
 		refusal = s.screenTitle(ctx, owner, title)
 	}
-	attempt := idempotency.Attempt{Key: idempotencyKey, User: owner, Within: idempotency.Groups, Input: idempotency.Spell(title, slices.Sorted(slices.Values(friends)))}
+	attempt := idempotency.Attempt{Key: idempotencyKey, User: owner, Within: idempotency.Groups, Input: idempotency.Encode(title, slices.Sorted(slices.Values(friends)))}
 	err = s.outbox.Write(ctx, owner.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
 		created, err = idempotency.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
 			if refusal == nil {

@@ -116,7 +116,7 @@ func (s *Service) Admit(ctx context.Context, gate Gate, conversationID id.ID, ki
 		return nil, err
 	}
 	if !own.IsGroup() {
-		refusal = gate.Befriends(ctx, []id.ID{own.Peer})
+		refusal = gate.RequireFriends(ctx, []id.ID{own.Peer})
 		if fault.Is(refusal, fault.NotFound) || fault.Is(refusal, fault.Forbidden) {
 			refusal = fault.New(fault.Forbidden, "Only friends can write to each other. What you have written stays readable.")
 		}
@@ -140,7 +140,7 @@ func (s *Service) Send(ctx context.Context, gate Gate, conversationID id.ID, dra
 	var own *model.Membership
 	return s.pipeline.Create(ctx, content.Creation{
 		Slot: conversationID.Slot(), Media: draft.Media, Refusal: refusal,
-		Attempt: idempotency.Attempt{Key: &idempotencyKey, User: sender, Within: conversationID, Input: draft.Form().Spell()},
+		Attempt: idempotency.Attempt{Key: &idempotencyKey, User: sender, Within: conversationID, Input: draft.Form().Encode()},
 		Lock: func(ctx context.Context, tx *outbox.Tx) (err error) {
 			own, err = Lock(ctx, tx.Tx, conversationID, sender)
 			return err

@@ -74,7 +74,7 @@ func (s *Service) AddComment(ctx context.Context, gate Gate, draft CommentDraft)
 	input := draft.Form().With("Post", draft.Post).With("ReplyTo", draft.ReplyTo)
 	return s.pipeline.Create(ctx, content.Creation{
 		Slot: on.ID.Slot(), Media: draft.Media, Refusal: refusal,
-		Attempt: idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Within: on.ID, Input: input.Spell()},
+		Attempt: idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Within: on.ID, Input: input.Encode()},
 		Store: func(ctx context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
 			c.ID, c.Media = created, files
 			event.Comment, event.Media = created, draft.Media

@@ -70,9 +70,9 @@ func (s *Service) EraseComments(ctx context.Context, of, _ id.ID) (id.ID, error)
 	return id.ID(len(written.Entries)), err
 }
 
-// EraseOn deletes one batch of the likes and comments on a post, and reports whether all are gone.
+// EraseForPost deletes one batch of the likes and comments on a post, and reports whether all are gone.
 // It runs under the post's lock, so none can be added meanwhile.
-func (*Service) EraseOn(ctx context.Context, tx *outbox.Tx, on id.ID) (done bool, err error) {
+func (*Service) EraseForPost(ctx context.Context, tx *outbox.Tx, on id.ID) (done bool, err error) {
 	comments, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldPostID, on)).Limit(subjectsPerErasure).IDs(ctx)
 	for n := 0; n < len(comments) && err == nil; n++ {
 		err = eraseComment(ctx, tx, comments[n])

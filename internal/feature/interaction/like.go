@@ -169,7 +169,7 @@ func addLikes(ctx context.Context, tx *shard.Tx, subject Subject, users []id.ID)
 	rows := slice.Map(users, func(user id.ID) *ent.Like { return &ent.Like{UserID: user, LikedAt: tx.NewID()} })
 	stored := shard.Column(subject.table(), post.FieldID, subject.id())
 	added, err := tx.InsertNew(ctx, shard.InsertComputed(tx, rows, like.FieldSubjectID, func(int) string { return stored }))
-	if shard.LacksValue(err) {
+	if shard.IsNullViolation(err) {
 		return 0, fault.Missing("post")
 	}
 	return added, err

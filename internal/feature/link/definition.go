@@ -16,6 +16,6 @@ func (s *Service) Definition() feature.Definition {
 		},
 		Invariants: invariants(),
 		Routes:     map[string]http.Handler{"GET " + Path: s.handler()},
-		Loops:      []feature.Loop{feature.Running(feature.WithClients, s.Run)},
+		Loops:      []feature.Loop{feature.NewLoop(feature.WithClients, s.Run)},
 	}
 }

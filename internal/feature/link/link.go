@@ -97,7 +97,7 @@ func (s *Service) Create(ctx context.Context, owner id.ID, target string, expire
 	if expiresAt != nil {
 		expires = expiresAt.UnixMilli()
 	}
-	attempt := idempotency.Attempt{Key: idempotencyKey, User: owner, Within: idempotency.Links, Input: idempotency.Spell(expires, target)}
+	attempt := idempotency.Attempt{Key: idempotencyKey, User: owner, Within: idempotency.Links, Input: idempotency.Encode(expires, target)}
 	err = s.outbox.Write(ctx, owner.Slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
 		created, err = idempotency.Once(ctx, tx.Tx, attempt, func(fresh id.ID) error {
 			if expiresAt != nil && !expiresAt.After(tx.Began) {

@@ -20,6 +20,6 @@ func (s *Service) Definition(c *cache.Cache, users *cache.Table[model.User], log
 		Invariants: invariants(),
 		Chores:     []feature.Chore{{Name: "sweep files", Run: s.Sweep}},
 		Routes:     map[string]http.Handler{Path: s.Handler(c, users, log)},
-		Loops:      []feature.Loop{feature.Running(feature.AllServers, s.RemoveLeftovers)},
+		Loops:      []feature.Loop{feature.NewLoop(feature.AllServers, s.RemoveLeftovers)},
 	}
 }

@@ -33,12 +33,12 @@ const (
 	AddressLifetime = 2 * addressPeriod
 )
 
-// AddressesEnd returns when the addresses that are signed at now expire.
-func AddressesEnd(now time.Time) time.Time { return now.Truncate(addressPeriod).Add(AddressLifetime) }
+// AddressExpiry returns when the addresses that are signed at now expire.
+func AddressExpiry(now time.Time) time.Time { return now.Truncate(addressPeriod).Add(AddressLifetime) }
 
 // Address returns the signed path of a file's part.
 func (s *Service) Address(file id.ID, part Part, now time.Time) string {
-	return Path + s.keys.file.Sign(file, id.First(AddressesEnd(now))) + "/" + string(part)
+	return Path + s.keys.file.Sign(file, id.First(AddressExpiry(now))) + "/" + string(part)
 }
 
 // AvatarAddress returns the path of a user's avatar. It does not expire, but works only while that image is

@@ -43,7 +43,7 @@ func (s *Service) Upload(ctx context.Context, owner id.ID, from io.Reader, altTe
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
 	input := sha256.New()
-	input.Write(idempotency.Spell(altText))
+	input.Write(idempotency.Encode(altText))
 	if _, err := io.Copy(input, io.NewSectionReader(file.Body, 0, file.Body.Size)); err != nil {
 		return 0, err
 	}

@@ -91,7 +91,7 @@ func (s *Service) Create(ctx context.Context, gate Gate, draft Draft) (created i
 	p, readers, refusal := s.compose(ctx, gate, author, draft)
 	created, err = s.pipeline.Create(ctx, content.Creation{
 		Slot: author.Slot(), Media: draft.Media, Refusal: refusal,
-		Attempt: idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Input: draft.form().Spell()},
+		Attempt: idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Input: draft.form().Encode()},
 		Store: func(ctx context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
 			p.ID, p.Media = created, files
 			Created.Emit(tx, Creation{created, author, draft.Media, p.Original, p.OriginalAuthor, readers(p)})

@@ -7,6 +7,6 @@ import (
 // Definition registers the feature.
 func (s *Service) Definition() feature.Definition {
 	return feature.Definition{
-		Loops: []feature.Loop{feature.Running(feature.WithClients, s.Run)},
+		Loops: []feature.Loop{feature.NewLoop(feature.WithClients, s.Run)},
 	}
 }

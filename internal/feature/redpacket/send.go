@@ -144,7 +144,7 @@ func arrive(ctx context.Context, tx *outbox.Tx, t *ent.Transfer) error {
 	}
 	fresh, messageID := tx.NewID(), id.ID(0)
 	if refusal == nil {
-		attempt := idempotency.Attempt{Key: &order.IdempotencyKey, User: t.SenderID, Within: t.ConversationID, Input: idempotency.Spell(t.ID)}
+		attempt := idempotency.Attempt{Key: &order.IdempotencyKey, User: t.SenderID, Within: t.ConversationID, Input: idempotency.Encode(t.ID)}
 		messageID, refusal = idempotency.Once(ctx, tx.Tx, attempt, func(message id.ID) error {
 			chat.Append(tx, own, model.Message{ID: message, Content: model.Content{Text: order.Greeting}, Packet: fresh, IdempotencyKey: order.IdempotencyKey})
 			return nil

@@ -35,7 +35,7 @@ const (
 	// searchGrowth times as large as the last.
 	firstSearched = 500
 	searchGrowth  = 6
-	// latestFriends is how many of a user's newest friends Mutuals reads.
+	// latestFriends is how many of a user's newest friends FriendsOfFriends reads.
 	latestFriends = 200
 )
 
@@ -82,10 +82,10 @@ func (s *Service) Search(ctx context.Context, list List, part string, r model.Ra
 	}
 }
 
-// Mutuals returns friends of the user's friends. It reads the user's newest friends, filters them
+// FriendsOfFriends returns friends of the user's friends. It reads the user's newest friends, filters them
 // with keep, and reads the newest friends of each one that is left. Users with the most mutual
 // friends come first, and newer accounts win a tie.
-func (s *Service) Mutuals(ctx context.Context, of id.ID, keep func([]id.ID) ([]id.ID, error)) ([]id.ID, error) {
+func (s *Service) FriendsOfFriends(ctx context.Context, of id.ID, keep func([]id.ID) ([]id.ID, error)) ([]id.ID, error) {
 	own, err := s.Scan(ctx, Friends, []model.Range{model.Newest(of, latestFriends)})
 	if err != nil {
 		return nil, err

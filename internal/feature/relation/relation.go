@@ -38,7 +38,7 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, accounts *account.
 	s.Counts = cache.NewTable(c, cache.FollowCounts, shard.ByID(shards, readCounts, toCounts), func(*model.FollowCounts) int { return 16 })
 	Changed.Inline(o, s.copyPair)
 	Changed.Inline(o, s.acceptIfPublic)
-	account.Opened.Inline(o, s.acceptRequests)
+	account.MadePublic.Inline(o, s.acceptRequests)
 	accepting.Background(o, "relation", s.acceptRequests)
 	account.Suspension.Background(o, "relation", func(ctx context.Context, of id.ID) error { return s.relog(ctx, relogging{User: of}) })
 	relogged.Background(o, "relation", s.relog)

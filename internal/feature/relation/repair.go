@@ -80,7 +80,7 @@ func confirmSuspects(ctx context.Context, a *audit.Audit, suspects []suspect) er
 	}
 	err := bulk.Write(ctx, a.Shards, wrong, suspect.copySlot, repairCopies)
 	if err == nil {
-		a.Mended += len(wrong)
+		a.Repaired += len(wrong)
 	}
 	return err
 }

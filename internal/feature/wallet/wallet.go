@@ -77,7 +77,7 @@ func (s *Service) Adjust(ctx context.Context, gate Gate, owner id.ID, amount mod
 		return cmp.Or[error](err, fault.Missing("user"))
 	}
 	entry := model.WalletEntry{Owner: owner, Kind: model.Adjustment, Amount: amount}
-	attempt := idempotency.Attempt{Key: &idempotencyKey, User: admin, Within: idempotency.Adjustments, Input: idempotency.Spell(owner, amount)}
+	attempt := idempotency.Attempt{Key: &idempotencyKey, User: admin, Within: idempotency.Adjustments, Input: idempotency.Encode(owner, amount)}
 	err = s.shards.Tx(ctx, admin.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
 		entry.Cause, err = idempotency.Once(ctx, tx, attempt, func(id.ID) error { return nil })
 		return err

@@ -95,7 +95,7 @@ func (r *run) checkAll(ctx context.Context) error {
 func (r *run) audit(ctx context.Context, invariant audit.Invariant) (*audit.Audit, error) {
 	a := &audit.Audit{Shards: r.Shards, Repair: r.Repair, Settle: r.settle}
 	err := invariant.Check(ctx, a)
-	r.found, r.repaired = r.found+a.Differences, r.repaired+a.Mended
+	r.found, r.repaired = r.found+a.Differences, r.repaired+a.Repaired
 	r.wrote = r.wrote || r.Repair && a.Differences > 0
 	return a, err
 }
@@ -104,7 +104,7 @@ func (r *run) checkInboxes(ctx context.Context, a *audit.Audit) error {
 	return r.Inboxes(ctx, a.Repair, func(difference string) {
 		a.Differs("%s", difference)
 		if a.Repair {
-			a.Mended++
+			a.Repaired++
 		}
 	})
 }
@@ -116,5 +116,5 @@ func (r *run) invalidateCache(ctx context.Context) error {
 		return nil
 	}
 	r.wrote = false
-	return r.Cache.Retire(context.WithoutCancel(ctx))
+	return r.Cache.InvalidateAll(context.WithoutCancel(ctx))
 }

@@ -16,8 +16,8 @@ func (r *run) printFindings(name string, a *audit.Audit, counted bool) {
 	if a.Differences > 0 {
 		r.printf(", %d wrong", a.Differences)
 	}
-	if a.Mended > 0 {
-		r.printf(", %d mended", a.Mended)
+	if a.Repaired > 0 {
+		r.printf(", %d mended", a.Repaired)
 	}
 	r.printf("\n")
 	for _, example := range a.Examples {

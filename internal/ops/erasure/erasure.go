@@ -43,7 +43,7 @@ type Service struct {
 // New returns the service, which runs the erasure steps of the features.
 func New(shards *shard.Set, o *outbox.Outbox, features []feature.Definition) *Service {
 	s := &Service{shards: shards, outbox: o, steps: orderedSteps(features)}
-	account.Left.Background(o, "erasure", s.begin)
+	account.Deleted.Background(o, "erasure", s.begin)
 	sweeping.Background(o, "erasure", s.sweep)
 	return s
 }

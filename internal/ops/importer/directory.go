@@ -30,7 +30,7 @@ func (d *directory) find(ctx context.Context, handles []string) error {
 
 // findOrMake takes valid handles, and returns how many accounts it made.
 func (d *directory) findOrMake(ctx context.Context, handles []string) (int, error) {
-	found, made, err := d.accounts.FindOrMake(ctx, d.unknown(handles))
+	found, made, err := d.accounts.FindOrCreate(ctx, d.unknown(handles))
 	d.remember(found)
 	return len(made), err
 }

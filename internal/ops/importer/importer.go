@@ -139,7 +139,7 @@ func (r *run) finish(ctx context.Context, failure error) error {
 	if failure != nil {
 		failure = fmt.Errorf("the import stopped; run it again to finish: %w", failure)
 	}
-	if err := r.cache.Retire(context.WithoutCancel(ctx)); err != nil {
+	if err := r.cache.InvalidateAll(context.WithoutCancel(ctx)); err != nil {
 		failure = errors.Join(failure, fmt.Errorf("servers may not show the imported rows until the import is run again: %w", err))
 	}
 	failure = errors.Join(failure, r.skips.close())

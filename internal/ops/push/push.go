@@ -45,7 +45,7 @@ func Register(queue *webhook.Queue, o *outbox.Outbox, s Sources) feature.Definit
 		}
 		return queueNotifications(tx.Tx, owed)
 	})
-	return feature.Definition{Loops: []feature.Loop{feature.Running(feature.WithWorkers, queue.Run)}}
+	return feature.Definition{Loops: []feature.Loop{feature.NewLoop(feature.WithWorkers, queue.Run)}}
 }
 
 type storedNotification struct {

@@ -31,8 +31,8 @@ type Audit struct {
 	// Settle waits until the effects of the writes that have already committed are complete.
 	Settle func(context.Context) error
 
-	Rows, Differences, Mended int
-	Examples                  []string
+	Rows, Differences, Repaired int
+	Examples                    []string
 }
 
 // Differs records a difference that has been confirmed.

@@ -53,7 +53,7 @@ func (d Derived) CheckPage(ctx context.Context, a *Audit, page Page) error {
 	}
 	err = bulk.Write(ctx, a.Shards, wrong, id.ID.Slot, d.repair)
 	if err == nil {
-		a.Mended += len(wrong)
+		a.Repaired += len(wrong)
 	}
 	return err
 }

@@ -109,7 +109,7 @@ func (r Rows) checkPlace(ctx context.Context, a *Audit, db *shard.DB, stored row
 		update.Where(entsql.EQ(column, stored.key[n]))
 	}
 	repaired, err := db.Exec(ctx, update)
-	a.Mended += repaired
+	a.Repaired += repaired
 	return err
 }
 

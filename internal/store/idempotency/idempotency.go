@@ -36,9 +36,9 @@ const (
 	Adjustments
 )
 
-// Spell encodes a fixed list of plain values as an Attempt's Input. Do not pass a struct: a field added to
+// Encode returns a fixed list of plain values as an Attempt's Input. Do not pass a struct: a field added to
 // it later would turn a retry across that upgrade into a CONFLICT. Use a Form instead.
-func Spell(input ...any) []byte {
+func Encode(input ...any) []byte {
 	spelled, _ := json.Marshal(input) // Plain values do not fail.
 	return spelled
 }
@@ -53,8 +53,8 @@ func (f Form) With(name string, value any) Form {
 	return Form{append(slices.Clip(f.fields), fmt.Sprintf("%q:%s", name, encoded))}
 }
 
-// Spell encodes the form as an Attempt's Input.
-func (f Form) Spell() []byte { return []byte("[{" + strings.Join(f.fields, ",") + "}]") }
+// Encode returns the form as an Attempt's Input.
+func (f Form) Encode() []byte { return []byte("[{" + strings.Join(f.fields, ",") + "}]") }
 
 // Attempt is one try at creating something.
 type Attempt struct {
@@ -63,13 +63,13 @@ type Attempt struct {
 	// User and Within scope the key. Within is the post of a comment, the conversation of a message, or one of the scopes above.
 	User, Within id.ID
 	// Input is everything else that the client sent. Equal inputs must encode to the same bytes; see
-	// Spell.
+	// Encode.
 	Input []byte
 }
 
 // Name returns a hash that identifies the attempt. Two attempts have the same name only if their scope,
 // key and input are the same.
-func (a Attempt) Name() string { return digest(Spell(a.User, a.Within, a.Key, a.Input)) }
+func (a Attempt) Name() string { return digest(Encode(a.User, a.Within, a.Key, a.Input)) }
 
 // Once calls create with a new id and returns that id. If an earlier attempt with the same key has
 // committed, it returns the earlier id instead, or CONFLICT if the input differs.

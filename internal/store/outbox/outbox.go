@@ -82,5 +82,5 @@ func New(shards *shard.Set, c *cache.Cache, log *slog.Logger) *Outbox {
 	}
 }
 
-// Assume sets the process's role. Call it before Run and before any write.
-func (o *Outbox) Assume(role Role) { o.role = role }
+// SetRole sets the process's role. Call it before Run and before any write.
+func (o *Outbox) SetRole(role Role) { o.role = role }

@@ -51,8 +51,8 @@ func blamesStatement(err error) bool {
 	return false
 }
 
-// LacksValue reports whether a statement failed because it put NULL into a NOT NULL column.
-func LacksValue(err error) bool {
+// IsNullViolation reports whether a statement failed because it put NULL into a NOT NULL column.
+func IsNullViolation(err error) bool {
 	refusal, ok := errors.AsType[*sqlite.Error](err)
 	return ok && refusal.Code() == sqlite3.SQLITE_CONSTRAINT_NOTNULL || mysqlNumber(err) == mysqlNullValue
 }

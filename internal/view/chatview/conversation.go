@@ -72,7 +72,7 @@ func (l *Lens) Conversations(ctx context.Context, args paging.Args) (*Conversati
 	if err := l.access.Authenticate(ctx); err != nil {
 		return nil, err
 	}
-	li := paging.RowList(cursor.Conversations, func(own *model.Membership) id.ID { return own.Updated }, l.chats.Scan, paging.AsIs(l.conversation))
+	li := paging.RowList(cursor.Conversations, func(own *model.Membership) id.ID { return own.Updated }, l.chats.Scan, paging.Unchecked(l.conversation))
 	li.Batch = view.FormBatch[Conversation]
 	return li.Page(ctx, l.access, l.access.Viewer(), args)
 }

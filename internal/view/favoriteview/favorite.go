@@ -83,7 +83,7 @@ func (l *Lens) Saved(ctx context.Context, itemType *string, args paging.Args) (*
 		func(ctx context.Context, r model.Range) ([]*model.Favorite, bool, error) {
 			return l.favorites.Scan(ctx, l.access.Snapshot(), r, itemType)
 		},
-		paging.AsIs(func(row *model.Favorite) *Favorite { return &Favorite{row: row, lens: l} }))
+		paging.Unchecked(func(row *model.Favorite) *Favorite { return &Favorite{row: row, lens: l} }))
 	li.Batch = view.FormBatch[Favorite]
 	return li.Page(ctx, l.access, l.access.Viewer(), args)
 }

@@ -76,7 +76,7 @@ func (w *Wallet) Ledger(ctx context.Context, args paging.Args) (*WalletEntryConn
 
 func (l *Lens) ledger(ctx context.Context, args paging.Args) (*WalletEntryConnection, error) {
 	li := paging.RowList(cursor.Ledger, func(line *wallet.Line) id.ID { return line.ID }, l.view.wallets.Scan,
-		paging.AsIs(func(line *wallet.Line) *WalletEntry { return &WalletEntry{line} }))
+		paging.Unchecked(func(line *wallet.Line) *WalletEntry { return &WalletEntry{line} }))
 	return li.Page(ctx, l.access, l.access.Viewer(), args)
 }
 

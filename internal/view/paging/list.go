@@ -187,16 +187,16 @@ func (li List[T]) keep(ctx context.Context, taken [][]Edge[T], checked int) erro
 				edges[n].Node = new(*edge.Node)
 			}
 			if edge.Node != nil && li.Text != nil {
-				textBytes += LongPart(li.Text(edge.Node))
+				textBytes += ChargedBytes(li.Text(edge.Node))
 			}
 		}
 	}
 	return cmp.Or(budget.SpendItems(ctx, count), budget.SpendText(ctx, textBytes))
 }
 
-// LongPart returns the length of a text beyond its first KiB. Only that part is charged to the budget, because
+// ChargedBytes returns the length of a text beyond its first KiB. Only that part is charged to the budget, because
 // the limit on objects already bounds the rest.
-func LongPart(text string) int { return max(len(text)-1024, 0) }
+func ChargedBytes(text string) int { return max(len(text)-1024, 0) }
 
 func (w *walk[T]) take(position id.ID, item *T, failure error) {
 	hidden := item == nil && failure == nil
@@ -272,9 +272,9 @@ func RowList[Row, T any](kind cursor.Kind, position func(*Row) id.ID,
 	}
 }
 
-// AsIs returns an admit function for RowList that makes no privacy check. Use it only for rows that are the
+// Unchecked returns an admit function for RowList that makes no privacy check. Use it only for rows that are the
 // viewer's own.
-func AsIs[Row, T any](show func(*Row) *T) func(context.Context, []*Row) ([]*T, error) {
+func Unchecked[Row, T any](show func(*Row) *T) func(context.Context, []*Row) ([]*T, error) {
 	return func(_ context.Context, rows []*Row) ([]*T, error) { return slice.Map(rows, show), nil }
 }
 
