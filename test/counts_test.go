@@ -20,8 +20,21 @@ func statementsOn(steps []kit.Step, table string) []kit.Step {
 	})
 }
 
+// recordCached returns the steps of a read on the first server. If the server's lease on the cache
+// had lapsed, the read went past the cache and left it as it was, so it is made again.
+func recordCached(w *kit.World, read func()) (steps []kit.Step) {
+	w.Settle()
+	w.Eventually("a read uses the cache", func() bool {
+		before := w.App().Cache.Stats().Bypasses
+		steps = w.Servers[0].Record(read)
+		return w.App().Cache.Stats().Bypasses == before
+	})
+	return steps
+}
+
 func TestALikeOrACommentLeavesTheRestOfAPostCached(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
+		w.StopClock() // No event runs twice, and so invalidates again.
 		ann, bob, cy := w.User("ann"), w.User("bob"), w.User("cy")
 		post := ann.Post("hello")
 		bob.Comment(post, "first")
@@ -29,11 +42,13 @@ func TestALikeOrACommentLeavesTheRestOfAPostCached(t *testing.T) {
 		const selection = "{ text likeCount commentCount comments { nodes { text } } likers { nodes { handle } } }"
 		read := func(want string) []kit.Step {
 			t.Helper()
-			w.Settle()
-			return w.Servers[0].Record(func() { kit.Equal(t, "post", ann.On(0).Read(post, selection).Raw, want) })
+			return recordCached(w, func() { kit.Equal(t, "post", ann.On(0).Read(post, selection).Raw, want) })
 		}
 		readsText := func(steps []kit.Step) bool {
 			return slices.ContainsFunc(statementsOn(steps, "posts"), func(step kit.Step) bool { return strings.Contains(step.Text, "text") })
+		}
+		listsLikers := func(steps []kit.Step) bool {
+			return slices.ContainsFunc(steps, func(step kit.Step) bool { return strings.Contains(step.Text, "liked_at") })
 		}
 		cold := read(`{"text":"hello","likeCount":1,"commentCount":1,"comments":{"nodes":[{"text":"first"}]},"likers":{"nodes":[{"handle":"bob"}]}}`)
 		kit.Equal(t, "a first read has the comments' statements", len(statementsOn(cold, "comments")) > 0, true)
@@ -41,11 +56,12 @@ func TestALikeOrACommentLeavesTheRestOfAPostCached(t *testing.T) {
 		cy.On(1).Like(post)
 		steps := read(`{"text":"hello","likeCount":2,"commentCount":1,"comments":{"nodes":[{"text":"first"}]},"likers":{"nodes":[{"handle":"cy"},{"handle":"bob"}]}}`)
 		kit.Equal(t, "statements on comments after a like", len(statementsOn(steps, "comments")), 0)
+		kit.Equal(t, "the likers are listed after a like", listsLikers(steps), true)
 		kit.Equal(t, "the text is read after a like", readsText(steps), false)
 
 		cy.On(1).Comment(post, "second")
 		steps = read(`{"text":"hello","likeCount":2,"commentCount":2,"comments":{"nodes":[{"text":"first"},{"text":"second"}]},"likers":{"nodes":[{"handle":"cy"},{"handle":"bob"}]}}`)
-		kit.Equal(t, "the likers are listed after a comment", slices.ContainsFunc(steps, func(step kit.Step) bool { return strings.Contains(step.Text, "liked_at") }), false)
+		kit.Equal(t, "the likers are listed after a comment", listsLikers(steps), false)
 		kit.Equal(t, "the text is read after a comment", readsText(steps), false)
 
 		ann.On(1).Must(`mutation($id: ID!) { updatePost(input: {id: $id, text: "edited"}) { id } }`, kit.Vars{"id": post})
@@ -56,6 +72,7 @@ func TestALikeOrACommentLeavesTheRestOfAPostCached(t *testing.T) {
 
 func TestALikersNextPageAsksOnlyTheShardOfThatLike(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
+		w.StopClock() // No event runs twice, and so invalidates again.
 		reader, fan := w.User("reader").On(0), w.User("fan")
 		var posts []string
 		for n := range 6 {
@@ -68,8 +85,7 @@ func TestALikersNextPageAsksOnlyTheShardOfThatLike(t *testing.T) {
 		liked := make([]bool, len(posts))
 		page := func() []kit.Step {
 			t.Helper()
-			w.Settle()
-			return statementsOn(w.Servers[0].Record(func() {
+			return statementsOn(recordCached(w, func() {
 				shown := reader.Must(`{ feed { nodes { viewerHasLiked } } }`, nil).Get("feed.nodes.#.viewerHasLiked").Array()
 				kit.Equal(t, "liked", slice.Map(shown, gjson.Result.Bool), liked)
 			}), "likes")
@@ -85,12 +101,13 @@ func TestALikersNextPageAsksOnlyTheShardOfThatLike(t *testing.T) {
 
 func TestABusySourceDoesNotSendTheRestOfAFeedToTheDatabase(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
+		w.StopClock() // No event runs twice, and so invalidates again.
 		reader, quiet, busy := w.User("reader").On(0), w.User("quiet"), w.User("busy")
 		reader.Follow(quiet, busy)
 		w.User("fan").Follow(busy)
 		w.User("other").Follow(busy)
 		w.Settle()
-		reader.Feed(3) // The inbox is built while it is empty, and only quiet's posts are pushed to it.
+		recordCached(w, func() { reader.Feed(3) }) // The inbox is built while it is empty, and only quiet's posts are pushed to it.
 		var want []string
 		for round := range 3 {
 			want = append(want, fmt.Sprint("quiet ", round))
@@ -101,8 +118,7 @@ func TestABusySourceDoesNotSendTheRestOfAFeedToTheDatabase(t *testing.T) {
 			}
 		}
 		slices.Reverse(want)
-		w.Settle()
-		steps := w.Servers[0].Record(func() { kit.Equal(t, "feed", reader.Feed(3), want) })
+		steps := recordCached(w, func() { kit.Equal(t, "feed", reader.Feed(3), want) })
 		scansOf := func(author *kit.User) (scans int) {
 			named := fmt.Sprint(int64(id.User.Parse(author.ID)))
 			for _, step := range statementsOn(steps, "posts") {

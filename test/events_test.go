@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kith/kith/cache"
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/internal/app"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
@@ -232,6 +234,55 @@ func TestFailingConsumersAreRetriedAloneAndApart(t *testing.T) {
 	})
 }
 
+func TestLongWorkGoesOnWhenARivalRunOfItsEventFails(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, backend kit.Backend) {
+		var runs, continued atomic.Int32
+		stalled, resume := make(chan struct{}), make(chan struct{})
+		w := kit.NewWorld(t, backend, consuming(func(o *outbox.Outbox) {
+			greeted.Background(o, "test", func(ctx context.Context, step string) error {
+				if step == "rest" {
+					continued.Add(1)
+					return nil
+				}
+				switch runs.Add(1) {
+				case 1:
+					close(stalled)
+					<-resume
+				case 2:
+					return fault.Down(errors.New("unreachable"))
+				}
+				return greeted.Continue(ctx, "rest")
+			})
+		}))
+		w.StopClock()
+		kit.Equal(t, "error", write(t, w, func(tx *outbox.Tx) { greeted.Emit(tx, "start") }), nil)
+		<-stalled
+		w.Advance(time.Minute)
+		w.Eventually("the other server has failed", func() bool { return len(kit.Must(w.App().Outbox.Failures(t.Context()))) == 1 })
+		close(resume)
+		w.Settle()
+		kit.Equal(t, "error", w.App().Outbox.Settle(t.Context()), nil)
+		w.Advance(time.Minute)
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
+		kit.Equal(t, "the work went on", continued.Load() > 0, true)
+	})
+}
+
+func TestAnEventOfAnUnknownTopicStillInvalidates(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		w.StopClock()
+		ann := w.User("ann").On(0)
+		post := ann.Post("before")
+		recordCached(w, func() { ann.Read(post, "{ text }") })
+		target := id.Post.Parse(post)
+		db, row := w.App().Shards.For(target.Slot()), id.Imported(w.Now(), target.Slot(), 0)
+		kit.Must(db.Post.Update().SetText("after").Save(t.Context()))
+		kit.Must(db.CreateNew(t.Context(), &ent.Event{ID: row, Slot: row.Slot(), Topic: "from.a.later.version", CacheChange: cache.Stale(cache.Post.Of(target)).Encode()}))
+		w.Eventually("the event has failed", func() bool { return len(kit.Must(w.App().Outbox.Failures(t.Context()))) == 1 })
+		kit.Equal(t, "text", ann.Read(post, "{ text }").Get("text").String(), "after")
+	})
+}
+
 func TestATimerFiresWhenItIsDueAndSurvivesItsServer(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, backend kit.Backend) {
 		var seen notes
@@ -278,8 +329,12 @@ func TestEachChoreIsRunByOneServer(t *testing.T) {
 			running.Wait()
 			return slices.Sorted(slices.Values(slices.Concat(ran...)))
 		}
-		kit.Equal(t, "there are chores", slices.Contains(all, "empty trash"), true)
+		ann := w.User("ann")
+		ann.With("deletePost", ann.Post("trash"), "")
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
+		w.Advance(31 * 24 * time.Hour)
 		kit.Equal(t, "the first round", round(), all)
+		kit.Equal(t, "posts left in the trash", kit.Must(w.App().Shards.For(slotOf(ann)).Post.Query().Count(t.Context())), 0)
 		w.Advance(time.Minute)
 		kit.Equal(t, "chores a minute later", len(round()), 0)
 		w.Advance(4 * time.Minute)

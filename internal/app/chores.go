@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/feature"
 )
 
@@ -49,7 +50,8 @@ func (a *App) RunDueChores(ctx context.Context) (ran []string) {
 	for _, chore := range a.chores() {
 		leased, err := a.Shards.LeaseChore(ctx, chore.Name, choreLease)
 		report(chore, err)
-		if leased {
+		// While the leases' shard is down, the other shards still need their chores. It is safe to run one twice.
+		if leased || fault.Is(err, fault.Unavailable) {
 			ran = append(ran, chore.Name)
 			running.Go(func() { report(chore, chore.Run(ctx)) })
 		}

@@ -50,19 +50,26 @@ type mixedFleet struct {
 func upgradeFrom(t *testing.T, released string) {
 	f := &mixedFleet{deployment: onShards(t, mysqlServer(t), mysqlServer(t))}
 	// The released server starts first, since it refuses stores that a later version has migrated.
-	old := launchBinary(t, released, nil, slices.Concat([]string{"serve", "--listen", "127.0.0.1:0", "--rate-limit", "off"}, f.flags)...).serving()
+	startReleased := func(role string) *server {
+		flags := slices.Concat([]string{"serve", "--listen", "127.0.0.1:0", "--rate-limit", "off", "--role", role}, f.flags)
+		return launchBinary(t, released, nil, flags...).serving()
+	}
+	// At first only a released process runs background work, so it gets the events of both versions.
+	old, oldWorker := startReleased("api"), startReleased("all")
 	f.servers[0].Store(old)
 	f.ann, f.annID = old.register("ann")
 	f.bob, f.bobID = old.register("bob")
 	f.befriend(old)
-	current := f.start(1)
+	current := f.start(1, "--role", "api")
 
 	for _, pair := range [][2]*server{{old, current}, {current, old}} {
 		f.retriesGetTheFirstResult(pair[0], pair[1])
 		f.nothingIsStale(pair[0], pair[1])
 		f.nothingLeaks(pair[0], pair[1])
 	}
-	f.nothingIsLost(old, current)
+	f.settle()
+	oldWorker.stop()
+	f.nothingIsLost(old)
 	f.settle()
 	f.kith("check").exits(0)
 }
@@ -150,14 +157,16 @@ func (f *mixedFleet) nothingLeaks(writer, reader *server) {
 	visible(false)
 }
 
-// nothingIsLost kills the released server right after its last writes, so that the current one
-// has to finish whatever events it leaves.
-func (f *mixedFleet) nothingIsLost(old, current *server) {
+// nothingIsLost has both versions write while no worker runs, kills the released server, and
+// leaves the events to a new worker.
+func (f *mixedFleet) nothingIsLost(old *server) {
 	var posts []string
 	for n := range 40 {
 		posts = append(posts, f.server(n+1).post(f.ann, "for @bob"))
 	}
 	must(f.t, old.Kill())
+	kit.Equal(f.t, "events that wait", f.count("events WHERE topic = 'post.created'"), len(posts))
+	current := f.start(0)
 	f.settle()
 	feed := current.must(f.bob, `{ feed(first: 40) { nodes { id } } viewer { notifications(first: 100, kinds: [MENTIONED]) { nodes { post { id } } } } }`, nil)
 	slices.Sort(posts)

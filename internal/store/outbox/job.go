@@ -1,6 +1,7 @@
 package outbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,10 @@ const (
 	attemptsToPark = 8
 	maxErrorBytes  = 2000
 )
+
+// errOvertaken means that another process has run the same attempt, and recorded its result first.
+// The row may now be that process's retry, so this one must not count the event as finished.
+var errOvertaken = errors.New("another process has recorded this attempt")
 
 // job is an event that this process is working on.
 type job struct {
@@ -79,8 +84,8 @@ func (o *Outbox) consume(ctx context.Context, j *job) []failure {
 	ctx, cancel := context.WithTimeout(ctx, handlerTimeout)
 	defer cancel()
 	background, err := o.backgroundOf(j)
-	if err == nil && !j.inlineDone {
-		err = errors.Join(o.runInline(ctx, j), o.cache.DeliverSoon(ctx, j.id.Slot(), j.change))
+	if !j.inlineDone { // The change is delivered even if this process does not know the topic.
+		err = errors.Join(err, o.runInline(ctx, j), o.cache.DeliverSoon(ctx, j.id.Slot(), j.change))
 	}
 	if err != nil {
 		j.successors = nil // The next attempt creates them again.
@@ -174,7 +179,7 @@ func (o *Outbox) recordResult(ctx context.Context, j *job, failures []failure) e
 	return o.Write(ctx, j.id.Slot(), func(ctx context.Context, tx *Tx) error {
 		replaced, err := replaceRow(ctx, tx, j, retries)
 		if replaced == 0 {
-			return err // Another process has run this attempt too, and was first.
+			return cmp.Or(err, errOvertaken)
 		}
 		for n := 1; n < len(retries); n++ {
 			retries[n].ID = tx.NewID()

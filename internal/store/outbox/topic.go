@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent/event"
@@ -69,6 +71,9 @@ func (t Topic[Payload]) Inline(o *Outbox, handle func(context.Context, Payload) 
 // fails, it is retried alone. Its name must be unique within the topic.
 func (t Topic[Payload]) Background(o *Outbox, name string, handle func(context.Context, Payload) error) {
 	of := o.consumersOf(string(t))
+	if name == "" || slices.ContainsFunc(of.background, func(c consumer) bool { return c.name == name }) {
+		panic(fmt.Sprintf("a consumer of %s needs a name of its own, not %q", t, name))
+	}
 	of.background = append(of.background, consumer{name, decoding(handle)})
 }
 

@@ -3,6 +3,7 @@ package outbox
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/kith/kith/cache"
@@ -98,11 +99,13 @@ func (o *Outbox) Write(ctx context.Context, slot id.Slot, work func(context.Cont
 // row is taken over separately, and its background consumers must not read what the transaction made
 // stale.
 func (tx *Tx) storeEvents() {
-	if len(tx.jobs) == 0 && len(tx.change) == 0 {
-		return
+	// A row without a topic carries only the change. A row of Changes is not enough, because a server
+	// of the first release would park it without delivering the change.
+	if len(tx.change) > 0 && !slices.ContainsFunc(tx.jobs, func(j *job) bool { return j.topic != string(Changes) }) {
+		tx.jobs = append(tx.jobs, &job{})
 	}
 	if len(tx.jobs) == 0 {
-		tx.jobs = []*job{{}} // A row without a topic carries only the change.
+		return
 	}
 	change := tx.change.Encode()
 	rows := make([]*ent.Event, len(tx.jobs))
@@ -150,6 +153,9 @@ func (o *Outbox) passOn(ctx context.Context, j *job) error {
 	case len(background) == 0:
 		err = o.recordResult(ctx, j, nil)
 		o.release(j.id, outcomeOf(err))
+		if errors.Is(err, errOvertaken) {
+			return nil
+		}
 		return err
 	case o.role == API && len(j.successors) > 0:
 		o.release(j.id, unfinished) // Successors are only in memory, so a worker must rerun the inline consumers.
