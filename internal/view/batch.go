@@ -17,6 +17,7 @@ type Batched[T any] struct {
 // Batch returns the result's batch and its index in it. The batch is nil if the result belongs to none.
 func (b *Batched[T]) Batch() (*Batch[T], int) { return b.batch, b.index }
 
+//nolint:unused // FormBatch calls it through a constraint, which the linter does not follow.
 func (b *Batched[T]) join(batch *Batch[T], index int) { b.batch, b.index = batch, index }
 
 // FormBatch makes a batch of the results, none of which may be nil.

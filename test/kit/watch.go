@@ -123,14 +123,15 @@ var inEveryDatabase = regexp.MustCompile(`\b(placements|node_leases)\b`)
 // shard holds.
 func (s *Server) observe(statement shard.Statement) {
 	text := strings.NewReplacer("`", "", `"`, "").Replace(statement.SQL)
-	if text == "BEGIN" || text == "COMMIT" {
+	switch {
+	case text == "BEGIN" || text == "COMMIT":
 		text += " in slot " + strconv.Itoa(int(*statement.Tx))
-	} else if statement.Tx != nil {
+	case statement.Tx != nil:
 		slots := namedSlots(text, statement.Args)
 		if len(slots) == 0 || slices.ContainsFunc(slots, func(slot int) bool { return slot != int(*statement.Tx) }) {
 			s.world.t.Errorf("a transaction in slot %d names slots %v: %.300s", *statement.Tx, slots, text)
 		}
-	} else if !statement.Replica && !inEveryDatabase.MatchString(text) {
+	case !statement.Replica && !inEveryDatabase.MatchString(text):
 		databases := max(len(s.world.Options.MySQL), 1)
 		for _, slot := range namedSlots(text, statement.Args) {
 			if slot%databases != statement.Shard {

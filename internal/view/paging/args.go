@@ -8,6 +8,7 @@ import (
 )
 
 const (
+	// DefaultSize is the size of a page that the client gave no size for.
 	DefaultSize = 20
 	maxPageSize = 100
 )
