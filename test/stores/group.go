@@ -143,13 +143,13 @@ func (g *Group) awaitCluster() error {
 	for _, replica := range g.nodes[clusterShards:] {
 		err := replica.await("master_link_status:up", "INFO", "replication")
 		name, _ := replica.ask("CLUSTER", "MYID") // If this fails, the commands below report it.
-		for n := 0; n < clusterShards && err == nil; n++ {
-			// A primary votes for a replica in a failover only if it knows that the node is a
-			// replica.
+		for n := 0; n < len(g.nodes) && err == nil; n++ {
+			// A primary votes for a replica in a failover only if it knows that the node is a replica.
+			// And a node that does not know yet tells clients that it is a primary.
 			err = g.nodes[n].awaitThat(func(nodes string) bool {
 				_, line, _ := strings.Cut(nodes, name+" "+loopback)
 				line, _, _ = strings.Cut(line, "\n")
-				return strings.Contains(line, " slave ")
+				return strings.Contains(line, "slave ")
 			}, "CLUSTER", "NODES")
 		}
 		if err != nil {
