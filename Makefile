@@ -34,8 +34,9 @@ test:
 		print "Redis: " (redis ? "ran, in " redis " deployments." : absent) }' "$$report"
 
 # The same on the embedded stores alone, and with fewer repetitions: for use between edits.
+# Many tests mostly wait, so more of them run side by side than a small machine has cores.
 test-quick:
-	@KITH_TEST_EMBEDDED_ONLY=1 $(MAKE) --no-print-directory test TESTFLAGS="-short $(TESTFLAGS)"
+	@KITH_TEST_EMBEDDED_ONLY=1 $(MAKE) --no-print-directory test TESTFLAGS="-short -parallel 6 $(TESTFLAGS)"
 
 # Needs a C compiler. The servers of test/faults are other processes, which the detector does not see.
 test-race:
