@@ -60,11 +60,15 @@ func filesUnder(t *testing.T, folders ...string) (names []string) {
 	return names
 }
 
-// openUploads counts the upload files that the process has open, including deleted ones.
+// openUploads counts the upload files that the process has open and has written to, including deleted
+// ones. An empty one may have been made a moment ago, and still have its name.
 func (p *process) openUploads() (count int) {
 	descriptors, err := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", p.cmd.Process.Pid))
 	must(p.t, err)
 	for _, descriptor := range descriptors {
+		if file, err := os.Stat(descriptor); err != nil || file.Size() == 0 {
+			continue
+		}
 		path, _ := os.Readlink(descriptor) // It may have been closed meanwhile.
 		if name := filepath.Base(path); strings.HasPrefix(name, "kith-") || filepath.Base(filepath.Dir(path)) == "partial" {
 			count++
