@@ -119,7 +119,9 @@ func (r *run) prose() string {
 func (r *run) anyTopic() string { return r.spelling(r.handle(pick(r, []string{"tea", "rain"}))) }
 
 func (r *run) drawRepost(s *scene) request {
-	s.post = prefer(r, r.posts, func(p *post) bool { return p.forEveryone() && !p.deleted })
+	// Some reposts are of a post that the actor can read but may not pass on.
+	allowed := r.chance(75)
+	s.post = prefer(r, r.posts, func(p *post) bool { return p.forEveryone() == allowed && r.reader(p)(s.actor) })
 	input := r.postInput(pick(r, []string{"PUBLIC", "PUBLIC", "FOLLOWERS", "FRIENDS"}))
 	input["originalId"] = r.target(s.post.key())
 	if r.chance(60) {

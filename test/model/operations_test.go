@@ -46,6 +46,7 @@ func (r *run) operation(s *scene) request {
 		{4, r.relation("block", r.interacted)},
 		{4, r.relation("unblock", func(p pair) bool { return r.blocks[p] > 0 })},
 		{3, r.relation("mute", follows)},
+		{1, r.relation("mute", r.readsRepostOf)},
 		{3, r.relation("unmute", func(p pair) bool { return r.mutes[p] > 0 })},
 		{3, r.relation("hidePostsFrom", follows)},
 		{3, r.relation("showPostsTo", func(p pair) bool { return r.hides[p] > 0 })},
@@ -89,6 +90,16 @@ func (r *run) operation(s *scene) request {
 // interacted reports whether p.to has caused a notification about a post for p.from.
 func (r *run) interacted(p pair) bool {
 	return first(r.notifications, func(n *notification) bool { return n.to == p.from && n.actor == p.to && n.post != nil }) != nil
+}
+
+// readsRepostOf reports whether p.from follows a third user who has reposted a post of p.to, and sees
+// that repost.
+func (r *run) readsRepostOf(p pair) bool {
+	v := r.as(p.from)
+	return first(r.posts, func(repost *post) bool {
+		return repost.original != nil && repost.original.author == p.to && repost.author != p.to &&
+			v.following(repost.author) && v.seesPost(repost)
+	}) != nil
 }
 
 // target usually returns the id. Sometimes it returns one that is absent, malformed or of another

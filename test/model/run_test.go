@@ -128,6 +128,11 @@ func (r *run) perform(s scene, q request) {
 	r.countsLag = false
 	r.readSomething(s.actor, s)
 	r.drain()
+	// A block or a mute is often undone before a random read would show what it left out.
+	if q.document == onUser("block") || q.document == onUser("mute") {
+		r.readNotifications(s.actor, kit.Vars{})
+		r.walk(s.actor, feedList, kit.Vars{"scope": "FOLLOWING"})
+	}
 }
 
 // replaceLogin checks that an ended login can neither read nor write, and signs its user in again.
