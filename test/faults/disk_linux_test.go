@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -60,21 +61,22 @@ func filesUnder(t *testing.T, folders ...string) (names []string) {
 	return names
 }
 
-// openUploads counts the upload files that the process has open and has written to, including deleted
-// ones. An empty one may have been made a moment ago, and still have its name.
-func (p *process) openUploads() (count int) {
+// uploadFiles returns the descriptors of the upload files that the process has open, including
+// deleted ones.
+func (p *process) uploadFiles() []string {
 	descriptors, err := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", p.cmd.Process.Pid))
 	must(p.t, err)
-	for _, descriptor := range descriptors {
-		if file, err := os.Stat(descriptor); err != nil || file.Size() == 0 {
-			continue
-		}
+	return slices.DeleteFunc(descriptors, func(descriptor string) bool {
 		path, _ := os.Readlink(descriptor) // It may have been closed meanwhile.
-		if name := filepath.Base(path); strings.HasPrefix(name, "kith-") || filepath.Base(filepath.Dir(path)) == "partial" {
-			count++
-		}
-	}
-	return count
+		return !strings.HasPrefix(filepath.Base(path), "kith-") && filepath.Base(filepath.Dir(path)) != "partial"
+	})
+}
+
+func (p *process) openUploads() int { return len(p.uploadFiles()) }
+
+func isEmptyOrGone(path string) bool {
+	file, err := os.Stat(path)
+	return err != nil || file.Size() == 0
 }
 
 // unfinished is a request that has sent only the start of its body.
@@ -128,7 +130,11 @@ func TestAKillInMidUploadLeavesNothingOfTheFile(t *testing.T) {
 	s.beginMultipart(ann, false)
 	s.beginMultipart(ann, true)
 	s.begin("PUT "+s.ticketPath(ann, 1<<20)+" HTTP/1.1", pictureStart, 1<<20)
-	eventually(t, "three files are arriving", func() bool { return s.openUploads() == 3 })
+	// An empty file may have been made a moment ago, and still have its name.
+	eventually(t, "three files are arriving", func() bool {
+		files := s.uploadFiles()
+		return len(files) == 3 && !slices.ContainsFunc(files, isEmptyOrGone)
+	})
 	must(t, s.Kill())
 	kit.Equal(t, "files left", filesUnder(t, temporary, filepath.Join(d.flags[1], "media")), nil)
 }
