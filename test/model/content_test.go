@@ -119,9 +119,11 @@ func (r *run) prose() string {
 func (r *run) anyTopic() string { return r.spelling(r.handle(pick(r, []string{"tea", "rain"}))) }
 
 func (r *run) drawRepost(s *scene) request {
-	// Some reposts are of a post that the actor can read but may not pass on.
-	allowed := r.chance(75)
-	s.post = prefer(r, r.posts, func(p *post) bool { return p.forEveryone() == allowed && r.reader(p)(s.actor) })
+	suits := func(p *post) bool { return p.forEveryone() && !p.deleted }
+	if r.chance(25) { // A post that the actor can read but may not pass on.
+		suits = func(p *post) bool { return !p.forEveryone() && r.reader(p)(s.actor) }
+	}
+	s.post = prefer(r, r.posts, suits)
 	input := r.postInput(pick(r, []string{"PUBLIC", "PUBLIC", "FOLLOWERS", "FRIENDS"}))
 	input["originalId"] = r.target(s.post.key())
 	if r.chance(60) {
