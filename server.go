@@ -21,8 +21,6 @@ import (
 	"github.com/kith/kith/internal/app/usage"
 	"github.com/kith/kith/internal/ops/check"
 	"github.com/kith/kith/internal/ops/demo"
-	"github.com/kith/kith/internal/ops/importer"
-	"github.com/kith/kith/internal/ops/importfile"
 	"github.com/kith/kith/internal/store/outbox"
 )
 
@@ -106,30 +104,6 @@ func serve(ctx context.Context, kith *app.App, options app.ServeOptions, nextSte
 		}
 		fmt.Printf("Kith is serving.\n  Playground  http://%[1]s/\n  GraphQL     http://%[1]s/graphql\nNext: %s\n", listener.Addr(), nextStep)
 	})
-}
-
-type importCommand struct {
-	Kind      importer.Kind        `arg:"" enum:"follows,users,posts,likes,comments" help:"What the file holds: follows, users, posts, likes or comments."`
-	File      string               `arg:"" help:"The file to import. For follows, a pair of handles on each line; otherwise CSV with a header row, or JSON Lines. It may be gzipped."`
-	Mutual    bool                 `help:"Import each row of a follows file as two follows, one in each direction."`
-	Header    *bool                `negatable:"" help:"Whether the first line of a follows file is a header. By default the import guesses, and prints its guess."`
-	DateOrder importfile.DateOrder `placeholder:"dmy|mdy" help:"How to read an ambiguous date such as 01/02/2024: day first (dmy) or month first (mdy)."`
-	Skipped   string               `placeholder:"FILE" help:"Write every skipped row, with its line and reason, to this file."`
-}
-
-func (c importCommand) Run(ctx context.Context, kith *app.App) error {
-	demo.Warn(ctx, kith.Accounts, os.Stderr)
-	file := importfile.Options{DateOrder: c.DateOrder}
-	if c.Header != nil {
-		file.Header = importfile.NoHeader
-		if *c.Header {
-			file.Header = importfile.WithHeader
-		}
-	}
-	_, err := kith.Import(ctx, importer.Job{
-		Kind: c.Kind, Path: c.File, Mutual: c.Mutual, File: file, SkippedPath: c.Skipped, Out: os.Stdout, Progress: os.Stderr,
-	})
-	return err
 }
 
 type tokenCommand struct {

@@ -11,13 +11,7 @@ import (
 	"github.com/kith/kith/internal/ops/archive"
 	"github.com/kith/kith/internal/ops/check"
 	"github.com/kith/kith/internal/ops/demo"
-	"github.com/kith/kith/internal/ops/importer"
 )
-
-// Import loads one file.
-func (a *App) Import(ctx context.Context, job importer.Job) (importer.Report, error) {
-	return importer.New(a.Shards, a.Cache, a.Accounts, a.Relations, a.Posts, a.Interactions).Run(ctx, job)
-}
 
 // Check compares counts, copies and caches with the rows that they are derived from, and returns how many
 // differences remain.
