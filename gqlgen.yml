@@ -1,6 +1,6 @@
 # Results are bound to internal/view and its packages, so that nothing reaches a client but through the gate.
 # There is no resolver block: resolvers/ is written by hand.
-schema: [schema.graphqls]
+schema: [schema.graphqls, graph/optional.graphqls]
 
 exec:
   layout: single-file
@@ -73,14 +73,35 @@ models:
     model: github.com/kith/kith/internal/model.GrabOutcome
   RelationList:
     model: github.com/kith/kith/internal/model.RelationList
+  JSON:
+    model: github.com/kith/kith/internal/base/custom.JSON
+  AppData:
+    model: github.com/kith/kith/graph/scalar.Typed
+  AppDataInput:
+    model: github.com/kith/kith/internal/base/custom.JSON
+  _Any:
+    model: github.com/kith/kith/internal/base/custom.JSON
+  _Entity:
+    model: github.com/kith/kith/internal/view.Node
   Viewer:
     fields:
       notifications: { resolver: true }
   UpdatePostInput:
     fields:
       area: { omittable: true }
+      custom: { omittable: true }
+      data: { omittable: true }
+  UpsertUserInput:
+    fields:
+      displayName: { omittable: true }
+      bio: { omittable: true }
+      badges: { omittable: true }
+      custom: { omittable: true }
+      data: { omittable: true }
   UpdateProfileInput:
     fields:
+      custom: { omittable: true }
+      data: { omittable: true }
       handle: { omittable: true }
       displayName: { omittable: true }
       avatarId: { omittable: true }

@@ -33,6 +33,7 @@ type commandLine struct {
 	Demo   demoCommand   `cmd:"" makesData:"" help:"Serve a small network of sample users and posts, with the playground already signed in."`
 	Import importCommand `cmd:"" makesData:"" help:"Load follows, users, posts, likes or comments from a file. Safe to run again."`
 	Token  tokenCommand  `cmd:"" help:"Create an access token for each account named. Prints one line for each: the handle, a tab and the token."`
+	Key    keyCommand    `cmd:"" help:"Create, list or revoke the keys with which your own backend calls the API."`
 	Admin  adminCommand  `cmd:"" help:"Grant or revoke the admin role."`
 	Export exportCommand `cmd:"" help:"Export one user's data as a zip file, the same one that they can download from Viewer.archiveUrl."`
 	Check  checkCommand  `cmd:"" help:"Finish pending background work, then verify counts, copies and caches. Exits with 1 if it finds a difference."`

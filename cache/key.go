@@ -13,6 +13,7 @@ const (
 	User         Kind = 'u' // a profile
 	FollowCounts Kind = 'n' // a user's follower and following counts
 	Login        Kind = 't' // a token
+	APIKey       Kind = 'y' // a key of the operator's backend
 	Identity     Kind = 'j' // a subject of the identity provider; the id is its hash
 	Circle       Kind = 'r' // a user's relations, and so the inbox built from them
 	Likes        Kind = 'l' // what a user has liked lately

@@ -6,6 +6,7 @@ import "entgo.io/ent/dialect"
 
 // Tables describes every table.
 var Tables = []*Table{
+	APIKeyTable,
 	ChoreTable,
 	ClaimTable,
 	ClickTable,
@@ -15,9 +16,12 @@ var Tables = []*Table{
 	ErasureTable,
 	EventTable,
 	FavoriteTable,
+	FormerIDTable,
 	IdentityTable,
 	ImportKeyTable,
 	LikeTable,
+	LogEntryTable,
+	LogHeadTable,
 	LoginTable,
 	MemberTable,
 	MessageTable,
@@ -51,6 +55,7 @@ var Tables = []*Table{
 
 // Client has a client for each table.
 type Client struct {
+	APIKey              APIKeyClient
 	Chore               ChoreClient
 	Claim               ClaimClient
 	Click               ClickClient
@@ -60,9 +65,12 @@ type Client struct {
 	Erasure             ErasureClient
 	Event               EventClient
 	Favorite            FavoriteClient
+	FormerID            FormerIDClient
 	Identity            IdentityClient
 	ImportKey           ImportKeyClient
 	Like                LikeClient
+	LogEntry            LogEntryClient
+	LogHead             LogHeadClient
 	Login               LoginClient
 	Member              MemberClient
 	Message             MessageClient
@@ -97,6 +105,7 @@ type Client struct {
 // NewClient returns a client whose statements go to the driver.
 func NewClient(driver dialect.Driver) *Client {
 	return &Client{
+		APIKey:              APIKeyClient{driver},
 		Chore:               ChoreClient{driver},
 		Claim:               ClaimClient{driver},
 		Click:               ClickClient{driver},
@@ -106,9 +115,12 @@ func NewClient(driver dialect.Driver) *Client {
 		Erasure:             ErasureClient{driver},
 		Event:               EventClient{driver},
 		Favorite:            FavoriteClient{driver},
+		FormerID:            FormerIDClient{driver},
 		Identity:            IdentityClient{driver},
 		ImportKey:           ImportKeyClient{driver},
 		Like:                LikeClient{driver},
+		LogEntry:            LogEntryClient{driver},
+		LogHead:             LogHeadClient{driver},
 		Login:               LoginClient{driver},
 		Member:              MemberClient{driver},
 		Message:             MessageClient{driver},

@@ -26,6 +26,7 @@ type Comment struct {
 	Media      []byte
 	Deleted    bool
 	LikeCount  int
+	Custom     []byte
 }
 
 // CommentTable describes comments.
@@ -44,15 +45,16 @@ var CommentTable = &Table{
 		{"media", Bytes, true},
 		{"deleted", Integer, true},
 		{"like_count", Integer, true},
+		{"custom", Bytes, true},
 	},
 }
 
 func (*Comment) Table() *Table { return CommentTable }
 func (r *Comment) Values() []any {
-	return []any{r.ID, r.Slot, r.PostID, r.AuthorID, r.ReplyToID, r.AnsweredID, r.Text, r.Entities, r.Media, r.Deleted, r.LikeCount}
+	return []any{r.ID, r.Slot, r.PostID, r.AuthorID, r.ReplyToID, r.AnsweredID, r.Text, r.Entities, r.Media, r.Deleted, r.LikeCount, r.Custom}
 }
 func (r *Comment) Targets() []any {
-	return []any{&r.ID, &r.Slot, &r.PostID, &r.AuthorID, &r.ReplyToID, &r.AnsweredID, &r.Text, &r.Entities, &r.Media, &r.Deleted, &r.LikeCount}
+	return []any{&r.ID, &r.Slot, &r.PostID, &r.AuthorID, &r.ReplyToID, &r.AnsweredID, &r.Text, &r.Entities, &r.Media, &r.Deleted, &r.LikeCount, &r.Custom}
 }
 
 // CommentClient starts statements on comments. Package shard inserts rows.
@@ -147,3 +149,5 @@ func (u *CommentUpdate) ClearMedia() *CommentUpdate              { u.clear("medi
 func (u *CommentUpdate) SetDeleted(value bool) *CommentUpdate    { u.set("deleted", value); return u }
 func (u *CommentUpdate) SetLikeCount(value int) *CommentUpdate   { u.set("like_count", value); return u }
 func (u *CommentUpdate) AddLikeCount(value int) *CommentUpdate   { u.add("like_count", value); return u }
+func (u *CommentUpdate) SetCustom(value []byte) *CommentUpdate   { u.set("custom", value); return u }
+func (u *CommentUpdate) ClearCustom() *CommentUpdate             { u.clear("custom"); return u }

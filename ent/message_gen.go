@@ -25,6 +25,7 @@ type Message struct {
 	IdempotencyKey string
 	// Its place among the conversation's recalls, or zero.
 	RecallSeq int
+	Custom    []byte
 }
 
 // MessageTable describes messages.
@@ -42,15 +43,16 @@ var MessageTable = &Table{
 		{"packet_id", Integer, false},
 		{"idempotency_key", Text, false},
 		{"recall_seq", Integer, false},
+		{"custom", Bytes, true},
 	},
 }
 
 func (*Message) Table() *Table { return MessageTable }
 func (r *Message) Values() []any {
-	return []any{r.ID, r.Slot, r.ConversationID, r.Seq, r.SenderID, r.Text, r.Media, r.PacketID, r.IdempotencyKey, r.RecallSeq}
+	return []any{r.ID, r.Slot, r.ConversationID, r.Seq, r.SenderID, r.Text, r.Media, r.PacketID, r.IdempotencyKey, r.RecallSeq, r.Custom}
 }
 func (r *Message) Targets() []any {
-	return []any{&r.ID, &r.Slot, &r.ConversationID, &r.Seq, &r.SenderID, &r.Text, &r.Media, &r.PacketID, &r.IdempotencyKey, &r.RecallSeq}
+	return []any{&r.ID, &r.Slot, &r.ConversationID, &r.Seq, &r.SenderID, &r.Text, &r.Media, &r.PacketID, &r.IdempotencyKey, &r.RecallSeq, &r.Custom}
 }
 
 // MessageClient starts statements on messages. Package shard inserts rows.
@@ -140,3 +142,5 @@ func (u *MessageUpdate) SetIdempotencyKey(value string) *MessageUpdate {
 }
 func (u *MessageUpdate) SetRecallSeq(value int) *MessageUpdate { u.set("recall_seq", value); return u }
 func (u *MessageUpdate) AddRecallSeq(value int) *MessageUpdate { u.add("recall_seq", value); return u }
+func (u *MessageUpdate) SetCustom(value []byte) *MessageUpdate { u.set("custom", value); return u }
+func (u *MessageUpdate) ClearCustom() *MessageUpdate           { u.clear("custom"); return u }

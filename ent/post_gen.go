@@ -37,6 +37,11 @@ type Post struct {
 	CommentCount          int
 	RepostCount           int
 	Revision              int
+	ExternalID            []byte
+	Custom                []byte
+	Kind                  *string
+	// The id.Hash of its kind, or zero.
+	KindKey int64
 }
 
 // PostTable describes posts.
@@ -64,15 +69,19 @@ var PostTable = &Table{
 		{"comment_count", Integer, true},
 		{"repost_count", Integer, true},
 		{"revision", Integer, true},
+		{"external_id", Bytes, true},
+		{"custom", Bytes, true},
+		{"kind", Text, true},
+		{"kind_key", Integer, true},
 	},
 }
 
 func (*Post) Table() *Table { return PostTable }
 func (r *Post) Values() []any {
-	return []any{r.ID, r.Slot, r.AuthorID, r.Text, r.Entities, r.Media, r.Topics, r.Area, r.OriginalID, r.OriginalAuthorID, r.Audience, r.Listed, cmp.Or(r.InteractionVisibility, "EVERYONE"), cmp.Or(r.InteractionPolicy, "EVERYONE"), r.EditedAt, r.DeletedAt, r.LikeCount, r.CommentCount, r.RepostCount, r.Revision}
+	return []any{r.ID, r.Slot, r.AuthorID, r.Text, r.Entities, r.Media, r.Topics, r.Area, r.OriginalID, r.OriginalAuthorID, r.Audience, r.Listed, cmp.Or(r.InteractionVisibility, "EVERYONE"), cmp.Or(r.InteractionPolicy, "EVERYONE"), r.EditedAt, r.DeletedAt, r.LikeCount, r.CommentCount, r.RepostCount, r.Revision, r.ExternalID, r.Custom, r.Kind, r.KindKey}
 }
 func (r *Post) Targets() []any {
-	return []any{&r.ID, &r.Slot, &r.AuthorID, &r.Text, &r.Entities, &r.Media, &r.Topics, &r.Area, &r.OriginalID, &r.OriginalAuthorID, &r.Audience, &r.Listed, &r.InteractionVisibility, &r.InteractionPolicy, &r.EditedAt, &r.DeletedAt, &r.LikeCount, &r.CommentCount, &r.RepostCount, &r.Revision}
+	return []any{&r.ID, &r.Slot, &r.AuthorID, &r.Text, &r.Entities, &r.Media, &r.Topics, &r.Area, &r.OriginalID, &r.OriginalAuthorID, &r.Audience, &r.Listed, &r.InteractionVisibility, &r.InteractionPolicy, &r.EditedAt, &r.DeletedAt, &r.LikeCount, &r.CommentCount, &r.RepostCount, &r.Revision, &r.ExternalID, &r.Custom, &r.Kind, &r.KindKey}
 }
 
 // PostClient starts statements on posts. Package shard inserts rows.
@@ -170,15 +179,23 @@ func (u *PostUpdate) SetInteractionPolicy(value model.InteractionPolicy) *PostUp
 	u.set("interaction_policy", value)
 	return u
 }
-func (u *PostUpdate) SetEditedAt(value int64) *PostUpdate   { u.set("edited_at", value); return u }
-func (u *PostUpdate) AddEditedAt(value int64) *PostUpdate   { u.add("edited_at", value); return u }
-func (u *PostUpdate) SetDeletedAt(value int64) *PostUpdate  { u.set("deleted_at", value); return u }
-func (u *PostUpdate) AddDeletedAt(value int64) *PostUpdate  { u.add("deleted_at", value); return u }
-func (u *PostUpdate) SetLikeCount(value int) *PostUpdate    { u.set("like_count", value); return u }
-func (u *PostUpdate) AddLikeCount(value int) *PostUpdate    { u.add("like_count", value); return u }
-func (u *PostUpdate) SetCommentCount(value int) *PostUpdate { u.set("comment_count", value); return u }
-func (u *PostUpdate) AddCommentCount(value int) *PostUpdate { u.add("comment_count", value); return u }
-func (u *PostUpdate) SetRepostCount(value int) *PostUpdate  { u.set("repost_count", value); return u }
-func (u *PostUpdate) AddRepostCount(value int) *PostUpdate  { u.add("repost_count", value); return u }
-func (u *PostUpdate) SetRevision(value int) *PostUpdate     { u.set("revision", value); return u }
-func (u *PostUpdate) AddRevision(value int) *PostUpdate     { u.add("revision", value); return u }
+func (u *PostUpdate) SetEditedAt(value int64) *PostUpdate    { u.set("edited_at", value); return u }
+func (u *PostUpdate) AddEditedAt(value int64) *PostUpdate    { u.add("edited_at", value); return u }
+func (u *PostUpdate) SetDeletedAt(value int64) *PostUpdate   { u.set("deleted_at", value); return u }
+func (u *PostUpdate) AddDeletedAt(value int64) *PostUpdate   { u.add("deleted_at", value); return u }
+func (u *PostUpdate) SetLikeCount(value int) *PostUpdate     { u.set("like_count", value); return u }
+func (u *PostUpdate) AddLikeCount(value int) *PostUpdate     { u.add("like_count", value); return u }
+func (u *PostUpdate) SetCommentCount(value int) *PostUpdate  { u.set("comment_count", value); return u }
+func (u *PostUpdate) AddCommentCount(value int) *PostUpdate  { u.add("comment_count", value); return u }
+func (u *PostUpdate) SetRepostCount(value int) *PostUpdate   { u.set("repost_count", value); return u }
+func (u *PostUpdate) AddRepostCount(value int) *PostUpdate   { u.add("repost_count", value); return u }
+func (u *PostUpdate) SetRevision(value int) *PostUpdate      { u.set("revision", value); return u }
+func (u *PostUpdate) AddRevision(value int) *PostUpdate      { u.add("revision", value); return u }
+func (u *PostUpdate) SetExternalID(value []byte) *PostUpdate { u.set("external_id", value); return u }
+func (u *PostUpdate) ClearExternalID() *PostUpdate           { u.clear("external_id"); return u }
+func (u *PostUpdate) SetCustom(value []byte) *PostUpdate     { u.set("custom", value); return u }
+func (u *PostUpdate) ClearCustom() *PostUpdate               { u.clear("custom"); return u }
+func (u *PostUpdate) SetKind(value string) *PostUpdate       { u.set("kind", value); return u }
+func (u *PostUpdate) ClearKind() *PostUpdate                 { u.clear("kind"); return u }
+func (u *PostUpdate) SetKindKey(value int64) *PostUpdate     { u.set("kind_key", value); return u }
+func (u *PostUpdate) AddKindKey(value int64) *PostUpdate     { u.add("kind_key", value); return u }

@@ -26,7 +26,8 @@ type Report struct {
 	Resolved    bool
 	Action      string
 	// Zero while it is open and then its own id, so that only open reports can clash.
-	Round int64
+	Round  int64
+	Custom []byte
 }
 
 // ReportTable describes reports.
@@ -46,15 +47,16 @@ var ReportTable = &Table{
 		{"resolved", Integer, true},
 		{"action", Text, true},
 		{"round", Integer, true},
+		{"custom", Bytes, true},
 	},
 }
 
 func (*Report) Table() *Table { return ReportTable }
 func (r *Report) Values() []any {
-	return []any{r.ID, r.Slot, r.ReporterID, r.AuthorID, r.SubjectID, r.SubjectKind, r.Text, r.Media, r.Reason, r.Resolved, r.Action, r.Round}
+	return []any{r.ID, r.Slot, r.ReporterID, r.AuthorID, r.SubjectID, r.SubjectKind, r.Text, r.Media, r.Reason, r.Resolved, r.Action, r.Round, r.Custom}
 }
 func (r *Report) Targets() []any {
-	return []any{&r.ID, &r.Slot, &r.ReporterID, &r.AuthorID, &r.SubjectID, &r.SubjectKind, &r.Text, &r.Media, &r.Reason, &r.Resolved, &r.Action, &r.Round}
+	return []any{&r.ID, &r.Slot, &r.ReporterID, &r.AuthorID, &r.SubjectID, &r.SubjectKind, &r.Text, &r.Media, &r.Reason, &r.Resolved, &r.Action, &r.Round, &r.Custom}
 }
 
 // ReportClient starts statements on reports. Package shard inserts rows.
@@ -142,3 +144,5 @@ func (u *ReportUpdate) SetResolved(value bool) *ReportUpdate { u.set("resolved",
 func (u *ReportUpdate) SetAction(value string) *ReportUpdate { u.set("action", value); return u }
 func (u *ReportUpdate) SetRound(value int64) *ReportUpdate   { u.set("round", value); return u }
 func (u *ReportUpdate) AddRound(value int64) *ReportUpdate   { u.add("round", value); return u }
+func (u *ReportUpdate) SetCustom(value []byte) *ReportUpdate { u.set("custom", value); return u }
+func (u *ReportUpdate) ClearCustom() *ReportUpdate           { u.clear("custom"); return u }

@@ -46,6 +46,9 @@ type User struct {
 	FollowingCount int
 	// The last number given to one of the user's notifications.
 	NotificationSeq int64
+	ExternalID      []byte
+	Badges          []byte
+	Custom          []byte
 }
 
 // UserTable describes users.
@@ -77,15 +80,18 @@ var UserTable = &Table{
 		{"follower_count", Integer, true},
 		{"following_count", Integer, true},
 		{"notification_seq", Integer, true},
+		{"external_id", Bytes, true},
+		{"badges", Bytes, true},
+		{"custom", Bytes, true},
 	},
 }
 
 func (*User) Table() *Table { return UserTable }
 func (r *User) Values() []any {
-	return []any{r.ID, r.Slot, r.Handle, r.ClaimVersion, r.DisplayName, r.Bio, r.Gender, r.Area, r.BirthYear, r.Phone, r.AvatarID, r.PasswordHash, r.LoginEpoch, r.State, r.IsAdmin, r.IsPrivate, r.FindableByPhone, cmp.Or(r.HistoryWindow, "ALL"), r.HandleKey, r.NameKey, r.RelationSeq, r.FollowerCount, r.FollowingCount, r.NotificationSeq}
+	return []any{r.ID, r.Slot, r.Handle, r.ClaimVersion, r.DisplayName, r.Bio, r.Gender, r.Area, r.BirthYear, r.Phone, r.AvatarID, r.PasswordHash, r.LoginEpoch, r.State, r.IsAdmin, r.IsPrivate, r.FindableByPhone, cmp.Or(r.HistoryWindow, "ALL"), r.HandleKey, r.NameKey, r.RelationSeq, r.FollowerCount, r.FollowingCount, r.NotificationSeq, r.ExternalID, r.Badges, r.Custom}
 }
 func (r *User) Targets() []any {
-	return []any{&r.ID, &r.Slot, &r.Handle, &r.ClaimVersion, &r.DisplayName, &r.Bio, &r.Gender, &r.Area, &r.BirthYear, &r.Phone, &r.AvatarID, &r.PasswordHash, &r.LoginEpoch, &r.State, &r.IsAdmin, &r.IsPrivate, &r.FindableByPhone, &r.HistoryWindow, &r.HandleKey, &r.NameKey, &r.RelationSeq, &r.FollowerCount, &r.FollowingCount, &r.NotificationSeq}
+	return []any{&r.ID, &r.Slot, &r.Handle, &r.ClaimVersion, &r.DisplayName, &r.Bio, &r.Gender, &r.Area, &r.BirthYear, &r.Phone, &r.AvatarID, &r.PasswordHash, &r.LoginEpoch, &r.State, &r.IsAdmin, &r.IsPrivate, &r.FindableByPhone, &r.HistoryWindow, &r.HandleKey, &r.NameKey, &r.RelationSeq, &r.FollowerCount, &r.FollowingCount, &r.NotificationSeq, &r.ExternalID, &r.Badges, &r.Custom}
 }
 
 // UserClient starts statements on users. Package shard inserts rows.
@@ -214,3 +220,9 @@ func (u *UserUpdate) AddNotificationSeq(value int64) *UserUpdate {
 	u.add("notification_seq", value)
 	return u
 }
+func (u *UserUpdate) SetExternalID(value []byte) *UserUpdate { u.set("external_id", value); return u }
+func (u *UserUpdate) ClearExternalID() *UserUpdate           { u.clear("external_id"); return u }
+func (u *UserUpdate) SetBadges(value []byte) *UserUpdate     { u.set("badges", value); return u }
+func (u *UserUpdate) ClearBadges() *UserUpdate               { u.clear("badges"); return u }
+func (u *UserUpdate) SetCustom(value []byte) *UserUpdate     { u.set("custom", value); return u }
+func (u *UserUpdate) ClearCustom() *UserUpdate               { u.clear("custom"); return u }

@@ -5,6 +5,7 @@ package graph
 import (
 	"bytes"
 	"context"
+	"embed"
 	"errors"
 	"fmt"
 	"math"
@@ -15,10 +16,13 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/kith/kith/graph/scalar"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/eventlog"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
 	"github.com/kith/kith/internal/view/chatview"
+	"github.com/kith/kith/internal/view/eventview"
 	"github.com/kith/kith/internal/view/favoriteview"
 	"github.com/kith/kith/internal/view/linkview"
 	"github.com/kith/kith/internal/view/moneyview"
@@ -67,6 +71,8 @@ type CommentResolver interface {
 	Entities(ctx context.Context, obj *view.Comment) ([]*view.TextEntity, error)
 
 	ReplyTo(ctx context.Context, obj *view.Comment) (*view.Comment, error)
+
+	Data(ctx context.Context, obj *view.Comment) (*scalar.Typed, error)
 }
 type ConversationResolver interface {
 	Owner(ctx context.Context, obj *chatview.Conversation) (*view.User, error)
@@ -86,6 +92,8 @@ type MessageResolver interface {
 	Sender(ctx context.Context, obj *chatview.Message) (*view.User, error)
 
 	RedPacket(ctx context.Context, obj *chatview.Message) (*moneyview.RedPacket, error)
+
+	Data(ctx context.Context, obj *chatview.Message) (*scalar.Typed, error)
 }
 type MutationResolver interface {
 	RequestPhoneCode(ctx context.Context, phone string, purpose model.PhoneCodePurpose) (*model.PhoneCodeRequest, error)
@@ -99,6 +107,9 @@ type MutationResolver interface {
 	UpdatePrivacy(ctx context.Context, input UpdatePrivacyInput) (*view.Viewer, error)
 	DeleteAccount(ctx context.Context, password *string) (*string, error)
 	UpdateProfile(ctx context.Context, input UpdateProfileInput) (*view.User, error)
+	UpsertUsers(ctx context.Context, users []*UpsertUserInput) ([]*view.User, error)
+	CreateLogin(ctx context.Context, userID string) (*view.Login, error)
+	DeleteUser(ctx context.Context, userID string) (*string, error)
 	Follow(ctx context.Context, userID string) (*view.User, error)
 	Unfollow(ctx context.Context, userID string) (*view.User, error)
 	AcceptFollowRequest(ctx context.Context, userID string) (*view.User, error)
@@ -155,20 +166,23 @@ type PostResolver interface {
 	ViewerHasFavorited(ctx context.Context, obj *view.Post) (*bool, error)
 	Likers(ctx context.Context, obj *view.Post, first *int, after *string) (*paging.Connection[view.User], error)
 	Comments(ctx context.Context, obj *view.Post, first *int, after *string, last *int, before *string) (*paging.Connection[view.Comment], error)
+
+	Data(ctx context.Context, obj *view.Post) (*scalar.Typed, error)
 }
 type QueryResolver interface {
 	Viewer(ctx context.Context) (*view.Viewer, error)
 	Node(ctx context.Context, id string) (view.Node, error)
 	Nodes(ctx context.Context, ids []string) ([]view.Node, error)
-	User(ctx context.Context, id *string, handle *string, phone *string) (*view.User, error)
-	Post(ctx context.Context, id string) (*view.Post, error)
-	Feed(ctx context.Context, scope model.FeedScope, first *int, after *string, last *int, before *string) (*paging.Connection[view.Post], error)
+	User(ctx context.Context, id *string, handle *string, phone *string, externalID *string) (*view.User, error)
+	Post(ctx context.Context, id *string, externalID *string) (*view.Post, error)
+	Feed(ctx context.Context, scope model.FeedScope, kind *string, first *int, after *string, last *int, before *string) (*paging.Connection[view.Post], error)
 	Conversation(ctx context.Context, id string) (*chatview.Conversation, error)
 	Topic(ctx context.Context, name string) (*view.Topic, error)
 	RecommendedFeed(ctx context.Context, first *int, after *string) (*paging.Connection[view.Post], error)
 	SearchUsers(ctx context.Context, query string, first *int, after *string) (*paging.Connection[view.User], error)
 	SuggestedUsers(ctx context.Context, first *int) ([]*view.User, error)
 	Reports(ctx context.Context, open bool, first *int, after *string) (*paging.Connection[view.Report], error)
+	Events(ctx context.Context, after *string, first *int, types []string) (*eventview.EventPage, error)
 }
 type RedPacketResolver interface {
 	Sender(ctx context.Context, obj *moneyview.RedPacket) (*view.User, error)
@@ -197,10 +211,12 @@ type UserResolver interface {
 	FollowerCount(ctx context.Context, obj *view.User) (*int, error)
 	FollowingCount(ctx context.Context, obj *view.User) (*int, error)
 	Relationship(ctx context.Context, obj *view.User) (*view.Relationship, error)
-	Posts(ctx context.Context, obj *view.User, first *int, after *string) (*paging.Connection[view.Post], error)
+	Posts(ctx context.Context, obj *view.User, kind *string, first *int, after *string) (*paging.Connection[view.Post], error)
 	Following(ctx context.Context, obj *view.User, search *string, first *int, after *string) (*paging.Connection[view.User], error)
 	Followers(ctx context.Context, obj *view.User, search *string, first *int, after *string) (*paging.Connection[view.User], error)
 	Friends(ctx context.Context, obj *view.User, search *string, first *int, after *string) (*paging.Connection[view.User], error)
+
+	Data(ctx context.Context, obj *view.User) (*scalar.Typed, error)
 }
 type ViewerResolver interface {
 	FollowRequests(ctx context.Context, obj *view.Viewer, first *int, after *string) (*paging.Connection[view.User], error)
@@ -256,6 +272,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("UpdatePostInput", ec.unmarshalInputUpdatePostInput),
 			graphql.NewInputUnmarshaler("UpdatePrivacyInput", ec.unmarshalInputUpdatePrivacyInput),
 			graphql.NewInputUnmarshaler("UpdateProfileInput", ec.unmarshalInputUpdateProfileInput),
+			graphql.NewInputUnmarshaler("UpsertUserInput", ec.unmarshalInputUpsertUserInput),
 		)
 	}
 	first := true
@@ -348,6 +365,17 @@ func newExecutionContext(
 	}
 }
 
+//go:embed "optional.graphqls"
+var sourcesFS embed.FS
+
+func sourceData(filename string) string {
+	data, err := sourcesFS.ReadFile(filename)
+	if err != nil {
+		panic(fmt.Sprintf("codegen problem: %s not available", filename))
+	}
+	return string(data)
+}
+
 var sources = []*ast.Source{
 	{Name: "../schema.graphqls", Input: `# Kith's API. docs/api.md covers what spans fields: signing in, paging, errors and limits.
 # docs/privacy.md says who sees what.
@@ -364,6 +392,9 @@ scalar URL
 "A whole number of a currency's smallest unit, up to 10^18. Sent as a string; accepted as a string or an integer."
 scalar Amount
 
+"Any JSON value. Numbers keep their precision, 64-bit integers included."
+scalar JSON
+
 "A file in a GraphQL multipart request."
 scalar Upload
 
@@ -376,7 +407,8 @@ interface Node {
 """
 Every field but ` + "`" + `viewer` + "`" + ` needs a token, or fails with UNAUTHENTICATED; with ` + "`" + `--anonymous-read` + "`" + `,
 ` + "`" + `node` + "`" + `, ` + "`" + `nodes` + "`" + `, ` + "`" + `post` + "`" + `, ` + "`" + `topic` + "`" + ` and ` + "`" + `user` + "`" + ` by id or handle do not. What the viewer may not see is
-null, exactly as if it had never existed, and so is what a malformed id names.
+null, exactly as if it had never existed, and so is what a malformed id names. A key that acts for
+no user has ` + "`" + `user` + "`" + ` and the fields of its scopes; the others are FORBIDDEN to it.
 
 In any operation, ` + "`" + `extensions.code` + "`" + ` says why a field failed. Input past a stated size or count is
 LIMIT_EXCEEDED. Other input that breaks its description, such as a page size above 100 or another
@@ -398,9 +430,11 @@ type Query {
     handle: String
     "Finds only those who chose ` + "`" + `findableByPhone` + "`" + `."
     phone: String
+    "Finds only those whose ` + "`" + `externalId` + "`" + ` the viewer may see."
+    externalId: String
   ): User
-  "A post, if the viewer may see it."
-  post("The post's id." id: ID!): Post
+  "A post by exactly one argument, if the viewer may see it."
+  post("The post's id." id: ID, "Finds only a post whose ` + "`" + `externalId` + "`" + ` the viewer may see." externalId: String): Post
   """
   The viewer's posts and those of the accounts in ` + "`" + `scope` + "`" + `, less muted ones, newest first, back
   to the first one. UNAVAILABLE while a shard that it needs is down; never a page with holes.
@@ -408,6 +442,8 @@ type Query {
   feed(
     "Whose posts to list."
     scope: FeedScope! = FOLLOWING
+    "Only posts of this ` + "`" + `kind` + "`" + `."
+    kind: String
     "How many of the newest to return: 0 to 100, 20 by default."
     first: Int
     "Only posts older than this cursor."
@@ -433,8 +469,20 @@ type Query {
   Leaves out those whom the viewer follows, has asked to follow, or mutes.
   """
   suggestedUsers("0 to 100, 20 by default." first: Int): [User!]
-  "Latest first. FORBIDDEN unless the viewer is an admin."
+  "Latest first. For an admin, or a key with the scope ` + "`" + `moderate` + "`" + `."
   reports("Those still open, or those resolved." open: Boolean! = true, "0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): ReportConnection
+  """
+  The log of all changes, oldest first, for a key with the scope ` + "`" + `events` + "`" + `. FORBIDDEN without
+  ` + "`" + `--event-log` + "`" + `. Reading on from each page's cursor gives every event once.
+  """
+  events(
+    "An earlier page's ` + "`" + `cursor` + "`" + `. Without it, from the oldest event that is kept. BAD_USER_INPUT if events after it are no longer kept."
+    after: String
+    "0 to 100, 20 by default."
+    first: Int
+    "Only these types, such as ` + "`" + `post.created` + "`" + `."
+    types: [String!]
+  ): EventPage
 }
 
 """
@@ -455,7 +503,7 @@ type Mutation {
   minute or 10 a day for a number; UNAVAILABLE if the text could not be sent.
   """
   requestPhoneCode("With + and its country code." phone: String!, "What the code is for." purpose: PhoneCodePurpose!): PhoneCodeRequest
-  "Makes an account and signs it in. CONFLICT if the handle or phone is taken; INVALID_CREDENTIALS for a wrong code."
+  "Makes an account and signs it in. CONFLICT if the handle or phone is taken; INVALID_CREDENTIALS for a wrong code; FORBIDDEN under ` + "`" + `--sign-up closed` + "`" + `."
   register("The new account." input: RegisterInput!): Login
   "Signs in. INVALID_CREDENTIALS, alike for a wrong password and an unknown account; FORBIDDEN if it is suspended."
   logIn("A handle, or a phone number that starts with +." identifier: String!, "Its password." password: String!): Login
@@ -481,6 +529,17 @@ type Mutation {
   deleteAccount("Needed if the account has one." password: String): ID
   "Edits the viewer's profile, wholly or not at all. CONFLICT if the handle is taken."
   updateProfile("The fields to change." input: UpdateProfileInput!): User
+
+  # Your backend
+  """
+  Creates or changes users by their external ids, for a key with the scope ` + "`" + `users` + "`" + `. Each succeeds
+  wholly or changes nothing. One that fails is null, with an error at its index.
+  """
+  upsertUsers("At most 100, or LIMIT_EXCEEDED." users: [UpsertUserInput!]!): [User]
+  "A new token for a user whom your own sign-in has checked, for a key with the scope ` + "`" + `users` + "`" + `. FORBIDDEN for an admin or a suspended user."
+  createLogin("Whom to sign in." userId: ID!): Login
+  "As ` + "`" + `deleteAccount` + "`" + `, for an admin or a key with the scope ` + "`" + `users` + "`" + `. FORBIDDEN if the user is an admin. Deleting again succeeds."
+  deleteUser("Whom to delete." userId: ID!): ID
 
   # Relations
   "Follows a user, or asks to where the account is private. FORBIDDEN while the viewer blocks them; LIMIT_EXCEEDED past 5,000 follows and requests."
@@ -623,11 +682,11 @@ type Mutation {
   # Moderation
   "Reports a user, post, comment or message that the viewer sees, and returns the report's id. While that report is open, a repeat returns it."
   report("What to report." subjectId: ID!, "1 to 1,000 characters." reason: String!): ID
-  "Acts on a report and closes it. FORBIDDEN unless the viewer is an admin; CONFLICT if it was resolved with another action."
+  "Acts on a report and closes it. For an admin, or a key with the scope ` + "`" + `moderate` + "`" + `. CONFLICT if it was resolved with another action."
   resolveReport("The report's id." id: ID!, "What to do." action: ReportAction!): Report
   """
   Hides a user from everyone, with their posts and comments, and ends their logins; or undoes that.
-  FORBIDDEN unless the viewer is an admin.
+  For an admin, or a key with the scope ` + "`" + `moderate` + "`" + `.
   """
   setSuspended("The viewer's own id is FORBIDDEN." userId: ID!, "False lets them back in." suspended: Boolean!): User
   """
@@ -677,7 +736,7 @@ type Viewer implements Node {
   id: ID!
   "The viewer as others see them."
   user: User!
-  "Whether the viewer may moderate and adjust wallets. Set by ` + "`" + `kith admin` + "`" + `."
+  "Whether the viewer may moderate and adjust wallets. Set by ` + "`" + `kith admin` + "`" + `. False for a key that acts for them."
   isAdmin: Boolean!
   "In E.164 form."
   phone: String
@@ -766,7 +825,7 @@ type User implements Node {
   "How the viewer stands to this user. Null for an anonymous reader."
   relationship: Relationship
   "The user's posts that the viewer may see, newest first, muted or not."
-  posts("0 to 100, 20 by default." first: Int, "Only posts older than this cursor." after: String): PostConnection
+  posts("Only posts of this ` + "`" + `kind` + "`" + `." kind: String, "0 to 100, 20 by default." first: Int, "Only posts older than this cursor." after: String): PostConnection
   "Those whom the user follows, latest first."
   following(
     "Only those with this in their handle or display name, in any letter case or width; up to 50 characters."
@@ -794,6 +853,12 @@ type User implements Node {
     "Go on from this cursor."
     after: String
   ): UserConnection
+  "Their id in your own product. Null to all but a key, an admin and the user, unless the server runs with ` + "`" + `--show-external-ids` + "`" + `."
+  externalId: String
+  "Labels that your backend has given them, such as ` + "`" + `verified` + "`" + `."
+  badges: [String!]!
+  "Your app's own data, as a JSON object."
+  custom: JSON
 }
 
 "How the viewer stands to a user. All false for the viewer themselves."
@@ -940,6 +1005,8 @@ input UpdateProfileInput {
   birthYear: Int
   "Up to 100 characters."
   area: String
+  "Merged into the stored object: a key that is left out stays, and a null removes its key. A null ` + "`" + `custom` + "`" + ` clears it all."
+  custom: JSON
 }
 
 # ---------------------------------------------------------------- Posts
@@ -1041,6 +1108,12 @@ type Post implements Node {
     "Only comments older than this cursor."
     before: String
   ): CommentConnection
+  "Its id in your own product. Null to all but a key, an admin and its author, unless the server runs with ` + "`" + `--show-external-ids` + "`" + `."
+  externalId: String
+  "Your app's own word for this sort of post."
+  kind: String
+  "Your app's own data, as a JSON object."
+  custom: JSON
 }
 
 "What a span of text leads to."
@@ -1119,7 +1192,7 @@ type Topic implements Node {
   posts("0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): PostConnection
 }
 
-"A new post. Needs text, media or ` + "`" + `originalId` + "`" + `."
+"A new post. Needs text, media, ` + "`" + `custom` + "`" + ` or ` + "`" + `originalId` + "`" + `."
 input CreatePostInput {
   "Up to 5,000 characters and 128 KiB."
   text: String
@@ -1129,7 +1202,7 @@ input CreatePostInput {
   area: String
   "Up to 30 names. The #hashtags in ` + "`" + `text` + "`" + ` join them."
   topics: [String!]
-  "A post to repost, or to quote when there is text or media. FORBIDDEN unless it is PUBLIC, by an account that is not private."
+  "A post to repost, or to quote when there is text, media or ` + "`" + `custom` + "`" + `. FORBIDDEN unless it is PUBLIC, by an account that is not private."
   originalId: ID
   "Who may see it."
   audience: Audience! = FRIENDS
@@ -1141,13 +1214,22 @@ input CreatePostInput {
   interactionPolicy: InteractionPolicy! = EVERYONE
   "A retry with the same key returns the first result; with other input it is CONFLICT."
   idempotencyKey: String
+  "Your app's own word for this sort of post: 1 to 32 characters, compared exactly. It cannot be changed."
+  kind: String
+  "Your app's own data: an object of up to 16 KiB and 10 levels. Whoever sees the post sees it."
+  custom: JSON
+  """
+  The post's id in your own product: 1 to 255 bytes. FORBIDDEN except through a key. If the author has
+  used it, that post is returned. CONFLICT if that post is deleted, or is another user's.
+  """
+  externalId: String
 }
 
-"An omitted or null field stays, except for a null ` + "`" + `area` + "`" + `."
+"An omitted or null field stays, except for a null ` + "`" + `area` + "`" + ` or ` + "`" + `custom` + "`" + `."
 input UpdatePostInput {
   "The post's id."
   id: ID!
-  "Up to 5,000 characters and 128 KiB. It may be empty only beside media, and a plain repost takes none."
+  "Up to 5,000 characters and 128 KiB. It may be empty only beside media or ` + "`" + `custom` + "`" + `, and a plain repost takes none."
   text: String
   "Up to 100 characters; null clears it."
   area: String
@@ -1160,6 +1242,10 @@ input UpdatePostInput {
   audienceUserIds: [ID!]
   "Likes and comments that are there already stay."
   interactionPolicy: InteractionPolicy
+  "Merged into the stored object: a key that is left out stays, and a null removes its key. A null ` + "`" + `custom` + "`" + ` clears it all."
+  custom: JSON
+  "Replaces the files: any that the post has, and new uploads, within the limits of ` + "`" + `CreatePostInput` + "`" + `. The others are erased."
+  mediaIds: [ID!]
 }
 
 "A comment that the viewer may see, on a post that they see."
@@ -1184,9 +1270,11 @@ type Comment implements Node {
   likeCount: Int
   "Whether the viewer likes it."
   viewerHasLiked: Boolean!
+  "Your app's own data, as a JSON object."
+  custom: JSON
 }
 
-"A new comment. Needs text or media."
+"A new comment. Needs text, media or ` + "`" + `custom` + "`" + `."
 input AddCommentInput {
   "The post to comment on."
   postId: ID!
@@ -1198,6 +1286,8 @@ input AddCommentInput {
   replyToId: ID
   "A retry with the same key returns the first result; with other input it is CONFLICT."
   idempotencyKey: String
+  "Your app's own data: an object of up to 16 KiB and 10 levels. Whoever sees the comment sees it."
+  custom: JSON
 }
 
 "What an app needs to take a comment off the screen."
@@ -1370,6 +1460,8 @@ type Message implements Node {
   idempotencyKey: String
   "When it was sent."
   createdAt: DateTime!
+  "Your app's own data, as a JSON object. Null once the message is recalled."
+  custom: JSON
 }
 
 "A new group."
@@ -1382,7 +1474,7 @@ input CreateGroupInput {
   idempotencyKey: String
 }
 
-"A new message. Needs text or media."
+"A new message. Needs text, media or ` + "`" + `custom` + "`" + `."
 input SendMessageInput {
   "One that the viewer is in."
   conversationId: ID!
@@ -1392,6 +1484,8 @@ input SendMessageInput {
   mediaIds: [ID!]
   "A retry with the same key returns the first result; with other input it is CONFLICT."
   idempotencyKey: String!
+  "Your app's own data: an object of up to 16 KiB and 10 levels. Whoever sees the message sees it."
+  custom: JSON
 }
 
 # ---------------------------------------------------------------- Red packets
@@ -1558,7 +1652,7 @@ enum ReportAction {
   SUSPEND_AUTHOR
 }
 
-"Seen only by admins."
+"Seen only by admins, and by keys with the scope ` + "`" + `moderate` + "`" + `."
 type Report implements Node {
   "Opaque."
   id: ID!
@@ -1578,6 +1672,8 @@ type Report implements Node {
   action: ReportAction
   "When it was made."
   createdAt: DateTime!
+  "The subject's custom data, as it was when it was reported."
+  custom: JSON
 }
 
 # ---------------------------------------------------------------- Connections
@@ -1811,7 +1907,56 @@ type RedPacketClaimEdge {
   "Null, with an error, if it could not be read."
   node: RedPacketClaim
 }
+
+"A user as your own product knows them. An omitted field stays, and so does a null ` + "`" + `handle` + "`" + ` or ` + "`" + `isPrivate` + "`" + `; any other null clears it."
+input UpsertUserInput {
+  "Their id in your product, and the ` + "`" + `sub` + "`" + ` of your identity provider's tokens: 1 to 255 bytes, compared exactly. It cannot be changed."
+  externalId: String!
+  "Gives the external id to this existing account. CONFLICT if another has it, or the account has another; FORBIDDEN for an admin."
+  id: ID
+  "As for ` + "`" + `register` + "`" + `; CONFLICT if it is taken. A new account without one gets a random handle."
+  handle: String
+  "1 to 50 characters."
+  displayName: String
+  "Up to 300 characters."
+  bio: String
+  "Whether new followers need approval."
+  isPrivate: Boolean
+  "Replaces their badges: up to 10, of 1 to 32 characters."
+  badges: [String!]
+  "Merged into the stored object: a key that is left out stays, and a null removes its key. A null ` + "`" + `custom` + "`" + ` clears it all."
+  custom: JSON
+}
+
+"Consecutive events of the log."
+type EventPage {
+  "Oldest first. Fewer than were asked for at the end, or after skipping 2,000 of other types."
+  events: [Event!]!
+  "Where to go on from, also when the page is empty. Store it together with what you did about the events."
+  cursor: String!
+  "Whether to ask again at once."
+  hasMore: Boolean!
+}
+
+"One change. It holds ids and never content."
+type Event {
+  "Unique, and the same in the log and in a webhook."
+  id: ID!
+  "Such as ` + "`" + `post.created` + "`" + `. Later versions may add types."
+  type: String!
+  "When the change was made."
+  occurredAt: DateTime!
+  "Who made it: for a follow, block or like, the follower, blocker or liker. Null if a key or Kith itself did."
+  actorId: ID
+  "The actor's external id, also after they are erased."
+  actorExternalId: String
+  "What it happened to: the post that was made or liked, the user who was followed."
+  subjectId: ID!
+  "The external id of that user or post, also after it is erased."
+  subjectExternalId: String
+}
 `, BuiltIn: false},
+	{Name: "optional.graphqls", Input: sourceData("optional.graphqls"), BuiltIn: false},
 }
 var parsedSchema = gqlparser.MustLoadSchema(sources...)
 
@@ -1851,6 +1996,10 @@ func (ec *executionContext) childFields_Comment(ctx context.Context, field graph
 		return ec.fieldContext_Comment_likeCount(ctx, field)
 	case "viewerHasLiked":
 		return ec.fieldContext_Comment_viewerHasLiked(ctx, field)
+	case "custom":
+		return ec.fieldContext_Comment_custom(ctx, field)
+	case "data":
+		return ec.fieldContext_Comment_data(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Comment", field.Name)
 }
@@ -1969,6 +2118,38 @@ func (ec *executionContext) childFields_Device(ctx context.Context, field graphq
 		return ec.fieldContext_Device_isCurrent(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Device", field.Name)
+}
+
+func (ec *executionContext) childFields_Event(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Event_id(ctx, field)
+	case "type":
+		return ec.fieldContext_Event_type(ctx, field)
+	case "occurredAt":
+		return ec.fieldContext_Event_occurredAt(ctx, field)
+	case "actorId":
+		return ec.fieldContext_Event_actorId(ctx, field)
+	case "actorExternalId":
+		return ec.fieldContext_Event_actorExternalId(ctx, field)
+	case "subjectId":
+		return ec.fieldContext_Event_subjectId(ctx, field)
+	case "subjectExternalId":
+		return ec.fieldContext_Event_subjectExternalId(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Event", field.Name)
+}
+
+func (ec *executionContext) childFields_EventPage(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "events":
+		return ec.fieldContext_EventPage_events(ctx, field)
+	case "cursor":
+		return ec.fieldContext_EventPage_cursor(ctx, field)
+	case "hasMore":
+		return ec.fieldContext_EventPage_hasMore(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EventPage", field.Name)
 }
 
 func (ec *executionContext) childFields_Favorite(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2093,6 +2274,10 @@ func (ec *executionContext) childFields_Message(ctx context.Context, field graph
 		return ec.fieldContext_Message_idempotencyKey(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Message_createdAt(ctx, field)
+	case "custom":
+		return ec.fieldContext_Message_custom(ctx, field)
+	case "data":
+		return ec.fieldContext_Message_data(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Message", field.Name)
 }
@@ -2233,6 +2418,14 @@ func (ec *executionContext) childFields_Post(ctx context.Context, field graphql.
 		return ec.fieldContext_Post_likers(ctx, field)
 	case "comments":
 		return ec.fieldContext_Post_comments(ctx, field)
+	case "externalId":
+		return ec.fieldContext_Post_externalId(ctx, field)
+	case "kind":
+		return ec.fieldContext_Post_kind(ctx, field)
+	case "custom":
+		return ec.fieldContext_Post_custom(ctx, field)
+	case "data":
+		return ec.fieldContext_Post_data(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Post", field.Name)
 }
@@ -2399,6 +2592,8 @@ func (ec *executionContext) childFields_Report(ctx context.Context, field graphq
 		return ec.fieldContext_Report_action(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Report_createdAt(ctx, field)
+	case "custom":
+		return ec.fieldContext_Report_custom(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Report", field.Name)
 }
@@ -2547,6 +2742,14 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_followers(ctx, field)
 	case "friends":
 		return ec.fieldContext_User_friends(ctx, field)
+	case "externalId":
+		return ec.fieldContext_User_externalId(ctx, field)
+	case "badges":
+		return ec.fieldContext_User_badges(ctx, field)
+	case "custom":
+		return ec.fieldContext_User_custom(ctx, field)
+	case "data":
+		return ec.fieldContext_User_data(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type User", field.Name)
 }
@@ -2669,6 +2872,14 @@ func (ec *executionContext) childFields_WalletEntryEdge(ctx context.Context, fie
 		return ec.fieldContext_WalletEntryEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type WalletEntryEdge", field.Name)
+}
+
+func (ec *executionContext) childFields__Service(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "sdl":
+		return ec.fieldContext__Service_sdl(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type _Service", field.Name)
 }
 
 func (ec *executionContext) childFields___Directive(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3075,6 +3286,20 @@ func (ec *executionContext) field_Mutation_createGroup_args(ctx context.Context,
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_createLogin_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_createPost_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3172,6 +3397,20 @@ func (ec *executionContext) field_Mutation_deleteShortLink_args(ctx context.Cont
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_deleteUser_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg0
 	return args, nil
 }
 
@@ -3879,6 +4118,20 @@ func (ec *executionContext) field_Mutation_uploadMedia_args(ctx context.Context,
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_upsertUsers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "users",
+		func(ctx context.Context, v any) ([]*UpsertUserInput, error) {
+			return ec.unmarshalNUpsertUserInput2ᚕᚖgithubᚗcomᚋkithᚋkithᚋgraphᚐUpsertUserInputᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["users"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Post_audienceUsers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3975,6 +4228,20 @@ func (ec *executionContext) field_Query___type_args(ctx context.Context, rawArgs
 	return args, nil
 }
 
+func (ec *executionContext) field_Query__entities_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "representations",
+		func(ctx context.Context, v any) ([]*custom.JSON, error) {
+			return ec.unmarshalN_Any2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSONᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["representations"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_conversation_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3989,6 +4256,36 @@ func (ec *executionContext) field_Query_conversation_args(ctx context.Context, r
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_events_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "types",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["types"] = arg2
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_feed_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4000,38 +4297,46 @@ func (ec *executionContext) field_Query_feed_args(ctx context.Context, rawArgs m
 		return nil, err
 	}
 	args["scope"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
-		func(ctx context.Context, v any) (*int, error) {
-			return ec.unmarshalOInt2ᚖint(ctx, v)
-		})
-	if err != nil {
-		return nil, err
-	}
-	args["first"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "kind",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg2
-	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+	args["kind"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (*int, error) {
 			return ec.unmarshalOInt2ᚖint(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["last"] = arg3
-	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["before"] = arg4
+	args["after"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "last",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["last"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg5
 	return args, nil
 }
 
@@ -4067,13 +4372,21 @@ func (ec *executionContext) field_Query_post_args(ctx context.Context, rawArgs m
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
-		func(ctx context.Context, v any) (string, error) {
-			return ec.unmarshalNID2string(ctx, v)
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
 	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "externalId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["externalId"] = arg1
 	return args, nil
 }
 
@@ -4214,6 +4527,14 @@ func (ec *executionContext) field_Query_user_args(ctx context.Context, rawArgs m
 		return nil, err
 	}
 	args["phone"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "externalId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["externalId"] = arg3
 	return args, nil
 }
 
@@ -4424,22 +4745,30 @@ func (ec *executionContext) field_User_friends_args(ctx context.Context, rawArgs
 func (ec *executionContext) field_User_posts_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
-	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
-		func(ctx context.Context, v any) (*int, error) {
-			return ec.unmarshalOInt2ᚖint(ctx, v)
-		})
-	if err != nil {
-		return nil, err
-	}
-	args["first"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "kind",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg1
+	args["kind"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
 	return args, nil
 }
 
@@ -5130,6 +5459,52 @@ func (ec *executionContext) _Comment_viewerHasLiked(ctx context.Context, field g
 }
 func (ec *executionContext) fieldContext_Comment_viewerHasLiked(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Comment", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Comment_custom(ctx context.Context, field graphql.CollectedField, obj *view.Comment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_custom(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Custom(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *custom.JSON) graphql.Marshaler {
+			return ec.marshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Comment_custom(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Comment", field, true, false, "JSON")
+}
+
+func (ec *executionContext) _Comment_data(ctx context.Context, field graphql.CollectedField, obj *view.Comment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_data(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Comment().Data(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *scalar.Typed) graphql.Marshaler {
+			return ec.marshalOAppData2ᚖgithubᚗcomᚋkithᚋkithᚋgraphᚋscalarᚐTyped(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Comment_data(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Comment", field, true, true, "AppData")
 }
 
 func (ec *executionContext) _CommentConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Comment]) (ret graphql.Marshaler) {
@@ -6092,6 +6467,245 @@ func (ec *executionContext) _Device_isCurrent(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_Device_isCurrent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Device", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Event_id(ctx context.Context, field graphql.CollectedField, obj *eventlog.Described) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Event_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Event_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Event", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Event_type(ctx context.Context, field graphql.CollectedField, obj *eventlog.Described) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Event_type(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Type, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Event_type(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Event", field, false, false, "String")
+}
+
+func (ec *executionContext) _Event_occurredAt(ctx context.Context, field graphql.CollectedField, obj *eventlog.Described) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Event_occurredAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OccurredAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDateTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Event_occurredAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Event", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Event_actorId(ctx context.Context, field graphql.CollectedField, obj *eventlog.Described) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Event_actorId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ActorID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOID2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Event_actorId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Event", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Event_actorExternalId(ctx context.Context, field graphql.CollectedField, obj *eventlog.Described) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Event_actorExternalId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ActorExternalID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Event_actorExternalId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Event", field, false, false, "String")
+}
+
+func (ec *executionContext) _Event_subjectId(ctx context.Context, field graphql.CollectedField, obj *eventlog.Described) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Event_subjectId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SubjectID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Event_subjectId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Event", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Event_subjectExternalId(ctx context.Context, field graphql.CollectedField, obj *eventlog.Described) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Event_subjectExternalId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SubjectExternalID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Event_subjectExternalId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Event", field, false, false, "String")
+}
+
+func (ec *executionContext) _EventPage_events(ctx context.Context, field graphql.CollectedField, obj *eventview.EventPage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EventPage_events(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Events, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []eventview.Event) graphql.Marshaler {
+			return ec.marshalNEvent2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋfeatureᚋeventlogᚐDescribedᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EventPage_events(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "EventPage",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Event(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _EventPage_cursor(ctx context.Context, field graphql.CollectedField, obj *eventview.EventPage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EventPage_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EventPage_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("EventPage", field, false, false, "String")
+}
+
+func (ec *executionContext) _EventPage_hasMore(ctx context.Context, field graphql.CollectedField, obj *eventview.EventPage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EventPage_hasMore(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HasMore, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EventPage_hasMore(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("EventPage", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _Favorite_id(ctx context.Context, field graphql.CollectedField, obj *favoriteview.Favorite) (ret graphql.Marshaler) {
@@ -7117,6 +7731,52 @@ func (ec *executionContext) fieldContext_Message_createdAt(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Message", field, true, false, "DateTime")
 }
 
+func (ec *executionContext) _Message_custom(ctx context.Context, field graphql.CollectedField, obj *chatview.Message) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Message_custom(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Custom(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *custom.JSON) graphql.Marshaler {
+			return ec.marshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Message_custom(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Message", field, true, false, "JSON")
+}
+
+func (ec *executionContext) _Message_data(ctx context.Context, field graphql.CollectedField, obj *chatview.Message) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Message_data(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Message().Data(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *scalar.Typed) graphql.Marshaler {
+			return ec.marshalOAppData2ᚖgithubᚗcomᚋkithᚋkithᚋgraphᚋscalarᚐTyped(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Message_data(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Message", field, true, true, "AppData")
+}
+
 func (ec *executionContext) _MessageConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[chatview.Message]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7746,6 +8406,138 @@ func (ec *executionContext) fieldContext_Mutation_updateProfile(ctx context.Cont
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_updateProfile_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_upsertUsers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_upsertUsers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().UpsertUsers(ctx, fc.Args["users"].([]*UpsertUserInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*view.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_upsertUsers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_upsertUsers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_createLogin(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_createLogin(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CreateLogin(ctx, fc.Args["userId"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *view.Login) graphql.Marshaler {
+			return ec.marshalOLogin2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐLogin(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_createLogin(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Login(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_createLogin_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_deleteUser(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_deleteUser(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DeleteUser(ctx, fc.Args["userId"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOID2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_deleteUser(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type ID does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_deleteUser_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -10811,6 +11603,98 @@ func (ec *executionContext) fieldContext_Post_comments(ctx context.Context, fiel
 	return fc, nil
 }
 
+func (ec *executionContext) _Post_externalId(ctx context.Context, field graphql.CollectedField, obj *view.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_externalId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExternalID(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Post_externalId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Post", field, true, false, "String")
+}
+
+func (ec *executionContext) _Post_kind(ctx context.Context, field graphql.CollectedField, obj *view.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Post_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Post", field, true, false, "String")
+}
+
+func (ec *executionContext) _Post_custom(ctx context.Context, field graphql.CollectedField, obj *view.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_custom(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Custom(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *custom.JSON) graphql.Marshaler {
+			return ec.marshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Post_custom(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Post", field, true, false, "JSON")
+}
+
+func (ec *executionContext) _Post_data(ctx context.Context, field graphql.CollectedField, obj *view.Post) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Post_data(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Post().Data(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *scalar.Typed) graphql.Marshaler {
+			return ec.marshalOAppData2ᚖgithubᚗcomᚋkithᚋkithᚋgraphᚋscalarᚐTyped(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Post_data(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Post", field, true, true, "AppData")
+}
+
 func (ec *executionContext) _PostConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Post]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -11092,7 +11976,7 @@ func (ec *executionContext) _Query_user(ctx context.Context, field graphql.Colle
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().User(ctx, fc.Args["id"].(*string), fc.Args["handle"].(*string), fc.Args["phone"].(*string))
+			return ec.Resolvers.Query().User(ctx, fc.Args["id"].(*string), fc.Args["handle"].(*string), fc.Args["phone"].(*string), fc.Args["externalId"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *view.User) graphql.Marshaler {
@@ -11136,7 +12020,7 @@ func (ec *executionContext) _Query_post(ctx context.Context, field graphql.Colle
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Post(ctx, fc.Args["id"].(string))
+			return ec.Resolvers.Query().Post(ctx, fc.Args["id"].(*string), fc.Args["externalId"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *view.Post) graphql.Marshaler {
@@ -11180,7 +12064,7 @@ func (ec *executionContext) _Query_feed(ctx context.Context, field graphql.Colle
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Feed(ctx, fc.Args["scope"].(model.FeedScope), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
+			return ec.Resolvers.Query().Feed(ctx, fc.Args["scope"].(model.FeedScope), fc.Args["kind"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["last"].(*int), fc.Args["before"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.Post]) graphql.Marshaler {
@@ -11472,6 +12356,126 @@ func (ec *executionContext) fieldContext_Query_reports(ctx context.Context, fiel
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_reports_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_events(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_events(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Events(ctx, fc.Args["after"].(*string), fc.Args["first"].(*int), fc.Args["types"].([]string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *eventview.EventPage) graphql.Marshaler {
+			return ec.marshalOEventPage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋeventviewᚐEventPage(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_events(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EventPage(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_events_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query__service(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query__service(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.__resolve__service(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v Service) graphql.Marshaler {
+			return ec.marshalN_Service2githubᚗcomᚋkithᚋkithᚋgraphᚐService(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query__service(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields__Service(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query__entities(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query__entities(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.__resolve_entities(ctx, fc.Args["representations"].([]*custom.JSON)), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []view.Node) graphql.Marshaler {
+			return ec.marshalN_Entity2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐNode(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query__entities(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type _Entity does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query__entities_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -12716,6 +13720,29 @@ func (ec *executionContext) _Report_createdAt(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_Report_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Report", field, true, false, "DateTime")
+}
+
+func (ec *executionContext) _Report_custom(ctx context.Context, field graphql.CollectedField, obj *view.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Report_custom(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Custom(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *custom.JSON) graphql.Marshaler {
+			return ec.marshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Report_custom(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Report", field, true, false, "JSON")
 }
 
 func (ec *executionContext) _ReportConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.Report]) (ret graphql.Marshaler) {
@@ -14130,7 +15157,7 @@ func (ec *executionContext) _User_posts(ctx context.Context, field graphql.Colle
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.User().Posts(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+			return ec.Resolvers.User().Posts(ctx, obj, fc.Args["kind"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.Post]) graphql.Marshaler {
@@ -14294,6 +15321,98 @@ func (ec *executionContext) fieldContext_User_friends(ctx context.Context, field
 		return fc, err
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _User_externalId(ctx context.Context, field graphql.CollectedField, obj *view.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_externalId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExternalID(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_User_externalId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, true, false, "String")
+}
+
+func (ec *executionContext) _User_badges(ctx context.Context, field graphql.CollectedField, obj *view.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_badges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Badges(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_User_badges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, true, false, "String")
+}
+
+func (ec *executionContext) _User_custom(ctx context.Context, field graphql.CollectedField, obj *view.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_custom(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Custom(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *custom.JSON) graphql.Marshaler {
+			return ec.marshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_User_custom(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, true, false, "JSON")
+}
+
+func (ec *executionContext) _User_data(ctx context.Context, field graphql.CollectedField, obj *view.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_data(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.User().Data(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *scalar.Typed) graphql.Marshaler {
+			return ec.marshalOAppData2ᚖgithubᚗcomᚋkithᚋkithᚋgraphᚋscalarᚐTyped(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_User_data(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, true, true, "AppData")
 }
 
 func (ec *executionContext) _UserConnection_edges(ctx context.Context, field graphql.CollectedField, obj *paging.Connection[view.User]) (ret graphql.Marshaler) {
@@ -14534,7 +15653,7 @@ func (ec *executionContext) _Viewer_phone(ctx context.Context, field graphql.Col
 			return ec.fieldContext_Viewer_phone(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Phone(), nil
+			return obj.Phone(ctx)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
@@ -14855,7 +15974,7 @@ func (ec *executionContext) _Viewer_archiveUrl(ctx context.Context, field graphq
 			return ec.fieldContext_Viewer_archiveUrl(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.ArchiveURL(ctx), nil
+			return obj.ArchiveURL(ctx)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
@@ -15563,6 +16682,29 @@ func (ec *executionContext) fieldContext_WalletEntryEdge_node(_ context.Context,
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) __Service_sdl(ctx context.Context, field graphql.CollectedField, obj *Service) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext__Service_sdl(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Sdl, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext__Service_sdl(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("_Service", field, false, false, "String")
 }
 
 func (ec *executionContext) ___Directive_name(ctx context.Context, field graphql.CollectedField, obj *introspection.Directive) (ret graphql.Marshaler) {
@@ -16649,7 +17791,7 @@ func (ec *executionContext) unmarshalInputAddCommentInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"postId", "text", "mediaIds", "replyToId", "idempotencyKey"}
+	fieldsInOrder := [...]string{"postId", "text", "mediaIds", "replyToId", "idempotencyKey", "custom", "data"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -16691,6 +17833,20 @@ func (ec *executionContext) unmarshalInputAddCommentInput(ctx context.Context, o
 				return it, err
 			}
 			it.IdempotencyKey = data
+		case "custom":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("custom"))
+			data, err := ec.unmarshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Custom = data
+		case "data":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("data"))
+			data, err := ec.unmarshalOAppDataInput2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Data = data
 		}
 	}
 	return it, nil
@@ -16785,7 +17941,7 @@ func (ec *executionContext) unmarshalInputCreatePostInput(ctx context.Context, o
 		asMap["interactionPolicy"] = "EVERYONE"
 	}
 
-	fieldsInOrder := [...]string{"text", "mediaIds", "area", "topics", "originalId", "audience", "audienceUserIds", "interactionVisibility", "interactionPolicy", "idempotencyKey"}
+	fieldsInOrder := [...]string{"text", "mediaIds", "area", "topics", "originalId", "audience", "audienceUserIds", "interactionVisibility", "interactionPolicy", "idempotencyKey", "kind", "custom", "externalId", "data"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -16862,6 +18018,34 @@ func (ec *executionContext) unmarshalInputCreatePostInput(ctx context.Context, o
 				return it, err
 			}
 			it.IdempotencyKey = data
+		case "kind":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("kind"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Kind = data
+		case "custom":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("custom"))
+			data, err := ec.unmarshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Custom = data
+		case "externalId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("externalId"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExternalID = data
+		case "data":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("data"))
+			data, err := ec.unmarshalOAppDataInput2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Data = data
 		}
 	}
 	return it, nil
@@ -16960,7 +18144,7 @@ func (ec *executionContext) unmarshalInputSendMessageInput(ctx context.Context, 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"conversationId", "text", "mediaIds", "idempotencyKey"}
+	fieldsInOrder := [...]string{"conversationId", "text", "mediaIds", "idempotencyKey", "custom", "data"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -16995,6 +18179,20 @@ func (ec *executionContext) unmarshalInputSendMessageInput(ctx context.Context, 
 				return it, err
 			}
 			it.IdempotencyKey = data
+		case "custom":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("custom"))
+			data, err := ec.unmarshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Custom = data
+		case "data":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("data"))
+			data, err := ec.unmarshalOAppDataInput2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Data = data
 		}
 	}
 	return it, nil
@@ -17104,7 +18302,7 @@ func (ec *executionContext) unmarshalInputUpdatePostInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "text", "area", "audience", "audienceUserIds", "interactionPolicy"}
+	fieldsInOrder := [...]string{"id", "text", "area", "audience", "audienceUserIds", "interactionPolicy", "custom", "mediaIds", "data"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -17153,6 +18351,27 @@ func (ec *executionContext) unmarshalInputUpdatePostInput(ctx context.Context, o
 				return it, err
 			}
 			it.InteractionPolicy = data
+		case "custom":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("custom"))
+			data, err := ec.unmarshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Custom = graphql.OmittableOf(data)
+		case "mediaIds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("mediaIds"))
+			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MediaIds = data
+		case "data":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("data"))
+			data, err := ec.unmarshalOAppDataInput2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Data = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -17237,7 +18456,7 @@ func (ec *executionContext) unmarshalInputUpdateProfileInput(ctx context.Context
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"handle", "displayName", "bio", "avatarId", "gender", "birthYear", "area"}
+	fieldsInOrder := [...]string{"handle", "displayName", "bio", "avatarId", "gender", "birthYear", "area", "custom", "data"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -17293,6 +18512,20 @@ func (ec *executionContext) unmarshalInputUpdateProfileInput(ctx context.Context
 				return it, err
 			}
 			it.Area = graphql.OmittableOf(data)
+		case "custom":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("custom"))
+			data, err := ec.unmarshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Custom = graphql.OmittableOf(data)
+		case "data":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("data"))
+			data, err := ec.unmarshalOAppDataInput2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Data = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -17307,6 +18540,104 @@ func (ec *executionContext) unmarshalInputUpdateProfileInput(ctx context.Context
 func UnmarshalUpdateProfileInput(ctx context.Context, raw any) (UpdateProfileInput, error) {
 	var out UpdateProfileInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "UpdateProfileInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputUpsertUserInput(ctx context.Context, obj any) (UpsertUserInput, error) {
+	var it UpsertUserInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"externalId", "id", "handle", "displayName", "bio", "isPrivate", "badges", "custom", "data"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "externalId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("externalId"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExternalID = data
+		case "id":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("id"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ID = data
+		case "handle":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("handle"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Handle = data
+		case "displayName":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("displayName"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.DisplayName = graphql.OmittableOf(data)
+		case "bio":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("bio"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Bio = graphql.OmittableOf(data)
+		case "isPrivate":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("isPrivate"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IsPrivate = data
+		case "badges":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("badges"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Badges = graphql.OmittableOf(data)
+		case "custom":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("custom"))
+			data, err := ec.unmarshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Custom = graphql.OmittableOf(data)
+		case "data":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("data"))
+			data, err := ec.unmarshalOAppDataInput2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Data = graphql.OmittableOf(data)
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalUpsertUserInput unmarshals raw into the UpsertUserInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalUpsertUserInput(ctx context.Context, raw any) (UpsertUserInput, error) {
+	var out UpsertUserInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "UpsertUserInput", raw, &out)
 	return out, err
 }
 
@@ -17388,6 +18719,29 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return typedObj
 		} else {
 			panic(fmt.Errorf("unexpected type %T; non-generated variants of Node must implement graphql.Marshaler", obj))
+		}
+	}
+}
+
+func (ec *executionContext) __Entity(ctx context.Context, sel ast.SelectionSet, obj view.Node) graphql.Marshaler {
+	switch obj := (obj).(type) {
+	case nil:
+		return graphql.Null
+	case *view.User:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._User(ctx, sel, obj)
+	case *view.Post:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._Post(ctx, sel, obj)
+	default:
+		if typedObj, ok := obj.(graphql.Marshaler); ok {
+			return typedObj
+		} else {
+			panic(fmt.Errorf("unexpected type %T; non-generated variants of _Entity must implement graphql.Marshaler", obj))
 		}
 	}
 }
@@ -17497,6 +18851,17 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "custom":
+			out.Values[i] = ec._Comment_custom(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "data":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Comment_data(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -17894,6 +19259,112 @@ func (ec *executionContext) _Device(ctx context.Context, sel ast.SelectionSet, o
 			}
 		case "isCurrent":
 			out.Values[i] = ec._Device_isCurrent(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var eventImplementors = []string{"Event"}
+
+func (ec *executionContext) _Event(ctx context.Context, sel ast.SelectionSet, obj *eventlog.Described) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, eventImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Event")
+		case "id":
+			out.Values[i] = ec._Event_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "type":
+			out.Values[i] = ec._Event_type(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "occurredAt":
+			out.Values[i] = ec._Event_occurredAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "actorId":
+			out.Values[i] = ec._Event_actorId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "actorExternalId":
+			out.Values[i] = ec._Event_actorExternalId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "subjectId":
+			out.Values[i] = ec._Event_subjectId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "subjectExternalId":
+			out.Values[i] = ec._Event_subjectExternalId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var eventPageImplementors = []string{"EventPage"}
+
+func (ec *executionContext) _EventPage(ctx context.Context, sel ast.SelectionSet, obj *eventview.EventPage) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, eventPageImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("EventPage")
+		case "events":
+			out.Values[i] = ec._EventPage_events(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "cursor":
+			out.Values[i] = ec._EventPage_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "hasMore":
+			out.Values[i] = ec._EventPage_hasMore(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -18321,6 +19792,17 @@ func (ec *executionContext) _Message(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "custom":
+			out.Values[i] = ec._Message_custom(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "data":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Message_data(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -18511,6 +19993,27 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "updateProfile":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_updateProfile(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "upsertUsers":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_upsertUsers(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "createLogin":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_createLogin(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "deleteUser":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_deleteUser(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -19070,7 +20573,7 @@ func (ec *executionContext) _PhoneCodeRequest(ctx context.Context, sel ast.Selec
 	return out
 }
 
-var postImplementors = []string{"Post", "Node"}
+var postImplementors = []string{"Post", "Node", "_Entity"}
 
 func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj *view.Post) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, postImplementors)
@@ -19202,6 +20705,27 @@ func (ec *executionContext) _Post(ctx context.Context, sel ast.SelectionSet, obj
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Post_comments(ctx, field, obj)
+				})
+		case "externalId":
+			out.Values[i] = ec._Post_externalId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "kind":
+			out.Values[i] = ec._Post_kind(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "custom":
+			out.Values[i] = ec._Post_custom(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "data":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Post_data(ctx, field, obj)
 				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -19391,6 +20915,24 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_reports(ctx, field)
+				})
+		case "events":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_events(ctx, field)
+				})
+		case "_service":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query__service(ctx, field)
+				})
+		case "_entities":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query__entities(ctx, field)
 				})
 		case "__type":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
@@ -19885,6 +21427,11 @@ func (ec *executionContext) _Report(ctx context.Context, sel ast.SelectionSet, o
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "custom":
+			out.Values[i] = ec._Report_custom(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -20307,7 +21854,7 @@ func (ec *executionContext) _UploadTicket(ctx context.Context, sel ast.Selection
 	return out
 }
 
-var userImplementors = []string{"User", "Node"}
+var userImplementors = []string{"User", "Node", "_Entity"}
 
 func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj *view.User) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, userImplementors)
@@ -20416,6 +21963,27 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._User_friends(ctx, field, obj)
+				})
+		case "externalId":
+			out.Values[i] = ec._User_externalId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "badges":
+			out.Values[i] = ec._User_badges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "custom":
+			out.Values[i] = ec._User_custom(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "data":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._User_data(ctx, field, obj)
 				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -20542,10 +22110,11 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "phone":
-			out.Values[i] = ec._Viewer_phone(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
-			}
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Viewer_phone(ctx, field, obj)
+				})
 		case "historyWindow":
 			out.Values[i] = ec._Viewer_historyWindow(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -20823,6 +22392,39 @@ func (ec *executionContext) _WalletEntryEdge(ctx context.Context, sel ast.Select
 		case "node":
 			out.Values[i] = ec._WalletEntryEdge_node(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var _ServiceImplementors = []string{"_Service"}
+
+func (ec *executionContext) __Service(ctx context.Context, sel ast.SelectionSet, obj *Service) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, _ServiceImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("_Service")
+		case "sdl":
+			out.Values[i] = ec.__Service_sdl(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -21415,6 +23017,26 @@ func (ec *executionContext) marshalNDevice2ᚕgithubᚗcomᚋkithᚋk
 	return ret
 }
 
+func (ec *executionContext) marshalNEvent2githubᚗcomᚋkithᚋkithᚋinternalᚋfeatureᚋeventlogᚐDescribed(ctx context.Context, sel ast.SelectionSet, v eventview.Event) graphql.Marshaler {
+	return ec._Event(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNEvent2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋfeatureᚋeventlogᚐDescribedᚄ(ctx context.Context, sel ast.SelectionSet, v []eventview.Event) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNEvent2githubᚗcomᚋkithᚋkithᚋinternalᚋfeatureᚋeventlogᚐDescribed(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNFavorite2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋfavoriteviewᚐFavorite(ctx context.Context, sel ast.SelectionSet, v []*favoriteview.Favorite) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -21949,6 +23571,35 @@ func (ec *executionContext) marshalNString2string(ctx context.Context, sel ast.S
 	return res
 }
 
+func (ec *executionContext) unmarshalNString2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNString2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNString2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNString2string(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNTextEntity2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐTextEntityᚄ(ctx context.Context, sel ast.SelectionSet, v []*view.TextEntity) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -22046,6 +23697,25 @@ func (ec *executionContext) marshalNUpload2githubᚗcomᚋkithᚋkith
 	return v
 }
 
+func (ec *executionContext) unmarshalNUpsertUserInput2ᚕᚖgithubᚗcomᚋkithᚋkithᚋgraphᚐUpsertUserInputᚄ(ctx context.Context, v any) ([]*UpsertUserInput, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*UpsertUserInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNUpsertUserInput2ᚖgithubᚗcomᚋkithᚋkithᚋgraphᚐUpsertUserInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNUpsertUserInput2ᚖgithubᚗcomᚋkithᚋkithᚋgraphᚐUpsertUserInput(ctx context.Context, v any) (*UpsertUserInput, error) {
+	res, err := ec.unmarshalInputUpsertUserInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalNUser2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐUser(ctx context.Context, sel ast.SelectionSet, v []*view.User) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -22138,6 +23808,63 @@ func (ec *executionContext) unmarshalNWalletEntryKind2githubᚗcomᚋseedᚑ3bc6
 
 func (ec *executionContext) marshalNWalletEntryKind2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐWalletEntryKind(ctx context.Context, sel ast.SelectionSet, v model.WalletEntryKind) graphql.Marshaler {
 	return v
+}
+
+func (ec *executionContext) unmarshalN_Any2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSONᚄ(ctx context.Context, v any) ([]*custom.JSON, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*custom.JSON, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalN_Any2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalN_Any2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSONᚄ(ctx context.Context, sel ast.SelectionSet, v []*custom.JSON) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalN_Any2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalN_Any2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx context.Context, v any) (*custom.JSON, error) {
+	var res = new(custom.JSON)
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalN_Any2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx context.Context, sel ast.SelectionSet, v *custom.JSON) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "_Any!")
+		return graphql.Null
+	}
+	return v
+}
+
+func (ec *executionContext) marshalN_Entity2ᚕgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐNode(ctx context.Context, sel ast.SelectionSet, v []view.Node) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalO_Entity2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐNode(ctx, sel, v[i])
+	})
+
+	return ret
+}
+
+func (ec *executionContext) marshalN_Service2githubᚗcomᚋkithᚋkithᚋgraphᚐService(ctx context.Context, sel ast.SelectionSet, v Service) graphql.Marshaler {
+	return ec.__Service(ctx, sel, &v)
 }
 
 func (ec *executionContext) marshalN__Directive2githubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐDirective(ctx context.Context, sel ast.SelectionSet, v introspection.Directive) graphql.Marshaler {
@@ -22298,6 +24025,38 @@ func (ec *executionContext) marshalOAmount2ᚖgithubᚗcomᚋkithᚋk
 	return v
 }
 
+func (ec *executionContext) unmarshalOAppData2ᚖgithubᚗcomᚋkithᚋkithᚋgraphᚋscalarᚐTyped(ctx context.Context, v any) (*scalar.Typed, error) {
+	if v == nil {
+		return nil, nil
+	}
+	var res = new(scalar.Typed)
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOAppData2ᚖgithubᚗcomᚋkithᚋkithᚋgraphᚋscalarᚐTyped(ctx context.Context, sel ast.SelectionSet, v *scalar.Typed) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return v
+}
+
+func (ec *executionContext) unmarshalOAppDataInput2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx context.Context, v any) (*custom.JSON, error) {
+	if v == nil {
+		return nil, nil
+	}
+	var res = new(custom.JSON)
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOAppDataInput2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx context.Context, sel ast.SelectionSet, v *custom.JSON) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return v
+}
+
 func (ec *executionContext) unmarshalOAudience2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐAudience(ctx context.Context, v any) (*model.Audience, error) {
 	if v == nil {
 		return nil, nil
@@ -22432,6 +24191,13 @@ func (ec *executionContext) marshalODeletedComment2ᚖgithubᚗcomᚋseedᚑ3bc6
 	return ec._DeletedComment(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOEventPage2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋeventviewᚐEventPage(ctx context.Context, sel ast.SelectionSet, v *eventview.EventPage) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._EventPage(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalOFavorite2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋfavoriteviewᚐFavorite(ctx context.Context, sel ast.SelectionSet, v *favoriteview.Favorite) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -22555,6 +24321,22 @@ func (ec *executionContext) unmarshalOInteractionPolicy2ᚖgithubᚗcomᚋseed�
 }
 
 func (ec *executionContext) marshalOInteractionPolicy2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐInteractionPolicy(ctx context.Context, sel ast.SelectionSet, v *model.InteractionPolicy) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return v
+}
+
+func (ec *executionContext) unmarshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx context.Context, v any) (*custom.JSON, error) {
+	if v == nil {
+		return nil, nil
+	}
+	var res = new(custom.JSON)
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(ctx context.Context, sel ast.SelectionSet, v *custom.JSON) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -22873,6 +24655,19 @@ func (ec *executionContext) marshalOUploadTicket2ᚖgithubᚗcomᚋseedᚑ3bc668
 	return ec._UploadTicket(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOUser2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐUser(ctx context.Context, sel ast.SelectionSet, v []*view.User) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalOUser2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐUser(ctx, sel, v[i])
+	})
+
+	return ret
+}
+
 func (ec *executionContext) marshalOUser2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐUserᚄ(ctx context.Context, sel ast.SelectionSet, v []*view.User) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -22932,6 +24727,13 @@ func (ec *executionContext) marshalOWalletEntryConnection2ᚖgithubᚗcomᚋseed
 		return graphql.Null
 	}
 	return ec._WalletEntryConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalO_Entity2githubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐNode(ctx context.Context, sel ast.SelectionSet, v view.Node) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec.__Entity(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalO__EnumValue2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋgraphqlᚋintrospectionᚐEnumValueᚄ(ctx context.Context, sel ast.SelectionSet, v []introspection.EnumValue) graphql.Marshaler {

@@ -4,10 +4,11 @@ package graph
 
 import (
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/model"
 )
 
-// A new comment. Needs text or media.
+// A new comment. Needs text, media or `custom`.
 type AddCommentInput struct {
 	// The post to comment on.
 	PostID string `json:"postId"`
@@ -19,6 +20,10 @@ type AddCommentInput struct {
 	ReplyToID *string `json:"replyToId,omitempty"`
 	// A retry with the same key returns the first result; with other input it is CONFLICT.
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+	// Your app's own data: an object of up to 16 KiB and 10 levels. Whoever sees the comment sees it.
+	Custom *custom.JSON `json:"custom,omitempty"`
+	// `custom` as your own type. Give one of the two.
+	Data *custom.JSON `json:"data,omitempty"`
 }
 
 // A new group.
@@ -31,7 +36,7 @@ type CreateGroupInput struct {
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
-// A new post. Needs text, media or `originalId`.
+// A new post. Needs text, media, `custom` or `originalId`.
 type CreatePostInput struct {
 	// Up to 5,000 characters and 128 KiB.
 	Text *string `json:"text,omitempty"`
@@ -41,7 +46,7 @@ type CreatePostInput struct {
 	Area *string `json:"area,omitempty"`
 	// Up to 30 names. The #hashtags in `text` join them.
 	Topics []string `json:"topics,omitempty"`
-	// A post to repost, or to quote when there is text or media. FORBIDDEN unless it is PUBLIC, by an account that is not private.
+	// A post to repost, or to quote when there is text, media or `custom`. FORBIDDEN unless it is PUBLIC, by an account that is not private.
 	OriginalID *string `json:"originalId,omitempty"`
 	// Who may see it.
 	Audience model.Audience `json:"audience"`
@@ -53,6 +58,15 @@ type CreatePostInput struct {
 	InteractionPolicy model.InteractionPolicy `json:"interactionPolicy"`
 	// A retry with the same key returns the first result; with other input it is CONFLICT.
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+	// Your app's own word for this sort of post: 1 to 32 characters, compared exactly. It cannot be changed.
+	Kind *string `json:"kind,omitempty"`
+	// Your app's own data: an object of up to 16 KiB and 10 levels. Whoever sees the post sees it.
+	Custom *custom.JSON `json:"custom,omitempty"`
+	// The post's id in your own product: 1 to 255 bytes. FORBIDDEN except through a key. If the author has
+	// used it, that post is returned. CONFLICT if that post is deleted, or is another user's.
+	ExternalID *string `json:"externalId,omitempty"`
+	// `custom` as your own type. Give one of the two.
+	Data *custom.JSON `json:"data,omitempty"`
 }
 
 // A new account. BAD_USER_INPUT without a password, or a phone with its code.
@@ -69,7 +83,7 @@ type RegisterInput struct {
 	Code *string `json:"code,omitempty"`
 }
 
-// A new message. Needs text or media.
+// A new message. Needs text, media or `custom`.
 type SendMessageInput struct {
 	// One that the viewer is in.
 	ConversationID string `json:"conversationId"`
@@ -79,6 +93,10 @@ type SendMessageInput struct {
 	MediaIds []string `json:"mediaIds,omitempty"`
 	// A retry with the same key returns the first result; with other input it is CONFLICT.
 	IdempotencyKey string `json:"idempotencyKey"`
+	// Your app's own data: an object of up to 16 KiB and 10 levels. Whoever sees the message sees it.
+	Custom *custom.JSON `json:"custom,omitempty"`
+	// `custom` as your own type. Give one of the two.
+	Data *custom.JSON `json:"data,omitempty"`
 }
 
 // A new red packet.
@@ -97,11 +115,11 @@ type SendRedPacketInput struct {
 	IdempotencyKey string `json:"idempotencyKey"`
 }
 
-// An omitted or null field stays, except for a null `area`.
+// An omitted or null field stays, except for a null `area` or `custom`.
 type UpdatePostInput struct {
 	// The post's id.
 	ID string `json:"id"`
-	// Up to 5,000 characters and 128 KiB. It may be empty only beside media, and a plain repost takes none.
+	// Up to 5,000 characters and 128 KiB. It may be empty only beside media or `custom`, and a plain repost takes none.
 	Text *string `json:"text,omitempty"`
 	// Up to 100 characters; null clears it.
 	Area graphql.Omittable[*string] `json:"area,omitempty"`
@@ -112,6 +130,12 @@ type UpdatePostInput struct {
 	AudienceUserIds []string `json:"audienceUserIds,omitempty"`
 	// Likes and comments that are there already stay.
 	InteractionPolicy *model.InteractionPolicy `json:"interactionPolicy,omitempty"`
+	// Merged into the stored object: a key that is left out stays, and a null removes its key. A null `custom` clears it all.
+	Custom graphql.Omittable[*custom.JSON] `json:"custom,omitempty"`
+	// Replaces the files: any that the post has, and new uploads, within the limits of `CreatePostInput`. The others are erased.
+	MediaIds []string `json:"mediaIds,omitempty"`
+	// `custom` as your own type. Give one of the two.
+	Data graphql.Omittable[*custom.JSON] `json:"data,omitempty"`
 }
 
 // An omitted or null field stays.
@@ -140,4 +164,34 @@ type UpdateProfileInput struct {
 	BirthYear graphql.Omittable[*int] `json:"birthYear,omitempty"`
 	// Up to 100 characters.
 	Area graphql.Omittable[*string] `json:"area,omitempty"`
+	// Merged into the stored object: a key that is left out stays, and a null removes its key. A null `custom` clears it all.
+	Custom graphql.Omittable[*custom.JSON] `json:"custom,omitempty"`
+	// `custom` as your own type. Give one of the two.
+	Data graphql.Omittable[*custom.JSON] `json:"data,omitempty"`
+}
+
+// A user as your own product knows them. An omitted field stays, and so does a null `handle` or `isPrivate`; any other null clears it.
+type UpsertUserInput struct {
+	// Their id in your product, and the `sub` of your identity provider's tokens: 1 to 255 bytes, compared exactly. It cannot be changed.
+	ExternalID string `json:"externalId"`
+	// Gives the external id to this existing account. CONFLICT if another has it, or the account has another; FORBIDDEN for an admin.
+	ID *string `json:"id,omitempty"`
+	// As for `register`; CONFLICT if it is taken. A new account without one gets a random handle.
+	Handle *string `json:"handle,omitempty"`
+	// 1 to 50 characters.
+	DisplayName graphql.Omittable[*string] `json:"displayName,omitempty"`
+	// Up to 300 characters.
+	Bio graphql.Omittable[*string] `json:"bio,omitempty"`
+	// Whether new followers need approval.
+	IsPrivate *bool `json:"isPrivate,omitempty"`
+	// Replaces their badges: up to 10, of 1 to 32 characters.
+	Badges graphql.Omittable[[]string] `json:"badges,omitempty"`
+	// Merged into the stored object: a key that is left out stays, and a null removes its key. A null `custom` clears it all.
+	Custom graphql.Omittable[*custom.JSON] `json:"custom,omitempty"`
+	// `custom` as your own type. Give one of the two.
+	Data graphql.Omittable[*custom.JSON] `json:"data,omitempty"`
+}
+
+type Service struct {
+	Sdl string `json:"sdl"`
 }

@@ -12,9 +12,9 @@ import (
 // gqlgen's own holds on to a buffer as large as its largest event, for as long as it is open.
 type servedSchema struct{ *executableSchema }
 
-// NewSchema returns the schema that a server runs.
-func NewSchema(resolvers ResolverRoot) graphql.ExecutableSchema {
-	return servedSchema{NewExecutableSchema(Config{Resolvers: resolvers}).(*executableSchema)}
+// NewSchema returns the schema that a server runs. described comes from Describe.
+func NewSchema(described *ast.Schema, resolvers Resolvers) graphql.ExecutableSchema {
+	return servedSchema{NewExecutableSchema(Config{Schema: described, Resolvers: resolvers}).(*executableSchema)}
 }
 
 func (s servedSchema) Exec(ctx context.Context) graphql.ResponseHandler {

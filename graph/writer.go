@@ -12,6 +12,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/kith/kith/graph/scalar"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 )
 
@@ -43,6 +44,8 @@ type field struct {
 	// children are the subfields for objects of the type childrenOf.
 	children   []field
 	childrenOf string
+	// selected is set for a field that has one of the operator's types.
+	selected []custom.Selection
 }
 
 // subfields returns the fields that are selected on an object type. implementors is gqlgen's list for that
@@ -90,11 +93,15 @@ func (w *writer) charge() {
 	w.charged = len(w.out)
 }
 
-// key starts the nth member of an object. A GraphQL name needs no escaping.
-func (w *writer) key(n int, f *field) {
+func (w *writer) chargeIfDue() {
 	if len(w.out)-w.charged > chargeEvery {
 		w.charge()
 	}
+}
+
+// key starts the nth member of an object. A GraphQL name needs no escaping.
+func (w *writer) key(n int, f *field) {
+	w.chargeIfDue()
 	w.comma(n)
 	w.out = append(append(append(w.out, '"'), f.Alias...), '"', ':')
 }
@@ -110,6 +117,15 @@ func (w *writer) boolean(value bool)     { w.out = strconv.AppendBool(w.out, val
 func (w *writer) integer(value int)      { w.out = strconv.AppendInt(w.out, int64(value), 10) }
 func (w *writer) instant(at time.Time)   { w.out = scalar.AppendDateTime(w.out, at) }
 func (w *writer) global(value id.Global) { w.out = append(value.Append(append(w.out, '"')), '"') }
+
+// typed writes custom data with this field's selections. Those that the value holds are the root field's,
+// because the writer gives resolvers no context of their own.
+func (w *writer) typed(f *field, value *scalar.Typed) {
+	if f.selected == nil {
+		f.selected = scalar.Select(w.ec.OperationContext, f.Selections, value.Object)
+	}
+	value.Object.Write(w, value.Data, f.selected)
+}
 
 func (w *writer) text(value string) {
 	if needsEscaping(value) {
@@ -145,6 +161,7 @@ func (w *writer) Write(json []byte) (int, error) {
 }
 
 func (w *writer) WriteString(json string) (int, error) {
+	w.chargeIfDue()
 	w.raw(json)
 	return len(json), nil
 }

@@ -3,9 +3,11 @@
 package graph
 
 import (
+	"github.com/kith/kith/internal/feature/eventlog"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
 	"github.com/kith/kith/internal/view/chatview"
+	"github.com/kith/kith/internal/view/eventview"
 	"github.com/kith/kith/internal/view/favoriteview"
 	"github.com/kith/kith/internal/view/linkview"
 	"github.com/kith/kith/internal/view/moneyview"
@@ -77,6 +79,29 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			w.raw("null")
 		} else {
 			w.writeUser(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "upsertUsers":
+		value := result.([]*view.User)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeUser(fc, value[n])
+				}
+			}
+			w.raw("]")
+		}
+	case object == "Mutation" && fc.Name == "createLogin":
+		value := result.(*view.Login)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeLogin(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "follow":
 		value := result.(*view.User)
@@ -456,6 +481,28 @@ func (w *writer) root(object string, fc *field, result any) bool {
 		} else {
 			w.writeReportConnection(fc, value)
 		}
+	case object == "Query" && fc.Name == "events":
+		value := result.(*eventview.EventPage)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeEventPage(fc, value)
+		}
+	case object == "Query" && fc.Name == "_service":
+		value := result.(Service)
+		w.write_Service(fc, &value)
+	case object == "Query" && fc.Name == "_entities":
+		value := result.([]view.Node)
+		w.raw("[")
+		for n := range value {
+			w.comma(n)
+			if value[n] == nil {
+				w.raw("null")
+			} else {
+				w.write_Entity(fc, value[n])
+			}
+		}
+		w.raw("]")
 	default:
 		return false
 	}
@@ -490,6 +537,17 @@ func (w *writer) writeNode(fc *field, obj view.Node) {
 		w.writeConversation(fc, obj)
 	case *view.Comment:
 		w.writeComment(fc, obj)
+	default:
+		panic(errDeclined)
+	}
+}
+
+func (w *writer) write_Entity(fc *field, obj view.Node) {
+	switch obj := obj.(type) {
+	case *view.User:
+		w.writeUser(fc, obj)
+	case *view.Post:
+		w.writePost(fc, obj)
 	default:
 		panic(errDeclined)
 	}
@@ -590,6 +648,21 @@ func (w *writer) writeComment(parent *field, obj *view.Comment) {
 		case "viewerHasLiked":
 			value := obj.ViewerHasLiked()
 			w.boolean(value)
+		case "custom":
+			value := obj.Custom()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.ec.marshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+			}
+		case "data":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Comment().Data(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.typed(fc, value)
+			}
 		}
 	}
 	w.raw("}")
@@ -893,6 +966,81 @@ func (w *writer) writeDevice(parent *field, obj *view.Device) {
 			w.instant(value)
 		case "isCurrent":
 			value := obj.IsCurrent
+			w.boolean(value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeEvent(parent *field, obj *eventlog.Described) {
+	w.raw("{")
+	fields := w.subfields(parent, eventImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Event"`)
+		case "id":
+			value := obj.ID
+			w.text(value)
+		case "type":
+			value := obj.Type
+			w.text(value)
+		case "occurredAt":
+			value := obj.OccurredAt
+			w.instant(value)
+		case "actorId":
+			value := obj.ActorID
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "actorExternalId":
+			value := obj.ActorExternalID
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "subjectId":
+			value := obj.SubjectID
+			w.text(value)
+		case "subjectExternalId":
+			value := obj.SubjectExternalID
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeEventPage(parent *field, obj *eventview.EventPage) {
+	w.raw("{")
+	fields := w.subfields(parent, eventPageImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"EventPage"`)
+		case "events":
+			value := obj.Events
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeEvent(fc, &value[n])
+			}
+			w.raw("]")
+		case "cursor":
+			value := obj.Cursor
+			w.text(value)
+		case "hasMore":
+			value := obj.HasMore
 			w.boolean(value)
 		}
 	}
@@ -1209,6 +1357,21 @@ func (w *writer) writeMessage(parent *field, obj *chatview.Message) {
 		case "createdAt":
 			value := obj.CreatedAt()
 			w.instant(value)
+		case "custom":
+			value := obj.Custom()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.ec.marshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+			}
+		case "data":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Message().Data(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.typed(fc, value)
+			}
 		}
 	}
 	w.raw("}")
@@ -1601,6 +1764,35 @@ func (w *writer) writePost(parent *field, obj *view.Post) {
 				w.raw("null")
 			} else {
 				w.writeCommentConnection(fc, value)
+			}
+		case "externalId":
+			value := obj.ExternalID()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "kind":
+			value := obj.Kind()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "custom":
+			value := obj.Custom()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.ec.marshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+			}
+		case "data":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Post().Data(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.typed(fc, value)
 			}
 		}
 	}
@@ -2002,6 +2194,13 @@ func (w *writer) writeReport(parent *field, obj *view.Report) {
 		case "createdAt":
 			value := obj.CreatedAt()
 			w.instant(value)
+		case "custom":
+			value := obj.Custom()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.ec.marshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+			}
 		}
 	}
 	w.raw("}")
@@ -2369,7 +2568,7 @@ func (w *writer) writeUser(parent *field, obj *view.User) {
 			}
 		case "posts":
 			ctx := w.prepare(fc, w.ec.field_User_posts_args)
-			value := must(w.ec.Resolvers.User().Posts(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			value := must(w.ec.Resolvers.User().Posts(ctx, obj, fc.Args["kind"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string)))
 			if value == nil {
 				w.raw("null")
 			} else {
@@ -2398,6 +2597,36 @@ func (w *writer) writeUser(parent *field, obj *view.User) {
 				w.raw("null")
 			} else {
 				w.writeUserConnection(fc, value)
+			}
+		case "externalId":
+			value := obj.ExternalID()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "badges":
+			value := obj.Badges()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.text(value[n])
+			}
+			w.raw("]")
+		case "custom":
+			value := obj.Custom()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.ec.marshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+			}
+		case "data":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.User().Data(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.typed(fc, value)
 			}
 		}
 	}
@@ -2488,7 +2717,8 @@ func (w *writer) writeViewer(parent *field, obj *view.Viewer) {
 			value := obj.IsAdmin()
 			w.boolean(value)
 		case "phone":
-			value := obj.Phone()
+			ctx := w.prepare(fc, nil)
+			value := must(obj.Phone(ctx))
 			if value == nil {
 				w.raw("null")
 			} else {
@@ -2551,7 +2781,7 @@ func (w *writer) writeViewer(parent *field, obj *view.Viewer) {
 			}
 		case "archiveUrl":
 			ctx := w.prepare(fc, nil)
-			value := obj.ArchiveURL(ctx)
+			value := must(obj.ArchiveURL(ctx))
 			if value == nil {
 				w.raw("null")
 			} else {
@@ -2749,6 +2979,23 @@ func (w *writer) writeWalletEntryEdge(parent *field, obj *paging.Edge[moneyview.
 			} else {
 				w.writeWalletEntry(fc, value)
 			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) write_Service(parent *field, obj *Service) {
+	w.raw("{")
+	fields := w.subfields(parent, _ServiceImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"_Service"`)
+		case "sdl":
+			value := obj.Sdl
+			w.text(value)
 		}
 	}
 	w.raw("}")

@@ -6,8 +6,10 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
@@ -16,38 +18,43 @@ import (
 type accountWrites interface {
 	Canonical(identifier string) string
 	ChangePassword(ctx context.Context, of, keep id.ID, current *string, password string) error
-	ChangePhone(ctx context.Context, of id.ID, requireResult, code string, password *string) error
+	ChangePhone(ctx context.Context, of id.ID, phone, code string, password *string) error
+	CreateLogin(ctx context.Context, of id.ID, userAgent string) (token string, err error)
+	DeleteOther(ctx context.Context, admin, of id.ID) error
 	Delete(ctx context.Context, of id.ID, password *string) error
 	LogIn(ctx context.Context, identifier, password, userAgent string) (token string, err error)
 	LogInWithCode(ctx context.Context, phone, code, userAgent string) (string, error)
 	LogOut(ctx context.Context, of, ending id.ID) error
 	Register(ctx context.Context, r account.Registration) (token string, err error)
-	RequestCode(ctx context.Context, requireResult string, purpose model.PhoneCodePurpose) (*model.PhoneCodeRequest, error)
+	RequestCode(ctx context.Context, phone string, purpose model.PhoneCodePurpose) (*model.PhoneCodeRequest, error)
 	ResetPassword(ctx context.Context, phone, code, password, userAgent string) (string, error)
 	UpdatePrivacy(ctx context.Context, of id.ID, change account.PrivacyChange) error
 	UpdateProfile(ctx context.Context, of id.ID, change account.ProfileChange) error
+	Upsert(ctx context.Context, users []*account.Upsert)
 }
 
-type userResolver struct{}
+type userResolver struct{ *Root }
 
 type viewerResolver struct{ *Root }
 
 func (r *Root) Viewer() graph.ViewerResolver { return viewerResolver{r} }
 
-func (*Root) User() graph.UserResolver { return userResolver{} }
+func (r *Root) User() graph.UserResolver { return userResolver{r} }
 
 func (q query) Viewer(ctx context.Context) (*view.Viewer, error) { return q.lens(ctx).Viewer(ctx) }
 
-func (q query) User(ctx context.Context, userID, handle, phone *string) (*view.User, error) {
+func (q query) User(ctx context.Context, userID, handle, phone, externalID *string) (*view.User, error) {
 	switch {
-	case userID != nil && handle == nil && phone == nil:
+	case len(slice.Present([]*string{userID, handle, phone, externalID})) != 1:
+		return nil, fault.BadInput("id", "Give exactly one of id, handle, phone and externalId.")
+	case userID != nil:
 		return q.lens(ctx).User(ctx, id.User.Parse(*userID))
-	case userID == nil && handle != nil && phone == nil:
+	case handle != nil:
 		return q.lens(ctx).UserByHandle(ctx, *handle)
-	case userID == nil && handle == nil && phone != nil:
+	case phone != nil:
 		return q.lens(ctx).UserByPhone(ctx, *phone)
 	default:
-		return nil, fault.BadInput("id", "Give exactly one of id, handle and phone.")
+		return slice.Only(q.lens(ctx).Users(ctx, []view.Reference{{ExternalID: externalID}}))
 	}
 }
 
@@ -73,21 +80,25 @@ func (m mutation) UpdatePrivacy(ctx context.Context, input graph.UpdatePrivacyIn
 }
 
 func (m mutation) DeleteAccount(ctx context.Context, password *string) (*string, error) {
-	viewer, err := m.lens(ctx).ViewerID(ctx)
+	viewer, err := m.lens(ctx).InPerson(ctx)
 	if err == nil {
-		err = m.chargeGuess(ctx, viewer)
+		err = m.chargeGuess(ctx, viewer.User)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return new(id.Global{Kind: id.User, ID: viewer}.String()), m.features.Accounts.Delete(ctx, viewer, password)
+	return new(id.User.Of(viewer.User).String()), m.features.Accounts.Delete(ctx, viewer.User, password)
 }
 
 func (m mutation) UpdateProfile(ctx context.Context, input graph.UpdateProfileInput) (*view.User, error) {
 	viewer, err := m.asViewer(ctx, func(viewer model.Principal) error {
+		patch, err := m.patch(custom.User, input.Custom, input.Data)
+		if err != nil {
+			return err
+		}
 		return m.features.Accounts.UpdateProfile(ctx, viewer.User, account.ProfileChange{
 			Handle: change(input.Handle), DisplayName: change(input.DisplayName), Bio: change(input.Bio),
-			Gender: change(input.Gender), BirthYear: change(input.BirthYear), Area: change(input.Area),
+			Gender: change(input.Gender), BirthYear: change(input.BirthYear), Area: change(input.Area), Custom: patch,
 			Avatar: model.Change[id.ID]{Set: input.AvatarID.IsSet(), Value: optionalID(id.Media, input.AvatarID.Value())},
 		})
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature/chat"
@@ -131,7 +132,11 @@ func (m mutation) MarkRead(ctx context.Context, conversationID string, seq int) 
 
 func (m mutation) SendMessage(ctx context.Context, input graph.SendMessageInput) (*chatview.Message, error) {
 	return writeThenRead(ctx, m, m.messageReader(), func(lens *view.Lens) (id.ID, error) {
-		return m.features.Chats.Send(ctx, lens, id.Conversation.Parse(input.ConversationID), contentOf(input.Text, input.MediaIds), input.IdempotencyKey)
+		draft, err := m.contentOf(ctx, lens, custom.Message, input.Text, input.MediaIds, input.Custom, input.Data)
+		if err != nil {
+			return 0, err
+		}
+		return m.features.Chats.Send(ctx, lens, id.Conversation.Parse(input.ConversationID), draft, input.IdempotencyKey)
 	})
 }
 

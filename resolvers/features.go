@@ -3,6 +3,7 @@ package resolvers
 import (
 	"github.com/kith/kith/internal/view"
 	"github.com/kith/kith/internal/view/chatview"
+	"github.com/kith/kith/internal/view/eventview"
 	"github.com/kith/kith/internal/view/favoriteview"
 	"github.com/kith/kith/internal/view/linkview"
 	"github.com/kith/kith/internal/view/moneyview"
@@ -26,7 +27,10 @@ type Features struct {
 	Wallets       walletWrites
 
 	// Lens is view.Gate.Lens.
-	Lens         func(bearer string) *view.Lens
+	Lens func(bearer string) *view.Lens
+	// KeyWasValid is apikey.Service.WasValid.
+	KeyWasValid  func(bearer string) bool
+	EventView    *eventview.View
 	Streams      *stream.Streams
 	ChatView     *chatview.View
 	FavoriteView *favoriteview.View

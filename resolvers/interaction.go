@@ -6,6 +6,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/interaction"
 	"github.com/kith/kith/internal/view"
@@ -20,9 +21,9 @@ type interactionWrites interface {
 	LikePost(ctx context.Context, gate interaction.Gate, target id.ID, likes bool) error
 }
 
-type commentResolver struct{}
+type commentResolver struct{ *Root }
 
-func (*Root) Comment() graph.CommentResolver { return commentResolver{} }
+func (r *Root) Comment() graph.CommentResolver { return commentResolver{r} }
 
 func (postResolver) Likers(ctx context.Context, p *view.Post, first *int, after *string) (*view.UserConnection, error) {
 	return withNodeErrors[view.User](ctx)(loaders.LoadWith(ctx, "likers", p, paging.Forwards(first, after), view.Likers))
@@ -68,8 +69,12 @@ func (m mutation) likeComment(ctx context.Context, target id.ID, likes bool) (*v
 
 func (m mutation) AddComment(ctx context.Context, input graph.AddCommentInput) (*view.Comment, error) {
 	return writeThenRead(ctx, m, (*view.Lens).Comment, func(lens *view.Lens) (id.ID, error) {
+		draft, err := m.contentOf(ctx, lens, custom.Comment, input.Text, input.MediaIds, input.Custom, input.Data)
+		if err != nil {
+			return 0, err
+		}
 		return m.features.Interactions.AddComment(ctx, lens, interaction.CommentDraft{
-			Draft: contentOf(input.Text, input.MediaIds), Post: id.Post.Parse(input.PostID),
+			Draft: draft, Post: id.Post.Parse(input.PostID),
 			ReplyTo: optionalID(id.Comment, input.ReplyToID), IdempotencyKey: input.IdempotencyKey,
 		})
 	})

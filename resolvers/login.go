@@ -16,16 +16,27 @@ import (
 )
 
 func (m mutation) RequestPhoneCode(ctx context.Context, phone string, purpose model.PhoneCodePurpose) (*model.PhoneCodeRequest, error) {
+	if purpose == model.ToRegister && m.config.SignUpClosed {
+		return nil, errSignUpClosed()
+	}
 	if err := m.limiter.ChargeSignUp(ctx, caller.From(ctx).Address); err != nil {
 		return nil, err
 	}
 	return m.features.Accounts.RequestCode(ctx, phone, purpose)
 }
 
-// signIn charges the rate limit for an attempt, and then makes it. It returns the new token even if the viewer
-// cannot be read. identifier names the account whose password is tried, if any.
+func errSignUpClosed() error {
+	return fault.New(fault.Forbidden, "Signing up is closed on this server. Accounts come from the app that it belongs to.")
+}
+
+// signIn charges the rate limit for an attempt, and then makes it. identifier names the account whose password
+// is tried, if any.
 func (m mutation) signIn(ctx context.Context, identifier string, attempt func(userAgent string) (string, error)) (*view.Login, error) {
 	from := caller.From(ctx)
+	if from.ActAs != "" {
+		_, err := m.lens(ctx).InPerson(ctx) // It fails for a key that acts, and for the header without such a key.
+		return nil, err
+	}
 	if err := m.limiter.ChargeSignIn(ctx, from.Address, identifier); err != nil {
 		return nil, err
 	}
@@ -33,12 +44,20 @@ func (m mutation) signIn(ctx context.Context, identifier string, attempt func(us
 	if err != nil {
 		return nil, err
 	}
+	return m.loginOf(ctx, token), nil
+}
+
+// loginOf returns a new token even if its viewer cannot be read.
+func (m mutation) loginOf(ctx context.Context, token string) *view.Login {
 	viewer, err := m.features.Lens(token).Viewer(ctx)
 	graphql.AddError(ctx, err)
-	return &view.Login{Token: token, Viewer: viewer}, nil
+	return &view.Login{Token: token, Viewer: viewer}
 }
 
 func (m mutation) Register(ctx context.Context, input graph.RegisterInput) (*view.Login, error) {
+	if m.config.SignUpClosed {
+		return nil, errSignUpClosed()
+	}
 	return m.signIn(ctx, "", func(userAgent string) (string, error) {
 		return m.features.Accounts.Register(ctx, account.Registration{
 			Handle: input.Handle, DisplayName: input.DisplayName, Password: input.Password, Phone: input.Phone, Code: input.Code, UserAgent: userAgent,
@@ -65,7 +84,7 @@ func (m mutation) ResetPassword(ctx context.Context, phone, code, newPassword st
 }
 
 func (m mutation) LogOut(ctx context.Context, deviceID *string) (*string, error) {
-	viewer, err := m.lens(ctx).Principal(ctx)
+	viewer, err := m.lens(ctx).InPerson(ctx)
 	ending := viewer.Login
 	switch {
 	case err != nil:
@@ -84,13 +103,17 @@ func (m mutation) chargeGuess(ctx context.Context, viewer id.ID) error {
 	return m.limiter.ChargeSignIn(ctx, caller.From(ctx).Address, "@"+id.Global{Kind: id.User, ID: viewer}.String())
 }
 
-// requireLogin rejects a token from the identity provider. Its holder must not set a password or a phone,
-// which would give them access after the token expires.
+// requireLogin rejects a key, and a token from the identity provider. Its holder must not set a password or a
+// phone, which would give them access after the key is revoked or the token expires.
 func requireLogin(viewer model.Principal) error {
-	if viewer.Credential != model.ByLogin {
+	switch viewer.Credential {
+	case model.ByLogin:
+		return nil
+	case model.ByKey:
+		return view.ErrNotInPerson()
+	default:
 		return fault.New(fault.Forbidden, "This account signs in through the identity provider. Change its password and phone there.")
 	}
-	return nil
 }
 
 func (m mutation) ChangePassword(ctx context.Context, currentPassword *string, newPassword string) (*view.Viewer, error) {

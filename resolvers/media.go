@@ -6,6 +6,7 @@ import (
 
 	"github.com/kith/kith/graph/scalar"
 	"github.com/kith/kith/internal/base/caller"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature/content"
@@ -39,6 +40,11 @@ func (m mutation) FinishUpload(ctx context.Context, ticketID string, altText *st
 	return create(ctx, m, (*view.Lens).Media, func(owner id.ID) (id.ID, error) { return ticket, m.features.Files.Finish(ctx, owner, ticket, altText) })
 }
 
-func contentOf(text *string, mediaIDs []string) content.Draft {
-	return content.Draft{Text: orZero(text), Media: slice.Map(mediaIDs, id.Media.Parse)}
+// contentOf returns what a signed-in viewer has written.
+func (m mutation) contentOf(ctx context.Context, lens *view.Lens, holder custom.Holder, text *string, mediaIDs []string, free, typed *custom.JSON) (content.Draft, error) {
+	if _, err := lens.ViewerID(ctx); err != nil {
+		return content.Draft{}, err
+	}
+	data, err := m.newData(holder, free, typed)
+	return content.Draft{Text: orZero(text), Media: slice.Map(mediaIDs, id.Media.Parse), Custom: data}, err
 }

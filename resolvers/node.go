@@ -3,8 +3,6 @@ package resolvers
 import (
 	"context"
 
-	"github.com/99designs/gqlgen/graphql"
-
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/view"
@@ -22,7 +20,7 @@ func (q query) Nodes(ctx context.Context, ids []string) ([]view.Node, error) {
 	nodes, failures, err := q.lens(ctx).Nodes(ctx, slice.Map(ids, id.Parse))
 	for n, failure := range failures {
 		if failure != nil {
-			graphql.AddError(graphql.WithFieldContext(ctx, &graphql.FieldContext{Index: &n}), failure)
+			addItemError(ctx, n, failure)
 		}
 	}
 	return nodes, err

@@ -4,8 +4,10 @@ import (
 	"context"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
@@ -28,16 +30,29 @@ func (r *Root) Post() graph.PostResolver { return postResolver{r} }
 
 func (*Root) Topic() graph.TopicResolver { return topicResolver{} }
 
-func (q query) Post(ctx context.Context, postID string) (*view.Post, error) {
-	return q.lens(ctx).Post(ctx, id.Post.Parse(postID))
+func (q query) Post(ctx context.Context, postID, externalID *string) (*view.Post, error) {
+	switch {
+	case (postID == nil) == (externalID == nil):
+		return nil, fault.BadInput("id", "Give exactly one of id and externalId.")
+	case postID != nil:
+		return q.lens(ctx).Post(ctx, id.Post.Parse(*postID))
+	default:
+		return slice.Only(q.lens(ctx).Posts(ctx, []view.Reference{{ExternalID: externalID}}))
+	}
 }
 
-func (q query) Feed(ctx context.Context, scope model.FeedScope, first *int, after *string, last *int, before *string) (*view.PostConnection, error) {
+func (q query) Feed(ctx context.Context, scope model.FeedScope, kind *string, first *int, after *string, last *int, before *string) (*view.PostConnection, error) {
+	if kind != nil {
+		return q.lens(ctx).FeedOfKind(ctx, scope, *kind, paging.BothWays(first, after, last, before))
+	}
 	return q.lens(ctx).Feed(ctx, scope, paging.BothWays(first, after, last, before))
 }
 
-func (userResolver) Posts(ctx context.Context, u *view.User, first *int, after *string) (*view.PostConnection, error) {
-	return loaders.LoadWith(ctx, "posts", u, paging.Forwards(first, after), view.Timelines)
+func (userResolver) Posts(ctx context.Context, u *view.User, kind *string, first *int, after *string) (*view.PostConnection, error) {
+	if err := post.CheckKind(kind); err != nil {
+		return nil, err
+	}
+	return loaders.LoadWith(ctx, "posts", u, view.Timeline{Kind: orZero(kind), Page: paging.Forwards(first, after)}, view.Timelines)
 }
 
 func (postResolver) AudienceUsers(ctx context.Context, p *view.Post, first *int, after *string) (*view.UserConnection, error) {
@@ -50,10 +65,17 @@ func (m mutation) CreatePost(ctx context.Context, input graph.CreatePostInput) (
 		if err != nil {
 			return 0, err
 		}
+		if caller, _ := lens.Principal(ctx); input.ExternalID != nil && caller.Credential != model.ByKey {
+			return 0, &fault.Error{Code: fault.Forbidden, Field: "externalId", Message: "Only a key may give a post an externalId."}
+		}
+		draft, err := m.contentOf(ctx, lens, custom.Post, input.Text, input.MediaIds, input.Custom, input.Data)
+		if err != nil {
+			return 0, err
+		}
 		return m.features.Posts.Create(ctx, lens, post.Draft{
-			Draft: contentOf(input.Text, input.MediaIds), Area: input.Area, Topics: input.Topics, Original: optionalID(id.Post, input.OriginalID),
+			Draft: draft, Area: input.Area, Topics: input.Topics, Original: optionalID(id.Post, input.OriginalID),
 			Audience: input.Audience, Listed: listed, Visibility: input.InteractionVisibility, Policy: input.InteractionPolicy,
-			IdempotencyKey: input.IdempotencyKey,
+			Kind: input.Kind, ExternalID: input.ExternalID, IdempotencyKey: input.IdempotencyKey,
 		})
 	})
 }
@@ -63,6 +85,12 @@ func (m mutation) UpdatePost(ctx context.Context, input graph.UpdatePostInput) (
 		edit := post.Edit{Post: id.Post.Parse(input.ID), Text: input.Text, Area: change(input.Area), Audience: input.Audience, Policy: input.InteractionPolicy}
 		if edit.Listed, err = audienceList(ctx, lens, input.AudienceUserIds); err != nil {
 			return 0, err
+		}
+		if edit.Custom, err = m.patch(custom.Post, input.Custom, input.Data); err != nil {
+			return 0, err
+		}
+		if input.MediaIds != nil {
+			edit.Media = slice.Map(input.MediaIds, id.Media.Parse)
 		}
 		return edit.Post, m.features.Posts.Update(ctx, lens, edit)
 	})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/api/ratelimit"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/view"
@@ -21,10 +22,21 @@ import (
 type Root struct {
 	features Features
 	limiter  *ratelimit.Limiter
+	config   Config
+}
+
+// Config holds the operator's settings that shape the API.
+type Config struct {
+	Types custom.Types
+	// SubgraphSDL is set under --federation.
+	SubgraphSDL  string
+	SignUpClosed bool
 }
 
 // New returns the resolvers.
-func New(features Features, limiter *ratelimit.Limiter) *Root { return &Root{features, limiter} }
+func New(features Features, limiter *ratelimit.Limiter, config Config) *Root {
+	return &Root{features, limiter, config}
+}
 
 type (
 	query        struct{ *Root }

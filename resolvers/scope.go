@@ -9,7 +9,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/kith/kith/internal/base/caller"
-	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
 	"github.com/kith/kith/loaders"
 )
@@ -34,12 +34,12 @@ func (r *Root) lens(ctx context.Context) *view.Lens {
 	return r.chargedLens(ctx, 1)
 }
 
-// chargedLens returns a lens that charges the user's rate limit once the token is verified. Charging earlier
+// chargedLens returns a lens that charges the caller's rate limit once the token is verified. Charging earlier
 // would let a forged token use up someone else's limit.
 func (r *Root) chargedLens(ctx context.Context, fields int) *view.Lens {
 	from := caller.From(ctx)
-	return r.features.Lens(from.Token).WithShedding(from.Shed).WithCheck(func(ctx context.Context, user id.ID) error {
-		return r.limiter.ChargeUser(ctx, user, fields)
+	return r.features.Lens(from.Token).ActingAs(from.ActAs).WithShedding(from.Shed).WithCheck(func(ctx context.Context, who model.Principal) error {
+		return r.limiter.ChargeCaller(ctx, who, fields)
 	})
 }
 
@@ -50,8 +50,11 @@ func (*Root) Validate(graphql.ExecutableSchema) error { return nil }
 func (r *Root) InterceptOperation(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
 	operation := graphql.GetOperationContext(ctx)
 	fields := max(len(graphql.CollectFields(operation, operation.Operation.SelectionSet, nil)), 1)
-	if err := r.limiter.ChargeAddress(ctx, caller.From(ctx).Address, fields); err != nil {
-		return graphql.OneShot(failure(err))
+	// A backend sends the requests of all its users from one address, so its key's own limit replaces that one.
+	if from := caller.From(ctx); !r.features.KeyWasValid(from.Token) {
+		if err := r.limiter.ChargeAddress(ctx, from.Address, fields); err != nil {
+			return graphql.OneShot(failure(err))
+		}
 	}
 	scope := &operationScope{}
 	if operation.Operation.Operation != ast.Mutation {

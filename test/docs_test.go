@@ -12,7 +12,6 @@ import (
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/ops/demo"
 	"github.com/kith/kith/test/kit"
 )
@@ -25,7 +24,7 @@ func TestEveryExampleInTheDocsRuns(t *testing.T) {
 	t.Parallel()
 	pages, err := filepath.Glob("../docs/*.md")
 	kit.Equal(t, "listing the docs", err, nil)
-	schema := graph.NewExecutableSchema(graph.Config{}).Schema()
+	schema := kit.Schema()
 	var followed []string
 	for _, page := range append(pages, "../README.md") {
 		text, err := os.ReadFile(page)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/kith/kith/graph"
 	"github.com/kith/kith/test/kit"
 )
 
@@ -152,7 +151,7 @@ func TestOnlyAuthorsChangeWhatTheyWrote(t *testing.T) {
 
 func TestEveryRootFieldNeedsAToken(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
-		schema := graph.NewExecutableSchema(graph.Config{}).Schema()
+		schema := kit.Schema()
 		open := []string{"viewer", "register", "logIn", "requestPhoneCode", "logInWithCode", "resetPassword", "__schema", "__type"}
 		for kind, root := range map[string]*ast.Definition{"query": schema.Query, "mutation": schema.Mutation, "subscription": schema.Subscription} {
 			for _, field := range root.Fields {
@@ -176,7 +175,7 @@ func TestEveryRootFieldNeedsAToken(t *testing.T) {
 func call(schema *ast.Schema, field *ast.FieldDefinition) string {
 	var arguments []string
 	for _, argument := range field.Arguments {
-		if argument.Type.NonNull && argument.DefaultValue == nil || argument.Name == "handle" {
+		if argument.Type.NonNull && argument.DefaultValue == nil || argument.Name == "handle" || field.Name == "post" && argument.Name == "id" {
 			arguments = append(arguments, argument.Name+": "+anyValue(schema, argument.Type))
 		}
 	}

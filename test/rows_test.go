@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/kith/kith/ent/conversation"
 	postrow "github.com/kith/kith/ent/post"
-	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/app"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
@@ -94,11 +94,31 @@ func TestRowsOfTheNotificationsOfAFamousPost(t *testing.T) {
 	})
 }
 
+func TestRowsOfTheEventLog(t *testing.T) {
+	s := skewOnMySQL(t, kit.EventLog(time.Hour))
+	key, post := s.Key("backend", "events").On(0), id.Post.Parse(s.User("ann").Post("famous"))
+	tick := s.Now().Add(-time.Minute).UnixMicro()
+	s.Insert("log_entries", 100_000, func(n int) kit.Row {
+		return kit.Row{
+			"id": (tick+int64(n))*id.Slots + int64(post.Slot()), "slot": post.Slot(), "event_id": s.id(post.Slot()),
+			"type": "like.created", "actor_id": 0, "subject_kind": "post", "subject_id": post,
+		}
+	})
+	meter := s.RowMeter()
+	for arguments, most := range map[string]int{"first: 100": 1500, `types: ["post.deleted"]`: 5000} {
+		atMost(t, meter, most, arguments, func() {
+			kit.Equal(t, "hasMore", key.Must(`{ events(`+arguments+`) { hasMore events { id } } }`, nil).Get("events.hasMore").Bool(), true)
+		})
+	}
+}
+
 // everyList has a query for each list and count. The viewer, $post, $group, $hub and $link own most
 // of the rows in their tables. A query with PAGE is also read from a cursor, which ends up deep in
 // the list as rows are added.
 var everyList = []string{
 	`feed(after: $after) PAGE`, `feed(scope: FRIENDS, after: $after) PAGE`, `feed(last: 20) { nodes { id } }`,
+	`feed(kind: "rare") { nodes { id } }`, `user(id: $hub) { badges posts(kind: "rare") { nodes { id } } }`,
+	`post(externalId: "none") { id } user(externalId: "none") { id }`,
 	`recommendedFeed { nodes { id } }`, `suggestedUsers { id }`, `reports(after: $after) PAGE`, `reports(open: false) { nodes { media { id } } }`,
 	`searchUsers(query: "fan", after: $after) PAGE`, `searchUsers(query: "star") { nodes { id } }`,
 	`topic(name: "big") { posts(after: $after) PAGE }`, `topic(name: "rare") { posts { nodes { id } } }`, `nodes(ids: [$post, $hub]) { id }`,
@@ -258,7 +278,7 @@ func famousAccount(t *testing.T, s *skew) (star *kit.User, vars kit.Vars, grow f
 }
 
 func TestRowsAreCountedForEveryListAndCount(t *testing.T) {
-	schema, read := graph.NewExecutableSchema(graph.Config{}).Schema(), map[string]bool{}
+	schema, read := kit.Schema(), map[string]bool{"EventPage.events": true} // TestRowsOfTheEventLog counts that.
 	var note func(ast.SelectionSet)
 	note = func(selections ast.SelectionSet) {
 		for _, selection := range selections {
@@ -275,7 +295,7 @@ func TestRowsAreCountedForEveryListAndCount(t *testing.T) {
 		note(gqlparser.MustLoadQueryWithRules(schema, document(selection), nil).Operations[0].SelectionSet)
 	}
 	for name, definition := range schema.Types {
-		if definition.Kind != ast.Object || definition.BuiltIn || strings.HasSuffix(name, "Connection") {
+		if definition.Kind != ast.Object || definition.BuiltIn || strings.HasSuffix(name, "Connection") || definition == schema.Mutation {
 			continue
 		}
 		for _, field := range definition.Fields {

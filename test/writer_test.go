@@ -9,7 +9,6 @@ import (
 
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/app"
 	"github.com/kith/kith/internal/ops/demo"
 	"github.com/kith/kith/test/kit"
@@ -34,7 +33,7 @@ func TestCompiledWriterAnswersAsGqlgenDoes(t *testing.T) {
 		ids = slices.Concat(ids, []string{chats.Get("wallet.id").Str}, kit.Strings(chats.Get("conversations.nodes.#.id")),
 			kit.Strings(chats.Get("conversations.nodes.0.messages.nodes.#.[id,redPacket.id].@flatten|@flatten")))
 
-		q := &querier{Rand: rand.New(rand.NewPCG(1, 2)), schema: graph.NewExecutableSchema(graph.Config{}).Schema(), ids: ids, asked: map[string]bool{}}
+		q := &querier{Rand: rand.New(rand.NewPCG(1, 2)), schema: kit.Schema(), ids: ids, asked: map[string]bool{}}
 		var failing int
 		for range kit.Fewer(2500) {
 			query, vars := q.operation(), kit.Vars{"size": q.IntN(4), "yes": q.IntN(2) == 0}
@@ -148,6 +147,8 @@ func (q *querier) arguments(field *ast.FieldDefinition) string {
 		return `(itemType: "post", itemIds: [` + anyID() + `])`
 	case field.Name == "recommendedFeed": // Any other page would differ from one call to the next.
 		return "(first: 0)"
+	case has("kind") && q.IntN(4) == 0:
+		return `(kind: "walk")`
 	case has("by"):
 		return "(by: DAY)"
 	case has("query"):

@@ -24,6 +24,7 @@ const (
 	FieldMedia      = "media"
 	FieldDeleted    = "deleted"
 	FieldLikeCount  = "like_count"
+	FieldCustom     = "custom"
 )
 
 // And matches the rows that meet all the conditions.
@@ -153,3 +154,6 @@ func LikeCountLT(value int) predicate.Comment {
 func LikeCountLTE(value int) predicate.Comment {
 	return predicate.Compare(FieldLikeCount, entsql.LTE, value)
 }
+
+func CustomIsNil() predicate.Comment  { return predicate.Is(FieldCustom, entsql.IsNull) }
+func CustomNotNil() predicate.Comment { return predicate.Is(FieldCustom, entsql.NotNull) }

@@ -23,6 +23,7 @@ const (
 	FieldPacketID       = "packet_id"
 	FieldIdempotencyKey = "idempotency_key"
 	FieldRecallSeq      = "recall_seq"
+	FieldCustom         = "custom"
 )
 
 // And matches the rows that meet all the conditions.
@@ -153,3 +154,6 @@ func RecallSeqLT(value int) predicate.Message {
 func RecallSeqLTE(value int) predicate.Message {
 	return predicate.Compare(FieldRecallSeq, entsql.LTE, value)
 }
+
+func CustomIsNil() predicate.Message  { return predicate.Is(FieldCustom, entsql.IsNull) }
+func CustomNotNil() predicate.Message { return predicate.Is(FieldCustom, entsql.NotNull) }

@@ -34,6 +34,10 @@ const (
 	FieldCommentCount          = "comment_count"
 	FieldRepostCount           = "repost_count"
 	FieldRevision              = "revision"
+	FieldExternalID            = "external_id"
+	FieldCustom                = "custom"
+	FieldKind                  = "kind"
+	FieldKindKey               = "kind_key"
 )
 
 // And matches the rows that meet all the conditions.
@@ -276,4 +280,30 @@ func RevisionGTE(value int) predicate.Post {
 func RevisionLT(value int) predicate.Post { return predicate.Compare(FieldRevision, entsql.LT, value) }
 func RevisionLTE(value int) predicate.Post {
 	return predicate.Compare(FieldRevision, entsql.LTE, value)
+}
+
+func ExternalIDIsNil() predicate.Post  { return predicate.Is(FieldExternalID, entsql.IsNull) }
+func ExternalIDNotNil() predicate.Post { return predicate.Is(FieldExternalID, entsql.NotNull) }
+
+func CustomIsNil() predicate.Post  { return predicate.Is(FieldCustom, entsql.IsNull) }
+func CustomNotNil() predicate.Post { return predicate.Is(FieldCustom, entsql.NotNull) }
+
+func Kind(value string) predicate.Post       { return predicate.Compare(FieldKind, entsql.EQ, value) }
+func KindNEQ(value string) predicate.Post    { return predicate.Compare(FieldKind, entsql.NEQ, value) }
+func KindIn(values ...string) predicate.Post { return predicate.In(FieldKind, values) }
+func KindIsNil() predicate.Post              { return predicate.Is(FieldKind, entsql.IsNull) }
+func KindNotNil() predicate.Post             { return predicate.Is(FieldKind, entsql.NotNull) }
+
+func KindKey(value int64) predicate.Post { return predicate.Compare(FieldKindKey, entsql.EQ, value) }
+func KindKeyNEQ(value int64) predicate.Post {
+	return predicate.Compare(FieldKindKey, entsql.NEQ, value)
+}
+func KindKeyIn(values ...int64) predicate.Post { return predicate.In(FieldKindKey, values) }
+func KindKeyGT(value int64) predicate.Post     { return predicate.Compare(FieldKindKey, entsql.GT, value) }
+func KindKeyGTE(value int64) predicate.Post {
+	return predicate.Compare(FieldKindKey, entsql.GTE, value)
+}
+func KindKeyLT(value int64) predicate.Post { return predicate.Compare(FieldKindKey, entsql.LT, value) }
+func KindKeyLTE(value int64) predicate.Post {
+	return predicate.Compare(FieldKindKey, entsql.LTE, value)
 }

@@ -4,6 +4,9 @@ package predicate
 
 import entsql "entgo.io/ent/dialect/sql"
 
+// APIKey is a condition on api_keys.
+type APIKey func(*entsql.Selector)
+
 // Chore is a condition on chores.
 type Chore func(*entsql.Selector)
 
@@ -31,6 +34,9 @@ type Event func(*entsql.Selector)
 // Favorite is a condition on favorites.
 type Favorite func(*entsql.Selector)
 
+// FormerID is a condition on former_ids.
+type FormerID func(*entsql.Selector)
+
 // Identity is a condition on identities.
 type Identity func(*entsql.Selector)
 
@@ -39,6 +45,12 @@ type ImportKey func(*entsql.Selector)
 
 // Like is a condition on likes.
 type Like func(*entsql.Selector)
+
+// LogEntry is a condition on log_entries.
+type LogEntry func(*entsql.Selector)
+
+// LogHead is a condition on log_heads.
+type LogHead func(*entsql.Selector)
 
 // Login is a condition on logins.
 type Login func(*entsql.Selector)

@@ -25,6 +25,7 @@ const (
 	FieldResolved    = "resolved"
 	FieldAction      = "action"
 	FieldRound       = "round"
+	FieldCustom      = "custom"
 )
 
 // And matches the rows that meet all the conditions.
@@ -145,3 +146,6 @@ func RoundGT(value int64) predicate.Report     { return predicate.Compare(FieldR
 func RoundGTE(value int64) predicate.Report    { return predicate.Compare(FieldRound, entsql.GTE, value) }
 func RoundLT(value int64) predicate.Report     { return predicate.Compare(FieldRound, entsql.LT, value) }
 func RoundLTE(value int64) predicate.Report    { return predicate.Compare(FieldRound, entsql.LTE, value) }
+
+func CustomIsNil() predicate.Report  { return predicate.Is(FieldCustom, entsql.IsNull) }
+func CustomNotNil() predicate.Report { return predicate.Is(FieldCustom, entsql.NotNull) }

@@ -34,6 +34,7 @@ func (User) Fields() []ent.Field {
 		field.Int64("relation_seq").Default(0).Comment("The last number given to a change of the user's lists."),
 		counter("follower_count"), counter("following_count"),
 		field.Int64("notification_seq").Default(0).Comment("The last number given to one of the user's notifications."),
+		externalID(), packed("badges"), customData(),
 	}
 }
 
@@ -54,8 +55,8 @@ func (User) Edges() []ent.Edge {
 	}
 }
 
-// Claim maps a handle or phone number to a user. It is in the slot of that value's hash. It is valid only
-// while the user's row has the same handle or number.
+// Claim maps a handle, a phone number or an external id to a user. It is in the slot of that value's hash.
+// It is valid only while the user's row has the same value.
 type Claim struct{ ent.Schema }
 
 // Fields of the Claim.
@@ -87,8 +88,8 @@ func (Login) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("user_id"), index.Fields("last_seen_at")}
 }
 
-// Identity maps a subject of the operator's identity provider to a user. Its id is a hash of the subject,
-// and the user is created in the same slot.
+// Identity maps a subject of the operator's identity provider to a user. Its id is a hash of the issuer and
+// the subject.
 type Identity struct{ ent.Schema }
 
 // Fields of the Identity.

@@ -106,8 +106,9 @@ func (Receipt) Fields() []ent.Field {
 // Indexes of the Receipt.
 func (Receipt) Indexes() []ent.Index { return []ent.Index{index.Fields("result_id")} }
 
-// ImportKey maps the id that a post or comment has in an import file to its id in Kith. It is written in
-// the same transaction as that row, and has the same id.
+// ImportKey maps a post's external id, or the id that a comment has in an import file, to its id in Kith.
+// It is written in the same transaction as that row, and has the same id. A key without such a row reserves
+// an external id for a post that is being created.
 type ImportKey struct{ ent.Schema }
 
 // Fields of the ImportKey.

@@ -55,6 +55,7 @@ func (Message) Fields() []ent.Field {
 		field.String("text").SchemaType(mysqlType("mediumtext")), packed("media"), ref("packet_id"),
 		field.String("idempotency_key").SchemaType(mysqlType("text")),
 		field.Int("recall_seq").Comment("Its place among the conversation's recalls, or zero."),
+		customData(),
 	}
 }
 

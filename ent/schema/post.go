@@ -26,6 +26,8 @@ func (Post) Fields() []ent.Field {
 		field.String("interaction_policy").GoType(model.InteractionPolicy("")).MaxLen(32).Default(string(model.OpenToEveryone)),
 		field.Int64("edited_at").Default(0), field.Int64("deleted_at").Default(0),
 		counter("like_count"), counter("comment_count"), counter("repost_count"), counter("revision"),
+		externalID(), customData(), optionalText("kind"),
+		field.Int64("kind_key").Default(0).Comment("The id.Hash of its kind, or zero."),
 	}
 }
 
@@ -36,7 +38,9 @@ func (Post) Edges() []ent.Edge {
 
 // Indexes of the Post.
 func (Post) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("author_id", "id", "slot"), index.Fields("audience", "id", "author_id")}
+	return []ent.Index{
+		index.Fields("author_id", "id", "slot"), index.Fields("audience", "id", "author_id"), index.Fields("author_id", "kind_key", "id", "slot"),
+	}
 }
 
 // Discard is a deleted post's entry in the trash. It has the post's id.
@@ -62,7 +66,7 @@ func (Comment) Fields() []ent.Field {
 		field.Int64("answered_id").Default(0).Comment("The author of the comment that it answers."),
 		field.String("text").SchemaType(mysqlType("text")), packed("entities"), packed("media"),
 		field.Bool("deleted").Default(false),
-		counter("like_count"),
+		counter("like_count"), customData(),
 	}
 }
 

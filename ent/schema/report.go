@@ -19,6 +19,7 @@ func (Report) Fields() []ent.Field {
 		field.Bool("resolved").Default(false),
 		field.String("action").MaxLen(32).Default(""),
 		field.Int64("round").Default(0).Comment("Zero while it is open and then its own id, so that only open reports can clash."),
+		customData(),
 	}
 }
 

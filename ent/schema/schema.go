@@ -36,3 +36,12 @@ func mysqlType(name string) map[string]string { return map[string]string{dialect
 func optionalText(name string) ent.Field {
 	return field.String(name).SchemaType(mysqlType("text")).Optional().Nillable()
 }
+
+// customData is a column that holds the app's own JSON object, or NULL.
+func customData() ent.Field { return field.Bytes("custom").Optional() }
+
+// externalID is a column that holds the id that a row has in the operator's own product, or NULL. It is
+// bytes, so that no database applies a collation to it.
+func externalID() ent.Field {
+	return field.Bytes("external_id").SchemaType(mysqlType("varbinary(255)")).Optional()
+}

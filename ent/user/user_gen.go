@@ -38,6 +38,9 @@ const (
 	FieldFollowerCount   = "follower_count"
 	FieldFollowingCount  = "following_count"
 	FieldNotificationSeq = "notification_seq"
+	FieldExternalID      = "external_id"
+	FieldBadges          = "badges"
+	FieldCustom          = "custom"
 )
 
 // And matches the rows that meet all the conditions.
@@ -309,3 +312,12 @@ func NotificationSeqLT(value int64) predicate.User {
 func NotificationSeqLTE(value int64) predicate.User {
 	return predicate.Compare(FieldNotificationSeq, entsql.LTE, value)
 }
+
+func ExternalIDIsNil() predicate.User  { return predicate.Is(FieldExternalID, entsql.IsNull) }
+func ExternalIDNotNil() predicate.User { return predicate.Is(FieldExternalID, entsql.NotNull) }
+
+func BadgesIsNil() predicate.User  { return predicate.Is(FieldBadges, entsql.IsNull) }
+func BadgesNotNil() predicate.User { return predicate.Is(FieldBadges, entsql.NotNull) }
+
+func CustomIsNil() predicate.User  { return predicate.Is(FieldCustom, entsql.IsNull) }
+func CustomNotNil() predicate.User { return predicate.Is(FieldCustom, entsql.NotNull) }

@@ -118,6 +118,9 @@ func writePresent(ref *config.TypeReference, value string) string {
 	case ref.Definition.IsCompositeType():
 		return fmt.Sprintf("w.write%s(fc, %s)", ref.Definition.Name, value)
 	}
+	if ref.Definition.Name == "AppData" {
+		return fmt.Sprintf("w.typed(fc, %s)", value)
+	}
 	plain, dereference := ref.GO, ""
 	if pointer, ok := plain.(*types.Pointer); ok {
 		plain, dereference = pointer.Elem(), "*"

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/feature"
 	"github.com/kith/kith/internal/feature/link"
 	"github.com/kith/kith/internal/feature/redpacket"
@@ -37,6 +38,8 @@ type App struct {
 	Outbox  *outbox.Outbox
 	Gate    *view.Gate
 	Writer  *graph.Compiled
+	// Types are those of --app-schema.
+	Types custom.Types
 	// Definitions are those of all features, in the order of addFeatures.
 	Definitions []feature.Definition
 
@@ -68,6 +71,14 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if options.Connections < 0 {
 		return nil, errors.New("--mysql-connections cannot be negative")
 	}
+	types, err := options.readTypes()
+	if err != nil {
+		return nil, err
+	}
+	events, err := options.eventConfig()
+	if err != nil {
+		return nil, err
+	}
 	shards, err := shard.Open(ctx, shard.Config{
 		MySQL: options.MySQL, Replicas: options.Replicas, Connections: options.Connections, Folder: options.Data, MustExist: options.MustExist,
 		Timeout: cmp.Or(options.StoreTimeout, defaultStoreTimeout), Now: options.Now, Observe: options.Observe, Log: options.Log,
@@ -83,10 +94,10 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if options.ShareStore != nil {
 		store = options.ShareStore(store)
 	}
-	a := &App{Shards: shards, Cache: cache.New(store, shards, options.CacheMB<<20, options.Log), Writer: &graph.Compiled{}, redis: redis, options: options}
+	a := &App{Shards: shards, Cache: cache.New(store, shards, options.CacheMB<<20, options.Log), Writer: &graph.Compiled{}, Types: types, redis: redis, options: options}
 	a.Outbox = outbox.New(shards, a.Cache, options.Log)
 	a.hub = pubsub.NewHub(a.Cache)
-	if err := a.addFeatures(); err != nil {
+	if err := a.addFeatures(events); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	if options.Consume != nil {

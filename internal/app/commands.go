@@ -97,6 +97,11 @@ func (a *App) SetAdmin(ctx context.Context, handle string, admin bool) error {
 	if err := a.Accounts.SetAdmin(ctx, found.ID, admin); err != nil {
 		return err
 	}
+	return a.reachServers(ctx)
+}
+
+// reachServers makes running servers see what a command has written, also one that has a cache of its own.
+func (a *App) reachServers(ctx context.Context) error {
 	if !a.sharesStore() {
 		if err := a.Cache.InvalidateAll(ctx); err != nil {
 			return err

@@ -2,7 +2,9 @@ package app
 
 import (
 	"github.com/kith/kith/internal/feature"
+	"github.com/kith/kith/internal/feature/apikey"
 	"github.com/kith/kith/internal/feature/chat"
+	"github.com/kith/kith/internal/feature/eventlog"
 	"github.com/kith/kith/internal/feature/favorite"
 	"github.com/kith/kith/internal/feature/feed"
 	"github.com/kith/kith/internal/feature/interaction"
@@ -22,6 +24,7 @@ import (
 	"github.com/kith/kith/internal/store/webhook"
 	"github.com/kith/kith/internal/view"
 	"github.com/kith/kith/internal/view/chatview"
+	"github.com/kith/kith/internal/view/eventview"
 	"github.com/kith/kith/internal/view/favoriteview"
 	"github.com/kith/kith/internal/view/linkview"
 	"github.com/kith/kith/internal/view/moneyview"
@@ -31,7 +34,7 @@ import (
 
 // addFeatures is the one list of features. Each is built from those before it, and then given to
 // the resolvers and registered.
-func (a *App) addFeatures() (err error) {
+func (a *App) addFeatures(events eventlog.Config) (err error) {
 	o := a.options
 	if a.webhooks, err = webhook.New(a.WebhookSecret()); err != nil {
 		return err
@@ -43,6 +46,7 @@ func (a *App) addFeatures() (err error) {
 	}
 
 	a.Accounts, a.Files = pipeline.Accounts, pipeline.Files
+	a.Keys = apikey.New(a.Shards, a.Cache, a.Outbox)
 	a.Relations = relation.New(a.Shards, a.Cache, a.Outbox, a.Accounts, o.Window)
 	a.Posts = post.New(a.Shards, a.Cache, a.Outbox, pipeline, o.Window)
 	a.Interactions = interaction.New(a.Shards, a.Cache, a.Outbox, pipeline, o.Window)
@@ -59,6 +63,11 @@ func (a *App) addFeatures() (err error) {
 	if a.links, err = link.New(a.Shards, a.Cache, a.Outbox, a.Accounts); err != nil {
 		return err
 	}
+	if o.WebhookURL != "" {
+		a.pushes = webhook.NewQueue(a.Shards, a.webhooks, o.WebhookURL, o.Log)
+	}
+	events.Webhooks = a.pushes
+	eventLog := eventlog.New(events, a.Shards, a.Cache, a.Outbox, a.Accounts.Users, a.Posts.Posts)
 
 	a.Gate, err = view.NewGate(a.Features, a.Cache, view.Config{Secret: a.Shards.Secret(), Now: o.Now, AnonymousRead: o.AnonymousRead})
 	if err != nil {
@@ -73,6 +82,7 @@ func (a *App) addFeatures() (err error) {
 		Wallets: wallets, Packets: a.Packets, MoneyView: moneyview.New(a.Gate, chatView, wallets, a.Packets),
 		Favorites: favorites, FavoriteView: favoriteview.New(a.Gate, favorites),
 		Links: a.links, LinkView: linkview.New(a.Gate, a.links),
+		KeyWasValid: a.Keys.WasValid, EventView: eventview.New(eventLog),
 	}
 	a.demo = demo.Features{
 		Features: a.Features, Gate: a.Gate, MoneyView: a.api.MoneyView,
@@ -99,10 +109,11 @@ func (a *App) addFeatures() (err error) {
 		a.Files.Definition(a.Cache, a.Accounts.Users, o.Log),
 		wallets.Definition(),
 		a.Packets.Definition(o.Log),
+		a.Keys.Definition(),
+		eventLog.Definition(),
 		archive.Definition(a.Gate, o.Log),
 	}
-	if o.WebhookURL != "" {
-		a.pushes = webhook.NewQueue(a.Shards, a.webhooks, o.WebhookURL, o.Log)
+	if a.pushes != nil {
 		sources := push.Sources{Accounts: a.Accounts, Chats: chats, Gate: a.Gate, ChatView: chatView, Cache: a.Cache}
 		a.Definitions = append(a.Definitions, push.Register(a.pushes, a.Outbox, sources))
 	}

@@ -27,6 +27,7 @@ type Options struct {
 
 	AccountOptions `group:"Signing in"`
 	ContentOptions `group:"Content"`
+	BackendOptions `group:"Your backend"`
 	Tuning         `kong:"-"`
 }
 
@@ -75,11 +76,13 @@ type ServeOptions struct {
 	CountryFile   string         `placeholder:"FILE" help:"A MaxMind country database, for short link clicks that arrive without --country-header."`
 	RateLimit     string         `enum:"on,off" default:"on" placeholder:"on|off" help:"Turn all rate limits on or off (default: on)."`
 	RateUser      int            `default:"100" placeholder:"N" help:"Rate limit for each user, in top-level GraphQL fields per second. A burst may use ten seconds' worth at once (default: 100)."`
+	RateKey       int            `default:"5000" placeholder:"N" help:"Rate limit for each key, counted in the same way as --rate-user. It also covers what the key does for users, and replaces --rate-address (default: 5000)."`
 	RateAddress   int            `default:"1000" placeholder:"N" help:"Rate limit for each client IP address, counted in the same way as --rate-user (default: 1000)."`
 	RateSignIn    int            `default:"30" placeholder:"N" help:"Rate limit for each client IP address, in sign-up and sign-in attempts per minute (default: 30)."`
 
-	PolicyOptions    `group:"Restricting clients"`
-	OperatingOptions `group:"Operating"`
+	BackendServeOptions `group:"Your backend"`
+	PolicyOptions       `group:"Restricting clients"`
+	OperatingOptions    `group:"Operating"`
 
 	// PlaygroundToken signs in whoever opens the playground.
 	PlaygroundToken string `kong:"-"`

@@ -3,7 +3,8 @@ package app
 import (
 	"fmt"
 
-	"github.com/kith/kith/graph"
+	"github.com/vektah/gqlparser/v2/ast"
+
 	"github.com/kith/kith/internal/api/operation"
 )
 
@@ -13,12 +14,12 @@ type PolicyOptions struct {
 	Introspection    string   `enum:"on,off" default:"on" placeholder:"on|off" help:"Whether clients may read the schema by introspection. The playground needs it (default: on)."`
 }
 
-func (o PolicyOptions) policy() (policy operation.Policy, err error) {
+func (o PolicyOptions) policy(schema *ast.Schema) (policy operation.Policy, err error) {
 	policy.NoIntrospection = o.Introspection == "off"
 	if len(o.TrustedDocuments) == 0 {
 		return policy, nil
 	}
-	if policy.Trusted, err = operation.ReadTrusted(graph.NewExecutableSchema(graph.Config{}).Schema(), o.TrustedDocuments); err != nil {
+	if policy.Trusted, err = operation.ReadTrusted(schema, o.TrustedDocuments); err != nil {
 		return policy, fmt.Errorf("--trusted-documents: %w", err)
 	}
 	return policy, nil

@@ -13,12 +13,14 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/api/httpapi"
 	"github.com/kith/kith/internal/api/operation"
 	"github.com/kith/kith/internal/api/playground"
 	"github.com/kith/kith/internal/api/ratelimit"
+	"github.com/kith/kith/internal/base/caller"
 	"github.com/kith/kith/internal/feature"
 	"github.com/kith/kith/internal/feature/link/visitor"
 	"github.com/kith/kith/internal/ops/telemetry"
@@ -37,7 +39,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	if err := options.check(a.sharesStore()); err != nil {
 		return err
 	}
-	policy, err := options.policy()
+	served, err := a.describeAPI(options)
 	if err != nil {
 		return err
 	}
@@ -47,6 +49,9 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	}
 	defer func() { _ = countries.Close() }()
 	a.links.UseCountries(countries)
+	if options.ShowExternalIDs {
+		a.Gate.ShowExternalIDs()
+	}
 	ctx, stopServing := context.WithCancelCause(ctx)
 	defer stopServing(nil)
 	unlock, err := a.excludeOtherCaches(ctx, func() { stopServing(errReplaced) })
@@ -69,7 +74,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	defer monitor.Close()
 	limiter := ratelimit.New(options.rates(), a.Cache)
 	defer limiter.Close()
-	server := a.httpServer(options, policy, monitor, limiter)
+	server := a.httpServer(options, served, monitor, limiter)
 	metrics := monitor.Metrics(telemetry.Sources{
 		Shards: a.Shards, Cache: a.Cache, Outbox: a.Outbox, Redis: a.redis, Webhooks: a.pushes,
 		Connections: server.Connections, InboxRepairs: a.Feeds.Repairs,
@@ -142,11 +147,32 @@ func (o ServeOptions) rates() ratelimit.Config {
 	if o.RateLimit == "off" {
 		return ratelimit.Config{}
 	}
-	return ratelimit.Config{UserPerSecond: o.RateUser, AddressPerSecond: o.RateAddress, SignInPerMinute: o.RateSignIn}
+	return ratelimit.Config{UserPerSecond: o.RateUser, KeyPerSecond: o.RateKey, AddressPerSecond: o.RateAddress, SignInPerMinute: o.RateSignIn}
 }
 
-func (a *App) httpServer(options ServeOptions, policy operation.Policy, monitor *telemetry.Telemetry, limiter *ratelimit.Limiter) *httpapi.Server {
-	root := resolvers.New(a.api, limiter)
+// servedAPI is the schema that the flags ask for, and what clients may do with it.
+type servedAPI struct {
+	schema *ast.Schema
+	policy operation.Policy
+	config resolvers.Config
+}
+
+func (a *App) describeAPI(options ServeOptions) (api servedAPI, err error) {
+	api.config = resolvers.Config{Types: a.Types, SignUpClosed: options.SignUp == "closed"}
+	if api.schema, err = graph.Describe(a.Types, options.Federation); err != nil {
+		return api, err
+	}
+	if options.Federation {
+		if api.config.SubgraphSDL, err = graph.SubgraphSDL(a.Types); err != nil {
+			return api, err
+		}
+	}
+	api.policy, err = options.policy(api.schema)
+	return api, err
+}
+
+func (a *App) httpServer(options ServeOptions, served servedAPI, monitor *telemetry.Telemetry, limiter *ratelimit.Limiter) *httpapi.Server {
+	root := resolvers.New(a.api, limiter, served.config)
 	extensions := []graphql.HandlerExtension{root}
 	if !options.PlainExecutor {
 		extensions = append(extensions, a.Writer)
@@ -160,15 +186,15 @@ func (a *App) httpServer(options ServeOptions, policy operation.Policy, monitor 
 	}
 	options.Timeouts.Drain = options.Drain
 	return httpapi.New(httpapi.Config{
-		Schema:     graph.NewSchema(root),
+		Schema:     graph.NewSchema(served.schema, root),
 		Extensions: extensions,
 		SignIn: func(ctx context.Context, token string) (int64, <-chan struct{}, error) {
-			user, ended, err := a.api.Streams.WatchLogin(ctx, token)
+			user, ended, err := a.api.Streams.WatchLogin(ctx, token, caller.From(ctx).ActAs)
 			return int64(user), ended, err
 		},
 		Identify: func(ctx context.Context, token string) (int64, error) {
-			user, err := a.Gate.Lens(token).ViewerID(ctx)
-			return int64(user), err
+			who, err := a.Gate.Lens(token).Caller(ctx)
+			return int64(who.Client()), err
 		},
 		Pages:          pages,
 		PublicURL:      strings.TrimSuffix(options.PublicURL, "/"),
@@ -176,7 +202,7 @@ func (a *App) httpServer(options ServeOptions, policy operation.Policy, monitor 
 		Lacks:          a.lacks,
 		HealthOnly:     options.Role == outbox.Worker,
 		MaxInFlight:    options.MaxInFlight,
-		Policy:         policy,
+		Policy:         served.policy,
 		Watch:          monitor.Watch,
 		ContinueTrace:  monitor.Continue,
 		AllowedOrigins: options.AllowOrigin,

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
+	"strings"
 
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 )
@@ -78,16 +80,22 @@ func (k *TextEntityKind) UnmarshalGQL(value any) error {
 	return readEnum(k, "kind", value, Mention, Hashtag, Link)
 }
 
-// Content is what a post or a comment says.
+// Content is what a post, a comment or a message says.
 type Content struct {
 	Text     string
 	Entities []Entity
 	Media    []Media
+	Custom   custom.Data
+}
+
+// IsEmpty reports whether there is no text, no file and no custom data.
+func (c *Content) IsEmpty() bool {
+	return len(c.Media) == 0 && c.Custom.IsEmpty() && strings.TrimSpace(c.Text) == ""
 }
 
 // Bytes estimates what the content takes in memory.
 func (c *Content) Bytes() int {
-	bytes := 64 + len(c.Text)
+	bytes := 80 + len(c.Text) + len(c.Custom)
 	for _, e := range c.Entities {
 		bytes += 64 + len(e.Value)
 	}

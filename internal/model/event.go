@@ -35,6 +35,21 @@ const (
 	ReportResolved EventType = "report.resolved"
 )
 
+// EventTypes returns all types of events.
+func EventTypes() []EventType {
+	return []EventType{
+		UserCreated, UserUpdated, UserSuspended, UserRestored, UserDeleted, FollowCreated, FollowDeleted, BlockCreated, BlockDeleted,
+		PostCreated, PostUpdated, PostDeleted, PostRestored, CommentCreated, CommentDeleted, LikeCreated, LikeDeleted,
+		MessageSent, MessageRecalled, ReportCreated, ReportResolved,
+	}
+}
+
+// FormerID is the external id of a user or a post that is being erased.
+type FormerID struct {
+	Of         id.ID  `json:"of"`
+	ExternalID string `json:"externalId"`
+}
+
 // Event describes one change of state. It holds ids and never content, so it has nothing to erase.
 type Event struct {
 	Type EventType `json:"type"`

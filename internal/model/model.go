@@ -4,9 +4,9 @@ package model
 
 import (
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 )
 
@@ -23,6 +23,10 @@ type User struct {
 	Avatar      id.ID
 	State       State
 	IsAdmin     bool
+	// ExternalID is the user's id in the operator's own product, or "".
+	ExternalID string
+	Badges     []string
+	Custom     custom.Data
 
 	IsPrivate       bool
 	FindableByPhone bool
@@ -51,6 +55,9 @@ type Post struct {
 	ID     id.ID
 	Author id.ID
 	Area   *string
+	// ExternalID is the post's id in the operator's own product, and Kind is the app's word for it. Either
+	// may be "".
+	ExternalID, Kind string
 	// Topics holds folded names. The first GivenTopics of them were given explicitly with the post, and
 	// the rest come from its hashtags.
 	Topics                   []string
@@ -71,9 +78,7 @@ type Post struct {
 }
 
 // IsPlainRepost reports whether the post adds nothing to its original.
-func (p *Post) IsPlainRepost() bool {
-	return p.Original != 0 && len(p.Media) == 0 && strings.TrimSpace(p.Text) == ""
-}
+func (p *Post) IsPlainRepost() bool { return p.Original != 0 && p.IsEmpty() }
 
 // Lists reports whether the user is on the post's audience list.
 func (p *Post) Lists(user id.ID) bool {

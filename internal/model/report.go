@@ -3,6 +3,7 @@ package model
 import (
 	"io"
 
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 )
 
@@ -12,6 +13,7 @@ type Report struct {
 	Subject              id.Global
 	Text, Reason         string
 	Media                []Media
+	Custom               custom.Data
 	// Action is nil while the report is open.
 	Action *ReportAction
 }

@@ -15,6 +15,8 @@ type Facts struct {
 	Viewer id.ID
 	Now    time.Time
 	Circle model.Circle
+	// AllExternalIDs is set for a key and for an admin, and for everyone under --show-external-ids.
+	AllExternalIDs bool
 }
 
 // SeesPost reports whether the viewer may see a post. The first case that applies decides; docs/privacy.md
@@ -107,6 +109,11 @@ func AudienceShown(viewer id.ID, post *model.Post) model.Audience {
 		return model.AudienceFriends
 	}
 	return post.Audience
+}
+
+// SeesExternalID reports whether the viewer may know the external id of an account or a post, and find it by that.
+func SeesExternalID(facts Facts, owner id.ID) bool {
+	return facts.AllExternalIDs || owner == facts.Viewer
 }
 
 // FindsUser reports whether a user exists for the viewer, by id or by handle.

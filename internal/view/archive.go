@@ -19,13 +19,16 @@ const (
 )
 
 // ArchiveURL returns a signed, short-lived URL that downloads the viewer's archive without a bearer token.
-func (v *Viewer) ArchiveURL(ctx context.Context) *string {
+func (v *Viewer) ArchiveURL(ctx context.Context) (*string, error) {
 	l := v.user.lens
+	if _, err := l.InPerson(ctx); err != nil {
+		return nil, err
+	}
 	ends := l.facts.Now.Truncate(archivePeriod).Add(2 * archivePeriod)
 	if expires := l.caller.Expires; !expires.IsZero() && expires.Before(ends) {
 		ends = expires
 	}
-	return new(caller.From(ctx).Origin + ArchivePath + l.gate.archiveKey.Sign(l.viewer.ID, l.caller.Login, id.First(ends)))
+	return new(caller.From(ctx).Origin + ArchivePath + l.gate.archiveKey.Sign(l.viewer.ID, l.caller.Login, id.First(ends))), nil
 }
 
 // ArchiveLens returns a lens for the signed token in an archive URL. If the token is invalid or has expired,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
@@ -33,6 +34,11 @@ func (c *Comment) CreatedAt() time.Time { return c.row.ID.Time() }
 func (c *Comment) Media() []*Media      { return c.author.lens.mediaOf(c.row.Media) }
 func (c *Comment) LikeCount() *int      { return c.author.lens.unlessShed(&c.likes) }
 func (c *Comment) ViewerHasLiked() bool { return c.liked }
+
+func (c *Comment) Custom() *custom.JSON    { return c.row.Custom.JSON() }
+func (c *Comment) CustomData() custom.Data { return c.row.Custom }
+
+func (c *Comment) bytes() int { return len(c.row.Text) + len(c.row.Custom) }
 
 func batchComments(comments []*Comment) {
 	FormBatch(comments)
@@ -122,7 +128,7 @@ func (l *Lens) markLiked(ctx context.Context, comments []*Comment) error {
 func CommentPages(ctx context.Context, posts []*Post, args paging.Args) ([]*CommentConnection, error) {
 	l := posts[0].Lens()
 	return paging.List[Comment]{
-		Kind: cursor.Comments, Ascending: true, Scan: l.cached(l.gate.features.Interactions.Threads), Batch: batchComments, Text: (*Comment).Text,
+		Kind: cursor.Comments, Ascending: true, Scan: l.cached(l.gate.features.Interactions.Threads), Batch: batchComments, Bytes: (*Comment).bytes,
 		Admit: func(ctx context.Context, entries []model.Entry) ([]*Comment, error) {
 			return l.comments(ctx, model.Items(entries), posts)
 		},

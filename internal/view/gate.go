@@ -17,6 +17,7 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/sign"
 	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/apikey"
 	"github.com/kith/kith/internal/feature/feed"
 	"github.com/kith/kith/internal/feature/interaction"
 	"github.com/kith/kith/internal/feature/media"
@@ -31,6 +32,7 @@ import (
 // Features are the owners of the rows that this package reads.
 type Features struct {
 	Accounts        *account.Service
+	Keys            *apikey.Service
 	Relations       *relation.Service
 	Posts           *post.Service
 	Interactions    *interaction.Service
@@ -44,12 +46,13 @@ type Features struct {
 
 // Gate creates lenses.
 type Gate struct {
-	features      Features
-	cache         *cache.Cache
-	cursors       *cursor.Codec
-	archiveKey    sign.Key
-	now           func() time.Time
-	anonymousRead bool
+	features        Features
+	cache           *cache.Cache
+	cursors         *cursor.Codec
+	archiveKey      sign.Key
+	now             func() time.Time
+	anonymousRead   bool
+	showExternalIDs bool
 	// These come from Add, and do not change after start-up.
 	finders      map[id.Kind]NodeFinder
 	archiveFiles []ArchiveFile

@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/budget"
 	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
@@ -39,6 +40,18 @@ func (p *Post) LikeCount() *int      { return p.Lens().unlessShed(&p.likes) }
 func (p *Post) CommentCount() *int   { return p.Lens().unlessShed(&p.comments) }
 func (p *Post) RepostCount() *int    { return p.Lens().unlessShed(&p.row.RepostCount) }
 func (p *Post) ViewerHasLiked() bool { return p.liked }
+
+func (p *Post) Custom() *custom.JSON    { return p.row.Custom.JSON() }
+func (p *Post) CustomData() custom.Data { return p.row.Custom }
+
+func (p *Post) Kind() *string {
+	if p.row.Kind == "" {
+		return nil
+	}
+	return &p.row.Kind
+}
+
+func (p *Post) bytes() int { return len(p.row.Text) + len(p.row.Custom) }
 
 func (p *Post) Audience() model.Audience { return privacy.AudienceShown(p.Lens().viewer.ID, p.row) }
 
@@ -149,7 +162,7 @@ func (l *Lens) referencedPosts(ctx context.Context, ids []id.ID) ([]*Post, error
 	posts, err := slice.WhereKept(ids, isGiven, func(ids []id.ID) ([]*Post, error) { return l.posts(ctx, ids) })
 	seen, textBytes := slice.Present(posts), 0
 	for _, p := range seen {
-		textBytes += paging.ChargedBytes(p.Text())
+		textBytes += paging.ChargedBytes(p.bytes())
 	}
 	batchPosts(seen)
 	return posts, cmp.Or(err, budget.SpendText(ctx, textBytes))
@@ -181,9 +194,9 @@ func AudienceUsers(ctx context.Context, posts []*Post, args paging.Args) ([]*Use
 // that it happened.
 func (p *Post) DiffersFrom(earlier *Post) bool {
 	own := p.row.Author == p.Lens().viewer.ID
-	// The revision is cached with the counts, so it may be newer than the text. The text is therefore compared
-	// too.
-	revised := !reflect.DeepEqual(p.row.EditedAt, earlier.row.EditedAt) || p.row.Text != earlier.row.Text
+	// The revision is cached with the counts, so it may be newer than the content. That is therefore
+	// compared too.
+	revised := !reflect.DeepEqual(p.row.EditedAt, earlier.row.EditedAt) || !reflect.DeepEqual(p.row.Content, earlier.row.Content)
 	if p.row.Visibility == model.SeenByMutualFriends { // Here the revision also rises with hidden likes and comments.
 		revised = revised || p.likes != earlier.likes || p.comments != earlier.comments
 	} else {

@@ -42,8 +42,9 @@ func (l *Lens) ArchiveProfile(ctx context.Context) (Record, error) {
 	}
 	u, profile := v.User(), userRecord(v.User())
 	maps.Copy(profile, Record{
-		"bio": u.Bio(), "gender": u.Gender(), "birthYear": u.BirthYear(), "area": u.Area(), "createdAt": u.CreatedAt(), "phone": v.Phone(),
+		"bio": u.Bio(), "gender": u.Gender(), "birthYear": u.BirthYear(), "area": u.Area(), "createdAt": u.CreatedAt(), "phone": u.row.Phone,
 		"isPrivate": u.IsPrivate(), "historyWindow": v.HistoryWindow(), "findableByPhone": v.FindableByPhone(), "devices": devices,
+		"externalId": u.ExternalID(), "badges": append([]string{}, u.Badges()...), "custom": u.CustomData(),
 	})
 	return profile, err
 }
@@ -74,7 +75,7 @@ func ownPostsFile(name string, read pager[*Viewer, Post]) ArchiveFile {
 }
 
 func (v *Viewer) writtenPosts(ctx context.Context, args paging.Args) (*PostConnection, error) {
-	return slice.Only(Timelines(ctx, []*User{v.User()}, args))
+	return slice.Only(Timelines(ctx, []*User{v.User()}, Timeline{Page: args}))
 }
 
 func (v *Viewer) allNotifications(ctx context.Context, args paging.Args) (*NotificationConnection, error) {
@@ -112,13 +113,14 @@ func postRecord(p *Post, listed []Record) Record {
 		"id": p.ID().String(), "text": p.Text(), "audience": p.Audience(), "audienceUsers": listed, "createdAt": p.CreatedAt(),
 		"editedAt": p.EditedAt(), "likeCount": p.LikeCount(), "commentCount": p.CommentCount(),
 		"area": p.Area(), "topics": slice.Map(p.Topics(), (*Topic).Name), "isRepost": p.IsRepost(), "media": MediaRecords(p.Media()),
+		"externalId": p.ExternalID(), "kind": p.Kind(), "custom": p.CustomData(),
 	}
 }
 
 func commentRecord(c *Comment) Record {
 	return Record{
 		"id": c.ID().String(), "postId": c.Post().ID().String(), "text": c.Text(), "media": MediaRecords(c.Media()),
-		"createdAt": c.CreatedAt(), "likeCount": c.LikeCount(),
+		"createdAt": c.CreatedAt(), "likeCount": c.LikeCount(), "custom": c.CustomData(),
 	}
 }
 

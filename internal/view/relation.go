@@ -37,7 +37,7 @@ func (r *Relationship) HidingPosts() bool { return r.standing.Has(model.Hiding) 
 // Relationships returns the viewer's relationship with each user.
 func Relationships(ctx context.Context, users []*User) ([]*Relationship, error) {
 	l := users[0].lens
-	if l.anonymous() {
+	if l.viewer.ID == 0 {
 		return make([]*Relationship, len(users)), nil
 	}
 	standings, err := l.standings(ctx, slice.Map(users, userID))

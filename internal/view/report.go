@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
@@ -26,6 +27,7 @@ func (r *Report) SubjectID() id.Global        { return r.row.Subject }
 func (r *Report) SubjectAuthor() *User        { return r.author }
 func (r *Report) Text() string                { return r.row.Text }
 func (r *Report) Media() []*Media             { return r.author.lens.mediaOf(r.row.Media) }
+func (r *Report) Custom() *custom.JSON        { return r.row.Custom.JSON() }
 func (r *Report) Reason() string              { return r.row.Reason }
 func (r *Report) Action() *model.ReportAction { return r.row.Action }
 func (r *Report) CreatedAt() time.Time        { return r.row.ID.Time() }
@@ -38,7 +40,7 @@ func batchReports(reports []*Report) {
 // AdminID is like ViewerID, but fails with FORBIDDEN unless the viewer is an admin.
 func (l *Lens) AdminID(ctx context.Context) (id.ID, error) {
 	viewer, err := l.ViewerID(ctx)
-	if err == nil && !l.viewer.IsAdmin {
+	if err == nil && !l.isAdmin() {
 		return 0, fault.New(fault.Forbidden, "Only an admin may do this.")
 	}
 	return viewer, err
@@ -75,6 +77,7 @@ func (l *Lens) Quote(ctx context.Context, subject id.Global) (author id.ID, said
 func (l *Lens) quoteProfile(ctx context.Context, u *model.User) (said model.Content, err error) {
 	lines := slice.Present([]*string{&u.Handle, &u.DisplayName, u.Bio, u.Gender, u.Area})
 	said.Text = strings.Join(slice.Map(lines, func(line *string) string { return *line }), "\n")
+	said.Custom = u.Custom
 	if u.Avatar == 0 {
 		return said, nil
 	}
@@ -85,9 +88,9 @@ func (l *Lens) quoteProfile(ctx context.Context, u *model.User) (said model.Cont
 	return said, err
 }
 
-// reports returns each report, or only nils if the viewer is not an admin.
+// reports returns each report, or only nils if the caller may not moderate.
 func (l *Lens) reports(ctx context.Context, ids []id.ID) ([]*Report, error) {
-	return slice.WhereKept(ids, func(id.ID) bool { return l.viewer.IsAdmin }, func(ids []id.ID) ([]*Report, error) {
+	return slice.WhereKept(ids, func(id.ID) bool { return l.isAdmin() || l.hasScope(model.Moderate) }, func(ids []id.ID) ([]*Report, error) {
 		rows, err := l.gate.features.Moderation.Reports(ctx, ids)
 		if err != nil {
 			return nil, err
@@ -109,17 +112,17 @@ func (l *Lens) reports(ctx context.Context, ids []id.ID) ([]*Report, error) {
 	})
 }
 
-// Report returns nil unless the viewer is an admin and there is such a report.
+// Report returns nil unless the caller may moderate and there is such a report.
 func (l *Lens) Report(ctx context.Context, target id.ID) (*Report, error) {
-	if err := l.authenticate(ctx); err != nil {
+	if err := l.authenticateAny(ctx, nil); err != nil {
 		return nil, err
 	}
 	return slice.Only(l.reports(ctx, []id.ID{target}))
 }
 
-// Reports returns a page of the open or the resolved reports, for an admin.
+// Reports returns a page of the open or the resolved reports, for a caller who may moderate.
 func (l *Lens) Reports(ctx context.Context, open bool, args paging.Args) (*ReportConnection, error) {
-	if _, err := l.AdminID(ctx); err != nil {
+	if _, err := l.AdminOr(ctx, model.Moderate); err != nil {
 		return nil, err
 	}
 	return paging.List[Report]{Kind: cursor.Reports, Batch: batchReports, Admit: paging.ByItem(l.reports),

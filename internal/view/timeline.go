@@ -8,6 +8,7 @@ import (
 	"github.com/kith/kith/internal/base/cursor"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
 	"github.com/kith/kith/internal/view/paging"
@@ -17,7 +18,7 @@ import (
 // authors, so one round trip fetches the cache versions of both. If a shard is down the whole page fails, so
 // that it never has a gap.
 func (l *Lens) postList(scan paging.Scan, keep func(*Post) bool) paging.List[Post] {
-	return paging.List[Post]{Kind: cursor.Posts, Scan: scan, Batch: batchPosts, Whole: true, Text: (*Post).Text,
+	return paging.List[Post]{Kind: cursor.Posts, Scan: scan, Batch: batchPosts, Whole: true, Bytes: (*Post).bytes,
 		Admit: func(ctx context.Context, entries []model.Entry) ([]*Post, error) {
 			l.prefetchPosts(ctx, entries)
 			return l.listedPosts(ctx, model.Items(entries), keep)
@@ -82,27 +83,50 @@ func (l *Lens) Feed(ctx context.Context, scope model.FeedScope, args paging.Args
 	return l.postList(paging.Single(reading.Scan), l.originalNotMuted).Page(ctx, l, l.viewer.ID, args)
 }
 
+// FeedOfKind is Feed with only the posts of one kind.
+func (l *Lens) FeedOfKind(ctx context.Context, scope model.FeedScope, kind string, args paging.Args) (*PostConnection, error) {
+	if err := cmp.Or(l.authenticate(ctx), post.CheckKind(&kind)); err != nil {
+		return nil, err
+	}
+	return l.postList(paging.Single(func(ctx context.Context, r model.Range) (model.Run, error) {
+		return l.gate.features.Feeds.ScanStored(ctx, l.viewer.ID, l.facts.Circle, scope, kind, r)
+	}), l.originalNotMuted).Page(ctx, l, l.viewer.ID, args)
+}
+
+// Timeline says which of a user's posts are asked for.
+type Timeline struct {
+	// Kind is post.AnyKind, or a kind that post.CheckKind accepts.
+	Kind string
+	Page paging.Args
+}
+
 // Timelines returns a page of each user's posts.
-func Timelines(ctx context.Context, users []*User, args paging.Args) ([]*PostConnection, error) {
+func Timelines(ctx context.Context, users []*User, asked Timeline) ([]*PostConnection, error) {
 	l := users[0].lens
+	if l.caller.IsKeyAlone() {
+		return nil, errKeyAlone()
+	}
 	authors := rowsByID(users)
 	li := l.postList(func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
 		// Posts before the author's history window are not scanned, so the page gives no hint of them.
 		for n, r := range ranges {
 			ranges[n].Above = max(r.Above, privacy.HistoryStart(l.facts, authors[r.Owner])-1)
 		}
+		if asked.Kind != post.AnyKind {
+			return l.gate.features.Posts.ScanTimelines(ctx, asked.Kind, ranges)
+		}
 		return l.gate.features.Posts.Timelines.Scan(ctx, l.snapshot, ranges)
 	}, anyPost)
 	li.Closed = func(author id.ID) bool {
 		return !privacy.Present(authors[author]) || privacy.ShutOut(l.facts.Circle[author]) || !privacy.OpenTo(l.viewer.ID, authors[author], l.facts.Circle[author])
 	}
-	return li.Pages(ctx, l, slice.Map(users, userID), args)
+	return li.Pages(ctx, l, slice.Map(users, userID), asked.Page)
 }
 
 // Trash returns a page of the viewer's deleted posts, the last one deleted first.
 func (v *Viewer) Trash(ctx context.Context, args paging.Args) (*PostConnection, error) {
 	l := v.user.lens
-	return paging.List[Post]{Kind: cursor.Trash, Scan: l.gate.features.Posts.ScanTrash, Batch: batchPosts, Whole: true, Text: (*Post).Text,
+	return paging.List[Post]{Kind: cursor.Trash, Scan: l.gate.features.Posts.ScanTrash, Batch: batchPosts, Whole: true, Bytes: (*Post).bytes,
 		Admit: func(ctx context.Context, entries []model.Entry) ([]*Post, error) {
 			found, err := l.gatePostsBy(ctx, model.Items(entries), func(row *model.Post, _ *model.User) bool { return privacy.InTrash(l.viewer.ID, row) })
 			if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/caller"
 	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature/account"
@@ -23,15 +24,18 @@ type User struct {
 	Batched[User]
 }
 
-func (u *User) ID() id.Global        { return id.Global{Kind: id.User, ID: u.row.ID} }
-func (u *User) Handle() string       { return u.row.Handle }
-func (u *User) DisplayName() string  { return u.row.DisplayName }
-func (u *User) Bio() *string         { return u.row.Bio }
-func (u *User) Gender() *string      { return u.row.Gender }
-func (u *User) BirthYear() *int      { return u.row.BirthYear }
-func (u *User) Area() *string        { return u.row.Area }
-func (u *User) IsPrivate() bool      { return u.row.IsPrivate }
-func (u *User) CreatedAt() time.Time { return u.row.ID.Time() }
+func (u *User) ID() id.Global           { return id.Global{Kind: id.User, ID: u.row.ID} }
+func (u *User) Handle() string          { return u.row.Handle }
+func (u *User) DisplayName() string     { return u.row.DisplayName }
+func (u *User) Bio() *string            { return u.row.Bio }
+func (u *User) Gender() *string         { return u.row.Gender }
+func (u *User) BirthYear() *int         { return u.row.BirthYear }
+func (u *User) Area() *string           { return u.row.Area }
+func (u *User) IsPrivate() bool         { return u.row.IsPrivate }
+func (u *User) Badges() []string        { return u.row.Badges }
+func (u *User) Custom() *custom.JSON    { return u.row.Custom.JSON() }
+func (u *User) CustomData() custom.Data { return u.row.Custom }
+func (u *User) CreatedAt() time.Time    { return u.row.ID.Time() }
 
 func (u *User) AvatarURL(ctx context.Context) *string {
 	if u.row.Avatar == 0 {
@@ -52,7 +56,7 @@ func rowsByID(users []*User) map[id.ID]*model.User {
 
 // User returns nil if the user is absent or hidden from the viewer.
 func (l *Lens) User(ctx context.Context, target id.ID) (*User, error) {
-	if err := l.authenticateOptional(ctx, fetching(cache.User.Of(target))); err != nil {
+	if err := l.authenticateForUsers(ctx, fetching(cache.User.Of(target))); err != nil {
 		return nil, err
 	}
 	return slice.Only(l.users(ctx, []id.ID{target}, privacy.FindsUser))
@@ -60,12 +64,12 @@ func (l *Lens) User(ctx context.Context, target id.ID) (*User, error) {
 
 // UserByHandle is like User, but takes a handle.
 func (l *Lens) UserByHandle(ctx context.Context, handle string) (*User, error) {
-	return l.userBy(ctx, l.authenticateOptional(ctx, nil), l.gate.features.Accounts.Find, handle)
+	return l.userBy(ctx, l.authenticateForUsers(ctx, nil), l.gate.features.Accounts.Find, handle)
 }
 
 // UserByPhone is like User, but takes a phone number. It finds only users who allow that.
 func (l *Lens) UserByPhone(ctx context.Context, phone string) (*User, error) {
-	return l.userBy(ctx, l.authenticate(ctx), l.gate.features.Accounts.FindByPhone, phone)
+	return l.userBy(ctx, l.authenticateAny(ctx, nil), l.gate.features.Accounts.FindByPhone, phone)
 }
 
 func (l *Lens) userBy(ctx context.Context, authErr error, find func(context.Context, string) (id.ID, error), name string) (*User, error) {
@@ -83,10 +87,17 @@ func (l *Lens) userBy(ctx context.Context, authErr error, find func(context.Cont
 // results of setSuspended, block and unblock. Two users may block each other, and each must still be able to
 // undo their own block.
 func (l *Lens) UserDespiteBlock(ctx context.Context, target id.ID) (*User, error) {
-	if err := l.authenticateWith(ctx, fetching(cache.User.Of(target))); err != nil {
+	return slice.Only(l.UsersDespiteBlock(ctx, []id.ID{target}))
+}
+
+// UsersDespiteBlock is UserDespiteBlock for several users, such as the results of upsertUsers.
+func (l *Lens) UsersDespiteBlock(ctx context.Context, targets []id.ID) ([]*User, error) {
+	if err := l.authenticateAny(ctx, fetching(cache.User.OfEach(targets)...)); err != nil {
 		return nil, err
 	}
-	return slice.Only(l.usersEvenSuspended(ctx, []id.ID{target}, anyStanding))
+	users, err := l.usersEvenSuspended(ctx, targets, anyStanding)
+	FormBatch(slice.Present(users))
+	return users, err
 }
 
 func (l *Lens) usersByID(ctx context.Context, ids []id.ID) ([]*User, error) {

@@ -37,6 +37,7 @@ type User struct {
 	world              *World
 	pinned             *Server
 	address, operation string
+	actAs              *string
 }
 
 // Password is the password of every account that World.User registers.
@@ -105,6 +106,9 @@ func (u *User) request(server *Server, query string, vars Vars) (*http.Request, 
 	request.Header.Set("Content-Type", "application/json")
 	if u.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+u.Token)
+	}
+	if u.actAs != nil {
+		request.Header.Set("Kith-Act-As", *u.actAs)
 	}
 	if u.address != "" {
 		request.Header.Set("X-Forwarded-For", u.address)

@@ -57,8 +57,12 @@ func (u *User) Dial(transport Transport) (*websocket.Conn, error) {
 		return nil, err
 	}
 	var ack struct{ Type string }
+	credentials := Vars{"Authorization": "Bearer " + u.Token}
+	if u.actAs != nil {
+		credentials["Kith-Act-As"] = *u.actAs
+	}
 	err = errors.Join(response.Body.Close(),
-		conn.WriteJSON(Vars{"type": "connection_init", "payload": Vars{"Authorization": "Bearer " + u.Token}}), conn.ReadJSON(&ack))
+		conn.WriteJSON(Vars{"type": "connection_init", "payload": credentials}), conn.ReadJSON(&ack))
 	if err == nil && ack.Type != "connection_ack" {
 		err = errors.New(ack.Type)
 	}

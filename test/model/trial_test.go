@@ -8,7 +8,6 @@ import (
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/kith/kith/graph"
 	"github.com/kith/kith/test/kit"
 )
 
@@ -30,7 +29,7 @@ type trial struct {
 
 func newTrial(t *testing.T, w *kit.World) *trial {
 	return &trial{
-		test: t, world: w, schema: graph.NewExecutableSchema(graph.Config{}).Schema(),
+		test: t, world: w, schema: kit.Schema(),
 		parsed: map[string]*ast.OperationDefinition{}, answered: map[string]bool{},
 	}
 }

@@ -14,6 +14,7 @@ import (
 func (s *Server) callerOf(r *http.Request) caller.Caller {
 	return caller.Caller{
 		Token:     bearer.Token(r.Header.Get("Authorization")),
+		ActAs:     caller.ActAs(r.Header[caller.ActAsHeader]),
 		Address:   s.addressOf(r),
 		UserAgent: r.UserAgent(),
 		Origin:    s.originOf(r),

@@ -19,7 +19,7 @@ type Config struct {
 	// Extensions see only valid operations within the size limits; the first is
 	// outermost. An error of theirs reaches the client if it wraps a *fault.Error.
 	Extensions []graphql.HandlerExtension
-	// SignIn checks the token of a socket or of a subscription's event stream. It
+	// SignIn checks the token of a socket or of a subscription's event stream, whose caller is in ctx. It
 	// returns the user's id and a channel that is closed when the login ends, and
 	// keeps watching until ctx is done. It fails with a *fault.Error.
 	SignIn func(ctx context.Context, token string) (user int64, ended <-chan struct{}, err error)

@@ -23,7 +23,7 @@ type Policy struct {
 }
 
 func (p Policy) allow(definition *ast.OperationDefinition) error {
-	introspects := func(field string) bool { return field == "__schema" || field == "__type" }
+	introspects := func(field string) bool { return field == "__schema" || field == "__type" || field == "_service" }
 	if p.NoIntrospection && slices.ContainsFunc(rootFields(definition.SelectionSet, nil), introspects) {
 		return fault.New(fault.Forbidden, "Introspection is turned off on this server. Read schema.graphqls instead.")
 	}

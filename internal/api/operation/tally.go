@@ -133,8 +133,12 @@ func (t *tally) meterFields(inner graphql.FieldMiddleware) graphql.FieldMiddlewa
 	}
 }
 
-// textBytes returns the length of a string or *string after JSON escaping, and 0 for any other value.
+// textBytes returns the length of custom data, or of a string or *string after JSON escaping, and 0 for any
+// other value.
 func textBytes(value any) int {
+	if data, ok := value.(interface{ Size(limit int) int }); ok {
+		return data.Size(MaxResponseBytes)
+	}
 	text, _ := value.(string)
 	if optional, ok := value.(*string); ok && optional != nil {
 		text = *optional

@@ -86,13 +86,13 @@ func (u use) assumedLength(schema *ast.Schema) int {
 }
 
 // askedLength returns the length that the field's arguments ask for, or nil
-// when it takes neither a page size nor, for a list, a list of ids.
+// when it takes neither a page size nor, for a list, a list with an item for each result.
 func askedLength(definition *ast.FieldDefinition, field *ast.Field) *length {
 	for _, argument := range definition.Arguments {
 		switch {
 		case argument.Name == "first" || argument.Name == "last":
 			return &length{first: valueOf(field, "first"), last: valueOf(field, "last")}
-		case definition.Type.Elem != nil && argument.Type.Elem != nil && argument.Type.Name() == "ID":
+		case definition.Type.Elem != nil && argument.Type.Elem != nil:
 			if ids := valueOf(field, argument.Name); ids != nil {
 				return &length{ids: ids}
 			}

@@ -1,4 +1,4 @@
-// Package ratelimit limits each user and each address with a token bucket that all servers share. A server
+// Package ratelimit limits each user, key and address with a token bucket that all servers share. A server
 // draws tokens in small batches and spends them in process. So most requests need no round trip, and no
 // request spends a token that did not come from the bucket.
 package ratelimit
@@ -17,6 +17,7 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/memo"
 	"github.com/kith/kith/internal/base/text"
+	"github.com/kith/kith/internal/model"
 )
 
 const (
@@ -35,8 +36,8 @@ const (
 
 // Config holds the limits. Zero lifts that one limit.
 type Config struct {
-	// UserPerSecond and AddressPerSecond count root fields.
-	UserPerSecond, AddressPerSecond int
+	// UserPerSecond, KeyPerSecond and AddressPerSecond count root fields.
+	UserPerSecond, KeyPerSecond, AddressPerSecond int
 	// SignInPerMinute counts the attempts of one address to sign up or in.
 	SignInPerMinute int
 }
@@ -44,9 +45,9 @@ type Config struct {
 // Limiter charges operations against the limits. A charge fails with RATE_LIMITED, or with LIMIT_EXCEEDED if
 // it is larger than the whole bucket. An outage of the store never makes it fail.
 type Limiter struct {
-	cache                        *cache.Cache
-	user, address, signIn, guess cache.Rate
-	local                        memo.Cache[cache.Key, *localTokens]
+	cache                             *cache.Cache
+	user, key, address, signIn, guess cache.Rate
+	local                             memo.Cache[cache.Key, *localTokens]
 }
 
 // localTokens is the tokens that this server has drawn from a bucket and not yet spent.
@@ -64,6 +65,7 @@ func New(config Config, c *cache.Cache) *Limiter {
 	return &Limiter{
 		cache:   c,
 		user:    rate(config.UserPerSecond, time.Second, burstSeconds*config.UserPerSecond),
+		key:     rate(config.KeyPerSecond, time.Second, burstSeconds*config.KeyPerSecond),
 		address: rate(config.AddressPerSecond, time.Second, burstSeconds*config.AddressPerSecond),
 		signIn:  rate(config.SignInPerMinute, time.Minute, config.SignInPerMinute),
 		guess:   rate(guesses, time.Hour, guesses/3),
@@ -79,9 +81,12 @@ func rate(tokens int, per time.Duration, burst int) cache.Rate {
 	return cache.Rate{Every: max(per/time.Duration(tokens), time.Microsecond), Burst: burst}
 }
 
-// ChargeUser charges a verified user for root fields.
-func (l *Limiter) ChargeUser(ctx context.Context, user id.ID, fields int) error {
-	return l.charge(ctx, cache.Bucket.Of(user), l.user, fields, "requests")
+// ChargeCaller charges a verified caller for root fields. A key pays for the user for whom it acts.
+func (l *Limiter) ChargeCaller(ctx context.Context, who model.Principal, fields int) error {
+	if who.Credential == model.ByKey {
+		return l.charge(ctx, cache.Bucket.Of(who.Key), l.key, fields, "requests with this key")
+	}
+	return l.charge(ctx, cache.Bucket.Of(who.User), l.user, fields, "requests")
 }
 
 // ChargeAddress charges an address for root fields.

@@ -16,6 +16,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/kith/kith/internal/api/operation"
+	"github.com/kith/kith/internal/base/caller"
 	"github.com/kith/kith/internal/base/fairshare"
 )
 
@@ -89,7 +90,7 @@ type login struct {
 
 // signIn checks a token, and counts the connection against its user's limit until ctx ends.
 func (h *Hub) signIn(ctx context.Context, token string, limit *connectionLimit) (login, error) {
-	if token == "" {
+	if token == "" && caller.From(ctx).ActAs == "" {
 		return login{}, nil
 	}
 	user, ended, err := h.config.SignIn(ctx, token)

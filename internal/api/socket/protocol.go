@@ -7,6 +7,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/kith/kith/internal/api/bearer"
+	"github.com/kith/kith/internal/base/caller"
 )
 
 const (
@@ -48,20 +49,27 @@ func (id *operationID) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-// initToken reads the token of a connection_init payload; it is empty when
-// there is none. It reports false for a payload that is not an object.
-func initToken(payload json.RawMessage) (token string, ok bool) {
-	var parameters struct {
-		Authorization json.RawMessage // The decoder matches the key in any letter case.
+// readInit takes the credentials from a connection_init payload. Those that it lacks stay as the request's
+// headers gave them. It reports false for a payload that is not an object.
+func readInit(payload json.RawMessage, client *caller.Caller) (ok bool) {
+	var parameters struct { // The decoder matches the keys in any letter case.
+		Authorization json.RawMessage
+		ActAs         *json.RawMessage `json:"Kith-Act-As"`
 	}
 	if len(payload) > 0 && json.Unmarshal(payload, &parameters) != nil {
-		return "", false
+		return false
 	}
-	var authorization string
+	var authorization, actAs string
 	if len(parameters.Authorization) > 0 && json.Unmarshal(parameters.Authorization, &authorization) != nil {
-		return bearer.Malformed, true
+		client.Token = bearer.Malformed
+	} else if token := bearer.Token(authorization); token != "" {
+		client.Token = token
 	}
-	return bearer.Token(authorization), true
+	if parameters.ActAs != nil {
+		_ = json.Unmarshal(*parameters.ActAs, &actAs) // Anything but a string names nobody.
+		client.ActAs = caller.ActAs([]string{actAs})
+	}
+	return true
 }
 
 // The close codes of graphql-transport-ws, which serve the older protocol too.

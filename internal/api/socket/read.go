@@ -98,12 +98,8 @@ func (s *socket) accept(ctx context.Context, payload json.RawMessage) error {
 	if s.accepted {
 		return closeReason{closeSecondInit, "Send connection_init only once."}
 	}
-	token, ok := initToken(payload)
-	if !ok {
+	if !readInit(payload, &s.client) {
 		return closeReason{closeBadRequest, "The payload of connection_init must be an object."}
-	}
-	if token != "" {
-		s.client.Token = token
 	}
 	current, err := s.hub.signIn(s.withClient(ctx), s.client.Token, s.hub.sockets)
 	if err != nil {

@@ -40,7 +40,7 @@ func PrintHelp(options kong.HelpOptions, parsed *kong.Context) error {
 	}
 	var command string
 	if selected := parsed.Selected(); selected != nil {
-		command = selected.Name
+		command, _, _ = strings.Cut(selected.Path(), " ")
 	}
 	_, err := fmt.Fprintf(parsed.Stdout, "\nExamples:\n  %s\n", strings.Join(examplesOf(command), "\n  "))
 	return err
@@ -58,6 +58,7 @@ func examplesOf(command string) []string {
 		"demo":           {"kith demo", "kith demo --data ./demo --listen 127.0.0.1:9000"},
 		"import":         {"kith import users users.csv", "kith import follows friendships.txt.gz --mutual", "kith import posts posts.jsonl --skipped skipped.txt"},
 		"token":          {"kith token ada grace", "kith token --all"},
+		"key":            {"kith key create backend --scope users,act,events", "kith key list", "kith key revoke backend"},
 		"admin":          {"kith admin grant ada"},
 		"export":         {"kith export ada -o ada.zip"},
 		"check":          {"kith check", "kith check --repair"},

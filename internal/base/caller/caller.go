@@ -7,10 +7,27 @@ import (
 	"net/netip"
 )
 
+// ActAsHeader names the user for whom a key acts. On a socket it is also a key of connection_init.
+const ActAsHeader = "Kith-Act-As"
+
+// ActAs returns the value for Caller.ActAs, given all values of the header. An empty or repeated one names nobody,
+// and must not look like a request without the header.
+func ActAs(values []string) string {
+	switch {
+	case len(values) == 0:
+		return ""
+	case len(values) > 1 || values[0] == "":
+		return "nobody"
+	}
+	return values[0]
+}
+
 // Caller is the client behind a request or a socket.
 type Caller struct {
 	// Token is the bearer token, or empty when the client sent none.
-	Token     string
+	Token string
+	// ActAs is the value of the header ActAsHeader, or empty.
+	ActAs     string
 	Address   netip.Addr
 	UserAgent string
 	// Origin is how the client reaches this server, such as https://api.example.com.

@@ -47,6 +47,7 @@ const (
 	// MessageIDs cursors hold a message's id. Messages cursors, which hold its sequence number, are still
 	// accepted.
 	MessageIDs
+	Events
 )
 
 // Codec makes and reads one deployment's cursors.

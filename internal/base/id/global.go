@@ -29,6 +29,7 @@ const (
 	Wallet       Kind = "wallet"
 	WalletEntry  Kind = "entry"
 	RedPacket    Kind = "packet"
+	Event        Kind = "event"
 )
 
 // Global is an id as the API shows it, such as post_lw2xq8k3b9a0.

@@ -1,6 +1,6 @@
-// Package account owns users, their handles, phones, passwords and logins. A handle or a phone
-// number has at most one owner, even when requests race or a server crashes. Passwords, codes and
-// tokens are stored only as hashes.
+// Package account owns users, their handles, phones, external ids, passwords and logins. A handle, a
+// phone number or an external id has at most one owner, even when requests race or a server crashes.
+// Passwords, codes and tokens are stored only as hashes.
 package account
 
 import (
@@ -10,8 +10,10 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/memo"
 	"github.com/kith/kith/internal/base/sign"
 	"github.com/kith/kith/internal/feature/account/identity"
 	"github.com/kith/kith/internal/feature/content/screen"
@@ -37,14 +39,15 @@ type Config struct {
 
 // Service reads and changes accounts.
 type Service struct {
-	config     Config
-	shards     *shard.Set
-	outbox     *outbox.Outbox
-	codeKey    sign.Key
-	logins     *cache.Table[storedLogin]
-	identities *cache.Table[ent.Identity]
-	pollLogin  func(context.Context, id.ID) (*storedLogin, error)
-	pollUser   func(context.Context, id.ID) (*model.User, error)
+	config      Config
+	shards      *shard.Set
+	outbox      *outbox.Outbox
+	codeKey     sign.Key
+	logins      *cache.Table[storedLogin]
+	identities  *cache.Table[ent.Identity]
+	externalIDs memo.Cache[string, id.ID]
+	pollLogin   func(context.Context, id.ID) (*storedLogin, error)
+	pollUser    func(context.Context, id.ID) (*model.User, error)
 
 	// Users holds the profiles, and the tombstones of deleted users.
 	Users *cache.Table[model.User]
@@ -52,14 +55,14 @@ type Service struct {
 
 // New returns the service.
 func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Service {
-	asIs := func(row *ent.Identity) (id.ID, *ent.Identity) { return row.ID, row }
 	return &Service{
 		config: config, shards: shards, outbox: o, codeKey: sign.Derive(shards.Secret(), "phone code"),
-		pollLogin:  shard.Shared(shards, shard.ByID(shards, readLogins, toLogin)),
-		pollUser:   shard.Shared(shards, shard.ByID(shards, readUsers, toUser)),
-		logins:     cache.NewTable(c, cache.Login, shard.ByID(shards, readLogins, toLogin), func(*storedLogin) int { return 96 }),
-		identities: cache.NewTable(c, cache.Identity, shard.ByID(shards, readIdentities, asIs), func(*ent.Identity) int { return 256 }),
-		Users:      cache.NewTable(c, cache.User, shard.ByID(shards, readUsers, toUser), userBytes),
+		externalIDs: memo.New(memo.Options[string, id.ID]{Capacity: rememberedExternalIDs, InCaller: true}),
+		pollLogin:   shard.Shared(shards, shard.ByID(shards, readLogins, toLogin)),
+		pollUser:    shard.Shared(shards, shard.ByID(shards, readUsers, toUser)),
+		logins:      cache.NewTable(c, cache.Login, shard.ByID(shards, readLogins, toLogin), func(*storedLogin) int { return 96 }),
+		identities:  cache.NewTable(c, cache.Identity, shard.ByID(shards, readIdentities, identityByID), func(*ent.Identity) int { return 256 }),
+		Users:       cache.NewTable(c, cache.User, shard.ByID(shards, readUsers, toUser), userBytes),
 	}
 }
 
@@ -73,6 +76,9 @@ func toUser(row *ent.User) (id.ID, *model.User) {
 		Bio: row.Bio, Gender: row.Gender, Area: row.Area, BirthYear: row.BirthYear, Phone: row.Phone, Avatar: id.ID(row.AvatarID), State: row.State,
 		IsPrivate: row.IsPrivate, FindableByPhone: row.FindableByPhone, HistoryWindow: row.HistoryWindow,
 	}
+	if row.State != model.Deleted { // A server of the first release deletes a user without clearing these columns.
+		u.ExternalID, u.Badges, u.Custom = string(row.ExternalID), model.Unpack[string](row.Badges), custom.Data(row.Custom)
+	}
 	if row.DisplayName != nil {
 		u.DisplayName = *row.DisplayName
 	}
@@ -80,7 +86,10 @@ func toUser(row *ent.User) (id.ID, *model.User) {
 }
 
 func userBytes(u *model.User) int {
-	bytes := 128 + len(u.Handle) + len(u.DisplayName)
+	bytes := 192 + len(u.Handle) + len(u.DisplayName) + len(u.ExternalID) + len(u.Custom)
+	for _, badge := range u.Badges {
+		bytes += 16 + len(badge)
+	}
 	for _, optional := range []*string{u.Bio, u.Gender, u.Area, u.Phone} {
 		if optional != nil {
 			bytes += 16 + len(*optional)
@@ -93,6 +102,15 @@ func userBytes(u *model.User) int {
 func (s *Service) userRow(ctx context.Context, of id.ID) (*ent.User, error) {
 	row, err := s.shards.For(of.Slot()).User.Query().Where(shard.Keyed(user.FieldID, of)).Only(ctx)
 	return row, ent.MaskNotFound(err)
+}
+
+// lockRow locks and reads a user. It fails with NOT_FOUND if they are absent or deleted.
+func lockRow(ctx context.Context, tx *outbox.Tx, of id.ID) (*ent.User, error) {
+	row, err := tx.User.Query().Where(shard.Keyed(user.FieldID, of), user.StateNEQ(model.Deleted), shard.Locked).Only(ctx)
+	if ent.IsNotFound(err) {
+		return nil, fault.Missing("user")
+	}
+	return row, err
 }
 
 // updateUser starts an update of a user who is not deleted, and invalidates the cached user on

@@ -22,7 +22,7 @@ import (
 // invariants returns the checks that `kith check` runs on users, their claims and their logins.
 func (s *Service) invariants() []audit.Invariant {
 	logins := audit.Rows{Table: audit.ByID(login.Table), Refs: []audit.Ref{{Column: login.FieldUserID, Tables: []string{user.Table}, SameSlot: true}}}
-	identities := audit.Rows{Table: audit.ByID(identity.Table), Refs: []audit.Ref{{Column: identity.FieldUserID, Tables: []string{user.Table}, SameSlot: true, Optional: true}}}
+	identities := audit.Rows{Table: audit.ByID(identity.Table), Refs: []audit.Ref{{Column: identity.FieldUserID, Tables: []string{user.Table}, Optional: true}}}
 	return []audit.Invariant{
 		{Name: "users", Check: audit.Rows{Table: audit.ByID(user.Table)}.Check},
 		{Name: "handles and phones", Check: s.checkClaims},
@@ -58,7 +58,7 @@ func repairSearchKeys(ctx context.Context, tx *shard.Tx, of id.ID) error {
 	return tx.User.Update().Where(shard.Keyed(user.FieldID, of)).SetHandleKey(searchKey(&u.Handle)).SetNameKey(searchKey(u.DisplayName)).Exec(ctx)
 }
 
-// checkClaims verifies that every user has the claims on their handle and phone. It does not check
+// checkClaims verifies that every user has the claims on their handle, phone and external id. It does not check
 // the other direction, because a claim that no user holds is simply free.
 func (s *Service) checkClaims(ctx context.Context, a *audit.Audit) error {
 	return a.Walk(ctx, audit.ByID(user.Table), func(ctx context.Context, page audit.Page) error {
@@ -74,6 +74,9 @@ func (s *Service) checkClaims(ctx context.Context, a *audit.Audit) error {
 			keys, holders = append(keys, handleClaim(u.Handle)), append(holders, u)
 			if u.Phone != nil {
 				keys, holders = append(keys, phoneClaim(*u.Phone)), append(holders, u)
+			}
+			if u.ExternalID != nil {
+				keys, holders = append(keys, externalClaim(string(u.ExternalID))), append(holders, u)
 			}
 		}
 		named, err := s.claimants(ctx, keys)
@@ -97,6 +100,8 @@ func (s *Service) confirmUnclaimed(ctx context.Context, a *audit.Audit, key clai
 	what := "phone"
 	if key == handleClaim(now.Handle) {
 		what = "handle"
+	} else if key.isExternalIDOf(now) {
+		what = "external id"
 	}
 	a.Differs("users %d (%q) has no claim on their %s", now.ID, now.Handle, what)
 	if !a.Repair {
@@ -106,7 +111,7 @@ func (s *Service) confirmUnclaimed(ctx context.Context, a *audit.Audit, key clai
 	if err == nil {
 		a.Repaired++
 	} else if fault.Is(err, fault.Conflict) || errors.Is(err, errClaimRace) {
-		return nil // Two users have the same handle or phone. The operator must decide who keeps it.
+		return nil // Two users have the same value. The operator must decide who keeps it.
 	}
 	return err
 }

@@ -20,8 +20,8 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// A claim is a row that reserves a handle or a phone number for one user. The user holds the claim
-// only while their own row has that handle or number.
+// A claim is a row that reserves a handle, a phone number or an external id for one user. The user
+// holds the claim only while their own row has that value.
 //
 // A claim and its user may be in different slots, so a rename or a new phone takes two steps.
 // First, write the claim with the user's next claim_version. Second, update the user and move them
@@ -35,7 +35,7 @@ const claimAttempts = 12
 
 var errClaimRace = errors.New("the claim changed hands meanwhile")
 
-// claimKey names the claim on one handle or phone number.
+// claimKey names the claim on one handle, phone number or external id.
 type claimKey struct {
 	digest string
 	slot   id.Slot
@@ -52,10 +52,17 @@ func claimOn(name string) claimKey {
 }
 
 func (k claimKey) heldBy(u *ent.User) bool {
-	return u != nil && (handleClaim(u.Handle) == k || u.Phone != nil && phoneClaim(*u.Phone) == k)
+	return u != nil && (handleClaim(u.Handle) == k || u.Phone != nil && phoneClaim(*u.Phone) == k || k.isExternalIDOf(u))
+}
+
+func (k claimKey) isExternalIDOf(u *ent.User) bool {
+	return u.ExternalID != nil && u.State != model.Deleted && externalClaim(string(u.ExternalID)) == k
 }
 
 func (k claimKey) errTaken(by *ent.User) error {
+	if by != nil && k.isExternalIDOf(by) {
+		return errExternalIDTaken()
+	}
 	if by != nil && handleClaim(by.Handle) != k {
 		return &fault.Error{Code: fault.Conflict, Field: "phone", Message: "That number has an account. Log in to it, or use another number."}
 	}
@@ -111,9 +118,26 @@ func retryClaimRaces(attempt func() error) error {
 	return fault.Down(errClaimRace)
 }
 
+// prepareUpdate returns the update that a transaction makes to a user.
+type prepareUpdate = func(context.Context, *outbox.Tx) (*ent.UserUpdate, error)
+
+// changeUser is claimFor for an update that may need no claim, and then takes one transaction.
+func (s *Service) changeUser(ctx context.Context, actor, of id.ID, state model.State, keys []claimKey, prepare prepareUpdate) error {
+	if len(keys) > 0 {
+		return s.claimFor(ctx, actor, of, state, keys, prepare)
+	}
+	return s.writeUser(ctx, actor, of, func(ctx context.Context, tx *outbox.Tx) error {
+		update, err := prepare(ctx, tx)
+		if err != nil {
+			return err
+		}
+		return update.Exec(ctx)
+	})
+}
+
 // claimFor runs both steps for a user, who must be in the given state. It takes the claims, and
-// then runs the update that finish returns. That update must set the claimed handle or phone.
-func (s *Service) claimFor(ctx context.Context, of id.ID, state model.State, keys []claimKey, finish func(context.Context, *outbox.Tx) (*ent.UserUpdate, error)) error {
+// then runs the update that finish returns. That update must set the claimed values.
+func (s *Service) claimFor(ctx context.Context, actor, of id.ID, state model.State, keys []claimKey, finish prepareUpdate) error {
 	return retryClaimRaces(func() error {
 		// The version is read before the claims are taken. Anyone who takes one of them away
 		// afterwards has to raise the version, and the final update then fails.
@@ -132,7 +156,7 @@ func (s *Service) claimFor(ctx context.Context, of id.ID, state model.State, key
 				return err
 			}
 		}
-		return s.writeUser(ctx, of, of, func(ctx context.Context, tx *outbox.Tx) error {
+		return s.writeUser(ctx, actor, of, func(ctx context.Context, tx *outbox.Tx) error {
 			update, err := finish(ctx, tx)
 			if err != nil {
 				return err
@@ -147,14 +171,35 @@ func (s *Service) claimFor(ctx context.Context, of id.ID, state model.State, key
 func (s *Service) ensureFree(ctx context.Context, key claimKey, forUser id.ID) (*ent.Claim, error) {
 	found, named, err := s.claimant(ctx, key)
 	switch {
-	case err != nil || named == nil || named.ID == forUser:
+	case err != nil || named != nil && named.ID == forUser:
 		return found, err
 	case key.heldBy(named):
 		return nil, key.errTaken(named)
-	case named.ClaimVersion >= found.Version:
-		return found, nil
 	}
-	return found, advanceClaimVersion(ctx, s.shards.For(named.Slot).User.Update(), named)
+	return found, s.free(ctx, found, named)
+}
+
+// free makes sure that the user whom a claim points to, and who does not hold it, can no longer get it. The
+// claim and the user are as claimant returned them.
+func (s *Service) free(ctx context.Context, found *ent.Claim, named *ent.User) error {
+	switch {
+	case named != nil && named.ClaimVersion < found.Version:
+		return advanceClaimVersion(ctx, s.shards.For(named.Slot).User.Update(), named)
+	case named != nil || found == nil || found.Version != beforeUser:
+		return nil
+	}
+	return s.shards.Tx(ctx, found.UserID.Slot(), func(ctx context.Context, tx *shard.Tx) error {
+		return insertNewUser(ctx, tx, &ent.User{ID: found.UserID, State: model.Deleted})
+	})
+}
+
+// insertNewUser fails with errClaimRace if the user's id has a row already; see external.go.
+func insertNewUser(ctx context.Context, tx *shard.Tx, row *ent.User) error {
+	added, err := tx.InsertNew(ctx, shard.Insert(tx, row))
+	if err == nil && added == 0 {
+		return errClaimRace
+	}
+	return err
 }
 
 // advanceClaimVersion runs the update only if the user's version is still as read.

@@ -13,12 +13,11 @@ import (
 func (s *Service) Definition() feature.Definition {
 	return feature.Definition{
 		Erasure: []feature.ErasureStep{
-			{Name: "claims", Run: s.Erase, Tables: []string{claim.Table}},
+			{Name: "claims", Run: s.Erase, Tables: []string{claim.Table, identity.Table}},
 		},
 		Retained: map[string]string{
 			user.Table:      "Delete leaves a tombstone with no personal data.",
 			login.Table:     "Delete ends every login.",
-			identity.Table:  "Delete unlinks it, and the row keeps older tokens from making a new account.",
 			phonecode.Table: "A code belongs to no account, and is deleted a day after it expires.",
 		},
 		Invariants: s.invariants(),

@@ -1,15 +1,17 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/claim"
-	"github.com/kith/kith/ent/identity"
 	"github.com/kith/kith/ent/login"
 	"github.com/kith/kith/ent/phonecode"
+	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
@@ -23,49 +25,75 @@ const Deleted outbox.Topic[id.ID] = "account.left"
 // request that began before the deletion has finished.
 const LastSweepAfter = 5 * time.Minute
 
-// Delete replaces the account with a tombstone, which frees its handle and its number. The user's
-// other rows are erased afterwards, by the consumer of Deleted.
+// Delete deletes the account of a user who has asked for that.
 func (s *Service) Delete(ctx context.Context, of id.ID, password *string) error {
 	owner, err := s.confirmOwner(ctx, of, "password", password)
 	if err != nil {
 		return err
 	}
 	return s.writeAsVerified(ctx, owner, func(ctx context.Context, tx *outbox.Tx) error {
-		Deleted.Emit(tx, of)
-		tx.Record(model.UserDeleted, of, id.User.Of(of))
-		if err := endIdentities(ctx, tx, of); err != nil {
+		current, err := lockRow(ctx, tx, of)
+		if err != nil {
 			return err
 		}
-		if err := tx.Create(ctx, &ent.Erasure{ID: of, DueAt: tx.Began.Add(LastSweepAfter).UnixMilli()}); err != nil {
-			return err
-		}
-		return endLogins(ctx, tx, of, 0, tombstone(updateUser(tx, of)))
+		return deleteUser(ctx, tx, of, current)
 	})
 }
 
-func tombstone(update *ent.UserUpdate) *ent.UserUpdate {
-	return update.SetState(model.Deleted).AddClaimVersion(1).SetHandle("").SetPasswordHash("").SetIsAdmin(false).SetAvatarID(0).
-		ClearHandleKey().ClearDisplayName().ClearNameKey().ClearPhone().ClearBio().ClearGender().ClearArea().ClearBirthYear()
+// DeleteOther deletes an account for an admin or, if admin is zero, for the operator's backend. It is safe to
+// repeat.
+func (s *Service) DeleteOther(ctx context.Context, admin, of id.ID) error {
+	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		switch current, err := tx.User.Query().Where(shard.Keyed(user.FieldID, of), shard.Locked).Only(ctx); {
+		case ent.IsNotFound(err):
+			return fault.Missing("user")
+		case err != nil:
+			return err
+		case current.IsAdmin:
+			return errAdmin("deleted")
+		case current.State == model.Deleted:
+			tx.Stale(cache.User.Of(of))
+			return nil
+		default:
+			return deleteUser(ctx, tx, admin, current)
+		}
+	})
 }
 
-func endIdentities(ctx context.Context, tx *outbox.Tx, of id.ID) error {
-	theirs := shard.Keyed(identity.FieldUserID, of)
-	keys, err := tx.Identity.Query().Where(theirs).IDs(ctx)
-	if len(keys) == 0 {
+// deleteUser replaces a locked account with a tombstone, which frees its handle, its number and its external
+// id. The user's other rows are erased afterwards, by the consumer of Deleted.
+func deleteUser(ctx context.Context, tx *outbox.Tx, actor id.ID, current *ent.User) error {
+	of := current.ID
+	Deleted.Emit(tx, of)
+	tx.Record(model.UserDeleted, actor, id.User.Of(of))
+	if current.ExternalID != nil {
+		outbox.FormerIDs.Emit(tx, model.FormerID{Of: of, ExternalID: string(current.ExternalID)})
+	}
+	if err := tx.Create(ctx, &ent.Erasure{ID: of, DueAt: tx.Began.Add(LastSweepAfter).UnixMilli()}); err != nil {
 		return err
 	}
-	tx.Stale(cache.Identity.OfEach(keys)...)
-	return tx.Identity.Update().Where(theirs).SetUserID(0).SetEndedAt(tx.Began.UnixMilli()).Exec(ctx)
+	return endLogins(ctx, tx, of, 0, tombstone(updateUser(tx, of)).AddClaimVersion(1))
 }
 
-// Erase is an erasure step. It deletes the user's claims, because a handle or a number could be
-// recovered from its hash by brute force.
+func tombstone(update *ent.UserUpdate) *ent.UserUpdate {
+	return update.SetState(model.Deleted).SetHandle("").SetPasswordHash("").SetIsAdmin(false).SetAvatarID(0).
+		ClearHandleKey().ClearDisplayName().ClearNameKey().ClearPhone().ClearBio().ClearGender().ClearArea().ClearBirthYear().
+		ClearExternalID().ClearBadges().ClearCustom()
+}
+
+// Erase is an erasure step. It deletes the user's claims, because a handle or a number could be recovered
+// from its hash by brute force, and unlinks their identities. It also writes the tombstone again, since a server
+// of an earlier release leaves the columns that it does not know.
 func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	_, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]struct{}, error) {
 		_, err := db.Claim.Delete().Where(claim.UserID(of)).Exec(ctx)
 		return nil, err
 	})
-	return 0, err
+	if err != nil {
+		return 0, err
+	}
+	err = tombstone(s.shards.For(of.Slot()).User.Update()).Where(shard.Keyed(user.FieldID, of), user.State(model.Deleted)).Exec(ctx)
+	return 0, cmp.Or(err, s.endIdentities(ctx, of))
 }
 
 // trim deletes the logins that have been idle too long, and the codes that no longer count towards

@@ -83,7 +83,7 @@ func (s *Service) ChangePhone(ctx context.Context, of id.ID, written, code strin
 	if err := s.spendCode(ctx, phone, model.ToChangePhone, code); err != nil {
 		return err
 	}
-	return s.claimFor(ctx, of, model.Active, []claimKey{phoneClaim(phone)}, func(ctx context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {
+	return s.claimFor(ctx, of, of, model.Active, []claimKey{phoneClaim(phone)}, func(ctx context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {
 		return updateUser(tx, of).SetPhone(phone), checkStillVerified(ctx, tx, owner)
 	})
 }

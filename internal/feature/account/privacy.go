@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 
+	"github.com/kith/kith/ent"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
@@ -20,12 +21,9 @@ type PrivacyChange struct {
 // UpdatePrivacy changes the settings.
 func (s *Service) UpdatePrivacy(ctx context.Context, of id.ID, change PrivacyChange) error {
 	return s.writeUser(ctx, of, of, func(ctx context.Context, tx *outbox.Tx) error {
-		if change.IsPrivate != nil && !*change.IsPrivate {
-			MadePublic.Emit(tx, of)
-		}
 		update := updateUser(tx, of)
 		if change.IsPrivate != nil {
-			update.SetIsPrivate(*change.IsPrivate)
+			setPrivate(tx, of, *change.IsPrivate, update)
 		}
 		if change.FindableByPhone != nil {
 			update.SetFindableByPhone(*change.FindableByPhone)
@@ -35,6 +33,13 @@ func (s *Service) UpdatePrivacy(ctx context.Context, of id.ID, change PrivacyCha
 		}
 		return update.Exec(ctx)
 	})
+}
+
+func setPrivate(tx *outbox.Tx, of id.ID, private bool, update *ent.UserUpdate) {
+	update.SetIsPrivate(private)
+	if !private {
+		MadePublic.Emit(tx, of)
+	}
 }
 
 // IsPrivateNow reads from the database, not the cache, whether an account is private. A missing or

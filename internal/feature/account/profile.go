@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/ent"
-	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/text"
@@ -14,7 +14,6 @@ import (
 	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
-	"github.com/kith/kith/internal/store/shard"
 )
 
 const (
@@ -30,6 +29,7 @@ type ProfileChange struct {
 	Handle, DisplayName, Bio, Gender, Area model.Change[string]
 	BirthYear                              model.Change[int]
 	Avatar                                 model.Change[id.ID]
+	Custom                                 *custom.Patch
 }
 
 func (c ProfileChange) check(now time.Time) error {
@@ -55,7 +55,7 @@ func (s *Service) validateProfile(ctx context.Context, of id.ID, c ProfileChange
 	}
 	return s.config.Screen.Check(ctx, screen.Write("profile", of, map[string]*string{
 		"handle": c.Handle.Value, "displayName": c.DisplayName.Value, "bio": c.Bio.Value, "gender": c.Gender.Value, "area": c.Area.Value,
-	}))
+	}).WithCustom(c.Custom.Written()))
 }
 
 func checkGiven(field string, change model.Change[string], check func(field, text string) error) error {
@@ -94,34 +94,41 @@ func (s *Service) UpdateProfile(ctx context.Context, of id.ID, change ProfileCha
 	if err := s.validateProfile(ctx, of, change); err != nil {
 		return err
 	}
-	prepare := func(ctx context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {
-		update := change.applyTo(updateUser(tx, of))
-		if !change.Avatar.Set {
-			return update, nil
-		}
-		return update, changeAvatar(ctx, tx, of, change.Avatar.Value, update)
-	}
+	var claims []claimKey
 	if change.Handle.Set {
-		return s.claimFor(ctx, of, model.Active, []claimKey{handleClaim(*change.Handle.Value)}, prepare)
+		claims = append(claims, handleClaim(*change.Handle.Value))
 	}
-	return s.writeUser(ctx, of, of, func(ctx context.Context, tx *outbox.Tx) error {
-		update, err := prepare(ctx, tx)
+	return s.applyProfile(ctx, of, of, claims, change)
+}
+
+func (s *Service) applyProfile(ctx context.Context, actor, of id.ID, claims []claimKey, change ProfileChange) error {
+	return s.changeUser(ctx, actor, of, model.Active, claims, func(ctx context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {
+		current, err := lockRow(ctx, tx, of)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		return update.Exec(ctx)
+		update := updateUser(tx, of)
+		return update, change.applyLocked(ctx, tx, current, update)
 	})
 }
 
-func changeAvatar(ctx context.Context, tx *outbox.Tx, of id.ID, given *id.ID, update *ent.UserUpdate) error {
-	if given != nil && *given == 0 {
+// applyLocked is applyTo, and also changes the avatar and the custom data, which depend on the locked row.
+func (c ProfileChange) applyLocked(ctx context.Context, tx *outbox.Tx, current *ent.User, update *ent.UserUpdate) error {
+	c.applyTo(update)
+	if c.Custom != nil {
+		data, err := c.Custom.Apply(custom.Data(current.Custom))
+		if err != nil {
+			return err
+		}
+		update.SetCustom(data.Column())
+	}
+	switch {
+	case !c.Avatar.Set:
+		return nil
+	case c.Avatar.Value != nil && *c.Avatar.Value == 0:
 		return fault.Missing("upload of yours")
 	}
-	row, err := tx.User.Query().Where(shard.Keyed(user.FieldID, of), shard.Locked).Only(ctx)
-	if err != nil {
-		return err
-	}
-	avatar := *cmp.Or(given, new(id.ID))
+	avatar := *cmp.Or(c.Avatar.Value, new(id.ID))
 	update.SetAvatarID(int64(avatar))
-	return media.ChangeAvatar(ctx, tx, of, id.ID(row.AvatarID), avatar)
+	return media.ChangeAvatar(ctx, tx, current.ID, id.ID(current.AvatarID), avatar)
 }

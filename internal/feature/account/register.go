@@ -65,9 +65,10 @@ func (s *Service) Register(ctx context.Context, r Registration) (token string, e
 			return err
 		}
 		return s.outbox.Write(ctx, handle.slot, func(ctx context.Context, tx *outbox.Tx) error {
-			userID, err := insertUser(ctx, tx, stale, r, hash)
+			row := &ent.User{ID: tx.NewID(), Handle: r.Handle, DisplayName: r.DisplayName, PasswordHash: hash}
+			err := insertUser(ctx, tx, stale, row)
 			if err == nil {
-				token, err = createLogin(ctx, tx.Tx, userID, r.UserAgent)
+				token, err = createLogin(ctx, tx.Tx, row.ID, r.UserAgent)
 			}
 			return err
 		})
@@ -77,16 +78,14 @@ func (s *Service) Register(ctx context.Context, r Registration) (token string, e
 
 // insertUser creates a user with the claim on their handle, replacing the stale claim if there is
 // one. The transaction must be in the slot of that claim.
-func insertUser(ctx context.Context, tx *outbox.Tx, stale *ent.Claim, r Registration, passwordHash string) (id.ID, error) {
-	userID := tx.NewID()
-	tx.Stale(cache.User.Of(userID), cache.FollowCounts.Of(userID))
-	tx.Record(model.UserCreated, userID, id.User.Of(userID))
-	if err := handleClaim(r.Handle).take(ctx, tx.Tx, stale, userID, 0); err != nil {
-		return 0, err
+func insertUser(ctx context.Context, tx *outbox.Tx, stale *ent.Claim, row *ent.User) error {
+	tx.Stale(cache.User.Of(row.ID), cache.FollowCounts.Of(row.ID))
+	tx.Record(model.UserCreated, row.ID, id.User.Of(row.ID))
+	if err := handleClaim(row.Handle).take(ctx, tx.Tx, stale, row.ID, 0); err != nil {
+		return err
 	}
-	return userID, tx.Create(ctx, &ent.User{
-		ID: userID, PasswordHash: passwordHash, Handle: r.Handle, HandleKey: searchKey(&r.Handle), DisplayName: r.DisplayName, NameKey: searchKey(r.DisplayName),
-	})
+	row.HandleKey, row.NameKey = searchKey(&row.Handle), searchKey(row.DisplayName)
+	return insertNewUser(ctx, tx.Tx, row)
 }
 
 // registerWithPhone needs two claims, which may be in different slots. It first creates a blank
@@ -114,7 +113,7 @@ func (s *Service) registerWithPhone(ctx context.Context, r Registration, hash st
 	if err != nil {
 		return "", err
 	}
-	err = s.claimFor(ctx, blank, model.Deleted, []claimKey{phoneClaim(phone), handle}, func(ctx context.Context, tx *outbox.Tx) (_ *ent.UserUpdate, err error) {
+	err = s.claimFor(ctx, blank, blank, model.Deleted, []claimKey{phoneClaim(phone), handle}, func(ctx context.Context, tx *outbox.Tx) (_ *ent.UserUpdate, err error) {
 		tx.Stale(cache.User.Of(blank), cache.FollowCounts.Of(blank))
 		token, err = createLogin(ctx, tx.Tx, blank, r.UserAgent)
 		return r.profile().applyTo(tx.User.Update()).SetState(model.Active).SetPhone(phone).SetPasswordHash(hash), err

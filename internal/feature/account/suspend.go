@@ -1,15 +1,13 @@
 package account
 
 import (
-	"cmp"
 	"context"
 
-	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
-	"github.com/kith/kith/internal/store/shard"
 )
 
 // Suspension is the event of an account being suspended or restored.
@@ -19,9 +17,8 @@ const Suspension outbox.Topic[id.ID] = "account.suspension"
 // with NOT_FOUND for a deleted account.
 func (s *Service) SetSuspended(ctx context.Context, admin, of id.ID, suspended bool) error {
 	return s.writeUser(ctx, admin, of, func(ctx context.Context, tx *outbox.Tx) error {
-		exists, err := tx.User.Query().Where(shard.Keyed(user.FieldID, of), user.StateNEQ(model.Deleted), shard.Locked).Exist(ctx)
-		if !exists {
-			return cmp.Or[error](err, fault.Missing("user"))
+		if _, err := lockRow(ctx, tx, of); err != nil {
+			return err
 		}
 		Suspension.Emit(tx, of)
 		if suspended {
@@ -31,14 +28,14 @@ func (s *Service) SetSuspended(ctx context.Context, admin, of id.ID, suspended b
 	})
 }
 
-// ClearProfile removes a user's display name, bio, gender, area and avatar. The handle stays.
+// ClearProfile removes a user's display name, bio, gender, area, avatar and custom data. The handle stays.
 func (s *Service) ClearProfile(ctx context.Context, admin, of id.ID) error {
 	cleared := model.Change[string]{Set: true}
-	return s.writeUser(ctx, admin, of, func(ctx context.Context, tx *outbox.Tx) error {
-		update := ProfileChange{DisplayName: cleared, Bio: cleared, Gender: cleared, Area: cleared}.applyTo(updateUser(tx, of))
-		if err := changeAvatar(ctx, tx, of, nil, update); err != nil {
-			return err
-		}
-		return update.Exec(ctx)
+	err := s.applyProfile(ctx, admin, of, nil, ProfileChange{
+		DisplayName: cleared, Bio: cleared, Gender: cleared, Area: cleared, Avatar: model.Change[id.ID]{Set: true}, Custom: custom.Clear(),
 	})
+	if fault.Is(err, fault.NotFound) { // A deleted user has no profile left.
+		return nil
+	}
+	return err
 }

@@ -23,7 +23,7 @@ func (s *Service) EraseMessages(ctx context.Context, userID, _ id.ID) (id.ID, er
 			if err := recall(ctx, tx, m.Sender, m, false); err != nil {
 				return err
 			}
-			return tx.Message.Update().Where(shard.Keyed(message.FieldID, m.ID)).SetSenderID(0).SetIdempotencyKey("").Exec(ctx)
+			return tx.Message.Update().Where(shard.Keyed(message.FieldID, m.ID)).SetSenderID(0).SetIdempotencyKey("").ClearCustom().Exec(ctx)
 		})
 	}
 	return id.ID(len(sent.Entries)), err

@@ -14,6 +14,7 @@ import (
 	"github.com/kith/kith/ent/conversation"
 	"github.com/kith/kith/ent/message"
 	"github.com/kith/kith/internal/base/budget"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/content"
@@ -37,11 +38,15 @@ type Sending struct {
 }
 
 func toMessage(row *ent.Message) *model.Message {
-	return &model.Message{
+	m := &model.Message{
 		Content: model.Content{Text: row.Text, Media: model.Unpack[model.Media](row.Media)},
 		ID:      row.ID, Conversation: row.ConversationID, Sender: row.SenderID, Packet: row.PacketID,
 		Seq: row.Seq, RecallSeq: row.RecallSeq, IdempotencyKey: row.IdempotencyKey,
 	}
+	if row.RecallSeq == 0 { // A server of the first release recalls a message without clearing this column.
+		m.Custom = custom.Data(row.Custom)
+	}
+	return m
 }
 
 // Messages returns those of the messages that exist.
@@ -76,7 +81,7 @@ func (s *Service) readMessages(ctx context.Context, ids []id.ID, keepBytes int64
 		var m ent.Message
 		query := db.SQL().Select(ent.MessageTable.ColumnNames()...).From(entsql.Table(message.Table)).Where(shard.KeyedBy(message.FieldID, ids...))
 		err = db.Select(ctx, query, func() {
-			total := bytes.Add(int64(len(m.Text) + len(m.Media)))
+			total := bytes.Add(int64(len(m.Text) + len(m.Media) + len(m.Custom)))
 			if total <= keepBytes {
 				rows = append(rows, new(m))
 			}
@@ -110,7 +115,7 @@ func (s *Service) ScanSent(ctx context.Context, r model.Range) (model.Run, error
 // Admit checks whether the viewer may send the texts to a conversation. err is NOT_FOUND if they are not a
 // member. Any other reason is returned as refusal. The caller reports that only after it has checked the
 // idempotency receipt, so that a retry of a write that succeeded is not refused.
-func (s *Service) Admit(ctx context.Context, gate Gate, conversationID id.ID, kind string, texts map[string]*string) (refusal, err error) {
+func (s *Service) Admit(ctx context.Context, gate Gate, conversationID id.ID, texts screen.Content) (refusal, err error) {
 	own, err := s.viewerMembership(ctx, gate, conversationID)
 	if err != nil {
 		return nil, err
@@ -124,7 +129,7 @@ func (s *Service) Admit(ctx context.Context, gate Gate, conversationID id.ID, ki
 	if refusal != nil {
 		return refusal, nil
 	}
-	return s.pipeline.Screen.Check(ctx, screen.Write(kind, own.User, texts)), nil
+	return s.pipeline.Screen.Check(ctx, texts), nil
 }
 
 // Send stores the viewer's message and returns its id.
@@ -133,7 +138,7 @@ func (s *Service) Send(ctx context.Context, gate Gate, conversationID id.ID, dra
 	if err = cmp.Or(err, draft.Require(post.TextLimit())); err != nil {
 		return 0, err
 	}
-	refusal, err := s.Admit(ctx, gate, conversationID, "message", map[string]*string{"text": &draft.Text})
+	refusal, err := s.Admit(ctx, gate, conversationID, screen.Write("message", sender, map[string]*string{"text": &draft.Text}).WithCustom(draft.Custom))
 	if err != nil {
 		return 0, err
 	}
@@ -146,7 +151,7 @@ func (s *Service) Send(ctx context.Context, gate Gate, conversationID id.ID, dra
 			return err
 		},
 		Store: func(_ context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
-			Append(tx, own, model.Message{ID: created, Content: model.Content{Text: draft.Text, Media: files}, IdempotencyKey: idempotencyKey})
+			Append(tx, own, model.Message{ID: created, Content: model.Content{Text: draft.Text, Media: files, Custom: draft.Custom}, IdempotencyKey: idempotencyKey})
 			return nil
 		},
 	})
@@ -157,7 +162,8 @@ func (s *Service) Send(ctx context.Context, gate Gate, conversationID id.ID, dra
 func Append(tx *outbox.Tx, own *model.Membership, m model.Message) {
 	seq := own.Head.Seq + 1
 	tx.Queue(shard.Insert(tx.Tx, &ent.Message{
-		ID: m.ID, ConversationID: own.ID, Seq: seq, SenderID: own.User, Text: m.Text, Media: model.Pack(m.Media), PacketID: m.Packet, IdempotencyKey: m.IdempotencyKey,
+		ID: m.ID, ConversationID: own.ID, Seq: seq, SenderID: own.User, Text: m.Text, Media: model.Pack(m.Media), Custom: m.Custom.Column(),
+		PacketID: m.Packet, IdempotencyKey: m.IdempotencyKey,
 	}))
 	tx.Queue(updateConversation(tx.Tx, own.ID).Set(conversation.FieldLastSeq, seq).Set(conversation.FieldLastMessageID, m.ID).Set(conversation.FieldUpdatedAt, nextUpdatedAt(tx.Tx, own)))
 	setMarks(tx.Tx, own, model.Marks{Delivered: seq, Read: seq})

@@ -67,7 +67,7 @@ func recall(ctx context.Context, tx *outbox.Tx, actor id.ID, m *model.Message, t
 	// A recall number is at least the current time, so that no number is reused after a backup is restored.
 	number := max(row.LastRecall+1, int(tx.Began.UnixMicro()))
 	emptied, err := tx.Message.Update().Where(shard.Keyed(message.FieldID, m.ID), message.RecallSeq(0)).
-		SetText("").ClearMedia().SetRecallSeq(number).Save(ctx)
+		SetText("").ClearMedia().ClearCustom().SetRecallSeq(number).Save(ctx)
 	if emptied == 0 {
 		return err
 	}

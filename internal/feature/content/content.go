@@ -7,8 +7,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/text"
@@ -36,17 +36,21 @@ type Pipeline struct {
 
 // Draft is content as a client sends it.
 type Draft struct {
-	Text  string
-	Media []id.ID
+	Text   string
+	Media  []id.ID
+	Custom custom.Data
 }
+
+// Content returns what the draft says, without its files and entities.
+func (d Draft) Content() model.Content { return model.Content{Text: d.Text, Custom: d.Custom} }
 
 // Form returns the draft's fields for an idempotency receipt. The caller adds its own fields.
 func (d Draft) Form() idempotency.Form {
-	return idempotency.Form{}.With("Text", d.Text).With("Media", d.Media)
+	return idempotency.Form{}.With("Text", d.Text).With("Media", d.Media).WithGiven("Custom", string(d.Custom))
 }
 
-// IsEmpty reports whether the draft has neither text nor media.
-func (d Draft) IsEmpty() bool { return strings.TrimSpace(d.Text) == "" && len(d.Media) == 0 }
+// IsEmpty reports whether the draft has no text, no file and no custom data.
+func (d Draft) IsEmpty() bool { return new(d.Content()).IsEmpty() && len(d.Media) == 0 }
 
 // Check refuses a draft that is past its limits.
 func (d Draft) Check(limit text.Limit) error {
@@ -56,7 +60,7 @@ func (d Draft) Check(limit text.Limit) error {
 // Require is like Check, but also refuses an empty draft.
 func (d Draft) Require(limit text.Limit) error {
 	if d.IsEmpty() {
-		return fault.BadInput("text", "text must not be empty, unless there is media.")
+		return fault.BadInput("text", "text must not be empty, unless there is media or custom data.")
 	}
 	return d.Check(limit)
 }

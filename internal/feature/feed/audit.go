@@ -12,6 +12,7 @@ import (
 	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/shard"
 )
@@ -69,7 +70,7 @@ func (s *Service) isComplete(ctx context.Context, snapshot *cache.Snapshot, read
 	if inbox.More {
 		covered.Above = inbox.Entries[len(inbox.Entries)-1].Position
 	}
-	truth, err := s.posts.ScanMerged(ctx, pushed, covered)
+	truth, err := s.posts.ScanMerged(ctx, pushed, post.AnyKind, covered)
 	return !slices.ContainsFunc(truth.Entries, func(post model.Entry) bool { return !slices.Contains(inbox.Entries, post) }), err
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
 )
@@ -74,8 +75,14 @@ func (r *Reading) Scan(ctx context.Context, span model.Range) (model.Run, error)
 	if run != nil {
 		return *run, nil
 	}
-	authors := authorsIn(r.circle, func(standing model.Standing) bool { return privacy.InFeed(r.scope, standing) })
-	return r.service.posts.ScanMerged(ctx, append(authors, r.reader), span)
+	return r.service.ScanStored(ctx, r.reader, r.circle, r.scope, post.AnyKind, span)
+}
+
+// ScanStored reads a range of a feed from the database. The cached lists know nothing of kinds, so a feed of
+// one kind is always read this way.
+func (s *Service) ScanStored(ctx context.Context, reader id.ID, circle model.Circle, scope model.FeedScope, kind string, span model.Range) (model.Run, error) {
+	authors := authorsIn(circle, func(standing model.Standing) bool { return privacy.InFeed(scope, standing) })
+	return s.posts.ScanMerged(ctx, append(authors, reader), kind, span)
 }
 
 func authorsIn(circle model.Circle, wanted func(model.Standing) bool) []id.ID {
@@ -91,7 +98,7 @@ func authorsIn(circle model.Circle, wanted func(model.Standing) bool) []id.ID {
 func follows(standing model.Standing) bool { return standing.Has(model.Following) }
 
 func (s *Service) buildInbox(ctx context.Context, circle model.Circle) (model.Run, error) {
-	return s.posts.ScanMerged(ctx, authorsIn(circle, follows), model.Newest(0, s.config.Window))
+	return s.posts.ScanMerged(ctx, authorsIn(circle, follows), post.AnyKind, model.Newest(0, s.config.Window))
 }
 
 // mergeWindows merges the inbox with the cached timelines of the pulled sources. If one of them

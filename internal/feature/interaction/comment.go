@@ -8,6 +8,7 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/text"
@@ -45,7 +46,7 @@ func readComments(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Commen
 func toComment(row *ent.Comment) (id.ID, *model.Comment) {
 	return row.ID, &model.Comment{
 		ID: row.ID, Post: row.PostID, Author: row.AuthorID, ReplyTo: row.ReplyToID, Answered: id.ID(row.AnsweredID),
-		Content: model.Content{Text: row.Text, Entities: model.Unpack[model.Entity](row.Entities), Media: model.Unpack[model.Media](row.Media)},
+		Content: model.Content{Text: row.Text, Entities: model.Unpack[model.Entity](row.Entities), Media: model.Unpack[model.Media](row.Media), Custom: custom.Data(row.Custom)},
 		Deleted: row.Deleted, LikeCount: row.LikeCount,
 	}
 }
@@ -69,7 +70,7 @@ func (s *Service) AddComment(ctx context.Context, gate Gate, draft CommentDraft)
 	if err != nil {
 		return 0, err
 	}
-	c := &model.Comment{Post: on.ID, Author: author, Content: model.Content{Text: draft.Text}}
+	c := &model.Comment{Post: on.ID, Author: author, Content: draft.Content()}
 	event, refusal := s.compose(ctx, gate, on, c, draft.ReplyTo)
 	input := draft.Form().With("Post", draft.Post).With("ReplyTo", draft.ReplyTo)
 	return s.pipeline.Create(ctx, content.Creation{
@@ -103,7 +104,7 @@ func (s *Service) compose(ctx context.Context, gate Gate, on *model.Post, c *mod
 		}
 		c.ReplyTo, c.Answered = parent.ID, parent.Author
 	}
-	if err := s.pipeline.Prepare(ctx, screen.Write("comment", c.Author, map[string]*string{"text": &c.Text}), &c.Content, nil); err != nil {
+	if err := s.pipeline.Prepare(ctx, screen.Write("comment", c.Author, map[string]*string{"text": &c.Text}).WithCustom(c.Custom), &c.Content, nil); err != nil {
 		return event, err
 	}
 	readers, err := gate.ReadersAmong(ctx, on.Author, append(c.Mentioned(), c.Answered))
@@ -139,7 +140,7 @@ func insertComment(ctx context.Context, tx *shard.Tx, c *model.Comment) error {
 func toCommentRow(c *model.Comment) *ent.Comment {
 	return &ent.Comment{
 		ID: c.ID, PostID: c.Post, AuthorID: c.Author, ReplyToID: c.ReplyTo, AnsweredID: int64(c.Answered),
-		Text: c.Text, Entities: model.Pack(c.Entities), Media: model.Pack(c.Media),
+		Text: c.Text, Entities: model.Pack(c.Entities), Media: model.Pack(c.Media), Custom: c.Custom.Column(),
 	}
 }
 

@@ -69,7 +69,7 @@ func (s *Service) deleteComment(ctx context.Context, actor, target, on id.ID) er
 		if err := detachComment(ctx, tx, actor, row, media.AddressLifetime); err != nil {
 			return err
 		}
-		return tx.Comment.Update().Where(shard.Keyed(comment.FieldID, target)).SetDeleted(true).SetText("").ClearEntities().ClearMedia().Exec(ctx)
+		return tx.Comment.Update().Where(shard.Keyed(comment.FieldID, target)).SetDeleted(true).SetText("").ClearEntities().ClearMedia().ClearCustom().Exec(ctx)
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/ent/like"
 	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/ent/predicate"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
@@ -95,14 +96,11 @@ func (s *Service) commitVotes(ctx context.Context, subject Subject, votes []vote
 		// Assume that every like is new, as most are, and correct the count below if not. Updating
 		// the count first saves a round trip, and locks the subject.
 		countLikes(tx, subject, len(likers), 1)
-		if err := recordVotes(ctx, tx, subject, likers, unlikers); err != nil {
-			return err
-		}
-		added, err := addLikes(ctx, tx.Tx, subject, likers)
+		added, err := addLikes(ctx, tx, subject, likers)
 		if err != nil {
 			return err
 		}
-		removed, err := removeLikes(ctx, tx.Tx, subject.id(), unlikers)
+		removed, err := takeBackLikes(ctx, tx, subject, unlikers)
 		if err != nil {
 			return err
 		}
@@ -117,29 +115,6 @@ func (s *Service) commitVotes(ctx context.Context, subject Subject, votes []vote
 		}
 		return nil
 	})
-}
-
-// recordVotes records the votes that are about to change something. The subject must be locked.
-func recordVotes(ctx context.Context, tx *outbox.Tx, subject Subject, likers, unlikers []id.ID) error {
-	if !tx.Recording() {
-		return nil
-	}
-	existing, err := tx.Like.Query().Where(shard.Keyed(like.FieldSubjectID, subject.id()), like.UserIDIn(slices.Concat(likers, unlikers)...)).All(ctx)
-	likedBefore := make(map[id.ID]bool, len(existing))
-	for _, row := range existing {
-		likedBefore[row.UserID] = true
-	}
-	for _, user := range likers {
-		if !likedBefore[user] {
-			tx.Record(model.LikeCreated, user, subject.global())
-		}
-	}
-	for _, user := range unlikers {
-		if likedBefore[user] {
-			tx.Record(model.LikeDeleted, user, subject.global())
-		}
-	}
-	return err
 }
 
 // tally keeps each user's last vote.
@@ -162,17 +137,47 @@ func tally(votes []vote) (likers, unlikers []id.ID) {
 
 // addLikes inserts the likes and returns how many were new. The insert takes the subject's id from
 // a subquery on its row, so it fails if the subject has been erased since the gate checked it.
-func addLikes(ctx context.Context, tx *shard.Tx, subject Subject, users []id.ID) (int, error) {
+func addLikes(ctx context.Context, tx *outbox.Tx, subject Subject, users []id.ID) (int, error) {
 	if len(users) == 0 {
 		return 0, nil
 	}
 	rows := slice.Map(users, func(user id.ID) *ent.Like { return &ent.Like{UserID: user, LikedAt: tx.NewID()} })
 	stored := shard.Column(subject.table(), post.FieldID, subject.id())
-	added, err := tx.InsertNew(ctx, shard.InsertComputed(tx, rows, like.FieldSubjectID, func(int) string { return stored }))
+	added, err := tx.InsertNew(ctx, shard.InsertComputed(tx.Tx, rows, like.FieldSubjectID, func(int) string { return stored }))
 	if shard.IsNullViolation(err) {
 		return 0, fault.Missing("post")
 	}
+	if err != nil || added == 0 || !tx.Recording() {
+		return added, err
+	}
+	if added < len(users) { // Only then is a query needed to tell whose likes are new.
+		positions := slice.Map(rows, func(row *ent.Like) id.ID { return row.LikedAt })
+		users, err = likersWhere(ctx, tx.Tx, subject, users, like.LikedAtIn(positions...))
+	}
+	for _, user := range users {
+		tx.Record(model.LikeCreated, user, subject.global())
+	}
 	return added, err
+}
+
+// takeBackLikes is removeLikes that also records the likes that it removes. The subject must be locked.
+func takeBackLikes(ctx context.Context, tx *outbox.Tx, subject Subject, users []id.ID) (removed int, err error) {
+	if len(users) > 1 && tx.Recording() { // For one user, the count tells whether they had a like.
+		if users, err = likersWhere(ctx, tx.Tx, subject, users); err != nil {
+			return 0, err
+		}
+	}
+	removed, err = removeLikes(ctx, tx.Tx, subject.id(), users)
+	for n := 0; n < len(users) && removed > 0; n++ {
+		tx.Record(model.LikeDeleted, users[n], subject.global())
+	}
+	return removed, err
+}
+
+// likersWhere returns those of the users who have a like of the subject that meets the conditions.
+func likersWhere(ctx context.Context, tx *shard.Tx, subject Subject, users []id.ID, conditions ...predicate.Like) ([]id.ID, error) {
+	rows, err := tx.Like.Query().Where(shard.Keyed(like.FieldSubjectID, subject.id()), like.UserIDIn(users...)).Where(conditions...).All(ctx)
+	return slice.Map(rows, func(row *ent.Like) id.ID { return row.UserID }), err
 }
 
 func removeLikes(ctx context.Context, tx *shard.Tx, subject id.ID, users []id.ID) (int, error) {

@@ -69,12 +69,33 @@ func (s *Service) Reserve(ctx context.Context, attempt idempotency.Attempt, file
 		if r.Files, err = lockFree(ctx, tx, idsField, attempt.User, files, r.claim); err != nil {
 			return err
 		}
-		if len(files) > 1 && slices.ContainsFunc(r.Files, func(m model.Media) bool { return m.Video }) {
-			return fault.TooMuch(idsField, 1, "A video goes alone, without other files.")
+		if err := checkVideoAlone(r.Files); err != nil {
+			return err
 		}
 		return tx.Upload.Update().Where(shard.Keyed(upload.FieldID, files...)).SetClaim(r.claim).
 			SetClaimedUntil(tx.Began.Add(claimTerm).UnixMilli()).SetDueAt(tx.Began.Add(unusedLifetime).UnixMilli()).Exec(ctx)
 	})
+}
+
+func checkVideoAlone(files []model.Media) error {
+	if len(files) > 1 && slices.ContainsFunc(files, func(m model.Media) bool { return m.Video }) {
+		return fault.TooMuch(idsField, 1, "A video goes alone, without other files.")
+	}
+	return nil
+}
+
+// Arrange returns a carrier's new list of files, in the order wanted. Each must be among the available ones,
+// which are those that it carries and those that are reserved for it.
+func Arrange(wanted []id.ID, available []model.Media) ([]model.Media, error) {
+	files := make([]model.Media, len(wanted))
+	for n, file := range wanted {
+		at := slices.IndexFunc(available, func(m model.Media) bool { return m.ID == file })
+		if at < 0 {
+			return nil, fault.BadInput(idsField, "%s names a file that another edit has removed. Upload it again.", idsField)
+		}
+		files[n] = available[at]
+	}
+	return files, checkVideoAlone(files)
 }
 
 // lockFree locks the files' rows and returns their descriptions in the order given. It fails if a file is not

@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/report"
 	"github.com/kith/kith/ent/user"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/text"
@@ -39,8 +40,8 @@ type Service struct {
 // Gate tells the service who the acting user is and what they may see.
 type Gate interface {
 	ViewerID(context.Context) (id.ID, error)
-	// AdminID returns the acting user's id, or fails with FORBIDDEN if they are not an admin.
-	AdminID(context.Context) (id.ID, error)
+	// AdminOr returns an admin's id, or zero for a key with the scope. It fails with FORBIDDEN for anyone else.
+	AdminOr(context.Context, model.Scopes) (id.ID, error)
 	// Quote returns the author and the content of what the viewer sees, or fails with NOT_FOUND.
 	Quote(context.Context, id.Global) (author id.ID, said model.Content, err error)
 }
@@ -67,7 +68,7 @@ func (s *Service) Report(ctx context.Context, gate Gate, subject id.Global, reas
 		fresh := tx.NewID()
 		tx.Queue(shard.OnlyNew(shard.Insert(tx.Tx, &ent.Report{
 			ID: fresh, ReporterID: reporter, AuthorID: author, SubjectID: subject.ID, SubjectKind: string(subject.Kind),
-			Text: quoted.Text, Media: model.Pack(quoted.Media), Reason: reason,
+			Text: quoted.Text, Media: model.Pack(quoted.Media), Custom: quoted.Custom.Column(), Reason: reason,
 		})))
 		open, err = tx.Report.Query().Where(shard.Keyed(report.FieldSubjectID, subject.ID), report.ReporterID(reporter), report.Round(0)).OnlyID(ctx)
 		if open == fresh {
@@ -88,7 +89,7 @@ func (s *Service) Reports(ctx context.Context, ids []id.ID) (map[id.ID]*model.Re
 func toReport(row *ent.Report) (id.ID, *model.Report) {
 	r := &model.Report{
 		ID: row.ID, Reporter: row.ReporterID, Author: row.AuthorID, Text: row.Text, Reason: row.Reason, Media: model.Unpack[model.Media](row.Media),
-		Subject: id.Global{Kind: id.Kind(row.SubjectKind), ID: row.SubjectID},
+		Subject: id.Global{Kind: id.Kind(row.SubjectKind), ID: row.SubjectID}, Custom: custom.Data(row.Custom),
 	}
 	if row.Resolved {
 		r.Action = new(model.ReportAction(row.Action))
@@ -108,7 +109,7 @@ func (s *Service) Scan(ctx context.Context, open bool, r model.Range) (model.Run
 // Resolve carries out an admin's action and then closes the report, so a failure leaves the report open for
 // another try. On a resolved report, the same action does nothing and any other fails with CONFLICT.
 func (s *Service) Resolve(ctx context.Context, gate Gate, target id.ID, action model.ReportAction) error {
-	admin, err := gate.AdminID(ctx)
+	admin, err := gate.AdminOr(ctx, model.Moderate)
 	if err != nil {
 		return err
 	}
@@ -151,9 +152,9 @@ func (s *Service) act(ctx context.Context, admin id.ID, r *model.Report, action 
 	}
 }
 
-// SetSuspended suspends or restores a user. Only admins may call it, and not on themselves.
+// SetSuspended suspends or restores a user. An admin may not suspend themselves.
 func (s *Service) SetSuspended(ctx context.Context, gate Gate, user id.ID, suspended bool) error {
-	admin, err := gate.AdminID(ctx)
+	admin, err := gate.AdminOr(ctx, model.Moderate)
 	if err != nil {
 		return err
 	}
@@ -161,7 +162,7 @@ func (s *Service) SetSuspended(ctx context.Context, gate Gate, user id.ID, suspe
 }
 
 func (s *Service) setSuspended(ctx context.Context, admin, user id.ID, suspended bool) error {
-	if user == admin {
+	if user == admin && admin != 0 {
 		return fault.New(fault.Forbidden, "An admin cannot suspend themselves.")
 	}
 	return s.pipeline.Accounts.SetSuspended(ctx, admin, user, suspended)

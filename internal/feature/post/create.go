@@ -22,6 +22,7 @@ const (
 	textCharacters = 5000
 	textBytes      = 128 << 10
 	areaCharacters = 100
+	kindCharacters = 32
 )
 
 // TextLimit bounds the text of a post.
@@ -44,10 +45,10 @@ type Creation struct {
 // Draft is the input for a new post.
 type Draft struct {
 	content.Draft
-	Area     *string
-	Topics   []string
-	Original *id.ID
-	Audience model.Audience
+	Area, Kind, ExternalID *string
+	Topics                 []string
+	Original               *id.ID
+	Audience               model.Audience
 	// Listed may name anyone. Whether they exist is not checked, since the answer
 	// would tell the author who blocks them.
 	Listed         []id.ID
@@ -58,19 +59,38 @@ type Draft struct {
 
 func (d *Draft) form() idempotency.Form {
 	return d.Form().With("Area", d.Area).With("Topics", d.Topics).With("Original", d.Original).
-		With("Audience", d.Audience).With("Listed", d.Listed).With("Visibility", d.Visibility).With("Policy", d.Policy)
+		With("Audience", d.Audience).With("Listed", d.Listed).With("Visibility", d.Visibility).With("Policy", d.Policy).
+		WithGiven("Kind", d.kind()).WithGiven("ExternalID", d.externalID())
 }
+
+func (d *Draft) kind() string       { return *cmp.Or(d.Kind, new("")) }
+func (d *Draft) externalID() string { return *cmp.Or(d.ExternalID, new("")) }
 
 // normalise validates the draft, fills in its defaults, and puts its lists in canonical form.
 func (d *Draft) normalise() error {
 	d.Visibility, d.Policy = cmp.Or(d.Visibility, model.SeenByEveryone), cmp.Or(d.Policy, model.OpenToEveryone)
 	if d.IsEmpty() && d.Original == nil {
-		return fault.BadInput("text", "A post needs text, mediaIds or originalId.")
+		return fault.BadInput("text", "A post needs text, mediaIds, custom or originalId.")
 	}
 	var listErr, topicErr error
 	d.Listed, listErr = audienceList(d.Audience, d.Listed)
 	d.Topics, topicErr = topicList(d.Topics)
-	return cmp.Or(d.Check(TextLimit()), checkArea(d.Area), listErr, topicErr)
+	return cmp.Or(d.Check(TextLimit()), checkArea(d.Area), listErr, topicErr, CheckKind(d.Kind), checkExternalID(d.ExternalID))
+}
+
+// CheckKind refuses a kind that no post can have. It accepts nil.
+func CheckKind(kind *string) error {
+	if kind == nil {
+		return nil
+	}
+	return text.Characters(kindCharacters).Require("kind", *kind)
+}
+
+func checkExternalID(externalID *string) error {
+	if externalID == nil {
+		return nil
+	}
+	return text.CheckExternalID("externalId", *externalID)
 }
 
 func checkArea(area *string) error {
@@ -80,37 +100,55 @@ func checkArea(area *string) error {
 	return text.Characters(areaCharacters).Check("area", *area)
 }
 
-// Create stores the viewer's post and returns its id. A second plain repost of one
-// original returns the first.
-func (s *Service) Create(ctx context.Context, gate Gate, draft Draft) (created id.ID, err error) {
+// Create stores the viewer's post and returns its id. A second plain repost of one original returns the
+// first, and so does a second post with one external id.
+func (s *Service) Create(ctx context.Context, gate Gate, draft Draft) (id.ID, error) {
 	author, err := gate.ViewerID(ctx)
 	err = cmp.Or(err, draft.normalise())
 	if err != nil {
 		return 0, err
 	}
+	create := func(reservation id.ID) (id.ID, error) { return s.create(ctx, gate, author, draft, reservation) }
+	if draft.ExternalID == nil {
+		return create(0)
+	}
+	return s.withExternalID(ctx, author, *draft.ExternalID, create)
+}
+
+// create takes the reservation of the draft's external id, if it has one.
+func (s *Service) create(ctx context.Context, gate Gate, author id.ID, draft Draft, reservation id.ID) (created id.ID, err error) {
 	p, readers, refusal := s.compose(ctx, gate, author, draft)
 	created, err = s.pipeline.Create(ctx, content.Creation{
 		Slot: author.Slot(), Media: draft.Media, Refusal: refusal,
 		Attempt: idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Input: draft.form().Encode()},
 		Store: func(ctx context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
 			p.ID, p.Media = created, files
+			if reservation != 0 {
+				if err := redeem(ctx, tx.Tx, reservation, created, p.ExternalID); err != nil {
+					return err
+				}
+			}
 			Created.Emit(tx, Creation{created, author, draft.Media, p.Original, p.OriginalAuthor, readers(p)})
 			tx.Record(model.PostCreated, author, id.Post.Of(created))
 			return insert(ctx, tx.Tx, p, draft.Topics)
 		},
 		Invalidate: func(tx *outbox.Tx, created id.ID) { tx.Stale(cache.Post.Of(created), cache.Timeline.Of(p.Source())) },
 	})
-	if errors.Is(err, errAlreadyReposted) {
-		return s.shareOf(ctx, author, p.Original)
+	switch {
+	case !errors.Is(err, errAlreadyReposted):
+		return created, err
+	case reservation != 0:
+		return 0, fault.New(fault.Conflict, "The user has reposted that original already, without this external id.")
 	}
-	return created, err
+	return s.shareOf(ctx, author, p.Original)
 }
 
 // compose builds and checks the post, without its id and files. It returns a post even with an
 // error, because the retry of a successful attempt still needs one for its invalidation.
 func (s *Service) compose(ctx context.Context, gate Gate, author id.ID, d Draft) (p *model.Post, readers content.Readers, err error) {
 	p = &model.Post{
-		Content: model.Content{Text: d.Text}, Author: author, Area: d.Area, Audience: d.Audience, Listed: d.Listed, Visibility: d.Visibility, Policy: d.Policy,
+		Content: d.Content(), Kind: d.kind(), ExternalID: d.externalID(), Author: author, Area: d.Area,
+		Audience: d.Audience, Listed: d.Listed, Visibility: d.Visibility, Policy: d.Policy,
 	}
 	if d.Original != nil {
 		original, err := gate.Repostable(ctx, *d.Original)
@@ -122,19 +160,19 @@ func (s *Service) compose(ctx context.Context, gate Gate, author id.ID, d Draft)
 		}
 		p.Original, p.OriginalAuthor = original.ID, original.Author
 	}
-	fields := map[string]*string{"text": &d.Text, "area": d.Area}
+	fields := map[string]*string{"text": &d.Text, "area": d.Area, "kind": d.Kind}
 	if len(d.Topics) > 0 {
 		fields["topics"] = new(strings.Join(d.Topics, " "))
 	}
-	readers, err = s.prepareContent(ctx, gate, author, fields, &p.Content, d.Topics)
+	readers, err = s.prepareContent(ctx, gate, author, screen.Write("post", author, fields).WithCustom(d.Custom), &p.Content, d.Topics)
 	p.Topics = allTopics(d.Topics, p.Entities)
 	return p, readers, err
 }
 
-// prepareContent runs the content check on the fields and sets the entities of c. It returns a
+// prepareContent runs the content check on the texts and sets the entities of c. It returns a
 // function that tells which of the mentioned users can see a post.
-func (s *Service) prepareContent(ctx context.Context, gate Gate, author id.ID, fields map[string]*string, c *model.Content, topics []string) (content.Readers, error) {
-	if err := s.pipeline.Prepare(ctx, screen.Write("post", author, fields), c, topics); err != nil {
+func (s *Service) prepareContent(ctx context.Context, gate Gate, author id.ID, texts screen.Content, c *model.Content, topics []string) (content.Readers, error) {
+	if err := s.pipeline.Prepare(ctx, texts, c, topics); err != nil {
 		return nil, err
 	}
 	return gate.ReadersAmong(ctx, author, c.Mentioned())

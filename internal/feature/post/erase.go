@@ -26,7 +26,7 @@ func (s *Service) OnErase(dependent Dependent) { s.dependents = append(s.depende
 
 // Erase is an erasure step. It deletes the user's posts.
 func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
-	runs, err := s.scanTimelines(ctx, []model.Range{model.Newest(of, postsPerErasure)})
+	runs, err := s.ScanTimelines(ctx, AnyKind, []model.Range{model.Newest(of, postsPerErasure)})
 	if err != nil {
 		return 0, err
 	}
@@ -58,6 +58,9 @@ func (s *Service) erase(ctx context.Context, target id.ID, due func(*ent.Post) b
 		tx.Queue(tx.SQL().Delete(post.Table).Where(shard.KeyedBy(post.FieldID, target)))
 		emitChanged(tx, erased, nil)
 		record(tx, erased.Author, erased, absent())
+		if erased.ExternalID != "" {
+			outbox.FormerIDs.Emit(tx, model.FormerID{Of: target, ExternalID: erased.ExternalID})
+		}
 		media.Release(tx.Tx, model.MediaIDs(erased.Media), 0)
 		return reindex(ctx, tx.Tx, erased, absent())
 	})

@@ -35,10 +35,10 @@ const (
 	depthGrowth = 4
 )
 
-// ScanMerged merges the authors' timelines into one list, and returns a range of it. It reads the
+// ScanMerged merges the authors' posts of one kind into one list, and returns a range of it. It reads the
 // database, and fails if any of the authors' shards fails.
-func (s *Service) ScanMerged(ctx context.Context, authors []id.ID, r model.Range) (model.Run, error) {
-	m := &merge{service: s, wanted: r}
+func (s *Service) ScanMerged(ctx context.Context, authors []id.ID, kind string, r model.Range) (model.Run, error) {
+	m := &merge{service: s, kind: kind, wanted: r}
 	done := min(len(authors), max(leastSample, r.Limit))
 	err := m.readOneByOne(ctx, authors[:done])
 	for err == nil && done < len(authors) {
@@ -51,6 +51,7 @@ func (s *Service) ScanMerged(ctx context.Context, authors []id.ID, r model.Range
 
 type merge struct {
 	service *Service
+	kind    string
 	// best holds the first Limit+1 of the posts found so far, in the order asked for.
 	best []model.Entry
 	// wanted is the range asked for. Once best is full, the range is narrowed to end at the cutoff,
@@ -84,7 +85,7 @@ func (m *merge) readOneByOne(ctx context.Context, authors []id.ID) error {
 		for n := range open {
 			open[n].Limit = min(open[n].Limit, m.wanted.Limit+1)
 		}
-		runs, err := m.service.scanTimelines(ctx, open)
+		runs, err := m.service.ScanTimelines(ctx, m.kind, open)
 		if err != nil {
 			return err
 		}
@@ -111,12 +112,13 @@ func (m *merge) readOneByOne(ctx context.Context, authors []id.ID) error {
 func (m *merge) readTogether(ctx context.Context, authors []id.ID) error {
 	shards, r := m.service.shards, m.wanted
 	most := mostPages * max(r.Limit, leastSample)
+	index, filter := timelineIndex(m.kind)
 	var mu sync.Mutex
 	var prolific []id.ID
 	found, err := shard.Gather(ctx, shards, authors, func(ctx context.Context, db *shard.DB, authors []id.ID) ([]model.Entry, error) {
 		entries, err := shard.ReadSettled(shards, db, r.Below, func(db *shard.DB) ([]model.Entry, error) {
-			return readEntries(ctx, db, db.SQL().Select(post.FieldID, post.FieldAuthorID).FromExpr(db.ByIndex(post.Table, byAuthor)).
-				Where(entsql.And(shard.KeyedBy(post.FieldAuthorID, authors...), entsql.GT(post.FieldID, r.Above), entsql.LT(post.FieldID, r.Below))).Limit(most))
+			return readEntries(ctx, db, db.SQL().Select(post.FieldID, post.FieldAuthorID).FromExpr(db.ByIndex(post.Table, index)).
+				Where(entsql.And(shard.KeyedBy(post.FieldAuthorID, authors...), entsql.ExprP(filter), entsql.GT(post.FieldID, r.Above), entsql.LT(post.FieldID, r.Below))).Limit(most))
 		})
 		if len(entries) < most {
 			return entries, err

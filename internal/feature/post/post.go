@@ -14,6 +14,7 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/model"
@@ -53,10 +54,15 @@ type Gate interface {
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.Pipeline, window int) *Service {
 	s := &Service{shards: shards, outbox: o, pipeline: pipeline, dependents: []Dependent{uncountReposts}}
 	s.Posts = cache.NewTable(c, cache.Post, shard.ByID(shards, readPosts, toPost), func(p *model.Post) int {
-		return 208 + p.Bytes() + id.Size*len(p.Listed) + len(*cmp.Or(p.Area, new(""))) + len(strings.Join(p.Topics, ""))
+		return 240 + p.Bytes() + len(p.ExternalID) + len(p.Kind) + id.Size*len(p.Listed) + len(*cmp.Or(p.Area, new(""))) + len(strings.Join(p.Topics, ""))
 	})
 	cache.RefreshWith(s.Posts, s.refreshCounts)
-	s.Timelines = cache.NewList(c, cache.Timeline, false, window, s.scanTimelines)
+	s.Timelines = cache.NewList(c, cache.Timeline, false, window, func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+		return s.ScanTimelines(ctx, AnyKind, ranges)
+	})
+	attached.Inline(o, func(ctx context.Context, a attachment) error {
+		return pipeline.Files.Bind(ctx, a.Media, id.Post.Of(a.Post))
+	})
 	Created.Inline(o, func(ctx context.Context, c Creation) error {
 		return errors.Join(pipeline.Files.Bind(ctx, c.Media, id.Global{Kind: id.Post, ID: c.Post}), s.recount(ctx, c.Original, c.Post))
 	})
@@ -83,8 +89,9 @@ func (s *Service) refreshCounts(ctx context.Context, outdated map[id.ID]cache.Ou
 
 func toPost(row *ent.Post) (id.ID, *model.Post) {
 	p := &model.Post{
-		Content: model.Content{Text: row.Text, Entities: model.Unpack[model.Entity](row.Entities), Media: model.Unpack[model.Media](row.Media)},
-		Area:    row.Area, Original: id.ID(row.OriginalID), OriginalAuthor: id.ID(row.OriginalAuthorID), RepostCount: row.RepostCount,
+		Content:    model.Content{Text: row.Text, Entities: model.Unpack[model.Entity](row.Entities), Media: model.Unpack[model.Media](row.Media), Custom: custom.Data(row.Custom)},
+		ExternalID: string(row.ExternalID), Kind: *cmp.Or(row.Kind, new("")),
+		Area: row.Area, Original: id.ID(row.OriginalID), OriginalAuthor: id.ID(row.OriginalAuthorID), RepostCount: row.RepostCount,
 		ID: row.ID, Author: row.AuthorID, Audience: row.Audience, Listed: id.Unpack(row.Listed),
 		Deleted: row.DeletedAt != 0, LikeCount: row.LikeCount, CommentCount: row.CommentCount, Revision: row.Revision,
 		Visibility: row.InteractionVisibility, Policy: row.InteractionPolicy,
@@ -99,9 +106,16 @@ func toPost(row *ent.Post) (id.ID, *model.Post) {
 
 // toRow returns the row of a new post.
 func toRow(p *model.Post, givenTopics []string) *ent.Post {
-	return &ent.Post{
+	row := &ent.Post{
 		ID: p.ID, AuthorID: p.Author, Text: p.Text, Entities: model.Pack(p.Entities), Media: model.Pack(p.Media), Area: p.Area, Topics: model.Pack(givenTopics),
 		OriginalID: int64(p.Original), OriginalAuthorID: int64(p.OriginalAuthor), Audience: p.Audience, Listed: id.Pack(p.Listed),
-		InteractionVisibility: p.Visibility, InteractionPolicy: p.Policy,
+		InteractionVisibility: p.Visibility, InteractionPolicy: p.Policy, Custom: p.Custom.Column(),
 	}
+	if p.ExternalID != "" {
+		row.ExternalID = []byte(p.ExternalID)
+	}
+	if p.Kind != "" {
+		row.Kind, row.KindKey = &p.Kind, int64(id.Hash(p.Kind))
+	}
+	return row
 }

@@ -97,6 +97,7 @@ func (s *Service) revise(ctx context.Context, actor, target id.ID, readers conte
 		tx.Stale(cache.Post.Of(target))
 		tx.Queue(tx.SQL().Update(post.Table).Where(shard.KeyedBy(post.FieldID, target)).
 			Set(post.FieldText, row.Text).Set(post.FieldEntities, row.Entities).Set(post.FieldArea, row.Area).
+			Set(post.FieldMedia, row.Media).Set(post.FieldCustom, row.Custom).
 			Set(post.FieldAudience, row.Audience).Set(post.FieldListed, row.Listed).Set(post.FieldInteractionPolicy, row.InteractionPolicy).
 			Set(post.FieldEditedAt, row.EditedAt).Set(post.FieldDeletedAt, row.DeletedAt).Set(post.FieldRevision, row.Revision))
 		return reindex(ctx, tx.Tx, before, after)

@@ -2,6 +2,7 @@ package post
 
 import (
 	"context"
+	"fmt"
 
 	entsql "entgo.io/ent/dialect/sql"
 
@@ -11,7 +12,16 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-const byAuthor = "post_author_id_id_slot"
+// AnyKind asks for posts of every kind, and for those without one.
+const AnyKind = ""
+
+// timelineIndex returns the index that lists an author's posts of a kind, and the condition on its rows.
+func timelineIndex(kind string) (index, filter string) {
+	if kind == AnyKind {
+		return "post_author_id_id_slot", "TRUE"
+	}
+	return "post_author_id_kind_key_id_slot", fmt.Sprintf("%s = %d", post.FieldKindKey, id.Hash(kind))
+}
 
 // ScanPublic returns the newest PUBLIC posts below an id, with their authors. It reads up to limit
 // posts from each shard. The result ends where the first shard reaches that limit, so it has no
@@ -34,9 +44,11 @@ func readEntries(ctx context.Context, db *shard.DB, query *entsql.Selector) (ent
 	return entries, err
 }
 
-func (s *Service) scanTimelines(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+// ScanTimelines reads ranges of authors' posts of one kind from the database.
+func (s *Service) ScanTimelines(ctx context.Context, kind string, ranges []model.Range) ([]model.Run, error) {
+	index, filter := timelineIndex(kind)
 	runs, err := s.shards.Scan(ctx, shard.List{
-		Table: post.Table, Owner: post.FieldAuthorID, Position: post.FieldID, Item: post.FieldID, Index: byAuthor, Settled: true,
+		Table: post.Table, Owner: post.FieldAuthorID, Position: post.FieldID, Item: post.FieldID, Index: index, Filter: filter, Settled: true,
 	}, ranges)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/text"
 	"github.com/kith/kith/internal/feature/chat"
+	"github.com/kith/kith/internal/feature/content/screen"
 	"github.com/kith/kith/internal/feature/wallet"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/idempotency"
@@ -57,7 +58,7 @@ func (s *Service) Send(ctx context.Context, gate chat.Gate, order Order) (id.ID,
 	if err = cmp.Or(err, order.check()); err != nil {
 		return 0, err
 	}
-	refusal, err := s.chats.Admit(ctx, gate, order.Conversation, "packet", map[string]*string{"greeting": &order.Greeting})
+	refusal, err := s.chats.Admit(ctx, gate, order.Conversation, screen.Write("packet", sender, map[string]*string{"greeting": &order.Greeting}))
 	if err != nil {
 		return 0, err
 	}

@@ -31,9 +31,22 @@ func KeyOf(kind, fileID string) Key {
 
 func (k Key) digest() string { return hex.EncodeToString(k[:]) }
 
-// Find returns the ids of the rows that were imported under the keys. A key does
-// not tell its slot, so every shard is asked.
+// Row returns the row that stores the key for an id.
+func (k Key) Row(of id.ID) *ent.ImportKey { return &ent.ImportKey{ID: of, Digest: k.digest()} }
+
+// Find is FindAll for keys that are stored at most once.
 func Find(ctx context.Context, shards *shard.Set, keys []Key) (map[Key]id.ID, error) {
+	all, err := FindAll(ctx, shards, keys)
+	found := make(map[Key]id.ID, len(all))
+	for key, ids := range all {
+		found[key] = ids[0]
+	}
+	return found, err
+}
+
+// FindAll returns the ids that are stored under each key: at most one in each database. A key does not tell
+// its slot, so every shard is asked.
+func FindAll(ctx context.Context, shards *shard.Set, keys []Key) (map[Key][]id.ID, error) {
 	byDigest := make(map[string]Key, len(keys))
 	var digests []string
 	for _, key := range keys {
@@ -44,14 +57,15 @@ func Find(ctx context.Context, shards *shard.Set, keys []Key) (map[Key]id.ID, er
 		}
 	}
 	slices.Sort(digests) // Neighbours in the index are read together.
-	found := map[Key]id.ID{}
+	found := map[Key][]id.ID{}
 	for chunk := range slices.Chunk(digests, keysPerLookup) {
 		rows, err := shard.Scatter(ctx, shards, func(ctx context.Context, db *shard.DB) ([]storedKey, error) { return readKeys(ctx, db, chunk) })
 		if err != nil {
 			return nil, err
 		}
 		for _, row := range rows {
-			found[byDigest[row.digest]] = row.id
+			key := byDigest[row.digest]
+			found[key] = append(found[key], row.id)
 		}
 	}
 	return found, nil
@@ -80,7 +94,7 @@ func AmongDigests(column string, digests []string) *entsql.Predicate {
 func Keep[Row any](ctx context.Context, tx *shard.Tx, rows []Row, keyOf func(Row) (id.ID, Key)) error {
 	keys := slice.Map(rows, func(row Row) *ent.ImportKey {
 		stored, key := keyOf(row)
-		return &ent.ImportKey{ID: stored, Digest: key.digest()}
+		return key.Row(stored)
 	})
 	_, err := tx.Exec(ctx, shard.Insert(tx, keys...))
 	return err

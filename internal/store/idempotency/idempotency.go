@@ -44,13 +44,22 @@ func Encode(input ...any) []byte {
 }
 
 // Form is an input made of named values. Stored receipts hold its hash, so the released names
-// and their order must not change. Add a new value at the end, and only if the client sent it.
+// and their order must not change. Add a new value with WithGiven.
 type Form struct{ fields []string }
 
 // With returns the form with one more plain value.
 func (f Form) With(name string, value any) Form {
 	encoded, _ := json.Marshal(value) // Plain values do not fail.
 	return Form{append(slices.Clip(f.fields), fmt.Sprintf("%q:%s", name, encoded))}
+}
+
+// WithGiven is With for a value that earlier releases did not have. It leaves out an empty one, so that their
+// receipts still match.
+func (f Form) WithGiven(name, value string) Form {
+	if value == "" {
+		return f
+	}
+	return f.With(name, value)
 }
 
 // Encode returns the form as an Attempt's Input.

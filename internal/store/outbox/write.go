@@ -17,6 +17,9 @@ import (
 // payload is the events that one transaction recorded, in order.
 const Changes Topic[[]model.Event] = "changes"
 
+// FormerIDs is the topic on which features give up an external id, which events may still have to show.
+const FormerIDs Topic[model.FormerID] = "changes.former-id"
+
 // Tx is a transaction that can emit events, invalidate the cache and signal subscriptions.
 type Tx struct {
 	*shard.Tx

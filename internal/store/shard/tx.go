@@ -27,6 +27,16 @@ type Tx struct {
 // NewID generates an id in the transaction's slot.
 func (tx *Tx) NewID() id.ID { return tx.generator.Next(tx.Began, tx.Slot) }
 
+// NewID generates an id outside a transaction, for a row that a later one will store.
+func (s *Set) NewID(ctx context.Context, slot id.Slot) (id.ID, error) {
+	sh, now := s.shards[s.position(slot)], s.Now()
+	generator, err := sh.node.generatorAt(ctx, sh.DB, now)
+	if err != nil {
+		return 0, err
+	}
+	return generator.Next(now, slot), nil
+}
+
 // Backdate declares that the transaction adds a post to a list that may be read from replicas. If the post
 // is old, Set.Tx then waits after the commit until every replica in use has the change.
 func (tx *Tx) Backdate(post id.ID) {

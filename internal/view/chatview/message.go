@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kith/kith/internal/base/cursor"
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
@@ -29,6 +30,9 @@ func (m *Message) Text() string                { return m.row.Text }
 func (m *Message) Media() []*view.Media        { return m.in.lens.access.Media(m.row.Media) }
 func (m *Message) IsRecalled() bool            { return m.row.RecallSeq != 0 }
 func (m *Message) CreatedAt() time.Time        { return m.row.ID.Time() }
+
+func (m *Message) Custom() *custom.JSON    { return m.row.Custom.JSON() }
+func (m *Message) CustomData() custom.Data { return m.row.Custom }
 
 // Packet returns the id of the red packet that the message shows, or zero.
 func (m *Message) Packet() id.ID {
@@ -144,5 +148,6 @@ func (l *Lens) sentMessages(ctx context.Context, args paging.Args) (*MessageConn
 func messageRecord(m *Message) view.Record {
 	return view.Record{
 		"conversationId": m.Conversation().ID().String(), "seq": m.Seq(), "text": m.Text(), "media": view.MediaRecords(m.Media()), "createdAt": m.CreatedAt(),
+		"custom": m.CustomData(),
 	}
 }

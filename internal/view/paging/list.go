@@ -45,8 +45,8 @@ type List[T any] struct {
 	Batch func([]*T)
 	// Whole makes the whole page fail if an item cannot be read. Without it, only that item's node is nil.
 	Whole bool
-	// Text, if set, returns the text that an item keeps in memory, for the response's budget.
-	Text func(*T) string
+	// Bytes, if set, returns how much text an item keeps in memory, for the response's budget.
+	Bytes func(*T) int
 }
 
 // walk is one page being filled.
@@ -186,17 +186,17 @@ func (li List[T]) keep(ctx context.Context, taken [][]Edge[T], checked int) erro
 			if edge.Node != nil && sparse {
 				edges[n].Node = new(*edge.Node)
 			}
-			if edge.Node != nil && li.Text != nil {
-				textBytes += ChargedBytes(li.Text(edge.Node))
+			if edge.Node != nil && li.Bytes != nil {
+				textBytes += ChargedBytes(li.Bytes(edge.Node))
 			}
 		}
 	}
 	return cmp.Or(budget.SpendItems(ctx, count), budget.SpendText(ctx, textBytes))
 }
 
-// ChargedBytes returns the length of a text beyond its first KiB. Only that part is charged to the budget, because
+// ChargedBytes returns how many of an item's bytes are beyond its first KiB. Only those are charged to the budget, because
 // the limit on objects already bounds the rest.
-func ChargedBytes(text string) int { return max(len(text)-1024, 0) }
+func ChargedBytes(bytes int) int { return max(bytes-1024, 0) }
 
 func (w *walk[T]) take(position id.ID, item *T, failure error) {
 	hidden := item == nil && failure == nil

@@ -122,6 +122,9 @@ func New(config Config) *Provider {
 	return p
 }
 
+// Issuer returns the issuer that every valid token names.
+func (p *Provider) Issuer() string { return p.config.Issuer }
+
 func (p *Provider) noteFailure(ctx context.Context, cause error) {
 	if !errors.Is(ctx.Err(), context.Canceled) {
 		p.failedAt.Store(new(time.Now()))

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 )
@@ -39,6 +40,27 @@ type Content struct {
 	Kind   string
 	Author string
 	Fields []Field
+	// custom is the value of the field "custom", if there is one.
+	custom custom.Data
+}
+
+const customField = "custom"
+
+// WithCustom adds custom data to the content. The hook is sent its JSON, and the word list is held against
+// its keys and strings.
+func (c Content) WithCustom(data custom.Data) Content {
+	if !data.IsEmpty() {
+		c.Fields, c.custom = append(slices.Clip(c.Fields), Field{customField, string(data)}), data
+	}
+	return c
+}
+
+// words returns the text of a field as a reader would see it.
+func (c Content) words(field Field) string {
+	if field.Name == customField {
+		return c.custom.Words()
+	}
+	return field.Text
 }
 
 // Field is a text under the name that the API gives it.
@@ -79,7 +101,7 @@ func New(config Config) (*Screen, error) {
 func (s *Screen) Check(ctx context.Context, content Content) error {
 	if s.words != nil {
 		for _, field := range content.Fields {
-			if s.words.occursIn(symbols(field.Text)) {
+			if s.words.occursIn(symbols(content.words(field))) {
 				return rejected(field.Name, field.Name+" holds a word that is not allowed here. Reword it.")
 			}
 		}

@@ -25,7 +25,7 @@ func withWords(t *testing.T, list string) (*Screen, error) {
 }
 
 func profile(bio string) Content {
-	return Content{"PROFILE", "ann", []Field{{"displayName", "Ann"}, {"bio", bio}}}
+	return Content{Kind: "PROFILE", Author: "ann", Fields: []Field{{"displayName", "Ann"}, {"bio", bio}}}
 }
 
 func TestWordList(t *testing.T) {
