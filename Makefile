@@ -48,7 +48,7 @@ test-cluster:
 	@test/cluster/run $(PARTS)
 
 # Needs Node and Chromium.
-test-web: build web/node_modules examples/web/node_modules
+test-web: build web/node_modules examples/web/node_modules examples/backend/node_modules
 	cd examples/web && npm run --silent build
 	cd web && KITH_BINARY=$(CURDIR)/kith npm test
 
@@ -77,11 +77,12 @@ bench-capacity: build
 	go run ./bench/capacity $(BENCHFLAGS)
 
 # Needs golangci-lint and Node.
-lint: web/node_modules examples/web/node_modules
+lint: web/node_modules examples/web/node_modules examples/backend/node_modules
 	go vet -tags cluster ./...
 	golangci-lint run --build-tags cluster
 	cd web && npm run --silent lint && npm run --silent typecheck
 	cd examples/web && npm run --silent lint
+	cd examples/backend && npm run --silent lint
 	cd bench/peer && ../../web/node_modules/.bin/eslint --config ../../web/eslint.config.js --global process,Buffer,console server.mjs
 
 generate:

@@ -118,7 +118,7 @@ func (k *kith) like(viewer, post int) load.Request {
 type variables = map[string]any
 
 func operation(query string, given variables) []byte {
-	text, _ := json.Marshal(given) // They are strings and lists of them.
+	text, _ := json.Marshal(given) // They are plain values.
 	return load.Body(query, string(text))
 }
 

@@ -22,6 +22,9 @@ func livedIn(t *testing.T, w *kit.World) (zelda, bob *kit.User, bobsPost, reply 
 	zelda, bob = w.User("zelda"), w.User("bob")
 	bindPhone(w, zelda, annsPhone)
 	zelda.Must(updateProfile, kit.Vars{"input": kit.Vars{"displayName": "Zelda Quill", "bio": "zelda's bio", "area": "zelda's town"}})
+	backend := w.Key("backend", "users", "act")
+	backend.Must(kit.UpsertUsers, kit.Vars{"users": kit.Vars{"id": zelda.ID, "externalId": "zelda's id", "badges": "zelda's badge", "custom": kit.Vars{"a": "zelda's club"}}})
+	postWith(backend.For(zelda), kit.Vars{"externalId": "zelda's workout", "kind": "zelda's sport", "custom": kit.Vars{"a": "zelda's route"}})
 	zelda.Befriend(bob)
 	own := zelda.PostTo("SELECTED_FRIENDS", "zelda's post", bob)
 	zelda.With("deletePost", zelda.Post("zelda's regret"), "")
@@ -40,7 +43,9 @@ func livedIn(t *testing.T, w *kit.World) (zelda, bob *kit.User, bobsPost, reply 
 	bob.With("likeComment", remark, "{ id }")
 	reply = bob.Comment(bobsPost, "bob's reply", remark)
 	zelda.With("likeComment", reply, "{ id }")
-	zelda.Say(zelda.Direct(bob), "zelda's whisper")
+	zelda.Must(`mutation($id: ID!) { addComment(input: {postId: $id, custom: {a: "zelda's sticker"}}) { id } }`, kit.Vars{"id": own})
+	zelda.Must(`mutation($in: ID!) { sendMessage(input: {conversationId: $in, text: "zelda's whisper", custom: {a: "zelda's pin"}, idempotencyKey: "k"}) { id } }`,
+		kit.Vars{"in": zelda.Direct(bob)})
 	group := zelda.Group(bob)
 	bob.Must(makeReport, kit.Vars{"id": zelda.Say(group, "zelda's rant"), "reason": "loud"})
 	admin(t, w).Fund(zelda, 10)
@@ -170,9 +175,17 @@ func TestArchiveHoldsOwnDataAndNothingHidden(t *testing.T) {
 				kit.Equal(t, name+" holds "+hidden, strings.Contains(content, hidden), false)
 			}
 		}
-		kit.Equal(t, "lines", lines, map[string]int{"profile.json": 1, "media": 1, "posts.jsonl": 122, "favorites.jsonl": 1, "deleted_posts.jsonl": 1, "short_links.jsonl": 1, "comments.jsonl": 1, "liked_posts.jsonl": 1,
+		kit.Equal(t, "lines", lines, map[string]int{"profile.json": 1, "media": 1, "posts.jsonl": 123, "favorites.jsonl": 1, "deleted_posts.jsonl": 1, "short_links.jsonl": 1, "comments.jsonl": 2, "liked_posts.jsonl": 1,
 			"liked_comments.jsonl": 2, "following.jsonl": 1, "followers.jsonl": 1, "notifications.jsonl": 5, "messages.jsonl": 3, "wallet.jsonl": 2})
 		kit.Equal(t, "phone", gjson.Get(files["profile.json"], "phone").String(), annsPhone)
+		for name, texts := range map[string][]string{
+			"profile.json": {"zelda's id", "zelda's badge", "zelda's club"}, "posts.jsonl": {"zelda's workout", "zelda's sport", "zelda's route"},
+			"comments.jsonl": {"zelda's sticker"}, "messages.jsonl": {"zelda's pin"},
+		} {
+			for _, text := range texts {
+				kit.Equal(t, name+" holds "+text, strings.Contains(files[name], text), true)
+			}
+		}
 		var exported bytes.Buffer
 		kit.Equal(t, "error", w.App().Export(t.Context(), &exported, "zelda"), nil)
 		kit.Equal(t, "kith export", unzip(t, exported.Bytes()), files)

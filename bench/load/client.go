@@ -19,7 +19,9 @@ const answerTimeout = time.Minute
 // Request is one operation for one server.
 type Request struct {
 	Address, Token string
-	Body           []byte
+	// ActAs, if set, is the user for whom a key acts.
+	ActAs string
+	Body  []byte
 	// Line, if set, is a method and path to send instead of a GraphQL operation. Status is then the
 	// expected status code.
 	Line   string
@@ -54,8 +56,11 @@ func (c *client) send(r Request) error {
 	if err != nil {
 		return err
 	}
-	c.out = fmt.Appendf(c.out[:0], "%s HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
-		cmp.Or(r.Line, "POST /graphql"), r.Address, r.Token, len(r.Body), r.Body)
+	c.out = fmt.Appendf(c.out[:0], "%s HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\n", cmp.Or(r.Line, "POST /graphql"), r.Address, r.Token)
+	if r.ActAs != "" {
+		c.out = fmt.Appendf(c.out, "Kith-Act-As: %s\r\n", r.ActAs)
+	}
+	c.out = fmt.Appendf(c.out, "Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", len(r.Body), r.Body)
 	if err := conn.SetDeadline(time.Now().Add(answerTimeout)); err != nil {
 		return err
 	}

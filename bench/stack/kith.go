@@ -123,7 +123,7 @@ func (k *Kith) Serve(ctx context.Context, flags ...string) (err error) {
 		return err
 	}
 	const high = "1000000"
-	args := append([]string{"serve", "--listen", "127.0.0.1:0", "--rate-user", high, "--rate-address", high}, flags...)
+	args := append([]string{"serve", "--listen", "127.0.0.1:0", "--rate-user", high, "--rate-key", high, "--rate-address", high}, flags...)
 	if k.server, k.Address, err = startService(ctx, "GraphQL     http://", k.binary, append(args, k.storage...)...); err != nil {
 		return err
 	}

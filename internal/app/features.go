@@ -85,7 +85,7 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 		KeyWasValid: a.Keys.WasValid, EventView: eventview.New(eventLog),
 	}
 	a.demo = demo.Features{
-		Features: a.Features, Gate: a.Gate, MoneyView: a.api.MoneyView,
+		Features: a.Features, Gate: a.Gate, MoneyView: a.api.MoneyView, Types: a.Types,
 		Favorites: favorites, Links: a.links, Chats: chats, Wallets: wallets, Packets: a.Packets,
 	}
 

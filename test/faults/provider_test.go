@@ -50,8 +50,10 @@ func startProvider(t *testing.T) *provider {
 }
 
 // token returns a signed token that has the app's name in the given claim.
-func (p *provider) token(keyID, claim, app string) string {
-	token := jwt.NewWithClaims(jwt.SigningMethodRS256, jwt.MapClaims{"iss": "https://id.example", "sub": "42", "exp": time.Now().Add(time.Hour).Unix(), claim: app})
+func (p *provider) token(keyID, claim, app string) string { return p.tokenOf("42", keyID, claim, app) }
+
+func (p *provider) tokenOf(subject, keyID, claim, app string) string {
+	token := jwt.NewWithClaims(jwt.SigningMethodRS256, jwt.MapClaims{"iss": "https://id.example", "sub": subject, "exp": time.Now().Add(time.Hour).Unix(), claim: app})
 	token.Header["kid"] = keyID
 	signed, err := token.SignedString(p.key)
 	must(p.t, err)

@@ -49,6 +49,8 @@ type mixedFleet struct {
 
 func upgradeFrom(t *testing.T, released string) {
 	f := &mixedFleet{deployment: onShards(t, mysqlServer(t), mysqlServer(t))}
+	identities := startProvider(t)
+	f.flags = append(f.flags, identities.flags...)
 	// The released server starts first, since it refuses stores that a later version has migrated.
 	startReleased := func(role string) *server {
 		flags := slices.Concat([]string{"serve", "--listen", "127.0.0.1:0", "--rate-limit", "off", "--role", role}, f.flags)
@@ -67,11 +69,31 @@ func upgradeFrom(t *testing.T, released string) {
 		f.nothingIsStale(pair[0], pair[1])
 		f.nothingLeaks(pair[0], pair[1])
 	}
+	f.aSubjectHasOneAccount(identities, old, current)
 	f.settle()
 	oldWorker.stop()
 	f.nothingIsLost(old)
 	f.settle()
 	f.kith("check").exits(0)
+}
+
+// aSubjectHasOneAccount relies on the first release having stored only a hash of each token's subject.
+func (f *mixedFleet) aSubjectHasOneAccount(identities *provider, old, current *server) {
+	t, key := f.t, f.key("backend", "users")
+	signIn := func(s *server, subject string) string {
+		return s.must(identities.tokenOf(subject, "good", "aud", "my-app"), `{ viewer { user { id } } }`, nil).Get("viewer.user.id").Str
+	}
+	found := func(subject string) string {
+		return current.must(key, `query($id: String) { user(externalId: $id) { id externalId } }`, kit.Vars{"id": subject}).Get("user.[id,externalId]").Raw
+	}
+	upsert := func(user kit.Vars) kit.Response { return current.answer(key, kit.UpsertUsers, kit.Vars{"users": user}) }
+	cat, dan := signIn(old, "cat"), signIn(old, "dan")
+	kit.Equal(t, "before her id is given", found("cat"), fmt.Sprintf("[%q,null]", cat))
+	kit.Equal(t, "another id for her", upsert(kit.Vars{"externalId": "other", "id": cat}).Code(), "CONFLICT")
+	kit.Equal(t, "her id for another", upsert(kit.Vars{"externalId": "cat", "id": f.annID}).Code(), "CONFLICT")
+	kit.Equal(t, "an upsert gives it", upsert(kit.Vars{"externalId": "cat"}).Get("data.upsertUsers.0.id").Str+found("cat"), fmt.Sprintf(`%s[%[1]q,"cat"]`, cat))
+	kit.Equal(t, "a token gives it", signIn(current, "dan")+found("dan"), fmt.Sprintf(`%s[%[1]q,"dan"]`, dan))
+	kit.Equal(t, "a new user on both servers", signIn(current, "eve"), signIn(old, "eve"))
 }
 
 func (f *mixedFleet) relate(s *server, token, mutation, other string) {

@@ -58,6 +58,9 @@ func (u *User) SendFiles(query string, vars Vars) Response {
 	if u.Token != "" {
 		headers = append(headers, "Authorization", "Bearer "+u.Token)
 	}
+	if u.actAs != nil {
+		headers = append(headers, "Kith-Act-As", *u.actAs)
+	}
 	_, answer := u.world.Fetch(http.MethodPost, u.server().URL+"/graphql", body.Bytes(), headers...) //nolint:bodyclose // Fetch does.
 	return Response{gjson.ParseBytes(answer)}
 }

@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 
 import type { FormattedExecutionResult } from "graphql";
 
@@ -13,6 +15,9 @@ import type { FormattedExecutionResult } from "graphql";
 export const patience = { timeout: 120_000 };
 
 export const demoPassword = "kith-demo";
+
+/** The path of a file in examples/backend. */
+export const backendFile = (name: string) => fileURLToPath(new URL(`../../examples/backend/${name}`, import.meta.url));
 
 export interface Server {
   /** Such as http://127.0.0.1:40123. */
@@ -25,6 +30,9 @@ export interface Server {
 export interface Kith extends Server {
   /** Stops, and comes back. In between, the same data is served at an address that no client knows. */
   restart(meanwhile: (aside: Server) => Promise<void>): Promise<void>;
+  /** Is killed with SIGKILL, and comes back. */
+  crash(meanwhile?: () => Promise<void>): Promise<void>;
+  createKey(scopes: string): Promise<string>;
 }
 
 /** Runs the binary that KITH_BINARY names, on a free port and an empty database. */
@@ -44,15 +52,30 @@ export async function startKith(command: "serve" | "demo", ...flags: string[]): 
         running = await serve(new URL(running.origin).host);
       }
     },
+    async crash(meanwhile) {
+      await running.kill();
+      try {
+        await meanwhile?.();
+      } finally {
+        running = await serve(new URL(running.origin).host);
+      }
+    },
+    async createKey(scopes) {
+      const { stdout } = await promisify(execFile)(binary(), ["key", "create", "test", "--scope", scopes, "--data", data], { env: {} });
+      return stdout.trim();
+    },
     stop: () => running.stop().finally(() => rm(data, { recursive: true, force: true })),
   };
 }
 
-async function launch(args: string[]): Promise<Server> {
-  const binary = process.env.KITH_BINARY;
-  assert.ok(binary, "KITH_BINARY must name the kith binary; `make test-web` builds it and runs these tests");
+function binary(): string {
+  assert.ok(process.env.KITH_BINARY, "KITH_BINARY must name the kith binary; `make test-web` builds it and runs these tests");
+  return process.env.KITH_BINARY;
+}
+
+async function launch(args: string[]): Promise<Server & { kill(): Promise<unknown> }> {
   // An empty environment keeps a developer's KITH_MYSQL from leading the tests to real data.
-  const child = spawn(binary, args, { env: {}, stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(binary(), args, { env: {}, stdio: ["ignore", "pipe", "inherit"] });
   const kill = () => child.kill("SIGKILL");
   process.once("exit", kill);
   const exited = once(child, "close").finally(() => process.off("exit", kill));
@@ -65,7 +88,7 @@ async function launch(args: string[]): Promise<Server> {
         child.kill("SIGTERM");
         assert.deepEqual(await exited, [0, null]);
       };
-      return { origin, endpoint: `${origin}/graphql`, stop };
+      return { origin, endpoint: `${origin}/graphql`, stop, kill: () => (kill(), exited) };
     }
   }
   await exited;
@@ -117,7 +140,8 @@ export class Account {
   }
 }
 
-async function must<Data>(kith: Server, headers: Record<string, string>, query: string, variables?: object): Promise<Data> {
+/** Sends an operation that has to succeed, and returns its data. */
+export async function must<Data>(kith: Server, headers: Record<string, string>, query: string, variables?: object): Promise<Data> {
   const response = await fetch(kith.endpoint, {
     method: "POST",
     headers: { "Content-Type": "application/json", ...headers },

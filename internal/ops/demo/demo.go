@@ -9,6 +9,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/account"
@@ -43,6 +44,7 @@ type Features struct {
 	Packets   *redpacket.Service
 	Gate      *view.Gate
 	MoneyView *moneyview.View
+	Types     custom.Types
 }
 
 type seeder struct {
@@ -73,6 +75,10 @@ func Seed(ctx context.Context, features Features) (token string, err error) {
 	}
 	if err := s.Accounts.UpdatePrivacy(ctx, s.ids["ines"], account.PrivacyChange{IsPrivate: new(true)}); err != nil {
 		return "", err
+	}
+	walker := &account.Upsert{ExternalID: "walker-1", Account: new(s.ids["noor"]), Badges: model.Change[[]string]{Set: true, Value: &[]string{"guide"}}}
+	if s.Accounts.Upsert(ctx, []*account.Upsert{walker}); walker.Err != nil {
+		return "", walker.Err
 	}
 	for _, m := range members() {
 		for _, other := range m.follows {
@@ -119,6 +125,10 @@ func (s *seeder) publish(ctx context.Context, st story) error {
 	draft := post.Draft{Draft: content.Draft{Text: st.text}, Audience: st.audience, Visibility: st.visibility}
 	for _, handle := range st.listed {
 		draft.Listed = append(draft.Listed, s.ids[handle])
+	}
+	if st.kind != "" {
+		draft.Kind = &st.kind
+		draft.Custom, _ = s.Types.Parse(custom.Post, "custom", st.custom) // It is left out if it does not fit --app-schema.
 	}
 	if st.reposts > 0 {
 		draft.Original = &s.postIDs[len(s.postIDs)-st.reposts]

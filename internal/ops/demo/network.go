@@ -13,6 +13,8 @@ type story struct {
 	visibility     model.InteractionVisibility
 	listed, likers []string
 	picture        *scenery
+	// kind and custom are what an app of its own would add.
+	kind, custom string
 	// reposts, if not zero, is how many stories back its original is.
 	reposts int
 	// thread is comments, each of which answers the one before.
@@ -38,7 +40,8 @@ func members() []member {
 func stories() []story {
 	return []story{
 		{author: "noor", audience: model.AudiencePublic, likers: []string{Handle, "grace"},
-			text:    "Bay 14 of 52. Fog until noon, then seals. #coast",
+			text: "Bay 14 of 52. Fog until noon, then seals. #coast",
+			kind: "walk", custom: `{"bay": 14, "km": 11.5}`,
 			picture: &scenery{"Grey-blue headlands in the fog", 0x8fb4cf, 0xf1ece2, 0xfffbea, 0x2f5668}},
 		{author: "小林", audience: model.AudiencePublic, likers: []string{"linus"},
 			text:    "今天的山 #trains #tea The 6:40 stops here for four minutes. Long enough for one cup.",
@@ -51,7 +54,7 @@ func stories() []story {
 		{author: "linus", audience: model.AudienceFollowers, likers: []string{"小林"},
 			text: "Free to a good home: three left pedals."},
 		{author: "noor", audience: model.AudienceFriends, likers: []string{"grace"},
-			text: "Only friends see this: bay 15 is the one with the good café."},
+			text: "Only friends see this: bay 15 is the one with the good café.", kind: "walk", custom: `{"bay": 15, "km": 8}`},
 		{author: "grace", audience: model.AudienceFriends, visibility: model.SeenByMutualFriends, likers: []string{Handle, "noor"},
 			text:   "Tomato count: 3. Pigeon count: 4.",
 			thread: []remark{{Handle, "Have you tried negotiating?"}, {"grace", "They have a better lawyer."}}},
