@@ -44,7 +44,7 @@ func TestTheLogNamesThingsByTheirExternalIDsEvenOnceTheyAreErased(t *testing.T) 
 
 		key.Must(deleteUser, kit.Vars{"id": ann.ID})
 		w.Settle()
-		after := []string{"user.deleted zelda", "follow.deleted b zelda", "post.deleted zelda zelda's run"}
+		after := []string{"user.deleted zelda", "follow.deleted b zelda", "post.deleted zelda's run"}
 		events, _ = key.Events(cursor)
 		kit.Equal(t, "her erasure", summaries(events), after)
 		events, _ = key.Events("")
@@ -53,6 +53,27 @@ func TestTheLogNamesThingsByTheirExternalIDsEvenOnceTheyAreErased(t *testing.T) 
 		w.Advance(27 * time.Hour)
 		w.Upkeep()
 		kit.Equal(t, "what is left of her ids once the log has moved on", w.Traces("zelda"), nil)
+	}, kit.EventLog(time.Hour))
+}
+
+func TestWhatIsErasedWithAnAccountIsLoggedWithoutAnActor(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		key, ann, bob := w.Key("backend", "events"), w.User("ann"), w.User("bob")
+		ann.Befriend(bob)
+		post, comment, message := ann.Post("mine"), ann.Comment(bob.Post("his"), "nice"), ann.Say(ann.Direct(bob), "hello")
+		_, cursor := key.Events("")
+
+		ann.Leave()
+		w.Settle()
+		events, _ := key.Events(cursor)
+		actors := map[string]string{}
+		for _, e := range events {
+			actors[e.Get("type").Str+" "+e.Get("subjectId").Str] = e.Get("actorId").Str
+		}
+		kit.Equal(t, "the actor of each event", actors, map[string]string{
+			"user.deleted " + ann.ID: ann.ID, "follow.deleted " + bob.ID: ann.ID, "follow.deleted " + ann.ID: bob.ID,
+			"post.deleted " + post: "", "comment.deleted " + comment: "", "message.recalled " + message: "",
+		})
 	}, kit.EventLog(time.Hour))
 }
 

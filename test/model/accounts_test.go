@@ -16,16 +16,24 @@ type user struct {
 	adjustments      int
 	handle, password string
 	// profile holds the optional fields that are set.
-	profile map[string]value
+	profile    map[string]value
+	custom     custom
+	badges     []string
+	externalID string
 
 	phone, window                             string
 	private, findable, admin, suspended, gone bool
 }
 
+// login holds the credentials of a request: a user's token, or a key. Only the former are among the
+// network's logins.
 type login struct {
 	user            *user
 	token, deviceID opaque
 	ended           bool
+	key             *apiKey
+	// actAs is the Kith-Act-As header, which names user.
+	actAs string
 }
 
 var handleForm = regexp.MustCompile(`^[\p{L}\p{M}\p{Nd}_]{1,30}$`)
@@ -61,9 +69,18 @@ func (v *viewer) register(input gjson.Result) value {
 	if v.named(phone) != nil {
 		return conflict
 	}
-	v.users = append(v.users, &user{entity: v.newEntity(), handle: handle, password: password, phone: phone, window: "ALL", profile: map[string]value{}})
-	return v.logIn(handle, password)
+	return v.startLogin(v.addUser(handle, password, phone))
 }
+
+func (n *network) addUser(handle, password, phone string) *user {
+	u := &user{entity: n.newEntity(), handle: handle, password: password, phone: phone, window: "ALL", profile: map[string]value{}}
+	n.users = append(n.users, u)
+	return u
+}
+
+// confirms reports whether a password confirms a change to the account. One that has no password
+// needs none.
+func (u *user) confirms(password string) bool { return u.password == "" || password == u.password }
 
 func (v *viewer) logIn(handle, password string) value {
 	u := v.named(handle)
@@ -96,6 +113,9 @@ func (v *viewer) updateProfile(input gjson.Result) value {
 	if avatar := input.Get("avatarId"); avatar.Exists() {
 		return v.setAvatar(avatar)
 	}
+	if refused := refusesCustom(input); refused != nil {
+		return refused
+	}
 	if year := input.Get("birthYear"); year.Type == gjson.Number && year.Int() < 1900 {
 		return badInput
 	}
@@ -108,12 +128,17 @@ func (v *viewer) updateProfile(input gjson.Result) value {
 		}
 		v.me.handle = handle.String()
 	}
+	v.me.setProfile(input)
+	return v.user(v.me)
+}
+
+func (u *user) setProfile(input gjson.Result) {
+	u.custom = u.custom.merged(input)
 	for _, name := range []string{"displayName", "bio", "gender", "birthYear", "area"} {
 		if given := input.Get(name); given.Exists() {
-			v.me.profile[name] = given.Value()
+			u.profile[name] = given.Value()
 		}
 	}
-	return v.user(v.me)
 }
 
 func (v *viewer) updatePrivacy(input gjson.Result) value {
@@ -121,7 +146,12 @@ func (v *viewer) updatePrivacy(input gjson.Result) value {
 	if findable := input.Get("findableByPhone"); findable.Exists() {
 		v.me.findable = findable.Bool()
 	}
-	if private := input.Get("isPrivate"); private.Exists() {
+	v.setPrivate(input.Get("isPrivate"))
+	return v.self()
+}
+
+func (v *viewer) setPrivate(private gjson.Result) {
+	if private.IsBool() {
 		v.me.private = private.Bool()
 	}
 	for _, u := range v.users {
@@ -129,7 +159,6 @@ func (v *viewer) updatePrivacy(input gjson.Result) value {
 			v.accept(u, asked)
 		}
 	}
-	return v.self()
 }
 
 func (n *network) endLogins(of *user, but *login) {
@@ -139,7 +168,7 @@ func (n *network) endLogins(of *user, but *login) {
 }
 
 func (v *viewer) changePassword(args gjson.Result) value {
-	if args.Get("currentPassword").String() != v.me.password {
+	if !v.me.confirms(args.Get("currentPassword").String()) {
 		return invalidCredentials
 	}
 	v.me.password = args.Get("newPassword").String()
@@ -148,7 +177,7 @@ func (v *viewer) changePassword(args gjson.Result) value {
 }
 
 func (v *viewer) deleteAccount(password string) value {
-	if password != v.me.password {
+	if !v.me.confirms(password) {
 		return invalidCredentials
 	}
 	v.me.gone = true

@@ -31,6 +31,7 @@ type message struct {
 	sender    *user
 	text      string
 	files     []*file
+	custom    custom
 	packet    *packet
 	// recalled is the model's clock at the recall, or zero.
 	recalled int
@@ -169,7 +170,7 @@ func (v *viewer) changeGroup(name string, args gjson.Result) value {
 // compose prepares a message to send. For a refusal or a retry, it returns nil and the mutation's
 // result instead.
 func (v *viewer) compose(input gjson.Result, text string) (*message, value) {
-	m := &message{receipt: receiptFor(input), sender: v.me, text: text, hour: v.hours}
+	m := &message{receipt: receiptFor(input), sender: v.me, text: text, custom: customOf(input), hour: v.hours}
 	m.in = find(v, v.conversations, input.Get("conversationId").Str, v.inConversation)
 	if m.in == nil {
 		return nil, notFound
@@ -195,7 +196,7 @@ func (v *viewer) send(m *message) value {
 }
 
 func (v *viewer) sendMessage(input gjson.Result) value {
-	if input.Get("text").Str == "" && len(input.Get("mediaIds").Array()) == 0 {
+	if saysNothing(input) {
 		return badInput
 	}
 	m, answer := v.compose(input, input.Get("text").Str)
@@ -212,7 +213,7 @@ func (v *viewer) sendMessage(input gjson.Result) value {
 
 func (n *network) recall(m *message) {
 	if m.recalled == 0 {
-		m.text, m.files, m.recalled = "", nil, n.tick()
+		m.text, m.files, m.custom, m.recalled = "", nil, nil, n.tick()
 		if !m.sender.gone {
 			m.in.updated = n.tick()
 		}

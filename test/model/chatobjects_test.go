@@ -63,7 +63,7 @@ func (v *viewer) message(m *message) value {
 	return fixed("Message", fields{
 		"id": &m.id, "conversation": v.conversation(m.in), "seq": float64(m.seq), "sender": v.participant(m.in, m.sender), "text": m.text,
 		"media": mapped(m.files, v.file), "redPacket": unless(m.recalled > 0, v.packet(m.packet)), "isRecalled": m.recalled > 0,
-		"status": v.status(m), "idempotencyKey": unless(m.sender != v.me, m.idempotencyKey),
+		"status": v.status(m), "idempotencyKey": unless(m.sender != v.me, m.idempotencyKey), "custom": m.custom.shown(),
 	})
 }
 

@@ -8,7 +8,7 @@ import (
 
 const (
 	packetInFull = `{ id greeting total remainingCount viewerAmount sender ` + userInBrief + ` claims { edges { node { amount user { id } } } nodes { user ` + userInBrief + ` } } }`
-	messageAlone = `id seq text isRecalled status idempotencyKey media { id } sender ` + userInBrief + ` redPacket ` + packetInFull
+	messageAlone = `id seq text custom isRecalled status idempotencyKey media { id } sender ` + userInBrief + ` redPacket ` + packetInFull
 
 	messageInFull      = `{ ` + messageAlone + ` conversation { id unreadCount } }`
 	conversationInFull = `{ id kind title memberCount unreadCount firstReadableSeq viewerReadSeq peerDeliveredSeq peerReadSeq
@@ -111,6 +111,7 @@ func (r *run) drawMessage(s *scene) request {
 	if r.chance(20) {
 		input["mediaIds"], input["text"] = r.someFiles(s.actor), pick(r, []string{"", r.text()})
 	}
+	r.maybeCustom(input)
 	return r.by(s.actor, sendMessage, kit.Vars{"input": input})
 }
 

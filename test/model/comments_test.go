@@ -18,13 +18,14 @@ func (n *network) commentsOn(p *post) []*comment {
 }
 
 func (v *viewer) addComment(input gjson.Result) value {
+	if saysNothing(input) {
+		return badInput
+	}
 	c := &comment{receipt: receiptFor(input), author: v.me, content: v.write(input.Get("text").String()), likes: likes{}}
+	c.custom = customOf(input)
 	c.post = find(v, v.posts, input.Get("postId").String(), v.seesPost)
 	if c.post == nil {
 		return notFound
-	}
-	if c.text == "" && len(input.Get("mediaIds").Array()) == 0 {
-		return badInput
 	}
 	if earlier := first(v.comments, func(e *comment) bool { return e.author == v.me && e.post == c.post && e.sharesKey(c.receipt) }); earlier != nil {
 		return earlier.replay(c.receipt, v.comment(earlier))

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -12,7 +13,7 @@ import (
 )
 
 // value is what the model expects in one place of an answer: nil, a JSON scalar,
-// a []value, or one of the types below.
+// a []value, a custom, or one of the types below.
 type value any
 
 type (
@@ -39,6 +40,7 @@ const (
 	forbidden          refusal = "FORBIDDEN"
 	invalidCredentials refusal = "INVALID_CREDENTIALS" //nolint:gosec // An error code, not a credential.
 	insufficientFunds  refusal = "INSUFFICIENT_FUNDS"
+	limitExceeded      refusal = "LIMIT_EXCEEDED"
 	notFound           refusal = "NOT_FOUND"
 	unauthenticated    refusal = "UNAUTHENTICATED"
 )
@@ -99,6 +101,9 @@ func (c *comparison) value(path string, want value, selections ast.SelectionSet,
 	switch want := want.(type) {
 	case object:
 		if !got.IsObject() {
+			if refused := c.spreadingRefusal(want, selections); refused != nil {
+				return c.value(path, refused, nil, got)
+			}
 			return &difference{path, "a " + want.typename, got.Raw}
 		}
 		return c.object(path, want, selections, got)
@@ -112,6 +117,17 @@ func (c *comparison) value(path string, want value, selections ast.SelectionSet,
 		want = *learned
 	}
 	return &difference{path, want, got.Raw}
+}
+
+// spreadingRefusal returns the refusal of a selected field that cannot be null. Such a refusal makes
+// the whole object null.
+func (c *comparison) spreadingRefusal(want object, selections ast.SelectionSet) value {
+	for _, field := range selected(want.typename, selections) {
+		if refused, ok := want.resolve(field.Name, arguments(field, c.vars)).(refusal); ok && field.Definition.Type.NonNull {
+			return refused
+		}
+	}
+	return nil
 }
 
 func (c *comparison) list(path string, want []value, selections ast.SelectionSet, got gjson.Result) *difference {
@@ -140,6 +156,8 @@ func (c *comparison) leaf(want value, got gjson.Result) bool {
 	case cursor:
 		c.cursors[got.Str] = int(want)
 		return got.Str != ""
+	case custom:
+		return custom(decode(got.Raw)).String() == want.String()
 	case count:
 		return got.Type == gjson.Number && (c.countsLag || got.Int() == int64(want))
 	default:
@@ -173,7 +191,12 @@ func encode(vars kit.Vars) string {
 	return string(text)
 }
 
-func decode(text string) kit.Vars {
-	vars, _ := gjson.Parse(text).Value().(kit.Vars)
+// decode returns nil for anything but a JSON object. It keeps numbers as they are written.
+func decode(text string) (vars kit.Vars) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	if decoder.Decode(&vars) != nil {
+		return nil
+	}
 	return vars
 }

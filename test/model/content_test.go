@@ -12,8 +12,9 @@ import (
 
 // content is what a post or comment says.
 type content struct {
-	text  string
-	files []*file
+	text   string
+	files  []*file
+	custom custom
 	// named maps each @word to the user who had that handle when the text was written.
 	named map[string]*user
 }
@@ -26,6 +27,13 @@ func (n *network) write(text string) content {
 		}
 	}
 	return c
+}
+
+func (c content) isEmpty() bool { return c.text == "" && len(c.files) == 0 && len(c.custom) == 0 }
+
+// saysNothing reports whether the input of a post, comment or message is empty.
+func saysNothing(input gjson.Result) bool {
+	return input.Get("text").Str == "" && len(input.Get("mediaIds").Array()) == 0 && len(customOf(input)) == 0
 }
 
 func (c content) mentioned() (users []*user) {
@@ -71,8 +79,8 @@ func (p *post) topics() (names []string) {
 
 func (p *post) forEveryone() bool { return p.audience == "PUBLIC" && !p.author.private }
 
-// isPlain reports whether the post is a repost with no text or media of its own.
-func (p *post) isPlain() bool { return p.original != nil && p.text == "" && len(p.files) == 0 }
+// isPlain reports whether the post is a repost with no text, media or custom data of its own.
+func (p *post) isPlain() bool { return p.original != nil && p.isEmpty() }
 
 func (v *viewer) topic(name string) value {
 	return object{"Topic", func(field string, args gjson.Result) value {
@@ -135,11 +143,16 @@ func (r *run) drawRepost(s *scene) request {
 // readRecommendations checks that each recommended post of this run obeys the rules. It does not
 // check the order, or posts from earlier runs.
 func (r *run) readRecommendations(u *user) {
-	q, v := r.by(u, readRecommended, nil), r.as(u)
+	q := r.by(u, readRecommended, nil)
+	v := r.viewerOf(q.by)
+	if v.refuses("recommendedFeed", gjson.Result{}) != nil {
+		r.send(q)
+		return
+	}
 	for _, id := range kit.Strings(r.client(q.by).Do(q.document, nil).Get("data.recommendedFeed.nodes.#.id")) {
 		if p := lookUp(r.posts, id); p != nil {
-			if !v.seesPost(p) || !p.forEveryone() || p.author == u || v.following(p.author) || v.muting(p.author) {
-				r.fail("Query.recommendedFeed", "%s was recommended %s", u.key(), id)
+			if !v.seesPost(p) || !p.forEveryone() || p.author == v.me || v.following(p.author) || v.muting(p.author) {
+				r.fail("Query.recommendedFeed", "%s was recommended %s", v.me.key(), id)
 			}
 			r.answered["Query.recommendedFeed"] = true
 		}

@@ -15,13 +15,14 @@ import (
 // is tested once a server has answered it with something other than null or an empty list, and
 // the model has agreed.
 func checkCoverage(t *testing.T, trial *trial) {
-	all := exposingFields(trial.schema)
-	for _, field := range all {
-		if !trial.answered[field] {
-			t.Errorf("no run tested %s: teach it to the model, and select it in a document", field)
-		}
+	for _, field := range trial.untestedFields() {
+		t.Errorf("no run tested %s: teach it to the model, and select it in a document", field)
 	}
-	t.Logf("%d fields can expose content", len(all))
+	t.Logf("%d fields can expose content", len(trial.exposing))
+}
+
+func (t *trial) untestedFields() []string {
+	return where(t.exposing, func(field string) bool { return !t.answered[field] })
 }
 
 func TestFieldsLeadToContentThroughWrappersInterfacesAndUnions(t *testing.T) {

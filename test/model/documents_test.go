@@ -5,15 +5,15 @@ import "fmt"
 // The selections that operations, reads and subscriptions share.
 const (
 	userInBrief = `{ id handle }`
-	userAlone   = `id handle displayName bio gender birthYear area avatarUrl createdAt isPrivate followerCount followingCount
+	userAlone   = `id handle displayName bio gender birthYear area avatarUrl createdAt isPrivate externalId badges custom followerCount followingCount
 		relationship { following followedBy friends requested requestedBy blocking muting hidingPosts }`
 	userInFull = `{ ` + userAlone + ` posts(first: 5) { nodes { id } }
 		following { nodes { id } } followers { nodes { id } } friends { nodes { id } } }`
 
 	entities      = `media { id } entities { kind start end url user { id } topic { name } }`
-	commentInFull = `{ ` + entities + ` id text createdAt likeCount viewerHasLiked author ` + userInBrief + ` post { id } replyTo { id text } }`
+	commentInFull = `{ ` + entities + ` id text custom createdAt likeCount viewerHasLiked author ` + userInBrief + ` post { id } replyTo { id text } }`
 
-	postAlone   = `id text area isRepost original { id text } repostCount viewerHasFavorited audience interactionVisibility interactionPolicy createdAt editedAt likeCount commentCount viewerHasLiked author ` + userInBrief
+	postAlone   = `id text area externalId postKind: kind custom isRepost original { id text } repostCount viewerHasFavorited audience interactionVisibility interactionPolicy createdAt editedAt likeCount commentCount viewerHasLiked author ` + userInBrief
 	postInBrief = `{ ` + postAlone + ` }`
 	postInFull  = `{ ` + postAlone + ` ` + entities + ` topics { name } mentions { id } audienceUsers { nodes { id } } likers { nodes { id } } comments { nodes ` + commentInFull + ` } }`
 
@@ -21,11 +21,11 @@ const (
 	viewerInFull       = `{ id isAdmin phone historyWindow findableByPhone followRequests { nodes { id } } user { ` + userAlone + ` } unreadNotificationCount notifications { nodes ` + notificationInFull + ` } }`
 
 	favoriteInFull = `{ id itemType itemId details createdAt post { id text } }`
-	reportInFull   = `{ id subjectId text media { id } action reporter ` + userInBrief + ` subjectAuthor ` + userInFull + ` }`
+	reportInFull   = `{ id subjectId text custom media { id } action reporter ` + userInBrief + ` subjectAuthor ` + userInFull + ` }`
 
 	anyNode = `{ id ... on Viewer { unreadNotificationCount } ... on User { handle } ... on Post ` + postInBrief + `
 		... on Comment ` + commentInFull + ` ... on Notification { kind isRead } ... on Media { width url }
-		... on Conversation { title unreadCount } ... on Message { seq text } ... on RedPacket { greeting viewerAmount } ... on Wallet { id } }`
+		... on Conversation { title unreadCount } ... on Message { seq text custom } ... on RedPacket { greeting viewerAmount } ... on Wallet { id } }`
 )
 
 const (
@@ -51,19 +51,26 @@ const (
 	makeReport      = `mutation($id: ID!) { report(subjectId: $id, reason: "spam") }`
 	resolveReport   = `mutation($id: ID!, $action: ReportAction!) { resolveReport(id: $id, action: $action) ` + reportInFull + ` }`
 	setSuspended    = `mutation($id: ID!, $suspended: Boolean!) { setSuspended(userId: $id, suspended: $suspended) ` + userInFull + ` }`
+	upsertUsers     = `mutation($users: [UpsertUserInput!]!) { upsertUsers(users: $users) { ` + userAlone + ` } }`
+	createLogin     = `mutation($id: ID!) { createLogin(userId: $id) { token viewer { id user { id externalId } } } }`
+	deleteUser      = `mutation($id: ID!) { deleteUser(userId: $id) }`
 	markRead        = `mutation($upTo: String, $kinds: [NotificationKind!]) { markNotificationsRead(upTo: $upTo, kinds: $kinds) ` + viewerInFull + ` }`
 
 	readViewer   = `{ viewer ` + viewerInFull + ` }`
-	readUser     = `query($id: ID, $handle: String, $phone: String) { user(id: $id, handle: $handle, phone: $phone) ` + userInFull + ` }`
-	readLists    = `{ viewer { devices { userAgent } deletedPosts(first: 100) { nodes { id text } } shortLinks(first: 100) { nodes { id shortUrl } edges { node { id } } } relationChanges(first: 100) { reset changes { list userId user ` + userInBrief + ` } } } }`
+	readUser     = `query($id: ID, $handle: String, $phone: String, $externalId: String) { user(id: $id, handle: $handle, phone: $phone, externalId: $externalId) ` + userInFull + ` }`
+	readLists    = `{ viewer { deletedPosts(first: 100) { nodes { id text } } shortLinks(first: 100) { nodes { id shortUrl } edges { node { id } } } relationChanges(first: 100) { reset changes { list userId user ` + userInBrief + ` } } } }`
+	readDevices  = `{ viewer { devices { userAgent } } }`
+	readArchive  = `{ viewer { id archiveUrl } }`
 	readSearches = `query($id: ID!, $search: String) { user(id: $id) {
 		following(search: $search) { nodes { id } } followers(search: $search) { nodes { id } } friends(search: $search) { nodes { id } } } }`
 	readRecommended = `{ recommendedFeed(first: 50) { nodes { id } } }`
 	readSuggestions = `{ suggestedUsers ` + userInBrief + ` }`
 	readPresence    = `query($id: ID!) { user(id: $id) { isOnline } }`
-	readPost        = `query($id: ID!) { post(id: $id) ` + postInFull + ` }`
-	readNode        = `query($id: ID!) { node(id: $id) ` + anyNode + ` }`
-	readNodes       = `query($ids: [ID!]!) { nodes(ids: $ids) ` + anyNode + ` }`
+	readPost        = `query($id: ID, $externalId: String) { post(id: $id, externalId: $externalId) ` + postInFull + ` }`
+	readEvents      = `query($after: String, $first: Int, $types: [String!]) { events(after: $after, first: $first, types: $types) {
+		cursor hasMore events { id type occurredAt actorId actorExternalId subjectId subjectExternalId } } }`
+	readNode  = `query($id: ID!) { node(id: $id) ` + anyNode + ` }`
+	readNodes = `query($ids: [ID!]!) { nodes(ids: $ids) ` + anyNode + ` }`
 
 	notificationAdded = `subscription($after: String) { notificationAdded(after: $after) { cursor node ` + notificationInFull + ` } }`
 	feedPostAdded     = `subscription($scope: FeedScope!) { feedPostAdded(scope: $scope) { cursor node ` + postInBrief + ` } }`
@@ -111,15 +118,17 @@ func ownList(name string) list {
 
 var (
 	reportList = list{path: "data.reports", document: `query(` + forwardVars + `) {
-		reports(` + forwardArgs + `) ` + connection(`{ id text media { id } reporter `+userInBrief+` subjectAuthor `+userInBrief+` }`) + ` }`}
+		reports(` + forwardArgs + `) ` + connection(`{ id text custom media { id } reporter `+userInBrief+` subjectAuthor `+userInBrief+` }`) + ` }`}
 	topicList = list{path: "data.topic.posts", document: `query($name: String!, ` + forwardVars + `) {
 		topic(name: $name) { name posts(` + forwardArgs + `) ` + connection(postInBrief) + ` } }`}
 	favoriteList = list{path: "data.viewer.favorites", document: `query($type: String, $asked: String!, $ids: [ID!]!, ` + forwardVars + `) {
 		viewer { hasFavorited(itemType: $asked, itemIds: $ids) favorites(itemType: $type, ` + forwardArgs + `) ` + connection(favoriteInFull) + ` } }`}
 	searchList = list{path: "data.searchUsers", document: `query($query: String!, ` + forwardVars + `) {
 		searchUsers(query: $query, ` + forwardArgs + `) ` + connection(userInBrief) + ` }`}
-	feedList = list{path: "data.feed", reversible: true, document: `query($scope: FeedScope!, ` + forwardVars + backwardVars + `) {
-		feed(scope: $scope, ` + forwardArgs + backwardArgs + `) ` + connection(postInBrief) + ` }`}
+	feedList = list{path: "data.feed", reversible: true, document: `query($scope: FeedScope!, $kind: String, ` + forwardVars + backwardVars + `) {
+		feed(scope: $scope, kind: $kind, ` + forwardArgs + backwardArgs + `) ` + connection(postInBrief) + ` }`}
+	profileList = list{path: "data.user.posts", document: `query($id: ID!, $kind: String, ` + forwardVars + `) {
+		user(id: $id) { posts(kind: $kind, ` + forwardArgs + `) ` + connection(postInBrief) + ` } }`}
 	commentList = list{path: "data.post.comments", reversible: true, document: `query($id: ID!, ` + forwardVars + backwardVars + `) {
 		post(id: $id) { comments(` + forwardArgs + backwardArgs + `) ` + connection(commentInFull) + ` } }`}
 	notificationList = list{path: "data.viewer.notifications", document: `query($kinds: [NotificationKind!], ` + forwardVars + `) {

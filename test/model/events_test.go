@@ -19,7 +19,7 @@ func (v *viewer) subscribe(name string, args gjson.Result) stream {
 		}
 		return v.arrivals("Notification", since, func() []entry { return entries(v.notifications, v.notification) })
 	case "feedPostAdded":
-		return v.arrivals("Post", v.clock, func() []entry { return v.feed(args.Get("scope").String()) })
+		return v.arrivals("Post", v.clock, func() []entry { return v.feed(args) })
 	case "commentAdded":
 		p := find(v, v.posts, args.Get("postId").String(), v.seesPost)
 		if p == nil {
@@ -61,9 +61,9 @@ func (v *viewer) changes(p *post) stream {
 
 // appearance holds the parts of a post whose change sends the viewer a postChanged event.
 type appearance struct {
-	text, audience, policy, list string
-	area                         value
-	likes, comments              count
+	text, audience, policy, list, files, custom string
+	area                                        value
+	likes, comments                             count
 }
 
 func (v *viewer) appearance(p *post) (seen appearance, visible bool) {
@@ -71,5 +71,5 @@ func (v *viewer) appearance(p *post) (seen appearance, visible bool) {
 		return appearance{}, false
 	}
 	list := where(v.users, func(u *user) bool { return p.author == v.me && p.listed[u] })
-	return appearance{p.text, v.audienceShown(p), p.policy, fmt.Sprint(ids(list)), p.area, v.likeCount(p, p.likes), v.commentCount(p)}, true
+	return appearance{p.text, v.audienceShown(p), p.policy, fmt.Sprint(ids(list)), fmt.Sprint(ids(p.files)), p.custom.String(), p.area, v.likeCount(p, p.likes), v.commentCount(p)}, true
 }

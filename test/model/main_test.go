@@ -3,10 +3,11 @@
 // the real one. Random operations go to both, and every field of every response and event has to
 // agree. So no field shows what the rules hide, and none leaves out what they show.
 //
-//	network, accounts, posts, chat, money, ...      the rules
+//	network, accounts, posts, chat, keys, ...       the rules
 //	objects, paging, roots, events                  the rules in the schema's shape
 //	documents, operations, reads, watch, run        what is sent, and when
 //	compare                                         what agreeing means
+//	history, eventlog                               what the event log must hold, and its reader
 //
 // Operations run one at a time; races and faults have tests of their own.
 package model
@@ -20,6 +21,7 @@ import (
 	"os"
 	"strconv"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -75,9 +77,10 @@ func TestServersAgreeWithTheModel(t *testing.T) {
 	for _, backend := range backends {
 		t.Run(string(backend), func(t *testing.T) {
 			t.Parallel()
-			trial := explore(t, backend, goal)
 			// A shortened run need not reach every field.
-			if backend == kit.Embedded && goal >= defaultOperations && !t.Failed() {
+			covers := backend == kit.Embedded && goal >= defaultOperations
+			trial := explore(t, backend, goal, covers)
+			if covers && !t.Failed() {
 				t.Run("no field is forgotten", func(t *testing.T) { checkCoverage(t, trial) })
 			}
 		})
@@ -85,20 +88,21 @@ func TestServersAgreeWithTheModel(t *testing.T) {
 }
 
 // explore plays random runs in one world, each among new users, until it has sent
-// goal operations.
-func explore(t *testing.T, backend kit.Backend, goal int) *trial {
+// goal operations. If covers is set, it sends up to as many again while a field is untested,
+// because whether a rare operation succeeds depends on the seed.
+func explore(t *testing.T, backend kit.Backend, goal int, covers bool) *trial {
 	t.Logf("-rapid.seed=%s", flag.Lookup("rapid.seed").Value)
 	// With these settings feeds soon outgrow their inboxes, and about half of the authors are
 	// pulled.
 	window := map[kit.Backend]int{kit.Embedded: 2, kit.Servers: 3}[backend]
-	trial := newTrial(t, kit.NewWorld(t, backend, kit.Window(window), kit.Threshold(3), kit.PublicURL,
+	trial := newTrial(t, kit.NewWorld(t, backend, kit.Window(window), kit.Threshold(3), kit.PublicURL, kit.EventLog(365*24*time.Hour),
 		func(o *app.Options, _ *app.ServeOptions) { o.AnonymousRead = true }))
 	defer func() {
-		t.Logf("%d runs: %d operations (%d refused), %d reads, %d events, %d hidden ids compared with absent ones",
-			trial.runs, trial.operations, trial.refused, trial.reads, trial.events, trial.hiddenIDChecks)
+		t.Logf("%d runs: %d operations (%d refused), %d reads, %d events, %d logged events, %d hidden ids compared with absent ones",
+			trial.runs, trial.operations, trial.refused, trial.reads, trial.events, trial.logged, trial.hiddenIDChecks)
 	}()
 	rapid.Check(t, func(rt *rapid.T) {
-		if trial.operations < goal || trial.failed {
+		if trial.operations < goal || trial.failed || covers && trial.operations < 2*goal && len(trial.untestedFields()) > 0 {
 			trial.play(rt)
 		}
 	})

@@ -2,6 +2,7 @@ package model
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -44,15 +45,16 @@ func (v *viewer) upload(name string, args gjson.Result) value {
 	return v.file(f)
 }
 
-// unusedFiles returns the files that an input names, and a refusal if one cannot be attached.
-func (v *viewer) unusedFiles(named gjson.Result) (files []*file, refused value) {
+// unusedFiles returns the files that an input names, and a refusal if one cannot be attached. kept
+// are the files that the carrier has already.
+func (v *viewer) unusedFiles(named gjson.Result, kept ...*file) (files []*file, refused value) {
 	for _, id := range named.Array() {
 		f := find(v, v.files, id.Str, func(f *file) bool { return f.owner == v.me })
 		if f == nil {
 			return nil, notFound
 		}
 		files = append(files, f)
-		if f.seenBy != nil {
+		if f.seenBy != nil && !slices.Contains(kept, f) {
 			refused = badInput
 		}
 	}
@@ -81,12 +83,12 @@ func (v *viewer) setAvatar(given gjson.Result) value {
 // someFiles uploads up to two files and returns their ids. Sometimes it adds the id of a file that
 // the user cannot use.
 func (r *run) someFiles(u *user) (named []string) {
-	if r.by(u, "", nil).by == nil {
+	if r.loginOf(u) == nil {
 		return nil
 	}
 	for len(named) < 2 && r.chance(50) {
 		if r.chance(50) {
-			r.send(r.by(u, uploadMedia, kit.Vars{"file": kit.Picture(4, 3)}))
+			r.send(request{r.loginOf(u), uploadMedia, kit.Vars{"file": kit.Picture(4, 3)}})
 		} else {
 			ticket := r.send(r.by(u, startUpload, kit.Vars{"size": len(kit.Picture(4, 3))})).Get("data.startUpload")
 			r.world.Fetch(http.MethodPut, ticket.Get("url").Str, kit.Picture(4, 3))

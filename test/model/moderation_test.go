@@ -15,6 +15,7 @@ type report struct {
 	// text is opaque for a reported profile, because the server decides how to format it.
 	text   value
 	files  []*file
+	custom custom
 	remove func()
 }
 
@@ -22,9 +23,10 @@ func (v *viewer) makeReport(subject string) value {
 	r := &report{reporter: v.me, subject: subject}
 	if u := find(v, v.users, subject, v.findsUser); u != nil {
 		r.files = where(v.files, func(f *file) bool { return u.profile["avatarUrl"] == &f.avatarURL })
-		r.author, r.text, r.remove = u, new(opaque), func() { u.profile = map[string]value{"birthYear": u.profile["birthYear"]} }
+		r.custom = u.custom
+		r.author, r.text, r.remove = u, new(opaque), func() { u.profile, u.custom = map[string]value{"birthYear": u.profile["birthYear"]}, nil }
 	} else if p := find(v, v.posts, subject, v.seesPost); p != nil {
-		r.files = p.files
+		r.files, r.custom = p.files, p.custom
 		r.author, r.text, r.remove = p.author, p.text, func() {
 			if !p.deleted {
 				p.discardHour = v.hours
@@ -32,10 +34,10 @@ func (v *viewer) makeReport(subject string) value {
 			p.deleted, p.discarded = true, 0
 		}
 	} else if c := find(v, v.comments, subject, v.seesComment); c != nil {
-		r.files = c.files
+		r.files, r.custom = c.files, c.custom
 		r.author, r.text, r.remove = c.author, c.text, func() { c.deleted = true }
 	} else if m := find(v, v.messages(), subject, v.readsMessage); m != nil && !m.sender.gone {
-		r.files = m.files
+		r.files, r.custom = m.files, m.custom
 		r.author, r.text, r.remove = m.sender, m.text, func() { v.recall(m) }
 	} else {
 		return notFound
@@ -51,14 +53,12 @@ func (v *viewer) makeReport(subject string) value {
 func (v *viewer) report(r *report) value {
 	return fixed("Report", fields{
 		"id": &r.id, "reporter": v.user(r.reporter), "subjectAuthor": v.user(r.author), "subjectId": r.subject, "text": r.text, "action": unless(r.action == "", r.action),
-		"media": mapped(r.files, v.file),
+		"media": mapped(r.files, v.file), "custom": r.custom.shown(),
 	})
 }
 
 func (v *viewer) moderate(name string, args gjson.Result) value {
 	switch {
-	case !v.me.admin:
-		return forbidden
 	case name == "reports":
 		return page(v, "Report", newestFirst, args, entries(where(v.reports, func(r *report) bool { return r.action == "" }), v.report))
 	case name == "setSuspended":
@@ -90,11 +90,17 @@ func (v *viewer) setSuspended(u *user, suspended bool) value {
 }
 
 // drawModeration draws a report, or an admin's action. The action usually comes from the bystander,
-// who is the run's admin, and sometimes from a user who is not one.
+// who is the run's admin, or from a key, and sometimes from a user who is not an admin.
 func (r *run) drawModeration(s *scene) request {
 	admin, roll := r.bystander(), r.dice.IntN(10)
 	if r.chance(10) {
 		admin = s.actor
+	}
+	moderate := func(document string, vars kit.Vars) request {
+		if r.chance(35) {
+			return r.byKey(document, vars)
+		}
+		return r.by(admin, document, vars)
 	}
 	crowded := len(r.activeUsers()) >= initialUsers
 	switch {
@@ -103,10 +109,10 @@ func (r *run) drawModeration(s *scene) request {
 		if crowded {
 			actions = append(actions, "SUSPEND_AUTHOR")
 		}
-		return r.by(admin, resolveReport, kit.Vars{"id": pick(r, r.reports).key(), "action": pick(r, actions)})
+		return moderate(resolveReport, kit.Vars{"id": pick(r, r.reports).key(), "action": pick(r, actions)})
 	case roll < 6:
 		u := prefer(r, r.users[1:], func(u *user) bool { return u.suspended || crowded && u == s.post.author })
-		return r.by(admin, setSuspended, kit.Vars{"id": u.key(), "suspended": crowded && !u.suspended})
+		return moderate(setSuspended, kit.Vars{"id": u.key(), "suspended": crowded && !u.suspended})
 	default:
 		if illustrated := first(r.posts, func(p *post) bool {
 			return len(p.files) > 0 && p.author != r.bystander() && r.as(s.actor).seesPost(p)

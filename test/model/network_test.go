@@ -9,6 +9,7 @@ type network struct {
 	clock, hours  int
 	users         []*user
 	logins        []*login
+	keys          []*apiKey
 	posts         []*post
 	comments      []*comment
 	notifications []*notification
@@ -57,6 +58,7 @@ func (n *network) as(me *user) *viewer { return &viewer{network: n, me: me} }
 // viewer is the network as one user sees it during one request.
 type viewer struct {
 	*network
+	// me is a user with no relations for an anonymous reader and for a key alone.
 	me    *user
 	login *login
 	// withheld holds the ids that the request named which exist but are hidden from this user.

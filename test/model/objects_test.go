@@ -42,7 +42,9 @@ func (v *viewer) self() value {
 			return page(v, "ShortLink", newestFirst, args, entries(v.links, v.shortLink))
 		case "devices":
 			live := where(v.logins, func(l *login) bool { return l.user == v.me && !l.ended })
-			return mapped(live, func(*login) value { return fixed("Device", fields{"userAgent": "Go-http-client/1.1"}) })
+			return v.ownerOnly(mapped(live, func(*login) value { return fixed("Device", fields{"userAgent": "Go-http-client/1.1"}) }))
+		case "archiveUrl":
+			return v.ownerOnly(new(opaque))
 		case "relationChanges":
 			return v.wholeLists()
 		case "conversations":
@@ -52,9 +54,9 @@ func (v *viewer) self() value {
 		case "wallet":
 			return v.wallet(v.me)
 		case "phone":
-			return unless(v.me.phone == "", v.me.phone)
+			return v.ownerOnly(unless(v.me.phone == "", v.me.phone))
 		default:
-			return fields{"id": &v.me.viewerID, "user": v.user(v.me), "isAdmin": v.me.admin, "historyWindow": v.me.window, "findableByPhone": v.me.findable}.get(name)
+			return fields{"id": &v.me.viewerID, "user": v.user(v.me), "isAdmin": v.isAdmin(), "historyWindow": v.me.window, "findableByPhone": v.me.findable}.get(name)
 		}
 	}}
 }
@@ -70,15 +72,26 @@ func (v *viewer) user(u *user) value {
 			if chosen := u.profile[name]; chosen != nil {
 				return chosen
 			}
-			return u.handle
+			return (*opaque)(&u.handle)
+		case "handle": // The servers choose one if upsertUsers gives none.
+			return (*opaque)(&u.handle)
+		case "externalId":
+			return v.externalID(u.externalID, u)
+		case "badges":
+			return mapped(u.badges, func(badge string) value { return badge })
+		case "custom":
+			return u.custom.shown()
 		case "followerCount":
 			return v.size("followers", u)
 		case "followingCount":
 			return v.size("following", u)
 		case "relationship":
-			return unless(v.login == nil && v.me.handle == "", v.relationship(u))
+			return unless(v.isNobody(), v.relationship(u))
 		case "posts":
-			return page(v, "Post", newestFirst, args, entries(where(v.posts, func(p *post) bool { return p.author == u && v.listsPost(p) }), v.post))
+			if v.isKeyAlone() {
+				return forbidden
+			}
+			return page(v, "Post", newestFirst, args, entries(where(v.postsOfKind(args), func(p *post) bool { return p.author == u && v.listsPost(p) }), v.post))
 		case "following", "followers", "friends":
 			return v.userPage(args, func(other *user) int {
 				return rankIf(v.findsUser(u) && v.admittedBy(u) && other.matchesSearch(args.Get("search").String(), strings.Contains), v.since(name, u, other))
@@ -86,7 +99,7 @@ func (v *viewer) user(u *user) value {
 		case "isOnline":
 			return unless(u != v.me && !v.friendOf(u), v.online[u])
 		default:
-			return fields{"id": &u.id, "handle": u.handle, "createdAt": &u.createdAt, "isPrivate": u.private}.get(name)
+			return fields{"id": &u.id, "createdAt": &u.createdAt, "isPrivate": u.private}.get(name)
 		}
 	}}
 }
@@ -136,6 +149,12 @@ func (v *viewer) post(p *post) value {
 			return v.saved("post", p.key()) != nil
 		case "commentCount":
 			return v.commentCount(p)
+		case "externalId":
+			return v.externalID(p.externalID, p.author)
+		case "kind":
+			return unless(p.kind == "", p.kind)
+		case "custom":
+			return p.custom.shown()
 		default:
 			return fields{
 				"id": &p.id, "createdAt": &p.createdAt, "author": v.user(p.author), "text": p.text, "area": p.area, "isRepost": p.original != nil, "audience": v.audienceShown(p),
@@ -151,7 +170,7 @@ func (v *viewer) comment(c *comment) value {
 	}
 	return fixed("Comment", fields{
 		"id": &c.id, "createdAt": &c.createdAt, "post": v.post(c.post), "author": v.user(c.author), "text": c.text,
-		"entities": v.entities(c.content), "media": mapped(c.files, v.file),
+		"entities": v.entities(c.content), "media": mapped(c.files, v.file), "custom": c.custom.shown(),
 		"replyTo": v.comment(c.replyTo), "likeCount": v.likeCount(c.post, c.likes), "viewerHasLiked": c.likes[v.me] > 0,
 	})
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/width"
@@ -11,6 +12,7 @@ import (
 
 var (
 	audiences = []string{"PUBLIC", "FOLLOWERS", "FRIENDS", "SELECTED_FRIENDS", "FRIENDS_EXCEPT", "ONLY_ME"}
+	postKinds = []string{"run", "run", "Run", "run "}
 	scopes    = []string{"FOLLOWING", "FRIENDS"}
 	kinds     = []string{"POST_LIKED", "POST_COMMENTED", "POST_REPOSTED", "MENTIONED", "COMMENT_LIKED", "COMMENT_REPLIED", "FOLLOWED", "FOLLOW_REQUESTED", "FOLLOW_ACCEPTED"}
 )
@@ -50,8 +52,10 @@ func (r *run) operation(s *scene) request {
 		{3, r.relation("unmute", func(p pair) bool { return r.mutes[p] > 0 })},
 		{3, r.relation("hidePostsFrom", follows)},
 		{3, r.relation("showPostsTo", func(p pair) bool { return r.hides[p] > 0 })},
-		{14, r.drawPost},
+		{11, r.drawPost},
+		{5, r.drawExternalPost},
 		{9, r.drawEdit},
+		{4, r.drawAttachments},
 		{3, r.drawDeletion},
 		{2, r.drawRestoring},
 		{8, r.drawModeration},
@@ -73,10 +77,14 @@ func (r *run) operation(s *scene) request {
 		{1, r.drawLogOut},
 		{3, r.relation("acceptFollowRequest", func(p pair) bool { return r.requests[pair{p.to, p.from}] > 0 })},
 		{7, r.drawPrivacy},
-		{5, r.drawPhone},
-		{1, r.drawPassword},
-		{1, r.drawLeaving},
-		{34, r.drawChat},
+		{7, r.drawPhone},
+		{2, r.drawPassword},
+		{2, r.drawLeaving},
+		{2, r.drawCustomProfile},
+		{5, r.drawUpsert},
+		{1, r.drawCreateLogin},
+		{1, r.drawDeleteUser},
+		{36, r.drawChat},
 	}
 	var choices []func(*scene) request
 	for _, kind := range weighted {
@@ -135,6 +143,10 @@ func (r *run) postInput(audience string) kit.Vars {
 	if r.chance(30) {
 		input["topics"], input["area"] = []string{r.anyTopic()}, r.text()
 	}
+	if r.chance(50) {
+		input["kind"] = pick(r, postKinds)
+	}
+	r.maybeCustom(input)
 	return input
 }
 
@@ -151,6 +163,8 @@ func (r *run) drawPost(s *scene) request {
 		delete(input, "idempotencyKey")
 	case 6, 7, 8, 9, 10:
 		input["mediaIds"], input["text"] = r.someFiles(s.actor), pick(r, []string{"", r.prose()})
+	case 11:
+		input["custom"] = r.invalidCustom()
 	}
 	return r.by(s.actor, createPost, kit.Vars{"input": input})
 }
@@ -175,6 +189,25 @@ func (r *run) drawEdit(s *scene) request {
 	}
 	if r.chance(15) {
 		input["area"] = pick(r, []value{r.text(), nil})
+	}
+	return r.by(s.actor, updatePost, kit.Vars{"input": input})
+}
+
+// drawAttachments draws an edit of a post's files or custom data.
+func (r *run) drawAttachments(s *scene) request {
+	s.post = prefer(r, r.posts, func(p *post) bool { return !p.deleted && len(p.files)+len(p.custom) > 0 })
+	r.actAsAuthor(s)
+	input := kit.Vars{"id": r.target(s.post.key())}
+	if r.chance(60) {
+		input["custom"] = r.anyCustom()
+	}
+	if r.chance(60) {
+		files := r.someFiles(s.actor)
+		kept := where(ids(some(r, s.post.files)), func(id string) bool { return !slices.Contains(files, id) })
+		input["mediaIds"] = append(append([]string{}, files...), kept...)
+	}
+	if r.chance(20) {
+		input["text"] = ""
 	}
 	return r.by(s.actor, updatePost, kit.Vars{"input": input})
 }
@@ -212,6 +245,7 @@ func (r *run) drawComment(s *scene) request {
 	if r.chance(15) {
 		input["mediaIds"] = r.someFiles(s.actor)
 	}
+	r.maybeCustom(input)
 	input["postId"] = r.target(s.post.key())
 	return r.by(s.actor, addComment, kit.Vars{"input": input})
 }
@@ -250,6 +284,10 @@ func (r *run) drawRetry(s *scene) request {
 	}
 	if r.hours-s.post.hour >= 24 { // An idempotency key may expire after a day.
 		return r.drawPost(s)
+	}
+	// Without a key, this is a new post. It could name a file that an edit has erased.
+	if input["idempotencyKey"] == nil && s.post.editedAt != nil {
+		delete(input, "mediaIds")
 	}
 	if r.chance(30) {
 		input["text"] = "second thoughts"

@@ -43,7 +43,7 @@ func (v *viewer) logInWithCode(args gjson.Result, purpose string) value {
 
 func (v *viewer) changePhone(args gjson.Result) value {
 	phone := args.Get("phone").String()
-	if args.Get("password").String() != v.me.password || !v.useCode(args, "CHANGE_PHONE") {
+	if !v.me.confirms(args.Get("password").String()) || !v.useCode(args, "CHANGE_PHONE") {
 		return invalidCredentials
 	}
 	if owner := v.named(phone); owner != nil && owner != v.me {

@@ -16,6 +16,7 @@ type post struct {
 	content
 	audience, visibility, policy string
 	area                         value
+	kind, externalID             string
 	givenTopics                  []string
 	original                     *post
 	// listed is the audience list. It is kept when the audience changes to one that takes no list.
@@ -70,9 +71,15 @@ func (v *viewer) createPost(input gjson.Result) value {
 	p := &post{receipt: receiptFor(input), author: v.me, audience: "FRIENDS", listed: map[*user]bool{}, likes: likes{}}
 	p.visibility, p.policy = stringOr(input.Get("interactionVisibility"), "EVERYONE"), "EVERYONE"
 	p.givenTopics = kit.Strings(input.Get("topics"))
-	saysSomething := input.Get("text").Str != "" || len(input.Get("mediaIds").Array()) > 0 || input.Get("originalId").Exists()
-	if !saysSomething || !v.edit(p, input) {
+	p.kind, p.externalID, p.custom = input.Get("kind").Str, input.Get("externalId").Str, customOf(input)
+	if refused := refusesCustom(input); refused != nil {
+		return refused
+	}
+	if saysNothing(input) && !input.Get("originalId").Exists() || !v.edit(p, input) {
 		return badInput
+	}
+	if answer := v.answerByExternalID(p.externalID); answer != nil {
+		return answer
 	}
 	if earlier := first(v.posts, func(e *post) bool { return e.author == v.me && e.sharesKey(p.receipt) }); earlier != nil {
 		return earlier.replay(p.receipt, v.post(earlier))
@@ -101,6 +108,20 @@ func (v *viewer) createPost(input gjson.Result) value {
 	return v.post(p)
 }
 
+// answerByExternalID returns the result of createPost if the external id decides it, or nil.
+func (v *viewer) answerByExternalID(externalID string) value {
+	switch earlier := v.postKnownAs(externalID); {
+	case externalID == "":
+		return nil
+	case !v.usesKey():
+		return forbidden
+	case earlier != nil && (earlier.author != v.me || earlier.deleted):
+		return conflict
+	default:
+		return v.post(earlier)
+	}
+}
+
 func (v *viewer) notifyMentioned(p *post, already []*user) {
 	for _, u := range p.mentioned() {
 		if !slices.Contains(already, u) && v.as(u).seesPost(p) && (p.original == nil || p.original.author != u) {
@@ -117,11 +138,21 @@ func (v *viewer) updatePost(input gjson.Result) value {
 	case p.author != v.me:
 		return forbidden
 	}
-	before := *p
-	if text := input.Get("text"); text.Exists() && len(p.files) == 0 && (text.Str == "") != p.isPlain() || !v.edit(p, input) {
+	before, after := *p, content{text: stringOr(input.Get("text"), p.text), files: p.files, custom: p.custom.merged(input)}
+	if named := input.Get("mediaIds"); named.IsArray() {
+		var refused value
+		if after.files, refused = v.unusedFiles(named, p.files...); refused != nil {
+			return refused
+		}
+	}
+	// A plain repost stays empty, and no other post becomes so.
+	if after.isEmpty() != p.isPlain() || !v.edit(p, input) {
 		return badInput
 	}
-	if p.text != before.text || p.area != before.area {
+	p.files, p.custom = after.files, after.custom
+	attach(before.files, func(*viewer) bool { return false })
+	attach(p.files, func(reader *viewer) bool { return reader.seesPost(p) })
+	if p.text != before.text || p.area != before.area || !slices.Equal(p.files, before.files) || p.custom.String() != before.custom.String() {
 		p.editedAt = new(opaque)
 	}
 	v.notifyMentioned(p, before.mentioned())

@@ -19,6 +19,9 @@ func (r *run) waysToRead(u *user, s scene) []func() {
 		func() { r.walk(u, feedList, kit.Vars{"scope": "FOLLOWING"}) },
 		func() { r.walk(u, feedList, kit.Vars{"scope": pick(r, scopes)}) },
 		func() { r.walk(u, feedList, kit.Vars{"scope": "FRIENDS"}) },
+		func() { r.walk(u, feedList, kit.Vars{"scope": pick(r, scopes), "kind": pick(r, postKinds)}) },
+		func() { r.walk(u, profileList, kit.Vars{"id": subject.key(), "kind": pick(r, postKinds)}) },
+		func() { r.readByExternalID(u) },
 		func() { r.readNotifications(u, r.someKinds()) },
 		func() { r.send(r.by(u, readViewer, nil)) },
 		func() { r.send(r.by(u, readUser, kit.Vars{"id": r.target(subject.key())})) },
@@ -30,6 +33,7 @@ func (r *run) waysToRead(u *user, s scene) []func() {
 		func() { r.readNodes(u, some(r, r.knownIDs())) },
 		func() { r.send(r.by(u, readUser, kit.Vars{"phone": r.anyPhone()})) },
 		func() { r.send(r.by(u, pick(r, []string{readLists, readSuggestions}), nil)) },
+		func() { r.send(r.by(u, pick(r, []string{readDevices, readArchive}), nil)) },
 		func() {
 			r.send(r.by(u, readSearches, kit.Vars{"id": subject.key(), "search": r.spelling(pick(r, []string{"a", "dame", "_e"}))}))
 		},
@@ -65,10 +69,12 @@ func (r *run) readEverything(u *user) {
 	r.readNotifications(u, kit.Vars{})
 	r.readNodes(u, r.knownIDs())
 	r.readFiles(u)
+	r.readByExternalID(u)
 	r.readFavorites(u)
 	r.walk(u, conversationList, kit.Vars{})
 	r.readConversation(u)
 	r.send(r.by(u, readWallet, nil))
+	r.send(r.by(u, readLists, nil))
 	r.readRecommendations(u)
 	r.walk(u, topicList, kit.Vars{"name": r.anyTopic()})
 	r.send(r.by(u, readSuggestions, nil))

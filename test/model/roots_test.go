@@ -1,7 +1,6 @@
 package model
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -11,28 +10,13 @@ import (
 
 // answer resolves a field of Query, or carries out one of Mutation.
 func (v *viewer) answer(name string, args gjson.Result) value {
-	switch {
-	case name == "register":
-		return v.register(args.Get("input"))
-	case name == "logIn":
-		return v.logIn(args.Get("identifier").String(), args.Get("password").String())
-	case name == "requestPhoneCode":
-		return fixed("PhoneCodeRequest", fields{"expiresAt": new(opaque), "resendAt": new(opaque)})
-	case name == "logInWithCode":
-		return v.logInWithCode(args, "LOG_IN")
-	case name == "resetPassword":
-		return v.logInWithCode(args, "RESET_PASSWORD")
-	case name == "viewer" && v.login == nil:
-		return nil
-	case v.login == nil && slices.Contains([]string{"node", "nodes", "post", "topic", "user"}, name) && !args.Get("phone").Exists():
-		v.me = &user{} // The servers treat an anonymous reader as a user with no relations.
-	case v.login == nil || v.login.ended:
-		return unauthenticated
+	if refused := v.refuses(name, args); refused != nil {
+		return refused
 	}
 	id, input := args.Get("id").String(), args.Get("input")
 	switch name {
 	case "viewer":
-		return v.self()
+		return unless(v.isNobody(), v.self())
 	case "node":
 		return v.node(id)
 	case "nodes":
@@ -40,9 +24,9 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 	case "user":
 		return v.findUser(args)
 	case "post":
-		return v.post(find(v, v.posts, id, v.seesPost))
+		return v.findPost(args)
 	case "feed":
-		return page(v, "Post", newestFirst, args, v.feed(args.Get("scope").String()))
+		return page(v, "Post", newestFirst, args, v.feed(args))
 	case "topic":
 		return v.topic(args.Get("name").Str)
 	case "searchUsers":
@@ -52,6 +36,22 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 	case "suggestedUsers":
 		return v.suggestedUsers()
 
+	case "register":
+		return v.register(input)
+	case "logIn":
+		return v.logIn(args.Get("identifier").String(), args.Get("password").String())
+	case "requestPhoneCode":
+		return fixed("PhoneCodeRequest", fields{"expiresAt": new(opaque), "resendAt": new(opaque)})
+	case "logInWithCode":
+		return v.logInWithCode(args, "LOG_IN")
+	case "resetPassword":
+		return v.logInWithCode(args, "RESET_PASSWORD")
+	case "upsertUsers":
+		return mapped(args.Get("users").Array(), v.upsertUser)
+	case "createLogin":
+		return v.createLogin(lookUp(v.users, args.Get("userId").Str))
+	case "deleteUser":
+		return v.deleteUser(lookUp(v.users, args.Get("userId").Str))
 	case "changePassword":
 		return v.changePassword(args)
 	case "changePhone":
@@ -125,8 +125,23 @@ func (v *viewer) answerChat(name string, args gjson.Result) value {
 	}
 }
 
-func (v *viewer) feed(scope string) []entry {
-	return entries(where(v.posts, func(p *post) bool { return v.inFeed(scope, p) }), v.post)
+func (v *viewer) feed(args gjson.Result) []entry {
+	scope := args.Get("scope").String()
+	return entries(where(v.postsOfKind(args), func(p *post) bool { return v.inFeed(scope, p) }), v.post)
+}
+
+// postsOfKind returns the posts of the kind that the arguments name, or all if they name none.
+func (n *network) postsOfKind(args gjson.Result) []*post {
+	kind := args.Get("kind").Str
+	return where(n.posts, func(p *post) bool { return kind == "" || p.kind == kind })
+}
+
+func (v *viewer) findPost(args gjson.Result) value {
+	if externalID := args.Get("externalId"); externalID.Exists() {
+		p := v.postKnownAs(externalID.Str)
+		return unless(p == nil || !v.seesExternalID(p.author), v.post(p))
+	}
+	return v.post(find(v, v.posts, args.Get("id").String(), v.seesPost))
 }
 
 func (v *viewer) findUser(args gjson.Result) value {
@@ -136,6 +151,9 @@ func (v *viewer) findUser(args gjson.Result) value {
 	}
 	if phone := args.Get("phone"); phone.Exists() {
 		u = first(v.users, func(u *user) bool { return u == v.named(phone.String()) && u.findable })
+	}
+	if externalID := args.Get("externalId"); externalID.Exists() {
+		u = first(v.users, func(u *user) bool { return u == v.userKnownAs(externalID.Str) && v.seesExternalID(u) })
 	}
 	if u == nil || !v.findsUser(u) {
 		return nil

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -18,6 +19,9 @@ var names = []string{"ann", "bob", "cat", "dan", "eve", "fay", "gus"}
 // free to register.
 const initialUsers = 5
 
+// mirroredUsers is how many of the initial users a key makes. They have no password.
+const mirroredUsers = 2
+
 // run is one random sequence of operations among new users.
 type run struct {
 	*trial
@@ -31,6 +35,10 @@ type run struct {
 	countsLag bool
 	// inboxCursors has the cursors that each user got for their notifications.
 	inboxCursors map[*user][]string
+	// impostor replaces the credentials of every user while it is set.
+	impostor *login
+	history  history
+	replay   replay
 }
 
 // seeds generates a seed for each step's own random generator. That generator is uniform, whereas
@@ -50,6 +58,7 @@ func (t *trial) play(rt *rapid.T) {
 	r := &run{trial: t, network: newNetwork(), t: rt, inboxCursors: map[*user][]string{}}
 	r.roll()
 	defer r.dismissLeftovers()
+	defer r.retireIDs()
 	r.open()
 	rt.Repeat(map[string]func(*rapid.T){"step": func(*rapid.T) {
 		r.roll()
@@ -59,7 +68,11 @@ func (t *trial) play(rt *rapid.T) {
 		r.readEverything(u)
 	}
 	r.walk(r.bystander(), reportList, kit.Vars{})
+	r.send(r.byKey(reportList.document, nil))
 	r.checkPresence()
+	r.checkKeyAloneCannotSubscribe()
+	r.replayLog()
+	r.checkLogByType()
 }
 
 func (r *run) roll() {
@@ -69,12 +82,19 @@ func (r *run) roll() {
 // open sets up a state in which the privacy rules matter: friends, followers and strangers, and a
 // post for every audience.
 func (r *run) open() {
-	for _, name := range append([]string{"bystander"}, names[:initialUsers]...) {
+	r.openKeys()
+	r.skipEarlierEvents()
+	for _, name := range append([]string{"bystander"}, names[:initialUsers-mirroredUsers]...) {
 		r.send(request{nil, register, kit.Vars{"input": kit.Vars{"handle": r.handle(name), "password": kit.Password}}})
 	}
 	r.bystander().admin = true
 	if r.world.App().SetAdmin(r.test.Context(), r.bystander().handle, true) != nil {
 		r.test.Fatal("the bystander could not be made an admin")
+	}
+	r.recordChanges(nil)
+	for at, name := range names[initialUsers-mirroredUsers : initialUsers] {
+		r.send(r.byKey(upsertUsers, kit.Vars{"users": []kit.Vars{{"externalId": r.externalIDs()[4*at], "handle": r.handle(name), "custom": r.anyCustom()}}}))
+		r.signIn(r.users[len(r.users)-1])
 	}
 	for _, p := range r.pairs() {
 		if r.chance(70) {
@@ -82,7 +102,11 @@ func (r *run) open() {
 		}
 	}
 	for _, audience := range audiences {
-		r.settle(r.by(pick(r, r.activeUsers()), createPost, kit.Vars{"input": r.postInput(audience)}))
+		author, input := pick(r, r.activeUsers()), r.postInput(audience)
+		if audience == "PUBLIC" {
+			input["mediaIds"] = r.someFiles(author)
+		}
+		r.settle(r.by(author, createPost, kit.Vars{"input": input}))
 	}
 	r.openChats()
 }
@@ -90,19 +114,25 @@ func (r *run) open() {
 func (r *run) step() {
 	s := r.scene()
 	q := r.operation(&s)
+	q = r.maybeMisuse(q, s)
 	// Operations that can end other logins are never watched, because they could end the watcher's
 	// login too. A separate test covers that.
-	if r.chance(15) && !slices.Contains([]string{changePassword, resetPassword, deleteAccount, setSuspended, resolveReport}, q.document) {
+	if r.chance(15) && !slices.Contains([]string{changePassword, resetPassword, deleteAccount, deleteUser, setSuspended, resolveReport}, q.document) {
 		r.watch(s, q)
 	} else {
 		r.perform(s, q)
 	}
-	for _, u := range where(r.activeUsers(), func(u *user) bool { return r.by(u, "", nil).by == nil }) {
-		r.signIn(u) // Their suspension has ended.
+	for _, u := range where(r.activeUsers(), func(u *user) bool { return r.loginOf(u) == nil }) {
+		r.signIn(u) // They are new, or their suspension has ended.
 	}
 	r.maybeFlush()
 	r.readSomething(s.other, s)
 	r.readSomething(pick(r, r.activeUsers()), s)
+	r.maybeReadWrongly(s.actor, s)
+	r.maybeReplaceKey(s)
+	if r.chance(10) {
+		r.replayLog()
+	}
 }
 
 // perform sends a mutation, and checks what has to hold before the outbox drains.
@@ -115,7 +145,7 @@ func (r *run) perform(s scene, q request) {
 	}
 	r.maybeFlush()
 
-	if q.document == deleteAccount { // The model has no state for a half-finished erasure.
+	if q.document == deleteAccount || q.document == deleteUser { // The model has no state for a half-finished erasure.
 		r.drain()
 	}
 	r.countsLag = true
@@ -146,7 +176,11 @@ func (r *run) replaceLogin(ended *login, s scene) {
 }
 
 func (r *run) signIn(u *user) *login {
-	r.send(request{nil, logIn, kit.Vars{"identifier": u.handle, "password": u.password}})
+	if u.password == "" {
+		r.send(r.byKey(createLogin, kit.Vars{"id": u.key()}))
+	} else {
+		r.send(request{nil, logIn, kit.Vars{"identifier": u.handle, "password": u.password}})
+	}
 	return r.logins[len(r.logins)-1]
 }
 
@@ -158,6 +192,7 @@ func (r *run) settle(q request) {
 func (r *run) drain() {
 	r.world.Settle()
 	r.erase()
+	r.recordChanges(nil)
 }
 
 // advanceHours moves the servers' clock. It first deletes the rows of finished events, which would
@@ -176,7 +211,7 @@ func (r *run) advanceHours(hours int) {
 	if err := errors.Join(refunding, r.world.App().Posts.EmptyTrash(r.test.Context())); err != nil { // Otherwise a chore would do this at an unpredictable time.
 		r.test.Fatal(err)
 	}
-	r.world.Settle()
+	r.drain()
 }
 
 func (r *run) maybeFlush() {
@@ -186,10 +221,18 @@ func (r *run) maybeFlush() {
 	}
 }
 
-// by returns a request from one of the user's active logins. If the user has none, the request is
-// anonymous.
+// by returns a request from one of the user's active logins, or from a key that acts for them. If
+// the user has no login, the request is anonymous.
 func (r *run) by(u *user, document string, vars kit.Vars) request {
-	return request{first(r.logins, func(l *login) bool { return l.user == u && !l.ended }), document, vars}
+	l := r.loginOf(u)
+	if l != nil && r.chance(actingPercent) {
+		l = r.actingFor(u)
+	}
+	return request{cmp.Or(r.impostor, l), document, vars}
+}
+
+func (r *run) loginOf(u *user) *login {
+	return first(r.logins, func(l *login) bool { return l.user == u && !l.ended })
 }
 
 // bystander returns the run's admin. Nobody blocks or mutes this user, so their actions always

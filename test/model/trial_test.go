@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -20,17 +21,23 @@ type trial struct {
 	world  *kit.World
 	schema *ast.Schema
 	parsed map[string]*ast.OperationDefinition
+	// exposing holds the fields that the runs have to test.
+	exposing []string
 	// answered holds each Type.field that a server has returned with a non-empty value.
 	answered map[string]bool
 	failed   bool
+	// logCursor is how far the event log has been read, and earlierIDs has the ids of earlier runs.
+	logCursor  string
+	earlierIDs map[string]bool
 
-	runs, operations, refused, reads, events, hiddenIDChecks int
+	runs, operations, refused, reads, events, logged, hiddenIDChecks int
 }
 
 func newTrial(t *testing.T, w *kit.World) *trial {
+	schema := kit.Schema()
 	return &trial{
-		test: t, world: w, schema: kit.Schema(),
-		parsed: map[string]*ast.OperationDefinition{}, answered: map[string]bool{},
+		test: t, world: w, schema: schema, exposing: exposingFields(schema),
+		parsed: map[string]*ast.OperationDefinition{}, answered: map[string]bool{}, earlierIDs: map[string]bool{},
 	}
 }
 
@@ -65,7 +72,9 @@ func (r *run) send(q request) kit.Response {
 		do = (*kit.User).SendFiles
 	}
 	got := do(r.client(q.by), q.document, q.vars)
-	if r.parse(q.document).Operation == ast.Mutation {
+	want := v.answer(field.Name, arguments(field, q.vars))
+	mutates := r.parse(q.document).Operation == ast.Mutation
+	if mutates {
 		r.operations++
 		if got.Code() != "" {
 			r.refused++
@@ -74,7 +83,10 @@ func (r *run) send(q request) kit.Response {
 	} else {
 		r.reads++
 	}
-	r.compare(q, v.answer(field.Name, arguments(field, q.vars)), got)
+	r.compare(q, want, got)
+	if mutates {
+		r.recordChanges(v.me)
+	}
 	if len(v.withheld) > 0 {
 		r.requireAsIfAbsent(q, v.withheld, got)
 	}
@@ -111,26 +123,34 @@ func neverExisted(id string) string {
 }
 
 func (r *run) viewerOf(l *login) *viewer {
-	if l == nil {
-		return r.as(nil)
+	v := &viewer{network: r.network, me: &user{}, login: l}
+	if l != nil && l.user != nil {
+		v.me = l.user
 	}
-	return &viewer{network: r.network, me: l.user, login: l}
+	return v
 }
 
 func (r *run) client(l *login) *kit.User {
-	token := ""
-	if l != nil {
-		token = string(l.token)
+	l = cmp.Or(l, &login{})
+	client := r.world.Client(string(l.token)).On(r.dice.IntN(len(r.world.Servers)))
+	if l.actAs != "" {
+		return client.ActingAs(l.actAs)
 	}
-	return r.world.Client(token).On(r.dice.IntN(len(r.world.Servers)))
+	return client
 }
 
 func (r *run) describe(q request) string {
 	who := "a stranger"
-	if q.by != nil {
-		who = q.by.user.key()
+	switch l := q.by; {
+	case l == nil:
+	case l.key != nil:
+		who = fmt.Sprintf("%s %s acting as %q", l.key.name, l.key.scopes, l.actAs)
+	case l.actAs != "":
+		who = fmt.Sprintf("no key, acting as %q", l.actAs)
+	default:
+		who = l.user.key()
 	}
-	return fmt.Sprintf("%s: %s %s", who, r.rootField(q.document).Name, encode(q.vars))
+	return fmt.Sprintf("%s: %s %.1000s", who, r.rootField(q.document).Name, encode(q.vars))
 }
 
 // fail fails the run. It keeps ids out of the message, because rapid shrinks a failure only if its

@@ -16,7 +16,7 @@ type subscription struct {
 // sentinel: an event that the stream must send next, whatever the operation did. An unexpected
 // event would arrive in the sentinel's place.
 func (r *run) watch(s scene, q request) {
-	watcher := r.signIn(prefer(r, r.activeUsers(), func(u *user) bool { return u == s.actor || u == s.other || u == s.post.author }))
+	watcher, dismiss := r.newWatcher(prefer(r, r.activeUsers(), func(u *user) bool { return u == s.actor || u == s.other || u == s.post.author }))
 	open := r.subscribeToAll(watcher, s.post)
 	act := func(q request) {
 		r.settle(q)
@@ -40,10 +40,33 @@ func (r *run) watch(s scene, q request) {
 
 	r.chatSentinels(watcher.user, act)
 
-	r.send(request{watcher, logOut, nil})
+	dismiss()
 	for _, sub := range open {
 		r.requireEnd(sub)
 		sub.live.Close()
+	}
+}
+
+// newWatcher returns new credentials for the user, and a function that ends them. They are a login,
+// or a key that acts for the user.
+func (r *run) newWatcher(u *user) (watcher *login, dismiss func()) {
+	if !r.chance(30) {
+		watcher = r.signIn(u)
+		return watcher, func() { r.send(request{watcher, logOut, nil}) }
+	}
+	k := r.createKey("act")
+	return r.acting(k, u), func() { r.revoke(k) }
+}
+
+// subscriptions returns the requests of a watcher. replay has the variables of notificationAdded.
+func (r *run) subscriptions(watcher *login, p *post, replay kit.Vars) []request {
+	return []request{
+		{watcher, notificationAdded, replay},
+		{watcher, feedPostAdded, kit.Vars{"scope": pick(r, scopes)}},
+		{watcher, postChanged, kit.Vars{"id": p.key()}},
+		{watcher, commentAdded, kit.Vars{"id": p.key()}},
+		{watcher, messageReceived, nil},
+		{watcher, conversationChanged, nil},
 	}
 }
 
@@ -52,14 +75,7 @@ func (r *run) subscribeToAll(watcher *login, p *post) []*subscription {
 	if cursors := r.inboxCursors[watcher.user]; len(cursors) > 0 && r.chance(50) {
 		replay["after"] = pick(r, cursors)
 	}
-	return mapped([]request{
-		{watcher, notificationAdded, replay},
-		{watcher, feedPostAdded, kit.Vars{"scope": pick(r, scopes)}},
-		{watcher, postChanged, kit.Vars{"id": p.key()}},
-		{watcher, commentAdded, kit.Vars{"id": p.key()}},
-		{watcher, messageReceived, nil},
-		{watcher, conversationChanged, nil},
-	}, func(q request) *subscription {
+	return mapped(r.subscriptions(watcher, p, replay), func(q request) *subscription {
 		r.story = append(r.story, r.describe(q))
 		field := r.rootField(q.document)
 		live := r.client(watcher).Subscribe(q.document, q.vars)
@@ -86,10 +102,10 @@ func (r *run) receive(open []*subscription) {
 }
 
 // requireEnd requires the subscription to end without more events. It allows only UNAUTHENTICATED
-// errors, and only if the login has ended.
+// errors, and only if the login has ended or the key is revoked.
 func (r *run) requireEnd(sub *subscription) {
 	for event, open := sub.live.Wait(); open; event, open = sub.live.Wait() {
-		if !sub.by.ended || event.Code() != string(unauthenticated) {
+		if !sub.by.isDead() || event.Code() != string(unauthenticated) {
 			r.fail("the end of a subscription", "%s\nwant the end\ngot  %s", r.describe(sub.request), event.Raw)
 		}
 	}
@@ -105,7 +121,7 @@ func (r *run) checkPresence() {
 	p := pick(r, friends)
 	awaitPresence := func(u *user) {
 		r.world.Eventually("the servers know who is online", func() bool {
-			return r.client(r.by(u, "", nil).by).Must(readPresence, kit.Vars{"id": u.key()}).Get("user.isOnline").Bool() == r.online[u]
+			return r.client(r.loginOf(u)).Must(readPresence, kit.Vars{"id": u.key()}).Get("user.isOnline").Bool() == r.online[u]
 		})
 	}
 	// After a flush, presence is unreliable until both servers have reported their online users
@@ -117,8 +133,11 @@ func (r *run) checkPresence() {
 	watching := r.by(p.from, presenceChanged, nil)
 	events := r.client(watching.by).Subscribe(presenceChanged, nil)
 	defer events.Close()
+	// A key's socket does not make the user online, so this one must change nothing below.
+	defer r.client(r.actingFor(p.to)).Subscribe(notificationAdded, nil).Close()
+	r.send(r.by(p.from, readPresence, kit.Vars{"id": p.to.key()}))
 	for _, visitor := range []*user{pick(r, where(r.activeUsers(), func(u *user) bool { return u != p.from })), p.to} {
-		socket := r.client(r.by(visitor, "", nil).by).Subscribe(notificationAdded, nil)
+		socket := r.client(r.loginOf(visitor)).Subscribe(notificationAdded, nil)
 		for _, online := range []bool{true, false} {
 			r.online[visitor] = online
 			awaitPresence(visitor)

@@ -57,7 +57,7 @@ func (s *Service) erase(ctx context.Context, target id.ID, due func(*ent.Post) b
 		tx.Queue(tx.SQL().Delete(discard.Table).Where(shard.KeyedBy(discard.FieldID, target)))
 		tx.Queue(tx.SQL().Delete(post.Table).Where(shard.KeyedBy(post.FieldID, target)))
 		emitChanged(tx, erased, nil)
-		record(tx, erased.Author, erased, absent())
+		record(tx, 0, erased, absent())
 		if erased.ExternalID != "" {
 			outbox.FormerIDs.Emit(tx, model.FormerID{Of: target, ExternalID: erased.ExternalID})
 		}

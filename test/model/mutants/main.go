@@ -1,6 +1,6 @@
 // Command mutants shows that the model test can fail. It breaks each rule of the
-// privacy package in turn, and fails unless the test notices every one from its
-// default seed. Run it from the root of the module.
+// privacy package and each rule for keys in turn, and fails unless the test notices
+// every one from its default seed. Run it from the root of the module.
 //
 // The working tree is never changed: one test binary is built with an overlay in
 // which each rule has a switch, and is run once for each.
@@ -19,7 +19,6 @@ import (
 )
 
 const (
-	rulesFile   = "internal/privacy/privacy.go"
 	modelTest   = "TestServersAgreeWithTheModel/embedded"
 	mutationEnv = "KITH_MUTATION"
 )
@@ -55,7 +54,7 @@ func run() (err error) {
 }
 
 func tryAll(ctx context.Context, binary string) error {
-	missed := 0
+	missed, mutations := 0, allMutations()
 	for _, m := range mutations {
 		output, err := test(ctx, binary, m.name)
 		outcome := "SURVIVED"
@@ -66,7 +65,7 @@ func tryAll(ctx context.Context, binary string) error {
 		} else {
 			missed++
 		}
-		fmt.Printf("%-48s %s\n", m.name, outcome)
+		fmt.Printf("%-52s %s\n", m.name, outcome)
 	}
 	if missed > 0 {
 		return fmt.Errorf("%d of %d survived", missed, len(mutations))
@@ -75,20 +74,39 @@ func tryAll(ctx context.Context, binary string) error {
 	return nil
 }
 
+// writeOverlay writes the sources with their switches into dir, and returns the path of the overlay
+// that names them.
+func writeOverlay(dir string) (string, error) {
+	sources := map[string]string{}
+	for _, f := range files {
+		source, err := os.ReadFile(f.path)
+		if err != nil {
+			return "", err
+		}
+		if sources[f.path], err = f.withSwitches(string(source)); err != nil {
+			return "", err
+		}
+		folder := filepath.Dir(f.path)
+		sources[filepath.Join(folder, "mutated.go")] = "package " + filepath.Base(folder) + switchSource
+	}
+	replace := map[string]string{}
+	for path, source := range sources {
+		replace[path] = filepath.Join(dir, fmt.Sprint(len(replace), ".go"))
+		if err := os.WriteFile(replace[path], []byte(source), 0o600); err != nil {
+			return "", err
+		}
+	}
+	overlay := filepath.Join(dir, "overlay.json")
+	text, err := json.Marshal(map[string]map[string]string{"Replace": replace})
+	return overlay, errors.Join(err, os.WriteFile(overlay, text, 0o600))
+}
+
 func build(ctx context.Context, dir string) (binary string, err error) {
-	source, err := os.ReadFile(rulesFile)
+	overlay, err := writeOverlay(dir)
 	if err != nil {
 		return "", err
 	}
-	switched, err := withSwitches(string(source))
-	if err != nil {
-		return "", err
-	}
-	binary, rules, overlay := filepath.Join(dir, "model.test"), filepath.Join(dir, "rules.go"), filepath.Join(dir, "overlay.json")
-	replacements, err := json.Marshal(map[string]map[string]string{"Replace": {rulesFile: rules}})
-	if err := errors.Join(err, os.WriteFile(rules, []byte(switched), 0o600), os.WriteFile(overlay, replacements, 0o600)); err != nil { //nolint:gosec // The directory is new.
-		return "", err
-	}
+	binary = filepath.Join(dir, "model.test")
 	compile := exec.CommandContext(ctx, "go", "test", "-c", "-overlay", overlay, "-o", binary, "./test/model")
 	compile.Stderr = os.Stderr
 	return binary, compile.Run()

@@ -11,9 +11,46 @@ import (
 // between «guillemets» in it is replaced by the value broken. No two terms may overlap.
 type mutation struct{ name, pattern, broken string }
 
+// file is a source file, with the mutations of the rules in it.
+type file struct {
+	path      string
+	mutations []mutation
+}
+
+var files = []file{
+	{"internal/privacy/privacy.go", privacyMutations},
+	{"internal/view/key.go", []mutation{
+		{"a key acts without the scope", "case «!l.caller.Scopes.Has(model.ActForUsers)»:", "false"},
+		{"a key has every scope", "&& «l.caller.Scopes.Has(scope)»", "true"},
+		{"a key that acts keeps its scopes", "return «l.caller.IsKeyAlone()» &&", "true"},
+		{"a key uses an admin's rights", "«l.caller.Credential != model.ByKey»", "true"},
+		{"a key that acts counts as the user in person", "&& «caller.Credential == model.ByKey»", "false"},
+		{"a key sees no external ids", "AllExternalIDs = «true»", "false"},
+	}},
+	{"internal/view/lens.go", []mutation{
+		{"a key alone reads content", "err == nil && «l.caller.IsKeyAlone()»", "false"},
+		{"Kith-Act-As is ignored without a key", `if «l.actAs != ""» {`, "false"},
+		{"an admin sees no external ids", "|| «l.viewer.IsAdmin»", "false"},
+	}},
+	{"internal/view/timeline.go", []mutation{
+		{"a key alone reads a user's posts", "«l.caller.IsKeyAlone()»", "false"},
+	}},
+	{"internal/view/external.go", []mutation{
+		{"anyone finds a user by external id", "«!privacy.SeesExternalID(l.facts, u.row.ID)»", "false"},
+		{"anyone finds a post by external id", "«!privacy.SeesExternalID(l.facts, p.row.Author)»", "false"},
+	}},
+}
+
+func allMutations() (all []mutation) {
+	for _, f := range files {
+		all = append(all, f.mutations...)
+	}
+	return all
+}
+
 // InFeed's check of ShutOut has no mutation. That check only saves work, because SeesPost runs
 // after it.
-var mutations = []mutation{
+var privacyMutations = []mutation{
 	{"a deleted post shows", "case «post.Deleted»,", "false"},
 	{"the author is like anyone else", "case «post.Author == facts.Viewer»:", "false"},
 	{"posts of a blocked user show", "HasAny(«model.Blocking» | model.BlockedBy | model.HiddenBy)", "0"},
@@ -56,9 +93,16 @@ var mutations = []mutation{
 	{"the FRIENDS feed has all who are followed", "«scope == model.ScopeFriends»", "false"},
 	{"the feed has users who are not followed", "«toAuthor.Has(needed)»", "true"},
 	{"the feed has muted users", "«!toAuthor.Has(model.Muting)»", "true"},
+
+	{"anyone sees external ids", "return «facts.AllExternalIDs» ||", "true"},
+	{"an owner does not see their external ids", "|| «owner == facts.Viewer»", "false"},
 }
 
+// switchSource follows the package clause of a file that each mutated package gains.
 const switchSource = `
+
+import "os"
+
 func mutated[T any](name string, broken, intact T) T {
 	if os.Getenv("` + mutationEnv + `") == name {
 		return broken
@@ -69,18 +113,18 @@ func mutated[T any](name string, broken, intact T) T {
 
 // withSwitches wraps every term in a call that returns the broken value when its mutation is
 // selected.
-func withSwitches(source string) (string, error) {
+func (f file) withSwitches(source string) (string, error) {
 	type edit struct {
 		start, end int
 		text       string
 	}
 	var edits []edit
-	for _, m := range mutations {
+	for _, m := range f.mutations {
 		before, rest, _ := strings.Cut(m.pattern, "«")
 		term, after, _ := strings.Cut(rest, "»")
 		whole := before + term + after
 		if found := strings.Count(source, whole); found != 1 {
-			return "", fmt.Errorf("%q no longer applies: %s has %q %d times", m.name, rulesFile, whole, found)
+			return "", fmt.Errorf("%q no longer applies: %s has %q %d times", m.name, f.path, whole, found)
 		}
 		start := strings.Index(source, whole) + len(before)
 		edits = append(edits, edit{start, start + len(term), fmt.Sprintf("mutated(%q, %s, %s)", m.name, m.broken, term)})
@@ -89,5 +133,5 @@ func withSwitches(source string) (string, error) {
 	for _, e := range edits {
 		source = source[:e.start] + e.text + source[e.end:]
 	}
-	return strings.Replace(source, "import (", "import (\n\t\"os\"", 1) + switchSource, nil
+	return source, nil
 }
