@@ -56,7 +56,7 @@ OPERATIONS ?= 100000
 soak:
 	KITH_SOAK_OPERATIONS=$(OPERATIONS) go test -count=1 -timeout 0 -v -run TestServersAgreeWithTheModel ./test/model
 
-# Breaks each privacy rule in turn, and fails unless the model test notices.
+# Breaks one rule at a time, and fails unless the model test notices.
 mutants:
 	go run ./test/model/mutants
 

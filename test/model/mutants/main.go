@@ -1,6 +1,6 @@
-// Command mutants shows that the model test can fail. It breaks each rule of the
-// privacy package and each rule for keys in turn, and fails unless the test notices
-// every one from its default seed. Run it from the root of the module.
+// Command mutants shows that the model test can fail. It breaks the rules for privacy, keys,
+// external ids, custom data and events one at a time, and fails unless the test notices every one
+// from its default seed. Run it from the root of the module.
 //
 // The working tree is never changed: one test binary is built with an overlay in
 // which each rule has a switch, and is run once for each.

@@ -17,29 +17,7 @@ type file struct {
 	mutations []mutation
 }
 
-var files = []file{
-	{"internal/privacy/privacy.go", privacyMutations},
-	{"internal/view/key.go", []mutation{
-		{"a key acts without the scope", "case «!l.caller.Scopes.Has(model.ActForUsers)»:", "false"},
-		{"a key has every scope", "&& «l.caller.Scopes.Has(scope)»", "true"},
-		{"a key that acts keeps its scopes", "return «l.caller.IsKeyAlone()» &&", "true"},
-		{"a key uses an admin's rights", "«l.caller.Credential != model.ByKey»", "true"},
-		{"a key that acts counts as the user in person", "&& «caller.Credential == model.ByKey»", "false"},
-		{"a key sees no external ids", "AllExternalIDs = «true»", "false"},
-	}},
-	{"internal/view/lens.go", []mutation{
-		{"a key alone reads content", "err == nil && «l.caller.IsKeyAlone()»", "false"},
-		{"Kith-Act-As is ignored without a key", `if «l.actAs != ""» {`, "false"},
-		{"an admin sees no external ids", "|| «l.viewer.IsAdmin»", "false"},
-	}},
-	{"internal/view/timeline.go", []mutation{
-		{"a key alone reads a user's posts", "«l.caller.IsKeyAlone()»", "false"},
-	}},
-	{"internal/view/external.go", []mutation{
-		{"anyone finds a user by external id", "«!privacy.SeesExternalID(l.facts, u.row.ID)»", "false"},
-		{"anyone finds a post by external id", "«!privacy.SeesExternalID(l.facts, p.row.Author)»", "false"},
-	}},
-}
+var files = slices.Concat([]file{{"internal/privacy/privacy.go", privacyMutations}}, keyFiles, externalIDFiles, contentFiles, eventFiles)
 
 func allMutations() (all []mutation) {
 	for _, f := range files {
