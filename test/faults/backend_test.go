@@ -37,8 +37,8 @@ func TestKeysAreMadeListedAndRevokedBesideARunningServer(t *testing.T) {
 
 func TestReplayingTheLogGivesTheStoredStateAfterKills(t *testing.T) {
 	onBothBackends(t, func(t *testing.T, d *deployment) {
-		d.flags = append(d.flags, "--event-log", "1h")
-		key, s := d.key("backend", "events"), d.start(0)
+		start := func() *server { return d.start(0, "--event-log", "1h") }
+		key, s := d.key("backend", "events"), start()
 		var tokens, posts []string
 		for n := range 6 {
 			token, _ := s.register(fmt.Sprint("user", n))
@@ -87,7 +87,7 @@ func TestReplayingTheLogGivesTheStoredStateAfterKills(t *testing.T) {
 			if !reached {
 				return
 			}
-			d.start(0)
+			start()
 		}
 		eventually(t, "the log is read to its end", func() bool { return !consume() })
 

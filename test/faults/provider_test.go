@@ -20,29 +20,29 @@ import (
 	"github.com/kith/kith/test/kit"
 )
 
-// provider is an identity provider. It publishes its key in the format of older Auth0 tenants, next
-// to malformed keys.
+// provider is an identity provider.
 type provider struct {
 	t     *testing.T
 	key   *rsa.PrivateKey
 	flags []string
 }
 
-func startProvider(t *testing.T) *provider {
+// startProvider starts a provider. An odd one publishes its key in the format of older Auth0 tenants,
+// next to malformed keys.
+func startProvider(t *testing.T, odd bool) *provider {
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	must(t, err)
-	template := &x509.Certificate{SerialNumber: big.NewInt(1)}
-	certificate, err := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
-	must(t, err)
 	encode := base64.RawURLEncoding.EncodeToString
-	keys, err := json.Marshal(kit.Vars{"keys": []kit.Vars{
-		{"kty": "RSA", "kid": "broken", "n": "!", "e": "AQAB"},
-		{"kty": "EC", "kid": "mistyped", "x": 1},
-		{
-			"kty": "RSA", "kid": "good", "use": "sig", "alg": "RS256", "n": encode(key.N.Bytes()), "e": "AQAB",
-			"x5c": [][]byte{certificate}, "x5t": encode(fmt.Appendf(nil, "%X", sha1.Sum(certificate))), //nolint:gosec // As above.
-		},
-	}})
+	good := kit.Vars{"kty": "RSA", "kid": "good", "use": "sig", "alg": "RS256", "n": encode(key.N.Bytes()), "e": "AQAB"}
+	var malformed []kit.Vars
+	if odd {
+		template := &x509.Certificate{SerialNumber: big.NewInt(1)}
+		certificate, err := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
+		must(t, err)
+		good["x5c"], good["x5t"] = [][]byte{certificate}, encode(fmt.Appendf(nil, "%X", sha1.Sum(certificate))) //nolint:gosec // As above.
+		malformed = []kit.Vars{{"kty": "RSA", "kid": "broken", "n": "!", "e": "AQAB"}, {"kty": "EC", "kid": "mistyped", "x": 1}}
+	}
+	keys, err := json.Marshal(kit.Vars{"keys": append(malformed, good)})
 	must(t, err)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(keys) }))
 	t.Cleanup(server.Close)
@@ -66,7 +66,7 @@ func (s *server) refusalOf(token string) string {
 
 func TestOddKeysSpoilNoOtherAndARefusalsCauseIsLogged(t *testing.T) {
 	t.Parallel()
-	p := startProvider(t)
+	p := startProvider(t, true)
 	s := embedded(t).start(0, p.flags...)
 	kit.Equal(t, "a token of the good key", s.refusalOf(p.token("good", "aud", "my-app")), "")
 	refused := []string{p.token("broken", "aud", "my-app"), p.token("good", "client_id", "my-app")}
@@ -84,7 +84,7 @@ func TestOddKeysSpoilNoOtherAndARefusalsCauseIsLogged(t *testing.T) {
 
 func TestAnotherClaimCanStandInForTheAudience(t *testing.T) {
 	t.Parallel()
-	p := startProvider(t)
+	p := startProvider(t, false)
 	for _, claim := range []string{"client_id", "azp"} {
 		s := embedded(t).start(0, append(p.flags, "--jwt-audience-claim", claim)...)
 		kit.Equal(t, "tokens by "+claim+" for this app, for another, and by aud alone", []string{

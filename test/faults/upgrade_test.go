@@ -49,7 +49,7 @@ type mixedFleet struct {
 
 func upgradeFrom(t *testing.T, released string) {
 	f := &mixedFleet{deployment: onShards(t, mysqlServer(t), mysqlServer(t))}
-	identities := startProvider(t)
+	identities := startProvider(t, false)
 	f.flags = append(f.flags, identities.flags...)
 	// The released server starts first, since it refuses stores that a later version has migrated.
 	startReleased := func(role string) *server {
