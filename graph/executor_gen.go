@@ -1083,7 +1083,7 @@ type Post implements Node {
   interactionPolicy: InteractionPolicy!
   "When it was written."
   createdAt: DateTime!
-  "When its text or area last changed; null if never."
+  "When its text, area, files or custom data last changed; null if never."
   editedAt: DateTime
   "The same for every viewer, unless under MUTUAL_FRIENDS. Null while the server sheds load."
   likeCount: Int

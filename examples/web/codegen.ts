@@ -8,7 +8,7 @@ export default {
       preset: "client",
       presetConfig: { fragmentMasking: false },
       config: {
-        scalars: { DateTime: "string", URL: "string", Amount: "string", Upload: "File" },
+        scalars: { DateTime: "string", URL: "string", Amount: "string", Upload: "File", JSON: "Record<string, unknown>" },
         enumsAsTypes: true,
         useTypeImports: true,
       },

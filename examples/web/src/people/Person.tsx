@@ -3,7 +3,7 @@ import { Link } from "react-router";
 import { graphql } from "../generated";
 import type { PersonFragment } from "../generated/graphql";
 
-graphql(`fragment Person on User { id handle displayName avatarUrl }`);
+graphql(`fragment Person on User { id handle displayName avatarUrl badges }`);
 graphql(`fragment PersonList on UserConnection { edges { cursor node { ...Person } } pageInfo { ...More } }`);
 
 export function Avatar({ of }: { of: { displayName: string; avatarUrl?: string | null } }) {
@@ -16,7 +16,12 @@ export function Avatar({ of }: { of: { displayName: string; avatarUrl?: string |
 }
 
 export function Name({ of }: { of: PersonFragment }) {
-  return <Link className="name" to={`/u/${of.handle}`}><bdi>{of.displayName}</bdi></Link>;
+  return (
+    <>
+      <Link className="name" to={`/u/${of.handle}`}><bdi>{of.displayName}</bdi></Link>
+      {of.badges.map((badge) => <span key={badge} className="tag">{badge}</span>)}
+    </>
+  );
 }
 
 export function PersonRow({ person }: { person: PersonFragment }) {

@@ -10,8 +10,9 @@ import { audiences } from "./AudiencePicker";
 import { Photos } from "./Photos";
 import { PostButtons } from "./PostButtons";
 import { RichText } from "./RichText";
+import { Walk } from "./Walk";
 
-graphql(`fragment PostBody on Post { id text createdAt audience author { ...Person } entities { ...Entity } media { ...Photo } }`);
+graphql(`fragment PostBody on Post { id text kind custom createdAt audience author { ...Person } entities { ...Entity } media { ...Photo } }`);
 graphql(`fragment PostCard on Post { ...PostBody ...Likes commentCount viewerHasFavorited isRepost original { ...PostBody } }`);
 graphql(`fragment PostList on PostConnection { edges { cursor node { ...PostCard } } pageInfo { ...More } }`);
 
@@ -48,6 +49,7 @@ function PostBody({ post }: { post: PostBodyFragment }) {
         <div><Name of={post.author} /><small><Time at={post.createdAt} /> · {audiences[post.audience]}</small></div>
       </header>
       {post.text && <RichText text={post.text} entities={post.entities} />}
+      {post.kind === "walk" && <Walk custom={post.custom} />}
       <Photos media={post.media} />
     </>
   );
