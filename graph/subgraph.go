@@ -19,12 +19,12 @@ type Resolvers interface {
 	Entities(ctx context.Context, representations []*custom.JSON) []view.Node
 }
 
-//nolint:revive,staticcheck,unparam // gqlgen calls it by this name, and expects this signature.
+//nolint:revive,unparam // gqlgen calls it by this name, and expects this signature.
 func (ec *executionContext) __resolve__service(context.Context) (Service, error) {
 	return Service{Sdl: ec.Resolvers.(Resolvers).SubgraphSDL()}, nil
 }
 
-//nolint:revive,staticcheck // gqlgen calls it by this name.
+//nolint:revive // gqlgen calls it by this name.
 func (ec *executionContext) __resolve_entities(ctx context.Context, representations []*custom.JSON) []view.Node {
 	return ec.Resolvers.(Resolvers).Entities(ctx, representations)
 }

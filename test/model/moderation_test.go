@@ -58,10 +58,10 @@ func (v *viewer) report(r *report) value {
 }
 
 func (v *viewer) moderate(name string, args gjson.Result) value {
-	switch {
-	case name == "reports":
+	switch name {
+	case "reports":
 		return page(v, "Report", newestFirst, args, entries(where(v.reports, func(r *report) bool { return r.action == "" }), v.report))
-	case name == "setSuspended":
+	case "setSuspended":
 		return v.setSuspended(lookUp(v.users, args.Get("userId").String()), args.Get("suspended").Bool())
 	}
 	r, action := lookUp(v.reports, args.Get("id").String()), args.Get("action").String()

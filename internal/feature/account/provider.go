@@ -74,13 +74,14 @@ func (s *Service) identifyByProvider(ctx context.Context, snapshot *cache.Snapsh
 // completeAccount gives a linked account its subject as its external id, if it has none. It returns the user,
 // or zero if they have been deleted.
 func (s *Service) completeAccount(ctx context.Context, snapshot *cache.Snapshot, user id.ID, subject string) (id.ID, error) {
+	fits := text.CheckExternalID("sub", subject) == nil
 	found, err := s.Users.One(ctx, snapshot, user)
 	switch {
 	case found == nil:
 		return 0, err
 	case found.State == model.Deleted:
 		return 0, s.endIdentities(ctx, user)
-	case found.ExternalID != "" || found.State != model.Active || text.CheckExternalID("sub", subject) != nil:
+	case found.ExternalID != "" || found.State != model.Active || !fits:
 		return user, nil
 	}
 	err = s.claimFor(ctx, user, user, model.Active, []claimKey{externalClaim(subject)}, func(ctx context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {

@@ -59,7 +59,7 @@ func (s *Service) readHeads(ctx context.Context) (*heads, error) {
 	}
 	for slot, exists := range stored {
 		if !exists {
-			h.missing = append(h.missing, id.Slot(slot)) //nolint:gosec // The array has one item for each slot.
+			h.missing = append(h.missing, id.Slot(slot))
 		}
 	}
 	h.lowest, h.highest = slices.Min(h.ticks[:]), slices.Max(h.ticks[:])
