@@ -31,7 +31,7 @@ type commandLine struct {
 
 	Serve  serveCommand  `cmd:"" makesData:"" default:"withargs" help:"Serve the API and the playground. This is the default command."`
 	Demo   demoCommand   `cmd:"" makesData:"" help:"Serve a small network of sample users and posts, with the playground already signed in."`
-	Import importCommand `cmd:"" makesData:"" help:"Load follows, users, posts, likes or comments from a file. Safe to run again."`
+	Import importCommand `cmd:"" makesData:"" help:"Load users, follows, blocks, mutes, posts, likes or comments from a file. Safe to run again."`
 	Token  tokenCommand  `cmd:"" help:"Create an access token for each account named. Prints one line for each: the handle, a tab and the token."`
 	Key    keyCommand    `cmd:"" help:"Create, list or revoke the keys with which your own backend calls the API."`
 	Admin  adminCommand  `cmd:"" help:"Grant or revoke the admin role."`
@@ -51,14 +51,15 @@ func main() {
 		kong.Description("A social backend with a GraphQL API. Try it with: kith demo"))
 	parsed, err := parser.Parse(os.Args[1:])
 	parser.FatalIfErrorf(usage.Explain(err, os.Args[1:]))
-	parser.FatalIfErrorf(run(parsed, line.Options))
+	parser.FatalIfErrorf(run(parsed, &line))
 }
 
-func run(parsed *kong.Context, options app.Options) error {
+func run(parsed *kong.Context, line *commandLine) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 
+	options := line.Options
 	options.Log = options.NewLog(os.Stderr)
 	if unknown := usage.UnknownVariables(parsed.Model, os.Environ()); len(unknown) > 0 {
 		options.Log.Warn("ignoring variables that match no flag; `kith COMMAND --help` names each flag's variable", "variables", unknown)
@@ -68,7 +69,12 @@ func run(parsed *kong.Context, options app.Options) error {
 	}
 	options.MustExist = !parsed.Selected().Tag.Has("makesData")
 	app.TuneProcess(options)
-	kith, err := app.Open(ctx, options)
+	open := app.Open
+	// KITH_DRY_RUN sets the flag whatever the command is.
+	if parsed.Selected().Name == "import" && line.Import.DryRun {
+		open = app.OpenForDryRun
+	}
+	kith, err := open(ctx, options)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,9 +10,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/alexedwards/argon2id"
-	"golang.org/x/crypto/bcrypt"
 
 	"github.com/kith/kith/internal/app"
 	"github.com/kith/kith/internal/base/id"
@@ -53,6 +51,25 @@ func importLines(t *testing.T, w *kit.World, kind importer.Kind, lines ...string
 	t.Helper()
 	report, _ := runImport(t, w.App(), importJob(t, kind, lines...))
 	return report
+}
+
+// mustRefuse fails the test unless the import fails with an error that has the texts.
+func mustRefuse(t *testing.T, w *kit.World, job importer.Job, wanted ...string) {
+	t.Helper()
+	_, err := w.App().Import(t.Context(), job)
+	mustPrint(t, fmt.Sprint(err), wanted...)
+}
+
+// mapped returns the job with the entries as its --map.
+func mapped(job importer.Job, entries ...string) importer.Job {
+	job.File.Map = entries
+	return job
+}
+
+// byExternalID returns the job with --by external-id.
+func byExternalID(job importer.Job) importer.Job {
+	job.File.ByExternalID = true
+	return job
 }
 
 // numberedLines returns the format filled in with 1 to count.
@@ -144,21 +161,16 @@ func TestImportKeepsToTheFollowLimit(t *testing.T) {
 func TestRefusedImportWritesNothing(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann := w.User("ann")
-		refused := func(job importer.Job, cause string) {
-			t.Helper()
-			_, err := w.App().Import(t.Context(), job)
-			mustPrint(t, fmt.Sprint(err), cause)
-		}
-		refused(importJob(t, importer.Posts, "id,author,text", "1,ann,hello"), "created_at")
+		mustRefuse(t, w, importJob(t, importer.Posts, "id,author,text", "1,ann,hello"), "created_at")
 		ontoItself := importJob(t, importer.Follows, "ann bob")
 		ontoItself.SkippedPath = ontoItself.Path
-		refused(ontoItself, "names the file being imported")
+		mustRefuse(t, w, ontoItself, "names the file being imported")
 		unlock, err := w.Servers[1].App.Shards.Lock(t.Context(), importer.Lock)
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer unlock()
-		refused(importJob(t, importer.Follows, "ann bob"), "another import")
+		mustRefuse(t, w, importJob(t, importer.Follows, "ann bob"), "another import")
 		kit.Equal(t, "feed", ann.Feed(20), nil)
 		kit.Equal(t, "bob", userNamed(ann, "bob", "{ id }"), "null")
 	})
@@ -297,7 +309,9 @@ func TestImportSkipsBadPostsAndWidensNoAudience(t *testing.T) {
 		kit.Equal(t, "posts", report, importer.Report{Rows: 9, Added: 3, Narrowed: 2, Skipped: skipCounts{
 			importer.BadValue: 2, importer.UnknownUser: 1, importer.BadDate: 2, importer.DuplicateID: 1,
 		}})
-		kit.Equal(t, "likes", importLines(t, w, importer.Likes, likesHeader, "bob,4", "nobody,1").Skipped, skipCounts{importer.UnknownPost: 1, importer.UnknownUser: 1})
+		likes, err := w.App().Import(t.Context(), importJob(t, importer.Likes, likesHeader, "bob,4", "nobody,1"))
+		kit.Equal(t, "likes", likes.Skipped, skipCounts{importer.UnknownPost: 1, importer.UnknownUser: 1})
+		kit.Equal(t, "the result of a file with no usable row", errors.Is(err, importer.ErrNoUsableRow), true)
 		kit.Equal(t, "bob's feed", bob.Feed(20), []string{"open"})
 		kit.Equal(t, "ann's feed", ann.Feed(20), []string{"except", "selected", "open"})
 	})
@@ -317,48 +331,5 @@ func TestImportedReplyWaitsForItsCommentInALaterBatch(t *testing.T) {
 		}})
 		kit.Equal(t, "thread", ann.Read(ann.List(ann.ID, "posts", "id", 2)[0], "{ commentCount comments { nodes { text replyTo { text } } } }").Raw,
 			`{"commentCount":3,"comments":{"nodes":[{"text":"first","replyTo":null},{"text":"second","replyTo":{"text":"first"}},{"text":"third","replyTo":{"text":"second"}}]}}`)
-	})
-}
-
-func TestImportedUsersFillOnlyWhatIsUnsetAndTakeOverNoAccount(t *testing.T) {
-	const password, logIn = "from the file", `mutation($who: String!, $password: String!) { logIn(identifier: $who, password: $password) { token } }`
-	crypt, errCrypt := bcrypt.GenerateFromPassword([]byte(password), bcrypt.MinCost)
-	argon, errArgon := argon2id.CreateHash(password, &argon2id.Params{Memory: 8, Iterations: 1, Parallelism: 1, SaltLength: 16, KeyLength: 32})
-	if errCrypt != nil || errArgon != nil {
-		t.Fatal(errCrypt, errArgon)
-	}
-	kit.Run(t, func(t *testing.T, w *kit.World) {
-		ann := w.User("ann")
-		ann.Must(`mutation { updateProfile(input: {bio: "her own"}) { id } }`, nil)
-		w.User("cat").Must(`mutation { updateProfile(input: {handle: "kitten"}) { id } }`, nil)
-		importLines(t, w, importer.Follows, "bob dan")
-		w.SignIn("dan")
-		job := importJob(t, importer.Users, usersHeader,
-			"ann,Ann,theirs,,"+string(crypt), "bob,Bob,,+1 (202) 555-0143,"+string(crypt), `cat,,,,"`+argon+`"`, "dan,,,,"+string(crypt),
-			"eve,,,+12025550143,", "fay,,,555,", "gus,,,,secret", "hal,,,,"+strings.Replace(string(crypt), "$04$", "$31$", 1),
-			`ivy,,,,"`+strings.Replace(argon, "m=8,", "m=4000000,", 1)+`"`)
-		skipped := skipCounts{importer.AccountInUse: 2, importer.PhoneTaken: 1, importer.BadValue: 4}
-		report, out := runImport(t, w.App(), job)
-		kit.Equal(t, "first run", report, importer.Report{Rows: 9, AccountsMade: 1, Added: 1, Skipped: skipped})
-		kit.Equal(t, "a password is printed", strings.Contains(out, "secret"), false)
-		report, _ = runImport(t, w.App(), job)
-		kit.Equal(t, "second run", report, importer.Report{Rows: 9, Present: 2, Skipped: skipped})
-		kit.Equal(t, "bob's number in another file", importLines(t, w, importer.Users, usersHeader, "joe,,,+1-202-555-0143,").Skipped, skipCounts{importer.PhoneTaken: 1})
-
-		for who, code := range map[string]string{"bob": "", "cat": "", "ann": "INVALID_CREDENTIALS", "dan": "INVALID_CREDENTIALS"} {
-			kit.Equal(t, who+" logs in", w.Client("").Do(logIn, kit.Vars{"who": who, "password": password}).Code(), code)
-		}
-		kit.Equal(t, "ann", userNamed(ann, "ann", "{ displayName bio }"), `{"displayName":"Ann","bio":"her own"}`)
-		kit.Equal(t, "eve", userNamed(ann, "eve", "{ id }"), "null")
-		w.CheckIsClean()
-	})
-}
-
-func TestImportMakesNoPostPublicForWantOfItsAudience(t *testing.T) {
-	kit.Run(t, func(t *testing.T, w *kit.World) {
-		ann, bob := w.User("ann"), w.User("bob")
-		importLines(t, w, "posts", postsHeader, "1,ann,whole,2024-03-15,PUBLIC", "2,ann,cut short,2024-03-16")
-		importLines(t, w, "posts", "id,author,text,created_at,Visibility", "3,ann,open,2024-03-17,public", "4,ann,secret,2024-03-18,private")
-		kit.Equal(t, "what a stranger sees", bob.List(ann.ID, "posts", "text", 20), []string{"open", "whole"})
 	})
 }

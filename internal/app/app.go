@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"os"
 	"time"
 
 	"github.com/kith/kith/cache"
@@ -53,6 +54,8 @@ type App struct {
 	pushes  *webhook.Queue
 	closers []func()
 	options Options
+	// temporary is a data folder that Close removes, or empty.
+	temporary string
 }
 
 // Open connects to the stores, and migrates them if need be.
@@ -118,5 +121,5 @@ func (a *App) Close() error {
 	for _, closePart := range a.closers {
 		closePart()
 	}
-	return errors.Join(a.Cache.Close(), a.Shards.Close())
+	return errors.Join(a.Cache.Close(), a.Shards.Close(), os.RemoveAll(a.temporary))
 }

@@ -20,7 +20,13 @@ func TestReleasedServerWorksBesideThisOne(t *testing.T) {
 	must(t, err)
 	for _, release := range recorded {
 		if release.IsDir() {
-			t.Run(release.Name(), func(t *testing.T) { upgradeFrom(t, buildRelease(t, release.Name())) })
+			t.Run(release.Name(), func(t *testing.T) {
+				released := buildRelease(t, release.Name())
+				if release.Name() == firstRelease { // Here, so that the release is built once.
+					t.Run("import", func(t *testing.T) { importCompletesWhatTheFirstReleaseStored(t, released) })
+				}
+				upgradeFrom(t, released)
+			})
 		}
 	}
 }

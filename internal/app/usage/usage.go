@@ -35,14 +35,18 @@ func Explain(err error, args []string) error {
 
 // PrintHelp is kong's help, followed by the command's examples.
 func PrintHelp(options kong.HelpOptions, parsed *kong.Context) error {
-	if err := kong.DefaultHelpPrinter(options, parsed); err != nil {
-		return err
-	}
 	var command string
 	if selected := parsed.Selected(); selected != nil {
 		command, _, _ = strings.Cut(selected.Path(), " ")
 	}
-	_, err := fmt.Fprintf(parsed.Stdout, "\nExamples:\n  %s\n", strings.Join(examplesOf(command), "\n  "))
+	examples := examplesOf(command)
+	if command == "import" {
+		examples = focusOnImport(parsed)
+	}
+	if err := kong.DefaultHelpPrinter(options, parsed); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(parsed.Stdout, "\nExamples:\n  %s\n", strings.Join(examples, "\n  "))
 	return err
 }
 
@@ -56,7 +60,6 @@ func examplesOf(command string) []string {
 			"kith serve --trusted-documents persisted.json --introspection off",
 		},
 		"demo":           {"kith demo", "kith demo --data ./demo --listen 127.0.0.1:9000"},
-		"import":         {"kith import users users.csv", "kith import follows friendships.txt.gz --mutual", "kith import posts posts.jsonl --skipped skipped.txt"},
 		"token":          {"kith token ada grace", "kith token --all"},
 		"key":            {"kith key create backend --scope users,act,events", "kith key list", "kith key revoke backend"},
 		"admin":          {"kith admin grant ada"},

@@ -39,7 +39,8 @@ func (s *Service) holders(ctx context.Context, handles []string) (map[string]id.
 // newAccount is an account that is about to be created.
 type newAccount struct {
 	claimRequest
-	handle string
+	// row gets its id when it is stored, unless it has one.
+	row *ent.User
 }
 
 // FindOrCreate returns the user of each handle, and creates the accounts that are missing. The
@@ -89,7 +90,7 @@ func (s *Service) newAccounts(ctx context.Context, handles []string, found map[s
 		}
 		key := handleClaim(handle)
 		if byKey[key] == nil {
-			byKey[key] = &newAccount{claimRequest{key: key}, handle}
+			byKey[key] = &newAccount{claimRequest{key: key}, &ent.User{Handle: handle}}
 			inOrder = append(inOrder, byKey[key])
 			if err := s.freeIfStored(ctx, &byKey[key].claimRequest, stored); err != nil {
 				return nil, nil, err
@@ -105,12 +106,20 @@ func insertNewAccounts(ctx context.Context, tx *shard.Tx, newAccounts []*newAcco
 	users := make([]*ent.User, len(newAccounts))
 	requests := make([]*claimRequest, len(newAccounts))
 	for position, n := range newAccounts {
-		n.user, requests[position] = tx.NewID(), &n.claimRequest
-		users[position] = &ent.User{ID: n.user, Handle: n.handle, HandleKey: searchKey(&n.handle)}
+		u := *n.row
+		if u.ID == 0 {
+			u.ID = tx.NewID()
+		}
+		u.HandleKey, u.NameKey = searchKey(&u.Handle), searchKey(u.DisplayName)
+		n.user, requests[position], users[position] = u.ID, &n.claimRequest, &u
 	}
 	if err := takeAll(ctx, tx, requests); err != nil {
 		return err
 	}
-	_, err := tx.Exec(ctx, shard.Insert(tx, users...))
+	// An id has a row already if someone has made the second step of external.go fail.
+	added, err := bulk.InsertNew(ctx, tx, users)
+	if err == nil && added != len(users) {
+		return errClaimRace
+	}
 	return err
 }

@@ -3,149 +3,181 @@ package account
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"time"
 
-	"github.com/kith/kith/ent"
+	"github.com/rivo/uniseg"
+
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/base/text"
 	"github.com/kith/kith/internal/model"
-	"github.com/kith/kith/internal/store/bulk"
 )
 
+// These refuse a whole row, since it cannot be told whose it is.
 var (
-	// ErrPhoneTaken refuses a whole row, since one number has one account.
+	ErrHandleTaken     = errors.New("the handle belongs to an account with another external id")
+	ErrExternalIDTaken = errors.New("the external id belongs to an account with another handle")
+)
+
+// These leave out a part of a row. The user is imported all the same, since all that they wrote depends on it.
+var (
+	ErrCut        = errors.New("cut to its limit")
 	ErrPhoneTaken = errors.New("the phone number belongs to another account")
-	// ErrInUse refuses only a row's password and phone. The existing account with that handle may
-	// belong to a different person than the file means, who must not get access to it.
-	ErrInUse = errors.New("the account has its own password, phone or login")
+	// ErrInUse keeps a row's password and phone from an existing account, and ErrNotLinked its external id too.
+	// That account may belong to a different person than the file means, who must not get access to it.
+	ErrInUse      = errors.New("the account has its own password, phone or login")
+	ErrNotLinked  = errors.New("the account is in use, and nothing but the handle says that it is this user's")
+	ErrAdmin      = errors.New("an admin is never given an external id")
+	ErrHandleKept = errors.New("the account keeps its handle")
+	// ErrOnlyRestricted takes the place of ErrExternalIDTaken for a user who is private or suspended.
+	ErrOnlyRestricted = errors.New("the account is only made private or suspended")
+	// ErrJoinDateKept is for an account that existed before, since a user's id holds their join date.
+	ErrJoinDateKept = errors.New("the account keeps its join date")
 )
 
 // Imported is an account from a file, with the result of importing it. An empty field is unset.
 type Imported struct {
-	Handle, DisplayName, Bio, Phone, PasswordHash string
+	Handle, DisplayName, Bio, Phone, PasswordHash, ExternalID string
+	Badges                                                    []string
+	Custom                                                    custom.Data
+	JoinedAt                                                  time.Time
+	Private, Suspended                                        bool
 
-	// Made is set if the import created the account, and Filled if it stored any field.
-	Made, Filled bool
-	// Refusal is ErrPhoneTaken, ErrInUse, or the fault of an invalid field.
+	User id.ID
+	// Made is set if the import created the account. The others say what it changed in an existing one.
+	Made, Filled, MadePrivate, MadeSuspended bool
+	// TakesAvatar is set if the account has no avatar, and may be given the row's.
+	TakesAvatar bool
+	// Refusal is why the row was not used: one of the errors above, or the fault of its handle or external id.
 	Refusal error
-
-	user id.ID
-	// phoneVersion is the claim_version at which the phone becomes the user's, or zero.
-	phoneVersion int
+	// Omitted says which parts were left out: errors above, or the faults of invalid fields.
+	Omitted []error
 }
 
-// Import creates the accounts that are missing, and fills in the fields that are still unset. It
-// invalidates no cache key.
-func (s *Service) Import(ctx context.Context, rows []*Imported) error {
+// Import loads the batches of one file of users. It creates the accounts that are missing, and fills in the
+// fields that are still unset. It makes an account private or suspends it, and never the reverse. It records
+// no change, and the caller must invalidate the cache and hold the import lock.
+type Import struct {
+	service *Service
+	options ImportOptions
+	// rehearsed holds the accounts as a dry run would have left them, by their claims.
+	rehearsed map[claimKey]*plannedAccount
+	// placeholders counts the ids that have stood in for those of new accounts.
+	placeholders    id.ID
+	checkedProvider bool
+}
+
+// ImportOptions are the operator's choices for an Import.
+type ImportOptions struct {
+	// DryRun sets every row's result, and writes nothing.
+	DryRun bool
+	// LinkExisting gives an external id to the account with the row's handle even if that account is in use.
+	LinkExisting bool
+}
+
+// NewImport starts an import.
+func (s *Service) NewImport(options ImportOptions) *Import {
+	return &Import{service: s, options: options, rehearsed: map[claimKey]*plannedAccount{}}
+}
+
+// Load imports one batch. It plans the batch from what is stored, and plans again if a server changes one of
+// the accounts meanwhile.
+func (im *Import) Load(ctx context.Context, rows []*Imported) error {
 	for _, row := range rows {
-		row.Refusal = s.checkImported(row)
+		row.Refusal = im.service.checkImported(row)
 	}
-	return retryClaimRaces(func() error {
-		phones, err := s.refuseTakenPhones(ctx, unrefused(rows))
+	rows = slices.DeleteFunc(slices.Clone(rows), func(row *Imported) bool { return row.Refusal != nil })
+	if !im.checkedProvider && slices.ContainsFunc(rows, func(row *Imported) bool { return row.ExternalID != "" }) {
+		if err := im.service.RequireProvider(ctx); err != nil {
+			return err
+		}
+		im.checkedProvider = true
+	}
+	invalidFields := slice.Map(rows, func(row *Imported) []error { return slices.Clip(row.Omitted) })
+	made := map[id.ID]bool{}
+	err := retryClaimRaces(func() error {
+		for n, row := range rows {
+			row.Refusal, row.Omitted = nil, invalidFields[n]
+		}
+		p, err := im.plan(ctx, rows)
 		if err != nil {
 			return err
 		}
-		accepted := unrefused(rows)
-		if err := s.assignAccounts(ctx, accepted); err != nil {
-			return err
+		if im.options.DryRun {
+			im.rehearse(p)
+		} else {
+			err = im.service.writePlan(ctx, p)
 		}
-		if err := s.claimPhones(ctx, accepted, phones); err != nil {
-			return err
-		}
-		return bulk.Write(ctx, s.shards, accepted, func(row *Imported) id.Slot { return row.user.Slot() }, fillAccounts)
+		p.noteUsers(made)
+		return err
 	})
-}
-
-func unrefused(rows []*Imported) []*Imported {
-	return slices.DeleteFunc(slices.Clone(rows), func(row *Imported) bool { return row.Refusal != nil })
-}
-
-// checkImported validates a row, and rewrites its phone in E.164.
-func (s *Service) checkImported(row *Imported) error {
-	err := ProfileChange{
-		Handle:      model.Change[string]{Set: true, Value: &row.Handle},
-		DisplayName: model.Change[string]{Value: nilIfEmpty(row.DisplayName)},
-		Bio:         model.Change[string]{Value: nilIfEmpty(row.Bio)},
-	}.check(s.shards.Now())
-	if err == nil && row.PasswordHash != "" {
-		err = checkHash("password_hash", row.PasswordHash)
-	}
-	if err == nil && row.Phone != "" {
-		row.Phone, err = s.normalPhone(row.Phone)
-	}
-	return err
-}
-
-func nilIfEmpty(field string) *string {
-	if field == "" {
-		return nil
-	}
-	return &field
-}
-
-// refuseTakenPhones refuses each row whose number belongs to another handle. A number belongs to
-// the account that holds it, or else to the first row that has it. It returns the stored claims on
-// the numbers.
-func (s *Service) refuseTakenPhones(ctx context.Context, rows []*Imported) (map[claimKey]*ent.User, error) {
-	rows = slices.DeleteFunc(rows, func(row *Imported) bool { return row.Phone == "" })
-	keys := slice.Map(rows, func(row *Imported) claimKey { return phoneClaim(row.Phone) })
-	stored, err := s.claimants(ctx, keys)
-	if err != nil {
-		return nil, err
-	}
-	handleOf := map[claimKey]claimKey{}
-	for n, row := range rows {
-		phone, handle := keys[n], handleClaim(row.Handle)
-		if phone.heldBy(stored[phone]) {
-			handleOf[phone] = handleClaim(stored[phone].Handle)
-		}
-		holder, taken := handleOf[phone]
-		if !taken {
-			handleOf[phone] = handle
-		} else if holder != handle {
-			row.Refusal = ErrPhoneTaken
-		}
-	}
-	return stored, nil
-}
-
-func (s *Service) assignAccounts(ctx context.Context, rows []*Imported) error {
-	found, made, err := s.FindOrCreate(ctx, slice.Map(rows, func(row *Imported) string { return row.Handle }))
 	for _, row := range rows {
-		row.user = found[row.Handle]
-		row.Made = row.Made || made[row.user]
-		delete(made, row.user)
+		row.Made = row.Refusal == nil && made[row.User]
+		if row.Made {
+			delete(made, row.User)
+		}
 	}
 	return err
 }
 
-// claimPhones does the first of the two steps that claim.go describes, and fillAccounts does the
-// second. For each account without a phone, it claims the first number that the rows give.
-func (s *Service) claimPhones(ctx context.Context, rows []*Imported, stored map[claimKey]*ent.User) error {
-	var requests []*claimRequest
-	claiming := map[id.ID]bool{}
-	rows = slices.DeleteFunc(slices.Clone(rows), func(row *Imported) bool { return row.Phone == "" })
-	for chunk := range slices.Chunk(rows, claimsPerLookup) {
-		users, err := s.claimantsByID(ctx, usersOf(chunk))
-		if err != nil {
+// checkImported validates a row, rewrites its phone in E.164, and drops or cuts the optional fields that
+// cannot be stored.
+func (s *Service) checkImported(row *Imported) error {
+	if err := text.CheckHandle("handle", row.Handle); err != nil {
+		return err
+	}
+	if row.ExternalID != "" {
+		err := text.CheckExternalID("external_id", row.ExternalID)
+		if err != nil && !row.isRestricted() {
 			return err
 		}
-		for _, row := range chunk {
-			row.phoneVersion = 0
-			if u := users[row.user]; u != nil && u.Phone == nil && !claiming[u.ID] {
-				claiming[u.ID], row.phoneVersion = true, u.ClaimVersion+1
-				requests = append(requests, &claimRequest{key: phoneClaim(row.Phone), user: u.ID, version: row.phoneVersion})
-			}
+		if row.omits(err) { // Without this row, a follows file would make a public account for the handle.
+			row.ExternalID = ""
 		}
 	}
-	for _, request := range requests {
-		if err := s.freeIfStored(ctx, request, stored); err != nil {
-			return err
+	row.DisplayName = row.cut("display_name", row.DisplayName, text.Characters(displayNameCharacters))
+	row.Bio = row.cut("bio", row.Bio, text.Characters(bioCharacters))
+	if row.DisplayName != "" && row.omits(ProfileChange{DisplayName: model.Change[string]{Value: &row.DisplayName}}.check(s.shards.Now())) {
+		row.DisplayName = ""
+	}
+	if row.PasswordHash != "" && row.omits(checkHash("password_hash", row.PasswordHash)) {
+		row.PasswordHash = ""
+	}
+	if row.omits(CheckBadges("badges", row.Badges)) {
+		row.Badges = nil
+	}
+	if row.Phone != "" {
+		phone, err := s.normalPhone(row.Phone)
+		row.Phone = phone
+		if row.omits(err) {
+			row.Phone = ""
 		}
 	}
-	return bulk.Write(ctx, s.shards, requests, (*claimRequest).slot, takeAll)
+	return nil
 }
 
-func usersOf(rows []*Imported) []id.ID {
-	return slice.Map(rows, func(row *Imported) id.ID { return row.user })
+func (row *Imported) isRestricted() bool { return row.Private || row.Suspended }
+
+// omits records why a part is left out, and reports whether there is a reason.
+func (row *Imported) omits(reason error) bool {
+	if reason != nil {
+		row.Omitted = append(row.Omitted, reason)
+	}
+	return reason != nil
+}
+
+// cut returns as many whole characters of a field as the limit allows.
+func (row *Imported) cut(field, value string, limit text.Limit) string {
+	if limit.Check(field, value) == nil {
+		return value
+	}
+	end, characters := 0, uniseg.NewGraphemes(value)
+	for n := 0; n < limit.Characters && characters.Next() && end+len(characters.Str()) <= limit.Bytes; n++ {
+		end += len(characters.Str())
+	}
+	row.omits(fmt.Errorf("%s is %w of %d characters, and loses %.64q", field, ErrCut, limit.Characters, value[end:]))
+	return value[:end]
 }

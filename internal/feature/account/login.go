@@ -157,3 +157,10 @@ func endLogins(ctx context.Context, tx *outbox.Tx, of, keep id.ID, update *ent.U
 	_, err = tx.Login.Delete().Where(shard.Keyed(login.FieldID, ending...)).Exec(ctx)
 	return err
 }
+
+func nilIfEmpty(field string) *string {
+	if field == "" {
+		return nil
+	}
+	return &field
+}

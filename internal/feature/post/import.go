@@ -3,16 +3,20 @@ package post
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/bulk"
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Imported is a post from a file. Its id, author, text and audience are stored.
+// Imported is a post from a file. Its id, author, content, audience, kind and external id are stored.
 type Imported struct {
 	model.Post
 	Key bulk.Key
@@ -29,13 +33,73 @@ func (p *Imported) SetAudience(name string) error {
 	return err
 }
 
-// Check refuses a text that Create would refuse.
-func (p *Imported) Check() error { return TextLimit().Require("text", p.Text) }
+// Check refuses a text or a kind that Create would refuse.
+func (p *Imported) Check() error {
+	if err := TextLimit().Check("text", p.Text); err != nil || p.Kind == "" {
+		return err
+	}
+	return CheckKind(&p.Kind)
+}
 
-// Repeats reports whether p is the same post as one that was imported earlier. If that one has been
-// edited since, only the authors are compared.
+// Repeats reports whether p is the same post as one that was stored earlier, or that post made ONLY_ME. If
+// that one has been edited since, only the authors are compared.
 func (p *Imported) Repeats(earlier *model.Post) bool {
-	return p.Author == earlier.Author && (earlier.EditedAt != nil || p.Text == earlier.Text && p.Audience == earlier.Audience)
+	return p.Author == earlier.Author &&
+		(earlier.EditedAt != nil || p.Text == earlier.Text && (p.Audience == earlier.Audience || p.Audience == model.AudienceOnlyMe))
+}
+
+// Amendable reports whether an import may change more of a stored post than its external id.
+func Amendable(stored *model.Post) bool {
+	return bulk.IsBackdated(stored.ID) && stored.EditedAt == nil
+}
+
+// FindImported returns the id of the post that has each key. It also returns the reservations that it came
+// across.
+func (s *Service) FindImported(ctx context.Context, keys []bulk.Key) (posts map[bulk.Key]id.ID, reservations []id.ID, err error) {
+	holders, err := bulk.FindAll(ctx, s.shards, keys)
+	if err != nil {
+		return nil, nil, err
+	}
+	var doubtful []id.ID
+	for _, ids := range holders {
+		for _, holder := range ids {
+			if !bulk.IsBackdated(holder) { // An import stores a key only together with its post.
+				doubtful = append(doubtful, holder)
+			}
+		}
+	}
+	existing, err := shard.Gather(ctx, s.shards, doubtful, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]id.ID, error) {
+		return db.Post.Query().Where(shard.Keyed(post.FieldID, ids...)).IDs(ctx)
+	})
+	slices.Sort(existing)
+	posts = make(map[bulk.Key]id.ID, len(holders))
+	for key, ids := range holders {
+		for _, holder := range ids {
+			if _, exists := slices.BinarySearch(existing, holder); exists || bulk.IsBackdated(holder) {
+				posts[key] = holder
+			} else {
+				reservations = append(reservations, holder)
+			}
+		}
+	}
+	return posts, reservations, err
+}
+
+// FreeKeys is FindImported for an import that is about to use the keys that no post has. It deletes their
+// reservations, so that a creation which is under way starts again.
+func (s *Service) FreeKeys(ctx context.Context, keys []bulk.Key) (map[bulk.Key]id.ID, error) {
+	for {
+		posts, reservations, err := s.FindImported(ctx, keys)
+		settled := true
+		for n := 0; n < len(reservations) && err == nil; n++ {
+			var released bool
+			released, err = s.release(ctx, reservations[n])
+			settled = settled && released // One that is gone may have become a post.
+		}
+		if settled || err != nil {
+			return posts, err
+		}
+	}
 }
 
 // Stored returns the posts from the database.
@@ -59,9 +123,55 @@ func insertImported(ctx context.Context, tx *shard.Tx, posts []*Imported) error 
 	for _, p := range posts {
 		p.Topics = allTopics(nil, p.Entities)
 		tagged = append(tagged, tagRows(tx, &p.Post)...)
+		if err := (media.Attached{To: id.Post.Of(p.ID), Files: p.Media}).Bind(ctx, tx); err != nil {
+			return err
+		}
 	}
 	if err := bulk.Insert(ctx, tx, tagged, shard.Insert); err != nil {
 		return err
 	}
 	return bulk.Insert(ctx, tx, slice.Map(posts, func(p *Imported) *ent.Post { return toRow(&p.Post, nil) }), shard.Insert)
+}
+
+// Amend gives stored posts the external id, kind, custom data and files that they lack and that their amended
+// versions have. If such a version is ONLY_ME, so is the post afterwards. It emits no event and invalidates nothing.
+func (s *Service) Amend(ctx context.Context, amended map[id.ID]*model.Post) error {
+	return bulk.Write(ctx, s.shards, slices.Sorted(maps.Keys(amended)), id.ID.Slot, func(ctx context.Context, tx *shard.Tx, ids []id.ID) error {
+		rows, err := tx.Post.Query().Where(shard.Keyed(post.FieldID, ids...), shard.Locked).All(ctx)
+		for n := 0; n < len(rows) && err == nil; n++ {
+			err = amend(ctx, tx, rows[n], amended[rows[n].ID])
+		}
+		if err != nil {
+			return err
+		}
+		return bulk.Insert(ctx, tx, rows, shard.Upsert)
+	})
+}
+
+func amend(ctx context.Context, tx *shard.Tx, row *ent.Post, amended *model.Post) error {
+	wanted := toRow(amended, nil)
+	if row.ExternalID == nil {
+		row.ExternalID = wanted.ExternalID
+	}
+	_, before := toPost(row)
+	if !Amendable(before) {
+		return nil
+	}
+	row.Revision++
+	if row.Kind == nil {
+		row.Kind, row.KindKey = wanted.Kind, wanted.KindKey
+	}
+	if len(row.Custom) == 0 {
+		row.Custom = wanted.Custom
+	}
+	if amended.Audience == model.AudienceOnlyMe {
+		row.Audience, row.Listed = model.AudienceOnlyMe, nil
+		_, after := toPost(row)
+		updateTags(tx, before, after)
+	}
+	if len(row.Media) > 0 {
+		return nil
+	}
+	row.Media = wanted.Media
+	return media.Attached{To: id.Post.Of(row.ID), Files: amended.Media}.Bind(ctx, tx)
 }

@@ -1,6 +1,7 @@
 package relation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -16,25 +17,79 @@ import (
 
 var errMisplaced = errors.New("a pair is stored under the wrong slot; run `kith check --repair`")
 
-// Imported is a follow from a file, with the result of importing it.
+// ErrFollowing refuses an imported request from a user who follows already.
+var ErrFollowing = errors.New("the user follows that account already")
+
+// Imported is a follow, block or mute from a file, with the result of importing it.
 type Imported struct {
-	Follower, Followed id.ID
-	// Position is the follow's position in both users' lists. It must be unique among follows.
+	From, To id.ID
+	// Pending makes a follow a request.
+	Pending bool
+	// Position is a follow's position in both users' lists. It must be unique among follows.
 	Position id.ID
 
 	Added bool
-	// Refusal is the error with which Act would have refused it.
+	// Refusal is ErrFollowing, or the error with which Act would have refused it.
 	Refusal error
 }
 
-// Import adds the follows without events or invalidation. It writes the pairs first and then their
-// copies. It also copies the pairs that did not change, so running it again completes an import
-// that died between the two steps.
-func (s *Service) Import(ctx context.Context, follows []*Imported) error {
-	if err := s.refusePastLimit(ctx, follows); err != nil {
-		return err
+// Import loads the batches of one file, without events or invalidation.
+type Import struct {
+	service *Service
+	action  Action
+	dryRun  bool
+	// A dry run remembers the pairs that it would have changed, and whom each user would have come to follow.
+	rehearsed map[key]Pair
+	followed  map[id.ID][]id.ID
+}
+
+// NewImport starts an import. The action is Follow, Block or Mute. A dry run sets every row's result, and
+// writes nothing.
+func (s *Service) NewImport(action Action, dryRun bool) *Import {
+	return &Import{service: s, action: action, dryRun: dryRun, rehearsed: map[key]Pair{}, followed: map[id.ID][]id.ID{}}
+}
+
+// Load imports one batch.
+func (im *Import) Load(ctx context.Context, rows []*Imported) error {
+	if im.action == Follow {
+		if err := im.refusePastLimit(ctx, rows); err != nil {
+			return err
+		}
 	}
-	pairs := groupByPair(follows)
+	pairs := groupByPair(im.action, rows)
+	if im.dryRun || im.action != Follow {
+		if err := im.preview(ctx, pairs); err != nil || im.dryRun {
+			return err
+		}
+	}
+	return im.service.storeImported(ctx, pairs)
+}
+
+// preview sets the rows' results from the pairs as they are now.
+func (im *Import) preview(ctx context.Context, pairs []*importedPair) error {
+	rows, err := shard.GatherBy(ctx, im.service.shards, slice.Map(pairs, (*importedPair).key), key.pairSlot, bulk.MaxRows, readPairs)
+	stored := byKey(rows, (*Pair).key)
+	for _, p := range pairs {
+		if earlier, changed := im.rehearsed[p.key()]; changed {
+			p.Pair = earlier
+		} else if before := stored[p.key()]; before != nil {
+			p.Pair = *before
+		}
+		for _, row := range p.rows {
+			before := p.Pair
+			row.Refusal = p.applyRow(row)
+			row.Added = p.Pair != before
+			if row.Added && im.dryRun {
+				im.rehearsed[p.key()], im.followed[row.From] = p.Pair, append(im.followed[row.From], row.To)
+			}
+		}
+	}
+	return err
+}
+
+// storeImported writes the pairs first and then their copies. It also copies the pairs that did not change,
+// so running it again completes an import that died between the two steps.
+func (s *Service) storeImported(ctx context.Context, pairs []*importedPair) error {
 	if err := bulk.Write(ctx, s.shards, pairs, (*importedPair).slot, importPairs); err != nil {
 		return err
 	}
@@ -54,40 +109,56 @@ func importCopies(ctx context.Context, tx *shard.Tx, copies []*ent.Relation) err
 	return breakLogs(ctx, tx, slice.Map(moves, func(m Move) id.ID { return m.owner }))
 }
 
-// importedPair is a pair with the follows that a batch has for it.
+// importedPair is a pair with the rows that a batch has for it.
 type importedPair struct {
 	Pair
-	follows []*Imported
+	action Action
+	rows   []*Imported
 }
 
-// groupByPair groups the follows that are not refused. It sorts the pairs by key, so that each
+// groupByPair groups the rows that are not refused. It sorts the pairs by key, so that each
 // transaction writes neighbouring rows.
-func groupByPair(follows []*Imported) []*importedPair {
+func groupByPair(action Action, rows []*Imported) []*importedPair {
 	pairs := map[key]*importedPair{}
-	for _, f := range follows {
-		if f.Follower == f.Followed {
-			f.Refusal = errOneself()
+	for _, row := range rows {
+		if row.From == row.To {
+			row.Refusal = errOneself()
 		}
-		if f.Refusal != nil {
+		if row.Refusal != nil {
 			continue
 		}
-		between := emptyPair(f.Follower, f.Followed)
+		between := emptyPair(row.From, row.To)
 		if pairs[between.key()] == nil {
-			pairs[between.key()] = &importedPair{Pair: between}
+			pairs[between.key()] = &importedPair{Pair: between, action: action}
 		}
-		pairs[between.key()].follows = append(pairs[between.key()].follows, f)
+		pairs[between.key()].rows = append(pairs[between.key()].rows, row)
 	}
 	return slices.SortedFunc(maps.Values(pairs), func(a, b *importedPair) int { return a.key().compare(b.key()) })
 }
 
-// applyTo sets the pair to before with the follows applied, and reports whether they changed it. A
-// follow counts as added by the import if the pair has that follow's position.
+func (p *importedPair) applyRow(row *Imported) error {
+	switch own, _ := p.from(row.From); {
+	case p.action == Mute: // A mute outlasts a block, so the order of their files must not matter.
+		own.Acts |= model.Muting
+		return nil
+	case row.Pending && own.Acts.Has(model.Following):
+		return ErrFollowing
+	case row.Pending:
+		return p.apply(row.From, request, row.Position)
+	}
+	return p.apply(row.From, p.action, row.Position)
+}
+
+// applyTo sets the pair to before with the rows applied, and reports whether they changed it. A follow
+// counts as added by the import if the pair has that follow's position. Blocks and mutes have no such mark,
+// and keep the results of preview.
 func (p *importedPair) applyTo(before Pair) (changed bool) {
 	p.Pair = before
-	for _, f := range p.follows {
-		f.Refusal = p.apply(f.Follower, Follow, f.Position)
-		own, _ := p.from(f.Follower)
-		f.Added = own.FollowedAt == f.Position
+	for _, row := range p.rows {
+		refusal := p.applyRow(row)
+		if own, _ := p.from(row.From); p.action == Follow {
+			row.Added, row.Refusal = own.FollowedAt == row.Position, refusal
+		}
 	}
 	changed = p.Pair != before
 	if changed {
@@ -129,19 +200,20 @@ func importPairs(ctx context.Context, tx *shard.Tx, pairs []*importedPair) error
 
 // refusePastLimit refuses the follows that would take a user past MaxFollowing. Earlier follows
 // have priority.
-func (s *Service) refusePastLimit(ctx context.Context, follows []*Imported) error {
+func (im *Import) refusePastLimit(ctx context.Context, follows []*Imported) error {
 	byFollower := map[id.ID][]*Imported{}
 	for _, f := range follows {
-		byFollower[f.Follower] = append(byFollower[f.Follower], f)
+		byFollower[f.From] = append(byFollower[f.From], f)
 	}
 	for followers := range slices.Chunk(slices.Sorted(maps.Keys(byFollower)), shard.MaxKeys) {
-		users, err := shard.Gather(ctx, s.shards, followers, readCounts)
+		counts, err := shard.ByID(im.service.shards, readCounts, toCounts)(ctx, followers)
 		if err != nil {
 			return err
 		}
-		for _, u := range users {
-			if wanted := byFollower[u.ID]; u.FollowingCount+len(wanted) > MaxFollowing {
-				if err := s.applyFollowLimit(ctx, u.ID, wanted); err != nil {
+		for _, follower := range followers {
+			following := cmp.Or(counts[follower], &model.FollowCounts{}).Following + len(im.followed[follower])
+			if wanted := byFollower[follower]; following+len(wanted) > MaxFollowing {
+				if err := im.applyFollowLimit(ctx, follower, wanted); err != nil {
 					return err
 				}
 			}
@@ -150,18 +222,21 @@ func (s *Service) refusePastLimit(ctx context.Context, follows []*Imported) erro
 	return nil
 }
 
-func (s *Service) applyFollowLimit(ctx context.Context, follower id.ID, wanted []*Imported) error {
-	circles, err := s.readCircles(ctx, []id.ID{follower})
+func (im *Import) applyFollowLimit(ctx context.Context, follower id.ID, wanted []*Imported) error {
+	circles, err := im.service.readCircles(ctx, []id.ID{follower})
 	if err != nil {
 		return err
 	}
 	circle := *circles[follower]
+	for _, other := range im.followed[follower] {
+		circle[other] |= model.Following
+	}
 	left := MaxFollowing - countFollowing(circle)
 	for _, f := range wanted {
 		switch {
-		case circle[f.Followed]&(followOrRequest|model.Blocking|model.BlockedBy) != 0: // Already counted, or blocked: it adds no follow.
+		case circle[f.To]&(followOrRequest|model.Blocking|model.BlockedBy) != 0: // Already counted, or blocked: it adds no follow.
 		case left > 0:
-			circle[f.Followed] |= model.Following
+			circle[f.To] |= model.Following
 			left--
 		default:
 			f.Refusal = errAtLimit()

@@ -55,6 +55,19 @@ func inBatches[T any](ctx context.Context, r *run, from records[T], size func(T)
 	return flush()
 }
 
+// only keeps the records that can be read and are wanted. It is for a later pass, after the first has reported
+// the bad rows.
+func only[T any](from records[T], wanted func(T) bool) records[T] {
+	return func(yield func(T, error) bool) {
+		for row, err := range from {
+			keep := err == nil && wanted(row) || err != nil && skipOf(err) == nil
+			if keep && !yield(row, err) {
+				return
+			}
+		}
+	}
+}
+
 // skipOf returns nil unless the error stands for one bad row.
 func skipOf(err error) *importfile.Skip {
 	bad, _ := errors.AsType[*importfile.Skip](err)

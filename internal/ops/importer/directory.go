@@ -5,51 +5,82 @@ import (
 	"strings"
 
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/text"
 	"github.com/kith/kith/internal/feature/account"
 )
 
-// maxRemembered bounds the handles that are kept from one batch to the next.
+// maxRemembered bounds the names that are kept from one batch to the next.
 const maxRemembered = 1 << 18
 
-// directory maps handles, as the file spells them, to user ids. ids is valid for the handles of the latest
-// lookup, and gives zero for a handle that has no account.
+// directory maps the names of users to their ids. A name is a handle as the file spells it, or an external id.
+// ids is valid for the names of the latest lookup, and gives zero for one that has no account.
 type directory struct {
-	accounts *account.Service
-	ids      map[string]id.ID
+	accounts             *account.Service
+	byExternalID, dryRun bool
+	ids                  map[string]id.ID
+	// placeholders holds an id for each account that a dry run would have made, by its folded handle.
+	placeholders map[string]id.ID
 }
 
-func newDirectory(accounts *account.Service) *directory {
-	return &directory{accounts: accounts, ids: map[string]id.ID{}}
+func newDirectory(accounts *account.Service, job Job) *directory {
+	return &directory{accounts: accounts, byExternalID: job.File.ByExternalID, dryRun: job.DryRun, ids: map[string]id.ID{}, placeholders: map[string]id.ID{}}
 }
 
-func (d *directory) find(ctx context.Context, handles []string) error {
-	found, err := d.accounts.FindAll(ctx, d.unknown(handles))
+func (d *directory) find(ctx context.Context, names []string) error {
+	lookUp := d.accounts.FindAll
+	if d.byExternalID {
+		lookUp = d.accounts.FindByExternalIDs
+	}
+	found, err := lookUp(ctx, d.unknown(names))
 	d.remember(found)
 	return err
 }
 
-// findOrMake takes valid handles, and returns how many accounts it made.
-func (d *directory) findOrMake(ctx context.Context, handles []string) (int, error) {
-	found, made, err := d.accounts.FindOrCreate(ctx, d.unknown(handles))
+// findOrMake takes valid names, and returns how many accounts it made. It makes none for an external id, which
+// does not say what their handle would be.
+func (d *directory) findOrMake(ctx context.Context, names []string) (int, error) {
+	switch {
+	case d.byExternalID:
+		return 0, d.find(ctx, names)
+	case d.dryRun:
+		return d.findOrPretend(ctx, names)
+	}
+	found, made, err := d.accounts.FindOrCreate(ctx, d.unknown(names))
 	d.remember(found)
 	return len(made), err
 }
 
-func (d *directory) unknown(handles []string) (unknown []string) {
+func (d *directory) findOrPretend(ctx context.Context, handles []string) (int, error) {
+	before := len(d.placeholders)
+	err := d.find(ctx, handles)
+	for _, handle := range handles {
+		if d.ids[handle] != 0 {
+			continue
+		}
+		folded := strings.Clone(text.Fold(handle))
+		if d.placeholders[folded] == 0 {
+			d.placeholders[folded] = id.ID(len(d.placeholders) + 1)
+		}
+		d.ids[strings.Clone(handle)] = d.placeholders[folded]
+	}
+	return len(d.placeholders) - before, err
+}
+
+func (d *directory) unknown(names []string) (unknown []string) {
 	if len(d.ids) > maxRemembered {
 		clear(d.ids)
 	}
 	listed := map[string]bool{}
-	for _, handle := range handles {
-		if d.ids[handle] == 0 && !listed[handle] {
-			listed[handle], unknown = true, append(unknown, handle)
+	for _, name := range names {
+		if d.ids[name] == 0 && !listed[name] {
+			listed[name], unknown = true, append(unknown, name)
 		}
 	}
 	return unknown
 }
 
 func (d *directory) remember(found map[string]id.ID) {
-	for handle, user := range found {
-		d.ids[strings.Clone(handle)] = user // Without a copy, the handle would keep its whole row in memory.
+	for name, user := range found {
+		d.ids[strings.Clone(name)] = user // Without a copy, the name would keep its whole row in memory.
 	}
 }

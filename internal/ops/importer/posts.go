@@ -5,145 +5,228 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
+	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/base/text"
 	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/ops/importfile"
 	"github.com/kith/kith/internal/store/bulk"
 )
 
-func postKey(fileID string) bulk.Key { return bulk.KeyOf("post", fileID) }
+func postBytes(p importfile.Post) int {
+	return rowBytes + rowBytes/2 + len(p.ID) + len(p.Author) + len(p.Audience) + contentBytes(p.Content)
+}
 
 func (r *run) importPosts(ctx context.Context, from records[importfile.Post]) error {
-	return inBatches(ctx, r, from, func(p importfile.Post) int {
-		return rowBytes + len(p.ID) + len(p.Author) + len(p.Text) + len(p.Audience)
-	}, r.loadPosts)
+	rehearsed := rehearsal[model.Post]{}
+	return inBatches(ctx, r, from, postBytes, func(ctx context.Context, batch []importfile.Post) error {
+		return (&postBatch{run: r, rehearsed: rehearsed, amended: map[id.ID]*model.Post{}}).load(ctx, batch)
+	})
 }
 
 // postDraft is a row that has passed every rule, and has no id yet.
 type postDraft struct {
 	post.Imported
 	row *importfile.Post
+	// files is set if the row has files that are to be stored.
+	files *attachment
 }
 
-func (d *postDraft) moment() moment { return momentOf(d.row.CreatedAt, d.Author.Slot()) }
+func (d *postDraft) moment() bulk.Moment { return bulk.MomentOf(d.row.CreatedAt, d.Author.Slot()) }
 
-func (r *run) loadPosts(ctx context.Context, batch []importfile.Post) error {
-	if err := r.people.find(ctx, slice.Map(batch, func(p importfile.Post) string { return p.Author })); err != nil {
+// postBatch imports one batch of posts.
+type postBatch struct {
+	*run
+	rehearsed rehearsal[model.Post]
+	// known holds the posts that are stored, or that an earlier row of the batch has.
+	known   map[bulk.Key]*model.Post
+	fresh   []*postDraft
+	amended map[id.ID]*model.Post
+}
+
+func (b *postBatch) load(ctx context.Context, batch []importfile.Post) error {
+	if err := b.people.find(ctx, slice.Map(batch, func(p importfile.Post) string { return p.Author })); err != nil {
 		return err
 	}
 	var drafts []*postDraft
 	for n := range batch {
-		if draft := r.draftPost(&batch[n]); draft != nil {
+		if draft := b.draft(&batch[n]); draft != nil {
 			drafts = append(drafts, draft)
 		}
 	}
-	drafts, err := r.newPosts(ctx, drafts)
-	if err != nil {
+	if err := b.readKnown(ctx, slice.Map(drafts, func(d *postDraft) bulk.Key { return d.Key })); err != nil {
 		return err
 	}
-	ids, err := newBackdater(ctx, r.shards, slice.Map(drafts, (*postDraft).moment))
-	if err != nil {
+	if err := b.storeFiles(ctx, b.wantedFiles(drafts)...); err != nil {
 		return err
 	}
 	for _, draft := range drafts {
-		if draft.ID, err = ids.take(ctx, draft.moment()); err != nil {
-			return err
-		}
+		b.place(draft)
 	}
-	if err := r.posts.Import(ctx, slice.Map(drafts, func(d *postDraft) *post.Imported { return &d.Imported })); err != nil {
+	if b.job.DryRun {
+		maps.Copy(b.rehearsed, b.known)
+	} else if err := b.store(ctx); err != nil {
 		return err
 	}
-	r.countPosts(drafts)
+	b.countFresh()
 	return nil
 }
 
-// draftPost returns nil for a row that it has skipped.
-func (r *run) draftPost(row *importfile.Post) *postDraft {
-	draft := &postDraft{row: row, Imported: post.Imported{Key: postKey(row.ID), Post: model.Post{Author: r.people.ids[row.Author], Content: model.Content{Text: row.Text}}}}
-	if err := cmp.Or(draft.SetAudience(row.Audience), draft.Check()); err != nil {
-		r.skips.add(row.Line, BadValue, err.Error())
+// draft returns nil for a row that it has skipped.
+func (b *postBatch) draft(row *importfile.Post) *postDraft {
+	draft := &postDraft{row: row}
+	draft.Key, draft.Author, draft.Kind = post.ExternalKey(row.ID), b.people.ids[row.Author], row.Kind
+	if row.Deleted {
+		return draft
+	}
+	if text.CheckExternalID("id", row.ID) == nil { // A longer id still names its post in other files.
+		draft.ExternalID = row.ID
+	}
+	var err error
+	draft.Content, err = b.parseContent(custom.Post, row.Content)
+	if err := cmp.Or(err, draft.SetAudience(row.Audience), draft.Check()); err != nil {
+		b.skips.add(row.Line, BadValue, err.Error())
 		return nil
 	}
-	if !r.admitDate(row.Line, row.CreatedAt) || !r.admitUser(row.Line, row.Author) {
+	if row.Private {
+		draft.Audience = model.AudienceOnlyMe
+	}
+	if !b.admitDate(row.Line, row.CreatedAt) || !b.admitUser(row.Line, row.Author) {
 		return nil
 	}
 	return draft
 }
 
-// newPosts drops the drafts whose ids an earlier row or run has used.
-func (r *run) newPosts(ctx context.Context, drafts []*postDraft) (fresh []*postDraft, err error) {
-	known, err := imported(ctx, r, slice.Map(drafts, func(d *postDraft) bulk.Key { return d.Key }), r.posts.Stored)
+func (b *postBatch) readKnown(ctx context.Context, keys []bulk.Key) (err error) {
+	var ids map[bulk.Key]id.ID
+	if b.job.DryRun {
+		ids, _, err = b.Posts.FindImported(ctx, keys)
+	} else {
+		ids, err = b.Posts.FreeKeys(ctx, keys)
+	}
 	if err != nil {
-		return nil, err
+		return err
 	}
+	if b.known, err = storedRows(ctx, ids, b.Posts.Stored); err == nil {
+		b.rehearsed.overlay(b.known, keys)
+	}
+	return err
+}
+
+// wantedFiles returns the files of the new posts, and of the stored ones that were imported without theirs.
+func (b *postBatch) wantedFiles(drafts []*postDraft) (wanted []*attachment) {
+	seen := map[bulk.Key]bool{}
 	for _, draft := range drafts {
-		switch earlier, used := known[draft.Key]; {
-		case !used:
-			known[draft.Key], fresh = &draft.Post, append(fresh, draft)
-		case earlier == nil || draft.Repeats(earlier):
-			r.report.Present++
-		default:
-			r.skips.add(draft.row.Line, DuplicateID, quote(draft.row.ID))
+		if len(draft.row.Media) == 0 || draft.row.Deleted || seen[draft.Key] {
+			continue
+		}
+		seen[draft.Key] = true
+		if earlier, used := b.known[draft.Key]; !used || earlier != nil && draft.Repeats(earlier) && post.Amendable(earlier) && len(earlier.Media) == 0 {
+			draft.files = &attachment{owner: draft.Author, named: draft.row.Media}
+			wanted = append(wanted, draft.files)
 		}
 	}
-	return fresh, nil
+	return wanted
 }
 
-func (r *run) countPosts(added []*postDraft) {
-	r.report.Added += len(added)
-	for _, draft := range added {
-		if draft.row.Audience == "" {
-			r.report.Defaulted++
-		} else if model.Audience(draft.row.Audience) != draft.Audience {
-			r.report.Narrowed++
-		}
+// place decides whether a draft is a new post, adds to a known one, or is skipped.
+func (b *postBatch) place(draft *postDraft) {
+	row := draft.row
+	if draft.files != nil {
+		draft.Media = draft.files.stored
 	}
-}
-
-// admitDate reports whether a row's date can be imported. If not, it records the row as skipped.
-func (r *run) admitDate(line int, date time.Time) bool {
+	earlier, used := b.known[draft.Key]
 	switch {
-	case date.Before(id.Earliest()):
-		r.skips.add(line, BadDate, date.Format(time.RFC3339)+" is before "+id.Earliest().Format("2006"))
-	case date.After(r.shards.Now()):
-		r.skips.add(line, BadDate, date.Format(time.RFC3339)+" is in the future")
+	case row.Deleted:
+		if earlier == nil || earlier.Author != draft.Author || !b.restrict(earlier, row) {
+			b.skips.add(row.Line, Deleted, quote(row.ID))
+		}
+	case !used && draft.files != nil && draft.files.flaw != "":
+		b.skips.add(row.Line, BadFile, draft.files.flaw)
+	case !used && len(draft.Media) == len(row.Media):
+		b.known[draft.Key], b.fresh = &draft.Post, append(b.fresh, draft)
+	case !used || earlier != nil && !draft.Repeats(earlier):
+		b.skips.add(row.Line, DuplicateID, quote(row.ID))
+	case earlier == nil:
+		b.report.Present++
 	default:
-		return true
+		restricted := draft.Audience == model.AudienceOnlyMe && b.restrict(earlier, row)
+		if filled := b.fill(earlier, draft); !filled && !restricted {
+			b.report.Present++
+		}
 	}
-	return false
 }
 
-// admitUser reports whether the handle has an account. If not, it records the row as skipped.
-func (r *run) admitUser(line int, handle string) bool {
-	if r.people.ids[handle] == 0 {
-		r.skips.add(line, UnknownUser, quote(handle))
+// mayAmend is post.Amendable, and is also true for a post that is not stored yet.
+func mayAmend(p *model.Post) bool { return p.ID == 0 || post.Amendable(p) }
+
+// restrict makes a known post ONLY_ME, and reports whether that is a change.
+func (b *postBatch) restrict(earlier *model.Post, row *importfile.Post) bool {
+	if earlier.Audience == model.AudienceOnlyMe {
 		return false
 	}
+	if !mayAmend(earlier) {
+		b.skips.add(row.Line, StaysVisible, quote(row.ID))
+		return false
+	}
+	earlier.Audience = model.AudienceOnlyMe
+	b.report.Restricted++
+	b.amend(earlier)
 	return true
 }
 
-// imported returns the rows that are stored under any of the keys. A key whose row has been deleted maps to
-// nil.
-func imported[Row any](ctx context.Context, r *run, keys []bulk.Key, read func(context.Context, []id.ID) (map[id.ID]*Row, error)) (map[bulk.Key]*Row, error) {
-	ids, err := bulk.Find(ctx, r.shards, keys)
+// fill gives a known post what it lacks and the draft has, and reports whether there is any such thing.
+func (b *postBatch) fill(earlier *model.Post, draft *postDraft) bool {
+	if draft.files != nil && draft.files.flaw != "" {
+		b.skips.add(draft.row.Line, NoFiles, draft.files.flaw)
+	}
+	before := *earlier
+	earlier.ExternalID = cmp.Or(earlier.ExternalID, draft.ExternalID)
+	if mayAmend(earlier) {
+		earlier.Kind, earlier.Custom = cmp.Or(earlier.Kind, draft.Kind), cmp.Or(earlier.Custom, draft.Custom)
+		earlier.Media = slices.Concat(earlier.Media, draft.Media)
+	}
+	if earlier.ExternalID == before.ExternalID && earlier.Kind == before.Kind && earlier.Custom == before.Custom && len(draft.Media) == 0 {
+		return false
+	}
+	b.report.Completed++
+	b.amend(earlier)
+	return true
+}
+
+func (b *postBatch) amend(changed *model.Post) {
+	if changed.ID != 0 {
+		b.amended[changed.ID] = changed
+	}
+}
+
+func (b *postBatch) store(ctx context.Context) error {
+	if err := b.Posts.Amend(ctx, b.amended); err != nil {
+		return err
+	}
+	ids, err := bulk.NewBackdater(ctx, b.Shards, slice.Map(b.fresh, (*postDraft).moment))
+	for n := 0; n < len(b.fresh) && err == nil; n++ {
+		b.fresh[n].ID, err = ids.Take(ctx, b.fresh[n].moment())
+	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	stored := make(map[id.ID]*Row, len(ids))
-	for chunk := range slices.Chunk(slices.Sorted(maps.Values(ids)), bulk.MaxRows) {
-		rows, err := read(ctx, chunk)
-		if err != nil {
-			return nil, err
+	return b.Posts.Import(ctx, slice.Map(b.fresh, func(d *postDraft) *post.Imported { return &d.Imported }))
+}
+
+func (b *postBatch) countFresh() {
+	b.report.Added += len(b.fresh)
+	for _, draft := range b.fresh {
+		switch {
+		case draft.row.Private:
+			b.report.Private++
+		case draft.row.Audience == "" && draft.Audience == model.AudiencePublic:
+			b.report.Defaulted++
+		case model.Audience(draft.row.Audience).HasList():
+			b.report.Narrowed++
 		}
-		maps.Copy(stored, rows)
 	}
-	known := make(map[bulk.Key]*Row, len(keys))
-	for key, found := range ids {
-		known[key] = stored[found]
-	}
-	return known, nil
 }

@@ -14,27 +14,6 @@ import (
 // shownPerReason is how many rows of each reason are listed on Job.Out.
 const shownPerReason = 20
 
-// Reason is why a row was left out.
-type Reason string
-
-// The reasons, as the summary words them.
-const (
-	Unreadable    Reason = "unreadable row"
-	BadHandle     Reason = "invalid handle"
-	BadValue      Reason = "invalid value"
-	BadDate       Reason = "date out of range"
-	SelfFollow    Reason = "self-follow"
-	Blocked       Reason = "one blocks the other"
-	FollowLimit   Reason = "follows too many accounts"
-	PhoneTaken    Reason = "phone belongs to another account"
-	AccountInUse  Reason = "password and phone not set on an account that has its own way in"
-	UnknownUser   Reason = "unknown user"
-	UnknownPost   Reason = "unknown post"
-	UnknownParent Reason = "reply to an unknown comment"
-	ForeignParent Reason = "reply to a comment on another post"
-	DuplicateID   Reason = "id already imported with other content"
-)
-
 type skip struct {
 	line   int
 	reason Reason
@@ -51,7 +30,7 @@ func (s skip) String() string {
 // quote shortens and escapes text from the file, so that it is safe to print on one line.
 func quote(text string) string { return fmt.Sprintf("%.64q", text) }
 
-// skipLog counts the skipped rows, keeps the first few, and writes all to a file if
+// skipLog counts the rows that were skipped or lost a part, keeps the first few, and writes all to a file if
 // the job names one.
 type skipLog struct {
 	batch, shown []skip
@@ -99,6 +78,19 @@ func (l *skipLog) flush() {
 		}
 	}
 	l.batch = l.batch[:0]
+}
+
+// totals returns the counts of whole rows, and of parts.
+func (l *skipLog) totals() (skipped, partial map[Reason]int) {
+	skipped, partial = map[Reason]int{}, map[Reason]int{}
+	for reason, count := range l.counts {
+		if reason.isPartial() {
+			partial[reason] = count
+		} else {
+			skipped[reason] = count
+		}
+	}
+	return skipped, partial
 }
 
 func (l *skipLog) close() error {

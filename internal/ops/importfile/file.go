@@ -7,6 +7,9 @@
 // caller has written anything. Records then streams it, and a single bad row
 // costs only that row. Neither pass holds more than a bounded part of the file.
 //
+// A column that is not known, and whose name suggests that some rows are not for
+// everyone, makes the file unusable until Options.Map says what it means.
+//
 // Files are UTF-8, or UTF-16 with a byte-order mark, and may be gzipped.
 package importfile
 
@@ -21,10 +24,17 @@ import (
 
 // Options decide what a file leaves ambiguous. With the zero value, everything is detected from the file.
 type Options struct {
-	// Header applies to follows files; the others always name their columns.
+	// Header applies to files of pairs; the others always name their columns.
 	Header Header
 	// DateOrder applies to dates such as 01/02/2024.
 	DateOrder DateOrder
+	// Map has entries such as "body=text", which read a file's column as one of Kith's, and such as
+	// "status=ignore".
+	Map []string
+	// ByExternalID says that rows name users by their external ids, and not by their handles.
+	ByExternalID bool
+	// HasMedia says that the files which rows name are at hand. Without it, those columns are not read.
+	HasMedia bool
 }
 
 // Skip is a row that could not be read. The rows after it are unaffected.
@@ -45,11 +55,13 @@ type File[T any] struct {
 	// Notes tell the user what was decided on their behalf.
 	Notes []string
 
-	path   string
-	info   fs.FileInfo
-	layout layout
-	order  DateOrder
-	build  func(*row) T
+	path         string
+	info         fs.FileInfo
+	matcher      *matcher
+	layout       layout
+	order        DateOrder
+	byExternalID bool
+	build        func(*row) T
 }
 
 // layout is one way of arranging rows in lines of text.
@@ -83,12 +95,12 @@ func (f *File[T]) Records() iter.Seq2[T, error] {
 	}
 }
 
-func open[T any](path string, order DateOrder, detect func([]line) (layout, error), build func(*row) T) (*File[T], error) {
+func open[T any](path string, options Options, m *matcher, build func(*row) T, detect func([]line) (layout, error)) (*File[T], error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
 	}
-	f := &File[T]{path: path, info: info, order: order, build: build}
+	f := &File[T]{path: path, info: info, matcher: m, order: options.DateOrder, byExternalID: options.ByExternalID, build: build}
 	if err := f.understand(detect); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -114,8 +126,11 @@ func (f *File[T]) understand(detect func([]line) (layout, error)) error {
 	if err := f.eachRow(func(r *row) bool { f.build(r); s.add(r); return true }); err != nil {
 		return err
 	}
-	if err := s.refusal(); err != nil {
+	if err := f.matcher.refusal(); err != nil {
 		return err
+	}
+	if err := s.refusal(); err != nil {
+		return f.matcher.withMediaAdvice(err)
 	}
 	f.Rows, f.Notes = s.rows, f.layout.notes()
 	if f.order == "" {
@@ -136,7 +151,7 @@ func (f *File[T]) eachRow(visit func(*row) bool) error {
 			if err != nil {
 				return err
 			}
-			r.order = f.order
+			r.order, r.byExternalID = f.order, f.byExternalID
 			r.checkEncoding()
 			if !visit(r) {
 				return nil

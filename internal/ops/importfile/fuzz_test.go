@@ -39,7 +39,7 @@ func FuzzPosts(f *testing.F) {
 		}
 		posts, _ := drain(t, file)
 		for _, post := range posts {
-			if post.ID == "" || post.Author == "" || post.Text == "" || !utf8.ValidString(post.Text) {
+			if post.ID == "" || post.Author == "" || post.Text+post.Custom == "" && !post.Deleted || !utf8.ValidString(post.Text) {
 				t.Errorf("read %+v", post)
 			}
 		}
@@ -55,6 +55,6 @@ func FuzzTextSurvivesCSV(f *testing.F) {
 			t.Fatal(err)
 		}
 		posts, _, _ := read(t, importfile.OpenPosts, postHeader+content.String(), importfile.Options{})
-		same(t, posts, []importfile.Post{{Line: 2, ID: "1", Author: "ada", Text: text, CreatedAt: christmas()}})
+		same(t, posts, []importfile.Post{{Line: 2, ID: "1", Author: "ada", Content: importfile.Content{Text: text}, CreatedAt: christmas()}})
 	})
 }

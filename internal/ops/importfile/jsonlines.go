@@ -11,10 +11,13 @@ import (
 
 // jsonLines is the layout of one JSON object on each line.
 type jsonLines struct {
-	columns columns
-	keys    []string
-	unknown ignored
+	matcher *matcher
+	// latest is the binding of the row before, whose fields the next row usually has too.
+	latest *binding
 }
+
+// nesting joins the name of a field to that of the object that holds it.
+const nesting = " > "
 
 func firstContent(head []line) string {
 	for _, l := range head {
@@ -30,14 +33,14 @@ func looksLikeJSON(head []line) bool {
 	return first == "[" || strings.HasPrefix(strings.TrimLeft(first, "[ "), "{")
 }
 
-func detectJSONLines(head []line, cs columns) (layout, error) {
+func detectJSONLines(head []line, m *matcher) (layout, error) {
 	switch first := firstContent(head); {
 	case strings.HasPrefix(first, "["):
 		return nil, errors.New("a JSON array, not JSON Lines; convert it with: jq -c '.[]'")
 	case first == "{":
 		return nil, errors.New("JSON Lines has each object on one line; convert the file with: jq -c")
 	default:
-		return &jsonLines{columns: cs, keys: cs.keys()}, nil
+		return &jsonLines{matcher: m, latest: m.bind(nil)}, nil
 	}
 }
 
@@ -54,32 +57,46 @@ func (j *jsonLines) next(in *lines) (*row, error) {
 }
 
 func (j *jsonLines) parse(l line) *row {
-	r := &row{line: l.number, columns: j.columns, cells: make([]string, len(j.columns))}
+	r := &row{line: l.number}
 	if !utf8.ValidString(l.text) {
 		// Decoding would replace the bad bytes and so hide them.
-		r.cells[0] = l.text
+		r.cells, r.lostRestriction = []string{l.text}, mentionsRestriction(l.text)
 		return r
 	}
 	var object map[string]json.RawMessage
 	if err := json.Unmarshal([]byte(trim(l.text)), &object); err != nil {
 		r.fail(jsonReason(err))
+		r.lostRestriction = mentionsRestriction(l.text)
 	}
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		i := slices.Index(j.keys, headingKey(name))
-		if i < 0 {
-			j.unknown.add(name)
-			continue
-		}
-		value, ok := scalar(object[name])
-		switch {
-		case !ok:
-			r.fail(j.columns[i].name + " is neither a string nor a number")
-		case r.cells[i] != "":
-			r.fail(j.columns[i].name + " is given twice")
-		}
-		r.cells[i] = value
+	names := slices.Sorted(maps.Keys(object))
+	if !slices.Equal(names, j.latest.headings) {
+		j.latest = j.matcher.bind(names)
+		j.matcher.adopt(j.latest)
 	}
+	if j.latest.twice != "" {
+		r.fail(j.latest.twice + " is given twice")
+	}
+	cells := make([]string, len(names))
+	for position, name := range names {
+		if i := slices.Index(j.latest.positions, position); i >= 0 {
+			cells[position] = r.jsonCell(j.latest.columns[i], name, object[name])
+		} else if object[name][0] == '{' && j.matcher.mapped[headingKey(name)] != ignore {
+			j.suspectFields(name, object[name])
+		}
+	}
+	j.latest.arrange(r, cells)
 	return r
+}
+
+// suspectFields looks at the names inside an unknown object, such as "settings": {"private": true}.
+func (j *jsonLines) suspectFields(outer string, object json.RawMessage) {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(object, &fields) // The whole line is valid JSON.
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if j.matcher.isAlarming(name) {
+			j.matcher.alarming.add(outer + nesting + name)
+		}
+	}
 }
 
 func jsonReason(err error) string {
@@ -89,20 +106,27 @@ func jsonReason(err error) string {
 	return "not a JSON object"
 }
 
-// scalar returns a JSON string, number or null as text. It keeps a number as it is written, since a float64
-// would round a long id.
-func scalar(raw json.RawMessage) (value string, ok bool) {
+// jsonCell returns a field's value as text. It keeps a number as it is written, since a float64 would round a
+// long id.
+func (r *row) jsonCell(c column, field string, raw json.RawMessage) (value string) {
 	switch raw[0] {
-	case '{', '[', 't', 'f':
-		return "", false
 	case '"', 'n':
-		err := json.Unmarshal(raw, &value)
-		return value, err == nil
+		_ = json.Unmarshal(raw, &value) // The whole line is valid JSON.
+		return value
+	case '{', '[', 't', 'f':
+		if c.structured || c.guarded {
+			return string(raw)
+		}
+		// A field such as "name": {...} only happens to have another name of an optional column.
+		if c.required || headingKey(field) == headingKey(c.name) {
+			r.fail(c.name + " is neither a string nor a number")
+		}
+		return ""
 	default:
-		return string(raw), true
+		return string(raw)
 	}
 }
 
 func (j *jsonLines) notes() []string {
-	return j.unknown.notes("fields")
+	return j.matcher.notes("fields")
 }

@@ -1,6 +1,7 @@
 package importfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,25 +9,27 @@ import (
 	"unicode"
 )
 
-// pairs is the layout of a follows file: two handles in a row, and perhaps
-// more columns that are of no interest.
+// pairs is the layout of a file of follows, blocks or mutes: two users in a row, and perhaps more columns.
 type pairs struct {
-	columns   columns
-	separator string
+	// binding has the two users as its first columns. Its headings are nil without a header.
+	*binding
+	matcher *matcher
+	verb    verb
+	// byExternalID lets a user's name hold more punctuation.
+	byExternalID bool
+	separator    string
 	// width is how many cells a usual row fills.
 	width int
-	// headerLine is 0, and headings nil, without a header.
+	// headerLine is 0 without a header.
 	headerLine int
-	headings   []string
-	from, to   int
-	decisions  []string
+	decision   string
 }
 
-func detectPairs(head []line, header Header) (layout, error) {
+func detectPairs(head []line, options Options, v verb, m *matcher) (layout, error) {
 	if looksLikeJSON(head) {
-		return nil, errors.New("follows are not read from JSON; write two handles on each line")
+		return nil, fmt.Errorf("%s are not read from JSON; write two handles on each line", v.does)
 	}
-	p := &pairs{columns: columns{required("follower"), required("followee")}}
+	p := &pairs{matcher: m, verb: v, byExternalID: options.ByExternalID}
 	content := slices.DeleteFunc(slices.Clone(head), isAside)
 	p.chooseSeparator(content)
 	var rows []sample
@@ -41,8 +44,8 @@ func detectPairs(head []line, header Header) (layout, error) {
 	if len(rows) == 0 {
 		return nil, fmt.Errorf("no row can be read; line %d is %s", content[0].number, quote(content[0].text))
 	}
-	p.chooseColumns(head, rows, header)
-	return p, nil
+	err := p.chooseColumns(head, rows, options.Header)
+	return p, cmp.Or(p.checkBothAreUsers(rows), err, m.refusal())
 }
 
 // isAside reports whether a line is a comment or Excel's "sep=" declaration.
@@ -58,7 +61,7 @@ func (p *pairs) chooseSeparator(content []line) {
 		votes, widths := 0, map[int]int{}
 		for _, l := range content {
 			cells := filled(splitAlone(l, separator))
-			if startsWithPair(cells) {
+			if p.startsWithPair(cells) {
 				votes++
 				widths[len(cells)]++
 			}
@@ -89,7 +92,7 @@ func (p *pairs) tidy(l line, cells []string) []string {
 	if len(cells) == 1 {
 		for _, separator := range strings.Split(separators+" ", "") {
 			other := filled(splitAlone(l, separator))
-			if len(other) == p.width && startsWithPair(other) {
+			if len(other) == p.width && p.startsWithPair(other) {
 				return other
 			}
 		}
@@ -111,25 +114,39 @@ func (p *pairs) next(in *lines) (*row, error) {
 			return nil, err
 		}
 		if cells := p.tidy(l, r.cells); anyFilled(cells) {
-			p.arrange(r, cells, l)
+			p.readCells(r, cells, l)
 			return r, nil
 		}
 	}
 }
 
-func (p *pairs) arrange(r *row, cells []string, l line) {
-	from, to := withoutComment(cellAt(cells, p.from)), withoutComment(cellAt(cells, p.to))
+func (p *pairs) readCells(r *row, cells []string, l line) {
+	from, to := withoutComment(cellAt(cells, p.positions[0])), withoutComment(cellAt(cells, p.positions[1]))
 	if repeats(cells, p.headings) {
-		r.fail("the header is repeated")
+		r.fail(repeatedHeader)
 	}
-	if !isWord(from) || !isWord(to) {
+	if !p.isWord(from) || !p.isWord(to) {
 		r.fail(quote(l.text) + " is not a pair of handles")
 	}
-	r.cells, r.columns = []string{from, to}, p.columns
+	p.arrange(r, cells)
+	r.cells[0], r.cells[1] = from, to
+	if p.headings == nil && len(cells) > 2 {
+		p.findStatus(r, cells[min(len(cells), p.positions[1]+1):])
+	}
+}
+
+// findStatus reads a word such as "pending" after the pair, in a file that has no header to name its column.
+func (p *pairs) findStatus(r *row, rest []string) {
+	status := p.matcher.columns.index("status")
+	for _, cell := range rest {
+		if pending, ended, _ := followStatus(trim(cell)); status >= 0 && (pending || ended) {
+			r.columns, r.cells = append(slices.Clip(r.columns), p.matcher.columns[status]), append(r.cells, cell)
+		}
+	}
 }
 
 func (p *pairs) notes() []string {
-	return p.decisions
+	return append([]string{p.decision}, p.matcher.unknown.note("unknown columns ignored")...)
 }
 
 func filled(cells []string) []string {
@@ -144,15 +161,19 @@ func withoutComment(cell string) string {
 	return cell
 }
 
-func startsWithPair(cells []string) bool {
-	return len(cells) >= 2 && isWord(cells[0]) && isWord(cells[1])
+func (p *pairs) startsWithPair(cells []string) bool {
+	return len(cells) >= 2 && p.isWord(cells[0]) && p.isWord(cells[1])
 }
 
 // isWord is looser than the rule for handles. It only tells a cell that was cut
 // in the right places from one that was not.
-func isWord(cell string) bool {
+func (p *pairs) isWord(cell string) bool {
+	foreign := separators + `"<>{}[]()=:`
+	if p.byExternalID { // such as auth0|5f7c, or urn:user:7
+		foreign = ",;\""
+	}
 	cell = trim(withoutComment(cell))
 	return cell != "" && cell[0] != '#' && !strings.ContainsFunc(cell, func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune(separators+`"<>{}[]()=:`, r)
+		return unicode.IsSpace(r) || strings.ContainsRune(foreign, r)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -49,7 +50,7 @@ func TestPostsReadAlikeInEveryForm(t *testing.T) {
 			for i := range posts {
 				posts[i].Line = 0
 			}
-			same(t, posts, []importfile.Post{{ID: "7", Author: "ada", Text: "héllo", CreatedAt: christmas(), Audience: "ONLY_ME"}})
+			same(t, posts, []importfile.Post{{ID: "7", Author: "ada", Content: importfile.Content{Text: "héllo"}, CreatedAt: christmas(), Audience: "ONLY_ME"}})
 		})
 	}
 }
@@ -58,7 +59,7 @@ func TestTextComesBackByteForByte(t *testing.T) {
 	for _, text := range []string{" a, \"b\"\r\n\r\n# c\rd\n", "NULL", strings.Repeat("é\n", 128<<10/3)} {
 		content := postHeader + `1,ada,"` + strings.ReplaceAll(text, `"`, `""`) + "\",2024-12-25\n"
 		posts, _, _ := read(t, importfile.OpenPosts, content, importfile.Options{})
-		same(t, posts, []importfile.Post{{Line: 2, ID: "1", Author: "ada", Text: text, CreatedAt: christmas()}})
+		same(t, posts, []importfile.Post{{Line: 2, ID: "1", Author: "ada", Content: importfile.Content{Text: text}, CreatedAt: christmas()}})
 	}
 }
 
@@ -76,8 +77,8 @@ func TestComments(t *testing.T) {
 	comments, _, _ := read(t, importfile.OpenComments,
 		"id,post_id,author,text,created_at,reply_to\n1,9,ada,\"a\nb\",2024-12-25,\\N\n2,9,grace,5\" disk,2024-12-25,1.0\n", importfile.Options{})
 	same(t, comments, []importfile.Comment{
-		{Line: 2, ID: "1", PostID: "9", Author: "ada", Text: "a\nb", CreatedAt: christmas()},
-		{Line: 4, ID: "2", PostID: "9", Author: "grace", Text: `5" disk`, CreatedAt: christmas(), ReplyTo: "1"},
+		{Line: 2, ID: "1", PostID: "9", Author: "ada", Content: importfile.Content{Text: "a\nb"}, CreatedAt: christmas()},
+		{Line: 4, ID: "2", PostID: "9", Author: "grace", Content: importfile.Content{Text: `5" disk`}, CreatedAt: christmas(), ReplyTo: "1"},
 	})
 }
 
@@ -104,7 +105,7 @@ func TestBadJSONLinesAreSkipped(t *testing.T) {
 func TestBadRowsAreSkipped(t *testing.T) {
 	posts, skips, _ := read(t, importfile.OpenPosts, postHeader+"1,,hi,2024-12-25\n2,ada,hi, all,2024-12-25\n3,ada,hi,soon\n"+
 		"4,ada,\"a\" b,2024-12-25\n1.2E+18,ada,hi,2024-12-25\n"+postHeader+"5,ada,hi,2024-12-25\n", importfile.Options{})
-	same(t, posts, []importfile.Post{{Line: 8, ID: "5", Author: "ada", Text: "hi", CreatedAt: christmas()}})
+	same(t, posts, []importfile.Post{{Line: 8, ID: "5", Author: "ada", Content: importfile.Content{Text: "hi"}, CreatedAt: christmas()}})
 	same(t, skips, []string{
 		"line 2: author is missing",
 		`line 3: 5 cells under a header of 4; put text that holds "," in quotes`,
@@ -126,7 +127,7 @@ func TestFilesThatCannotBeUnderstoodAreRefused(t *testing.T) {
 		{packed[:len(packed)-8] + "12345678", "damaged"},
 		{"PK\x03\x04\x14\x00\x00\x00", "not a text file"},
 		{row, "no header row"},
-		{"id,author,body\n", "line 1 has no column text, created_at"},
+		{"id,author,words\n", "line 1 has no column text, created_at"},
 		{"id,author,text,created_at,Text\n", "column text twice"},
 		{postHeader + row + "2,ada,\"hi,2024-12-25\n" + row, "quote opened on line 3 is not closed"},
 		{postHeader + "2,ada,\"hi,2024-12-25\n3,ada,\"ho\",2024-12-25\n", "quote opened on line 2 is not closed"},
@@ -211,9 +212,9 @@ func gzipped(t *testing.T, content string) string {
 	return packed.String()
 }
 
-func same[T comparable](t *testing.T, got, want []T) {
+func same[T any](t *testing.T, got, want []T) {
 	t.Helper()
-	if !slices.Equal(got, want) {
+	if !slices.EqualFunc(got, want, func(a, b T) bool { return reflect.DeepEqual(a, b) }) {
 		t.Errorf("\n got %+v\nwant %+v", got, want)
 	}
 }

@@ -12,19 +12,27 @@ import (
 // roundedNumber is what a spreadsheet leaves of a long id: 1.23457E+18.
 var roundedNumber = regexp.MustCompile(`^\d([.,]\d+[eE]\+?|[eE]\+)\d+$`)
 
+// repeatedHeader is the flaw of a header in the middle of a file, as concatenating two files leaves it.
+const repeatedHeader = "the header is repeated"
+
 // row turns the cells of one row into values. A missing or invalid value marks the row as flawed, so that
 // building a record needs no error handling.
 type row struct {
 	line int
 	// cells are in the order of columns.
-	cells   []string
-	columns columns
-	order   DateOrder
+	cells        []string
+	columns      columns
+	order        DateOrder
+	byExternalID bool
 
 	// flaw is the first reason to skip the row.
-	flaw     string
-	encoding encoding
-	dateHint dateHint
+	flaw string
+	// lostRestriction is set if the part of the row that cannot be read may have said who can see it.
+	lostRestriction bool
+	// indispensable is set if skipping the row could show what the file keeps back.
+	indispensable bool
+	encoding      encoding
+	dateHint      dateHint
 }
 
 type encoding int
@@ -57,23 +65,29 @@ func (r *row) checkEncoding() {
 	}
 }
 
-// text returns a cell byte for byte.
-func (r *row) text(name string) string {
+// cell returns a cell byte for byte, or "" if the file has no such column.
+func (r *row) cell(name string) string {
+	return cellAt(r.cells, r.columns.index(name))
+}
+
+func (r *row) trimmed(name string) string {
 	i := r.columns.index(name)
-	cell := cellAt(r.cells, i)
+	if i < 0 {
+		return ""
+	}
+	cell := trim(r.cells[i])
 	if r.columns[i].required {
-		if isBlank(cell) {
+		if cell == "" {
 			r.fail(name + " is missing")
 		}
-	} else if cell == "NULL" || cell == `\N` { // how database exports write no value
+	} else if isNull(cell) {
 		return ""
 	}
 	return cell
 }
 
-func (r *row) trimmed(name string) string {
-	return trim(r.text(name))
-}
+// isNull reports whether a cell is how database exports write no value.
+func isNull(cell string) bool { return cell == "NULL" || cell == `\N` }
 
 func (r *row) id(name string) string {
 	id := r.trimmed(name)
@@ -96,20 +110,35 @@ func (r *row) handle(name string) string {
 	return handle
 }
 
+// user returns a cell that names a user.
+func (r *row) user(name string) string {
+	if r.byExternalID {
+		return r.id(name)
+	}
+	return r.handle(name)
+}
+
 // constant spells a cell as a GraphQL enum value: "Only me" is ONLY_ME.
-func (r *row) constant(name string) string {
-	words := strings.Fields(strings.ReplaceAll(r.trimmed(name), "-", " "))
+func constant(cell string) string {
+	words := strings.Fields(strings.ReplaceAll(trim(cell), "-", " "))
 	return strings.ToUpper(strings.Join(words, "_"))
 }
 
 func (r *row) time(name string) time.Time {
+	t, flaw := r.timeOrFlaw(name)
+	r.fail(flaw)
+	return t
+}
+
+// timeOrFlaw returns why a date cannot be read, and leaves the row usable.
+func (r *row) timeOrFlaw(name string) (t time.Time, flaw string) {
 	value := r.trimmed(name)
 	t, shown, err := parseTime(value, r.order)
 	if err != nil {
-		r.fail(fmt.Sprintf("%s %s %v", name, quote(value), err))
+		return time.Time{}, fmt.Sprintf("%s %s %v", name, quote(value), err)
 	}
 	r.dateHint = dateHint{line: r.line, value: value, shows: shown}
-	return t
+	return t, ""
 }
 
 // trim removes white space, and the invisible characters that pasting and joining files leave behind.

@@ -1,12 +1,13 @@
 package importfile
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 )
 
-// sample is a row from the start of a follows file, used to decide whether the file has a header.
+// sample is a row from the start of a file of pairs, used to decide whether the file has a header.
 type sample struct {
 	line  int
 	cells []string
@@ -41,6 +42,43 @@ func (s sample) hasUsualNames() bool {
 	}
 	return usual >= 2
 }
+
+var (
+	// idColumn matches a name that hardly any user has.
+	idColumn = regexp.MustCompile(`(?i:_u?id$)|\p{Ll}(Id|ID)$`)
+	// columnWord matches a name that columns have often and users sometimes, and that says no direction.
+	columnWord = regexp.MustCompile(`(?i)_(name|handle|at)$|^(u?id|username|status|state|date|since|timestamp|weight|type|` +
+		`fan|idol|owner|member|contact|watcher|watched|leader|subject|object|who|whom|parent|child|left|right)$`)
+)
+
+// mayBeHeader reports whether a first row that was not recognised as a header could still be one: its names are
+// like those of columns, and the other rows do not mention its two users. One such word is not enough, since
+// it may be somebody's handle.
+func (s sample) mayBeHeader(others []sample) bool {
+	cells := filled(s.cells)
+	for _, r := range others {
+		if slices.ContainsFunc(r.cells, func(cell string) bool { return slices.Contains(cells[:2], cell) }) {
+			return false
+		}
+	}
+	words := 0
+	for _, cell := range cells {
+		cell = trim(cell)
+		if idColumn.MatchString(cell) {
+			return true
+		}
+		numbered := strings.TrimRightFunc(cell, unicode.IsDigit) != cell
+		if columnWord.MatchString(cell) || !numbered && roleOf(cell) != unknownRole {
+			words++
+		}
+	}
+	return words >= 2
+}
+
+// setting matches a boolean or a date.
+var setting = regexp.MustCompile(`(?i)^(true|false|yes|no)$|^\d{4}-\d\d-\d\d($|[T ])`)
+
+func isSetting(cell string) bool { return setting.MatchString(cell) }
 
 // resemblesAny reports whether other rows have numbered names like this row's. If so, "user1" and "user2" are
 // accounts and not column names.

@@ -19,23 +19,36 @@ const statementBytes = 1 << 20
 // Insert stores the rows with as few statements as the size of their text allows. statement is
 // shard.Insert or shard.Upsert.
 func Insert[Row ent.Row](ctx context.Context, tx *shard.Tx, rows []Row, statement func(*shard.Tx, ...Row) *entsql.InsertBuilder) error {
+	_, err := insert(ctx, tx, rows, statement)
+	return err
+}
+
+// InsertNew stores the rows whose keys are free, and returns how many were.
+func InsertNew[Row ent.Row](ctx context.Context, tx *shard.Tx, rows []Row) (int, error) {
+	return insert(ctx, tx, rows, func(tx *shard.Tx, rows ...Row) *entsql.InsertBuilder { return shard.OnlyNew(shard.Insert(tx, rows...)) })
+}
+
+func insert[Row ent.Row](ctx context.Context, tx *shard.Tx, rows []Row, statement func(*shard.Tx, ...Row) *entsql.InsertBuilder) (changed int, err error) {
 	for len(rows) > 0 {
 		count := 0
 		for bytes := 0; count < min(len(rows), MaxRows) && bytes < statementBytes; count++ {
 			bytes += textBytes(rows[count].Values())
 		}
-		if _, err := tx.Exec(ctx, statement(tx, rows[:count]...)); err != nil {
-			return err
+		n, err := tx.Exec(ctx, statement(tx, rows[:count]...))
+		if err != nil {
+			return 0, err
 		}
-		rows = rows[count:]
+		rows, changed = rows[count:], changed+n
 	}
-	return nil
+	return changed, nil
 }
 
 func textBytes(values []any) (bytes int) {
 	for _, value := range values {
 		switch text := value.(type) {
 		case string:
+			bytes += len(text)
+		case []byte:
 			bytes += len(text)
 		case *string:
 			if text != nil {

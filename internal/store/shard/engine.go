@@ -33,7 +33,8 @@ type locker func(ctx context.Context, name string, wait time.Duration, lost func
 
 const migrationWait = 10 * time.Minute
 
-var errNoData = errors.New("it holds no data; name the server's data folder with --data, or its shards with --mysql")
+// ErrNoData is the result of opening, under Config.MustExist, a database that Kith has not used yet.
+var ErrNoData = errors.New("it holds no data; name the server's data folder with --data, or its shards with --mysql")
 
 func (e *engine) close() error { return errors.Join(e.reader.Close(), e.writer.Close()) }
 
@@ -54,7 +55,7 @@ func (e *engine) migrate(ctx context.Context, db *sql.DB, listTables string) err
 		return errors.New("it holds tables that are not Kith's; give Kith a database of its own")
 	}
 	if ours == 0 && e.mustExist {
-		return errNoData
+		return ErrNoData
 	}
 	return migrations.Apply(ctx, db, e.dialect)
 }

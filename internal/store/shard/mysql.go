@@ -124,7 +124,7 @@ func (e *engine) pingOrCreate(ctx context.Context, db *sql.DB, address *mysql.Co
 	err := db.PingContext(ctx)
 	if mysqlNumber(err) == mysqlUnknownDatabase {
 		if e.mustExist {
-			return errNoData
+			return ErrNoData
 		}
 		err = createDatabase(ctx, address)
 	}

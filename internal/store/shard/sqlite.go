@@ -22,7 +22,7 @@ func openSQLite(ctx context.Context, config Config) (*engine, error) {
 	folder, timeout := config.Folder, config.Timeout
 	path := filepath.Join(folder, sqliteFile)
 	if _, err := os.Stat(path); config.MustExist && errors.Is(err, os.ErrNotExist) {
-		return nil, fmt.Errorf("%s: %w", folder, errNoData)
+		return nil, fmt.Errorf("%s: %w", folder, ErrNoData)
 	}
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)

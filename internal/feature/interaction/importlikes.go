@@ -12,8 +12,6 @@ import (
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
-	"github.com/kith/kith/internal/base/text"
-	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/bulk"
 	"github.com/kith/kith/internal/store/shard"
 )
@@ -27,13 +25,15 @@ type ImportedLike struct {
 	Added bool
 }
 
+func (l *ImportedLike) slot() id.Slot { return l.Post.Slot() }
+
 // ImportLikes adds those of the likes that are new, without events or invalidation.
 // It reorders them, so that a post's row is written once and not once for each like.
 func (s *Service) ImportLikes(ctx context.Context, likes []*ImportedLike) error {
 	slices.SortFunc(likes, func(a, b *ImportedLike) int {
 		return cmp.Or(cmp.Compare(a.Post, b.Post), cmp.Compare(a.Position, b.Position))
 	})
-	return bulk.Write(ctx, s.shards, likes, func(l *ImportedLike) id.Slot { return l.Post.Slot() }, insertImportedLikes)
+	return bulk.Write(ctx, s.shards, likes, (*ImportedLike).slot, insertImportedLikes)
 }
 
 func insertImportedLikes(ctx context.Context, tx *shard.Tx, likes []*ImportedLike) error {
@@ -78,48 +78,23 @@ func markAdded(ctx context.Context, tx *shard.Tx, likes []*ImportedLike, added i
 	}, (*int64)(&position))
 }
 
-// ImportedComment is a comment from a file.
-type ImportedComment struct {
-	model.Comment
-	Key bulk.Key
-}
-
-// Check refuses a text that AddComment would refuse.
-func (c *ImportedComment) Check() error {
-	return text.Characters(commentCharacters).Require("text", c.Text)
-}
-
-// Repeats reports whether c is the same comment as one that was imported earlier. If that one has
-// been deleted since, the texts are not compared.
-func (c *ImportedComment) Repeats(earlier *model.Comment) bool {
-	return c.Post == earlier.Post && c.Author == earlier.Author && (earlier.Deleted || c.Text == earlier.Text)
-}
-
-// StoredComments returns the comments from the database.
-func (s *Service) StoredComments(ctx context.Context, ids []id.ID) (map[id.ID]*model.Comment, error) {
-	return shard.ByID(s.shards, readComments, toComment)(ctx, ids)
-}
-
-// ImportComments stores checked comments with their keys, without events or
-// invalidation. A reply must come after the comment that it answers.
-func (s *Service) ImportComments(ctx context.Context, comments []*ImportedComment) error {
-	if err := s.pipeline.MarkUp(ctx, nil, slice.Map(comments, func(c *ImportedComment) *model.Content { return &c.Content })...); err != nil {
-		return err
+// PreviewLikes sets Added on the likes that are not stored, and writes nothing.
+func (s *Service) PreviewLikes(ctx context.Context, likes []*ImportedLike) error {
+	type likeKey struct{ post, user id.ID }
+	stored, err := shard.GatherBy(ctx, s.shards, likes, (*ImportedLike).slot, bulk.MaxRows,
+		func(ctx context.Context, db *shard.DB, likes []*ImportedLike) (found []likeKey, err error) {
+			query := db.SQL().Select(like.FieldSubjectID, like.FieldUserID).FromExpr(db.ByPrimaryKey(like.Table)).
+				Where(shard.AmongPairs(like.FieldSubjectID, like.FieldUserID, likes, func(l *ImportedLike) (id.ID, id.ID, id.Slot) { return l.Post, l.User, l.slot() }))
+			var row likeKey
+			err = db.Select(ctx, query, func() { found = append(found, row) }, (*int64)(&row.post), (*int64)(&row.user))
+			return found, err
+		})
+	present := make(map[likeKey]bool, len(stored))
+	for _, key := range stored {
+		present[key] = true
 	}
-	return bulk.Write(ctx, s.shards, comments, func(c *ImportedComment) id.Slot { return c.ID.Slot() }, insertImportedComments)
-}
-
-func insertImportedComments(ctx context.Context, tx *shard.Tx, comments []*ImportedComment) error {
-	if err := bulk.Keep(ctx, tx, comments, func(c *ImportedComment) (id.ID, bulk.Key) { return c.ID, c.Key }); err != nil {
-		return err
+	for _, l := range likes {
+		l.Added = !present[likeKey{l.Post, l.User}]
 	}
-	rows := slice.Map(comments, func(c *ImportedComment) *ent.Comment { return toCommentRow(&c.Comment) })
-	if err := bulk.Insert(ctx, tx, rows, shard.Insert); err != nil {
-		return err
-	}
-	counts := bulk.Counts{}
-	for _, c := range comments {
-		counts[c.Post]++
-	}
-	return counts.Add(ctx, tx, post.Table, post.FieldCommentCount, post.FieldRevision)
+	return err
 }

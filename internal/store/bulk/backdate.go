@@ -1,4 +1,4 @@
-package importer
+package bulk
 
 import (
 	"context"
@@ -18,29 +18,33 @@ import (
 // momentsPerStatement keeps a statement within SQLite's limit of 500 joined SELECTs.
 const momentsPerStatement = 400
 
-// moment is one millisecond in one slot. Its value is the first id of the range that is reserved for imports
+// Moment is one millisecond in one slot. Its value is the first id of the range that is reserved for imports
 // there.
-type moment id.ID
+type Moment id.ID
 
-func momentOf(t time.Time, slot id.Slot) moment { return moment(id.Imported(t, slot, 0)) }
+// IsBackdated reports whether an id is one of those that are reserved for imports.
+func IsBackdated(i id.ID) bool { return i >= id.ID(MomentOf(i.Time(), i.Slot())) }
 
-func (m moment) slot() id.Slot   { return id.ID(m).Slot() }
-func (m moment) nth(n int) id.ID { return id.Imported(id.ID(m).Time(), m.slot(), n) }
-func (m moment) next() moment    { return momentOf(id.ID(m).Time().Add(time.Millisecond), m.slot()) }
+// MomentOf returns the moment that holds t in the slot.
+func MomentOf(t time.Time, slot id.Slot) Moment { return Moment(id.Imported(t, slot, 0)) }
 
-// backdater generates the ids of one batch of posts or comments, dated at their original times. It assigns a
-// moment's ids in order, and each is stored with an import key, so the stored keys show the next free id.
-// Only the holder of the import lock may use a backdater.
-type backdater struct {
+func (m Moment) slot() id.Slot   { return id.ID(m).Slot() }
+func (m Moment) nth(n int) id.ID { return id.Imported(id.ID(m).Time(), m.slot(), n) }
+func (m Moment) next() Moment    { return MomentOf(id.ID(m).Time().Add(time.Millisecond), m.slot()) }
+
+// Backdater generates the ids of one batch of users, posts or comments, dated at their original times. It assigns a
+// moment's ids in order, and the caller stores each with Keep, so the stored keys show the next free id.
+// Only the holder of the import lock may use a Backdater.
+type Backdater struct {
 	shards *shard.Set
-	used   map[moment]int
+	used   map[Moment]int
 	// spilled maps a full moment to the later moment that takes its rows.
-	spilled map[moment]moment
+	spilled map[Moment]Moment
 }
 
-// newBackdater loads the used ids of the expected moments in advance.
-func newBackdater(ctx context.Context, shards *shard.Set, expected []moment) (*backdater, error) {
-	b := &backdater{shards: shards, used: map[moment]int{}, spilled: map[moment]moment{}}
+// NewBackdater loads the used ids of the expected moments in advance.
+func NewBackdater(ctx context.Context, shards *shard.Set, expected []Moment) (*Backdater, error) {
+	b := &Backdater{shards: shards, used: map[Moment]int{}, spilled: map[Moment]Moment{}}
 	for _, m := range expected {
 		b.used[m] = 0
 	}
@@ -52,11 +56,11 @@ func newBackdater(ctx context.Context, shards *shard.Set, expected []moment) (*b
 	return b, nil
 }
 
-// take returns the next free id of the moment, or of the first after it with room.
-func (b *backdater) take(ctx context.Context, wanted moment) (id.ID, error) {
+// Take returns the next free id of the moment, or of the first after it with room.
+func (b *Backdater) Take(ctx context.Context, wanted Moment) (id.ID, error) {
 	for m := max(wanted, b.spilled[wanted]); ; m = m.next() {
 		if _, loaded := b.used[m]; !loaded {
-			if err := b.load(ctx, []moment{m}); err != nil {
+			if err := b.load(ctx, []Moment{m}); err != nil {
 				return 0, err
 			}
 		}
@@ -70,7 +74,7 @@ func (b *backdater) take(ctx context.Context, wanted moment) (id.ID, error) {
 
 // load reads how many ids each moment has used. It first finds the moments whose first id is taken, and looks
 // for the last id only in those. Most moments are empty, and the first query is far cheaper.
-func (b *backdater) load(ctx context.Context, moments []moment) error {
+func (b *Backdater) load(ctx context.Context, moments []Moment) error {
 	firsts := make([]id.ID, len(moments))
 	for n, m := range moments {
 		firsts[n], b.used[m] = id.ID(m), 0
@@ -83,7 +87,7 @@ func (b *backdater) load(ctx context.Context, moments []moment) error {
 	}
 	lasts, err := shard.GatherBy(ctx, b.shards, begun, id.ID.Slot, momentsPerStatement, readLasts)
 	for _, last := range lasts {
-		m := momentOf(last.Time(), last.Slot())
+		m := MomentOf(last.Time(), last.Slot())
 		b.used[m] = int(last-id.ID(m)) + 1
 	}
 	return err
@@ -93,22 +97,9 @@ func readLasts(ctx context.Context, db *shard.DB, firsts []id.ID) (lasts []id.ID
 	selects := make([]string, len(firsts))
 	for n, first := range firsts {
 		selects[n] = fmt.Sprintf("SELECT * FROM (SELECT id FROM %s WHERE slot = %d AND id BETWEEN %d AND %d ORDER BY id DESC LIMIT 1) AS l",
-			importkey.Table, first.Slot(), first, moment(first).nth(id.ImportsPerMilli-1))
+			importkey.Table, first.Slot(), first, Moment(first).nth(id.ImportsPerMilli-1))
 	}
 	var last int64
 	err = db.Select(ctx, entsql.Expr(strings.Join(selects, " UNION ALL ")), func() { lasts = append(lasts, id.ID(last)) }, &last)
 	return lasts, err
-}
-
-// positions generates the list positions of follows and likes. They keep the file's order, are dated from the
-// start of the import, and never collide with ids that a server generates.
-type positions struct {
-	began time.Time
-	taken int
-}
-
-func (p *positions) next() id.ID {
-	n := p.taken
-	p.taken++
-	return id.Imported(p.began.Add(time.Duration(n/id.ImportsPerMilli)*time.Millisecond), 0, n%id.ImportsPerMilli)
 }
