@@ -86,7 +86,11 @@ type serveCommand struct{ app.ServeOptions }
 
 func (c serveCommand) Run(ctx context.Context, kith *app.App) error {
 	demo.Warn(ctx, kith.Accounts, os.Stderr)
-	return serve(ctx, kith, c.ServeOptions, "open the playground and run its register tab, or load a community with `kith import`.")
+	first := "open the playground and run its register tab"
+	if c.SignUp == "closed" {
+		first = "send your users with a key and `upsertUsers`"
+	}
+	return serve(ctx, kith, c.ServeOptions, first+", or load a community with `kith import`.")
 }
 
 type demoCommand struct{ app.ServeOptions }

@@ -392,7 +392,7 @@ scalar URL
 "A whole number of a currency's smallest unit, up to 10^18. Sent as a string; accepted as a string or an integer."
 scalar Amount
 
-"Any JSON value. Numbers keep their precision, 64-bit integers included."
+"Any JSON value. Numbers in variables keep all their digits. One written in a query is a 64-bit integer or float."
 scalar JSON
 
 "A file in a GraphQL multipart request."
@@ -1220,7 +1220,8 @@ input CreatePostInput {
   custom: JSON
   """
   The post's id in your own product: 1 to 255 bytes. FORBIDDEN except through a key. If the author has
-  used it, that post is returned. CONFLICT if that post is deleted, or is another user's.
+  used it, that post is returned, whatever the rest of the input and its ` + "`" + `idempotencyKey` + "`" + ` are. CONFLICT if
+  that post is deleted, or is another user's.
   """
   externalId: String
 }

@@ -63,7 +63,8 @@ type CreatePostInput struct {
 	// Your app's own data: an object of up to 16 KiB and 10 levels. Whoever sees the post sees it.
 	Custom *custom.JSON `json:"custom,omitempty"`
 	// The post's id in your own product: 1 to 255 bytes. FORBIDDEN except through a key. If the author has
-	// used it, that post is returned. CONFLICT if that post is deleted, or is another user's.
+	// used it, that post is returned, whatever the rest of the input and its `idempotencyKey` are. CONFLICT if
+	// that post is deleted, or is another user's.
 	ExternalID *string `json:"externalId,omitempty"`
 	// `custom` as your own type. Give one of the two.
 	Data *custom.JSON `json:"data,omitempty"`

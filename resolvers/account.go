@@ -17,6 +17,7 @@ import (
 
 type accountWrites interface {
 	Canonical(identifier string) string
+	HasPasswordOrPhone(ctx context.Context, of id.ID) (bool, error)
 	ChangePassword(ctx context.Context, of, keep id.ID, current *string, password string) error
 	ChangePhone(ctx context.Context, of id.ID, phone, code string, password *string) error
 	CreateLogin(ctx context.Context, of id.ID, userAgent string) (token string, err error)

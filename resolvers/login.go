@@ -16,6 +16,9 @@ import (
 )
 
 func (m mutation) RequestPhoneCode(ctx context.Context, phone string, purpose model.PhoneCodePurpose) (*model.PhoneCodeRequest, error) {
+	if err := m.refuseActing(ctx); err != nil {
+		return nil, err
+	}
 	if purpose == model.ToRegister && m.config.SignUpClosed {
 		return nil, errSignUpClosed()
 	}
@@ -29,14 +32,21 @@ func errSignUpClosed() error {
 	return fault.New(fault.Forbidden, "Signing up is closed on this server. Accounts come from the app that it belongs to.")
 }
 
+// refuseActing fails if the request has the header Kith-Act-As, with a key or without one.
+func (m mutation) refuseActing(ctx context.Context) (err error) {
+	if caller.From(ctx).ActAs != "" {
+		_, err = m.lens(ctx).InPerson(ctx)
+	}
+	return err
+}
+
 // signIn charges the rate limit for an attempt, and then makes it. identifier names the account whose password
 // is tried, if any.
 func (m mutation) signIn(ctx context.Context, identifier string, attempt func(userAgent string) (string, error)) (*view.Login, error) {
-	from := caller.From(ctx)
-	if from.ActAs != "" {
-		_, err := m.lens(ctx).InPerson(ctx) // It fails for a key that acts, and for the header without such a key.
+	if err := m.refuseActing(ctx); err != nil {
 		return nil, err
 	}
+	from := caller.From(ctx)
 	if err := m.limiter.ChargeSignIn(ctx, from.Address, identifier); err != nil {
 		return nil, err
 	}
@@ -103,22 +113,27 @@ func (m mutation) chargeGuess(ctx context.Context, viewer id.ID) error {
 	return m.limiter.ChargeSignIn(ctx, caller.From(ctx).Address, "@"+id.Global{Kind: id.User, ID: viewer}.String())
 }
 
-// requireLogin rejects a key, and a token from the identity provider. Its holder must not set a password or a
-// phone, which would give them access after the key is revoked or the token expires.
-func requireLogin(viewer model.Principal) error {
-	switch viewer.Credential {
-	case model.ByLogin:
-		return nil
-	case model.ByKey:
+// mayChangeSignIn refuses a key, and a token from the identity provider. Its holder must not set a password or a
+// phone, which would give them access after the key is revoked or the token expires. With sign-up closed, the same
+// holds for an account that so far only the operator's backend can sign in.
+func (m mutation) mayChangeSignIn(ctx context.Context, viewer model.Principal) error {
+	switch {
+	case viewer.Credential == model.ByKey:
 		return view.ErrNotInPerson()
-	default:
+	case viewer.Credential != model.ByLogin:
 		return fault.New(fault.Forbidden, "This account signs in through the identity provider. Change its password and phone there.")
+	case !m.config.SignUpClosed:
+		return nil
 	}
+	if has, err := m.features.Accounts.HasPasswordOrPhone(ctx, viewer.User); has || err != nil {
+		return err
+	}
+	return fault.New(fault.Forbidden, "This account signs in through the app that it belongs to. Change its password and phone there.")
 }
 
 func (m mutation) ChangePassword(ctx context.Context, currentPassword *string, newPassword string) (*view.Viewer, error) {
 	return m.asViewer(ctx, func(viewer model.Principal) error {
-		if err := cmp.Or(requireLogin(viewer), m.chargeGuess(ctx, viewer.User)); err != nil {
+		if err := cmp.Or(m.mayChangeSignIn(ctx, viewer), m.chargeGuess(ctx, viewer.User)); err != nil {
 			return err
 		}
 		return m.features.Accounts.ChangePassword(ctx, viewer.User, viewer.Login, currentPassword, newPassword)
@@ -127,7 +142,7 @@ func (m mutation) ChangePassword(ctx context.Context, currentPassword *string, n
 
 func (m mutation) ChangePhone(ctx context.Context, phone, code string, password *string) (*view.Viewer, error) {
 	return m.asViewer(ctx, func(viewer model.Principal) error {
-		if err := cmp.Or(requireLogin(viewer), m.chargeGuess(ctx, viewer.User)); err != nil {
+		if err := cmp.Or(m.mayChangeSignIn(ctx, viewer), m.chargeGuess(ctx, viewer.User)); err != nil {
 			return err
 		}
 		return m.features.Accounts.ChangePhone(ctx, viewer.User, phone, code, password)

@@ -132,6 +132,7 @@ func TestABadAppSchemaIsRefusedWithItsLine(t *testing.T) {
 		good + "type Other { a(unit: Int): Int }":    "cannot take arguments",
 		good + "type Other { a: Int, a: Int }":       "only be defined once",
 		good + "type Other { a: Int @unknown }":      "Undefined directive",
+		good + "type CommentDatta { a: Int }":        "Nothing uses CommentDatta",
 		good + "type Other":                          "one or more fields",
 		good + "type PostData { b: Int }":            "PostData",
 		good + "type Topic { a: Int }":               "Kith has a type named Topic",

@@ -36,8 +36,9 @@ func TestCustomDataComesBackTheSameAndIsNeverReadAsText(t *testing.T) {
 				`{"custom":`+value+`,"topics":[],"entities":[],"author":{"custom":`+strings.Replace(value, `"none":null,`, "", 1)+`},"comments":{"nodes":[{"custom":`+value+`}]}}`)
 		})
 		kit.Equal(t, "bob's notifications", bob.Notifications(), []string{"FOLLOWED ann"})
-		kit.Equal(t, "a literal", ann.Must(`mutation($n: JSON) { createPost(input: {custom: {big: 9223372036854775807, list: [1.5, $n, RED]}}) { custom } }`, kit.Vars{"n": 2}).Raw,
-			`{"createPost":{"custom":{"big":9223372036854775807,"list":[1.5,2,"RED"]}}}`)
+		kit.Equal(t, "a literal", ann.Must(`mutation($n: JSON) { createPost(input: {custom: {big: 9223372036854775807, list: [1.5, $n, RED, [], {}]}}) { custom } }`, kit.Vars{"n": 2}).Raw,
+			`{"createPost":{"custom":{"big":9223372036854775807,"list":[1.5,2,"RED",[],{}]}}}`)
+		kit.Equal(t, "a literal empty list in an update", bob.Must(`mutation { updateProfile(input: {custom: {tags: []}}) { custom } }`, nil).Get("updateProfile.custom").Raw, `{"tags":[]}`)
 		ann.Fails("BAD_USER_INPUT", `mutation { createPost(input: {custom: {big: 9223372036854775808}}) { custom } }`, nil)
 		ann.Fails("BAD_USER_INPUT", `mutation { createPost(input: {custom: {big: 1e999}}) { custom } }`, nil)
 

@@ -111,6 +111,19 @@ func TestEventPagesFilterAndACursorOlderThanTheLogIsAnError(t *testing.T) {
 	}, kit.EventLog(time.Hour))
 }
 
+func TestANewConsumerGetsPastTheOldestEvents(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		key, ann := w.Key("backend", "events"), w.User("ann")
+		ann.Post("one")
+		w.Advance(59 * time.Minute)
+		cursor := key.Must(eventPage, kit.Vars{"first": 1}).Get("events.cursor").Str
+		w.Advance(5 * time.Minute)
+		w.Upkeep()
+		events, _ := key.Events(cursor)
+		kit.Equal(t, "the second page", summaries(events), []string{"post.created"})
+	}, kit.EventLog(time.Hour))
+}
+
 func TestALikeRunsNoMoreStatementsUnlessTheLogIsOn(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann := w.User("ann").On(0)

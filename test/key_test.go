@@ -150,9 +150,15 @@ func TestABackendSignsUsersInAndDeletesThemButNoAdmin(t *testing.T) {
 		ann, bob, boss := key.Mirror("1", "ann"), key.Mirror("2", "bob"), key.Mirror("3", "boss")
 		herself := w.Client(key.Must(createLogin, kit.Vars{"id": ann.ID}).Get("createLogin.token").Str)
 		kit.Equal(t, "her login", herself.Must(`{ viewer { user { externalId } devices { isCurrent } } }`, nil).Raw, `{"viewer":{"user":{"externalId":"1"},"devices":[{"isCurrent":true}]}}`)
+		kit.Equal(t, "a badge that turns text around", key.Do(kit.UpsertUsers, kit.Vars{"users": kit.Vars{"externalId": "1", "badges": "\u202eok"}}).Code(), "BAD_USER_INPUT")
+		herself.Fails("FORBIDDEN", `mutation { changePassword(newPassword: "long enough") { id } }`, nil)
+		ann.Fails("FORBIDDEN", `mutation { requestPhoneCode(phone: "`+annsPhone+`", purpose: CHANGE_PHONE) { resendAt } }`, nil)
 
 		kit.Equal(t, "error", w.App().SetAdmin(t.Context(), "boss", true), nil)
-		key.Must(`mutation($id: ID!) { setSuspended(userId: $id, suspended: true) { id } }`, kit.Vars{"id": bob.ID})
+		const suspend = `mutation($id: ID!) { setSuspended(userId: $id, suspended: true) { id } }`
+		key.Fails("FORBIDDEN", suspend, kit.Vars{"id": boss.ID})
+		key.Must(suspend, kit.Vars{"id": bob.ID})
+		kit.Equal(t, "an upsert finds a suspended user", key.Mirror("2", "bob").ID, bob.ID)
 		for _, refused := range []*kit.User{boss, bob} {
 			key.Fails("FORBIDDEN", createLogin, kit.Vars{"id": refused.ID})
 		}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,7 @@ func (o BackendOptions) readTypes() (custom.Types, error) {
 	types, err := custom.ReadTypes(o.AppSchema)
 	if err == nil && o.AppSchema != "" {
 		_, err = graph.Describe(types, true)
+		err = cmp.Or(err, types.CheckAllUsed())
 	}
 	if err != nil {
 		return types, fmt.Errorf("--app-schema: %w", err)

@@ -79,6 +79,9 @@ void test("the example backend loses and doubles nothing when either side is kil
   }
   await until(async () => (await activity()).length >= expected.length);
 
+  const taken = await fetch(`${backend.origin}/runners/4/workouts/0-0`, { method: "PUT", body: JSON.stringify({ sport: "RUN", km: 1, minutes: 5 }) });
+  assert.equal(taken.status, 409, "another runner's workout id");
+
   // A runner's own like comes through the log last, so everything before it has been stored.
   const { token } = await call<{ token: string }>("POST", "/runners/4/kith-token");
   const phone = { Authorization: `Bearer ${token}` };

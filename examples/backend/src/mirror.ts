@@ -51,15 +51,20 @@ export async function postWorkouts(db: Db, kith: Kith): Promise<boolean> {
       { input: { externalId: id, kind: "workout", audience: "FOLLOWERS", data: { sport, km, minutes } } },
       runnerId,
     );
-    // Kith refuses the workout of a suspended runner, and every workout if the key is revoked. Only the first is
-    // for good, so this checks the key before it gives a workout up.
-    if (!data.createPost) await requireKey(kith);
+    if (!data.createPost) {
+      // Kith refuses the workout of a suspended runner, and every workout if the key is revoked or may not act.
+      // Only the first is for good, so this checks the key before it gives a workout up.
+      await requireKey(kith, runnerId);
+      console.error(`Kith refused the workout ${JSON.stringify(id)}: ${errors[0]?.message}`);
+    }
     db.prepare("UPDATE workouts SET kith_id = ?, refusal = ? WHERE id = ?").run(data.createPost?.id ?? null, errors[0]?.message ?? null, id);
   }
   return workouts.length > 0;
 }
 
-async function requireKey(kith: Kith): Promise<void> {
-  const { errors } = await kith.send("{ viewer { id } }", {});
-  if (errors[0]) throw new Error(errors[0].message);
+async function requireKey(kith: Kith, runnerId: string): Promise<void> {
+  const alone = await kith.send("{ viewer { id } }", {});
+  const acting = await kith.send("{ viewer { id } }", {}, runnerId);
+  const error = alone.errors[0] ?? acting.errors.find((error) => error.extensions.code === "FORBIDDEN");
+  if (error) throw new Error(error.message);
 }

@@ -29,7 +29,8 @@ export function routes(db: Db, kith: Kith): Hono {
     if (!findRunner(c.req.param("id"))) return c.json({ error: "There is no such runner." }, 404);
     db.prepare("INSERT OR IGNORE INTO workouts (id, runner_id, sport, km, minutes) VALUES (?, ?, ?, ?, ?)")
       .run(c.req.param("workoutId"), c.req.param("id"), sport, km, minutes);
-    return c.body(null, 204);
+    const isTheirs = db.prepare("SELECT 1 FROM workouts WHERE id = ? AND runner_id = ?").get(c.req.param("workoutId"), c.req.param("id"));
+    return isTheirs ? c.body(null, 204) : c.json({ error: "Another runner has a workout with that id." }, 409);
   });
 
   // With this token, the runner's phone reads its feed from Kith, and follows and likes there.

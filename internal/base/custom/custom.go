@@ -175,7 +175,7 @@ func (t Types) Patch(holder Holder, field string, value any) (*Patch, error) {
 func (t Types) read(holder Holder, field string, value any) (map[string]any, error) {
 	var members map[string]any
 	// The GraphQL parser gives numbers and lists in several Go types. Encoding and decoding leaves one of each.
-	if decoder(encode(value)).Decode(&members) != nil || members == nil {
+	if decoder(encode(withEmptyLists(value))).Decode(&members) != nil || members == nil {
 		return nil, fault.BadInput(field, `%s must be a JSON object, such as {"color": "red"}.`, field)
 	}
 	if object := t.Of(holder); object != nil && field == TypedField {
@@ -185,6 +185,27 @@ func (t Types) read(holder Holder, field string, value any) (map[string]any, err
 		return nil, fault.TooMuch(field, maxDepth, "%s is more than %d levels deep. Flatten it.", field, maxDepth)
 	}
 	return members, nil
+}
+
+// withEmptyLists replaces each nil list in a value. That is how the GraphQL parser gives a literal [], and JSON
+// would make it null.
+func withEmptyLists(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		members := make(map[string]any, len(value))
+		for key, member := range value {
+			members[key] = withEmptyLists(member)
+		}
+		return members
+	case []any:
+		items := make([]any, len(value))
+		for n, item := range value {
+			items[n] = withEmptyLists(item)
+		}
+		return items
+	default:
+		return value
+	}
 }
 
 func checkSize(field string, data Data) error {

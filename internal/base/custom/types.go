@@ -119,6 +119,27 @@ func ReadTypes(path string) (Types, error) {
 	return t, nil
 }
 
+// CheckAllUsed refuses a type that is neither a holder's nor a field's. It is most likely a holder's type with a
+// misspelt name, which would leave that holder's data unchecked.
+func (t Types) CheckAllUsed() error {
+	used := map[string]bool{}
+	for _, holder := range Holders() {
+		used[holder.TypeName()] = true
+	}
+	for _, definition := range t.Definitions {
+		for _, f := range definition.Fields {
+			used[f.Type.Name()] = true
+		}
+	}
+	for _, definition := range t.Definitions {
+		if !used[definition.Name] {
+			return gqlerror.ErrorPosf(definition.Position,
+				"Nothing uses %s. Name it UserData, PostData, CommentData or MessageData, use it in a field, or remove it.", definition.Name)
+		}
+	}
+	return nil
+}
+
 func firstUnsupported(document *ast.SchemaDocument) *ast.Position {
 	switch schemas := slices.Concat(document.Schema, document.SchemaExtension); {
 	case len(schemas) > 0:

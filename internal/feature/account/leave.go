@@ -31,6 +31,9 @@ func (s *Service) Delete(ctx context.Context, of id.ID, password *string) error 
 	if err != nil {
 		return err
 	}
+	if err := s.linkBeforeLeaving(ctx, of); err != nil {
+		return err
+	}
 	return s.writeAsVerified(ctx, owner, func(ctx context.Context, tx *outbox.Tx) error {
 		current, err := lockRow(ctx, tx, of)
 		if err != nil {
@@ -43,6 +46,9 @@ func (s *Service) Delete(ctx context.Context, of id.ID, password *string) error 
 // DeleteOther deletes an account for an admin or, if admin is zero, for the operator's backend. It is safe to
 // repeat.
 func (s *Service) DeleteOther(ctx context.Context, admin, of id.ID) error {
+	if err := s.linkBeforeLeaving(ctx, of); err != nil {
+		return err
+	}
 	return s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		switch current, err := tx.User.Query().Where(shard.Keyed(user.FieldID, of), shard.Locked).Only(ctx); {
 		case ent.IsNotFound(err):

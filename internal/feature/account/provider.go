@@ -189,6 +189,25 @@ func (s *Service) findBySubjects(ctx context.Context, subjects []string) (map[st
 
 func identityByID(known *ent.Identity) (id.ID, *ent.Identity) { return known.ID, known }
 
+// linkBeforeLeaving gives an identity to a user who has an external id but has sent no token yet, so that their
+// deletion has one to end. Otherwise a token from before the deletion would make them a new account.
+func (s *Service) linkBeforeLeaving(ctx context.Context, of id.ID) error {
+	if s.config.Provider == nil {
+		return nil
+	}
+	leaving, err := s.userRow(ctx, of)
+	if leaving == nil || leaving.ExternalID == nil {
+		return err
+	}
+	subject := s.hashSubject(string(leaving.ExternalID))
+	key := subject.key()
+	return s.outbox.Write(ctx, key.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		tx.Stale(cache.Identity.Of(key))
+		tx.Queue(shard.OnlyNew(shard.Insert(tx.Tx, &ent.Identity{ID: key, SubjectHash: subject})))
+		return tx.Identity.Update().Where(shard.Keyed(row.FieldID, key), row.UserID(0)).SetUserID(of).Exec(ctx)
+	})
+}
+
 // endIdentities unlinks a deleted user's identities, which may be in any slot.
 func (s *Service) endIdentities(ctx context.Context, of id.ID) error {
 	keys, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {

@@ -131,6 +131,12 @@ func (s *Service) confirmOwner(ctx context.Context, of id.ID, field string, pass
 	return owner, nil
 }
 
+// HasPasswordOrPhone reports whether the user can sign in to Kith itself.
+func (s *Service) HasPasswordOrPhone(ctx context.Context, of id.ID) (bool, error) {
+	found, err := s.userRow(ctx, of)
+	return found != nil && (found.PasswordHash != "" || found.Phone != nil), err
+}
+
 // ChangePassword sets a new password, and ends every login except keep, which is the caller's.
 func (s *Service) ChangePassword(ctx context.Context, of, keep id.ID, current *string, password string) error {
 	hash, err := s.config.Passwords.hash(ctx, "newPassword", password)

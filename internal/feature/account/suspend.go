@@ -17,8 +17,11 @@ const Suspension outbox.Topic[id.ID] = "account.suspension"
 // with NOT_FOUND for a deleted account.
 func (s *Service) SetSuspended(ctx context.Context, admin, of id.ID, suspended bool) error {
 	return s.writeUser(ctx, admin, of, func(ctx context.Context, tx *outbox.Tx) error {
-		if _, err := lockRow(ctx, tx, of); err != nil {
+		switch current, err := lockRow(ctx, tx, of); {
+		case err != nil:
 			return err
+		case suspended && current.IsAdmin && admin == 0:
+			return errAdmin("suspended")
 		}
 		Suspension.Emit(tx, of)
 		if suspended {

@@ -3,6 +3,8 @@ package account
 import (
 	"cmp"
 	"context"
+	"strings"
+	"unicode"
 
 	"golang.org/x/sync/errgroup"
 
@@ -47,7 +49,12 @@ func CheckBadges(field string, badges []string) error {
 	if len(badges) > maxBadges {
 		return fault.TooMuch(field, maxBadges, "A user has at most %d badges.", maxBadges)
 	}
-	return cmp.Or(slice.Map(badges, func(badge string) error { return text.Characters(badgeCharacters).Require(field, badge) })...)
+	return cmp.Or(slice.Map(badges, func(badge string) error {
+		if strings.ContainsFunc(badge, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
+			return fault.BadInput(field, "A badge must be one line, without control characters.")
+		}
+		return text.Characters(badgeCharacters).Require(field, badge)
+	})...)
 }
 
 func (u *Upsert) badges() []string { return *cmp.Or(u.Badges.Value, new([]string)) }

@@ -22,6 +22,9 @@ const (
 	// sealInterval is the least time between two seals by one process. A seal makes writers wait for a commit,
 	// which a consumer that polls without a pause must not do to them all the time.
 	sealInterval = 20 * time.Millisecond
+	// grace is how much longer than the log's duration an event stays readable by cursor. A new consumer starts
+	// at the oldest event of that duration, and without this its next page would have expired by the time it asks.
+	grace = 10 * time.Minute
 )
 
 // Query asks for the next events.
@@ -67,8 +70,10 @@ func (s *Service) readHeads(ctx context.Context) (*heads, error) {
 }
 
 // horizon returns the position up to which events are too old to be kept.
-func (s *Service) horizon() id.ID {
-	return lastPosition(max(s.shards.Now().Add(-s.config.Keep).UnixMicro(), 0))
+func (s *Service) horizon() id.ID { return s.positionAgo(s.config.Keep + grace) }
+
+func (s *Service) positionAgo(age time.Duration) id.ID {
+	return lastPosition(max(s.shards.Now().Add(-age).UnixMicro(), 0))
 }
 
 // Read returns the next events, including all whose transactions committed before the call, if they fit. It
@@ -82,7 +87,7 @@ func (s *Service) Read(ctx context.Context, q Query) (page Page, err error) {
 		return page, err
 	}
 	horizon := s.horizon()
-	from := *cmp.Or(q.After, new(max(h.trimmed, min(horizon, lastPosition(h.highest)))))
+	from := *cmp.Or(q.After, new(max(h.trimmed, min(s.positionAgo(s.config.Keep), lastPosition(h.highest)))))
 	page, err = s.scan(ctx, q, from, lastPosition(h.lowest), horizon)
 	if err == nil && !page.More && h.lowest < h.highest {
 		if err = s.seal(ctx, h); err == nil {
