@@ -44,8 +44,8 @@ type field struct {
 	// children are the subfields for objects of the type childrenOf.
 	children   []field
 	childrenOf string
-	// selected is set for a field that has one of the operator's types.
-	selected []custom.Selection
+	// projection is set for a field that has one of the operator's types.
+	projection *custom.Projection
 }
 
 // subfields returns the fields that are selected on an object type. implementors is gqlgen's list for that
@@ -121,10 +121,10 @@ func (w *writer) global(value id.Global) { w.out = append(value.Append(append(w.
 // typed writes custom data with this field's selections. Those that the value holds are the root field's,
 // because the writer gives resolvers no context of their own.
 func (w *writer) typed(f *field, value *scalar.Typed) {
-	if f.selected == nil {
-		f.selected = scalar.Select(w.ec.OperationContext, f.Selections, value.Object)
+	if f.projection == nil {
+		f.projection = value.Object.Project(scalar.Select(w.ec.OperationContext, f.Selections, value.Object))
 	}
-	value.Object.Write(w, value.Data, f.selected)
+	f.projection.Write(w, value.Data)
 }
 
 func (w *writer) text(value string) {

@@ -54,6 +54,9 @@ func TestTypedDataIsSelectedLikeAnyObject(t *testing.T) {
 				`{"data":{"__typename":"PostData","sport":"RUN","distance":5,"steps":null,"gear":"7","at":"2026-01-31T12:00:00.000Z","tags":["lone"],"more":{"a":[1]},"best":null,`+
 				`"route":[{"lat":1.5,"__typename":"Point","lon":-2,"note":"a \"quote\", } ] \\"},{"lat":3,"__typename":"Point","lon":4,"note":null}]},"again":{"sport":"RUN"}}]`)
 		}
+		for range 2 { // The second time, the results are remembered ones.
+			kit.Equal(t, "one alias for two fields", bob.On(0).Read(post, `{ a: data { x: km } b: data { x: gear } }`).Raw, `{"a":{"x":5},"b":{"x":"7"}}`)
+		}
 		kit.Equal(t, "the compiled writer wrote it", w.App().Writer.Declined.Load(), 0)
 		kit.Equal(t, "the same value as custom", bob.Read(post, "{ custom }").Get("custom.[gear,tags]").Raw, `["7",["lone"]]`)
 

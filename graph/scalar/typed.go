@@ -48,7 +48,7 @@ func Select(operation *graphql.OperationContext, selections ast.SelectionSet, ob
 }
 
 func (t Typed) write(out io.StringWriter) {
-	t.Object.Write(out, t.Data, Select(t.operation, t.selections, t.Object))
+	t.Object.Project(Select(t.operation, t.selections, t.Object)).Write(out, t.Data)
 }
 
 // MarshalGQL writes the selected fields.

@@ -39,9 +39,14 @@ func (o *Object) check(field string, data Data, how strictness) error {
 
 // CheckStored fails if stored data does not fit the type, which may have changed since it was written.
 func (o *Object) CheckStored(data Data) error {
+	checked := reading{object: o, data: data}
+	if _, fits := o.recent.GetIfPresent(checked); fits {
+		return nil
+	}
 	if m := o.findMisfit(string(data), allowUnknown); m != nil {
 		return fault.New(fault.Conflict, fmt.Sprintf("The stored value does not fit %s: %s%s %s. Read it as custom, or update it.", o.Name, TypedField, m.path, m.problem))
 	}
+	o.recent.Set(checked, "")
 	return nil
 }
 

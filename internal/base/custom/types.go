@@ -44,6 +44,8 @@ func (t Types) Of(holder Holder) *Object { return t.objects[holder.TypeName()] }
 type Object struct {
 	Name   string
 	fields []field
+	// recent is shared by all the types of a file.
+	recent recentReadings
 }
 
 type field struct {
@@ -107,6 +109,10 @@ func ReadTypes(path string) (Types, error) {
 		if err := t.declare(definition); err != nil {
 			return Types{}, err
 		}
+	}
+	recent := newRecentReadings()
+	for _, object := range t.objects {
+		object.recent = recent
 	}
 	for _, definition := range t.Definitions {
 		if err := t.addFields(definition); err != nil {
