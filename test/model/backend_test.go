@@ -103,7 +103,8 @@ func (r *run) freeExternalID() string {
 func (r *run) drawUpsert(s *scene) request {
 	lead := r.upsertInput(pick(r, []string{r.freeExternalID(), pick(r, r.externalIDs())}))
 	if r.chance(60) || len(r.activeUsers()) > initialUsers {
-		s.other = prefer(r, r.users, func(u *user) bool { return u.externalID == "" })
+		isLinked := r.chance(35) // Such an account keeps the external id that it has.
+		s.other = prefer(r, r.users, func(u *user) bool { return (u.externalID != "") == isLinked })
 		lead["id"] = r.target(s.other.key())
 	}
 	// The rules do not say which of two faults an item is refused for, so no item has two.
@@ -143,7 +144,8 @@ func (r *run) upsertInput(externalID string) kit.Vars {
 }
 
 func (r *run) drawCreateLogin(*scene) request {
-	return r.byKey(createLogin, kit.Vars{"id": r.target(pick(r, r.users).key())})
+	of := pick(r, []*user{pick(r, r.users), pick(r, r.users), r.bystander()})
+	return r.byKey(createLogin, kit.Vars{"id": r.target(of.key())})
 }
 
 // drawDeleteUser deletes an active user only while enough others remain.
@@ -167,6 +169,9 @@ func (r *run) drawExternalPost(s *scene) request {
 	if p := prefer(r, r.posts, func(p *post) bool { return p.externalID != "" }); p.externalID != "" && r.chance(35) {
 		s.post, input["externalId"] = p, p.externalID
 		r.actAsAuthor(s)
+		if r.chance(35) {
+			r.send(r.by(s.actor, onID("deletePost", ""), kit.Vars{"id": r.target(p.key())}))
+		}
 	}
 	q := r.by(s.actor, createPost, kit.Vars{"input": input})
 	if r.chance(85) {

@@ -82,7 +82,7 @@ func (r *run) operation(s *scene) request {
 		{2, r.drawLeaving},
 		{2, r.drawCustomProfile},
 		{5, r.drawUpsert},
-		{1, r.drawCreateLogin},
+		{2, r.drawCreateLogin},
 		{1, r.drawDeleteUser},
 		{36, r.drawChat},
 	}
