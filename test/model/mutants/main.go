@@ -1,6 +1,6 @@
 // Command mutants shows that the model test can fail. It breaks the rules for privacy, keys,
 // external ids, custom data and events one at a time, and fails unless the test notices every one
-// from its default seed. Run it from the root of the module.
+// from one of its first few seeds. Run it from the root of the module.
 //
 // The working tree is never changed: one test binary is built with an overlay in
 // which each rule has a switch, and is run once for each.
@@ -21,6 +21,9 @@ import (
 const (
 	modelTest   = "TestServersAgreeWithTheModel/embedded"
 	mutationEnv = "KITH_MUTATION"
+	// seeds is more than one because a run may miss a rare case, and which one changes with every
+	// operation that the model learns.
+	seeds = 4
 )
 
 // verdict matches the failures that show a mutation was caught: a disagreement with the model, or
@@ -47,7 +50,7 @@ func run() (err error) {
 	if err != nil {
 		return err
 	}
-	if output, err := test(ctx, binary, ""); err != nil {
+	if output, err := test(ctx, binary, "", 1); err != nil {
 		return fmt.Errorf("the test fails with nothing broken: %w\n%s", err, output)
 	}
 	return tryAll(ctx, binary)
@@ -56,13 +59,12 @@ func run() (err error) {
 func tryAll(ctx context.Context, binary string) error {
 	missed, mutations := 0, allMutations()
 	for _, m := range mutations {
-		output, err := test(ctx, binary, m.name)
-		outcome := "SURVIVED"
-		if where := verdict.FindSubmatch(output); where != nil {
-			outcome = "caught at " + string(where[1])
-		} else if err != nil {
-			return fmt.Errorf("%s: the test failed for another reason: %w\n%s", m.name, err, output)
-		} else {
+		outcome, err := try(ctx, binary, m.name)
+		if err != nil {
+			return err
+		}
+		if outcome == "" {
+			outcome = "SURVIVED"
 			missed++
 		}
 		fmt.Printf("%-52s %s\n", m.name, outcome)
@@ -72,6 +74,20 @@ func tryAll(ctx context.Context, binary string) error {
 	}
 	fmt.Printf("all %d caught\n", len(mutations))
 	return nil
+}
+
+// try says where the test catches a mutation, or returns "" if it does not.
+func try(ctx context.Context, binary, mutation string) (string, error) {
+	for seed := 1; seed <= seeds; seed++ {
+		output, err := test(ctx, binary, mutation, seed)
+		if where := verdict.FindSubmatch(output); where != nil {
+			return fmt.Sprintf("caught at %s, from seed %d", where[1], seed), nil
+		}
+		if err != nil {
+			return "", fmt.Errorf("%s: the test failed for another reason: %w\n%s", mutation, err, output)
+		}
+	}
+	return "", nil
 }
 
 // writeOverlay writes the sources with their switches into dir, and returns the path of the overlay
@@ -112,8 +128,9 @@ func build(ctx context.Context, dir string) (binary string, err error) {
 	return binary, compile.Run()
 }
 
-func test(ctx context.Context, binary, mutation string) ([]byte, error) {
-	command := exec.CommandContext(ctx, binary, "-test.run", modelTest, "-test.timeout", "10m", "-rapid.shrinktime", "0s")
+func test(ctx context.Context, binary, mutation string, seed int) ([]byte, error) {
+	command := exec.CommandContext(ctx, binary, "-test.run", modelTest, "-test.timeout", "10m", "-rapid.shrinktime", "0s",
+		"-rapid.seed", fmt.Sprint(seed))
 	command.Env = append(os.Environ(), mutationEnv+"="+mutation, "KITH_SOAK_OPERATIONS=", "KITH_TEST_REPORT=")
 	return command.CombinedOutput()
 }
