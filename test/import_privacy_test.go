@@ -60,6 +60,52 @@ func TestALaterFileNarrowsWhatAnEarlierOnePublished(t *testing.T) {
 	})
 }
 
+func TestALaterFileNarrowsRowsThatHaveChangedOtherwiseToo(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, follower, stranger := w.User("ann"), w.User("follower"), w.User("stranger")
+		follower.Follow(ann)
+		const posts, comments = "id,author,text,created_at,audience,private,deleted", "id,post_id,author,text,created_at,deleted"
+		importLines(t, w, importer.Posts, posts, "1,ann,open #run,2020-01-01,,,", "2,ann,edited,2020-01-02,,,", "3,ann,followers #run,2020-01-03,,,",
+			"4,ann,friends,2020-01-04,,,", "5,ann,odd audience,2020-01-05,,,", "6,ann,blanked,2020-01-06,,,")
+		importLines(t, w, importer.Comments, comments, "1,1,ann,stays,2020-01-07,", "2,1,ann,renamed,2020-01-08,", "3,1,ann,blanked,2020-01-09,")
+		kit.Equal(t, "at first", len(follower.Feed(20)), 6)
+
+		report := importLines(t, w, importer.Posts, posts, "1,stranger,not hers,2020-01-01,,1,", "2,ann,edited since,2020-01-02,,1,",
+			"3,ann,followers #run,2020-01-03,FOLLOWERS,,", "4,ann,friends,2020-01-04,FRIENDS,,", "5,ann,odd audience,2020-01-05,private,1,", "6,,,2020-01-06,,,1")
+		kit.Equal(t, "posts", report, importer.Report{Rows: 6, Restricted: 5, Skipped: skipCounts{importer.DuplicateID: 1}})
+		report = importLines(t, w, importer.Comments, comments, "2,1,[deleted],[deleted],2020-01-08,1", "3,1,,,2020-01-09,1", "4,1,,,2020-01-10,1")
+		kit.Equal(t, "comments", report, importer.Report{Rows: 3, Restricted: 2, Skipped: skipCounts{importer.UnknownUser: 1}})
+		w.WarmAndCold(func() {
+			kit.Equal(t, "a follower's feed", follower.Feed(20), []string{"followers #run", "open #run"})
+			kit.Equal(t, "what a stranger sees", stranger.Must(`{ topic(name: "run") { posts { nodes { text comments { nodes { text } } } } } }`, nil).Get("topic.posts.nodes").Raw,
+				`[{"text":"open #run","comments":{"nodes":[{"text":"stays"}]}}]`)
+		})
+		w.CheckIsClean()
+	})
+}
+
+func TestImportPublishesNoPostThatIsScheduledOrAlsoListedAsDeleted(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, bob := w.User("ann"), w.User("bob")
+		runImport(t, w.App(), mapped(importJob(t, importer.Posts, "id,author,text,created_at,published_at,deleted",
+			"1,ann,open,2020-01-01,2020-01-01,", "2,ann,scheduled,2020-01-02,2099-01-01,",
+			"3,ann,gone,2020-01-03,2020-01-03,1", "3,ann,gone,2020-01-03,2020-01-03,"), "published_at=not_private"))
+		kit.Equal(t, "what a stranger sees", bob.List(ann.ID, "posts", "text", 20), []string{"open"})
+	})
+}
+
+func TestImportSuspendsAUserWhomTheProductHasRenamed(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		stranger := w.User("stranger")
+		importLines(t, w, importer.Users, externalHeader, "kim,50", "lee,51")
+		importLines(t, w, importer.Users, "handle,external_id,deleted,banned", "deleted_50,50,true,", "stranger,51,,true")
+		for handle, want := range map[string]string{"kim": "null", "lee": "null", "stranger": `{"handle":"stranger"}`} {
+			kit.Equal(t, handle, userNamed(stranger, handle, "{ handle }"), want)
+		}
+		w.CheckIsClean()
+	})
+}
+
 func TestImportedUsersAreAsPrivateAsTheFileSaysInEitherOrder(t *testing.T) {
 	for _, order := range []string{"users first", "follows first"} {
 		t.Run(order, func(t *testing.T) {
@@ -147,14 +193,17 @@ func TestImportSaysWhenItLeavesAnEditedPostVisible(t *testing.T) {
 func TestAColumnThatMayHideRowsStopsTheImportUntilItIsMapped(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann, bob := w.User("ann"), w.User("bob")
-		for _, name := range []string{"status", "State", "is_draft", "hiddenAt", "removed", "published"} {
+		for _, name := range []string{"status", "State", "is_draft", "hiddenAt", "removed", "published", "post_published", "published_date", "poststatus", "access_level"} {
 			mustRefuse(t, w, importJob(t, importer.Posts, "id,author,text,created_at,"+name, "1,ann,hi,2020-01-01,x"), "--map "+name+"=COLUMN", "--map "+name+"=ignore")
 		}
 		mustRefuse(t, w, importJob(t, importer.Users, "handle,status", "cat,banned"), "--map status=COLUMN", "suspended")
 		mustRefuse(t, w, importJob(t, importer.Comments, "id,post_id,author,text,created_at,private", "1,1,ann,hi,2020-01-01,1"), "--map private=")
 		mustRefuse(t, w, importJob(t, importer.Follows, "user_id,friend_id,blocked", "ann,bob,1"), "--map blocked=")
+		mustRefuse(t, w, importJob(t, importer.Comments, "id,post_id,author,text,created_at,comment_approved", "1,1,ann,hi,2020-01-01,spam"), "--map comment_approved=")
+		mustRefuse(t, w, importJob(t, importer.Follows, "follower,followee,confirmed", "ann,bob,false"), "--map confirmed=")
 		const row = `{"author": "ann", "created_at": "2020-01-01", `
 		mustRefuse(t, w, importJob(t, importer.Posts, row+`"id": 1, "text": "hi"}`, row+`"id": 2, "text": "hi", "settings": {"private": true}}`), "settings > private")
+		mustRefuse(t, w, importJob(t, importer.Posts, row+`"id": 1, "text": "hi", "meta": {"settings": {"private": true}}}`), "meta > private")
 		statuses := importJob(t, importer.Posts, "id,author,text,created_at,status", "1,ann,published,2020-01-02,publish", "2,ann,draft,2020-01-03,draft")
 		mustRefuse(t, w, mapped(statuses, "staus=private"), "--map staus=private: the file has no such column")
 		mustRefuse(t, w, mapped(statuses, "status=privat"), `no column "privat"`)

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -60,27 +61,36 @@ func (im *Import) plan(ctx context.Context, rows []*Imported) (*importPlan, erro
 		case refusal == nil:
 			p.byRow[row] = a
 			p.fill(a, row)
-		case !p.protectHandle(row):
+		case !p.protect(row):
 			row.Refusal = refusal
 		}
 	}
 	return p, nil
 }
 
-// protectHandle gives a private or suspended user, whose row cannot be used, an account with only that
-// setting. Otherwise a follows file would make a public account for the handle. It reports whether it has.
-func (p *importPlan) protectHandle(row *Imported) bool {
-	a := p.holders[handleClaim(row.Handle)]
-	if !row.isRestricted() || a != nil && a.inUse() {
+// protect applies only the setting of a private or suspended user whose row cannot be used. It reports whether
+// any account has taken it.
+func (p *importPlan) protect(row *Imported) bool {
+	if !row.isRestricted() {
 		return false
 	}
-	if a == nil {
-		a = p.newAccount(row)
+	// Many products rename a user whom they ban or delete.
+	if renamed := p.holders[externalClaim(row.ExternalID)]; renamed != nil && renamed.before != nil && !renamed.named {
+		renamed.restrict(row)
+		p.byRow[row] = renamed
 	}
-	a.restrict(row)
-	p.byRow[row] = a
-	row.omits(ErrOnlyRestricted)
-	return true
+	// Without an account for the handle, a follows file would make a public one.
+	if a := p.holders[handleClaim(row.Handle)]; a == nil || !a.inUse() {
+		if a == nil {
+			a = p.newAccount(row)
+		}
+		a.restrict(row)
+		p.byRow[row] = cmp.Or(p.byRow[row], a)
+	}
+	if p.byRow[row] != nil {
+		row.omits(ErrOnlyRestricted)
+	}
+	return p.byRow[row] != nil
 }
 
 // newAccount plans an account with the row's handle and join date.

@@ -30,9 +30,9 @@ func (c *ImportedComment) Check() error {
 }
 
 // Repeats reports whether c is the same comment as one that was imported earlier. If either is deleted,
-// the texts are not compared.
+// the texts are not compared, and a deleted c may lack its author.
 func (c *ImportedComment) Repeats(earlier *model.Comment) bool {
-	return c.Post == earlier.Post && c.Author == earlier.Author && (earlier.Deleted || c.Deleted || c.Text == earlier.Text)
+	return c.Post == earlier.Post && (c.Author == earlier.Author || c.Author == 0) && (earlier.Deleted || c.Deleted || c.Text == earlier.Text)
 }
 
 // StoredComments returns the comments from the database.

@@ -41,11 +41,20 @@ func (p *Imported) Check() error {
 	return CheckKind(&p.Kind)
 }
 
-// Repeats reports whether p is the same post as one that was stored earlier, or that post made ONLY_ME. If
-// that one has been edited since, only the authors are compared.
+// Repeats reports whether p is the same post as one that was stored earlier, or that post with a narrower
+// audience. If that one has been edited since, only the authors are compared.
 func (p *Imported) Repeats(earlier *model.Post) bool {
 	return p.Author == earlier.Author &&
-		(earlier.EditedAt != nil || p.Text == earlier.Text && (p.Audience == earlier.Audience || p.Audience == model.AudienceOnlyMe))
+		(earlier.EditedAt != nil || p.Text == earlier.Text && (p.Audience == earlier.Audience || Narrows(p.Audience, earlier.Audience)))
+}
+
+// Narrows reports whether an audience that a file can name is a proper part of a stored one.
+func Narrows(imported, stored model.Audience) bool {
+	widestFirst := []model.Audience{model.AudiencePublic, model.AudienceFollowers, model.AudienceFriends, model.AudienceOnlyMe}
+	if stored.HasList() {
+		return imported == model.AudienceOnlyMe
+	}
+	return slices.Index(widestFirst, imported) > slices.Index(widestFirst, stored)
 }
 
 // Amendable reports whether an import may change more of a stored post than its external id.
@@ -164,8 +173,8 @@ func amend(ctx context.Context, tx *shard.Tx, row *ent.Post, amended *model.Post
 	if len(row.Custom) == 0 {
 		row.Custom = wanted.Custom
 	}
-	if amended.Audience == model.AudienceOnlyMe {
-		row.Audience, row.Listed = model.AudienceOnlyMe, nil
+	if Narrows(amended.Audience, row.Audience) {
+		row.Audience, row.Listed = amended.Audience, nil
 		_, after := toPost(row)
 		updateTags(tx, before, after)
 	}

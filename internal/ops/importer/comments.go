@@ -114,7 +114,7 @@ func (r *run) draftComment(row *importfile.Comment, postID id.ID) *commentDraft 
 		r.skips.add(row.Line, BadValue, err.Error())
 	case postID == 0:
 		r.skips.add(row.Line, UnknownPost, quote(row.PostID))
-	case r.admitDate(row.Line, row.CreatedAt) && r.admitUser(row.Line, row.Author):
+	case r.admitDate(row.Line, row.CreatedAt) && (row.Deleted || r.admitUser(row.Line, row.Author)):
 		return draft
 	}
 	return nil

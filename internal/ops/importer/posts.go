@@ -21,9 +21,9 @@ func postBytes(p importfile.Post) int {
 }
 
 func (r *run) importPosts(ctx context.Context, from records[importfile.Post]) error {
-	rehearsed := rehearsal[model.Post]{}
+	rehearsed, deleted := rehearsal[model.Post]{}, map[bulk.Key]bool{}
 	return inBatches(ctx, r, from, postBytes, func(ctx context.Context, batch []importfile.Post) error {
-		return (&postBatch{run: r, rehearsed: rehearsed, amended: map[id.ID]*model.Post{}}).load(ctx, batch)
+		return (&postBatch{run: r, rehearsed: rehearsed, deleted: deleted, amended: map[id.ID]*model.Post{}}).load(ctx, batch)
 	})
 }
 
@@ -41,6 +41,8 @@ func (d *postDraft) moment() bulk.Moment { return bulk.MomentOf(d.row.CreatedAt,
 type postBatch struct {
 	*run
 	rehearsed rehearsal[model.Post]
+	// deleted holds the ids that an earlier row of the file marks as deleted.
+	deleted map[bulk.Key]bool
 	// known holds the posts that are stored, or that an earlier row of the batch has.
 	known   map[bulk.Key]*model.Post
 	fresh   []*postDraft
@@ -80,7 +82,12 @@ func (b *postBatch) draft(row *importfile.Post) *postDraft {
 	draft := &postDraft{row: row}
 	draft.Key, draft.Author, draft.Kind = post.ExternalKey(row.ID), b.people.ids[row.Author], row.Kind
 	if row.Deleted {
+		b.deleted[draft.Key], draft.Audience = true, model.AudienceOnlyMe
 		return draft
+	}
+	// A post that is listed both ways is ONLY_ME, whichever row comes first.
+	if row.Private = row.Private || b.deleted[draft.Key]; row.Private {
+		row.Audience = string(model.AudienceOnlyMe)
 	}
 	if text.CheckExternalID("id", row.ID) == nil { // A longer id still names its post in other files.
 		draft.ExternalID = row.ID
@@ -90,9 +97,6 @@ func (b *postBatch) draft(row *importfile.Post) *postDraft {
 	if err := cmp.Or(err, draft.SetAudience(row.Audience), draft.Check()); err != nil {
 		b.skips.add(row.Line, BadValue, err.Error())
 		return nil
-	}
-	if row.Private {
-		draft.Audience = model.AudienceOnlyMe
 	}
 	if !b.admitDate(row.Line, row.CreatedAt) || !b.admitUser(row.Line, row.Author) {
 		return nil
@@ -141,7 +145,7 @@ func (b *postBatch) place(draft *postDraft) {
 	earlier, used := b.known[draft.Key]
 	switch {
 	case row.Deleted:
-		if earlier == nil || earlier.Author != draft.Author || !b.restrict(earlier, row) {
+		if !b.restrict(earlier, draft) {
 			b.skips.add(row.Line, Deleted, quote(row.ID))
 		}
 	case !used && draft.files != nil && draft.files.flaw != "":
@@ -149,11 +153,13 @@ func (b *postBatch) place(draft *postDraft) {
 	case !used && len(draft.Media) == len(row.Media):
 		b.known[draft.Key], b.fresh = &draft.Post, append(b.fresh, draft)
 	case !used || earlier != nil && !draft.Repeats(earlier):
-		b.skips.add(row.Line, DuplicateID, quote(row.ID))
+		if !b.restrict(earlier, draft) {
+			b.skips.add(row.Line, DuplicateID, quote(row.ID))
+		}
 	case earlier == nil:
 		b.report.Present++
 	default:
-		restricted := draft.Audience == model.AudienceOnlyMe && b.restrict(earlier, row)
+		restricted := b.restrict(earlier, draft)
 		if filled := b.fill(earlier, draft); !filled && !restricted {
 			b.report.Present++
 		}
@@ -163,16 +169,17 @@ func (b *postBatch) place(draft *postDraft) {
 // mayAmend is post.Amendable, and is also true for a post that is not stored yet.
 func mayAmend(p *model.Post) bool { return p.ID == 0 || post.Amendable(p) }
 
-// restrict makes a known post ONLY_ME, and reports whether that is a change.
-func (b *postBatch) restrict(earlier *model.Post, row *importfile.Post) bool {
-	if earlier.Audience == model.AudienceOnlyMe {
+// restrict gives a known post the draft's audience if that is narrower, and reports whether it has. A draft by
+// another user means another post. Only a deleted one can lack its author.
+func (b *postBatch) restrict(earlier *model.Post, draft *postDraft) bool {
+	if earlier == nil || draft.Author != 0 && draft.Author != earlier.Author || !post.Narrows(draft.Audience, earlier.Audience) {
 		return false
 	}
 	if !mayAmend(earlier) {
-		b.skips.add(row.Line, StaysVisible, quote(row.ID))
+		b.skips.add(draft.row.Line, StaysVisible, quote(draft.row.ID))
 		return false
 	}
-	earlier.Audience = model.AudienceOnlyMe
+	earlier.Audience = draft.Audience
 	b.report.Restricted++
 	b.amend(earlier)
 	return true

@@ -37,7 +37,7 @@ const (
 	HandleKept     Reason = "handle not changed (import this user's other rows --by external-id)"
 	JoinDateKept   Reason = "join date not set on an account that existed before"
 	StaysFlat      Reason = "existing comment not linked to its parent"
-	StaysVisible   Reason = "existing post not made ONLY_ME, since it was written or edited in Kith"
+	StaysVisible   Reason = "existing post not narrowed, since it was written or edited in Kith"
 	OnlyRestricted Reason = "only privacy and suspension set, since the external id belongs to another account"
 )
 

@@ -21,7 +21,7 @@ type Report struct {
 	// audience needs a list and are ONLY_ME, and Private those that the file marks so.
 	Defaulted, Narrowed, Private int
 	// These count what existed: Completed the posts or comments that were filled in, Restricted the accounts
-	// made private, posts made ONLY_ME or comments deleted, and Suspended the accounts suspended.
+	// made private, posts narrowed or comments deleted, and Suspended the accounts suspended.
 	Completed, Restricted, Suspended int
 	// Present counts what was there already, and is unchanged.
 	Present int
@@ -64,7 +64,7 @@ func (r *Report) print(out io.Writer, kind Kind) {
 	lineIfAny(r.Private, "of them ONLY_ME, since the file marks them as private")
 	lineIfAny(r.Requests, "follow requests added")
 	lineIfAny(r.Completed, "existing "+string(kind)+" filled in")
-	lineIfAny(r.Restricted, map[Kind]string{Users: "existing accounts made private", Posts: "existing posts made ONLY_ME", Comments: "existing comments deleted"}[kind])
+	lineIfAny(r.Restricted, map[Kind]string{Users: "existing accounts made private", Posts: "existing posts given a narrower audience", Comments: "existing comments deleted"}[kind])
 	lineIfAny(r.Suspended, "existing accounts suspended")
 	lineIfAny(r.Files, "files stored")
 	line(r.Present, "already there")

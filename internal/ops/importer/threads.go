@@ -80,7 +80,7 @@ func (t *threads) offer(ctx context.Context, first *commentDraft) error {
 func (t *threads) isNew(draft *commentDraft) bool {
 	switch earlier, used := t.known[draft.Key]; {
 	case !used:
-		return true
+		return t.admitUser(draft.row.Line, draft.row.Author) // A row without an author can only delete a known comment.
 	case earlier == nil:
 		t.report.Present++
 	case draft.Repeats(earlier):

@@ -3,6 +3,7 @@ package importfile
 import (
 	"fmt"
 	"strings"
+	"time"
 )
 
 // A flag is a column that restricts its row when it is set, such as deleted. Each has an opposite, such as
@@ -33,7 +34,7 @@ func (r *row) flag(name string) (set bool) {
 		restricts, known := stateWord(value)
 		if !known {
 			restricts, known = truth(value)
-			restricts = restricts != inverted
+			restricts = restricts != inverted || isFuture(value)
 		}
 		if !known {
 			r.fail(fmt.Sprintf("%s %s is neither true, false nor a date", r.columns[i].name, quote(trim(r.cells[i]))))
@@ -56,6 +57,12 @@ func truth(value string) (yes, known bool) {
 	}
 	date, _, err := parseTime(strings.ToUpper(value), "")
 	return date.Year() > 1970, err == nil
+}
+
+// isFuture reports whether a value is a date that has yet to come, such as the published_at of a scheduled post.
+func isFuture(value string) bool {
+	date, _, err := parseTime(strings.ToUpper(value), "")
+	return err == nil && date.After(time.Now())
 }
 
 // stateWord reads a value of a column such as status, and reports whether it restricts its row.

@@ -81,20 +81,23 @@ func (j *jsonLines) parse(l line) *row {
 		if i := slices.Index(j.latest.positions, position); i >= 0 {
 			cells[position] = r.jsonCell(j.latest.columns[i], name, object[name])
 		} else if object[name][0] == '{' && j.matcher.mapped[headingKey(name)] != ignore {
-			j.suspectFields(name, object[name])
+			var inner map[string]any
+			_ = json.Unmarshal(object[name], &inner) // The whole line is valid JSON.
+			j.suspectFields(name, inner)
 		}
 	}
 	j.latest.arrange(r, cells)
 	return r
 }
 
-// suspectFields looks at the names inside an unknown object, such as "settings": {"private": true}.
-func (j *jsonLines) suspectFields(outer string, object json.RawMessage) {
-	var fields map[string]json.RawMessage
-	_ = json.Unmarshal(object, &fields) // The whole line is valid JSON.
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
+// suspectFields looks at the names inside an unknown object at any depth, such as "settings": {"private": true}.
+func (j *jsonLines) suspectFields(outer string, object map[string]any) {
+	for _, name := range slices.Sorted(maps.Keys(object)) {
 		if j.matcher.isAlarming(name) {
 			j.matcher.alarming.add(outer + nesting + name)
+		}
+		if inner, ok := object[name].(map[string]any); ok {
+			j.suspectFields(outer, inner)
 		}
 	}
 }

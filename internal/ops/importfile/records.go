@@ -98,7 +98,7 @@ func OpenPosts(path string, options Options) (*File[Post], error) {
 	return openTable(path, options, cs, func(r *row) Post {
 		deleted := r.flag("deleted")
 		return Post{
-			Line: r.line, ID: r.id("id"), Author: r.user("author"), Content: r.content(deleted), CreatedAt: r.time("created_at"),
+			Line: r.line, ID: r.id("id"), Author: r.author(deleted), Content: r.content(deleted), CreatedAt: r.time("created_at"),
 			Audience: r.audience(), Kind: r.trimmed("kind"), Private: r.flag("private"), Deleted: deleted,
 		}
 	})
@@ -122,7 +122,7 @@ func OpenComments(path string, options Options) (*File[Comment], error) {
 	return openTable(path, options, cs, func(r *row) Comment {
 		deleted := r.flag("deleted")
 		c := Comment{
-			Line: r.line, ID: r.id("id"), PostID: r.id("post_id"), Author: r.user("author"), Content: r.content(deleted),
+			Line: r.line, ID: r.id("id"), PostID: r.id("post_id"), Author: r.author(deleted), Content: r.content(deleted),
 			CreatedAt: r.time("created_at"), ReplyTo: r.id("reply_to"), Deleted: deleted,
 		}
 		zeroIsAnID = zeroIsAnID || c.ID == "0"

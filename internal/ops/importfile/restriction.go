@@ -18,10 +18,12 @@ var (
 	// such as "isprivate".
 	restricting = regexp.MustCompile(`priva[tc]|draft|hidden|delet|remov|trash|discard|erased|destroy|archived|banned|suspen|blocked|muted|` +
 		`disabled|deactivat|inactive|protected|restrict|visib|audience|unlisted|unpublish|unapproved|moderat(ed|ion)|silenced|` +
-		`pending|rejected|declined|revoked|scheduled|confidential|` +
-		`\b(is)?(status|state|ban|shadowban|hide|locked|spam|flagged|only|del)\b|` +
-		`^(is ?|account |profile )?(public|publish|published|active|enabled|approved|accepted|live|listed|secret|expires|expired|closed|access|scope)( ?at| on)?$|` +
-		`^(is ?)?requested$`)
+		`pending|rejected|declined|revoked|scheduled|confidential|blacklist|` +
+		`status\b|\b(is|account|user|post|comment)?(state|ban|shadowban|hide|locked|spam|flagged|only|del)\b|` +
+		// These words are harmless in many headings, such as "last_active" and "public_key".
+		`^(is ?)?((account|profile|user|member|post|comment|follow|friend|friendship) ?)?(is ?)?` +
+		`(public|publish|published|active|enabled|approved|accepted|confirmed|request|requested|live|listed|secret|expires|expired|closed|access|scope)` +
+		`( ?(at|date|time|level|flag)| on)?$`)
 )
 
 // suggestsRestriction reports whether a heading suggests that rows are private, drafts, hidden, deleted or

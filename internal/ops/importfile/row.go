@@ -118,6 +118,14 @@ func (r *row) user(name string) string {
 	return r.handle(name)
 }
 
+// author returns who wrote a post or a comment. Many products blank the author of a deleted one.
+func (r *row) author(deleted bool) string {
+	if deleted && isBlank(r.cell("author")) {
+		return ""
+	}
+	return r.user("author")
+}
+
 // constant spells a cell as a GraphQL enum value: "Only me" is ONLY_ME.
 func constant(cell string) string {
 	words := strings.Fields(strings.ReplaceAll(trim(cell), "-", " "))
