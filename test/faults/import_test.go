@@ -77,7 +77,7 @@ func importCompletesWhatTheFirstReleaseStored(t *testing.T, released string) {
 		d.kith("import", "follows", follows, "--by", "external-id").exits(1, "--jwks-url")
 		d.kith(append([]string{"import", "users", users}, identities.flags...)...).exits(0, "0  accounts made", "2  existing accounts filled in")
 		d.kith("import", "follows", follows, "--by", "external-id").exits(0, "1  follows added")
-		d.kith("import", "posts", posts).exits(0, "0  posts added", "2  existing posts filled in", "1  existing posts made ONLY_ME")
+		d.kith("import", "posts", posts).exits(0, "0  posts added", "2  existing posts filled in", "1  existing posts given a narrower audience")
 		d.kith("import", "comments", comments).exits(0, "1  existing comments filled in")
 
 		s := d.start(0, append(identities.flags, "--show-external-ids")...)
