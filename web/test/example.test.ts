@@ -103,12 +103,14 @@ void describe("the example app", () => {
 
     await tab(grace, "Notifications").click();
     const notices = grace.getByRole("main").getByRole("link");
-    await notices.first().waitFor();
+    await notices.getByText("likes your post").first().waitFor();
     const chat = ada.url().split("/").at(-1);
     // More than a page, so that catching up takes several.
     const missed = Array.from({ length: 35 }, (_, n) => `missed ${n}`);
     await kith.restart(async (aside) => {
       await Promise.all([ada, grace].map((page) => page.getByText("Reconnecting…").waitFor()));
+      await tab(ada, "Favorites").click();
+      await ada.getByRole("main").getByText("Kith cannot be reached.").waitFor();
       const [asAda, asGrace] = [await Account.logIn(aside, "ada", demoPassword), await Account.logIn(aside, "grace", demoPassword)];
       const { feed } = await asGrace.must<{ feed: { nodes: [{ id: string }] } }>("{ feed(first: 1) { nodes { id } } }");
       for (const text of missed) {
@@ -117,6 +119,8 @@ void describe("the example app", () => {
         await asGrace.must("mutation ($input: SendMessageInput!) { sendMessage(input: $input) { id } }", { input });
       }
     });
+    await ada.getByRole("article").first().waitFor();
+    await ada.goBack();
     await ada.locator(".bubble .text").nth(missed.length).waitFor();
     assert.deepEqual(await ada.locator(".bubble .text").allInnerTexts(), ["Are you there?", ...missed]);
     await notices.getByText(/^missed/).nth(missed.length - 1).waitFor();

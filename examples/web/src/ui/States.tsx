@@ -1,6 +1,8 @@
 import { ServerError } from "@apollo/client";
 import { CloudOff, Sprout } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
+
+import { isOffline } from "../kith/client";
 
 /** Kith's own messages are written for users. Those of a failed connection are not. */
 export function explain(error: unknown): string {
@@ -26,6 +28,11 @@ export function Placeholder({ request, children }: { request: Request; children:
 }
 
 export function Failure({ error, retry }: { error: unknown; retry: () => void }) {
+  useEffect(() => {
+    const retryOnceBack = (offline: boolean) => (offline ? (stop = isOffline.onNextChange(retryOnceBack)) : retry());
+    let stop = isOffline.onNextChange(retryOnceBack);
+    return () => stop();
+  }, [retry]);
   return (
     <div className="state" role="alert">
       <CloudOff />
