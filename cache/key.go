@@ -36,13 +36,18 @@ const (
 	Bucket      Kind = 'b' // a rate limit's tokens; the id is a hash of who is limited
 )
 
-// These keys only carry signals. Nothing is stored under them.
+// These keys only carry signals. Nothing is stored under them. A server ignores a kind that it does not know,
+// provided that the signal has a subject.
 const (
 	Notified    Kind = 'N' // a user has new notifications
 	FeedPost    Kind = 'F' // the subject is a post for this user's feed
 	PulledPost  Kind = 'G' // the subject is a post by a pulled author; the id is zero
 	Presence    Kind = 'O' // the subject, a friend of this user, went online or offline; with the id zero, a server did
 	PostComment Kind = 'C' // the subject is a comment on this post
+
+	CommentChanged Kind = 'D' // the subject, a comment on this post, was deleted or its likes changed
+	PostRevised    Kind = 'R' // this post was edited, deleted or restored; unlike Post, it is silent on likes
+	FewerUnread    Kind = 'U' // some of this user's notifications were read, or their likes taken back
 
 	partMarker Kind = 'Z' // limits the preceding invalidation to one Part, which is the subject
 

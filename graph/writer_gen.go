@@ -12,6 +12,7 @@ import (
 	"github.com/kith/kith/internal/view/linkview"
 	"github.com/kith/kith/internal/view/moneyview"
 	"github.com/kith/kith/internal/view/paging"
+	"github.com/kith/kith/internal/view/unreadview"
 )
 
 // root writes the result of a root field, if it is an object or a list of them.
@@ -719,6 +720,30 @@ func (w *writer) writeCommentEdge(parent *field, obj *paging.Edge[view.Comment])
 			w.text(value)
 		case "node":
 			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeComment(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeCommentEvent(parent *field, obj *view.CommentEvent) {
+	w.raw("{")
+	fields := w.subfields(parent, commentEventImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"CommentEvent"`)
+		case "commentId":
+			value := obj.CommentID
+			w.global(value)
+		case "comment":
+			value := obj.Comment
 			if value == nil {
 				w.raw("null")
 			} else {
@@ -2446,6 +2471,26 @@ func (w *writer) writeTopic(parent *field, obj *view.Topic) {
 			} else {
 				w.writePostConnection(fc, value)
 			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeUnreadCounts(parent *field, obj *unreadview.UnreadCounts) {
+	w.raw("{")
+	fields := w.subfields(parent, unreadCountsImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"UnreadCounts"`)
+		case "notifications":
+			value := obj.Notifications
+			w.integer(value)
+		case "messages":
+			value := obj.Messages
+			w.integer(value)
 		}
 	}
 	w.raw("}")

@@ -8,6 +8,7 @@ import (
 	"github.com/kith/kith/internal/view/linkview"
 	"github.com/kith/kith/internal/view/moneyview"
 	"github.com/kith/kith/internal/view/stream"
+	"github.com/kith/kith/internal/view/unreadview"
 )
 
 // Features is all that resolvers can reach. They get each feature's writes and none of its reads,
@@ -36,4 +37,5 @@ type Features struct {
 	FavoriteView *favoriteview.View
 	LinkView     *linkview.View
 	MoneyView    *moneyview.View
+	UnreadView   *unreadview.View
 }

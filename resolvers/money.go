@@ -82,3 +82,8 @@ func (m mutation) GrabRedPacket(ctx context.Context, packetID string) (*moneyvie
 	})
 	return &grab, err
 }
+
+func (s subscription) RedPacketChanged(ctx context.Context, packetID string) (<-chan *moneyview.RedPacket, error) {
+	events, err := s.features.MoneyView.Lens(s.lens(ctx)).PacketChanges(ctx, id.RedPacket.Parse(packetID))
+	return channel(ctx, events, err)
+}

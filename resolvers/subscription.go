@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/unreadview"
 )
 
 func (s subscription) NotificationAdded(ctx context.Context, after *string) (<-chan *view.NotificationEdge, error) {
@@ -28,6 +29,21 @@ func (s subscription) PostChanged(ctx context.Context, postID string) (<-chan *v
 
 func (s subscription) CommentAdded(ctx context.Context, postID string) (<-chan *view.CommentEdge, error) {
 	events, err := s.features.Streams.NewComments(ctx, s.lens(ctx), id.Post.Parse(postID))
+	return channel(ctx, events, err)
+}
+
+func (s subscription) CommentChanged(ctx context.Context, postID string) (<-chan *view.CommentEvent, error) {
+	events, err := s.features.Streams.CommentChanges(ctx, s.lens(ctx), id.Post.Parse(postID))
+	return channel(ctx, events, err)
+}
+
+func (s subscription) UserChanged(ctx context.Context, userID string) (<-chan *view.User, error) {
+	events, err := s.features.Streams.UserChanges(ctx, s.lens(ctx), id.User.Parse(userID))
+	return channel(ctx, events, err)
+}
+
+func (s subscription) UnreadCountsChanged(ctx context.Context) (<-chan *unreadview.UnreadCounts, error) {
+	events, err := s.features.UnreadView.Changes(ctx, s.lens(ctx))
 	return channel(ctx, events, err)
 }
 

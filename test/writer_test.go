@@ -85,7 +85,7 @@ type querier struct {
 }
 
 func (q *querier) generates(of *ast.Definition) bool {
-	return of.Kind == ast.Object && of != q.schema.Subscription && of != q.schema.Mutation && !slices.Contains([]string{"Login", "DeletedComment", "PhoneCodeRequest", "UploadTicket", "RedPacketGrab", "ConversationEvent"}, of.Name)
+	return of.Kind == ast.Object && of != q.schema.Subscription && of != q.schema.Mutation && !slices.Contains([]string{"Login", "DeletedComment", "PhoneCodeRequest", "UploadTicket", "RedPacketGrab", "ConversationEvent", "CommentEvent", "UnreadCounts"}, of.Name)
 }
 
 func (q *querier) name() string {

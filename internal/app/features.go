@@ -29,6 +29,7 @@ import (
 	"github.com/kith/kith/internal/view/linkview"
 	"github.com/kith/kith/internal/view/moneyview"
 	"github.com/kith/kith/internal/view/stream"
+	"github.com/kith/kith/internal/view/unreadview"
 	"github.com/kith/kith/resolvers"
 )
 
@@ -78,8 +79,8 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 		Lens: a.Gate.Lens, Streams: stream.New(a.Gate, a.Features, a.Cache, a.hub, o.Now),
 		Accounts: a.Accounts, Relations: a.Relations, Posts: a.Posts, Interactions: a.Interactions,
 		Notifications: a.Notifications, Moderation: a.Moderation, Files: a.Files,
-		Chats: chats, ChatView: chatView,
-		Wallets: wallets, Packets: a.Packets, MoneyView: moneyview.New(a.Gate, chatView, wallets, a.Packets),
+		Chats: chats, ChatView: chatView, UnreadView: unreadview.New(a.Gate, a.hub, a.Posts, chats),
+		Wallets: wallets, Packets: a.Packets, MoneyView: moneyview.New(a.Gate, a.hub, chatView, wallets, a.Packets),
 		Favorites: favorites, FavoriteView: favoriteview.New(a.Gate, favorites),
 		Links: a.links, LinkView: linkview.New(a.Gate, a.links),
 		KeyWasValid: a.Keys.WasValid, EventView: eventview.New(eventLog),

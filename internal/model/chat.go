@@ -40,6 +40,9 @@ type Membership struct {
 // IsGroup tells a group from a direct conversation.
 func (m *Membership) IsGroup() bool { return m.Peer == 0 }
 
+// Unread counts the messages past the member's read mark.
+func (m *Membership) Unread() int { return m.Head.Seq - m.Marks.Read }
+
 // Message is a message as stored. A recalled one has no content.
 type Message struct {
 	Content

@@ -140,6 +140,13 @@ func SeesInteraction(viewer id.ID, post *model.Post, user id.ID, toUser model.St
 	return !Narrowed(viewer, post) || user == viewer || user == post.Author || toUser.Has(model.Friends)
 }
 
+// HearsOfCommentLikes reports whether the viewer gets an event when the likes of a comment on the post change.
+// The signal does not say whose like it was, so only a viewer who sees all likes may get it.
+func HearsOfCommentLikes(viewer id.ID, post *model.Post) bool { return !Narrowed(viewer, post) }
+
+// StandingShown returns the standing without what the other user keeps secret from the viewer.
+func StandingShown(toUser model.Standing) model.Standing { return toUser &^ model.HiddenBy }
+
 // MayInteract reports whether a viewer who sees a post may like it and comment.
 func MayInteract(viewer id.ID, post *model.Post, toAuthor model.Standing) bool {
 	return post.Policy != model.OpenToFriends || post.Author == viewer || toAuthor.Has(model.Friends)

@@ -98,3 +98,14 @@ func (a Access) UsersExempting(ctx context.Context, ids []id.ID, exempt func(ind
 func (a Access) Notifications(ctx context.Context, rows []*model.Notification) ([]*Notification, error) {
 	return a.lens.notifications(ctx, rows)
 }
+
+// UnreadNotifications returns the rows that Viewer.CountUnread looks at, hidden ones too, latest first.
+func (a Access) UnreadNotifications(ctx context.Context) ([]*model.Notification, error) {
+	return a.lens.unreadRows(ctx, nil)
+}
+
+// CountNotifications counts those of the viewer's own rows that they may see, up to the highest count that is
+// reported.
+func (a Access) CountNotifications(ctx context.Context, rows []*model.Notification) (int, error) {
+	return a.lens.countShown(ctx, rows)
+}

@@ -65,6 +65,11 @@ func (l *Lens) comments(ctx context.Context, ids []id.ID, passed []*Post) ([]*Co
 	if err != nil {
 		return nil, err
 	}
+	return l.commentsFrom(ctx, rows, passed)
+}
+
+// commentsFrom is comments for rows that are already loaded. A row may be nil.
+func (l *Lens) commentsFrom(ctx context.Context, rows []*model.Comment, passed []*Post) ([]*Comment, error) {
 	posts, err := l.postsOf(ctx, slice.Present(rows), passed)
 	if err != nil {
 		return nil, err
@@ -79,10 +84,10 @@ func (l *Lens) comments(ctx context.Context, ids []id.ID, passed []*Post) ([]*Co
 	if err != nil {
 		return nil, err
 	}
-	comments, storage := make([]*Comment, len(ids)), make([]Comment, len(ids))
-	for n, author := range authors {
-		if privacy.Present(author) {
-			storage[n] = Comment{row: rows[n], post: posts[rows[n].Post].unbatched(), author: User{row: author, lens: l}, likes: rows[n].LikeCount}
+	comments, storage := make([]*Comment, len(rows)), make([]Comment, len(rows))
+	for n, row := range rows {
+		if privacy.Present(authors[n]) {
+			storage[n] = Comment{row: row, post: posts[row.Post].unbatched(), author: User{row: authors[n], lens: l}, likes: row.LikeCount}
 			comments[n] = &storage[n]
 		}
 	}
@@ -149,4 +154,35 @@ func RepliedTo(ctx context.Context, comments []*Comment) ([]*Comment, error) {
 type DeletedComment struct {
 	ID   id.Global
 	Post *Post
+}
+
+// CommentEvent says that a comment has changed. Comment is nil if it was deleted.
+type CommentEvent struct {
+	CommentID id.Global
+	Comment   *Comment
+}
+
+// CommentChange returns the event for a comment that was deleted or whose likes have changed, or nil if the
+// viewer must not learn of that. They learn of a deletion only if they would otherwise see the comment.
+func (l *Lens) CommentChange(ctx context.Context, target id.ID) (*CommentEvent, error) {
+	if err := l.authenticateWith(ctx, fetching(cache.Comment.Of(target))); err != nil {
+		return nil, err
+	}
+	row, err := l.gate.features.Interactions.Comments.One(ctx, l.snapshot, target)
+	if row == nil {
+		return nil, err
+	}
+	undeleted := *row
+	undeleted.Deleted = false
+	seen, err := slice.Only(l.commentsFrom(ctx, []*model.Comment{&undeleted}, nil))
+	switch {
+	case err != nil || seen == nil:
+		return nil, err
+	case row.Deleted:
+		return &CommentEvent{CommentID: id.Comment.Of(target)}, nil
+	case privacy.HearsOfCommentLikes(l.viewer.ID, seen.post.row):
+		return &CommentEvent{seen.ID(), seen}, nil
+	default:
+		return nil, nil
+	}
 }

@@ -137,12 +137,23 @@ func (v *Viewer) Notifications(ctx context.Context, kinds notification.Kinds, ar
 }
 
 // CountUnread counts the unread notifications that the viewer may see, up to maxUnreadCount.
-func (v *Viewer) CountUnread(ctx context.Context, kinds notification.Kinds) (count int, err error) {
+func (v *Viewer) CountUnread(ctx context.Context, kinds notification.Kinds) (int, error) {
 	l := v.user.lens
-	rows, err := l.gate.features.Notifications.Unread(ctx, l.viewer.ID, kinds, unreadHorizon)
-	if err = cmp.Or(err, budget.SpendChecks(ctx, len(rows))); err != nil {
+	rows, err := l.unreadRows(ctx, kinds)
+	if err != nil {
 		return 0, err
 	}
+	return l.countShown(ctx, rows)
+}
+
+// unreadRows returns the viewer's unread notifications, hidden ones too, latest first.
+func (l *Lens) unreadRows(ctx context.Context, kinds notification.Kinds) ([]*model.Notification, error) {
+	rows, err := l.gate.features.Notifications.Unread(ctx, l.viewer.ID, kinds, unreadHorizon)
+	return rows, cmp.Or(err, budget.SpendChecks(ctx, len(rows)))
+}
+
+// countShown counts the rows that the viewer may see, up to maxUnreadCount.
+func (l *Lens) countShown(ctx context.Context, rows []*model.Notification) (count int, err error) {
 	for chunk := range slices.Chunk(rows, 2*maxUnreadCount) {
 		shown, err := l.notifications(ctx, chunk)
 		if err != nil {

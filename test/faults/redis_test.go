@@ -58,16 +58,22 @@ func TestRedisCutOffFromOneServer(t *testing.T) {
 		func() error { d.toRedis.Mend(); return nil })
 }
 
-// outliveRedis tests a Redis outage that server 0 notices. No request may fail, notifications
-// continue, and other subscriptions end. Everything works as before once Redis is back.
+// outliveRedis tests a Redis outage that server 0 notices. No request may fail, notifications and
+// unread counts continue, and other subscriptions end. Everything works as before once Redis is back.
 func outliveRedis(d *deployment, breakIt, mendIt func() error) {
 	t, l := d.t, startLoad(d)
 	notifications := d.server(0).subscribe(l.tokens["host"], notificationAdded)
 	posts := d.server(0).subscribe(l.tokens["reader"], feedPostAdded)
+	unread := d.server(0).subscribe(l.tokens["host"], `subscription { unreadCountsChanged { notifications } }`)
+	profile := d.server(0).subscribe(l.tokens["reader"], fmt.Sprintf(`subscription { userChanged(id: %q) { id } }`, l.host))
+	comments := d.server(0).subscribe(l.tokens["reader"], fmt.Sprintf(`subscription { commentChanged(postId: %q) { commentId } }`, l.pinned))
 	l.round(func() { must(t, breakIt()) })
 	awaitLog(d.server(0), cacheLost, cacheBack)
-	posts.await("UNAVAILABLE")
+	for _, ended := range []*subscription{posts, profile, comments} {
+		ended.await("UNAVAILABLE")
+	}
 	l.awaitNotifications(notifications)
+	unread.await(fmt.Sprintf(`{"notifications":%d}`, min(len(l.notifications()), 100)))
 
 	l.round(func() { must(t, mendIt()) })
 	l.awaitRecovery()

@@ -77,6 +77,11 @@ const (
 	postChanged       = `subscription($id: ID!) { postChanged(id: $id) ` + postInBrief + ` }`
 	presenceChanged   = `subscription { presenceChanged { id isOnline } }`
 	commentAdded      = `subscription($id: ID!) { commentAdded(postId: $id) { cursor node ` + commentInFull + ` } }`
+
+	commentChanged      = `subscription($id: ID!) { commentChanged(postId: $id) { commentId comment ` + commentInFull + ` } }`
+	userChanged         = `subscription($id: ID!) { userChanged(id: $id) { ` + userAlone + ` } }`
+	redPacketChanged    = `subscription($id: ID!) { redPacketChanged(id: $id) ` + packetInFull + ` }`
+	unreadCountsChanged = `subscription { unreadCountsChanged { notifications messages } }`
 )
 
 func onUser(mutation string) string {

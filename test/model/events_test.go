@@ -20,10 +20,13 @@ func (v *viewer) subscribe(name string, args gjson.Result) stream {
 		return v.arrivals("Notification", since, func() []entry { return entries(v.notifications, v.notification) })
 	case "feedPostAdded":
 		return v.arrivals("Post", v.clock, func() []entry { return v.feed(args) })
-	case "commentAdded":
+	case "commentAdded", "commentChanged":
 		p := find(v, v.posts, args.Get("postId").String(), v.seesPost)
 		if p == nil {
 			return func() ([]value, bool) { return []value{notFound}, true }
+		}
+		if name == "commentChanged" {
+			return v.commentChanges(p)
 		}
 		return v.arrivals("Comment", v.clock, func() []entry { return entries(v.commentsOn(p), v.comment) })
 	case "messageReceived":
@@ -32,6 +35,12 @@ func (v *viewer) subscribe(name string, args gjson.Result) stream {
 		return v.conversationChanges()
 	case "postChanged":
 		return v.changes(find(v, v.posts, args.Get("id").String(), v.seesPost))
+	case "userChanged":
+		return v.userChanges(lookUp(v.users, args.Get("id").String()))
+	case "redPacketChanged":
+		return v.packetChanges(lookUp(v.packets, args.Get("id").String()))
+	case "unreadCountsChanged":
+		return v.unreadChanges()
 	default:
 		panic("the model has no subscription " + name)
 	}
@@ -72,4 +81,74 @@ func (v *viewer) appearance(p *post) (seen appearance, visible bool) {
 	}
 	list := where(v.users, func(u *user) bool { return p.author == v.me && p.listed[u] })
 	return appearance{p.text, v.audienceShown(p), p.policy, fmt.Sprint(ids(list)), fmt.Sprint(ids(p.files)), p.custom.String(), p.area, v.likeCount(p, p.likes), v.commentCount(p)}, true
+}
+
+// stateChanges sends an object whenever its state differs from the last one, and ends with null
+// once the object is hidden. look returns nil for a hidden object.
+func stateChanges(last string, look func() (shown value, state string)) stream {
+	return func() ([]value, bool) {
+		shown, state := look()
+		if shown != nil && state == last {
+			return nil, false
+		}
+		last = state
+		return []value{shown}, shown == nil
+	}
+}
+
+func (v *viewer) userChanges(u *user) stream {
+	look := func() (value, string) {
+		shown := v.user(u).(object)
+		var state []value
+		for _, name := range []string{"handle", "displayName", "bio", "gender", "birthYear", "area", "avatarUrl", "isPrivate", "externalId", "badges", "followerCount", "followingCount"} {
+			field := shown.resolve(name, gjson.Result{})
+			if learned, ok := field.(*opaque); ok {
+				field = *learned
+			}
+			state = append(state, field)
+		}
+		out, in := pair{v.me, u}, pair{u, v.me}
+		requesters := where(v.users, func(other *user) bool { return u == v.me && v.requests[pair{other, u}] > 0 && v.listsUser(other) })
+		return unless(!v.findsUser(u), shown), fmt.Sprintf("%#v", append(state, u.custom.String(), ids(requesters),
+			v.following(u), v.followedBy(u), v.requests[out] > 0, v.requests[in] > 0, v.blocks[out] > 0, v.muting(u), v.hides[out] > 0))
+	}
+	_, last := look()
+	return stateChanges(last, look)
+}
+
+func (v *viewer) packetChanges(p *packet) stream {
+	look := func() (value, string) { return v.packet(p), fmt.Sprint(len(p.claims)) }
+	_, last := look()
+	return stateChanges(last, look)
+}
+
+func (v *viewer) unreadChanges() stream {
+	return stateChanges("nothing yet", func() (value, string) {
+		notifications, messages := v.unread(gjson.Result{}), v.unreadMessages()
+		return fixed("UnreadCounts", fields{"notifications": notifications, "messages": messages}), fmt.Sprint(notifications, messages)
+	})
+}
+
+func (v *viewer) commentChanges(p *post) stream {
+	likers := func(c *comment) string {
+		return fmt.Sprint(ids(where(v.users, func(u *user) bool { return c.likes[u] > 0 })))
+	}
+	last := map[*comment]string{}
+	next := func() (events []value, ends bool) {
+		for c, liked := range last {
+			undeleted := *c
+			undeleted.deleted = false
+			hearsOfLikes := p.visibility == "EVERYONE" || p.author == v.me
+			if v.seesComment(&undeleted) && (c.deleted || hearsOfLikes && likers(c) != liked) {
+				events = append(events, fixed("CommentEvent", fields{"commentId": &c.id, "comment": v.comment(c)}))
+			}
+		}
+		clear(last)
+		for _, c := range v.commentsOn(p) {
+			last[c] = likers(c)
+		}
+		return events, false
+	}
+	next()
+	return next
 }

@@ -73,6 +73,7 @@ func (t *trial) play(rt *rapid.T) {
 	r.checkKeyAloneCannotSubscribe()
 	r.replayLog()
 	r.checkLogByType()
+	r.checkChanges()
 }
 
 func (r *run) roll() {
@@ -115,9 +116,7 @@ func (r *run) step() {
 	s := r.scene()
 	q := r.operation(&s)
 	q = r.maybeMisuse(q, s)
-	// Operations that can end other logins are never watched, because they could end the watcher's
-	// login too. A separate test covers that.
-	if r.chance(15) && !slices.Contains([]string{changePassword, resetPassword, deleteAccount, deleteUser, setSuspended, resolveReport}, q.document) {
+	if r.chance(15) && watchable(q) {
 		r.watch(s, q)
 	} else {
 		r.perform(s, q)

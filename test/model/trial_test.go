@@ -94,12 +94,17 @@ func (r *run) send(q request) kit.Response {
 }
 
 func (r *run) compare(q request, want value, got kit.Response) {
+	if found := r.differenceFrom(q, want, got); found != nil {
+		r.fail(found.path, "%s\nwant %v\ngot  %s\nin   %.2000s", r.describe(q), found.want, found.got, got.Raw)
+	}
+}
+
+// differenceFrom returns nil if the response is what the model wants.
+func (r *run) differenceFrom(q request, want value, got kit.Response) *difference {
 	field := r.rootField(q.document)
 	root := fixed(field.ObjectDefinition.Name, fields{field.Name: want}).(object)
 	c := comparison{vars: q.vars, cursors: r.cursors, answered: r.answered, countsLag: r.countsLag}
-	if found := c.response(root, r.parse(q.document).SelectionSet, got); found != nil {
-		r.fail(found.path, "%s\nwant %v\ngot  %s\nin   %.2000s", r.describe(q), found.want, found.got, got.Raw)
-	}
+	return c.response(root, r.parse(q.document).SelectionSet, got)
 }
 
 // requireAsIfAbsent repeats a request with the hidden ids replaced by ids that never existed. The

@@ -1,6 +1,11 @@
 package model
 
-import "github.com/kith/kith/test/kit"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kith/kith/test/kit"
+)
 
 // subscription is a subscription that is open on a server and in the model.
 type subscription struct {
@@ -8,6 +13,12 @@ type subscription struct {
 	live     *kit.Subscription
 	expected stream
 	ended    bool
+}
+
+// watchable is false for operations that can end other logins, because they could end the watcher's
+// login too. A separate test covers that.
+func watchable(q request) bool {
+	return !slices.Contains([]string{changePassword, resetPassword, deleteAccount, deleteUser, setSuspended, resolveReport}, q.document)
 }
 
 // watch sends an operation while a user has six subscriptions open.
@@ -75,12 +86,14 @@ func (r *run) subscribeToAll(watcher *login, p *post) []*subscription {
 	if cursors := r.inboxCursors[watcher.user]; len(cursors) > 0 && r.chance(50) {
 		replay["after"] = pick(r, cursors)
 	}
-	return mapped(r.subscriptions(watcher, p, replay), func(q request) *subscription {
-		r.story = append(r.story, r.describe(q))
-		field := r.rootField(q.document)
-		live := r.client(watcher).Subscribe(q.document, q.vars)
-		return &subscription{request: q, live: live, expected: r.viewerOf(watcher).subscribe(field.Name, arguments(field, q.vars))}
-	})
+	return mapped(r.subscriptions(watcher, p, replay), r.subscribe)
+}
+
+func (r *run) subscribe(q request) *subscription {
+	r.story = append(r.story, r.describe(q))
+	field := r.rootField(q.document)
+	live := r.client(q.by).Subscribe(q.document, q.vars)
+	return &subscription{request: q, live: live, expected: r.viewerOf(q.by).subscribe(field.Name, arguments(field, q.vars))}
 }
 
 func (r *run) receive(open []*subscription) {
@@ -108,6 +121,113 @@ func (r *run) requireEnd(sub *subscription) {
 		if !sub.by.isDead() || event.Code() != string(unauthenticated) {
 			r.fail("the end of a subscription", "%s\nwant the end\ngot  %s", r.describe(sub.request), event.Raw)
 		}
+	}
+}
+
+// checkChanges tests the subscriptions that pause between events. They are too slow to be open at
+// every watched step, so each run ends with a few operations for them, which do not count towards
+// the goal. Half are random, and the others aim at what these subscriptions could leak.
+func (r *run) checkChanges() {
+	defer func(operations, refused int) { r.operations, r.refused = operations, refused }(r.operations, r.refused)
+	hide := r.relation("hidePostsFrom", func(p pair) bool { return r.hides[p] == 0 })
+	for _, draw := range []func(*scene) request{hide, r.drawNarrowedLike, r.drawHiddenDeletion, r.drawGrab, r.operation, r.operation, r.operation, r.operation} {
+		s := r.scene()
+		if q := draw(&s); watchable(q) && slices.Contains(r.activeUsers(), s.other) {
+			r.watchChanges(s, q)
+		}
+	}
+}
+
+// drawNarrowedLike likes a comment, if possible on a MUTUAL_FRIENDS post that the other user reads.
+func (r *run) drawNarrowedLike(s *scene) request {
+	if len(r.comments) == 0 {
+		return r.drawComment(s)
+	}
+	reads := func(c *comment) func(*user) bool {
+		return func(u *user) bool { return u != c.post.author && r.as(u).seesComment(c) }
+	}
+	c := r.focusComment(s, func(c *comment) bool {
+		return c.post.visibility != "EVERYONE" && slices.ContainsFunc(r.activeUsers(), reads(c))
+	})
+	s.actor, s.other = c.post.author, prefer(r, r.activeUsers(), reads(c))
+	return r.by(s.actor, onID("likeComment", commentInFull), kit.Vars{"id": c.key()})
+}
+
+// drawHiddenDeletion deletes a comment, if possible one that is hidden from a reader of its post.
+// That reader becomes the other user.
+func (r *run) drawHiddenDeletion(s *scene) request {
+	if len(r.comments) == 0 {
+		return r.drawComment(s)
+	}
+	misses := func(c *comment) func(*user) bool {
+		return func(u *user) bool { return r.as(u).seesPost(c.post) && !r.as(u).seesComment(c) }
+	}
+	c := r.focusComment(s, func(c *comment) bool { return !c.deleted && slices.ContainsFunc(r.activeUsers(), misses(c)) })
+	s.actor, s.other = c.author, prefer(r, r.activeUsers(), misses(c))
+	return r.by(s.actor, onID("deleteComment", `{ id }`), kit.Vars{"id": c.key()})
+}
+
+// watchChanges is watch for the subscriptions of checkChanges. The scene's other user is the watcher.
+func (r *run) watchChanges(s scene, q request) {
+	watcher, dismiss := r.newWatcher(s.other)
+	requests := []request{
+		{watcher, commentChanged, kit.Vars{"id": s.post.key()}},
+		{watcher, unreadCountsChanged, nil},
+		{watcher, userChanged, kit.Vars{"id": s.actor.key()}},
+		{watcher, userChanged, kit.Vars{"id": s.other.key()}},
+	}
+	for _, p := range r.packets[max(len(r.packets)-3, 0):] {
+		requests = append(requests, request{watcher, redPacketChanged, kit.Vars{"id": p.key()}})
+	}
+	open := mapped(requests, r.subscribe)
+	r.receive(open)
+	r.settle(q)
+	r.receive(open[:1])
+	for _, sub := range open[1:] {
+		r.receiveOutcome(sub)
+	}
+	if q.by != nil && q.by.ended {
+		r.replaceLogin(q.by, s)
+	}
+
+	act := func(q request) {
+		r.settle(q)
+		r.receive(open)
+	}
+	written := len(r.comments)
+	act(r.by(s.post.author, addComment, kit.Vars{"input": kit.Vars{"postId": s.post.key(), "text": "sentinel"}}))
+	for _, c := range r.comments[written:] {
+		act(r.by(c.author, onID("deleteComment", `{ id }`), kit.Vars{"id": c.key()}))
+	}
+	for _, u := range slices.Compact([]*user{s.actor, s.other}) {
+		act(r.by(u, updateProfile, kit.Vars{"input": kit.Vars{"bio": fmt.Sprint("sentinel ", r.tick())}}))
+	}
+	act(r.by(r.bystander(), createPost, kit.Vars{"input": kit.Vars{"text": "@" + s.other.handle, "audience": "PUBLIC"}}))
+
+	dismiss()
+	for _, sub := range open {
+		if !sub.ended {
+			r.requireEnd(sub)
+		}
+		sub.live.Close()
+	}
+}
+
+// receiveOutcome is receive for a stream of states. An operation may change a state in several
+// steps, and the stream may send any of them. So it waits for the final state, and then stops
+// checking the subscription.
+func (r *run) receiveOutcome(sub *subscription) {
+	if sub.ended {
+		return
+	}
+	events, _ := sub.expected()
+	for len(events) > 0 && !sub.ended {
+		got, sent := sub.live.Wait()
+		if !sent {
+			r.fail("the end of a subscription", "%s ended before an event that it owes", r.describe(sub.request))
+		}
+		r.events++
+		sub.ended = r.differenceFrom(sub.request, events[0], got) == nil
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/internal/base/fault"
@@ -69,6 +70,7 @@ func (s *Service) deleteComment(ctx context.Context, actor, target, on id.ID) er
 		if err := detachComment(ctx, tx, actor, row, media.AddressLifetime); err != nil {
 			return err
 		}
+		tx.Signal(cache.CommentChanged.Of(on), target)
 		return tx.Comment.Update().Where(shard.Keyed(comment.FieldID, target)).SetDeleted(true).SetText("").ClearEntities().ClearMedia().ClearCustom().Exec(ctx)
 	})
 }

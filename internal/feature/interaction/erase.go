@@ -6,6 +6,7 @@ import (
 
 	entsql "entgo.io/ent/dialect/sql"
 
+	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/ent/importkey"
@@ -43,17 +44,20 @@ func (s *Service) EraseLikes(ctx context.Context, of, _ id.ID) (id.ID, error) {
 }
 
 func eraseLike(ctx context.Context, tx *outbox.Tx, liker, liked id.ID) error {
-	onComment, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldID, liked)).Exist(ctx)
+	comments, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldID, liked)).Select(comment.FieldPostID).All(ctx)
 	if err != nil {
 		return err
 	}
 	subject := Subject{Post: liked}
-	if onComment {
-		subject = Subject{Comment: liked}
+	if len(comments) > 0 {
+		subject = Subject{Post: comments[0].PostID, Comment: liked}
 	}
 	removed, err := removeLikes(ctx, tx.Tx, liked, []id.ID{liker})
 	if removed > 0 {
 		tx.Record(model.LikeDeleted, liker, subject.global())
+		if subject.Comment != 0 {
+			tx.Signal(cache.CommentChanged.Of(subject.Post), subject.Comment)
+		}
 	}
 	countLikes(tx, subject, -removed, removed)
 	return err

@@ -107,6 +107,12 @@ func (s *Service) commitVotes(ctx context.Context, subject Subject, votes []vote
 		if added > 0 {
 			Liked.Emit(tx, Likes{subject, likers})
 		}
+		if removed > 0 {
+			tx.Signal(cache.FewerUnread.Of(subject.Author), subject.id())
+		}
+		if subject.Comment != 0 && added+removed > 0 {
+			tx.Signal(cache.CommentChanged.Of(subject.Post), subject.Comment)
+		}
 		tx.StalePart(s.likesPart(s.shards.For(tx.Slot)), cache.Likes.OfEach(slices.Concat(likers, unlikers))...)
 		if added == 0 && removed == 0 {
 			countLikes(tx, subject, -len(likers), -1)

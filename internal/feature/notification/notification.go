@@ -67,7 +67,12 @@ func readLatest(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.User, er
 // MarkRead marks the recipient's notifications of those kinds as read, up to and including a
 // sequence number.
 func (s *Service) MarkRead(ctx context.Context, recipient, upTo id.ID, kinds Kinds) error {
-	return s.shards.For(recipient.Slot()).Notification.Update().Where(
+	marked, err := s.shards.For(recipient.Slot()).Notification.Update().Where(
 		shard.Keyed(notification.FieldRecipientID, recipient), notification.IsRead(false), notification.KindIn(kinds.each()...), notification.SeqLTE(int64(upTo)),
-	).SetIsRead(true).Exec(ctx)
+	).SetIsRead(true).Save(ctx)
+	if marked == 0 {
+		return err
+	}
+	// The signal needs no outbox event. If a crash loses it, the stream's periodic recount finds the change.
+	return s.cache.DeliverSoon(context.WithoutCancel(ctx), recipient.Slot(), cache.Change{{Key: cache.FewerUnread.Of(recipient), Subject: recipient}})
 }

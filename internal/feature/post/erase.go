@@ -53,6 +53,7 @@ func (s *Service) erase(ctx context.Context, target id.ID, due func(*ent.Post) b
 		}
 		_, erased := toPost(row)
 		tx.Stale(cache.Post.Of(target), cache.Timeline.Of(erased.Source()))
+		tx.Signal(cache.PostRevised.Of(target), target)
 		tx.Queue(tx.SQL().Delete(importkey.Table).Where(shard.KeyedBy(importkey.FieldID, target)))
 		tx.Queue(tx.SQL().Delete(discard.Table).Where(shard.KeyedBy(discard.FieldID, target)))
 		tx.Queue(tx.SQL().Delete(post.Table).Where(shard.KeyedBy(post.FieldID, target)))

@@ -95,6 +95,7 @@ func (s *Service) revise(ctx context.Context, actor, target id.ID, readers conte
 		emitChanged(tx, after, mentioned)
 		record(tx, actor, before, after)
 		tx.Stale(cache.Post.Of(target))
+		tx.Signal(cache.PostRevised.Of(target), target)
 		tx.Queue(tx.SQL().Update(post.Table).Where(shard.KeyedBy(post.FieldID, target)).
 			Set(post.FieldText, row.Text).Set(post.FieldEntities, row.Entities).Set(post.FieldArea, row.Area).
 			Set(post.FieldMedia, row.Media).Set(post.FieldCustom, row.Custom).

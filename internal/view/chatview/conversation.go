@@ -23,7 +23,7 @@ func (c *Conversation) ID() id.Global          { return id.Global{Kind: id.Conve
 func (c *Conversation) Title() *string         { return c.row.Title }
 func (c *Conversation) MemberCount() int       { return c.row.MemberCount }
 func (c *Conversation) UpdatedAt() time.Time   { return c.row.Updated.Time() }
-func (c *Conversation) UnreadCount() int       { return c.row.Head.Seq - c.row.Marks.Read }
+func (c *Conversation) UnreadCount() int       { return c.row.Unread() }
 func (c *Conversation) FirstReadableSeq() int  { return c.row.FirstSeq }
 func (c *Conversation) ViewerReadSeq() int     { return c.row.Marks.Read }
 func (c *Conversation) PeerDeliveredSeq() *int { return c.ifDirect(&c.row.PeerMarks.Delivered) }

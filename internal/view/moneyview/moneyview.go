@@ -7,6 +7,7 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/redpacket"
 	"github.com/kith/kith/internal/feature/wallet"
+	"github.com/kith/kith/internal/store/pubsub"
 	"github.com/kith/kith/internal/view"
 	"github.com/kith/kith/internal/view/chatview"
 	"github.com/kith/kith/internal/view/paging"
@@ -15,14 +16,15 @@ import (
 // View makes the lenses of this package.
 type View struct {
 	gate    *view.Gate
+	hub     *pubsub.Hub
 	chat    *chatview.View
 	wallets *wallet.Service
 	packets *redpacket.Service
 }
 
 // New returns the view, and adds its nodes and archive files to the gate.
-func New(gate *view.Gate, chat *chatview.View, wallets *wallet.Service, packets *redpacket.Service) *View {
-	v := &View{gate, chat, wallets, packets}
+func New(gate *view.Gate, hub *pubsub.Hub, chat *chatview.View, wallets *wallet.Service, packets *redpacket.Service) *View {
+	v := &View{gate, hub, chat, wallets, packets}
 	gate.Add(view.Part{
 		Nodes: map[id.Kind]view.NodeFinder{
 			id.Wallet:    view.Finder(v.Lens, (*Lens).ownWallets, nil),

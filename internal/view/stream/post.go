@@ -3,6 +3,7 @@ package stream
 import (
 	"context"
 	"iter"
+	"slices"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/cursor"
@@ -50,26 +51,47 @@ func (s *Streams) PostChanges(ctx context.Context, l *view.Lens, target id.ID) (
 		keys = append(keys, cache.User.Of(row.Author))
 	}
 	listener := s.hub.Listen(ctx, keys...)
-	last, err := l.Renewed().Post(ctx, target)
-	return func(yield func(*view.Post, error) bool) {
-		for last != nil {
-			_, gap, err := listener.Next(ctx)
+	return Changes(ctx, listener, 0, (*view.Post).DiffersFrom, func() (*view.Post, *view.Post, error) {
+		current, err := l.Renewed().Post(ctx, target)
+		return current, current, err
+	})
+}
+
+// CommentChanges streams an event when a comment on a post that the viewer sees is deleted, or its likes change.
+func (s *Streams) CommentChanges(ctx context.Context, l *view.Lens, on id.ID) (iter.Seq2[*view.CommentEvent, error], error) {
+	if _, err := l.VisiblePost(ctx, on); err != nil {
+		return nil, err
+	}
+	listener := s.hub.Listen(ctx, cache.CommentChanged.Of(on))
+	return func(yield func(*view.CommentEvent, error) bool) {
+		// A like's signal that is read after the deletion must not announce the deletion a second time.
+		var deleted []id.ID
+		for {
+			signals, gap, err := listener.Next(ctx)
 			if err != nil {
 				return
 			}
-			current, err := l.Renewed().Post(ctx, target)
-			if gap && err == nil && current != nil {
-				err = ErrMissedEvents()
+			for _, subject := range signals.Subjects() {
+				event, err := l.Renewed().CommentChange(ctx, subject)
+				if err != nil {
+					yield(nil, err)
+					return
+				}
+				if event == nil || slices.Contains(deleted, subject) {
+					continue
+				}
+				if event.Comment == nil {
+					deleted = append(deleted[max(len(deleted)-recentEvents, 0):], subject)
+				}
+				if !yield(event, nil) {
+					return
+				}
 			}
-			if err != nil {
-				yield(nil, err)
+			if gap {
+				yield(nil, ErrMissedEvents())
 				return
 			}
-			if current != nil && current.DiffersFrom(last) && !yield(current, nil) {
-				return
-			}
-			last = current
+			Pause(ctx, BurstPause)
 		}
-		yield(nil, nil)
-	}, err
+	}, nil
 }

@@ -17,7 +17,7 @@ type file struct {
 	mutations []mutation
 }
 
-var files = slices.Concat([]file{{"internal/privacy/privacy.go", privacyMutations}}, keyFiles, externalIDFiles, contentFiles, eventFiles)
+var files = slices.Concat([]file{{"internal/privacy/privacy.go", privacyMutations}}, streamFiles, keyFiles, externalIDFiles, contentFiles, eventFiles)
 
 func allMutations() (all []mutation) {
 	for _, f := range files {
@@ -63,6 +63,8 @@ var privacyMutations = []mutation{
 	{"a blocker can be found", "return «!toUser.Has(model.BlockedBy)»", "true"},
 	{"a blocked user is listed", "toUser.HasAny(«model.Blocking» | model.BlockedBy)", "0"},
 	{"a blocker is listed", "toUser.HasAny(model.Blocking | «model.BlockedBy»)", "0"},
+	{"a hidden like of a comment causes an event", "bool { return «!Narrowed(viewer, post)» }", "true"},
+	{"being hidden from causes an event", "return toUser &^ «model.HiddenBy»", "0"},
 	{"a deleted comment shows", "«!comment.Deleted»", "true"},
 	{"a comment shows across a block", "«ListsUser(toAuthor)»", "true"},
 	{"a notification shows across a block", "«ListsUser(toActor)»", "true"},
@@ -112,4 +114,10 @@ func (f file) withSwitches(source string) (string, error) {
 		source = source[:e.start] + e.text + source[e.end:]
 	}
 	return source, nil
+}
+
+var streamFiles = []file{
+	{"internal/view/comment.go", []mutation{
+		{"deleting a hidden comment causes an event", "case err != nil || «seen == nil»:", "seen == nil && !row.Deleted"},
+	}},
 }
