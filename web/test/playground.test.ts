@@ -99,6 +99,15 @@ void describe("the playground", () => {
     await expectResult(page, "Ended.", "POST_LIKED");
   });
 
+  visit("demo", "shows every tab in a window of 1280 pixels", async (page) => {
+    await page.setViewportSize({ width: 1280, height: 720 });
+    const tabs = page.getByRole("tablist", { name: "Select active operation" });
+    await tabs.getByRole("tab").nth(10).waitFor();
+    assert.equal(await tabs.evaluate((row) => row.scrollWidth - row.clientWidth), 0);
+    await tabs.getByRole("tab").last().click();
+    await tabs.getByRole("tab").last().and(page.getByRole("tab", { selected: true })).waitFor();
+  });
+
   visit("demo", "says why a subscription was refused", async (page) => {
     await runInNewTab(page, "Absent", 'subscription Absent { commentAdded(postId: "absent") { cursor } }');
     await expectResult(page, "NOT_FOUND");
