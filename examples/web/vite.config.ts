@@ -7,6 +7,6 @@ const kith = { target: process.env.KITH_ORIGIN ?? "http://127.0.0.1:8080", ws: t
 export default defineConfig({
   plugins: [react()],
   clearScreen: false,
-  server: { proxy: { "/graphql": kith, "/media": kith } },
-  build: { chunkSizeWarningLimit: 700 },
+  server: { proxy: { "/graphql": kith, "/media/": kith, "/archive/": kith, "/s/": kith } },
+  build: { chunkSizeWarningLimit: 900 },
 });

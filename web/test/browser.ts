@@ -6,7 +6,7 @@ import { type Browser, chromium } from "playwright-core";
 const programs = ["chromium", "chromium-browser", "google-chrome"];
 
 /** Starts the Chromium that is on the PATH, with its own traffic turned off. */
-export function launchChromium(): Promise<Browser> {
+export function launchChromium({ backForwardCache = false } = {}): Promise<Browser> {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
   const executablePath = programs.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(existsSync);
   if (!executablePath) {
@@ -14,6 +14,7 @@ export function launchChromium(): Promise<Browser> {
   }
   return chromium.launch({
     executablePath,
+    ignoreDefaultArgs: backForwardCache ? ["--disable-back-forward-cache"] : [],
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
   });
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
-import { randomBytes } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -15,6 +15,7 @@ import type { FormattedExecutionResult } from "graphql";
 export const patience = { timeout: 120_000 };
 
 export const demoPassword = "kith-demo";
+export const testPassword = "a test's password";
 
 /** The path of a file in examples/backend. */
 export const backendFile = (name: string) => fileURLToPath(new URL(`../../examples/backend/${name}`, import.meta.url));
@@ -28,20 +29,26 @@ export interface Server {
 }
 
 export interface Kith extends Server {
+  /** Its data folder. */
+  data: string;
   /** Stops, and comes back. In between, the same data is served at an address that no client knows. */
   restart(meanwhile: (aside: Server) => Promise<void>): Promise<void>;
   /** Is killed with SIGKILL, and comes back. */
   crash(meanwhile?: () => Promise<void>): Promise<void>;
   createKey(scopes: string): Promise<string>;
+  grantAdmin(handle: string): Promise<unknown>;
 }
 
 /** Runs the binary that KITH_BINARY names, on a free port and an empty database. */
 export async function startKith(command: "serve" | "demo", ...flags: string[]): Promise<Kith> {
   const data = await mkdtemp(path.join(tmpdir(), "kith-web-"));
   const serve = (address: string) => launch([command, "--listen", address, "--data", data, ...flags]);
+  const stores = flags.filter((flag) => /^--(mysql|redis)=/.test(flag));
+  const run = (...args: string[]) => promisify(execFile)(binary(), [...args, "--data", data, ...stores], { env: {} });
   let running = await serve("127.0.0.1:0");
   return {
     ...running,
+    data,
     async restart(meanwhile) {
       await running.stop();
       const aside = await serve("127.0.0.1:0");
@@ -60,10 +67,8 @@ export async function startKith(command: "serve" | "demo", ...flags: string[]): 
         running = await serve(new URL(running.origin).host);
       }
     },
-    async createKey(scopes) {
-      const { stdout } = await promisify(execFile)(binary(), ["key", "create", "test", "--scope", scopes, "--data", data], { env: {} });
-      return stdout.trim();
-    },
+    createKey: async (scopes) => (await run("key", "create", "test", "--scope", scopes)).stdout.trim(),
+    grantAdmin: (handle) => run("admin", "grant", handle),
     stop: () => running.stop().finally(() => rm(data, { recursive: true, force: true })),
   };
 }
@@ -101,11 +106,12 @@ export class Account {
     private readonly kith: Server,
     readonly handle: string,
     readonly token: string,
+    readonly id: string,
   ) {}
 
-  static register(kith: Server): Promise<Account> {
+  static register(kith: Server, name = "user"): Promise<Account> {
     const field = "register(input: { handle: $handle, password: $password })";
-    return Account.enter(kith, field, `user_${randomBytes(6).toString("hex")}`, "a test's password");
+    return Account.enter(kith, field, `${name}_${randomBytes(6).toString("hex")}`, testPassword);
   }
 
   static logIn(kith: Server, handle: string, password: string): Promise<Account> {
@@ -113,9 +119,9 @@ export class Account {
   }
 
   private static async enter(kith: Server, field: string, handle: string, password: string): Promise<Account> {
-    const query = `mutation ($handle: String!, $password: String!) { login: ${field} { token } }`;
-    const { login } = await must<{ login: { token: string } }>(kith, {}, query, { handle, password });
-    return new Account(kith, handle, login.token);
+    const query = `mutation ($handle: String!, $password: String!) { login: ${field} { token viewer { user { id } } } }`;
+    const { login } = await must<{ login: { token: string; viewer: { user: { id: string } } } }>(kith, {}, query, { handle, password });
+    return new Account(kith, handle, login.token, login.viewer.user.id);
   }
 
   async post(text: string): Promise<string> {
@@ -127,8 +133,22 @@ export class Account {
     await this.must("mutation ($id: ID!) { likePost(id: $id) { id } }", { id });
   }
 
-  async comment(id: string, text: string): Promise<void> {
-    await this.must("mutation ($id: ID!, $text: String!) { addComment(input: { postId: $id, text: $text }) { id } }", { id, text });
+  comment(postId: string, text: string): Promise<string> {
+    return this.make("addComment", "AddCommentInput", { postId, text });
+  }
+
+  say(conversationId: string, text: string): Promise<string> {
+    return this.make("sendMessage", "SendMessageInput", { conversationId, text, idempotencyKey: randomUUID() });
+  }
+
+  /** Calls a mutation that takes one `input`, and returns the id of its result. */
+  async make(field: string, inputType: string, input: object): Promise<string> {
+    return (await this.must<{ made: { id: string } }>(`mutation ($input: ${inputType}!) { made: ${field}(input: $input) { id } }`, { input })).made.id;
+  }
+
+  /** Calls a mutation that takes a `userId`, such as `follow`, and returns the id of its result. */
+  async towards(other: Account, field: string): Promise<string> {
+    return (await this.must<{ made: { id: string } }>(`mutation ($id: ID!) { made: ${field}(userId: $id) { id } }`, { id: other.id })).made.id;
   }
 
   async logOut(): Promise<void> {

@@ -1,64 +1,63 @@
-import { useQuery, useReactiveVar } from "@apollo/client/react";
-import { Bookmark, House, Search, UserRound } from "lucide-react";
-import { useEffect } from "react";
-import { Link, Navigate, NavLink, Route, Routes, useLocation } from "react-router";
+import { useReactiveVar } from "@apollo/client/react";
+import { Bell, Bookmark, House, MessagesSquare, Search, UserRound } from "lucide-react";
+import { useState } from "react";
+import { Link, NavLink, Outlet, ScrollRestoration, useLocation } from "react-router";
 
-import { Chats, ChatsLink } from "./chat/Chats";
-import { Thread } from "./chat/Thread";
+import { SignOut } from "./account/SignOut";
+import { useLiveInbox } from "./chat/inbox";
+import { sendMessage } from "./chat/messages";
 import { graphql } from "./generated";
-import { isOffline } from "./kith/client";
-import { Me } from "./kith/viewer";
-import { Bell } from "./notifications/Bell";
-import { Notifications } from "./notifications/Notifications";
-import { People } from "./people/People";
-import { Profile } from "./people/Profile";
-import { Favorites } from "./posts/Favorites";
-import { Feed } from "./posts/Feed";
-import { PostPage } from "./posts/PostPage";
-import { Topic } from "./posts/Topic";
+import type { PersonFragment } from "./generated/graphql";
+import { isOffline } from "./kith/connection";
+import { useDelivery } from "./kith/outbox";
+import { useData } from "./kith/useData";
+import { useLive } from "./kith/useLive";
+import { useOnChange } from "./kith/useOnChange";
+import { Me, Unread } from "./kith/viewer";
+import { sendComment } from "./posts/Comments";
+import { sendPost } from "./posts/Feed";
 import { Placeholder } from "./ui/States";
+import { dismiss, report } from "./ui/Toast";
 
 const WhoAmI = graphql(`query WhoAmI { viewer { id user { ...Person } } }`);
+const UnreadChanged = graphql(`subscription UnreadChanged { unreadCountsChanged { notifications messages } }`);
 
 export function App() {
-  const request = useQuery(WhoAmI);
+  const request = useData(WhoAmI, {});
+  const me = request.data?.viewer?.user;
+  return me ? <Shell me={me} /> : <main className="sign-in"><Placeholder request={request} />{!request.loading && <SignOut />}</main>;
+}
+
+function Shell({ me }: { me: PersonFragment }) {
   const offline = useReactiveVar(isOffline);
   const { pathname } = useLocation();
-  useEffect(() => void scrollTo(0, 0), [pathname]);
+  useOnChange(pathname, dismiss);
+  useDelivery({ post: sendPost, comment: sendComment, message: sendMessage }, report);
+  useLiveInbox();
 
-  const me = request.data?.viewer?.user;
-  if (!me) {
-    return <Placeholder request={request}>You are signed out.</Placeholder>;
-  }
+  // This subscription starts with the counts as they are, so there is nothing to catch up on.
+  const [unread, setUnread] = useState({ notifications: 0, messages: 0 });
+  useLive(UnreadChanged, { onEvent: (data) => setUnread(data.unreadCountsChanged) });
+  const total = unread.notifications + unread.messages;
+
   return (
-    <Me value={me}>
-      <div className="shell">
-        <nav>
-          <Link to="/" className="brand">kith</Link>
-          <NavLink to="/" end><House /><span>Home</span></NavLink>
-          <NavLink to="/people"><Search /><span>People</span></NavLink>
-          <Bell />
-          <ChatsLink />
-          <NavLink to="/favorites"><Bookmark /><span>Favorites</span></NavLink>
-          <NavLink to={`/u/${me.handle}`}><UserRound /><span>Profile</span></NavLink>
-        </nav>
-        {/* The key gives each post, profile and thread its own state and subscriptions. */}
-        <main key={pathname}>
-          {offline && <p className="offline" role="status">Reconnecting…</p>}
-          <Routes>
-            <Route index element={<Feed />} />
-            <Route path="people" element={<People />} />
-            <Route path="notifications" element={<Notifications />} />
-            <Route path="chats" element={<Chats />} />
-            <Route path="chats/:id" element={<Thread />} />
-            <Route path="favorites" element={<Favorites />} />
-            <Route path="posts/:id" element={<PostPage />} />
-            <Route path="topics/:name" element={<Topic />} />
-            <Route path="u/:handle" element={<Profile />} />
-            <Route path="*" element={<Navigate to="/" replace />} />
-          </Routes>
-        </main>
-      </div>
-    </Me>
+    <div className="shell">
+      <title>{total > 0 ? `(${total}) Kith` : "Kith"}</title>
+      <nav>
+        <Link to="/" className="brand">kith</Link>
+        <NavLink to="/" end><House /><span>Home</span></NavLink>
+        <NavLink to="/people"><Search /><span>People</span></NavLink>
+        <NavLink to="/notifications"><Bell /><span>Notifications</span>{unread.notifications > 0 && <b className="badge">{unread.notifications}</b>}</NavLink>
+        <NavLink to="/chats"><MessagesSquare /><span>Chats</span>{unread.messages > 0 && <b className="badge">{unread.messages}</b>}</NavLink>
+        <NavLink to="/favorites"><Bookmark /><span>Favorites</span></NavLink>
+        <NavLink to={`/u/${me.handle}`}><UserRound /><span>Profile</span></NavLink>
+      </nav>
+      {/* The key gives each post, profile and thread its own state. */}
+      <main key={pathname}>
+        {offline && <p className="offline" role="status">Reconnecting…</p>}
+        <Me value={me}><Unread value={unread}><Outlet /></Unread></Me>
+      </main>
+      <ScrollRestoration />
+    </div>
   );
 }

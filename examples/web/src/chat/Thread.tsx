@@ -1,96 +1,101 @@
-import { useMutation, useQuery } from "@apollo/client/react";
-import { ArrowLeft, Gift } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useMutation, useReactiveVar } from "@apollo/client/react";
+import { ArrowDown, ArrowLeft, Gift } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
 import { Link, useParams } from "react-router";
 
 import { graphql } from "../generated";
-import { useIdempotencyKey } from "../kith/useIdempotencyKey";
+import type { ChatFragment } from "../generated/graphql";
+import { isTabHidden } from "../kith/connection";
+import { type Place, useOutbox } from "../kith/outbox";
+import { useChore } from "../kith/useChore";
+import { useData } from "../kith/useData";
 import { useLive } from "../kith/useLive";
+import { useOnChange } from "../kith/useOnChange";
+import { RedPacketForm } from "../money/RedPacketForm";
 import { Avatar } from "../people/Person";
-import { SendBox } from "../ui/SendBox";
+import { useUserChanges } from "../people/relations";
+import { Action } from "../ui/Action";
+import { count } from "../ui/count";
 import { Placeholder } from "../ui/States";
-import { report } from "../ui/Toast";
+import { useOnScreen } from "../ui/useOnScreen";
+import { SendBox } from "../write/SendBox";
+import { Unsent } from "../write/Unsent";
 import { Bubble } from "./Bubble";
-import { faceOf, Inbox } from "./Chats";
-import { RedPacketForm } from "./RedPacketForm";
+import { faceOf } from "./inbox";
+import { useMessages } from "./messages";
 
-const MessagePage = graphql(`
-  query MessagePage($id: ID!, $first: Int, $afterId: ID, $last: Int, $before: String) {
-    conversation(id: $id) {
-      ...Chat
-      firstReadableSeq
-      messages(first: $first, afterId: $afterId, last: $last, before: $before) { edges { cursor node { ...Bubble } } }
-    }
-  }
-`);
-
-const MessageReceived = graphql(`subscription MessageReceived { message: messageReceived { ...Bubble conversation { id } } }`);
-const SendMessage = graphql(`mutation SendMessage($input: SendMessageInput!) { sendMessage(input: $input) { id } }`);
-const MarkRead = graphql(`mutation MarkRead($id: ID!, $seq: Int!) { markRead(conversationId: $id, seq: $seq) { ...Chat } }`);
-
-const pageSize = 30;
+export const OneChat = graphql(`query OneChat($id: ID!) { conversation(id: $id) { ...Chat peer { id isOnline relationship { id friends } } } }`);
+const PresenceChanged = graphql(`subscription PresenceChanged { presenceChanged { id isOnline } }`);
+const MarkRead = graphql(`mutation MarkRead($id: ID!, $seq: Int!) { markRead(conversationId: $id, seq: $seq) { id viewerReadSeq unreadCount } }`);
 
 export function Thread() {
   const id = useParams().id!;
-  const request = useQuery(MessagePage, { variables: { id, last: pageSize }, fetchPolicy: "cache-and-network" });
+  const request = useData(OneChat, { id });
   const chat = request.data?.conversation;
-  const edges = chat?.messages?.edges ?? [];
-  const messages = edges.flatMap(({ node }) => node ?? []);
-
-  /** Numbers have no gaps, so the first message without a successor is where to read on. */
-  async function fetchNewer(afterId = messages.find(({ seq }, n) => messages[n + 1]?.seq !== seq + 1)?.id) {
-    const { data } = await request.fetchMore({ variables: { first: pageSize, afterId, last: null } });
-    const lastOfFullPage = data?.conversation?.messages?.edges[pageSize - 1]?.node;
-    if (lastOfFullPage) {
-      await fetchNewer(lastOfFullPage.id);
-    }
-  }
-  useLive(MessageReceived, { skip: !chat, onEvent: ({ message }) => message.conversation.id === id && fetchNewer(), catchUp: fetchNewer });
-
-  const [markRead] = useMutation(MarkRead, { refetchQueries: [Inbox] });
-  const lastSeq = messages.at(-1)?.seq ?? 0;
-  const hasUnread = lastSeq > (chat?.viewerReadSeq ?? 0);
-  useEffect(() => {
-    if (hasUnread) {
-      markRead({ variables: { id, seq: lastSeq } }).catch(report);
-    }
-  }, [id, lastSeq, hasUnread, markRead]);
-
+  useUserChanges(chat?.peer?.id, request.refresh);
+  useLive(PresenceChanged, { skip: !chat?.peer, catchUp: request.refresh });
+  const place: Place = { kind: "message", id };
   if (!chat) {
-    return <Placeholder request={request}>This chat is not available.</Placeholder>;
+    return <><Placeholder request={request}>This chat is not available.</Placeholder><Unsent place={place} /></>;
   }
-  const fetchEarlier = () => void request.fetchMore({ variables: { before: edges[0]?.cursor } }).catch(report);
+  const { peer } = chat;
   return (
     <section className="card thread">
       <header className="byline">
         <Link className="plain" aria-label="All chats" to="/chats"><ArrowLeft /></Link>
         <Avatar of={faceOf(chat)} />
-        <div><b>{faceOf(chat).displayName}</b><small>{chat.peer ? `@${chat.peer.handle}` : `${chat.memberCount} members`}</small></div>
-      </header>
-      <div className="scroller">
-        <div className="messages" role="log">
-          {(messages[0]?.seq ?? 0) > chat.firstReadableSeq && <button onClick={fetchEarlier}>Earlier messages</button>}
-          {messages.length === 0 && <Placeholder request={request}>Say hello.</Placeholder>}
-          {messages.map((message) => <Bubble key={message.id} chat={chat} message={message} />)}
+        <div>
+          <h1><bdi>{faceOf(chat).displayName}</bdi></h1>
+          {peer && <small><Link to={`/u/${peer.handle}`}>@{peer.handle}</Link>{peer.isOnline && " · Online"}</small>}
+          {chat.kind === "GROUP" && <small><Link to="group">{count(chat.memberCount, "member")}</Link></small>}
         </div>
-      </div>
-      <Writer conversationId={id} />
+      </header>
+      <Messages chat={chat} place={place} />
+      {chat.kind === "GROUP" || peer?.relationship?.friends ? <Writer place={place} /> : <p className="state">Only friends can write to each other.</p>}
     </section>
   );
 }
 
-function Writer({ conversationId }: { conversationId: string }) {
-  const [giving, setGiving] = useState(false);
-  const [sendMessage] = useMutation(SendMessage);
-  const key = useIdempotencyKey();
-  async function send(text: string) {
-    await sendMessage({ variables: { input: key.sign({ conversationId, text }) } });
-    key.forget();
-  }
+function Messages({ chat, place }: { chat: ChatFragment; place: Place }) {
+  const { request, messages, readEarlier, lastSeqBeforeGap: seq } = useMessages(chat.id, chat.firstReadableSeq);
+
+  // A message is read only when the user can see it.
+  const [end, isAtEnd] = useOnScreen("0px");
+  const isLooking = !useReactiveVar(isTabHidden) && isAtEnd;
+  const unread = seq - chat.viewerReadSeq;
+  const [sendMark] = useMutation(MarkRead, { variables: { id: chat.id, seq } });
+  const markRead = useChore(async () => isLooking && unread > 0 && (await sendMark()));
+  useEffect(() => void (isLooking && unread > 0 && markRead()), [isLooking, unread, seq, markRead]);
+
+  const scroller = useRef<HTMLDivElement>(null);
+  const scrollToEnd = () => scroller.current?.scrollTo(0, 0);
+  const lastWritten = useOutbox(place).letters.at(-1)?.idempotencyKey;
+  useOnChange(lastWritten, () => lastWritten && scrollToEnd());
+
   return (
     <>
-      {giving && <RedPacketForm conversationId={conversationId} onSent={() => setGiving(false)} />}
-      <SendBox label="Write a message" send={send}>
+      <div className="scroller" ref={scroller} role="log" aria-label="Messages" tabIndex={0}>
+        <div className="messages">
+          {readEarlier && <Action className="earlier" run={readEarlier}>Earlier messages</Action>}
+          {messages.length === 0 && !lastWritten && <Placeholder request={request}>Say hello.</Placeholder>}
+          {messages.map((message) => <Bubble key={message.id} chat={chat} message={message} />)}
+          <Unsent place={place} arrived={messages.map(({ idempotencyKey }) => idempotencyKey)} />
+          <div className="end" ref={end} />
+        </div>
+      </div>
+      <div className="notice above">
+        {!isAtEnd && unread > 0 && <button className="primary" onClick={scrollToEnd}><ArrowDown />{count(unread, "new message")}</button>}
+      </div>
+    </>
+  );
+}
+
+function Writer({ place }: { place: Place }) {
+  const [giving, setGiving] = useState(false);
+  return (
+    <>
+      {giving && <RedPacketForm conversationId={place.id} onSent={() => setGiving(false)} />}
+      <SendBox label="Write a message" place={place}>
         <button type="button" className="plain" aria-label="Red packet" aria-expanded={giving} onClick={() => setGiving(!giving)}><Gift /></button>
       </SendBox>
     </>

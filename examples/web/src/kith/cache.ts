@@ -1,32 +1,52 @@
 import { type FieldPolicy, InMemoryCache, type Reference } from "@apollo/client";
-import { relayStylePagination } from "@apollo/client/utilities";
 
-/** Pages of messages come from both ends and may overlap. `seq` gives each message its one place. */
-const messagesBySeq: FieldPolicy<{ edges: { node: Reference | null }[] } | null> = {
+import { joinedPages } from "./pages";
+
+/** Messages come in pages from both ends, as events, and as answers. `seq` gives each its one place. */
+const messagesBySeq: FieldPolicy<{ nodes: (Reference | null)[] } | null> = {
   keyArgs: false,
   merge(existing, incoming, { readField }) {
-    const edges = [...(existing?.edges ?? []), ...(incoming?.edges ?? [])];
-    const bySeq = new Map(edges.flatMap((edge) => (edge.node ? [[readField<number>("seq", edge.node) ?? 0, edge] as const] : [])));
-    return { ...incoming, edges: [...bySeq].sort(([a], [b]) => a - b).map(([, edge]) => edge) };
+    const messages = [...(existing?.nodes ?? []), ...(incoming?.nodes ?? [])].filter((message) => message !== null);
+    const bySeq = new Map(messages.map((message) => [readField<number>("seq", message) ?? 0, message]));
+    return { ...incoming, nodes: [...bySeq].sort(([a], [b]) => a - b).map(([, message]) => message) };
   },
 };
 
-export const cache = new InMemoryCache({
+// An answer can arrive after a newer event. These values move only one way, so it cannot undo them.
+const rising: FieldPolicy<number | null> = { merge: (was, now) => (now === null ? null : Math.max(was ?? now, now)) };
+const falling: FieldPolicy<number> = { merge: (was, now) => Math.min(was ?? now, now) };
+const final: FieldPolicy<unknown> = { merge: (was, now) => was || now };
+
+const paged = (...names: string[]) => Object.fromEntries(names.map((name) => [name, joinedPages()]));
+
+export const createCache = () => new InMemoryCache({
   typePolicies: {
-    Query: { fields: { feed: relayStylePagination(["scope"]), searchUsers: relayStylePagination(["query"]) } },
-    Viewer: {
-      fields: { notifications: relayStylePagination(), favorites: relayStylePagination(), conversations: relayStylePagination() },
-    },
-    User: {
+    Query: {
       fields: {
-        posts: relayStylePagination(),
-        followers: relayStylePagination(["search"]),
-        following: relayStylePagination(["search"]),
-        friends: relayStylePagination(["search"]),
+        ...paged("recommendedFeed"),
+        feed: joinedPages(["scope"]),
+        searchUsers: joinedPages(["query"]),
+        // A post that any list has loaded opens at once.
+        post: (known: unknown, { args, toReference }) => (known === undefined ? toReference({ __typename: "Post", id: args?.id as string }) : known),
       },
     },
-    Topic: { fields: { posts: relayStylePagination() } },
-    Post: { fields: { comments: relayStylePagination() } },
-    Conversation: { fields: { messages: messagesBySeq } },
+    Viewer: {
+      fields: {
+        ...paged("notifications", "favorites", "conversations", "deletedPosts", "shortLinks"),
+        ...paged("followRequests", "blockedUsers", "mutedUsers", "hiddenFromUsers"),
+        devices: { merge: false },
+      },
+    },
+    User: {
+      fields: { ...paged("posts"), followers: joinedPages(["search"]), following: joinedPages(["search"]), friends: joinedPages(["search"]) },
+    },
+    Topic: { fields: paged("posts") },
+    Post: { fields: { ...paged("comments", "likers"), entities: { merge: false }, media: { merge: false } } },
+    Conversation: {
+      fields: { ...paged("members"), messages: messagesBySeq, viewerReadSeq: rising, peerReadSeq: rising, peerDeliveredSeq: rising },
+    },
+    Message: { fields: { isRecalled: final, media: { merge: false } } },
+    RedPacket: { fields: { ...paged("claims"), remainingCount: falling, viewerAmount: final } },
+    Wallet: { fields: paged("entries") },
   },
 });

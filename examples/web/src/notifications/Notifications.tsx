@@ -1,28 +1,35 @@
-import { useMutation, useQuery } from "@apollo/client/react";
-import { useEffect } from "react";
+import { useApolloClient, useReactiveVar } from "@apollo/client/react";
+import { use, useEffect, useState } from "react";
 import { Link } from "react-router";
 
 import { graphql } from "../generated";
 import type { NoticeFragment, NotificationKind } from "../generated/graphql";
+import { isTabHidden } from "../kith/connection";
+import { nextCursor } from "../kith/pages";
+import { useChore } from "../kith/useChore";
+import { useList } from "../kith/useList";
 import { useLive } from "../kith/useLive";
+import { useOnChange } from "../kith/useOnChange";
+import { Unread } from "../kith/viewer";
 import { Avatar } from "../people/Person";
 import { Endless } from "../ui/Endless";
 import { Time } from "../ui/Time";
-import { report } from "../ui/Toast";
-import { UnreadNotifications } from "./Bell";
 
 graphql(`fragment Notice on Notification { id kind isRead createdAt actor { ...Person } post { id text } comment { id text } }`);
 
 const NotificationPage = graphql(`
-  query NotificationPage($after: String) {
-    viewer { id notifications(after: $after) { edges { cursor node { ...Notice } } pageInfo { ...More } } }
+  query NotificationPage($from: String) {
+    viewer { id notifications(after: $from) { edges { cursor node { ...Notice } } pageInfo { ...More } } }
   }
 `);
 
-const NotificationAdded = graphql(`
-  subscription NotificationAdded($after: String) { edge: notificationAdded(after: $after) { cursor node { ...Notice } } }
+const ReadMarks = graphql(`
+  query ReadMarks($from: String) {
+    viewer { id notifications(first: 100, after: $from) { edges { cursor node { id isRead } } pageInfo { ...More } } }
+  }
 `);
 
+const NotificationAdded = graphql(`subscription NotificationAdded { notificationAdded { cursor } }`);
 const MarkSeen = graphql(`mutation MarkSeen($upTo: String!) { markNotificationsRead(upTo: $upTo) { id } }`);
 
 const deeds: Record<NotificationKind, string> = {
@@ -38,46 +45,54 @@ const deeds: Record<NotificationKind, string> = {
 };
 
 export function Notifications() {
-  const request = useQuery(NotificationPage, { fetchPolicy: "network-only" });
-  const list = request.data?.viewer?.notifications;
-  const newest = list?.edges[0]?.cursor;
-
-  useLive(NotificationAdded, {
-    skip: !list,
-    // Kith replays all that came after this cursor, so only an empty list has to be fetched again.
-    variables: { after: newest },
-    catchUp: () => newest ?? request.refetch(),
-    onEvent: ({ edge }) =>
-      request.updateQuery((_, { complete, previousData }) => {
-        const viewer = complete ? previousData.viewer : null;
-        if (viewer?.notifications && !viewer.notifications.edges.some(({ node }) => node?.id === edge.node?.id)) {
-          return { viewer: { ...viewer, notifications: { ...viewer.notifications, edges: [edge, ...viewer.notifications.edges] } } };
-        }
-      }),
-  });
-
-  const [markSeen] = useMutation(MarkSeen, { refetchQueries: [UnreadNotifications] });
-  useEffect(() => {
-    if (newest) {
-      markSeen({ variables: { upTo: newest } }).catch(report);
-    }
-  }, [newest, markSeen]);
+  const list = useList(NotificationPage, {}, (data) => data.viewer?.notifications);
+  useLive(NotificationAdded, { onEvent: list.refreshTop, catchUp: list.refresh });
+  // An unlike or a block takes notifications away, and only the count tells of that.
+  const { notifications: unread } = use(Unread);
+  useOnChange(unread, list.refresh);
+  const wereUnread = useMarkSeen(list.page?.edges[0]?.cursor, unread > 0);
 
   return (
     <>
-      <h1>Notifications</h1>
+      <header className="heading"><h1>Notifications</h1><Link className="button" to="/requests">Follow requests</Link></header>
       <section className="card list">
-        <Endless request={request} list={list} empty="Likes, comments and new followers will show up here.">
-          {(notice) => <Notice key={notice.id} notice={notice} />}
+        <Endless list={list} empty="Likes, comments and new followers will show up here.">
+          {(notice) => <Notice notice={notice} isNew={!notice.isRead || wereUnread.has(notice.id)} />}
         </Endless>
       </section>
     </>
   );
 }
 
-function Notice({ notice: { kind, isRead, createdAt, actor, post, comment } }: { notice: NoticeFragment }) {
+const mostHighlighted = 2000;
+
+/** Marks all as read while the user looks at the list. Returns those that were unread, in pages that are not loaded yet too. */
+function useMarkSeen(newest: string | undefined, hasUnread: boolean): Set<string> {
+  const client = useApolloClient();
+  const [wereUnread, setWereUnread] = useState(new Set<string>());
+
+  const markSeen = useChore(async () => {
+    const ids: string[] = [];
+    let from: string | undefined;
+    do {
+      const page = (await client.query({ query: ReadMarks, variables: { from }, fetchPolicy: "no-cache" })).data?.viewer?.notifications;
+      ids.push(...(page?.edges.flatMap(({ node }) => (node && !node.isRead ? node.id : [])) ?? []));
+      from = page && !page.edges.at(-1)?.node?.isRead ? nextCursor(page) : undefined;
+    } while (from && ids.length < mostHighlighted);
+    setWereUnread((earlier) => new Set([...earlier, ...ids]));
+    if (newest) {
+      await client.mutate({ mutation: MarkSeen, variables: { upTo: newest } });
+    }
+  });
+
+  const isLooking = !useReactiveVar(isTabHidden);
+  useEffect(() => void (newest && hasUnread && isLooking && markSeen()), [newest, hasUnread, isLooking, markSeen]);
+  return wereUnread;
+}
+
+function Notice({ notice: { kind, createdAt, actor, post, comment }, isNew }: { notice: NoticeFragment; isNew: boolean }) {
   return (
-    <Link className={isRead ? "row" : "row unread"} to={post ? `/posts/${post.id}` : `/u/${actor.handle}`}>
+    <Link className={isNew ? "row unread" : "row"} to={post ? `/posts/${post.id}` : `/u/${actor.handle}`}>
       <Avatar of={actor} />
       <div><b><bdi>{actor.displayName}</bdi></b> {deeds[kind]}<small>{(comment ?? post)?.text}</small></div>
       <Time at={createdAt} />

@@ -1,40 +1,39 @@
-import { useQuery } from "@apollo/client/react";
-import { useState } from "react";
+import { useSearchParams } from "react-router";
 
 import { graphql } from "../generated";
+import { useData } from "../kith/useData";
+import { useList } from "../kith/useList";
 import { Endless } from "../ui/Endless";
 import { Placeholder } from "../ui/States";
 import { PersonRow } from "./Person";
 
 const SearchPeople = graphql(`
-  query SearchPeople($query: String!, $after: String) { searchUsers(query: $query, after: $after) { ...PersonList } }
+  query SearchPeople($query: String!, $from: String) { searchUsers(query: $query, after: $from) { ...PersonList } }
 `);
 
 const SuggestedPeople = graphql(`query SuggestedPeople { suggestedUsers { ...Person } }`);
 
 export function People() {
-  const [text, setText] = useState("");
-  const query = text.trim();
+  const [params, setParams] = useSearchParams();
+  const text = params.get("q") ?? "";
+  const query = text.trim().replace(/^@/, "");
   return (
     <>
       <h1>People</h1>
-      <input type="search" placeholder="Search everyone" maxLength={50} value={text} onChange={(event) => setText(event.target.value)} />
+      <input type="search" aria-label="Search everyone" placeholder="Search everyone" maxLength={50} defaultValue={text}
+        onChange={(event) => setParams({ q: event.target.value }, { replace: true })} />
       <section className="card list">{query ? <Matches query={query} /> : <Suggestions />}</section>
     </>
   );
 }
 
 function Matches({ query }: { query: string }) {
-  const request = useQuery(SearchPeople, { variables: { query }, fetchPolicy: "cache-and-network" });
-  return (
-    <Endless request={request} list={request.data?.searchUsers} empty="Nobody has that name.">
-      {(person) => <PersonRow key={person.id} person={person} />}
-    </Endless>
-  );
+  const people = useList(SearchPeople, { query }, (data) => data.searchUsers);
+  return <Endless list={people} empty="Nobody has that name.">{(person) => <PersonRow person={person} />}</Endless>;
 }
 
 function Suggestions() {
-  const request = useQuery(SuggestedPeople, { fetchPolicy: "cache-and-network" });
+  const request = useData(SuggestedPeople, {});
   const people = request.data?.suggestedUsers;
   if (!people?.length) {
     return <Placeholder request={request}>Search for someone you know. Friends of your friends will show up here.</Placeholder>;

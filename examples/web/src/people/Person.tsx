@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { Link } from "react-router";
 
 import { graphql } from "../generated";
@@ -12,7 +13,7 @@ export function Avatar({ of }: { of: { displayName: string; avatarUrl?: string |
   }
   const letters = [...of.displayName];
   const hue = letters.reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)!) % 360, 0);
-  return <span className="avatar" aria-hidden style={{ background: `oklch(0.58 0.12 ${hue})` }}>{letters[0]}</span>;
+  return <span className="avatar" aria-hidden style={{ background: `oklch(0.5 0.1 ${hue})` }}>{letters[0]}</span>;
 }
 
 export function Name({ of }: { of: PersonFragment }) {
@@ -24,11 +25,18 @@ export function Name({ of }: { of: PersonFragment }) {
   );
 }
 
-export function PersonRow({ person }: { person: PersonFragment }) {
+/** A user in a list, with what can be done about them. */
+export function PersonRow({ person, children }: { person: PersonFragment; children?: ReactNode }) {
   return (
-    <Link className="row" to={`/u/${person.handle}`}>
-      <Avatar of={person} />
-      <div><b>{person.displayName}</b><small>@{person.handle}</small></div>
-    </Link>
+    <div className="person">
+      <Link className="row" to={`/u/${person.handle}`}>
+        <Avatar of={person} />
+        <div><b><bdi>{person.displayName}</bdi></b><small>@{person.handle}</small></div>
+      </Link>
+      {children}
+    </div>
   );
 }
+
+/** Kith does not say whether an account that the viewer cannot see has left, is suspended, or blocks them. */
+export const unavailable = { displayName: "Unavailable account" };

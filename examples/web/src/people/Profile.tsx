@@ -1,63 +1,58 @@
-import { useQuery } from "@apollo/client/react";
-import { useState } from "react";
-import { useParams } from "react-router";
+import { Link, useParams } from "react-router";
 
+import { SignOut } from "../account/SignOut";
 import { graphql } from "../generated";
+import { useData } from "../kith/useData";
+import { useList } from "../kith/useList";
 import { useMe } from "../kith/viewer";
 import { PostCard } from "../posts/PostCard";
+import { count } from "../ui/count";
 import { Endless } from "../ui/Endless";
 import { Placeholder } from "../ui/States";
-import { Tabs } from "../ui/Tabs";
-import { Circle, type ListName } from "./Circle";
+import { useTabs } from "../ui/useTabs";
+import { Circle } from "./Circle";
 import { Avatar, PersonRow } from "./Person";
-import { RelationButtons, SignOut } from "./ProfileButtons";
+import { RelationButtons } from "./RelationButtons";
+import { useUserChanges } from "./relations";
 
 const ProfileOf = graphql(`
-  query ProfileOf($handle: String!) { user(handle: $handle) { ...Person ...Standing bio isPrivate } }
+  query ProfileOf($handle: String!) { user(handle: $handle) { ...Person ...Standing bio area isPrivate } }
 `);
 
 const PostsOf = graphql(`
-  query PostsOf($id: ID!, $after: String) { user(id: $id) { id posts(after: $after) { ...PostList } } }
+  query PostsOf($id: ID!, $from: String) { user(id: $id) { id posts(after: $from) { ...PostList } } }
 `);
-
-const tabs = { posts: "Posts", friends: "Friends", followers: "Followers", following: "Following" };
 
 export function Profile() {
   const me = useMe();
-  const request = useQuery(ProfileOf, { variables: { handle: useParams().handle! }, fetchPolicy: "cache-and-network" });
-  const [tab, setTab] = useState<"posts" | ListName>("posts");
+  const request = useData(ProfileOf, { handle: useParams().handle! });
   const user = request.data?.user;
+  useUserChanges(user?.id, request.refresh);
+  const [tab, tabs] = useTabs({ posts: "Posts", friends: "Friends", followers: "Followers", following: "Following" });
   if (!user) {
     return <Placeholder request={request}>There is no such account.</Placeholder>;
   }
+  const facts = [`@${user.handle}`, user.area, user.isPrivate && "Private", user.relationship?.followedBy && "Follows you"];
   return (
     <>
       <header className="card profile">
         <Avatar of={user} />
         <h1>{user.displayName}</h1>
-        <small>@{user.handle}{user.isPrivate && " · Private"}{user.relationship?.followedBy && " · Follows you"}</small>
-        {user.bio && <p className="text">{user.bio}</p>}
-        <p className="quiet"><b>{user.followerCount}</b> followers · <b>{user.followingCount}</b> following</p>
-        <div className="buttons">{user.id === me.id ? <SignOut /> : <RelationButtons user={user} />}</div>
+        <small>{facts.filter(Boolean).join(" · ")}</small>
+        {user.bio && <p className="text" dir="auto">{user.bio}</p>}
+        <p className="quiet">{count(user.followerCount ?? 0, "follower")} · {user.followingCount} following</p>
+        <div className="buttons">
+          {user.id === me.id ? <><Link className="button" to="/settings">Settings</Link><SignOut /></> : <RelationButtons user={user} />}
+        </div>
       </header>
-      <Tabs labels={tabs} value={tab} onChange={setTab} />
-      {/* A follow or a block changes what these lists hold. */}
-      <div className="stack" key={`${tab} ${JSON.stringify(user.relationship)}`}>
-        {tab === "posts" ? (
-          <Posts id={user.id} />
-        ) : (
-          <Circle userId={user.id} name={tab}>{(person) => <PersonRow key={person.id} person={person} />}</Circle>
-        )}
-      </div>
+      {tabs}
+      {tab === "posts" ? <Posts id={user.id} /> : <Circle key={tab} userId={user.id} name={tab}>{(person) => <PersonRow person={person} />}</Circle>}
     </>
   );
 }
 
 function Posts({ id }: { id: string }) {
-  const request = useQuery(PostsOf, { variables: { id }, fetchPolicy: "cache-and-network" });
-  return (
-    <Endless request={request} list={request.data?.user?.posts} empty="No posts to show.">
-      {(post) => <PostCard key={post.id} post={post} />}
-    </Endless>
-  );
+  const posts = useList(PostsOf, { id }, (data) => data.user?.posts);
+  useUserChanges(id, posts.refresh);
+  return <Endless list={posts} empty="No posts to show.">{(post) => <PostCard post={post} />}</Endless>;
 }

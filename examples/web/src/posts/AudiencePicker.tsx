@@ -1,7 +1,6 @@
 import type { Audience } from "../generated/graphql";
-import { useMe } from "../kith/viewer";
-import { Circle } from "../people/Circle";
-import { Avatar } from "../people/Person";
+import { FriendPicker } from "../people/FriendPicker";
+import { Options } from "../ui/Form";
 
 export const audiences: Record<Audience, string> = {
   PUBLIC: "Everyone",
@@ -12,27 +11,32 @@ export const audiences: Record<Audience, string> = {
   ONLY_ME: "Only me",
 };
 
-export const takesList = (audience: Audience) => audience === "SELECTED_FRIENDS" || audience === "FRIENDS_EXCEPT";
+const listLabels: Partial<Record<Audience, string>> = { SELECTED_FRIENDS: "Show only to", FRIENDS_EXCEPT: "Hide from" };
 
-export function AudiencePicker({ value, onChange }: { value: Audience; onChange: (audience: Audience) => void }) {
+export interface Readers {
+  audience?: Audience;
+  audienceUserIds?: string[];
+}
+
+/** The readers as Kith takes them: a list goes only with an audience that has one. */
+export const readersInput = ({ audience = "FRIENDS", audienceUserIds = [] }: Readers) =>
+  ({ audience, audienceUserIds: listLabels[audience] ? audienceUserIds : null });
+
+interface Props {
+  value: Readers;
+  onChange: (readers: Readers) => void;
+}
+
+/** A new audience starts with nobody ticked, because a tick means the opposite in the other list. */
+export function AudiencePicker({ value, onChange }: Props) {
   return (
-    <select aria-label="Audience" value={value} onChange={(event) => onChange(event.target.value as Audience)}>
-      {Object.entries(audiences).map(([audience, label]) => <option key={audience} value={audience}>{label}</option>)}
+    <select aria-label="Audience" value={readersInput(value).audience} onChange={({ target }) => onChange({ audience: target.value as Audience, audienceUserIds: [] })}>
+      <Options labels={audiences} />
     </select>
   );
 }
 
-export function FriendPicker({ ids, onChange }: { ids: string[]; onChange: (ids: string[]) => void }) {
-  const toggle = (id: string) => onChange(ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]);
-  return (
-    <Circle userId={useMe().id} name="friends">
-      {(friend) => (
-        <label key={friend.id} className="row">
-          <Avatar of={friend} />
-          <div>{friend.displayName}</div>
-          <input type="checkbox" checked={ids.includes(friend.id)} onChange={() => toggle(friend.id)} />
-        </label>
-      )}
-    </Circle>
-  );
+export function AudienceList({ value: { audience, audienceUserIds = [] }, onChange }: Props) {
+  const label = audience && listLabels[audience];
+  return label && <FriendPicker label={label} ids={audienceUserIds} onChange={(ids) => onChange({ audience, audienceUserIds: ids })} />;
 }

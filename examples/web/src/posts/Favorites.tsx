@@ -1,31 +1,32 @@
-import { useMutation, useQuery } from "@apollo/client/react";
+import { useMutation } from "@apollo/client/react";
 
 import { graphql } from "../generated";
+import { useList } from "../kith/useList";
+import { Action } from "../ui/Action";
 import { Endless } from "../ui/Endless";
-import { report } from "../ui/Toast";
 import { Unsave } from "./PostButtons";
 import { PostCard } from "./PostCard";
 
 const FavoritePage = graphql(`
-  query FavoritePage($after: String) {
-    viewer { id favorites(itemType: "post", after: $after) { edges { cursor node { id itemId post { ...PostCard } } } pageInfo { ...More } } }
+  query FavoritePage($from: String) {
+    viewer { id favorites(itemType: "post", after: $from) { edges { cursor node { id itemId post { ...PostCard } } } pageInfo { ...More } } }
   }
 `);
 
 export function Favorites() {
-  const request = useQuery(FavoritePage, { fetchPolicy: "cache-and-network" });
-  const [unsave] = useMutation(Unsave, { refetchQueries: [FavoritePage] });
+  const favorites = useList(FavoritePage, {}, (data) => data.viewer?.favorites);
+  const [unsave] = useMutation(Unsave, { onCompleted: favorites.refresh });
   return (
     <>
       <h1>Favorites</h1>
-      <Endless request={request} list={request.data?.viewer?.favorites} empty="Posts that you save are kept here, for your eyes only.">
-        {({ id, itemId, post }) =>
+      <Endless list={favorites} empty="Posts that you save are kept here, for your eyes only.">
+        {({ itemId, post }) =>
           post ? (
-            <PostCard key={id} post={post} />
+            <PostCard post={post} />
           ) : (
-            <div key={id} className="card row">
+            <div className="card row">
               <div>This post is no longer available.</div>
-              <button onClick={() => void unsave({ variables: { id: itemId } }).catch(report)}>Remove</button>
+              <Action run={() => unsave({ variables: { id: itemId } })}>Remove</Action>
             </div>
           )
         }

@@ -1,10 +1,12 @@
 import { useMutation } from "@apollo/client/react";
-import { Bookmark, Heart, MessageCircle } from "lucide-react";
-import { Link } from "react-router";
+import { Bookmark, Heart, MessageCircle, Repeat2 } from "lucide-react";
+import { Link, useNavigate } from "react-router";
 
 import { graphql } from "../generated";
 import type { PostCardFragment } from "../generated/graphql";
-import { report } from "../ui/Toast";
+import { Action } from "../ui/Action";
+import { useDraftChange } from "../write/useDraft";
+import { newPost } from "./Composer";
 
 graphql(`fragment Likes on Post { id likeCount viewerHasLiked }`);
 
@@ -13,7 +15,8 @@ const Unlike = graphql(`mutation Unlike($id: ID!) { post: unlikePost(id: $id) { 
 const Save = graphql(`mutation Save($id: ID!) { favorite: addFavorite(itemId: $id) { id post { id viewerHasFavorited } } }`);
 export const Unsave = graphql(`mutation Unsave($id: ID!) { favorite: removeFavorite(itemId: $id) { id post { id viewerHasFavorited } } }`);
 
-export function PostButtons({ post: { id, likeCount, viewerHasLiked, viewerHasFavorited, commentCount } }: { post: PostCardFragment }) {
+export function PostButtons({ post }: { post: PostCardFragment }) {
+  const { id, likeCount, viewerHasLiked, viewerHasFavorited, commentCount } = post;
   const [toggleLike] = useMutation(viewerHasLiked ? Unlike : Like, {
     variables: { id },
     // Apollo shows this at once, and takes it back if the mutation fails.
@@ -24,13 +27,21 @@ export function PostButtons({ post: { id, likeCount, viewerHasLiked, viewerHasFa
   const [toggleFavorite] = useMutation(viewerHasFavorited ? Unsave : Save, { variables: { id } });
   return (
     <footer>
-      <button className="plain like" aria-label="Like" aria-pressed={viewerHasLiked} onClick={() => void toggleLike().catch(report)}>
-        <Heart />{likeCount}
-      </button>
-      <Link className="plain" aria-label="Comments" to={`/posts/${id}`}><MessageCircle />{commentCount}</Link>
-      <button className="plain save" aria-label="Favorite" aria-pressed={!!viewerHasFavorited} onClick={() => void toggleFavorite().catch(report)}>
-        <Bookmark />
-      </button>
+      <Action className="plain like" aria-pressed={viewerHasLiked} run={() => toggleLike()}><Heart /><span className="unseen">Like </span>{likeCount}</Action>
+      <Link className="plain" to={`/posts/${id}`}><MessageCircle /><span className="unseen">Comments </span>{commentCount}</Link>
+      {post.audience === "PUBLIC" && !post.author.isPrivate && <Repost post={post} />}
+      <Action className="plain save" aria-label="Favorite" aria-pressed={!!viewerHasFavorited} run={() => toggleFavorite()}><Bookmark /></Action>
     </footer>
   );
+}
+
+/** Takes the post to the composer, where the user chooses an audience and may add words. */
+function Repost({ post: { id, author, text, repostCount } }: { post: PostCardFragment }) {
+  const navigate = useNavigate();
+  const change = useDraftChange(newPost);
+  function quote() {
+    change(() => ({ about: { id, label: `Reposting @${author.handle}: ${text}` } }));
+    return navigate("/");
+  }
+  return <Action className="plain" run={quote}><Repeat2 /><span className="unseen">Repost </span>{repostCount}</Action>;
 }

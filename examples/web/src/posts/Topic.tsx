@@ -1,23 +1,22 @@
-import { useQuery } from "@apollo/client/react";
 import { useParams } from "react-router";
 
 import { graphql } from "../generated";
+import { useList } from "../kith/useList";
 import { Endless } from "../ui/Endless";
+import { Heading } from "../ui/Heading";
 import { PostCard } from "./PostCard";
 
 const TopicPage = graphql(`
-  query TopicPage($name: String!, $after: String) { topic(name: $name) { id posts(after: $after) { ...PostList } } }
+  query TopicPage($name: String!, $from: String) { topic(name: $name) { id posts(after: $from) { ...PostList } } }
 `);
 
 export function Topic() {
   const name = useParams().name!;
-  const request = useQuery(TopicPage, { variables: { name }, fetchPolicy: "cache-and-network" });
+  const posts = useList(TopicPage, { name }, (data) => data.topic?.posts);
   return (
     <>
-      <h1>#{name}</h1>
-      <Endless request={request} list={request.data?.topic?.posts} empty="No public post has this topic.">
-        {(post) => <PostCard key={post.id} post={post} />}
-      </Endless>
+      <Heading>#{name}</Heading>
+      <Endless list={posts} empty="No public post has this topic.">{(post) => <PostCard post={post} />}</Endless>
     </>
   );
 }

@@ -1,29 +1,27 @@
-import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { Fragment, type ReactNode, useEffect, useEffectEvent, useState } from "react";
 
-import { graphql } from "../generated";
-import type { MoreFragment } from "../generated/graphql";
-import { Failure, Placeholder, type Request } from "./States";
+import { useReturn } from "../kith/connection";
+import { nextCursor } from "../kith/pages";
+import type { List } from "../kith/useList";
+import { Failure, Placeholder } from "./States";
 import { useOnScreen } from "./useOnScreen";
 
-graphql(`fragment More on PageInfo { hasNextPage endCursor }`);
-
 interface Props<Node> {
-  request: Request & { fetchMore: (options: { variables: { after: string } }) => Promise<unknown> };
-  list?: { edges: { node?: Node | null }[]; pageInfo: MoreFragment } | null;
+  list: List<Node>;
   empty: string;
   children: (node: Node) => ReactNode;
 }
 
-/** Shows any connection, and fetches its next page when its end comes into view. */
-export function Endless<Node>({ request, list, empty, children }: Props<Node>) {
-  const after = list?.pageInfo.hasNextPage && list.pageInfo.endCursor;
-  if (!list || (list.edges.length === 0 && !after)) {
-    return <Placeholder request={request}>{empty}</Placeholder>;
+/** Shows a list, and fetches its next page when its end comes into view. */
+export function Endless<Node>({ list, empty, children }: Props<Node>) {
+  const from = list.page && nextCursor(list.page);
+  if (!list.page || (list.page.edges.length === 0 && !from)) {
+    return <Placeholder request={list}>{empty}</Placeholder>;
   }
   return (
     <>
-      {list.edges.map(({ node }) => node && children(node))}
-      {after && <NextPage key={after} load={() => request.fetchMore({ variables: { after } })} />}
+      {list.page.edges.map(({ cursor, node }) => node && <Fragment key={(node as { id?: string }).id ?? cursor}>{children(node)}</Fragment>)}
+      {from && <NextPage key={from} load={() => list.readPage(from)} />}
     </>
   );
 }
@@ -31,11 +29,13 @@ export function Endless<Node>({ request, list, empty, children }: Props<Node>) {
 function NextPage({ load }: { load: () => Promise<unknown> }) {
   const [ref, onScreen] = useOnScreen();
   const [error, setError] = useState<unknown>();
+  const retry = () => setError(undefined);
+  useReturn(retry);
   const start = useEffectEvent(() => void load().catch(setError));
   useEffect(() => {
     if (onScreen && !error) {
       start();
     }
   }, [onScreen, error]);
-  return <div ref={ref}>{error ? <Failure error={error} retry={() => setError(undefined)} /> : <div className="skeleton"><i /></div>}</div>;
+  return <div ref={ref} className="next-page">{error ? <Failure error={error} retry={retry} /> : <div className="skeleton"><i /></div>}</div>;
 }

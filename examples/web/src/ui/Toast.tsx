@@ -1,23 +1,29 @@
 import { makeVar } from "@apollo/client";
 import { useReactiveVar } from "@apollo/client/react";
 import { X } from "lucide-react";
+import { useEffect } from "react";
 
-import { explain } from "./States";
+import { explain } from "../kith/errors";
 
-const problem = makeVar("");
+const problem = makeVar<{ text: string } | null>(null);
+const shownForMs = 6000;
 
-/** Tells the user why something that they did has failed. */
-export function report(error: unknown): void {
-  problem(explain(error));
-}
+/** Tells the user why something that they did has failed. A form shows its own errors. */
+export const report = (error: unknown) => void problem({ text: explain(error) });
+
+export const dismiss = () => void problem(null);
 
 export function Toast() {
-  const text = useReactiveVar(problem);
+  const shown = useReactiveVar(problem);
+  useEffect(() => {
+    const timer = setTimeout(dismiss, shownForMs);
+    return () => clearTimeout(timer);
+  }, [shown]);
   return (
-    text && (
+    shown && (
       <div className="toast" role="alert">
-        {text}
-        <button className="plain" aria-label="Dismiss" onClick={() => problem("")}><X /></button>
+        {shown.text}
+        <button className="plain" aria-label="Dismiss" onClick={dismiss}><X /></button>
       </div>
     )
   );

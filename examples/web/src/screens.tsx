@@ -1,0 +1,54 @@
+import { Navigate, type RouteObject } from "react-router";
+
+import { Devices } from "./account/Devices";
+import { EditProfile } from "./account/EditProfile";
+import { Leave } from "./account/Leave";
+import { Links } from "./account/Links";
+import { Privacy } from "./account/Privacy";
+import { Report } from "./account/Report";
+import { Settings } from "./account/Settings";
+import { Chats } from "./chat/Chats";
+import { Group, NewGroup } from "./chat/Group";
+import { Thread } from "./chat/Thread";
+import { Wallet } from "./money/Wallet";
+import { Winners } from "./money/Winners";
+import { Notifications } from "./notifications/Notifications";
+import { KeptList } from "./people/KeptList";
+import { People } from "./people/People";
+import { Profile } from "./people/Profile";
+import { EditPost } from "./posts/EditPost";
+import { Favorites } from "./posts/Favorites";
+import { Home } from "./posts/Feed";
+import { PostPage } from "./posts/PostPage";
+import { Topic } from "./posts/Topic";
+import { Trash } from "./posts/Trash";
+
+export const screens: RouteObject[] = [
+  { index: true, Component: Home },
+  { path: "posts/:id", Component: PostPage },
+  { path: "posts/:id/edit", Component: EditPost },
+  { path: "topics/:name", Component: Topic },
+  { path: "favorites", Component: Favorites },
+  { path: "trash", Component: Trash },
+  { path: "people", Component: People },
+  { path: "u/:handle", Component: Profile },
+  { path: "requests", element: <KeptList name="requests" /> },
+  { path: "blocked", element: <KeptList name="blocked" /> },
+  { path: "muted", element: <KeptList name="muted" /> },
+  { path: "hidden", element: <KeptList name="hidden" /> },
+  { path: "notifications", Component: Notifications },
+  { path: "chats", Component: Chats },
+  { path: "chats/new", Component: NewGroup },
+  { path: "chats/:id", Component: Thread },
+  { path: "chats/:id/group", Component: Group },
+  { path: "packets/:id", Component: Winners },
+  { path: "wallet", Component: Wallet },
+  { path: "report/:id", Component: Report },
+  { path: "settings", Component: Settings },
+  { path: "settings/profile", Component: EditProfile },
+  { path: "settings/privacy", Component: Privacy },
+  { path: "settings/devices", Component: Devices },
+  { path: "settings/links", Component: Links },
+  { path: "settings/leave", Component: Leave },
+  { path: "*", element: <Navigate to="/" replace /> },
+];

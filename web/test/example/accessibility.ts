@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+
+import axe from "axe-core";
+import type { Page } from "playwright-core";
+
+import { button, entry, portrait, post, publish, send, shows } from "./screen";
+import { desktop, phone, type Scenarios, type Stage } from "./stage";
+
+/** What axe finds on the screen in both colour schemes, and whether it is wider than its window. */
+async function faultsOf(page: Page): Promise<string[]> {
+  const faults: string[] = [];
+  await page.evaluate(axe.source);
+  for (const colorScheme of ["light", "dark"] as const) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate<axe.AxeResults>("axe.run()");
+    faults.push(...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}: ${id}: ${html}`)));
+  }
+  if (await page.evaluate("document.documentElement.scrollWidth > innerWidth")) {
+    faults.push("wider than the window");
+  }
+  return faults.map((fault) => `${new URL(page.url()).pathname}: ${fault}`);
+}
+
+async function checkEveryScreen({ ann, ben, fund, register, visit }: Stage, width: number): Promise<void> {
+  await fund(ann);
+  const [cat, dan] = [await register("cat"), await register("dan")];
+  const own = await ann.post(`Hello @${ben.handle}, see #bread at https://example.com/${"long".repeat(30)}`);
+  await ben.make("addComment", "AddCommentInput", { postId: own, text: "A reply", replyToId: await ben.comment(own, "A comment") });
+  await ben.make("createPost", "CreatePostInput", { text: "A quote", originalId: own });
+  await ann.must("mutation ($id: ID!) { addFavorite(itemId: $id) { id } likePost(id: $id) { id } }", { id: own });
+  await ann.must("mutation ($id: ID!) { deletePost(id: $id) }", { id: await ann.post("Deleted") });
+  await ann.must('mutation { createShortLink(url: "https://example.com/") { id } updatePrivacy(input: { isPrivate: true }) { id } }');
+  await cat.towards(ann, "follow");
+  await ann.towards(dan, "block");
+  const group = await ann.make("createGroup", "CreateGroupInput", { title: "Climbers", memberIds: [ben.id] });
+  await ben.say(group, "Hello");
+  await ann.say(group, "Hello yourself");
+  const input = { conversationId: group, total: 10, shareCount: 2, idempotencyKey: "packet" };
+  const sent = await ann.must<{ message: { redPacket: { id: string } } }>("mutation ($input: SendRedPacketInput!) { message: sendRedPacket(input: $input) { redPacket { id } } }", { input });
+  await ben.must("mutation ($id: ID!) { grabRedPacket(id: $id) { outcome } }", { id: sent.message.redPacket.id });
+
+  const { page: signedOut } = await visit(null, "/", width);
+  await button(signedOut, "Sign in").waitFor();
+  const faults = await faultsOf(signedOut);
+
+  const { page, wire } = await visit(ann, "/", width);
+  await page.getByLabel("Photos").setInputFiles(await portrait(page));
+  await button(page, "Remove photo").waitFor();
+  await publish(page, "A photo");
+  await page.getByLabel("Audience").selectOption("Chosen friends");
+  await page.getByRole("checkbox").waitFor();
+  await entry(post(page, "A photo"), "Edit");
+  faults.push(...(await faultsOf(page)));
+
+  const screens = {
+    [`/posts/${own}`]: "A reply", [`/posts/${own}/edit`]: "Change audience", "/topics/bread": "No public post", "/favorites": "Hello", "/trash": "Deleted",
+    "/people?q=ben": "@ben", [`/u/${cat.handle}`]: "Accept request", [`/u/${ann.handle}?tab=friends`]: "@ben", "/requests": "@cat", "/blocked": "@dan",
+    "/notifications": "A comment", "/chats": "Climbers", "/chats/new": "@ben", [`/chats/${group}/group`]: "Owner",
+    [`/packets/${sent.message.redPacket.id}`]: ben.handle, "/wallet": "Red packet sent", [`/report/${ben.id}`]: "What is wrong?",
+    "/settings": "Wallet", "/settings/profile": "Bio", "/settings/privacy": "Private account", "/settings/devices": "This device",
+    "/settings/links": "0 clicks", "/settings/leave": "cannot be undone", [`/chats/${group}`]: "Hello yourself",
+  };
+  for (const [path, text] of Object.entries(screens)) {
+    await page.goto(wire.origin + path);
+    await shows(page, text);
+    faults.push(...(await faultsOf(page)));
+  }
+
+  await send(page, "Write a message", "x".repeat(5001));
+  await shows(page, "Not sent.");
+  await button(page, "Red packet").click();
+  wire.cut();
+  await button(page, "Send packet").click();
+  await shows(page, "Kith cannot be reached.");
+  assert.deepEqual([...faults, ...(await faultsOf(page))], []);
+}
+
+export const accessibility: Scenarios = {
+  "passes axe's checks on every screen of a phone": (stage) => checkEveryScreen(stage, phone),
+  "passes axe's checks on every screen of a desktop": (stage) => checkEveryScreen(stage, desktop),
+};
