@@ -160,13 +160,13 @@ func (n *network) isCommentErased(c *comment) bool {
 	return c.author.gone || c.post.author.gone || n.isErased(c.post)
 }
 
-// likesOf returns the likes of each post and comment that is still stored.
+// likesOf returns the likes of each post and comment that is still stored, as a deleted comment is.
 func (n *network) likesOf() map[*entity]likes {
 	all := map[*entity]likes{}
 	for _, p := range where(n.posts, func(p *post) bool { return !p.author.gone && !n.isErased(p) }) {
 		all[&p.entity] = p.likes
 	}
-	for _, c := range where(n.comments, func(c *comment) bool { return !c.deleted && !n.isCommentErased(c) }) {
+	for _, c := range where(n.comments, func(c *comment) bool { return !n.isCommentErased(c) }) {
 		all[&c.entity] = c.likes
 	}
 	return all
