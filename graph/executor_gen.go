@@ -461,7 +461,7 @@ type Query {
   "A conversation, if the viewer is in it."
   conversation("The conversation's id." id: ID!): Conversation
   "The topic of any valid name, whether or not a post has it. BAD_USER_INPUT for another name."
-  topic("1 to 100 letters, digits or ` + "`" + `_` + "`" + `, in any letter case or width, with or without its #." name: String!): Topic
+  topic("1 to 100 letters, digits or ` + "`" + `_` + "`" + `, with what joins them into a word, in any letter case or width, with or without its #." name: String!): Topic
   """
   Public posts by those whom the viewer neither follows nor mutes: recent, liked and by friends of
   friends first. None comes again among the next 1,000. UNAVAILABLE while the server sheds load.
@@ -511,7 +511,7 @@ type Mutation {
   "Makes an account and signs it in. CONFLICT if the handle or phone is taken; INVALID_CREDENTIALS for a wrong code; FORBIDDEN under ` + "`" + `--sign-up closed` + "`" + `."
   register("The new account." input: RegisterInput!): Login
   "Signs in. INVALID_CREDENTIALS, alike for a wrong password and an unknown account; FORBIDDEN if it is suspended."
-  logIn("A handle, or a phone number that starts with +." identifier: String!, "Its password." password: String!): Login
+  logIn("A handle, or a phone number that starts with +. A leading @ and spaces around it are ignored." identifier: String!, "Its password." password: String!): Login
   "Signs in. INVALID_CREDENTIALS, alike for a wrong code and an unknown number; FORBIDDEN if the account is suspended."
   logInWithCode("The account's number." phone: String!, "A LOG_IN code." code: String!): Login
   "Ends one of the viewer's logins, with its subscriptions, and returns its id."
@@ -806,7 +806,7 @@ type Viewer implements Node {
   shortLinks("0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): ShortLinkConnection
   """
   The viewer's notifications, latest first. One is left out while its actor is muted or blocked,
-  its post or comment is out of sight, or its like or follow is undone.
+  its post or comment is out of sight, or its like, follow or mention is undone.
   """
   notifications(
     "Only these kinds."
@@ -1006,7 +1006,10 @@ type Login {
 
 "A new account. BAD_USER_INPUT without a password, or a phone with its code."
 input RegisterInput {
-  "1 to 30 letters with their marks, digits or ` + "`" + `_` + "`" + `, of any script."
+  """
+  1 to 30 letters with their marks, digits or ` + "`" + `_` + "`" + `, of any script, with single ` + "`" + `.` + "`" + ` or ` + "`" + `-` + "`" + ` between them. It may not mix
+  Latin, Cyrillic and Greek. Compatibility forms, such as mathematical bold, are stored as their plain letters.
+  """
   handle: String!
   "1 to 50 characters; the handle by default."
   displayName: String

@@ -72,7 +72,8 @@ type CreatePostInput struct {
 
 // A new account. BAD_USER_INPUT without a password, or a phone with its code.
 type RegisterInput struct {
-	// 1 to 30 letters with their marks, digits or `_`, of any script.
+	// 1 to 30 letters with their marks, digits or `_`, of any script, with single `.` or `-` between them. It may not mix
+	// Latin, Cyrillic and Greek. Compatibility forms, such as mathematical bold, are stored as their plain letters.
 	Handle string `json:"handle"`
 	// 1 to 50 characters; the handle by default.
 	DisplayName *string `json:"displayName,omitempty"`

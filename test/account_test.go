@@ -65,7 +65,7 @@ func TestHandlesIgnoreCaseAndWidthAndNothingElse(t *testing.T) {
 		for _, twin := range []string{"RENÉ", "rene\u0301", "ｒｅｎｅ", "ﾊﾟﾝ", "１０７"} {
 			nobody.Fails("CONFLICT", register, registration(twin))
 		}
-		for _, bad := range []string{"", "two words", "a-b", "@ann", "\u0301a", "a\u3164", "🙂", "a\x00"} {
+		for _, bad := range []string{"", "two words", "a-", ".a", "a..b", "a+b", "@ann", "\u0301a", "a\u3164", "🙂", "a\x00"} {
 			kit.Equal(t, "field", nobody.Fails("BAD_USER_INPUT", register, registration(bad)).Get("extensions.field").String(), "handle")
 		}
 	})

@@ -50,6 +50,9 @@ func TestANumberHasOneAccountHoweverItIsSpelled(t *testing.T) {
 		// An account without a password sets its first one, and then signs in by number.
 		ann.Must(`mutation { changePassword(newPassword: "a first password") { id } }`, nil)
 		nobody.Must(logIn, kit.Vars{"who": "+1 202-555-0143", "password": "a first password"})
+		const fromContacts = "\u202A+1\u00A0(202)\u00A0555\u20110143\u202C"
+		nobody.Must(logIn, kit.Vars{"who": fromContacts, "password": "a first password"})
+		nobody.Must(logInWithCode, kit.Vars{"phone": fromContacts, "code": w.Code(annsPhone, "LOG_IN")})
 		nobody.Fails("INVALID_CREDENTIALS", logIn, kit.Vars{"who": "0012025550143", "password": "a first password"})
 		w.CheckIsClean()
 	}, func(o *app.Options, _ *app.ServeOptions) { o.RequirePhone, o.PhoneRegion = true, "de" })

@@ -81,11 +81,11 @@ func TestAddressRateCoversAnonymousRequestsAndAWholeIPv6Network(t *testing.T) {
 func TestGuessingIsSlowAndLocksNobodyOut(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		w.User("ann")
-		stranger, spellings := w.Client("").From("192.0.2.1"), []string{"ann", "ANN", "ａｎｎ"}
+		stranger, spellings := w.Client("").From("192.0.2.1"), []string{"ann", "ANN", "ａｎｎ", "@ann ", "𝐚𝐧𝐧"}
 		tries := 0
 		exhaust(t, 10, 2*time.Minute, 1, func() kit.Response {
 			tries++
-			return stranger.Do(logIn, kit.Vars{"who": spellings[tries%3], "password": "a wrong guess"})
+			return stranger.Do(logIn, kit.Vars{"who": spellings[tries%len(spellings)], "password": "a wrong guess"})
 		})
 		w.Client("").From("192.0.2.2").Must(logIn, kit.Vars{"who": "ann", "password": kit.Password})
 

@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/base/text"
 )
 
 // Media describes a stored file. It never changes, so the post, comment or message that the file is
@@ -91,6 +92,12 @@ type Content struct {
 // IsEmpty reports whether there is no text, no file and no custom data.
 func (c *Content) IsEmpty() bool {
 	return len(c.Media) == 0 && c.Custom.IsEmpty() && strings.TrimSpace(c.Text) == ""
+}
+
+// IsBlank is IsEmpty that also holds for a text of invisible characters. New content must not be blank, but
+// stored content may be, and a quote with such a text is no plain repost.
+func (c *Content) IsBlank() bool {
+	return len(c.Media) == 0 && c.Custom.IsEmpty() && text.IsBlank(c.Text)
 }
 
 // Bytes estimates what the content takes in memory.

@@ -110,11 +110,17 @@ func (l *Lens) withSubjects(ctx context.Context, rows []*model.Notification) ([]
 	}
 	shown := make([]*Notification, len(rows))
 	for n, row := range rows {
-		if actors[n] != nil && (row.Post == 0 || posts[n] != nil && l.seesInteraction(posts[n].row, row.Actor)) && (row.Comment == 0 || comments[n] != nil) {
+		isOnPost := row.Post == 0 || posts[n] != nil && l.seesInteraction(posts[n].row, row.Actor) && !l.isEditedOut(row, posts[n].row)
+		if actors[n] != nil && isOnPost && (row.Comment == 0 || comments[n] != nil) {
 			shown[n] = &Notification{row: row, actor: actors[n], post: posts[n], comment: comments[n]}
 		}
 	}
 	return shown, nil
+}
+
+// isEditedOut reports whether the row tells of a mention that the post no longer has.
+func (l *Lens) isEditedOut(row *model.Notification, p *model.Post) bool {
+	return row.Kind == model.Mentioned && row.Comment == 0 && !slices.Contains(p.Mentioned(), l.viewer.ID)
 }
 
 func (l *Lens) notificationsByID(ctx context.Context, ids []id.ID) ([]*Notification, error) {

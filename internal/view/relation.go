@@ -104,16 +104,17 @@ func (l *Lens) countSearch(ctx context.Context) error {
 // Related returns a page of each user's following, followers or friends.
 func Related(ctx context.Context, users []*User, listing Listing) ([]*UserConnection, error) {
 	l, owners := users[0].lens, rowsByID(users)
-	if err := account.CheckSearch("search", listing.Search); err != nil {
+	search, err := account.SearchText("search", listing.Search)
+	if err != nil {
 		return nil, err
 	}
 	li := l.relationList(listing.List)
-	if listing.Search != "" {
+	if search != "" {
 		if err := l.countSearch(ctx); err != nil {
 			return nil, err
 		}
 		li.Scan = paging.Single(func(ctx context.Context, r model.Range) (model.Run, error) {
-			return l.gate.features.Relations.Search(ctx, listing.List, listing.Search, r)
+			return l.gate.features.Relations.Search(ctx, listing.List, search, r)
 		})
 	}
 	li.Closed = func(owner id.ID) bool {

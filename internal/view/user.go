@@ -147,7 +147,8 @@ func (l *Lens) userList(kind cursor.Kind, scan paging.Scan) paging.List[User] {
 
 // SearchUsers returns a page of those whose handle or display name starts with the query.
 func (l *Lens) SearchUsers(ctx context.Context, query string, args paging.Args) (*UserConnection, error) {
-	if err := cmp.Or(l.authenticate(ctx), account.CheckSearch("query", query), l.countSearch(ctx)); err != nil {
+	query, refusal := account.SearchText("query", query)
+	if err := cmp.Or(l.authenticate(ctx), refusal, l.countSearch(ctx)); err != nil {
 		return nil, err
 	}
 	li := l.userList(cursor.Search, paging.Single(func(ctx context.Context, r model.Range) (model.Run, error) {

@@ -29,6 +29,19 @@ func (n *network) write(text string) content {
 	return c
 }
 
+// rewrite is write for an edit, which keeps each remaining mention on its user.
+func (n *network) rewrite(before content, text string) content {
+	c := n.write(text)
+	for word := range strings.FieldsSeq(text) {
+		for earlier, u := range before.named {
+			if folded(word) == folded(earlier) {
+				c.named[word] = u
+			}
+		}
+	}
+	return c
+}
+
 func (c content) isEmpty() bool { return c.text == "" && len(c.files) == 0 && len(c.custom) == 0 }
 
 // saysNothing reports whether the input of a post, comment or message is empty.

@@ -141,6 +141,8 @@ func (v *viewer) seesNotification(n *notification) bool {
 		return n.post.likes[n.actor] > 0
 	case "COMMENT_LIKED":
 		return n.comment.likes[n.actor] > 0
+	case "MENTIONED":
+		return n.comment != nil || slices.Contains(n.post.mentioned(), v.me)
 	case "FOLLOWED":
 		return v.followedBy(n.actor)
 	case "FOLLOW_REQUESTED":

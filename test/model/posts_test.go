@@ -166,17 +166,17 @@ func (v *viewer) edit(p *post, input gjson.Result) bool {
 		return false
 	}
 	if audience == "SELECTED_FRIENDS" && p.audience != audience {
-		maps.DeleteFunc(p.listed, func(u *user, _ bool) bool { return !v.listsUser(u) })
+		maps.DeleteFunc(p.listed, func(u *user, _ bool) bool { return !v.listsUser(u) && !u.gone })
 	}
 	if text != p.text {
-		p.text, p.named = text, v.write(text).named
+		p.text, p.named = text, v.rewrite(p.content, text).named
 	}
 	if area := input.Get("area"); area.Exists() {
 		p.area = area.Value()
 	}
 	p.audience, p.policy = audience, stringOr(input.Get("interactionPolicy"), p.policy)
 	if list.Exists() {
-		maps.DeleteFunc(p.listed, func(u *user, _ bool) bool { return v.listsUser(u) })
+		maps.DeleteFunc(p.listed, func(u *user, _ bool) bool { return v.listsUser(u) || u.gone })
 		for _, id := range list.Array() {
 			p.listed[lookUp(v.users, id.String())] = true
 		}

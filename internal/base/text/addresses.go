@@ -13,6 +13,8 @@ type address struct {
 	start, end int
 	// isLink holds for absolute http and https URLs only.
 	isLink bool
+	// handle is set for what may as well be a mention of a handle with a dot, as in 请@mary.jane.
+	handle string
 }
 
 // nextAddress returns the first address in text[from:], or an empty one at the end of the text. It
@@ -33,21 +35,32 @@ func nextAddress(text string, from int) address {
 			last, _ := utf8.DecodeLastRuneInString(before)
 			if strings.ContainsFunc(local, isAlphanumeric) || unicode.IsLetter(last) {
 				if domain := domainPrefix(text[at:]); isDomain(domain) {
-					return address{start: at - size - len(local), end: at + len(domain)}
+					mail := address{start: at - size - len(local), end: at + len(domain)}
+					if needsNoSpace(last) {
+						mail.handle = domain
+					}
+					return mail
 				}
 			}
 		case strings.HasSuffix(before, ":") && strings.HasPrefix(text[at:], "/"):
 			if scheme := strings.TrimLeft(suffix(before[:len(before)-1], ""), "0123456789"); scheme != "" {
 				rest := text[at+1:]
 				rest = rest[:urlLength(rest)]
-				return address{at - len(":/") - len(scheme), at + 1 + len(rest), isLink(scheme, rest)}
+				return address{start: at - len(":/") - len(scheme), end: at + 1 + len(rest), isLink: isLink(scheme, rest)}
 			}
 		default:
-			if host := suffix(before, ".-"); isDomain(host) {
+			host := suffix(before, ".-")
+			if lead, _ := utf8.DecodeLastRuneInString(before[:len(before)-len(host)]); isDomain(host) && !isAtSign(lead) {
 				return address{start: at - 1 - len(host), end: at - 1 + urlLength(text[at-1:])}
 			}
 		}
 	}
+}
+
+// IsWebAddress reports whether target is an absolute http or https URL with a host.
+func IsWebAddress(target string) bool {
+	scheme, rest, _ := strings.Cut(target, "://")
+	return isLink(scheme, rest)
 }
 
 func isLink(scheme, rest string) bool {
@@ -67,10 +80,12 @@ func isLink(scheme, rest string) bool {
 func urlLength(text string) int {
 	end, depth, inHost, previous := 0, 0, true, rune(0)
 	for i, r := range text {
+		joins := r >= utf8.RuneSelf && (joinsWord(previous, r, runeAfter(text[i:])) || r == '’' && unicode.IsLetter(previous) && unicode.IsLetter(runeAfter(text[i:])))
 		switch {
-		case !fitsURL(r), inHost && strings.ContainsRune(",;!'(", r):
+		case !fitsURL(r) && !joins, inHost && strings.ContainsRune(",;!'(’", r):
 			return end
-		case needsNoSpace(r) && (inHost && isAlphanumeric(previous) || strings.ContainsRune(",;!", previous)):
+		case needsNoSpace(r) && strings.ContainsRune(",;!", previous),
+			inHost && isAlphanumeric(previous) && (joins || needsNoSpace(r)) && !hostGoesOn(text[:i], text[i:]):
 			return end // The sentence goes on without a space.
 		case r == '/', r == '?', r == '#':
 			inHost = false
@@ -90,11 +105,28 @@ func urlLength(text string) int {
 	return end
 }
 
+// longestHost bounds how far hostGoesOn looks, in bytes. DNS allows 253 characters.
+const longestHost = 4 * 253
+
+// hostGoesOn tells https://abc中文.example, where rest belongs to the host, from https://a.example很好. It does if
+// another label follows, which has to be in ASCII if the host could have ended already.
+func hostGoesOn(host, rest string) bool {
+	if len(host) > longestHost {
+		return false
+	}
+	rest = rest[:min(len(rest), longestHost)]
+	rest = strings.TrimLeftFunc(rest, func(r rune) bool {
+		return startsWord(r) || unicode.IsMark(r) || r == '-' || strings.ContainsRune(midLetters, r)
+	})
+	label, found := strings.CutPrefix(rest, ".")
+	return found && !strings.Contains(host, ":") && (isAlphanumeric(firstRune(label)) || startsWord(firstRune(label)) && !isDomain(strings.TrimPrefix(host, "www.")))
+}
+
 func fitsURL(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r > ' ' && !strings.ContainsRune("<>\"`\\\x7f", r)
 	}
-	return r == '–' || unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) && !isInvisible(r)
+	return r == '–' || unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) && !IsIgnorable(r)
 }
 
 // suffix returns the longest end of text that consists of ASCII letters, digits and the characters in

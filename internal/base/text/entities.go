@@ -1,10 +1,13 @@
 package text
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
 
 	"github.com/kith/kith/internal/base/fault"
 )
@@ -29,14 +32,22 @@ type Entity struct {
 	Start, End int
 	// Value is the handle or topic as written, without its signs, or the URL.
 	Value string
+	// Handles are those that a mention may mean, longest first, starting with Value. Where words are not
+	// set apart, only the accounts that exist can tell where it ends.
+	Handles []string
 }
 
-// CheckTopic accepts 1 to 100 of the characters that a handle may hold.
+// Shortened returns the mention as it is if it means one of its Handles.
+func (e Entity) Shortened(handle string) Entity {
+	return Entity{Kind: Mention, Start: e.Start, End: e.End - utf16Length(e.Value[len(handle):]), Value: handle}
+}
+
+// CheckTopic accepts 1 to 100 letters with their marks, digits or underscores, and what joins them into a word.
 func CheckTopic(field, name string) error {
 	if err := Characters(topicCharacters).Require(field, name); err != nil {
 		return err
 	}
-	if end := nameLength(name); end < len(name) {
+	if end := topicLength(name); end < len(name) {
 		r, _ := utf8.DecodeRuneInString(name[end:])
 		return fault.BadInput(field, "%s may hold only letters, digits and _, not %q.", field, r)
 	}
@@ -44,9 +55,9 @@ func CheckTopic(field, name string) error {
 }
 
 // IsFoldedTopic reports whether name could be the result of Fold on a topic's name. Folding can make a
-// name up to three times as long.
+// name up to three times as long. Fold swaps the two cases of Cherokee, so it is applied twice.
 func IsFoldedTopic(name string) bool {
-	return name != "" && len(name) <= 3*Characters(topicCharacters).Bytes && nameLength(name) == len(name) && Fold(name) == name
+	return name != "" && len(name) <= 3*Characters(topicCharacters).Bytes && topicLength(name) == len(name) && Fold(Fold(name)) == name
 }
 
 // Entities returns the mentions, topics and links of a text, in order and
@@ -60,7 +71,9 @@ func Entities(text string) []Entity {
 		a := nextAddress(text, from)
 		found = appendNames(found, text[:a.start], from)
 		if a.isLink {
-			found = append(found, Entity{Link, a.start, a.end, text[a.start:a.end]})
+			found = append(found, Entity{Kind: Link, Start: a.start, End: a.end, Value: text[a.start:a.end]})
+		} else if a.handle != "" && CheckHandle("", a.handle) == nil {
+			found = append(found, Entity{Mention, a.start, a.end, a.handle, []string{a.handle}})
 		}
 		from = a.end
 	}
@@ -89,70 +102,68 @@ func appendNames(found []Entity, text string, from int) []Entity {
 		start := from + skipped
 		sign, size := utf8.DecodeRuneInString(text[start:])
 		from = start + size
-		name := text[from : from+nameLength(text[from:])]
-		if name == "" || endsInWord(text[:start]) {
+		if endsInWord(text[:start]) {
 			continue
 		}
-		from += len(name)
-		if sign == '@' || sign == '＠' {
-			if CheckHandle("", name) == nil {
-				found = append(found, Entity{Mention, start, from, name})
+		if isAtSign(sign) {
+			word := text[from : from+handleLength(text[from:])]
+			if handles := handlesIn(word); len(handles) > 0 && !isEmoticon(word, text[from+len(word):]) {
+				found = append(found, Entity{Mention, start, from + len(handles[0]), handles[0], handles})
 			}
+			from += len(word)
 			continue
 		}
-		if closing, size := utf8.DecodeRuneInString(text[from:]); closing == '#' || closing == '＃' {
+		name := text[from : from+topicLength(text[from:])]
+		from += len(name)
+		if closing, size := utf8.DecodeRuneInString(text[from:]); name != "" && (closing == '#' || closing == '＃') {
 			from += size
 		}
-		if CheckTopic("", name) == nil {
-			found = append(found, Entity{Hashtag, start, from, name})
+		if strings.ContainsFunc(name, unicode.IsLetter) && CheckTopic("", name) == nil {
+			found = append(found, Entity{Kind: Hashtag, Start: start, End: from, Value: name})
 		}
 	}
 }
 
-// nameLength counts the bytes before the first character that a handle cannot hold.
-func nameLength(text string) int {
-	afterLetter := false
-	for i, r := range text {
-		switch {
-		case r >= utf8.RuneSelf && isInvisible(r):
-			return i
-		case unicode.IsLetter(r), unicode.IsMark(r) && afterLetter:
-			afterLetter = true
-		case unicode.IsDigit(r), r == '_', r == '＿':
-			afterLetter = false
-		default:
-			return i
+func isAtSign(r rune) bool { return r == '@' || r == '＠' }
+
+func topicLength(text string) int { return wordLength(text, joinsWord) }
+
+// handlesIn returns the starts of the word at which a mention may end, longest first.
+func handlesIn(word string) (handles []string) {
+	rest, state := word, -1
+	for range handleCharacters {
+		if rest == "" {
+			break
+		}
+		_, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
+		next, _ := utf8.DecodeRuneInString(rest)
+		if handle := word[:len(word)-len(rest)]; (rest == "" || separatesHandle(next) || needsNoSpace(next)) && CheckHandle("", handle) == nil {
+			handles = append(handles, handle)
 		}
 	}
-	return len(text)
+	slices.Reverse(handles)
+	return handles
 }
 
-// endsInWord reports whether an @ or # after text would be in the middle of a word. Combining marks count
-// as part of the character before them, which may be an emoji.
-func endsInWord(text string) bool {
-	base := strings.TrimRightFunc(text, unicode.IsMark)
-	r, _ := utf8.DecodeLastRuneInString(base)
-	if unicode.IsLetter(r) {
-		return !needsNoSpace(r)
+// isEmoticon reports whether the word after an @ is the mouth of a face such as @_@ or @ω@. An @ that follows it
+// and starts a handle is taken for the next mention.
+func isEmoticon(word, rest string) bool {
+	next, size := utf8.DecodeRuneInString(rest)
+	return isAtSign(next) && (strings.Trim(word, "_＿") == "" || !startsWord(firstRune(rest[size:])))
+}
+
+func utf16Length(text string) (units int) {
+	for _, r := range text {
+		units += utf16.RuneLen(r)
 	}
-	return len(base) == len(text) && (unicode.IsDigit(r) || r == '_' || r == '＿')
-}
-
-// needsNoSpace reports whether r is a letter that an @ or # may follow without a space, as in Chinese or
-// Thai. The Japanese length and voicing marks are listed separately, because Unicode assigns them to no
-// script.
-func needsNoSpace(r rune) bool {
-	return r >= utf8.RuneSelf && (strings.ContainsRune("ーｰﾞﾟ〆", r) || unicode.In(r, unicode.Han, unicode.Hiragana,
-		unicode.Katakana, unicode.Hangul, unicode.Bopomofo, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+	return units
 }
 
 // countInUTF16 turns ascending byte offsets into UTF-16 offsets.
 func countInUTF16(text string, entities []Entity) {
 	bytes, units := 0, 0
 	advance := func(to int) int {
-		for _, r := range text[bytes:to] {
-			units += utf16.RuneLen(r)
-		}
+		units += utf16Length(text[bytes:to])
 		bytes = to
 		return units
 	}

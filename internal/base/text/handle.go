@@ -1,7 +1,9 @@
 package text
 
 import (
+	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -18,29 +20,81 @@ func Fold(text string) string {
 	return norm.NFC.String(cases.Fold().String(norm.NFD.String(width.Fold.String(text))))
 }
 
-// CheckHandle accepts 1 to 30 letters with their marks, digits or underscores.
+// CheckHandle accepts 1 to 30 letters with their marks, digits or underscores, with single dots or hyphens
+// between them. Every stored handle passes. NewHandle is stricter.
 func CheckHandle(field, handle string) error {
 	if err := Characters(handleCharacters).Require(field, handle); err != nil {
 		return err
 	}
-	afterLetter := false
-	for _, r := range width.Fold.String(handle) {
-		switch {
-		case isInvisible(r):
-			return fault.BadInput(field, "%s must not hold the invisible character %U.", field, r)
-		case unicode.IsLetter(r), unicode.IsMark(r) && afterLetter:
-			afterLetter = true
-		case unicode.IsDigit(r), r == '_':
-			afterLetter = false
-		default:
-			return fault.BadInput(field, "%s may hold only letters, digits and _, not %q.", field, r)
-		}
+	folded := width.Fold.String(handle)
+	switch r, size := utf8.DecodeRuneInString(folded[handleLength(folded):]); {
+	case size == 0:
+		return nil
+	case IsIgnorable(r):
+		return errInvisible(field, r)
+	case separatesHandle(r):
+		return fault.BadInput(field, "%s may have %q only between letters, digits or _.", field, r)
+	default:
+		return fault.BadInput(field, "%s may hold only letters, digits and _, and . or - between them, not %q.", field, r)
 	}
-	return nil
 }
 
-// isInvisible reports whether r is a letter or mark that draws nothing. With those, two different handles
-// could look the same.
-func isInvisible(r rune) bool {
-	return unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+func errInvisible(field string, r rune) error {
+	return fault.BadInput(field, "%s must not hold the invisible character %U.", field, r)
 }
+
+// NewHandle checks a handle that someone wants to take, so that it cannot pass for another. It returns the
+// handle to store, which is in plain letters.
+func NewHandle(field, wanted string) (string, error) {
+	if err := CheckHandle(field, wanted); err != nil {
+		return "", err
+	}
+	if blank := strings.IndexFunc(wanted, isBlank); blank >= 0 {
+		return "", errInvisible(field, firstRune(wanted[blank:]))
+	}
+	handle := PlainLetters(wanted)
+	folded := Fold(handle)
+	var alphabets []string
+	for _, name := range []string{"Latin", "Cyrillic", "Greek"} {
+		if strings.ContainsFunc(folded, func(r rune) bool { return unicode.Is(unicode.Scripts[name], r) }) {
+			alphabets = append(alphabets, name)
+		}
+	}
+	if len(alphabets) > 1 {
+		return "", fault.BadInput(field, "%s must not mix %s and %s letters, which look alike.", field, alphabets[0], alphabets[1])
+	}
+	return handle, CheckHandle(field, handle)
+}
+
+// PlainLetters replaces compatibility forms, such as mathematical bold, by their plain letters. It leaves those
+// that Fold ignores anyway, and those of Thai, Lao and Hangul, which are what their keyboards type.
+func PlainLetters(handle string) string {
+	var plain strings.Builder
+	for _, r := range handle {
+		letter := string(r)
+		if r >= utf8.RuneSelf && !unicode.In(r, unicode.Thai, unicode.Lao, unicode.Hangul) {
+			if compatible := norm.NFKC.String(letter); Fold(compatible) != Fold(letter) {
+				letter = compatible
+			}
+		}
+		plain.WriteString(letter)
+	}
+	// The vowel AM of Thai and of Lao looks the same when it is typed in two parts.
+	return strings.NewReplacer("\u0E4D\u0E32", "\u0E33", "\u0ECD\u0EB2", "\u0EB3").Replace(plain.String())
+}
+
+// AsMeant returns what a user typed to sign in or to search, without a leading @ and the spaces around it.
+func AsMeant(typed string) string {
+	typed = strings.TrimFunc(typed, func(r rune) bool { return unicode.IsSpace(r) || IsIgnorable(r) })
+	if rest, found := strings.CutPrefix(typed, "@"); found {
+		return rest
+	}
+	return strings.TrimPrefix(typed, "＠")
+}
+
+// handleLength counts the bytes at the start of text that a handle can hold.
+func handleLength(text string) int {
+	return wordLength(text, func(_, r, next rune) bool { return separatesHandle(r) && startsWord(next) })
+}
+
+func separatesHandle(r rune) bool { return strings.ContainsRune(".-．－", r) }

@@ -80,12 +80,16 @@ func (s *Service) claimant(ctx context.Context, key claimKey) (*ent.Claim, *ent.
 	return found, named, err
 }
 
-// byHandle returns nil if nobody has the handle.
+// byHandle returns nil if nobody has the handle, as it is written or in plain letters.
 func (s *Service) byHandle(ctx context.Context, handle string) (*ent.User, error) {
 	if text.CheckHandle("handle", handle) != nil {
 		return nil, nil //nolint:nilerr // An invalid handle belongs to nobody.
 	}
-	return s.holder(ctx, handleClaim(handle))
+	found, err := s.holder(ctx, handleClaim(handle))
+	if plain := text.PlainLetters(handle); found == nil && err == nil && plain != handle {
+		return s.holder(ctx, handleClaim(plain))
+	}
+	return found, err
 }
 
 // holder returns nil if nobody holds the claim.

@@ -13,7 +13,6 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/base/text"
-	"github.com/kith/kith/internal/model"
 )
 
 // These refuse a whole row, since it cannot be told whose it is.
@@ -140,7 +139,7 @@ func (s *Service) checkImported(row *Imported) error {
 	}
 	row.DisplayName = row.cut("display_name", row.DisplayName, text.Characters(displayNameCharacters))
 	row.Bio = row.cut("bio", row.Bio, text.Characters(bioCharacters))
-	if row.DisplayName != "" && row.omits(ProfileChange{DisplayName: model.Change[string]{Value: &row.DisplayName}}.check(s.shards.Now())) {
+	if row.DisplayName != "" && row.omits(checkDisplayName("display_name", row.DisplayName)) {
 		row.DisplayName = ""
 	}
 	if row.PasswordHash != "" && row.omits(checkHash("password_hash", row.PasswordHash)) {

@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/text"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
 )
@@ -18,6 +19,7 @@ import (
 // that the length is possible, because new number ranges open faster than the library's lists are
 // updated.
 func (s *Service) normalPhone(written string) (string, error) {
+	written = text.WithoutIgnorables(written)
 	number, err := phonenumbers.Parse(written, s.config.PhoneRegion)
 	// The parser would turn letters into keypad digits and drop an extension, so both are refused.
 	if err != nil || strings.ContainsFunc(written, unicode.IsLetter) || number.GetExtension() != "" ||

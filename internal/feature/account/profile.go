@@ -40,22 +40,60 @@ func (c ProfileChange) check(now time.Time) error {
 		return fault.BadInput("birthYear", "birthYear must be from %d to %d.", earliestBirthYear, now.Year())
 	}
 	return cmp.Or(
-		checkGiven("handle", c.Handle, text.CheckHandle),
-		checkGiven("displayName", c.DisplayName, text.Characters(displayNameCharacters).Require),
 		checkGiven("bio", c.Bio, text.Characters(bioCharacters).Check),
 		checkGiven("gender", c.Gender, text.Characters(genderCharacters).Check),
 		checkGiven("area", c.Area, text.Characters(areaCharacters).Check),
 	)
 }
 
-// validateProfile validates the fields, and then runs the operator's content check on them.
-func (s *Service) validateProfile(ctx context.Context, of id.ID, c ProfileChange) error {
+func checkDisplayName(field, name string) error {
+	return text.Characters(displayNameCharacters).RequireName(field, name)
+}
+
+// validateProfile validates the fields, and then runs the operator's content check on them. It puts a new
+// handle into plain letters. of is zero for a new account.
+func (s *Service) validateProfile(ctx context.Context, of id.ID, c *ProfileChange) error {
 	if err := c.check(s.shards.Now()); err != nil {
+		return err
+	}
+	if err := s.validateNames(ctx, of, c); err != nil {
 		return err
 	}
 	return s.config.Screen.Check(ctx, screen.Write("profile", of, map[string]*string{
 		"handle": c.Handle.Value, "displayName": c.DisplayName.Value, "bio": c.Bio.Value, "gender": c.Gender.Value, "area": c.Area.Value,
 	}).WithCustom(c.Custom.Written()))
+}
+
+// validateNames lets a user send their stored handle and display name again, although today's rules for new
+// ones may be stricter than those under which they were stored.
+func (s *Service) validateNames(ctx context.Context, of id.ID, c *ProfileChange) error {
+	if refusal := checkGiven("displayName", c.DisplayName, checkDisplayName); refusal != nil {
+		if of == 0 {
+			return refusal
+		}
+		if stored, err := s.userRow(ctx, of); stored == nil || stored.DisplayName == nil || *stored.DisplayName != *c.DisplayName.Value {
+			return cmp.Or(err, refusal)
+		}
+	}
+	if c.Handle.Value == nil {
+		return nil
+	}
+	wanted := *c.Handle.Value
+	handle, refusal := text.NewHandle("handle", wanted)
+	if refusal == nil && handle == wanted {
+		return nil
+	}
+	if err := text.CheckHandle("handle", wanted); err != nil {
+		return err
+	}
+	switch holder, err := s.holder(ctx, handleClaim(wanted)); {
+	case err != nil || holder != nil && holder.ID == of:
+		return err
+	case refusal == nil && holder != nil:
+		return handleClaim(wanted).errTaken(holder)
+	}
+	c.Handle.Value = &handle
+	return refusal
 }
 
 func checkGiven(field string, change model.Change[string], check func(field, text string) error) error {
@@ -91,7 +129,7 @@ func apply[T any](change model.Change[T], set func(T) *ent.UserUpdate, unset fun
 // UpdateProfile makes the whole change or none of it. It fails with CONFLICT if
 // the new handle is taken.
 func (s *Service) UpdateProfile(ctx context.Context, of id.ID, change ProfileChange) error {
-	if err := s.validateProfile(ctx, of, change); err != nil {
+	if err := s.validateProfile(ctx, of, &change); err != nil {
 		return err
 	}
 	var claims []claimKey

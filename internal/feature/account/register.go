@@ -44,9 +44,11 @@ func (r Registration) checkProof(requirePhone bool) error {
 // Register makes an account and returns a token for it. It fails with CONFLICT if
 // the handle or the phone is taken.
 func (s *Service) Register(ctx context.Context, r Registration) (token string, err error) {
-	if err := cmp.Or(s.validateProfile(ctx, 0, r.profile()), r.checkProof(s.config.RequirePhone)); err != nil {
+	profile := r.profile()
+	if err := cmp.Or(s.validateProfile(ctx, 0, &profile), r.checkProof(s.config.RequirePhone)); err != nil {
 		return "", err
 	}
+	r.Handle = *profile.Handle.Value
 	var hash string
 	if r.Password != nil {
 		if hash, err = s.config.Passwords.hash(ctx, "password", *r.Password); err != nil {

@@ -27,9 +27,10 @@ func searchKey(name *string) []byte {
 	return []byte(text.Fold(*name))
 }
 
-// CheckSearch refuses a search text that could not be part of any name.
-func CheckSearch(field, search string) error {
-	return text.Characters(displayNameCharacters).Check(field, search)
+// SearchText returns what a user means to search for. It refuses a text that could not be part of any name.
+func SearchText(field, typed string) (string, error) {
+	search := text.AsMeant(typed)
+	return search, text.Characters(displayNameCharacters).Check(field, search)
 }
 
 // Search returns a range of the users whose handle or display name starts with the prefix.

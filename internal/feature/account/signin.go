@@ -15,15 +15,19 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Canonical returns a phone number in E.164, so that password guesses are counted together however
-// the number is written. Any other identifier is returned unchanged.
+// Canonical returns a phone number in E.164 and a handle in plain letters, so that password guesses are
+// counted together however the account is written.
 func (s *Service) Canonical(identifier string) string {
+	identifier = text.AsMeant(identifier)
 	if strings.HasPrefix(identifier, "+") {
 		if phone, err := s.normalPhone(identifier); err == nil {
 			return phone
 		}
 	}
-	return identifier
+	if text.CheckHandle("", identifier) != nil {
+		return identifier
+	}
+	return text.PlainLetters(identifier)
 }
 
 // LogIn returns a new token for a handle or a phone number. A wrong password and an unknown account
@@ -33,10 +37,10 @@ func (s *Service) LogIn(ctx context.Context, identifier, password, userAgent str
 		return "", err
 	}
 	var found *ent.User
-	if strings.HasPrefix(identifier, "+") {
+	if meant := text.AsMeant(identifier); strings.HasPrefix(meant, "+") {
 		found, err = s.holder(ctx, phoneClaim(s.Canonical(identifier)))
 	} else {
-		found, err = s.byHandle(ctx, identifier)
+		found, err = s.byHandle(ctx, meant)
 	}
 	if err != nil {
 		return "", err

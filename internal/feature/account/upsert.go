@@ -89,7 +89,7 @@ func (s *Service) Upsert(ctx context.Context, users []*Upsert) {
 func (u *Upsert) names() []string {
 	names := []string{externalClaim(u.ExternalID).digest}
 	if u.Profile.Handle.Value != nil {
-		names = append(names, handleClaim(*u.Profile.Handle.Value).digest)
+		names = append(names, handleClaim(text.PlainLetters(*u.Profile.Handle.Value)).digest)
 	}
 	if u.Account != nil {
 		names = append(names, id.User.Of(*u.Account).String())
@@ -113,7 +113,7 @@ func (s *Service) upsert(ctx context.Context, u *Upsert) (id.ID, error) {
 
 func (s *Service) newRow(ctx context.Context, u *Upsert) (*ent.User, error) {
 	data, err := u.Profile.Custom.Apply("")
-	if err = cmp.Or(err, s.validateProfile(ctx, 0, u.Profile)); err != nil {
+	if err = cmp.Or(err, s.validateProfile(ctx, 0, &u.Profile)); err != nil {
 		return nil, err
 	}
 	row := &ent.User{
@@ -151,7 +151,7 @@ func (s *Service) update(ctx context.Context, user id.ID, u *Upsert, isTheirs bo
 	if before == nil || before.State == model.Deleted {
 		return cmp.Or[error](err, fault.Missing("user"))
 	}
-	if err := s.validateProfile(ctx, user, u.Profile); err != nil {
+	if err := s.validateProfile(ctx, user, &u.Profile); err != nil {
 		return err
 	}
 	var claims []claimKey

@@ -104,7 +104,9 @@ func (s *Service) checkGroupLimit(ctx context.Context, field string, users []id.
 	return err
 }
 
-func checkTitle(title string) error { return text.Characters(titleCharacters).Require("title", title) }
+func checkTitle(title string) error {
+	return text.Characters(titleCharacters).RequireName("title", title)
+}
 
 func (s *Service) screenTitle(ctx context.Context, author id.ID, title string) error {
 	return s.pipeline.Screen.Check(ctx, screen.Write("group", author, map[string]*string{"title": &title}))
@@ -172,7 +174,11 @@ func checkOwner(own *model.Membership) error {
 // Rename changes a group's title. Only the owner may do so.
 func (s *Service) Rename(ctx context.Context, gate Gate, group id.ID, title string) error {
 	own, err := s.viewerMembership(ctx, gate, group)
-	if err = cmp.Or(err, checkTitle(title)); err != nil {
+	// A stored title may be sent again, although today's rules may be stricter than those under which it was stored.
+	if err == nil && (own.Title == nil || *own.Title != title) {
+		err = checkTitle(title)
+	}
+	if err != nil {
 		return err
 	}
 	refusal := s.screenTitle(ctx, own.User, title)

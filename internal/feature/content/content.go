@@ -5,8 +5,6 @@ package content
 
 import (
 	"cmp"
-	"context"
-	"slices"
 
 	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
@@ -18,12 +16,6 @@ import (
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/idempotency"
 	"github.com/kith/kith/internal/store/outbox"
-)
-
-const (
-	// MaxTopics is the most topics that a post can have. Further hashtags stay plain text.
-	MaxTopics   = 30
-	maxMentions = 50
 )
 
 // Pipeline holds the services that are needed to check and store content.
@@ -49,82 +41,25 @@ func (d Draft) Form() idempotency.Form {
 	return idempotency.Form{}.With("Text", d.Text).With("Media", d.Media).WithGiven("Custom", string(d.Custom))
 }
 
-// IsEmpty reports whether the draft has no text, no file and no custom data.
-func (d Draft) IsEmpty() bool { return new(d.Content()).IsEmpty() && len(d.Media) == 0 }
+// IsBlank reports whether the draft has no visible text, no file and no custom data.
+func (d Draft) IsBlank() bool { return new(d.Content()).IsBlank() && len(d.Media) == 0 }
+
+// ErrBlank returns the error for content that would show nothing. field is the input that made it so.
+func ErrBlank(field string) error {
+	return fault.BadInput(field, "text must have a visible character, unless there is media or custom data.")
+}
 
 // Check refuses a draft that is past its limits.
 func (d Draft) Check(limit text.Limit) error {
 	return cmp.Or(limit.Check("text", d.Text), media.CheckIDs(d.Media))
 }
 
-// Require is like Check, but also refuses an empty draft.
+// Require is like Check, but also refuses a blank draft.
 func (d Draft) Require(limit text.Limit) error {
-	if d.IsEmpty() {
-		return fault.BadInput("text", "text must not be empty, unless there is media or custom data.")
+	if d.IsBlank() {
+		return ErrBlank("text")
 	}
 	return d.Check(limit)
-}
-
-// Prepare runs the operator's content check on the texts, and then sets the entities of c.
-func (p Pipeline) Prepare(ctx context.Context, texts screen.Content, c *model.Content, topics []string) error {
-	if err := p.Screen.Check(ctx, texts); err != nil {
-		return err
-	}
-	return p.MarkUp(ctx, topics, c)
-}
-
-// MarkUp sets the entities (mentions, hashtags and links) of each text, with one look-up for all
-// the handles in them. topics are the folded names of topics that were given separately, which
-// count towards MaxTopics.
-func (p Pipeline) MarkUp(ctx context.Context, topics []string, texts ...*model.Content) error {
-	spans := make([][]text.Entity, len(texts))
-	var handles []string
-	for n, c := range texts {
-		spans[n] = withinLimits(text.Entities(c.Text), topics)
-		for _, span := range spans[n] {
-			if span.Kind == text.Mention {
-				handles = append(handles, span.Value)
-			}
-		}
-	}
-	users, err := p.Accounts.FindAll(ctx, slices.Compact(slices.Sorted(slices.Values(handles))))
-	for n, c := range texts {
-		c.Entities = entitiesOf(spans[n], users)
-	}
-	return err
-}
-
-func withinLimits(spans []text.Entity, topics []string) []text.Entity {
-	named := map[text.EntityKind][]string{text.Hashtag: slices.Clone(topics)}
-	limits := map[text.EntityKind]int{text.Hashtag: MaxTopics, text.Mention: maxMentions}
-	return slices.DeleteFunc(spans, func(span text.Entity) bool {
-		name := text.Fold(span.Value)
-		if span.Kind == text.Link || slices.Contains(named[span.Kind], name) {
-			return false
-		}
-		if len(named[span.Kind]) == limits[span.Kind] {
-			return true
-		}
-		named[span.Kind] = append(named[span.Kind], name)
-		return false
-	})
-}
-
-func entitiesOf(spans []text.Entity, users map[string]id.ID) (entities []model.Entity) {
-	for _, span := range spans {
-		e := model.Entity{Kind: model.Link, Start: span.Start, End: span.End, Value: span.Value}
-		switch span.Kind {
-		case text.Hashtag:
-			e.Kind, e.Value = model.Hashtag, text.Fold(span.Value)
-		case text.Mention:
-			e.Kind, e.Value, e.User = model.Mention, "", users[span.Value]
-			if e.User == 0 {
-				continue
-			}
-		}
-		entities = append(entities, e)
-	}
-	return entities
 }
 
 // Readers returns which users, of a set that was chosen beforehand, can see a post. The post need

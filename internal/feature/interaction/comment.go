@@ -104,7 +104,7 @@ func (s *Service) compose(ctx context.Context, gate Gate, on *model.Post, c *mod
 		}
 		c.ReplyTo, c.Answered = parent.ID, parent.Author
 	}
-	if err := s.pipeline.Prepare(ctx, screen.Write("comment", c.Author, map[string]*string{"text": &c.Text}).WithCustom(c.Custom), &c.Content, nil); err != nil {
+	if err := s.pipeline.Prepare(ctx, screen.Write("comment", c.Author, map[string]*string{"text": &c.Text}).WithCustom(c.Custom), &c.Content, content.Context{}); err != nil {
 		return event, err
 	}
 	readers, err := gate.ReadersAmong(ctx, on.Author, append(c.Mentioned(), c.Answered))

@@ -11,6 +11,7 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/base/text"
+	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/bulk"
@@ -43,7 +44,7 @@ func (s *Service) StoredComments(ctx context.Context, ids []id.ID) (map[id.ID]*m
 // ImportComments stores checked comments with their keys, without events or invalidation. A reply must come
 // after the comment that it answers. The caller binds their files afterwards.
 func (s *Service) ImportComments(ctx context.Context, comments []*ImportedComment) error {
-	if err := s.pipeline.MarkUp(ctx, nil, slice.Map(comments, func(c *ImportedComment) *model.Content { return &c.Content })...); err != nil {
+	if err := s.pipeline.MarkUp(ctx, content.Context{}, slice.Map(comments, func(c *ImportedComment) *model.Content { return &c.Content })...); err != nil {
 		return err
 	}
 	return bulk.Write(ctx, s.shards, comments, func(c *ImportedComment) id.Slot { return c.ID.Slot() }, insertImportedComments)

@@ -5,7 +5,6 @@ package link
 import (
 	"cmp"
 	"context"
-	"net/url"
 	"strings"
 	"time"
 	"unicode"
@@ -18,6 +17,7 @@ import (
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/memo"
+	"github.com/kith/kith/internal/base/text"
 	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/feature/link/code"
 	"github.com/kith/kith/internal/feature/link/visitor"
@@ -80,10 +80,11 @@ func checkTarget(target string) error {
 		return fault.TooMuch("url", maxTargetBytes, "url is larger than %d bytes.", maxTargetBytes)
 	}
 	// The target is stored unchanged, so it must be valid in a Location header without escaping.
-	parsed, err := url.Parse(target)
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" ||
-		strings.ContainsFunc(target, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
-		return fault.BadInput("url", "url must be an absolute http or https URL without spaces.")
+	if strings.ContainsFunc(target, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
+		return fault.BadInput("url", "url must not hold spaces or control characters.")
+	}
+	if !text.IsWebAddress(target) {
+		return fault.BadInput("url", "url must start with http:// or https:// and a valid host.")
 	}
 	return nil
 }

@@ -69,8 +69,8 @@ func (d *Draft) externalID() string { return *cmp.Or(d.ExternalID, new("")) }
 // normalise validates the draft, fills in its defaults, and puts its lists in canonical form.
 func (d *Draft) normalise() error {
 	d.Visibility, d.Policy = cmp.Or(d.Visibility, model.SeenByEveryone), cmp.Or(d.Policy, model.OpenToEveryone)
-	if d.IsEmpty() && d.Original == nil {
-		return fault.BadInput("text", "A post needs text, mediaIds, custom or originalId.")
+	if d.IsBlank() && d.Original == nil {
+		return fault.BadInput("text", "A post needs visible text, mediaIds, custom or originalId.")
 	}
 	var listErr, topicErr error
 	d.Listed, listErr = audienceList(d.Audience, d.Listed)
@@ -164,15 +164,15 @@ func (s *Service) compose(ctx context.Context, gate Gate, author id.ID, d Draft)
 	if len(d.Topics) > 0 {
 		fields["topics"] = new(strings.Join(d.Topics, " "))
 	}
-	readers, err = s.prepareContent(ctx, gate, author, screen.Write("post", author, fields).WithCustom(d.Custom), &p.Content, d.Topics)
+	readers, err = s.prepareContent(ctx, gate, author, screen.Write("post", author, fields).WithCustom(d.Custom), &p.Content, content.Context{Topics: d.Topics})
 	p.Topics = allTopics(d.Topics, p.Entities)
 	return p, readers, err
 }
 
 // prepareContent runs the content check on the texts and sets the entities of c. It returns a
 // function that tells which of the mentioned users can see a post.
-func (s *Service) prepareContent(ctx context.Context, gate Gate, author id.ID, texts screen.Content, c *model.Content, topics []string) (content.Readers, error) {
-	if err := s.pipeline.Prepare(ctx, texts, c, topics); err != nil {
+func (s *Service) prepareContent(ctx context.Context, gate Gate, author id.ID, texts screen.Content, c *model.Content, around content.Context) (content.Readers, error) {
+	if err := s.pipeline.Prepare(ctx, texts, c, around); err != nil {
 		return nil, err
 	}
 	return gate.ReadersAmong(ctx, author, c.Mentioned())

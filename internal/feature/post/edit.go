@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/feature/content/screen"
 	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/model"
@@ -54,10 +55,11 @@ func (s *Service) Update(ctx context.Context, gate Gate, edit Edit) error {
 	if seen.Author != viewer {
 		return errNotAuthor()
 	}
-	// This runs before the row is locked, so it relies only on what no edit changes: the author and the given topics.
+	// This runs before the row is locked. No edit changes the author or the given topics, and the mentions are
+	// kept from the text that this edit was made to.
 	edited := model.Content{Text: *cmp.Or(edit.Text, new(""))}
 	texts := screen.Write("post", viewer, map[string]*string{"text": edit.Text, "area": edit.Area.Value}).WithCustom(edit.Custom.Written())
-	readers, err := s.prepareContent(ctx, gate, viewer, texts, &edited, seen.Topics[:seen.GivenTopics])
+	readers, err := s.prepareContent(ctx, gate, viewer, texts, &edited, content.Context{Topics: seen.Topics[:seen.GivenTopics], Replaced: seen.Content})
 	if err != nil {
 		return err
 	}
@@ -116,8 +118,8 @@ func changeContent(tx *outbox.Tx, row *ent.Post, edit Edit, edited model.Content
 	switch _, after := toPost(row); {
 	case before.IsPlainRepost() && !after.IsPlainRepost():
 		return fault.BadInput(edit.blamed(), "A plain repost takes no text, media or custom data. Quote the original in a new post.")
-	case after.IsEmpty() && !before.IsEmpty():
-		return fault.BadInput(edit.blamed(), "text must not be empty, unless there is media or custom data.")
+	case after.IsEmpty() && !before.IsEmpty(), after.Original == 0 && after.IsBlank() && !before.IsBlank():
+		return content.ErrBlank(edit.blamed())
 	case !reflect.DeepEqual(before, after):
 		row.EditedAt, row.Revision = tx.Began.UnixMilli(), row.Revision+1
 	}

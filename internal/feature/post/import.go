@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/bulk"
@@ -118,7 +119,7 @@ func (s *Service) Stored(ctx context.Context, ids []id.ID) (map[id.ID]*model.Pos
 
 // Import stores checked posts with their keys, without events or invalidation.
 func (s *Service) Import(ctx context.Context, posts []*Imported) error {
-	if err := s.pipeline.MarkUp(ctx, nil, slice.Map(posts, func(p *Imported) *model.Content { return &p.Content })...); err != nil {
+	if err := s.pipeline.MarkUp(ctx, content.Context{}, slice.Map(posts, func(p *Imported) *model.Content { return &p.Content })...); err != nil {
 		return err
 	}
 	return bulk.Write(ctx, s.shards, posts, func(p *Imported) id.Slot { return p.ID.Slot() }, insertImported)

@@ -71,8 +71,7 @@ func symbols(s string) []rune {
 }
 
 func dropInvisible(r rune) rune {
-	if unicode.IsControl(r) && !unicode.IsSpace(r) ||
-		r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector) {
+	if unicode.IsControl(r) && !unicode.IsSpace(r) || text.IsIgnorable(r) || unicode.Is(unicode.Prepended_Concatenation_Mark, r) {
 		return -1
 	}
 	return r
