@@ -6,8 +6,8 @@ COPY . .
 RUN CGO_ENABLED=0 go build -buildvcs=false -o /kith .
 
 FROM alpine:3
-# ffmpeg is for videos.
-RUN apk add --no-cache ffmpeg && adduser -D -H -u 10001 kith && mkdir /data && chown kith /data
+# ffmpeg is for videos, and vips for HEIC and AVIF photos.
+RUN apk add --no-cache ffmpeg vips-tools vips-heif && adduser -D -H -u 10001 kith && mkdir /data && chown kith /data
 COPY --from=build /kith /usr/local/bin/kith
 USER 10001
 ENV KITH_LISTEN=0.0.0.0:8080 KITH_DATA=/data KITH_LOG_FORMAT=json

@@ -573,9 +573,9 @@ type Mutation {
 
   # Posts
   """
-  Stores a JPEG, PNG, GIF or WebP image (25 MiB, 110 megapixels) or an MP4, MOV or WebM video (200 MiB),
-  without its location and camera data. BAD_USER_INPUT for anything else, and for video on a server
-  without ffmpeg. It is erased after a day unless something carries it.
+  Stores a JPEG, PNG, GIF, WebP, HEIC or AVIF image (64 MiB, 210 megapixels) or an MP4, MOV, WebM, MKV, 3GP,
+  MTS or AVI video (200 MiB), without its location and camera data. BAD_USER_INPUT for anything else, for video
+  on a server without ffmpeg, and for HEIC and AVIF on one without vips. It is erased after a day unless something carries it.
   """
   uploadMedia(
     "Known by its content, not by its name or type."
@@ -1176,9 +1176,9 @@ type TextEntity {
 
 "What a file is."
 enum MediaKind {
-  "JPEG, PNG, GIF or WebP."
+  "Served as JPEG, PNG, GIF or WebP."
   IMAGE
-  "MP4, MOV or WebM."
+  "Served as MP4, MOV or WebM."
   VIDEO
 }
 
@@ -1204,7 +1204,14 @@ type Media implements Node {
   url: URL!
   "An image of at most 640 pixels a side; for a video, its poster. Signed like ` + "`" + `url` + "`" + `."
   thumbnailUrl: URL
-  "When both addresses stop working: in 30 to 60 minutes."
+  """
+  An image of at most 1,280 pixels a side, for feeds; for a video, its poster. Signed like ` + "`" + `url` + "`" + `. It is the
+  thumbnail for a small file, and for one that was stored before Kith made this size.
+  """
+  feedUrl: URL
+  "A ThumbHash in base64: a blurred placeholder to show while the image loads. Null for a file that was stored before Kith made these."
+  thumbHash: String
+  "When the addresses stop working: in 30 to 60 minutes."
   urlExpiresAt: DateTime!
   "In pixels, as it is shown."
   width: Int
@@ -2257,6 +2264,10 @@ func (ec *executionContext) childFields_Media(ctx context.Context, field graphql
 		return ec.fieldContext_Media_url(ctx, field)
 	case "thumbnailUrl":
 		return ec.fieldContext_Media_thumbnailUrl(ctx, field)
+	case "feedUrl":
+		return ec.fieldContext_Media_feedUrl(ctx, field)
+	case "thumbHash":
+		return ec.fieldContext_Media_thumbHash(ctx, field)
 	case "urlExpiresAt":
 		return ec.fieldContext_Media_urlExpiresAt(ctx, field)
 	case "width":
@@ -7324,6 +7335,52 @@ func (ec *executionContext) _Media_thumbnailUrl(ctx context.Context, field graph
 }
 func (ec *executionContext) fieldContext_Media_thumbnailUrl(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Media", field, true, false, "URL")
+}
+
+func (ec *executionContext) _Media_feedUrl(ctx context.Context, field graphql.CollectedField, obj *view.Media) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Media_feedUrl(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FeedURL(ctx), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalOURL2string(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Media_feedUrl(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Media", field, true, false, "URL")
+}
+
+func (ec *executionContext) _Media_thumbHash(ctx context.Context, field graphql.CollectedField, obj *view.Media) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Media_thumbHash(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ThumbHash(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Media_thumbHash(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Media", field, true, false, "String")
 }
 
 func (ec *executionContext) _Media_urlExpiresAt(ctx context.Context, field graphql.CollectedField, obj *view.Media) (ret graphql.Marshaler) {
@@ -19999,6 +20056,17 @@ func (ec *executionContext) _Media(ctx context.Context, sel ast.SelectionSet, ob
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Media_thumbnailUrl(ctx, field, obj)
 				})
+		case "feedUrl":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Media_feedUrl(ctx, field, obj)
+				})
+		case "thumbHash":
+			out.Values[i] = ec._Media_thumbHash(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "urlExpiresAt":
 			out.Values[i] = ec._Media_urlExpiresAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {

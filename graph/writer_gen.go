@@ -1224,6 +1224,17 @@ func (w *writer) writeMedia(parent *field, obj *view.Media) {
 			ctx := w.prepare(fc, nil)
 			value := obj.ThumbnailURL(ctx)
 			w.text(value)
+		case "feedUrl":
+			ctx := w.prepare(fc, nil)
+			value := obj.FeedURL(ctx)
+			w.text(value)
+		case "thumbHash":
+			value := obj.ThumbHash()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
 		case "urlExpiresAt":
 			value := obj.URLExpiresAt()
 			w.instant(value)

@@ -46,7 +46,7 @@ func statusOf(w *kit.World, url string) int {
 func servesAPicture(t *testing.T, w *kit.World) {
 	ann, picture := w.User("ann"), kit.Picture(1000, 500)
 	ticket := ann.Must(`mutation($size: Int!) { startUpload(contentType: "image/png", size: $size) { id url } }`, kit.Vars{"size": len(picture)}).Get("startUpload")
-	const finish = `mutation($id: ID!) { finishUpload(ticketId: $id, altText: "grey") { id kind contentType width height altText url thumbnailUrl } }`
+	const finish = `mutation($id: ID!) { finishUpload(ticketId: $id, altText: "grey") { id kind contentType width height altText url thumbnailUrl feedUrl thumbHash } }`
 	ann.Fails("BAD_USER_INPUT", finish, kit.Vars{"id": ticket.Get("id").Str})
 	put := func(body []byte) int {
 		response, _ := w.Fetch(http.MethodPut, ticket.Get("url").Str, body)
@@ -64,9 +64,14 @@ func servesAPicture(t *testing.T, w *kit.World) {
 		kit.Equal(t, "the file", []any{whole.Header.Get("Content-Type"), whole.Header.Get("X-Content-Type-Options"), body}, []any{"image/png", "nosniff", picture})
 		partial, body := w.Fetch(http.MethodGet, file.Get("url").Str, nil, "Range", "bytes=1-3")
 		kit.Equal(t, "a range", fmt.Sprint(partial.StatusCode, " ", string(body)), "206 PNG")
-		_, body = w.Fetch(http.MethodGet, file.Get("thumbnailUrl").Str, nil)
-		small, _, err := image.DecodeConfig(bytes.NewReader(body))
-		kit.Equal(t, "the thumbnail", []any{small.Width, small.Height, err}, []any{640, 320, nil})
+		for field, want := range map[string]image.Point{"thumbnailUrl": {640, 320}, "feedUrl": {1000, 500}} {
+			_, body = w.Fetch(http.MethodGet, file.Get(field).Str, nil)
+			small, _, err := image.DecodeConfig(bytes.NewReader(body))
+			kit.Equal(t, field, []any{image.Pt(small.Width, small.Height), bytes.Count(body, []byte("\xff\xd9")), err}, []any{want, 1, nil})
+			_, end := w.Fetch(http.MethodGet, file.Get(field).Str, nil, "Range", "bytes=100-")
+			kit.Equal(t, "a range of "+field, end, body[100:])
+		}
+		kit.Equal(t, "has a hash", file.Get("thumbHash").Str != "", true)
 		kit.Equal(t, "what a ticket received", statusOf(w, strings.Replace(file.Get("url").Str, "/body", "/raw", 1)), http.StatusNotFound)
 	}
 }
@@ -125,17 +130,17 @@ func TestUploadsAreRefusedWithTheCauseAndRetriedWithoutDoubling(t *testing.T) {
 			return u.SendFiles(kit.UploadMedia, kit.Vars{"file": file, "key": "k"}).Get("errors.0.[extensions.code,message]").Raw
 		}
 		for want, got := range map[string]string{
-			`"BAD_USER_INPUT".*JPEG, PNG, GIF or WebP`: refusal(ann, []byte(`<svg xmlns="http://www.w3.org/2000/svg"/>`)),
-			`"BAD_USER_INPUT".*cut short`:              refusal(ann, kit.Picture(50, 50)[:60]),
-			`"LIMIT_EXCEEDED".*25 MiB`:                 refusal(ann, append(kit.Picture(1, 1), make([]byte, 25<<20)...)),
-			`"UNAUTHENTICATED".*Authorization`:         refusal(w.Client(""), kit.Picture(1, 1)),
-			`"UNAUTHENTICATED".*not valid`:             refusal(w.Client("wrong"), kit.Picture(1, 1)),
+			`"BAD_USER_INPUT".*svg.*JPEG, PNG, GIF, WebP`: refusal(ann, []byte(`<svg xmlns="http://www.w3.org/2000/svg"/>`)),
+			`"BAD_USER_INPUT".*cut short`:                 refusal(ann, kit.Picture(50, 50)[:60]),
+			`"LIMIT_EXCEEDED".*64 MiB`:                    refusal(ann, append(kit.Picture(1, 1), make([]byte, 64<<20)...)),
+			`"UNAUTHENTICATED".*Authorization`:            refusal(w.Client(""), kit.Picture(1, 1)),
+			`"UNAUTHENTICATED".*not valid`:                refusal(w.Client("wrong"), kit.Picture(1, 1)),
 		} {
 			kit.Equal(t, want+" in "+got, regexp.MustCompile(want).MatchString(got), true)
 		}
 		ann.Fails("BAD_USER_INPUT", kit.UploadMedia, kit.Vars{"file": "not a file"})
-		ann.Fails("BAD_USER_INPUT", `mutation { startUpload(contentType: "image/heic", size: 1) { id } }`, nil)
-		ann.Fails("LIMIT_EXCEEDED", `mutation { startUpload(contentType: "image/png", size: 26214401) { id } }`, nil)
+		ann.Fails("BAD_USER_INPUT", `mutation { startUpload(contentType: "image/tiff", size: 1) { id } }`, nil)
+		ann.Fails("LIMIT_EXCEEDED", `mutation { startUpload(contentType: "image/png", size: 67108865) { id } }`, nil)
 		kit.Equal(t, "files after refusals", w.Files(), 0)
 
 		var made [4]string

@@ -31,6 +31,19 @@ var noise = func() []byte {
 	return encoded.Bytes()
 }()
 
+func TestTheFeedImageCountsTowardsTheQuota(t *testing.T) {
+	t.Parallel()
+	w := kit.NewWorld(t, kit.Embedded, oneMegabyteEach)
+	ann := w.User("ann")
+	file, room := ann.SendFiles(kit.UploadMedia, kit.Vars{"file": kit.Picture(2000, 1000)}).Get("data.uploadMedia"), 1<<20
+	for _, field := range []string{"url", "feedUrl", "thumbnailUrl"} {
+		_, body := w.Fetch(http.MethodGet, file.Get(field).Str, nil)
+		room -= len(body)
+	}
+	ann.Fails("LIMIT_EXCEEDED", startUpload, kit.Vars{"size": room + 1})
+	ann.Must(startUpload, kit.Vars{"size": room})
+}
+
 func TestAUserStoresNoMoreThanTheQuota(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann, bob := w.User("ann"), w.User("bob")

@@ -22,6 +22,15 @@ type Media struct {
 	Width         int     `json:"width"`
 	Height        int     `json:"height"`
 	AltText       *string `json:"alt,omitempty"`
+	// ThumbHash and Feed are zero in what the first release has written.
+	ThumbHash string    `json:"hash,omitempty"`
+	Feed      FeedImage `json:"feed,omitzero"`
+}
+
+// FeedImage says where, in the blob of a file's thumbnail, a larger image lies. It is zero if there is none.
+type FeedImage struct {
+	Offset int64 `json:"at"`
+	Size   int64 `json:"size"`
 }
 
 // MediaIDs returns the id of each file.
@@ -107,7 +116,7 @@ func (c *Content) Bytes() int {
 		bytes += 64 + len(e.Value)
 	}
 	for _, m := range c.Media {
-		bytes += 112
+		bytes += 144 + len(m.ThumbHash)
 		if m.AltText != nil {
 			bytes += len(*m.AltText)
 		}

@@ -34,6 +34,17 @@ func (m *Media) URLExpiresAt() time.Time { return media.AddressExpiry(m.lens.fac
 func (m *Media) URL(ctx context.Context) string          { return m.address(ctx, media.Body) }
 func (m *Media) ThumbnailURL(ctx context.Context) string { return m.address(ctx, media.Thumbnail) }
 
+func (m *Media) FeedURL(ctx context.Context) string {
+	return caller.From(ctx).Origin + m.lens.gate.features.Files.FeedAddress(m.row, m.lens.facts.Now)
+}
+
+func (m *Media) ThumbHash() *string {
+	if m.row.ThumbHash == "" {
+		return nil
+	}
+	return &m.row.ThumbHash
+}
+
 func (m *Media) address(ctx context.Context, part media.Part) string {
 	return caller.From(ctx).Origin + m.lens.gate.features.Files.Address(m.row.ID, part, m.lens.facts.Now)
 }

@@ -1,8 +1,13 @@
 package faults
 
 import (
+	"bytes"
 	"crypto/rand"
+	"errors"
 	"fmt"
+	"image/jpeg"
+	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -56,7 +61,7 @@ type mixedFleet struct {
 func upgradeFrom(t *testing.T, released string) {
 	f := &mixedFleet{deployment: onShards(t, mysqlServer(t), mysqlServer(t))}
 	identities := startProvider(t, false)
-	f.flags = append(f.flags, identities.flags...)
+	f.flags = slices.Concat(f.flags, identities.flags, []string{"--data", t.TempDir()}) // The servers share their files.
 	// The released server starts first, since it refuses stores that a later version has migrated.
 	startReleased := func(role string) *server {
 		flags := slices.Concat([]string{"serve", "--listen", "127.0.0.1:0", "--rate-limit", "off", "--role", role}, f.flags)
@@ -76,6 +81,7 @@ func upgradeFrom(t *testing.T, released string) {
 		f.nothingLeaks(pair[0], pair[1])
 	}
 	f.aSubjectHasOneAccount(identities, old, current)
+	f.photosShowOnBoth(old, current)
 	f.settle()
 	oldWorker.stop()
 	f.nothingIsLost(old)
@@ -100,6 +106,35 @@ func (f *mixedFleet) aSubjectHasOneAccount(identities *provider, old, current *s
 	kit.Equal(t, "an upsert gives it", upsert(kit.Vars{"externalId": "cat"}).Get("data.upsertUsers.0.id").Str+found("cat"), fmt.Sprintf(`%s[%[1]q,"cat"]`, cat))
 	kit.Equal(t, "a token gives it", signIn(current, "dan")+found("dan"), fmt.Sprintf(`%s[%[1]q,"dan"]`, dan))
 	kit.Equal(t, "a new user on both servers", signIn(current, "eve"), signIn(old, "eve"))
+}
+
+// photosShowOnBoth relies on the first release having made neither a feed image nor a hash.
+func (f *mixedFleet) photosShowOnBoth(old, current *server) {
+	fetch := func(method, url string, body []byte) []byte {
+		request, err := http.NewRequestWithContext(f.t.Context(), method, url, bytes.NewReader(body))
+		must(f.t, err)
+		response, err := http.DefaultClient.Do(request)
+		must(f.t, err)
+		answer, err := io.ReadAll(response.Body)
+		must(f.t, errors.Join(err, response.Body.Close()))
+		return answer
+	}
+	picture := kit.Picture(2000, 100)
+	for uploader, want := range map[*server]string{old: "false 640 640", current: "true 640 1280"} {
+		ticket := uploader.must(f.ann, `mutation($size: Int!) { startUpload(contentType: "image/png", size: $size) { id url } }`, kit.Vars{"size": len(picture)}).Get("startUpload")
+		fetch(http.MethodPut, ticket.Get("url").Str, picture)
+		finished := uploader.must(f.ann, `mutation($id: ID!) { finishUpload(ticketId: $id) { id } }`, kit.Vars{"id": ticket.Get("id").Str})
+		vars := kit.Vars{"id": finished.Get("finishUpload.id").Str}
+		oldOrigin, _, _ := strings.Cut(old.must(f.ann, `query($id: ID!) { node(id: $id) { ... on Media { url } } }`, vars).Get("node.url").Str, "/media/")
+		file := current.must(f.ann, `query($id: ID!) { node(id: $id) { ... on Media { feedUrl thumbHash } } }`, vars).Get("node")
+		origin, path, _ := strings.Cut(file.Get("feedUrl").Str, "/media/")
+		width := func(origin string) int {
+			shown, err := jpeg.Decode(bytes.NewReader(fetch(http.MethodGet, origin+"/media/"+path, nil)))
+			must(f.t, err)
+			return shown.Bounds().Dx()
+		}
+		kit.Equal(f.t, "has a hash; the feed image's width on each server", fmt.Sprint(file.Get("thumbHash").Value() != nil, width(oldOrigin), width(origin)), want)
+	}
 }
 
 func (f *mixedFleet) relate(s *server, token, mutation, other string) {

@@ -20,7 +20,7 @@ import (
 
 // UploadMedia sends $file, with $alt and $key if they are given.
 const UploadMedia = `mutation($file: Upload!, $alt: String, $key: String) {
-	uploadMedia(file: $file, altText: $alt, idempotencyKey: $key) { id kind contentType width height altText url thumbnailUrl } }`
+	uploadMedia(file: $file, altText: $alt, idempotencyKey: $key) { id kind contentType width height altText url thumbnailUrl feedUrl thumbHash } }`
 
 // Picture returns a PNG of that size.
 func Picture(width, height int) []byte {

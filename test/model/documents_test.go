@@ -24,7 +24,7 @@ const (
 	reportInFull   = `{ id subjectId text custom media { id } action reporter ` + userInBrief + ` subjectAuthor ` + userInFull + ` }`
 
 	anyNode = `{ id ... on Viewer { unreadNotificationCount } ... on User { handle } ... on Post ` + postInBrief + `
-		... on Comment ` + commentInFull + ` ... on Notification { kind isRead } ... on Media { width url }
+		... on Comment ` + commentInFull + ` ... on Notification { kind isRead } ... on Media { width url feedUrl thumbHash }
 		... on Conversation { title unreadCount } ... on Message { seq text custom } ... on RedPacket { greeting viewerAmount } ... on Wallet { id } }`
 )
 
@@ -42,7 +42,7 @@ const (
 	createPost      = `mutation($input: CreatePostInput!) { createPost(input: $input) ` + postInFull + ` }`
 	updatePost      = `mutation($input: UpdatePostInput!) { updatePost(input: $input) ` + postInFull + ` }`
 	addComment      = `mutation($input: AddCommentInput!) { addComment(input: $input) ` + commentInFull + ` }`
-	uploadMedia     = `mutation($file: Upload!) { uploadMedia(file: $file) { id width url } }`
+	uploadMedia     = `mutation($file: Upload!) { uploadMedia(file: $file) { id width url feedUrl thumbHash } }`
 	startUpload     = `mutation($size: Int!) { startUpload(contentType: "image/png", size: $size) { id url } }`
 	finishUpload    = `mutation($id: ID!) { finishUpload(ticketId: $id) { id width url } }`
 	addFavorite     = `mutation($type: String!, $id: ID!, $details: String) { addFavorite(itemType: $type, itemId: $id, details: $details) ` + favoriteInFull + ` }`

@@ -21,8 +21,11 @@ type file struct {
 	seenBy func(*viewer) bool
 }
 
+// hashOfBlack is the ThumbHash of the picture that every upload sends.
+const hashOfBlack = "AAgCBYAAAAAAAAAAAAAAAAAAAAAA"
+
 func (v *viewer) file(f *file) value {
-	return fixed("Media", fields{"id": &f.id, "width": 4.0, "url": new(opaque)})
+	return fixed("Media", fields{"id": &f.id, "width": 4.0, "url": new(opaque), "feedUrl": new(opaque), "thumbHash": hashOfBlack})
 }
 
 func (v *viewer) seesFile(f *file) bool { return f.owner == v.me || f.seenBy != nil && f.seenBy(v) }

@@ -79,8 +79,8 @@ function binary(): string {
 }
 
 async function launch(args: string[]): Promise<Server & { kill(): Promise<unknown> }> {
-  // An empty environment keeps a developer's KITH_MYSQL from leading the tests to real data.
-  const child = spawn(binary(), args, { env: {}, stdio: ["ignore", "pipe", "inherit"] });
+  // Kith needs the PATH to find vips. Without the rest, a developer's KITH_MYSQL cannot lead the tests to real data.
+  const child = spawn(binary(), args, { env: { PATH: process.env.PATH }, stdio: ["ignore", "pipe", "inherit"] });
   const kill = () => child.kill("SIGKILL");
   process.once("exit", kill);
   const exited = once(child, "close").finally(() => process.off("exit", kill));

@@ -1,6 +1,7 @@
 package media
 
 import (
+	"context"
 	"log/slog"
 	"net/http"
 
@@ -20,6 +21,13 @@ func (s *Service) Definition(c *cache.Cache, users *cache.Table[model.User], log
 		Invariants: invariants(),
 		Chores:     []feature.Chore{{Name: "sweep files", Run: s.Sweep}},
 		Routes:     map[string]http.Handler{Path: s.Handler(c, users, log)},
-		Loops:      []feature.Loop{feature.NewLoop(feature.AllServers, s.RemoveLeftovers)},
+		Loops: []feature.Loop{
+			feature.NewLoop(feature.AllServers, s.RemoveLeftovers),
+			feature.NewLoop(feature.WithClients, func(context.Context) {
+				for _, advice := range s.preparer.Missing() {
+					log.Warn(advice)
+				}
+			}),
+		},
 	}
 }

@@ -84,7 +84,7 @@ func (s *Service) prepareSource(ctx context.Context, owner id.ID, source Source)
 func (im *Imported) Describe() []model.Media {
 	described := make([]model.Media, len(im.files))
 	for n, file := range im.files {
-		described[n] = model.Media{Video: file.Video, ContentType: file.ContentType, ThumbnailType: file.Thumbnail.ContentType, Width: file.Width, Height: file.Height}
+		described[n] = describe(file, nil)
 		if alt := im.sources[n].AltText; alt != "" {
 			described[n].AltText = &alt
 		}
@@ -106,10 +106,7 @@ func (im *Imported) Store(ctx context.Context) ([]model.Media, error) {
 		return err
 	})
 	for n := 0; n < len(described) && err == nil; n++ {
-		body, thumbnail := im.files[n].Body, im.files[n].Thumbnail
-		if err = s.put(ctx, described[n].ID, Body, body, body.Size, body.ContentType); err == nil {
-			err = s.put(ctx, described[n].ID, Thumbnail, thumbnail, thumbnail.Size, thumbnail.ContentType)
-		}
+		err = s.putAll(ctx, described[n].ID, im.files[n])
 	}
 	return described, err
 }

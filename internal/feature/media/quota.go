@@ -16,7 +16,7 @@ import (
 )
 
 // An upload's ticket_size is what it counts against its owner's quota: the size that its ticket
-// declares until the file is prepared, and from then on the size of its body and thumbnail.
+// declares until the file is prepared, and from then on the size of its body and previews.
 
 // checkQuota fails unless the owner has room for the file at that size. It locks the owner's row until the
 // transaction ends, so that concurrent uploads cannot both use the same free space.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"log/slog"
 	"net/http"
@@ -112,7 +113,7 @@ func (h handler) serveSigned(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return h.send(w, r, file, Part(r.PathValue("part")), fmt.Sprintf("private, max-age=%.0f", left.Seconds()))
+	return h.send(w, r, file, Part(r.PathValue("part")), r.URL.Query().Get(sizeParameter) == feedSize, fmt.Sprintf("private, max-age=%.0f", left.Seconds()))
 }
 
 func (h handler) serveAvatar(w http.ResponseWriter, r *http.Request) error {
@@ -123,24 +124,28 @@ func (h handler) serveAvatar(w http.ResponseWriter, r *http.Request) error {
 	if user, err := h.users.One(r.Context(), h.cache.Snapshot(), owner); !privacy.Present(user) || user.Avatar != file {
 		return cmp.Or(err, fs.ErrNotExist)
 	}
-	return h.send(w, r, file, Thumbnail, "public, max-age=86400")
+	return h.send(w, r, file, Thumbnail, false, "public, max-age=86400")
 }
 
-func (h handler) send(w http.ResponseWriter, r *http.Request, file id.ID, part Part, caching string) error {
+func (h handler) send(w http.ResponseWriter, r *http.Request, file id.ID, part Part, wantsFeed bool, caching string) error {
 	found, err := h.Uploads.One(r.Context(), h.cache.Snapshot(), file)
 	if found == nil || part != Body && part != Thumbnail {
 		return cmp.Or(err, fs.ErrNotExist)
 	}
-	content, err := h.Open(r.Context(), file, part)
+	blob, err := h.Open(r.Context(), file, part)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = content.Close() }()
-	header := w.Header()
-	header.Set("Content-Type", found.ContentType)
+	defer func() { _ = blob.Close() }()
+	content, contentType := io.ReadSeeker(blob), found.ContentType
 	if part == Thumbnail {
-		header.Set("Content-Type", found.ThumbnailType)
+		contentType = found.ThumbnailType
+		if content, err = preview(blob, found.Feed, wantsFeed); err != nil {
+			return err
+		}
 	}
+	header := w.Header()
+	header.Set("Content-Type", contentType)
 	header.Set("Cache-Control", caching)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Content-Security-Policy", "default-src 'none'; media-src 'self'; style-src 'unsafe-inline'")

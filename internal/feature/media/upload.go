@@ -82,15 +82,12 @@ func (s *Service) insert(ctx context.Context, tx *shard.Tx, field string, owner,
 // store writes the blobs and then the description. It keeps a description that an earlier attempt has
 // written.
 func (s *Service) store(ctx context.Context, target id.ID, file *prepare.File, altText *string) error {
-	for part, content := range map[Part]*prepare.Part{Body: file.Body, Thumbnail: file.Thumbnail} {
-		if err := s.put(ctx, target, part, content, content.Size, content.ContentType); err != nil {
-			return err
-		}
+	if err := s.putAll(ctx, target, file); err != nil {
+		return err
 	}
-	description := model.Pack([]model.Media{{
-		ID: target, Video: file.Video, ContentType: file.ContentType, ThumbnailType: file.Thumbnail.ContentType,
-		Width: file.Width, Height: file.Height, AltText: altText,
-	}})
+	described := describe(file, altText)
+	described.ID = target
+	description := model.Pack([]model.Media{described})
 	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		tx.Stale(cache.Upload.Of(target))
 		return tx.Upload.Update().Where(shard.Keyed(upload.FieldID, target), upload.DescriptionIsNil()).

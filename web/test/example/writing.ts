@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 
 import { becomes, bubble, button, comment, counter, goes, lists, portrait, post, send, shows, tab } from "./screen";
 import { phone, reachesFeed, type Scenarios } from "./stage";
@@ -54,6 +55,21 @@ export const writing: Scenarios = {
     wire.mend();
     const messages = { nodes: [{ text: "Answer lost" }, { text: "Written offline" }] };
     await becomes(() => ben.must("query ($chat: ID!) { conversation(id: $chat) { messages { nodes { text } } } }", { chat }), { conversation: { messages } });
+  },
+
+  async "takes a HEIC that the browser has no type for, and shows a placeholder until it loads"({ ann, visit }) {
+    const { page } = await visit(ann, "/");
+    const buffer = execFileSync("vips", ["copy", "stdin", ".heic"], { input: (await portrait(page)).buffer });
+    await page.getByLabel("Photos").setInputFiles({ name: "IMG_0001.HEIC", mimeType: "application/octet-stream", buffer });
+    await button(page, "Remove photo").locator("img").evaluate((image: HTMLImageElement) => image.decode());
+    await page.route("**/media/**", (route) => route.abort());
+    await button(page, "Post").click();
+    await goes(page.locator(".unsent"));
+    await page.reload();
+    await page.locator('.photos img[style*="data:image/png"]').waitFor();
+    await page.unroute("**/media/**");
+    await page.reload();
+    await page.locator('.photos img:not([style*="data:image/png"])').evaluate((image: HTMLImageElement) => image.decode());
   },
 
   async "keeps a draft with its photo, and gives back a text that is refused"({ ann, visit }) {

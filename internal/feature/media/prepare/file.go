@@ -13,11 +13,15 @@ import (
 // File is a prepared upload. Its owner must close it.
 type File struct {
 	Video bool
-	// ContentType is the type of Body. It differs from the upload's type if a WebP had to be rotated.
+	// ContentType is the type of Body. It differs from the upload's type if the file had to be converted.
 	ContentType string
 	// Width and Height are the size as shown.
 	Width, Height   int
 	Body, Thumbnail *Part
+	// Feed is an image between the two in size, of the thumbnail's type. It is nil if the thumbnail has every pixel.
+	Feed *Part
+	// ThumbHash is in base64.
+	ThumbHash string
 }
 
 // Part is a temporary file, ready to be read from its start.
@@ -27,11 +31,28 @@ type Part struct {
 	ContentType string
 }
 
+func (f *File) parts() []*Part {
+	if f.Feed == nil {
+		return []*Part{f.Body, f.Thumbnail}
+	}
+	return []*Part{f.Body, f.Thumbnail, f.Feed}
+}
+
 // Size is how many bytes storing the file takes.
-func (f *File) Size() int64 { return f.Body.Size + f.Thumbnail.Size }
+func (f *File) Size() (size int64) {
+	for _, part := range f.parts() {
+		size += part.Size
+	}
+	return size
+}
 
 // Close removes the temporary files. It may be called again.
-func (f *File) Close() error { return errors.Join(f.Body.Close(), f.Thumbnail.Close()) }
+func (f *File) Close() (err error) {
+	for _, part := range f.parts() {
+		err = errors.Join(err, part.Close())
+	}
+	return err
+}
 
 // content reads the part without moving its offset.
 func (p *Part) content() *io.SectionReader { return io.NewSectionReader(p, 0, p.Size) }

@@ -81,10 +81,10 @@ func TestThumbnails(t *testing.T) {
 
 func TestPixelLimitIsReadFromTheHeader(t *testing.T) {
 	for name, header := range map[string][]byte{
-		"jpeg": append([]byte{0xff, startOfImage}, jpegSegment(baselineFrame, []byte{8, 42, 0, 42, 0, 1, 1, 0x11, 0})...),
+		"jpeg": append([]byte{0xff, startOfImage}, jpegSegment(baselineFrame, []byte{8, 60, 0, 60, 0, 1, 1, 0x11, 0})...),
 		"png":  append([]byte("\x89PNG\r\n\x1a\n"), pngChunk("IHDR", []byte{255, 255, 255, 255, 255, 255, 255, 255, 8, 2, 0, 0, 0})...),
-		"gif":  []byte("GIF89a\x00\x2a\x00\x2a\x00\x00\x00"),
-		"webp": riff("RIFF", []byte("WEBP"), redVP8L(11_000, 10_001)),
+		"gif":  []byte("GIF89a\x00\x3c\x00\x3c\x00\x00\x00"),
+		"webp": riff("RIFF", []byte("WEBP"), redVP8L(15_000, 14_001)),
 	} {
 		if got := refused(t, New(), bytes.NewReader(header)); got.Code != fault.LimitExceeded || got.Limit != MaxPixels {
 			t.Errorf("%s: got %v", name, got)
@@ -187,14 +187,14 @@ func FuzzStrip(f *testing.F) {
 		if twice, again, err := strip(once); err != nil || !slices.Equal(once, twice) || !again.orientation.isUpright() {
 			t.Fatalf("%q is stripped to %q: %v", once, twice, err)
 		}
-		if l.canvas.Dx()*l.canvas.Dy() > 1<<16 {
+		if l.decode == nil || l.canvas.Dx()*l.canvas.Dy() > 1<<16 {
 			return
 		}
 		if picture, err := l.decode(bytes.NewReader(once)); err == nil {
 			if !picture.Bounds().In(l.canvas) {
 				t.Fatalf("decoded %v, but checked %v", picture.Bounds(), l.canvas)
 			}
-			thumbnail(l.orientation.apply(picture), l.canvas)
+			shrink(l.orientation.apply(picture), l.canvas, fit(l.canvas.Size(), hashedSide))
 		}
 	})
 }

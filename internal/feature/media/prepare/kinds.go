@@ -1,10 +1,10 @@
 package prepare
 
 import (
-	"errors"
 	"io"
-	"io/fs"
 	"mime"
+	"slices"
+	"strings"
 
 	"github.com/gabriel-vasile/mimetype"
 
@@ -13,27 +13,26 @@ import (
 
 // The limits on an upload.
 const (
-	MaxImageBytes = 25 << 20
+	MaxImageBytes = 64 << 20
 	MaxVideoBytes = 200 << 20
-	MaxPixels     = 110_000_000
+	MaxPixels     = 210_000_000
 
 	// maxSide is the longest side that a JPEG can have. It applies to all formats, because decoders buffer
 	// whole rows and the memory estimate assumes that those buffers are small.
 	maxSide = 65_535
 )
 
-const accepted = "Send a JPEG, PNG, GIF or WebP image, or an MP4, MOV or WebM video."
-
 // kind is an accepted format: an image if it has strip, else a video.
 type kind struct {
 	contentType string
 	// strip copies only the data that is needed to draw the image, and returns the image's layout.
 	strip func(w io.Writer, source *io.SectionReader) (layout, error)
-	// demuxer and muxer are ffmpeg's names for the container.
-	demuxer, muxer string
+	// demuxer is ffmpeg's name for the container.
+	demuxer string
 }
 
-// kindOf matches exact types and not their parent types, because the sniffer treats HEIC as a subtype of MP4.
+const heifType = "image/heif"
+
 func kindOf(contentType string) (kind, bool) {
 	switch name, _, _ := mime.ParseMediaType(contentType); name {
 	case "image/jpeg", "image/jpg":
@@ -44,17 +43,68 @@ func kindOf(contentType string) (kind, bool) {
 		return kind{contentType: name, strip: stripGIF}, true
 	case "image/webp":
 		return kind{contentType: name, strip: stripWebP}, true
+	case heifType, "image/heic", "image/heif-sequence", "image/heic-sequence", "image/avif":
+		return kind{contentType: heifType, strip: stripHEIF}, true
 	case "video/mp4", "video/x-m4v":
-		return kind{contentType: "video/mp4", demuxer: "mov", muxer: "mp4"}, true
-	case "video/quicktime":
-		return kind{contentType: name, demuxer: "mov", muxer: "mov"}, true
-	case "video/webm":
-		return kind{contentType: name, demuxer: "matroska", muxer: "webm"}, true
+		return kind{contentType: "video/mp4", demuxer: "mov"}, true
+	case "video/quicktime", "video/3gpp", "video/3gpp2":
+		return kind{contentType: name, demuxer: "mov"}, true
+	case "video/webm", "video/x-matroska", "video/matroska":
+		return kind{contentType: name, demuxer: "matroska"}, true
+	case "video/mp2t":
+		return kind{contentType: name, demuxer: "mpegts"}, true
+	case "video/x-msvideo", "video/avi":
+		return kind{contentType: name, demuxer: "avi"}, true
 	}
 	return kind{}, false
 }
 
-func sniff(head []byte) (kind, bool) { return kindOf(mimetype.Detect(head).String()) }
+func sniff(head []byte) (kind, bool) {
+	detected, brands := mimetype.Detect(head).String(), brandsOf(head)
+	has := func(wanted ...string) bool {
+		return slices.ContainsFunc(brands, func(brand string) bool { return slices.Contains(wanted, brand) })
+	}
+	switch k, known := kindOf(detected); {
+	case has("mif1", "msf1", "heic", "heix", "avif", "avis"):
+		return kindOf(heifType)
+	case has("crx "): // Canon's raw photos look like MP4.
+		return kind{}, false
+	case known:
+		return k, true
+	case len(brands) > 0 && !strings.HasPrefix(detected, "image/"):
+		// Makers invent brands, and a file of an audio brand may have a picture. Its tracks decide.
+		return kindOf("video/mp4")
+	case isTransportStream(head):
+		return kindOf("video/mp2t")
+	}
+	return kind{}, false
+}
+
+// brandsOf returns the formats that an ISO base media file claims to follow, or nil for any other file.
+func brandsOf(head []byte) (brands []string) {
+	f := fields{rest: head}
+	name, size := f.header(int64(len(head)))
+	if string(name) != "ftyp" {
+		return nil
+	}
+	for brand := range slices.Chunk(f.take(size), 4) {
+		brands = append(brands, string(brand))
+	}
+	return brands
+}
+
+// isTransportStream looks for the byte that starts each packet. AVCHD puts four bytes of time before it.
+func isTransportStream(head []byte) bool {
+	const packetSize, syncByte, packets = 188, 0x47, 5
+	return slices.ContainsFunc([]int{0, 4}, func(prefix int) bool {
+		for n := range packets {
+			if at := n*(prefix+packetSize) + prefix; at >= len(head) || head[at] != syncByte {
+				return false
+			}
+		}
+		return true
+	})
+}
 
 // CheckDeclared validates the type and size that a sender declares. Its errors name the field "contentType"
 // or "size". Prepare does not rely on it.
@@ -63,8 +113,10 @@ func (p *Preparer) CheckDeclared(contentType string, size int64) error {
 	switch {
 	case !ok:
 		return fault.BadInput("contentType", "contentType is not a kind that is accepted. "+accepted)
-	case k.isVideo() && !p.AcceptsVideo():
+	case k.isVideo() && p.ffmpeg == "":
 		return errNoVideo("contentType")
+	case k.contentType == heifType && p.vips == "":
+		return errNoVips("contentType", heifImages)
 	case size <= 0:
 		return fault.BadInput("size", "size must be at least 1 byte.")
 	}
@@ -97,22 +149,4 @@ func checkPixels(width, height int64) error {
 		return fault.TooMuch("file", maxSide, "An image may have at most %d pixels on a side. Send a smaller one.", maxSide)
 	}
 	return nil
-}
-
-func errNoVideo(field string) error {
-	return fault.BadInput(field, "This server takes no video, because ffmpeg is not installed on it. Send a JPEG, PNG, GIF or WebP image.")
-}
-
-func refusal(reason string, cause error) error {
-	return &fault.Error{Code: fault.BadUserInput, Field: "file", Message: reason + " " + accepted, Cause: cause}
-}
-
-// damaged reports a failure to read the upload as bad input. Disk errors and errors that already have a code
-// are returned unchanged.
-func damaged(err error) error {
-	_, known := errors.AsType[*fault.Error](err)
-	if _, disk := errors.AsType[*fs.PathError](err); known || disk {
-		return err
-	}
-	return refusal("file is damaged, cut short or encoded in a way that cannot be read.", err)
 }

@@ -53,14 +53,19 @@ func readOrientation(exif []byte) orientation {
 
 func (o orientation) isUpright() bool { return o == orientation{} }
 
+// size returns the size of an image once it is upright.
+func (o orientation) size(stored image.Point) image.Point {
+	if o.transpose {
+		return image.Pt(stored.Y, stored.X)
+	}
+	return stored
+}
+
 // apply returns an upright copy. A YCbCr photo stays in YCbCr, which usually takes well under half the memory
 // of RGBA.
 func (o orientation) apply(picture image.Image) image.Image {
 	size := picture.Bounds().Size()
-	upright := image.Rectangle{Max: size}
-	if o.transpose {
-		upright.Max = image.Pt(size.Y, size.X)
-	}
+	upright := image.Rectangle{Max: o.size(size)}
 	if photo, ok := picture.(*image.YCbCr); ok {
 		if n := chromaSquare(photo.SubsampleRatio); n > 0 {
 			out, chroma := image.NewYCbCr(upright, photo.SubsampleRatio), image.Pt(divideUp(size.X, n), divideUp(size.Y, n))

@@ -1,6 +1,8 @@
 package prepare
 
 import (
+	"bytes"
+	"compress/zlib"
 	"encoding/binary"
 	"image"
 	"image/png"
@@ -16,6 +18,7 @@ const (
 func stripPNG(w io.Writer, source *io.SectionReader) (layout, error) {
 	s, l := newSieve(w, source), layout{lossless: true, decode: png.Decode}
 	s.keep(pngSignatureSize)
+	hasProfile := false
 	for name := ""; s.err == nil && name != "IEND"; {
 		head := s.read(8)
 		size := int64(binary.BigEndian.Uint32(head))
@@ -28,10 +31,17 @@ func stripPNG(w io.Writer, source *io.SectionReader) (layout, error) {
 		case "IHDR":
 			s.write(head...)
 			s.fail(l.readPNGHeader(s.keep(pngHeaderSize + pngChecksumSize)))
-		case "PLTE", "tRNS", "IDAT", "IEND", "acTL", "fcTL", "fdAT", "iCCP", "cICP", "sRGB", "gAMA", "cHRM", "sBIT":
+		case "PLTE", "tRNS", "IDAT", "IEND", "acTL", "fcTL", "fdAT", "cICP", "sRGB", "gAMA", "cHRM", "sBIT":
 			l.animated = l.animated || name == "acTL"
 			s.write(head...)
 			s.pass(w, size+pngChecksumSize)
+		case "iCCP":
+			s.write(head...)
+			start := s.keep(int(min(size, largestProfile)))
+			if !hasProfile { // Inflating many would take long.
+				l.profile, hasProfile = readPNGProfile(start), true
+			}
+			s.pass(w, size-int64(len(start))+pngChecksumSize)
 		case "eXIf":
 			exif := s.read(int(min(size, longestExif)))
 			l.orientation = readOrientation(exif)
@@ -41,6 +51,20 @@ func stripPNG(w io.Writer, source *io.SectionReader) (layout, error) {
 		}
 	}
 	return l, s.err
+}
+
+// readPNGProfile ignores a damaged profile, as browsers do.
+func readPNGProfile(chunk []byte) []byte {
+	_, compressed, _ := bytes.Cut(chunk, []byte{0, 0}) // After its name and the method of compression.
+	r, err := zlib.NewReader(bytes.NewReader(compressed))
+	if err != nil {
+		return nil
+	}
+	profile, err := io.ReadAll(io.LimitReader(r, largestProfile+1))
+	if err != nil {
+		return nil
+	}
+	return rgbProfile(profile)
 }
 
 func (l *layout) readPNGHeader(header []byte) error {

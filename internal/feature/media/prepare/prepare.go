@@ -1,7 +1,7 @@
 // Package prepare validates and cleans an upload before it is stored.
 //
-// A file's type is detected from its content alone. The result is upright, and has known dimensions and a
-// thumbnail. It holds only the data that is needed to draw it: everything else, such as location and camera
+// A file's type is detected from its content alone. The result is upright, and has known dimensions and
+// previews. It holds only the data that is needed to draw it: everything else, such as location and camera
 // data, is never copied. Uploads go through temporary files, and decoding has its own memory budget.
 package prepare
 
@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os/exec"
 
 	"golang.org/x/sync/semaphore"
 
@@ -29,24 +28,29 @@ type Preparer struct {
 	// Each account may process one video and one large image at a time. So however many it sends, another
 	// account waits for at most one of them.
 	videos, largeImages *fairshare.Places[id.ID]
-	// ffmpeg is empty where it is not installed.
-	ffmpeg string
+	// The paths of programs. Each is empty where it is not installed.
+	ffmpeg, vips string
 }
 
-// New looks for ffmpeg on the PATH, once.
+// New looks for ffmpeg and vips on the PATH, once.
 func New() *Preparer {
-	p := &Preparer{
+	return &Preparer{
 		memory: semaphore.NewWeighted(decodingBudget),
 		videos: fairshare.New[id.ID](videosAtOnce, 1), largeImages: fairshare.New[id.ID](decodingBudget/largeDecoding, 1),
+		ffmpeg: lookFor("ffmpeg"), vips: lookFor("vips"),
 	}
-	if path, err := exec.LookPath("ffmpeg"); err == nil {
-		p.ffmpeg = path
-	}
-	return p
 }
 
-// AcceptsVideo reports whether ffmpeg was found.
-func (p *Preparer) AcceptsVideo() bool { return p.ffmpeg != "" }
+// Missing has a sentence for each program that was not found, which tells the operator what to install.
+func (p *Preparer) Missing() (advice []string) {
+	if p.ffmpeg == "" {
+		advice = append(advice, "videos are refused; to accept them, install ffmpeg")
+	}
+	if p.vips == "" {
+		advice = append(advice, "HEIC and AVIF photos are refused; to accept them, install "+vipsPackages)
+	}
+	return advice
+}
 
 // Prepare reads an upload to its end, or until it exceeds the size limit of its kind. Its errors name the
 // field "file", and it leaves no temporary files when it fails.
@@ -59,8 +63,8 @@ func (p *Preparer) Prepare(ctx context.Context, owner id.ID, r io.Reader) (_ *Fi
 	k, ok := sniff(head)
 	switch {
 	case !ok:
-		return nil, refusal("file is not of a kind that is accepted.", nil)
-	case k.isVideo() && !p.AcceptsVideo():
+		return nil, errOtherKind(head)
+	case k.isVideo() && p.ffmpeg == "":
 		return nil, errNoVideo("file")
 	}
 
@@ -70,7 +74,7 @@ func (p *Preparer) Prepare(ctx context.Context, owner id.ID, r io.Reader) (_ *Fi
 		if err != nil {
 			work.discard()
 		} else {
-			work.discard(file.Body, file.Thumbnail)
+			work.discard(file.parts()...)
 		}
 	}()
 	original, err := work.write(k.contentType, func(w io.Writer) error {
@@ -111,8 +115,4 @@ func (u upload) Read(b []byte) (int, error) {
 		return n, err
 	}
 	return n, &fault.Error{Code: fault.BadUserInput, Field: "file", Message: "The upload broke off. Send the file again.", Cause: err}
-}
-
-func busy(cause error) error {
-	return &fault.Error{Code: fault.Unavailable, Message: "The server could not prepare the file in time. Try again shortly.", Cause: cause}
 }

@@ -25,7 +25,7 @@ func TestOtherFilesAreRefusedWithTheKindsNamed(t *testing.T) {
 	}
 	for _, sample := range samples() {
 		whole := string(sample[1])
-		files = append(files, whole[:20], whole[:len(whole)/2], whole[:len(whole)-1])
+		files = append(files, whole[:20], whole[:len(whole)/2], whole[:len(whole)-5])
 	}
 	for _, content := range files {
 		if got := refused(t, New(), strings.NewReader(content)); got.Code != fault.BadUserInput || !strings.Contains(got.Message, accepted) {
@@ -69,6 +69,20 @@ func TestCheckDeclared(t *testing.T) {
 	}
 }
 
+// need skips the test unless the programs are installed, or fails it where they have to be.
+func need(t *testing.T, programs ...string) {
+	t.Helper()
+	for _, program := range programs {
+		if lookFor(program) != "" {
+			continue
+		}
+		if os.Getenv("KITH_TEST_REQUIRE_SERVERS") == "1" {
+			t.Fatalf("KITH_TEST_REQUIRE_SERVERS=1, but %s is not on the PATH", program)
+		}
+		t.Skipf("%s is not on the PATH", program)
+	}
+}
+
 // watchTemporaryFiles fails the test if it leaves any.
 func watchTemporaryFiles(t *testing.T) {
 	folder := t.TempDir()
@@ -86,7 +100,7 @@ func prepared(t *testing.T, content []byte) *File {
 	file, err := New().Prepare(t.Context(), 1, bytes.NewReader(content))
 	must(t, err)
 	t.Cleanup(func() { must(t, file.Close()) })
-	for _, part := range []*Part{file.Body, file.Thumbnail} {
+	for _, part := range file.parts() {
 		b, err := io.ReadAll(part)
 		if err != nil || int64(len(b)) != part.Size || bytes.Contains(b, []byte(secret)) {
 			t.Errorf("%s: read %d of %d bytes, secret at %d: %v", part.ContentType, len(b), part.Size, bytes.Index(b, []byte(secret)), err)

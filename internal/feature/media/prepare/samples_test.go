@@ -3,7 +3,6 @@ package prepare
 import (
 	"bytes"
 	"encoding/binary"
-	"hash/crc32"
 	"image"
 	"image/color"
 	"image/gif"
@@ -58,11 +57,6 @@ func taggedJPEG(picture image.Image, orientation uint16) []byte {
 		jpegSegment(profileSegment, []byte("MPF\x00"+secret)), b[2:len(b)-2], jpegSegment(0xfe, []byte(secret)), b[len(b)-2:], []byte(secret))
 }
 
-func pngChunk(name string, body []byte) []byte {
-	b := append(binary.BigEndian.AppendUint32(nil, uint32(len(body))), name+string(body)...)
-	return binary.BigEndian.AppendUint32(b, crc32.ChecksumIEEE(b[4:]))
-}
-
 func plainPNG(picture image.Image) []byte {
 	var b bytes.Buffer
 	_ = png.Encode(&b, picture)
@@ -93,24 +87,15 @@ func riff(name string, parts ...[]byte) []byte {
 
 // redVP8L is a lossless bitstream whose five codes have one symbol each, so its pixels take no bits.
 func redVP8L(width, height int) []byte {
-	var b []byte
-	used := 0
-	put := func(value, bits int) {
-		for i := range bits {
-			if used%8 == 0 {
-				b = append(b, 0)
-			}
-			b[used/8] |= byte(value>>i&1) << (used % 8)
-			used++
-		}
-	}
+	var b bitWriter
+	put := b.put
 	put(0x2f, 8)
 	put(width-1|(height-1)<<14, 28)
 	put(0, 7)
 	for _, symbol := range []int{0, 255, 0, 255, 0} {
 		put(0b101|symbol<<3, 11)
 	}
-	return riff("VP8L", b)
+	return riff("VP8L", b.bytes)
 }
 
 func webpOf(flags byte, chunks ...[]byte) []byte {

@@ -1,109 +1,163 @@
 package prepare
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
 	"strconv"
-	"time"
+	"strings"
 
+	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/scratch"
 )
 
 const (
 	videosAtOnce = 2
-	// videoTimeout covers both runs of ffmpeg, but not the time spent waiting to start.
-	videoTimeout = 2 * time.Minute
 	// maxFramePixels allows 8K video, and bounds the memory of ffmpeg's decoders.
 	maxFramePixels = 8192 * 4352
 	// largestRemux limits the output of remux, which a file could inflate with an index that refers to the
 	// same bytes many times.
 	largestRemux = MaxVideoBytes + MaxVideoBytes/8
-	keptLogBytes = 4 << 10
 
 	// squarePixels is an ffmpeg filter that scales a frame to the aspect ratio in which it is shown.
 	squarePixels = "scale='if(between(sar,0.25,4),round(iw*sar),iw)':ih"
+	// toH264 converts a picture that no browser plays. The limit on its size bounds the encoder's memory.
+	toH264 = "-c:v libx264 -preset veryfast -threads 1 -pix_fmt yuv420p " +
+		"-vf scale='min(iw,1920)':'min(ih,1920)':force_original_aspect_ratio=decrease:force_divisible_by=2:out_range=tv"
 )
 
 func (p *Preparer) prepareVideo(ctx context.Context, work *workspace, k kind, original *Part, file *File) error {
-	body, poster, err := p.remux(ctx, work, k, original)
+	v := video{ffmpeg: p.ffmpeg, work: work, kind: k, original: original}
+	if !p.videos.Take(work.owner, ctx.Done()) {
+		return busy(ctx.Err())
+	}
+	body, poster, err := v.prepare(ctx)
+	p.videos.Release(work.owner)
 	if err != nil {
 		return err
 	}
-	var still File
-	if err := p.prepareImage(ctx, work, kind{contentType: poster.ContentType, strip: stripPNG}, poster, &still); err != nil {
+	file.Body = body
+	poster, l, err := strip(work, kind{contentType: poster.ContentType, strip: stripPNG}, poster)
+	if err != nil {
 		return err
 	}
-	file.Body, file.Thumbnail, file.Width, file.Height = body, still.Thumbnail, still.Width, still.Height
-	return nil
+	l.colours = v.colours
+	return p.render(ctx, work, poster, l, file)
 }
 
-// remux copies the first video and audio tracks without their metadata, and extracts the first frame as a
-// poster. ffmpeg does not treat rotation as metadata, so the video keeps it and the poster is upright.
-func (p *Preparer) remux(ctx context.Context, work *workspace, k kind, original *Part) (body, poster *Part, err error) {
-	if !p.videos.Take(work.owner, ctx.Done()) {
-		return nil, nil, busy(ctx.Err())
-	}
-	defer p.videos.Release(work.owner)
-	ctx, cancel := context.WithTimeout(ctx, videoTimeout)
-	defer cancel()
+// video is one upload on its way through ffmpeg.
+type video struct {
+	ffmpeg   string
+	work     *workspace
+	kind     kind
+	original *Part
+	tracks
+}
 
-	options := []string{"-map", "0:V:0", "-map", "0:a:0?", "-c", "copy", "-map_metadata", "-1", "-map_chapters", "-1",
-		"-fflags", "+bitexact", "-fs", strconv.Itoa(largestRemux), "-f", k.muxer}
-	if k.demuxer == "mov" {
-		options = append(options, "-movflags", "+faststart", "-write_tmcd", "0")
-	}
-	body, err = work.create(k.contentType, func(to *scratch.File) error { return p.run(ctx, k, original, to, options...) })
-	if err != nil {
+// prepare returns the video without its metadata, and its first frame. ffmpeg does not treat rotation as
+// metadata, so the video keeps it and the poster is upright.
+func (v *video) prepare(request context.Context) (body, poster *Part, err error) {
+	ctx, cancel := context.WithTimeout(request, programTimeout)
+	defer cancel()
+	if err := v.probe(ctx); err != nil {
 		return nil, nil, err
 	}
-	if body.Size >= largestRemux {
-		return nil, nil, k.checkSize("file", body.Size)
+	c, copies := containerFor(v.kind, v.picture.codec)
+	body, err = v.remuxWithSound(ctx, c, v.pictureOptions(copies))
+	switch {
+	case err != nil && !copies && ctx.Err() != nil && request.Err() == nil:
+		return nil, nil, fault.TooMuch("file", int(programTimeout.Seconds()), "This video takes more than %.0f seconds to convert. Send it as H.264 in MP4.", programTimeout.Seconds())
+	case err != nil:
+		return nil, nil, err
+	case body.Size >= largestRemux:
+		return nil, nil, v.kind.checkSize("file", body.Size)
 	}
-	poster, err = work.create("image/png", func(to *scratch.File) error {
-		return p.run(ctx, k, body, to, "-map", "0:V:0", "-frames:v", "1", "-vf", squarePixels,
+	poster, err = v.work.create("image/png", func(to *scratch.File) error {
+		return v.run(ctx, c.muxer, body, to, "-map", "0:V:0", "-frames:v", "1", "-vf", squarePixels,
 			"-pix_fmt", "rgb24", "-c:v", "png", "-compression_level", "1", "-threads", "1", "-f", "image2pipe")
 	})
 	return body, poster, err
 }
 
-// run runs ffmpeg. It fixes the input's format and protocol, so that an upload cannot pose as a playlist and
-// make ffmpeg open something else.
-func (p *Preparer) run(ctx context.Context, k kind, from *Part, to *scratch.File, options ...string) error {
-	cmd := exec.CommandContext(ctx, p.ffmpeg) //nolint:gosec // It was found on the PATH, and no argument comes from the upload.
-	cmd.Args = slices.Concat(cmd.Args, []string{
-		"-nostdin", "-y", "-loglevel", "warning", "-threads", "1", "-max_pixels", strconv.Itoa(maxFramePixels),
-		"-protocol_whitelist", "file", "-f", k.demuxer, "-i", "file:" + from.ShareWith(cmd),
-	}, options, []string{"file:" + to.ShareWith(cmd)})
-	var log logTail
-	cmd.Stderr, cmd.WaitDelay = &log, time.Second
-	err := cmd.Run()
-	exit, exited := errors.AsType[*exec.ExitError](err)
-	switch {
-	case ctx.Err() != nil:
-		return busy(ctx.Err())
-	// ffmpeg exits with success on a truncated file, and reports the truncation only in its log.
-	case err == nil && !log.mentions("partial file", "ended prematurely", "Packet corrupt"):
-		return nil
-	case err != nil && (!exited || !exit.Exited()), log.mentions("No space left"):
-		return fmt.Errorf("ffmpeg: %w: %s", err, log)
-	default:
-		return damaged(fmt.Errorf("ffmpeg: %s", log))
+// probe finds the video's tracks.
+func (v *video) probe(ctx context.Context) error {
+	// Without an output, ffmpeg describes its input and fails.
+	log, err := execute(ctx, v.command(ctx, "info", v.kind.demuxer, v.original), 0)
+	if err != nil && !errors.Is(err, errRejected) {
+		return err
 	}
+	v.tracks = readTracks(string(log))
+	switch {
+	case log.mentions("exceeds specified max pixel count"):
+		return fault.TooMuch("file", maxFramePixels, "A video may be at most 8K. Send a smaller one.")
+	case v.picture.codec == noDecoder:
+		return unsupported("file's picture is in a codec that this server cannot decode.", err)
+	case v.picture != track{}:
+		return nil
+	case v.hasSound:
+		return errOnlySound()
+	}
+	return damaged(err)
 }
 
-// logTail keeps the end of what is written to it.
-type logTail []byte
-
-func (t *logTail) Write(b []byte) (int, error) {
-	*t = append(*t, b...)
-	*t = (*t)[max(0, len(*t)-keptLogBytes):]
-	return len(b), nil
+func (v *video) pictureOptions(copies bool) []string {
+	switch {
+	case !copies:
+		return strings.Fields(toH264)
+	case v.picture.codec == "h264" && v.kind.demuxer == "mpegts":
+		// AVCHD camcorders write their location into the picture's stream, in units of type 6 (SEI).
+		return []string{"-c:v", "copy", "-bsf:v", "filter_units=remove_types=6"}
+	case v.picture.codec == "hevc" && v.kind.demuxer != "mov":
+		return []string{"-c:v", "copy", "-tag:v", "hvc1"} // Safari plays HEVC under no other tag.
+	}
+	return []string{"-c:v", "copy"}
 }
 
-func (t *logTail) mentions(phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return bytes.Contains(*t, []byte(phrase)) })
+// remuxWithSound keeps the first sound track that can be copied or converted. Without one, the video is silent.
+func (v *video) remuxWithSound(ctx context.Context, c container, picture []string) (*Part, error) {
+	for _, sound := range v.sounds {
+		if body, err := v.remux(ctx, c, slices.Concat(picture, c.soundOptions(sound))); !errors.Is(err, errRejected) {
+			return body, err
+		}
+	}
+	return v.remux(ctx, c, picture)
+}
+
+func (v *video) remux(ctx context.Context, c container, trackOptions []string) (*Part, error) {
+	options := slices.Concat([]string{"-map", "0:" + v.picture.index}, trackOptions, []string{
+		"-map_metadata", "-1", "-map_chapters", "-1", "-fflags", "+bitexact", "-fs", strconv.Itoa(largestRemux), "-f", c.muxer,
+	})
+	if c.muxer != "webm" {
+		options = append(options, "-movflags", "+faststart", "-write_tmcd", "0")
+	}
+	return v.work.create(c.contentType, func(to *scratch.File) error { return v.run(ctx, v.kind.demuxer, v.original, to, options...) })
+}
+
+// command fixes the input's format and protocol, so that an upload cannot pose as a playlist and make ffmpeg
+// open something else.
+func (v *video) command(ctx context.Context, logLevel, demuxer string, from *Part) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, v.ffmpeg) //nolint:gosec // It was found on the PATH, and only the numbers of tracks come from the upload.
+	cmd.Args = append(cmd.Args, "-nostdin", "-y", "-hide_banner", "-loglevel", logLevel, "-threads", "1", "-max_pixels", strconv.Itoa(maxFramePixels),
+		"-protocol_whitelist", "file", "-f", demuxer, "-i", "file:"+from.ShareWith(cmd))
+	return cmd
+}
+
+func (v *video) run(ctx context.Context, demuxer string, from *Part, to *scratch.File, options ...string) error {
+	cmd := v.command(ctx, "warning", demuxer, from)
+	cmd.Args = slices.Concat(cmd.Args, options, []string{"file:" + to.ShareWith(cmd)})
+	log, err := execute(ctx, cmd, 0)
+	switch {
+	case err != nil && !errors.Is(err, errRejected):
+		return err
+	// ffmpeg exits with success on a truncated file, and reports the truncation only in its log.
+	case log.mentions("partial file", "ended prematurely", "Packet corrupt"):
+		return damaged(fmt.Errorf("ffmpeg: %s", log.lastLines()))
+	case err == nil:
+		return nil
+	case log.mentions("not found for input stream", "no decoder found", "Unknown encoder", "Could not find tag for codec", "only supported in"):
+		return unsupported("file's picture is "+v.picture.codec+", which this server's ffmpeg cannot convert.", err)
+	}
+	return damaged(err)
 }

@@ -17,12 +17,7 @@ import (
 // inputs in.srt and chapters.
 func filmed(t *testing.T, picture image.Image, name, options string) []byte {
 	t.Helper()
-	if !New().AcceptsVideo() {
-		if os.Getenv("KITH_TEST_REQUIRE_SERVERS") == "1" {
-			t.Fatal("KITH_TEST_REQUIRE_SERVERS=1, but ffmpeg is not on the PATH")
-		}
-		t.Skip("ffmpeg is not on the PATH")
-	}
+	need(t, "ffmpeg")
 	dir := t.TempDir()
 	for file, content := range map[string][]byte{
 		"in.png":   plainPNG(picture),

@@ -36,6 +36,13 @@ func stripWebP(w io.Writer, source *io.SectionReader) (l layout, err error) {
 		}
 		l.orientation = readOrientation(content)
 	}
+	if icc, ok := file.child("ICCP"); ok {
+		profile, err := io.ReadAll(io.NewSectionReader(icc.body, 0, largestProfile+1))
+		if err != nil {
+			return l, err
+		}
+		l.profile = rgbProfile(profile)
+	}
 	file.children = slices.DeleteFunc(file.children, func(c chunk) bool { return c.name == "EXIF" })
 	if err := l.readWebP(file); err != nil {
 		return l, err

@@ -6,23 +6,25 @@ import (
 	"golang.org/x/image/draw"
 )
 
-const (
-	thumbnailSide = 640
-	// scalingMemory is the most memory that thumbnail needs.
-	scalingMemory = 36 << 20
-)
+// scalingMemory is the most memory that making the previews needs.
+const scalingMemory = 44 << 20
 
-// thumbnail shrinks in two steps, because the smooth scaler takes 32 bytes for
-// each row of the source times each column of the result.
-func thumbnail(picture image.Image, canvas image.Rectangle) *image.RGBA {
-	long := max(canvas.Dx(), canvas.Dy())
-	rough := average(picture, canvas, divideUp(long, 2*thumbnailSide))
-	if long <= thumbnailSide {
+// fit reduces a size to at most that many pixels a side.
+func fit(size image.Point, side int) image.Point {
+	long := max(size.X, size.Y, side)
+	scale := func(length int) int { return max(1, (length*side+long/2)/long) }
+	return image.Pt(scale(size.X), scale(size.Y))
+}
+
+// shrink returns a smaller copy. It first averages the picture down to at most twice that size, because
+// interpolation reads only the four nearest pixels and would skip the others.
+func shrink(picture image.Image, canvas image.Rectangle, size image.Point) *image.RGBA {
+	rough := average(picture, canvas, divideUp(max(canvas.Dx(), canvas.Dy()), 2*max(size.X, size.Y)))
+	if rough.Rect.Size() == size {
 		return rough
 	}
-	scale := func(side int) int { return max(1, (side*thumbnailSide+long/2)/long) }
-	small := image.NewRGBA(image.Rect(0, 0, scale(canvas.Dx()), scale(canvas.Dy())))
-	draw.BiLinear.Scale(small, small.Rect, rough, rough.Rect, draw.Src, nil)
+	small := image.NewRGBA(image.Rectangle{Max: size})
+	draw.ApproxBiLinear.Scale(small, small.Rect, rough, rough.Rect, draw.Src, nil)
 	return small
 }
 
