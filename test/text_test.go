@@ -3,8 +3,10 @@ package test
 import (
 	"testing"
 
+	postrow "github.com/kith/kith/ent/post"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/ops/importer"
 	"github.com/kith/kith/internal/store/shard"
 	"github.com/kith/kith/test/kit"
@@ -28,7 +30,7 @@ func TestMentionIsTheLongestHandleThatExists(t *testing.T) {
 		}
 		for text, want := range map[string][]string{
 			"@benさん": {"ben"}, "请@ben看一下": {"ben"}, "@ben님 @benครับ": {"ben"},
-			"@小明你好": {"小明"}, "@小明明天见": {"小明明"},
+			"@小明3点": {"小明"}, "@小明你好": {"小明"}, "@小明明天见": {"小明明"},
 			"@mary.jane, @jean-luc.": {"mary.jane", "jean-luc"}, "@mary.See you": {"mary"}, "请@mary.jane看": {"mary.jane"},
 			"@benjamin @_@ 用户@example.com": nil,
 		} {
@@ -49,6 +51,13 @@ func TestHashtagsAndLinksAreWhole(t *testing.T) {
 			found := ann.Must(`query($id: ID!, $name: String!) { node(id: $id) { id } topic(name: $name) { posts { nodes { id } } } }`, kit.Vars{"id": topic.Get("0.id").Str, "name": name})
 			kit.Equal(t, "by id and by name", kit.Strings(found.Get("[node.id,topic.posts.nodes.0.id]")), []string{topic.Get("0.id").Str, post})
 		}
+		older := ann.Post("in 2024")
+		stored := w.App().Shards.For(id.Post.Parse(older).Slot()).Post.Update().Where(shard.Keyed(postrow.FieldID, id.Post.Parse(older)))
+		number := model.Pack([]model.Entity{{Kind: model.Hashtag, Start: 3, End: 8, Value: "2024"}})
+		kit.Equal(t, "storing it as the first release did", stored.SetText("in #2024").SetEntities(number).Exec(t.Context()), nil)
+		w.Flush()
+		ann.Must(editText, kit.Vars{"id": older, "text": "In #2024, not #2025"})
+		kit.Equal(t, "a stored topic", ann.Read(older, `{ topics { name } }`).Raw, `{"topics":[{"name":"2024"}]}`)
 		kit.Equal(t, "a given topic", ann.Read(postWith(ann, kit.Vars{"text": "x", "topics": []string{"2024"}}), `{ topics { name } }`).Get("topics.0.name").Str, "2024")
 
 		for _, url := range []string{"https://zh.example.org/wiki/马克·吐温", "https://abc中文.example/x", "https://shop.example/sale-50%-off"} {
@@ -61,14 +70,14 @@ func TestHashtagsAndLinksAreWhole(t *testing.T) {
 func TestEditKeepsMentionsOnTheirUsersAndWithdrawsThoseRemoved(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann, ivy, ben := w.User("ann"), w.User("ivy"), w.User("ben")
-		post := ann.Post("helo @ivy, @ben看")
+		post := ann.Post("helo @ivy, @ben看一虾")
 		edit := func(text string) []string {
 			ann.Must(editText, kit.Vars{"id": post, "text": text})
 			return mentionsIn(ann, post)
 		}
 		ivy.Must(rename, kit.Vars{"handle": "ivy_green"})
 		stranger, longer := w.User("ivy"), w.User("ben看")
-		kit.Equal(t, "after a typo is fixed", edit("hello @IVY, @ben看"), []string{"ivy_green", "ben"})
+		kit.Equal(t, "after a typo is fixed", edit("hello @IVY, @ben看一下"), []string{"ivy_green", "ben"})
 		kit.Equal(t, "those who came later", append(stranger.Notifications(), longer.Notifications()...), nil)
 
 		kit.Equal(t, "ben at first", ben.Notifications(), []string{"MENTIONED ann"})
@@ -116,7 +125,7 @@ func TestNewHandleCannotPassForAnother(t *testing.T) {
 		}
 		cat := w.User("cat")
 		for twin, code := range map[string]string{
-			"аna": "BAD_USER_INPUT", "αna": "BAD_USER_INPUT", "𝛂na": "BAD_USER_INPUT", "𝐚𝐧𝐚": "CONFLICT", "ªna": "CONFLICT", "bob": "CONFLICT", "น้\u0E4D\u0E32": "CONFLICT",
+			"аna": "BAD_USER_INPUT", "\u110F\u110F": "BAD_USER_INPUT", "αna": "BAD_USER_INPUT", "𝛂na": "BAD_USER_INPUT", "𝐚𝐧𝐚": "CONFLICT", "ªna": "CONFLICT", "bob": "CONFLICT", "น้\u0E4D\u0E32": "CONFLICT",
 		} {
 			nobody.Fails(code, register, registration(twin))
 			cat.Fails(code, setProfile, kit.Vars{"input": kit.Vars{"handle": twin}})

@@ -2,6 +2,8 @@ package text
 
 import (
 	"net/url"
+	"path"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,8 +15,8 @@ type address struct {
 	start, end int
 	// isLink holds for absolute http and https URLs only.
 	isLink bool
-	// handle is set for what may as well be a mention of a handle with a dot, as in 请@mary.jane.
-	handle string
+	// handles is set for what may as well be a mention, as in 请@mary.jane. The first reaches to end.
+	handles []string
 }
 
 // nextAddress returns the first address in text[from:], or an empty one at the end of the text. It
@@ -37,7 +39,10 @@ func nextAddress(text string, from int) address {
 				if domain := domainPrefix(text[at:]); isDomain(domain) {
 					mail := address{start: at - size - len(local), end: at + len(domain)}
 					if needsNoSpace(last) {
-						mail.handle = domain
+						mail.handles = dottedHandles(text[at:])
+					}
+					if len(mail.handles) > 0 {
+						mail.end = at + len(mail.handles[0])
 					}
 					return mail
 				}
@@ -80,7 +85,7 @@ func isLink(scheme, rest string) bool {
 func urlLength(text string) int {
 	end, depth, inHost, previous := 0, 0, true, rune(0)
 	for i, r := range text {
-		joins := r >= utf8.RuneSelf && (joinsWord(previous, r, runeAfter(text[i:])) || r == '’' && unicode.IsLetter(previous) && unicode.IsLetter(runeAfter(text[i:])))
+		joins := joinsURL(previous, text[i:])
 		switch {
 		case !fitsURL(r) && !joins, inHost && strings.ContainsRune(",;!'(’", r):
 			return end
@@ -109,9 +114,9 @@ func urlLength(text string) int {
 const longestHost = 4 * 253
 
 // hostGoesOn tells https://abc中文.example, where rest belongs to the host, from https://a.example很好. It does if
-// another label follows, which has to be in ASCII if the host could have ended already.
+// the host is no domain yet, and another label follows.
 func hostGoesOn(host, rest string) bool {
-	if len(host) > longestHost {
+	if len(host) > longestHost || strings.Contains(host, ":") || isDomain(strings.TrimPrefix(host, "www.")) {
 		return false
 	}
 	rest = rest[:min(len(rest), longestHost)]
@@ -119,7 +124,34 @@ func hostGoesOn(host, rest string) bool {
 		return startsWord(r) || unicode.IsMark(r) || r == '-' || strings.ContainsRune(midLetters, r)
 	})
 	label, found := strings.CutPrefix(rest, ".")
-	return found && !strings.Contains(host, ":") && (isAlphanumeric(firstRune(label)) || startsWord(firstRune(label)) && !isDomain(strings.TrimPrefix(host, "www.")))
+	return found && startsWord(firstRune(label))
+}
+
+// joinsURL reports whether the punctuation that starts rest is inside a word of a URL. It is not before another
+// link, nor in a possessive that ends this one.
+func joinsURL(previous rune, rest string) bool {
+	r, size := utf8.DecodeRuneInString(rest)
+	rest = rest[size:]
+	switch {
+	case r < utf8.RuneSelf, strings.HasPrefix(rest, "http://"), strings.HasPrefix(rest, "https://"):
+		return false
+	case r == '’':
+		return unicode.IsLetter(previous) && unicode.IsLetter(firstRune(rest)) && (rest[0] != 's' || fitsURL(runeAfter(rest)) && !strings.ContainsRune(".,:;!?)", runeAfter(rest)))
+	}
+	return joinsWord(previous, r, firstRune(rest))
+}
+
+// dottedHandles returns the handles that text may start with, where it may as well be the domain of a mail
+// address. Each has a dot, and none ends as the domains of mail services do.
+func dottedHandles(text string) []string {
+	word := text[:wordLength(text[:min(len(text), longestHost)], joinsHandle)]
+	if end := strings.IndexFunc(word, needsNoSpace); end >= 0 {
+		word = word[:end]
+	}
+	return slices.DeleteFunc(handlesIn(word), func(handle string) bool {
+		ending := strings.ToLower(path.Ext(handle))
+		return ending == "" || slices.Contains([]string{".com", ".net", ".org", ".edu", ".cn", ".jp", ".kr", ".tw", ".hk", ".th"}, ending)
+	})
 }
 
 func fitsURL(r rune) bool {

@@ -54,14 +54,37 @@ func CheckTopic(field, name string) error {
 	return nil
 }
 
-// IsFoldedTopic reports whether name could be the result of Fold on a topic's name. Folding can make a
+// FoldTopic is Fold for a topic's name. It also ignores what does not change how the name reads: soft hyphens,
+// variation selectors, and which character stands for an apostrophe. Joiners change a word's shape, and stay.
+func FoldTopic(name string) string {
+	var previous rune
+	return Fold(strings.Map(func(r rune) rune {
+		inHebrew := unicode.Is(unicode.Hebrew, previous)
+		previous = r
+		switch {
+		case IsIgnorable(r) && !unicode.Is(unicode.Join_Control, r):
+			return -1
+		case r == '"':
+			return '״'
+		case (r == '\'' || r == '’') && inHebrew:
+			return '׳'
+		case r == '\'' || r == '’':
+			return 'ʼ'
+		case r == '‘':
+			return 'ʻ'
+		}
+		return r
+	}, name))
+}
+
+// IsFoldedTopic reports whether name could be the result of FoldTopic. Folding can make a
 // name up to three times as long. Fold swaps the two cases of Cherokee, so it is applied twice.
 func IsFoldedTopic(name string) bool {
 	return name != "" && len(name) <= 3*Characters(topicCharacters).Bytes && topicLength(name) == len(name) && Fold(Fold(name)) == name
 }
 
 // Entities returns the mentions, topics and links of a text, in order and
-// without overlap, in time linear in its length.
+// without overlap, in time linear in its length. A hashtag may lack a letter.
 func Entities(text string) []Entity {
 	if !mayHoldEntities(text) {
 		return nil
@@ -72,8 +95,8 @@ func Entities(text string) []Entity {
 		found = appendNames(found, text[:a.start], from)
 		if a.isLink {
 			found = append(found, Entity{Kind: Link, Start: a.start, End: a.end, Value: text[a.start:a.end]})
-		} else if a.handle != "" && CheckHandle("", a.handle) == nil {
-			found = append(found, Entity{Mention, a.start, a.end, a.handle, []string{a.handle}})
+		} else if len(a.handles) > 0 {
+			found = append(found, Entity{Mention, a.start, a.end, a.handles[0], a.handles})
 		}
 		from = a.end
 	}
@@ -118,7 +141,7 @@ func appendNames(found []Entity, text string, from int) []Entity {
 		if closing, size := utf8.DecodeRuneInString(text[from:]); name != "" && (closing == '#' || closing == '＃') {
 			from += size
 		}
-		if strings.ContainsFunc(name, unicode.IsLetter) && CheckTopic("", name) == nil {
+		if CheckTopic("", name) == nil {
 			found = append(found, Entity{Kind: Hashtag, Start: start, End: from, Value: name})
 		}
 	}
@@ -135,9 +158,10 @@ func handlesIn(word string) (handles []string) {
 		if rest == "" {
 			break
 		}
-		_, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
-		next, _ := utf8.DecodeRuneInString(rest)
-		if handle := word[:len(word)-len(rest)]; (rest == "" || separatesHandle(next) || needsNoSpace(next)) && CheckHandle("", handle) == nil {
+		var last string
+		last, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
+		mayEnd := rest == "" || separatesHandle(firstRune(rest)) || needsNoSpace(firstRune(rest)) || needsNoSpace(firstRune(last))
+		if handle := word[:len(word)-len(rest)]; mayEnd && CheckHandle("", handle) == nil {
 			handles = append(handles, handle)
 		}
 	}

@@ -15,12 +15,16 @@ import (
 var entityCases = map[string]string{
 	// A mention lists the handles that it may mean.
 	"@benさん 请@ben看":                                                      "@benさん|benさ|ben @ben看|ben",
-	"@ben님 @benครับ @小明abc":                                              "@ben님|ben @benครับ|benครั|benค|ben @小明abc|小",
+	"@ben님 @benครับ @小明abc":                                              "@ben님|ben @benครับ|benครั|benค|ben @小明abc|小明|小",
 	"@mary.jane. @jean-luc- @a..b @ann/@bob":                             "@mary.jane|mary @jean-luc|jean @a @ann @bob",
 	"请@mary.jane看 @mary.jane/@bob":                                       "@mary.jane @mary.jane|mary @bob",
 	"@_@ @ω@ ＠＿＠好 @_ @明@红":                                               "@_ @明 @红",
 	"#ᏣᎳᎩ #ﾊﾟﾝ #ﾞ":                                                       "#ᏣᎳᎩ #ﾊﾟﾝ",
-	"we are #1 #2024 #_ #1st":                                            "#1st",
+	"#5·18민주화운동 #AKB48・SKE48 #کرونا\u200C۱۹":                             "#5·18민주화운동 #AKB48・SKE48 #کرونا\u200C۱۹",
+	"#わ〜い #ジャン＝ポール #O‘zbekiston #a=b":                                    "#わ〜い #ジャン＝ポール #O‘zbekiston #a",
+	"请@mary.jane_x 请@joao.gonçalves 请@a.bc.Thanks 张三@gmail.com":          "@mary.jane_x @joao.gonçalves @a.bc.Thanks|a.bc",
+	"https://example.com上的Node.js https://example.com和google.com":        "https://example.com https://example.com",
+	"https://a.example/x・https://b.example/y’s.":                         "https://a.example/x https://b.example/y",
 	"#col·legi #ハリー・ポッター #کتاب\u200Cخانه":                                "#col·legi #ハリー・ポッター #کتاب\u200Cخانه",
 	"#ශ්\u200Dරී #അവന്\u200D #བོད་སྐད་ #צה״ל #ג׳":                        "#ශ්\u200Dරී #അവന്\u200D #བོད་སྐད #צה״ל #ג׳",
 	"#сім'я #葛\U000E0100城 #Zucker\u00ADrübe":                             "#сім'я #葛\U000E0100城 #Zucker\u00ADrübe",
@@ -81,6 +85,14 @@ func TestCheckTopic(t *testing.T) {
 	}
 }
 
+func TestSpellingsThatReadAlikeAreOneTopic(t *testing.T) {
+	for name, want := range map[string]string{"Foo\u00ADbar": "foobar", "葛\U000E0100城": "葛城", "м'ята": "мʼята", "м’ята": "мʼята", `צה"ל`: "צה״ל", "O‘zbek": "oʻzbek"} {
+		if got := FoldTopic(name); got != want || CheckTopic("name", name) != nil {
+			t.Errorf("%q: got %q, want %q", name, got, want)
+		}
+	}
+}
+
 func FuzzEntities(f *testing.F) {
 	for text := range entityCases {
 		f.Add(text)
@@ -99,7 +111,7 @@ func FuzzEntities(f *testing.F) {
 			if span != e.Value {
 				t.Fatalf("%v covers %q", e, span)
 			}
-			if e.Kind == Hashtag && !IsFoldedTopic(Fold(e.Value)) {
+			if e.Kind == Hashtag && !IsFoldedTopic(FoldTopic(e.Value)) {
 				t.Fatalf("the topic of %+q has no id", e.Value)
 			}
 			for _, handle := range e.Handles {

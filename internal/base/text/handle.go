@@ -54,6 +54,9 @@ func NewHandle(field, wanted string) (string, error) {
 	}
 	handle := PlainLetters(wanted)
 	folded := Fold(handle)
+	if strings.ContainsFunc(folded, isConjoiningJamo) {
+		return "", fault.BadInput(field, "%s must write Hangul in syllables, or in the letters of a keyboard.", field)
+	}
 	var alphabets []string
 	for _, name := range []string{"Latin", "Cyrillic", "Greek"} {
 		if strings.ContainsFunc(folded, func(r rune) bool { return unicode.Is(unicode.Scripts[name], r) }) {
@@ -65,6 +68,10 @@ func NewHandle(field, wanted string) (string, error) {
 	}
 	return handle, CheckHandle(field, handle)
 }
+
+// isConjoiningJamo reports whether r is a part of a Hangul syllable. Alone, it looks like the letter that a
+// keyboard types.
+func isConjoiningJamo(r rune) bool { return '\u1100' <= r && r <= '\u11FF' }
 
 // PlainLetters replaces compatibility forms, such as mathematical bold, by their plain letters. It leaves those
 // that Fold ignores anyway, and those of Thai, Lao and Hangul, which are what their keyboards type.
@@ -93,8 +100,8 @@ func AsMeant(typed string) string {
 }
 
 // handleLength counts the bytes at the start of text that a handle can hold.
-func handleLength(text string) int {
-	return wordLength(text, func(_, r, next rune) bool { return separatesHandle(r) && startsWord(next) })
-}
+func handleLength(text string) int { return wordLength(text, joinsHandle) }
+
+func joinsHandle(_, r, next rune) bool { return separatesHandle(r) && startsWord(next) }
 
 func separatesHandle(r rune) bool { return strings.ContainsRune(".-．－", r) }

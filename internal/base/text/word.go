@@ -63,16 +63,22 @@ func joinsWord(previous, r, next rune) bool {
 	isSpelling := func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Mark) && !IsIgnorable(r) }
 	both := func(script *unicode.RangeTable) bool { return unicode.Is(script, previous) && unicode.Is(script, next) }
 	switch {
-	case !isSpelling(previous) && !unicode.Is(unicode.Variation_Selector, previous):
-		return false
 	case strings.ContainsRune(midLetters, r):
-		return startsWord(next)
+		return (startsWord(previous) || unicode.IsMark(previous)) && startsWord(next)
+	case !isSpelling(previous) && !unicode.In(previous, unicode.Variation_Selector, unicode.Join_Control):
+		return false
+	case strings.ContainsRune("〜～~＝=", r): // A long vowel, or the hyphen of a foreign name.
+		return isKana(previous) && isKana(next)
+	case r == '\u202F': // The narrow space before a suffix.
+		return both(unicode.Mongolian)
+	case r == '‘': // The Uzbek letters O‘ and G‘.
+		return strings.ContainsRune("OoGg", previous) && unicode.Is(unicode.Latin, next)
 	case r == '\'' || r == '’': // A letter in all but name, in Ukrainian and Belarusian; the geresh, in Hebrew.
 		return both(unicode.Cyrillic) || both(unicode.Hebrew)
 	case r == '"':
 		return both(unicode.Hebrew)
 	case unicode.Is(unicode.Join_Control, r): // After a virama it picks the shape of a word's last letter.
-		return isSpelling(next) || unicode.IsMark(previous) && isSpelling(previous)
+		return isSpelling(next) || unicode.IsDigit(next) || unicode.Is(unicode.Join_Control, next) || unicode.IsMark(previous) && isSpelling(previous)
 	case unicode.Is(unicode.Variation_Selector, r):
 		return unicode.In(previous, unicode.Han, unicode.Mongolian) && isSpelling(previous)
 	case IsIgnorable(r):
@@ -81,6 +87,8 @@ func joinsWord(previous, r, next rune) bool {
 		return strings.ContainsRune(afterLetters, r)
 	}
 }
+
+func isKana(r rune) bool { return r == 'ー' || unicode.In(r, unicode.Hiragana, unicode.Katakana) }
 
 // endsInWord reports whether an @ or # after text would be in the middle of a word. Combining marks count
 // as part of the character before them, which may be an emoji.

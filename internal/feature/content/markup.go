@@ -1,9 +1,10 @@
 package content
 
 import (
-	"cmp"
 	"context"
 	"slices"
+	"strings"
+	"unicode"
 	"unicode/utf16"
 
 	"github.com/kith/kith/internal/base/id"
@@ -26,6 +27,16 @@ type Context struct {
 	Replaced model.Content
 }
 
+// isMereNumber reports whether a span is a hashtag without a letter, as in "we are #1". A post that has such a
+// topic from an earlier version keeps it through an edit.
+func (c Context) isMereNumber(span text.Entity) bool {
+	if span.Kind != text.Hashtag || strings.ContainsFunc(span.Value, unicode.IsLetter) {
+		return false
+	}
+	name := text.FoldTopic(span.Value)
+	return !slices.ContainsFunc(c.Replaced.Entities, func(e model.Entity) bool { return e.Kind == model.Hashtag && e.Value == name })
+}
+
 // Prepare runs the operator's content check on the texts, and then sets the entities of c.
 func (p Pipeline) Prepare(ctx context.Context, texts screen.Content, c *model.Content, around Context) error {
 	if err := p.Screen.Check(ctx, texts); err != nil {
@@ -40,7 +51,7 @@ func (p Pipeline) MarkUp(ctx context.Context, around Context, texts ...*model.Co
 	spans := make([][]text.Entity, len(texts))
 	var handles []string
 	for n, c := range texts {
-		spans[n] = withinLimits(text.Entities(c.Text), around.Topics)
+		spans[n] = withinLimits(slices.DeleteFunc(text.Entities(c.Text), around.isMereNumber), around.Topics)
 		for _, span := range spans[n] {
 			handles = append(handles, span.Handles...)
 		}
@@ -58,7 +69,7 @@ func withinLimits(spans []text.Entity, topics []string) []text.Entity {
 	named := map[text.EntityKind][]string{text.Hashtag: slices.Clone(topics)}
 	limits := map[text.EntityKind]int{text.Hashtag: MaxTopics, text.Mention: maxMentions}
 	return slices.DeleteFunc(spans, func(span text.Entity) bool {
-		name := text.Fold(span.Value)
+		name := text.FoldTopic(span.Value)
 		if span.Kind == text.Link || slices.Contains(named[span.Kind], name) {
 			return false
 		}
@@ -75,7 +86,7 @@ func entitiesOf(spans []text.Entity, names directory) (entities []model.Entity) 
 		e := model.Entity{Kind: model.Link, Start: span.Start, End: span.End, Value: span.Value}
 		switch span.Kind {
 		case text.Hashtag:
-			e.Kind, e.Value = model.Hashtag, text.Fold(span.Value)
+			e.Kind, e.Value = model.Hashtag, text.FoldTopic(span.Value)
 		case text.Mention:
 			handle, user := names.resolve(span)
 			if user == 0 {
@@ -94,33 +105,41 @@ type directory struct {
 	current map[string]id.ID
 	// earlier has the user that each folded handle meant before an edit.
 	earlier map[string]id.ID
-	// meant has, for each folded word that followed an @ before an edit, the folded handle that it meant.
-	meant map[string]string
+	// passedOver has the folded handles that those mentions could have meant, had they existed.
+	passedOver map[string]bool
 }
 
 func mentionsOf(c model.Content) directory {
-	names := directory{earlier: map[string]id.ID{}, meant: map[string]string{}}
-	words := map[int]string{}
+	names := directory{earlier: map[string]id.ID{}, passedOver: map[string]bool{}}
+	candidates := map[int][]string{}
 	for _, span := range text.Entities(c.Text) {
-		words[span.Start] = span.Value
+		candidates[span.Start] = span.Handles
 	}
 	units := utf16.Encode([]rune(c.Text))
 	for _, e := range c.Entities {
-		if e.Kind == model.Mention {
-			handle := text.Fold(string(utf16.Decode(units[e.Start+len("@") : e.End])))
-			names.earlier[handle], names.meant[text.Fold(words[e.Start])] = e.User, handle
+		if e.Kind != model.Mention {
+			continue
+		}
+		handle := string(utf16.Decode(units[e.Start+len("@") : e.End]))
+		names.earlier[text.Fold(handle)] = e.User
+		for _, candidate := range candidates[e.Start] {
+			if len(candidate) > len(handle) {
+				names.passedOver[text.Fold(candidate)] = true
+			}
 		}
 	}
 	return names
 }
 
-// resolve returns the longest of a mention's handles that names someone, or a zero user. A word that an edit has
-// left alone means what it did, even if a longer handle has been registered since.
+// resolve returns the longest of a mention's handles that names someone, or a zero user. An edit does not hand a
+// mention to a longer handle that has been registered since.
 func (d directory) resolve(mention text.Entity) (handle string, user id.ID) {
-	meant, unchanged := d.meant[text.Fold(mention.Value)]
 	for _, handle := range mention.Handles {
 		folded := text.Fold(handle)
-		if user := cmp.Or(d.earlier[folded], d.current[handle]); user != 0 && (!unchanged || folded == meant) {
+		if user := d.earlier[folded]; user != 0 {
+			return handle, user
+		}
+		if user := d.current[handle]; user != 0 && !d.passedOver[folded] {
 			return handle, user
 		}
 	}

@@ -22,7 +22,7 @@ func TopicName(field, given string) (string, error) {
 	if err := text.CheckTopic(field, name); err != nil {
 		return "", err
 	}
-	return text.Fold(name), nil
+	return text.FoldTopic(name), nil
 }
 
 func topicList(given []string) (names []string, err error) {
