@@ -171,10 +171,14 @@ func (h heifItems) layout() (layout, error) {
 	if !known {
 		return layout{}, unsupported("file is a HEIF image in a codec other than HEVC and AV1.", nil)
 	}
-	c.bytesPerPixel = heifBytesPerPixel + codedShare*heifCodedBytesPerPixel
-	if fullChroma {
-		c.bytesPerPixel += codedShare * heifCodedBytesPerPixel
+	perCodedPixel := heifCodedBytesPerPixel
+	switch isHEVC := len(find(properties, "hvcC").body) > 0; {
+	case isHEVC && deep: // As cameras write it. Measured, this takes hardly more in one piece than in tiles.
+		perCodedPixel = 1
+	case fullChroma:
+		perCodedPixel *= 2
 	}
+	c.bytesPerPixel = heifBytesPerPixel + codedShare*perCodedPixel
 	if c.alpha {
 		c.bytesPerPixel *= 1.5
 	}

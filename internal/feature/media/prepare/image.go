@@ -31,7 +31,9 @@ func (p *Preparer) prepareImage(ctx context.Context, work *workspace, k kind, or
 	if !l.needsConversion(p.vips != "") {
 		err := p.render(ctx, work, stripped, l, file)
 		// Go's decoder is the judge of which JPEGs it supports.
-		if _, beyondGo := errors.AsType[jpeg.UnsupportedError](err); !beyondGo {
+		_, beyondGo := errors.AsType[jpeg.UnsupportedError](err)
+		_, malformed := errors.AsType[jpeg.FormatError](err)
+		if !beyondGo && (!malformed || !l.hasRestarts) {
 			return err
 		}
 	}

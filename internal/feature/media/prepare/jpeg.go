@@ -150,7 +150,9 @@ func (j *jpegSieve) segment(marker byte, body []byte) {
 	case j.err != nil:
 	case marker == huffmanTables:
 		j.hasTables = true
-	case marker == arithmeticTables, marker == quantization, marker == restartInterval:
+	case marker == restartInterval:
+		j.hasRestarts = true
+	case marker == arithmeticTables, marker == quantization:
 	case marker >= baselineFrame && marker <= lastFrame, marker == jpegLSFrame:
 		j.frame(marker, body)
 	case marker == startOfScan:

@@ -108,6 +108,11 @@ func TestJPEGOfUnusualSampling(t *testing.T) {
 	}
 }
 
+func TestProgressiveJPEGWithRestartMarkers(t *testing.T) {
+	file := prepared(t, rewritten(t, marked(128, 96), "interlace,restart-interval=2,subsample-mode=on"))
+	wantColour(t, decoded(t, file.Body), image.Pt(0, 0), red)
+}
+
 func TestJPEGOfAWebcamNeedsNoHuffmanTables(t *testing.T) {
 	need(t, "vips")
 	content := plainJPEG(marked(64, 32))

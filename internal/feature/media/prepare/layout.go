@@ -22,6 +22,9 @@ type layout struct {
 	// mayHaveTrailer is set if the end of the image's data is unknown, so that the stripped file may still
 	// hold what followed it.
 	mayHaveTrailer bool
+	// hasRestarts is set for a JPEG with restart markers. Go's decoder miscounts those in a scan of one component,
+	// and then takes the file for malformed.
+	hasRestarts bool
 	// bytesPerPixel is the most memory that decode needs for each pixel.
 	bytesPerPixel float64
 	// turnsInPlanes is set if the image can be rotated in its YCbCr planes. That makes one copy, of at most

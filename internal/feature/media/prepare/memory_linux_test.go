@@ -25,6 +25,7 @@ func TestLargeImagesStayWithinTheStatedMemory(t *testing.T) {
 	for name, content := range map[string][]byte{
 		"12240x16320": drawnJPEG(16320, 12240, []byte{0x22, 0x11, 0x11}, redInYCbCr, turned),
 		"6048x8064":   heifOf(grid(8064, 6048, 16, slices.Repeat([]item{tile}, 16*12), tile.properties[2], boxOf("irot", []byte{3}))...),
+		"6000x4000":   heifOf(coded(t, marked(6000, 4000), hevc+"-pix_fmt yuv422p10le")),
 	} {
 		path := filepath.Join(t.TempDir(), "photo")
 		must(t, os.WriteFile(path, content, 0o600))

@@ -14,7 +14,8 @@ import (
 const (
 	// programTimeout covers all runs of a program for one upload, but not the time spent waiting to start.
 	programTimeout = 2 * time.Minute
-	keptLogBytes   = 64 << 10
+	// keptLogBytes leaves room for the comments that ffmpeg prints between the tracks.
+	keptLogBytes = 2 << 20
 )
 
 // errRejected marks the failure of a program that ran and could not read its input.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -60,6 +61,50 @@ func TestVideosOfPhonesCamerasAndBrowsers(t *testing.T) {
 	}
 }
 
+func TestCamcorderDataIsBlankedInEveryContainer(t *testing.T) {
+	// An open group of pictures can be sought only by its own SEI messages, so those have to stay.
+	const options = "-t 2 -pix_fmt yuv420p -c:v libx264 -x264-params open-gop=1:keyint=10:scenecut=0 " +
+		"-bsf:v h264_metadata=sei_user_data=17ee8c60f84d11d98cd60800200c9a66+" + secret
+	for _, name := range []string{"out.m2ts", "out.mp4", "out.mov", "out.mkv"} {
+		content := filmed(t, marked(64, 32), name, options)
+		if !bytes.Contains(content, []byte(camcorderData)) {
+			t.Fatalf("%s has no such data", name)
+		}
+		cmd := exec.CommandContext(t.Context(), "ffmpeg", "-nostdin", "-xerror", "-ss", "1", "-i")
+		cmd.Args = append(cmd.Args, prepared(t, content).Body.ShareWith(cmd), "-f", "rawvideo", "-")
+		if frames, err := cmd.Output(); err != nil || len(frames) < 20*64*32*3/2 {
+			t.Errorf("%s: %d bytes of frames after seeking: %v", name, len(frames), err)
+		}
+	}
+}
+
+// FuzzCamcorderData requires that blanking keeps what gives H.264 its structure.
+func FuzzCamcorderData(f *testing.F) {
+	f.Add([]byte("\x06\x05\x16" + camcorderData + "GP\x00\x00\x03\x01S\x80"))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		blanked := bytes.Clone(content)
+		blankMessages(blanked)
+		for _, mark := range []string{"\x00", "\x00\x00\x03"} {
+			if was, now := bytes.Count(content, []byte(mark)), bytes.Count(blanked, []byte(mark)); was != now {
+				t.Fatalf("%d of %q became %d", was, mark, now)
+			}
+		}
+	})
+}
+
+func TestUntidyVideosAreAccepted(t *testing.T) {
+	stream := filmed(t, marked(64, 32), "out.ts", withSound+"-c:v libx264")
+	notes := "-metadata:s:a comment=" + strings.Repeat("x", 100_000)
+	for name, content := range map[string][]byte{
+		"two streams joined": slices.Concat(stream, stream),
+		"a long comment":     filmed(t, marked(64, 32), "out.webm", withSound+"-c:v libvpx "+notes),
+	} {
+		if got := prepared(t, content); !got.Video {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
 func TestSoundThatCannotBeDecodedIsPassedOver(t *testing.T) {
 	for options, want := range map[string]string{"-map 1 -c:a:1 aac": "h264 aac", "": "h264"} {
 		content := filmed(t, marked(64, 32), "out.mov", withSound+"-map 0 -map 1 -c:a:0 alac "+options)
@@ -87,6 +132,7 @@ func TestVideoIsRefusedWithItsCause(t *testing.T) {
 		{filmed(t, marked(64, 32), "out.ogg", onlySound), noPicture},
 		{filmed(t, marked(64, 32), "out.m4a", "-i in.png -f lavfi -i sine=d=0.2 -map 2 -map 1 -c:v png -disposition:v attached_pic"), noPicture},
 		{bytes.ReplaceAll(filmed(t, marked(64, 32), "out.mov", "-t 0.1 -c:v prores"), []byte("ap4h"), []byte("zzzz")), "codec"},
+		{filmed(t, marked(64, 32), "out.avi", "-frames:v 1 -s 5120x2880 -c:v mjpeg"), "at most 4K"},
 		{filmed(t, marked(64, 32), "out.tiff", "-frames:v 1"), "image/tiff"},
 	} {
 		if got := refused(t, New(), bytes.NewReader(c.content)); !strings.Contains(got.Message, c.cause) || strings.Contains(got.Message, "damaged") {

@@ -17,19 +17,23 @@ const (
 	videosAtOnce = 2
 	// maxFramePixels allows 8K video, and bounds the memory of ffmpeg's decoders.
 	maxFramePixels = 8192 * 4352
+	// maxConvertedPixels allows 4K. Converting decodes every frame, and a decoder may keep sixteen.
+	maxConvertedPixels = 4096 * 2304
 	// largestRemux limits the output of remux, which a file could inflate with an index that refers to the
 	// same bytes many times.
 	largestRemux = MaxVideoBytes + MaxVideoBytes/8
 
+	tooManyPixels = "exceeds specified max pixel count"
+
 	// squarePixels is an ffmpeg filter that scales a frame to the aspect ratio in which it is shown.
 	squarePixels = "scale='if(between(sar,0.25,4),round(iw*sar),iw)':ih"
 	// toH264 converts a picture that no browser plays. The limit on its size bounds the encoder's memory.
-	toH264 = "-c:v libx264 -preset veryfast -threads 1 -pix_fmt yuv420p " +
+	toH264 = "-c:v libx264 -preset veryfast -threads 1 -vsync vfr -pix_fmt yuv420p " +
 		"-vf scale='min(iw,1920)':'min(ih,1920)':force_original_aspect_ratio=decrease:force_divisible_by=2:out_range=tv"
 )
 
 func (p *Preparer) prepareVideo(ctx context.Context, work *workspace, k kind, original *Part, file *File) error {
-	v := video{ffmpeg: p.ffmpeg, work: work, kind: k, original: original}
+	v := video{ffmpeg: p.ffmpeg, work: work, kind: k, original: original, mostPixels: maxFramePixels}
 	if !p.videos.Take(work.owner, ctx.Done()) {
 		return busy(ctx.Err())
 	}
@@ -53,6 +57,8 @@ type video struct {
 	work     *workspace
 	kind     kind
 	original *Part
+	// mostPixels limits the size of a frame that ffmpeg decodes.
+	mostPixels int
 	tracks
 }
 
@@ -65,6 +71,9 @@ func (v *video) prepare(request context.Context) (body, poster *Part, err error)
 		return nil, nil, err
 	}
 	c, copies := containerFor(v.kind, v.picture.codec)
+	if !copies {
+		v.mostPixels = maxConvertedPixels
+	}
 	body, err = v.remuxWithSound(ctx, c, v.pictureOptions(copies))
 	switch {
 	case err != nil && !copies && ctx.Err() != nil && request.Err() == nil:
@@ -73,6 +82,11 @@ func (v *video) prepare(request context.Context) (body, poster *Part, err error)
 		return nil, nil, err
 	case body.Size >= largestRemux:
 		return nil, nil, v.kind.checkSize("file", body.Size)
+	}
+	if v.picture.codec == "h264" {
+		if err := blankCamcorderData(body); err != nil {
+			return nil, nil, err
+		}
 	}
 	poster, err = v.work.create("image/png", func(to *scratch.File) error {
 		return v.run(ctx, c.muxer, body, to, "-map", "0:V:0", "-frames:v", "1", "-vf", squarePixels,
@@ -90,7 +104,7 @@ func (v *video) probe(ctx context.Context) error {
 	}
 	v.tracks = readTracks(string(log))
 	switch {
-	case log.mentions("exceeds specified max pixel count"):
+	case log.mentions(tooManyPixels):
 		return fault.TooMuch("file", maxFramePixels, "A video may be at most 8K. Send a smaller one.")
 	case v.picture.codec == noDecoder:
 		return unsupported("file's picture is in a codec that this server cannot decode.", err)
@@ -106,9 +120,6 @@ func (v *video) pictureOptions(copies bool) []string {
 	switch {
 	case !copies:
 		return strings.Fields(toH264)
-	case v.picture.codec == "h264" && v.kind.demuxer == "mpegts":
-		// AVCHD camcorders write their location into the picture's stream, in units of type 6 (SEI).
-		return []string{"-c:v", "copy", "-bsf:v", "filter_units=remove_types=6"}
 	case v.picture.codec == "hevc" && v.kind.demuxer != "mov":
 		return []string{"-c:v", "copy", "-tag:v", "hvc1"} // Safari plays HEVC under no other tag.
 	}
@@ -139,7 +150,7 @@ func (v *video) remux(ctx context.Context, c container, trackOptions []string) (
 // open something else.
 func (v *video) command(ctx context.Context, logLevel, demuxer string, from *Part) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, v.ffmpeg) //nolint:gosec // It was found on the PATH, and only the numbers of tracks come from the upload.
-	cmd.Args = append(cmd.Args, "-nostdin", "-y", "-hide_banner", "-loglevel", logLevel, "-threads", "1", "-max_pixels", strconv.Itoa(maxFramePixels),
+	cmd.Args = append(cmd.Args, "-nostdin", "-y", "-hide_banner", "-loglevel", logLevel, "-threads", "1", "-max_pixels", strconv.Itoa(v.mostPixels),
 		"-protocol_whitelist", "file", "-f", demuxer, "-i", "file:"+from.ShareWith(cmd))
 	return cmd
 }
@@ -151,8 +162,11 @@ func (v *video) run(ctx context.Context, demuxer string, from *Part, to *scratch
 	switch {
 	case err != nil && !errors.Is(err, errRejected):
 		return err
-	// ffmpeg exits with success on a truncated file, and reports the truncation only in its log.
-	case log.mentions("partial file", "ended prematurely", "Packet corrupt"):
+	case v.mostPixels == maxConvertedPixels && log.mentions(tooManyPixels):
+		return fault.TooMuch("file", maxConvertedPixels, "A video that has to be converted may be at most 4K. Send it as H.264 in MP4.")
+	// ffmpeg exits with success on a truncated file, and reports the truncation only in its log. Camcorders
+	// split a transport stream into files anywhere, so one of those may well start or end within a packet.
+	case log.mentions("partial file", "ended prematurely"), demuxer != "mpegts" && log.mentions("Packet corrupt"):
 		return damaged(fmt.Errorf("ffmpeg: %s", log.lastLines()))
 	case err == nil:
 		return nil
