@@ -129,8 +129,9 @@ func build(ctx context.Context, dir string) (binary string, err error) {
 }
 
 func test(ctx context.Context, binary, mutation string, seed int) ([]byte, error) {
-	command := exec.CommandContext(ctx, binary, "-test.run", modelTest, "-test.timeout", "10m", "-rapid.shrinktime", "0s",
-		"-rapid.seed", fmt.Sprint(seed))
+	// Not every seed reaches every field, and that says nothing about a mutation.
+	command := exec.CommandContext(ctx, binary, "-test.run", modelTest, "-test.skip", modelTest+"/no_field_is_forgotten",
+		"-test.timeout", "10m", "-rapid.shrinktime", "0s", "-rapid.seed", fmt.Sprint(seed))
 	command.Env = append(os.Environ(), mutationEnv+"="+mutation, "KITH_SOAK_OPERATIONS=", "KITH_TEST_REPORT=")
 	return command.CombinedOutput()
 }

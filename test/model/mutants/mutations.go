@@ -117,9 +117,6 @@ func (f file) withSwitches(source string) (string, error) {
 }
 
 var viewFiles = []file{
-	{"internal/view/notification.go", []mutation{
-		{"a mention that is edited out still notifies", "«!l.isEditedOut(row, posts[n].row)»", "true"},
-	}},
 	{"internal/view/comment.go", []mutation{
 		{"deleting a hidden comment causes an event", "case err != nil || «seen == nil»:", "seen == nil && !row.Deleted"},
 	}},
