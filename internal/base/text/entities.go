@@ -37,10 +37,8 @@ type Entity struct {
 	Handles []string
 }
 
-// Shortened returns the mention as it is if it means one of its Handles.
-func (e Entity) Shortened(handle string) Entity {
-	return Entity{Kind: Mention, Start: e.Start, End: e.End - utf16Length(e.Value[len(handle):]), Value: handle}
-}
+// EndOf returns where a mention ends if it means this one of its Handles.
+func (e Entity) EndOf(handle string) int { return e.End - utf16Length(e.Value[len(handle):]) }
 
 // CheckTopic accepts 1 to 100 letters with their marks, digits or underscores, and what joins them into a word.
 func CheckTopic(field, name string) error {
@@ -48,8 +46,7 @@ func CheckTopic(field, name string) error {
 		return err
 	}
 	if end := topicLength(name); end < len(name) {
-		r, _ := utf8.DecodeRuneInString(name[end:])
-		return fault.BadInput(field, "%s may hold only letters, digits and _, not %q.", field, r)
+		return fault.BadInput(field, "%s may hold only letters, digits and _, not %q.", field, firstRune(name[end:]))
 	}
 	return nil
 }

@@ -115,7 +115,7 @@ func FuzzEntities(f *testing.F) {
 				t.Fatalf("the topic of %+q has no id", e.Value)
 			}
 			for _, handle := range e.Handles {
-				if short := e.Shortened(handle); string(utf16.Decode(units[short.Start+1:short.End])) != handle || CheckHandle("", handle) != nil {
+				if string(utf16.Decode(units[e.Start+1:e.EndOf(handle)])) != handle || CheckHandle("", handle) != nil {
 					t.Fatalf("%v cannot mean %q", e, handle)
 				}
 			}

@@ -87,16 +87,17 @@ func PlainLetters(handle string) string {
 		plain.WriteString(letter)
 	}
 	// The vowel AM of Thai and of Lao looks the same when it is typed in two parts.
-	return strings.NewReplacer("\u0E4D\u0E32", "\u0E33", "\u0ECD\u0EB2", "\u0EB3").Replace(plain.String())
+	handle = strings.ReplaceAll(plain.String(), "\u0E4D\u0E32", "\u0E33")
+	return strings.ReplaceAll(handle, "\u0ECD\u0EB2", "\u0EB3")
 }
 
 // AsMeant returns what a user typed to sign in or to search, without a leading @ and the spaces around it.
 func AsMeant(typed string) string {
 	typed = strings.TrimFunc(typed, func(r rune) bool { return unicode.IsSpace(r) || IsIgnorable(r) })
-	if rest, found := strings.CutPrefix(typed, "@"); found {
-		return rest
+	if first, size := utf8.DecodeRuneInString(typed); isAtSign(first) {
+		return typed[size:]
 	}
-	return strings.TrimPrefix(typed, "＠")
+	return typed
 }
 
 // handleLength counts the bytes at the start of text that a handle can hold.

@@ -85,11 +85,13 @@ func (s *Service) byHandle(ctx context.Context, handle string) (*ent.User, error
 	if text.CheckHandle("handle", handle) != nil {
 		return nil, nil //nolint:nilerr // An invalid handle belongs to nobody.
 	}
-	found, err := s.holder(ctx, handleClaim(handle))
-	if plain := text.PlainLetters(handle); found == nil && err == nil && plain != handle {
+	if found, err := s.holder(ctx, handleClaim(handle)); found != nil || err != nil {
+		return found, err
+	}
+	if plain := text.PlainLetters(handle); plain != handle {
 		return s.holder(ctx, handleClaim(plain))
 	}
-	return found, err
+	return nil, nil
 }
 
 // holder returns nil if nobody holds the claim.

@@ -92,7 +92,7 @@ func entitiesOf(spans []text.Entity, names directory) (entities []model.Entity) 
 			if user == 0 {
 				continue
 			}
-			e = model.Entity{Kind: model.Mention, Start: span.Start, End: span.Shortened(handle).End, User: user}
+			e = model.Entity{Kind: model.Mention, Start: span.Start, End: span.EndOf(handle), User: user}
 		}
 		entities = append(entities, e)
 	}

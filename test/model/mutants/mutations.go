@@ -17,7 +17,7 @@ type file struct {
 	mutations []mutation
 }
 
-var files = slices.Concat([]file{{"internal/privacy/privacy.go", privacyMutations}}, viewFiles, keyFiles, externalIDFiles, contentFiles, eventFiles)
+var files = slices.Concat([]file{{"internal/privacy/privacy.go", privacyMutations}}, streamFiles, keyFiles, externalIDFiles, contentFiles, eventFiles)
 
 func allMutations() (all []mutation) {
 	for _, f := range files {
@@ -116,7 +116,7 @@ func (f file) withSwitches(source string) (string, error) {
 	return source, nil
 }
 
-var viewFiles = []file{
+var streamFiles = []file{
 	{"internal/view/comment.go", []mutation{
 		{"deleting a hidden comment causes an event", "case err != nil || «seen == nil»:", "seen == nil && !row.Deleted"},
 	}},
