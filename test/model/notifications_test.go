@@ -14,9 +14,10 @@ type notification struct {
 	entity
 	cause
 	read bool
+	hour int
 }
 
-// cause is the action that a notification reports. No cause notifies twice.
+// cause is the action that a notification reports. It has at most one notification.
 type cause struct {
 	kind      string
 	to, actor *user
@@ -27,8 +28,15 @@ type cause struct {
 func (v *viewer) notify(c cause) {
 	c.actor = v.me
 	if c.to != v.me && !slices.ContainsFunc(v.notifications, func(n *notification) bool { return n.cause == c }) {
-		v.notifications = append(v.notifications, &notification{entity: v.newEntity(), cause: c})
+		v.notifications = append(v.notifications, &notification{entity: v.newEntity(), cause: c, hour: v.hours})
 	}
+}
+
+// notifyAgain is notify for a request. It replaces a notification of the same cause that is a day old.
+func (v *viewer) notifyAgain(c cause) {
+	c.actor = v.me
+	v.notifications = where(v.notifications, func(n *notification) bool { return n.cause != c || v.hours-n.hour < 24 })
+	v.notify(c)
 }
 
 // addressed returns the viewer's notifications of those kinds, the hidden ones too.

@@ -58,7 +58,7 @@ func (v *viewer) follow(other *user) {
 	case v.following(other):
 	case other.private && v.requests[out] == 0:
 		v.requests[out] = v.tick()
-		v.notify(cause{kind: "FOLLOW_REQUESTED", to: other})
+		v.notifyAgain(cause{kind: "FOLLOW_REQUESTED", to: other})
 	case !other.private:
 		v.move(out, v.tick())
 		v.notify(cause{kind: "FOLLOWED", to: other})

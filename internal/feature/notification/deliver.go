@@ -64,7 +64,11 @@ func (s *Service) onPostChanged(ctx context.Context, c post.Change) (err error) 
 }
 
 func (s *Service) onRelationChanged(ctx context.Context, change relation.Change) error {
-	return s.notify(ctx, change.Other, model.Notification{Kind: change.News}, change.Actor)
+	about := model.Notification{Kind: change.News}
+	if change.News == model.FollowRequested {
+		return s.notifyAgain(ctx, change.Other, about, change.Actor, change.RequestedAt())
+	}
+	return s.notify(ctx, change.Other, about, change.Actor)
 }
 
 // notify gives the recipient one notification for each actor other than the recipient. It does

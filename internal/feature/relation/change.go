@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
@@ -29,6 +30,12 @@ type Change struct {
 	Actor id.ID                  `json:"actor,omitempty"`
 	Other id.ID                  `json:"other,omitempty"`
 	News  model.NotificationKind `json:"news,omitempty"`
+}
+
+// RequestedAt returns when the actor asked to follow. It is for a change whose News is FollowRequested.
+func (c Change) RequestedAt() time.Time {
+	asking, _ := c.Pair.from(c.Actor)
+	return asking.FollowedAt.Time()
 }
 
 // Gate tells the service who the viewer is and what they may see.
