@@ -73,6 +73,12 @@ models:
     model: github.com/kith/kith/internal/model.GrabOutcome
   RelationList:
     model: github.com/kith/kith/internal/model.RelationList
+  CommunityAccess:
+    model: github.com/kith/kith/internal/model.CommunityAccess
+  CommunityRole:
+    model: github.com/kith/kith/internal/model.CommunityRole
+  CommunityPosting:
+    model: github.com/kith/kith/internal/model.CommunityPosting
   JSON:
     model: github.com/kith/kith/internal/base/custom.JSON
   AppData:
@@ -89,6 +95,12 @@ models:
   UpdatePostInput:
     fields:
       area: { omittable: true }
+      custom: { omittable: true }
+      data: { omittable: true }
+  UpdateCommunityInput:
+    fields:
+      description: { omittable: true }
+      avatarId: { omittable: true }
       custom: { omittable: true }
       data: { omittable: true }
   UpsertUserInput:

@@ -17,7 +17,7 @@ const (
 	Identity     Kind = 'j' // a subject of the identity provider; the id is its hash
 	Circle       Kind = 'r' // a user's relations, and so the inbox built from them
 	Likes        Kind = 'l' // what a user has liked lately
-	Timeline     Kind = 'a' // the ids of an author's newest posts
+	Timeline     Kind = 'a' // the ids of the newest posts of an author or a community
 	Post         Kind = 'p' // a post, its counts, its first comments and latest likers
 	Comment      Kind = 'c' // a comment and its count
 	Link         Kind = 's' // a short link
@@ -26,6 +26,9 @@ const (
 	Roster       Kind = 'e' // the members of a conversation
 	Packet       Kind = 'k' // a red packet and its claims
 	Pulled       Kind = 'g' // the authors whose posts are not pushed; its id is zero
+	Community    Kind = 'q' // a community's settings
+	MemberCount  Kind = 'w' // a community's number of members
+	Memberships  Kind = 'x' // a user's place in every community
 )
 
 // These keys hold data.
@@ -39,11 +42,12 @@ const (
 // These keys only carry signals. Nothing is stored under them. A server ignores a kind that it does not know,
 // provided that the signal has a subject.
 const (
-	Notified    Kind = 'N' // a user has new notifications
-	FeedPost    Kind = 'F' // the subject is a post for this user's feed
-	PulledPost  Kind = 'G' // the subject is a post by a pulled author; the id is zero
-	Presence    Kind = 'O' // the subject, a friend of this user, went online or offline; with the id zero, a server did
-	PostComment Kind = 'C' // the subject is a comment on this post
+	Notified      Kind = 'N' // a user has new notifications
+	FeedPost      Kind = 'F' // the subject is a post for this user's feed
+	PulledPost    Kind = 'G' // the subject is a post by a pulled author; the id is zero
+	Presence      Kind = 'O' // the subject, a friend of this user, went online or offline; with the id zero, a server did
+	PostComment   Kind = 'C' // the subject is a comment on this post
+	CommunityPost Kind = 'Q' // the subject is a new post in this community
 
 	CommentChanged Kind = 'D' // the subject, a comment on this post, was deleted or its likes changed
 	PostRevised    Kind = 'R' // this post was edited, deleted or restored; unlike Post, it is silent on likes

@@ -67,6 +67,18 @@ func (t *table) get(ctx context.Context, s *Snapshot, ids []id.ID, set func(n in
 		}
 		return err
 	}
+	return t.getVersioned(ctx, s, ids, versions, len(ids), set)
+}
+
+// some is get that loads at most the given number of rows, and does not call set for the other misses.
+func (t *table) some(ctx context.Context, s *Snapshot, ids []id.ID, most int, set func(n int, row any)) error {
+	if versions := t.versionsOf(ctx, s, ids); versions != nil {
+		return t.getVersioned(ctx, s, ids, versions, most, set)
+	}
+	return nil
+}
+
+func (t *table) getVersioned(ctx context.Context, s *Snapshot, ids []id.ID, versions []Version, most int, set func(n int, row any)) error {
 	var misses []int
 	for n, key := range ids {
 		if row, found := t.vouched(s, key, versions[n]); found {
@@ -80,7 +92,7 @@ func (t *table) get(ctx context.Context, s *Snapshot, ids []id.ID, set func(n in
 		return nil
 	}
 	t.cache.misses.Add(int64(len(misses)))
-	return t.fill(ctx, s, set, misses, ids, versions)
+	return t.fill(ctx, s, set, misses[:min(len(misses), most)], ids, versions)
 }
 
 func (t *table) held(ctx context.Context, s *Snapshot, key id.ID) any {

@@ -75,6 +75,14 @@ func (t *Table[Row]) Held(ctx context.Context, s *Snapshot, key id.ID) *Row {
 	return row
 }
 
+// Some is Get that loads at most the given number of rows, and returns nil for the other ids that are not cached. It
+// loads nothing if the snapshot is not trusted, since the rows could not be kept.
+func (t *Table[Row]) Some(ctx context.Context, s *Snapshot, ids []id.ID, most int) ([]*Row, error) {
+	rows := make([]*Row, len(ids))
+	err := t.table.some(ctx, s, ids, most, func(n int, row any) { rows[n], _ = row.(*Row) })
+	return rows, err
+}
+
 // Guess returns the row that was last seen, which may be stale. It is good only
 // for choosing what to prefetch.
 func (t *Table[Row]) Guess(key id.ID) *Row {

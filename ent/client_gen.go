@@ -11,6 +11,8 @@ var Tables = []*Table{
 	ClaimTable,
 	ClickTable,
 	CommentTable,
+	CommunityTable,
+	ContributionTable,
 	ConversationTable,
 	DiscardTable,
 	ErasureTable,
@@ -24,6 +26,7 @@ var Tables = []*Table{
 	LogHeadTable,
 	LoginTable,
 	MemberTable,
+	MembershipTable,
 	MessageTable,
 	NodeLeaseTable,
 	NotificationTable,
@@ -60,6 +63,8 @@ type Client struct {
 	Claim               ClaimClient
 	Click               ClickClient
 	Comment             CommentClient
+	Community           CommunityClient
+	Contribution        ContributionClient
 	Conversation        ConversationClient
 	Discard             DiscardClient
 	Erasure             ErasureClient
@@ -73,6 +78,7 @@ type Client struct {
 	LogHead             LogHeadClient
 	Login               LoginClient
 	Member              MemberClient
+	Membership          MembershipClient
 	Message             MessageClient
 	NodeLease           NodeLeaseClient
 	Notification        NotificationClient
@@ -110,6 +116,8 @@ func NewClient(driver dialect.Driver) *Client {
 		Claim:               ClaimClient{driver},
 		Click:               ClickClient{driver},
 		Comment:             CommentClient{driver},
+		Community:           CommunityClient{driver},
+		Contribution:        ContributionClient{driver},
 		Conversation:        ConversationClient{driver},
 		Discard:             DiscardClient{driver},
 		Erasure:             ErasureClient{driver},
@@ -123,6 +131,7 @@ func NewClient(driver dialect.Driver) *Client {
 		LogHead:             LogHeadClient{driver},
 		Login:               LoginClient{driver},
 		Member:              MemberClient{driver},
+		Membership:          MembershipClient{driver},
 		Message:             MessageClient{driver},
 		NodeLease:           NodeLeaseClient{driver},
 		Notification:        NotificationClient{driver},

@@ -18,7 +18,7 @@ import (
 type Post struct {
 	ID               id.ID
 	Slot             id.Slot
-	AuthorID         id.ID
+	SourceID         id.ID
 	Text             string
 	Entities         []byte
 	Media            []byte
@@ -42,6 +42,8 @@ type Post struct {
 	Kind                  *string
 	// The id.Hash of its kind, or zero.
 	KindKey int64
+	// The author of a community's post. It is zero where the source is the author.
+	ContributorID int64
 }
 
 // PostTable describes posts.
@@ -73,15 +75,16 @@ var PostTable = &Table{
 		{"custom", Bytes, true},
 		{"kind", Text, true},
 		{"kind_key", Integer, true},
+		{"contributor_id", Integer, true},
 	},
 }
 
 func (*Post) Table() *Table { return PostTable }
 func (r *Post) Values() []any {
-	return []any{r.ID, r.Slot, r.AuthorID, r.Text, r.Entities, r.Media, r.Topics, r.Area, r.OriginalID, r.OriginalAuthorID, r.Audience, r.Listed, cmp.Or(r.InteractionVisibility, "EVERYONE"), cmp.Or(r.InteractionPolicy, "EVERYONE"), r.EditedAt, r.DeletedAt, r.LikeCount, r.CommentCount, r.RepostCount, r.Revision, r.ExternalID, r.Custom, r.Kind, r.KindKey}
+	return []any{r.ID, r.Slot, r.SourceID, r.Text, r.Entities, r.Media, r.Topics, r.Area, r.OriginalID, r.OriginalAuthorID, r.Audience, r.Listed, cmp.Or(r.InteractionVisibility, "EVERYONE"), cmp.Or(r.InteractionPolicy, "EVERYONE"), r.EditedAt, r.DeletedAt, r.LikeCount, r.CommentCount, r.RepostCount, r.Revision, r.ExternalID, r.Custom, r.Kind, r.KindKey, r.ContributorID}
 }
 func (r *Post) Targets() []any {
-	return []any{&r.ID, &r.Slot, &r.AuthorID, &r.Text, &r.Entities, &r.Media, &r.Topics, &r.Area, &r.OriginalID, &r.OriginalAuthorID, &r.Audience, &r.Listed, &r.InteractionVisibility, &r.InteractionPolicy, &r.EditedAt, &r.DeletedAt, &r.LikeCount, &r.CommentCount, &r.RepostCount, &r.Revision, &r.ExternalID, &r.Custom, &r.Kind, &r.KindKey}
+	return []any{&r.ID, &r.Slot, &r.SourceID, &r.Text, &r.Entities, &r.Media, &r.Topics, &r.Area, &r.OriginalID, &r.OriginalAuthorID, &r.Audience, &r.Listed, &r.InteractionVisibility, &r.InteractionPolicy, &r.EditedAt, &r.DeletedAt, &r.LikeCount, &r.CommentCount, &r.RepostCount, &r.Revision, &r.ExternalID, &r.Custom, &r.Kind, &r.KindKey, &r.ContributorID}
 }
 
 // PostClient starts statements on posts. Package shard inserts rows.
@@ -145,7 +148,7 @@ func (q *PostQuery) OnlyID(ctx context.Context) (only id.ID, _ error) {
 	return ids[0], nil
 }
 
-func (u *PostUpdate) SetAuthorID(value id.ID) *PostUpdate   { u.set("author_id", value); return u }
+func (u *PostUpdate) SetSourceID(value id.ID) *PostUpdate   { u.set("author_id", value); return u }
 func (u *PostUpdate) SetText(value string) *PostUpdate      { u.set("text", value); return u }
 func (u *PostUpdate) SetEntities(value []byte) *PostUpdate  { u.set("entities", value); return u }
 func (u *PostUpdate) ClearEntities() *PostUpdate            { u.clear("entities"); return u }
@@ -199,3 +202,11 @@ func (u *PostUpdate) SetKind(value string) *PostUpdate       { u.set("kind", val
 func (u *PostUpdate) ClearKind() *PostUpdate                 { u.clear("kind"); return u }
 func (u *PostUpdate) SetKindKey(value int64) *PostUpdate     { u.set("kind_key", value); return u }
 func (u *PostUpdate) AddKindKey(value int64) *PostUpdate     { u.add("kind_key", value); return u }
+func (u *PostUpdate) SetContributorID(value int64) *PostUpdate {
+	u.set("contributor_id", value)
+	return u
+}
+func (u *PostUpdate) AddContributorID(value int64) *PostUpdate {
+	u.add("contributor_id", value)
+	return u
+}

@@ -26,6 +26,28 @@ type AddCommentInput struct {
 	Data *custom.JSON `json:"data,omitempty"`
 }
 
+// A new community.
+type CreateCommunityInput struct {
+	// 1 to 100 characters, on one line.
+	Name string `json:"name"`
+	// Up to 2,000 characters.
+	Description *string `json:"description,omitempty"`
+	// An image that the viewer has uploaded and nothing else carries.
+	AvatarID *string `json:"avatarId,omitempty"`
+	// Who finds it, reads it and joins it.
+	Access model.CommunityAccess `json:"access"`
+	// Who may post.
+	Posting model.CommunityPosting `json:"posting"`
+	// Your app's own data: an object of up to 16 KiB and 10 levels.
+	Custom *custom.JSON `json:"custom,omitempty"`
+	// Its id in your own product: 1 to 255 bytes. FORBIDDEN except through a key; CONFLICT if another community has it.
+	ExternalID *string `json:"externalId,omitempty"`
+	// A retry with the same key returns the first result; with other input it is CONFLICT.
+	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+	// `custom` as your own type. Give one of the two.
+	Data *custom.JSON `json:"data,omitempty"`
+}
+
 // A new group.
 type CreateGroupInput struct {
 	// 1 to 100 characters.
@@ -50,6 +72,8 @@ type CreatePostInput struct {
 	OriginalID *string `json:"originalId,omitempty"`
 	// Who may see it.
 	Audience model.Audience `json:"audience"`
+	// A community to post in, with the audience COMMUNITY. FORBIDDEN unless the viewer is a member whom its `posting` allows.
+	CommunityID *string `json:"communityId,omitempty"`
 	// Up to 1,000 users, for SELECTED_FRIENDS and FRIENDS_EXCEPT only. Nobody learns that they are listed.
 	AudienceUserIds []string `json:"audienceUserIds,omitempty"`
 	// Whose likes and comments its readers see.
@@ -115,6 +139,26 @@ type SendRedPacketInput struct {
 	Greeting *string `json:"greeting,omitempty"`
 	// A retry with the same key returns the first result; with other input it is CONFLICT.
 	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// Changes to a community. A field that is left out stays as it is.
+type UpdateCommunityInput struct {
+	// The community's id.
+	ID string `json:"id"`
+	// 1 to 100 characters, on one line.
+	Name *string `json:"name,omitempty"`
+	// Up to 2,000 characters. Null clears it.
+	Description graphql.Omittable[*string] `json:"description,omitempty"`
+	// An image that the viewer has uploaded and nothing else carries. Null clears it.
+	AvatarID graphql.Omittable[*string] `json:"avatarId,omitempty"`
+	// A change to OPEN is BAD_USER_INPUT, since what was written among members would come out.
+	Access *model.CommunityAccess `json:"access,omitempty"`
+	// Who may post.
+	Posting *model.CommunityPosting `json:"posting,omitempty"`
+	// Merged at the top level: a null removes its key. Null clears it all.
+	Custom graphql.Omittable[*custom.JSON] `json:"custom,omitempty"`
+	// `custom` as your own type. Give one of the two.
+	Data graphql.Omittable[*custom.JSON] `json:"data,omitempty"`
 }
 
 // An omitted or null field stays, except for a null `area` or `custom`.

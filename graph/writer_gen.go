@@ -216,6 +216,69 @@ func (w *writer) root(object string, fc *field, result any) bool {
 		} else {
 			w.writePost(fc, value)
 		}
+	case object == "Mutation" && fc.Name == "createCommunity":
+		value := result.(*view.Community)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeCommunity(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "updateCommunity":
+		value := result.(*view.Community)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeCommunity(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "joinCommunity":
+		value := result.(*view.Community)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeCommunity(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "inviteToCommunity":
+		value := result.(*view.Community)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeCommunity(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "approveJoinRequest":
+		value := result.(*view.Community)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeCommunity(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "removeFromCommunity":
+		value := result.(*view.Community)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeCommunity(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "unbanFromCommunity":
+		value := result.(*view.Community)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeCommunity(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "setCommunityRole":
+		value := result.(*view.Community)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeCommunity(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "muteCommunity":
+		value := result.(*view.Community)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeCommunity(fc, value)
+		}
 	case object == "Mutation" && fc.Name == "likePost":
 		value := result.(*view.Post)
 		if value == nil {
@@ -431,6 +494,13 @@ func (w *writer) root(object string, fc *field, result any) bool {
 		} else {
 			w.writePostConnection(fc, value)
 		}
+	case object == "Query" && fc.Name == "community":
+		value := result.(*view.Community)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeCommunity(fc, value)
+		}
 	case object == "Query" && fc.Name == "conversation":
 		value := result.(*chatview.Conversation)
 		if value == nil {
@@ -536,6 +606,8 @@ func (w *writer) writeNode(fc *field, obj view.Node) {
 		w.writeMedia(fc, obj)
 	case *chatview.Conversation:
 		w.writeConversation(fc, obj)
+	case *view.Community:
+		w.writeCommunity(fc, obj)
 	case *view.Comment:
 		w.writeComment(fc, obj)
 	default:
@@ -749,6 +821,272 @@ func (w *writer) writeCommentEvent(parent *field, obj *view.CommentEvent) {
 			} else {
 				w.writeComment(fc, value)
 			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeCommunity(parent *field, obj *view.Community) {
+	w.raw("{")
+	fields := w.subfields(parent, communityImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Community"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "externalId":
+			value := obj.ExternalID()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "name":
+			value := obj.Name()
+			w.text(value)
+		case "description":
+			value := obj.Description()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "avatarUrl":
+			ctx := w.prepare(fc, nil)
+			value := obj.AvatarURL(ctx)
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "access":
+			value := obj.Access()
+			w.ec.marshalNCommunityAccess2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐCommunityAccess(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "posting":
+			value := obj.Posting()
+			w.ec.marshalNCommunityPosting2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐCommunityPosting(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "custom":
+			value := obj.Custom()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.ec.marshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+			}
+		case "createdAt":
+			value := obj.CreatedAt()
+			w.instant(value)
+		case "memberCount":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Community().MemberCount(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.integer(*value)
+			}
+		case "viewerRole":
+			value := obj.ViewerRole()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.ec.marshalOCommunityRole2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐCommunityRole(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+			}
+		case "viewerHasRequested":
+			value := obj.ViewerHasRequested()
+			w.boolean(value)
+		case "viewerIsInvited":
+			value := obj.ViewerIsInvited()
+			w.boolean(value)
+		case "viewerHasMuted":
+			value := obj.ViewerHasMuted()
+			w.boolean(value)
+		case "posts":
+			ctx := w.prepare(fc, w.ec.field_Community_posts_args)
+			value := must(w.ec.Resolvers.Community().Posts(ctx, obj, fc.Args["kind"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writePostConnection(fc, value)
+			}
+		case "members":
+			ctx := w.prepare(fc, w.ec.field_Community_members_args)
+			value := must(w.ec.Resolvers.Community().Members(ctx, obj, fc.Args["role"].(*model.CommunityRole), fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeCommunityMemberConnection(fc, value)
+			}
+		case "joinRequests":
+			ctx := w.prepare(fc, w.ec.field_Community_joinRequests_args)
+			value := must(w.ec.Resolvers.Community().JoinRequests(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUserConnection(fc, value)
+			}
+		case "invitedUsers":
+			ctx := w.prepare(fc, w.ec.field_Community_invitedUsers_args)
+			value := must(w.ec.Resolvers.Community().InvitedUsers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUserConnection(fc, value)
+			}
+		case "bannedUsers":
+			ctx := w.prepare(fc, w.ec.field_Community_bannedUsers_args)
+			value := must(w.ec.Resolvers.Community().BannedUsers(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUserConnection(fc, value)
+			}
+		case "data":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Community().Data(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.typed(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeCommunityConnection(parent *field, obj *paging.Connection[view.Community]) {
+	w.raw("{")
+	fields := w.subfields(parent, communityConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"CommunityConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeCommunityEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeCommunity(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeCommunityEdge(parent *field, obj *paging.Edge[view.Community]) {
+	w.raw("{")
+	fields := w.subfields(parent, communityEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"CommunityEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeCommunity(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeCommunityMemberConnection(parent *field, obj *view.CommunityMemberConnection) {
+	w.raw("{")
+	fields := w.subfields(parent, communityMemberConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"CommunityMemberConnection"`)
+		case "edges":
+			value := obj.Edges()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					panic(errDeclined)
+				} else {
+					w.writeCommunityMemberEdge(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeUser(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo()
+			if value == nil {
+				panic(errDeclined)
+			} else {
+				w.writePageInfo(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeCommunityMemberEdge(parent *field, obj *view.CommunityMemberEdge) {
+	w.raw("{")
+	fields := w.subfields(parent, communityMemberEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"CommunityMemberEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUser(fc, value)
+			}
+		case "role":
+			value := obj.Role
+			w.ec.marshalNCommunityRole2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐCommunityRole(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "joinedAt":
+			value := obj.JoinedAt()
+			w.instant(value)
 		}
 	}
 	w.raw("}")
@@ -1503,6 +1841,13 @@ func (w *writer) writeNotification(parent *field, obj *view.Notification) {
 			} else {
 				w.writePost(fc, value)
 			}
+		case "community":
+			value := obj.Community()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeCommunity(fc, value)
+			}
 		case "comment":
 			value := obj.Comment()
 			if value == nil {
@@ -1654,6 +1999,13 @@ func (w *writer) writePost(parent *field, obj *view.Post) {
 				panic(errDeclined)
 			} else {
 				w.writeUser(fc, value)
+			}
+		case "community":
+			value := obj.Community()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeCommunity(fc, value)
 			}
 		case "text":
 			value := obj.Text()
@@ -2871,6 +3223,22 @@ func (w *writer) writeViewer(parent *field, obj *view.Viewer) {
 					w.boolean(value[n])
 				}
 				w.raw("]")
+			}
+		case "communities":
+			ctx := w.prepare(fc, w.ec.field_Viewer_communities_args)
+			value := must(w.ec.Resolvers.Viewer().Communities(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeCommunityConnection(fc, value)
+			}
+		case "communityInvitations":
+			ctx := w.prepare(fc, w.ec.field_Viewer_communityInvitations_args)
+			value := must(w.ec.Resolvers.Viewer().CommunityInvitations(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeCommunityConnection(fc, value)
 			}
 		case "conversations":
 			ctx := w.prepare(fc, w.ec.field_Viewer_conversations_args)

@@ -30,6 +30,10 @@ func (r messageResolver) Data(ctx context.Context, m *chatview.Message) (*scalar
 	return scalar.NewTyped(ctx, r.config.Types.Of(custom.Message), m.CustomData())
 }
 
+func (r communityResolver) Data(ctx context.Context, c *view.Community) (*scalar.Typed, error) {
+	return scalar.NewTyped(ctx, r.config.Types.Of(custom.Community), c.CustomData())
+}
+
 func errBothNames() error { return fault.BadInput(custom.TypedField, "Give custom or data, not both.") }
 
 // newData returns the custom data of a new holder.

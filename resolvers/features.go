@@ -16,6 +16,7 @@ import (
 type Features struct {
 	Accounts      accountWrites
 	Chats         chatWrites
+	Communities   communityWrites
 	Favorites     favoriteWrites
 	Files         mediaWrites
 	Interactions  interactionWrites

@@ -65,8 +65,8 @@ func (m mutation) CreatePost(ctx context.Context, input graph.CreatePostInput) (
 		if err != nil {
 			return 0, err
 		}
-		if caller, _ := lens.Principal(ctx); input.ExternalID != nil && caller.Credential != model.ByKey {
-			return 0, &fault.Error{Code: fault.Forbidden, Field: "externalId", Message: "Only a key may give a post an externalId."}
+		if err := mayGiveExternalID(ctx, lens, "post", input.ExternalID); err != nil {
+			return 0, err
 		}
 		draft, err := m.contentOf(ctx, lens, custom.Post, input.Text, input.MediaIds, input.Custom, input.Data)
 		if err != nil {
@@ -75,9 +75,17 @@ func (m mutation) CreatePost(ctx context.Context, input graph.CreatePostInput) (
 		return m.features.Posts.Create(ctx, lens, post.Draft{
 			Draft: draft, Area: input.Area, Topics: input.Topics, Original: optionalID(id.Post, input.OriginalID),
 			Audience: input.Audience, Listed: listed, Visibility: input.InteractionVisibility, Policy: input.InteractionPolicy,
-			Kind: input.Kind, ExternalID: input.ExternalID, IdempotencyKey: input.IdempotencyKey,
+			Community: optionalID(id.Community, input.CommunityID), Kind: input.Kind, ExternalID: input.ExternalID, IdempotencyKey: input.IdempotencyKey,
 		})
 	})
+}
+
+func mayGiveExternalID(ctx context.Context, lens *view.Lens, noun string, externalID *string) error {
+	caller, err := lens.Principal(ctx)
+	if err == nil && externalID != nil && caller.Credential != model.ByKey {
+		return &fault.Error{Code: fault.Forbidden, Field: "externalId", Message: "Only a key may give a " + noun + " an externalId."}
+	}
+	return err
 }
 
 func (m mutation) UpdatePost(ctx context.Context, input graph.UpdatePostInput) (*view.Post, error) {

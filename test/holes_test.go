@@ -239,7 +239,7 @@ func TestUpkeepRepairsAnInboxThatLacksAPost(t *testing.T) {
 		// No failure in Kith creates a hole, so the test writes this post directly to the database.
 		author := id.User.Parse(ann.ID)
 		_, err := w.App().Shards.For(author.Slot()).CreateNew(t.Context(), &ent.Post{
-			ID: id.Imported(w.Now(), author.Slot(), 0), Slot: author.Slot(), AuthorID: author, Text: "never pushed", Audience: "PUBLIC",
+			ID: id.Imported(w.Now(), author.Slot(), 0), Slot: author.Slot(), SourceID: author, Text: "never pushed", Audience: "PUBLIC",
 		})
 		kit.Equal(t, "error", err, nil)
 		w.Servers[0].ExpectErrors()

@@ -175,7 +175,7 @@ func TestEveryRootFieldNeedsAToken(t *testing.T) {
 func call(schema *ast.Schema, field *ast.FieldDefinition) string {
 	var arguments []string
 	for _, argument := range field.Arguments {
-		if argument.Type.NonNull && argument.DefaultValue == nil || argument.Name == "handle" || field.Name == "post" && argument.Name == "id" {
+		if argument.Type.NonNull && argument.DefaultValue == nil || argument.Name == "handle" || (field.Name == "post" || field.Name == "community") && argument.Name == "id" {
 			arguments = append(arguments, argument.Name+": "+anyValue(schema, argument.Type))
 		}
 	}

@@ -112,7 +112,7 @@ func TestRowsOfTheEventLog(t *testing.T) {
 	}
 }
 
-// everyList has a query for each list and count. The viewer, $post, $group, $hub and $link own most
+// everyList has a query for each list and count. The viewer, $post, $group, $club, $hub and $link own most
 // of the rows in their tables. A query with PAGE is also read from a cursor, which ends up deep in
 // the list as rows are added.
 var everyList = []string{
@@ -140,6 +140,12 @@ var everyList = []string{
 	`viewer { hasFavorited(itemType: "song", itemIds: ["1", "none"]) }`, `viewer { shortLinks(after: $after) PAGE }`,
 	`node(id: $link) { ... on ShortLink { clickCount clicks(by: DAY) { count } } }`, `viewer { wallet { entries(after: $after) PAGE } }`,
 
+	`feed(scope: COMMUNITIES, after: $after) PAGE`, `feed(scope: EVERYTHING, after: $after) PAGE`, `feed(scope: EVERYTHING, kind: "rare") { nodes { id } }`,
+	`viewer { communities { nodes { memberCount } } communityInvitations { nodes { id } } }`, `community(externalId: "none") { id }`,
+	`community(id: $club) { posts(after: $after) PAGE }`, `community(id: $club) { posts(kind: "rare") { nodes { id } } }`,
+	`community(id: $club) { members(after: $after) PAGE }`, `community(id: $club) { members(role: OWNER) { nodes { id } } }`,
+	`community(id: $club) { joinRequests(after: $after) PAGE invitedUsers { nodes { id } } bannedUsers { nodes { id } } }`,
+
 	`viewer { unreadMessageCount conversations { nodes { unreadCount memberCount lastMessage { media { id } } } } }`,
 	`conversation(id: $group) { members(after: $after) PAGE }`, `conversation(id: $group) { messages(after: $after) PAGE }`,
 	`conversation(id: $group) { messages(last: 20) { nodes { sender { id } } } }`, `conversation(id: $group) { recalls(after: $after) PAGE }`,
@@ -149,7 +155,7 @@ var everyList = []string{
 // document wraps a selection in a query that declares the variables it uses.
 func document(selection string) string {
 	var declared []string
-	for _, variable := range []string{"$after: String", "$post: ID!", "$narrow: ID!", "$hub: ID!", "$group: ID!", "$chat: ID!", "$link: ID!"} {
+	for _, variable := range []string{"$after: String", "$post: ID!", "$narrow: ID!", "$hub: ID!", "$group: ID!", "$chat: ID!", "$link: ID!", "$club: ID!"} {
 		if name, _, _ := strings.Cut(variable, ":"); strings.Contains(selection, name) {
 			declared = append(declared, variable)
 		}
@@ -219,11 +225,19 @@ func famousAccount(t *testing.T, s *skew) (star *kit.User, vars kit.Vars, grow f
 	s.relate(me, model.Following, []id.ID{hub})
 	s.relate(me, model.Blocking|model.Muting|model.Hiding, s.users("pest", 30))
 
+	vars["club"] = star.Found("CLOSED")
+	club, quietClubs := id.Community.Parse(vars["club"].(string)), s.communities(me, 30)
+
 	messages := 1
 	return star, vars, func(count int) {
 		fans := s.users("fan", count)
 		s.relate(me, model.FollowedBy, fans)
-		s.relate(me, model.RequestedBy, s.users("fanatic", count))
+		fanatics := s.users("fanatic", count)
+		s.relate(me, model.RequestedBy, fanatics)
+		s.join(club, model.Member, fans)
+		s.join(club, model.Requested, fanatics)
+		s.communityPosts(hub, count, func(n int) id.ID { return quietClubs[n%len(quietClubs)] })
+		s.communityPosts(hub, count, func(int) id.ID { return club })
 		s.relate(hub, model.Friends, fans)
 		s.like(post, me, fans)
 		s.like(narrow, id.User.Parse(pal.ID), fans)

@@ -83,3 +83,35 @@ func (s *skew) like(post, author id.ID, users []id.ID) {
 		return kit.Row{"recipient_id": author, "seq": s.minted, "kind": "POST_LIKED", "actor_id": users[n], "post_id": post, "comment_id": 0}
 	})
 }
+
+// communities inserts CLOSED communities, whose owner and only member is the user.
+func (s *skew) communities(owner id.ID, count int) (communities []id.ID) {
+	s.Insert("communities", count, func(n int) kit.Row {
+		communities = append(communities, s.id(id.Slot(n)))
+		return kit.Row{
+			"id": communities[n], "slot": communities[n].Slot(), "owner_id": owner, "name": "Club", "avatar_id": 0, "avatar_owner_id": 0,
+			"access": "CLOSED", "posting": "MEMBERS", "member_count": 1,
+		}
+	})
+	s.Insert("memberships", count, func(n int) kit.Row { return s.membership(communities[n], owner, model.Owner) })
+	return communities
+}
+
+func (s *skew) membership(in, user id.ID, status model.MemberStatus) kit.Row {
+	return kit.Row{"id": s.id(in.Slot()), "slot": in.Slot(), "community_id": in, "user_id": user, "status": int(status), "is_member": status.IsMember(), "muted": false}
+}
+
+// join gives the users a status in a community. It does not change the count of members.
+func (s *skew) join(in id.ID, status model.MemberStatus, users []id.ID) {
+	s.Insert("memberships", len(users), func(n int) kit.Row { return s.membership(in, users[n], status) })
+}
+
+// communityPosts writes count posts, oldest first, each in the community that in names.
+func (s *skew) communityPosts(author id.ID, count int, in func(n int) id.ID) {
+	var posts []id.ID
+	s.Insert("posts", count, func(n int) kit.Row {
+		posts = append(posts, s.id(in(n).Slot()))
+		return kit.Row{"id": posts[n], "slot": in(n).Slot(), "author_id": in(n), "contributor_id": author, "text": fmt.Sprint(n), "audience": "COMMUNITY"}
+	})
+	s.Insert("contributions", count, func(n int) kit.Row { return kit.Row{"id": posts[n], "slot": posts[n].Slot(), "author_id": author} })
+}

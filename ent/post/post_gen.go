@@ -16,7 +16,7 @@ const (
 	Table                      = "posts"
 	FieldID                    = "id"
 	FieldSlot                  = "slot"
-	FieldAuthorID              = "author_id"
+	FieldSourceID              = "author_id"
 	FieldText                  = "text"
 	FieldEntities              = "entities"
 	FieldMedia                 = "media"
@@ -38,6 +38,7 @@ const (
 	FieldCustom                = "custom"
 	FieldKind                  = "kind"
 	FieldKindKey               = "kind_key"
+	FieldContributorID         = "contributor_id"
 )
 
 // And matches the rows that meet all the conditions.
@@ -62,22 +63,22 @@ func SlotGTE(value id.Slot) predicate.Post    { return predicate.Compare(FieldSl
 func SlotLT(value id.Slot) predicate.Post     { return predicate.Compare(FieldSlot, entsql.LT, value) }
 func SlotLTE(value id.Slot) predicate.Post    { return predicate.Compare(FieldSlot, entsql.LTE, value) }
 
-func AuthorID(value id.ID) predicate.Post { return predicate.Compare(FieldAuthorID, entsql.EQ, value) }
-func AuthorIDNEQ(value id.ID) predicate.Post {
-	return predicate.Compare(FieldAuthorID, entsql.NEQ, value)
+func SourceID(value id.ID) predicate.Post { return predicate.Compare(FieldSourceID, entsql.EQ, value) }
+func SourceIDNEQ(value id.ID) predicate.Post {
+	return predicate.Compare(FieldSourceID, entsql.NEQ, value)
 }
-func AuthorIDIn(values ...id.ID) predicate.Post { return predicate.In(FieldAuthorID, values) }
-func AuthorIDGT(value id.ID) predicate.Post {
-	return predicate.Compare(FieldAuthorID, entsql.GT, value)
+func SourceIDIn(values ...id.ID) predicate.Post { return predicate.In(FieldSourceID, values) }
+func SourceIDGT(value id.ID) predicate.Post {
+	return predicate.Compare(FieldSourceID, entsql.GT, value)
 }
-func AuthorIDGTE(value id.ID) predicate.Post {
-	return predicate.Compare(FieldAuthorID, entsql.GTE, value)
+func SourceIDGTE(value id.ID) predicate.Post {
+	return predicate.Compare(FieldSourceID, entsql.GTE, value)
 }
-func AuthorIDLT(value id.ID) predicate.Post {
-	return predicate.Compare(FieldAuthorID, entsql.LT, value)
+func SourceIDLT(value id.ID) predicate.Post {
+	return predicate.Compare(FieldSourceID, entsql.LT, value)
 }
-func AuthorIDLTE(value id.ID) predicate.Post {
-	return predicate.Compare(FieldAuthorID, entsql.LTE, value)
+func SourceIDLTE(value id.ID) predicate.Post {
+	return predicate.Compare(FieldSourceID, entsql.LTE, value)
 }
 
 func Text(value string) predicate.Post       { return predicate.Compare(FieldText, entsql.EQ, value) }
@@ -306,4 +307,24 @@ func KindKeyGTE(value int64) predicate.Post {
 func KindKeyLT(value int64) predicate.Post { return predicate.Compare(FieldKindKey, entsql.LT, value) }
 func KindKeyLTE(value int64) predicate.Post {
 	return predicate.Compare(FieldKindKey, entsql.LTE, value)
+}
+
+func ContributorID(value int64) predicate.Post {
+	return predicate.Compare(FieldContributorID, entsql.EQ, value)
+}
+func ContributorIDNEQ(value int64) predicate.Post {
+	return predicate.Compare(FieldContributorID, entsql.NEQ, value)
+}
+func ContributorIDIn(values ...int64) predicate.Post { return predicate.In(FieldContributorID, values) }
+func ContributorIDGT(value int64) predicate.Post {
+	return predicate.Compare(FieldContributorID, entsql.GT, value)
+}
+func ContributorIDGTE(value int64) predicate.Post {
+	return predicate.Compare(FieldContributorID, entsql.GTE, value)
+}
+func ContributorIDLT(value int64) predicate.Post {
+	return predicate.Compare(FieldContributorID, entsql.LT, value)
+}
+func ContributorIDLTE(value int64) predicate.Post {
+	return predicate.Compare(FieldContributorID, entsql.LTE, value)
 }

@@ -19,6 +19,12 @@ type Click func(*entsql.Selector)
 // Comment is a condition on comments.
 type Comment func(*entsql.Selector)
 
+// Community is a condition on communities.
+type Community func(*entsql.Selector)
+
+// Contribution is a condition on contributions.
+type Contribution func(*entsql.Selector)
+
 // Conversation is a condition on conversations.
 type Conversation func(*entsql.Selector)
 
@@ -57,6 +63,9 @@ type Login func(*entsql.Selector)
 
 // Member is a condition on members.
 type Member func(*entsql.Selector)
+
+// Membership is a condition on memberships.
+type Membership func(*entsql.Selector)
 
 // Message is a condition on messages.
 type Message func(*entsql.Selector)

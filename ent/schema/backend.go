@@ -50,8 +50,8 @@ func (LogHead) Fields() []ent.Field {
 	}
 }
 
-// FormerID keeps the external id of an erased user or post, for as long as events may name it. It has the
-// id of that user or post.
+// FormerID keeps the external id of an erased user, post or community, for as long as events may name it. It has
+// the id of that thing.
 type FormerID struct{ ent.Schema }
 
 // Fields of the FormerID.

@@ -7,16 +7,19 @@ import (
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/index"
 
+	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
 )
 
-// Post lives in its author's slot, and its id says when it was written.
+// Post lives in the slot of its source, whose timeline holds it: its community if it has one, and otherwise its
+// author. Its id says when it was written.
 type Post struct{ ent.Schema }
 
 // Fields of the Post.
 func (Post) Fields() []ent.Field {
 	return []ent.Field{
-		snowflake(), slot(), ref("author_id"),
+		snowflake(), slot(),
+		field.Int64("source_id").GoType(id.ID(0)).StorageKey("author_id"),
 		field.String("text").SchemaType(mysqlType("mediumtext")),
 		packed("entities"), packed("media"), packed("topics"), optionalText("area"),
 		field.Int64("original_id").Default(0), field.Int64("original_author_id").Default(0),
@@ -28,6 +31,7 @@ func (Post) Fields() []ent.Field {
 		counter("like_count"), counter("comment_count"), counter("repost_count"), counter("revision"),
 		externalID(), customData(), optionalText("kind"),
 		field.Int64("kind_key").Default(0).Comment("The id.Hash of its kind, or zero."),
+		field.Int64("contributor_id").Default(0).Comment("The author of a community's post. It is zero where the source is the author."),
 	}
 }
 
@@ -39,7 +43,7 @@ func (Post) Edges() []ent.Edge {
 // Indexes of the Post.
 func (Post) Indexes() []ent.Index {
 	return []ent.Index{
-		index.Fields("author_id", "id", "slot"), index.Fields("audience", "id", "author_id"), index.Fields("author_id", "kind_key", "id", "slot"),
+		index.Fields("source_id", "id", "slot"), index.Fields("audience", "id", "source_id"), index.Fields("source_id", "kind_key", "id", "slot"),
 	}
 }
 

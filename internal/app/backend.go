@@ -16,7 +16,7 @@ import (
 
 // BackendOptions are the flags of every command that connect Kith to the operator's own product.
 type BackendOptions struct {
-	AppSchema     string        `placeholder:"FILE" help:"A GraphQL file with your own types for custom data: UserData, PostData, CommentData and MessageData. They are checked on the way in, and served as the field data."`
+	AppSchema     string        `placeholder:"FILE" help:"A GraphQL file with your own types for custom data: UserData, PostData, CommentData, MessageData and CommunityData. They are checked on the way in, and served as the field data."`
 	EventLog      time.Duration `placeholder:"DURATION" help:"Log every change, and keep it this long for the events query, such as 168h for a week. Give it to every server and command. By default there is no log."`
 	WebhookEvents []string      `placeholder:"TYPE,...|all" help:"Also send these types of events to --webhook-url, such as post.created,user.deleted."`
 }

@@ -24,7 +24,7 @@ type ContentOptions struct {
 
 func (a *App) newPipeline() (pipeline content.Pipeline, err error) {
 	o := a.options
-	pipeline.Outbox = a.Outbox
+	pipeline.Outbox, pipeline.Shards = a.Outbox, a.Shards
 	pipeline.Screen, err = screen.New(screen.Config{
 		WordsFile: o.BlockedWords, HookURL: o.ContentHook, HookTimeout: o.ContentHookTimeout, FailOpen: o.ContentHookFails == "open",
 		Post: a.webhooks.Post, Log: o.Log,

@@ -4,6 +4,7 @@ import (
 	"github.com/kith/kith/internal/feature"
 	"github.com/kith/kith/internal/feature/apikey"
 	"github.com/kith/kith/internal/feature/chat"
+	"github.com/kith/kith/internal/feature/community"
 	"github.com/kith/kith/internal/feature/eventlog"
 	"github.com/kith/kith/internal/feature/favorite"
 	"github.com/kith/kith/internal/feature/feed"
@@ -49,18 +50,19 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 	a.Accounts, a.Files = pipeline.Accounts, pipeline.Files
 	a.Keys = apikey.New(a.Shards, a.Cache, a.Outbox)
 	a.Relations = relation.New(a.Shards, a.Cache, a.Outbox, a.Accounts, o.Window)
+	a.Communities = community.New(a.Shards, a.Cache, a.Outbox, pipeline)
 	a.Posts = post.New(a.Shards, a.Cache, a.Outbox, pipeline, o.Window)
 	a.Interactions = interaction.New(a.Shards, a.Cache, a.Outbox, pipeline, o.Window)
 	a.Posts.OnErase(a.Interactions.EraseForPost)
-	a.Feeds = feed.New(feed.Config{FanoutThreshold: o.FanoutThreshold, Window: o.Window}, a.Shards, a.Cache, a.Outbox, a.Posts, a.Relations)
+	a.Feeds = feed.New(feed.Config{FanoutThreshold: o.FanoutThreshold, Window: o.Window}, a.Shards, a.Cache, a.Outbox, a.Posts, a.Relations, a.Communities)
 	a.Recommendations = recommend.New(a.Cache, a.Posts, a.Relations, o.Now)
-	a.Notifications = notification.New(a.Shards, a.Cache, a.Outbox)
+	a.Notifications = notification.New(a.Shards, a.Cache, a.Outbox, a.Communities)
 	a.Presence = presence.New(a.Cache, a.hub, a.Relations, o.Now)
 	favorites := favorite.New(a.Shards, a.Cache, a.Outbox, o.Window)
 	chats := chat.New(a.Shards, a.Cache, a.Outbox, pipeline)
 	wallets := wallet.New(a.Shards)
 	a.Packets = redpacket.New(a.Shards, a.Cache, a.Outbox, chats, wallets)
-	a.Moderation = moderation.New(a.Shards, pipeline, a.Posts, a.Interactions, chats)
+	a.Moderation = moderation.New(a.Shards, pipeline, a.Posts, a.Interactions, chats, a.Communities)
 	if a.links, err = link.New(a.Shards, a.Cache, a.Outbox, a.Accounts); err != nil {
 		return err
 	}
@@ -68,7 +70,7 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 		a.pushes = webhook.NewQueue(a.Shards, a.webhooks, o.WebhookURL, o.Log)
 	}
 	events.Webhooks = a.pushes
-	eventLog := eventlog.New(events, a.Shards, a.Cache, a.Outbox, a.Accounts.Users, a.Posts.Posts)
+	eventLog := eventlog.New(events, a.Shards, a.Cache, a.Outbox, eventlog.Holders{Users: a.Accounts.Users, Posts: a.Posts.Posts, Communities: a.Communities.Communities})
 
 	a.Gate, err = view.NewGate(a.Features, a.Cache, view.Config{Secret: a.Shards.Secret(), Now: o.Now, AnonymousRead: o.AnonymousRead})
 	if err != nil {
@@ -78,7 +80,7 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 	a.api = resolvers.Features{
 		Lens: a.Gate.Lens, Streams: stream.New(a.Gate, a.Features, a.Cache, a.hub, o.Now),
 		Accounts: a.Accounts, Relations: a.Relations, Posts: a.Posts, Interactions: a.Interactions,
-		Notifications: a.Notifications, Moderation: a.Moderation, Files: a.Files,
+		Notifications: a.Notifications, Moderation: a.Moderation, Files: a.Files, Communities: a.Communities,
 		Chats: chats, ChatView: chatView, UnreadView: unreadview.New(a.Gate, a.hub, a.Posts, chats),
 		Wallets: wallets, Packets: a.Packets, MoneyView: moneyview.New(a.Gate, a.hub, chatView, wallets, a.Packets),
 		Favorites: favorites, FavoriteView: favoriteview.New(a.Gate, favorites),
@@ -97,6 +99,7 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 		a.storeDefinition(),
 		a.Accounts.Definition(),
 		a.Relations.Definition(),
+		a.Communities.Definition(),
 		a.Posts.Definition(),
 		a.Interactions.Definition(),
 		a.Notifications.Definition(),

@@ -26,8 +26,8 @@ type Head struct{ Seq, Recall int }
 // they have read.
 type Marks struct{ Delivered, Read int }
 
-// Membership is a conversation, and one member's place in it.
-type Membership struct {
+// ChatMembership is a conversation, and one member's place in it.
+type ChatMembership struct {
 	Conversation
 	User id.ID
 	// Peer is the other user of a direct conversation, and zero in a group.
@@ -38,10 +38,10 @@ type Membership struct {
 }
 
 // IsGroup tells a group from a direct conversation.
-func (m *Membership) IsGroup() bool { return m.Peer == 0 }
+func (m *ChatMembership) IsGroup() bool { return m.Peer == 0 }
 
 // Unread counts the messages past the member's read mark.
-func (m *Membership) Unread() int { return m.Head.Seq - m.Marks.Read }
+func (m *ChatMembership) Unread() int { return m.Head.Seq - m.Marks.Read }
 
 // Message is a message as stored. A recalled one has no content.
 type Message struct {

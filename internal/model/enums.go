@@ -19,6 +19,7 @@ const (
 	AudienceSelectedFriends Audience = "SELECTED_FRIENDS"
 	AudienceFriendsExcept   Audience = "FRIENDS_EXCEPT"
 	AudienceOnlyMe          Audience = "ONLY_ME"
+	AudienceCommunity       Audience = "COMMUNITY"
 )
 
 // HasList reports whether the audience is narrowed by a list of users.
@@ -30,7 +31,7 @@ func (a Audience) MarshalGQL(w io.Writer) { writeEnum(w, a) }
 // UnmarshalGQL reads the value.
 func (a *Audience) UnmarshalGQL(value any) error {
 	return readEnum(a, "audience", value, AudiencePublic, AudienceFollowers, AudienceFriends,
-		AudienceSelectedFriends, AudienceFriendsExcept, AudienceOnlyMe)
+		AudienceSelectedFriends, AudienceFriendsExcept, AudienceOnlyMe, AudienceCommunity)
 }
 
 // FeedScope says whose posts make up a feed.
@@ -38,16 +39,24 @@ type FeedScope string
 
 // The scopes.
 const (
-	ScopeFollowing FeedScope = "FOLLOWING"
-	ScopeFriends   FeedScope = "FRIENDS"
+	ScopeFollowing   FeedScope = "FOLLOWING"
+	ScopeFriends     FeedScope = "FRIENDS"
+	ScopeCommunities FeedScope = "COMMUNITIES"
+	ScopeEverything  FeedScope = "EVERYTHING"
 )
+
+// HasPeople reports whether the scope has the posts on the profiles of the reader and of those whom they follow.
+func (s FeedScope) HasPeople() bool { return s != ScopeCommunities }
+
+// HasCommunities reports whether the scope has the posts of the reader's communities.
+func (s FeedScope) HasCommunities() bool { return s == ScopeCommunities || s == ScopeEverything }
 
 // MarshalGQL writes the value.
 func (s FeedScope) MarshalGQL(w io.Writer) { writeEnum(w, s) }
 
 // UnmarshalGQL reads the value.
 func (s *FeedScope) UnmarshalGQL(value any) error {
-	return readEnum(s, "scope", value, ScopeFollowing, ScopeFriends)
+	return readEnum(s, "scope", value, ScopeFollowing, ScopeFriends, ScopeCommunities, ScopeEverything)
 }
 
 // NotificationKind says what a notification tells of.
@@ -64,11 +73,23 @@ const (
 	Followed        NotificationKind = "FOLLOWED"
 	FollowRequested NotificationKind = "FOLLOW_REQUESTED"
 	FollowAccepted  NotificationKind = "FOLLOW_ACCEPTED"
+
+	CommunityInvited       NotificationKind = "COMMUNITY_INVITED"
+	CommunityJoinRequested NotificationKind = "COMMUNITY_JOIN_REQUESTED"
+	CommunityJoinApproved  NotificationKind = "COMMUNITY_JOIN_APPROVED"
 )
 
 // NotificationKinds returns all the kinds.
 func NotificationKinds() []NotificationKind {
-	return []NotificationKind{PostLiked, PostCommented, PostReposted, CommentLiked, CommentReplied, Mentioned, Followed, FollowRequested, FollowAccepted}
+	return []NotificationKind{
+		PostLiked, PostCommented, PostReposted, CommentLiked, CommentReplied, Mentioned, Followed, FollowRequested, FollowAccepted,
+		CommunityInvited, CommunityJoinRequested, CommunityJoinApproved,
+	}
+}
+
+// IsAboutCommunity reports whether the notification's cause is an invitation, a request to join or its approval.
+func (k NotificationKind) IsAboutCommunity() bool {
+	return k == CommunityInvited || k == CommunityJoinRequested || k == CommunityJoinApproved
 }
 
 // IsLike reports whether the notification's cause is a like.

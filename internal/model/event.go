@@ -33,6 +33,12 @@ const (
 
 	ReportCreated  EventType = "report.created"
 	ReportResolved EventType = "report.resolved"
+
+	CommunityCreated  EventType = "community.created"
+	CommunityUpdated  EventType = "community.updated"
+	CommunityDeleted  EventType = "community.deleted"
+	MembershipCreated EventType = "membership.created"
+	MembershipDeleted EventType = "membership.deleted"
 )
 
 // EventTypes returns all types of events.
@@ -41,10 +47,11 @@ func EventTypes() []EventType {
 		UserCreated, UserUpdated, UserSuspended, UserRestored, UserDeleted, FollowCreated, FollowDeleted, BlockCreated, BlockDeleted,
 		PostCreated, PostUpdated, PostDeleted, PostRestored, CommentCreated, CommentDeleted, LikeCreated, LikeDeleted,
 		MessageSent, MessageRecalled, ReportCreated, ReportResolved,
+		CommunityCreated, CommunityUpdated, CommunityDeleted, MembershipCreated, MembershipDeleted,
 	}
 }
 
-// FormerID is the external id of a user or a post that is being erased.
+// FormerID is the external id of a user, post or community that is being erased.
 type FormerID struct {
 	Of         id.ID  `json:"of"`
 	ExternalID string `json:"externalId"`
@@ -53,9 +60,9 @@ type FormerID struct {
 // Event describes one change of state. It holds ids and never content, so it has nothing to erase.
 type Event struct {
 	Type EventType `json:"type"`
-	// Actor made the change, and is zero if no user did. For a follow, block or like it is the
-	// follower, blocker or liker, whoever caused the change.
+	// Actor made the change, and is zero if no user did. For a follow, block, like or membership it is the
+	// follower, blocker, liker or member, whoever caused the change.
 	Actor id.ID `json:"actor,omitempty"`
-	// Subject is what changed, or what was followed, blocked or liked.
+	// Subject is what changed, or what was followed, blocked, liked or joined.
 	Subject id.Global `json:"subject"`
 }

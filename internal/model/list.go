@@ -14,7 +14,7 @@ type Entry struct {
 	Position id.ID
 	// Item is the post, comment, user or notification in that place.
 	Item id.ID
-	// Author is set in lists of posts.
+	// Author is set in lists of posts. It is the post's source, so for a community's post it is the community.
 	Author id.ID
 }
 
@@ -40,6 +40,16 @@ func (r Range) Past(position id.ID) Range {
 		r.Above = position
 	} else {
 		r.Below = position
+	}
+	return r
+}
+
+// Before returns the part of the range that comes before the position, in the range's direction.
+func (r Range) Before(position id.ID) Range {
+	if r.Ascending {
+		r.Below = position
+	} else {
+		r.Above = position
 	}
 	return r
 }

@@ -3,6 +3,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -54,7 +55,9 @@ type Post struct {
 	Content
 	ID     id.ID
 	Author id.ID
-	Area   *string
+	// Community is zero for a post on its author's profile.
+	Community id.ID
+	Area      *string
 	// ExternalID is the post's id in the operator's own product, and Kind is the app's word for it. Either
 	// may be "".
 	ExternalID, Kind string
@@ -109,7 +112,9 @@ type Notification struct {
 	Actor   id.ID
 	Post    id.ID
 	Comment id.ID
-	IsRead  bool
+	// Community is set for the kinds that are about one. They have no post.
+	Community id.ID
+	IsRead    bool
 }
 
 // Change is a new value for an optional field.
@@ -121,4 +126,4 @@ type Change[T any] struct {
 }
 
 // Source returns whose timeline holds the post. A feed is the merged timelines of its reader's sources.
-func (p *Post) Source() id.ID { return p.Author }
+func (p *Post) Source() id.ID { return cmp.Or(p.Community, p.Author) }

@@ -20,12 +20,14 @@ type Facts struct {
 }
 
 // SeesPost reports whether the viewer may see a post. The first case that applies decides; docs/privacy.md
-// has the table.
-func SeesPost(facts Facts, post *model.Post, author *model.User) bool {
+// has the table. in is the viewer's place in the post's community, if it has one.
+func SeesPost(facts Facts, post *model.Post, author *model.User, in Place) bool {
 	toAuthor := facts.Circle[post.Author]
 	switch {
 	case post.Deleted, !Present(author):
 		return false
+	case post.Community != 0:
+		return seesCommunityPost(in, toAuthor)
 	case post.Author == facts.Viewer:
 		return true
 	case ShutOut(toAuthor):
@@ -50,8 +52,11 @@ func SeesPost(facts Facts, post *model.Post, author *model.User) bool {
 	}
 }
 
-// InTrash reports whether a post is one of the viewer's deleted ones, which only their trash shows.
-func InTrash(viewer id.ID, post *model.Post) bool { return post.Author == viewer && post.Deleted }
+// InTrash reports whether a post is one of the viewer's deleted ones, which only their trash shows. A post
+// there shows its comments, so a community's post needs its community to be readable.
+func InTrash(viewer id.ID, post *model.Post, in Place) bool {
+	return post.Author == viewer && post.Deleted && (post.Community == 0 || ReadsCommunity(in))
+}
 
 // Present reports whether an account, which may be nil, is active. Nobody sees one that is not.
 func Present(user *model.User) bool { return user != nil && user.State == model.Active }
@@ -111,7 +116,7 @@ func AudienceShown(viewer id.ID, post *model.Post) model.Audience {
 	return post.Audience
 }
 
-// SeesExternalID reports whether the viewer may know the external id of an account or a post, and find it by that.
+// SeesExternalID reports whether the viewer may know the external id of an account, a post or a community, and find it by that.
 func SeesExternalID(facts Facts, owner id.ID) bool {
 	return facts.AllExternalIDs || owner == facts.Viewer
 }

@@ -46,6 +46,11 @@ func (a Access) Viewer() id.ID { return a.lens.facts.Viewer }
 // Facts returns what the privacy rules know about the viewer.
 func (a Access) Facts() privacy.Facts { return a.lens.facts }
 
+// Memberships returns the viewer's place in each community in which they are not an outsider.
+func (a Access) Memberships(ctx context.Context) (model.Memberships, error) {
+	return a.lens.memberships(ctx)
+}
+
 // Snapshot returns the lens's view of the cache.
 func (a Access) Snapshot() *cache.Snapshot { return a.lens.snapshot }
 

@@ -75,7 +75,7 @@ func (l *Lens) commentsFrom(ctx context.Context, rows []*model.Comment, passed [
 		return nil, err
 	}
 	seen := func(row *model.Comment) bool {
-		return row != nil && posts[row.Post] != nil && privacy.SeesComment(row, l.facts.Circle[row.Author]) &&
+		return row != nil && posts[row.Post] != nil && privacy.SeesComment(row, posts[row.Post].standingTowards(row.Author)) &&
 			l.seesInteraction(posts[row.Post].row, row.Author, row.Answered)
 	}
 	authors, err := slice.WhereKept(rows, seen, func(rows []*model.Comment) ([]*model.User, error) {
@@ -94,10 +94,21 @@ func (l *Lens) commentsFrom(ctx context.Context, rows []*model.Comment, passed [
 	return comments, cmp.Or(l.markLiked(ctx, comments), l.countOnComments(ctx, comments))
 }
 
+// standingTowards returns the viewer's standing towards someone who has commented on the post. Under MUTUAL_FRIENDS a
+// moderator gets no exception, since the counts there leave blocked users out.
+func (p *Post) standingTowards(commenter id.ID) model.Standing {
+	standing := p.Lens().facts.Circle[commenter]
+	if p.row.Visibility == model.SeenByMutualFriends {
+		return standing
+	}
+	return privacy.StandingIn(p.place(), standing)
+}
+
 // unbatched returns a copy of the post that belongs to no batch, for use at another position in the response.
 func (p *Post) unbatched() Post {
 	elsewhere := *p
 	elsewhere.Batched, elsewhere.author.Batched = Batched[Post]{}, Batched[User]{}
+	elsewhere.community = p.Lens().communityAt(p.place())
 	return elsewhere
 }
 

@@ -24,6 +24,10 @@ type (
 	CommentConnection = paging.Connection[Comment]
 	// CommentEdge is an item of such a page.
 	CommentEdge = paging.Edge[Comment]
+	// CommunityConnection is a page of communities.
+	CommunityConnection = paging.Connection[Community]
+	// CommunityEdge is an item of such a page.
+	CommunityEdge = paging.Edge[Community]
 	// NotificationConnection is a page of notifications.
 	NotificationConnection = paging.Connection[Notification]
 	// NotificationEdge is an item of such a page.

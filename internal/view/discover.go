@@ -75,7 +75,7 @@ func (l *Lens) recommendable(ctx context.Context, entries []model.Entry) ([]*mod
 	posts, err := l.gatePosts(ctx, model.Items(entries))
 	return slice.Pluck(posts, func(p *Post) *model.Post {
 		standing := l.facts.Circle[p.row.Author]
-		if !privacy.ForEveryone(p.row, p.author.row) || !privacy.Recommendable(l.viewer.ID, p.row.Author, standing) || p.row.IsPlainRepost() || !l.originalNotMuted(p) {
+		if !privacy.ForEveryone(p.row, p.author.row) || !privacy.Recommendable(l.viewer.ID, p.row.Author, standing) || p.row.IsPlainRepost() || !privacy.HearsRepostOf(l.facts.Circle[p.row.OriginalAuthor]) {
 			return nil
 		}
 		return p.row

@@ -8,6 +8,7 @@ import (
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/feature/community"
 	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
@@ -85,9 +86,10 @@ func (l *Lens) VisibleComment(ctx context.Context, target id.ID) (*model.Comment
 	return seen.row, nil
 }
 
-// ReadersAmong loads the relations of the users, and returns a function that tells which of them may see a
-// post by the author. A write can call that function without further reads. Zero ids are ignored.
-func (l *Lens) ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (content.Readers, error) {
+// ReadersAmong loads the relations and memberships of the users, and returns a function that tells which of them may
+// see a post that has the same author and community as of. A write can call that function without further reads.
+// Zero ids are ignored.
+func (l *Lens) ReadersAmong(ctx context.Context, of *model.Post, users []id.ID) (content.Readers, error) {
 	users = slices.DeleteFunc(slices.Clone(users), func(user id.ID) bool { return user == 0 })
 	if len(users) == 0 {
 		return func(*model.Post) []id.ID { return nil }, nil
@@ -96,15 +98,34 @@ func (l *Lens) ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (c
 	if err != nil {
 		return nil, err
 	}
-	profile, err := l.gate.features.Accounts.Users.One(ctx, l.snapshot, author)
+	places, err := l.placesAmong(ctx, of.Community, users)
+	if err != nil {
+		return nil, err
+	}
+	profile, err := l.gate.features.Accounts.Users.One(ctx, l.snapshot, of.Author)
 	return func(post *model.Post) (readers []id.ID) {
 		for n, user := range users {
-			if privacy.SeesPost(privacy.Facts{Viewer: user, Now: l.facts.Now, Circle: *circles[n]}, post, profile) {
+			if privacy.SeesPost(privacy.Facts{Viewer: user, Now: l.facts.Now, Circle: *circles[n]}, post, profile, places[n]) {
 				readers = append(readers, user)
 			}
 		}
 		return readers
 	}, err
+}
+
+// PlaceIn returns a community and the viewer's membership of it, whether or not they may see it.
+func (l *Lens) PlaceIn(ctx context.Context, target id.ID) (privacy.Place, error) {
+	if err := l.authenticate(ctx); err != nil || target == 0 {
+		return privacy.Place{}, err
+	}
+	places, err := l.places(ctx, []id.ID{target})
+	return places[target], err
+}
+
+// DeletesComments reports whether the viewer may delete other users' comments on a post that they see.
+func (l *Lens) DeletesComments(ctx context.Context, on *model.Post) (bool, error) {
+	in, err := l.PlaceIn(ctx, on.Community)
+	return err == nil && privacy.DeletesComments(l.viewer.ID, on, in), err
 }
 
 // HiddenAmong loads the users, and returns a function that reports whether one of them is temporarily left out
@@ -124,11 +145,16 @@ func (l *Lens) HiddenAmong(ctx context.Context, users []id.ID) (hidden func(id.I
 // MayInteract fails with NOT_FOUND unless the viewer sees the post, and with FORBIDDEN unless they may like it
 // and comment on it.
 func (l *Lens) MayInteract(ctx context.Context, target id.ID) error {
-	seen, err := l.VisiblePost(ctx, target)
-	if err == nil && !privacy.MayInteract(l.viewer.ID, seen, l.facts.Circle[seen.Author]) {
+	seen, err := l.visiblePost(ctx, target)
+	switch {
+	case err != nil:
+		return err
+	case seen.community != nil && !privacy.TakesPart(seen.place()):
+		return community.ErrNotMember()
+	case !privacy.MayInteract(l.viewer.ID, seen.row, l.facts.Circle[seen.row.Author]):
 		return fault.New(fault.Forbidden, "Only the author's friends may like this post or comment on it.")
 	}
-	return err
+	return nil
 }
 
 // RequireFriends checks that all the users are the viewer's friends; it changes nothing. It fails with NOT_FOUND if

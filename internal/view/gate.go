@@ -18,6 +18,7 @@ import (
 	"github.com/kith/kith/internal/base/sign"
 	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/feature/apikey"
+	"github.com/kith/kith/internal/feature/community"
 	"github.com/kith/kith/internal/feature/feed"
 	"github.com/kith/kith/internal/feature/interaction"
 	"github.com/kith/kith/internal/feature/media"
@@ -34,6 +35,7 @@ type Features struct {
 	Accounts        *account.Service
 	Keys            *apikey.Service
 	Relations       *relation.Service
+	Communities     *community.Service
 	Posts           *post.Service
 	Interactions    *interaction.Service
 	Feeds           *feed.Service

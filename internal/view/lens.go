@@ -30,6 +30,8 @@ type Lens struct {
 	searches  atomic.Int32
 	// attached holds the state that other packages keep for this lens; see Attach.
 	attached sync.Map
+	// joined holds the viewer's memberships once they are loaded. A request that meets no community does without.
+	joined atomic.Pointer[model.Memberships]
 
 	once sync.Once
 	err  error

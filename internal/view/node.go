@@ -90,6 +90,7 @@ func coreNodes() map[id.Kind]NodeFinder {
 		id.Comment:      Finder(itself, (*Lens).commentsByID, batchComments),
 		id.Notification: Finder(itself, (*Lens).notificationsByID, batchNotifications),
 		id.Media:        Finder(itself, (*Lens).files, nil),
+		id.Community:    Finder(itself, (*Lens).communities, FormBatch[Community]),
 		id.Report:       Finder(itself, (*Lens).reports, batchReports),
 	}
 }

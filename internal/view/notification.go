@@ -27,10 +27,11 @@ const (
 // Notification is one of the viewer's notifications. Its cause has not been undone, and the viewer may see
 // everything that it refers to.
 type Notification struct {
-	row     *model.Notification
-	actor   *User
-	post    *Post
-	comment *Comment
+	row       *model.Notification
+	actor     *User
+	post      *Post
+	comment   *Comment
+	community *Community
 }
 
 func (n *Notification) ID() id.Global                { return id.Global{Kind: id.Notification, ID: n.row.ID} }
@@ -38,6 +39,7 @@ func (n *Notification) Kind() model.NotificationKind { return n.row.Kind }
 func (n *Notification) Actor() *User                 { return n.actor }
 func (n *Notification) Post() *Post                  { return n.post }
 func (n *Notification) Comment() *Comment            { return n.comment }
+func (n *Notification) Community() *Community        { return n.community }
 func (n *Notification) IsRead() bool                 { return n.row.IsRead }
 func (n *Notification) CreatedAt() time.Time         { return n.row.ID.Time() }
 
@@ -45,6 +47,7 @@ func batchNotifications(notifications []*Notification) {
 	FormBatch(slice.Map(notifications, (*Notification).Actor))
 	batchPosts(slice.Pluck(notifications, (*Notification).Post))
 	batchComments(slice.Pluck(notifications, (*Notification).Comment))
+	FormBatch(slice.Pluck(notifications, (*Notification).Community))
 }
 
 // notifications returns a result for each of the viewer's own rows, or nil if the row is nil or hidden.
@@ -70,7 +73,7 @@ func (l *Lens) causesInEffect(ctx context.Context, rows []*model.Notification) (
 	for _, row := range rows {
 		if row.Kind.IsLike() {
 			likes = append(likes, likeOf(row))
-		} else if row.Post == 0 {
+		} else if row.Post == 0 && row.Community == 0 {
 			others = append(others, row.Actor)
 		}
 	}
@@ -108,11 +111,15 @@ func (l *Lens) withSubjects(ctx context.Context, rows []*model.Notification) ([]
 	if err != nil {
 		return nil, err
 	}
+	communities, err := l.communitiesNoticed(ctx, rows, posts)
+	if err != nil {
+		return nil, err
+	}
 	shown := make([]*Notification, len(rows))
 	for n, row := range rows {
 		isOnPost := row.Post == 0 || posts[n] != nil && l.seesInteraction(posts[n].row, row.Actor) && !l.isEditedOut(row, posts[n].row)
-		if actors[n] != nil && isOnPost && (row.Comment == 0 || comments[n] != nil) {
-			shown[n] = &Notification{row: row, actor: actors[n], post: posts[n], comment: comments[n]}
+		if actors[n] != nil && isOnPost && (row.Comment == 0 || comments[n] != nil) && (row.Community == 0 || communities[n] != nil) {
+			shown[n] = &Notification{row: row, actor: actors[n], post: posts[n], comment: comments[n], community: communities[n]}
 		}
 	}
 	return shown, nil

@@ -22,24 +22,27 @@ import (
 type Post struct {
 	row    *model.Post
 	author User
-	liked  bool
+	// community is nil for a post on a profile.
+	community *Community
+	liked     bool
 	// likes and comments are the counts for this viewer.
 	likes, comments int
 	Batched[Post]
 }
 
-func (p *Post) ID() id.Global        { return id.Global{Kind: id.Post, ID: p.row.ID} }
-func (p *Post) Author() *User        { return &p.author }
-func (p *Post) Text() string         { return p.row.Text }
-func (p *Post) CreatedAt() time.Time { return p.row.ID.Time() }
-func (p *Post) EditedAt() *time.Time { return p.row.EditedAt }
-func (p *Post) Area() *string        { return p.row.Area }
-func (p *Post) IsRepost() bool       { return p.row.Original != 0 }
-func (p *Post) Media() []*Media      { return p.Lens().mediaOf(p.row.Media) }
-func (p *Post) LikeCount() *int      { return p.Lens().unlessShed(&p.likes) }
-func (p *Post) CommentCount() *int   { return p.Lens().unlessShed(&p.comments) }
-func (p *Post) RepostCount() *int    { return p.Lens().unlessShed(&p.row.RepostCount) }
-func (p *Post) ViewerHasLiked() bool { return p.liked }
+func (p *Post) ID() id.Global         { return id.Global{Kind: id.Post, ID: p.row.ID} }
+func (p *Post) Author() *User         { return &p.author }
+func (p *Post) Community() *Community { return p.community }
+func (p *Post) Text() string          { return p.row.Text }
+func (p *Post) CreatedAt() time.Time  { return p.row.ID.Time() }
+func (p *Post) EditedAt() *time.Time  { return p.row.EditedAt }
+func (p *Post) Area() *string         { return p.row.Area }
+func (p *Post) IsRepost() bool        { return p.row.Original != 0 }
+func (p *Post) Media() []*Media       { return p.Lens().mediaOf(p.row.Media) }
+func (p *Post) LikeCount() *int       { return p.Lens().unlessShed(&p.likes) }
+func (p *Post) CommentCount() *int    { return p.Lens().unlessShed(&p.comments) }
+func (p *Post) RepostCount() *int     { return p.Lens().unlessShed(&p.row.RepostCount) }
+func (p *Post) ViewerHasLiked() bool  { return p.liked }
 
 func (p *Post) Custom() *custom.JSON    { return p.row.Custom.JSON() }
 func (p *Post) CustomData() custom.Data { return p.row.Custom }
@@ -70,6 +73,16 @@ func postID(p *Post) id.ID { return p.row.ID }
 func batchPosts(posts []*Post) {
 	FormBatch(posts)
 	FormBatch(slice.Map(posts, (*Post).Author))
+	if slices.ContainsFunc(posts, func(p *Post) bool { return p.community != nil }) {
+		FormBatch(slice.Pluck(posts, (*Post).Community))
+	}
+}
+
+func (p *Post) place() privacy.Place {
+	if p.community == nil {
+		return privacy.Place{}
+	}
+	return p.community.place
 }
 
 // Post returns nil unless the viewer sees the post.
@@ -96,12 +109,20 @@ func (l *Lens) PostAfterLike(ctx context.Context, target id.ID, liked bool) (*Po
 func (l *Lens) gatedPost(ctx context.Context, target id.ID) (*Post, error) {
 	keys := []cache.Key{cache.Post.Of(target)}
 	if row := l.gate.features.Posts.Posts.Guess(target); row != nil {
-		keys = append(keys, cache.User.Of(row.Author))
+		keys = appendKeysOf(keys, row)
 	}
 	if err := l.authenticateOptional(ctx, fetching(keys...)); err != nil {
 		return nil, err
 	}
 	return slice.Only(l.gatePosts(ctx, []id.ID{target}))
+}
+
+// appendKeysOf adds the cache keys of what the gate reads for a post, beside the post itself.
+func appendKeysOf(keys []cache.Key, row *model.Post) []cache.Key {
+	if row.Community != 0 {
+		keys = append(keys, cache.Community.Of(row.Community))
+	}
+	return append(keys, cache.User.Of(row.Author))
 }
 
 // posts is gatePosts followed by hydrate.
@@ -129,13 +150,13 @@ func (l *Lens) hydrate(ctx context.Context, posts []*Post) error {
 
 // gatePosts returns each post, not yet hydrated, or nil if it is absent or the viewer may not see it.
 func (l *Lens) gatePosts(ctx context.Context, ids []id.ID) ([]*Post, error) {
-	return l.gatePostsBy(ctx, ids, func(row *model.Post, author *model.User) bool {
-		return privacy.SeesPost(l.facts, row, author)
+	return l.gatePostsBy(ctx, ids, func(row *model.Post, author *model.User, in privacy.Place) bool {
+		return privacy.SeesPost(l.facts, row, author, in)
 	})
 }
 
 // gatePostsBy is the only place where a Post is made.
-func (l *Lens) gatePostsBy(ctx context.Context, ids []id.ID, rule func(*model.Post, *model.User) bool) ([]*Post, error) {
+func (l *Lens) gatePostsBy(ctx context.Context, ids []id.ID, rule func(*model.Post, *model.User, privacy.Place) bool) ([]*Post, error) {
 	features := &l.gate.features
 	rows, err := features.Posts.Posts.Get(ctx, l.snapshot, ids)
 	if err != nil {
@@ -147,12 +168,18 @@ func (l *Lens) gatePostsBy(ctx context.Context, ids []id.ID, rule func(*model.Po
 	if err != nil {
 		return nil, err
 	}
+	places, err := l.placesOf(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
 	posts, storage := make([]*Post, len(ids)), make([]Post, len(ids))
 	for n, author := range authors {
-		if author != nil && rule(rows[n], author) {
-			storage[n] = Post{row: rows[n], author: User{row: author, lens: l}, likes: rows[n].LikeCount, comments: rows[n].CommentCount}
-			posts[n] = &storage[n]
+		if author == nil || !rule(rows[n], author, places[rows[n].Community]) {
+			continue
 		}
+		storage[n] = Post{row: rows[n], author: User{row: author, lens: l}, likes: rows[n].LikeCount, comments: rows[n].CommentCount}
+		storage[n].community = l.communityAt(places[rows[n].Community])
+		posts[n] = &storage[n]
 	}
 	return posts, nil
 }

@@ -18,6 +18,9 @@ func coreArchive() []ArchiveFile {
 		ArchiveList("liked_posts", itself, (*Lens).likedPosts, postReference),
 		ArchiveList("liked_comments", itself, (*Lens).likedComments, commentReference),
 		ArchiveList("notifications", viewerOf, (*Viewer).allNotifications, notificationRecord),
+		ArchiveList("communities", viewerOf, (*Viewer).JoinedCommunities, communityRecord),
+		ArchiveList("community_invitations", viewerOf, (*Viewer).InvitingCommunities, communityReference),
+		ArchiveList("community_posts", itself, (*Lens).contributions, func(line *Record) Record { return *line }),
 		relationFile("following", relation.Following),
 		relationFile("followers", relation.Followers),
 		relationFile("follow_requests", relation.Requesters),
@@ -137,6 +140,9 @@ func notificationRecord(n *Notification) Record {
 	line := Record{"kind": n.Kind(), "actor": n.Actor().Handle(), "createdAt": n.CreatedAt()}
 	if n.Post() != nil {
 		line["postId"] = n.Post().ID().String()
+	}
+	if n.Community() != nil {
+		line["communityId"] = n.Community().ID().String()
 	}
 	return line
 }

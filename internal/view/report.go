@@ -52,7 +52,8 @@ type quotable interface {
 	Quote() (author id.ID, said model.Content)
 }
 
-// Quote returns the author and the content of a user, post, comment or message that the viewer sees.
+// Quote returns the author and the content of a user, post, comment, message or community that the viewer sees. A
+// community's author is its owner.
 func (l *Lens) Quote(ctx context.Context, subject id.Global) (author id.ID, said model.Content, err error) {
 	if err := l.authenticate(ctx); err != nil {
 		return 0, said, err
@@ -68,20 +69,25 @@ func (l *Lens) Quote(ctx context.Context, subject id.Global) (author id.ID, said
 			return author, said, nil
 		}
 	case *User:
-		said, err = l.quoteProfile(ctx, seen.row)
+		u := seen.row
+		said, err = l.quoteCard(ctx, u.Avatar, u.Custom, &u.Handle, &u.DisplayName, u.Bio, u.Gender, u.Area)
 		return seen.row.ID, said, err
+	case *Community:
+		row := seen.place.Community
+		said, err = l.quoteCard(ctx, row.Avatar, row.Custom, &row.Name, row.Description)
+		return row.Owner, said, err
 	}
-	return 0, said, cmp.Or[error](failures[0], fault.Missing("user, post, comment or message"))
+	return 0, said, cmp.Or[error](failures[0], fault.Missing("user, post, comment, message or community"))
 }
 
-func (l *Lens) quoteProfile(ctx context.Context, u *model.User) (said model.Content, err error) {
-	lines := slice.Present([]*string{&u.Handle, &u.DisplayName, u.Bio, u.Gender, u.Area})
-	said.Text = strings.Join(slice.Map(lines, func(line *string) string { return *line }), "\n")
-	said.Custom = u.Custom
-	if u.Avatar == 0 {
+// quoteCard returns what a user or a community shows of itself. A nil line is left out.
+func (l *Lens) quoteCard(ctx context.Context, picture id.ID, data custom.Data, lines ...*string) (said model.Content, err error) {
+	said.Text = strings.Join(slice.Map(slice.Present(lines), func(line *string) string { return *line }), "\n")
+	said.Custom = data
+	if picture == 0 {
 		return said, nil
 	}
-	avatar, err := l.gate.features.Files.Uploads.One(ctx, l.snapshot, u.Avatar)
+	avatar, err := l.gate.features.Files.Uploads.One(ctx, l.snapshot, picture)
 	if avatar != nil {
 		said.Media = []model.Media{avatar.Media}
 	}

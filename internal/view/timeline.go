@@ -31,7 +31,12 @@ func anyPost(*Post) bool { return true }
 func (l *Lens) prefetchPosts(ctx context.Context, entries []model.Entry) {
 	keys := make([]cache.Key, 0, 2*len(entries))
 	for _, entry := range entries {
-		keys = append(keys, cache.Post.Of(entry.Item), cache.User.Of(cmp.Or(entry.Author, l.viewer.ID)))
+		keys = append(keys, cache.Post.Of(entry.Item))
+		if !l.isKnownCommunity(entry.Author) {
+			keys = append(keys, cache.User.Of(cmp.Or(entry.Author, l.viewer.ID)))
+		} else if row := l.gate.features.Posts.Posts.Guess(entry.Item); row != nil {
+			keys = appendKeysOf(keys, row)
+		}
 	}
 	l.snapshot.Prefetch(ctx, keys...)
 }
@@ -68,32 +73,7 @@ func (l *Lens) listedPosts(ctx context.Context, ids []id.ID, keep func(*Post) bo
 	return posts, l.hydrate(ctx, posts)
 }
 
-// originalNotMuted is false only for a repost of a user whom the viewer has muted.
-func (l *Lens) originalNotMuted(p *Post) bool {
-	return p.row.Original == 0 || privacy.HearsRepostOf(l.facts.Circle[p.row.OriginalAuthor])
-}
-
-// Feed returns a page of the viewer's feed.
-func (l *Lens) Feed(ctx context.Context, scope model.FeedScope, args paging.Args) (*PostConnection, error) {
-	feeds := l.gate.features.Feeds
-	if err := l.authenticateWith(ctx, feeds.Keys); err != nil {
-		return nil, err
-	}
-	reading := feeds.Open(ctx, l.snapshot, l.viewer.ID, l.facts.Circle, scope, !args.HasAfter())
-	return l.postList(paging.Single(reading.Scan), l.originalNotMuted).Page(ctx, l, l.viewer.ID, args)
-}
-
-// FeedOfKind is Feed with only the posts of one kind.
-func (l *Lens) FeedOfKind(ctx context.Context, scope model.FeedScope, kind string, args paging.Args) (*PostConnection, error) {
-	if err := cmp.Or(l.authenticate(ctx), post.CheckKind(&kind)); err != nil {
-		return nil, err
-	}
-	return l.postList(paging.Single(func(ctx context.Context, r model.Range) (model.Run, error) {
-		return l.gate.features.Feeds.ScanStored(ctx, l.viewer.ID, l.facts.Circle, scope, kind, r)
-	}), l.originalNotMuted).Page(ctx, l, l.viewer.ID, args)
-}
-
-// Timeline says which of a user's posts are asked for.
+// Timeline says which of the posts of a user or a community are asked for.
 type Timeline struct {
 	// Kind is post.AnyKind, or a kind that post.CheckKind accepts.
 	Kind string
@@ -112,10 +92,7 @@ func Timelines(ctx context.Context, users []*User, asked Timeline) ([]*PostConne
 		for n, r := range ranges {
 			ranges[n].Above = max(r.Above, privacy.HistoryStart(l.facts, authors[r.Owner])-1)
 		}
-		if asked.Kind != post.AnyKind {
-			return l.gate.features.Posts.ScanTimelines(ctx, asked.Kind, ranges)
-		}
-		return l.gate.features.Posts.Timelines.Scan(ctx, l.snapshot, ranges)
+		return l.scanTimelines(ctx, asked.Kind, ranges)
 	}, anyPost)
 	li.Closed = func(author id.ID) bool {
 		return !privacy.Present(authors[author]) || privacy.ShutOut(l.facts.Circle[author]) || !privacy.OpenTo(l.viewer.ID, authors[author], l.facts.Circle[author])
@@ -123,26 +100,35 @@ func Timelines(ctx context.Context, users []*User, asked Timeline) ([]*PostConne
 	return li.Pages(ctx, l, slice.Map(users, userID), asked.Page)
 }
 
+func (l *Lens) scanTimelines(ctx context.Context, kind string, ranges []model.Range) ([]model.Run, error) {
+	if kind != post.AnyKind {
+		return l.gate.features.Posts.ScanTimelines(ctx, kind, ranges)
+	}
+	return l.gate.features.Posts.Timelines.Scan(ctx, l.snapshot, ranges)
+}
+
+// CommunityTimelines returns a page of each community's posts.
+func CommunityTimelines(ctx context.Context, communities []*Community, asked Timeline) ([]*PostConnection, error) {
+	l, places := communities[0].lens, placesByID(communities)
+	li := l.postList(func(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
+		return l.scanTimelines(ctx, asked.Kind, ranges)
+	}, anyPost)
+	li.Closed = func(of id.ID) bool { return !privacy.ReadsCommunity(places[of]) }
+	return li.Pages(ctx, l, slice.Map(communities, communityID), asked.Page)
+}
+
 // Trash returns a page of the viewer's deleted posts, the last one deleted first.
 func (v *Viewer) Trash(ctx context.Context, args paging.Args) (*PostConnection, error) {
 	l := v.user.lens
-	return paging.List[Post]{Kind: cursor.Trash, Scan: l.gate.features.Posts.ScanTrash, Batch: batchPosts, Whole: true, Bytes: (*Post).bytes,
+	return paging.List[Post]{Kind: cursor.Trash, Scan: paging.Single(l.gate.features.Posts.ScanTrash), Batch: batchPosts, Whole: true, Bytes: (*Post).bytes,
 		Admit: func(ctx context.Context, entries []model.Entry) ([]*Post, error) {
-			found, err := l.gatePostsBy(ctx, model.Items(entries), func(row *model.Post, _ *model.User) bool { return privacy.InTrash(l.viewer.ID, row) })
+			found, err := l.gatePostsBy(ctx, model.Items(entries), func(row *model.Post, _ *model.User, in privacy.Place) bool {
+				return privacy.InTrash(l.viewer.ID, row, in)
+			})
 			if err != nil {
 				return nil, err
 			}
 			return found, l.hydrate(ctx, found)
 		},
 	}.Page(ctx, l, l.viewer.ID, args)
-}
-
-// FeedPost returns the post if it belongs in the viewer's feed, and otherwise nil.
-func (l *Lens) FeedPost(ctx context.Context, scope model.FeedScope, target id.ID) (*Post, error) {
-	if err := l.authenticateWith(ctx, fetching(cache.Post.Of(target))); err != nil {
-		return nil, err
-	}
-	return slice.Only(l.listedPosts(ctx, []id.ID{target}, func(p *Post) bool {
-		return (p.row.Author == l.viewer.ID || privacy.InFeed(scope, l.facts.Circle[p.row.Author])) && l.originalNotMuted(p)
-	}))
 }

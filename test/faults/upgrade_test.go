@@ -84,6 +84,7 @@ func upgradeFrom(t *testing.T, released string) {
 	f.photosShowOnBoth(old, current)
 	f.settle()
 	oldWorker.stop()
+	f.communitiesStayHidden(old, current)
 	f.nothingIsLost(old)
 	f.settle()
 	f.kith("check").exits(0)
@@ -218,6 +219,17 @@ func (f *mixedFleet) nothingLeaks(writer, reader *server) {
 	visible(true)
 	writer.must(f.ann, `mutation($id: ID!) { deletePost(id: $id) }`, vars)
 	visible(false)
+}
+
+// communitiesStayHidden relies on the first release finding no author for a post whose source is a community.
+func (f *mixedFleet) communitiesStayHidden(old, current *server) {
+	club := current.must(f.ann, `mutation { createCommunity(input: {name: "Club", access: SECRET}) { id } }`, nil).Get("createCommunity.id").Str
+	post := current.must(f.ann, kit.PostInCommunity, kit.Vars{"in": club, "text": "among members"}).Get("createPost.id").Str
+	for _, token := range []string{f.ann, f.bob} {
+		seen := old.must(token, `query($post: ID!, $ann: ID!) { post(id: $post) { id } feed { nodes { id } } user(id: $ann) { posts { nodes { id } } } }`,
+			kit.Vars{"post": post, "ann": f.annID})
+		kit.Equal(f.t, "the released server shows the post", strings.Contains(seen.Raw, post), false)
+	}
 }
 
 // nothingIsLost has both versions write while no worker runs, kills the released server, and

@@ -194,6 +194,7 @@ func (n *network) erase() {
 			delete(n.mutes, pair{other, u})
 		}
 		n.eraseChats(u)
+		n.eraseFromCommunities(u)
 		n.reports = where(n.reports, func(r *report) bool { return r.reporter != u && r.author != u })
 		for _, p := range n.posts {
 			delete(p.likes, u)

@@ -10,7 +10,7 @@ func (v *viewer) participant(in *conversation, u *user) value {
 
 func (v *viewer) conversationPage(args gjson.Result) value {
 	own := where(v.conversations, v.inConversation)
-	return page(v, "Conversation", newestFirst, args, mapped(own, func(c *conversation) entry { return entry{c.updated, v.conversation(c)} }))
+	return page(v, "Conversation", newestFirst, args, mapped(own, func(c *conversation) entry { return entry{rank: c.updated, node: v.conversation(c)} }))
 }
 
 func (v *viewer) unreadMessages() (unread float64) {
@@ -28,7 +28,7 @@ func (v *viewer) conversation(c *conversation) value {
 		own, readable := c.member(v.me), where(c.messages, v.readsMessage)
 		switch name {
 		case "members":
-			all := mapped(c.members, func(m *member) entry { return entry{m.joined, v.participant(c, m.user)} })
+			all := mapped(c.members, func(m *member) entry { return entry{rank: m.joined, node: v.participant(c, m.user)} })
 			return page(v, "Member", oldestFirst, args, where(all, func(e entry) bool { return e.node != nil }))
 		case "messages":
 			start := int(args.Get("afterSeq").Int())
@@ -39,7 +39,7 @@ func (v *viewer) conversation(c *conversation) value {
 			return page(v, "Message", oldestFirst, args, entries(later, v.message))
 		case "recalls":
 			recalled := where(readable, func(m *message) bool { return m.recalled > 0 })
-			return page(v, "Message", oldestFirst, args, mapped(recalled, func(m *message) entry { return entry{m.recalled, v.message(m)} }))
+			return page(v, "Message", oldestFirst, args, mapped(recalled, func(m *message) entry { return entry{rank: m.recalled, node: v.message(m)} }))
 		case "lastMessage":
 			return v.message(first(readable, func(m *message) bool { return m.seq == len(c.messages) }))
 		}

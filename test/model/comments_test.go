@@ -61,7 +61,7 @@ func (v *viewer) announce(c *comment) {
 	if answered != nil && v.as(answered).seesPost(c.post) {
 		v.notify(cause{kind: "COMMENT_REPLIED", to: answered, post: c.post, comment: c})
 	}
-	if answered != c.post.author {
+	if answered != c.post.author && v.as(c.post.author).seesPost(c.post) {
 		v.notify(cause{kind: "POST_COMMENTED", to: c.post.author, post: c.post, comment: c})
 	}
 	for _, u := range c.mentioned() {
@@ -72,13 +72,16 @@ func (v *viewer) announce(c *comment) {
 }
 
 func (v *viewer) deleteComment(id string) value {
+	entitled := func(c *comment) bool {
+		return c.author == v.me || c.post.author == v.me && v.takesPart(c.post) || c.post.community.moderatedBy(v.me)
+	}
 	c := find(v, v.comments, id, func(c *comment) bool {
-		return v.seesComment(c) || c.deleted && !c.author.gone && (c.author == v.me || c.post.author == v.me) && v.seesPost(c.post)
+		return v.seesComment(c) || c.deleted && !c.author.gone && entitled(c) && v.seesPost(c.post)
 	})
 	switch {
 	case c == nil:
 		return notFound
-	case c.author != v.me && c.post.author != v.me:
+	case !entitled(c):
 		return forbidden
 	}
 	c.deleted = true

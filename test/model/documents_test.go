@@ -13,11 +13,11 @@ const (
 	entities      = `media { id } entities { kind start end url user { id } topic { name } }`
 	commentInFull = `{ ` + entities + ` id text custom createdAt likeCount viewerHasLiked author ` + userInBrief + ` post { id } replyTo { id text } }`
 
-	postAlone   = `id text area externalId postKind: kind custom isRepost original { id text } repostCount viewerHasFavorited audience interactionVisibility interactionPolicy createdAt editedAt likeCount commentCount viewerHasLiked author ` + userInBrief
+	postAlone   = `id text area externalId postKind: kind custom community { id name viewerRole } isRepost original { id text } repostCount viewerHasFavorited audience interactionVisibility interactionPolicy createdAt editedAt likeCount commentCount viewerHasLiked author ` + userInBrief
 	postInBrief = `{ ` + postAlone + ` }`
 	postInFull  = `{ ` + postAlone + ` ` + entities + ` topics { name } mentions { id } audienceUsers { nodes { id } } likers { nodes { id } } comments { nodes ` + commentInFull + ` } }`
 
-	notificationInFull = `{ id kind isRead createdAt actor ` + userInBrief + ` post { id text } comment { id text } }`
+	notificationInFull = `{ id kind isRead createdAt actor ` + userInBrief + ` post { id text } comment { id text } community { id name } }`
 	viewerInFull       = `{ id isAdmin phone historyWindow findableByPhone followRequests { nodes { id } } user { ` + userAlone + ` } unreadNotificationCount notifications { nodes ` + notificationInFull + ` } }`
 
 	favoriteInFull = `{ id itemType itemId details createdAt post { id text } }`
@@ -25,7 +25,8 @@ const (
 
 	anyNode = `{ id ... on Viewer { unreadNotificationCount } ... on User { handle } ... on Post ` + postInBrief + `
 		... on Comment ` + commentInFull + ` ... on Notification { kind isRead } ... on Media { width url feedUrl thumbHash }
-		... on Conversation { title unreadCount } ... on Message { seq text custom } ... on RedPacket { greeting viewerAmount } ... on Wallet { id } }`
+		... on Conversation { title unreadCount } ... on Message { seq text custom } ... on RedPacket { greeting viewerAmount } ... on Wallet { id }
+		... on Community { name viewerRole memberCount } }`
 )
 
 const (

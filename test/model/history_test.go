@@ -10,12 +10,12 @@ import (
 // states. So the rules of the mutations say nothing of events, and a log that holds exactly these
 // events replays to the model's state.
 
-// thing is what a series of events is about: a user, post, comment, message or report, or one
-// user's follow, block or like of something.
+// thing is what a series of events is about: a user, post, comment, message, report or community, or
+// one user's follow, block, like or membership of something.
 type thing struct {
 	family  string
 	subject *entity
-	// by is the follower, blocker or liker.
+	// by is the follower, blocker, liker or member.
 	by *user
 }
 
@@ -107,13 +107,16 @@ func (r *run) newChange(t thing, verb string, actor *user) *change {
 	return c
 }
 
-// externalIDOf returns the external id of a user or post, also after it is erased.
+// externalIDOf returns the external id of a user, post or community, also after it is erased.
 func (n *network) externalIDOf(id string) string {
 	if u := lookUp(n.users, id); u != nil {
 		return u.externalID
 	}
 	if p := lookUp(n.posts, id); p != nil {
 		return p.externalID
+	}
+	if c := lookUp(n.communities, id); c != nil {
+		return c.externalID
 	}
 	return ""
 }
@@ -138,6 +141,14 @@ func (n *network) states() map[thing]state {
 	}
 	for _, r := range n.reports {
 		all[thing{"report", &r.entity, nil}] = state{status: either(r.action == "", "created", "resolved")}
+	}
+	for _, c := range n.communities {
+		all[thing{"community", &c.entity, nil}] = state{status: either(c.deleted, "deleted", "created"), details: c.details()}
+		for u, s := range c.seats {
+			if slices.Contains(roles, s.status) {
+				all[thing{"membership", &c.entity, u}] = state{status: "created"}
+			}
+		}
 	}
 	for family, relation := range map[string]map[pair]int{"follow": n.follows, "block": n.blocks} {
 		for p, since := range relation {
@@ -181,6 +192,10 @@ func (u *user) details() string {
 func (p *post) details() string {
 	listed := slices.Sorted(slices.Values(ids(slices.Collect(maps.Keys(p.listed)))))
 	return fmt.Sprintln(p.text, p.area, ids(p.files), p.custom, p.audience, listed, p.policy)
+}
+
+func (c *community) details() string {
+	return fmt.Sprintf("%s %v %p %s %s %s %d", c.name, c.description, c.avatar, c.access, c.posting, c.custom, c.roleChanges)
 }
 
 func either(condition bool, then, otherwise string) string {

@@ -23,7 +23,7 @@ var (
 	adminFields     = []string{"reports", "resolveReport", "setSuspended", "deleteUser", "adjustWallet"}
 	signInFields    = []string{"register", "logIn", "requestPhoneCode", "logInWithCode", "resetPassword"}
 	ownerOnlyFields = []string{"logOut", "changePassword", "changePhone", "deleteAccount"}
-	anonymousFields = []string{"viewer", "node", "nodes", "post", "topic", "user"}
+	anonymousFields = []string{"viewer", "node", "nodes", "post", "topic", "user", "community"}
 )
 
 func (k *apiKey) has(scope string) bool { return k != nil && slices.Contains(k.scopes, scope) }

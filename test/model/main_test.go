@@ -30,12 +30,13 @@ import (
 )
 
 const (
-	// soakEnv sets the number of operations, divided among the backends, and makes the seed random.
+	// soakEnv sets the number of operations, divided among the tests and the backends, and makes the seed random.
 	soakEnv = "KITH_SOAK_OPERATIONS"
 
-	defaultSeed       = 1
-	defaultOperations = 2000 // On each backend.
-	meanSteps         = 80
+	defaultSeed         = 1
+	defaultOperations   = 2000 // On each backend.
+	communityOperations = 1000
+	meanSteps           = 80
 )
 
 // soak is the value of soakEnv, or zero.
@@ -70,16 +71,27 @@ func configure() (err error) {
 
 func TestServersAgreeWithTheModel(t *testing.T) {
 	t.Parallel()
-	backends, goal := kit.Backends(t), kit.Fewer(defaultOperations)
+	exploreEachBackend(t, false, defaultOperations)
+}
+
+// Communities have runs of their own, so that they do not make the rare cases of the other rules rarer.
+func TestCommunitiesAgreeWithTheModel(t *testing.T) {
+	t.Parallel()
+	exploreEachBackend(t, true, communityOperations)
+}
+
+func exploreEachBackend(t *testing.T, amongCommunities bool, operations int) {
+	backends, goal := kit.Backends(t), kit.Fewer(operations)
 	if soak > 0 {
-		goal = (soak + len(backends) - 1) / len(backends)
+		shares := len(backends) * (defaultOperations + communityOperations)
+		goal = (soak*operations + shares - 1) / shares
 	}
 	for _, backend := range backends {
 		t.Run(string(backend), func(t *testing.T) {
 			t.Parallel()
 			// A shortened run need not reach every field.
-			covers := backend == kit.Embedded && goal >= defaultOperations
-			trial := explore(t, backend, goal, covers)
+			covers := backend == kit.Embedded && goal >= operations
+			trial := explore(t, backend, amongCommunities, goal, covers)
 			if covers && !t.Failed() {
 				t.Run("no field is forgotten", func(t *testing.T) { checkCoverage(t, trial) })
 			}
@@ -90,13 +102,13 @@ func TestServersAgreeWithTheModel(t *testing.T) {
 // explore plays random runs in one world, each among new users, until it has sent
 // goal operations. If covers is set, it sends up to as many again while a field is untested,
 // because whether a rare operation succeeds depends on the seed.
-func explore(t *testing.T, backend kit.Backend, goal int, covers bool) *trial {
+func explore(t *testing.T, backend kit.Backend, amongCommunities bool, goal int, covers bool) *trial {
 	t.Logf("-rapid.seed=%s", flag.Lookup("rapid.seed").Value)
 	// With these settings feeds soon outgrow their inboxes, and about half of the authors are
 	// pulled.
 	window := map[kit.Backend]int{kit.Embedded: 2, kit.Servers: 3}[backend]
 	trial := newTrial(t, kit.NewWorld(t, backend, kit.Window(window), kit.Threshold(3), kit.PublicURL, kit.EventLog(365*24*time.Hour),
-		func(o *app.Options, _ *app.ServeOptions) { o.AnonymousRead = true }))
+		func(o *app.Options, _ *app.ServeOptions) { o.AnonymousRead = true }), amongCommunities)
 	defer func() {
 		t.Logf("%d runs: %d operations (%d refused), %d reads, %d events, %d logged events, %d hidden ids compared with absent ones",
 			trial.runs, trial.operations, trial.refused, trial.reads, trial.events, trial.logged, trial.hiddenIDChecks)

@@ -27,12 +27,10 @@ func (v *viewer) makeReport(subject string) value {
 		r.author, r.text, r.remove = u, new(opaque), func() { u.profile, u.custom = map[string]value{"birthYear": u.profile["birthYear"]}, nil }
 	} else if p := find(v, v.posts, subject, v.seesPost); p != nil {
 		r.files, r.custom = p.files, p.custom
-		r.author, r.text, r.remove = p.author, p.text, func() {
-			if !p.deleted {
-				p.discardHour = v.hours
-			}
-			p.deleted, p.discarded = true, 0
-		}
+		r.author, r.text, r.remove = p.author, p.text, func() { v.removePost(p) }
+	} else if c := find(v, v.communities, subject, v.findsCommunity); c != nil {
+		r.files, r.custom = where(v.files, func(f *file) bool { return f == c.avatar }), c.custom
+		r.author, r.text, r.remove = c.owner, new(opaque), func() { c.deleted = true }
 	} else if c := find(v, v.comments, subject, v.seesComment); c != nil {
 		r.files, r.custom = c.files, c.custom
 		r.author, r.text, r.remove = c.author, c.text, func() { c.deleted = true }

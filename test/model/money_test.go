@@ -67,7 +67,7 @@ func (n *network) ledger(u *user) (lines []entry) {
 		}
 	}
 	for rank := range movements {
-		lines = append(lines, entry{rank + 1, fixed("WalletEntry", fields{"id": new(opaque)})})
+		lines = append(lines, entry{rank: rank + 1, node: fixed("WalletEntry", fields{"id": new(opaque)})})
 	}
 	return lines
 }

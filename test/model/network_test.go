@@ -20,6 +20,7 @@ type network struct {
 	conversations []*conversation
 	chatChanges   []chatChange
 	packets       []*packet
+	communities   []*community
 	// These map each relation to the clock value at which it began.
 	follows, requests, blocks, mutes, hides map[pair]int
 	texts                                   map[string]*text
@@ -81,6 +82,9 @@ func (v *viewer) listsUser(u *user) bool { return v.findsUser(u) && v.blocks[pai
 
 // seesPost implements the table under "Posts" in docs/privacy.md.
 func (v *viewer) seesPost(p *post) bool {
+	if p.community != nil {
+		return !p.deleted && v.readsCommunity(p.community) && v.listsUserIn(p.community, p.author)
+	}
 	if p.deleted || p.author == v.me {
 		return !p.deleted && !v.me.suspended
 	}
@@ -106,7 +110,8 @@ func (v *viewer) listsPost(p *post) bool {
 }
 
 func (v *viewer) seesComment(c *comment) bool {
-	return !c.deleted && v.seesPost(c.post) && v.listsUser(c.author) && v.seesInteraction(c.post, c.author) && (c.replyTo == nil || v.seesInteraction(c.post, c.replyTo.author))
+	listed := v.listsUser(c.author) || c.post.visibility == "EVERYONE" && v.listsUserIn(c.post.community, c.author)
+	return !c.deleted && v.seesPost(c.post) && listed && v.seesInteraction(c.post, c.author) && (c.replyTo == nil || v.seesInteraction(c.post, c.replyTo.author))
 }
 
 func (v *viewer) seesInteraction(p *post, u *user) bool {
@@ -128,7 +133,7 @@ func (v *viewer) commentCount(p *post) count {
 }
 
 func (v *viewer) mayInteract(p *post) bool {
-	return p.policy == "EVERYONE" || p.author == v.me || v.friendOf(p.author)
+	return v.takesPart(p) && (p.policy == "EVERYONE" || p.author == v.me || v.friendOf(p.author))
 }
 
 func (v *viewer) seesNotification(n *notification) bool {
@@ -150,19 +155,23 @@ func (v *viewer) seesNotification(n *notification) bool {
 	case "FOLLOW_ACCEPTED":
 		return v.following(n.actor)
 	default:
-		return true
+		return n.community == nil || v.seesCommunityNotice(n)
 	}
 }
 
 func (v *viewer) inFeed(scope string, p *post) bool {
-	inScope := v.friendOf(p.author) || scope == "FOLLOWING" && v.following(p.author)
-	return v.listsPost(p) && (p.author == v.me || inScope && !v.muting(p.author)) && (p.original == nil || !v.muting(p.original.author))
+	inScope := scope != "COMMUNITIES" && (p.author == v.me || v.friendOf(p.author) || scope != "FRIENDS" && v.following(p.author))
+	if c := p.community; c != nil {
+		inScope = (scope == "COMMUNITIES" || scope == "EVERYTHING") && c.has(v.me) && !c.seats[v.me].muted
+	}
+	return v.listsPost(p) && inScope && !v.muting(p.author) && (p.original == nil || !v.muting(p.original.author))
 }
 
 // visibleIDs returns the ids of the objects that the viewer can fetch now and could lose access to.
 func (v *viewer) visibleIDs() []string {
 	return slices.Concat(ids(where(v.users, v.findsUser)), ids(where(v.posts, v.seesPost)), ids(where(v.comments, v.seesComment)),
-		ids(where(v.conversations, v.inConversation)), ids(where(v.messages(), v.readsMessage)), ids(where(v.packets, v.seesPacket)))
+		ids(where(v.conversations, v.inConversation)), ids(where(v.messages(), v.readsMessage)), ids(where(v.packets, v.seesPacket)),
+		ids(where(v.communities, v.findsCommunity)))
 }
 
 // identified is a pointer to a struct that embeds entity.

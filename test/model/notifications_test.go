@@ -23,6 +23,7 @@ type cause struct {
 	to, actor *user
 	post      *post
 	comment   *comment
+	community *community
 }
 
 func (v *viewer) notify(c cause) {

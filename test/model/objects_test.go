@@ -32,6 +32,10 @@ func (v *viewer) self() value {
 			return v.userPage(args, func(u *user) int { return v.hides[pair{v.me, u}] })
 		case "blockedUsers":
 			return v.pageAmong(where(v.users, func(u *user) bool { return !u.gone }), args, func(u *user) int { return v.blocks[pair{v.me, u}] })
+		case "communities":
+			return v.ownCommunities(args, roles...)
+		case "communityInvitations":
+			return v.ownCommunities(args, "invited")
 		case "deletedPosts":
 			return page(v, "Post", newestFirst, args, v.trash())
 		case "favorites":
@@ -91,7 +95,7 @@ func (v *viewer) user(u *user) value {
 			if v.isKeyAlone() {
 				return forbidden
 			}
-			return page(v, "Post", newestFirst, args, entries(where(v.postsOfKind(args), func(p *post) bool { return p.author == u && v.listsPost(p) }), v.post))
+			return page(v, "Post", newestFirst, args, entries(where(v.postsOfKind(args), func(p *post) bool { return p.author == u && p.community == nil && v.listsPost(p) }), v.post))
 		case "following", "followers", "friends":
 			return v.userPage(args, func(other *user) int {
 				return rankIf(v.findsUser(u) && v.admittedBy(u) && other.matchesSearch(args.Get("search").String(), strings.Contains), v.since(name, u, other))
@@ -133,6 +137,8 @@ func (v *viewer) post(p *post) value {
 			return v.userPage(args, func(u *user) int { return rankIf(v.seesInteraction(p, u), p.likes[u]) })
 		case "comments":
 			return page(v, "Comment", oldestFirst, args, entries(v.commentsOn(p), v.comment))
+		case "community":
+			return v.community(p.community)
 		case "original":
 			return v.post(p.original)
 		case "entities":
@@ -179,8 +185,12 @@ func (v *viewer) notification(n *notification) value {
 	if n == nil || !v.seesNotification(n) {
 		return nil
 	}
+	about := n.community
+	if n.post != nil {
+		about = n.post.community
+	}
 	return fixed("Notification", fields{
 		"id": &n.id, "createdAt": &n.createdAt, "kind": n.kind, "isRead": n.read,
-		"actor": v.user(n.actor), "post": v.post(n.post), "comment": v.comment(n.comment),
+		"actor": v.user(n.actor), "post": v.post(n.post), "comment": v.comment(n.comment), "community": v.community(about),
 	})
 }

@@ -13,7 +13,6 @@ import (
 var (
 	audiences = []string{"PUBLIC", "FOLLOWERS", "FRIENDS", "SELECTED_FRIENDS", "FRIENDS_EXCEPT", "ONLY_ME"}
 	postKinds = []string{"run", "run", "Run", "run "}
-	scopes    = []string{"FOLLOWING", "FRIENDS"}
 	kinds     = []string{"POST_LIKED", "POST_COMMENTED", "POST_REPOSTED", "MENTIONED", "COMMENT_LIKED", "COMMENT_REPLIED", "FOLLOWED", "FOLLOW_REQUESTED", "FOLLOW_ACCEPTED"}
 )
 
@@ -37,6 +36,9 @@ func (r *run) reader(p *post) func(*user) bool {
 // operation draws a random mutation. The weights favour undoing over hiding, and follows over what
 // ends them, so that users can still see each other late in a long run.
 func (r *run) operation(s *scene) request {
+	if r.amongCommunities && r.chance(50) {
+		return r.drawInCommunity(s)
+	}
 	follows := func(p pair) bool { return r.follows[p] > 0 }
 	weighted := []struct {
 		weight int
@@ -84,7 +86,7 @@ func (r *run) operation(s *scene) request {
 		{5, r.drawUpsert},
 		{2, r.drawCreateLogin},
 		{1, r.drawDeleteUser},
-		{36, r.drawChat},
+		{rankIf(!r.amongCommunities, 36), r.drawChat},
 	}
 	var choices []func(*scene) request
 	for _, kind := range weighted {
@@ -173,6 +175,9 @@ func (r *run) drawEdit(s *scene) request {
 	r.actAsAuthor(s)
 	audience := pick(r, audiences)
 	input := kit.Vars{"id": r.target(s.post.key())}
+	if r.amongCommunities && r.chance(80) {
+		audience = pick(r, []string{s.post.audience, s.post.audience, "COMMUNITY"})
+	}
 	if r.chance(70) {
 		input["audience"] = audience
 	} else {

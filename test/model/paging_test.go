@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -21,10 +22,12 @@ const (
 type entry struct {
 	rank int
 	node value
+	// onEdge has the fields that only some kinds of edge have.
+	onEdge fields
 }
 
 func entries[T identified](items []T, show func(T) value) []entry {
-	all := mapped(items, func(item T) entry { return entry{item.rank(), show(item)} })
+	all := mapped(items, func(item T) entry { return entry{rank: item.rank(), node: show(item)} })
 	return where(all, func(e entry) bool { return e.node != nil })
 }
 
@@ -34,7 +37,7 @@ func (v *viewer) userPage(args gjson.Result, rank func(*user) int) value {
 }
 
 func (v *viewer) pageAmong(users []*user, args gjson.Result, rank func(*user) int) value {
-	all := mapped(users, func(u *user) entry { return entry{rank(u), v.user(u)} })
+	all := mapped(users, func(u *user) entry { return entry{rank: rank(u), node: v.user(u)} })
 	return page(v, "User", newestFirst, args, where(all, func(e entry) bool { return e.rank > 0 }))
 }
 
@@ -74,5 +77,7 @@ func page(v *viewer, typename string, by order, args gjson.Result, list []entry)
 }
 
 func (e entry) edge(typename string) value {
-	return fixed(typename+"Edge", fields{"cursor": cursor(e.rank), "node": e.node})
+	all := fields{"cursor": cursor(e.rank), "node": e.node}
+	maps.Copy(all, e.onEdge)
+	return fixed(typename+"Edge", all)
 }

@@ -12,7 +12,8 @@ import (
 type post struct {
 	entity
 	receipt
-	author *user
+	author    *user
+	community *community
 	content
 	audience, visibility, policy string
 	area                         value
@@ -75,7 +76,8 @@ func (v *viewer) createPost(input gjson.Result) value {
 	if refused := refusesCustom(input); refused != nil {
 		return refused
 	}
-	if saysNothing(input) && !input.Get("originalId").Exists() || !v.edit(p, input) {
+	inCommunity := input.Get("communityId").Exists()
+	if saysNothing(input) && (inCommunity || !input.Get("originalId").Exists()) || !v.edit(p, input) || inCommunity != (p.audience == "COMMUNITY") {
 		return badInput
 	}
 	if answer := v.answerByExternalID(p.externalID); answer != nil {
@@ -84,7 +86,10 @@ func (v *viewer) createPost(input gjson.Result) value {
 	if earlier := first(v.posts, func(e *post) bool { return e.author == v.me && e.sharesKey(p.receipt) }); earlier != nil {
 		return earlier.replay(p.receipt, v.post(earlier))
 	}
-	var refused value
+	refused := v.placeIn(p, input.Get("communityId"))
+	if refused != nil {
+		return refused
+	}
 	if id := input.Get("originalId"); id.Exists() {
 		p.original, refused = v.repostable(id.Str)
 		if refused != nil {
@@ -135,8 +140,10 @@ func (v *viewer) updatePost(input gjson.Result) value {
 	switch {
 	case p == nil:
 		return notFound
-	case p.author != v.me:
+	case p.author != v.me, !v.takesPart(p):
 		return forbidden
+	case (stringOr(input.Get("audience"), p.audience) == "COMMUNITY") != (p.community != nil):
+		return badInput
 	}
 	before, after := *p, content{text: stringOr(input.Get("text"), p.text), files: p.files, custom: p.custom.merged(input)}
 	if named := input.Get("mediaIds"); named.IsArray() {
@@ -196,7 +203,12 @@ func (v *viewer) setDeleted(id string, deleted bool) value {
 	switch {
 	case p == nil:
 		return notFound
-	case p.author != v.me:
+	case deleted && p.author != v.me && p.community.moderatedBy(v.me):
+		v.removePost(p)
+		return &p.id
+	case !deleted && p.community != nil && !v.readsCommunity(p.community):
+		return notFound
+	case p.author != v.me, !deleted && !v.takesPart(p):
 		return forbidden
 	}
 	if deleted {
@@ -215,14 +227,24 @@ func (v *viewer) setDeleted(id string, deleted bool) value {
 	return v.post(p)
 }
 
+// removePost deletes a post for good.
+func (n *network) removePost(p *post) {
+	if !p.deleted {
+		p.discardHour = n.hours
+	}
+	p.deleted, p.discarded = true, 0
+}
+
 func (v *viewer) inTrash(p *post) bool {
-	return p.author == v.me && p.discarded > 0 && !v.isErased(p)
+	return p.author == v.me && p.discarded > 0 && !v.isErased(p) && (p.community == nil || v.readsCommunity(p.community))
 }
 
 func (n *network) isErased(p *post) bool { return p.deleted && n.hours-p.discardHour >= 30*24 }
 
 func (v *viewer) trash() []entry {
-	return mapped(where(v.posts, v.inTrash), func(p *post) entry { return entry{p.discarded, fixed("Post", fields{"id": &p.id, "text": p.text})} })
+	return mapped(where(v.posts, v.inTrash), func(p *post) entry {
+		return entry{rank: p.discarded, node: fixed("Post", fields{"id": &p.id, "text": p.text})}
+	})
 }
 
 func (v *viewer) likePost(id string, liked bool) value {

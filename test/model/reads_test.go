@@ -17,9 +17,9 @@ func (r *run) waysToRead(u *user, s scene) []func() {
 	ofPost := func(l list) func() { return func() { r.walk(u, l, kit.Vars{"id": s.post.key()}) } }
 	return []func(){
 		func() { r.walk(u, feedList, kit.Vars{"scope": "FOLLOWING"}) },
-		func() { r.walk(u, feedList, kit.Vars{"scope": pick(r, scopes)}) },
+		func() { r.walk(u, feedList, kit.Vars{"scope": pick(r, r.scopes())}) },
 		func() { r.walk(u, feedList, kit.Vars{"scope": "FRIENDS"}) },
-		func() { r.walk(u, feedList, kit.Vars{"scope": pick(r, scopes), "kind": pick(r, postKinds)}) },
+		func() { r.walk(u, feedList, kit.Vars{"scope": pick(r, r.scopes()), "kind": pick(r, postKinds)}) },
 		func() { r.walk(u, profileList, kit.Vars{"id": subject.key(), "kind": pick(r, postKinds)}) },
 		func() { r.readByExternalID(u) },
 		func() { r.readNotifications(u, r.someKinds()) },
@@ -58,17 +58,26 @@ func (r *run) waysToRead(u *user, s scene) []func() {
 	}
 }
 
-func (r *run) readSomething(u *user, s scene) { pick(r, r.waysToRead(u, s))() }
+func (r *run) readSomething(u *user, s scene) {
+	if r.amongCommunities && r.chance(50) {
+		pick(r, r.waysToReadCommunities(u, s))()
+	} else {
+		pick(r, r.waysToRead(u, s))()
+	}
+}
 
 // readEverything reads all lists and objects at the end of a run, to catch any difference that the
 // random reads missed.
 func (r *run) readEverything(u *user) {
-	for _, scope := range scopes {
+	for _, scope := range r.scopes() {
 		r.walk(u, feedList, kit.Vars{"scope": scope})
 	}
 	r.readNotifications(u, kit.Vars{})
 	r.readNodes(u, r.knownIDs())
 	r.readFiles(u)
+	for _, c := range r.communities {
+		r.send(r.by(u, readCommunity, kit.Vars{"id": c.key()}))
+	}
 	r.readByExternalID(u)
 	r.readFavorites(u)
 	r.walk(u, conversationList, kit.Vars{})
@@ -101,7 +110,7 @@ func (r *run) readWhatIsLost(u *user, seen []string, s scene) {
 		author = p.author
 	}
 	pick(r, []func(){
-		func() { r.walk(u, feedList, kit.Vars{"scope": pick(r, scopes)}) },
+		func() { r.walk(u, feedList, kit.Vars{"scope": pick(r, r.scopes())}) },
 		func() { r.walk(u, listOf("user", "posts", postInBrief), kit.Vars{"id": author.key()}) },
 		func() { r.send(r.by(u, readPost, kit.Vars{"id": s.post.key()})) },
 		func() { r.readNotifications(u, kit.Vars{}) },
@@ -113,7 +122,7 @@ func (r *run) readWhatIsLost(u *user, seen []string, s scene) {
 func (r *run) knownIDs() []string {
 	viewers := mapped(r.users, func(u *user) string { return string(u.viewerID) })
 	wallets := mapped(r.users, func(u *user) string { return string(u.walletID) })
-	all := slices.Concat(viewers, wallets, ids(r.users), ids(r.posts), ids(r.comments), ids(r.notifications), ids(r.conversations), ids(r.messages()), ids(r.packets))
+	all := slices.Concat(viewers, wallets, ids(r.users), ids(r.posts), ids(r.comments), ids(r.notifications), ids(r.conversations), ids(r.messages()), ids(r.packets), ids(r.communities))
 	return where(all, func(id string) bool { return id != "" })
 }
 

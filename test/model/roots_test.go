@@ -93,6 +93,21 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 	case "markNotificationsRead":
 		return v.markNotificationsRead(args.Get("upTo"), args.Get("kinds"))
 	default:
+		return v.answerCommunities(name, args)
+	}
+}
+
+func (v *viewer) answerCommunities(name string, args gjson.Result) value {
+	switch {
+	case name == "community":
+		return v.findCommunity(args)
+	case name == "createCommunity":
+		return v.createCommunity(args.Get("input"))
+	case name == "updateCommunity":
+		return v.updateCommunity(args.Get("input"))
+	case isAboutCommunities("Mutation." + name):
+		return v.changeCommunity(name, args)
+	default:
 		return v.answerChat(name, args)
 	}
 }
@@ -173,6 +188,9 @@ func (v *viewer) node(id string) value {
 	}
 	if c := find(v, v.comments, id, v.seesComment); c != nil {
 		return v.comment(c)
+	}
+	if c := find(v, v.communities, id, v.findsCommunity); c != nil {
+		return v.community(c)
 	}
 	if f := find(v, v.files, id, v.seesFile); f != nil {
 		return v.file(f)

@@ -110,6 +110,9 @@ func (r *run) open() {
 		r.settle(r.by(author, createPost, kit.Vars{"input": input}))
 	}
 	r.openChats()
+	if r.amongCommunities {
+		r.openCommunities()
+	}
 }
 
 func (r *run) step() {
@@ -160,7 +163,7 @@ func (r *run) perform(s scene, q request) {
 	// A block or a mute is often undone before a random read would show what it left out.
 	if q.document == onUser("block") || q.document == onUser("mute") {
 		r.readNotifications(s.actor, kit.Vars{})
-		r.walk(s.actor, feedList, kit.Vars{"scope": "FOLLOWING"})
+		r.walk(s.actor, feedList, kit.Vars{"scope": r.scopes()[0]})
 	}
 }
 
@@ -191,6 +194,7 @@ func (r *run) settle(q request) {
 func (r *run) drain() {
 	r.world.Settle()
 	r.erase()
+	r.dissolve()
 	r.recordChanges(nil)
 }
 

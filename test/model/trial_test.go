@@ -26,6 +26,8 @@ type trial struct {
 	// answered holds each Type.field that a server has returned with a non-empty value.
 	answered map[string]bool
 	failed   bool
+	// amongCommunities makes half of the operations those of communities. Without it there are none.
+	amongCommunities bool
 	// logCursor is how far the event log has been read, and earlierIDs has the ids of earlier runs.
 	logCursor  string
 	earlierIDs map[string]bool
@@ -33,11 +35,12 @@ type trial struct {
 	runs, operations, refused, reads, events, logged, hiddenIDChecks int
 }
 
-func newTrial(t *testing.T, w *kit.World) *trial {
+func newTrial(t *testing.T, w *kit.World, amongCommunities bool) *trial {
 	schema := kit.Schema()
 	return &trial{
-		test: t, world: w, schema: schema, exposing: exposingFields(schema),
-		parsed: map[string]*ast.OperationDefinition{}, answered: map[string]bool{}, earlierIDs: map[string]bool{},
+		test: t, world: w, schema: schema, amongCommunities: amongCommunities,
+		exposing: where(exposingFields(schema), func(field string) bool { return isAboutCommunities(field) == amongCommunities }),
+		parsed:   map[string]*ast.OperationDefinition{}, answered: map[string]bool{}, earlierIDs: map[string]bool{},
 	}
 }
 

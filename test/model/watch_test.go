@@ -50,6 +50,9 @@ func (r *run) watch(s scene, q request) {
 	act(r.by(r.bystander(), onID("likePost", postInBrief), kit.Vars{"id": r.posts[len(r.posts)-1].key()}))
 
 	r.chatSentinels(watcher.user, act)
+	if r.amongCommunities {
+		r.communitySentinel(watcher.user, act)
+	}
 
 	dismiss()
 	for _, sub := range open {
@@ -73,7 +76,7 @@ func (r *run) newWatcher(u *user) (watcher *login, dismiss func()) {
 func (r *run) subscriptions(watcher *login, p *post, replay kit.Vars) []request {
 	return []request{
 		{watcher, notificationAdded, replay},
-		{watcher, feedPostAdded, kit.Vars{"scope": pick(r, scopes)}},
+		{watcher, feedPostAdded, kit.Vars{"scope": pick(r, r.scopes())}},
 		{watcher, postChanged, kit.Vars{"id": p.key()}},
 		{watcher, commentAdded, kit.Vars{"id": p.key()}},
 		{watcher, messageReceived, nil},

@@ -48,6 +48,9 @@ const (
 	// accepted.
 	MessageIDs
 	Events
+	Communities
+	CommunityInvitations
+	CommunityMembers
 )
 
 // Codec makes and reads one deployment's cursors.

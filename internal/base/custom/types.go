@@ -15,14 +15,15 @@ type Holder string
 
 // The holders.
 const (
-	User    Holder = "User"
-	Post    Holder = "Post"
-	Comment Holder = "Comment"
-	Message Holder = "Message"
+	User      Holder = "User"
+	Post      Holder = "Post"
+	Comment   Holder = "Comment"
+	Message   Holder = "Message"
+	Community Holder = "Community"
 )
 
 // Holders returns all holders.
-func Holders() []Holder { return []Holder{User, Post, Comment, Message} }
+func Holders() []Holder { return []Holder{User, Post, Comment, Message, Community} }
 
 // TypeName returns the name that the operator gives the type of the holder's data.
 func (h Holder) TypeName() string { return string(h) + "Data" }

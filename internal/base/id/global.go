@@ -30,6 +30,7 @@ const (
 	WalletEntry  Kind = "entry"
 	RedPacket    Kind = "packet"
 	Event        Kind = "event"
+	Community    Kind = "community"
 )
 
 // Global is an id as the API shows it, such as post_lw2xq8k3b9a0.

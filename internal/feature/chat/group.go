@@ -143,7 +143,7 @@ func (s *Service) CreateGroup(ctx context.Context, gate Gate, title string, frie
 
 // inGroup runs work in a transaction that has locked the group. It fails unless the conversation is a group
 // and the viewer is a member.
-func (s *Service) inGroup(ctx context.Context, gate Gate, group id.ID, work func(context.Context, *outbox.Tx, *model.Membership) error) error {
+func (s *Service) inGroup(ctx context.Context, gate Gate, group id.ID, work func(context.Context, *outbox.Tx, *model.ChatMembership) error) error {
 	viewer, err := gate.ViewerID(ctx)
 	if err != nil {
 		return err
@@ -164,7 +164,7 @@ func errNotGroup() error {
 	return fault.New(fault.Forbidden, "A direct conversation has no title, and its two members stay.")
 }
 
-func checkOwner(own *model.Membership) error {
+func checkOwner(own *model.ChatMembership) error {
 	if own.Owner != own.User {
 		return fault.New(fault.Forbidden, "Only a group's owner may rename it or remove a member.")
 	}
@@ -182,7 +182,7 @@ func (s *Service) Rename(ctx context.Context, gate Gate, group id.ID, title stri
 		return err
 	}
 	refusal := s.screenTitle(ctx, own.User, title)
-	return s.inGroup(ctx, gate, group, func(_ context.Context, tx *outbox.Tx, own *model.Membership) error {
+	return s.inGroup(ctx, gate, group, func(_ context.Context, tx *outbox.Tx, own *model.ChatMembership) error {
 		if err := cmp.Or(checkOwner(own), refusal); err != nil || title == *own.Title {
 			return err
 		}
@@ -223,7 +223,7 @@ func (s *Service) AddMembers(ctx context.Context, gate Gate, group id.ID, users 
 	if err := s.checkJoining(ctx, gate, field, users); err != nil {
 		return err
 	}
-	return s.inGroup(ctx, gate, group, func(ctx context.Context, tx *outbox.Tx, own *model.Membership) error {
+	return s.inGroup(ctx, gate, group, func(ctx context.Context, tx *outbox.Tx, own *model.ChatMembership) error {
 		joining, err := nonMembers(ctx, tx.DB, group, users)
 		tx.Stale(cache.Roster.Of(group))
 		if len(joining) > 0 {
@@ -235,7 +235,7 @@ func (s *Service) AddMembers(ctx context.Context, gate Gate, group id.ID, users 
 
 // RemoveMember removes a user from a group. Only the owner may do so. It is idempotent.
 func (s *Service) RemoveMember(ctx context.Context, gate Gate, group, user id.ID) error {
-	return s.inGroup(ctx, gate, group, func(ctx context.Context, tx *outbox.Tx, own *model.Membership) error {
+	return s.inGroup(ctx, gate, group, func(ctx context.Context, tx *outbox.Tx, own *model.ChatMembership) error {
 		switch err := checkOwner(own); {
 		case err != nil:
 			return err
@@ -264,7 +264,7 @@ func (s *Service) Leave(ctx context.Context, gate Gate, group id.ID) error {
 
 // leave removes a member. If that member is the owner, the member who joined earliest becomes the owner. If
 // nobody is left, the title is erased.
-func leave(ctx context.Context, tx *outbox.Tx, own *model.Membership) error {
+func leave(ctx context.Context, tx *outbox.Tx, own *model.ChatMembership) error {
 	if err := remove(ctx, tx, own.ID, own.User); err != nil {
 		return err
 	}

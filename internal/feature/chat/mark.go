@@ -43,7 +43,7 @@ func (s *Service) Mark(ctx context.Context, gate Gate, conversationID id.ID, seq
 
 // setMarks advances a member's delivered and read marks, and never moves them back. In a direct conversation
 // it also updates the copy of them in the peer's row.
-func setMarks(tx *shard.Tx, own *model.Membership, to model.Marks) {
+func setMarks(tx *shard.Tx, own *model.ChatMembership, to model.Marks) {
 	raise := func(user id.ID, delivered, read string) {
 		atLeast := func(column string, seq int) entsql.Querier { return entsql.Expr(shard.AtLeast(column, int64(seq))) }
 		tx.Queue(tx.SQL().Update(member.Table).Set(delivered, atLeast(delivered, to.Delivered)).Set(read, atLeast(read, to.Read)).

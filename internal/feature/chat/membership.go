@@ -23,8 +23,8 @@ const withConversation = " FROM members AS m JOIN conversations AS c ON c.slot =
 
 // readMemberships runs the query with where as its WHERE clause, which may end in ORDER BY and LIMIT. The
 // clause is inserted as text, so the only values in it must be numbers.
-func readMemberships(ctx context.Context, db *shard.DB, where string) (found []*model.Membership, err error) {
-	var m model.Membership
+func readMemberships(ctx context.Context, db *shard.DB, where string) (found []*model.ChatMembership, err error) {
+	var m model.ChatMembership
 	err = db.Select(ctx, entsql.Expr(`SELECT c.id, c.owner_id, c.title, c.member_count, c.last_seq, c.last_recall, c.last_message_id, c.updated_at,`+
 		` m.user_id, m.peer_id, m.first_seq, m.delivered_seq, m.read_seq, m.peer_delivered_seq, m.peer_read_seq`+withConversation+where),
 		func() { found = append(found, new(m)) },
@@ -46,10 +46,10 @@ func membersCondition(conversations, users []id.ID) string {
 
 // Memberships returns the user's memberships by conversation. It leaves out conversations that they are not
 // in.
-func (s *Service) Memberships(ctx context.Context, user id.ID, conversations []id.ID) (map[id.ID]*model.Membership, error) {
-	return shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, conversations []id.ID) ([]*model.Membership, error) {
+func (s *Service) Memberships(ctx context.Context, user id.ID, conversations []id.ID) (map[id.ID]*model.ChatMembership, error) {
+	return shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, conversations []id.ID) ([]*model.ChatMembership, error) {
 		return readMemberships(ctx, db, membersCondition(conversations, []id.ID{user}))
-	}, func(m *model.Membership) (id.ID, *model.Membership) { return m.ID, m })(ctx, conversations)
+	}, func(m *model.ChatMembership) (id.ID, *model.ChatMembership) { return m.ID, m })(ctx, conversations)
 }
 
 // lookUp is one user's request in a batched read of a conversation. The read puts its answer in News.
@@ -59,7 +59,7 @@ type lookUp struct {
 }
 
 // Membership returns nil unless the user is in the conversation.
-func (s *Service) Membership(ctx context.Context, conversationID, user id.ID) (*model.Membership, error) {
+func (s *Service) Membership(ctx context.Context, conversationID, user id.ID) (*model.ChatMembership, error) {
 	asked := &lookUp{user: user}
 	if err := s.lookUps.Do(ctx, conversationID, asked); err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func (s *Service) Membership(ctx context.Context, conversationID, user id.ID) (*
 // readLookUps answers a batch of membership requests for one conversation with one query.
 func (s *Service) readLookUps(ctx context.Context, conversationID id.ID, asked []*lookUp) error {
 	found, err := readMemberships(ctx, s.shards.For(conversationID.Slot()), membersCondition([]id.ID{conversationID}, slice.Map(asked, func(l *lookUp) id.ID { return l.user })))
-	byUser := make(map[id.ID]*model.Membership, len(found))
+	byUser := make(map[id.ID]*model.ChatMembership, len(found))
 	for _, m := range found {
 		byUser[m.User] = m
 	}
@@ -81,7 +81,7 @@ func (s *Service) readLookUps(ctx context.Context, conversationID id.ID, asked [
 }
 
 // viewerMembership returns the viewer's membership of a conversation, or fails with NOT_FOUND.
-func (s *Service) viewerMembership(ctx context.Context, gate Gate, conversationID id.ID) (*model.Membership, error) {
+func (s *Service) viewerMembership(ctx context.Context, gate Gate, conversationID id.ID) (*model.ChatMembership, error) {
 	viewer, err := gate.ViewerID(ctx)
 	if err != nil {
 		return nil, err
@@ -95,7 +95,7 @@ func (s *Service) viewerMembership(ctx context.Context, gate Gate, conversationI
 
 // Lock locks a conversation until the transaction ends, and returns the user's membership. It fails with
 // NOT_FOUND if the user is not a member.
-func Lock(ctx context.Context, tx *shard.Tx, conversationID, user id.ID) (*model.Membership, error) {
+func Lock(ctx context.Context, tx *shard.Tx, conversationID, user id.ID) (*model.ChatMembership, error) {
 	queueLock(tx, conversationID)
 	found, err := readMemberships(ctx, tx.DB, membersCondition([]id.ID{conversationID}, []id.ID{user}))
 	if len(found) == 0 {
@@ -116,16 +116,18 @@ func updateConversation(tx *shard.Tx, conversationID id.ID) *entsql.UpdateBuilde
 
 // nextUpdatedAt returns the new updated_at of a conversation, which orders lists of conversations. The value
 // never decreases, even on a server whose clock is behind.
-func nextUpdatedAt(tx *shard.Tx, own *model.Membership) id.ID { return max(tx.NewID(), own.Updated) }
+func nextUpdatedAt(tx *shard.Tx, own *model.ChatMembership) id.ID {
+	return max(tx.NewID(), own.Updated)
+}
 
 // Scan returns up to r.Limit of the owner's conversations that were last updated before r.Below, and whether
 // there are more. It queries every shard, so that sending a message does not have to update a list for each
 // member.
-func (s *Service) Scan(ctx context.Context, r model.Range) (found []*model.Membership, more bool, err error) {
-	found, err = shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*model.Membership, error) {
+func (s *Service) Scan(ctx context.Context, r model.Range) (found []*model.ChatMembership, more bool, err error) {
+	found, err = shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*model.ChatMembership, error) {
 		return readMemberships(ctx, db, fmt.Sprintf("m.user_id = %d AND c.updated_at < %d ORDER BY c.updated_at DESC LIMIT %d", r.Owner, r.Below, r.Limit+1))
 	})
-	slices.SortFunc(found, func(a, b *model.Membership) int { return cmp.Compare(b.Updated, a.Updated) })
+	slices.SortFunc(found, func(a, b *model.ChatMembership) int { return cmp.Compare(b.Updated, a.Updated) })
 	return found[:min(len(found), r.Limit)], len(found) > r.Limit, err
 }
 

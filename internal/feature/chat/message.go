@@ -142,7 +142,7 @@ func (s *Service) Send(ctx context.Context, gate Gate, conversationID id.ID, dra
 	if err != nil {
 		return 0, err
 	}
-	var own *model.Membership
+	var own *model.ChatMembership
 	return s.pipeline.Create(ctx, content.Creation{
 		Slot: conversationID.Slot(), Media: draft.Media, Refusal: refusal,
 		Attempt: idempotency.Attempt{Key: &idempotencyKey, User: sender, Within: conversationID, Input: draft.Form().Encode()},
@@ -159,7 +159,7 @@ func (s *Service) Send(ctx context.Context, gate Gate, conversationID id.ID, dra
 
 // Append stores a member's message under the conversation's next sequence number. own must come from Lock in
 // the same transaction.
-func Append(tx *outbox.Tx, own *model.Membership, m model.Message) {
+func Append(tx *outbox.Tx, own *model.ChatMembership, m model.Message) {
 	seq := own.Head.Seq + 1
 	tx.Queue(shard.Insert(tx.Tx, &ent.Message{
 		ID: m.ID, ConversationID: own.ID, Seq: seq, SenderID: own.User, Text: m.Text, Media: model.Pack(m.Media), Custom: m.Custom.Column(),
@@ -176,7 +176,7 @@ func Append(tx *outbox.Tx, own *model.Membership, m model.Message) {
 }
 
 // announce wakes a conversation's readers. A group has one signal, whatever its size.
-func announce(tx *outbox.Tx, m *model.Membership) {
+func announce(tx *outbox.Tx, m *model.ChatMembership) {
 	if m.IsGroup() {
 		signal(tx, cache.ChatMessage, m, m.ID)
 	} else {
@@ -186,7 +186,7 @@ func announce(tx *outbox.Tx, m *model.Membership) {
 
 // signal sends a signal about the conversation to each of the ids, which name users or a group. It skips
 // zero, which is the Peer of a group's member.
-func signal(tx *outbox.Tx, kind cache.Kind, m *model.Membership, to ...id.ID) {
+func signal(tx *outbox.Tx, kind cache.Kind, m *model.ChatMembership, to ...id.ID) {
 	for _, listener := range to {
 		if listener != 0 {
 			tx.Signal(kind.Of(listener), m.ID)

@@ -24,7 +24,7 @@ const (
 // News is what has happened in a conversation since a reader last looked.
 type News struct {
 	// Membership is nil, and all else empty, if they are not in it.
-	Membership *model.Membership
+	Membership *model.ChatMembership
 	// Messages lists the recalled messages and then the new ones. Readers share the list, so it may include
 	// messages from before this reader's FirstSeq.
 	Messages []*model.Message
@@ -91,20 +91,20 @@ func (s *Service) readNews(ctx context.Context, from newsKey, asked []*lookUp) e
 // poll is one user's request in a batched read of all their memberships.
 type poll struct {
 	user  id.ID
-	found []*model.Membership
+	found []*model.ChatMembership
 }
 
 // All returns the user's membership of each of their conversations. Concurrent calls share one read.
-func (s *Service) All(ctx context.Context, user id.ID) ([]*model.Membership, error) {
+func (s *Service) All(ctx context.Context, user id.ID) ([]*model.ChatMembership, error) {
 	return s.membershipsOf(ctx, user, false)
 }
 
 // Groups is All without the direct conversations.
-func (s *Service) Groups(ctx context.Context, user id.ID) ([]*model.Membership, error) {
+func (s *Service) Groups(ctx context.Context, user id.ID) ([]*model.ChatMembership, error) {
 	return s.membershipsOf(ctx, user, true)
 }
 
-func (s *Service) membershipsOf(ctx context.Context, user id.ID, groupsOnly bool) ([]*model.Membership, error) {
+func (s *Service) membershipsOf(ctx context.Context, user id.ID, groupsOnly bool) ([]*model.ChatMembership, error) {
 	asked := &poll{user: user}
 	if err := s.polls.Do(ctx, groupsOnly, asked); err != nil {
 		return nil, err
@@ -117,10 +117,10 @@ func (s *Service) readPolls(ctx context.Context, groupsOnly bool, asked []*poll)
 	if groupsOnly {
 		where += " AND m.peer_id = 0"
 	}
-	found, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*model.Membership, error) {
+	found, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*model.ChatMembership, error) {
 		return readMemberships(ctx, db, where)
 	})
-	byUser := map[id.ID][]*model.Membership{}
+	byUser := map[id.ID][]*model.ChatMembership{}
 	for _, m := range found {
 		byUser[m.User] = append(byUser[m.User], m)
 	}

@@ -18,7 +18,7 @@ import (
 // Around returns the sequence numbers on either side of a message id: last is the highest that is not after
 // it, and first is the lowest that is not before it. If the conversation has the message, both are its
 // number.
-func (s *Service) Around(ctx context.Context, own *model.Membership, named id.ID) (last, first int, err error) {
+func (s *Service) Around(ctx context.Context, own *model.ChatMembership, named id.ID) (last, first int, err error) {
 	db := s.shards.For(own.ID.Slot())
 	numbers, err := db.IDs(ctx, db.SQL().Select(message.FieldSeq).FromExpr(db.ByPrimaryKey(message.Table)).
 		Where(entsql.And(shard.KeyedBy(message.FieldConversationID, own.ID), entsql.EQ(message.FieldID, named))))

@@ -78,6 +78,6 @@ func recall(ctx context.Context, tx *outbox.Tx, actor id.ID, m *model.Message, t
 	}
 	tx.Queue(update)
 	media.Release(tx.Tx, model.MediaIDs(m.Media), media.AddressLifetime)
-	announce(tx, &model.Membership{Conversation: model.Conversation{ID: row.ID}, User: row.LowID, Peer: row.HighID})
+	announce(tx, &model.ChatMembership{Conversation: model.Conversation{ID: row.ID}, User: row.LowID, Peer: row.HighID})
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/idempotency"
 	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
 )
 
 // Pipeline holds the services that are needed to check and store content.
@@ -24,6 +25,7 @@ type Pipeline struct {
 	Accounts *account.Service
 	Files    *media.Service
 	Outbox   *outbox.Outbox
+	Shards   *shard.Set
 }
 
 // Draft is content as a client sends it.

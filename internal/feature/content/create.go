@@ -15,6 +15,8 @@ type Creation struct {
 	// Slot is where the content and its idempotency receipt go.
 	Slot    id.Slot
 	Attempt idempotency.Attempt
+	// Community is set for a post that is stored in a community's slot. Its key is still unique among all the user's posts.
+	Community id.ID
 	// Media are the author's uploads to attach to the content.
 	Media []id.ID
 	// Refusal, if set, is the error that forbids storing the content. It applies only to a first
@@ -34,6 +36,11 @@ func (p Pipeline) Create(ctx context.Context, c Creation) (created id.ID, err er
 	reserved := &media.Reservation{}
 	if c.Refusal == nil {
 		reserved, c.Refusal = p.Files.Reserve(ctx, c.Attempt, c.Media)
+	}
+	if c.Community != 0 {
+		if c.Attempt, err = idempotency.Redirect(ctx, p.Shards, c.Attempt, c.Community, c.Refusal == nil); err != nil {
+			return 0, reserved.Settle(ctx, err)
+		}
 	}
 	err = p.Outbox.Write(ctx, c.Slot, func(ctx context.Context, tx *outbox.Tx) (err error) {
 		if c.Lock != nil {

@@ -1,10 +1,13 @@
 package eventlog
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
+	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/formerid"
 	"github.com/kith/kith/internal/base/id"
@@ -35,7 +38,7 @@ func (s *Service) Describe(ctx context.Context, entries []Entry) ([]Described, e
 			named[id.User] = append(named[id.User], e.Actor)
 		}
 	}
-	externalIDs, err := s.externalIDs(ctx, named[id.User], named[id.Post])
+	externalIDs, err := s.externalIDs(ctx, named)
 	return slice.Map(entries, func(e Entry) Described {
 		d := Described{
 			ID: id.Event.Of(e.ID).String(), Type: string(e.Type), OccurredAt: e.ID.Time(),
@@ -48,33 +51,38 @@ func (s *Service) Describe(ctx context.Context, entries []Entry) ([]Described, e
 	}), err
 }
 
-// externalIDs returns the external id of each user and post that has one, or had one when it was erased.
-func (s *Service) externalIDs(ctx context.Context, userIDs, postIDs []id.ID) (map[id.ID]*string, error) {
+// Holders are the things that can have an external id.
+type Holders struct {
+	Users       *cache.Table[model.User]
+	Posts       *cache.Table[model.Post]
+	Communities *cache.Table[model.Community]
+}
+
+// externalIDs returns the external id of each named thing that has one, or had one when it was erased.
+func (s *Service) externalIDs(ctx context.Context, named map[id.Kind][]id.ID) (map[id.ID]*string, error) {
 	snapshot := s.cache.Snapshot()
-	users, err := s.users.Get(ctx, snapshot, userIDs)
-	if err != nil {
-		return nil, err
-	}
-	posts, err := s.posts.Get(ctx, snapshot, postIDs)
-	if err != nil {
+	users, userErr := s.holders.Users.Get(ctx, snapshot, named[id.User])
+	posts, postErr := s.holders.Posts.Get(ctx, snapshot, named[id.Post])
+	communities, communityErr := s.holders.Communities.Get(ctx, snapshot, named[id.Community])
+	if err := cmp.Or(userErr, postErr, communityErr); err != nil {
 		return nil, err
 	}
 	found := map[id.ID]*string{}
-	var erased []id.ID
-	for n, u := range users {
-		if u == nil || u.State == model.Deleted {
-			erased = append(erased, userIDs[n])
-		} else if u.ExternalID != "" {
+	for _, u := range slice.Present(users) {
+		if u.State != model.Deleted {
 			found[u.ID] = &u.ExternalID
 		}
 	}
-	for n, p := range posts {
-		if p == nil {
-			erased = append(erased, postIDs[n])
-		} else if p.ExternalID != "" {
-			found[p.ID] = &p.ExternalID
+	for _, p := range slice.Present(posts) {
+		found[p.ID] = &p.ExternalID
+	}
+	for _, c := range slice.Present(communities) {
+		if !c.Deleted {
+			found[c.ID] = &c.ExternalID
 		}
 	}
+	erased := slices.DeleteFunc(slices.Concat(named[id.User], named[id.Post], named[id.Community]), func(thing id.ID) bool { return found[thing] != nil })
+	maps.DeleteFunc(found, func(_ id.ID, externalID *string) bool { return *externalID == "" })
 	slices.Sort(erased)
 	former, err := shard.Gather(ctx, s.shards, slices.Compact(erased), func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.FormerID, error) {
 		return db.FormerID.Query().Where(shard.Keyed(formerid.FieldID, ids...)).All(ctx)

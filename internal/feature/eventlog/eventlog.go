@@ -45,11 +45,10 @@ type Config struct {
 
 // Service writes and reads the log.
 type Service struct {
-	config Config
-	shards *shard.Set
-	cache  *cache.Cache
-	users  *cache.Table[model.User]
-	posts  *cache.Table[model.Post]
+	config  Config
+	shards  *shard.Set
+	cache   *cache.Cache
+	holders Holders
 	// post has the function that queues webhooks, for each type of event that is posted.
 	post map[model.EventType]func(*shard.Tx, map[id.ID]Entry) error
 
@@ -63,9 +62,9 @@ type Entry struct {
 	model.Event
 }
 
-// New returns the service. It reads external ids from the users and the posts.
-func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox, users *cache.Table[model.User], posts *cache.Table[model.Post]) *Service {
-	s := &Service{config: config, shards: shards, cache: c, users: users, posts: posts}
+// New returns the service.
+func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox, holders Holders) *Service {
+	s := &Service{config: config, shards: shards, cache: c, holders: holders}
 	s.registerWebhooks()
 	if s.isRecording() {
 		outbox.Changes.InTransaction(o, s.record)

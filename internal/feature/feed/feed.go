@@ -4,7 +4,7 @@
 // A post is pushed to the inboxes of its author's followers, unless the author has too many: then
 // readers pull that author's timeline and merge it in. A cached inbox or timeline holds the newest
 // posts without gaps, and records whether older ones exist. Those are read from the shards. So the
-// cache changes the speed and never the result.
+// cache changes the speed and never the result. A community's posts are never pushed.
 package feed
 
 import (
@@ -14,6 +14,7 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent/pulledauthor"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/community"
 	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/store/outbox"
@@ -30,23 +31,24 @@ type Config struct {
 
 // Service reads feeds and keeps their inboxes.
 type Service struct {
-	repairs   atomic.Int64
-	config    Config
-	shards    *shard.Set
-	cache     *cache.Cache
-	outbox    *outbox.Outbox
-	posts     *post.Service
-	relations *relation.Service
-	inboxes   *cache.Inboxes
-	pulled    *cache.Table[authorSet]
+	repairs     atomic.Int64
+	config      Config
+	shards      *shard.Set
+	cache       *cache.Cache
+	outbox      *outbox.Outbox
+	posts       *post.Service
+	relations   *relation.Service
+	communities *community.Service
+	inboxes     *cache.Inboxes
+	pulled      *cache.Table[authorSet]
 	// sampled is the last user that Sample returned from each shard. It has no lock, because Sample
 	// has only one caller.
 	sampled [id.Slots]id.ID
 }
 
 // New returns the service.
-func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox, posts *post.Service, relations *relation.Service) *Service {
-	s := &Service{config: config, shards: shards, cache: c, outbox: o, posts: posts, relations: relations, inboxes: c.Inboxes(config.Window)}
+func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox, posts *post.Service, relations *relation.Service, communities *community.Service) *Service {
+	s := &Service{config: config, shards: shards, cache: c, outbox: o, posts: posts, relations: relations, communities: communities, inboxes: c.Inboxes(config.Window)}
 	s.pulled = cache.NewTable(c, cache.Pulled, s.readPulled, func(set *authorSet) int { return 16 * len(*set) })
 	post.Created.Background(o, "feed", s.fanOut)
 	continued.Background(o, "feed", s.continueFanOut)

@@ -22,8 +22,8 @@ func (s *Service) Keys(reader id.ID) []cache.Key {
 	return append(cache.Timeline.OfEach(authors), cache.Inbox.Of(reader), cache.Pulled.Of(0))
 }
 
-// Reading is one user's feed for the length of a response. A feed has two kinds of source: those
-// whose posts are pushed to the reader's inbox, and those whose timelines the reader pulls.
+// Reading is the part of one user's feed that comes from profiles, for the length of a response. It has two kinds of
+// source: those whose posts are pushed to the reader's inbox, and those whose timelines the reader pulls.
 type Reading struct {
 	service  *Service
 	snapshot *cache.Snapshot
@@ -43,7 +43,7 @@ type Reading struct {
 // hold.
 func (s *Service) Open(ctx context.Context, snapshot *cache.Snapshot, reader id.ID, circle model.Circle, scope model.FeedScope, fromTop bool) *Reading {
 	r := &Reading{service: s, snapshot: snapshot, reader: reader, circle: circle, scope: scope}
-	if !snapshot.Trusted() {
+	if !snapshot.Trusted() || !scope.HasPeople() {
 		return r
 	}
 	var inbox model.Run
@@ -81,6 +81,9 @@ func (r *Reading) Scan(ctx context.Context, span model.Range) (model.Run, error)
 // ScanStored reads a range of a feed from the database. The cached lists know nothing of kinds, so a feed of
 // one kind is always read this way.
 func (s *Service) ScanStored(ctx context.Context, reader id.ID, circle model.Circle, scope model.FeedScope, kind string, span model.Range) (model.Run, error) {
+	if !scope.HasPeople() {
+		return model.Run{}, nil
+	}
 	authors := authorsIn(circle, func(standing model.Standing) bool { return privacy.InFeed(scope, standing) })
 	return s.posts.ScanMerged(ctx, append(authors, reader), kind, span)
 }

@@ -3,6 +3,7 @@ package interaction
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
@@ -27,9 +28,10 @@ const Commented outbox.Topic[NewComment] = "interaction.commented"
 
 // NewComment is the payload of Commented: the comment and the users to notify.
 type NewComment struct {
-	Comment    id.ID `json:"comment"`
-	Author     id.ID `json:"author"`
-	Post       id.ID `json:"post"`
+	Comment id.ID `json:"comment"`
+	Author  id.ID `json:"author"`
+	Post    id.ID `json:"post"`
+	// PostAuthor is zero if they could not see their post at the time.
 	PostAuthor id.ID `json:"postAuthor"`
 	// Answered is the author of the comment replied to, if they could see the post at the time.
 	Answered id.ID `json:"answered,omitempty"`
@@ -107,12 +109,20 @@ func (s *Service) compose(ctx context.Context, gate Gate, on *model.Post, c *mod
 	if err := s.pipeline.Prepare(ctx, screen.Write("comment", c.Author, map[string]*string{"text": &c.Text}).WithCustom(c.Custom), &c.Content, content.Context{}); err != nil {
 		return event, err
 	}
-	readers, err := gate.ReadersAmong(ctx, on.Author, append(c.Mentioned(), c.Answered))
+	named := append(c.Mentioned(), c.Answered)
+	if on.Community != 0 { // Only there can an author lose sight of their own post.
+		named = append(named, on.Author)
+	}
+	readers, err := gate.ReadersAmong(ctx, on, named)
 	if err != nil {
 		return event, err
 	}
-	event = NewComment{Author: c.Author, Post: on.ID, PostAuthor: on.Author}
-	for _, user := range readers(on) {
+	event = NewComment{Author: c.Author, Post: on.ID}
+	told := readers(on)
+	if on.Community == 0 || slices.Contains(told, on.Author) {
+		event.PostAuthor = on.Author
+	}
+	for _, user := range told {
 		if user == c.Answered {
 			event.Answered = user
 		} else if user != on.Author {

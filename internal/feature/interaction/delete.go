@@ -17,7 +17,7 @@ import (
 )
 
 // DeleteComment erases a comment's text, removes the comment from its post, and returns the post's
-// id. The comment's author and the post's author may call it. It is safe to repeat.
+// id. The comment's author, the post's author and its community's moderators may call it. It is safe to repeat.
 func (s *Service) DeleteComment(ctx context.Context, gate Gate, target id.ID) (id.ID, error) {
 	viewer, err := gate.ViewerID(ctx)
 	if err != nil {
@@ -41,14 +41,18 @@ func (s *Service) mayDelete(ctx context.Context, gate Gate, viewer, target id.ID
 	if err != nil {
 		return 0, err
 	}
-	entitled := viewer == rows[0].AuthorID || viewer == seen.Author
+	entitled, err := gate.DeletesComments(ctx, seen)
+	if err != nil {
+		return 0, err
+	}
+	entitled = entitled || viewer == rows[0].AuthorID
 	if entitled && rows[0].Deleted {
 		return seen.ID, nil
 	}
 	if _, err := gate.VisibleComment(ctx, target); err != nil || entitled {
 		return seen.ID, err
 	}
-	return 0, fault.New(fault.Forbidden, "Only a comment's author or the post's may delete it.")
+	return 0, fault.New(fault.Forbidden, "Only a comment's author, the post's, or a moderator of its community may delete it.")
 }
 
 // RemoveComment deletes a comment for a moderator.

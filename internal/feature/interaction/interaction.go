@@ -41,7 +41,9 @@ type Gate interface {
 	VisibleComment(context.Context, id.ID) (*model.Comment, error)
 	// MayInteract fails with FORBIDDEN unless the viewer may like and comment on the post.
 	MayInteract(context.Context, id.ID) error
-	ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (content.Readers, error)
+	// DeletesComments reports whether the viewer may delete other users' comments on a post that they see.
+	DeletesComments(context.Context, *model.Post) (bool, error)
+	ReadersAmong(ctx context.Context, of *model.Post, users []id.ID) (content.Readers, error)
 }
 
 // New returns the service. window scales how much of each list it keeps in process.

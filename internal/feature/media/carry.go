@@ -18,14 +18,15 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// A file's carrier is the post, comment, message or profile that it is attached to. The carrier may be in
+// A file's carrier is the post, comment, message, profile or community that it is attached to. The carrier may be in
 // another slot than its files, so attaching takes three steps. Reserve claims the files, under a name that
 // retries of the write share. The write commits the carrier with copies of the files' descriptions. Then the
 // write's event calls Bind.
 
 const (
-	maxImages = 9
-	idsField  = "mediaIds"
+	maxImages   = 9
+	idsField    = "mediaIds"
+	avatarField = "avatarId"
 	// claimTerm is how long a reservation lasts. It is longer than any write, and frees the files of a write
 	// that crashed.
 	claimTerm = time.Minute
@@ -57,6 +58,25 @@ func CheckIDs(files []id.ID) error {
 // Reserve claims files for a write. They must belong to attempt.User and must not be attached to anything.
 // The Reservation is never nil, even with an error.
 func (s *Service) Reserve(ctx context.Context, attempt idempotency.Attempt, files []id.ID) (*Reservation, error) {
+	return s.reserve(ctx, attempt, idsField, files, checkVideoAlone)
+}
+
+// ReserveAvatar is Reserve for a community's avatar. file may be nil.
+func (s *Service) ReserveAvatar(ctx context.Context, attempt idempotency.Attempt, file *id.ID) (*Reservation, error) {
+	if file == nil {
+		return &Reservation{}, nil
+	}
+	return s.reserve(ctx, attempt, avatarField, []id.ID{*file}, checkAvatar)
+}
+
+func checkAvatar(files []model.Media) error {
+	if files[0].Video {
+		return fault.BadInput(avatarField, "avatarId must name an image, not a video.")
+	}
+	return nil
+}
+
+func (s *Service) reserve(ctx context.Context, attempt idempotency.Attempt, field string, files []id.ID, check func([]model.Media) error) (*Reservation, error) {
 	r := &Reservation{shards: s.shards}
 	if len(files) == 0 {
 		return r, nil
@@ -66,10 +86,10 @@ func (s *Service) Reserve(ctx context.Context, attempt idempotency.Attempt, file
 		r.claim = attempt.Name()
 	}
 	return r, s.shards.Tx(ctx, attempt.User.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
-		if r.Files, err = lockFree(ctx, tx, idsField, attempt.User, files, r.claim); err != nil {
+		if r.Files, err = lockFree(ctx, tx, field, attempt.User, files, r.claim); err != nil {
 			return err
 		}
-		if err := checkVideoAlone(r.Files); err != nil {
+		if err := check(r.Files); err != nil {
 			return err
 		}
 		return tx.Upload.Update().Where(shard.Keyed(upload.FieldID, files...)).SetClaim(r.claim).
@@ -153,12 +173,12 @@ func ChangeAvatar(ctx context.Context, tx *outbox.Tx, user, from, to id.ID) erro
 	if to == 0 {
 		return nil
 	}
-	files, err := lockFree(ctx, tx.Tx, "avatarId", user, []id.ID{to}, "")
+	files, err := lockFree(ctx, tx.Tx, avatarField, user, []id.ID{to}, "")
 	if err != nil {
 		return err
 	}
-	if files[0].Video {
-		return fault.BadInput("avatarId", "avatarId must name an image, not a video.")
+	if err := checkAvatar(files); err != nil {
+		return err
 	}
 	return bind(ctx, tx, []id.ID{to}, id.Global{Kind: id.User, ID: user})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/text"
 	"github.com/kith/kith/internal/feature/chat"
+	"github.com/kith/kith/internal/feature/community"
 	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/feature/interaction"
 	"github.com/kith/kith/internal/feature/post"
@@ -35,6 +36,7 @@ type Service struct {
 	posts        *post.Service
 	interactions *interaction.Service
 	chats        *chat.Service
+	communities  *community.Service
 }
 
 // Gate tells the service who the acting user is and what they may see.
@@ -47,8 +49,8 @@ type Gate interface {
 }
 
 // New returns the service.
-func New(shards *shard.Set, pipeline content.Pipeline, posts *post.Service, interactions *interaction.Service, chats *chat.Service) *Service {
-	return &Service{shards, pipeline, posts, interactions, chats}
+func New(shards *shard.Set, pipeline content.Pipeline, posts *post.Service, interactions *interaction.Service, chats *chat.Service, communities *community.Service) *Service {
+	return &Service{shards, pipeline, posts, interactions, chats, communities}
 }
 
 // Report returns the id of the viewer's open report of a subject, making one if there is none.
@@ -147,6 +149,8 @@ func (s *Service) act(ctx context.Context, admin id.ID, r *model.Report, action 
 		return s.interactions.RemoveComment(ctx, admin, r.Subject.ID)
 	case r.Subject.Kind == id.Message:
 		return s.chats.Remove(ctx, admin, r.Subject.ID)
+	case r.Subject.Kind == id.Community:
+		return s.communities.Close(ctx, admin, r.Subject.ID)
 	default:
 		return s.pipeline.Accounts.ClearProfile(ctx, admin, r.Subject.ID)
 	}

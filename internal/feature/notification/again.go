@@ -18,13 +18,13 @@ const repeatAfter = 24 * time.Hour
 //
 // madeAt is when the request was made, and must come from the event and not from the clock. An event that is
 // delivered twice then never replaces the notification that it caused, however late it comes.
-func (s *Service) notifyAgain(ctx context.Context, recipient id.ID, about model.Notification, actor id.ID, madeAt time.Time) error {
+func (s *Service) notifyAgain(ctx context.Context, recipient id.ID, about model.Notification, madeAt time.Time, actors ...id.ID) error {
 	_, err := s.shards.For(recipient.Slot()).Notification.Delete().Where(
-		shard.Keyed(notification.FieldRecipientID, recipient), notification.ActorID(actor), notification.Kind(about.Kind), notification.PostID(about.Post),
+		shard.Keyed(notification.FieldRecipientID, recipient), notification.ActorIDIn(actors...), notification.Kind(about.Kind), notification.PostID(about.Post),
 		notification.IDLT(id.First(madeAt.Add(time.Millisecond-repeatAfter))),
 	).Exec(ctx)
 	if err != nil {
 		return err
 	}
-	return s.notify(ctx, recipient, about, actor)
+	return s.notify(ctx, recipient, about, actors...)
 }

@@ -66,7 +66,7 @@ func (s *Service) onPostChanged(ctx context.Context, c post.Change) (err error) 
 func (s *Service) onRelationChanged(ctx context.Context, change relation.Change) error {
 	about := model.Notification{Kind: change.News}
 	if change.News == model.FollowRequested {
-		return s.notifyAgain(ctx, change.Other, about, change.Actor, change.RequestedAt())
+		return s.notifyAgain(ctx, change.Other, about, change.RequestedAt(), change.Actor)
 	}
 	return s.notify(ctx, change.Other, about, change.Actor)
 }

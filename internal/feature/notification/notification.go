@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/base/batch"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/community"
 	"github.com/kith/kith/internal/feature/interaction"
 	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/feature/relation"
@@ -23,19 +24,22 @@ import (
 
 // Service makes, reads and marks notifications.
 type Service struct {
-	shards     *shard.Set
-	cache      *cache.Cache
-	deliveries *batch.Group[id.ID, []model.Notification]
-	latest     func(context.Context, id.ID) (*ent.User, error)
-	outbox     *outbox.Outbox
+	shards      *shard.Set
+	cache       *cache.Cache
+	deliveries  *batch.Group[id.ID, []model.Notification]
+	latest      func(context.Context, id.ID) (*ent.User, error)
+	outbox      *outbox.Outbox
+	communities *community.Service
 }
 
 // New returns the service.
-func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Service {
-	s := &Service{shards: shards, cache: c, outbox: o}
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, communities *community.Service) *Service {
+	s := &Service{shards: shards, cache: c, outbox: o, communities: communities}
 	s.latest = shard.Shared(shards, shard.ByID(shards, readLatest, func(u *ent.User) (id.ID, *ent.User) { return u.ID, u }))
 	s.deliveries = batch.New(causesPerCommit, s.store)
 	post.Created.Background(o, "notification", s.onPosted)
+	post.Contributed.Background(o, "notification", s.onPosted)
+	community.Noticed.Background(o, "notification", s.onCommunityNotices)
 	post.Changed.Background(o, "notification", s.onPostChanged)
 	interaction.Liked.Background(o, "notification", s.onLiked)
 	interaction.Commented.Background(o, "notification", s.onCommented)

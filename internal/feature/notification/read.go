@@ -26,9 +26,13 @@ const (
 func read(ctx context.Context, db *shard.DB, query entsql.Querier) (rows []*model.Notification, err error) {
 	var n ent.Notification
 	err = db.Select(ctx, query, func() {
-		rows = append(rows, &model.Notification{
+		row := &model.Notification{
 			ID: n.ID, Recipient: n.RecipientID, Seq: id.ID(n.Seq), Kind: n.Kind, Actor: n.ActorID, Post: n.PostID, Comment: n.CommentID, IsRead: n.IsRead,
-		})
+		}
+		if n.Kind.IsAboutCommunity() {
+			row.Community, row.Post = n.PostID, 0
+		}
+		rows = append(rows, row)
 	}, n.Targets()...)
 	return rows, err
 }

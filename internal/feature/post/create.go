@@ -28,10 +28,10 @@ const (
 // TextLimit bounds the text of a post.
 func TextLimit() text.Limit { return text.Limit{Characters: textCharacters, Bytes: textBytes} }
 
-// Created is the event of a new post.
+// Created is the event of a new post on its author's profile.
 const Created outbox.Topic[Creation] = "post.created"
 
-// Creation is the payload of Created.
+// Creation is the payload of Created and of Contributed.
 type Creation struct {
 	Post           id.ID   `json:"post"`
 	Author         id.ID   `json:"author"`
@@ -47,7 +47,7 @@ type Draft struct {
 	content.Draft
 	Area, Kind, ExternalID *string
 	Topics                 []string
-	Original               *id.ID
+	Original, Community    *id.ID
 	Audience               model.Audience
 	// Listed may name anyone. Whether they exist is not checked, since the answer
 	// would tell the author who blocks them.
@@ -63,6 +63,9 @@ func (d *Draft) form() idempotency.Form {
 		WithGiven("Kind", d.kind()).WithGiven("ExternalID", d.externalID())
 }
 
+// source returns whose timeline the post is for.
+func (d *Draft) source(author id.ID) id.ID { return *cmp.Or(d.Community, &author) }
+
 func (d *Draft) kind() string       { return *cmp.Or(d.Kind, new("")) }
 func (d *Draft) externalID() string { return *cmp.Or(d.ExternalID, new("")) }
 
@@ -75,7 +78,7 @@ func (d *Draft) normalise() error {
 	var listErr, topicErr error
 	d.Listed, listErr = audienceList(d.Audience, d.Listed)
 	d.Topics, topicErr = topicList(d.Topics)
-	return cmp.Or(d.Check(TextLimit()), checkArea(d.Area), listErr, topicErr, CheckKind(d.Kind), checkExternalID(d.ExternalID))
+	return cmp.Or(d.checkCommunity(), d.Check(TextLimit()), checkArea(d.Area), listErr, topicErr, CheckKind(d.Kind), checkExternalID(d.ExternalID))
 }
 
 // CheckKind refuses a kind that no post can have. It accepts nil.
@@ -112,14 +115,14 @@ func (s *Service) Create(ctx context.Context, gate Gate, draft Draft) (id.ID, er
 	if draft.ExternalID == nil {
 		return create(0)
 	}
-	return s.withExternalID(ctx, author, *draft.ExternalID, create)
+	return s.withExternalID(ctx, author, draft.source(author).Slot(), *draft.ExternalID, create)
 }
 
 // create takes the reservation of the draft's external id, if it has one.
 func (s *Service) create(ctx context.Context, gate Gate, author id.ID, draft Draft, reservation id.ID) (created id.ID, err error) {
 	p, readers, refusal := s.compose(ctx, gate, author, draft)
 	created, err = s.pipeline.Create(ctx, content.Creation{
-		Slot: author.Slot(), Media: draft.Media, Refusal: refusal,
+		Slot: p.Source().Slot(), Media: draft.Media, Refusal: refusal, Community: p.Community,
 		Attempt: idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Input: draft.form().Encode()},
 		Store: func(ctx context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
 			p.ID, p.Media = created, files
@@ -128,7 +131,11 @@ func (s *Service) create(ctx context.Context, gate Gate, author id.ID, draft Dra
 					return err
 				}
 			}
-			Created.Emit(tx, Creation{created, author, draft.Media, p.Original, p.OriginalAuthor, readers(p)})
+			if event := (Creation{created, author, draft.Media, p.Original, p.OriginalAuthor, readers(p)}); p.Community == 0 {
+				Created.Emit(tx, event)
+			} else if err := contribute(ctx, tx, p, event); err != nil {
+				return err
+			}
 			tx.Record(model.PostCreated, author, id.Post.Of(created))
 			return insert(ctx, tx.Tx, p, draft.Topics)
 		},
@@ -150,6 +157,12 @@ func (s *Service) compose(ctx context.Context, gate Gate, author id.ID, d Draft)
 		Content: d.Content(), Kind: d.kind(), ExternalID: d.externalID(), Author: author, Area: d.Area,
 		Audience: d.Audience, Listed: d.Listed, Visibility: d.Visibility, Policy: d.Policy,
 	}
+	if d.Community != nil {
+		p.Community = *d.Community
+		if err := mayPostIn(ctx, gate, p.Community); err != nil {
+			return p, nil, err
+		}
+	}
 	if d.Original != nil {
 		original, err := gate.Repostable(ctx, *d.Original)
 		if err == nil && original.IsPlainRepost() {
@@ -164,18 +177,18 @@ func (s *Service) compose(ctx context.Context, gate Gate, author id.ID, d Draft)
 	if len(d.Topics) > 0 {
 		fields["topics"] = new(strings.Join(d.Topics, " "))
 	}
-	readers, err = s.prepareContent(ctx, gate, author, screen.Write("post", author, fields).WithCustom(d.Custom), &p.Content, content.Context{Topics: d.Topics})
+	readers, err = s.prepareContent(ctx, gate, p, screen.Write("post", author, fields).WithCustom(d.Custom), &p.Content, content.Context{Topics: d.Topics})
 	p.Topics = allTopics(d.Topics, p.Entities)
 	return p, readers, err
 }
 
 // prepareContent runs the content check on the texts and sets the entities of c. It returns a
 // function that tells which of the mentioned users can see a post.
-func (s *Service) prepareContent(ctx context.Context, gate Gate, author id.ID, texts screen.Content, c *model.Content, around content.Context) (content.Readers, error) {
+func (s *Service) prepareContent(ctx context.Context, gate Gate, of *model.Post, texts screen.Content, c *model.Content, around content.Context) (content.Readers, error) {
 	if err := s.pipeline.Prepare(ctx, texts, c, around); err != nil {
 		return nil, err
 	}
-	return gate.ReadersAmong(ctx, author, c.Mentioned())
+	return gate.ReadersAmong(ctx, of, c.Mentioned())
 }
 
 func insert(ctx context.Context, tx *shard.Tx, p *model.Post, givenTopics []string) error {

@@ -55,11 +55,14 @@ func (s *Service) Update(ctx context.Context, gate Gate, edit Edit) error {
 	if seen.Author != viewer {
 		return errNotAuthor()
 	}
+	if err := cmp.Or(mayChangeIn(ctx, gate, seen.Community), checkStaysInPlace(seen, edit.Audience)); err != nil {
+		return err
+	}
 	// This runs before the row is locked. No edit changes the author or the given topics, and the mentions are
 	// kept from the text that this edit was made to.
 	edited := model.Content{Text: *cmp.Or(edit.Text, new(""))}
 	texts := screen.Write("post", viewer, map[string]*string{"text": edit.Text, "area": edit.Area.Value}).WithCustom(edit.Custom.Written())
-	readers, err := s.prepareContent(ctx, gate, viewer, texts, &edited, content.Context{Topics: seen.Topics[:seen.GivenTopics], Replaced: seen.Content})
+	readers, err := s.prepareContent(ctx, gate, seen, texts, &edited, content.Context{Topics: seen.Topics[:seen.GivenTopics], Replaced: seen.Content})
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
+	"github.com/kith/kith/ent/contribution"
 	"github.com/kith/kith/ent/discard"
 	"github.com/kith/kith/ent/importkey"
 	"github.com/kith/kith/ent/post"
@@ -24,18 +25,31 @@ type Dependent func(ctx context.Context, tx *outbox.Tx, post id.ID) (done bool, 
 // OnErase registers a dependent. Call it at start-up, before the service is used.
 func (s *Service) OnErase(dependent Dependent) { s.dependents = append(s.dependents, dependent) }
 
-// Erase is an erasure step. It deletes the user's posts.
+// Erase is an erasure step. It deletes the posts on the user's profile.
 func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	runs, err := s.ScanTimelines(ctx, AnyKind, []model.Range{model.Newest(of, postsPerErasure)})
 	if err != nil {
 		return 0, err
 	}
-	for _, entry := range runs[0].Entries {
+	return s.eraseEach(ctx, runs[0].Entries)
+}
+
+// EraseContributions is an erasure step. It deletes the user's posts in communities.
+func (s *Service) EraseContributions(ctx context.Context, of, _ id.ID) (id.ID, error) {
+	run, err := s.ScanContributions(ctx, model.Newest(of, postsPerErasure))
+	if err != nil {
+		return 0, err
+	}
+	return s.eraseEach(ctx, run.Entries)
+}
+
+func (s *Service) eraseEach(ctx context.Context, posts []model.Entry) (count id.ID, err error) {
+	for _, entry := range posts {
 		if err := s.erase(ctx, entry.Item, func(*ent.Post) bool { return true }); err != nil {
 			return 0, err
 		}
 	}
-	return id.ID(len(runs[0].Entries)), nil
+	return id.ID(len(posts)), nil
 }
 
 // erase deletes a post for good, if due still returns true for its locked row. The dependents' rows
@@ -56,6 +70,9 @@ func (s *Service) erase(ctx context.Context, target id.ID, due func(*ent.Post) b
 		tx.Signal(cache.PostRevised.Of(target), target)
 		tx.Queue(tx.SQL().Delete(importkey.Table).Where(shard.KeyedBy(importkey.FieldID, target)))
 		tx.Queue(tx.SQL().Delete(discard.Table).Where(shard.KeyedBy(discard.FieldID, target)))
+		if erased.Community != 0 {
+			tx.Queue(tx.SQL().Delete(contribution.Table).Where(shard.KeyedBy(contribution.FieldID, target)))
+		}
 		tx.Queue(tx.SQL().Delete(post.Table).Where(shard.KeyedBy(post.FieldID, target)))
 		emitChanged(tx, erased, nil)
 		record(tx, 0, erased, absent())

@@ -60,10 +60,10 @@ func (s *Service) firstStored(ctx context.Context, ids []id.ID) (*ent.Post, erro
 }
 
 // withExternalID returns the author's post that has the external id. If no post has it, it calls create with
-// a reservation, which create passes to redeem.
-func (s *Service) withExternalID(ctx context.Context, author id.ID, externalID string, create func(reservation id.ID) (id.ID, error)) (id.ID, error) {
+// a reservation in the slot, which create passes to redeem.
+func (s *Service) withExternalID(ctx context.Context, author id.ID, slot id.Slot, externalID string, create func(reservation id.ID) (id.ID, error)) (id.ID, error) {
 	for attempt := range reservationAttempts {
-		created, err := s.attemptExternalID(ctx, author, externalID, create)
+		created, err := s.attemptExternalID(ctx, author, slot, externalID, create)
 		if !errors.Is(err, errReservationLost) {
 			return created, err
 		}
@@ -73,9 +73,9 @@ func (s *Service) withExternalID(ctx context.Context, author id.ID, externalID s
 	return 0, fault.Down(errReservationLost)
 }
 
-func (s *Service) attemptExternalID(ctx context.Context, author id.ID, externalID string, create func(reservation id.ID) (id.ID, error)) (id.ID, error) {
+func (s *Service) attemptExternalID(ctx context.Context, author id.ID, slot id.Slot, externalID string, create func(reservation id.ID) (id.ID, error)) (id.ID, error) {
 	key := ExternalKey(externalID)
-	err := s.shards.Tx(ctx, author.Slot(), func(_ context.Context, tx *shard.Tx) error {
+	err := s.shards.Tx(ctx, slot, func(_ context.Context, tx *shard.Tx) error {
 		tx.Queue(shard.OnlyNew(shard.Insert(tx, key.Row(tx.NewID()))))
 		return nil
 	})
@@ -90,10 +90,10 @@ func (s *Service) attemptExternalID(ctx context.Context, author id.ID, externalI
 	if err != nil {
 		return 0, err
 	}
-	// Any reservation in the author's slot will do, so attempts that overlap share one.
+	// Any reservation in the slot will do, so attempts that overlap share one.
 	var own id.ID
 	for _, holder := range holders[key] {
-		if existing == nil && holder.Slot() == author.Slot() {
+		if existing == nil && holder.Slot() == slot {
 			own = holder
 		} else if existing == nil || holder != existing.ID {
 			if released, err := s.release(ctx, holder); err != nil {
@@ -136,14 +136,14 @@ func redeem(ctx context.Context, tx *shard.Tx, reservation, created id.ID, exter
 // reuse answers a creation whose external id belongs to an existing post.
 func (s *Service) reuse(ctx context.Context, author id.ID, externalID string, existing *ent.Post) error {
 	switch {
-	case existing.AuthorID != author:
+	case authorOf(existing) != author:
 		return &fault.Error{Code: fault.Conflict, Field: "externalId", Message: "That external id belongs to another user's post."}
 	case existing.DeletedAt != 0:
 		return &fault.Error{Code: fault.Conflict, Field: "externalId", Message: "The post with that external id has been deleted or removed. Use another id."}
 	}
 	return s.outbox.Write(ctx, existing.Slot, func(ctx context.Context, tx *outbox.Tx) error {
 		// The first attempt may have died before its invalidation was delivered.
-		tx.Stale(cache.Post.Of(existing.ID), cache.Timeline.Of(author))
+		tx.Stale(cache.Post.Of(existing.ID), cache.Timeline.Of(existing.SourceID))
 		// A post that the first release imported has only its key.
 		return tx.Post.Update().Where(shard.Keyed(post.FieldID, existing.ID), post.ExternalIDIsNil()).SetExternalID([]byte(externalID)).Exec(ctx)
 	})

@@ -7,6 +7,7 @@ import (
 
 	entsql "entgo.io/ent/dialect/sql"
 
+	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
@@ -33,20 +34,55 @@ const (
 	// An author who has more posts before the cutoff is read again, with depthGrowth times the
 	// limit.
 	depthGrowth = 4
+	// timelinesPerRead is how many timelines one read loads into the cache. A timeline is several pages long, so to
+	// load hundreds of them would cost far more than the page itself.
+	timelinesPerRead = 24
 )
 
 // ScanMerged merges the authors' posts of one kind into one list, and returns a range of it. It reads the
 // database, and fails if any of the authors' shards fails.
 func (s *Service) ScanMerged(ctx context.Context, authors []id.ID, kind string, r model.Range) (model.Run, error) {
 	m := &merge{service: s, kind: kind, wanted: r}
-	done := min(len(authors), max(leastSample, r.Limit))
+	err := m.read(ctx, authors)
+	return shard.Cut(r, m.best), err
+}
+
+// ScanMergedCached is ScanMerged for posts of any kind, which takes from the cached timelines what they hold. Only
+// a source whose cached timeline ends before the cutoff is read from the database, so a busy source costs the
+// quiet ones nothing.
+func (s *Service) ScanMergedCached(ctx context.Context, snapshot *cache.Snapshot, sources []id.ID, r model.Range) (model.Run, error) {
+	heads, err := s.Timelines.Some(ctx, snapshot, sources, timelinesPerRead)
+	if err != nil {
+		return model.Run{}, err
+	}
+	m := &merge{service: s, kind: AnyKind, wanted: r}
+	for _, head := range heads {
+		if head != nil {
+			span := m.wanted
+			span.Limit++ // The extra one tells whether there are more.
+			inside, _ := cache.Within(model.Run{Entries: head.Entries}, false, span)
+			m.add(inside.Entries)
+		}
+	}
+	var uncovered []id.ID
+	for n, head := range heads {
+		if head == nil || head.More && head.Entries[len(head.Entries)-1].Position > m.wanted.Above {
+			uncovered = append(uncovered, sources[n])
+		}
+	}
+	err = m.read(ctx, uncovered)
+	return shard.Cut(r, m.best), err
+}
+
+func (m *merge) read(ctx context.Context, authors []id.ID) error {
+	done := min(len(authors), max(leastSample, m.wanted.Limit))
 	err := m.readOneByOne(ctx, authors[:done])
 	for err == nil && done < len(authors) {
 		batch := authors[done:min(done+batchGrowth*done, len(authors))]
 		done += len(batch)
 		err = m.readTogether(ctx, batch)
 	}
-	return shard.Cut(r, m.best), err
+	return err
 }
 
 type merge struct {
@@ -60,15 +96,13 @@ type merge struct {
 }
 
 func (m *merge) add(found []model.Entry) {
-	order := model.Range{Ascending: m.wanted.Ascending, Limit: m.wanted.Limit + 1}
-	m.best = shard.Cut(order, append(m.best, found...)).Entries
-	if len(m.best) < order.Limit {
+	if len(found) == 0 {
 		return
 	}
-	if cutoff := m.best[len(m.best)-1].Position; order.Ascending {
-		m.wanted.Below = cutoff
-	} else {
-		m.wanted.Above = cutoff
+	order := model.Range{Ascending: m.wanted.Ascending, Limit: m.wanted.Limit + 1}
+	m.best = shard.Cut(order, append(m.best, found...)).Entries
+	if len(m.best) == order.Limit {
+		m.wanted = m.wanted.Before(m.best[len(m.best)-1].Position)
 	}
 }
 
@@ -117,8 +151,8 @@ func (m *merge) readTogether(ctx context.Context, authors []id.ID) error {
 	var prolific []id.ID
 	found, err := shard.Gather(ctx, shards, authors, func(ctx context.Context, db *shard.DB, authors []id.ID) ([]model.Entry, error) {
 		entries, err := shard.ReadSettled(shards, db, r.Below, func(db *shard.DB) ([]model.Entry, error) {
-			return readEntries(ctx, db, db.SQL().Select(post.FieldID, post.FieldAuthorID).FromExpr(db.ByIndex(post.Table, index)).
-				Where(entsql.And(shard.KeyedBy(post.FieldAuthorID, authors...), entsql.ExprP(filter), entsql.GT(post.FieldID, r.Above), entsql.LT(post.FieldID, r.Below))).Limit(most))
+			return readEntries(ctx, db, db.SQL().Select(post.FieldID, post.FieldSourceID).FromExpr(db.ByIndex(post.Table, index)).
+				Where(entsql.And(shard.KeyedBy(post.FieldSourceID, authors...), entsql.ExprP(filter), entsql.GT(post.FieldID, r.Above), entsql.LT(post.FieldID, r.Below))).Limit(most))
 		})
 		if len(entries) < most {
 			return entries, err

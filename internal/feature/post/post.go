@@ -1,5 +1,5 @@
-// Package post owns posts: writing, editing and deleting them, and each author's
-// timeline. It returns them as stored; package view decides who gets to see one.
+// Package post owns posts: writing, editing and deleting them, and the timeline of each
+// source: an author or a community. It returns them as stored; package view decides who gets to see one.
 package post
 
 import (
@@ -16,8 +16,10 @@ import (
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/community"
 	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/privacy"
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
 )
@@ -44,7 +46,9 @@ type Gate interface {
 	// Repostable is like VisiblePost, but also fails with FORBIDDEN for a post that is not visible
 	// to everyone.
 	Repostable(context.Context, id.ID) (*model.Post, error)
-	ReadersAmong(ctx context.Context, author id.ID, users []id.ID) (content.Readers, error)
+	ReadersAmong(ctx context.Context, of *model.Post, users []id.ID) (content.Readers, error)
+	// PlaceIn returns a community and the viewer's membership of it, whether or not they may see it.
+	PlaceIn(ctx context.Context, community id.ID) (privacy.Place, error)
 	// HiddenAmong tells which of the users block the viewer, are blocked by the viewer, or are
 	// suspended.
 	HiddenAmong(ctx context.Context, users []id.ID) (hidden func(id.ID) bool, err error)
@@ -66,6 +70,11 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.P
 	Created.Inline(o, func(ctx context.Context, c Creation) error {
 		return errors.Join(pipeline.Files.Bind(ctx, c.Media, id.Global{Kind: id.Post, ID: c.Post}), s.recount(ctx, c.Original, c.Post))
 	})
+	Contributed.Inline(o, func(ctx context.Context, c Creation) error {
+		return pipeline.Files.Bind(ctx, c.Media, id.Post.Of(c.Post))
+	})
+	community.Dissolved.Background(o, "posts", func(ctx context.Context, of id.ID) error { return s.removeAll(ctx, clearance{of, id.Max}) })
+	clearing.Background(o, "posts", s.removeAll)
 	Changed.Inline(o, func(ctx context.Context, c Change) error { return s.recount(ctx, c.Original, c.Post) })
 	return s
 }
@@ -87,12 +96,21 @@ func (s *Service) refreshCounts(ctx context.Context, outdated map[id.ID]cache.Ou
 	})(ctx, slices.Sorted(maps.Keys(outdated)))
 }
 
+func authorOf(row *ent.Post) id.ID { return cmp.Or(id.ID(row.ContributorID), row.SourceID) }
+
+func communityOf(row *ent.Post) id.ID {
+	if row.ContributorID == 0 {
+		return 0
+	}
+	return row.SourceID
+}
+
 func toPost(row *ent.Post) (id.ID, *model.Post) {
 	p := &model.Post{
 		Content:    model.Content{Text: row.Text, Entities: model.Unpack[model.Entity](row.Entities), Media: model.Unpack[model.Media](row.Media), Custom: custom.Data(row.Custom)},
 		ExternalID: string(row.ExternalID), Kind: *cmp.Or(row.Kind, new("")),
 		Area: row.Area, Original: id.ID(row.OriginalID), OriginalAuthor: id.ID(row.OriginalAuthorID), RepostCount: row.RepostCount,
-		ID: row.ID, Author: row.AuthorID, Audience: row.Audience, Listed: id.Unpack(row.Listed),
+		ID: row.ID, Author: authorOf(row), Community: communityOf(row), Audience: row.Audience, Listed: id.Unpack(row.Listed),
 		Deleted: row.DeletedAt != 0, LikeCount: row.LikeCount, CommentCount: row.CommentCount, Revision: row.Revision,
 		Visibility: row.InteractionVisibility, Policy: row.InteractionPolicy,
 	}
@@ -107,9 +125,12 @@ func toPost(row *ent.Post) (id.ID, *model.Post) {
 // toRow returns the row of a new post.
 func toRow(p *model.Post, givenTopics []string) *ent.Post {
 	row := &ent.Post{
-		ID: p.ID, AuthorID: p.Author, Text: p.Text, Entities: model.Pack(p.Entities), Media: model.Pack(p.Media), Area: p.Area, Topics: model.Pack(givenTopics),
+		ID: p.ID, SourceID: p.Source(), Text: p.Text, Entities: model.Pack(p.Entities), Media: model.Pack(p.Media), Area: p.Area, Topics: model.Pack(givenTopics),
 		OriginalID: int64(p.Original), OriginalAuthorID: int64(p.OriginalAuthor), Audience: p.Audience, Listed: id.Pack(p.Listed),
 		InteractionVisibility: p.Visibility, InteractionPolicy: p.Policy, Custom: p.Custom.Column(),
+	}
+	if p.Community != 0 {
+		row.ContributorID = int64(p.Author)
 	}
 	if p.ExternalID != "" {
 		row.ExternalID = []byte(p.ExternalID)

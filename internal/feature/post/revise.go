@@ -62,7 +62,7 @@ func (s *Service) changeOwn(ctx context.Context, gate Gate, target id.ID, reader
 	if err != nil {
 		return err
 	}
-	if found, err := s.revise(ctx, viewer, target, readers, change, post.AuthorID(viewer)); found || err != nil {
+	if found, err := s.revise(ctx, viewer, target, readers, change, post.Or(post.SourceID(viewer), post.ContributorID(int64(viewer)))); found || err != nil {
 		return err
 	}
 	_, err = gate.VisiblePost(ctx, target)

@@ -28,7 +28,7 @@ func timelineIndex(kind string) (index, filter string) {
 // gaps.
 func (s *Service) ScanPublic(ctx context.Context, below id.ID, limit int) (model.Run, error) {
 	heads, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]*model.Run, error) {
-		entries, err := readEntries(ctx, db, db.SQL().Select(post.FieldID, post.FieldAuthorID).FromExpr(db.ByIndex(post.Table, "post_audience_id_author_id")).
+		entries, err := readEntries(ctx, db, db.SQL().Select(post.FieldID, post.FieldSourceID).FromExpr(db.ByIndex(post.Table, "post_audience_id_author_id")).
 			Where(entsql.And(entsql.EQ(post.FieldAudience, model.AudiencePublic), entsql.LT(post.FieldID, below))).OrderBy(entsql.Desc(post.FieldID)).Limit(limit))
 		return []*model.Run{{Entries: entries, More: len(entries) == limit}}, err
 	})
@@ -48,7 +48,7 @@ func readEntries(ctx context.Context, db *shard.DB, query *entsql.Selector) (ent
 func (s *Service) ScanTimelines(ctx context.Context, kind string, ranges []model.Range) ([]model.Run, error) {
 	index, filter := timelineIndex(kind)
 	runs, err := s.shards.Scan(ctx, shard.List{
-		Table: post.Table, Owner: post.FieldAuthorID, Position: post.FieldID, Item: post.FieldID, Index: index, Filter: filter, Settled: true,
+		Table: post.Table, Owner: post.FieldSourceID, Position: post.FieldID, Item: post.FieldID, Index: index, Filter: filter, Settled: true,
 	}, ranges)
 	if err != nil {
 		return nil, err

@@ -19,17 +19,22 @@ const (
 	postsPerRound = 200
 )
 
-// Delete moves one of the viewer's posts to their trash. It is safe to repeat.
+// Delete moves one of the viewer's posts to their trash, even in a community that they have left. It is safe to
+// repeat. A community's moderator may also delete other users' posts there, as Remove does.
 func (s *Service) Delete(ctx context.Context, gate Gate, target id.ID) error {
-	return s.changeOwn(ctx, gate, target, nil, func(_ context.Context, tx *outbox.Tx, row *ent.Post) error {
+	err := s.changeOwn(ctx, gate, target, nil, func(_ context.Context, tx *outbox.Tx, row *ent.Post) error {
 		moveToTrash(tx, row)
 		return nil
 	})
+	if fault.Is(err, fault.Forbidden) {
+		return s.removeAsModerator(ctx, gate, target, err)
+	}
+	return err
 }
 
 func moveToTrash(tx *outbox.Tx, row *ent.Post) {
 	row.DeletedAt = cmp.Or(row.DeletedAt, tx.Began.UnixMilli())
-	tx.Queue(shard.OnlyNew(shard.Insert(tx.Tx, &ent.Discard{ID: row.ID, OwnerID: row.AuthorID, DiscardedAt: tx.NewID()})))
+	tx.Queue(shard.OnlyNew(shard.Insert(tx.Tx, &ent.Discard{ID: row.ID, OwnerID: authorOf(row), DiscardedAt: tx.NewID()})))
 }
 
 // Remove deletes a post for a moderator. The post does not show in its author's trash, and cannot
@@ -46,12 +51,15 @@ func (s *Service) Remove(ctx context.Context, admin, target id.ID) error {
 // Restore takes a post out of the viewer's trash, with its likes and comments. It is safe to
 // repeat.
 func (s *Service) Restore(ctx context.Context, gate Gate, target id.ID) error {
+	if err := s.mayRestore(ctx, gate, target); err != nil {
+		return err
+	}
 	return s.changeOwn(ctx, gate, target, nil, func(ctx context.Context, tx *outbox.Tx, row *ent.Post) error {
 		if row.DeletedAt == 0 {
 			return nil
 		}
 		taken, err := tx.Discard.Delete().
-			Where(shard.Keyed(discard.FieldID, target), discard.OwnerID(row.AuthorID), discard.DiscardedAtGT(s.trashStart())).Exec(ctx)
+			Where(shard.Keyed(discard.FieldID, target), discard.OwnerID(authorOf(row)), discard.DiscardedAtGT(s.trashStart())).Exec(ctx)
 		if taken == 0 {
 			return cmp.Or[error](err, fault.Missing("post"))
 		}
@@ -62,14 +70,13 @@ func (s *Service) Restore(ctx context.Context, gate Gate, target id.ID) error {
 
 func (s *Service) trashStart() id.ID { return id.First(s.shards.Now().Add(-trashLifetime)) }
 
-// ScanTrash returns ranges of users' trash, ordered by the time of deletion.
-func (s *Service) ScanTrash(ctx context.Context, ranges []model.Range) ([]model.Run, error) {
-	for n := range ranges {
-		ranges[n].Above = max(ranges[n].Above, s.trashStart())
-	}
-	return s.shards.Scan(ctx, shard.List{
+// ScanTrash returns a range of a user's trash, ordered by the time of deletion. It asks every shard, because a
+// community's post is in the community's slot.
+func (s *Service) ScanTrash(ctx context.Context, r model.Range) (model.Run, error) {
+	r.Above = max(r.Above, s.trashStart())
+	return s.shards.ScanEverywhere(ctx, shard.List{
 		Table: discard.Table, Owner: discard.FieldOwnerID, Position: discard.FieldDiscardedAt, Item: discard.FieldID, Index: "discard_owner_id_discarded_at",
-	}, ranges)
+	}, r)
 }
 
 // EmptyTrash erases the posts that have been deleted for long enough, until there are none

@@ -92,6 +92,11 @@ func Seed(ctx context.Context, features Features) (token string, err error) {
 			return "", err
 		}
 	}
+	for _, c := range clubs() {
+		if err := s.found(ctx, c); err != nil {
+			return "", err
+		}
+	}
 	_, linkErr := s.Links.Create(ctx, s.ids[Handle], "https://example.com/sourdough", nil, nil)
 	_, err = s.Favorites.Add(ctx, s.as(Handle), favorite.Item{Type: model.PostItem, ID: id.Global{Kind: id.Post, ID: s.postIDs[0]}.String()}, nil)
 	return s.tokens[Handle], errors.Join(linkErr, err, s.startChats(ctx))
@@ -122,7 +127,7 @@ func (s *seeder) join(ctx context.Context, m member) (err error) {
 }
 
 func (s *seeder) publish(ctx context.Context, st story) error {
-	draft := post.Draft{Draft: content.Draft{Text: st.text}, Audience: st.audience, Visibility: st.visibility}
+	draft := post.Draft{Draft: content.Draft{Text: st.text}, Audience: st.audience, Community: st.community, Visibility: st.visibility}
 	for _, handle := range st.listed {
 		draft.Listed = append(draft.Listed, s.ids[handle])
 	}

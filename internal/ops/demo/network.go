@@ -1,6 +1,9 @@
 package demo
 
-import "github.com/kith/kith/internal/model"
+import (
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
+)
 
 type member struct {
 	handle, name, bio string
@@ -10,6 +13,7 @@ type member struct {
 type story struct {
 	author, text   string
 	audience       model.Audience
+	community      *id.ID
 	visibility     model.InteractionVisibility
 	listed, likers []string
 	picture        *scenery

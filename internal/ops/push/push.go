@@ -60,6 +60,12 @@ type notificationData struct {
 	Actor       user                   `json:"actor"`
 	Post        *writing               `json:"post"`
 	Comment     *writing               `json:"comment"`
+	Community   *community             `json:"community,omitempty"`
+}
+
+type community struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
 }
 
 type user struct {
@@ -92,6 +98,9 @@ func (s Sources) notification(ctx context.Context, stored storedNotification) (*
 	}
 	if comment := shown.Comment(); comment != nil {
 		data.Comment = &writing{comment.ID().String(), comment.Text()}
+	}
+	if in := shown.Community(); in != nil {
+		data.Community = &community{in.ID().String(), in.Name()}
 	}
 	return data, nil
 }

@@ -34,6 +34,7 @@ const (
 	Uploads
 	Groups
 	Adjustments
+	Communities
 )
 
 // Encode returns a fixed list of plain values as an Attempt's Input. Do not pass a struct: a field added to
@@ -107,6 +108,22 @@ func Once(ctx context.Context, tx *shard.Tx, attempt Attempt, create func(id.ID)
 		return 0, Reused()
 	}
 	return earlier.ResultID, nil
+}
+
+// Redirect is for a creation that is stored, with its receipt, outside the user's slot. destination names where. It
+// returns the attempt to make there, and fails with CONFLICT if the key was used for another destination or for
+// something in the user's slot. It remembers the destination only if claim is set, so that a creation which is known
+// to be refused does not use the key up.
+func Redirect(ctx context.Context, shards *shard.Set, attempt Attempt, destination id.ID, claim bool) (Attempt, error) {
+	pointer := attempt
+	pointer.Input, attempt.Within = Encode("stored at", destination), destination
+	if attempt.Key == nil || !claim {
+		return attempt, nil
+	}
+	return attempt, shards.Tx(ctx, attempt.User.Slot(), func(ctx context.Context, tx *shard.Tx) error {
+		_, err := Once(ctx, tx, pointer, func(id.ID) error { return nil })
+		return err
+	})
 }
 
 // Reused returns the error for a key that is sent again with different input.

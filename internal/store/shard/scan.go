@@ -72,31 +72,30 @@ func (s *Set) Scan(ctx context.Context, list List, ranges []model.Range) ([]mode
 }
 
 // ScanEverywhere answers a range of a list that is spread over all shards, because each entry is in its
-// item's slot. Such a list is ordered by the items' ids. It has no Position column, and its index starts
-// with Owner, followed by Item.
+// item's slot. Without a Position column, the list is ordered by the items' ids.
 func (s *Set) ScanEverywhere(ctx context.Context, list List, r model.Range) (model.Run, error) {
-	settledBelow := id.Max
+	settledBelow, position := id.Max, cmp.Or(list.Position, list.Item)
 	if list.Settled {
 		settledBelow = r.Below
 	}
-	ids, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]id.ID, error) {
-		return ReadSettled(s, db, settledBelow, func(db *DB) ([]id.ID, error) {
-			return db.IDs(ctx, db.SQL().Select(list.Item).FromExpr(db.ByIndex(list.Table, list.Index)).
-				Where(entsql.And(entsql.EQ(list.Owner, r.Owner), entsql.GT(list.Item, r.Above), entsql.LT(list.Item, r.Below))).
-				OrderExpr(entsql.Expr(list.Item+" "+Direction(r))).Limit(r.Limit+1))
+	entries, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]model.Entry, error) {
+		return ReadSettled(s, db, settledBelow, func(db *DB) (entries []model.Entry, err error) {
+			var entry model.Entry
+			err = db.Select(ctx, db.SQL().Select(position, list.Item).FromExpr(db.ByIndex(list.Table, list.Index)).
+				Where(entsql.And(entsql.EQ(list.Owner, r.Owner), entsql.GT(position, r.Above), entsql.LT(position, r.Below))).
+				OrderExpr(entsql.Expr(position+" "+Direction(r))).Limit(r.Limit+1),
+				func() { entries = append(entries, entry) }, (*int64)(&entry.Position), (*int64)(&entry.Item))
+			return entries, err
 		})
 	})
-	entries := make([]model.Entry, len(ids))
-	for n, found := range ids {
-		entries[n] = model.Entry{Position: found, Item: found}
-	}
 	return Cut(r, entries), err
 }
 
-// Cut sorts entries and makes them the answer to a range. They must include the
+// Cut sorts entries, drops repeats, and makes them the answer to a range. They must include the
 // first Limit+1 of the range, where it has that many.
 func Cut(r model.Range, entries []model.Entry) model.Run {
 	slices.SortFunc(entries, func(a, b model.Entry) int { return cmp.Compare(a.Position, b.Position) })
+	entries = slices.Compact(entries)
 	if !r.Ascending {
 		slices.Reverse(entries)
 	}

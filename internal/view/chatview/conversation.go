@@ -14,7 +14,7 @@ import (
 
 // Conversation is a conversation that the viewer is in.
 type Conversation struct {
-	row  *model.Membership
+	row  *model.ChatMembership
 	lens *Lens
 	view.Batched[Conversation]
 }
@@ -46,7 +46,7 @@ func (c *Conversation) ifDirect(mark *int) *int {
 func conversationID(c *Conversation) id.ID { return c.row.ID }
 
 // conversation builds a result from one of the viewer's memberships. It returns nil for nil.
-func (l *Lens) conversation(own *model.Membership) *Conversation {
+func (l *Lens) conversation(own *model.ChatMembership) *Conversation {
 	if own == nil {
 		return nil
 	}
@@ -72,7 +72,7 @@ func (l *Lens) Conversations(ctx context.Context, args paging.Args) (*Conversati
 	if err := l.access.Authenticate(ctx); err != nil {
 		return nil, err
 	}
-	li := paging.RowList(cursor.Conversations, func(own *model.Membership) id.ID { return own.Updated }, l.chats.Scan, paging.Unchecked(l.conversation))
+	li := paging.RowList(cursor.Conversations, func(own *model.ChatMembership) id.ID { return own.Updated }, l.chats.Scan, paging.Unchecked(l.conversation))
 	li.Batch = view.FormBatch[Conversation]
 	return li.Page(ctx, l.access, l.access.Viewer(), args)
 }

@@ -76,7 +76,7 @@ func batchMessages(messages []*Message) {
 }
 
 // message is the only place where a Message is made. Either argument may be nil.
-func (l *Lens) message(row *model.Message, own *model.Membership) *Message {
+func (l *Lens) message(row *model.Message, own *model.ChatMembership) *Message {
 	if row == nil || own == nil || !privacy.ReadsMessage(own.FirstSeq, row.Seq) {
 		return nil
 	}

@@ -106,7 +106,7 @@ func (l *Lens) NewMessages(ctx context.Context) (iter.Seq2[*Message, error], err
 
 // withUnseen returns the ids of the conversations that have messages or recalls which the watch has not read
 // yet. It passes err through.
-func (w *chatWatch) withUnseen(read []*model.Membership, err error) (due []id.ID, _ error) {
+func (w *chatWatch) withUnseen(read []*model.ChatMembership, err error) (due []id.ID, _ error) {
 	for _, own := range read {
 		if reached, known := w.reached[own.ID]; !known || reached != own.Head {
 			due = append(due, own.ID)

@@ -46,7 +46,10 @@ func EdgeAt[T any](item *T, position id.ID, cursors cursor.List) *Edge[T] {
 // Cursor returns the edge's position as a cursor.
 func (e *Edge[T]) Cursor() string { return e.cursors.Encode(e.position) }
 
-// JoinedAt is meaningful only on a MemberEdge, whose position is an id created when the member joined.
+// Position returns the edge's place in its list. It is for other parts of the gate, and must not reach a client.
+func (e *Edge[T]) Position() id.ID { return e.position }
+
+// JoinedAt is meaningful only on the edge of a member, whose position is an id created when they joined.
 func (e *Edge[T]) JoinedAt() time.Time { return e.position.Time() }
 
 // PageInfo says how to go on from a page.

@@ -18,8 +18,20 @@ func (s *Streams) FeedPosts(ctx context.Context, l *view.Lens, scope model.FeedS
 	if err := access.Authenticate(ctx); err != nil {
 		return nil, err
 	}
-	listener := s.hub.Listen(ctx, cache.FeedPost.Of(access.Viewer()))
-	return streamEdges(ctx, l, listener, l.Cursors(cursor.Posts, 0), func(fresh *view.Lens, subject id.ID) (*view.Post, error) {
+	listener := s.hub.Listen(ctx)
+	var signals source = listener
+	if scope.HasPeople() {
+		s.hub.Add(listener, cache.FeedPost.Of(access.Viewer()))
+	}
+	if scope.HasCommunities() {
+		joined := &joinedCommunities{Streams: s, lens: l, listener: listener}
+		s.hub.Add(listener, cache.Memberships.Of(access.Viewer()))
+		if _, err := joined.follow(ctx); err != nil {
+			return nil, err
+		}
+		signals = joined
+	}
+	return streamEdges(ctx, l, signals, l.Cursors(cursor.Posts, 0), func(fresh *view.Lens, subject id.ID) (*view.Post, error) {
 		return fresh.FeedPost(ctx, scope, subject)
 	}), nil
 }
@@ -49,6 +61,9 @@ func (s *Streams) PostChanges(ctx context.Context, l *view.Lens, target id.ID) (
 	}
 	if row != nil {
 		keys = append(keys, cache.User.Of(row.Author))
+	}
+	if row != nil && row.Community != 0 {
+		keys = append(keys, cache.Community.Of(row.Community), cache.Memberships.Of(access.Viewer()))
 	}
 	listener := s.hub.Listen(ctx, keys...)
 	return Changes(ctx, listener, 0, (*view.Post).DiffersFrom, func() (*view.Post, *view.Post, error) {

@@ -42,14 +42,22 @@ func ErrMissedEvents() error {
 	return fault.New(fault.Unavailable, "Live events were interrupted. Fetch again what you show, and subscribe anew.")
 }
 
-// streamEdges yields an edge for each id that the listener's signals name. admit loads the item, and returns
+// source is where a stream gets its signals. Next is as pubsub.Listener has it.
+type source interface {
+	Next(context.Context) (signals cache.Change, gap bool, err error)
+}
+
+// streamEdges yields an edge for each id that the source's signals name. admit loads the item, and returns
 // nil if the viewer should not receive it.
-func streamEdges[T any](ctx context.Context, l *view.Lens, listener *pubsub.Listener, cursors cursor.List, admit func(*view.Lens, id.ID) (*T, error)) iter.Seq2[*paging.Edge[T], error] {
+func streamEdges[T any](ctx context.Context, l *view.Lens, from source, cursors cursor.List, admit func(*view.Lens, id.ID) (*T, error)) iter.Seq2[*paging.Edge[T], error] {
 	return func(yield func(*paging.Edge[T], error) bool) {
 		var sent []id.ID
 		for {
-			signals, gap, err := listener.Next(ctx)
+			signals, gap, err := from.Next(ctx)
 			if err != nil {
+				if ctx.Err() == nil {
+					yield(nil, err)
+				}
 				return
 			}
 			for _, subject := range signals.Subjects() {

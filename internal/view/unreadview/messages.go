@@ -42,7 +42,7 @@ func (w *watch) recountConversation(ctx context.Context, in id.ID) error {
 	return err
 }
 
-func (w *watch) store(own *model.Membership) {
+func (w *watch) store(own *model.ChatMembership) {
 	if unread := own.Unread(); unread > 0 {
 		w.messages[own.ID] = unread
 	}

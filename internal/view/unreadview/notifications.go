@@ -40,19 +40,22 @@ func (w *watch) recountNotifications(ctx context.Context) error {
 }
 
 // causesOf returns the keys that are signalled when one of the notifications may have gone out of sight, or come
-// back. It leaves out relations and likes, which are signalled on the viewer's own keys.
+// back. It leaves out relations, memberships and likes, which are signalled on the viewer's own keys.
 func (w *watch) causesOf(ctx context.Context, rows []*model.Notification) (map[cache.Key]bool, error) {
 	var keys []cache.Key
 	var about []id.ID
 	for _, row := range rows {
-		keys = append(keys, cache.User.Of(row.Actor), cache.Comment.Of(row.Comment))
+		keys = append(keys, cache.User.Of(row.Actor), cache.Comment.Of(row.Comment), cache.Community.Of(row.Community))
+		if row.Kind == model.CommunityJoinRequested {
+			keys = append(keys, cache.Memberships.Of(row.Actor))
+		}
 		if row.Post != 0 {
 			about = append(about, row.Post)
 		}
 	}
 	posts, err := w.posts.Posts.Get(ctx, w.gate.Access(w.lens.Renewed()).Snapshot(), about)
 	for _, p := range slice.Present(posts) {
-		keys = append(keys, cache.PostRevised.Of(p.ID), cache.User.Of(p.Author), cache.PostRevised.Of(p.Original), cache.User.Of(p.OriginalAuthor))
+		keys = append(keys, cache.PostRevised.Of(p.ID), cache.User.Of(p.Author), cache.PostRevised.Of(p.Original), cache.User.Of(p.OriginalAuthor), cache.Community.Of(p.Community))
 	}
 	causes := map[cache.Key]bool{}
 	for _, key := range keys {

@@ -67,7 +67,7 @@ func (v *View) Changes(ctx context.Context, l *view.Lens) (iter.Seq2[*UnreadCoun
 		return nil, err
 	}
 	// Every change of a relation invalidates FollowCounts, even a mute or a request.
-	listener := v.hub.Listen(ctx, cache.Notified.Of(viewer), cache.FewerUnread.Of(viewer), cache.FollowCounts.Of(viewer),
+	listener := v.hub.Listen(ctx, cache.Notified.Of(viewer), cache.FewerUnread.Of(viewer), cache.FollowCounts.Of(viewer), cache.Memberships.Of(viewer),
 		cache.ChatMessage.Of(viewer), cache.ChatChanged.Of(viewer), cache.ChatJoined.Of(viewer))
 	w := &watch{View: v, lens: l, viewer: viewer, listener: listener}
 	return func(yield func(*UnreadCounts, error) bool) {

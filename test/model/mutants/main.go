@@ -1,6 +1,6 @@
-// Command mutants shows that the model test can fail. It breaks the rules for privacy, keys,
-// external ids, custom data and events one at a time, and fails unless the test notices every one
-// from one of its first few seeds. Run it from the root of the module.
+// Command mutants shows that the model test can fail. It breaks the rules one at a time, and fails
+// unless the test notices every one from one of its first few seeds. Run it from the root of the module.
+// With arguments, it tries only the mutations whose name or file matches one of those regular expressions.
 //
 // The working tree is never changed: one test binary is built with an overlay in
 // which each rule has a switch, and is run once for each.
@@ -16,11 +16,14 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 )
 
 const (
-	modelTest   = "TestServersAgreeWithTheModel/embedded"
-	mutationEnv = "KITH_MUTATION"
+	modelTest     = "TestServersAgreeWithTheModel/embedded"
+	communityTest = "TestCommunitiesAgreeWithTheModel/embedded"
+	mutationEnv   = "KITH_MUTATION"
 	// seeds is more than one because a run may miss a rare case, and which one changes with every
 	// operation that the model learns.
 	seeds = 4
@@ -50,16 +53,26 @@ func run() (err error) {
 	if err != nil {
 		return err
 	}
-	if output, err := test(ctx, binary, "", 1); err != nil {
-		return fmt.Errorf("the test fails with nothing broken: %w\n%s", err, output)
+	wanted, err := regexp.Compile(strings.Join(os.Args[1:], "|"))
+	if err != nil {
+		return err
 	}
-	return tryAll(ctx, binary)
+	return errors.Join(tryAll(ctx, tester{binary, modelTest}, mutationsIn(files, wanted)), tryAll(ctx, tester{binary, communityTest}, mutationsIn(communityFiles, wanted)))
 }
 
-func tryAll(ctx context.Context, binary string) error {
-	missed, mutations := 0, allMutations()
+// tester is one test of the binary that has the switches.
+type tester struct{ binary, name string }
+
+func tryAll(ctx context.Context, t tester, mutations []mutation) error {
+	if len(mutations) == 0 {
+		return nil
+	}
+	if output, err := t.test(ctx, "", 1); err != nil {
+		return fmt.Errorf("the test fails with nothing broken: %w\n%s", err, output)
+	}
+	missed := 0
 	for _, m := range mutations {
-		outcome, err := try(ctx, binary, m.name)
+		outcome, err := t.try(ctx, m.name)
 		if err != nil {
 			return err
 		}
@@ -77,9 +90,9 @@ func tryAll(ctx context.Context, binary string) error {
 }
 
 // try says where the test catches a mutation, or returns "" if it does not.
-func try(ctx context.Context, binary, mutation string) (string, error) {
+func (t tester) try(ctx context.Context, mutation string) (string, error) {
 	for seed := 1; seed <= seeds; seed++ {
-		output, err := test(ctx, binary, mutation, seed)
+		output, err := t.test(ctx, mutation, seed)
 		if where := verdict.FindSubmatch(output); where != nil {
 			return fmt.Sprintf("caught at %s, from seed %d", where[1], seed), nil
 		}
@@ -94,7 +107,12 @@ func try(ctx context.Context, binary, mutation string) (string, error) {
 // that names them.
 func writeOverlay(dir string) (string, error) {
 	sources := map[string]string{}
-	for _, f := range files {
+	byPath := map[string][]mutation{}
+	for _, f := range slices.Concat(files, communityFiles) {
+		byPath[f.path] = append(byPath[f.path], f.mutations...)
+	}
+	for path, mutations := range byPath {
+		f := file{path, mutations}
 		source, err := os.ReadFile(f.path)
 		if err != nil {
 			return "", err
@@ -128,9 +146,9 @@ func build(ctx context.Context, dir string) (binary string, err error) {
 	return binary, compile.Run()
 }
 
-func test(ctx context.Context, binary, mutation string, seed int) ([]byte, error) {
+func (t tester) test(ctx context.Context, mutation string, seed int) ([]byte, error) {
 	// Not every seed reaches every field, and that says nothing about a mutation.
-	command := exec.CommandContext(ctx, binary, "-test.run", modelTest, "-test.skip", modelTest+"/no_field_is_forgotten",
+	command := exec.CommandContext(ctx, t.binary, "-test.run", t.name, "-test.skip", t.name+"/no_field_is_forgotten",
 		"-test.timeout", "10m", "-rapid.shrinktime", "0s", "-rapid.seed", fmt.Sprint(seed))
 	command.Env = append(os.Environ(), mutationEnv+"="+mutation, "KITH_SOAK_OPERATIONS=", "KITH_TEST_REPORT=")
 	return command.CombinedOutput()

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -19,11 +20,16 @@ type file struct {
 
 var files = slices.Concat([]file{{"internal/privacy/privacy.go", privacyMutations}}, streamFiles, keyFiles, externalIDFiles, contentFiles, eventFiles)
 
-func allMutations() (all []mutation) {
+// mutationsIn returns the mutations whose name or file is wanted.
+func mutationsIn(files []file, wanted *regexp.Regexp) (found []mutation) {
 	for _, f := range files {
-		all = append(all, f.mutations...)
+		for _, m := range f.mutations {
+			if wanted.MatchString(m.name) || wanted.MatchString(f.path) {
+				found = append(found, m)
+			}
+		}
 	}
-	return all
+	return found
 }
 
 // InFeed's check of ShutOut has no mutation. That check only saves work, because SeesPost runs
