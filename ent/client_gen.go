@@ -7,11 +7,13 @@ import "entgo.io/ent/dialect"
 // Tables describes every table.
 var Tables = []*Table{
 	APIKeyTable,
+	AudienceListTable,
 	ChoreTable,
 	ClaimTable,
 	ClickTable,
 	CommentTable,
 	CommunityTable,
+	ContactLookupTable,
 	ContributionTable,
 	ConversationTable,
 	DiscardTable,
@@ -19,6 +21,7 @@ var Tables = []*Table{
 	EventTable,
 	FavoriteTable,
 	FormerIDTable,
+	FriendRequestTable,
 	IdentityTable,
 	ImportKeyTable,
 	LikeTable,
@@ -39,9 +42,11 @@ var Tables = []*Table{
 	PostTable,
 	PulledAuthorTable,
 	ReceiptTable,
+	ReceivedRequestTable,
 	RelationTable,
 	RelationChangeTable,
 	ReleaseTable,
+	RemarkTable,
 	ReportTable,
 	RepostTable,
 	ShareTable,
@@ -59,11 +64,13 @@ var Tables = []*Table{
 // Client has a client for each table.
 type Client struct {
 	APIKey              APIKeyClient
+	AudienceList        AudienceListClient
 	Chore               ChoreClient
 	Claim               ClaimClient
 	Click               ClickClient
 	Comment             CommentClient
 	Community           CommunityClient
+	ContactLookup       ContactLookupClient
 	Contribution        ContributionClient
 	Conversation        ConversationClient
 	Discard             DiscardClient
@@ -71,6 +78,7 @@ type Client struct {
 	Event               EventClient
 	Favorite            FavoriteClient
 	FormerID            FormerIDClient
+	FriendRequest       FriendRequestClient
 	Identity            IdentityClient
 	ImportKey           ImportKeyClient
 	Like                LikeClient
@@ -91,9 +99,11 @@ type Client struct {
 	Post                PostClient
 	PulledAuthor        PulledAuthorClient
 	Receipt             ReceiptClient
+	ReceivedRequest     ReceivedRequestClient
 	Relation            RelationClient
 	RelationChange      RelationChangeClient
 	Release             ReleaseClient
+	Remark              RemarkClient
 	Report              ReportClient
 	Repost              RepostClient
 	Share               ShareClient
@@ -112,11 +122,13 @@ type Client struct {
 func NewClient(driver dialect.Driver) *Client {
 	return &Client{
 		APIKey:              APIKeyClient{driver},
+		AudienceList:        AudienceListClient{driver},
 		Chore:               ChoreClient{driver},
 		Claim:               ClaimClient{driver},
 		Click:               ClickClient{driver},
 		Comment:             CommentClient{driver},
 		Community:           CommunityClient{driver},
+		ContactLookup:       ContactLookupClient{driver},
 		Contribution:        ContributionClient{driver},
 		Conversation:        ConversationClient{driver},
 		Discard:             DiscardClient{driver},
@@ -124,6 +136,7 @@ func NewClient(driver dialect.Driver) *Client {
 		Event:               EventClient{driver},
 		Favorite:            FavoriteClient{driver},
 		FormerID:            FormerIDClient{driver},
+		FriendRequest:       FriendRequestClient{driver},
 		Identity:            IdentityClient{driver},
 		ImportKey:           ImportKeyClient{driver},
 		Like:                LikeClient{driver},
@@ -144,9 +157,11 @@ func NewClient(driver dialect.Driver) *Client {
 		Post:                PostClient{driver},
 		PulledAuthor:        PulledAuthorClient{driver},
 		Receipt:             ReceiptClient{driver},
+		ReceivedRequest:     ReceivedRequestClient{driver},
 		Relation:            RelationClient{driver},
 		RelationChange:      RelationChangeClient{driver},
 		Release:             ReleaseClient{driver},
+		Remark:              RemarkClient{driver},
 		Report:              ReportClient{driver},
 		Repost:              RepostClient{driver},
 		Share:               ShareClient{driver},

@@ -21,6 +21,7 @@ import (
 	"github.com/kith/kith/internal/feature/eventlog"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/audienceview"
 	"github.com/kith/kith/internal/view/chatview"
 	"github.com/kith/kith/internal/view/eventview"
 	"github.com/kith/kith/internal/view/favoriteview"
@@ -42,6 +43,7 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	AudienceList() AudienceListResolver
 	Comment() CommentResolver
 	Community() CommunityResolver
 	Conversation() ConversationResolver
@@ -51,6 +53,7 @@ type ResolverRoot interface {
 	Post() PostResolver
 	Query() QueryResolver
 	RedPacket() RedPacketResolver
+	Relationship() RelationshipResolver
 	ShortLink() ShortLinkResolver
 	Subscription() SubscriptionResolver
 	Topic() TopicResolver
@@ -69,6 +72,9 @@ type ComplexityRoot struct {
 
 // region    ************************** generated!.gotpl **************************
 
+type AudienceListResolver interface {
+	Members(ctx context.Context, obj *audienceview.AudienceList, first *int, after *string) (*paging.Connection[view.User], error)
+}
 type CommentResolver interface {
 	Entities(ctx context.Context, obj *view.Comment) ([]*view.TextEntity, error)
 
@@ -132,6 +138,13 @@ type MutationResolver interface {
 	Unmute(ctx context.Context, userID string) (*view.User, error)
 	HidePostsFrom(ctx context.Context, userID string) (*view.User, error)
 	ShowPostsTo(ctx context.Context, userID string) (*view.User, error)
+	RequestFriend(ctx context.Context, userID string, greeting *string) (*view.User, error)
+	AcceptFriend(ctx context.Context, userID string) (*view.User, error)
+	Unfriend(ctx context.Context, userID string) (*view.User, error)
+	SetRemark(ctx context.Context, userID string, remark *string) (*view.User, error)
+	CreateAudienceList(ctx context.Context, name string, userIds []string, idempotencyKey *string) (*audienceview.AudienceList, error)
+	UpdateAudienceList(ctx context.Context, id string, name *string, add []string, remove []string) (*audienceview.AudienceList, error)
+	DeleteAudienceList(ctx context.Context, id string) (*string, error)
 	UploadMedia(ctx context.Context, file scalar.Upload, altText *string, idempotencyKey *string) (*view.Media, error)
 	StartUpload(ctx context.Context, contentType string, size int) (*view.UploadTicket, error)
 	FinishUpload(ctx context.Context, ticketID string, altText *string) (*view.Media, error)
@@ -205,6 +218,7 @@ type QueryResolver interface {
 	RecommendedFeed(ctx context.Context, first *int, after *string) (*paging.Connection[view.Post], error)
 	SearchUsers(ctx context.Context, query string, first *int, after *string) (*paging.Connection[view.User], error)
 	SuggestedUsers(ctx context.Context, first *int) ([]*view.User, error)
+	MatchContacts(ctx context.Context, phones []string) ([]*view.User, error)
 	Reports(ctx context.Context, open bool, first *int, after *string) (*paging.Connection[view.Report], error)
 	Events(ctx context.Context, after *string, first *int, types []string) (*eventview.EventPage, error)
 }
@@ -212,6 +226,12 @@ type RedPacketResolver interface {
 	Sender(ctx context.Context, obj *moneyview.RedPacket) (*view.User, error)
 
 	Claims(ctx context.Context, obj *moneyview.RedPacket, first *int, after *string) (*paging.Connection[moneyview.RedPacketClaim], error)
+}
+type RelationshipResolver interface {
+	FriendRequested(ctx context.Context, obj *view.Relationship) (bool, error)
+	FriendRequestedBy(ctx context.Context, obj *view.Relationship) (bool, error)
+	Greeting(ctx context.Context, obj *view.Relationship) (*string, error)
+	Remark(ctx context.Context, obj *view.Relationship) (*string, error)
 }
 type ShortLinkResolver interface {
 	ClickCount(ctx context.Context, obj *linkview.ShortLink) (int, error)
@@ -248,6 +268,8 @@ type UserResolver interface {
 }
 type ViewerResolver interface {
 	FollowRequests(ctx context.Context, obj *view.Viewer, first *int, after *string) (*paging.Connection[view.User], error)
+	FriendRequests(ctx context.Context, obj *view.Viewer, first *int, after *string) (*paging.Connection[view.User], error)
+	AudienceLists(ctx context.Context, obj *view.Viewer) ([]*audienceview.AudienceList, error)
 	BlockedUsers(ctx context.Context, obj *view.Viewer, first *int, after *string) (*paging.Connection[view.User], error)
 	MutedUsers(ctx context.Context, obj *view.Viewer, first *int, after *string) (*paging.Connection[view.User], error)
 	HiddenFromUsers(ctx context.Context, obj *view.Viewer, first *int, after *string) (*paging.Connection[view.User], error)
@@ -503,6 +525,11 @@ type Query {
   Leaves out those whom the viewer follows, has asked to follow, or mutes.
   """
   suggestedUsers("0 to 100, 20 by default." first: Int): [User!]
+  """
+  The user who has each number, in the order given. Null for what is not a phone number, and unless the user is
+  ` + "`" + `findableByPhone` + "`" + ` and neither blocks the other. No number is stored. RATE_LIMITED past 5,000 numbers in 24 hours.
+  """
+  matchContacts("Up to 1,000, written as for ` + "`" + `user(phone:)` + "`" + `." phones: [String!]!): [User]
   "Latest first. For an admin, or a key with the scope ` + "`" + `moderate` + "`" + `."
   reports("Those still open, or those resolved." open: Boolean! = true, "0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): ReportConnection
   """
@@ -527,7 +554,7 @@ that the operator's check refuses is CONTENT_REJECTED. ` + "`" + `Query` + "`" +
 Any mutation that failed or timed out may be sent again: those that create something take an
 ` + "`" + `idempotencyKey` + "`" + ` for that, of 1 to 256 characters, which is kept for 48 hours.
 
-Those from ` + "`" + `follow` + "`" + ` to ` + "`" + `showPostsTo` + "`" + ` return the other user. The viewer's own id is BAD_USER_INPUT.
+Those from ` + "`" + `follow` + "`" + ` to ` + "`" + `setRemark` + "`" + ` return the other user. The viewer's own id is BAD_USER_INPUT.
 """
 type Mutation {
   # Accounts
@@ -599,6 +626,31 @@ type Mutation {
   hidePostsFrom("From whom to hide them." userId: ID!): User
   "Undoes ` + "`" + `hidePostsFrom` + "`" + `."
   showPostsTo("To whom to show them again." userId: ID!): User
+
+  # Friends
+  """
+  Asks a user to be friends, without following them. If they have asked the viewer, the two are friends at once.
+  FORBIDDEN while the viewer blocks them; LIMIT_EXCEEDED as for ` + "`" + `follow` + "`" + `.
+  """
+  requestFriend("Whom to ask." userId: ID!, "Up to 100 characters, which only they read. It replaces that of an open request." greeting: String): User
+  """
+  Makes both follow each other, private or not. NOT_FOUND unless the user has asked, or is a friend already.
+  LIMIT_EXCEEDED if either would pass 5,000 follows.
+  """
+  acceptFriend("Who asked." userId: ID!): User
+  """
+  Ends both follows, and withdraws the viewer's requests. If the user has asked to be friends, it only declines
+  that: no follow ends, and the request still looks open to them.
+  """
+  unfriend("The other user." userId: ID!): User
+  "Sets the viewer's private name for a user."
+  setRemark("Whom it names." userId: ID!, "1 to 50 characters. Null clears it." remark: String): User
+  "Makes a named list of users, for ` + "`" + `audienceListIds` + "`" + `. A user has at most 100."
+  createAudienceList("1 to 50 characters." name: String!, "Up to 1,000. Nobody learns that they are listed." userIds: [ID!]!, "Makes a retry safe." idempotencyKey: String): AudienceList
+  "Renames a list, or changes its members. Posts that were given it keep their audience."
+  updateAudienceList("The list's id." id: ID!, "1 to 50 characters." name: String, "Users to add." add: [ID!], "Users to remove, even if they are in ` + "`" + `add` + "`" + `." remove: [ID!]): AudienceList
+  "Deletes a list and returns its id. Posts that were given it keep their audience. Deleting again succeeds."
+  deleteAudienceList("The list's id." id: ID!): ID
 
   # Posts
   """
@@ -836,6 +888,10 @@ type Viewer implements Node {
   devices: [Device!]!
   "Those who have asked to follow the viewer, latest first."
   followRequests("0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): UserConnection
+  "Those whose friend request awaits the viewer's answer, latest first."
+  friendRequests("0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): UserConnection
+  "All of the viewer's audience lists, latest first."
+  audienceLists: [AudienceList!]
   "Those whom the viewer blocks, latest first, even if they block the viewer too."
   blockedUsers("0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): UserConnection
   "Those whom the viewer has muted, latest first."
@@ -920,7 +976,7 @@ type User implements Node {
   posts("Only posts of this ` + "`" + `kind` + "`" + `." kind: String, "0 to 100, 20 by default." first: Int, "Only posts older than this cursor." after: String): PostConnection
   "Those whom the user follows, latest first."
   following(
-    "Only those with this in their handle or display name, in any letter case or width; up to 50 characters."
+    "Only those with this in their handle or display name, or on the viewer's own list in their remark; in any letter case or width; up to 50 characters."
     search: String
     "0 to 100, 20 by default."
     first: Int
@@ -929,7 +985,7 @@ type User implements Node {
   ): UserConnection
   "Those who follow the user, latest first. A search is LIMIT_EXCEEDED above 20,000 followers."
   followers(
-    "Only those with this in their handle or display name, in any letter case or width; up to 50 characters."
+    "Only those with this in their handle or display name, or on the viewer's own list in their remark; in any letter case or width; up to 50 characters."
     search: String
     "0 to 100, 20 by default."
     first: Int
@@ -938,7 +994,7 @@ type User implements Node {
   ): UserConnection
   "Users who follow and are followed by this one, latest first."
   friends(
-    "Only those with this in their handle or display name, in any letter case or width; up to 50 characters."
+    "Only those with this in their handle or display name, or on the viewer's own list in their remark; in any letter case or width; up to 50 characters."
     search: String
     "0 to 100, 20 by default."
     first: Int
@@ -973,6 +1029,24 @@ type Relationship {
   muting: Boolean!
   "The viewer hides their posts from the user."
   hidingPosts: Boolean!
+  "The viewer has asked the user to be friends. It stays true if they decline."
+  friendRequested: Boolean!
+  "The user has asked to be friends, and the viewer has not answered."
+  friendRequestedBy: Boolean!
+  "What the user wrote with that request."
+  greeting: String
+  "The viewer's private name for the user."
+  remark: String
+}
+
+"A named list of users, which only its owner sees."
+type AudienceList implements Node {
+  "Opaque."
+  id: ID!
+  "As its owner wrote it."
+  name: String!
+  "Newest account first. Members who are hidden from the viewer stay on the list, but are left out here."
+  members("0 to 100, 20 by default." first: Int, "Go on from this cursor." after: String): UserConnection
 }
 
 "One step towards the viewer's lists. Apply the changes in order."
@@ -1320,6 +1394,8 @@ input CreatePostInput {
   communityId: ID
   "Up to 1,000 users, for SELECTED_FRIENDS and FRIENDS_EXCEPT only. Nobody learns that they are listed."
   audienceUserIds: [ID!]
+  "The viewer's audience lists, whose present members are copied into ` + "`" + `audienceUserIds` + "`" + `, within its limits."
+  audienceListIds: [ID!]
   "Whose likes and comments its readers see."
   interactionVisibility: InteractionVisibility! = EVERYONE
   "Which of its readers may like it and comment."
@@ -1353,6 +1429,8 @@ input UpdatePostInput {
   author stay, unless the audience changes to SELECTED_FRIENDS.
   """
   audienceUserIds: [ID!]
+  "Replaces the list in the same way, with the present members of these lists and any ` + "`" + `audienceUserIds` + "`" + ` given with them."
+  audienceListIds: [ID!]
   "Likes and comments that are there already stay."
   interactionPolicy: InteractionPolicy
   "Merged into the stored object: a key that is left out stays, and a null removes its key. A null ` + "`" + `custom` + "`" + ` clears it all."
@@ -1565,6 +1643,10 @@ enum NotificationKind {
   COMMUNITY_JOIN_REQUESTED
   "The actor approved the viewer's request to join ` + "`" + `community` + "`" + `."
   COMMUNITY_JOIN_APPROVED
+  "The actor asked to be the viewer's friend. It stays once the request is accepted."
+  FRIEND_REQUESTED
+  "The actor accepted the viewer's friend request."
+  FRIEND_ACCEPTED
 }
 
 "Something that another user did, seen only by the user whom it concerns."
@@ -2234,6 +2316,18 @@ var parsedSchema = gqlparser.MustLoadSchema(sources...)
 // childFields_* functions provide shared child field context lookups.
 // Each function is generated once per unique object type, deduplicating the
 // switch statements that were previously inlined in every fieldContext_* function.
+
+func (ec *executionContext) childFields_AudienceList(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_AudienceList_id(ctx, field)
+	case "name":
+		return ec.fieldContext_AudienceList_name(ctx, field)
+	case "members":
+		return ec.fieldContext_AudienceList_members(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AudienceList", field.Name)
+}
 
 func (ec *executionContext) childFields_ClickCount(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
@@ -2951,6 +3045,14 @@ func (ec *executionContext) childFields_Relationship(ctx context.Context, field 
 		return ec.fieldContext_Relationship_muting(ctx, field)
 	case "hidingPosts":
 		return ec.fieldContext_Relationship_hidingPosts(ctx, field)
+	case "friendRequested":
+		return ec.fieldContext_Relationship_friendRequested(ctx, field)
+	case "friendRequestedBy":
+		return ec.fieldContext_Relationship_friendRequestedBy(ctx, field)
+	case "greeting":
+		return ec.fieldContext_Relationship_greeting(ctx, field)
+	case "remark":
+		return ec.fieldContext_Relationship_remark(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Relationship", field.Name)
 }
@@ -3187,6 +3289,10 @@ func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphq
 		return ec.fieldContext_Viewer_devices(ctx, field)
 	case "followRequests":
 		return ec.fieldContext_Viewer_followRequests(ctx, field)
+	case "friendRequests":
+		return ec.fieldContext_Viewer_friendRequests(ctx, field)
+	case "audienceLists":
+		return ec.fieldContext_Viewer_audienceLists(ctx, field)
 	case "blockedUsers":
 		return ec.fieldContext_Viewer_blockedUsers(ctx, field)
 	case "mutedUsers":
@@ -3394,6 +3500,28 @@ func (ec *executionContext) childFields___Type(ctx context.Context, field graphq
 // endregion ************************** internal!.gotpl ***************************
 
 // region    ***************************** args.gotpl *****************************
+
+func (ec *executionContext) field_AudienceList_members_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
 
 func (ec *executionContext) field_Community_bannedUsers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
@@ -3633,6 +3761,20 @@ func (ec *executionContext) field_Mutation_acceptFollowRequest_args(ctx context.
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_acceptFriend_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_addComment_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3817,6 +3959,36 @@ func (ec *executionContext) field_Mutation_changePhone_args(ctx context.Context,
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_createAudienceList_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "name",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["name"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "userIds",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalNID2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userIds"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg2
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_createCommunity_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3914,6 +4086,20 @@ func (ec *executionContext) field_Mutation_deleteAccount_args(ctx context.Contex
 		return nil, err
 	}
 	args["password"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_deleteAudienceList_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
 	return args, nil
 }
 
@@ -4477,6 +4663,28 @@ func (ec *executionContext) field_Mutation_report_args(ctx context.Context, rawA
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_requestFriend_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "greeting",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["greeting"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_requestPhoneCode_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4623,6 +4831,28 @@ func (ec *executionContext) field_Mutation_setCommunityRole_args(ctx context.Con
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_setRemark_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "remark",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["remark"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_setSuspended_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4731,6 +4961,20 @@ func (ec *executionContext) field_Mutation_unfollow_args(ctx context.Context, ra
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_unfriend_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_unlikeComment_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4770,6 +5014,44 @@ func (ec *executionContext) field_Mutation_unmute_args(ctx context.Context, rawA
 		return nil, err
 	}
 	args["userId"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_updateAudienceList_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "name",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["name"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "add",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalOID2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["add"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "remove",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalOID2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["remove"] = arg3
 	return args, nil
 }
 
@@ -5100,6 +5382,20 @@ func (ec *executionContext) field_Query_feed_args(ctx context.Context, rawArgs m
 		return nil, err
 	}
 	args["before"] = arg5
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_matchContacts_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "phones",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalNString2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["phones"] = arg0
 	return args, nil
 }
 
@@ -5739,6 +6035,28 @@ func (ec *executionContext) field_Viewer_followRequests_args(ctx context.Context
 	return args, nil
 }
 
+func (ec *executionContext) field_Viewer_friendRequests_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Viewer_hasFavorited_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -5988,6 +6306,96 @@ func (ec *executionContext) field___Type_inputFields_args(ctx context.Context, r
 // endregion ***************************** args.gotpl *****************************
 
 // region    **************************** field.gotpl *****************************
+
+func (ec *executionContext) _AudienceList_id(ctx context.Context, field graphql.CollectedField, obj *audienceview.AudienceList) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AudienceList_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v id.Global) graphql.Marshaler {
+			return ec.marshalNID2githubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋidᚐGlobal(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AudienceList_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AudienceList", field, true, false, "ID")
+}
+
+func (ec *executionContext) _AudienceList_name(ctx context.Context, field graphql.CollectedField, obj *audienceview.AudienceList) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AudienceList_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AudienceList_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AudienceList", field, true, false, "String")
+}
+
+func (ec *executionContext) _AudienceList_members(ctx context.Context, field graphql.CollectedField, obj *audienceview.AudienceList) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AudienceList_members(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.AudienceList().Members(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
+			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_AudienceList_members(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AudienceList",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_AudienceList_members_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
 
 func (ec *executionContext) _ClickCount_key(ctx context.Context, field graphql.CollectedField, obj *model.ClickCount) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
@@ -10847,6 +11255,314 @@ func (ec *executionContext) fieldContext_Mutation_showPostsTo(ctx context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_requestFriend(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_requestFriend(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RequestFriend(ctx, fc.Args["userId"].(string), fc.Args["greeting"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *view.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_requestFriend(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_requestFriend_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_acceptFriend(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_acceptFriend(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().AcceptFriend(ctx, fc.Args["userId"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *view.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_acceptFriend(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_acceptFriend_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_unfriend(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_unfriend(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().Unfriend(ctx, fc.Args["userId"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *view.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_unfriend(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_unfriend_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setRemark(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setRemark(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetRemark(ctx, fc.Args["userId"].(string), fc.Args["remark"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *view.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setRemark(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setRemark_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_createAudienceList(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_createAudienceList(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CreateAudienceList(ctx, fc.Args["name"].(string), fc.Args["userIds"].([]string), fc.Args["idempotencyKey"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *audienceview.AudienceList) graphql.Marshaler {
+			return ec.marshalOAudienceList2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋaudienceviewᚐAudienceList(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_createAudienceList(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_AudienceList(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_createAudienceList_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_updateAudienceList(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_updateAudienceList(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().UpdateAudienceList(ctx, fc.Args["id"].(string), fc.Args["name"].(*string), fc.Args["add"].([]string), fc.Args["remove"].([]string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *audienceview.AudienceList) graphql.Marshaler {
+			return ec.marshalOAudienceList2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋaudienceviewᚐAudienceList(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_updateAudienceList(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_AudienceList(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_updateAudienceList_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_deleteAudienceList(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_deleteAudienceList(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DeleteAudienceList(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOID2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_deleteAudienceList(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type ID does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_deleteAudienceList_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_uploadMedia(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -14773,6 +15489,50 @@ func (ec *executionContext) fieldContext_Query_suggestedUsers(ctx context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_matchContacts(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_matchContacts(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().MatchContacts(ctx, fc.Args["phones"].([]string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*view.User) graphql.Marshaler {
+			return ec.marshalOUser2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚐUser(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_matchContacts(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_matchContacts_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_reports(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -15941,6 +16701,98 @@ func (ec *executionContext) _Relationship_hidingPosts(ctx context.Context, field
 }
 func (ec *executionContext) fieldContext_Relationship_hidingPosts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Relationship", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Relationship_friendRequested(ctx context.Context, field graphql.CollectedField, obj *view.Relationship) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Relationship_friendRequested(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Relationship().FriendRequested(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Relationship_friendRequested(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Relationship", field, true, true, "Boolean")
+}
+
+func (ec *executionContext) _Relationship_friendRequestedBy(ctx context.Context, field graphql.CollectedField, obj *view.Relationship) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Relationship_friendRequestedBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Relationship().FriendRequestedBy(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Relationship_friendRequestedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Relationship", field, true, true, "Boolean")
+}
+
+func (ec *executionContext) _Relationship_greeting(ctx context.Context, field graphql.CollectedField, obj *view.Relationship) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Relationship_greeting(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Relationship().Greeting(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Relationship_greeting(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Relationship", field, true, true, "String")
+}
+
+func (ec *executionContext) _Relationship_remark(ctx context.Context, field graphql.CollectedField, obj *view.Relationship) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Relationship_remark(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Relationship().Remark(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Relationship_remark(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Relationship", field, true, true, "String")
 }
 
 func (ec *executionContext) _Report_id(ctx context.Context, field graphql.CollectedField, obj *view.Report) (ret graphql.Marshaler) {
@@ -18454,6 +19306,82 @@ func (ec *executionContext) fieldContext_Viewer_followRequests(ctx context.Conte
 	return fc, nil
 }
 
+func (ec *executionContext) _Viewer_friendRequests(ctx context.Context, field graphql.CollectedField, obj *view.Viewer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_friendRequests(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Viewer().FriendRequests(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *paging.Connection[view.User]) graphql.Marshaler {
+			return ec.marshalOUserConnection2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋpagingᚐConnection(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_friendRequests(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Viewer",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Viewer_friendRequests_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Viewer_audienceLists(ctx context.Context, field graphql.CollectedField, obj *view.Viewer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_audienceLists(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Viewer().AudienceLists(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*audienceview.AudienceList) graphql.Marshaler {
+			return ec.marshalOAudienceList2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋaudienceviewᚐAudienceListᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_audienceLists(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Viewer",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_AudienceList(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Viewer_blockedUsers(ctx context.Context, field graphql.CollectedField, obj *view.Viewer) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -20796,7 +21724,7 @@ func (ec *executionContext) unmarshalInputCreatePostInput(ctx context.Context, o
 		asMap["interactionPolicy"] = "EVERYONE"
 	}
 
-	fieldsInOrder := [...]string{"text", "mediaIds", "area", "topics", "originalId", "audience", "communityId", "audienceUserIds", "interactionVisibility", "interactionPolicy", "idempotencyKey", "kind", "custom", "externalId", "data"}
+	fieldsInOrder := [...]string{"text", "mediaIds", "area", "topics", "originalId", "audience", "communityId", "audienceUserIds", "audienceListIds", "interactionVisibility", "interactionPolicy", "idempotencyKey", "kind", "custom", "externalId", "data"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -20859,6 +21787,13 @@ func (ec *executionContext) unmarshalInputCreatePostInput(ctx context.Context, o
 				return it, err
 			}
 			it.AudienceUserIds = data
+		case "audienceListIds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("audienceListIds"))
+			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AudienceListIds = data
 		case "interactionVisibility":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("interactionVisibility"))
 			data, err := ec.unmarshalNInteractionVisibility2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐInteractionVisibility(ctx, v)
@@ -21255,7 +22190,7 @@ func (ec *executionContext) unmarshalInputUpdatePostInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "text", "area", "audience", "audienceUserIds", "interactionPolicy", "custom", "mediaIds", "data"}
+	fieldsInOrder := [...]string{"id", "text", "area", "audience", "audienceUserIds", "audienceListIds", "interactionPolicy", "custom", "mediaIds", "data"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -21297,6 +22232,13 @@ func (ec *executionContext) unmarshalInputUpdatePostInput(ctx context.Context, o
 				return it, err
 			}
 			it.AudienceUserIds = data
+		case "audienceListIds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("audienceListIds"))
+			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AudienceListIds = data
 		case "interactionPolicy":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("interactionPolicy"))
 			data, err := ec.unmarshalOInteractionPolicy2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐInteractionPolicy(ctx, v)
@@ -21672,6 +22614,11 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return graphql.Null
 		}
 		return ec._Comment(ctx, sel, obj)
+	case *audienceview.AudienceList:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._AudienceList(ctx, sel, obj)
 	default:
 		if typedObj, ok := obj.(graphql.Marshaler); ok {
 			return typedObj
@@ -21707,6 +22654,50 @@ func (ec *executionContext) __Entity(ctx context.Context, sel ast.SelectionSet, 
 // endregion ************************** interface.gotpl ***************************
 
 // region    **************************** object.gotpl ****************************
+
+var audienceListImplementors = []string{"AudienceList", "Node"}
+
+func (ec *executionContext) _AudienceList(ctx context.Context, sel ast.SelectionSet, obj *audienceview.AudienceList) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, audienceListImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("AudienceList")
+		case "id":
+			out.Values[i] = ec._AudienceList_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "name":
+			out.Values[i] = ec._AudienceList_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "members":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._AudienceList_members(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
 
 var clickCountImplementors = []string{"ClickCount"}
 
@@ -23403,6 +24394,55 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "requestFriend":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_requestFriend(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "acceptFriend":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_acceptFriend(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "unfriend":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_unfriend(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "setRemark":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setRemark(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "createAudienceList":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_createAudienceList(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "updateAudienceList":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_updateAudienceList(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "deleteAudienceList":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_deleteAudienceList(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "uploadMedia":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_uploadMedia(ctx, field)
@@ -24318,6 +25358,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_suggestedUsers(ctx, field)
 				})
+		case "matchContacts":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_matchContacts(ctx, field)
+				})
 		case "reports":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, false,
@@ -24720,48 +25766,72 @@ func (ec *executionContext) _Relationship(ctx context.Context, sel ast.Selection
 		case "id":
 			out.Values[i] = ec._Relationship_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "following":
 			out.Values[i] = ec._Relationship_following(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "followedBy":
 			out.Values[i] = ec._Relationship_followedBy(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "friends":
 			out.Values[i] = ec._Relationship_friends(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "requested":
 			out.Values[i] = ec._Relationship_requested(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "requestedBy":
 			out.Values[i] = ec._Relationship_requestedBy(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "blocking":
 			out.Values[i] = ec._Relationship_blocking(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "muting":
 			out.Values[i] = ec._Relationship_muting(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "hidingPosts":
 			out.Values[i] = ec._Relationship_hidingPosts(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "friendRequested":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Relationship_friendRequested(ctx, field, obj)
+				})
+		case "friendRequestedBy":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Relationship_friendRequestedBy(ctx, field, obj)
+				})
+		case "greeting":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Relationship_greeting(ctx, field, obj)
+				})
+		case "remark":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Relationship_remark(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -25591,6 +26661,18 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Viewer_followRequests(ctx, field, obj)
 				})
+		case "friendRequests":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Viewer_friendRequests(ctx, field, obj)
+				})
+		case "audienceLists":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Viewer_audienceLists(ctx, field, obj)
+				})
 		case "blockedUsers":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
@@ -26295,6 +27377,14 @@ func (ec *executionContext) unmarshalNAudience2githubᚗcomᚋkithᚋ
 
 func (ec *executionContext) marshalNAudience2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐAudience(ctx context.Context, sel ast.SelectionSet, v model.Audience) graphql.Marshaler {
 	return v
+}
+
+func (ec *executionContext) marshalNAudienceList2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋaudienceviewᚐAudienceList(ctx context.Context, sel ast.SelectionSet, v *audienceview.AudienceList) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "AudienceList!")
+		return graphql.Null
+	}
+	return ec._AudienceList(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNBoolean2bool(ctx context.Context, v any) (bool, error) {
@@ -27655,6 +28745,32 @@ func (ec *executionContext) marshalOAudience2ᚖgithubᚗcomᚋkith�
 		return graphql.Null
 	}
 	return v
+}
+
+func (ec *executionContext) marshalOAudienceList2ᚕᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋaudienceviewᚐAudienceListᚄ(ctx context.Context, sel ast.SelectionSet, v []*audienceview.AudienceList) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNAudienceList2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋaudienceviewᚐAudienceList(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalOAudienceList2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋviewᚋaudienceviewᚐAudienceList(ctx context.Context, sel ast.SelectionSet, v *audienceview.AudienceList) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._AudienceList(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOBoolean2bool(ctx context.Context, v any) (bool, error) {

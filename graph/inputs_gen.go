@@ -76,6 +76,8 @@ type CreatePostInput struct {
 	CommunityID *string `json:"communityId,omitempty"`
 	// Up to 1,000 users, for SELECTED_FRIENDS and FRIENDS_EXCEPT only. Nobody learns that they are listed.
 	AudienceUserIds []string `json:"audienceUserIds,omitempty"`
+	// The viewer's audience lists, whose present members are copied into `audienceUserIds`, within its limits.
+	AudienceListIds []string `json:"audienceListIds,omitempty"`
 	// Whose likes and comments its readers see.
 	InteractionVisibility model.InteractionVisibility `json:"interactionVisibility"`
 	// Which of its readers may like it and comment.
@@ -174,6 +176,8 @@ type UpdatePostInput struct {
 	// Replaces the list, within the limits of `CreatePostInput`. Listed users who are hidden from the
 	// author stay, unless the audience changes to SELECTED_FRIENDS.
 	AudienceUserIds []string `json:"audienceUserIds,omitempty"`
+	// Replaces the list in the same way, with the present members of these lists and any `audienceUserIds` given with them.
+	AudienceListIds []string `json:"audienceListIds,omitempty"`
 	// Likes and comments that are there already stay.
 	InteractionPolicy *model.InteractionPolicy `json:"interactionPolicy,omitempty"`
 	// Merged into the stored object: a key that is left out stays, and a null removes its key. A null `custom` clears it all.

@@ -6,6 +6,7 @@ import (
 	"github.com/kith/kith/internal/feature/eventlog"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/audienceview"
 	"github.com/kith/kith/internal/view/chatview"
 	"github.com/kith/kith/internal/view/eventview"
 	"github.com/kith/kith/internal/view/favoriteview"
@@ -173,6 +174,48 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			w.raw("null")
 		} else {
 			w.writeUser(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "requestFriend":
+		value := result.(*view.User)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeUser(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "acceptFriend":
+		value := result.(*view.User)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeUser(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "unfriend":
+		value := result.(*view.User)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeUser(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "setRemark":
+		value := result.(*view.User)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeUser(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "createAudienceList":
+		value := result.(*audienceview.AudienceList)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeAudienceList(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "updateAudienceList":
+		value := result.(*audienceview.AudienceList)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeAudienceList(fc, value)
 		}
 	case object == "Mutation" && fc.Name == "uploadMedia":
 		value := result.(*view.Media)
@@ -545,6 +588,22 @@ func (w *writer) root(object string, fc *field, result any) bool {
 			}
 			w.raw("]")
 		}
+	case object == "Query" && fc.Name == "matchContacts":
+		value := result.([]*view.User)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeUser(fc, value[n])
+				}
+			}
+			w.raw("]")
+		}
 	case object == "Query" && fc.Name == "reports":
 		value := result.(*paging.Connection[view.Report])
 		if value == nil {
@@ -610,6 +669,8 @@ func (w *writer) writeNode(fc *field, obj view.Node) {
 		w.writeCommunity(fc, obj)
 	case *view.Comment:
 		w.writeComment(fc, obj)
+	case *audienceview.AudienceList:
+		w.writeAudienceList(fc, obj)
 	default:
 		panic(errDeclined)
 	}
@@ -624,6 +685,34 @@ func (w *writer) write_Entity(fc *field, obj view.Node) {
 	default:
 		panic(errDeclined)
 	}
+}
+
+func (w *writer) writeAudienceList(parent *field, obj *audienceview.AudienceList) {
+	w.raw("{")
+	fields := w.subfields(parent, audienceListImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"AudienceList"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "name":
+			value := obj.Name()
+			w.text(value)
+		case "members":
+			ctx := w.prepare(fc, w.ec.field_AudienceList_members_args)
+			value := must(w.ec.Resolvers.AudienceList().Members(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUserConnection(fc, value)
+			}
+		}
+	}
+	w.raw("}")
 }
 
 func (w *writer) writeClickCount(parent *field, obj *model.ClickCount) {
@@ -2520,6 +2609,30 @@ func (w *writer) writeRelationship(parent *field, obj *view.Relationship) {
 		case "hidingPosts":
 			value := obj.HidingPosts()
 			w.boolean(value)
+		case "friendRequested":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Relationship().FriendRequested(ctx, obj))
+			w.boolean(value)
+		case "friendRequestedBy":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Relationship().FriendRequestedBy(ctx, obj))
+			w.boolean(value)
+		case "greeting":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Relationship().Greeting(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "remark":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Relationship().Remark(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
 		}
 	}
 	w.raw("}")
@@ -3154,6 +3267,31 @@ func (w *writer) writeViewer(parent *field, obj *view.Viewer) {
 				w.raw("null")
 			} else {
 				w.writeUserConnection(fc, value)
+			}
+		case "friendRequests":
+			ctx := w.prepare(fc, w.ec.field_Viewer_friendRequests_args)
+			value := must(w.ec.Resolvers.Viewer().FriendRequests(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeUserConnection(fc, value)
+			}
+		case "audienceLists":
+			ctx := w.prepare(fc, nil)
+			value := must(w.ec.Resolvers.Viewer().AudienceLists(ctx, obj))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.raw("[")
+				for n := range value {
+					w.comma(n)
+					if value[n] == nil {
+						panic(errDeclined)
+					} else {
+						w.writeAudienceList(fc, value[n])
+					}
+				}
+				w.raw("]")
 			}
 		case "blockedUsers":
 			ctx := w.prepare(fc, w.ec.field_Viewer_blockedUsers_args)

@@ -2,7 +2,9 @@ package resolvers
 
 import (
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/audienceview"
 	"github.com/kith/kith/internal/view/chatview"
+	"github.com/kith/kith/internal/view/contactview"
 	"github.com/kith/kith/internal/view/eventview"
 	"github.com/kith/kith/internal/view/favoriteview"
 	"github.com/kith/kith/internal/view/linkview"
@@ -15,6 +17,7 @@ import (
 // so that a read which skips the gate does not compile.
 type Features struct {
 	Accounts      accountWrites
+	Audiences     audienceWrites
 	Chats         chatWrites
 	Communities   communityWrites
 	Favorites     favoriteWrites
@@ -34,7 +37,9 @@ type Features struct {
 	KeyWasValid  func(bearer string) bool
 	EventView    *eventview.View
 	Streams      *stream.Streams
+	AudienceView *audienceview.View
 	ChatView     *chatview.View
+	ContactView  *contactview.View
 	FavoriteView *favoriteview.View
 	LinkView     *linkview.View
 	MoneyView    *moneyview.View

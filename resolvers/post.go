@@ -76,6 +76,7 @@ func (m mutation) CreatePost(ctx context.Context, input graph.CreatePostInput) (
 			Draft: draft, Area: input.Area, Topics: input.Topics, Original: optionalID(id.Post, input.OriginalID),
 			Audience: input.Audience, Listed: listed, Visibility: input.InteractionVisibility, Policy: input.InteractionPolicy,
 			Community: optionalID(id.Community, input.CommunityID), Kind: input.Kind, ExternalID: input.ExternalID, IdempotencyKey: input.IdempotencyKey,
+			Lists: parseAudienceLists(input.AudienceListIds),
 		})
 	})
 }
@@ -94,6 +95,7 @@ func (m mutation) UpdatePost(ctx context.Context, input graph.UpdatePostInput) (
 		if edit.Listed, err = audienceList(ctx, lens, input.AudienceUserIds); err != nil {
 			return 0, err
 		}
+		edit.Lists = parseAudienceLists(input.AudienceListIds)
 		if edit.Custom, err = m.patch(custom.Post, input.Custom, input.Data); err != nil {
 			return 0, err
 		}
@@ -123,14 +125,7 @@ func audienceList(ctx context.Context, lens *view.Lens, userIDs []string) ([]id.
 	if _, err := lens.ViewerID(ctx); err != nil || userIDs == nil {
 		return nil, err
 	}
-	users := make([]id.ID, len(userIDs))
-	for n, text := range userIDs {
-		users[n] = id.User.Parse(text)
-		if users[n] == 0 {
-			return nil, fault.BadInput("audienceUserIds", "Item %d of audienceUserIds is not a user's id.", n+1)
-		}
-	}
-	return users, nil
+	return parseUsers("audienceUserIds", userIDs)
 }
 
 func (q query) RecommendedFeed(ctx context.Context, first *int, after *string) (*view.PostConnection, error) {

@@ -10,6 +10,7 @@ import (
 )
 
 type relationWrites interface {
+	friendWrites
 	Act(ctx context.Context, gate relation.Gate, action relation.Action, other id.ID) error
 }
 

@@ -26,6 +26,12 @@ func livedIn(t *testing.T, w *kit.World) (zelda, bob *kit.User, bobsPost, reply 
 	backend.Must(kit.UpsertUsers, kit.Vars{"users": kit.Vars{"id": zelda.ID, "externalId": "zelda's id", "badges": "zelda's badge", "custom": kit.Vars{"a": "zelda's club"}}})
 	postWith(backend.For(zelda), kit.Vars{"externalId": "zelda's workout", "kind": "zelda's sport", "custom": kit.Vars{"a": "zelda's route"}})
 	zelda.Befriend(bob)
+	greet(zelda, w.User("asked"), "zelda's greeting")
+	greet(w.User("asking"), zelda, "hello zelda")
+	zelda.Must(setRemark, kit.Vars{"id": bob.ID, "remark": "zelda's pal"})
+	bob.Must(setRemark, kit.Vars{"id": zelda.ID, "remark": "dear zelda"})
+	audienceList(zelda, "zelda's circle", bob.ID)
+	zelda.Must(matchContacts, kit.Vars{"phones": annsPhone})
 	own := zelda.PostTo("SELECTED_FRIENDS", "zelda's post", bob)
 	zelda.With("deletePost", zelda.Post("zelda's regret"), "")
 	bob.Like(own)
@@ -155,6 +161,7 @@ func TestArchiveHoldsOwnDataAndNothingHidden(t *testing.T) {
 		foesPost := foe.Post("old_enemy's post")
 		zelda.Like(foesPost)
 		zelda.Comment(foesPost, "under old_enemy's post")
+		zelda.Must(setRemark, kit.Vars{"id": foe.ID, "remark": "old_enemy, once a friend"})
 		foe.Relate("block", zelda)
 		bob.Relate("mute", zelda)
 		w.Settle()
@@ -171,16 +178,17 @@ func TestArchiveHoldsOwnDataAndNothingHidden(t *testing.T) {
 			} else if lines[name] = strings.Count(content, "\n"); lines[name] == 0 {
 				delete(lines, name)
 			}
-			for _, hidden := range []string{"old_enemy", foe.ID, foesPost, "argon2"} {
+			for _, hidden := range []string{"old_enemy", foe.ID, foesPost, "argon2", "dear zelda"} {
 				kit.Equal(t, name+" holds "+hidden, strings.Contains(content, hidden), false)
 			}
 		}
 		kit.Equal(t, "lines", lines, map[string]int{"profile.json": 1, "media": 1, "posts.jsonl": 123, "favorites.jsonl": 1, "deleted_posts.jsonl": 1, "short_links.jsonl": 1, "comments.jsonl": 2, "liked_posts.jsonl": 1,
-			"liked_comments.jsonl": 2, "following.jsonl": 1, "followers.jsonl": 1, "notifications.jsonl": 5, "messages.jsonl": 3, "wallet.jsonl": 2})
+			"liked_comments.jsonl": 2, "following.jsonl": 1, "followers.jsonl": 1, "notifications.jsonl": 6, "messages.jsonl": 3, "wallet.jsonl": 2,
+			"friend_requests.jsonl": 1, "remarks.jsonl": 1, "audience_lists.jsonl": 1})
 		kit.Equal(t, "phone", gjson.Get(files["profile.json"], "phone").String(), annsPhone)
 		for name, texts := range map[string][]string{
 			"profile.json": {"zelda's id", "zelda's badge", "zelda's club"}, "posts.jsonl": {"zelda's workout", "zelda's sport", "zelda's route"},
-			"comments.jsonl": {"zelda's sticker"}, "messages.jsonl": {"zelda's pin"},
+			"comments.jsonl": {"zelda's sticker"}, "messages.jsonl": {"zelda's pin"}, "remarks.jsonl": {"zelda's pal"}, "audience_lists.jsonl": {"zelda's circle", bob.ID},
 		} {
 			for _, text := range texts {
 				kit.Equal(t, name+" holds "+text, strings.Contains(files[name], text), true)

@@ -23,6 +23,7 @@ func takeUnread(w *kit.World, u *kit.User) int64 {
 func TestRequestThatIsMadeAgainNotifiesOnceADay(t *testing.T) {
 	for kind, mutations := range map[string]struct{ ask, decline string }{
 		"FOLLOW_REQUESTED": {"follow", "removeFollower"},
+		"FRIEND_REQUESTED": {"requestFriend", "unfriend"},
 	} {
 		t.Run(kind, func(t *testing.T) {
 			kit.Run(t, func(t *testing.T, w *kit.World) {

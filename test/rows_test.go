@@ -128,6 +128,9 @@ var everyList = []string{
 	`viewer { user { followers { nodes { relationship { followedBy } } } } }`, `viewer { followRequests(after: $after) PAGE }`,
 	`viewer { blockedUsers { nodes { id } } mutedUsers { nodes { id } } hiddenFromUsers { nodes { id } } devices { id } }`,
 	`viewer { relationChanges { changes { userId } } }`,
+	`viewer { friendRequests(after: $after) PAGE }`, `viewer { user { followers { nodes { relationship { friendRequestedBy remark } } } } }`,
+	`viewer { user { friends(search: "chum") { nodes { id } } } }`, `viewer { audienceLists { members { nodes { id } } } }`,
+	`viewer { notifications(kinds: [FRIEND_REQUESTED]) { nodes { id } } }`, `matchContacts(phones: ["+12025550143", "+12025550144"]) { id }`,
 
 	`post(id: $post) { likeCount commentCount repostCount viewerHasLiked viewerHasFavorited media { id } topics { name } mentions { id } entities { kind } }`,
 	`post(id: $post) { likers(after: $after) PAGE audienceUsers { nodes { id } } }`, `post(id: $post) { comments(after: $after) PAGE }`,
@@ -218,6 +221,7 @@ func famousAccount(t *testing.T, s *skew) (star *kit.User, vars kit.Vars, grow f
 	star.Must(kit.AdjustWallet, kit.Vars{"id": star.ID, "amount": "9", "key": "k"})
 	vars["chat"] = star.Direct(pal)
 	star.Must(kit.SendRedPacket, kit.Vars{"in": vars["chat"], "total": "9", "shares": 2, "key": "k"})
+	audienceList(star, "pals", pal.ID)
 	s.Settle()
 	post, narrow, group := id.Post.Parse(vars["post"].(string)), id.Post.Parse(vars["narrow"].(string)), id.Conversation.Parse(vars["group"].(string))
 	authors := s.users("author", 30)
@@ -239,6 +243,8 @@ func famousAccount(t *testing.T, s *skew) (star *kit.User, vars kit.Vars, grow f
 		s.communityPosts(hub, count, func(n int) id.ID { return quietClubs[n%len(quietClubs)] })
 		s.communityPosts(hub, count, func(int) id.ID { return club })
 		s.relate(hub, model.Friends, fans)
+		s.askToBeFriends(me, fans)
+		s.remarkAndList(me, fans)
 		s.like(post, me, fans)
 		s.like(narrow, id.User.Parse(pal.ID), fans)
 		for _, on := range []id.ID{post, narrow} {

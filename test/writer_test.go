@@ -20,6 +20,8 @@ func TestCompiledWriterAnswersAsGqlgenDoes(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		w.Servers[1].Restart(plainExecutor)
 		ada := seed(t, w)
+		ada.Must(changePhone, kit.Vars{"phone": annsPhone, "code": w.Code(annsPhone, "CHANGE_PHONE"), "password": demo.Password})
+		ada.SetPrivacy("findableByPhone", true)
 		awkward := ada.Post("quotes \" and \\ and \n\t\r\x00\x1f\x7f <é> \u2028 界")
 		ada.Must(`mutation($id: ID!) { updatePost(input: {id: $id, text: "edited \"twice\"\n\u0001 and long enough"}) { id } }`, kit.Vars{"id": ada.Post("x")})
 		kit.Equal(t, "error", w.App().SetAdmin(t.Context(), demo.Handle, true), nil)
@@ -143,6 +145,8 @@ func (q *querier) arguments(field *ast.FieldDefinition) string {
 		return `(handle: "grace")`
 	case has("name"):
 		return `(name: "trains")`
+	case has("phones"):
+		return `(phones: ["` + annsPhone + `", "911"])`
 	case has("itemIds"):
 		return `(itemType: "post", itemIds: [` + anyID() + `])`
 	case field.Name == "recommendedFeed": // Any other page would differ from one call to the next.

@@ -7,6 +7,9 @@ import entsql "entgo.io/ent/dialect/sql"
 // APIKey is a condition on api_keys.
 type APIKey func(*entsql.Selector)
 
+// AudienceList is a condition on audience_lists.
+type AudienceList func(*entsql.Selector)
+
 // Chore is a condition on chores.
 type Chore func(*entsql.Selector)
 
@@ -21,6 +24,9 @@ type Comment func(*entsql.Selector)
 
 // Community is a condition on communities.
 type Community func(*entsql.Selector)
+
+// ContactLookup is a condition on contact_lookups.
+type ContactLookup func(*entsql.Selector)
 
 // Contribution is a condition on contributions.
 type Contribution func(*entsql.Selector)
@@ -42,6 +48,9 @@ type Favorite func(*entsql.Selector)
 
 // FormerID is a condition on former_ids.
 type FormerID func(*entsql.Selector)
+
+// FriendRequest is a condition on friend_requests.
+type FriendRequest func(*entsql.Selector)
 
 // Identity is a condition on identities.
 type Identity func(*entsql.Selector)
@@ -103,6 +112,9 @@ type PulledAuthor func(*entsql.Selector)
 // Receipt is a condition on receipts.
 type Receipt func(*entsql.Selector)
 
+// ReceivedRequest is a condition on received_requests.
+type ReceivedRequest func(*entsql.Selector)
+
 // Relation is a condition on relations.
 type Relation func(*entsql.Selector)
 
@@ -111,6 +123,9 @@ type RelationChange func(*entsql.Selector)
 
 // Release is a condition on releases.
 type Release func(*entsql.Selector)
+
+// Remark is a condition on remarks.
+type Remark func(*entsql.Selector)
 
 // Report is a condition on reports.
 type Report func(*entsql.Selector)

@@ -51,6 +51,8 @@ func (User) Edges() []ent.Edge {
 	return []ent.Edge{
 		edge.To("paired", User.Type).StorageKey(edge.Columns("low_id", "high_id")).Through("pairs", Pair.Type),
 		edge.To("related", User.Type).StorageKey(edge.Columns("owner_id", "other_id")).Through("relations", Relation.Type),
+		edge.To("asked", User.Type).StorageKey(edge.Columns("low_id", "high_id")).Through("friend_requests", FriendRequest.Type),
+		edge.To("remarked", User.Type).StorageKey(edge.Columns("owner_id", "other_id")).Through("remarks", Remark.Type),
 		edge.From("liked", Post.Type).Ref("likers"),
 	}
 }

@@ -3,8 +3,10 @@ package app
 import (
 	"github.com/kith/kith/internal/feature"
 	"github.com/kith/kith/internal/feature/apikey"
+	"github.com/kith/kith/internal/feature/audience"
 	"github.com/kith/kith/internal/feature/chat"
 	"github.com/kith/kith/internal/feature/community"
+	"github.com/kith/kith/internal/feature/contact"
 	"github.com/kith/kith/internal/feature/eventlog"
 	"github.com/kith/kith/internal/feature/favorite"
 	"github.com/kith/kith/internal/feature/feed"
@@ -24,7 +26,9 @@ import (
 	"github.com/kith/kith/internal/ops/push"
 	"github.com/kith/kith/internal/store/webhook"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/audienceview"
 	"github.com/kith/kith/internal/view/chatview"
+	"github.com/kith/kith/internal/view/contactview"
 	"github.com/kith/kith/internal/view/eventview"
 	"github.com/kith/kith/internal/view/favoriteview"
 	"github.com/kith/kith/internal/view/linkview"
@@ -49,9 +53,10 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 
 	a.Accounts, a.Files = pipeline.Accounts, pipeline.Files
 	a.Keys = apikey.New(a.Shards, a.Cache, a.Outbox)
-	a.Relations = relation.New(a.Shards, a.Cache, a.Outbox, a.Accounts, o.Window)
+	a.Relations = relation.New(a.Shards, a.Cache, a.Outbox, a.Accounts, pipeline.Screen, o.Window)
+	audiences, contacts := audience.New(a.Shards), contact.New(a.Shards, a.Accounts)
 	a.Communities = community.New(a.Shards, a.Cache, a.Outbox, pipeline)
-	a.Posts = post.New(a.Shards, a.Cache, a.Outbox, pipeline, o.Window)
+	a.Posts = post.New(a.Shards, a.Cache, a.Outbox, pipeline, audiences, o.Window)
 	a.Interactions = interaction.New(a.Shards, a.Cache, a.Outbox, pipeline, o.Window)
 	a.Posts.OnErase(a.Interactions.EraseForPost)
 	a.Feeds = feed.New(feed.Config{FanoutThreshold: o.FanoutThreshold, Window: o.Window}, a.Shards, a.Cache, a.Outbox, a.Posts, a.Relations, a.Communities)
@@ -85,11 +90,12 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 		Wallets: wallets, Packets: a.Packets, MoneyView: moneyview.New(a.Gate, a.hub, chatView, wallets, a.Packets),
 		Favorites: favorites, FavoriteView: favoriteview.New(a.Gate, favorites),
 		Links: a.links, LinkView: linkview.New(a.Gate, a.links),
+		Audiences: audiences, AudienceView: audienceview.New(a.Gate, audiences), ContactView: contactview.New(a.Gate, contacts),
 		KeyWasValid: a.Keys.WasValid, EventView: eventview.New(eventLog),
 	}
 	a.demo = demo.Features{
 		Features: a.Features, Gate: a.Gate, MoneyView: a.api.MoneyView, Types: a.Types,
-		Favorites: favorites, Links: a.links, Chats: chats, Wallets: wallets, Packets: a.Packets,
+		Favorites: favorites, Links: a.links, Chats: chats, Wallets: wallets, Packets: a.Packets, Audiences: audiences,
 	}
 
 	// An erasure that began under an earlier release resumes after the last step that it recorded, so the
@@ -114,6 +120,8 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 		wallets.Definition(),
 		a.Packets.Definition(o.Log),
 		a.Keys.Definition(),
+		audiences.Definition(),
+		contacts.Definition(),
 		eventLog.Definition(),
 		archive.Definition(a.Gate, o.Log),
 	}

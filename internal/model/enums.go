@@ -73,6 +73,8 @@ const (
 	Followed        NotificationKind = "FOLLOWED"
 	FollowRequested NotificationKind = "FOLLOW_REQUESTED"
 	FollowAccepted  NotificationKind = "FOLLOW_ACCEPTED"
+	FriendRequested NotificationKind = "FRIEND_REQUESTED"
+	FriendAccepted  NotificationKind = "FRIEND_ACCEPTED"
 
 	CommunityInvited       NotificationKind = "COMMUNITY_INVITED"
 	CommunityJoinRequested NotificationKind = "COMMUNITY_JOIN_REQUESTED"
@@ -83,7 +85,7 @@ const (
 func NotificationKinds() []NotificationKind {
 	return []NotificationKind{
 		PostLiked, PostCommented, PostReposted, CommentLiked, CommentReplied, Mentioned, Followed, FollowRequested, FollowAccepted,
-		CommunityInvited, CommunityJoinRequested, CommunityJoinApproved,
+		FriendRequested, FriendAccepted, CommunityInvited, CommunityJoinRequested, CommunityJoinApproved,
 	}
 }
 

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 
@@ -12,7 +13,7 @@ import (
 	"github.com/kith/kith/internal/view/paging"
 )
 
-// watchedRequests is how many of the newest follow requests an Appearance holds: one full page.
+// watchedRequests is how many of the newest requests of each kind an Appearance holds: one full page.
 const watchedRequests = 100
 
 // Appearance is what the viewer sees of a user at one moment. It holds nothing that is hidden from them, so an
@@ -22,8 +23,10 @@ type Appearance struct {
 	externalID *string
 	counts     model.FollowCounts
 	standing   model.Standing
-	// requesters is the first page of the viewer's follow requests. It is set only for their own account.
-	requesters []id.ID
+	request    FriendRequest
+	remark     string
+	// These are the first pages of the viewer's follow and friend requests. They are set only for their own account.
+	requesters, friendRequesters []id.ID
 }
 
 // DiffersFrom reports whether the viewer could notice a change since an earlier appearance.
@@ -50,14 +53,28 @@ func (u *User) Appearance(ctx context.Context) (*Appearance, error) {
 	if counts != nil {
 		seen.counts = *counts
 	}
-	if row.ID == l.viewer.ID && row.IsPrivate {
-		seen.requesters, err = l.newestRequesters(ctx)
+	if row.ID == l.viewer.ID {
+		return seen, seen.addRequesters(ctx, viewerOf(l))
 	}
-	return seen, err
+	return seen, seen.addFriendship(ctx, u)
 }
 
-func (l *Lens) newestRequesters(ctx context.Context) ([]id.ID, error) {
-	page, err := l.relationList(relation.Requesters).Page(ctx, l, l.viewer.ID, paging.Forwards(new(watchedRequests), nil))
+func (a *Appearance) addFriendship(ctx context.Context, u *User) error {
+	requests, requestErr := FriendRequests(ctx, []*User{u})
+	remarks, remarkErr := Remarks(ctx, []*User{u})
+	a.request, a.remark = requests[0], remarks[0]
+	return cmp.Or(requestErr, remarkErr)
+}
+
+func (a *Appearance) addRequesters(ctx context.Context, v *Viewer) (err error) {
+	newest := paging.Forwards(new(watchedRequests), nil)
+	if a.friendRequesters, err = usersOn(v.FriendRequesters(ctx, newest)); err == nil && v.user.IsPrivate() {
+		a.requesters, err = usersOn(v.OwnList(ctx, relation.Requesters, newest))
+	}
+	return err
+}
+
+func usersOn(page *UserConnection, err error) ([]id.ID, error) {
 	if err != nil {
 		return nil, err
 	}

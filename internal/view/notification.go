@@ -62,7 +62,7 @@ func (l *Lens) notifications(ctx context.Context, rows []*model.Notification) ([
 	})
 }
 
-// causesInEffect returns a function that reports whether the like, follow or follow request behind a row still
+// causesInEffect returns a function that reports whether the like, follow or request behind a row still
 // exists.
 func (l *Lens) causesInEffect(ctx context.Context, rows []*model.Notification) (func(*model.Notification) bool, error) {
 	likeOf := func(row *model.Notification) interaction.Like {
@@ -81,6 +81,10 @@ func (l *Lens) causesInEffect(ctx context.Context, rows []*model.Notification) (
 	if err != nil {
 		return nil, err
 	}
+	requests, err := l.friendRequestsBehind(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
 	standings, err := l.standings(ctx, others)
 	return func(row *model.Notification) bool {
 		switch standing := standings[row.Actor]; row.Kind {
@@ -90,6 +94,10 @@ func (l *Lens) causesInEffect(ctx context.Context, rows []*model.Notification) (
 			return standing.HasAny(model.RequestedBy | model.FollowedBy)
 		case model.FollowAccepted:
 			return standing.Has(model.Following)
+		case model.FriendRequested:
+			return standing.Has(model.Friends) || requests[row.Actor].AwaitsAnswerOf(l.viewer.ID)
+		case model.FriendAccepted:
+			return standing.Has(model.Friends)
 		default:
 			return !row.Kind.IsLike() || liked[likeOf(row)]
 		}

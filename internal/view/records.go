@@ -24,6 +24,8 @@ func coreArchive() []ArchiveFile {
 		relationFile("following", relation.Following),
 		relationFile("followers", relation.Followers),
 		relationFile("follow_requests", relation.Requesters),
+		ArchiveList("friend_requests", viewerOf, (*Viewer).FriendRequesters, UserRecord),
+		ArchiveList("remarks", itself, (*Lens).remarkedUsers, remarkRecord),
 		relationFile("blocked", relation.Blocked),
 		relationFile("muted", relation.Muted),
 		relationFile("hidden_from", relation.HiddenFrom),
@@ -43,7 +45,7 @@ func (l *Lens) ArchiveProfile(ctx context.Context) (Record, error) {
 	for _, d := range logins {
 		devices = append(devices, Record{"userAgent": d.UserAgent, "lastSeenAt": d.LastSeenAt.UTC()})
 	}
-	u, profile := v.User(), userRecord(v.User())
+	u, profile := v.User(), UserRecord(v.User())
 	maps.Copy(profile, Record{
 		"bio": u.Bio(), "gender": u.Gender(), "birthYear": u.BirthYear(), "area": u.Area(), "createdAt": u.CreatedAt(), "phone": u.row.Phone,
 		"isPrivate": u.IsPrivate(), "historyWindow": v.HistoryWindow(), "findableByPhone": v.FindableByPhone(), "devices": devices,
@@ -55,7 +57,7 @@ func (l *Lens) ArchiveProfile(ctx context.Context) (Record, error) {
 func relationFile(name string, which relation.List) ArchiveFile {
 	return ArchiveList(name, viewerOf, func(v *Viewer, ctx context.Context, args paging.Args) (*UserConnection, error) {
 		return v.OwnList(ctx, which, args)
-	}, userRecord)
+	}, UserRecord)
 }
 
 // ownPostsFile is like ArchiveList for the viewer's posts, and also writes each post's whole audience list.
@@ -66,7 +68,7 @@ func ownPostsFile(name string, read pager[*Viewer, Post]) ArchiveFile {
 			err := walk(func(args paging.Args) (*UserConnection, error) {
 				return slice.Only(AudienceUsers(ctx, []*Post{p}, args))
 			}, func(u *User) error {
-				listed = append(listed, userRecord(u))
+				listed = append(listed, UserRecord(u))
 				return nil
 			})
 			if err != nil {
@@ -107,7 +109,8 @@ func MediaRecords(carried []*Media) []Record {
 	return slice.Map(carried, func(m *Media) Record { return Record{"file": m.ArchiveName(), "altText": m.AltText()} })
 }
 
-func userRecord(u *User) Record {
+// UserRecord names a user in the archive.
+func UserRecord(u *User) Record {
 	return Record{"id": u.ID().String(), "handle": u.Handle(), "displayName": u.DisplayName()}
 }
 

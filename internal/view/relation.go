@@ -20,11 +20,12 @@ import (
 // Relationship is the viewer's standing with another user. It has no field for what that user keeps secret
 // from the viewer, such as a mute.
 type Relationship struct {
-	other    id.ID
+	other    *User
 	standing model.Standing
 }
 
-func (r *Relationship) ID() id.Global     { return id.Global{Kind: id.Relationship, ID: r.other} }
+func (r *Relationship) ID() id.Global     { return id.Global{Kind: id.Relationship, ID: r.other.row.ID} }
+func (r *Relationship) Other() *User      { return r.other }
 func (r *Relationship) Following() bool   { return r.standing.Has(model.Following) }
 func (r *Relationship) FollowedBy() bool  { return r.standing.Has(model.FollowedBy) }
 func (r *Relationship) Friends() bool     { return r.standing.Has(model.Friends) }
@@ -41,7 +42,7 @@ func Relationships(ctx context.Context, users []*User) ([]*Relationship, error) 
 		return make([]*Relationship, len(users)), nil
 	}
 	standings, err := l.standings(ctx, slice.Map(users, userID))
-	return slice.Map(users, func(u *User) *Relationship { return &Relationship{u.row.ID, standings[u.row.ID]} }), err
+	return slice.Map(users, func(u *User) *Relationship { return &Relationship{u, standings[u.row.ID]} }), err
 }
 
 // standings returns the viewer's standing with each user. It queries the database only for users outside the
@@ -114,7 +115,7 @@ func Related(ctx context.Context, users []*User, listing Listing) ([]*UserConnec
 			return nil, err
 		}
 		li.Scan = paging.Single(func(ctx context.Context, r model.Range) (model.Run, error) {
-			return l.gate.features.Relations.Search(ctx, listing.List, search, r)
+			return l.gate.features.Relations.Search(ctx, l.viewer.ID, listing.List, search, r)
 		})
 	}
 	li.Closed = func(owner id.ID) bool {

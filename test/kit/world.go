@@ -2,6 +2,8 @@ package kit
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -49,6 +51,15 @@ func Window(posts int) Option { return func(o *app.Options, _ *app.ServeOptions)
 // Threshold sets the follower count at which an author's posts are pulled instead of pushed.
 func Threshold(followers int) Option {
 	return func(o *app.Options, _ *app.ServeOptions) { o.FanoutThreshold = followers }
+}
+
+// BlockedWords turns on the content check, with those words on its list.
+func BlockedWords(t testing.TB, words ...string) Option {
+	path := filepath.Join(t.TempDir(), "words.txt")
+	if err := os.WriteFile(path, []byte(strings.Join(words, "\n")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return func(o *app.Options, _ *app.ServeOptions) { o.BlockedWords = path }
 }
 
 // PublicURL gives both servers the same public URL, so that the URLs in their responses are equal.

@@ -192,6 +192,7 @@ func (n *network) erase() {
 			n.unfollow(pair{u, other})
 			n.unfollow(pair{other, u})
 			delete(n.mutes, pair{other, u})
+			n.endFriendRequests(u, other)
 		}
 		n.eraseChats(u)
 		n.eraseFromCommunities(u)

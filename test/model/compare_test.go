@@ -37,11 +37,13 @@ type (
 const (
 	badInput           refusal = "BAD_USER_INPUT"
 	conflict           refusal = "CONFLICT"
+	contentRejected    refusal = "CONTENT_REJECTED"
 	forbidden          refusal = "FORBIDDEN"
 	invalidCredentials refusal = "INVALID_CREDENTIALS" //nolint:gosec // An error code, not a credential.
 	insufficientFunds  refusal = "INSUFFICIENT_FUNDS"
 	limitExceeded      refusal = "LIMIT_EXCEEDED"
 	notFound           refusal = "NOT_FOUND"
+	rateLimited        refusal = "RATE_LIMITED"
 	unauthenticated    refusal = "UNAUTHENTICATED"
 )
 

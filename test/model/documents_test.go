@@ -6,7 +6,7 @@ import "fmt"
 const (
 	userInBrief = `{ id handle }`
 	userAlone   = `id handle displayName bio gender birthYear area avatarUrl createdAt isPrivate externalId badges custom followerCount followingCount
-		relationship { following followedBy friends requested requestedBy blocking muting hidingPosts }`
+		relationship { following followedBy friends requested requestedBy blocking muting hidingPosts friendRequested friendRequestedBy greeting remark }`
 	userInFull = `{ ` + userAlone + ` posts(first: 5) { nodes { id } }
 		following { nodes { id } } followers { nodes { id } } friends { nodes { id } } }`
 
@@ -23,7 +23,7 @@ const (
 	favoriteInFull = `{ id itemType itemId details createdAt post { id text } }`
 	reportInFull   = `{ id subjectId text custom media { id } action reporter ` + userInBrief + ` subjectAuthor ` + userInFull + ` }`
 
-	anyNode = `{ id ... on Viewer { unreadNotificationCount } ... on User { handle } ... on Post ` + postInBrief + `
+	anyNode = `{ id ... on Viewer { unreadNotificationCount } ... on User { handle } ... on AudienceList { name } ... on Post ` + postInBrief + `
 		... on Comment ` + commentInFull + ` ... on Notification { kind isRead } ... on Media { width url feedUrl thumbHash }
 		... on Conversation { title unreadCount } ... on Message { seq text custom } ... on RedPacket { greeting viewerAmount } ... on Wallet { id }
 		... on Community { name viewerRole memberCount } }`

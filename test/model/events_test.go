@@ -109,7 +109,8 @@ func (v *viewer) userChanges(u *user) stream {
 		}
 		out, in := pair{v.me, u}, pair{u, v.me}
 		requesters := where(v.users, func(other *user) bool { return u == v.me && v.requests[pair{other, u}] > 0 && v.listsUser(other) })
-		return unless(!v.findsUser(u), shown), fmt.Sprintf("%#v", append(state, u.custom.String(), ids(requesters),
+		friendRequesters := where(v.users, func(other *user) bool { return u == v.me && v.awaited(other) != nil && v.listsUser(other) })
+		return unless(!v.findsUser(u), shown), fmt.Sprintf("%#v", append(state, u.custom.String(), ids(requesters), ids(friendRequesters), v.friendship(u),
 			v.following(u), v.followedBy(u), v.requests[out] > 0, v.requests[in] > 0, v.blocks[out] > 0, v.muting(u), v.hides[out] > 0))
 	}
 	_, last := look()

@@ -108,6 +108,7 @@ func explore(t *testing.T, backend kit.Backend, amongCommunities bool, goal int,
 	// pulled.
 	window := map[kit.Backend]int{kit.Embedded: 2, kit.Servers: 3}[backend]
 	trial := newTrial(t, kit.NewWorld(t, backend, kit.Window(window), kit.Threshold(3), kit.PublicURL, kit.EventLog(365*24*time.Hour),
+		kit.BlockedWords(t, blockedWord),
 		func(o *app.Options, _ *app.ServeOptions) { o.AnonymousRead = true }), amongCommunities)
 	defer func() {
 		t.Logf("%d runs: %d operations (%d refused), %d reads, %d events, %d logged events, %d hidden ids compared with absent ones",

@@ -102,13 +102,13 @@ func (r *run) drawModeration(s *scene) request {
 	}
 	crowded := len(r.activeUsers()) >= initialUsers
 	switch {
-	case roll < 2 && len(r.reports) > 0:
+	case roll < 3 && len(r.reports) > 0:
 		actions := []string{"DISMISS", "REMOVE_CONTENT"}
 		if crowded {
 			actions = append(actions, "SUSPEND_AUTHOR")
 		}
 		return moderate(resolveReport, kit.Vars{"id": pick(r, r.reports).key(), "action": pick(r, actions)})
-	case roll < 6:
+	case roll >= 7:
 		u := prefer(r, r.users[1:], func(u *user) bool { return u.suspended || crowded && u == s.post.author })
 		return moderate(setSuspended, kit.Vars{"id": u.key(), "suspended": crowded && !u.suspended})
 	default:

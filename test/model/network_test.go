@@ -21,9 +21,13 @@ type network struct {
 	chatChanges   []chatChange
 	packets       []*packet
 	communities   []*community
+	audienceLists []*audienceList
+	lookups       []lookup
 	// These map each relation to the clock value at which it began.
 	follows, requests, blocks, mutes, hides map[pair]int
 	texts                                   map[string]*text
+	friendRequests                          map[pair]*friendRequest
+	remarks                                 map[pair]string
 	// online has the users with a socket open.
 	online map[*user]bool
 	// cursors holds the rank of every cursor that a server has returned.
@@ -34,7 +38,8 @@ func newNetwork() *network {
 	return &network{
 		follows: map[pair]int{}, requests: map[pair]int{}, blocks: map[pair]int{}, mutes: map[pair]int{}, hides: map[pair]int{},
 		texts: map[string]*text{}, online: map[*user]bool{},
-		cursors: map[string]int{},
+		cursors:        map[string]int{},
+		friendRequests: map[pair]*friendRequest{}, remarks: map[pair]string{},
 	}
 }
 
@@ -154,6 +159,10 @@ func (v *viewer) seesNotification(n *notification) bool {
 		return v.followedBy(n.actor) || v.requests[pair{n.actor, v.me}] > 0
 	case "FOLLOW_ACCEPTED":
 		return v.following(n.actor)
+	case "FRIEND_REQUESTED":
+		return v.friendOf(n.actor) || v.awaited(n.actor) != nil
+	case "FRIEND_ACCEPTED":
+		return v.friendOf(n.actor)
 	default:
 		return n.community == nil || v.seesCommunityNotice(n)
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -26,6 +27,10 @@ func (v *viewer) self() value {
 			return v.unread(args.Get("kinds"))
 		case "followRequests":
 			return v.userPage(args, func(u *user) int { return v.requests[pair{u, v.me}] })
+		case "friendRequests":
+			return v.userPage(args, v.friendRequestRank)
+		case "audienceLists":
+			return v.ownAudienceLists()
 		case "mutedUsers":
 			return v.userPage(args, func(u *user) int { return v.mutes[pair{v.me, u}] })
 		case "hiddenFromUsers":
@@ -98,7 +103,8 @@ func (v *viewer) user(u *user) value {
 			return page(v, "Post", newestFirst, args, entries(where(v.postsOfKind(args), func(p *post) bool { return p.author == u && p.community == nil && v.listsPost(p) }), v.post))
 		case "following", "followers", "friends":
 			return v.userPage(args, func(other *user) int {
-				return rankIf(v.findsUser(u) && v.admittedBy(u) && other.matchesSearch(args.Get("search").String(), strings.Contains), v.since(name, u, other))
+				search := args.Get("search").String()
+				return rankIf(v.findsUser(u) && v.admittedBy(u) && (other.matchesSearch(search, strings.Contains) || v.matchesRemark(u, other, search)), v.since(name, u, other))
 			})
 		case "isOnline":
 			return unless(u != v.me && !v.friendOf(u), v.online[u])
@@ -109,12 +115,13 @@ func (v *viewer) user(u *user) value {
 }
 
 func (v *viewer) relationship(u *user) value {
-	out := pair{v.me, u}
-	return fixed("Relationship", fields{
+	out, shown := pair{v.me, u}, v.friendship(u)
+	maps.Copy(shown, fields{
 		"following": v.following(u), "followedBy": v.followedBy(u), "friends": v.friendOf(u),
 		"requested": v.requests[out] > 0, "requestedBy": v.requests[pair{u, v.me}] > 0,
 		"blocking": v.blocks[out] > 0, "muting": v.muting(u), "hidingPosts": v.hides[out] > 0,
 	})
+	return fixed("Relationship", shown)
 }
 
 func (v *viewer) post(p *post) value {

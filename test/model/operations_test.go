@@ -13,7 +13,7 @@ import (
 var (
 	audiences = []string{"PUBLIC", "FOLLOWERS", "FRIENDS", "SELECTED_FRIENDS", "FRIENDS_EXCEPT", "ONLY_ME"}
 	postKinds = []string{"run", "run", "Run", "run "}
-	kinds     = []string{"POST_LIKED", "POST_COMMENTED", "POST_REPOSTED", "MENTIONED", "COMMENT_LIKED", "COMMENT_REPLIED", "FOLLOWED", "FOLLOW_REQUESTED", "FOLLOW_ACCEPTED"}
+	kinds     = []string{"POST_LIKED", "POST_COMMENTED", "POST_REPOSTED", "MENTIONED", "COMMENT_LIKED", "COMMENT_REPLIED", "FOLLOWED", "FOLLOW_REQUESTED", "FOLLOW_ACCEPTED", "FRIEND_REQUESTED", "FRIEND_ACCEPTED"}
 )
 
 // scene holds the users and the post that a step is about. The step's operation may replace them,
@@ -54,6 +54,7 @@ func (r *run) operation(s *scene) request {
 		{3, r.relation("unmute", func(p pair) bool { return r.mutes[p] > 0 })},
 		{3, r.relation("hidePostsFrom", follows)},
 		{3, r.relation("showPostsTo", func(p pair) bool { return r.hides[p] > 0 })},
+		{22, r.drawFriends},
 		{11, r.drawPost},
 		{5, r.drawExternalPost},
 		{9, r.drawEdit},

@@ -87,6 +87,9 @@ func (v *viewer) createPost(input gjson.Result) value {
 		return earlier.replay(p.receipt, v.post(earlier))
 	}
 	refused := v.placeIn(p, input.Get("communityId"))
+	if refused == nil {
+		refused = v.refusesLists(input, p.audience)
+	}
 	if refused != nil {
 		return refused
 	}
@@ -145,6 +148,9 @@ func (v *viewer) updatePost(input gjson.Result) value {
 	case (stringOr(input.Get("audience"), p.audience) == "COMMUNITY") != (p.community != nil):
 		return badInput
 	}
+	if refused := v.refusesLists(input, stringOr(input.Get("audience"), p.audience)); refused != nil {
+		return refused
+	}
 	before, after := *p, content{text: stringOr(input.Get("text"), p.text), files: p.files, custom: p.custom.merged(input)}
 	if named := input.Get("mediaIds"); named.IsArray() {
 		var refused value
@@ -182,10 +188,13 @@ func (v *viewer) edit(p *post, input gjson.Result) bool {
 		p.area = area.Value()
 	}
 	p.audience, p.policy = audience, stringOr(input.Get("interactionPolicy"), p.policy)
-	if list.Exists() {
+	if list.Exists() || input.Get("audienceListIds").Exists() {
 		maps.DeleteFunc(p.listed, func(u *user, _ bool) bool { return v.listsUser(u) || u.gone })
 		for _, id := range list.Array() {
 			p.listed[lookUp(v.users, id.String())] = true
+		}
+		for _, u := range v.membersOf(input) {
+			p.listed[u] = true
 		}
 	}
 	return true

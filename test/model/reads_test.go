@@ -44,6 +44,7 @@ func (r *run) waysToRead(u *user, s scene) []func() {
 			r.walk(u, ownList(pick(r, []string{"followRequests", "blockedUsers", "mutedUsers", "hiddenFromUsers"})), kit.Vars{})
 		},
 		func() { r.walk(u, topicList, kit.Vars{"name": r.anyTopic()}) },
+		func() { r.readFriends(u) },
 		func() { r.readFavorites(u) },
 		func() { r.readFiles(u) },
 		func() { r.readRecommendations(u) },
@@ -79,6 +80,7 @@ func (r *run) readEverything(u *user) {
 		r.send(r.by(u, readCommunity, kit.Vars{"id": c.key()}))
 	}
 	r.readByExternalID(u)
+	r.readFriends(u)
 	r.readFavorites(u)
 	r.walk(u, conversationList, kit.Vars{})
 	r.readConversation(u)
@@ -122,7 +124,7 @@ func (r *run) readWhatIsLost(u *user, seen []string, s scene) {
 func (r *run) knownIDs() []string {
 	viewers := mapped(r.users, func(u *user) string { return string(u.viewerID) })
 	wallets := mapped(r.users, func(u *user) string { return string(u.walletID) })
-	all := slices.Concat(viewers, wallets, ids(r.users), ids(r.posts), ids(r.comments), ids(r.notifications), ids(r.conversations), ids(r.messages()), ids(r.packets), ids(r.communities))
+	all := slices.Concat(viewers, wallets, ids(r.users), ids(r.posts), ids(r.comments), ids(r.notifications), ids(r.conversations), ids(r.messages()), ids(r.packets), ids(r.communities), ids(r.audienceLists))
 	return where(all, func(id string) bool { return id != "" })
 }
 

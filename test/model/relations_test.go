@@ -33,6 +33,7 @@ func (v *viewer) relate(mutation, id string) value {
 		v.unfollow(in)
 	case "block":
 		v.set(v.blocks, out, true)
+		v.endFriendRequests(v.me, other)
 		v.unfollow(out)
 		v.unfollow(in)
 	case "unblock":
@@ -61,13 +62,13 @@ func (v *viewer) follow(other *user) {
 		v.notifyAgain(cause{kind: "FOLLOW_REQUESTED", to: other})
 	case !other.private:
 		v.move(out, v.tick())
-		v.notify(cause{kind: "FOLLOWED", to: other})
+		v.announceFollow("FOLLOWED", other)
 	}
 }
 
 func (v *viewer) accept(follower *user, rank int) {
 	v.move(pair{follower, v.me}, rank)
-	v.notify(cause{kind: "FOLLOW_ACCEPTED", to: follower})
+	v.announceFollow("FOLLOW_ACCEPTED", follower)
 }
 
 func (n *network) unfollow(p pair) { n.move(p, 0) }

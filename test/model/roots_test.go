@@ -35,6 +35,8 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 		})
 	case "suggestedUsers":
 		return v.suggestedUsers()
+	case "matchContacts":
+		return v.matchContacts(args.Get("phones").Array())
 
 	case "register":
 		return v.register(input)
@@ -66,6 +68,14 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 		return v.updateProfile(input)
 	case "follow", "unfollow", "acceptFollowRequest", "removeFollower", "block", "unblock", "mute", "unmute", "hidePostsFrom", "showPostsTo":
 		return v.relate(name, args.Get("userId").String())
+	case "requestFriend", "acceptFriend", "unfriend", "setRemark":
+		return v.befriend(name, args)
+	case "createAudienceList":
+		return v.createAudienceList(args)
+	case "updateAudienceList":
+		return v.updateAudienceList(args)
+	case "deleteAudienceList":
+		return v.deleteAudienceList(id)
 	case "uploadMedia", "startUpload", "finishUpload":
 		return v.upload(name, args)
 	case "addFavorite", "removeFavorite":
@@ -191,6 +201,9 @@ func (v *viewer) node(id string) value {
 	}
 	if c := find(v, v.communities, id, v.findsCommunity); c != nil {
 		return v.community(c)
+	}
+	if l := find(v, v.audienceLists, id, v.seesAudienceList); l != nil {
+		return v.audienceList(l)
 	}
 	if f := find(v, v.files, id, v.seesFile); f != nil {
 		return v.file(f)

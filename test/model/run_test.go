@@ -74,6 +74,7 @@ func (t *trial) play(rt *rapid.T) {
 	r.replayLog()
 	r.checkLogByType()
 	r.checkChanges()
+	r.checkFriendLimits()
 }
 
 func (r *run) roll() {
@@ -113,6 +114,7 @@ func (r *run) open() {
 	if r.amongCommunities {
 		r.openCommunities()
 	}
+	r.openFriends()
 }
 
 func (r *run) step() {

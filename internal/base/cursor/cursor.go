@@ -51,6 +51,7 @@ const (
 	Communities
 	CommunityInvitations
 	CommunityMembers
+	FriendRequests
 )
 
 // Codec makes and reads one deployment's cursors.

@@ -31,6 +31,7 @@ const (
 	RedPacket    Kind = "packet"
 	Event        Kind = "event"
 	Community    Kind = "community"
+	AudienceList Kind = "audience"
 )
 
 // Global is an id as the API shows it, such as post_lw2xq8k3b9a0.

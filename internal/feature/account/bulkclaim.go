@@ -58,7 +58,7 @@ func (s *Service) claimantsByID(ctx context.Context, ids []id.ID) (map[id.ID]*en
 }
 
 func selectClaimants(ctx context.Context, db *shard.DB, where func(*entsql.Selector)) ([]*ent.User, error) {
-	return db.User.Query().Where(where).Select(user.FieldSlot, user.FieldHandle, user.FieldPhone, user.FieldExternalID, user.FieldState, user.FieldClaimVersion).All(ctx)
+	return db.User.Query().Where(where).Select(user.FieldSlot, user.FieldHandle, user.FieldPhone, user.FieldFindableByPhone, user.FieldExternalID, user.FieldState, user.FieldClaimVersion).All(ctx)
 }
 
 // claimRequest is a claim that is about to be taken for a user.

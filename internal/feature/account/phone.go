@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/base/text"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
@@ -43,6 +45,24 @@ func (s *Service) FindByPhone(ctx context.Context, written string) (id.ID, error
 		return 0, err
 	}
 	return found.ID, nil
+}
+
+// FindByPhones is FindByPhone for many numbers. An invalid one gives zero and no error, because address books
+// hold short codes, extensions and notes too.
+func (s *Service) FindByPhones(ctx context.Context, written []string) ([]id.ID, error) {
+	keys := make([]claimKey, len(written))
+	for n := range written {
+		if phone, err := s.normalPhone(written[n]); err == nil {
+			keys[n] = phoneClaim(phone)
+		}
+	}
+	named, err := s.claimants(ctx, slices.DeleteFunc(slices.Clone(keys), func(key claimKey) bool { return key == claimKey{} }))
+	return slice.Map(keys, func(key claimKey) id.ID {
+		if u := named[key]; key.heldBy(u) && u.FindableByPhone {
+			return u.ID
+		}
+		return 0
+	}), err
 }
 
 // byCode checks and uses up the code, and returns the user who has the number. If nobody has it,

@@ -26,6 +26,9 @@ const (
 func read(ctx context.Context, db *shard.DB, query entsql.Querier) (rows []*model.Notification, err error) {
 	var n ent.Notification
 	err = db.Select(ctx, query, func() {
+		if n.CommentID == noSuchComment {
+			n.CommentID = 0
+		}
 		row := &model.Notification{
 			ID: n.ID, Recipient: n.RecipientID, Seq: id.ID(n.Seq), Kind: n.Kind, Actor: n.ActorID, Post: n.PostID, Comment: n.CommentID, IsRead: n.IsRead,
 		}

@@ -23,10 +23,15 @@ func audienceList(audience model.Audience, users []id.ID) ([]id.ID, error) {
 	case len(users) > maxListed:
 		return nil, fault.TooMuch(listField, maxListed, "An audience list holds at most %d users.", maxListed)
 	case len(users) > 0 && !audience.HasList():
-		// Ignoring the list would show the post to more people than were meant.
-		return nil, fault.BadInput(listField, "%s needs the audience SELECTED_FRIENDS or FRIENDS_EXCEPT, not %s.", listField, audience)
+		return nil, errTakesNoList(listField, audience)
 	}
 	return users, nil
+}
+
+// errTakesNoList refuses a list that the audience has no use for. Ignoring the list would show the post to more
+// people than were meant.
+func errTakesNoList(field string, audience model.Audience) error {
+	return fault.BadInput(field, "%s needs the audience SELECTED_FRIENDS or FRIENDS_EXCEPT, not %s.", field, audience)
 }
 
 // changeAudience applies an edit's audience and list to the row. A new list still includes the

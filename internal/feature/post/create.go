@@ -51,7 +51,9 @@ type Draft struct {
 	Audience               model.Audience
 	// Listed may name anyone. Whether they exist is not checked, since the answer
 	// would tell the author who blocks them.
-	Listed         []id.ID
+	Listed []id.ID
+	// Lists names audience lists of the author, whose members are added to Listed.
+	Lists          []id.ID
 	Visibility     model.InteractionVisibility
 	Policy         model.InteractionPolicy
 	IdempotencyKey *string
@@ -60,7 +62,8 @@ type Draft struct {
 func (d *Draft) form() idempotency.Form {
 	return d.Form().With("Area", d.Area).With("Topics", d.Topics).With("Original", d.Original).
 		With("Audience", d.Audience).With("Listed", d.Listed).With("Visibility", d.Visibility).With("Policy", d.Policy).
-		WithGiven("Kind", d.kind()).WithGiven("ExternalID", d.externalID())
+		WithGiven("Kind", d.kind()).WithGiven("ExternalID", d.externalID()).
+		WithGiven("Lists", d.listsForReceipt())
 }
 
 // source returns whose timeline the post is for.
@@ -162,6 +165,9 @@ func (s *Service) compose(ctx context.Context, gate Gate, author id.ID, d Draft)
 		if err := mayPostIn(ctx, gate, p.Community); err != nil {
 			return p, nil, err
 		}
+	}
+	if p.Listed, err = s.withMembers(ctx, author, d.Audience, d.Listed, d.Lists); err != nil {
+		return p, nil, err
 	}
 	if d.Original != nil {
 		original, err := gate.Repostable(ctx, *d.Original)

@@ -33,8 +33,9 @@ type Edit struct {
 	Area     model.Change[string]
 	Audience *model.Audience
 	Policy   *model.InteractionPolicy
-	Listed   []id.ID
-	Custom   *custom.Patch
+	// Listed and the members of Lists together replace the post's list, unless both are nil.
+	Listed, Lists []id.ID
+	Custom        *custom.Patch
 	// Media is the new list of files: any that the post has, and uploads that are attached to nothing.
 	Media []id.ID
 }
@@ -56,6 +57,9 @@ func (s *Service) Update(ctx context.Context, gate Gate, edit Edit) error {
 		return errNotAuthor()
 	}
 	if err := cmp.Or(mayChangeIn(ctx, gate, seen.Community), checkStaysInPlace(seen, edit.Audience)); err != nil {
+		return err
+	}
+	if edit.Listed, err = s.withMembers(ctx, viewer, *cmp.Or(edit.Audience, &seen.Audience), edit.Listed, edit.Lists); err != nil {
 		return err
 	}
 	// This runs before the row is locked. No edit changes the author or the given topics, and the mentions are

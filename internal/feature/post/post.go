@@ -16,6 +16,7 @@ import (
 	"github.com/kith/kith/ent/post"
 	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/audience"
 	"github.com/kith/kith/internal/feature/community"
 	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/model"
@@ -29,6 +30,7 @@ type Service struct {
 	shards     *shard.Set
 	outbox     *outbox.Outbox
 	pipeline   content.Pipeline
+	lists      *audience.Service
 	dependents []Dependent
 
 	// Posts holds the posts with their counts.
@@ -55,8 +57,8 @@ type Gate interface {
 }
 
 // New returns the service. window is how many ids of each timeline it caches in process.
-func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.Pipeline, window int) *Service {
-	s := &Service{shards: shards, outbox: o, pipeline: pipeline, dependents: []Dependent{uncountReposts}}
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.Pipeline, lists *audience.Service, window int) *Service {
+	s := &Service{shards: shards, outbox: o, pipeline: pipeline, lists: lists, dependents: []Dependent{uncountReposts}}
 	s.Posts = cache.NewTable(c, cache.Post, shard.ByID(shards, readPosts, toPost), func(p *model.Post) int {
 		return 240 + p.Bytes() + len(p.ExternalID) + len(p.Kind) + id.Size*len(p.Listed) + len(*cmp.Or(p.Area, new(""))) + len(strings.Join(p.Topics, ""))
 	})

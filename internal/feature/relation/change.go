@@ -49,25 +49,15 @@ type Gate interface {
 // Act applies the viewer's action to the other user, and is safe to repeat. It fails with NOT_FOUND
 // if that user blocks the viewer or is suspended, unless the action is Block or Unblock.
 func (s *Service) Act(ctx context.Context, gate Gate, action Action, other id.ID) error {
-	actor, err := gate.ViewerID(ctx)
+	between, err := findParties(ctx, gate, other, action == Block || action == Unblock)
 	if err != nil {
 		return err
 	}
-	if other == actor {
-		return errOneself()
-	}
-	target, err := gate.Account(ctx, other)
-	if target == nil || target.State == model.Deleted || target.State == model.Suspended && action != Block && action != Unblock {
-		return cmp.Or[error](err, fault.Missing("user"))
-	}
-	circle, err := gate.Circle(ctx)
-	if err != nil {
-		return err
-	}
-	if action == Follow && !circle[other].HasAny(followOrRequest|model.Blocking|model.BlockedBy) && countFollowing(circle) >= MaxFollowing {
+	actor := between.actor
+	if action == Follow && lacksRoom(between.circle, other) {
 		return errAtLimit()
 	}
-	if action == Follow && target.IsPrivate {
+	if action == Follow && between.other.IsPrivate {
 		action = request
 	}
 	change, err := s.change(ctx, actor, other, func(p *Pair, now id.ID) error { return p.apply(actor, action, now) })
@@ -77,6 +67,40 @@ func (s *Service) Act(ctx context.Context, gate Gate, action Action, other id.ID
 	return err
 }
 
+// parties are the two users of an action, as they were just before it.
+type parties struct {
+	actor  id.ID
+	circle model.Circle
+	other  *model.User
+}
+
+// findParties fails with NOT_FOUND if the other user is deleted. Unless evenHidden is set, it also does so if
+// they are suspended or block the viewer.
+func findParties(ctx context.Context, gate Gate, other id.ID, evenHidden bool) (between parties, err error) {
+	if between.actor, err = gate.ViewerID(ctx); err != nil {
+		return between, err
+	}
+	if other == between.actor {
+		return between, errOneself()
+	}
+	if between.circle, err = gate.Circle(ctx); err != nil {
+		return between, err
+	}
+	between.other, err = gate.Account(ctx, other)
+	if between.other == nil || between.other.State == model.Deleted {
+		return between, cmp.Or[error](err, fault.Missing("user"))
+	}
+	if !evenHidden && (between.other.State == model.Suspended || between.circle[other].Has(model.BlockedBy)) {
+		return between, fault.Missing("user")
+	}
+	return between, nil
+}
+
+// lacksRoom reports whether following the other user would take the circle's owner past MaxFollowing.
+func lacksRoom(circle model.Circle, other id.ID) bool {
+	return !circle[other].HasAny(followOrRequest|model.Blocking|model.BlockedBy) && countFollowing(circle) >= MaxFollowing
+}
+
 // change locks the pair, lets edit alter it, and stores the result. now is a fresh id, to be used
 // as the list position of a new follow. If edit changes nothing, nothing is stored, so repeating an
 // action costs the other user nothing.
@@ -84,23 +108,25 @@ func (s *Service) change(ctx context.Context, actor, other id.ID, edit func(p *P
 	between, before := emptyPair(actor, other), Pair{}
 	err = s.outbox.Write(ctx, between.slot(), func(ctx context.Context, tx *outbox.Tx) (err error) {
 		// A trial run on the empty pair tells whether a missing row has to be created.
-		now, trial := tx.NewID(), between
-		needsRow := edit(&trial, now) == nil && trial != between
-		if before, err = lockPair(ctx, tx.Tx, between, needsRow); err != nil {
+		now := tx.NewID()
+		trial, refusal := between.edited(edit, now)
+		if before, err = lockPair(ctx, tx.Tx, between, refusal == nil && trial != between); err != nil {
 			return err
 		}
-		change = Change{Pair: before}
-		if err := edit(&change.Pair, now); err != nil || change.Pair == before {
+		change = Change{}
+		if change.Pair, err = before.edited(edit, now); err != nil || change.Pair == before {
 			return err
 		}
-		change.News = notificationFor(before.standing(actor), change.Pair.standing(actor))
-		if change.News != "" {
-			change.Actor, change.Other = actor, other
+		if kind := friendNews(actor, before, change.Pair); kind != "" {
+			Befriending.Emit(tx, FriendNews{actor, other, kind, now})
+		} else if kind := notificationFor(before.standing(actor), change.Pair.standing(actor)); kind != "" {
+			change.Actor, change.Other, change.News = actor, other, kind
 		}
 		change.Pair.Version++
 		invalidateSides(tx, before, change.Pair)
 		Changed.Emit(tx, change)
 		recordActs(tx, before, change.Pair)
+		saveRequest(tx, before, change.Pair)
 		return savePair(ctx, tx.Tx, change.Pair)
 	})
 	if err == nil && change.Pair == before && before.Version > 0 {
@@ -133,6 +159,9 @@ func (s *Service) finishEarlier(ctx context.Context, p Pair) error {
 	ctx = context.WithoutCancel(ctx)
 	if behind {
 		err = s.copyPair(ctx, Change{Pair: p})
+	}
+	if entry := p.listEntry(); entry != (received{}) {
+		err = errors.Join(err, relist(ctx, s.shards, entry))
 	}
 	if len(invalidations) == 0 {
 		return err
@@ -193,9 +222,9 @@ func errAtLimit() error {
 	return fault.TooMuch("", MaxFollowing, "You follow %d accounts, which is the most. Unfollow one first.", MaxFollowing)
 }
 
-// lockPair locks and reads a pair, and returns the empty pair if it has no row. A missing row
-// cannot be locked, so a caller that would change the empty pair sets needsRow to have it inserted
-// first.
+// lockPair locks a pair and reads it with its friend request, or returns the empty pair if it has no
+// row. A missing row cannot be locked, so a caller that would change the empty pair sets needsRow to
+// have it inserted first.
 func lockPair(ctx context.Context, tx *shard.Tx, between Pair, needsRow bool) (Pair, error) {
 	if needsRow {
 		made, err := tx.InsertNew(ctx, shard.Insert(tx, between.row()))
@@ -207,7 +236,12 @@ func lockPair(ctx context.Context, tx *shard.Tx, between Pair, needsRow bool) (P
 	if err != nil {
 		return between, ent.MaskNotFound(err)
 	}
-	return pairOf(row), nil
+	locked := pairOf(row)
+	requests, err := readRequests(ctx, tx.DB, []key{locked.key()})
+	if len(requests) > 0 {
+		locked.request = requestOf(requests[0])
+	}
+	return locked, err
 }
 
 func (p *Pair) row() *ent.Pair {

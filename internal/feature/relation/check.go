@@ -25,18 +25,22 @@ func copyTable() audit.Table {
 	return audit.Table{Name: relation.Table, Key: []string{relation.FieldOwnerID, relation.FieldOtherID}}
 }
 
+// rowsOfPairs describes a table whose key is the two users of a pair.
+func rowsOfPairs(table audit.Table) audit.Rows {
+	return audit.Rows{
+		Table: table, Slot: func(users []id.ID) id.Slot { return key{users[0], users[1]}.pairSlot() },
+		Refs: slice.Map(table.Key, func(column string) audit.Ref { return audit.Ref{Column: column, Tables: []string{user.Table}} }),
+	}
+}
+
 // invariants returns the checks that `kith check` runs on pairs, copies and counts. Copies derive
 // from pairs, and counts from copies, so they must be repaired in this order.
 func invariants() []audit.Invariant {
-	pairs := audit.Rows{
-		Table: pairTable(), Slot: func(users []id.ID) id.Slot { return key{users[0], users[1]}.pairSlot() },
-		Refs: []audit.Ref{{Column: pair.FieldLowID, Tables: []string{user.Table}}, {Column: pair.FieldHighID, Tables: []string{user.Table}}},
-	}
 	changes := audit.Rows{Table: audit.ByID(relationchange.Table), Refs: []audit.Ref{
 		{Column: relationchange.FieldOwnerID, Tables: []string{user.Table}, SameSlot: true},
 	}}
 	return []audit.Invariant{
-		{Name: "pairs", Check: pairs.Check},
+		{Name: "pairs", Check: rowsOfPairs(pairTable()).Check},
 		{Name: "relations", Check: audit.Rows{Table: copyTable()}.Check},
 		{Name: "both copies of each pair", Check: checkCopies},
 		{Name: "the pair of each copy", Check: checkOrphans},

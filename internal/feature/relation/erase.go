@@ -22,7 +22,8 @@ func (s *Service) nextOthers(ctx context.Context, of, after id.ID) ([]model.Run,
 }
 
 // Erase is an erasure step. It resets the user's pairs to empty, which corrects the other users'
-// lists and counts as an unfollow would. Then it deletes the user's change log.
+// lists and counts as an unfollow would, and ends their friend requests. Then it deletes the user's change
+// log.
 func (s *Service) Erase(ctx context.Context, of, after id.ID) (id.ID, error) {
 	runs, err := s.nextOthers(ctx, of, after)
 	if err != nil {
@@ -32,11 +33,15 @@ func (s *Service) Erase(ctx context.Context, of, after id.ID) (id.ID, error) {
 	if err != nil {
 		return 0, err
 	}
+	withRequests, err := pairsWithRequests(ctx, s.shards, of, model.Items(runs[0].Entries))
+	if err != nil {
+		return 0, err
+	}
 	inUse := slices.DeleteFunc(slices.Clone(runs[0].Entries), func(e model.Entry) bool {
 		p := pairs[key{of, e.Item}.pair()]
-		return p == nil || p.Sides[0].Acts|p.Sides[1].Acts == 0
+		return p == nil || p.Sides[0].Acts|p.Sides[1].Acts == 0 && withRequests[e.Item] == nil
 	})
-	err = s.changeEach(ctx, of, inUse, func(_ model.Entry, own, other *Side) { *own, *other = Side{User: own.User}, Side{User: other.User} })
+	err = s.changeEach(ctx, of, inUse, func(e model.Entry, p *Pair) { p.Sides, p.request = emptyPair(of, e.Item).Sides, FriendRequest{} })
 	if err != nil {
 		return 0, err
 	}

@@ -50,8 +50,9 @@ func (s *Service) Scan(ctx context.Context, list List, ranges []model.Range) ([]
 	return s.shards.Scan(ctx, rows, ranges)
 }
 
-// Search returns a range of a list, with only the users whose handle or display name contains part.
-func (s *Service) Search(ctx context.Context, list List, part string, r model.Range) (model.Run, error) {
+// Search returns a range of a list, with only the users whose handle or display name contains part. If
+// the searcher owns the list, their remarks match too.
+func (s *Service) Search(ctx context.Context, searcher id.ID, list List, part string, r model.Range) (model.Run, error) {
 	if list == Followers {
 		counts, err := s.CountsNow(ctx, r.Owner)
 		if err != nil {
@@ -70,8 +71,12 @@ func (s *Service) Search(ctx context.Context, list List, part string, r model.Ra
 		}
 		entries := runs[0].Entries
 		matching, err := s.accounts.Matching(ctx, part, model.Items(entries))
+		var remarks map[id.ID]string
+		if err == nil && searcher == r.Owner {
+			remarks, err = s.remarksContaining(ctx, searcher, model.Items(entries), part)
+		}
 		for _, entry := range entries {
-			if matching[entry.Item] {
+			if matching[entry.Item] || remarks[entry.Item] != "" {
 				found = append(found, entry)
 			}
 		}

@@ -22,6 +22,7 @@ const (
 	HidePosts
 	ShowPosts
 	Accept
+	Unfriend
 	// request is what Follow becomes for a private account.
 	request
 )
@@ -31,7 +32,8 @@ type Side struct {
 	User id.ID `json:"user"`
 	// Acts holds only Following, Requesting, Blocking, Hiding and Muting.
 	Acts model.Standing `json:"acts"`
-	// FollowedAt is the position of the follow or the request in both users' lists.
+	// FollowedAt is the position of the follow or the request in both users' lists. A side that has
+	// neither has one only as the mark of a friend request.
 	FollowedAt id.ID `json:"followedAt"`
 }
 
@@ -39,6 +41,8 @@ type Side struct {
 type Pair struct {
 	Sides   [2]Side `json:"sides"`
 	Version int     `json:"version"`
+	// request is set only where the pair was read together with it. It is not part of an event.
+	request FriendRequest
 }
 
 func emptyPair(a, b id.ID) Pair { return Pair{Sides: [2]Side{{User: min(a, b)}, {User: max(a, b)}}} }
@@ -105,6 +109,8 @@ func (p *Pair) apply(actor id.ID, action Action, now id.ID) error {
 		own.unfollow()
 	case RemoveFollower:
 		other.unfollow()
+	case Unfriend:
+		p.unfriend(actor)
 	case Block:
 		own.unfollow()
 		other.unfollow()

@@ -1,6 +1,6 @@
-// Package relation owns follows, requests, blocks, mutes and hides. The source of truth is one row
-// for each pair of users. Before a change returns, that row has been copied to both users' slots.
-// Lists, counts and privacy rules read those copies.
+// Package relation owns follows, follow and friend requests, blocks, mutes, hides and remarks. The
+// source of truth is one row for each pair of users. Before a change returns, that row has been copied
+// to both users' slots. Lists, counts and privacy rules read those copies.
 package relation
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/content/screen"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
@@ -22,6 +23,7 @@ type Service struct {
 	cache    *cache.Cache
 	outbox   *outbox.Outbox
 	accounts *account.Service
+	screen   *screen.Screen
 	// logLength is how many changes of a user's lists are kept.
 	logLength int
 
@@ -32,12 +34,13 @@ type Service struct {
 }
 
 // New returns the service. window scales how many changes it keeps for each user.
-func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, accounts *account.Service, window int) *Service {
-	s := &Service{shards: shards, cache: c, outbox: o, accounts: accounts, logLength: windowsPerLog * window}
+func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, accounts *account.Service, check *screen.Screen, window int) *Service {
+	s := &Service{shards: shards, cache: c, outbox: o, accounts: accounts, screen: check, logLength: windowsPerLog * window}
 	s.Circles = cache.NewTable(c, cache.Circle, s.readCircles, func(c *model.Circle) int { return 64 + 24*len(*c) })
 	s.Counts = cache.NewTable(c, cache.FollowCounts, shard.ByID(shards, readCounts, toCounts), func(*model.FollowCounts) int { return 16 })
 	Changed.Inline(o, s.copyPair)
 	Changed.Inline(o, s.acceptIfPublic)
+	relisted.Inline(o, func(ctx context.Context, entry received) error { return relist(ctx, shards, entry) })
 	account.MadePublic.Inline(o, s.acceptRequests)
 	accepting.Background(o, "relation", s.acceptRequests)
 	account.Suspension.Background(o, "relation", func(ctx context.Context, of id.ID) error { return s.relog(ctx, relogging{User: of}) })

@@ -70,22 +70,21 @@ func (s *Service) acceptWhilePublic(ctx context.Context, of id.ID, requests []mo
 	if private, err := s.accounts.IsPrivateNow(ctx, of); err != nil || private {
 		return false, err
 	}
-	return true, s.changeEach(ctx, of, requests, func(asked model.Entry, _, other *Side) {
-		if other.since(model.Requesting) == asked.Position {
+	return true, s.changeEach(ctx, of, requests, func(asked model.Entry, p *Pair) {
+		if _, other := p.from(of); other.since(model.Requesting) == asked.Position {
 			other.follow(asked.Position)
 		}
 	})
 }
 
 // changeEach edits, for each entry, the pair of the given user and the user in entry.Item.
-func (s *Service) changeEach(ctx context.Context, of id.ID, entries []model.Entry, edit func(entry model.Entry, own, other *Side)) error {
+func (s *Service) changeEach(ctx context.Context, of id.ID, entries []model.Entry, edit func(entry model.Entry, p *Pair)) error {
 	var group errgroup.Group
 	group.SetLimit(pairsAtOnce)
 	for _, entry := range entries {
 		group.Go(func() error {
 			_, err := s.change(ctx, of, entry.Item, func(p *Pair, _ id.ID) error {
-				own, other := p.from(of)
-				edit(entry, own, other)
+				edit(entry, p)
 				return nil
 			})
 			return err

@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/audience"
 	"github.com/kith/kith/internal/feature/chat"
 	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/feature/favorite"
@@ -37,6 +38,7 @@ const (
 // Features are those that the demo writes through.
 type Features struct {
 	view.Features
+	Audiences *audience.Service
 	Favorites *favorite.Service
 	Links     *link.Service
 	Chats     *chat.Service
@@ -99,7 +101,7 @@ func Seed(ctx context.Context, features Features) (token string, err error) {
 	}
 	_, linkErr := s.Links.Create(ctx, s.ids[Handle], "https://example.com/sourdough", nil, nil)
 	_, err = s.Favorites.Add(ctx, s.as(Handle), favorite.Item{Type: model.PostItem, ID: id.Global{Kind: id.Post, ID: s.postIDs[0]}.String()}, nil)
-	return s.tokens[Handle], errors.Join(linkErr, err, s.startChats(ctx))
+	return s.tokens[Handle], errors.Join(linkErr, err, s.startChats(ctx), s.addFriendships(ctx))
 }
 
 // Warn prints a warning if any demo account exists and still has the known password. It ignores store errors,

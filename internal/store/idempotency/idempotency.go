@@ -35,6 +35,7 @@ const (
 	Groups
 	Adjustments
 	Communities
+	AudienceLists
 )
 
 // Encode returns a fixed list of plain values as an Attempt's Input. Do not pass a struct: a field added to

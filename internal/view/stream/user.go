@@ -16,7 +16,7 @@ func (s *Streams) UserChanges(ctx context.Context, l *view.Lens, target id.ID) (
 		return nil, err
 	}
 	// Every change of a pair invalidates the counts of both its users, even a mute or a request.
-	listener := s.hub.Listen(ctx, cache.User.Of(target), cache.FollowCounts.Of(target))
+	listener := s.hub.Listen(ctx, cache.User.Of(target), cache.FollowCounts.Of(target), cache.Remarked.Of(s.gate.Access(l).Viewer()))
 	return Changes(ctx, listener, BurstPause, (*view.Appearance).DiffersFrom, func() (*view.User, *view.Appearance, error) {
 		current, err := l.Renewed().User(ctx, target)
 		if current == nil {

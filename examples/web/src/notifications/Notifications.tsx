@@ -42,6 +42,8 @@ const deeds: Record<NotificationKind, string> = {
   FOLLOWED: "follows you",
   FOLLOW_REQUESTED: "asked to follow you",
   FOLLOW_ACCEPTED: "accepted your request",
+  FRIEND_REQUESTED: "asked to be your friend",
+  FRIEND_ACCEPTED: "accepted your friend request",
 };
 
 export function Notifications() {

@@ -1,0 +1,18 @@
+package notification
+
+import (
+	"context"
+
+	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/relation"
+	"github.com/kith/kith/internal/model"
+)
+
+// noSuchComment is stored as the comment of a notification about a friend request, and is read as zero. A server
+// of the first release shows a row of any kind, even one that its schema lacks, unless the row's post or comment
+// is missing.
+const noSuchComment id.ID = 1
+
+func (s *Service) onBefriending(ctx context.Context, news relation.FriendNews) error {
+	return s.notifyAgain(ctx, news.Other, model.Notification{Kind: news.Kind, Comment: noSuchComment}, news.At.Time(), news.Actor)
+}
