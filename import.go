@@ -13,14 +13,14 @@ import (
 // importCommand has a kinds tag on each flag that only some kinds of file use. The help of another kind leaves
 // that flag out.
 type importCommand struct {
-	Kind importer.Kind `arg:"" enum:"users,follows,blocks,mutes,posts,likes,comments" help:"What the file holds: users, follows, blocks, mutes, posts, likes or comments."`
+	Kind importer.Kind `arg:"" enum:"users,follows,blocks,mutes,communities,memberships,posts,likes,comments" help:"What the file holds: users, follows, blocks, mutes, communities, memberships, posts, likes or comments."`
 	File string        `arg:"" help:"The file to import. For follows, blocks and mutes, a pair of users on each line; otherwise CSV with a header row, or JSON Lines. It may be gzipped."`
 
 	Media        string               `kinds:"users,posts,comments" placeholder:"FOLDER" help:"The folder that holds the photos and videos that rows name. Without it, no files are imported."`
 	LinkExisting bool                 `kinds:"users" help:"Give a row's external id to the account with its handle even if that account has its own password or login. Whoever has that external id can then sign in to it."`
 	Mutual       bool                 `kinds:"follows" help:"Import each row of a follows file as two follows, one in each direction."`
 	Header       *bool                `kinds:"follows,blocks,mutes" negatable:"" help:"Whether the first line is a header. By default the import decides, and prints what it took."`
-	DateOrder    importfile.DateOrder `kinds:"users,posts,comments" placeholder:"dmy|mdy" help:"How to read an ambiguous date such as 01/02/2024: day first (dmy) or month first (mdy)."`
+	DateOrder    importfile.DateOrder `kinds:"users,communities,memberships,posts,comments" placeholder:"dmy|mdy" help:"How to read an ambiguous date such as 01/02/2024: day first (dmy) or month first (mdy)."`
 	By           string               `enum:"handle,external-id" default:"handle" placeholder:"handle|external-id" help:"How the rows name users (default: handle)."`
 	Map          []string             `placeholder:"THEIRS=OURS" help:"Read one of the file's columns as one of Kith's, such as body=text; or leave it out, such as status=ignore. Repeat the flag for each column."`
 	DryRun       bool                 `help:"Report all that the import would do, and write nothing."`

@@ -81,8 +81,7 @@ func (k *kith) loadExtremes(ctx context.Context, dir string) error {
 	return k.Serve(ctx)
 }
 
-// coldFeed times feed pages on an empty cache. It flushes Redis before each request, which also
-// invalidates the rows in the server's memory.
+// coldFeed times feed pages on an empty cache.
 func (k *kith) coldFeed(ctx context.Context) error {
 	const depth = 50
 	deep := plainPage
@@ -95,16 +94,19 @@ func (k *kith) coldFeed(ctx context.Context) error {
 	}
 	for pages, body := range [][]byte{plainPage, deep} {
 		newest := network.Text(crowd*postsEach - 1 - pages*depth*pageSize)
-		err := timeSerially(ctx, fmt.Sprintf("Empty cache, %d followed, %d pages down", crowd, pages*depth), 200, func(int) load.Request {
-			request := expectText(k.Request(collector, body), newest, 1)
-			if err := k.Redis.Flush(); err != nil {
-				request.Check = func([]byte) error { return err }
-			}
-			return request
-		})
-		if err != nil {
+		if err := k.timeCold(ctx, fmt.Sprintf("Empty cache, %d followed, %d pages down", crowd, pages*depth), expectText(k.Request(collector, body), newest, 1)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// timeCold flushes Redis before each request, which also invalidates the rows in the server's memory.
+func (k *kith) timeCold(ctx context.Context, what string, request load.Request) error {
+	return timeSerially(ctx, what, 200, func(int) load.Request {
+		if err := k.Redis.Flush(); err != nil {
+			request.Check = func([]byte) error { return err }
+		}
+		return request
+	})
 }

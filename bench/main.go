@@ -29,7 +29,7 @@ const (
 type run struct {
 	Graph    string        `type:"existingfile" help:"An edge list, in any form that kith import takes. By default a skewed graph is generated."`
 	Mutual   bool          `help:"Each edge counts both ways."`
-	Parts    []string      `enum:"compare,scale,extremes,content,chat,backend" default:"compare,scale,extremes,content,chat,backend" help:"What to measure: ${enum}."`
+	Parts    []string      `enum:"compare,scale,extremes,content,chat,backend,communities" default:"compare,scale,extremes,content,chat,backend,communities" help:"What to measure: ${enum}."`
 	Only     string        `placeholder:"WORK" help:"Compare only this row of writes, such as Like."`
 	Rounds   int           `default:"3" help:"How many turns each server has at each kind of work."`
 	Duration time.Duration `default:"5s" help:"The length of a turn."`
@@ -58,7 +58,10 @@ func (r *run) measure(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(r.scratch)) }()
-	parts := map[string]func(context.Context) error{"compare": r.compare, "scale": r.scale, "extremes": r.extremes, "content": r.content, "chat": r.chat, "backend": r.backend}
+	parts := map[string]func(context.Context) error{
+		"compare": r.compare, "scale": r.scale, "extremes": r.extremes, "content": r.content, "chat": r.chat, "backend": r.backend,
+		"communities": r.communities,
+	}
 	for _, part := range r.Parts {
 		if err := parts[part](ctx); err != nil {
 			return fmt.Errorf("%s: %w", part, err)

@@ -13,7 +13,7 @@ import (
 func (a *App) Import(ctx context.Context, job importer.Job) (importer.Report, error) {
 	return importer.Run(ctx, importer.Deps{
 		Shards: a.Shards, Cache: a.Cache, Types: a.Types,
-		Accounts: a.Accounts, Relations: a.Relations, Posts: a.Posts, Interactions: a.Interactions, Files: a.Files,
+		Accounts: a.Accounts, Relations: a.Relations, Communities: a.Communities, Posts: a.Posts, Interactions: a.Interactions, Files: a.Files,
 	}, job)
 }
 

@@ -2,6 +2,7 @@ package model
 
 import (
 	"io"
+	"slices"
 
 	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
@@ -87,6 +88,12 @@ const (
 	AccessClosed CommunityAccess = "CLOSED"
 	AccessSecret CommunityAccess = "SECRET"
 )
+
+// Compare orders the values from the widest to the narrowest.
+func (a CommunityAccess) Compare(b CommunityAccess) int {
+	widestFirst := []CommunityAccess{AccessOpen, AccessClosed, AccessSecret}
+	return slices.Index(widestFirst, a) - slices.Index(widestFirst, b)
+}
 
 // MarshalGQL writes the value.
 func (a CommunityAccess) MarshalGQL(w io.Writer) { writeEnum(w, a) }

@@ -98,11 +98,11 @@ func (l *Lens) CommunityByExternalID(ctx context.Context, externalID string) (*C
 	if err := l.authenticateOptional(ctx, nil); err != nil {
 		return nil, err
 	}
-	target, err := l.gate.features.Communities.ByExternalID(ctx, externalID)
-	if err != nil {
+	rows, err := l.gate.features.Communities.ByExternalIDs(ctx, []string{externalID})
+	if rows[externalID] == nil {
 		return nil, err
 	}
-	found, err := l.Community(ctx, target)
+	found, err := l.Community(ctx, rows[externalID].ID)
 	if found == nil || found.ExternalID() == nil {
 		return nil, err
 	}

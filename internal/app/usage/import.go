@@ -26,8 +26,16 @@ func importKinds() map[string]importKind {
 		},
 		"blocks": {"Columns: blocker and blocked; and optionally deleted. A block ends the follows between the two.", []string{"kith import blocks blocks.csv"}},
 		"mutes":  {"Columns: muter and muted; and optionally deleted.", []string{"kith import mutes mutes.csv"}},
+		"communities": {
+			"Columns: id, name, owner and access (OPEN, CLOSED or SECRET); and optionally description, posting, created_at, custom, private and deleted.",
+			[]string{"kith import communities groups.csv --by external-id"},
+		},
+		"memberships": {
+			"Columns: community_id and user; and optionally role, status, joined_at, pending, banned and deleted. Import the communities first.",
+			[]string{"kith import memberships members.csv --by external-id"},
+		},
 		"posts": {
-			"Columns: id, author, created_at, and one or more of text, media and custom; and optionally kind, audience, private and deleted.",
+			"Columns: id, author, created_at, and one or more of text, media and custom; and optionally kind, audience, community_id, private and deleted.",
 			[]string{"kith import posts posts.jsonl --media ./uploads --skipped skipped.txt", "kith import posts posts.csv --map is_draft=private"},
 		},
 		"likes": {"Columns: user and post_id; and optionally deleted.", []string{"kith import likes likes.csv --by external-id"}},

@@ -123,7 +123,7 @@ func (s *Service) Join(ctx context.Context, gate Gate, target id.ID) error {
 		switch {
 		case in.Status == model.Banned:
 			return fault.New(fault.Forbidden, "You are banned from this community.")
-		case in.Status.IsMember(), in.Status == model.Requested:
+		case in.Status.IsMember(), in.Status == model.Requested && c.row.Access != model.AccessOpen: // An import can leave a request in an OPEN one.
 		case full != nil:
 			return full
 		case in.Status == model.Invited, c.row.Access == model.AccessOpen:

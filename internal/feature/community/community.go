@@ -6,6 +6,7 @@ package community
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	entsql "entgo.io/ent/dialect/sql"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature/content"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
@@ -88,11 +90,20 @@ func toCommunity(row *ent.Community) (id.ID, *model.Community) {
 // index keeps two communities from taking the same id.
 func slotOfExternal(externalID string) id.Slot { return id.SlotOf([]byte("community " + externalID)) }
 
-// ByExternalID returns the community that has the external id, or zero.
-func (s *Service) ByExternalID(ctx context.Context, externalID string) (id.ID, error) {
-	slot := slotOfExternal(externalID)
-	found, err := s.shards.For(slot).Community.Query().Where(community.Slot(slot), entsql.FieldEQ(community.FieldExternalID, []byte(externalID))).OnlyID(ctx)
-	return found, ent.MaskNotFound(err)
+// ByExternalIDs reads the communities that have the external ids from the database.
+func (s *Service) ByExternalIDs(ctx context.Context, externalIDs []string) (map[string]*model.Community, error) {
+	distinct := slices.Compact(slices.Sorted(slices.Values(externalIDs)))
+	rows, err := shard.GatherBy(ctx, s.shards, distinct, slotOfExternal, lookupsPerRead, func(ctx context.Context, db *shard.DB, names []string) ([]*ent.Community, error) {
+		return db.Community.Query().Where(
+			community.SlotIn(slice.Map(names, slotOfExternal)...),
+			entsql.FieldIn(community.FieldExternalID, slice.Map(names, func(name string) []byte { return []byte(name) })...),
+		).All(ctx)
+	})
+	found := make(map[string]*model.Community, len(rows))
+	for _, row := range rows {
+		_, found[string(row.ExternalID)] = toCommunity(row)
+	}
+	return found, err
 }
 
 func errMissing() error { return fault.Missing("community") }

@@ -92,16 +92,22 @@ func (s *Service) answerLookups(ctx context.Context, _ struct{}, lookups []*look
 
 // Seats reads memberships from the database. An outsider's is left out.
 func (s *Service) Seats(ctx context.Context, seats []Seat) (map[Seat]model.Membership, error) {
-	rows, err := shard.GatherBy(ctx, s.shards, seats, Seat.slot, lookupsPerRead, func(ctx context.Context, db *shard.DB, seats []Seat) ([]Row, error) {
-		return readRows(ctx, db, byUser, shard.AmongPairs(membership.FieldUserID, membership.FieldCommunityID, seats, func(s Seat) (id.ID, id.ID, id.Slot) {
-			return s.User, s.Community, s.slot()
-		}))
-	})
+	rows, err := shard.GatherBy(ctx, s.shards, seats, Seat.slot, lookupsPerRead, readSeats)
+	return bySeat(rows), err
+}
+
+func readSeats(ctx context.Context, db *shard.DB, seats []Seat) ([]Row, error) {
+	return readRows(ctx, db, byUser, shard.AmongPairs(membership.FieldUserID, membership.FieldCommunityID, seats, func(s Seat) (id.ID, id.ID, id.Slot) {
+		return s.User, s.Community, s.slot()
+	}))
+}
+
+func bySeat(rows []Row) map[Seat]model.Membership {
 	found := make(map[Seat]model.Membership, len(rows))
 	for _, row := range rows {
 		found[row.Seat] = row.Membership
 	}
-	return found, err
+	return found
 }
 
 // AnyRole asks Scan for the members of all roles.
@@ -157,14 +163,18 @@ func (s *Service) checkRoom(ctx context.Context, seat Seat) error {
 	if err != nil {
 		return err
 	}
-	others := 0
-	for in, m := range *memberships {
-		if m.Status.IsMember() && in != seat.Community {
-			others++
-		}
-	}
-	if others >= MaxJoined {
+	if countJoined(*memberships, seat.Community) >= MaxJoined {
 		return fault.TooMuch("", MaxJoined, "A user is in at most %d communities, and has to leave one before joining another.", MaxJoined)
 	}
 	return nil
+}
+
+// countJoined counts the communities that a user is a member of, except one.
+func countJoined(memberships model.Memberships, except id.ID) (count int) {
+	for in, m := range memberships {
+		if in != except {
+			count += counted(m)
+		}
+	}
+	return count
 }

@@ -3,11 +3,13 @@ package post
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/post"
+	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature/content"
@@ -17,7 +19,7 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// Imported is a post from a file. Its id, author, content, audience, kind and external id are stored.
+// Imported is a post from a file. Its id, author, community, content, audience, kind and external id are stored.
 type Imported struct {
 	model.Post
 	Key bulk.Key
@@ -25,10 +27,16 @@ type Imported struct {
 
 // SetAudience sets the audience that a file names, or PUBLIC if the name is empty. A file has no
 // audience lists, so an audience that needs one becomes ONLY_ME. Any other choice could show the
-// post to someone whom the list excluded.
-func (p *Imported) SetAudience(name string) error {
+// post to someone whom the list excluded. The same goes for a community's post that was not for all its
+// readers. in is that community, or zero.
+func (p *Imported) SetAudience(name string, in id.ID) error {
 	err := p.Audience.UnmarshalGQL(cmp.Or(name, string(model.AudiencePublic)))
-	if p.Audience.HasList() {
+	switch {
+	case in != 0 && (p.Audience == model.AudiencePublic || p.Audience == model.AudienceCommunity):
+		p.Audience, p.Community = model.AudienceCommunity, in
+	case p.Audience == model.AudienceCommunity:
+		return fault.BadInput("audience", "the audience COMMUNITY needs a community_id")
+	case in != 0, p.Audience.HasList():
 		p.Audience = model.AudienceOnlyMe
 	}
 	return err
@@ -46,13 +54,13 @@ func (p *Imported) Check() error {
 // audience. If that one has been edited since, only the authors are compared.
 func (p *Imported) Repeats(earlier *model.Post) bool {
 	return p.Author == earlier.Author &&
-		(earlier.EditedAt != nil || p.Text == earlier.Text && (p.Audience == earlier.Audience || Narrows(p.Audience, earlier.Audience)))
+		(earlier.EditedAt != nil || p.Text == earlier.Text && (p.Audience == earlier.Audience && p.Community == earlier.Community || Narrows(p.Audience, earlier.Audience)))
 }
 
 // Narrows reports whether an audience that a file can name is a proper part of a stored one.
 func Narrows(imported, stored model.Audience) bool {
 	widestFirst := []model.Audience{model.AudiencePublic, model.AudienceFollowers, model.AudienceFriends, model.AudienceOnlyMe}
-	if stored.HasList() {
+	if stored.HasList() || stored == model.AudienceCommunity {
 		return imported == model.AudienceOnlyMe
 	}
 	return slices.Index(widestFirst, imported) > slices.Index(widestFirst, stored)
@@ -117,7 +125,8 @@ func (s *Service) Stored(ctx context.Context, ids []id.ID) (map[id.ID]*model.Pos
 	return shard.ByID(s.shards, readPosts, toPost)(ctx, ids)
 }
 
-// Import stores checked posts with their keys, without events or invalidation.
+// Import stores checked posts with their keys, without events or invalidation. The caller binds the files of a
+// community's post afterwards.
 func (s *Service) Import(ctx context.Context, posts []*Imported) error {
 	if err := s.pipeline.MarkUp(ctx, content.Context{}, slice.Map(posts, func(p *Imported) *model.Content { return &p.Content })...); err != nil {
 		return err
@@ -130,14 +139,19 @@ func insertImported(ctx context.Context, tx *shard.Tx, posts []*Imported) error 
 		return err
 	}
 	var tagged []*ent.Tag
+	var contributions []*ent.Contribution
 	for _, p := range posts {
+		if p.Community != 0 {
+			contributions = append(contributions, &ent.Contribution{ID: p.ID, AuthorID: p.Author})
+			continue
+		}
 		p.Topics = allTopics(nil, p.Entities)
 		tagged = append(tagged, tagRows(tx, &p.Post)...)
 		if err := (media.Attached{To: id.Post.Of(p.ID), Files: p.Media}).Bind(ctx, tx); err != nil {
 			return err
 		}
 	}
-	if err := bulk.Insert(ctx, tx, tagged, shard.Insert); err != nil {
+	if err := errors.Join(bulk.Insert(ctx, tx, tagged, shard.Insert), bulk.Insert(ctx, tx, contributions, shard.Insert)); err != nil {
 		return err
 	}
 	return bulk.Insert(ctx, tx, slice.Map(posts, func(p *Imported) *ent.Post { return toRow(&p.Post, nil) }), shard.Insert)
@@ -183,5 +197,8 @@ func amend(ctx context.Context, tx *shard.Tx, row *ent.Post, amended *model.Post
 		return nil
 	}
 	row.Media = wanted.Media
+	if before.Community != 0 {
+		return nil // The caller binds them.
+	}
 	return media.Attached{To: id.Post.Of(row.ID), Files: amended.Media}.Bind(ctx, tx)
 }

@@ -1,4 +1,4 @@
-// Package importer loads files of users, follows, blocks, mutes, posts, likes and comments. It turns a file's
+// Package importer loads files of users, follows, blocks, mutes, posts, likes, comments, communities and memberships. It turns a file's
 // handles and ids into Kith's, and leaves rules and tables to the features.
 //
 // An import is never wider than its file: nothing that the file keeps back is shown. It holds one batch in
@@ -18,6 +18,7 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/community"
 	"github.com/kith/kith/internal/feature/interaction"
 	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/feature/post"
@@ -44,6 +45,9 @@ const (
 	Posts    Kind = "posts"
 	Likes    Kind = "likes"
 	Comments Kind = "comments"
+
+	Communities Kind = "communities"
+	Memberships Kind = "memberships"
 )
 
 // Job is one file to import.
@@ -72,6 +76,7 @@ type Deps struct {
 	Cache        *cache.Cache
 	Accounts     *account.Service
 	Relations    *relation.Service
+	Communities  *community.Service
 	Posts        *post.Service
 	Interactions *interaction.Service
 	Files        *media.Service
@@ -122,8 +127,12 @@ func Run(ctx context.Context, deps Deps, job Job) (report Report, err error) {
 		err = importWith(ctx, r, importfile.OpenLikes, r.importLikes)
 	case Comments:
 		err = importWith(ctx, r, importfile.OpenComments, r.importComments)
+	case Communities:
+		err = importWith(ctx, r, importfile.OpenCommunities, r.importCommunities)
+	case Memberships:
+		err = importWith(ctx, r, importfile.OpenMemberships, r.importMemberships)
 	default:
-		err = fmt.Errorf("cannot import %q; name users, follows, blocks, mutes, posts, likes or comments", job.Kind)
+		err = fmt.Errorf("cannot import %q; name users, follows, blocks, mutes, communities, memberships, posts, likes or comments", job.Kind)
 	}
 	return r.report, err
 }

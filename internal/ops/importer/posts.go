@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/base/text"
+	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/ops/importfile"
@@ -35,7 +36,7 @@ type postDraft struct {
 	files *attachment
 }
 
-func (d *postDraft) moment() bulk.Moment { return bulk.MomentOf(d.row.CreatedAt, d.Author.Slot()) }
+func (d *postDraft) moment() bulk.Moment { return bulk.MomentOf(d.row.CreatedAt, d.Source().Slot()) }
 
 // postBatch imports one batch of posts.
 type postBatch struct {
@@ -44,13 +45,18 @@ type postBatch struct {
 	// deleted holds the ids that an earlier row of the file marks as deleted.
 	deleted map[bulk.Key]bool
 	// known holds the posts that are stored, or that an earlier row of the batch has.
-	known   map[bulk.Key]*model.Post
-	fresh   []*postDraft
-	amended map[id.ID]*model.Post
+	known       map[bulk.Key]*model.Post
+	communities map[string]*model.Community
+	fresh       []*postDraft
+	amended     map[id.ID]*model.Post
 }
 
-func (b *postBatch) load(ctx context.Context, batch []importfile.Post) error {
+func (b *postBatch) load(ctx context.Context, batch []importfile.Post) (err error) {
 	if err := b.people.find(ctx, slice.Map(batch, func(p importfile.Post) string { return p.Author })); err != nil {
+		return err
+	}
+	named := slices.DeleteFunc(slice.Map(batch, func(p importfile.Post) string { return p.Community }), func(name string) bool { return name == "" })
+	if b.communities, err = b.Communities.ByExternalIDs(ctx, named); err != nil {
 		return err
 	}
 	var drafts []*postDraft
@@ -92,9 +98,16 @@ func (b *postBatch) draft(row *importfile.Post) *postDraft {
 	if text.CheckExternalID("id", row.ID) == nil { // A longer id still names its post in other files.
 		draft.ExternalID = row.ID
 	}
+	var in id.ID
+	if found := b.communities[row.Community]; found != nil {
+		in = found.ID
+	} else if row.Community != "" && !row.Private {
+		b.skips.add(row.Line, UnknownCommunity, quote(row.Community))
+		return nil
+	}
 	var err error
 	draft.Content, err = b.parseContent(custom.Post, row.Content)
-	if err := cmp.Or(err, draft.SetAudience(row.Audience), draft.Check()); err != nil {
+	if err := cmp.Or(err, draft.SetAudience(row.Audience, in), draft.Check()); err != nil {
 		b.skips.add(row.Line, BadValue, err.Error())
 		return nil
 	}
@@ -172,14 +185,24 @@ func mayAmend(p *model.Post) bool { return p.ID == 0 || post.Amendable(p) }
 // restrict gives a known post the draft's audience if that is narrower, and reports whether it has. A draft by
 // another user means another post. Only a deleted one can lack its author.
 func (b *postBatch) restrict(earlier *model.Post, draft *postDraft) bool {
-	if earlier == nil || draft.Author != 0 && draft.Author != earlier.Author || !post.Narrows(draft.Audience, earlier.Audience) {
+	if earlier == nil || draft.Author != 0 && draft.Author != earlier.Author {
 		return false
 	}
-	if !mayAmend(earlier) {
+	audience := draft.Audience
+	if draft.Community != 0 && draft.Community != earlier.Community { // It cannot move there, and must not show where it is.
+		audience = model.AudienceOnlyMe
+	}
+	switch {
+	case !post.Narrows(audience, earlier.Audience):
+		return false
+	case earlier.Community != 0 && earlier.ID != 0:
+		b.skips.add(draft.row.Line, StaysInCommunity, quote(draft.row.ID))
+		return false
+	case !mayAmend(earlier):
 		b.skips.add(draft.row.Line, StaysVisible, quote(draft.row.ID))
 		return false
 	}
-	earlier.Audience = draft.Audience
+	earlier.Audience, earlier.Community = audience, 0
 	b.report.Restricted++
 	b.amend(earlier)
 	return true
@@ -221,7 +244,18 @@ func (b *postBatch) store(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return b.Posts.Import(ctx, slice.Map(b.fresh, func(d *postDraft) *post.Imported { return &d.Imported }))
+	if err := b.Posts.Import(ctx, slice.Map(b.fresh, func(d *postDraft) *post.Imported { return &d.Imported })); err != nil {
+		return err
+	}
+	// A community's post is in another slot than its files. Those of every known one are bound, in case an earlier run was
+	// killed in between.
+	var attached []media.Attached
+	for _, p := range b.known {
+		if p != nil && p.Community != 0 && len(p.Media) > 0 {
+			attached = append(attached, media.Attached{To: id.Post.Of(p.ID), Files: p.Media})
+		}
+	}
+	return b.Files.BindImported(ctx, attached)
 }
 
 func (b *postBatch) countFresh() {

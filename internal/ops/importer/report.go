@@ -14,14 +14,14 @@ type Report struct {
 	Rows int
 	// DeletedUsers are those of AccountsMade that only keep the place of a deleted user.
 	AccountsMade, DeletedUsers int
-	// Added counts the new relations, posts, likes or comments, or the existing accounts that a users file
+	// Added counts the new rows of the file's kind, or the existing accounts that a users file
 	// filled in. Requests counts the new follow requests.
 	Added, Requests int
 	// These count added posts: Defaulted those that named no audience and are PUBLIC, Narrowed those whose
 	// audience needs a list and are ONLY_ME, and Private those that the file marks so.
 	Defaulted, Narrowed, Private int
 	// These count what existed: Completed the posts or comments that were filled in, Restricted the accounts
-	// made private, posts narrowed or comments deleted, and Suspended the accounts suspended.
+	// made private, posts or communities narrowed, comments deleted or members banned, and Suspended the accounts suspended.
 	Completed, Restricted, Suspended int
 	// Present counts what was there already, and is unchanged.
 	Present int
@@ -64,7 +64,10 @@ func (r *Report) print(out io.Writer, kind Kind) {
 	lineIfAny(r.Private, "of them ONLY_ME, since the file marks them as private")
 	lineIfAny(r.Requests, "follow requests added")
 	lineIfAny(r.Completed, "existing "+string(kind)+" filled in")
-	lineIfAny(r.Restricted, map[Kind]string{Users: "existing accounts made private", Posts: "existing posts given a narrower audience", Comments: "existing comments deleted"}[kind])
+	lineIfAny(r.Restricted, map[Kind]string{
+		Users: "existing accounts made private", Posts: "existing posts given a narrower audience", Comments: "existing comments deleted",
+		Communities: "existing communities given a narrower access", Memberships: "existing memberships turned into bans",
+	}[kind])
 	lineIfAny(r.Suspended, "existing accounts suspended")
 	lineIfAny(r.Files, "files stored")
 	line(r.Present, "already there")

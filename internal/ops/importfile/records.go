@@ -1,7 +1,6 @@
 package importfile
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -39,8 +38,10 @@ type Post struct {
 	Content
 	CreatedAt time.Time
 	// Audience is empty, or spelled like ONLY_ME. It is not checked against the valid audiences.
-	Audience         string
-	Kind             string
+	Audience string
+	Kind     string
+	// Community is empty, or the file's own id of a community.
+	Community        string
 	Private, Deleted bool
 }
 
@@ -94,12 +95,12 @@ func OpenUsers(path string, options Options) (*File[User], error) {
 // OpenPosts checks a CSV or JSON Lines file of posts.
 func OpenPosts(path string, options Options) (*File[Post], error) {
 	cs := slices.Concat(columns{required("id", "post_id", "external_id")}, contentColumns(options),
-		columns{optional("kind"), guarded("audience", "visibility", "privacy")}, flag("private"), flag("deleted"))
+		columns{optional("kind"), guarded("audience", "visibility", "privacy"), guarded("community_id", "community")}, flag("private"), flag("deleted"))
 	return openTable(path, options, cs, func(r *row) Post {
 		deleted := r.flag("deleted")
 		return Post{
 			Line: r.line, ID: r.id("id"), Author: r.author(deleted), Content: r.content(deleted), CreatedAt: r.time("created_at"),
-			Audience: r.audience(), Kind: r.trimmed("kind"), Private: r.flag("private"), Deleted: deleted,
+			Audience: r.audience(), Kind: r.trimmed("kind"), Community: r.id("community_id"), Private: r.flag("private"), Deleted: deleted,
 		}
 	})
 }
@@ -172,14 +173,11 @@ func (r *row) content(deleted bool) Content {
 // audience returns the audience that the row's columns name. If there are several, PUBLIC gives way to any other.
 func (r *row) audience() (audience string) {
 	const public = "PUBLIC"
-	for i := range r.columns {
-		if r.columns[i].name != "audience" || isNull(r.cells[i]) {
-			continue
-		}
-		switch named := constant(r.cells[i]); {
+	for _, named := range r.words("audience") {
+		switch {
 		case audience == "" || audience == public:
-			audience = cmp.Or(named, audience)
-		case named != "" && named != public && named != audience:
+			audience = named
+		case named != public && named != audience:
 			r.fail(fmt.Sprintf("the row has two audiences, %s and %s", quote(audience), quote(named)))
 		}
 	}

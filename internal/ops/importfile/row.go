@@ -138,6 +138,24 @@ func (r *row) time(name string) time.Time {
 	return t
 }
 
+// optionalTime returns zero for an empty cell.
+func (r *row) optionalTime(name string) time.Time {
+	if r.trimmed(name) == "" {
+		return time.Time{}
+	}
+	return r.time(name)
+}
+
+// words returns the cells of a guarded column that are not empty, each spelled as constant does.
+func (r *row) words(name string) (words []string) {
+	for i := range r.columns {
+		if word := constant(r.cells[i]); r.columns[i].name == name && !isNull(r.cells[i]) && word != "" {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
 // timeOrFlaw returns why a date cannot be read, and leaves the row usable.
 func (r *row) timeOrFlaw(name string) (t time.Time, flaw string) {
 	value := r.trimmed(name)

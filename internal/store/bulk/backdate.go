@@ -37,14 +37,21 @@ func (m Moment) next() Moment    { return MomentOf(id.ID(m).Time().Add(time.Mill
 // Only the holder of the import lock may use a Backdater.
 type Backdater struct {
 	shards *shard.Set
-	used   map[Moment]int
+	// table is the one whose ids show which are used.
+	table string
+	used  map[Moment]int
 	// spilled maps a full moment to the later moment that takes its rows.
 	spilled map[Moment]Moment
 }
 
 // NewBackdater loads the used ids of the expected moments in advance.
 func NewBackdater(ctx context.Context, shards *shard.Set, expected []Moment) (*Backdater, error) {
-	b := &Backdater{shards: shards, used: map[Moment]int{}, spilled: map[Moment]Moment{}}
+	return NewTableBackdater(ctx, shards, importkey.Table, expected)
+}
+
+// NewTableBackdater is NewBackdater for rows that have no keys, and whose ids need to be unique only within their table.
+func NewTableBackdater(ctx context.Context, shards *shard.Set, table string, expected []Moment) (*Backdater, error) {
+	b := &Backdater{shards: shards, table: table, used: map[Moment]int{}, spilled: map[Moment]Moment{}}
 	for _, m := range expected {
 		b.used[m] = 0
 	}
@@ -72,20 +79,24 @@ func (b *Backdater) Take(ctx context.Context, wanted Moment) (id.ID, error) {
 	}
 }
 
-// load reads how many ids each moment has used. It first finds the moments whose first id is taken, and looks
-// for the last id only in those. Most moments are empty, and the first query is far cheaper.
+// load reads how many ids each moment has used. Among keys, it first finds the moments whose first id is taken, and looks
+// for the last id only in those. Most moments are empty, and the first query is far cheaper. Another table's rows come and go, so
+// there a free first id proves nothing.
 func (b *Backdater) load(ctx context.Context, moments []Moment) error {
 	firsts := make([]id.ID, len(moments))
 	for n, m := range moments {
 		firsts[n], b.used[m] = id.ID(m), 0
 	}
 	begun, err := shard.Gather(ctx, b.shards, firsts, func(ctx context.Context, db *shard.DB, firsts []id.ID) ([]id.ID, error) {
+		if b.table != importkey.Table {
+			return firsts, nil
+		}
 		return db.ImportKey.Query().Where(shard.Keyed(importkey.FieldID, firsts...)).IDs(ctx)
 	})
 	if err != nil {
 		return err
 	}
-	lasts, err := shard.GatherBy(ctx, b.shards, begun, id.ID.Slot, momentsPerStatement, readLasts)
+	lasts, err := shard.GatherBy(ctx, b.shards, begun, id.ID.Slot, momentsPerStatement, b.readLasts)
 	for _, last := range lasts {
 		m := MomentOf(last.Time(), last.Slot())
 		b.used[m] = int(last-id.ID(m)) + 1
@@ -93,11 +104,11 @@ func (b *Backdater) load(ctx context.Context, moments []Moment) error {
 	return err
 }
 
-func readLasts(ctx context.Context, db *shard.DB, firsts []id.ID) (lasts []id.ID, err error) {
+func (b *Backdater) readLasts(ctx context.Context, db *shard.DB, firsts []id.ID) (lasts []id.ID, err error) {
 	selects := make([]string, len(firsts))
 	for n, first := range firsts {
 		selects[n] = fmt.Sprintf("SELECT * FROM (SELECT id FROM %s WHERE slot = %d AND id BETWEEN %d AND %d ORDER BY id DESC LIMIT 1) AS l",
-			importkey.Table, first.Slot(), first, Moment(first).nth(id.ImportsPerMilli-1))
+			b.table, first.Slot(), first, Moment(first).nth(id.ImportsPerMilli-1))
 	}
 	var last int64
 	err = db.Select(ctx, entsql.Expr(strings.Join(selects, " UNION ALL ")), func() { lasts = append(lasts, id.ID(last)) }, &last)

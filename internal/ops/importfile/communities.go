@@ -1,0 +1,137 @@
+package importfile
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kith/kith/internal/model"
+)
+
+// Community is a community under the file's own ID.
+type Community struct {
+	Line                         int
+	ID, Owner, Name, Description string
+	Access                       model.CommunityAccess
+	Posting                      model.CommunityPosting
+	Custom                       string
+	// CreatedAt is zero if the row has no date.
+	CreatedAt time.Time
+	Deleted   bool
+}
+
+// Membership gives User a status in the community with the file's own id CommunityID.
+type Membership struct {
+	Line              int
+	CommunityID, User string
+	// Status is Outsider if the membership has ended, or was refused.
+	Status model.MemberStatus
+	// JoinedAt is zero if the row has no date.
+	JoinedAt time.Time
+}
+
+// OpenCommunities checks a CSV or JSON Lines file of communities.
+func OpenCommunities(path string, options Options) (*File[Community], error) {
+	// It has no default. OPEN could show what was private, and any other could never be changed to OPEN.
+	access := guarded("access", "privacy", "visibility")
+	access.required, access.unless = true, []string{"private", opposite + "private"}
+	cs := slices.Concat(columns{
+		required("id", "community_id", "group_id", "external_id"), required("name", "title"), userColumn(options, "owner", "creator"), access,
+		optional("description", "about"), optional("posting"), optional("created_at", "created"), structured("custom"),
+	}, flag("private"), flag("deleted"))
+	return openTable(path, options, cs, func(r *row) Community {
+		return Community{
+			Line: r.line, ID: r.id("id"), Owner: r.user("owner"), Name: r.trimmed("name"), Description: r.trimmed("description"),
+			Access: r.access(), Posting: r.posting(), Custom: r.custom(), CreatedAt: r.optionalTime("created_at"), Deleted: r.flag("deleted"),
+		}
+	})
+}
+
+// access returns the narrowest access that the row's columns name. Products mean different things by "private". It
+// is read as SECRET, which shows the least, and which the owner can still change to CLOSED.
+func (r *row) access() model.CommunityAccess {
+	var named []model.CommunityAccess
+	for _, word := range r.words("access") {
+		switch word {
+		case "OPEN", "PUBLIC":
+			named = append(named, model.AccessOpen)
+		case "CLOSED":
+			named = append(named, model.AccessClosed)
+		case "SECRET", "PRIVATE", "HIDDEN":
+			named = append(named, model.AccessSecret)
+		default:
+			r.fail(fmt.Sprintf("access %s is not OPEN, CLOSED or SECRET", quote(word)))
+		}
+	}
+	switch {
+	case r.flag("private"):
+		return model.AccessSecret
+	case len(named) > 0:
+		return slices.MaxFunc(named, model.CommunityAccess.Compare)
+	case len(r.words("private"))+len(r.words(opposite+"private")) == 0:
+		r.fail("access is missing")
+	}
+	return model.AccessOpen
+}
+
+func (r *row) posting() model.CommunityPosting {
+	switch word := constant(r.trimmed("posting")); word {
+	case "", "MEMBERS":
+	case "MODERATORS":
+		return model.ModeratorsPost
+	default:
+		r.fail(fmt.Sprintf("posting %s is not MEMBERS or MODERATORS", quote(word)))
+	}
+	return model.MembersPost
+}
+
+// OpenMemberships checks a CSV or JSON Lines file of memberships.
+func OpenMemberships(path string, options Options) (*File[Membership], error) {
+	cs := slices.Concat(columns{
+		required("community_id", "community", "group_id", "group"), userColumn(options, "user", "member"),
+		guarded("role"), guarded("status", "state"), optional("joined_at", "joined", "join_date", "created_at", "created"),
+	}, flag("pending"), flag("banned"), flag("deleted", "left", "removed"))
+	return openTable(path, options, cs, func(r *row) Membership {
+		return Membership{Line: r.line, CommunityID: r.id("community_id"), User: r.user("user"), Status: r.memberStatus(), JoinedAt: r.optionalTime("joined_at")}
+	})
+}
+
+// memberStatus reads the role and the status together, since some products keep both in one column. Whatever keeps a user
+// out wins over their role, and a ban wins over all else.
+func (r *row) memberStatus() model.MemberStatus {
+	var named []model.MemberStatus
+	for _, word := range append(r.words("role"), r.words("status")...) {
+		status, known := memberWord(word)
+		if !known {
+			r.fail(fmt.Sprintf("%s is no role or status such as owner, moderator, member, pending, invited, banned or left", quote(word)))
+		}
+		named = append(named, status)
+	}
+	flagged := map[model.MemberStatus]bool{model.Banned: r.flag("banned"), model.Outsider: r.flag("deleted"), model.Requested: r.flag("pending")}
+	for _, status := range []model.MemberStatus{model.Banned, model.Outsider, model.Requested, model.Invited, model.Owner, model.Moderator} {
+		if flagged[status] || slices.Contains(named, status) {
+			return status
+		}
+	}
+	return model.Member
+}
+
+func memberWord(word string) (status model.MemberStatus, known bool) {
+	switch word {
+	case "OWNER", "CREATOR":
+		return model.Owner, true
+	case "MODERATOR", "MOD", "ADMIN", "ADMINISTRATOR":
+		return model.Moderator, true
+	case "MEMBER", "USER", "ACTIVE", "ACCEPTED", "APPROVED", "CONFIRMED", "JOINED":
+		return model.Member, true
+	case "INVITED":
+		return model.Invited, true
+	case "PENDING", "REQUESTED", "WAITING":
+		return model.Requested, true
+	case "BANNED", "BLOCKED":
+		return model.Banned, true
+	case "LEFT", "REMOVED", "KICKED", "REJECTED", "DECLINED", "DELETED", "INACTIVE":
+		return model.Outsider, true
+	}
+	return model.Outsider, false
+}
