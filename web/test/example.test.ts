@@ -3,6 +3,7 @@ import { describe } from "node:test";
 import { accessibility } from "./example/accessibility";
 import { accounts } from "./example/accounts";
 import { chat } from "./example/chat";
+import { friends } from "./example/friends";
 import { live } from "./example/live";
 import { paging } from "./example/paging";
 import { posts } from "./example/posts";
@@ -10,7 +11,7 @@ import { perform } from "./example/stage";
 import { writing } from "./example/writing";
 import { withoutStores } from "./stores";
 
-const scenarios = { ...accounts, ...posts, ...paging, ...writing, ...chat, ...live };
+const scenarios = { ...accounts, ...friends, ...posts, ...paging, ...writing, ...chat, ...live };
 
 void describe("the example app on one binary", () => perform("embedded", { ...scenarios, ...accessibility }));
 

@@ -37,6 +37,8 @@ export interface Kith extends Server {
   crash(meanwhile?: () => Promise<void>): Promise<void>;
   createKey(scopes: string): Promise<string>;
   grantAdmin(handle: string): Promise<unknown>;
+  /** The latest code that it has logged for a phone number, if any. */
+  codeSentTo(phone: string): string | undefined;
 }
 
 /** Runs the binary that KITH_BINARY names, on a free port and an empty database. */
@@ -69,6 +71,7 @@ export async function startKith(command: "serve" | "demo", ...flags: string[]): 
     },
     createKey: async (scopes) => (await run("key", "create", "test", "--scope", scopes)).stdout.trim(),
     grantAdmin: (handle) => run("admin", "grant", handle),
+    codeSentTo: (phone) => running.codes.get(phone),
     stop: () => running.stop().finally(() => rm(data, { recursive: true, force: true })),
   };
 }
@@ -78,9 +81,14 @@ function binary(): string {
   return process.env.KITH_BINARY;
 }
 
-async function launch(args: string[]): Promise<Server & { kill(): Promise<unknown> }> {
+async function launch(args: string[]): Promise<Server & { codes: Map<string, string>; kill(): Promise<unknown> }> {
   // Kith needs the PATH to find vips. Without the rest, a developer's KITH_MYSQL cannot lead the tests to real data.
-  const child = spawn(binary(), args, { env: { PATH: process.env.PATH }, stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(binary(), args, { env: { PATH: process.env.PATH }, stdio: ["ignore", "pipe", "pipe"] });
+  const codes = new Map<string, string>();
+  createInterface(child.stderr).on("line", (line) => {
+    const [, phone, code] = /phone=(\S+) code=(\d+)/.exec(line) ?? [];
+    return phone && code ? codes.set(phone, code) : console.error(line);
+  });
   const kill = () => child.kill("SIGKILL");
   process.once("exit", kill);
   const exited = once(child, "close").finally(() => process.off("exit", kill));
@@ -93,7 +101,7 @@ async function launch(args: string[]): Promise<Server & { kill(): Promise<unknow
         child.kill("SIGTERM");
         assert.deepEqual(await exited, [0, null]);
       };
-      return { origin, endpoint: `${origin}/graphql`, stop, kill: () => (kill(), exited) };
+      return { origin, endpoint: `${origin}/graphql`, codes, stop, kill: () => (kill(), exited) };
     }
   }
   await exited;

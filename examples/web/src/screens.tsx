@@ -13,6 +13,9 @@ import { Thread } from "./chat/Thread";
 import { Wallet } from "./money/Wallet";
 import { Winners } from "./money/Winners";
 import { Notifications } from "./notifications/Notifications";
+import { AudienceListPage, AudienceLists } from "./people/AudienceLists";
+import { Contacts } from "./people/Contacts";
+import { Friendship } from "./people/Friendship";
 import { KeptList } from "./people/KeptList";
 import { People } from "./people/People";
 import { Profile } from "./people/Profile";
@@ -32,6 +35,12 @@ export const screens: RouteObject[] = [
   { path: "trash", Component: Trash },
   { path: "people", Component: People },
   { path: "u/:handle", Component: Profile },
+  { path: "u/:handle/befriend", element: <Friendship name="request" /> },
+  { path: "u/:handle/remark", element: <Friendship name="remark" /> },
+  { path: "contacts", Component: Contacts },
+  { path: "lists", Component: AudienceLists },
+  { path: "lists/:id", Component: AudienceListPage },
+  { path: "friend-requests", element: <KeptList name="friendRequests" /> },
   { path: "requests", element: <KeptList name="requests" /> },
   { path: "blocked", element: <KeptList name="blocked" /> },
   { path: "muted", element: <KeptList name="muted" /> },

@@ -32,6 +32,8 @@ async function checkEveryScreen({ ann, ben, fund, register, visit }: Stage, widt
   await ann.must('mutation { createShortLink(url: "https://example.com/") { id } updatePrivacy(input: { isPrivate: true }) { id } }');
   await cat.towards(ann, "follow");
   await ann.towards(dan, "block");
+  await cat.must('mutation ($id: ID!) { requestFriend(userId: $id, greeting: "We met at the wall") { id } }', { id: ann.id });
+  const { list } = await ann.must<{ list: { id: string } }>('mutation ($id: ID!) { list: createAudienceList(name: "Family", userIds: [$id]) { id } }', { id: ben.id });
   const group = await ann.make("createGroup", "CreateGroupInput", { title: "Climbers", memberIds: [ben.id] });
   await ben.say(group, "Hello");
   await ann.say(group, "Hello yourself");
@@ -48,13 +50,16 @@ async function checkEveryScreen({ ann, ben, fund, register, visit }: Stage, widt
   await button(page, "Remove photo").waitFor();
   await publish(page, "A photo");
   await page.getByLabel("Audience").selectOption("Chosen friends");
-  await page.getByRole("checkbox").waitFor();
+  await page.getByRole("checkbox", { name: ben.handle }).waitFor();
+  await page.getByRole("checkbox", { name: "Family" }).waitFor();
   await entry(post(page, "A photo"), "Edit");
   faults.push(...(await faultsOf(page)));
 
   const screens = {
     [`/posts/${own}`]: "A reply", [`/posts/${own}/edit`]: "Change audience", "/topics/bread": "No public post", "/favorites": "Hello", "/trash": "Deleted",
     "/people?q=ben": "@ben", [`/u/${cat.handle}`]: "Accept request", [`/u/${ann.handle}?tab=friends`]: "@ben", "/requests": "@cat", "/blocked": "@dan",
+    "/friend-requests": "We met", [`/u/${cat.handle}/befriend`]: "Greeting", [`/u/${ben.handle}/remark`]: "Your name for them",
+    "/contacts": "Phone numbers", "/lists": "Family", [`/lists/${list.id}`]: "Remove",
     "/notifications": "A comment", "/chats": "Climbers", "/chats/new": "@ben", [`/chats/${group}/group`]: "Owner",
     [`/packets/${sent.message.redPacket.id}`]: ben.handle, "/wallet": "Red packet sent", [`/report/${ben.id}`]: "What is wrong?",
     "/settings": "Wallet", "/settings/profile": "Bio", "/settings/privacy": "Private account", "/settings/devices": "This device",

@@ -33,13 +33,15 @@ export const createCache = () => new InMemoryCache({
     Viewer: {
       fields: {
         ...paged("notifications", "favorites", "conversations", "deletedPosts", "shortLinks"),
-        ...paged("followRequests", "blockedUsers", "mutedUsers", "hiddenFromUsers"),
+        ...paged("friendRequests", "followRequests", "blockedUsers", "mutedUsers", "hiddenFromUsers"),
         devices: { merge: false },
+        audienceLists: { merge: false },
       },
     },
     User: {
       fields: { ...paged("posts"), followers: joinedPages(["search"]), following: joinedPages(["search"]), friends: joinedPages(["search"]) },
     },
+    AudienceList: { fields: paged("members") },
     Topic: { fields: paged("posts") },
     Post: { fields: { ...paged("comments", "likers"), entities: { merge: false }, media: { merge: false } } },
     Conversation: {

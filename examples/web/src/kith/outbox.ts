@@ -25,6 +25,7 @@ export interface Draft {
   about?: { id: string; label: string };
   audience?: Audience;
   audienceUserIds?: string[];
+  audienceListIds?: string[];
 }
 
 /** A draft that the user has sent, and that Kith has not confirmed yet. */

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from "react";
 
 import { graphql } from "../generated";
-import type { PersonFragment } from "../generated/graphql";
 import { useList } from "../kith/useList";
 import { Endless } from "../ui/Endless";
+import type { ListedPerson } from "./Person";
 import { useUserChanges } from "./relations";
 
 const lists = {
@@ -29,7 +29,7 @@ export type ListName = keyof typeof lists;
 interface Props {
   userId: string;
   name: ListName;
-  children: (person: PersonFragment) => ReactNode;
+  children: (person: ListedPerson) => ReactNode;
 }
 
 /** One of a user's lists. The server does the searching, so it covers pages that are not loaded. */

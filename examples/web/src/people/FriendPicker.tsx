@@ -1,6 +1,6 @@
 import { useMe } from "../kith/viewer";
 import { Circle } from "./Circle";
-import { Avatar } from "./Person";
+import { Avatar, Handle } from "./Person";
 
 export function FriendPicker({ label, ids, onChange }: { label: string; ids: string[]; onChange: (ids: string[]) => void }) {
   const toggle = (id: string) => onChange(ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]);
@@ -11,7 +11,7 @@ export function FriendPicker({ label, ids, onChange }: { label: string; ids: str
         {(friend) => (
           <label className="row">
             <Avatar of={friend} />
-            <div><bdi>{friend.displayName}</bdi><small>@{friend.handle}</small></div>
+            <div><bdi>{friend.displayName}</bdi><Handle of={friend} /></div>
             <input type="checkbox" checked={ids.includes(friend.id)} onChange={() => toggle(friend.id)} />
           </label>
         )}

@@ -8,6 +8,15 @@ import { PersonRow } from "./Person";
 import { type RelationChange, useChangeRelation, useUserChanges } from "./relations";
 
 const lists = {
+  friendRequests: {
+    title: "Friend requests",
+    query: graphql(`
+      query FriendRequests($from: String) {
+        viewer { id list: friendRequests(after: $from) { ...PersonList edges { node { id relationship { id greeting } } } } }
+      }
+    `),
+    actions: { Accept: "acceptFriend", Decline: "unfriend" },
+  },
   requests: {
     title: "Follow requests",
     query: graphql(`query Requests($from: String) { viewer { id list: followRequests(after: $from) { ...PersonList } } }`),

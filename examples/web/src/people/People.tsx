@@ -1,4 +1,4 @@
-import { useSearchParams } from "react-router";
+import { Link, useSearchParams } from "react-router";
 
 import { graphql } from "../generated";
 import { useData } from "../kith/useData";
@@ -20,6 +20,7 @@ export function People() {
   return (
     <>
       <h1>People</h1>
+      <div className="buttons"><Link className="button" to="/friend-requests">Friend requests</Link><Link className="button" to="/contacts">Find by phone</Link></div>
       <input type="search" aria-label="Search everyone" placeholder="Search everyone" maxLength={50} defaultValue={text}
         onChange={(event) => setParams({ q: event.target.value }, { replace: true })} />
       <section className="card list">{query ? <Matches query={query} /> : <Suggestions />}</section>

@@ -5,7 +5,7 @@ import { graphql } from "../generated";
 import type { PersonFragment } from "../generated/graphql";
 
 graphql(`fragment Person on User { id handle displayName avatarUrl badges }`);
-graphql(`fragment PersonList on UserConnection { edges { cursor node { ...Person } } pageInfo { ...More } }`);
+graphql(`fragment PersonList on UserConnection { edges { cursor node { ...Person relationship { id remark } } } pageInfo { ...More } }`);
 
 export function Avatar({ of }: { of: { displayName: string; avatarUrl?: string | null } }) {
   if (of.avatarUrl) {
@@ -25,13 +25,22 @@ export function Name({ of }: { of: PersonFragment }) {
   );
 }
 
+export type ListedPerson = PersonFragment & { relationship?: { remark?: string | null; greeting?: string | null } | null };
+
+/** What goes under a display name: the handle, and the viewer's remark. */
+export function Handle({ of }: { of: ListedPerson }) {
+  const remark = of.relationship?.remark;
+  return <small>@{of.handle}{remark && <> · <bdi>{remark}</bdi></>}</small>;
+}
+
 /** A user in a list, with what can be done about them. */
-export function PersonRow({ person, children }: { person: PersonFragment; children?: ReactNode }) {
+export function PersonRow({ person, children }: { person: ListedPerson; children?: ReactNode }) {
+  const greeting = person.relationship?.greeting;
   return (
     <div className="person">
       <Link className="row" to={`/u/${person.handle}`}>
         <Avatar of={person} />
-        <div><b><bdi>{person.displayName}</bdi></b><small>@{person.handle}</small></div>
+        <div><b><bdi>{person.displayName}</bdi></b><Handle of={person} />{greeting && <p className="text" dir="auto">{greeting}</p>}</div>
       </Link>
       {children}
     </div>

@@ -15,7 +15,7 @@ import { Avatar, PersonRow } from "./Person";
 import { RelationButtons } from "./RelationButtons";
 import { useUserChanges } from "./relations";
 
-const ProfileOf = graphql(`
+export const ProfileOf = graphql(`
   query ProfileOf($handle: String!) { user(handle: $handle) { ...Person ...Standing bio area isPrivate } }
 `);
 
@@ -32,7 +32,7 @@ export function Profile() {
   if (!user) {
     return <Placeholder request={request}>There is no such account.</Placeholder>;
   }
-  const facts = [`@${user.handle}`, user.area, user.isPrivate && "Private", user.relationship?.followedBy && "Follows you"];
+  const facts = [`@${user.handle}`, user.relationship?.remark, user.area, user.isPrivate && "Private", user.relationship?.followedBy && "Follows you"];
   return (
     <>
       <header className="card profile">
@@ -41,6 +41,7 @@ export function Profile() {
         <small>{facts.filter(Boolean).join(" · ")}</small>
         {user.bio && <p className="text" dir="auto">{user.bio}</p>}
         <p className="quiet">{count(user.followerCount ?? 0, "follower")} · {user.followingCount} following</p>
+        {user.relationship?.friendRequestedBy && <p className="text">Wants to be your friend. <bdi>{user.relationship.greeting}</bdi></p>}
         <div className="buttons">
           {user.id === me.id ? <><Link className="button" to="/settings">Settings</Link><SignOut /></> : <RelationButtons user={user} />}
         </div>

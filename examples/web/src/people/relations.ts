@@ -8,7 +8,7 @@ import { useLive } from "../kith/useLive";
 graphql(`
   fragment Standing on User {
     id followerCount followingCount
-    relationship { id following followedBy friends requested requestedBy blocking muting hidingPosts }
+    relationship { id following followedBy friends requested requestedBy blocking muting hidingPosts friendRequested friendRequestedBy greeting remark }
   }
 `);
 
@@ -17,6 +17,8 @@ const changes = {
   unfollow: graphql(`mutation Unfollow($id: ID!) { user: unfollow(userId: $id) { ...Standing } }`),
   accept: graphql(`mutation Accept($id: ID!) { user: acceptFollowRequest(userId: $id) { ...Standing } }`),
   removeFollower: graphql(`mutation RemoveFollower($id: ID!) { user: removeFollower(userId: $id) { ...Standing } }`),
+  acceptFriend: graphql(`mutation AcceptFriend($id: ID!) { user: acceptFriend(userId: $id) { ...Standing } }`),
+  unfriend: graphql(`mutation Unfriend($id: ID!) { user: unfriend(userId: $id) { ...Standing } }`),
   block: graphql(`mutation Block($id: ID!) { user: block(userId: $id) { ...Standing } }`),
   unblock: graphql(`mutation Unblock($id: ID!) { user: unblock(userId: $id) { ...Standing } }`),
   mute: graphql(`mutation Mute($id: ID!) { user: mute(userId: $id) { ...Standing } }`),
@@ -30,8 +32,8 @@ export type RelationChange = keyof typeof changes;
 export function useChangeRelation() {
   const client = useApolloClient();
   return async (change: RelationChange, id: string) => {
-    await client.mutate({ mutation: changes[change], variables: { id } });
-    if (change === "unfollow" || change === "mute" || change === "block") {
+    const { data } = await client.mutate({ mutation: changes[change], variables: { id } });
+    if (data?.user?.relationship?.following === false || change === "mute") {
       dropFromFeeds(client.cache, id);
     }
   };
