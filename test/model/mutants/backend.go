@@ -39,7 +39,7 @@ var externalIDFiles = []file{
 		{"a user's external id can be changed", "«string(current.ExternalID) != externalID»", "false"},
 	}},
 	{"internal/feature/post/external.go", []mutation{
-		{"an external id returns another author's post", "«existing.AuthorID != author»", "false"},
+		{"an external id returns another author's post", "«authorOf(existing) != author»", "false"},
 		{"an external id returns a post in the trash", "«existing.DeletedAt != 0»", "false"},
 	}},
 }
@@ -82,6 +82,6 @@ var eventFiles = []file{
 		{"a full page ends the log", "page.More = «true»", "false"},
 	}},
 	{"internal/feature/eventlog/describe.go", []mutation{
-		{"events lose an erased user's external id", "«u.State == model.Deleted»", "false"},
+		{"events lose an erased user's external id", "«u.State != model.Deleted»", "true"},
 	}},
 }
