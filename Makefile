@@ -54,7 +54,7 @@ test-web: build web/node_modules examples/web/node_modules examples/backend/node
 
 OPERATIONS ?= 100000
 soak:
-	KITH_SOAK_OPERATIONS=$(OPERATIONS) go test -count=1 -timeout 0 -v -run TestServersAgreeWithTheModel ./test/model
+	KITH_SOAK_OPERATIONS=$(OPERATIONS) go test -count=1 -timeout 0 -v -run AgreeWithTheModel ./test/model
 
 # Breaks one rule at a time, and fails unless the model test notices.
 mutants:

@@ -3,6 +3,7 @@ import { describe } from "node:test";
 import { accessibility } from "./example/accessibility";
 import { accounts } from "./example/accounts";
 import { chat } from "./example/chat";
+import { communities } from "./example/communities";
 import { friends } from "./example/friends";
 import { live } from "./example/live";
 import { paging } from "./example/paging";
@@ -11,7 +12,7 @@ import { perform } from "./example/stage";
 import { writing } from "./example/writing";
 import { withoutStores } from "./stores";
 
-const scenarios = { ...accounts, ...friends, ...posts, ...paging, ...writing, ...chat, ...live };
+const scenarios = { ...accounts, ...friends, ...communities, ...posts, ...paging, ...writing, ...chat, ...live };
 
 void describe("the example app on one binary", () => perform("embedded", { ...scenarios, ...accessibility }));
 

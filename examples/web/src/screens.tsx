@@ -10,6 +10,10 @@ import { Settings } from "./account/Settings";
 import { Chats } from "./chat/Chats";
 import { Group, NewGroup } from "./chat/Group";
 import { Thread } from "./chat/Thread";
+import { Communities } from "./communities/Communities";
+import { CommunitySettings, NewCommunity } from "./communities/CommunityForm";
+import { CommunityPage } from "./communities/CommunityPage";
+import { Invite } from "./communities/Invite";
 import { Wallet } from "./money/Wallet";
 import { Winners } from "./money/Winners";
 import { Notifications } from "./notifications/Notifications";
@@ -45,6 +49,11 @@ export const screens: RouteObject[] = [
   { path: "blocked", element: <KeptList name="blocked" /> },
   { path: "muted", element: <KeptList name="muted" /> },
   { path: "hidden", element: <KeptList name="hidden" /> },
+  { path: "communities", Component: Communities },
+  { path: "communities/new", Component: NewCommunity },
+  { path: "communities/:id", Component: CommunityPage },
+  { path: "communities/:id/invite", Component: Invite },
+  { path: "communities/:id/settings", Component: CommunitySettings },
   { path: "notifications", Component: Notifications },
   { path: "chats", Component: Chats },
   { path: "chats/new", Component: NewGroup },

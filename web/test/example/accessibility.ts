@@ -34,6 +34,9 @@ async function checkEveryScreen({ ann, ben, fund, register, visit }: Stage, widt
   await ann.towards(dan, "block");
   await cat.must('mutation ($id: ID!) { requestFriend(userId: $id, greeting: "We met at the wall") { id } }', { id: ann.id });
   const { list } = await ann.must<{ list: { id: string } }>('mutation ($id: ID!) { list: createAudienceList(name: "Family", userIds: [$id]) { id } }', { id: ben.id });
+  const club = await ann.make("createCommunity", "CreateCommunityInput", { name: "Bread club", description: "One loaf a week", access: "CLOSED" });
+  await ann.make("createPost", "CreatePostInput", { text: "Rye", audience: "COMMUNITY", communityId: club });
+  await cat.must("mutation ($id: ID!) { joinCommunity(id: $id) { id } }", { id: club });
   const group = await ann.make("createGroup", "CreateGroupInput", { title: "Climbers", memberIds: [ben.id] });
   await ben.say(group, "Hello");
   await ann.say(group, "Hello yourself");
@@ -60,6 +63,8 @@ async function checkEveryScreen({ ann, ben, fund, register, visit }: Stage, widt
     "/people?q=ben": "@ben", [`/u/${cat.handle}`]: "Accept request", [`/u/${ann.handle}?tab=friends`]: "@ben", "/requests": "@cat", "/blocked": "@dan",
     "/friend-requests": "We met", [`/u/${cat.handle}/befriend`]: "Greeting", [`/u/${ben.handle}/remark`]: "Your name for them",
     "/contacts": "Phone numbers", "/lists": "Family", [`/lists/${list.id}`]: "Remove",
+    "/communities": "Bread club", [`/communities/${club}`]: "Rye", [`/communities/${club}?tab=members`]: "Owner", [`/communities/${club}?tab=requests`]: "Approve",
+    [`/communities/${club}/invite`]: "@ben", [`/communities/${club}/settings`]: "Who may post",
     "/notifications": "A comment", "/chats": "Climbers", "/chats/new": "@ben", [`/chats/${group}/group`]: "Owner",
     [`/packets/${sent.message.redPacket.id}`]: ben.handle, "/wallet": "Red packet sent", [`/report/${ben.id}`]: "What is wrong?",
     "/settings": "Wallet", "/settings/profile": "Bio", "/settings/privacy": "Private account", "/settings/devices": "This device",

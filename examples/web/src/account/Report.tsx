@@ -7,7 +7,7 @@ import { Heading } from "../ui/Heading";
 
 const SendReport = graphql(`mutation SendReport($id: ID!, $reason: String!) { report(subjectId: $id, reason: $reason) }`);
 
-/** Reports a user, a post, a comment or a message. */
+/** Reports a user, a post, a comment, a message or a community. */
 export function Report() {
   const id = useParams().id!;
   const [send, { data }] = useMutation(SendReport);

@@ -32,7 +32,7 @@ export const createCache = () => new InMemoryCache({
     },
     Viewer: {
       fields: {
-        ...paged("notifications", "favorites", "conversations", "deletedPosts", "shortLinks"),
+        ...paged("notifications", "favorites", "conversations", "deletedPosts", "shortLinks", "communities", "communityInvitations"),
         ...paged("friendRequests", "followRequests", "blockedUsers", "mutedUsers", "hiddenFromUsers"),
         devices: { merge: false },
         audienceLists: { merge: false },
@@ -42,6 +42,7 @@ export const createCache = () => new InMemoryCache({
       fields: { ...paged("posts"), followers: joinedPages(["search"]), following: joinedPages(["search"]), friends: joinedPages(["search"]) },
     },
     AudienceList: { fields: paged("members") },
+    Community: { fields: paged("posts", "members", "joinRequests", "invitedUsers", "bannedUsers") },
     Topic: { fields: paged("posts") },
     Post: { fields: { ...paged("comments", "likers"), entities: { merge: false }, media: { merge: false } } },
     Conversation: {

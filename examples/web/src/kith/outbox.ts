@@ -10,7 +10,7 @@ import { checkAge, newKey } from "./idempotency";
 import { useStorage, useStoredFolder } from "./storage";
 import { useChore } from "./useChore";
 
-/** Where something is written: the feed, a post or a conversation. */
+/** Where something is written: the feed or a community, a post, or a conversation. */
 export interface Place {
   kind: "post" | "comment" | "message";
   id: string;

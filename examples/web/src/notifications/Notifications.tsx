@@ -15,7 +15,7 @@ import { Avatar } from "../people/Person";
 import { Endless } from "../ui/Endless";
 import { Time } from "../ui/Time";
 
-graphql(`fragment Notice on Notification { id kind isRead createdAt actor { ...Person } post { id text } comment { id text } }`);
+graphql(`fragment Notice on Notification { id kind isRead createdAt actor { ...Person } post { id text } comment { id text } community { id name } }`);
 
 const NotificationPage = graphql(`
   query NotificationPage($from: String) {
@@ -44,6 +44,9 @@ const deeds: Record<NotificationKind, string> = {
   FOLLOW_ACCEPTED: "accepted your request",
   FRIEND_REQUESTED: "asked to be your friend",
   FRIEND_ACCEPTED: "accepted your friend request",
+  COMMUNITY_INVITED: "invited you to a community",
+  COMMUNITY_JOIN_REQUESTED: "asked to join your community",
+  COMMUNITY_JOIN_APPROVED: "approved your request to join",
 };
 
 export function Notifications() {
@@ -92,11 +95,12 @@ function useMarkSeen(newest: string | undefined, hasUnread: boolean): Set<string
   return wereUnread;
 }
 
-function Notice({ notice: { kind, createdAt, actor, post, comment }, isNew }: { notice: NoticeFragment; isNew: boolean }) {
+function Notice({ notice: { kind, createdAt, actor, post, comment, community }, isNew }: { notice: NoticeFragment; isNew: boolean }) {
+  const inCommunity = community && `/communities/${community.id}${kind === "COMMUNITY_JOIN_REQUESTED" ? "?tab=requests" : ""}`;
   return (
-    <Link className={isNew ? "row unread" : "row"} to={post ? `/posts/${post.id}` : `/u/${actor.handle}`}>
+    <Link className={isNew ? "row unread" : "row"} to={post ? `/posts/${post.id}` : (inCommunity ?? `/u/${actor.handle}`)}>
       <Avatar of={actor} />
-      <div><b><bdi>{actor.displayName}</bdi></b> {deeds[kind]}<small>{(comment ?? post)?.text}</small></div>
+      <div><b><bdi>{actor.displayName}</bdi></b> {deeds[kind]}<small>{(comment ?? post)?.text ?? community?.name}</small></div>
       <Time at={createdAt} />
     </Link>
   );

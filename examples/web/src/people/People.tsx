@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { Link, useSearchParams } from "react-router";
 
 import { graphql } from "../generated";
@@ -5,7 +6,7 @@ import { useData } from "../kith/useData";
 import { useList } from "../kith/useList";
 import { Endless } from "../ui/Endless";
 import { Placeholder } from "../ui/States";
-import { PersonRow } from "./Person";
+import { type ListedPerson, PersonRow } from "./Person";
 
 const SearchPeople = graphql(`
   query SearchPeople($query: String!, $from: String) { searchUsers(query: $query, after: $from) { ...PersonList } }
@@ -23,14 +24,14 @@ export function People() {
       <div className="buttons"><Link className="button" to="/friend-requests">Friend requests</Link><Link className="button" to="/contacts">Find by phone</Link></div>
       <input type="search" aria-label="Search everyone" placeholder="Search everyone" maxLength={50} defaultValue={text}
         onChange={(event) => setParams({ q: event.target.value }, { replace: true })} />
-      <section className="card list">{query ? <Matches query={query} /> : <Suggestions />}</section>
+      <section className="card list">{query ? <Matches query={query}>{(person) => <PersonRow person={person} />}</Matches> : <Suggestions />}</section>
     </>
   );
 }
 
-function Matches({ query }: { query: string }) {
+export function Matches({ query, children }: { query: string; children: (person: ListedPerson) => ReactNode }) {
   const people = useList(SearchPeople, { query }, (data) => data.searchUsers);
-  return <Endless list={people} empty="Nobody has that name.">{(person) => <PersonRow person={person} />}</Endless>;
+  return <Endless list={people} empty="Nobody has that name.">{children}</Endless>;
 }
 
 function Suggestions() {

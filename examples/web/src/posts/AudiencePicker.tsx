@@ -6,7 +6,7 @@ import { MyLists } from "../people/AudienceLists";
 import { FriendPicker } from "../people/FriendPicker";
 import { Field, Options } from "../ui/Form";
 
-export const audiences: Record<Audience, string> = {
+export const audiences: Record<Exclude<Audience, "COMMUNITY">, string> = {
   PUBLIC: "Everyone",
   FOLLOWERS: "Followers",
   FRIENDS: "Friends",

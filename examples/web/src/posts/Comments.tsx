@@ -47,7 +47,7 @@ export const sendComment: Courier = async (client, { place: { id }, draft: { tex
 };
 
 /** The newest come first, under the box, so that neither the box nor the user's own comment is below an endless list. */
-export function Comments({ postId: id, isMyPost }: { postId: string; isMyPost: boolean }) {
+export function Comments({ postId: id, mayDeleteAny }: { postId: string; mayDeleteAny: boolean }) {
   const { cache } = useApolloClient();
   const comments = useList(CommentPage, { id }, (data) => data.post?.comments);
   const place: Place = { kind: "comment", id };
@@ -64,12 +64,12 @@ export function Comments({ postId: id, isMyPost }: { postId: string; isMyPost: b
     <section className="card list">
       <SendBox label="Write a comment" place={place} />
       <Unsent place={place} />
-      <Endless list={comments} empty="No comments yet.">{(comment) => <Comment comment={comment} place={place} isMyPost={isMyPost} />}</Endless>
+      <Endless list={comments} empty="No comments yet.">{(comment) => <Comment comment={comment} place={place} mayDeleteAny={mayDeleteAny} />}</Endless>
     </section>
   );
 }
 
-function Comment({ comment, place, isMyPost }: { comment: CommentRowFragment; place: Place; isMyPost: boolean }) {
+function Comment({ comment, place, mayDeleteAny }: { comment: CommentRowFragment; place: Place; mayDeleteAny: boolean }) {
   const { id, author, text, replyTo, viewerHasLiked } = comment;
   const isMine = author.id === useMe().id;
   const changeDraft = useDraftChange(place);
@@ -90,7 +90,7 @@ function Comment({ comment, place, isMyPost }: { comment: CommentRowFragment; pl
       </div>
       <Menu label="More about this comment">
         {!isMine && <Link to={`/report/${id}`}>Report</Link>}
-        {(isMine || isMyPost) && <Action ask="Delete this comment?" run={() => remove()}>Delete</Action>}
+        {(isMine || mayDeleteAny) && <Action ask="Delete this comment?" run={() => remove()}>Delete</Action>}
       </Menu>
     </div>
   );

@@ -6,8 +6,9 @@ import { AudienceList, AudiencePicker, type Readers } from "./AudiencePicker";
 
 export const newPost: Place = { kind: "post", id: "new" };
 
-export function Composer() {
-  const writing = useDraft(newPost);
+/** Any place but `newPost` is a community, whose posts have no audience to choose. */
+export function Composer({ place }: { place: Place }) {
+  const writing = useDraft(place);
   const { draft, change } = writing;
   const [photoPicker, uploading] = usePhotoPicker(writing);
   const readers = { value: draft, onChange: (value: Readers) => change(() => value) };
@@ -19,7 +20,7 @@ export function Composer() {
       <AudienceList {...readers} />
       <footer>
         {photoPicker}
-        <AudiencePicker {...readers} />
+        {place.id === newPost.id && <AudiencePicker {...readers} />}
         <Action className="primary" disabled={uploading || !(writing.hasContent || draft.about)} run={writing.send}>Post</Action>
       </footer>
     </section>

@@ -13,8 +13,8 @@ import { Action } from "../ui/Action";
 import { Form } from "../ui/Form";
 import { Heading, useGoBack } from "../ui/Heading";
 import { Placeholder } from "../ui/States";
-import { AudienceList, AudiencePicker, audiences, type Readers, readersInput } from "./AudiencePicker";
-import { OnePost } from "./PostCard";
+import { AudienceList, AudiencePicker, type Readers, readersInput } from "./AudiencePicker";
+import { OnePost, Whereabouts } from "./PostCard";
 
 const ListedPage = graphql(`
   query ListedPage($id: ID!, $from: String) {
@@ -81,7 +81,7 @@ function Editor({ post }: { post: PostCardFragment }) {
       {readers ? (
         <><AudiencePicker value={readers} onChange={setChosenReaders} /><AudienceList value={readers} onChange={setChosenReaders} /></>
       ) : (
-        <div className="row"><div>For: {audiences[post.audience]}</div><Action run={readWholeAudience}>Change audience</Action></div>
+        <div className="row"><div>For: <Whereabouts post={post} /></div>{!post.community && <Action run={readWholeAudience}>Change audience</Action>}</div>
       )}
       {edit && <Action run={close}>Discard changes</Action>}
     </Form>

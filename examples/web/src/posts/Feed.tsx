@@ -3,6 +3,7 @@ import { ArrowUp } from "lucide-react";
 import { useEffect, useState } from "react";
 import { NavigationType, useLocation, useNavigationType } from "react-router";
 
+import { CommunityPosts } from "../communities/Timeline";
 import { graphql } from "../generated";
 import type { FeedScope } from "../generated/graphql";
 import { Refusal } from "../kith/errors";
@@ -30,23 +31,27 @@ const NewerPosts = graphql(`
 const FeedPostAdded = graphql(`subscription FeedPostAdded($scope: FeedScope!) { feedPostAdded(scope: $scope) { cursor } }`);
 const CreatePost = graphql(`mutation CreatePost($input: CreatePostInput!) { createPost(input: $input) { id audience } }`);
 
-export const sendPost: Courier = async (client, { draft, idempotencyKey }) => {
-  const input = { text: draft.text, mediaIds: draft.mediaIds, originalId: draft.about?.id, ...readersInput(draft), idempotencyKey };
+export const sendPost: Courier = async (client, { place, draft, idempotencyKey }) => {
+  const communityId = place.id === newPost.id ? undefined : place.id;
+  const readers = communityId ? { audience: "COMMUNITY" as const, communityId } : readersInput(draft);
+  const input = { text: draft.text, mediaIds: draft.mediaIds, originalId: draft.about?.id, ...readers, idempotencyKey };
   const { data } = await client.mutate({ mutation: CreatePost, variables: { input } });
   // A second plain repost returns the first, as it is.
   if (input.originalId && !input.text && input.mediaIds.length === 0 && data?.createPost?.audience !== input.audience) {
     throw new Refusal("You have reposted this already. Edit that repost to change its audience.");
   }
   // If these reads fail, the post is sent all the same, and the notice of new posts will offer it.
-  await Promise.allSettled(["FOLLOWING", "FRIENDS"].map((scope) => readPage(client, FeedPage, { scope })));
+  await Promise.allSettled(
+    communityId ? [readPage(client, CommunityPosts, { id: communityId })] : ["FOLLOWING", "FRIENDS", "EVERYTHING"].map((scope) => readPage(client, FeedPage, { scope })),
+  );
 };
 
 export function Home() {
-  const [tab, tabs] = useTabs({ FOLLOWING: "Following", FRIENDS: "Friends", DISCOVER: "Discover" });
+  const [tab, tabs] = useTabs({ FOLLOWING: "Following", FRIENDS: "Friends", EVERYTHING: "Everything", DISCOVER: "Discover" });
   return (
     <>
       <h1 className="unseen">Home</h1>
-      <Composer />
+      <Composer place={newPost} />
       <Unsent place={newPost} />
       {tabs}
       {tab === "DISCOVER" ? <Discover /> : <Feed key={tab} scope={tab} />}

@@ -2,6 +2,7 @@ import { useApolloClient, useMutation } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 
+import { moderates } from "../communities/Communities";
 import { graphql } from "../generated";
 import type { PostBodyFragment, PostCardFragment } from "../generated/graphql";
 import { forget } from "../kith/forget";
@@ -19,7 +20,9 @@ import { RichText } from "./RichText";
 import { Walk } from "./Walk";
 
 graphql(`
-  fragment PostBody on Post { id text kind custom createdAt editedAt audience author { ...Person isPrivate } entities { ...Entity } media { ...Photo } }
+  fragment PostBody on Post {
+    id text kind custom createdAt editedAt audience author { ...Person isPrivate } community { id name viewerRole } entities { ...Entity } media { ...Photo }
+  }
 `);
 graphql(`fragment PostCard on Post { ...PostBody ...Likes commentCount repostCount viewerHasFavorited isRepost original { ...PostBody } }`);
 graphql(`fragment PostList on PostConnection { edges { cursor node { ...PostCard } } pageInfo { ...More } }`);
@@ -38,6 +41,7 @@ export function PostCard({ post }: { post: PostCardFragment }) {
         <Menu label="More about this post">
           {isMine ? <Link to={`/posts/${id}/edit`}>Edit</Link> : <Link to={`/report/${id}`}>Report</Link>}
           {isMine && <Action ask="Move this post to the trash?" run={() => remove()}>Delete</Action>}
+          {!isMine && moderates(post.community) && <Action ask="Delete this post? Its author cannot restore it." run={() => remove()}>Delete</Action>}
         </Menu>
       </PostBody>
       {post.isRepost && (post.original ? <Original post={post.original} /> : <blockquote className="post">This post is not available.</blockquote>)}
@@ -63,12 +67,17 @@ function useWatchedPost(id: string) {
   return ref;
 }
 
+/** Who reads a post: its community, or its audience. */
+export function Whereabouts({ post: { community, audience } }: { post: PostBodyFragment }) {
+  return community ? <Link to={`/communities/${community.id}`}><bdi>{community.name}</bdi></Link> : audience !== "COMMUNITY" && audiences[audience];
+}
+
 export function PostBody({ post, children }: { post: PostBodyFragment; children?: ReactNode }) {
   return (
     <>
       <header className="byline">
         <Avatar of={post.author} />
-        <div><Name of={post.author} /><small><Time at={post.createdAt} /> · {audiences[post.audience]}{post.editedAt && " · Edited"}</small></div>
+        <div><Name of={post.author} /><small><Time at={post.createdAt} /> · <Whereabouts post={post} />{post.editedAt && " · Edited"}</small></div>
         {children}
       </header>
       {post.text && <RichText text={post.text} entities={post.entities} />}

@@ -1,5 +1,6 @@
 import { useParams } from "react-router";
 
+import { moderates } from "../communities/Communities";
 import { graphql } from "../generated";
 import type { PostCardFragment } from "../generated/graphql";
 import { useData } from "../kith/useData";
@@ -27,7 +28,7 @@ export function PostPage() {
     <>
       <Heading>Post</Heading>
       {post ? (
-        <><PostCard post={post} />{tabs}{tab === "comments" ? <Comments postId={id} isMyPost={post.author.id === me.id} /> : <Likers post={post} />}</>
+        <><PostCard post={post} />{tabs}{tab === "comments" ? <Comments postId={id} mayDeleteAny={post.author.id === me.id || moderates(post.community)} /> : <Likers post={post} />}</>
       ) : (
         <><Placeholder request={request}>This post is not available.</Placeholder><Unsent place={{ kind: "comment", id }} /></>
       )}

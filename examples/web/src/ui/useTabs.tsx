@@ -1,7 +1,7 @@
 import { useSearchParams } from "react-router";
 
 /** Returns the chosen tab, and the row of tabs. The choice is in the address, so that Back returns to it. */
-export function useTabs<Value extends string>(labels: Record<Value, string>) {
+export function useTabs<Value extends string>(labels: Partial<Record<Value, string>>) {
   const [query, setQuery] = useSearchParams();
   const values = Object.keys(labels) as [Value, ...Value[]];
   const chosen = values.find((value) => value === query.get("tab")) ?? values[0];
