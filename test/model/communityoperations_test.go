@@ -53,22 +53,103 @@ func (r *run) scopes() []string {
 	return []string{"FOLLOWING", "FRIENDS"}
 }
 
-// openCommunities makes a community of each access, with a moderator, some members and their posts.
+// openCommunities makes a community of each access. Each has a moderator and a plain member with their posts, a former member
+// who has posted, and a fifth user who is banned, invited or waiting.
 func (r *run) openCommunities() {
-	for _, access := range accesses {
+	for at, access := range accesses {
 		users := r.activeUsers()
 		r.dice.Shuffle(len(users), func(a, b int) { users[a], users[b] = users[b], users[a] })
 		owner := users[0]
 		r.settle(r.by(owner, createCommunity, kit.Vars{"input": kit.Vars{"name": r.text(), "access": access}}))
 		c := r.communities[len(r.communities)-1]
-		for _, u := range users[1:3] {
-			r.settle(r.by(owner, onMember("inviteToCommunity"), kit.Vars{"id": c.key(), "user": u.key()}))
-			r.settle(r.by(u, onID("joinCommunity", communityInFull), kit.Vars{"id": c.key()}))
+		about := func(document string, u *user) {
+			r.settle(r.by(owner, document, kit.Vars{"id": c.key(), "user": u.key(), "role": "MODERATOR", "ban": true}))
 		}
-		r.settle(r.by(owner, setRole, kit.Vars{"id": c.key(), "user": users[1].key(), "role": "MODERATOR"}))
-		for _, u := range users[:3] {
+		for _, u := range users[1:4] {
+			about(onMember("inviteToCommunity"), u)
+			r.settle(r.by(u, onID("joinCommunity", `{ id }`), kit.Vars{"id": c.key()}))
 			r.settle(r.by(u, createPost, kit.Vars{"input": r.communityPostInput(c)}))
 		}
+		about(setRole, users[1+r.dice.IntN(2)])
+		r.settle(r.by(users[3], onID("leaveCommunity", ""), kit.Vars{"id": c.key()}))
+		switch (r.runs + at) % 3 {
+		case 0:
+			about(onMember("inviteToCommunity"), users[4])
+		case 1:
+			about(expelMember, users[4])
+		default:
+			r.settle(r.by(users[4], onID("joinCommunity", `{ id }`), kit.Vars{"id": c.key()}))
+		}
+		if r.chance(40) {
+			r.settle(r.by(owner, updateCommunity, kit.Vars{"input": kit.Vars{"id": c.key(), "posting": "MODERATORS"}}))
+		}
+	}
+	r.tryAsEveryone(r.communities[r.runs%len(accesses)])
+}
+
+// tryAsEveryone has each user try each thing that a role or a status decides. Random steps reach only some of those
+// pairs. These operations do not count towards the goal.
+func (r *run) tryAsEveryone(c *community) {
+	defer func(operations, refused int) { r.operations, r.refused = operations, refused }(r.operations, r.refused)
+	postsThere := func() []*post { return where(r.posts, func(p *post) bool { return p.community == c }) }
+	try := func(u *user, document string, vars kit.Vars) {
+		r.settle(r.by(u, document, vars))
+		for _, reader := range r.activeUsers() {
+			r.readNotifications(reader, kit.Vars{})
+		}
+	}
+	onOwnPost := func(u *user) string {
+		return prefer(r, postsThere(), func(p *post) bool { return p.author == u }).key()
+	}
+	aboutEach := func(document string, vars kit.Vars, suits func(*user) bool) func(*user) {
+		return func(u *user) {
+			vars["id"], vars["user"] = c.key(), prefer(r, r.activeUsers(), func(other *user) bool { return other != u && suits(other) }).key()
+			try(u, document, vars)
+		}
+	}
+	isOutside := func(u *user) bool { return !c.has(u) }
+	for _, attempt := range []func(*user){
+		func(u *user) { r.send(r.by(u, readCommunity, kit.Vars{"id": c.key()})) },
+		func(u *user) { r.settle(r.by(u, createPost, kit.Vars{"input": r.communityPostInput(c)})) },
+		func(u *user) {
+			r.settle(r.by(u, addComment, kit.Vars{"input": kit.Vars{"postId": pick(r, postsThere()).key(), "text": "@" + pick(r, r.activeUsers()).handle}}))
+		},
+		func(u *user) {
+			r.settle(r.by(u, updatePost, kit.Vars{"input": kit.Vars{"id": onOwnPost(u), "text": r.prose()}}))
+		},
+		func(u *user) {
+			r.settle(r.by(u, createPost, kit.Vars{"input": kit.Vars{"originalId": pick(r, postsThere()).key()}}))
+		},
+		func(u *user) {
+			r.settle(r.by(u, onID("deletePost", ""), kit.Vars{"id": pick(r, []string{onOwnPost(u), pick(r, postsThere()).key()})}))
+			r.send(r.by(u, readLists, nil))
+		},
+		func(u *user) { try(u, updateCommunity, kit.Vars{"input": kit.Vars{"id": c.key(), "access": "OPEN"}}) },
+		func(u *user) {
+			// The block lasts for one invitation, in either direction.
+			other := prefer(r, r.activeUsers(), isOutside)
+			p := pick(r, []pair{{u, other}, {other, u}})
+			r.settle(r.by(p.from, onUser("block"), kit.Vars{"id": p.to.key()}))
+			try(u, onMember("inviteToCommunity"), kit.Vars{"id": c.key(), "user": other.key()})
+			r.settle(r.by(p.from, onUser("unblock"), kit.Vars{"id": p.to.key()}))
+		},
+		aboutEach(onMember("inviteToCommunity"), kit.Vars{}, isOutside),
+		func(u *user) {
+			if isOutside(u) {
+				for _, document := range []string{onID("leaveCommunity", ""), onID("joinCommunity", communityInFull), onID("leaveCommunity", ""), onID("joinCommunity", `{ id }`)} {
+					try(u, document, kit.Vars{"id": c.key()})
+				}
+			}
+		},
+		aboutEach(expelMember, kit.Vars{"ban": false}, c.moderatedBy),
+	} {
+		for _, u := range r.activeUsers() {
+			attempt(u)
+		}
+	}
+	if r.chance(50) {
+		try(c.owner, onID("leaveCommunity", ""), kit.Vars{"id": c.key()})
+		r.send(r.by(c.owner, readCommunity, kit.Vars{"id": c.key()}))
 	}
 }
 
@@ -108,7 +189,7 @@ func (r *run) drawInCommunity(s *scene) request {
 		return own(func(u *user) bool { return c.status(u) != "" }, onID("leaveCommunity", ""), kit.Vars{})
 	case roll < 27:
 		return own(c.has, muteCommunity, kit.Vars{"muted": r.chance(60)})
-	case roll < 28:
+	case roll < 29:
 		return own(c.moderatedBy, onID("deleteCommunity", ""), kit.Vars{})
 	case roll < 39:
 		return about(c.moderatedBy, func(u *user) bool { return !c.has(u) }, onMember("inviteToCommunity"), kit.Vars{})

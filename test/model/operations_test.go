@@ -36,7 +36,7 @@ func (r *run) reader(p *post) func(*user) bool {
 // operation draws a random mutation. The weights favour undoing over hiding, and follows over what
 // ends them, so that users can still see each other late in a long run.
 func (r *run) operation(s *scene) request {
-	if r.amongCommunities && r.chance(50) {
+	if r.amongCommunities && r.chance(60) {
 		return r.drawInCommunity(s)
 	}
 	follows := func(p pair) bool { return r.follows[p] > 0 }

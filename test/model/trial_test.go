@@ -26,7 +26,7 @@ type trial struct {
 	// answered holds each Type.field that a server has returned with a non-empty value.
 	answered map[string]bool
 	failed   bool
-	// amongCommunities makes half of the operations those of communities. Without it there are none.
+	// amongCommunities makes most of the operations those of communities. Without it there are none.
 	amongCommunities bool
 	// logCursor is how far the event log has been read, and earlierIDs has the ids of earlier runs.
 	logCursor  string
