@@ -639,8 +639,8 @@ type Mutation {
   """
   acceptFriend("Who asked." userId: ID!): User
   """
-  Ends both follows, and withdraws the viewer's requests. If the user has asked to be friends, it only declines
-  that: no follow ends, and the request still looks open to them.
+  Ends both follows, and withdraws the viewer's requests. If the user has asked to be friends, it also declines
+  that, and the request still looks open to them.
   """
   unfriend("The other user." userId: ID!): User
   "Sets the viewer's private name for a user."

@@ -79,7 +79,6 @@ func TestPrivateUsersBecomeFriendsAndPartInOneStepEach(t *testing.T) {
 func TestDeclinedFriendRequestLooksOpenByEveryRoad(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann, bob, key := w.User("ann"), w.User("bob"), w.Key("backend", "events")
-		bob.Follow(ann)
 		greet(bob, ann, "hello")
 		w.Settle()
 		_, cursor := key.Events("")
@@ -97,8 +96,13 @@ func TestDeclinedFriendRequestLooksOpenByEveryRoad(t *testing.T) {
 		kit.Equal(t, "what bob sees", seen(), before)
 		setBio(ann, "sentinel")
 		kit.Equal(t, "his first event", bobs.Next().Get("bio").Str, "sentinel")
-		kit.Equal(t, "what ann sees", slices.Concat([]string{ties(ann, bob)}, friendRequests(ann), ann.Notifications()), []string{"followedBy", "FOLLOWED bob"})
+		greet(bob, ann, "hello")
+		kit.Equal(t, "what ann sees, though he has asked again", slices.Concat([]string{ties(ann, bob)}, friendRequests(ann), ann.Notifications()), []string{""})
 		ann.Fails("NOT_FOUND", acceptFriend, kit.Vars{"id": bob.ID})
+
+		bob.Follow(ann)
+		ann.Relate("unfriend", bob)
+		kit.Equal(t, "a follow beside the declined request", ties(bob, ann), "friendRequested")
 
 		ann.Relate("requestFriend", bob)
 		kit.Equal(t, "her own request crosses his", ties(bob, ann), "followedBy following")

@@ -95,6 +95,29 @@ func TestImportOfCommunitiesNarrowsAndNeverWidens(t *testing.T) {
 	})
 }
 
+func TestImportLetsInNobodyWhomTheFileKeepsOut(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, out := w.User("ann"), w.User("out")
+		importLines(t, w, importer.Users, "handle", "bob", "cat", "dan", "eve", "fay", "gus", "hal")
+		importLines(t, w, importer.Communities, communitiesHeader+",deleted", "1,Club,ann,OPEN,", "2,Gone,ann,OPEN,", "2,Gone,ann,OPEN,yes")
+		kit.Equal(t, "a community that is listed both ways", importedCommunity(ann, "2"), "")
+		report := rehearse(t, w, importJob(t, importer.Communities, communitiesHeader, "1,Club,nobody,CLOSED", "3,New,ann,OPEN"))
+		kit.Equal(t, "a row without its owner", report, importer.Report{Rows: 2, Added: 1, Skipped: skipCounts{importer.UnknownUser: 1}})
+
+		rehearse(t, w, importJob(t, importer.Memberships, "club_id,user,joined_at,is_member,is_invited,kicked_at",
+			"1,bob,2020-01-01,1,,", "1,BOB,2020-01-01,0,,", "1,cat,2019-01-01,0,,", "1,cat,2020-01-01,1,,", "1,dan,2020-01-01,1,,", "1,dan,,0,,",
+			"1,eve,,1,yes,", "1,fay,,1,,2021-01-01", "1,gus,2021-01-01,0,,", "1,gus,2020-01-01,1,,", "1,hal,,0,,"))
+		club := importedCommunity(ann, "1")
+		kit.Equal(t, "members", ann.List(club, "members", "handle", 20), []string{"ann", "cat"})
+		kit.Equal(t, "the invited", ann.List(club, "invitedUsers", "handle", 20), []string{"eve"})
+
+		importLines(t, w, importer.Posts, postsHeader+",Group ID", "1,ann,inside,2020-01-02,,1")
+		kit.Equal(t, "what a member reads", ann.List(club, "posts", "text", 20), []string{"inside"})
+		kit.Equal(t, "what an outsider reads", slices.Concat(out.List(club, "posts", "text", 20), out.List(ann.ID, "posts", "text", 20)), nil)
+		w.CheckIsClean()
+	})
+}
+
 func TestImportKeepsTheLimitOfCommunitiesAndTheOrderOfMembers(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann, bob := w.User("ann"), w.User("bob")

@@ -21,9 +21,9 @@ func takeUnread(w *kit.World, u *kit.User) int64 {
 }
 
 func TestRequestThatIsMadeAgainNotifiesOnceADay(t *testing.T) {
-	for kind, mutations := range map[string]struct{ ask, decline string }{
-		"FOLLOW_REQUESTED": {"follow", "removeFollower"},
-		"FRIEND_REQUESTED": {"requestFriend", "unfriend"},
+	for kind, mutations := range map[string]struct{ ask, decline, withdraw string }{
+		"FOLLOW_REQUESTED": {"follow", "removeFollower", "unfollow"},
+		"FRIEND_REQUESTED": {"requestFriend", "unfriend", "unfriend"},
 	} {
 		t.Run(kind, func(t *testing.T) {
 			kit.Run(t, func(t *testing.T, w *kit.World) {
@@ -45,6 +45,7 @@ func TestRequestThatIsMadeAgainNotifiesOnceADay(t *testing.T) {
 					w.Advance(step.hours * time.Hour)
 					if step.declined {
 						ann.Relate(mutations.decline, ben)
+						ben.Relate(mutations.withdraw, ann)
 					}
 					ben.Relate(mutations.ask, ann)
 					kit.Equal(t, step.what, takeUnread(w, ann), step.want)

@@ -59,6 +59,13 @@ func StandingIn(in Place, toUser model.Standing) model.Standing {
 	return toUser
 }
 
+// ListsOnRoll reports whether a user who has the status shows in the community's list of them. The invited and the
+// banned did not come of their own will, so their block holds even against a moderator.
+func ListsOnRoll(in Place, status model.MemberStatus, toUser model.Standing) bool {
+	cameUnasked := status == model.Invited || status == model.Banned
+	return ListsUser(StandingIn(in, toUser)) && (!cameUnasked || FindsUser(toUser))
+}
+
 // seesCommunityPost is SeesPost for a community's post. Its author gets no exception, and their own privacy
 // settings do not apply.
 func seesCommunityPost(in Place, toAuthor model.Standing) bool {

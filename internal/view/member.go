@@ -74,7 +74,7 @@ func Rolls(ctx context.Context, communities []*Community, asked Roll) ([]*Commun
 		Admit: func(ctx context.Context, entries []model.Entry) ([]*User, error) {
 			return l.users(ctx, slice.Map(entries, func(e model.Entry) id.ID {
 				row := rows[e.Position]
-				if row == nil || !privacy.ListsUser(privacy.StandingIn(places[row.Community], l.facts.Circle[row.User])) {
+				if row == nil || !privacy.ListsOnRoll(places[row.Community], row.Status, l.facts.Circle[row.User]) {
 					return 0
 				}
 				return row.User

@@ -32,13 +32,13 @@ func (l *Lens) contributions(ctx context.Context, args paging.Args) (*paging.Con
 		Admit: func(ctx context.Context, entries []model.Entry) ([]*Record, error) {
 			rows, err := posts.Posts.Get(ctx, l.snapshot, model.Items(entries))
 			return slice.Map(rows, func(p *model.Post) *Record {
-				if p == nil || p.Author != l.viewer.ID {
+				if p == nil || p.Deleted || p.Author != l.viewer.ID {
 					return nil
 				}
 				return &Record{
 					"id": id.Post.Of(p.ID).String(), "communityId": id.Community.Of(p.Community).String(), "text": p.Text, "createdAt": p.ID.Time(),
 					"editedAt": p.EditedAt, "area": p.Area, "topics": append([]string{}, p.Topics...), "media": MediaRecords(l.mediaOf(p.Media)),
-					"externalId": l.externalID(p.Author, p.ExternalID), "kind": (&Post{row: p}).Kind(), "custom": p.Custom, "isDeleted": p.Deleted,
+					"externalId": l.externalID(p.Author, p.ExternalID), "kind": (&Post{row: p}).Kind(), "custom": p.Custom,
 				}
 			}), err
 		},

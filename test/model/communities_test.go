@@ -360,7 +360,9 @@ func (v *viewer) community(c *community) value {
 			return v.roll(c, "CommunityMember", args, func(u *user) bool { return v.readsCommunity(c) && c.has(u) && (role == "" || c.status(u) == role) })
 		case "joinRequests", "invitedUsers", "bannedUsers":
 			status := map[string]string{"joinRequests": "requested", "invitedUsers": "invited", "bannedUsers": "banned"}[name]
-			return v.roll(c, "User", args, func(u *user) bool { return c.moderatedBy(v.me) && c.status(u) == status })
+			return v.roll(c, "User", args, func(u *user) bool {
+				return c.moderatedBy(v.me) && c.status(u) == status && (status == "requested" || v.findsUser(u))
+			})
 		case "avatarUrl":
 			return unless(c.avatar == nil, new(opaque))
 		default:

@@ -12,9 +12,9 @@ const blockedWord = "balderdash"
 
 // friendRequest is a request that its sender still takes for open.
 type friendRequest struct {
-	rank     int
-	greeting value
-	declined bool
+	rank, hour int
+	greeting   value
+	declined   bool
 }
 
 // awaited returns the user's request if it awaits the viewer's answer, or nil.
@@ -62,9 +62,10 @@ func (v *viewer) befriend(mutation string, args gjson.Result) value {
 		return contentRejected
 	case mutation == "setRemark":
 		v.remarks[out] = args.Get("remark").Str
-	case mutation == "unfriend" && v.friendRequests[in] != nil:
-		v.friendRequests[in].declined = true
 	case mutation == "unfriend":
+		if request := v.friendRequests[in]; request != nil {
+			request.declined = true
+		}
 		delete(v.friendRequests, out)
 		v.unfollow(out)
 		v.unfollow(in)
@@ -85,8 +86,8 @@ func (v *viewer) befriend(mutation string, args gjson.Result) value {
 }
 
 func (v *viewer) requestFriend(other *user, greeting value) {
-	if open := v.as(other).awaited(v.me); open == nil {
-		v.friendRequests[pair{v.me, other}] = &friendRequest{rank: v.tick(), greeting: greeting}
+	if open := v.friendRequests[pair{v.me, other}]; open == nil || open.declined && v.hours-open.hour >= 24 {
+		v.friendRequests[pair{v.me, other}] = &friendRequest{rank: v.tick(), hour: v.hours, greeting: greeting}
 		v.notifyAgain(cause{kind: "FRIEND_REQUESTED", to: other})
 	} else if greeting != nil {
 		open.greeting = greeting

@@ -80,10 +80,13 @@ func (s *Service) commitChanges(ctx context.Context, target id.ID, changes []*ch
 			return err
 		}
 		for _, wanted := range changes {
-			// Also after a refusal: that may answer the retry of a change whose invalidation is still owed.
-			tx.Stale(cache.Memberships.Of(wanted.subject))
 			if wanted.refusal, err = wanted.apply(ctx, c); err != nil {
 				return err
+			}
+			// Even a refusal may answer the retry of a change whose invalidation is still owed. But a stranger must not be
+			// able to make every server load a user's memberships again.
+			if wanted.refusal == nil || wanted.actor == wanted.subject || privacy.Moderates(c.place(wanted.actor)) {
+				tx.Stale(cache.Memberships.Of(wanted.subject))
 			}
 		}
 		c.save()

@@ -30,7 +30,7 @@ func (s *Service) Invite(ctx context.Context, gate Gate, seat Seat) error {
 		case !privacy.ListsUser(user.standing):
 			return fault.New(fault.Forbidden, "You block this user. Unblock them first.")
 		case status == model.Banned:
-			return fault.New(fault.Forbidden, "This user is banned from the community.")
+			return fault.New(fault.Forbidden, "This user cannot be invited to the community.")
 		case status == model.Requested:
 			return c.approve(viewer, user.id, full)
 		case status == model.Outsider:

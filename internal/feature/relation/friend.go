@@ -3,6 +3,7 @@ package relation
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
@@ -12,7 +13,11 @@ import (
 	"github.com/kith/kith/internal/store/outbox"
 )
 
-const greetingCharacters = 100
+const (
+	greetingCharacters = 100
+	// declineHolds is how long after a request its sender cannot undo a decline by asking again.
+	declineHolds = 24 * time.Hour
+)
 
 // Befriending is the event of a friend request that was made or accepted. It is not part of Changed, because a
 // worker of the first release would turn that into a notification which its own server cannot show.
@@ -91,6 +96,7 @@ func (p *Pair) requestFriend(actor id.ID, greeting string, now id.ID) error {
 		p.makeFriends(now)
 	case p.request.Sender == actor && !p.request.declined:
 		p.request.Greeting = cmp.Or(greeting, p.request.Greeting)
+	case p.request.Sender == actor && now.Time().Sub(p.request.madeAt.Time()) < declineHolds: // It may be a mere retry.
 	default:
 		p.request = FriendRequest{Sender: actor, Greeting: greeting, madeAt: now}
 	}
@@ -114,15 +120,14 @@ func (p *Pair) makeFriends(now id.ID) {
 	p.Sides[1].follow(now)
 }
 
-// unfriend ends both follows and the actor's own request. If the other user has asked, it only declines: a
-// follow that ended would tell them of the answer.
+// unfriend ends both follows, withdraws the actor's request and declines the other user's.
 func (p *Pair) unfriend(actor id.ID) {
 	own, other := p.from(actor)
 	if p.request.Sender == other.User {
 		p.request.Greeting, p.request.declined = "", true
-		return
+	} else {
+		p.request = FriendRequest{}
 	}
-	p.request = FriendRequest{}
 	own.unfollow()
 	other.unfollow()
 }

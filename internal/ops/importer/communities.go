@@ -21,20 +21,14 @@ func (r *run) importCommunities(ctx context.Context, from records[importfile.Com
 		if err := r.people.find(ctx, slice.Map(batch, func(c importfile.Community) string { return c.Owner })); err != nil {
 			return err
 		}
-		var rows []importfile.Community
-		var drafts []*community.ImportedCommunity
-		for _, row := range batch {
-			if draft := r.draftCommunity(row); draft != nil {
-				rows, drafts = append(rows, row), append(drafts, draft)
-			}
-		}
+		drafts := slice.Map(batch, r.draftCommunity)
 		if err := into.Communities(ctx, drafts); err != nil {
 			return err
 		}
-		for n, row := range rows {
+		for n, row := range batch {
 			if row.Deleted && drafts[n].Outcome == community.Unchanged {
 				r.skips.add(row.Line, Deleted, quote(row.ID))
-			} else {
+			} else if row.Deleted || !drafts[n].OnlyIfStored {
 				r.countOutcome(row.Line, drafts[n].Outcome, row.Owner)
 			}
 		}
@@ -42,7 +36,7 @@ func (r *run) importCommunities(ctx context.Context, from records[importfile.Com
 	})
 }
 
-// draftCommunity returns nil for a row that it has skipped.
+// draftCommunity drafts even a row that it has skipped, since that still narrows a stored community.
 func (r *run) draftCommunity(row importfile.Community) *community.ImportedCommunity {
 	draft := &community.ImportedCommunity{Owner: r.people.ids[row.Owner], CreatedAt: r.dateOrNow(row.CreatedAt), OnlyIfStored: row.Deleted}
 	draft.ExternalID, draft.Name, draft.Access, draft.Posting = &row.ID, row.Name, row.Access, row.Posting
@@ -57,11 +51,8 @@ func (r *run) draftCommunity(row importfile.Community) *community.ImportedCommun
 	draft.Custom, err = r.parseCustom(custom.Community, row.Custom)
 	if err = cmp.Or(err, draft.Check()); err != nil {
 		r.skips.add(row.Line, BadValue, err.Error())
-		return nil
 	}
-	if !r.admitDate(row.Line, draft.CreatedAt) || !r.admitUser(row.Line, row.Owner) {
-		return nil
-	}
+	draft.OnlyIfStored = err != nil || !r.admitDate(row.Line, draft.CreatedAt) || !r.admitUser(row.Line, row.Owner)
 	return draft
 }
 

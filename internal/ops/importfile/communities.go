@@ -3,6 +3,7 @@ package importfile
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kith/kith/internal/model"
@@ -39,10 +40,15 @@ func OpenCommunities(path string, options Options) (*File[Community], error) {
 		required("id", "community_id", "group_id", "external_id"), required("name", "title"), userColumn(options, "owner", "creator"), access,
 		optional("description", "about"), optional("posting"), optional("created_at", "created"), structured("custom"),
 	}, flag("private"), flag("deleted"))
+	// The first pass over the file fills this, so a community that is listed both ways is deleted, whichever row comes first.
+	deleted := map[string]bool{}
 	return openTable(path, options, cs, func(r *row) Community {
+		if r.flag("deleted") {
+			deleted[r.id("id")] = true
+		}
 		return Community{
 			Line: r.line, ID: r.id("id"), Owner: r.user("owner"), Name: r.trimmed("name"), Description: r.trimmed("description"),
-			Access: r.access(), Posting: r.posting(), Custom: r.custom(), CreatedAt: r.optionalTime("created_at"), Deleted: r.flag("deleted"),
+			Access: r.access(), Posting: r.posting(), Custom: r.custom(), CreatedAt: r.optionalTime("created_at"), Deleted: deleted[r.id("id")],
 		}
 	})
 }
@@ -88,12 +94,39 @@ func (r *row) posting() model.CommunityPosting {
 // OpenMemberships checks a CSV or JSON Lines file of memberships.
 func OpenMemberships(path string, options Options) (*File[Membership], error) {
 	cs := slices.Concat(columns{
-		required("community_id", "community", "group_id", "group"), userColumn(options, "user", "member"),
+		required("community_id", "community", "group_id", "group", "club_id", "club"), userColumn(options, "user", "member"),
 		guarded("role"), guarded("status", "state"), optional("joined_at", "joined", "join_date", "created_at", "created"),
-	}, flag("pending"), flag("banned"), flag("deleted", "left", "removed"))
+		guarded("invited", "is_invited"), // It is no flag, since a member keeps their invited_at.
+	}, flag("pending"), flag("banned"), flag("deleted", "left", "removed", "kicked", "ended"))
+	cs[cs.index(opposite+"deleted")] = guarded(opposite+"deleted", "is_member")
+	ended := endedMemberships{}
 	return openTable(path, options, cs, func(r *row) Membership {
-		return Membership{Line: r.line, CommunityID: r.id("community_id"), User: r.user("user"), Status: r.memberStatus(), JoinedAt: r.optionalTime("joined_at")}
+		m := Membership{Line: r.line, CommunityID: r.id("community_id"), User: r.user("user"), Status: r.memberStatus(), JoinedAt: r.optionalTime("joined_at")}
+		key := [2]string{m.CommunityID, m.User}
+		if !options.ByExternalID {
+			key[1] = strings.ToLower(m.User)
+		}
+		m.Status = ended.settle(key, m)
+		return m
 	})
+}
+
+// endedMemberships has the date of the latest row that ends a membership, by community and user. The first pass over a
+// file fills it, so the order of the rows does not matter.
+type endedMemberships map[[2]string]time.Time
+
+// settle returns a row's status in the light of the file's other rows. A user who has left stays out, unless the
+// dates show that they came back.
+func (e endedMemberships) settle(key [2]string, m Membership) model.MemberStatus {
+	switch date, hasEnded := e[key]; {
+	case m.Status == model.Outsider && m.JoinedAt.IsZero():
+		e[key] = time.Now()
+	case m.Status == model.Outsider && m.JoinedAt.After(date):
+		e[key] = m.JoinedAt
+	case m.Status != model.Banned && hasEnded && !m.JoinedAt.After(date):
+		return model.Outsider
+	}
+	return m.Status
 }
 
 // memberStatus reads the role and the status together, since some products keep both in one column. Whatever keeps a user
@@ -107,7 +140,9 @@ func (r *row) memberStatus() model.MemberStatus {
 		}
 		named = append(named, status)
 	}
-	flagged := map[model.MemberStatus]bool{model.Banned: r.flag("banned"), model.Outsider: r.flag("deleted"), model.Requested: r.flag("pending")}
+	flagged := map[model.MemberStatus]bool{
+		model.Banned: r.flag("banned"), model.Outsider: r.flag("deleted"), model.Requested: r.flag("pending"), model.Invited: r.flag("invited"),
+	}
 	for _, status := range []model.MemberStatus{model.Banned, model.Outsider, model.Requested, model.Invited, model.Owner, model.Moderator} {
 		if flagged[status] || slices.Contains(named, status) {
 			return status

@@ -94,8 +94,10 @@ func OpenUsers(path string, options Options) (*File[User], error) {
 
 // OpenPosts checks a CSV or JSON Lines file of posts.
 func OpenPosts(path string, options Options) (*File[Post], error) {
+	// If this column were overlooked, a closed group's posts would become public.
+	inCommunity := guarded("community_id", "community", "group_id", "group", "club_id", "club")
 	cs := slices.Concat(columns{required("id", "post_id", "external_id")}, contentColumns(options),
-		columns{optional("kind"), guarded("audience", "visibility", "privacy"), guarded("community_id", "community")}, flag("private"), flag("deleted"))
+		columns{optional("kind"), guarded("audience", "visibility", "privacy"), inCommunity}, flag("private"), flag("deleted"))
 	return openTable(path, options, cs, func(r *row) Post {
 		deleted := r.flag("deleted")
 		return Post{

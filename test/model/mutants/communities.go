@@ -18,6 +18,7 @@ var communityFiles = []file{
 		{"a moderator removes the owner", "«other < in.Status»", "true"},
 		{"a community becomes open", "«to != model.AccessOpen»", "true"},
 		{"moderators do not see across blocks", "if «Moderates(in)» {", "false"},
+		{"an invitation shows a moderator who blocks them", "(«!cameUnasked» ||", "true || cameUnasked"},
 		{"a community's post shows across a block", "«ListsUser(StandingIn(in, toAuthor))»", "true"},
 		{"a community's post shows to all", "return «ReadsCommunity(in)» &&", "true"},
 		{"moderators cannot delete comments", "return «Moderates(in)» || post.Author", "false"},

@@ -13,6 +13,7 @@ var friendFiles = []file{
 		{"a greeting skips the content check", `{"greeting": «&written»}`, "nil"},
 		{"declining a friend request shows to its sender", "if «p.request.Sender == other.User» {", "false"},
 		{"a declined friend request cannot be made again", "«!p.request.declined»", "true"},
+		{"a declined friend request is made again at once", "< «declineHolds»:", "0"},
 	}},
 	{"internal/feature/relation/friendrequest.go", []mutation{
 		{"a block leaves a friend request", "«!(p.Sides[0].Acts | p.Sides[1].Acts).Has(model.Blocking)»", "true"},
