@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
@@ -42,11 +41,32 @@ func (r *run) compare(ctx context.Context) (err error) {
 		}
 	}
 	servers := []contender{postGraphile, sharded, embedded}
-	reads, writes := c.readRows(servers), c.writeRows(servers)
-	if r.Only != "" {
-		reads, writes = nil, slices.DeleteFunc(writes, func(row *row) bool { return row.work != r.Only })
-	} else if err := errors.Join(r.takeTurns(ctx, reads...), r.describeReads(ctx, sharded, servers)); err != nil {
+	if r.Before != "" {
+		earlier, startErr := startBinary(ctx, "Before", r.Before, c, false)
+		if startErr != nil {
+			return startErr
+		}
+		defer closeInto(&err, earlier)
+		servers = append(servers, earlier)
+	}
+	if err := r.compareRows(ctx, sharded, servers); err != nil {
 		return err
+	}
+	return inOrder(ctx, sharded.finish, embedded.finish)
+}
+
+func (r *run) compareRows(ctx context.Context, sharded *kith, servers []contender) error {
+	unwanted := func(row *row) bool { return r.Only != nil && !slices.Contains(r.Only, row.work) }
+	reads, writes := slices.DeleteFunc(sharded.readRows(servers), unwanted), slices.DeleteFunc(sharded.writeRows(servers), unwanted)
+	if len(reads) > 0 {
+		if err := r.takeTurns(ctx, reads...); err != nil {
+			return err
+		}
+	}
+	if r.Only == nil {
+		if err := r.describeReads(ctx, sharded, servers); err != nil {
+			return err
+		}
 	}
 	for work := range slices.Chunk(writes, len(servers)) {
 		if err := r.takeTurns(ctx, work...); err != nil {
@@ -54,11 +74,6 @@ func (r *run) compare(ctx context.Context) (err error) {
 		}
 	}
 	printTable("the peer's", append(reads, writes...))
-	for _, k := range []*kith{sharded, embedded} {
-		if err := k.finish(ctx); err != nil {
-			return err
-		}
-	}
 	return nil
 }
 

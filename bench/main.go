@@ -30,10 +30,11 @@ type run struct {
 	Graph    string        `type:"existingfile" help:"An edge list, in any form that kith import takes. By default a skewed graph is generated."`
 	Mutual   bool          `help:"Each edge counts both ways."`
 	Parts    []string      `enum:"compare,scale,extremes,content,chat,backend,communities" default:"compare,scale,extremes,content,chat,backend,communities" help:"What to measure: ${enum}."`
-	Only     string        `placeholder:"WORK" help:"Compare only this row of writes, such as Like."`
+	Only     []string      `placeholder:"WORK" help:"Compare only these rows, such as Like."`
 	Rounds   int           `default:"3" help:"How many turns each server has at each kind of work."`
 	Duration time.Duration `default:"5s" help:"The length of a turn."`
 	Kith     string        `type:"existingfile" default:"./kith" help:"The binary."`
+	Before   string        `type:"existingfile" help:"An earlier binary. The comparison runs it too, on MySQL and Redis."`
 
 	scratch string
 	graph   network.Graph
@@ -89,13 +90,17 @@ func (r *run) newCommunity(g network.Graph, readers []int) (*community, error) {
 }
 
 // startKith loads the community into a new Kith, and checks its readers' feeds.
-func (r *run) startKith(ctx context.Context, c *community, embedded bool) (k *kith, err error) {
-	k = &kith{name: "Kith, MySQL + Redis", community: c}
+func (r *run) startKith(ctx context.Context, c *community, embedded bool) (*kith, error) {
+	return startBinary(ctx, "Kith", r.Kith, c, embedded)
+}
+
+func startBinary(ctx context.Context, name, binary string, c *community, embedded bool) (k *kith, err error) {
+	k = &kith{name: name + ", MySQL + Redis", community: c}
 	if embedded {
-		k.name = "Kith, embedded"
-		k.Kith, err = stack.NewEmbedded(r.Kith, filepath.Join(c.dir, "data"))
+		k.name = name + ", embedded"
+		k.Kith, err = stack.NewEmbedded(binary, filepath.Join(c.dir, "data"))
 	} else {
-		k.Kith, err = stack.NewSharded(r.Kith)
+		k.Kith, err = stack.NewSharded(binary)
 	}
 	if err != nil {
 		return nil, err
