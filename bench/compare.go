@@ -56,7 +56,7 @@ func (r *run) compare(ctx context.Context) (err error) {
 }
 
 func (r *run) compareRows(ctx context.Context, sharded *kith, servers []contender) error {
-	unwanted := func(row *row) bool { return r.Only != nil && !slices.Contains(r.Only, row.work) }
+	unwanted := func(row *row) bool { return !r.wants(row.work) }
 	reads, writes := slices.DeleteFunc(sharded.readRows(servers), unwanted), slices.DeleteFunc(sharded.writeRows(servers), unwanted)
 	if len(reads) > 0 {
 		if err := r.takeTurns(ctx, reads...); err != nil {
@@ -68,14 +68,20 @@ func (r *run) compareRows(ctx context.Context, sharded *kith, servers []contende
 			return err
 		}
 	}
+	deep, err := r.measureDeepPages(ctx, sharded.community, servers)
+	if err != nil {
+		return err
+	}
 	for work := range slices.Chunk(writes, len(servers)) {
 		if err := r.takeTurns(ctx, work...); err != nil {
 			return err
 		}
 	}
-	printTable("the peer's", append(reads, writes...))
+	printTable("the peer's", slices.Concat(reads, deep, writes))
 	return nil
 }
+
+func (r *run) wants(work string) bool { return r.Only == nil || slices.Contains(r.Only, work) }
 
 func (c *community) anyReader() int { return c.readers[rand.IntN(len(c.readers))] }
 

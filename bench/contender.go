@@ -23,6 +23,9 @@ type contender interface {
 	Settle(context.Context) error
 
 	page(viewer int) load.Request
+	// pageAfter takes what the end of an earlier page has given.
+	pageAfter(viewer int, end string) load.Request
+	endOf(answer []byte) (end string, hasNext bool)
 	like(viewer, post int) load.Request
 	post(author int) load.Request
 }

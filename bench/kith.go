@@ -27,6 +27,7 @@ func feedQuery(arguments, more string) string {
 
 var (
 	plainPage = load.Body(feedQuery("first: 20", ""), "")
+	laterPage = "query($after: String) " + feedQuery("first: 20, after: $after", "")
 	richPage  = load.Body(feedQuery("first: 20", `
 		comments(first: 3) { nodes { id text createdAt author { id handle displayName } } }
 		likers(first: 5) { nodes { id handle displayName } }`), "")
@@ -107,6 +108,15 @@ func (k *kith) relate(ctx context.Context, user int, mutation string, other int)
 func (k *kith) page(viewer int) load.Request { return fullPage(k.Request(viewer, plainPage)) }
 func (k *kith) post(author int) load.Request {
 	return expectText(k.Request(author, newPost), `"createdAt"`, 1)
+}
+
+func (k *kith) pageAfter(viewer int, end string) load.Request {
+	return k.Request(viewer, fmt.Appendf(nil, `{"query":%q,"variables":{"after":%q}}`, laterPage, end))
+}
+
+func (k *kith) endOf(answer []byte) (end string, hasNext bool) {
+	info := gjson.GetBytes(answer, "data.feed.pageInfo")
+	return info.Get("endCursor").Str, info.Get("hasNextPage").Bool()
 }
 
 func (k *kith) like(viewer, post int) load.Request {

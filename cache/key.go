@@ -34,6 +34,7 @@ const (
 // These keys hold data.
 const (
 	Inbox       Kind = 'i' // the newest posts in a user's feed
+	Stretch     Kind = 'd' // the older part of a feed that its user is scrolling through
 	Online      Kind = 'o' // the servers that a user is connected to; with the id zero, all servers
 	Recommended Kind = 'h' // what a user has been recommended, and will be next
 	Bucket      Kind = 'b' // a rate limit's tokens; the id is a hash of who is limited

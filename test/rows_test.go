@@ -56,14 +56,20 @@ func TestRowsOfAFeedWithALongHistory(t *testing.T) {
 			s.posts("PUBLIC", 100_000, func(n int) id.ID { return authors[writer(n)] })
 			s.Flush()
 			meter, vars := s.RowMeter(), kit.Vars{}
-			for page := range 11 {
-				read := func() {
-					feed := reader.Must(pageOfFeed, vars).Get("feed")
-					kit.Equal(t, "the page's first post", feed.Get("nodes.0.text").String(), fmt.Sprint(99_999-20*page))
-					vars["after"] = feed.Get("pageInfo.endCursor").String()
+			pagesRead := 0
+			readUpTo := func(page int) func() {
+				return func() {
+					for ; pagesRead < page; pagesRead++ {
+						feed := reader.Must(pageOfFeed, vars).Get("feed")
+						kit.Equal(t, "the page's first post", feed.Get("nodes.0.text").String(), fmt.Sprint(99_999-20*pagesRead))
+						vars["after"] = feed.Get("pageInfo.endCursor").String()
+					}
 				}
-				atMost(t, meter, 2000, fmt.Sprint("page ", page+1), read)
 			}
+			atMost(t, meter, 2000, "page 1, which builds the inbox", readUpTo(1))
+			atMost(t, meter, 300, "the other pages of the inbox", readUpTo(6))
+			atMost(t, meter, 8000, "page 7, which builds a stretch of four times its size", readUpTo(7))
+			atMost(t, meter, 600, "the other pages of that stretch", readUpTo(30))
 		})
 	}
 }

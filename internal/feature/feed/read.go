@@ -12,6 +12,9 @@ import (
 	"github.com/kith/kith/internal/privacy"
 )
 
+// windowsPerStretch is how much of a feed one read below the inbox keeps, as a multiple of the window.
+const windowsPerStretch = 4
+
 // Keys returns the cache keys that Open will probably need, so that the caller can fetch them in
 // the round trip that checks the token. A wrong guess costs only time.
 func (s *Service) Keys(reader id.ID) []cache.Key {
@@ -75,7 +78,26 @@ func (r *Reading) Scan(ctx context.Context, span model.Range) (model.Run, error)
 	if run != nil {
 		return *run, nil
 	}
-	return r.service.ScanStored(ctx, r.reader, r.circle, r.scope, post.AnyKind, span)
+	return r.scanBelowInbox(ctx, span)
+}
+
+// scanBelowInbox reads from the shards, and keeps several pages more than were asked for. Merging the timelines
+// costs little more for those than for one.
+func (r *Reading) scanBelowInbox(ctx context.Context, span model.Range) (model.Run, error) {
+	s := r.service
+	stored := func(span model.Range) (model.Run, error) {
+		return s.ScanStored(ctx, r.reader, r.circle, r.scope, post.AnyKind, span)
+	}
+	if span.Ascending || span.Below > s.shards.SettledBelow() || !r.scope.HasPeople() {
+		return stored(span)
+	}
+	run, answered, err := r.snapshot.ScanStretch(ctx, r.reader, r.scope, span, func() (model.Run, error) {
+		return stored(model.Range{Below: span.Below, Limit: max(windowsPerStretch*s.config.Window, span.Limit)})
+	})
+	if answered || err != nil {
+		return run, err
+	}
+	return stored(span)
 }
 
 // ScanStored reads a range of a feed from the database. The cached lists know nothing of kinds, so a feed of

@@ -80,8 +80,7 @@ func (s *Set) replicaWith(primary *DB, below id.ID) *replica {
 	var usable []*replica
 	for _, r := range s.replicas {
 		seen := r.seen.Load()
-		// A transaction may take twice the timeout, and its commit one more timeout.
-		if seen.current(s.Now()) && seen.primary == primary && below <= id.First(seen.heartbeat.Add(-3*s.config.Timeout-clockAllowance)) {
+		if seen.current(s.Now()) && seen.primary == primary && below <= s.settledAt(seen.heartbeat) {
 			usable = append(usable, r)
 		}
 	}
@@ -162,4 +161,12 @@ func (s *Set) poll(ctx context.Context, r *replica) error {
 		return fmt.Errorf("it is more than %v behind", maxLag)
 	}
 	return nil
+}
+
+// SettledBelow returns an id below which no transaction can still add a row. Only an import can.
+func (s *Set) SettledBelow() id.ID { return s.settledAt(s.Now()) }
+
+// settledAt allows for a transaction that takes twice the timeout, and for its commit to take one more.
+func (s *Set) settledAt(now time.Time) id.ID {
+	return id.First(now.Add(-3*s.config.Timeout - clockAllowance))
 }
