@@ -2,7 +2,6 @@ package cache
 
 import (
 	"context"
-	_ "embed" // For inbox.lua.
 	"errors"
 	"log/slog"
 	"slices"
@@ -17,13 +16,10 @@ import (
 
 const (
 	redisTimeout = time.Second
-	// readsPerTrip and keysPerScript bound how long one command occupies Redis.
-	readsPerTrip  = 64
+	// callsPerTrip and keysPerScript bound how long one command occupies Redis.
+	callsPerTrip  = 64
 	keysPerScript = 250
 )
-
-//go:embed inbox.lua
-var inboxLua string
 
 // redisStore is the Store that any number of servers share. It works with a single Redis or Valkey, with
 // Sentinel, and with a cluster.
@@ -36,6 +32,9 @@ type redisStore struct {
 	attendScript *redis.Script
 	primaries    primaries
 	reads        *batch.Group[struct{}, *redisRead]
+	mints        *batch.Group[struct{}, *redisMint]
+	pushes       *batch.Group[struct{}, redisPush]
+	deliveries   *batch.Group[struct{}, Change]
 }
 
 // Remote is a Store in another process.
@@ -65,8 +64,15 @@ func NewRedis(url, deployment string, log *slog.Logger) (_ Remote, err error) {
 		return nil, err
 	}
 	_, r.clustered = r.client.(*redis.ClusterClient)
-	r.reads = batch.New(readsPerTrip, r.readTogether)
+	r.reads = batch.New(callsPerTrip, r.readTogether)
+	r.mints, r.pushes, r.deliveries = sharedTrips(r.mintTogether), sharedTrips(r.pushTogether), sharedTrips(r.deliverTogether)
 	return r, nil
+}
+
+func sharedTrips[Call any](run func(context.Context, struct{}, []Call) error) *batch.Group[struct{}, Call] {
+	trips := batch.New(callsPerTrip, run)
+	trips.Patience = redisTimeout / 10 // In an outage, nobody waits for the timeouts of others too.
+	return trips
 }
 
 // Incarnation implements Store.
@@ -120,8 +126,34 @@ func (r *redisStore) readTogether(ctx context.Context, _ struct{}, reads []*redi
 	return nil
 }
 
-// Mint implements Store.
+type redisMint struct {
+	keys   []Key
+	values []string
+}
+
+// Mint implements Store. Requests that mint at the same time share a round trip.
 func (r *redisStore) Mint(ctx context.Context, keys []Key) ([]string, error) {
+	mint := &redisMint{keys: keys}
+	if err := r.mints.Do(ctx, struct{}{}, mint); err != nil {
+		return nil, err
+	}
+	return mint.values, nil
+}
+
+func (r *redisStore) mintTogether(ctx context.Context, _ struct{}, mints []*redisMint) error {
+	var keys []Key
+	for _, mint := range mints {
+		keys = append(keys, mint.keys...)
+	}
+	values, err := r.mint(ctx, keys)
+	for n := 0; n < len(mints) && err == nil; n++ {
+		count := len(mints[n].keys)
+		mints[n].values, values = values[:count], values[count:]
+	}
+	return err
+}
+
+func (r *redisStore) mint(ctx context.Context, keys []Key) ([]string, error) {
 	pipe := r.client.Pipeline()
 	values := make([]string, len(keys))
 	earlier := make([]*redis.StatusCmd, len(keys))
@@ -148,22 +180,6 @@ func (r *redisStore) Expire(ctx context.Context, keys []Key, after time.Duration
 	}
 	_, err := pipe.Exec(ctx)
 	return err
-}
-
-// BeginInbox implements Store.
-func (r *redisStore) BeginInbox(ctx context.Context, key Key, draft string) error {
-	return r.client.Set(ctx, r.name(key), draft, draftLifetime).Err()
-}
-
-// FinishInbox implements Store.
-func (r *redisStore) FinishInbox(ctx context.Context, key Key, tag, inbox string) error {
-	seconds := int(jittered(lifetime).Seconds())
-	return r.inboxScript.Run(ctx, r.client, []string{r.name(key)}, "finish", tag, inbox, seconds).Err()
-}
-
-// Push implements Store.
-func (r *redisStore) Push(ctx context.Context, keys []Key, entry string) error {
-	return r.runOn(ctx, r.inboxScript, keys, "push", entry)
 }
 
 // runOn runs a script on the keys. The script must treat each key independently, since the keys may be

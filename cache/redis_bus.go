@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -16,12 +17,16 @@ var (
 
 func (r *redisStore) channel() string { return r.prefix + "changes" }
 
-// Deliver implements Store.
+// Deliver implements Store. Changes that are delivered at the same time share a round trip and a message.
 func (r *redisStore) Deliver(ctx context.Context, change Change) error {
 	if len(change) == 0 {
 		return r.primaries.refresh(ctx, r.client)
 	}
-	pipe := r.client.Pipeline()
+	return r.deliveries.Do(ctx, struct{}{}, change)
+}
+
+func (r *redisStore) deliverTogether(ctx context.Context, _ struct{}, changes []Change) error {
+	change, pipe := slices.Concat(changes...), r.client.Pipeline()
 	keys, parts := change.stale()
 	r.queueAdvance(ctx, pipe, parts)
 	if r.clustered {

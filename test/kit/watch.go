@@ -118,18 +118,19 @@ var slotLiteral = regexp.MustCompile(`\bslot (?:IN \(([\d,]+)\)|= (\d+))`)
 // inEveryDatabase matches the tables where every database keeps rows of its own under slot 0.
 var inEveryDatabase = regexp.MustCompile(`\b(placements|node_leases)\b`)
 
-// observe checks two rules on every statement of every test. A transaction must stay within one
-// slot, which is what lets Kith run on Vitess. Any other statement may name only slots that its
-// shard holds.
+// observe checks two rules on every statement of every test. A transaction must stay within the
+// slots that it has declared, which is what lets Kith run on Vitess. Any other statement may name only
+// slots that its shard holds.
 func (s *Server) observe(statement shard.Statement) {
 	text := strings.NewReplacer("`", "", `"`, "").Replace(statement.SQL)
 	switch {
 	case text == "BEGIN" || text == "COMMIT":
-		text += " in slot " + strconv.Itoa(int(*statement.Tx))
+		text += " in slot " + strconv.Itoa(int(statement.Tx[0]))
+		s.checkLane(statement)
 	case statement.Tx != nil:
 		slots := namedSlots(text, statement.Args)
-		if len(slots) == 0 || slices.ContainsFunc(slots, func(slot int) bool { return slot != int(*statement.Tx) }) {
-			s.world.t.Errorf("a transaction in slot %d names slots %v: %.300s", *statement.Tx, slots, text)
+		if len(slots) == 0 || slices.ContainsFunc(slots, func(slot int) bool { return !slices.Contains(statement.Tx, id.Slot(slot)) }) {
+			s.world.t.Errorf("a transaction in slots %v names slots %v: %.300s", statement.Tx, slots, text)
 		}
 	case !statement.Replica && !inEveryDatabase.MatchString(text):
 		databases := max(len(s.world.Options.MySQL), 1)
@@ -143,6 +144,14 @@ func (s *Server) observe(statement shard.Statement) {
 		text = OnReplica + text
 	}
 	s.announce(Step{text, statement.Shard, &statement})
+}
+
+func (s *Server) checkLane(statement shard.Statement) {
+	for _, slot := range statement.Tx {
+		if int(slot)%max(len(s.world.Options.MySQL), 1) != statement.Shard {
+			s.world.t.Errorf("a transaction on shard %d spans slots %v", statement.Shard, statement.Tx)
+		}
+	}
 }
 
 func namedSlots(text string, args []any) (slots []int) {

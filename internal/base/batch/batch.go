@@ -1,29 +1,40 @@
 // Package batch lets concurrent callers share one piece of work, such as a
-// commit or a round trip. Nobody waits for a timer: a lone caller runs at once,
-// and those who arrive meanwhile form the next batch.
+// commit or a round trip. A lone caller runs at once, and those who arrive
+// meanwhile form the next batch.
 package batch
 
 import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"sync"
+	"time"
 )
 
-// Group runs at most one batch at a time for each key.
+// Group runs the batches of each key one after the other. Set its fields before the first call of Do.
 type Group[Key comparable, Item any] struct {
+	// Linger is a pause before each batch, in which more callers can join it. It applies only while callers
+	// overlap, so it never delays one who is alone.
+	Linger time.Duration
+	// Patience, if set, is the longest that a batch waits for the one before it. Then they run side by side, so
+	// that one which is stuck holds up nobody else.
+	Patience time.Duration
+
 	limit int
 	run   func(context.Context, Key, []Item) error
 
 	mu sync.Mutex
-	// waiting has an entry, perhaps empty, for each key whose batch is running.
+	// waiting has an entry, perhaps empty, for each key that is busy.
 	waiting map[Key][]*batch[Item]
 }
 
 type batch[Item any] struct {
 	items []Item
-	done  chan struct{}
-	err   error
+	// overdue is nil without Patience.
+	overdue *time.Timer
+	done    chan struct{}
+	err     error
 }
 
 // New returns a group whose batches hold up to limit items. One caller giving up
@@ -38,8 +49,8 @@ func (g *Group[Key, Item]) Do(ctx context.Context, key Key, item Item) error {
 	joined := g.join(key, item)
 	if joined == nil {
 		err := g.runSafely(key, []Item{item})
-		if next := g.next(key); next != nil {
-			go g.drain(key, next)
+		if !g.freeIfIdle(key) {
+			go g.drain(key)
 		}
 		return err
 	}
@@ -51,18 +62,22 @@ func (g *Group[Key, Item]) Do(ctx context.Context, key Key, item Item) error {
 	}
 }
 
-// join adds the item to a waiting batch and returns that batch. If no batch is running for the key it
-// returns nil, and the caller must run the item itself.
+// join adds the item to a waiting batch and returns that batch. If the key is not busy it returns nil, and the
+// caller must run the item itself.
 func (g *Group[Key, Item]) join(key Key, item Item) *batch[Item] {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	queue, running := g.waiting[key]
-	if !running {
+	queue, busy := g.waiting[key]
+	if !busy {
 		g.waiting[key] = nil
 		return nil
 	}
 	if len(queue) == 0 || len(queue[len(queue)-1].items) == g.limit {
-		queue = append(queue, &batch[Item]{done: make(chan struct{})})
+		fresh := &batch[Item]{done: make(chan struct{})}
+		if g.Patience > 0 {
+			fresh.overdue = time.AfterFunc(g.Patience, func() { g.runOutOfTurn(key, fresh) })
+		}
+		queue = append(queue, fresh)
 		g.waiting[key] = queue
 	}
 	last := queue[len(queue)-1]
@@ -70,23 +85,67 @@ func (g *Group[Key, Item]) join(key Key, item Item) *batch[Item] {
 	return last
 }
 
-func (g *Group[Key, Item]) next(key Key) *batch[Item] {
+// freeIfIdle ends the key's being busy, unless a batch waits.
+func (g *Group[Key, Item]) freeIfIdle(key Key) (freed bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if freed = len(g.waiting[key]) == 0; freed {
+		delete(g.waiting, key)
+	}
+	return freed
+}
+
+// drain runs a busy key's batches until none waits.
+func (g *Group[Key, Item]) drain(key Key) {
+	for {
+		if g.Linger > 0 && !g.hasFullBatch(key) {
+			time.Sleep(g.Linger)
+		}
+		current := g.take(key, func(*batch[Item]) bool { return true })
+		if current != nil {
+			g.finish(key, current)
+		}
+		// After a batch of several, more callers are likely to come within the pause.
+		expectsMore := g.Linger > 0 && current != nil && len(current.items) > 1
+		if !expectsMore && g.freeIfIdle(key) {
+			return
+		}
+	}
+}
+
+func (g *Group[Key, Item]) hasFullBatch(key Key) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	queue := g.waiting[key]
-	if len(queue) == 0 {
-		delete(g.waiting, key)
-		return nil
-	}
-	g.waiting[key] = queue[1:]
-	return queue[0]
+	return len(queue) > 0 && len(queue[0].items) == g.limit
 }
 
-func (g *Group[Key, Item]) drain(key Key, current *batch[Item]) {
-	for ; current != nil; current = g.next(key) {
-		current.err = g.runSafely(key, current.items)
-		close(current.done)
+func (g *Group[Key, Item]) runOutOfTurn(key Key, overdue *batch[Item]) {
+	if g.take(key, func(b *batch[Item]) bool { return b == overdue }) != nil {
+		g.finish(key, overdue)
 	}
+}
+
+// take removes the first waiting batch that matches, and returns it or nil.
+func (g *Group[Key, Item]) take(key Key, matches func(*batch[Item]) bool) *batch[Item] {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	queue := g.waiting[key]
+	at := slices.IndexFunc(queue, matches)
+	if at < 0 {
+		return nil
+	}
+	taken := queue[at]
+	g.waiting[key] = slices.Delete(queue, at, at+1)
+	return taken
+}
+
+func (g *Group[Key, Item]) finish(key Key, b *batch[Item]) {
+	if b.overdue != nil {
+		b.overdue.Stop()
+	}
+	b.err = g.runSafely(key, b.items)
+	close(b.done)
 }
 
 // runSafely turns a panic into an error, or the key would stay busy for ever.

@@ -22,6 +22,8 @@ type Creation struct {
 	// Refusal, if set, is the error that forbids storing the content. It applies only to a first
 	// attempt: a retry gets the first attempt's result, whatever has changed since.
 	Refusal error
+	// Shared, if set, lets the transaction share its commit with others.
+	Shared *outbox.Shared[outbox.Work]
 	// Lock, if set, runs first in the transaction, also for a retry.
 	Lock func(context.Context, *outbox.Tx) error
 	// Store inserts the content, and emits an event whose inline consumer calls Files.Bind.
@@ -42,7 +44,11 @@ func (p Pipeline) Create(ctx context.Context, c Creation) (created id.ID, err er
 			return 0, reserved.Settle(ctx, err)
 		}
 	}
-	err = p.Outbox.Write(ctx, c.Slot, func(ctx context.Context, tx *outbox.Tx) (err error) {
+	write := p.Outbox.Write
+	if c.Shared != nil && c.Refusal == nil {
+		write = c.Shared.Write
+	}
+	err = write(ctx, c.Slot, func(ctx context.Context, tx *outbox.Tx) (err error) {
 		if c.Lock != nil {
 			if err := c.Lock(ctx, tx); err != nil {
 				return err

@@ -2,18 +2,27 @@ package feed
 
 import (
 	"context"
+	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
+	"github.com/kith/kith/internal/store/shard"
 )
 
 // windowsPerChunk is the size of one chunk of a fan-out, as a multiple of the window: 1,024
 // followers by default.
 const windowsPerChunk = 8
+
+// While there are many new posts, their fan-outs wait for each other and read their followers together.
+const (
+	fanOutsPerScan = 32
+	fanOutLinger   = 16 * time.Millisecond
+)
 
 // continued is the event of a fan-out's next chunk.
 const continued outbox.Topic[remainder] = "feed.continued"
@@ -54,14 +63,37 @@ func (s *Service) continueFanOut(ctx context.Context, rest remainder) error {
 	return s.push(ctx, rest.Creation, followers)
 }
 
-func (s *Service) nextFollowers(ctx context.Context, rest remainder) (model.Run, error) {
-	runs, err := s.relations.Scan(ctx, relation.Followers, []model.Range{
-		{Owner: rest.Author, Below: rest.Below, Limit: windowsPerChunk * s.config.Window},
-	})
+// followerScan is one fan-out's part of a shared statement.
+type followerScan struct {
+	remainder
+	found model.Run
+}
+
+// nextFollowers waits for other fan-outs only at the first chunk, so that a long one is not slowed down at every step.
+func (s *Service) nextFollowers(ctx context.Context, rest remainder) (_ model.Run, err error) {
+	scan, lane := &followerScan{remainder: rest}, s.shards.Lane(rest.Author.Slot())
+	if rest.Below == id.Max {
+		err = s.followerScans.Do(ctx, lane, scan)
+	} else {
+		err = s.scanFollowers(ctx, lane, []*followerScan{scan})
+	}
 	if err != nil {
 		return model.Run{}, err
 	}
-	return runs[0], nil
+	return scan.found, nil
+}
+
+func (s *Service) scanFollowers(ctx context.Context, _ shard.Lane, scans []*followerScan) error {
+	runs, err := s.relations.Scan(ctx, relation.Followers, slice.Map(scans, func(scan *followerScan) model.Range {
+		return model.Range{Owner: scan.Author, Below: scan.Below, Limit: windowsPerChunk * s.config.Window}
+	}))
+	if err != nil {
+		return err
+	}
+	for n, scan := range scans {
+		scan.found = runs[n]
+	}
+	return nil
 }
 
 func (s *Service) push(ctx context.Context, created post.Creation, followers model.Run, signals ...cache.Signal) error {

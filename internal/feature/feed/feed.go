@@ -13,6 +13,7 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent/pulledauthor"
+	"github.com/kith/kith/internal/base/batch"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/feature/community"
 	"github.com/kith/kith/internal/feature/post"
@@ -31,16 +32,17 @@ type Config struct {
 
 // Service reads feeds and keeps their inboxes.
 type Service struct {
-	repairs     atomic.Int64
-	config      Config
-	shards      *shard.Set
-	cache       *cache.Cache
-	outbox      *outbox.Outbox
-	posts       *post.Service
-	relations   *relation.Service
-	communities *community.Service
-	inboxes     *cache.Inboxes
-	pulled      *cache.Table[authorSet]
+	repairs       atomic.Int64
+	config        Config
+	shards        *shard.Set
+	cache         *cache.Cache
+	outbox        *outbox.Outbox
+	posts         *post.Service
+	relations     *relation.Service
+	communities   *community.Service
+	inboxes       *cache.Inboxes
+	pulled        *cache.Table[authorSet]
+	followerScans *batch.Group[shard.Lane, *followerScan]
 	// sampled is the last user that Sample returned from each shard. It has no lock, because Sample
 	// has only one caller.
 	sampled [id.Slots]id.ID
@@ -50,6 +52,8 @@ type Service struct {
 func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox, posts *post.Service, relations *relation.Service, communities *community.Service) *Service {
 	s := &Service{config: config, shards: shards, cache: c, outbox: o, posts: posts, relations: relations, communities: communities, inboxes: c.Inboxes(config.Window)}
 	s.pulled = cache.NewTable(c, cache.Pulled, s.readPulled, func(set *authorSet) int { return 16 * len(*set) })
+	s.followerScans = batch.New(fanOutsPerScan, s.scanFollowers)
+	s.followerScans.Linger, s.followerScans.Patience = fanOutLinger, 8*fanOutLinger
 	post.Created.Background(o, "feed", s.fanOut)
 	continued.Background(o, "feed", s.continueFanOut)
 	return s
@@ -58,7 +62,7 @@ func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pos
 // Erase is an erasure step. It drops the user's inbox, and the row that marks them as pulled.
 func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 	return 0, s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-		tx.Stale(cache.Inbox.Of(of))
+		tx.Stale(cache.Inbox.Of(of), cache.Stretch.Of(of))
 		_, err := tx.PulledAuthor.Delete().Where(shard.Keyed(pulledauthor.FieldID, of)).Exec(ctx)
 		return err
 	})

@@ -90,37 +90,54 @@ func (s *Service) vote(ctx context.Context, gate Gate, subject Subject, likes bo
 	return s.votes.Do(ctx, subject, vote{viewer, likes})
 }
 
+// ballot is the votes on one subject that commit together.
+type ballot struct {
+	subject          Subject
+	likers, unlikers []id.ID
+}
+
 func (s *Service) commitVotes(ctx context.Context, subject Subject, votes []vote) error {
-	likers, unlikers := tally(votes)
-	return s.outbox.Write(ctx, subject.id().Slot(), func(ctx context.Context, tx *outbox.Tx) error {
-		// Assume that every like is new, as most are, and correct the count below if not. Updating
-		// the count first saves a round trip, and locks the subject.
-		countLikes(tx, subject, len(likers), 1)
-		added, err := addLikes(ctx, tx, subject, likers)
-		if err != nil {
-			return err
-		}
-		removed, err := takeBackLikes(ctx, tx, subject, unlikers)
-		if err != nil {
-			return err
-		}
-		if added > 0 {
-			Liked.Emit(tx, Likes{subject, likers})
-		}
-		if removed > 0 {
-			tx.Signal(cache.FewerUnread.Of(subject.Author), subject.id())
-		}
-		if subject.Comment != 0 && added+removed > 0 {
-			tx.Signal(cache.CommentChanged.Of(subject.Post), subject.Comment)
-		}
-		tx.StalePart(s.likesPart(s.shards.For(tx.Slot)), cache.Likes.OfEach(slices.Concat(likers, unlikers))...)
-		if added == 0 && removed == 0 {
-			countLikes(tx, subject, -len(likers), -1)
-		} else if miscounted := len(likers) - added + removed; miscounted != 0 {
-			countLikes(tx, subject, -miscounted, 0)
-		}
-		return nil
-	})
+	b := ballot{subject: subject}
+	if b.likers, b.unlikers = tally(votes); b.canShareCommit() {
+		return s.likes.Write(ctx, subject.id().Slot(), b)
+	}
+	return s.outbox.Write(ctx, subject.id().Slot(), func(ctx context.Context, tx *outbox.Tx) error { return s.countBallot(ctx, tx, b) })
+}
+
+func (s *Service) countBallot(ctx context.Context, tx *outbox.Tx, b ballot) error {
+	subject, likers := b.subject, b.likers
+	// Assume that every like is new, as most are, and correct the count below if not. Updating
+	// the count first saves a round trip, and locks the subject.
+	countLikes(tx, subject, len(likers), 1)
+	added, err := addLikes(ctx, tx, subject, likers)
+	if err != nil {
+		return err
+	}
+	removed, err := takeBackLikes(ctx, tx, subject, b.unlikers)
+	if err != nil {
+		return err
+	}
+	if added > 0 {
+		Liked.Emit(tx, Likes{subject, likers})
+	}
+	if removed > 0 {
+		tx.Signal(cache.FewerUnread.Of(subject.Author), subject.id())
+	}
+	if subject.Comment != 0 && added+removed > 0 {
+		tx.Signal(cache.CommentChanged.Of(subject.Post), subject.Comment)
+	}
+	s.staleLikers(tx, slices.Concat(likers, b.unlikers))
+	if added == 0 && removed == 0 {
+		countLikes(tx, subject, -len(likers), -1)
+	} else if miscounted := len(likers) - added + removed; miscounted != 0 {
+		countLikes(tx, subject, -miscounted, 0)
+	}
+	return nil
+}
+
+// staleLikers invalidates what the users have liked on the transaction's shard.
+func (s *Service) staleLikers(tx *outbox.Tx, users []id.ID) {
+	tx.StalePart(s.likesPart(s.shards.For(tx.Slot)), cache.Likes.OfEach(users)...)
 }
 
 // tally keeps each user's last vote.

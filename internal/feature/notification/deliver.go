@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	entsql "entgo.io/ent/dialect/sql"
 
@@ -22,9 +23,15 @@ import (
 	"github.com/kith/kith/internal/store/shard"
 )
 
-// causesPerCommit keeps one INSERT within SQLite's limit on parameters, even when
-// each cause is a full batch of likes.
-const causesPerCommit = 8
+const (
+	// causesPerCommit keeps one INSERT within SQLite's limit on parameters, even when
+	// each cause is a full batch of likes. So does mostToShare, the most notifications of one recipient that share
+	// a commit with those of others.
+	causesPerCommit = 8
+	mostToShare     = 16
+	// mailLinger is how long notifications wait for others to be stored with, while there are many.
+	mailLinger = 16 * time.Millisecond
+)
 
 func (s *Service) onLiked(ctx context.Context, likes interaction.Likes) error {
 	liked := model.Notification{Kind: model.PostLiked, Post: likes.Subject.Post, Comment: likes.Subject.Comment}
@@ -97,29 +104,53 @@ type Delivery struct {
 	Notifications []id.ID `json:"notifications"`
 }
 
-// store inserts notifications. It keeps the recipient's row locked until the commit, so that their
-// sequence numbers become visible in order. A duplicate notification uses up a number but adds no
-// row.
-//
-// The numbers never lag behind the clock. So a database that was restored from a backup never
-// reuses one, and a cursor from before the restore is still lower than every new number.
-func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.Notification) error {
-	notifications := slices.Concat(causes...)
-	err := s.outbox.Write(ctx, recipient.Slot(), func(_ context.Context, tx *outbox.Tx) error {
-		taken := fmt.Sprint(shard.AtLeast(user.FieldNotificationSeq, tx.Began.UnixMicro()), " + ", len(notifications))
-		tx.Queue(tx.SQL().Update(user.Table).Set(user.FieldNotificationSeq, entsql.Expr(taken)).Where(shard.KeyedBy(user.FieldID, recipient)))
-		rows := slice.Map(notifications, func(n model.Notification) *ent.Notification {
-			return &ent.Notification{ID: tx.NewID(), RecipientID: recipient, Kind: n.Kind, ActorID: n.Actor, PostID: n.Post, CommentID: n.Comment}
-		})
-		last := shard.Column(user.Table, user.FieldNotificationSeq, recipient) // A subquery, so that all of it is one round trip.
-		insert := shard.InsertComputed(tx.Tx, rows, notification.FieldSeq, func(row int) string { return fmt.Sprint(last, " - ", len(rows)-1-row) })
-		tx.Queue(shard.OnlyNew(insert))
-		Stored.Emit(tx, Delivery{recipient, slice.Map(rows, func(row *ent.Notification) id.ID { return row.ID })})
-		return nil
-	})
+// mail is the new notifications of one recipient.
+type mail struct {
+	recipient     id.ID
+	notifications []model.Notification
+}
+
+func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.Notification) (err error) {
+	m := mail{recipient, slices.Concat(causes...)}
+	if len(m.notifications) <= mostToShare {
+		err = s.mail.Write(ctx, recipient.Slot(), m)
+	} else {
+		err = s.outbox.Write(ctx, recipient.Slot(), func(ctx context.Context, tx *outbox.Tx) error { return insertAlone(ctx, tx, m) })
+	}
 	if err != nil {
 		return err
 	}
 	// Signal even if nothing was added: this may be the retry of a run that died before this point.
 	return s.cache.DeliverSoon(ctx, recipient.Slot(), cache.Change{{Key: cache.Notified.Of(recipient), Subject: recipient}})
+}
+
+func insertAlone(ctx context.Context, tx *outbox.Tx, m mail) error {
+	return insert(ctx, tx.Tx, []*outbox.Write[mail]{{Item: m, Tx: tx}})
+}
+
+// insert stores the mail of distinct recipients. It keeps a recipient's row locked until the commit, so that their
+// sequence numbers become visible in order. A duplicate notification uses up a number but adds no
+// row.
+//
+// The numbers never lag behind the clock. So a database that was restored from a backup never
+// reuses one, and a cursor from before the restore is still lower than every new number.
+func insert(_ context.Context, all *shard.Tx, writes []*outbox.Write[mail]) error {
+	counts := make(map[id.ID]int, len(writes))
+	var rows []*ent.Notification
+	var numbers []string
+	for _, w := range writes {
+		recipient, count := w.Item.recipient, len(w.Item.notifications)
+		last := shard.Column(user.Table, user.FieldNotificationSeq, recipient) // A subquery, so that all of it is one round trip.
+		for at, n := range w.Item.notifications {
+			rows = append(rows, &ent.Notification{ID: w.Tx.NewID(), Slot: w.Tx.Slot, RecipientID: recipient, Kind: n.Kind, ActorID: n.Actor, PostID: n.Post, CommentID: n.Comment})
+			numbers = append(numbers, fmt.Sprint(last, " - ", count-1-at))
+		}
+		counts[recipient] = count
+		Stored.Emit(w.Tx, Delivery{recipient, slice.Map(rows[len(rows)-count:], func(row *ent.Notification) id.ID { return row.ID })})
+	}
+	recipients, count := shard.ForEach(user.FieldID, counts)
+	taken := shard.AtLeast(user.FieldNotificationSeq, all.Began.UnixMicro()) + " + " + count
+	all.Queue(all.SQL().Update(user.Table).Set(user.FieldNotificationSeq, entsql.Expr(taken)).Where(recipients))
+	all.Queue(shard.OnlyNew(shard.InsertComputed(all, rows, notification.FieldSeq, func(row int) string { return numbers[row] })))
+	return nil
 }

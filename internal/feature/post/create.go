@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/fault"
@@ -23,6 +24,8 @@ const (
 	textBytes      = 128 << 10
 	areaCharacters = 100
 	kindCharacters = 32
+
+	creationLinger = 5 * time.Millisecond
 )
 
 // TextLimit bounds the text of a post.
@@ -125,7 +128,7 @@ func (s *Service) Create(ctx context.Context, gate Gate, draft Draft) (id.ID, er
 func (s *Service) create(ctx context.Context, gate Gate, author id.ID, draft Draft, reservation id.ID) (created id.ID, err error) {
 	p, readers, refusal := s.compose(ctx, gate, author, draft)
 	created, err = s.pipeline.Create(ctx, content.Creation{
-		Slot: p.Source().Slot(), Media: draft.Media, Refusal: refusal, Community: p.Community,
+		Slot: p.Source().Slot(), Media: draft.Media, Refusal: refusal, Community: p.Community, Shared: s.creations,
 		Attempt: idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Input: draft.form().Encode()},
 		Store: func(ctx context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
 			p.ID, p.Media = created, files

@@ -31,6 +31,8 @@ type Service struct {
 	outbox     *outbox.Outbox
 	pipeline   content.Pipeline
 	lists      *audience.Service
+	creations  *outbox.Shared[outbox.Work]
+	readCounts shard.Read[ent.Post]
 	dependents []Dependent
 
 	// Posts holds the posts with their counts.
@@ -59,7 +61,9 @@ type Gate interface {
 // New returns the service. window is how many ids of each timeline it caches in process.
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.Pipeline, lists *audience.Service, window int) *Service {
 	s := &Service{shards: shards, outbox: o, pipeline: pipeline, lists: lists, dependents: []Dependent{uncountReposts}}
-	s.Posts = cache.NewTable(c, cache.Post, shard.ByID(shards, readPosts, toPost), func(p *model.Post) int {
+	s.creations = outbox.ShareWork(o, creationLinger)
+	s.readCounts = shard.SharingLoneReads(shards, shard.ByID(shards, readCounts, func(row *ent.Post) (id.ID, *ent.Post) { return row.ID, row }))
+	s.Posts = cache.NewTable(c, cache.Post, shard.SharingLoneReads(shards, shard.ByID(shards, readPosts, toPost)), func(p *model.Post) int {
 		return 240 + p.Bytes() + len(p.ExternalID) + len(p.Kind) + id.Size*len(p.Listed) + len(*cmp.Or(p.Area, new(""))) + len(strings.Join(p.Topics, ""))
 	})
 	cache.RefreshWith(s.Posts, s.refreshCounts)
@@ -88,14 +92,19 @@ func readPosts(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Post, err
 // refreshCounts updates cached posts of which only the counts have changed. It reads no other
 // columns than the counts and the revision.
 func (s *Service) refreshCounts(ctx context.Context, outdated map[id.ID]cache.Outdated[model.Post]) (map[id.ID]*model.Post, error) {
-	return shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Post, error) {
-		return db.Post.Query().Where(shard.Keyed(post.FieldID, ids...)).
-			Select(post.FieldID, post.FieldLikeCount, post.FieldCommentCount, post.FieldRepostCount, post.FieldRevision).All(ctx)
-	}, func(row *ent.Post) (id.ID, *model.Post) {
+	rows, err := s.readCounts(ctx, slices.Sorted(maps.Keys(outdated)))
+	posts := make(map[id.ID]*model.Post, len(rows))
+	for _, row := range rows {
 		p := *outdated[row.ID].Row
 		p.LikeCount, p.CommentCount, p.RepostCount, p.Revision = row.LikeCount, row.CommentCount, row.RepostCount, row.Revision
-		return row.ID, &p
-	})(ctx, slices.Sorted(maps.Keys(outdated)))
+		posts[row.ID] = &p
+	}
+	return posts, err
+}
+
+func readCounts(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Post, error) {
+	return db.Post.Query().Where(shard.Keyed(post.FieldID, ids...)).
+		Select(post.FieldID, post.FieldLikeCount, post.FieldCommentCount, post.FieldRepostCount, post.FieldRevision).All(ctx)
 }
 
 func authorOf(row *ent.Post) id.ID { return cmp.Or(id.ID(row.ContributorID), row.SourceID) }

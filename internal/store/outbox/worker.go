@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	workers       = 16
+	// Most workers wait for a commit or a read that they share, so their number bounds the size of those batches.
+	workers       = 64
 	sweepInterval = 250 * time.Millisecond
 	// fastSweepInterval replaces sweepInterval while events pass from one process to another.
 	fastSweepInterval = 50 * time.Millisecond

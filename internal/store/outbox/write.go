@@ -74,53 +74,66 @@ func (tx *Tx) emit(topic string, payload []byte) {
 	}
 }
 
+// Work is what a transaction does.
+type Work = func(context.Context, *Tx) error
+
 // Write runs work as shard.Set.Tx does. When it returns nil, the inline consumers
 // have run and no server reads the stale keys any more; the background consumers
 // follow.
-func (o *Outbox) Write(ctx context.Context, slot id.Slot, work func(context.Context, *Tx) error) error {
+func (o *Outbox) Write(ctx context.Context, slot id.Slot, work Work) error {
 	// A client that disconnects must not cancel its write between the commit and the effects.
 	ctx = context.WithoutCancel(ctx)
-	var tx *Tx
-	err := o.shards.Tx(ctx, slot, func(ctx context.Context, open *shard.Tx) error {
-		tx = &Tx{Tx: open, outbox: o}
-		if err := work(ctx, tx); err != nil {
-			return err
-		}
-		if len(tx.recorded) > 0 {
-			Changes.Emit(tx, tx.recorded)
-		}
-		tx.storeEvents()
-		return tx.err
-	})
-	if err != nil || len(tx.jobs) == 0 {
+	tx, err := o.commit(ctx, slot, work)
+	if err != nil {
 		return err
 	}
 	return o.start(ctx, tx)
 }
 
-// storeEvents inserts the transaction's events, and puts the cache change in every row. After a crash each
-// row is taken over separately, and its background consumers must not read what the transaction made
-// stale.
-func (tx *Tx) storeEvents() {
+func (o *Outbox) commit(ctx context.Context, slot id.Slot, work Work) (tx *Tx, err error) {
+	err = o.shards.Tx(ctx, slot, func(ctx context.Context, open *shard.Tx) error {
+		tx = &Tx{Tx: open, outbox: o}
+		if err := work(ctx, tx); err != nil {
+			return err
+		}
+		events, err := tx.appendEvents(nil)
+		storeEvents(open, events)
+		return err
+	})
+	return tx, err
+}
+
+func storeEvents(tx *shard.Tx, rows []*ent.Event) {
+	if len(rows) > 0 {
+		tx.Queue(shard.Insert(tx, rows...))
+	}
+}
+
+// appendEvents ends the transaction's work, and appends the rows of its events. It puts the cache change in every
+// row. After a crash each row is taken over separately, and its background consumers must not read what the
+// transaction made stale.
+func (tx *Tx) appendEvents(rows []*ent.Event) ([]*ent.Event, error) {
+	if len(tx.recorded) > 0 {
+		Changes.Emit(tx, tx.recorded)
+	}
 	// A row without a topic carries only the change. A row of Changes is not enough, because a server
 	// of the first release would park it without delivering the change.
 	if len(tx.change) > 0 && !slices.ContainsFunc(tx.jobs, func(j *job) bool { return j.topic != string(Changes) }) {
 		tx.jobs = append(tx.jobs, &job{})
 	}
-	if len(tx.jobs) == 0 {
-		return
-	}
 	change := tx.change.Encode()
-	rows := make([]*ent.Event, len(tx.jobs))
-	for n, j := range tx.jobs {
+	for _, j := range tx.jobs {
 		j.id, j.change = tx.NewID(), tx.change
-		rows[n] = &ent.Event{ID: j.id, Topic: j.topic, Payload: j.payload, CacheChange: change, DueAt: tx.Began.Add(leaseTerm).UnixMilli()}
+		rows = append(rows, &ent.Event{ID: j.id, Slot: tx.Slot, Topic: j.topic, Payload: j.payload, CacheChange: change, DueAt: tx.Began.Add(leaseTerm).UnixMilli()})
 	}
-	tx.Queue(shard.Insert(tx.Tx, rows...))
+	return rows, tx.err
 }
 
 // start does the inline work of a transaction that has committed, and passes the rest on.
 func (o *Outbox) start(ctx context.Context, tx *Tx) (err error) {
+	if len(tx.jobs) == 0 {
+		return nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, handlerTimeout)
 	defer cancel()
 	for _, j := range tx.jobs {

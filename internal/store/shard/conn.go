@@ -19,8 +19,8 @@ type Statement struct {
 	Shard int
 	SQL   string
 	Args  []any
-	// Tx is the slot of the transaction that the statement is part of, if any.
-	Tx *id.Slot
+	// Tx holds the slots of the transaction that the statement is part of, if any. Only a wide one has several.
+	Tx []id.Slot
 	// Replica is set if the statement goes to a replica. Shard has no meaning then.
 	Replica bool
 }
@@ -38,8 +38,11 @@ type conn struct {
 	replica bool
 	observe func(Statement)
 	// tx and session are set within a transaction.
-	tx      *id.Slot
+	tx      []id.Slot
 	session *session
+	// backdated is set if the transaction adds an old id to a list, so that a replica without this
+	// transaction would wrongly seem complete.
+	backdated bool
 }
 
 func (c *conn) Exec(ctx context.Context, query string, args, result any) (err error) {

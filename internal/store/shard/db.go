@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -149,6 +150,22 @@ func AmongPairs[Pair any](first, second string, pairs []Pair, parts func(Pair) (
 // Column returns a subquery for one column of the row with that id. It is NULL without the row.
 func Column(table, column string, row id.ID) string {
 	return fmt.Sprintf("(SELECT source.%s FROM %s AS source WHERE source.slot = %d AND source.id = %d)", column, table, row.Slot(), row)
+}
+
+// ForEach lets one UPDATE use another number for each row. It returns the condition for the rows whose ids are the
+// map's keys, and the SQL for a row's number.
+func ForEach(column string, numbers map[id.ID]int) (rows *entsql.Predicate, number string) {
+	ids, cases := slices.Sorted(maps.Keys(numbers)), []byte(nil)
+	usual := numbers[ids[0]]
+	for _, row := range ids {
+		if numbers[row] != usual {
+			cases = fmt.Appendf(cases, " WHEN %d THEN %d", row, numbers[row])
+		}
+	}
+	if cases == nil {
+		return KeyedBy(column, ids...), strconv.Itoa(usual)
+	}
+	return KeyedBy(column, ids...), fmt.Sprintf("CASE %s%s ELSE %d END", column, cases, usual)
 }
 
 // AtLeast returns SQL for the greater of a column and a number.

@@ -21,6 +21,7 @@ const (
 	mysqlBadSyntax       = 1064
 	mysqlTableDenied     = 1142
 	mysqlUserFull        = 1203
+	mysqlLockTimeout     = 1205
 	mysqlDeadlock        = 1213
 	mysqlUserLimit       = 1226
 )
@@ -55,6 +56,13 @@ func blamesStatement(err error) bool {
 func IsNullViolation(err error) bool {
 	refusal, ok := errors.AsType[*sqlite.Error](err)
 	return ok && refusal.Code() == sqlite3.SQLITE_CONSTRAINT_NOTNULL || mysqlNumber(err) == mysqlNullValue
+}
+
+// IsRolledBack reports whether a transaction that ended with the error is sure not to have committed. After an
+// outage it may have.
+func IsRolledBack(err error) bool {
+	number := mysqlNumber(err)
+	return err != nil && (!fault.Is(err, fault.Unavailable) || number == mysqlLockTimeout || number == mysqlDeadlock)
 }
 
 // lacksConnections reports whether a server refused a connection because it, or Kith's user, has too many.

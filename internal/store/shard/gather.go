@@ -3,6 +3,7 @@ package shard
 import (
 	"context"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -12,6 +13,12 @@ import (
 
 // MaxKeys is how many ids one statement names at most.
 const MaxKeys = 8192
+
+// How long a shared read waits for others while there are many, and behind one that is stuck.
+const (
+	sharedReadLinger   = 500 * time.Microsecond
+	sharedReadPatience = 100 * time.Millisecond
+)
 
 // Gather reads rows by id. It asks all shards concurrently, each for the ids that it holds. The rows come
 // back in no particular order.
@@ -67,9 +74,12 @@ func readConcurrently[Row any](ctx context.Context, reads []func(context.Context
 	return slices.Concat(results...), nil
 }
 
+// Read reads rows by their ids, and leaves out the ids that have none.
+type Read[Value any] = func(context.Context, []id.ID) (map[id.ID]*Value, error)
+
 // ByID reads rows by their ids and converts them, in the shape that a cache table
 // is filled from. Ids without a row are left out.
-func ByID[Row, Value any](s *Set, read func(context.Context, *DB, []id.ID) ([]Row, error), convert func(Row) (id.ID, *Value)) func(context.Context, []id.ID) (map[id.ID]*Value, error) {
+func ByID[Row, Value any](s *Set, read func(context.Context, *DB, []id.ID) ([]Row, error), convert func(Row) (id.ID, *Value)) Read[Value] {
 	return func(ctx context.Context, ids []id.ID) (map[id.ID]*Value, error) {
 		rows, err := Gather(ctx, s, ids, read)
 		values := make(map[id.ID]*Value, len(rows))
@@ -83,7 +93,7 @@ func ByID[Row, Value any](s *Set, read func(context.Context, *DB, []id.ID) ([]Ro
 
 // Shared turns a read of many ids into a read of one id. Concurrent callers whose ids are on the same
 // shard share one statement. The read returns nil for an id without a row.
-func Shared[Value any](s *Set, read func(context.Context, []id.ID) (map[id.ID]*Value, error)) func(context.Context, id.ID) (*Value, error) {
+func Shared[Value any](s *Set, read Read[Value]) func(context.Context, id.ID) (*Value, error) {
 	type question struct {
 		key    id.ID
 		answer *Value
@@ -99,11 +109,28 @@ func Shared[Value any](s *Set, read func(context.Context, []id.ID) (map[id.ID]*V
 		}
 		return err
 	})
+	group.Linger, group.Patience = sharedReadLinger, sharedReadPatience
 	return func(ctx context.Context, key id.ID) (*Value, error) {
 		q := &question{key: key}
 		if err := group.Do(ctx, s.position(key.Slot()), q); err != nil {
 			return nil, err
 		}
 		return q.answer, nil
+	}
+}
+
+// SharingLoneReads makes the reads of a single id share statements, as Shared does. Writers that have shared a commit
+// all read their results at the same moment.
+func SharingLoneReads[Value any](s *Set, read Read[Value]) Read[Value] {
+	readOne := Shared(s, read)
+	return func(ctx context.Context, ids []id.ID) (map[id.ID]*Value, error) {
+		if len(ids) != 1 {
+			return read(ctx, ids)
+		}
+		value, err := readOne(ctx, ids[0])
+		if value == nil {
+			return nil, err
+		}
+		return map[id.ID]*Value{ids[0]: value}, nil
 	}
 }

@@ -71,7 +71,9 @@ type values struct {
 
 func valuesOf[Row ent.Row](tx *Tx, rows []Row) values {
 	v := values{rows[0].Table(), slice.Map(rows, Row.Values)}
-	v.set(slotColumn, func(int) any { return tx.Slot })
+	if !tx.wide {
+		v.set(slotColumn, func(int) any { return tx.Slot })
+	}
 	return v
 }
 
