@@ -34,6 +34,7 @@ type redisStore struct {
 	reads        *batch.Group[struct{}, *redisRead]
 	mints        *batch.Group[struct{}, *redisMint]
 	pushes       *batch.Group[struct{}, redisPush]
+	lonePushes   chan struct{}
 	deliveries   *batch.Group[struct{}, Change]
 }
 
@@ -64,6 +65,7 @@ func NewRedis(url, deployment string, log *slog.Logger) (_ Remote, err error) {
 		return nil, err
 	}
 	_, r.clustered = r.client.(*redis.ClusterClient)
+	r.lonePushes = make(chan struct{}, mostLonePushes)
 	r.reads = batch.New(callsPerTrip, r.readTogether)
 	r.mints, r.pushes, r.deliveries = sharedTrips(r.mintTogether), sharedTrips(r.pushTogether), sharedTrips(r.deliverTogether)
 	return r, nil

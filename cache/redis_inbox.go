@@ -21,6 +21,9 @@ func (r *redisStore) FinishInbox(ctx context.Context, key Key, tag, inbox string
 	return r.inboxScript.Run(ctx, r.client, []string{r.name(key)}, "finish", tag, inbox, seconds).Err()
 }
 
+// mostLonePushes is how many pushes may each have a connection, so that some are left for reads.
+const mostLonePushes = 8
+
 type redisPush struct {
 	keys  []Key
 	entry string
@@ -29,6 +32,8 @@ type redisPush struct {
 // Push implements Store. Small pushes at the same time share a round trip.
 func (r *redisStore) Push(ctx context.Context, keys []Key, entry string) error {
 	if r.clustered || len(keys) > keysPerScript {
+		r.lonePushes <- struct{}{}
+		defer func() { <-r.lonePushes }()
 		return r.runOn(ctx, r.inboxScript, keys, "push", entry)
 	}
 	return r.pushes.Do(ctx, struct{}{}, redisPush{keys, entry})

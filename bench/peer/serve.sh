@@ -12,7 +12,7 @@ sql() { psql -h 127.0.0.1 -U postgres -v ON_ERROR_STOP=1 -q "$@" >/dev/null; }
 
 data=$(mktemp -d) servers=()
 stop() {
-  ((${#servers[@]} == 0)) || kill "${servers[@]}"
+  ((${#servers[@]} == 0)) || kill "${servers[@]}" || true
   as_owner "$pg_bin/pg_ctl" -D "$data" -m fast stop >/dev/null || true
   rm -rf "$data"
 }

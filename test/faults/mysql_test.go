@@ -170,14 +170,16 @@ func TestAPoolGrowsToItsFlagAndShrinksWhenIdle(t *testing.T) {
 		return metric(metrics, series+`"used"}`) + metric(metrics, series+`"idle"}`)
 	}
 
-	// Writes queue behind a locked table. Each holds a connection, until the pool has none left.
+	// Comments queue behind a locked table. They share no commit, so each holds a connection, until the pool has none left.
+	const comment = `mutation($post: ID!) { addComment(input: {postId: $post, text: "hello"}) { id } }`
+	post := s.answer(ann, publicPost, kit.Vars{"text": "hello"}).Get("data.createPost.id").Str
 	gate, err := d.databases[0].Conn(t.Context())
 	must(t, err)
-	_, err = gate.ExecContext(t.Context(), "LOCK TABLES posts WRITE")
+	_, err = gate.ExecContext(t.Context(), "LOCK TABLES comments WRITE")
 	must(t, err)
 	var clients sync.WaitGroup
 	for range 2 * size {
-		clients.Go(func() { _, _ = s.try(ann, publicPost, kit.Vars{"text": "hello"}) }) // Only their connections matter.
+		clients.Go(func() { _, _ = s.try(ann, comment, kit.Vars{"post": post}) }) // Only their connections matter.
 	}
 	var largest float64
 	eventually(t, "the pool is full", func() bool { largest = pooled(); return largest >= size })

@@ -12,9 +12,12 @@ import (
 	"time"
 )
 
+// enough is the size from which a batch gains too little by waiting for more.
+const enough = 12
+
 // Group runs the batches of each key one after the other. Set its fields before the first call of Do.
 type Group[Key comparable, Item any] struct {
-	// Linger is a pause before each batch, in which more callers can join it. It applies only while callers
+	// Linger is how long a batch waits for more callers, unless it has enough. It applies only while callers
 	// overlap, so it never delays one who is alone.
 	Linger time.Duration
 	// Patience, if set, is the longest that a batch waits for the one before it. Then they run side by side, so
@@ -27,6 +30,8 @@ type Group[Key comparable, Item any] struct {
 	mu sync.Mutex
 	// waiting has an entry, perhaps empty, for each key that is busy.
 	waiting map[Key][]*batch[Item]
+	// lingering has a channel for each key whose next batch waits for more callers. Closing it ends the wait.
+	lingering map[Key]chan struct{}
 }
 
 type batch[Item any] struct {
@@ -41,7 +46,7 @@ type batch[Item any] struct {
 // must not fail the others, so run's context is never cancelled: run has to set
 // its own deadline.
 func New[Key comparable, Item any](limit int, run func(context.Context, Key, []Item) error) *Group[Key, Item] {
-	return &Group[Key, Item]{limit: limit, run: run, waiting: map[Key][]*batch[Item]{}}
+	return &Group[Key, Item]{limit: limit, run: run, waiting: map[Key][]*batch[Item]{}, lingering: map[Key]chan struct{}{}}
 }
 
 // Do returns the result of a batch that holds the item and began after the call.
@@ -82,6 +87,10 @@ func (g *Group[Key, Item]) join(key Key, item Item) *batch[Item] {
 	}
 	last := queue[len(queue)-1]
 	last.items = append(last.items, item)
+	if filled := g.lingering[key]; filled != nil && g.hasEnough(key) {
+		close(filled)
+		delete(g.lingering, key)
+	}
 	return last
 }
 
@@ -98,8 +107,8 @@ func (g *Group[Key, Item]) freeIfIdle(key Key) (freed bool) {
 // drain runs a busy key's batches until none waits.
 func (g *Group[Key, Item]) drain(key Key) {
 	for {
-		if g.Linger > 0 && !g.hasFullBatch(key) {
-			time.Sleep(g.Linger)
+		if g.Linger > 0 {
+			g.linger(key)
 		}
 		current := g.take(key, func(*batch[Item]) bool { return true })
 		if current != nil {
@@ -113,11 +122,27 @@ func (g *Group[Key, Item]) drain(key Key) {
 	}
 }
 
-func (g *Group[Key, Item]) hasFullBatch(key Key) bool {
+func (g *Group[Key, Item]) linger(key Key) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if g.hasEnough(key) {
+		return
+	}
+	filled := make(chan struct{})
+	g.lingering[key] = filled
+	g.mu.Unlock()
+	select {
+	case <-filled:
+	case <-time.After(g.Linger):
+	}
+	g.mu.Lock()
+	delete(g.lingering, key)
+}
+
+// hasEnough is about the key's next batch. The caller holds g.mu.
+func (g *Group[Key, Item]) hasEnough(key Key) bool {
 	queue := g.waiting[key]
-	return len(queue) > 0 && len(queue[0].items) == g.limit
+	return len(queue) > 0 && len(queue[0].items) >= min(enough, g.limit)
 }
 
 func (g *Group[Key, Item]) runOutOfTurn(key Key, overdue *batch[Item]) {

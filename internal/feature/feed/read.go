@@ -88,7 +88,7 @@ func (r *Reading) scanBelowInbox(ctx context.Context, span model.Range) (model.R
 	stored := func(span model.Range) (model.Run, error) {
 		return s.ScanStored(ctx, r.reader, r.circle, r.scope, post.AnyKind, span)
 	}
-	if span.Ascending || span.Below > s.shards.SettledBelow() || !r.scope.HasPeople() {
+	if span.Ascending || span.Above > 0 || span.Below > s.shards.SettledBelow() || !r.scope.HasPeople() {
 		return stored(span)
 	}
 	run, answered, err := r.snapshot.ScanStretch(ctx, r.reader, r.scope, span, func() (model.Run, error) {

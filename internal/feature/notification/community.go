@@ -11,21 +11,24 @@ import (
 
 // onCommunityNotices stores the community's id where other notifications have their post's. The unique index of causes
 // then tells communities apart, and a server of the first release hides the row, since it finds no such post.
-func (s *Service) onCommunityNotices(ctx context.Context, event community.Notices) (err error) {
+func (s *Service) onCommunityNotices(ctx context.Context, event community.Notices) error {
 	var requesters []id.ID
+	var direct []community.Notice
 	for _, notice := range event.Notices {
 		if notice.Kind == model.CommunityJoinRequested {
 			requesters = append(requesters, notice.Actor)
 		} else {
-			err = errors.Join(err, s.notifyAgain(ctx, notice.Recipient, model.Notification{Kind: notice.Kind, Post: event.Community}, event.At, notice.Actor))
+			direct = append(direct, notice)
 		}
 	}
+	err := notifyEach(direct, func(notice community.Notice) error {
+		return s.notifyAgain(ctx, notice.Recipient, model.Notification{Kind: notice.Kind, Post: event.Community}, event.At, notice.Actor)
+	})
 	if len(requesters) == 0 {
 		return err
 	}
 	deciders, readErr := s.communities.Deciders(ctx, event.Community)
-	for _, decider := range deciders {
-		err = errors.Join(err, s.notifyAgain(ctx, decider, model.Notification{Kind: model.CommunityJoinRequested, Post: event.Community}, event.At, requesters...))
-	}
-	return errors.Join(err, readErr)
+	return errors.Join(err, readErr, notifyEach(deciders, func(decider id.ID) error {
+		return s.notifyAgain(ctx, decider, model.Notification{Kind: model.CommunityJoinRequested, Post: event.Community}, event.At, requesters...)
+	}))
 }

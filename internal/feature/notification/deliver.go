@@ -8,6 +8,7 @@ import (
 	"time"
 
 	entsql "entgo.io/ent/dialect/sql"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
@@ -30,7 +31,8 @@ const (
 	causesPerCommit = 8
 	mostToShare     = 16
 	// mailLinger is how long notifications wait for others to be stored with, while there are many.
-	mailLinger = 16 * time.Millisecond
+	mailLinger       = 16 * time.Millisecond
+	recipientsAtOnce = 8
 )
 
 func (s *Service) onLiked(ctx context.Context, likes interaction.Likes) error {
@@ -49,10 +51,7 @@ func (s *Service) onCommented(ctx context.Context, c interaction.NewComment) err
 	if c.Answered != c.PostAuthor {
 		err = errors.Join(err, tell(model.PostCommented, c.PostAuthor))
 	}
-	for _, user := range c.Mentioned {
-		err = errors.Join(err, tell(model.Mentioned, user))
-	}
-	return err
+	return errors.Join(err, notifyEach(c.Mentioned, func(user id.ID) error { return tell(model.Mentioned, user) }))
 }
 
 func (s *Service) onPosted(ctx context.Context, c post.Creation) error {
@@ -61,13 +60,24 @@ func (s *Service) onPosted(ctx context.Context, c post.Creation) error {
 		s.onPostChanged(ctx, post.Change{Post: c.Post, Author: c.Author, OriginalAuthor: c.OriginalAuthor, Mentioned: c.Mentioned}))
 }
 
-func (s *Service) onPostChanged(ctx context.Context, c post.Change) (err error) {
-	for _, user := range c.Mentioned {
-		if user != c.OriginalAuthor { // The original's author is notified of the repost instead.
-			err = errors.Join(err, s.notify(ctx, user, model.Notification{Kind: model.Mentioned, Post: c.Post}, c.Author))
+func (s *Service) onPostChanged(ctx context.Context, c post.Change) error {
+	return notifyEach(c.Mentioned, func(user id.ID) error {
+		if user == c.OriginalAuthor { // The original's author is notified of the repost instead.
+			return nil
 		}
+		return s.notify(ctx, user, model.Notification{Kind: model.Mentioned, Post: c.Post}, c.Author)
+	})
+}
+
+// notifyEach notifies several recipients at a time, since each call may wait for a shared commit. A failure does not
+// stop the other calls.
+func notifyEach[Recipient any](recipients []Recipient, notify func(Recipient) error) error {
+	var calls errgroup.Group
+	calls.SetLimit(recipientsAtOnce)
+	for _, recipient := range recipients {
+		calls.Go(func() error { return notify(recipient) })
 	}
-	return err
+	return calls.Wait()
 }
 
 func (s *Service) onRelationChanged(ctx context.Context, change relation.Change) error {

@@ -26,6 +26,8 @@ const (
 	kindCharacters = 32
 
 	creationLinger = 5 * time.Millisecond
+	// mostSharedBytes keeps a commit of many posts far below MySQL's limit on a packet.
+	mostSharedBytes = 16 << 10
 )
 
 // TextLimit bounds the text of a post.
@@ -128,7 +130,7 @@ func (s *Service) Create(ctx context.Context, gate Gate, draft Draft) (id.ID, er
 func (s *Service) create(ctx context.Context, gate Gate, author id.ID, draft Draft, reservation id.ID) (created id.ID, err error) {
 	p, readers, refusal := s.compose(ctx, gate, author, draft)
 	created, err = s.pipeline.Create(ctx, content.Creation{
-		Slot: p.Source().Slot(), Media: draft.Media, Refusal: refusal, Community: p.Community, Shared: s.creations,
+		Slot: p.Source().Slot(), Media: draft.Media, Refusal: refusal, Community: p.Community, Shared: s.sharedFor(p),
 		Attempt: idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Input: draft.form().Encode()},
 		Store: func(ctx context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
 			p.ID, p.Media = created, files
@@ -154,6 +156,14 @@ func (s *Service) create(ctx context.Context, gate Gate, author id.ID, draft Dra
 		return 0, fault.New(fault.Conflict, "The user has reposted that original already, without this external id.")
 	}
 	return s.shareOf(ctx, author, p.Original)
+}
+
+// sharedFor returns nil for a post that is too large to share a commit.
+func (s *Service) sharedFor(p *model.Post) *outbox.Shared[outbox.Work] {
+	if p.Bytes()+id.Size*len(p.Listed) > mostSharedBytes {
+		return nil
+	}
+	return s.creations
 }
 
 // compose builds and checks the post, without its id and files. It returns a post even with an

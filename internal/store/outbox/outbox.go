@@ -32,7 +32,9 @@ type Outbox struct {
 	topics    map[string]*consumers
 	hasTimers bool
 	queue     chan *job
-	role      Role
+	// busy holds a token for each worker that counts towards busyWorkers.
+	busy chan struct{}
+	role Role
 
 	mu sync.Mutex
 	// held has the events that this process is working on.
@@ -77,7 +79,7 @@ func outcomeOf(err error) outcome {
 func New(shards *shard.Set, c *cache.Cache, log *slog.Logger) *Outbox {
 	return &Outbox{
 		shards: shards, cache: c, log: log, role: All,
-		topics: map[string]*consumers{}, queue: make(chan *job, queueLength),
+		topics: map[string]*consumers{}, queue: make(chan *job, queueLength), busy: make(chan struct{}, busyWorkers),
 		held: map[id.ID]*lease{}, released: map[id.ID]outcome{},
 	}
 }

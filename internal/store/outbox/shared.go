@@ -3,7 +3,6 @@ package outbox
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -19,9 +18,6 @@ const (
 	// sharedPatience is how long writes wait behind a commit that is stuck, as on a locked row.
 	sharedPatience = 100 * time.Millisecond
 )
-
-// errWriteAlone tells the writers of a commit that it was rolled back, and that each has to try without the others.
-var errWriteAlone = errors.New("a shared commit was rolled back")
 
 // Sharing describes a kind of write of which concurrent ones share a commit, whatever their slots, as long as they go
 // to one database. If any of them fails, all are rolled back and run again alone, so one bad write fails only itself.
@@ -43,6 +39,8 @@ type Write[Item any] struct {
 
 	ctx  context.Context
 	slot id.Slot
+	// mayRepeat is set if the write was in a shared commit that is sure not to have happened.
+	mayRepeat bool
 }
 
 // Shared makes writes of one kind.
@@ -72,7 +70,7 @@ func ShareWork(o *Outbox, linger time.Duration) *Shared[Work] {
 func (s *Shared[Item]) Write(ctx context.Context, slot id.Slot, item Item) error {
 	w := &Write[Item]{Item: item, ctx: context.WithoutCancel(ctx), slot: slot}
 	err := s.commits.Do(w.ctx, s.outbox.shards.Lane(slot), w)
-	if errors.Is(err, errWriteAlone) {
+	if w.mayRepeat {
 		err = s.commitAlone(w)
 	}
 	if err != nil {
@@ -90,9 +88,15 @@ func (s *Shared[Item]) commit(ctx context.Context, _ shard.Lane, writes []*Write
 	if len(writes) == 1 {
 		return s.commitAlone(writes[0])
 	}
-	// Consumers lock rows that each slot has one of. With all servers doing so in one order, they cannot deadlock.
+	// The event log locks a row of each slot. With all servers doing so in one order, that causes no deadlock.
 	slices.SortStableFunc(writes, func(a, b *Write[Item]) int { return cmp.Compare(a.slot, b.slot) })
 	slots := slice.Map(writes, func(w *Write[Item]) id.Slot { return w.slot })
+	mayRepeat := true // It stays so after a panic.
+	defer func() {
+		for _, w := range writes {
+			w.mayRepeat = mayRepeat
+		}
+	}()
 	err := s.outbox.shards.WideTx(ctx, slots, func(ctx context.Context, all *shard.Tx) error {
 		for _, w := range writes {
 			w.Tx = &Tx{Tx: all.In(w.slot), outbox: s.outbox}
@@ -103,11 +107,10 @@ func (s *Shared[Item]) commit(ctx context.Context, _ shard.Lane, writes []*Write
 			events, err = writes[n].Tx.appendEvents(events)
 		}
 		storeEvents(all, events)
+		mayRepeat = err != nil // After an error here, COMMIT is not sent.
 		return err
 	})
-	if shard.IsRolledBack(err) {
-		return errWriteAlone
-	}
+	mayRepeat = mayRepeat || shard.IsRolledBack(err)
 	return err
 }
 

@@ -23,6 +23,7 @@ type consumers struct {
 	inTransaction []func(tx *Tx, payload []byte) error
 	inline        []handler
 	background    []consumer
+	mostlyWaits   bool
 }
 
 type handler func(ctx context.Context, payload []byte) error
@@ -76,6 +77,10 @@ func (t Topic[Payload]) Background(o *Outbox, name string, handle func(context.C
 	}
 	of.background = append(of.background, consumer{name, decoding(handle)})
 }
+
+// MostlyWaits declares that the topic's background consumers share their commits and round trips, and so spend their
+// time waiting without a connection. More of its events may then run at once.
+func (t Topic[Payload]) MostlyWaits(o *Outbox) { o.consumersOf(string(t)).mostlyWaits = true }
 
 func decoding[Scope, Payload any](handle func(Scope, Payload) error) func(Scope, []byte) error {
 	return func(scope Scope, encoded []byte) error {

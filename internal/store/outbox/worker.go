@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	// Most workers wait for a commit or a read that they share, so their number bounds the size of those batches.
+	// workers bounds the size of the batches that events share. Only busyWorkers of them run events of other topics than
+	// those of Topic.MostlyWaits, which leaves connections for requests.
 	workers       = 64
+	busyWorkers   = 16
 	sweepInterval = 250 * time.Millisecond
 	// fastSweepInterval replaces sweepInterval while events pass from one process to another.
 	fastSweepInterval = 50 * time.Millisecond
@@ -48,12 +50,20 @@ func (o *Outbox) work(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case j := <-o.queue:
-			if o.mayStart(ctx, j.id) {
-				_ = o.run(ctx, j) // The failure is logged, and recorded in the row.
-			} else {
-				o.release(j.id, unfinished)
-			}
+			o.workOn(ctx, j)
 		}
+	}
+}
+
+func (o *Outbox) workOn(ctx context.Context, j *job) {
+	if of := o.topics[j.topic]; of == nil || !of.mostlyWaits {
+		o.busy <- struct{}{}
+		defer func() { <-o.busy }()
+	}
+	if ctx.Err() == nil && o.mayStart(ctx, j.id) {
+		_ = o.run(ctx, j) // The failure is logged, and recorded in the row.
+	} else {
+		o.release(j.id, unfinished)
 	}
 }
 

@@ -94,11 +94,19 @@ func ByID[Row, Value any](s *Set, read func(context.Context, *DB, []id.ID) ([]Ro
 // Shared turns a read of many ids into a read of one id. Concurrent callers whose ids are on the same
 // shard share one statement. The read returns nil for an id without a row.
 func Shared[Value any](s *Set, read Read[Value]) func(context.Context, id.ID) (*Value, error) {
+	return sharedWithin(func(slot id.Slot) Lane { return Lane(s.position(slot)) }, read)
+}
+
+func sharedWithin[Value any](laneOf func(id.Slot) Lane, read Read[Value]) func(context.Context, id.ID) (*Value, error) {
 	type question struct {
+		ctx    context.Context
 		key    id.ID
 		answer *Value
 	}
-	group := batch.New(MaxKeys, func(ctx context.Context, _ int, questions []*question) error {
+	group := batch.New(MaxKeys, func(ctx context.Context, _ Lane, questions []*question) error {
+		if len(questions) == 1 { // It stays in its request's trace and budget.
+			ctx = questions[0].ctx
+		}
 		keys := make([]id.ID, len(questions))
 		for n, q := range questions {
 			keys[n] = q.key
@@ -111,8 +119,8 @@ func Shared[Value any](s *Set, read Read[Value]) func(context.Context, id.ID) (*
 	})
 	group.Linger, group.Patience = sharedReadLinger, sharedReadPatience
 	return func(ctx context.Context, key id.ID) (*Value, error) {
-		q := &question{key: key}
-		if err := group.Do(ctx, s.position(key.Slot()), q); err != nil {
+		q := &question{ctx: ctx, key: key}
+		if err := group.Do(ctx, laneOf(key.Slot()), q); err != nil {
 			return nil, err
 		}
 		return q.answer, nil
@@ -120,9 +128,9 @@ func Shared[Value any](s *Set, read Read[Value]) func(context.Context, id.ID) (*
 }
 
 // SharingLoneReads makes the reads of a single id share statements, as Shared does. Writers that have shared a commit
-// all read their results at the same moment.
+// all read their results at the same moment. They share only within a lane, so none fails over a shard that it does not need.
 func SharingLoneReads[Value any](s *Set, read Read[Value]) Read[Value] {
-	readOne := Shared(s, read)
+	readOne := sharedWithin(s.Lane, read)
 	return func(ctx context.Context, ids []id.ID) (map[id.ID]*Value, error) {
 		if len(ids) != 1 {
 			return read(ctx, ids)
