@@ -11,6 +11,9 @@ import (
 	"github.com/kith/kith/bench/load"
 )
 
+// loneRequests is the length of a turn on one connection.
+const loneRequests = 500
+
 // compare runs the same work on the peer and on both of Kith's backends. The reads run first,
 // before any write changes the data that was verified.
 func (r *run) compare(ctx context.Context) (err error) {
@@ -72,13 +75,28 @@ func (r *run) compareRows(ctx context.Context, sharded *kith, servers []contende
 	if err != nil {
 		return err
 	}
+	cold, err := r.measureColdPages(ctx, servers[0], sharded)
+	if err != nil {
+		return err
+	}
 	for work := range slices.Chunk(writes, len(servers)) {
 		if err := r.takeTurns(ctx, work...); err != nil {
 			return err
 		}
 	}
-	printTable("the peer's", slices.Concat(reads, deep, writes))
+	printTable("the peer's", slices.Concat(reads, deep, cold, writes))
+	if at := slices.IndexFunc(writes, func(row *row) bool { return row.work == "Like" && row.server == sharded }); at >= 0 {
+		return r.reportGarbage(ctx, sharded, &row{work: "A like with its notification", server: sharded, next: writes[at].next})
+	}
 	return nil
+}
+
+func (r *run) reportGarbage(ctx context.Context, k *kith, of *row) error {
+	bytes, err := k.Growth(ctx, allocatedBytes, func() error { return of.turn(ctx, r.Duration) })
+	if err == nil {
+		report("%s allocates %.1f KB on %s.", of.work, bytes/1000/float64(len(of.Latencies)), k)
+	}
+	return err
 }
 
 func (r *run) wants(work string) bool { return r.Only == nil || slices.Contains(r.Only, work) }
@@ -132,7 +150,11 @@ func (c *community) writeRows(servers []contender) []*row {
 			return post(s)
 		}
 	}
-	return slices.Concat(rowsPerServer("90% feed, 8% like, 2% post", servers, mixed), rowsPerServer("Like", servers, like), rowsPerServer("Post", servers, post))
+	lone := slices.Concat(rowsPerServer("Lone like", servers, like), rowsPerServer("Lone post", servers, post))
+	for _, row := range lone {
+		row.lone, row.requests = true, loneRequests
+	}
+	return slices.Concat(rowsPerServer("90% feed, 8% like, 2% post", servers, mixed), rowsPerServer("Like", servers, like), rowsPerServer("Post", servers, post), lone)
 }
 
 type newLike struct{ user, post int }

@@ -22,8 +22,8 @@ const (
 	collector = fans + 1
 	// All but one of the crowd follow the columnist, who is thus just below the fan-out threshold.
 	columnist = fans + 2
-	// The idol has the most followers that can still be searched.
-	idol, idolFans = fans + 3, 20_000
+	// The idol has the most followers that can still be searched. A few of them are in the crowd.
+	idol, idolFans, idolFansInCrowd = fans + 3, 20_000, 10
 	// Each of the collector's latest 200 friends has 200 more friends.
 	latestFriends = 200
 )
@@ -34,7 +34,7 @@ func (r *run) extremes(ctx context.Context) error {
 		if err := k.loadExtremes(ctx, dir); err != nil {
 			return err
 		}
-		return inOrder(ctx, k.coldFeed, k.lists, k.starPosts, k.starFollowers, k.fanOut, k.hotLikes, k.sockets)
+		return inOrder(ctx, k.coldFeed, k.lists, k.starPosts, k.starFollowers, k.fanOut, k.hotLikes, k.sockets, k.pulledPosts)
 	})
 }
 
@@ -51,8 +51,11 @@ func (k *kith) loadExtremes(ctx context.Context, dir string) error {
 		for fan := range fans {
 			follow(fan, star)
 		}
-		for fan := range idolFans {
+		for fan := range idolFans - idolFansInCrowd {
 			follow(fans-1-fan, idol)
+		}
+		for fan := range idolFansInCrowd {
+			follow(fan, idol)
 		}
 		for n := range latestFriends * latestFriends {
 			follow(crowd-1-n%latestFriends, crowd+n/2)

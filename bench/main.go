@@ -22,6 +22,7 @@ import (
 
 const (
 	connections = 32
+	shards      = 4
 	postsEach   = 50
 )
 
@@ -29,7 +30,7 @@ const (
 type run struct {
 	Graph    string        `type:"existingfile" help:"An edge list, in any form that kith import takes. By default a skewed graph is generated."`
 	Mutual   bool          `help:"Each edge counts both ways."`
-	Parts    []string      `enum:"compare,scale,extremes,content,chat,backend,communities" default:"compare,scale,extremes,content,chat,backend,communities" help:"What to measure: ${enum}."`
+	Parts    []string      `enum:"compare,scale,extremes,content,chat,backend,communities,fleet" default:"compare,scale,extremes,content,chat,backend,communities,fleet" help:"What to measure: ${enum}."`
 	Only     []string      `placeholder:"WORK" help:"Compare only these rows, such as Like."`
 	Rounds   int           `default:"3" help:"How many turns each server has at each kind of work."`
 	Duration time.Duration `default:"5s" help:"The length of a turn."`
@@ -61,7 +62,7 @@ func (r *run) measure(ctx context.Context) (err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(r.scratch)) }()
 	parts := map[string]func(context.Context) error{
 		"compare": r.compare, "scale": r.scale, "extremes": r.extremes, "content": r.content, "chat": r.chat, "backend": r.backend,
-		"communities": r.communities,
+		"communities": r.communities, "fleet": r.fleet,
 	}
 	for _, part := range r.Parts {
 		if err := parts[part](ctx); err != nil {
@@ -100,7 +101,7 @@ func startBinary(ctx context.Context, name, binary string, c *community, embedde
 		k.name = name + ", embedded"
 		k.Kith, err = stack.NewEmbedded(binary, filepath.Join(c.dir, "data"))
 	} else {
-		k.Kith, err = stack.NewSharded(binary)
+		k.Kith, err = stack.NewSharded(binary, shards)
 	}
 	if err != nil {
 		return nil, err
@@ -137,7 +138,7 @@ func (r *run) onNewKith(ctx context.Context, part func(ctx context.Context, k *k
 		return err
 	}
 	k := &kith{name: "Kith, MySQL + Redis"}
-	if k.Kith, err = stack.NewSharded(r.Kith); err != nil {
+	if k.Kith, err = stack.NewSharded(r.Kith, shards); err != nil {
 		return err
 	}
 	defer closeInto(&err, k)

@@ -14,6 +14,8 @@ import (
 	"github.com/kith/kith/bench/load"
 )
 
+const allocatedBytes = "go_memstats_alloc_bytes_total"
+
 // sockets subscribes each user of the crowd to their notifications, and times the notification of
 // one like each. It starts a new server, so that free space left in the heap cannot hide the memory
 // that the sockets take.
@@ -30,7 +32,7 @@ func (k *kith) sockets(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	listeners, ctx := errgroup.WithContext(ctx)
+	listeners, listening := errgroup.WithContext(ctx)
 	sent, delivery := make([]atomic.Pointer[time.Time], crowd), load.Result{Latencies: make([]time.Duration, crowd)}
 	for user := range crowd {
 		socket, err := k.subscribe(ctx, user, "notificationAdded { cursor node { kind actor { handle } post { id } } }")
@@ -52,13 +54,17 @@ func (k *kith) sockets(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = load.Plan{Connections: connections, Requests: crowd, Rate: rate, Next: func(author int) load.Request {
-		sent[author].Store(new(time.Now()))
-		return k.Request((author+1)%crowd, likeOf(posts[author]))
-	}}.Run(ctx)
-	if err = errors.Join(err, listeners.Wait()); err != nil {
+	garbage, err := k.Growth(ctx, allocatedBytes, func() error {
+		_, err := load.Plan{Connections: connections, Requests: crowd, Rate: rate, Next: func(author int) load.Request {
+			sent[author].Store(new(time.Now()))
+			return k.Request((author+1)%crowd, likeOf(posts[author]))
+		}}.Run(listening)
+		return errors.Join(err, listeners.Wait())
+	})
+	if err != nil {
 		return err
 	}
+	report("Each of these likes, with its notification and the event, allocated %.1f KB.", garbage/1000/crowd)
 	reportTimes(fmt.Sprintf("From a like to its notification, with %d sockets and %d likes a second", crowd, rate), delivery)
 	used, _, err := k.Memory()
 	report("Each socket with its subscription added %.1f KB to the server's resident memory; after the likes, with their garbage and cached rows, %.1f KB.",

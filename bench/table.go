@@ -17,6 +17,12 @@ type row struct {
 	// base, if set, is the baseline. The table shows this row's CPU time as a fraction of the
 	// baseline's.
 	base *row
+	// before, if set, runs before each turn.
+	before func() error
+	// requests, if set, ends a turn in place of its duration.
+	requests int
+	// lone sends on one connection.
+	lone bool
 
 	load.Result
 	cpu time.Duration
@@ -28,7 +34,7 @@ func (r *run) takeTurns(ctx context.Context, rows ...*row) error {
 	progress("measuring: %s", rows[0].work)
 	for round := range 1 + r.Rounds {
 		for _, row := range rows {
-			if err := row.turn(ctx, load.Plan{Connections: connections, Duration: r.Duration, Next: row.next}); err != nil {
+			if err := row.turn(ctx, r.Duration); err != nil {
 				return fmt.Errorf("%s, %s: %w", row.work, row.server, err)
 			}
 			if round == 0 {
@@ -40,7 +46,19 @@ func (r *run) takeTurns(ctx context.Context, rows ...*row) error {
 }
 
 // turn runs one load. The time and the CPU include the background work that the load causes.
-func (row *row) turn(ctx context.Context, plan load.Plan) error {
+func (row *row) turn(ctx context.Context, duration time.Duration) error {
+	plan := load.Plan{Connections: connections, Duration: duration, Next: row.next}
+	if row.requests > 0 {
+		plan.Requests, plan.Duration = row.requests, 0
+	}
+	if row.lone {
+		plan.Connections = 1
+	}
+	if row.before != nil {
+		if err := row.before(); err != nil {
+			return err
+		}
+	}
 	before, err := row.server.CPU()
 	if err != nil {
 		return err

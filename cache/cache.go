@@ -18,7 +18,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/memo"
 )
 
@@ -39,12 +38,12 @@ type Store interface {
 	Mint(ctx context.Context, keys []Key) ([]string, error)
 	// Expire makes the keys expire after the given time.
 	Expire(ctx context.Context, keys []Key, after time.Duration) error
-	// Deliver invalidates the stale keys and parts, and then passes the change to every
-	// listener. An empty change only tests the connection.
+	// Deliver invalidates the stale keys and parts, and then passes each signal to those who
+	// listen to its key. An empty change only tests the connection.
 	Deliver(ctx context.Context, change Change) error
-	// Listen calls ready once it is connected, and receive for every change
-	// from then on, until the connection or the context ends.
-	Listen(ctx context.Context, ready func(), receive func(Change)) error
+	// Listen calls ready once it is connected, and receive for the signals of the keys that are then tuned in, until
+	// the connection or the context ends. It may pass on other signals too. Neither function may block.
+	Listen(ctx context.Context, ready func(Tune), receive func(Change)) error
 
 	// BeginInbox replaces an inbox with a draft: an empty inbox that collects the posts that are pushed
 	// while the real one is being built.
@@ -72,10 +71,14 @@ type Store interface {
 	Close() error
 }
 
+// Tune changes the keys that a connection listens to. When it returns nil, no later signal of an added key is missed.
+// Calls must not overlap, and after an error the connection must be ended.
+type Tune func(ctx context.Context, add, drop []Key) error
+
 // Journal is what the cache needs from the database. It stores the invalidations that could not be
 // delivered, and the epoch: a counter that is raised to invalidate everything at once.
 type Journal interface {
-	StoreInvalidation(ctx context.Context, slot id.Slot, change []byte) error
+	StoreInvalidation(ctx context.Context, change []byte) error
 	DeliverInvalidations(ctx context.Context, deliver func(ctx context.Context, changes []byte) error) (epoch int64, err error)
 	RaiseEpoch(ctx context.Context) error
 }
@@ -117,7 +120,7 @@ func New(store Store, journal Journal, maxBytes uint64, log *slog.Logger) *Cache
 }
 
 // Listen passes on the changes that any server delivers; see Store.Listen.
-func (c *Cache) Listen(ctx context.Context, ready func(), receive func(Change)) error {
+func (c *Cache) Listen(ctx context.Context, ready func(Tune), receive func(Change)) error {
 	return c.store.Listen(ctx, ready, receive)
 }
 

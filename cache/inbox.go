@@ -71,7 +71,7 @@ func (i *Inboxes) Push(ctx context.Context, users []id.ID, post model.Entry) err
 	if len(keys) == 0 || i.cache.store.Push(ctx, keys, string(packEntry(nil, post))) == nil {
 		return nil
 	}
-	return i.cache.DeliverSoon(ctx, post.Item.Slot(), Stale(keys...))
+	return i.cache.DeliverSoon(ctx, Stale(keys...))
 }
 
 func (s *Snapshot) storedInbox(ctx context.Context, user id.ID) string {

@@ -53,6 +53,7 @@ const (
 	CommentChanged Kind = 'D' // the subject, a comment on this post, was deleted or its likes changed
 	PostRevised    Kind = 'R' // this post was edited, deleted or restored; unlike Post, it is silent on likes
 	FewerUnread    Kind = 'U' // some of this user's notifications were read, or their likes taken back
+	HandedOver     Kind = 'W' // the subject is an event that waits for a worker; the id is zero
 	Remarked       Kind = 'K' // this user changed their remark on the subject
 
 	partMarker Kind = 'Z' // limits the preceding invalidation to one Part, which is the subject

@@ -5,7 +5,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/tracing"
 )
 
@@ -47,7 +46,7 @@ func (c *Cache) Run(ctx context.Context) {
 		case err == nil && healthy:
 			c.prolongHot(ctx)
 		case err != nil && healthy && ctx.Err() == nil:
-			c.log.Warn("answering from the database until the cache and every shard can be reached", "cause", err)
+			c.log.Warn("answering from the database until the cache and its journal in the first shards can be reached", "cause", err)
 			healthy = false
 		case err == nil && !healthy:
 			c.log.Info("the cache is in use again")
@@ -95,8 +94,8 @@ func (c *Cache) retireAfterFailover(ctx context.Context) error {
 
 // Deliver applies a committed change's invalidations and publishes its signals. Once it has returned nil,
 // no request that starts on any server reads what the change made stale.
-func (c *Cache) Deliver(ctx context.Context, slot id.Slot, change Change) error {
-	pending, err := c.deliverOrStore(ctx, slot, change)
+func (c *Cache) Deliver(ctx context.Context, change Change) error {
+	pending, err := c.deliverOrStore(ctx, change)
 	if pending && err == nil {
 		return waitForLeasesToEnd(ctx)
 	}
@@ -105,14 +104,14 @@ func (c *Cache) Deliver(ctx context.Context, slot id.Slot, change Change) error 
 
 // DeliverSoon is Deliver for background work, which no client waits for. If it has to store a pending
 // invalidation, it does not wait for the leases to end.
-func (c *Cache) DeliverSoon(ctx context.Context, slot id.Slot, change Change) error {
-	_, err := c.deliverOrStore(ctx, slot, change)
+func (c *Cache) DeliverSoon(ctx context.Context, change Change) error {
+	_, err := c.deliverOrStore(ctx, change)
 	return err
 }
 
 // deliverOrStore delivers the change. If that fails, it stores the change as a pending invalidation and
 // sets pending.
-func (c *Cache) deliverOrStore(ctx context.Context, slot id.Slot, change Change) (pending bool, err error) {
+func (c *Cache) deliverOrStore(ctx context.Context, change Change) (pending bool, err error) {
 	if len(change) == 0 {
 		return false, nil
 	}
@@ -122,7 +121,7 @@ func (c *Cache) deliverOrStore(ctx context.Context, slot id.Slot, change Change)
 	if err == nil {
 		return false, nil
 	}
-	return true, c.journal.StoreInvalidation(ctx, slot, change.Encode())
+	return true, c.journal.StoreInvalidation(ctx, change.Encode())
 }
 
 // InvalidateAll invalidates everything that any server has cached, even a server with a Memory store of its own.

@@ -104,12 +104,12 @@ func (m *Memory) Deliver(_ context.Context, change Change) error {
 	return nil
 }
 
-// Listen implements Store.
-func (m *Memory) Listen(ctx context.Context, ready func(), receive func(Change)) error {
+// Listen implements Store. It passes on every signal.
+func (m *Memory) Listen(ctx context.Context, ready func(Tune), receive func(Change)) error {
 	m.mu.Lock()
 	m.listeners[&receive] = struct{}{}
 	m.mu.Unlock()
-	ready()
+	ready(func(context.Context, []Key, []Key) error { return nil })
 	<-ctx.Done()
 	m.mu.Lock()
 	defer m.mu.Unlock()

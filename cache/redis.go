@@ -24,18 +24,20 @@ const (
 // redisStore is the Store that any number of servers share. It works with a single Redis or Valkey, with
 // Sentinel, and with a cluster.
 type redisStore struct {
-	client       redis.UniversalClient
-	clustered    bool
-	prefix       string
-	inboxScript  *redis.Script
-	takeScript   *redis.Script
-	attendScript *redis.Script
-	primaries    primaries
-	reads        *batch.Group[struct{}, *redisRead]
-	mints        *batch.Group[struct{}, *redisMint]
-	pushes       *batch.Group[struct{}, redisPush]
-	lonePushes   chan struct{}
-	deliveries   *batch.Group[struct{}, Change]
+	client            redis.UniversalClient
+	clustered         bool
+	prefix            string
+	channelPrefix     string
+	hasEarlierServers func() bool
+	inboxScript       *redis.Script
+	takeScript        *redis.Script
+	attendScript      *redis.Script
+	primaries         primaries
+	reads             *batch.Group[struct{}, *redisRead]
+	mints             *batch.Group[struct{}, *redisMint]
+	pushes            *batch.Group[struct{}, redisPush]
+	lonePushes        chan struct{}
+	deliveries        *batch.Group[struct{}, Change]
 }
 
 // Remote is a Store in another process.
@@ -45,15 +47,16 @@ type Remote interface {
 	Connections() (used, idle int)
 }
 
-// NewRedis returns a store whose keys and channel start with the deployment's name. It connects
-// when first used.
+// NewRedis returns a store whose keys and channels start with the deployment's name. It connects
+// when first used. hasEarlierServers reports whether a server of the first release may be listening.
 //
 // It returns an interface and is not inlined, which keeps the client's types out of this package's
 // export data. Each package that can reach them takes seconds longer to compile.
 //
 //go:noinline
-func NewRedis(url, deployment string, log *slog.Logger) (_ Remote, err error) {
+func NewRedis(url, deployment string, hasEarlierServers func() bool, log *slog.Logger) (_ Remote, err error) {
 	r := &redisStore{prefix: deployment + ":", inboxScript: redis.NewScript(inboxLua), takeScript: redis.NewScript(takeLua), attendScript: redis.NewScript(attendLua)}
+	r.channelPrefix, r.hasEarlierServers = "{"+r.commonChannel()+"}", hasEarlierServers
 	warnings := &rate.Sometimes{Interval: time.Minute}
 	r.primaries.onFull = func() {
 		warnings.Do(func() {
@@ -80,8 +83,10 @@ func sharedTrips[Call any](run func(context.Context, struct{}, []Call) error) *b
 // Incarnation implements Store.
 func (r *redisStore) Incarnation() uint64 { return r.primaries.incarnation() }
 
-func (r *redisStore) name(key Key) string {
-	name := append(append(make([]byte, 0, 32), r.prefix...), byte(key.Kind))
+func (r *redisStore) name(key Key) string { return nameAfter(r.prefix, key) }
+
+func nameAfter(prefix string, key Key) string {
+	name := append(append(make([]byte, 0, 40), prefix...), byte(key.Kind))
 	return string(strconv.AppendInt(name, int64(key.ID), 32))
 }
 

@@ -45,6 +45,9 @@ func (s *Snapshot) Trusted() bool {
 	return s.trusted
 }
 
+// Epoch returns a number that changes whenever the whole cache is invalidated, which sends no signals.
+func (s *Snapshot) Epoch() int64 { return s.epoch }
+
 // Prefetch reads in one round trip the keys that the next steps will need.
 func (s *Snapshot) Prefetch(ctx context.Context, keys ...Key) {
 	s.mu.Lock()

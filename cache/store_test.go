@@ -22,7 +22,7 @@ func onEachStore(t *testing.T, test func(*testing.T, Store)) {
 	if must(stores.Available()) {
 		redisRuns.Add(1)
 		t.Run("redis", func(t *testing.T) {
-			test(t, closing(t, must(NewRedis(closing(t, must(stores.StartCache(stores.ChosenSetup()))).URL(), "test", slog.Default()))))
+			test(t, closing(t, must(NewRedis(closing(t, must(stores.StartCache(stores.ChosenSetup()))).URL(), "test", func() bool { return false }, slog.Default()))))
 		})
 	}
 }
@@ -67,13 +67,19 @@ func TestVersionLastsUntilItIsStaleAndNeverComesBack(t *testing.T) {
 func TestListenerGetsEveryChangeFromWhenItIsReady(t *testing.T) {
 	onEachStore(t, func(t *testing.T, store Store) {
 		ctx, stop := context.WithCancel(t.Context())
-		ready, received, ended := make(chan struct{}), make(chan Change, 1), make(chan error)
-		go func() { ended <- store.Listen(ctx, func() { close(ready) }, func(c Change) { received <- c }) }()
-		<-ready
+		ready, received, ended := make(chan Tune), make(chan Change, 2), make(chan error)
+		go func() {
+			ended <- store.Listen(ctx, func(tune Tune) { ready <- tune }, func(c Change) { received <- c })
+		}()
 		sent := Change{{Key: Post.Of(id.Max)}, {Key: FeedPost.Of(2), Subject: id.Max - 1}}
+		check((<-ready)(ctx, []Key{sent[0].Key, sent[1].Key}, nil))
 		check(store.Deliver(ctx, nil))
 		check(store.Deliver(ctx, sent))
-		if got := <-received; !slices.Equal(got, sent) {
+		got := <-received
+		if len(got) < len(sent) {
+			got = append(got, <-received...)
+		}
+		if !slices.Equal(got, sent) {
 			t.Errorf("got %v, want %v", got, sent)
 		}
 		stop()
@@ -86,16 +92,16 @@ func TestListenerGetsEveryChangeFromWhenItIsReady(t *testing.T) {
 func TestChangesArriveInTheOrderOfTheirDelivery(t *testing.T) {
 	onEachStore(t, func(t *testing.T, store Store) {
 		const changes = 5000
-		ready, received := make(chan struct{}), make(chan id.ID, changes)
+		ready, received := make(chan Tune), make(chan id.ID, changes)
 		var listening sync.WaitGroup
 		t.Cleanup(listening.Wait)
 		listening.Go(func() {
 			defer close(received)
-			_ = store.Listen(t.Context(), func() { close(ready) }, func(c Change) { received <- c[0].Subject })
+			_ = store.Listen(t.Context(), func(tune Tune) { ready <- tune }, func(c Change) { received <- c[0].Subject })
 		})
-		<-ready
+		check((<-ready)(t.Context(), []Key{FeedPost.Of(0), FeedPost.Of(1)}, nil))
 		for n := range id.ID(changes) {
-			check(store.Deliver(t.Context(), Change{{Key: FeedPost.Of(1), Subject: n + 1}}))
+			check(store.Deliver(t.Context(), Change{{Key: FeedPost.Of(n % 2), Subject: n + 1}}))
 		}
 		for n := range id.ID(changes) {
 			if got := <-received; got != n+1 {

@@ -58,7 +58,7 @@ func (c *counter) read() int64 { return *must(c.One(context.Background(), c.snap
 
 func (c *counter) write(value int64) {
 	c.truth.Store(value)
-	check(c.cache.Deliver(context.Background(), 0, Stale(Post.Of(1))))
+	check(c.cache.Deliver(context.Background(), Stale(Post.Of(1))))
 }
 
 // stalledRead starts a read that has its value and has not yet stored it.
@@ -126,7 +126,7 @@ func TestVersionFromAnOldCopyOfRedisVouchesForNothing(t *testing.T) {
 		t.Skip("needs mariadbd and redis-server on the PATH")
 	}
 	server := closing(t, must(stores.StartRedis()))
-	c := newCounter(t, closing(t, must(NewRedis(server.URL(), "test", slog.Default()))))
+	c := newCounter(t, closing(t, must(NewRedis(server.URL(), "test", func() bool { return false }, slog.Default()))))
 	c.read()
 	check(server.Snapshot())
 	c.write(1)

@@ -26,7 +26,9 @@ type Placement struct {
 	// Raising it invalidates everything cached.
 	CacheEpoch int64
 	// Servers keep it at the present, so that a replica tells how far it has got.
-	HeartbeatAt  int64
+	HeartbeatAt int64
+	// Set once no server of the first release can be running.
+	Upgraded     bool
 	CopyProgress *string
 }
 
@@ -44,16 +46,17 @@ var PlacementTable = &Table{
 		{"secret", Bytes, false},
 		{"cache_epoch", Integer, true},
 		{"heartbeat_at", Integer, true},
+		{"upgraded", Integer, true},
 		{"copy_progress", Text, true},
 	},
 }
 
 func (*Placement) Table() *Table { return PlacementTable }
 func (r *Placement) Values() []any {
-	return []any{r.ID, r.Slot, r.Deployment, r.Position, r.Shards, r.Sealed, r.Secret, r.CacheEpoch, r.HeartbeatAt, r.CopyProgress}
+	return []any{r.ID, r.Slot, r.Deployment, r.Position, r.Shards, r.Sealed, r.Secret, r.CacheEpoch, r.HeartbeatAt, r.Upgraded, r.CopyProgress}
 }
 func (r *Placement) Targets() []any {
-	return []any{&r.ID, &r.Slot, &r.Deployment, &r.Position, &r.Shards, &r.Sealed, &r.Secret, &r.CacheEpoch, &r.HeartbeatAt, &r.CopyProgress}
+	return []any{&r.ID, &r.Slot, &r.Deployment, &r.Position, &r.Shards, &r.Sealed, &r.Secret, &r.CacheEpoch, &r.HeartbeatAt, &r.Upgraded, &r.CopyProgress}
 }
 
 // PlacementClient starts statements on placements. Package shard inserts rows.
@@ -154,6 +157,10 @@ func (u *PlacementUpdate) SetHeartbeatAt(value int64) *PlacementUpdate {
 }
 func (u *PlacementUpdate) AddHeartbeatAt(value int64) *PlacementUpdate {
 	u.add("heartbeat_at", value)
+	return u
+}
+func (u *PlacementUpdate) SetUpgraded(value bool) *PlacementUpdate {
+	u.set("upgraded", value)
 	return u
 }
 func (u *PlacementUpdate) SetCopyProgress(value string) *PlacementUpdate {

@@ -81,9 +81,9 @@ func TestErrandsDoNotPileUpWhileTheCacheIsAway(t *testing.T) {
 		mendFirst, mendSecond := w.Servers[0].CutOff(), w.Servers[1].CutOff()
 		ann.On(0).Must(`mutation($id: ID!) { updatePost(input: {id: $id, text: "after"}) { id } }`, kit.Vars{"id": post})
 
-		ctx, db := t.Context(), w.App().Shards.For(slotOf(ann))
+		ctx, db := t.Context(), w.App().Shards.For(0)
 		for range 1100 {
-			kit.Equal(t, "error", w.App().Shards.StoreInvalidation(ctx, slotOf(ann), []byte("filler of 17 byte")), nil)
+			kit.Equal(t, "error", w.App().Shards.StoreInvalidation(ctx, []byte("filler of 17 byte")), nil)
 		}
 		w.Eventually("the backlog is dropped", func() bool { return kit.Must(db.PendingInvalidation.Query().Count(ctx)) < 1000 })
 		mendFirst()

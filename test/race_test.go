@@ -3,6 +3,7 @@ package test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -56,8 +57,11 @@ func TestRevocationHoldsWhenOnlyTheWriterLacksTheCache(t *testing.T) {
 
 		// If the reading server is stalled and cannot deliver the pending invalidation, it stops
 		// trusting its cache instead.
-		stalled := w.Servers[1].Hold(`FROM errands`)
-		stalled.Reached()
+		w.Servers[1].Watch(func(step kit.Step) {
+			if strings.Contains(step.Text, "FROM errands") {
+				<-t.Context().Done()
+			}
+		})
 		bob.On(0).Must(`mutation { logOut }`, nil)
 		reader.Fails("UNAUTHENTICATED", `{ viewer { id } }`, nil)
 	})

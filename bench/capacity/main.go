@@ -44,7 +44,7 @@ func main() {
 }
 
 func (r *run) measure(ctx context.Context) (err error) {
-	if r.server, err = stack.NewSharded(r.Kith); err != nil {
+	if r.server, err = stack.NewSharded(r.Kith, 4); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, r.server.Close()) }()

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,12 +20,10 @@ import (
 	"github.com/kith/kith/test/stores"
 )
 
-const shards = 4
-
 // Kith is one server with its stores, at their default durability.
 type Kith struct {
 	processes
-	Address string
+	Address, DebugAddress string
 	// Redis is nil on the embedded stores.
 	Redis *stores.Redis
 
@@ -44,9 +43,9 @@ func NewEmbedded(binary, folder string) (*Kith, error) {
 	return &Kith{binary: binary, storage: []string{"--data", folder}, databases: []*sql.DB{db}}, err
 }
 
-// NewSharded returns a Kith on Redis and four databases of one MySQL server. It is empty, and not
+// NewSharded returns a Kith on Redis and that many databases of one MySQL server. It is empty, and not
 // serving.
-func NewSharded(binary string) (k *Kith, err error) {
+func NewSharded(binary string, shards int) (k *Kith, err error) {
 	k = &Kith{binary: binary}
 	if k.mysql, err = stores.StartMySQL(stores.Durable()); err != nil {
 		return nil, err
@@ -65,6 +64,19 @@ func NewSharded(binary string) (k *Kith, err error) {
 	}
 	return k, nil
 }
+
+// ThroughProxy makes later processes reach one shard through a proxy, which the caller closes.
+func (k *Kith) ThroughProxy(position int) (*stores.Proxy, error) {
+	proxy, err := stores.StartProxy(k.mysql.Addr())
+	if err == nil {
+		at := slices.Index(k.storage, k.mysql.DSN(fmt.Sprint("kith", position)))
+		k.storage[at] = strings.Replace(k.storage[at], k.mysql.Addr(), proxy.Addr(), 1)
+	}
+	return proxy, err
+}
+
+// Beside returns another server on the same stores. It is not serving, and closing it leaves the stores alone.
+func (k *Kith) Beside() *Kith { return &Kith{binary: k.binary, storage: k.storage} }
 
 // Command runs kith on the stores, and returns its output.
 func (k *Kith) Command(ctx context.Context, args ...string) ([]byte, error) {
@@ -122,8 +134,11 @@ func (k *Kith) Serve(ctx context.Context, flags ...string) (err error) {
 	if err = errors.Join(err, k.server.stop()); err != nil {
 		return err
 	}
+	if k.DebugAddress, err = freeAddress(ctx); err != nil {
+		return err
+	}
 	const high = "1000000"
-	args := append([]string{"serve", "--listen", "127.0.0.1:0", "--rate-user", high, "--rate-key", high, "--rate-address", high}, flags...)
+	args := append([]string{"serve", "--listen", "127.0.0.1:0", "--debug-listen", k.DebugAddress, "--rate-user", high, "--rate-key", high, "--rate-address", high}, flags...)
 	if k.server, k.Address, err = startService(ctx, "GraphQL     http://", k.binary, append(args, k.storage...)...); err != nil {
 		return err
 	}

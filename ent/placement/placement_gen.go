@@ -22,6 +22,7 @@ const (
 	FieldSecret       = "secret"
 	FieldCacheEpoch   = "cache_epoch"
 	FieldHeartbeatAt  = "heartbeat_at"
+	FieldUpgraded     = "upgraded"
 	FieldCopyProgress = "copy_progress"
 )
 
@@ -137,6 +138,10 @@ func HeartbeatAtLT(value int64) predicate.Placement {
 }
 func HeartbeatAtLTE(value int64) predicate.Placement {
 	return predicate.Compare(FieldHeartbeatAt, entsql.LTE, value)
+}
+
+func Upgraded(value bool) predicate.Placement {
+	return predicate.Compare(FieldUpgraded, entsql.EQ, value)
 }
 
 func CopyProgress(value string) predicate.Placement {

@@ -21,6 +21,7 @@ func (Placement) Fields() []ent.Field {
 		field.Bytes("secret").Sensitive().Comment("The key from which cursors are encrypted."),
 		field.Int64("cache_epoch").Default(0).Comment("Raising it invalidates everything cached."),
 		field.Int64("heartbeat_at").Default(0).Comment("Servers keep it at the present, so that a replica tells how far it has got."),
+		field.Bool("upgraded").Default(false).Comment("Set once no server of the first release can be running."),
 		optionalText("copy_progress"), // Set while kith copy fills this database.
 	}
 }

@@ -89,7 +89,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	store, err := options.store(shards.Deployment())
+	store, err := options.store(shards)
 	if err != nil {
 		return nil, errors.Join(err, shards.Close())
 	}
@@ -109,9 +109,9 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	return a, nil
 }
 
-func (o Options) store(deployment string) (cache.Store, error) {
+func (o Options) store(shards *shard.Set) (cache.Store, error) {
 	if o.Redis != "" {
-		return cache.NewRedis(o.Redis, deployment, o.Log)
+		return cache.NewRedis(o.Redis, shards.Deployment(), shards.HasEarlierServers, o.Log)
 	}
 	return cache.NewMemory(o.CacheMB << 19), nil
 }

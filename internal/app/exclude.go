@@ -14,12 +14,18 @@ import (
 // share Redis, one holds sharedLock and the others wait to take it over. A starting server holds startLock
 // while it tests those two locks. Otherwise, a server that took aloneLock only to test it would be mistaken
 // for a running server without Redis.
+//
+// Servers of the first release use earlierLock where these use sharedLock. So it is free once none of them is left.
 const (
 	aloneLock      = "server"
-	sharedLock     = "shared"
+	sharedLock     = "shared2"
+	earlierLock    = "shared"
 	startLock      = "start"
 	startLockWait  = 2 * time.Minute
 	sharedInterval = 2 * time.Second
+	// earlierGoneAfter is how long earlierLock has to stay free. A holder that has lost its connection takes it again
+	// within two seconds.
+	earlierGoneAfter = 15 * time.Second
 )
 
 var errReplaced = errors.New("another server took this database over while this one could not reach it; without --redis only one may run")
@@ -45,14 +51,13 @@ func (a *App) excludeOtherCaches(ctx context.Context, replaced func()) (unlock f
 		defer unlock()
 		return a.keepLoneServersOut(ctx), nil
 	}
-	unlockShared, err := a.Shards.Lock(ctx, sharedLock)
+	err = errors.Join(a.testLock(ctx, sharedLock, time.Second), a.testLock(ctx, earlierLock, time.Second))
 	if errors.Is(err, shard.ErrLocked) {
 		err = errors.New("servers with --redis are using this database; give this one the same --redis")
 	} else if err == nil {
-		unlockShared()
 		// A Redis that served this database earlier will miss this server's invalidations. Raising the epoch
 		// makes its contents stale.
-		err = a.Shards.RaiseEpoch(ctx)
+		err = errors.Join(a.Shards.RaiseEpoch(ctx), a.Shards.ForgetEarlierServers(ctx))
 	}
 	if err != nil {
 		unlock()
@@ -79,8 +84,36 @@ func (a *App) keepLoneServersOut(ctx context.Context) (stop func()) {
 			case <-time.After(sharedInterval):
 			}
 		}
+		a.outliveEarlierServers(ctx)
 		<-ctx.Done()
 		unlock()
 	})
 	return func() { cancel(); waiting.Wait() }
+}
+
+// outliveEarlierServers waits until no server of the first release is left, and then lets all others know. Only the
+// holder of sharedLock does so, or servers would mistake each other's tests for such a server.
+func (a *App) outliveEarlierServers(ctx context.Context) {
+	for lastSeen := time.Now(); a.Shards.HasEarlierServers(); {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(sharedInterval):
+		}
+		if a.testLock(ctx, earlierLock, 0) != nil {
+			lastSeen = time.Now()
+		} else if time.Since(lastSeen) >= earlierGoneAfter && a.Shards.ForgetEarlierServers(ctx) == nil {
+			a.options.Log.Info("the upgrade is complete: no server of an earlier release is left")
+			return
+		}
+	}
+}
+
+// testLock fails unless the lock is free.
+func (a *App) testLock(ctx context.Context, name string, wait time.Duration) error {
+	unlock, err := a.Shards.LockWithin(ctx, name, wait)
+	if err == nil {
+		unlock()
+	}
+	return err
 }

@@ -77,7 +77,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	server := a.httpServer(options, served, monitor, limiter)
 	metrics := monitor.Metrics(telemetry.Sources{
 		Shards: a.Shards, Cache: a.Cache, Outbox: a.Outbox, Redis: a.redis, Webhooks: a.pushes,
-		Connections: server.Connections, InboxRepairs: a.Feeds.Repairs,
+		Connections: server.Connections, Signals: a.hub.Signals, InboxRepairs: a.Feeds.Repairs,
 	})
 	if err := serveDebug(background, options.DebugListen, metrics, &running); err != nil {
 		return err
@@ -124,15 +124,13 @@ func (a *App) startBackground(ctx context.Context, role outbox.Role, running *sy
 	a.Outbox.SetRole(role)
 	_ = a.Cache.Renew(ctx) // Cache.Run logs a failure. Until the cache recovers, reads go to the database.
 	running.Go(func() { a.Cache.Run(ctx) })
-	running.Go(func() { a.Outbox.Run(ctx) })
+	listening := make(chan struct{})
+	running.Go(func() { a.hub.Run(ctx, func() { close(listening) }) })
+	<-listening
+	running.Go(func() { a.Outbox.Run(ctx, a.hub) })
 	runs := map[feature.Servers]bool{feature.AllServers: true, feature.WithClients: role != outbox.Worker, feature.WithWorkers: role != outbox.API}
 	if runs[feature.WithWorkers] {
 		running.Go(func() { a.repeatChores(ctx) })
-	}
-	if runs[feature.WithClients] {
-		listening := make(chan struct{})
-		running.Go(func() { a.hub.Run(ctx, func() { close(listening) }) })
-		<-listening
 	}
 	for _, f := range a.Definitions {
 		for _, loop := range f.Loops {

@@ -20,7 +20,7 @@ const CopyTimeout = 6 * time.Hour
 // Copy copies every row into the empty target shards, and the media files too if toS3 is given. It resumes a
 // copy that was interrupted. While it runs, it locks servers, imports and other copies out of the source.
 func (a *App) Copy(ctx context.Context, to []string, toS3 string, out, progress io.Writer) (err error) {
-	for _, name := range []string{aloneLock, sharedLock, importer.Lock} {
+	for _, name := range []string{aloneLock, sharedLock, earlierLock, importer.Lock} {
 		unlock, err := a.Shards.Lock(ctx, name)
 		if errors.Is(err, shard.ErrLocked) {
 			return errors.New("the source is being written to; stop its servers, and let any import, check or copy end")

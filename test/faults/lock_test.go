@@ -10,7 +10,7 @@ func TestServerWinsItsLockBackWhenMySQLDropsIt(t *testing.T) {
 	d := onServers(t)
 	d.start(1)
 	holder := func() (session sql.NullInt64) {
-		must(t, d.databases[0].QueryRowContext(t.Context(), "SELECT IS_USED_LOCK(CONCAT('shared:', DATABASE()))").Scan(&session))
+		must(t, d.databases[0].QueryRowContext(t.Context(), "SELECT IS_USED_LOCK(CONCAT('shared2:', DATABASE()))").Scan(&session))
 		return session
 	}
 	first := holder()

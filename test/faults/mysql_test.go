@@ -114,7 +114,7 @@ func TestSwitchoverMovesWritesReadsAndLocksToTheNewPrimary(t *testing.T) {
 	})
 	writer.post(ann, "after")
 	eventually(t, "the cache is retired", func() bool { return promoted.Holds(epochIs("> 0")) })
-	eventually(t, "the lock is on the new primary", func() bool { return promoted.Holds("SELECT IS_USED_LOCK('shared:" + database + "') > 0") })
+	eventually(t, "the lock is on the new primary", func() bool { return promoted.Holds("SELECT IS_USED_LOCK('shared2:" + database + "') > 0") })
 	kit.Equal(t, "the feed on the other server", kit.Strings(reader.must(ann, `{ feed { nodes { text } } }`, nil).Get("feed.nodes.#.text")), []string{"after", "before"})
 	kit.Equal(t, "/readyz", []int{status(writer, "/readyz"), status(reader, "/readyz")}, []int{http.StatusOK, http.StatusOK})
 }

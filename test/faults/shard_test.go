@@ -25,9 +25,9 @@ func outliveShard(t *testing.T, breakIt, mendIt func(*stores.MySQL) error) {
 	l := startLoad(d)
 
 	s := d.server(0)
-	ann, _ := registerOn(s, 0, "ann")
-	bob, bobID := registerOn(s, 0, "bob")
-	cat, catID := registerOn(s, 1, "cat")
+	ann, _ := d.registerOn(0, "ann")
+	bob, bobID := d.registerOn(0, "bob")
+	cat, catID := d.registerOn(1, "cat")
 	s.must(ann, follow, kit.Vars{"id": bobID})
 	s.must(ann, follow, kit.Vars{"id": catID})
 	s.post(cat, "from cat")
@@ -36,16 +36,9 @@ func outliveShard(t *testing.T, breakIt, mendIt func(*stores.MySQL) error) {
 
 	l.round(func() {
 		must(t, breakIt(second))
-		// The cache may still answer for another second, but never with a partial feed.
-		eventually(t, "the feed is UNAVAILABLE", func() bool {
-			page := s.answer(ann, feed, nil)
-			if page.Code() == "UNAVAILABLE" {
-				kit.Equal(t, "the failed feed", page.Get("data.feed").Raw, "null")
-				return true
-			}
-			kit.Equal(t, "Ann's feed", kit.Strings(page.Get("data.feed.nodes.#.text")), []string{"from cat"})
-			return false
-		})
+		// Nothing of Ann's feed is cached yet, so it needs the shard. It is never answered in part.
+		page := s.answer(ann, feed, nil)
+		kit.Equal(t, "Ann's feed", page.Code()+" "+page.Get("data.feed").Raw, "UNAVAILABLE null")
 		post := s.post(bob, "from bob")
 		d.server(1).must(ann, likePost, kit.Vars{"id": post})
 		kit.Equal(t, "Bob's feed", s.must(bob, `{ feed { nodes { text likeCount } } }`, nil).Get("feed.nodes").Raw, `[{"text":"from bob","likeCount":1}]`)
@@ -66,11 +59,12 @@ func outliveShard(t *testing.T, breakIt, mendIt func(*stores.MySQL) error) {
 	l.audit()
 }
 
-// registerOn registers accounts until one is stored on the given shard, of two.
-func registerOn(s *server, shard int, name string) (token, user string) {
-	for n := range 20 {
+// registerOn registers accounts until one is stored on the given shard.
+func (d *deployment) registerOn(shard int, name string) (token, user string) {
+	s := d.server(0)
+	for n := range 40 {
 		token, user = s.register(fmt.Sprint(name, n))
-		if int(id.User.Parse(user).Slot())%2 == shard {
+		if int(id.User.Parse(user).Slot())%len(d.databases) == shard {
 			return token, user
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/kith/kith/test/kit"
+	"github.com/kith/kith/test/stores"
 )
 
 // A rolling upgrade runs a released server beside one of this version, on the same stores.
@@ -59,12 +60,13 @@ type mixedFleet struct {
 }
 
 func upgradeFrom(t *testing.T, released string) {
-	f := &mixedFleet{deployment: onShards(t, mysqlServer(t), mysqlServer(t))}
+	f := &mixedFleet{deployment: onShards(t, mysqlServer(t), mysqlServer(t), mysqlServer(t), mysqlServer(t))}
 	identities := startProvider(t, false)
 	f.flags = slices.Concat(f.flags, identities.flags, []string{"--data", t.TempDir()}) // The servers share their files.
 	// The released server starts first, since it refuses stores that a later version has migrated.
 	startReleased := func(role string) *server {
 		flags := slices.Concat([]string{"serve", "--listen", "127.0.0.1:0", "--rate-limit", "off", "--role", role}, f.flags)
+		flags[slices.Index(flags, "--redis")+1] = "redis://" + f.toRedis.Addr()
 		return launchBinary(t, released, nil, flags...).serving()
 	}
 	// At first only a released process runs background work, so it gets the events of both versions.
@@ -88,8 +90,10 @@ func upgradeFrom(t *testing.T, released string) {
 	worker := f.kith("serve", "--listen", "127.0.0.1:0").serving()
 	f.friendRequestsFollowWhatTheReleaseDoes(old, current)
 	worker.stop()
+	f.revocationsHoldWhenTheReleaseLacksRedis(old, current)
 	f.nothingIsLost(old)
 	f.settle()
+	f.theUpgradeCompletes(current)
 	f.kith("check").exits(0)
 }
 
@@ -233,6 +237,38 @@ func (f *mixedFleet) communitiesStayHidden(old, current *server) {
 			kit.Vars{"post": post, "ann": f.annID})
 		kit.Equal(f.t, "the released server shows the post", strings.Contains(seen.Raw, post), false)
 	}
+}
+
+// revocationsHoldWhenTheReleaseLacksRedis relies on the first release storing a pending invalidation in the shard of its
+// write. This version reads the fourth shard only for that reason.
+func (f *mixedFleet) revocationsHoldWhenTheReleaseLacksRedis(old, current *server) {
+	worker := f.kith("serve", "--listen", "127.0.0.1:0").serving()
+	defer worker.stop()
+	token, _ := f.registerOn(3, "dot")
+	vars := kit.Vars{"id": old.post(token, "secret")}
+	f.settle()
+	read := func() string {
+		return current.must(f.bob, `query($id: ID!) { post(id: $id) { text } }`, vars).Get("post.text").Str
+	}
+	kit.Equal(f.t, "before", read(), "secret")
+	f.toRedis.Intercept("", stores.CutRequest)
+	old.must(token, `mutation($id: ID!) { deletePost(id: $id) }`, vars)
+	kit.Equal(f.t, "afterwards", read(), "")
+	f.toRedis.Mend()
+	f.settle()
+	kit.Equal(f.t, "shards that expect a released server", f.count("placements WHERE NOT upgraded"), len(f.databases))
+}
+
+// theUpgradeCompletes needs the released servers gone. A subscription goes on through the change.
+func (f *mixedFleet) theUpgradeCompletes(current *server) {
+	added := current.subscribe(f.bob, feedPostAdded)
+	eventually(f.t, "the servers notice", func() bool { return f.count("placements WHERE upgraded") == 3 })
+	for _, pair := range [][2]*server{{f.server(0), current}, {current, f.server(0)}} {
+		f.nothingIsStale(pair[0], pair[1])
+	}
+	current.post(f.ann, "upgraded")
+	added.await("upgraded")
+	f.nothingLeaks(current, f.server(0))
 }
 
 // nothingIsLost has both versions write while no worker runs, kills the released server, and

@@ -98,7 +98,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// serveReady logs the cause of a failure and does not send it, because it may contain a store's address.
+// serveReady logs the cause of a failure and does not send it, because it may contain a store's address. With
+// ?partial, a server is ready in spite of such a failure as long as it can answer from its cache.
 func (s *Server) serveReady(w http.ResponseWriter, r *http.Request) {
 	if s.draining.Load() {
 		http.Error(w, "stopping", http.StatusServiceUnavailable)
@@ -106,13 +107,17 @@ func (s *Server) serveReady(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 	defer cancel()
-	if err := s.config.Ready(ctx); err != nil {
+	err, lacking := s.config.Ready(ctx), s.config.Lacks()
+	if err != nil && lacking == "" && r.URL.Query().Has("partial") {
+		err, lacking = nil, "a shard"
+	}
+	if err != nil {
 		s.config.Log.Warn("not ready", "error", err)
 		http.Error(w, "not ready", http.StatusServiceUnavailable)
 		return
 	}
 	answer := "ok"
-	if lacking := s.config.Lacks(); lacking != "" {
+	if lacking != "" {
 		answer += ", without " + lacking
 	}
 	_, _ = io.WriteString(w, answer+"\n")

@@ -76,7 +76,7 @@ func (s *Service) isComplete(ctx context.Context, snapshot *cache.Snapshot, read
 
 // Discard drops the readers' inboxes. Each is rebuilt on its next read.
 func (s *Service) Discard(ctx context.Context, readers []id.ID) error {
-	return s.cache.Deliver(ctx, 0, cache.Stale(cache.Inbox.OfEach(readers)...))
+	return s.cache.Deliver(ctx, cache.Stale(cache.Inbox.OfEach(readers)...))
 }
 
 // Sample returns up to size users of each shard. It continues where the last sample ended, so that

@@ -105,7 +105,7 @@ func (s *Service) push(ctx context.Context, created post.Creation, followers mod
 	if err := s.inboxes.Push(ctx, users, model.Entry{Item: created.Post, Author: created.Author}); err != nil {
 		return err
 	}
-	if err := s.cache.DeliverSoon(ctx, created.Author.Slot(), signals); err != nil || !followers.More {
+	if err := s.cache.DeliverSoon(ctx, signals); err != nil || !followers.More {
 		return err
 	}
 	return continued.Continue(ctx, remainder{created, followers.Entries[len(followers.Entries)-1].Position})

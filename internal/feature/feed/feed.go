@@ -43,6 +43,7 @@ type Service struct {
 	inboxes       *cache.Inboxes
 	pulled        *cache.Table[authorSet]
 	followerScans *batch.Group[shard.Lane, *followerScan]
+	subscribers   subscribers
 	// sampled is the last user that Sample returned from each shard. It has no lock, because Sample
 	// has only one caller.
 	sampled [id.Slots]id.ID
@@ -51,6 +52,7 @@ type Service struct {
 // New returns the service.
 func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox, posts *post.Service, relations *relation.Service, communities *community.Service) *Service {
 	s := &Service{config: config, shards: shards, cache: c, outbox: o, posts: posts, relations: relations, communities: communities, inboxes: c.Inboxes(config.Window)}
+	s.subscribers = subscribers{open: map[id.ID]int{}, moved: map[id.ID]bool{}}
 	s.pulled = cache.NewTable(c, cache.Pulled, s.readPulled, func(set *authorSet) int { return 16 * len(*set) })
 	s.followerScans = batch.New(fanOutsPerScan, s.scanFollowers)
 	s.followerScans.Linger, s.followerScans.Patience = fanOutLinger, 8*fanOutLinger

@@ -36,7 +36,7 @@ func (s *Service) publishAsPulled(ctx context.Context, created post.Creation) er
 	if err != nil {
 		return err
 	}
-	return s.cache.DeliverSoon(ctx, slot, cache.Change{{Key: cache.PulledPost.Of(0), Subject: created.Post}})
+	return s.cache.DeliverSoon(ctx, cache.Change{{Key: cache.PulledPost.Of(0), Subject: created.Post}})
 }
 
 func (s *Service) readPulled(ctx context.Context, _ []id.ID) (map[id.ID]*authorSet, error) {
@@ -53,7 +53,10 @@ func (s *Service) readPulled(ctx context.Context, _ []id.ID) (map[id.ID]*authorS
 // withFollowed returns the reader, whose own posts are never pushed to them, and
 // the authors in the set whom they follow.
 func (set authorSet) withFollowed(reader id.ID, circle model.Circle) []id.ID {
-	authors := []id.ID{reader}
+	return append([]id.ID{reader}, set.followedIn(circle)...)
+}
+
+func (set authorSet) followedIn(circle model.Circle) (authors []id.ID) {
 	if len(set) < len(circle) {
 		for author := range set {
 			if circle[author].Has(model.Following) {

@@ -131,7 +131,7 @@ func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.N
 		return err
 	}
 	// Signal even if nothing was added: this may be the retry of a run that died before this point.
-	return s.cache.DeliverSoon(ctx, recipient.Slot(), cache.Change{{Key: cache.Notified.Of(recipient), Subject: recipient}})
+	return s.cache.DeliverSoon(ctx, cache.Change{{Key: cache.Notified.Of(recipient), Subject: recipient}})
 }
 
 func insertAlone(ctx context.Context, tx *outbox.Tx, m mail) error {

@@ -81,5 +81,5 @@ func (s *Service) MarkRead(ctx context.Context, recipient, upTo id.ID, kinds Kin
 		return err
 	}
 	// The signal needs no outbox event. If a crash loses it, the stream's periodic recount finds the change.
-	return s.cache.DeliverSoon(context.WithoutCancel(ctx), recipient.Slot(), cache.Change{{Key: cache.FewerUnread.Of(recipient), Subject: recipient}})
+	return s.cache.DeliverSoon(context.WithoutCancel(ctx), cache.Change{{Key: cache.FewerUnread.Of(recipient), Subject: recipient}})
 }

@@ -106,5 +106,5 @@ func idsOf(posts []*model.Post) []id.ID {
 
 // Erase is an erasure step. It deletes the user's record.
 func (s *Service) Erase(ctx context.Context, userID, _ id.ID) (id.ID, error) {
-	return 0, s.cache.DeliverSoon(ctx, userID.Slot(), cache.Stale(cache.Recommended.Of(userID)))
+	return 0, s.cache.DeliverSoon(ctx, cache.Stale(cache.Recommended.Of(userID)))
 }

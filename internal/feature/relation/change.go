@@ -146,9 +146,8 @@ func (s *Service) finishEarlier(ctx context.Context, p Pair) error {
 	// Looking for events is not enough. A finished event may have left a pending invalidation, and
 	// an import copies its pairs without any event.
 	low, high := p.Sides[0].User, p.Sides[1].User
-	pending, pendingErr := s.shards.HasPendingInvalidations(ctx, p.slot())
+	pending := s.shards.MayHavePendingInvalidations(ctx)
 	copies, err := shard.GatherBy(ctx, s.shards, []key{{low, high}, {high, low}}, key.copySlot, shard.MaxKeys, readCopies)
-	err = cmp.Or(pendingErr, err)
 	if err != nil {
 		return err
 	}
@@ -166,7 +165,7 @@ func (s *Service) finishEarlier(ctx context.Context, p Pair) error {
 	if len(invalidations) == 0 {
 		return err
 	}
-	return errors.Join(err, s.cache.Deliver(ctx, p.slot(), invalidations))
+	return errors.Join(err, s.cache.Deliver(ctx, invalidations))
 }
 
 // notificationFor returns the notification that the other user gets for a change of the actor's

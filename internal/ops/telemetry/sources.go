@@ -24,6 +24,7 @@ type Sources struct {
 	Webhooks     *webhook.Queue
 	Connections  func() (sockets, streams int)
 	InboxRepairs func() int64
+	Signals      func() int64
 }
 
 // Describe implements prometheus.Collector. It describes nothing, which makes this an unchecked collector
@@ -40,6 +41,7 @@ func (s Sources) Collect(metrics chan<- prometheus.Metric) {
 	connections := out.gauge("kith_open_connections", "WebSockets and event streams.", "transport")
 	connections(float64(sockets), "socket")
 	connections(float64(streams), "stream")
+	out.counter("kith_signals_total", "Signals that reached this server, each of 17 bytes.")(float64(s.Signals()))
 	out.counter("kith_inbox_repairs_total", "Inboxes that lacked a post. It should stay zero.")(float64(s.InboxRepairs()))
 }
 

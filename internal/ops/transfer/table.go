@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/chore"
 	"github.com/kith/kith/ent/nodelease"
+	"github.com/kith/kith/ent/pendinginvalidation"
 	"github.com/kith/kith/ent/placement"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/store/shard"
@@ -31,10 +32,10 @@ type table struct {
 }
 
 // tables returns the tables to copy. It leaves out placements, node leases and chores, which describe a
-// database and not its contents.
+// database and not its contents, and pending invalidations, since a copy has a cache of its own.
 func tables() (all []table) {
 	for _, described := range ent.Tables {
-		if described.Name == placement.Table || described.Name == nodelease.Table || described.Name == chore.Table {
+		if slices.Contains([]string{placement.Table, nodelease.Table, chore.Table, pendinginvalidation.Table}, described.Name) {
 			continue
 		}
 		t := table{Table: described, columns: described.ColumnNames()}

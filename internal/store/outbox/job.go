@@ -85,7 +85,11 @@ func (o *Outbox) consume(ctx context.Context, j *job) []failure {
 	defer cancel()
 	background, err := o.backgroundOf(j)
 	if !j.inlineDone { // The change is delivered even if this process does not know the topic.
-		err = errors.Join(err, o.runInline(ctx, j), o.cache.DeliverSoon(ctx, j.id.Slot(), j.change))
+		deliver := o.cache.DeliverSoon
+		if o.shards.HasEarlierServers() {
+			deliver = o.cache.Deliver // To them, a write is unfinished only while its event is there.
+		}
+		err = errors.Join(err, o.runInline(ctx, j), deliver(ctx, j.change))
 	}
 	if err != nil {
 		j.successors = nil // The next attempt creates them again.

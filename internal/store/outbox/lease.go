@@ -68,7 +68,9 @@ func (o *Outbox) release(event id.ID, why outcome) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	delete(o.held, event)
-	if why != unfinished {
+	if why == unfinished {
+		o.expectEvents(o.shards.For(event.Slot()))
+	} else {
 		o.released[event] = why
 	}
 }

@@ -7,6 +7,7 @@ package outbox
 import (
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/kith/kith/cache"
@@ -35,6 +36,8 @@ type Outbox struct {
 	// busy holds a token for each worker that counts towards busyWorkers.
 	busy chan struct{}
 	role Role
+	// alertUntil says for each shard until when its events are expected.
+	alertUntil map[*shard.DB]*atomic.Pointer[time.Time]
 
 	mu sync.Mutex
 	// held has the events that this process is working on.
@@ -77,11 +80,15 @@ func outcomeOf(err error) outcome {
 
 // New returns an outbox without consumers.
 func New(shards *shard.Set, c *cache.Cache, log *slog.Logger) *Outbox {
-	return &Outbox{
+	o := &Outbox{
 		shards: shards, cache: c, log: log, role: All,
 		topics: map[string]*consumers{}, queue: make(chan *job, queueLength), busy: make(chan struct{}, busyWorkers),
-		held: map[id.ID]*lease{}, released: map[id.ID]outcome{},
+		held: map[id.ID]*lease{}, released: map[id.ID]outcome{}, alertUntil: map[*shard.DB]*atomic.Pointer[time.Time]{},
 	}
+	for _, db := range shards.All() {
+		o.alertUntil[db] = new(atomic.Pointer[time.Time])
+	}
+	return o
 }
 
 // SetRole sets the process's role. Call it before Run and before any write.

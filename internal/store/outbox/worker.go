@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/store/pubsub"
 	"github.com/kith/kith/internal/store/shard"
 )
 
@@ -29,10 +30,14 @@ const (
 
 // Run works on events until the context ends. What is unfinished then stays in
 // the database.
-func (o *Outbox) Run(ctx context.Context) {
+func (o *Outbox) Run(ctx context.Context, hub *pubsub.Hub) {
+	o.expectEventsEverywhere()
 	var running sync.WaitGroup
-	for n := 0; n < workers && o.role != API; n++ {
-		running.Go(func() { o.work(ctx) })
+	if o.role != API {
+		running.Go(func() { o.watchHandOvers(ctx, hub) })
+		for range workers {
+			running.Go(func() { o.work(ctx) })
+		}
 	}
 	for _, db := range o.shards.All() {
 		running.Go(func() { o.sweep(ctx, db) })
@@ -67,11 +72,11 @@ func (o *Outbox) workOn(ctx context.Context, j *job) {
 	}
 }
 
-// sweep periodically updates the rows of one shard's released events, and takes over its due events. It
-// ignores errors and tries again on the next tick: they mean that the shard is down, which cache.Cache.Run
-// logs.
+// sweep periodically updates the rows of one shard's released events, and takes over its due events. An
+// error means that the shard is down, so it tries again later.
 func (o *Outbox) sweep(ctx context.Context, db *shard.DB) {
-	for taken := 0; ; {
+	var lookedAt time.Time
+	for taken, isDown := 0, false; ; {
 		pause := fastSweepInterval
 		if o.role == All && taken == 0 {
 			pause = sweepInterval
@@ -83,10 +88,26 @@ func (o *Outbox) sweep(ctx context.Context, db *shard.DB) {
 		}
 		round, cancel := context.WithTimeout(ctx, handlerTimeout)
 		_ = o.flushReleased(round, db)
-		if o.role != API {
-			taken, _ = o.takeOver(round, db)
+		if o.role != API && (o.expectsEvents(db) || time.Since(lookedAt) >= idleInterval) {
+			lookedAt = time.Now()
+			var err error
+			if taken, err = o.takeOver(round, db); taken > 0 {
+				o.expectEvents(db)
+			}
+			if isDown != (err != nil) && ctx.Err() == nil {
+				isDown = err != nil
+				o.logOutage(db, err)
+			}
 		}
 		cancel()
+	}
+}
+
+func (o *Outbox) logOutage(db *shard.DB, cause error) {
+	if cause != nil {
+		o.log.Warn("a shard does not answer; what needs it is unavailable", "database", db.Name(), "cause", cause)
+	} else {
+		o.log.Info("a shard answers again", "database", db.Name())
 	}
 }
 
@@ -94,6 +115,7 @@ func (o *Outbox) sweep(ctx context.Context, db *shard.DB) {
 // its own leaves them to others.
 func (o *Outbox) takeOver(ctx context.Context, db *shard.DB) (taken int, err error) {
 	if waiting := len(o.queue); waiting > queueLength/2 || o.role == Worker && waiting > sweepSize {
+		o.expectEvents(db)
 		return 0, nil
 	}
 	now := o.shards.Now()
@@ -138,6 +160,9 @@ func (o *Outbox) flushReleased(ctx context.Context, db *shard.DB) error {
 	var errs []error
 	for ids := range slices.Chunk(events[handedOver], shard.MaxKeys) {
 		errs = append(errs, db.Event.Update().Where(shard.Keyed(event.FieldID, ids...)).SetDueAt(dueInBackground).Exec(ctx))
+	}
+	if len(events[handedOver]) > 0 {
+		o.announceHandOver(ctx, events[handedOver][0])
 	}
 	for ids := range slices.Chunk(events[finished], shard.MaxKeys) {
 		_, err := db.Event.Delete().Where(shard.Keyed(event.FieldID, ids...)).Exec(ctx)

@@ -144,7 +144,7 @@ func (o *Outbox) start(ctx context.Context, tx *Tx) (err error) {
 		err = errors.Join(err, o.runInline(ctx, j))
 	}
 	// The change is delivered even after a failure, since a consumer may have done part of its work.
-	err = errors.Join(err, o.cache.Deliver(ctx, tx.Slot, tx.change))
+	err = errors.Join(err, o.cache.Deliver(ctx, tx.change))
 	if err != nil {
 		for _, j := range tx.jobs {
 			o.release(j.id, unfinished)

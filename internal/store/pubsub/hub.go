@@ -5,21 +5,21 @@ package pubsub
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"github.com/kith/kith/cache"
-	"github.com/kith/kith/internal/base/id"
 )
-
-// pollInterval is how often the hub tries to reconnect while the bus, the cache store's channel of
-// changes, is down. Each attempt reports a gap to the listeners.
-const pollInterval = 500 * time.Millisecond
 
 // Hub holds one server's listeners.
 type Hub struct {
 	cache *cache.Cache
+	// bus is nil while it is down.
+	bus atomic.Pointer[connection]
+	// signals counts those that were dispatched.
+	signals atomic.Int64
 
 	mu        sync.RWMutex
 	listeners map[cache.Key]map[*Listener]struct{}
@@ -30,26 +30,9 @@ func NewHub(c *cache.Cache) *Hub {
 	return &Hub{cache: c, listeners: map[cache.Key]map[*Listener]struct{}{}}
 }
 
-// Run listens to the bus until the context ends. It calls started once its first
-// attempt to connect has succeeded or failed.
-func (h *Hub) Run(ctx context.Context, started func()) {
-	started = sync.OnceFunc(started)
-	for {
-		_ = h.cache.Listen(ctx, func() { h.reportGap(); started() }, h.Dispatch) // cache.Cache.Run logs an outage.
-		started()
-		if ctx.Err() == nil {
-			h.reportGap()
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pollInterval):
-		}
-	}
-}
-
 // Dispatch passes signals to this server's listeners, and never blocks.
 func (h *Hub) Dispatch(change cache.Change) {
+	h.signals.Add(int64(len(change)))
 	h.mu.RLock()
 	defer h.mu.RUnlock()
 	for _, signal := range change {
@@ -69,56 +52,47 @@ func (h *Hub) reportGap() {
 	}
 }
 
-// Listening returns the ids whose key of this kind has a listener.
-func (h *Hub) Listening(kind cache.Kind) []id.ID {
-	h.mu.RLock()
-	defer h.mu.RUnlock()
-	var ids []id.ID
-	for key := range h.listeners {
-		if key.Kind == kind {
-			ids = append(ids, key.ID)
-		}
-	}
-	return ids
-}
+// Signals returns how many signals this server has received.
+func (h *Hub) Signals() int64 { return h.signals.Load() }
 
-// Listen collects the keys' signals from now until the context ends.
+// Listen collects the keys' signals from its return until the context ends.
 func (h *Hub) Listen(ctx context.Context, keys ...cache.Key) *Listener {
-	listener := &Listener{wake: make(chan struct{}, 1)}
+	listener := &Listener{wake: make(chan struct{}, 1), keys: map[cache.Key]struct{}{}}
 	h.Add(listener, keys...)
 	context.AfterFunc(ctx, func() {
 		h.mu.Lock()
-		defer h.mu.Unlock()
-		for _, key := range listener.keys {
-			h.remove(listener, key)
-		}
-		listener.keys, listener.ended = nil, true
+		abandoned := h.remove(listener, slices.Collect(maps.Keys(listener.keys)))
+		listener.keys = nil
+		h.mu.Unlock()
+		h.retune(abandoned)
 	})
 	return listener
 }
 
-// Add subscribes a listener to more keys.
+// Add subscribes a listener to more keys. That takes a round trip to the bus, unless it has them all.
 func (h *Hub) Add(listener *Listener, keys ...cache.Key) {
+	var added []cache.Key
 	h.mu.Lock()
-	defer h.mu.Unlock()
 	for _, key := range keys {
-		if _, listens := h.listeners[key][listener]; listens || listener.ended {
+		if _, listens := listener.keys[key]; listens || listener.keys == nil {
 			continue
 		}
 		if h.listeners[key] == nil {
 			h.listeners[key] = map[*Listener]struct{}{}
 		}
-		h.listeners[key][listener] = struct{}{}
-		listener.keys = append(listener.keys, key)
+		h.listeners[key][listener], listener.keys[key] = struct{}{}, struct{}{}
+		added = append(added, key)
 	}
+	h.mu.Unlock()
+	h.retune(added)
 }
 
 // Remove undoes Add.
-func (h *Hub) Remove(listener *Listener, key cache.Key) {
+func (h *Hub) Remove(listener *Listener, keys ...cache.Key) {
 	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.remove(listener, key)
-	listener.keys = slices.DeleteFunc(listener.keys, func(listened cache.Key) bool { return listened == key })
+	abandoned := h.remove(listener, keys)
+	h.mu.Unlock()
+	h.retune(abandoned)
 }
 
 // Interrupt reports a gap to the key's listeners, which tells them that they have missed signals.
@@ -130,9 +104,17 @@ func (h *Hub) Interrupt(key cache.Key) {
 	}
 }
 
-func (h *Hub) remove(listener *Listener, key cache.Key) {
-	delete(h.listeners[key], listener)
-	if len(h.listeners[key]) == 0 {
-		delete(h.listeners, key)
+// remove returns the keys that have lost their last listener. The caller holds h.mu.
+func (h *Hub) remove(listener *Listener, keys []cache.Key) (abandoned []cache.Key) {
+	for _, key := range keys {
+		if _, listens := listener.keys[key]; !listens {
+			continue
+		}
+		delete(listener.keys, key)
+		if delete(h.listeners[key], listener); len(h.listeners[key]) == 0 {
+			delete(h.listeners, key)
+			abandoned = append(abandoned, key)
+		}
 	}
+	return abandoned
 }

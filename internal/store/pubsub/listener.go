@@ -14,9 +14,8 @@ const maxPending = 1024
 // Listener is one subscription's queue of signals.
 type Listener struct {
 	wake chan struct{}
-	// keys and ended are under the hub's lock.
-	keys  []cache.Key
-	ended bool
+	// keys is under the hub's lock, and nil once the listener has ended.
+	keys map[cache.Key]struct{}
 
 	mu      sync.Mutex
 	pending cache.Change

@@ -29,6 +29,9 @@ type DB struct {
 
 func newDB(c *conn) *DB { return &DB{Client: ent.NewClient(c), conn: c} }
 
+// Name identifies the database in a message. It holds no password.
+func (db *DB) Name() string { return db.conn.engine.name }
+
 // SQL starts a statement in the database's dialect.
 func (db *DB) SQL() *entsql.DialectBuilder { return entsql.Dialect(db.conn.Dialect()) }
 

@@ -45,6 +45,7 @@ func (s *Set) place(ctx context.Context) error {
 			return fmt.Errorf("%s was given as shard %d of %d, but %s", sh.engine.name, position+1, len(s.shards), problem)
 		}
 	}
+	s.openJournal(!slices.ContainsFunc(found, func(p *ent.Placement) bool { return p == nil || p.Upgraded }))
 	return s.record(ctx, found)
 }
 
@@ -87,7 +88,7 @@ func (s *Set) record(ctx context.Context, found []*ent.Placement) error {
 		if found[position] != nil {
 			continue
 		}
-		row := &ent.Placement{ID: placementRow, Deployment: s.deployment, Secret: s.secret, Position: position, Shards: len(s.shards)}
+		row := &ent.Placement{ID: placementRow, Deployment: s.deployment, Secret: s.secret, Position: position, Shards: len(s.shards), Upgraded: true}
 		if position == 0 && s.config.CopyOf != nil {
 			row.CopyProgress = new("")
 		}

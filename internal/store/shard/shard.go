@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math/bits"
+	"sync"
 	"time"
 
 	"entgo.io/ent/dialect"
@@ -49,6 +50,9 @@ type Set struct {
 	deployment string
 	secret     []byte
 	config     Config
+	journal    journal
+	// stragglers are the statements that a quorum has not waited for.
+	stragglers sync.WaitGroup
 }
 
 type shard struct {
@@ -100,6 +104,7 @@ func (s *Set) connect(ctx context.Context, position int) (err error) {
 
 // Close gives back the node numbers and disconnects.
 func (s *Set) Close() error {
+	s.stragglers.Wait()
 	var errs []error
 	for _, sh := range s.shards {
 		sh.node.release(sh.DB)

@@ -60,11 +60,13 @@ func (j *joinedCommunities) follow(ctx context.Context) (missed cache.Change, er
 		}
 	}
 	j.hub.Add(j.listener, added...)
+	var left []cache.Key
 	for community, wasMember := range earlier {
 		if wasMember && !j.heard[community] {
-			j.hub.Remove(j.listener, cache.CommunityPost.Of(community))
+			left = append(left, cache.CommunityPost.Of(community))
 		}
 	}
+	j.hub.Remove(j.listener, left...)
 	if earlier == nil {
 		return nil, nil
 	}

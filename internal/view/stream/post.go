@@ -22,6 +22,7 @@ func (s *Streams) FeedPosts(ctx context.Context, l *view.Lens, scope model.FeedS
 	var signals source = listener
 	if scope.HasPeople() {
 		s.hub.Add(listener, cache.FeedPost.Of(access.Viewer()))
+		s.features.Feeds.Subscribe(ctx, access.Viewer())
 	}
 	if scope.HasCommunities() {
 		joined := &joinedCommunities{Streams: s, lens: l, listener: listener}

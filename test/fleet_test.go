@@ -1,0 +1,99 @@
+package test
+
+import (
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/kith/kith/test/kit"
+)
+
+const feedTexts = `subscription { feedPostAdded { node { text } } }`
+
+func TestPulledPostsReachThoseWhoFollowAtThatMoment(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		star, rising, ann, bob := w.User("star"), w.User("rising"), w.User("ann"), w.User("bob")
+		w.User("fan").Follow(star)
+		ann.Follow(star)
+		ann.Follow(rising)
+		annHears, bobHears, starHears := ann.On(0).Subscribe(feedTexts, nil), bob.On(0).Subscribe(feedTexts, nil), star.On(1).Subscribe(feedTexts, nil)
+		heard := func(author *kit.User, text string, by ...*kit.Subscription) {
+			t.Helper()
+			author.Post(text)
+			for _, s := range by {
+				kit.Equal(t, "the next post", s.Next().Get("node.text").Str, text)
+			}
+			w.Settle()
+		}
+		heard(star, "first", annHears, starHears)
+		bob.On(1).Follow(star)
+		heard(star, "after a follow", annHears, bobHears)
+		heard(rising, "still pushed", annHears)
+		w.User("other").Follow(rising)
+		heard(rising, "pulled for the first time", annHears)
+
+		bobHears.Close()
+		bob.Follow(rising)
+		bobHears = bob.On(0).Subscribe(feedTexts, nil)
+		heard(rising, "after subscribing anew", annHears, bobHears)
+		bob.Relate("unfollow", star)
+		heard(star, "after an unfollow", annHears)
+		heard(rising, "last", annHears, bobHears)
+	}, kit.Threshold(2))
+}
+
+func TestPulledPostReadsNothingOfSubscribersWhoDoNotFollow(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		const strangers = 40
+		star, ann := w.User("star"), w.User("ann")
+		ann.Follow(star)
+		hears := ann.On(1).Subscribe(feedTexts, nil)
+		for n := range strangers {
+			w.User(fmt.Sprint("stranger", n)).On(1).Subscribe(feedTexts, nil)
+		}
+		rowsRead := func() int64 {
+			stats := w.Servers[1].App.Cache.Stats()
+			return stats.Hits + stats.Misses + stats.Bypasses
+		}
+		rowsForPost := func() int64 {
+			before := rowsRead()
+			star.On(0).Post("hello")
+			hears.Next()
+			return rowsRead() - before
+		}
+		kit.Equal(t, "the first post reads every subscriber", rowsForPost() > strangers, true)
+		var later int64
+		w.Eventually("a post is relayed under one lease", func() bool { return w.Servers[1].UnderOneLease(func() { later = rowsForPost() }) })
+		kit.Equal(t, fmt.Sprintf("%d rows are fewer than half the strangers", later), later < strangers/2, true)
+	}, kit.Threshold(1))
+}
+
+// A raise that reached only one copy of the journal must not be chosen again by a later raise that misses that copy.
+func TestEpochThatOneShardAloneHoldsIsNotUsedTwice(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ctx, shards := t.Context(), w.App().Shards
+		copies := shards.All()[:min(len(shards.All()), 3)]
+		kit.Must(copies[0].Placement.Update().SetCacheEpoch(7).Save(ctx))
+		w.Eventually("every copy has the epoch", func() bool {
+			return kit.Must(copies[len(copies)-1].Placement.Query().Only(ctx)).CacheEpoch == 7
+		})
+		before := w.App().Cache.Snapshot().Epoch()
+		kit.Equal(t, "error", shards.RaiseEpoch(ctx), nil)
+		kit.Equal(t, "error", w.App().Cache.Renew(ctx), nil)
+		w.Eventually("the epoch has moved", func() bool { return w.App().Cache.Snapshot().Epoch() != before })
+	})
+}
+
+func TestLeaseAsksOnlyTheFirstThreeShards(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		var asked [4]atomic.Int64
+		w.Servers[0].Watch(func(step kit.Step) {
+			if strings.Contains(step.Text, "FROM errands") {
+				asked[step.Shard].Add(1)
+			}
+		})
+		w.Eventually("the lease has been renewed a few times", func() bool { return asked[0].Load() > 2 })
+		kit.Equal(t, "questions to the fourth shard", asked[3].Load(), 0)
+	})
+}
