@@ -95,7 +95,7 @@ type Cache struct {
 	// localBuckets holds the rate limits while the store is unreachable.
 	localBuckets *Memory
 
-	tables atomic.Uint32
+	tables atomic.Uint64
 	local  memo.Unboxed[rowKey, *cachedRow]
 	hot    chan Key
 

@@ -5,8 +5,8 @@ import (
 )
 
 // Kind is a family of keys. Its letter is part of the key's name in Redis, and of the changes that are
-// stored in the database.
-type Kind byte
+// stored in the database. It is as wide as an id, because a Key without padding is hashed in one step.
+type Kind uint64
 
 // These keys hold versions. Each vouches for the rows that servers have cached about one id.
 const (

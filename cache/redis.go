@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -16,6 +17,8 @@ import (
 
 const (
 	redisTimeout = time.Second
+	// tripPatience keeps a call from waiting for the timeouts of others too, in an outage.
+	tripPatience = redisTimeout / 10
 	// callsPerTrip and keysPerScript bound how long one command occupies Redis.
 	callsPerTrip  = 64
 	keysPerScript = 250
@@ -33,8 +36,7 @@ type redisStore struct {
 	takeScript        *redis.Script
 	attendScript      *redis.Script
 	primaries         primaries
-	reads             *batch.Group[struct{}, *redisRead]
-	mints             *batch.Group[struct{}, *redisMint]
+	reads, mints      batch.Asker[struct{}, []Key, []string]
 	pushes            *batch.Group[struct{}, redisPush]
 	lonePushes        chan struct{}
 	deliveries        *batch.Group[struct{}, Change]
@@ -69,15 +71,22 @@ func NewRedis(url, deployment string, hasEarlierServers func() bool, log *slog.L
 	}
 	_, r.clustered = r.client.(*redis.ClusterClient)
 	r.lonePushes = make(chan struct{}, mostLonePushes)
-	r.reads = batch.New(callsPerTrip, r.readTogether)
-	r.mints, r.pushes, r.deliveries = sharedTrips(r.mintTogether), sharedTrips(r.pushTogether), sharedTrips(r.deliverTogether)
+	r.reads, r.mints = sharedReads(r.read), sharedReads(r.mint)
+	r.pushes, r.deliveries = batch.New(callsPerTrip, r.pushTogether), batch.New(callsPerTrip, r.deliverTogether)
+	r.mints.Patience, r.pushes.Patience, r.deliveries.Patience = tripPatience, tripPatience, tripPatience
 	return r, nil
 }
 
-func sharedTrips[Call any](run func(context.Context, struct{}, []Call) error) *batch.Group[struct{}, Call] {
-	trips := batch.New(callsPerTrip, run)
-	trips.Patience = redisTimeout / 10 // In an outage, nobody waits for the timeouts of others too.
-	return trips
+// sharedReads lets concurrent callers share a call of read, which returns a value for each key.
+func sharedReads(read func(context.Context, []Key) ([]string, error)) batch.Asker[struct{}, []Key, []string] {
+	return batch.NewAsker(callsPerTrip, func(ctx context.Context, _ struct{}, asked [][]Key) ([][]string, error) {
+		values, err := read(ctx, slices.Concat(asked...))
+		answers := make([][]string, len(asked))
+		for n := 0; n < len(asked) && err == nil; n++ {
+			answers[n], values = values[:len(asked[n])], values[len(asked[n]):]
+		}
+		return answers, err
+	})
 }
 
 // Incarnation implements Store.
@@ -86,78 +95,49 @@ func (r *redisStore) Incarnation() uint64 { return r.primaries.incarnation() }
 func (r *redisStore) name(key Key) string { return nameAfter(r.prefix, key) }
 
 func nameAfter(prefix string, key Key) string {
-	name := append(append(make([]byte, 0, 40), prefix...), byte(key.Kind))
-	return string(strconv.AppendInt(name, int64(key.ID), 32))
+	return string(appendName(make([]byte, 0, 48), prefix, key))
 }
 
+func appendName(to []byte, prefix string, key Key) []byte {
+	return strconv.AppendInt(append(append(to, prefix...), byte(key.Kind)), int64(key.ID), 32)
+}
+
+// names returns the keys' names, which are parts of one string: a page needs about fifty.
 func (r *redisStore) names(keys []Key) []string {
-	names := make([]string, len(keys))
+	const longestSuffix = 15
+	var all strings.Builder
+	all.Grow(len(keys) * (len(r.prefix) + longestSuffix))
+	names, name := make([]string, len(keys)), make([]byte, 0, 48)
 	for n, key := range keys {
-		names[n] = r.name(key)
+		start := all.Len()
+		all.Write(appendName(name, r.prefix, key))
+		names[n] = all.String()[start:]
 	}
 	return names
 }
 
-type redisRead struct {
-	names  []string
-	values []string
-}
-
 // Get implements Store. Requests that read at the same time share a round trip.
 func (r *redisStore) Get(ctx context.Context, keys []Key) ([]string, error) {
-	read := &redisRead{names: r.names(keys)}
-	if err := r.reads.Do(ctx, struct{}{}, read); err != nil {
-		return nil, err
-	}
-	return read.values, nil
+	return r.reads.Ask(ctx, struct{}{}, keys)
 }
 
-func (r *redisStore) readTogether(ctx context.Context, _ struct{}, reads []*redisRead) error {
+func (r *redisStore) read(ctx context.Context, keys []Key) ([]string, error) {
+	names := r.names(keys)
 	if r.clustered {
-		return r.getEach(ctx, reads)
+		return r.getEach(ctx, names)
 	}
-	args := []any{"mget"}
-	for _, read := range reads {
-		for n := range read.names {
-			args = append(args, &read.names[n])
-		}
+	args := append(make([]any, 0, 1+len(names)), "mget")
+	for n := range names {
+		args = append(args, &names[n]) // A string would be copied to the heap.
 	}
 	command := redis.NewStringSliceCmd(ctx, args...)
-	if err := r.client.Process(ctx, command); err != nil {
-		return err
-	}
-	values := command.Val()
-	for _, read := range reads {
-		read.values, values = values[:len(read.names)], values[len(read.names):]
-	}
-	return nil
-}
-
-type redisMint struct {
-	keys   []Key
-	values []string
+	err := r.client.Process(ctx, command)
+	return command.Val(), err
 }
 
 // Mint implements Store. Requests that mint at the same time share a round trip.
 func (r *redisStore) Mint(ctx context.Context, keys []Key) ([]string, error) {
-	mint := &redisMint{keys: keys}
-	if err := r.mints.Do(ctx, struct{}{}, mint); err != nil {
-		return nil, err
-	}
-	return mint.values, nil
-}
-
-func (r *redisStore) mintTogether(ctx context.Context, _ struct{}, mints []*redisMint) error {
-	var keys []Key
-	for _, mint := range mints {
-		keys = append(keys, mint.keys...)
-	}
-	values, err := r.mint(ctx, keys)
-	for n := 0; n < len(mints) && err == nil; n++ {
-		count := len(mints[n].keys)
-		mints[n].values, values = values[:count], values[count:]
-	}
-	return err
+	return r.mints.Ask(ctx, struct{}{}, keys)
 }
 
 func (r *redisStore) mint(ctx context.Context, keys []Key) ([]string, error) {

@@ -5,33 +5,24 @@ import (
 	"errors"
 
 	"github.com/redis/go-redis/v9"
+
+	"github.com/kith/kith/internal/base/slice"
 )
 
 // In a cluster, two keys may be on different nodes, so no command here names more than one key. A pipeline
 // of single-key commands is used instead. That is still one round trip to each node, and lets the keys
 // spread evenly over the nodes.
 
-func (r *redisStore) getEach(ctx context.Context, reads []*redisRead) error {
+func (r *redisStore) getEach(ctx context.Context, names []string) ([]string, error) {
 	pipe := r.client.Pipeline()
-	var commands []*redis.StringCmd
-	for _, read := range reads {
-		for _, name := range read.names {
-			commands = append(commands, pipe.Get(ctx, name))
-		}
-	}
+	commands := slice.Map(names, func(name string) *redis.StringCmd { return pipe.Get(ctx, name) })
 	_, _ = pipe.Exec(ctx) // Each command holds its own error.
-	for _, read := range reads {
-		read.values = make([]string, len(read.names))
-		for n := range read.values {
-			value, err := commands[n].Result()
-			if err != nil && !errors.Is(err, redis.Nil) {
-				return err
-			}
-			read.values[n] = value
+	for _, command := range commands {
+		if err := command.Err(); err != nil && !errors.Is(err, redis.Nil) {
+			return nil, err
 		}
-		commands = commands[len(read.names):]
 	}
-	return nil
+	return slice.Map(commands, (*redis.StringCmd).Val), nil
 }
 
 func (r *redisStore) runOnEach(ctx context.Context, script *redis.Script, keys []Key, args ...any) error {

@@ -34,6 +34,11 @@ const (
 
 func packEntry(to []byte, post model.Entry) []byte { return post.Author.Append(post.Item.Append(to)) }
 
+func unpackEntry(packed string) model.Entry {
+	post := id.Read(packed)
+	return model.Entry{Position: post, Item: post, Author: id.Read(packed[id.Size:])}
+}
+
 // packRing encodes a window of at most capacity posts as a ring. tag is the basis followed by the draft
 // field.
 func packRing(tag string, window model.Run, capacity int) string {
@@ -70,8 +75,8 @@ func unpackRing(ring string) (window model.Run, usable bool) {
 			at = len(ring)
 		}
 		at -= entrySize
-		if post := id.Read(ring[at:]); post > floor {
-			window.Entries = append(window.Entries, model.Entry{Position: post, Item: post, Author: id.Read(ring[at+id.Size:])})
+		if post := unpackEntry(ring[at:]); post.Item > floor {
+			window.Entries = append(window.Entries, post)
 		}
 	}
 	slices.SortFunc(window.Entries, func(a, b model.Entry) int { return cmp.Compare(b.Position, a.Position) })

@@ -11,7 +11,7 @@ import (
 // table is a Table without its row type. A row is a pointer, or nil if it is absent.
 type table struct {
 	cache  *Cache
-	number uint32
+	number uint64
 	kind   Kind
 	read   func(context.Context, []id.ID) (rowSet, error)
 	size   func(row any) int
@@ -31,7 +31,7 @@ type outdatedRow struct {
 
 // rowKey identifies one cached row.
 type rowKey struct {
-	table uint32
+	table uint64
 	id    id.ID
 }
 

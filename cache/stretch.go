@@ -71,8 +71,7 @@ func unpackStretch(packed string, r model.Range) model.Run {
 	}
 	run := model.Run{Entries: make([]model.Entry, 0, r.Limit+2)}
 	for ; len(posts) > 0 && len(run.Entries) < r.Limit+2; posts = posts[entrySize:] {
-		post := id.Read(posts)
-		run.Entries = append(run.Entries, model.Entry{Position: post, Item: post, Author: id.Read(posts[id.Size:])})
+		run.Entries = append(run.Entries, unpackEntry(posts))
 	}
 	run.More = packed[stretchMoreAt] == 1 || len(posts) > 0
 	return run

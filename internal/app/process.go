@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/pprof"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -31,6 +32,7 @@ func (o Options) NewLog(to io.Writer) *slog.Logger {
 func TuneProcess(options Options) {
 	redis.SetLogger(redisLog{options.Log})
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { options.Log.Warn("traces were not sent", "cause", err) }))
+	runtime.MemProfileRate = bytesPerMemorySample
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		ballast = make([]byte, ballastBytes)
 		debug.SetGCPercent(heapGrowthPercent)
@@ -45,6 +47,8 @@ var ballast []byte //nolint:unused // Being reachable is its job.
 const (
 	ballastBytes      = 128 << 20
 	heapGrowthPercent = 50
+	// At Go's default of 512 KiB, recording the stacks of allocations takes 3% of a feed page's time.
+	bytesPerMemorySample = 4 << 20
 )
 
 // redisLog sends the Redis client's messages to the debug level, because it logs every failed dial. Package

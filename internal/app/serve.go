@@ -186,9 +186,9 @@ func (a *App) httpServer(options ServeOptions, served servedAPI, monitor *teleme
 	return httpapi.New(httpapi.Config{
 		Schema:     graph.NewSchema(served.schema, root),
 		Extensions: extensions,
-		SignIn: func(ctx context.Context, token string) (int64, <-chan struct{}, error) {
-			user, ended, err := a.api.Streams.WatchLogin(ctx, token, caller.From(ctx).ActAs)
-			return int64(user), ended, err
+		SignIn: func(ctx context.Context, token string, ended func()) (int64, error) {
+			user, err := a.api.Streams.WatchLogin(ctx, token, caller.From(ctx).ActAs, ended)
+			return int64(user), err
 		},
 		Identify: func(ctx context.Context, token string) (int64, error) {
 			who, err := a.Gate.Lens(token).Caller(ctx)

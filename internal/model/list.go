@@ -72,11 +72,10 @@ func Merge(windows []*Run) Run {
 			floor = max(floor, window.Entries[len(window.Entries)-1].Position)
 		}
 	}
-	merged := Run{More: floor != 0, Entries: make([]Entry, 0, len(windows[len(windows)-1].Entries)+8)}
-	for _, window := range windows {
+	merged := Run{More: floor != 0, Entries: slices.Concat(slice.Map(windows, func(window *Run) []Entry {
 		above, _ := slices.BinarySearchFunc(window.Entries, floor-1, func(post Entry, bound id.ID) int { return cmp.Compare(bound, post.Position) })
-		merged.Entries = append(merged.Entries, window.Entries[:above]...)
-	}
+		return window.Entries[:above]
+	})...)}
 	slices.SortFunc(merged.Entries, func(a, b Entry) int { return cmp.Compare(b.Position, a.Position) })
 	merged.Entries = slices.Compact(merged.Entries)
 	return merged

@@ -20,9 +20,8 @@ type Config struct {
 	// outermost. An error of theirs reaches the client if it wraps a *fault.Error.
 	Extensions []graphql.HandlerExtension
 	// SignIn checks the token of a socket or of a subscription's event stream, whose caller is in ctx. It
-	// returns the user's id and a channel that is closed when the login ends, and
-	// keeps watching until ctx is done. It fails with a *fault.Error.
-	SignIn func(ctx context.Context, token string) (user int64, ended <-chan struct{}, err error)
+	// returns the token's user. Until ctx is done, it calls ended when the login ends.
+	SignIn func(ctx context.Context, token string, ended func()) (user int64, err error)
 	// Identify checks a token and returns its user. The server's capacity is shared fairly among users.
 	Identify func(ctx context.Context, token string) (user int64, err error)
 	// Pages serves every path that is not the server's own, and finds a caller.Caller in the context.

@@ -35,7 +35,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	if ctx.Err() != nil && s.config.Timeouts.Drain > 0 {
 		s.drain(listener, &accepting)
 	} else {
-		close(s.stopping)
+		s.endStreams()
 	}
 	grace, cancel := context.WithTimeout(requests, s.config.Timeouts.Shutdown)
 	defer cancel()
@@ -62,7 +62,7 @@ func (s *Server) drain(listener net.Listener, accepting *sync.WaitGroup) {
 	_ = listener.Close()
 	accepting.Wait()
 	s.closing.Store(true)
-	close(s.stopping)
+	s.endStreams()
 
 	gone := make(chan struct{})
 	go func() {

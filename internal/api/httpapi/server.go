@@ -36,7 +36,8 @@ type Server struct {
 
 	// A server that is told to stop is draining, then closing, and then stopping.
 	draining, closing atomic.Bool
-	stopping          chan struct{}
+	// endStreams ends the sockets and event streams, which is the last of those steps.
+	endStreams context.CancelFunc
 	// connections counts HTTP connections and WebSockets. http.Server stops tracking a connection once it is
 	// upgraded.
 	connections sync.WaitGroup
@@ -58,14 +59,15 @@ func New(config Config) *Server {
 			Watch:       config.Watch,
 			Log:         config.Log,
 		}),
-		stopping: make(chan struct{}),
-		bodies:   fairshare.NewIntake(config.Timeouts.Read),
+		bodies: fairshare.NewIntake(config.Timeouts.Read),
 	}
+	var serving context.Context
+	serving, s.endStreams = context.WithCancel(context.Background())
 	s.hub = socket.NewHub(socket.Config{
 		Runner:         s.runner,
 		SignIn:         config.SignIn,
 		AllowOrigin:    origins.allowSocket,
-		Stopping:       s.stopping,
+		Serving:        serving,
 		InitTimeout:    config.Timeouts.Init,
 		WriteTimeout:   config.Timeouts.Write,
 		PingInterval:   config.Timeouts.Ping,

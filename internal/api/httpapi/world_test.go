@@ -58,10 +58,7 @@ func start(t *testing.T, config httpapi.Config) *world {
 		filler:        strings.Repeat("x", 1<<20),
 	}
 	config.Schema, config.SignIn, config.Log = w.schema(), w.signIn, slog.New(slog.NewTextHandler(&w.log, nil))
-	config.Identify = func(ctx context.Context, token string) (int64, error) {
-		user, _, err := w.signIn(ctx, token)
-		return user, err
-	}
+	config.Identify = w.identify
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error, 1)
 	go func() { served <- httpapi.New(config).Serve(ctx, listener) }()
@@ -76,16 +73,30 @@ func start(t *testing.T, config httpapi.Config) *world {
 	return w
 }
 
-func (w *world) signIn(_ context.Context, token string) (int64, <-chan struct{}, error) {
+func (w *world) signIn(ctx context.Context, token string, ended func()) (int64, error) {
+	user, err := w.identify(ctx, token)
+	if token == "ann" {
+		go func() {
+			select {
+			case <-w.logOutAnn:
+				ended()
+			case <-ctx.Done():
+			}
+		}()
+	}
+	return user, err
+}
+
+func (*world) identify(_ context.Context, token string) (int64, error) {
 	switch token {
 	case "ann":
-		return 1, w.logOutAnn, nil
+		return 1, nil
 	case "bob":
-		return 2, nil, nil
+		return 2, nil
 	case "outage":
-		return 0, nil, fault.Down(errors.New(secret))
+		return 0, fault.Down(errors.New(secret))
 	default:
-		return 0, nil, fault.New(fault.Unauthenticated, "Log in again.")
+		return 0, fault.New(fault.Unauthenticated, "Log in again.")
 	}
 }
 

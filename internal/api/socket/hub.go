@@ -33,12 +33,11 @@ const (
 // Config is what a Hub needs. Every field is required.
 type Config struct {
 	Runner *operation.Runner
-	// SignIn checks a token. It returns its user and a channel that is closed
-	// when the login ends, and keeps watching until ctx is done.
-	SignIn      func(ctx context.Context, token string) (user int64, ended <-chan struct{}, err error)
+	// SignIn checks a token and returns its user. Until ctx is done, it calls ended when the login ends.
+	SignIn      func(ctx context.Context, token string, ended func()) (user int64, err error)
 	AllowOrigin func(*http.Request) bool
-	// Stopping is closed to end every connection.
-	Stopping <-chan struct{}
+	// Serving is cancelled to end every connection.
+	Serving context.Context
 
 	InitTimeout    time.Duration
 	WriteTimeout   time.Duration
@@ -81,21 +80,15 @@ func (h *Hub) Open() (sockets, streams int) {
 	return int(h.openSockets.Load()), int(h.openStreams.Load())
 }
 
-// login holds the channels whose closing ends a signed-in connection. An anonymous connection has the zero
-// value, whose nil channels never fire.
-type login struct {
-	ended   <-chan struct{}
-	evicted <-chan struct{}
-}
-
-// signIn checks a token, and counts the connection against its user's limit until ctx ends.
-func (h *Hub) signIn(ctx context.Context, token string, limit *connectionLimit) (login, error) {
+// signIn checks a token, and counts the connection against its user's limit until ctx ends. One of the functions is called
+// if the connection has to end: because its login has, or to make room for a newer one. They must not block.
+func (h *Hub) signIn(ctx context.Context, token string, limit *connectionLimit, loggedOut, evicted func()) error {
 	if token == "" && caller.From(ctx).ActAs == "" {
-		return login{}, nil
+		return nil
 	}
-	user, ended, err := h.config.SignIn(ctx, token)
-	if err != nil {
-		return login{}, err
+	user, err := h.config.SignIn(ctx, token, loggedOut)
+	if err == nil {
+		limit.join(ctx, user, evicted)
 	}
-	return login{ended: ended, evicted: limit.join(ctx, user)}, nil
+	return err
 }

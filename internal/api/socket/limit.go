@@ -16,28 +16,27 @@ type connectionLimit struct {
 }
 
 type connection struct {
-	ended   <-chan struct{}
-	evicted chan struct{}
+	ended <-chan struct{}
+	evict func()
 }
 
 func newConnectionLimit(limit int) *connectionLimit {
 	return &connectionLimit{limit: limit, byUser: map[int64][]connection{}}
 }
 
-// join counts a connection until ctx ends. The returned channel is closed if the connection must end to make
+// join counts a connection until ctx ends. It calls evict if the connection must end to make
 // room for a newer one.
-func (l *connectionLimit) join(ctx context.Context, user int64) (evicted <-chan struct{}) {
+func (l *connectionLimit) join(ctx context.Context, user int64, evict func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	newest := connection{ended: ctx.Done(), evicted: make(chan struct{})}
+	newest := connection{ended: ctx.Done(), evict: evict}
 	open := append(slices.DeleteFunc(l.byUser[user], connection.hasEnded), newest)
 	if len(open) > l.limit {
-		close(open[0].evicted)
+		open[0].evict()
 		open = slices.Delete(open, 0, 1)
 	}
 	l.byUser[user] = open
 	context.AfterFunc(ctx, func() { l.removeEnded(user) })
-	return newest.evicted
 }
 
 func (l *connectionLimit) removeEnded(user int64) {

@@ -101,14 +101,18 @@ func (s *socket) accept(ctx context.Context, payload json.RawMessage) error {
 	if !readInit(payload, &s.client) {
 		return closeReason{closeBadRequest, "The payload of connection_init must be an object."}
 	}
-	current, err := s.hub.signIn(s.withClient(ctx), s.client.Token, s.hub.sockets)
+	err := s.hub.signIn(s.withClient(ctx), s.client.Token, s.hub.sockets,
+		s.ender(closeForbidden, "UNAUTHENTICATED: The login has ended. Log in again."),
+		// Clients do not reconnect on this code; if they did, they would evict each other for ever.
+		s.ender(websocket.ClosePolicyViolation, "LIMIT_EXCEEDED: The user has opened too many newer sockets."))
 	if err != nil {
 		return s.refuse(ctx, err)
 	}
 	s.accepted = true
+	s.initDeadline.Stop()
 	s.send(ctx, literal(`{"type":"connection_ack"}`))
 	s.keepAlive(ctx)
-	s.signedIn <- current
+	s.ping(ctx)
 	return nil
 }
 

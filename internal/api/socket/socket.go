@@ -17,8 +17,8 @@ import (
 // for the answer because closing with unread bytes resets the connection, which may lose the frame.
 const closeTimeout = time.Second
 
-// socket is one WebSocket. One goroutine reads it, one waits to close it,
-// and one runs each operation.
+// socket is one WebSocket. One goroutine reads it, and one runs each operation. All else that it
+// waits for is a callback, since the stacks of goroutines are most of its memory.
 type socket struct {
 	hub      *Hub
 	conn     *websocket.Conn
@@ -28,7 +28,8 @@ type socket struct {
 
 	client   caller.Caller // used only by the reading goroutine
 	accepted bool          // likewise
-	signedIn chan login    // from the reading goroutine to awaitEnd
+	// initDeadline ends the socket unless it is stopped in time.
+	initDeadline *time.Timer
 
 	writing sync.Mutex
 	backlog atomic.Int64 // bytes of events that wait to be written
@@ -53,7 +54,6 @@ func (h *Hub) ServeSocket(w http.ResponseWriter, r *http.Request, client caller.
 		protocol:   protocolNamed(conn.Subprotocol()),
 		end:        end,
 		client:     client,
-		signedIn:   make(chan login, 1),
 		operations: newOperations(),
 	}
 	if conn.Subprotocol() == "" && len(websocket.Subprotocols(r)) > 0 {
@@ -65,40 +65,24 @@ func (h *Hub) ServeSocket(w http.ResponseWriter, r *http.Request, client caller.
 func (s *socket) serve(ctx context.Context) {
 	s.hub.openSockets.Add(1)
 	defer s.hub.openSockets.Add(-1)
-	hungUp := make(chan struct{})
-	s.workers.Go(func() {
-		s.end(s.awaitEnd(ctx))
+	config := &s.hub.config
+	s.initDeadline = time.AfterFunc(config.InitTimeout, s.ender(closeInitTimeout, "The connection was not initialised in time. Send connection_init first."))
+	defer s.initDeadline.Stop()
+	defer context.AfterFunc(config.Serving, s.ender(websocket.CloseGoingAway, "The server is stopping. Connect again."))()
+	hungUp, closed := make(chan struct{}), make(chan struct{})
+	context.AfterFunc(ctx, func() {
+		defer close(closed)
 		s.close(context.Cause(ctx), hungUp)
 	})
 	s.end(s.read(ctx))
 	close(hungUp)
+	<-closed
 	s.workers.Wait()
 }
 
-// awaitEnd waits for a reason to close the socket. It never writes, so a slow peer cannot delay the close when
-// its login ends.
-func (s *socket) awaitEnd(ctx context.Context) error {
-	config := &s.hub.config
-	initDeadline := time.After(config.InitTimeout)
-	var current login
-	for {
-		select {
-		case current = <-s.signedIn:
-			initDeadline = nil
-			s.ping(ctx)
-		case <-initDeadline:
-			return closeReason{closeInitTimeout, "The connection was not initialised in time. Send connection_init first."}
-		case <-current.ended:
-			return closeReason{closeForbidden, "UNAUTHENTICATED: The login has ended. Log in again."}
-		case <-current.evicted:
-			// Clients do not reconnect on this code; if they did, they would evict each other for ever.
-			return closeReason{websocket.ClosePolicyViolation, "LIMIT_EXCEEDED: The user has opened too many newer sockets."}
-		case <-config.Stopping:
-			return closeReason{websocket.CloseGoingAway, "The server is stopping. Connect again."}
-		case <-ctx.Done():
-			return nil
-		}
-	}
+// ender returns a function that ends the socket. That never writes, so a slow peer cannot delay it.
+func (s *socket) ender(code int, text string) func() {
+	return func() { s.end(closeReason{code, text}) }
 }
 
 // close sends a close frame if the cause is a closeReason, waits briefly for the peer's answer, and closes the

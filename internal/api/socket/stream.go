@@ -3,6 +3,7 @@ package socket
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"iter"
 	"net/http"
@@ -37,9 +38,15 @@ func (h *Hub) ServeStream(ctx context.Context, w http.ResponseWriter, prepared *
 	}
 	h.openStreams.Add(1)
 	defer h.openStreams.Add(-1)
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, end := context.WithCancelCause(ctx)
+	cancel := func() { end(nil) }
 	defer cancel()
-	current, err := h.signIn(ctx, caller.From(ctx).Token, h.streams)
+	defer context.AfterFunc(h.config.Serving, cancel)()
+	err := h.signIn(ctx, caller.From(ctx).Token, h.streams,
+		func() { end(fault.New(fault.Unauthenticated, "The login has ended. Log in again.")) },
+		func() {
+			end(fault.TooMuch("", maxStreamsPerUser, "The user has opened %d newer event streams. Use fewer, or a socket.", maxStreamsPerUser))
+		})
 	if err == nil {
 		err = prepared.Hold(ctx)
 	}
@@ -51,11 +58,6 @@ func (h *Hub) ServeStream(ctx context.Context, w http.ResponseWriter, prepared *
 	// Nothing is sent before this, so a client that has the headers misses no event.
 	responses := prepared.Subscribe(ctx)
 	var workers sync.WaitGroup
-	var reason error
-	workers.Go(func() {
-		reason = s.awaitEnd(ctx, current)
-		cancel()
-	})
 	workers.Go(func() {
 		s.ping(ctx)
 		cancel()
@@ -65,7 +67,7 @@ func (h *Hub) ServeStream(ctx context.Context, w http.ResponseWriter, prepared *
 	workers.Wait()
 
 	// Without a complete event the client connects again, as it should when the server stops.
-	if reason != nil {
+	if reason, refused := errors.AsType[*fault.Error](context.Cause(ctx)); refused {
 		s.finish(h.config.Runner.Refuse(reason))
 	} else if completed {
 		s.complete()
@@ -93,19 +95,6 @@ func (s *stream) relay(ctx context.Context, responses iter.Seq[*graphql.Response
 		}
 	}
 	return ctx.Err() == nil
-}
-
-// awaitEnd waits until the stream has to end, and returns the error to send to the client, if any.
-func (s *stream) awaitEnd(ctx context.Context, current login) error {
-	select {
-	case <-current.ended:
-		return fault.New(fault.Unauthenticated, "The login has ended. Log in again.")
-	case <-current.evicted:
-		return fault.TooMuch("", maxStreamsPerUser, "The user has opened %d newer event streams. Use fewer, or a socket.", maxStreamsPerUser)
-	case <-s.hub.config.Stopping:
-	case <-ctx.Done():
-	}
-	return nil
 }
 
 // ping sends comments until one fails or ctx ends. The first carries the

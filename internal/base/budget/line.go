@@ -45,3 +45,6 @@ func (q *Query) End(rows int) {
 	}
 	*q = Query{}
 }
+
+// CountQuery charges a query that runs outside the context, as one does that several requests share.
+func CountQuery(ctx context.Context, rows int) { (&Query{budget: from(ctx)}).End(rows) }

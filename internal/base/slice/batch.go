@@ -21,9 +21,9 @@ func Pluck[T, Part any](items []*T, part func(*T) *Part) []*Part {
 func Present[T any](items []*T) []*T { return Pluck(items, func(item *T) *T { return item }) }
 
 // Only unpacks the answer to a batch of one.
-func Only[T any](results []*T, err error) (*T, error) {
+func Only[T any](results []T, err error) (only T, _ error) {
 	if err != nil {
-		return nil, err
+		return only, err
 	}
 	return results[0], nil
 }

@@ -58,11 +58,11 @@ func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Se
 	return &Service{
 		config: config, shards: shards, outbox: o, codeKey: sign.Derive(shards.Secret(), "phone code"),
 		externalIDs: memo.New(memo.Options[string, id.ID]{Capacity: rememberedExternalIDs, InCaller: true}),
-		pollLogin:   shard.Shared(shards, shard.ByID(shards, readLogins, toLogin)),
-		pollUser:    shard.Shared(shards, shard.ByID(shards, readUsers, toUser)),
-		logins:      cache.NewTable(c, cache.Login, shard.ByID(shards, readLogins, toLogin), func(*storedLogin) int { return 96 }),
+		pollLogin:   shard.Polling(shards, shard.ByID(shards, readLogins, toLogin)),
+		pollUser:    shard.Polling(shards, shard.ByID(shards, readUsers, toUser)),
+		logins:      cache.NewTable(c, cache.Login, shard.Sharing(shards, shard.ByID(shards, readLogins, toLogin)), func(*storedLogin) int { return 96 }),
 		identities:  cache.NewTable(c, cache.Identity, shard.ByID(shards, readIdentities, identityByID), func(*ent.Identity) int { return 256 }),
-		Users:       cache.NewTable(c, cache.User, shard.ByID(shards, readUsers, toUser), userBytes),
+		Users:       cache.NewTable(c, cache.User, shard.Sharing(shards, shard.ByID(shards, readUsers, toUser)), userBytes),
 	}
 }
 

@@ -34,7 +34,6 @@ type Service struct {
 	outbox   *outbox.Outbox
 	pipeline content.Pipeline
 	changes  *batch.Group[id.ID, *change]
-	lookups  *batch.Group[struct{}, *lookup]
 
 	// Communities holds the communities, deleted ones too.
 	Communities *cache.Table[model.Community]
@@ -56,14 +55,13 @@ type Gate interface {
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.Pipeline) *Service {
 	s := &Service{shards: shards, cache: c, outbox: o, pipeline: pipeline}
 	s.changes = batch.New(changesPerCommit, s.commitChanges)
-	s.lookups = batch.New(lookupsPerRead, s.answerLookups)
 	s.Communities = cache.NewTable(c, cache.Community, shard.ByID(shards, readCommunities, toCommunity), func(c *model.Community) int {
 		return 144 + len(c.Name) + len(*cmp.Or(c.Description, new(""))) + len(c.Custom) + len(c.ExternalID)
 	})
 	s.MemberCounts = cache.NewTable(c, cache.MemberCount, shard.ByID(shards, readCounts, func(row *ent.Community) (id.ID, *int) {
 		return row.ID, new(row.MemberCount)
 	}), func(*int) int { return 8 })
-	s.Memberships = cache.NewTable(c, cache.Memberships, s.readMemberships, func(m *model.Memberships) int { return 48 + 32*len(*m) })
+	s.Memberships = cache.NewTable(c, cache.Memberships, shard.SharingScattered(s.readMemberships), func(m *model.Memberships) int { return 48 + 32*len(*m) })
 	pictured.Inline(o, func(ctx context.Context, p picture) error {
 		return pipeline.Files.Bind(ctx, []id.ID{p.File}, id.Community.Of(p.Community))
 	})

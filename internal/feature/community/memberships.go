@@ -3,8 +3,6 @@ package community
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	entsql "entgo.io/ent/dialect/sql"
 
@@ -53,41 +51,18 @@ func (r Row) stored() *ent.Membership {
 	return &ent.Membership{ID: r.ID, CommunityID: r.Community, UserID: r.User, Status: r.Status, IsMember: r.Status.IsMember(), Muted: r.Muted}
 }
 
-// lookup is one caller's part of a shared read of users' memberships.
-type lookup map[id.ID]*model.Memberships
-
-// readMemberships asks every shard, so concurrent callers share the statements.
 func (s *Service) readMemberships(ctx context.Context, users []id.ID) (map[id.ID]*model.Memberships, error) {
-	asked := make(lookup, len(users))
-	for _, user := range users {
-		asked[user] = nil
-	}
-	if err := s.lookups.Do(ctx, struct{}{}, &asked); err != nil {
-		return nil, err
-	}
-	return asked, nil
-}
-
-func (s *Service) answerLookups(ctx context.Context, _ struct{}, lookups []*lookup) error {
-	all := map[id.ID]model.Memberships{}
-	for _, asked := range lookups {
-		for user := range *asked {
-			all[user] = model.Memberships{}
-		}
-	}
-	users := slices.Sorted(maps.Keys(all))
 	rows, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]Row, error) {
 		return readRows(ctx, db, byUser, shard.Among(membership.FieldUserID, users))
 	})
+	found := make(map[id.ID]*model.Memberships, len(users))
+	for _, user := range users {
+		found[user] = &model.Memberships{}
+	}
 	for _, row := range rows {
-		all[row.User][row.Community] = row.Membership
+		(*found[row.User])[row.Community] = row.Membership
 	}
-	for _, asked := range lookups {
-		for user := range *asked {
-			(*asked)[user] = new(all[user])
-		}
-	}
-	return err
+	return found, err
 }
 
 // Seats reads memberships from the database. An outsider's is left out.

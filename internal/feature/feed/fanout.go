@@ -63,37 +63,17 @@ func (s *Service) continueFanOut(ctx context.Context, rest remainder) error {
 	return s.push(ctx, rest.Creation, followers)
 }
 
-// followerScan is one fan-out's part of a shared statement.
-type followerScan struct {
-	remainder
-	found model.Run
-}
-
 // nextFollowers waits for other fan-outs only at the first chunk, so that a long one is not slowed down at every step.
-func (s *Service) nextFollowers(ctx context.Context, rest remainder) (_ model.Run, err error) {
-	scan, lane := &followerScan{remainder: rest}, s.shards.Lane(rest.Author.Slot())
+func (s *Service) nextFollowers(ctx context.Context, rest remainder) (model.Run, error) {
+	chunk, lane := model.Range{Owner: rest.Author, Below: rest.Below, Limit: windowsPerChunk * s.config.Window}, s.shards.Lane(rest.Author.Slot())
 	if rest.Below == id.Max {
-		err = s.followerScans.Do(ctx, lane, scan)
-	} else {
-		err = s.scanFollowers(ctx, lane, []*followerScan{scan})
+		return s.followerScans.Ask(ctx, lane, chunk)
 	}
-	if err != nil {
-		return model.Run{}, err
-	}
-	return scan.found, nil
+	return slice.Only(s.scanFollowers(ctx, lane, []model.Range{chunk}))
 }
 
-func (s *Service) scanFollowers(ctx context.Context, _ shard.Lane, scans []*followerScan) error {
-	runs, err := s.relations.Scan(ctx, relation.Followers, slice.Map(scans, func(scan *followerScan) model.Range {
-		return model.Range{Owner: scan.Author, Below: scan.Below, Limit: windowsPerChunk * s.config.Window}
-	}))
-	if err != nil {
-		return err
-	}
-	for n, scan := range scans {
-		scan.found = runs[n]
-	}
-	return nil
+func (s *Service) scanFollowers(ctx context.Context, _ shard.Lane, chunks []model.Range) ([]model.Run, error) {
+	return s.relations.Scan(ctx, relation.Followers, chunks)
 }
 
 func (s *Service) push(ctx context.Context, created post.Creation, followers model.Run, signals ...cache.Signal) error {

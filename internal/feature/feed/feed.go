@@ -18,6 +18,7 @@ import (
 	"github.com/kith/kith/internal/feature/community"
 	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/feature/relation"
+	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
 )
@@ -42,7 +43,7 @@ type Service struct {
 	communities   *community.Service
 	inboxes       *cache.Inboxes
 	pulled        *cache.Table[authorSet]
-	followerScans *batch.Group[shard.Lane, *followerScan]
+	followerScans batch.Asker[shard.Lane, model.Range, model.Run]
 	subscribers   subscribers
 	// sampled is the last user that Sample returned from each shard. It has no lock, because Sample
 	// has only one caller.
@@ -54,7 +55,7 @@ func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pos
 	s := &Service{config: config, shards: shards, cache: c, outbox: o, posts: posts, relations: relations, communities: communities, inboxes: c.Inboxes(config.Window)}
 	s.subscribers = subscribers{open: map[id.ID]int{}, moved: map[id.ID]bool{}}
 	s.pulled = cache.NewTable(c, cache.Pulled, s.readPulled, func(set *authorSet) int { return 16 * len(*set) })
-	s.followerScans = batch.New(fanOutsPerScan, s.scanFollowers)
+	s.followerScans = batch.NewAsker(fanOutsPerScan, s.scanFollowers)
 	s.followerScans.Linger, s.followerScans.Patience = fanOutLinger, 8*fanOutLinger
 	post.Created.Background(o, "feed", s.fanOut)
 	continued.Background(o, "feed", s.continueFanOut)

@@ -51,9 +51,9 @@ type Gate interface {
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.Pipeline, window int) *Service {
 	s := &Service{shards: shards, outbox: o, pipeline: pipeline, window: window}
 	s.votes = batch.New(votesPerCommit, s.commitVotes)
-	s.likes = outbox.Share(o, outbox.Sharing[ballot]{Alone: s.countBallot, Together: s.likeTogether, Linger: likeLinger})
+	s.likes = outbox.Share(o, outbox.Sharing[ballot]{Alone: s.countBallot, Together: s.likeTogether, CanShare: ballot.canShareCommit, Linger: likeLinger})
 	Liked.MostlyWaits(o)
-	s.recent = cache.NewTable(c, cache.Likes, s.readRecentLikes, func(r *recentLikes) int { return 32 + id.Size*cap(r.subjects) })
+	s.recent = cache.NewTable(c, cache.Likes, shard.SharingScattered(s.readRecentLikes), func(r *recentLikes) int { return 32 + id.Size*cap(r.subjects) })
 	s.Comments = cache.NewTable(c, cache.Comment, shard.ByID(shards, readComments, toComment), func(c *model.Comment) int { return 64 + c.Bytes() })
 	Commented.Inline(o, func(ctx context.Context, c NewComment) error {
 		return pipeline.Files.Bind(ctx, c.Media, id.Global{Kind: id.Comment, ID: c.Comment})

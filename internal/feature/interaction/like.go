@@ -98,10 +98,8 @@ type ballot struct {
 
 func (s *Service) commitVotes(ctx context.Context, subject Subject, votes []vote) error {
 	b := ballot{subject: subject}
-	if b.likers, b.unlikers = tally(votes); b.canShareCommit() {
-		return s.likes.Write(ctx, subject.id().Slot(), b)
-	}
-	return s.outbox.Write(ctx, subject.id().Slot(), func(ctx context.Context, tx *outbox.Tx) error { return s.countBallot(ctx, tx, b) })
+	b.likers, b.unlikers = tally(votes)
+	return s.likes.Write(ctx, subject.id().Slot(), b)
 }
 
 func (s *Service) countBallot(ctx context.Context, tx *outbox.Tx, b ballot) error {

@@ -2,6 +2,7 @@ package interaction
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	entsql "entgo.io/ent/dialect/sql"
@@ -9,6 +10,7 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent/like"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/store/shard"
 )
 
@@ -29,15 +31,15 @@ func (s *Service) Existing(ctx context.Context, likes []Like) (map[Like]bool, er
 }
 
 func readExisting(ctx context.Context, db *shard.DB, likes []Like) ([]Like, error) {
-	return readLikes(ctx, db, selectLikes(db, "").Where(shard.AmongPairs(like.FieldSubjectID, like.FieldUserID, likes,
+	return readLikes(ctx, db, selectLikes(db).Where(shard.AmongPairs(like.FieldSubjectID, like.FieldUserID, likes,
 		func(l Like) (id.ID, id.ID, id.Slot) { return l.Subject, l.User, l.Subject.Slot() })))
 }
 
-func selectLikes(db *shard.DB, index string) *entsql.Selector {
-	return db.SQL().Select(like.FieldSubjectID, like.FieldUserID).FromExpr(db.ByIndex(like.Table, index))
+func selectLikes(db *shard.DB) *entsql.Selector {
+	return db.SQL().Select(like.FieldSubjectID, like.FieldUserID).FromExpr(db.ByPrimaryKey(like.Table))
 }
 
-func readLikes(ctx context.Context, db *shard.DB, query *entsql.Selector) (likes []Like, err error) {
+func readLikes(ctx context.Context, db *shard.DB, query entsql.Querier) (likes []Like, err error) {
 	var row Like
 	err = db.Select(ctx, query, func() { likes = append(likes, row) }, (*int64)(&row.Subject), (*int64)(&row.User))
 	return likes, err
@@ -53,51 +55,59 @@ func (s *Service) likesPart(db *shard.DB) cache.Part {
 	return cache.LikesOnShard(slices.Index(s.shards.All(), db))
 }
 
-func (s *Service) readRecentLikes(ctx context.Context, users []id.ID) (_ map[id.ID]*recentLikes, err error) {
+func (s *Service) readRecentLikes(ctx context.Context, users []id.ID) (map[id.ID]*recentLikes, error) {
+	newest, err := s.newestLikes(ctx, users, func(*shard.DB) bool { return true })
 	found := make(map[id.ID]*recentLikes, len(users))
 	for _, user := range users {
-		if found[user], err = s.rereadLikes(ctx, user, &recentLikes{}, func(*shard.DB) bool { return true }); err != nil {
-			return nil, err
-		}
+		found[user] = s.keepNewest(0, newest[user])
 	}
-	return found, nil
+	return found, err
 }
 
 // refreshRecentLikes asks only the shards on which each user has liked or unliked something.
-func (s *Service) refreshRecentLikes(ctx context.Context, outdated map[id.ID]cache.Outdated[recentLikes]) (_ map[id.ID]*recentLikes, err error) {
+func (s *Service) refreshRecentLikes(ctx context.Context, outdated map[id.ID]cache.Outdated[recentLikes]) (map[id.ID]*recentLikes, error) {
 	found := make(map[id.ID]*recentLikes, len(outdated))
 	for user, old := range outdated {
-		if found[user], err = s.rereadLikes(ctx, user, old.Row, func(db *shard.DB) bool { return old.Changed&s.likesPart(db) != 0 }); err != nil {
+		changed := func(db *shard.DB) bool { return old.Changed&s.likesPart(db) != 0 }
+		newest, err := s.newestLikes(ctx, []id.ID{user}, changed)
+		if err != nil {
 			return nil, err
 		}
+		kept := slices.DeleteFunc(slices.Clone(old.Row.subjects), func(subject id.ID) bool { return changed(s.shards.For(subject.Slot())) })
+		found[user] = s.keepNewest(old.Row.floor, append(kept, newest[user]...))
 	}
 	return found, nil
 }
 
-// rereadLikes returns the old set with its likes on the changed shards read again.
-func (s *Service) rereadLikes(ctx context.Context, user id.ID, old *recentLikes, changed func(*shard.DB) bool) (*recentLikes, error) {
-	limit := 4 * s.window
+func (s *Service) mostRecentLikes() int { return 4 * s.window }
+
+// newestLikes returns the newest subjects that each user likes on each of the wanted shards.
+func (s *Service) newestLikes(ctx context.Context, users []id.ID, wanted func(*shard.DB) bool) (map[id.ID][]id.ID, error) {
 	likes, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]Like, error) {
-		if !changed(db) {
+		if !wanted(db) {
 			return nil, nil
 		}
-		return readLikes(ctx, db, selectLikes(db, "like_user_id_subject_id").Where(entsql.EQ(like.FieldUserID, user)).OrderBy(entsql.Desc(like.FieldSubjectID)).Limit(limit))
+		table, _ := db.ByIndex(like.Table, "like_user_id_subject_id").Query()
+		return readLikes(ctx, db, db.UnionAll(slice.Map(users, func(user id.ID) string {
+			return fmt.Sprintf("SELECT %s, %s FROM %s WHERE %[2]s = %[4]d ORDER BY %[1]s DESC LIMIT %[5]d", like.FieldSubjectID, like.FieldUserID, table, user, s.mostRecentLikes())
+		})))
 	})
-	if err != nil {
-		return nil, err
-	}
-	subjects := slices.DeleteFunc(slices.Clone(old.subjects), func(subject id.ID) bool { return changed(s.shards.For(subject.Slot())) })
+	subjects := make(map[id.ID][]id.ID, len(users))
 	for _, l := range likes {
-		if l.Subject >= old.floor {
-			subjects = append(subjects, l.Subject)
-		}
+		subjects[l.User] = append(subjects[l.User], l.Subject)
 	}
+	return subjects, err
+}
+
+// keepNewest makes a set of the subjects from the floor up, and raises the floor if they are too many.
+func (s *Service) keepNewest(floor id.ID, subjects []id.ID) *recentLikes {
+	subjects = slices.DeleteFunc(subjects, func(subject id.ID) bool { return subject < floor })
 	slices.Sort(subjects)
-	if len(subjects) < limit {
-		return &recentLikes{old.floor, subjects}, nil
+	if len(subjects) < s.mostRecentLikes() {
+		return &recentLikes{floor, subjects}
 	}
-	subjects = slices.Clone(subjects[len(subjects)-limit:])
-	return &recentLikes{subjects[0], subjects}, nil
+	subjects = slices.Clone(subjects[len(subjects)-s.mostRecentLikes():])
+	return &recentLikes{subjects[0], subjects}
 }
 
 // HasLiked reports for each subject whether the user likes it.

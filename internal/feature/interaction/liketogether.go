@@ -60,7 +60,7 @@ func insertLikes(ctx context.Context, all *shard.Tx, rows []*ent.Like) (repeats 
 	if err != nil || added == len(rows) {
 		return nil, err
 	}
-	return readLikes(ctx, all.DB, selectLikes(all.DB, "").Where(entsql.And(
+	return readLikes(ctx, all.DB, selectLikes(all.DB).Where(entsql.And(
 		shard.AmongPairs(like.FieldSubjectID, like.FieldUserID, rows, func(row *ent.Like) (id.ID, id.ID, id.Slot) { return row.SubjectID, row.UserID, row.Slot }),
 		entsql.Not(shard.Among(like.FieldLikedAt, slice.Map(rows, func(row *ent.Like) id.ID { return row.LikedAt }))),
 	)))

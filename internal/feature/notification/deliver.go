@@ -120,14 +120,10 @@ type mail struct {
 	notifications []model.Notification
 }
 
-func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.Notification) (err error) {
-	m := mail{recipient, slices.Concat(causes...)}
-	if len(m.notifications) <= mostToShare {
-		err = s.mail.Write(ctx, recipient.Slot(), m)
-	} else {
-		err = s.outbox.Write(ctx, recipient.Slot(), func(ctx context.Context, tx *outbox.Tx) error { return insertAlone(ctx, tx, m) })
-	}
-	if err != nil {
+func (m mail) canShareCommit() bool { return len(m.notifications) <= mostToShare }
+
+func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]model.Notification) error {
+	if err := s.mail.Write(ctx, recipient.Slot(), mail{recipient, slices.Concat(causes...)}); err != nil {
 		return err
 	}
 	// Signal even if nothing was added: this may be the retry of a run that died before this point.

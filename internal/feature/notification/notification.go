@@ -36,9 +36,9 @@ type Service struct {
 // New returns the service.
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, communities *community.Service) *Service {
 	s := &Service{shards: shards, cache: c, outbox: o, communities: communities}
-	s.latest = shard.Shared(shards, shard.ByID(shards, readLatest, func(u *ent.User) (id.ID, *ent.User) { return u.ID, u }))
+	s.latest = shard.Polling(shards, shard.ByID(shards, readLatest, func(u *ent.User) (id.ID, *ent.User) { return u.ID, u }))
 	s.deliveries = batch.New(causesPerCommit, s.store)
-	s.mail = outbox.Share(o, outbox.Sharing[mail]{Alone: insertAlone, Together: insert, Linger: mailLinger})
+	s.mail = outbox.Share(o, outbox.Sharing[mail]{Alone: insertAlone, Together: insert, CanShare: mail.canShareCommit, Linger: mailLinger})
 	post.Created.Background(o, "notification", s.onPosted)
 	post.Contributed.Background(o, "notification", s.onPosted)
 	community.Noticed.Background(o, "notification", s.onCommunityNotices)

@@ -1,6 +1,7 @@
 package post
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -18,14 +19,25 @@ import (
 // When one query asks for the newest posts of many authors, the database sorts everything that they
 // ever wrote. So the timelines are merged here instead.
 //
-// First a sample of the authors is read one by one, a few posts of each. The last post of the page
+// First a sample of the authors is read, a few posts of each. The last post of the page
 // that they fill is the cutoff: no post that comes after it can be on the final page. The other
 // authors have only a few posts before the cutoff, and those are fetched in batches of authors. The
 // number of rows read grows with the number of authors and the page size, not with the length of
 // their history.
+//
+// To read an author alone costs as much as dozens of rows, so most of the sample is not read that way either.
+// A few pilot authors tell how far back the page probably reaches, and the rest of the sample is fetched that far in
+// one batch. Only if that does not fill the page is each of them read.
 
 const (
-	// leastSample is how many authors are read one by one for a small page.
+	pilotAuthors = 8
+	// The pilots' posts are counted to spareShare times their even share of the page, and to at least leastPilotPosts.
+	spareShare      = 1.5
+	leastPilotPosts = 8
+	// guessedPages is where the query of a batch stops if its cutoff is only a guess.
+	guessedPages = 4
+
+	// leastSample is how many authors are in the sample for a small page.
 	leastSample = 64
 	// Each batch has batchGrowth times as many authors as were read before it, so it is expected to
 	// find about batchGrowth pages of posts before the cutoff. Its query stops at mostPages pages.
@@ -76,11 +88,11 @@ func (s *Service) ScanMergedCached(ctx context.Context, snapshot *cache.Snapshot
 
 func (m *merge) read(ctx context.Context, authors []id.ID) error {
 	done := min(len(authors), max(leastSample, m.wanted.Limit))
-	err := m.readOneByOne(ctx, authors[:done])
+	err := m.readSample(ctx, authors[:done])
 	for err == nil && done < len(authors) {
 		batch := authors[done:min(done+batchGrowth*done, len(authors))]
 		done += len(batch)
-		err = m.readTogether(ctx, batch)
+		err = m.readTogether(ctx, batch, mostPages)
 	}
 	return err
 }
@@ -95,15 +107,41 @@ type merge struct {
 	wanted model.Range
 }
 
+func (m *merge) isFull() bool { return len(m.best) > m.wanted.Limit }
+
 func (m *merge) add(found []model.Entry) {
 	if len(found) == 0 {
 		return
 	}
 	order := model.Range{Ascending: m.wanted.Ascending, Limit: m.wanted.Limit + 1}
 	m.best = shard.Cut(order, append(m.best, found...)).Entries
-	if len(m.best) == order.Limit {
+	if m.isFull() {
 		m.wanted = m.wanted.Before(m.best[len(m.best)-1].Position)
 	}
+}
+
+func (m *merge) readSample(ctx context.Context, authors []id.ID) error {
+	if len(authors) < 2*pilotAuthors {
+		return m.readOneByOne(ctx, authors)
+	}
+	// The pilots are taken from one shard if they can be, which saves statements.
+	shards := m.service.shards
+	authors = slices.SortedFunc(slices.Values(authors), func(a, b id.ID) int { return cmp.Compare(shards.Lane(a.Slot()), shards.Lane(b.Slot())) })
+	pilots, rest := &merge{service: m.service, kind: m.kind, wanted: m.wanted}, &merge{service: m.service, kind: m.kind, wanted: m.wanted}
+	pilots.wanted.Limit = max(int(spareShare*pilotAuthors*float64(m.wanted.Limit))/len(authors), leastPilotPosts)
+	if err := pilots.readOneByOne(ctx, authors[:pilotAuthors]); err != nil {
+		return err
+	}
+	// The pilots' own cutoff is the guess. They have none if they have run out of posts, and then the rest is read whole.
+	rest.wanted.Above, rest.wanted.Below = pilots.wanted.Above, pilots.wanted.Below
+	if err := rest.readTogether(ctx, authors[pilotAuthors:], guessedPages); err != nil {
+		return err
+	}
+	m.add(append(pilots.best, rest.best...))
+	if pilots.isFull() && m.wanted.Contains(pilots.best[len(pilots.best)-1].Position) {
+		return m.readOneByOne(ctx, authors)
+	}
+	return nil
 }
 
 // readOneByOne reads each author's timeline separately, in rounds. An author is read again only if
@@ -143,9 +181,9 @@ func (m *merge) readOneByOne(ctx context.Context, authors []id.ID) error {
 // readTogether asks each shard for all its authors' posts before the cutoff, in one unsorted query.
 // That query reaches its limit if an author writes far more than the sample did. The authors of
 // that query are then read one by one.
-func (m *merge) readTogether(ctx context.Context, authors []id.ID) error {
+func (m *merge) readTogether(ctx context.Context, authors []id.ID, pages int) error {
 	shards, r := m.service.shards, m.wanted
-	most := mostPages * max(r.Limit, leastSample)
+	most := pages * max(r.Limit, leastSample)
 	index, filter := timelineIndex(m.kind)
 	var mu sync.Mutex
 	var prolific []id.ID

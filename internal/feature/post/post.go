@@ -63,8 +63,8 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.P
 	s := &Service{shards: shards, outbox: o, pipeline: pipeline, lists: lists, dependents: []Dependent{uncountReposts}}
 	s.creations = outbox.ShareWork(o, creationLinger)
 	Created.MostlyWaits(o)
-	s.readCounts = shard.SharingLoneReads(shards, shard.ByID(shards, readCounts, func(row *ent.Post) (id.ID, *ent.Post) { return row.ID, row }))
-	s.Posts = cache.NewTable(c, cache.Post, shard.SharingLoneReads(shards, shard.ByID(shards, readPosts, toPost)), func(p *model.Post) int {
+	s.readCounts = shard.Sharing(shards, shard.ByID(shards, readCounts, func(row *ent.Post) (id.ID, *ent.Post) { return row.ID, row }))
+	s.Posts = cache.NewTable(c, cache.Post, shard.Sharing(shards, shard.ByID(shards, readPosts, toPost)), func(p *model.Post) int {
 		return 240 + p.Bytes() + len(p.ExternalID) + len(p.Kind) + id.Size*len(p.Listed) + len(*cmp.Or(p.Area, new(""))) + len(strings.Join(p.Topics, ""))
 	})
 	cache.RefreshWith(s.Posts, s.refreshCounts)

@@ -27,6 +27,8 @@ type Sharing[Item any] struct {
 	// Together, if set, writes several items in fewer statements than Alone would. It may fail on any case that it
 	// prefers to leave to Alone.
 	Together func(ctx context.Context, all *shard.Tx, writes []*Write[Item]) error
+	// CanShare, if set, returns false for an item that needs a commit of its own.
+	CanShare func(Item) bool
 	// Linger is how long a commit waits for more writes while there are many; see batch.Group.
 	Linger time.Duration
 }
@@ -69,8 +71,12 @@ func ShareWork(o *Outbox, linger time.Duration) *Shared[Work] {
 // Write writes the item, with the promises of Outbox.Write.
 func (s *Shared[Item]) Write(ctx context.Context, slot id.Slot, item Item) error {
 	w := &Write[Item]{Item: item, ctx: context.WithoutCancel(ctx), slot: slot}
-	err := s.commits.Do(w.ctx, s.outbox.shards.Lane(slot), w)
-	if w.mayRepeat {
+	var err error
+	shares := s.how.CanShare == nil || s.how.CanShare(item)
+	if shares {
+		err = s.commits.Do(w.ctx, s.outbox.shards.Lane(slot), w)
+	}
+	if !shares || w.mayRepeat {
 		err = s.commitAlone(w)
 	}
 	if err != nil {

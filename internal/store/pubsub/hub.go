@@ -64,6 +64,7 @@ func (h *Hub) Listen(ctx context.Context, keys ...cache.Key) *Listener {
 		abandoned := h.remove(listener, slices.Collect(maps.Keys(listener.keys)))
 		listener.keys = nil
 		h.mu.Unlock()
+		listener.end()
 		h.retune(abandoned)
 	})
 	return listener

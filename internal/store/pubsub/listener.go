@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/kith/kith/cache"
 )
@@ -20,6 +21,9 @@ type Listener struct {
 	mu      sync.Mutex
 	pending cache.Change
 	gap     bool
+	// awaited runs the function that Await was given last.
+	awaited *time.Timer
+	ended   bool
 }
 
 // Next waits for signals and returns all that have come, with repeats merged.
@@ -31,11 +35,42 @@ func (l *Listener) Next(ctx context.Context) (signals cache.Change, gap bool, er
 		return nil, false, ctx.Err()
 	case <-l.wake:
 	}
+	signals, gap = l.take()
+	return signals, gap, nil
+}
+
+// Await is Next for a caller who should not hold a goroutine meanwhile, and who needs no more than to know that a signal
+// came. It calls then once: at the next signal or gap, or else after the longest wait. It does not once the listener has ended.
+func (l *Listener) Await(longest time.Duration, then func(gap bool)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.ended {
+		return
+	}
+	if len(l.pending) > 0 || l.gap {
+		longest = 0
+	}
+	l.awaited = time.AfterFunc(longest, func() {
+		_, gap := l.take()
+		then(gap)
+	})
+}
+
+func (l *Listener) take() (signals cache.Change, gap bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	signals, gap = l.pending, l.gap
 	l.pending, l.gap = nil, false
-	return signals, gap, nil
+	return signals, gap
+}
+
+func (l *Listener) end() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.ended = true
+	if l.awaited != nil {
+		l.awaited.Stop()
+	}
 }
 
 func (l *Listener) add(signal cache.Signal) {
@@ -57,6 +92,9 @@ func (l *Listener) markGap() {
 }
 
 func (l *Listener) wakeUp() {
+	if l.awaited != nil && l.awaited.Stop() {
+		l.awaited.Reset(0)
+	}
 	select {
 	case l.wake <- struct{}{}:
 	default:
