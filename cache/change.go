@@ -28,7 +28,7 @@ func Stale(keys ...Key) Change {
 func (c Change) Encode() []byte {
 	encoded := make([]byte, 0, len(c)*signalSize)
 	for _, signal := range c {
-		encoded = signal.Subject.Append(signal.Key.ID.Append(append(encoded, byte(signal.Key.Kind))))
+		encoded = signal.Subject.Append(signal.Key.ID.Append(append(encoded, signal.Key.Kind.letter())))
 	}
 	return encoded
 }

@@ -70,6 +70,8 @@ type Key struct {
 	ID   id.ID
 }
 
+func (k Kind) letter() byte { return byte(k) } //nolint:gosec // Every kind is an ASCII letter.
+
 // Of returns the key of this kind for an id.
 func (k Kind) Of(of id.ID) Key { return Key{k, of} }
 

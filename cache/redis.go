@@ -99,7 +99,7 @@ func nameAfter(prefix string, key Key) string {
 }
 
 func appendName(to []byte, prefix string, key Key) []byte {
-	return strconv.AppendInt(append(append(to, prefix...), byte(key.Kind)), int64(key.ID), 32)
+	return strconv.AppendInt(append(append(to, prefix...), key.Kind.letter()), int64(key.ID), 32)
 }
 
 // names returns the keys' names, which are parts of one string: a page needs about fifty.

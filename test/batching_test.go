@@ -56,13 +56,13 @@ func TestPageOfAnySizeCostsOneStatementPerShardAndKind(t *testing.T) {
 			want  map[string]int
 		}{
 			// users is read for the viewer and for the authors, relations for the circle, and posts
-			// for the ids and for the rows.
-			{"", map[string]int{"logins": 1, "users": 2, "relations": 1, "posts": 2, "likes": 1}},
-			{"likers(first: 5) { nodes { handle } }", map[string]int{"logins": 1, "users": 3, "relations": 1, "posts": 2, "likes": 2}},
-			{"comments(first: 3) { nodes { author { handle } post { id } } }", map[string]int{"logins": 1, "users": 3, "relations": 1, "posts": 2, "likes": 1, "comments": 2}},
-			{"comments(first: 3) { nodes { replyTo { text } } }", map[string]int{"logins": 1, "users": 4, "relations": 1, "posts": 2, "likes": 1, "comments": 3}},
-			{"author { followerCount followingCount relationship { friends } }", map[string]int{"logins": 1, "users": 3, "relations": 1, "posts": 2, "likes": 1}},
-			{"author { friends(first: 2) { nodes { handle } } }", map[string]int{"logins": 1, "users": 3, "relations": 2, "posts": 2, "likes": 1}},
+			// for the ids of a few authors, for those of the others, and for the rows.
+			{"", map[string]int{"logins": 1, "users": 2, "relations": 1, "posts": 3, "likes": 1}},
+			{"likers(first: 5) { nodes { handle } }", map[string]int{"logins": 1, "users": 3, "relations": 1, "posts": 3, "likes": 2}},
+			{"comments(first: 3) { nodes { author { handle } post { id } } }", map[string]int{"logins": 1, "users": 3, "relations": 1, "posts": 3, "likes": 1, "comments": 2}},
+			{"comments(first: 3) { nodes { replyTo { text } } }", map[string]int{"logins": 1, "users": 4, "relations": 1, "posts": 3, "likes": 1, "comments": 3}},
+			{"author { followerCount followingCount relationship { friends } }", map[string]int{"logins": 1, "users": 3, "relations": 1, "posts": 3, "likes": 1}},
+			{"author { friends(first: 2) { nodes { handle } } }", map[string]int{"logins": 1, "users": 3, "relations": 2, "posts": 3, "likes": 1}},
 		} {
 			for _, size := range []int{5, 100} {
 				steps := w.Servers[0].Record(func() {

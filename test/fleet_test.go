@@ -69,19 +69,27 @@ func TestPulledPostReadsNothingOfSubscribersWhoDoNotFollow(t *testing.T) {
 	}, kit.Threshold(1))
 }
 
-// A raise that reached only one copy of the journal must not be chosen again by a later raise that misses that copy.
-func TestEpochThatOneShardAloneHoldsIsNotUsedTwice(t *testing.T) {
+// A raise that has reached only one copy of the journal may be chosen again by a later one, so nothing may be cached under it.
+func TestEpochIsUsedOnlyOnceItHasBeenCopied(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
-		ctx, shards := t.Context(), w.App().Shards
-		copies := shards.All()[:min(len(shards.All()), 3)]
-		kit.Must(copies[0].Placement.Update().SetCacheEpoch(7).Save(ctx))
-		w.Eventually("every copy has the epoch", func() bool {
-			return kit.Must(copies[len(copies)-1].Placement.Query().Only(ctx)).CacheEpoch == 7
+		ctx, server := t.Context(), w.Servers[0]
+		w.Servers[1].Stop()
+		epoch := func() int64 {
+			kit.Equal(t, "error", server.App.Cache.Renew(ctx), nil)
+			return server.App.Cache.Snapshot().Epoch()
+		}
+		// Only the first two copies answer, so each renewal needs them both.
+		server.Watch(func(step kit.Step) {
+			if step.Shard == 2 && strings.Contains(step.Text, "FROM errands") {
+				<-ctx.Done()
+			}
 		})
-		before := w.App().Cache.Snapshot().Epoch()
-		kit.Equal(t, "error", shards.RaiseEpoch(ctx), nil)
-		kit.Equal(t, "error", w.App().Cache.Renew(ctx), nil)
-		w.Eventually("the epoch has moved", func() bool { return w.App().Cache.Snapshot().Epoch() != before })
+		before, shards := epoch(), server.App.Shards.All()
+		kit.Must(shards[0].Placement.Update().SetCacheEpoch(7).Save(ctx))
+		w.Eventually("the epoch has moved", func() bool { return epoch() != before })
+		for _, db := range shards[:min(len(shards), 2)] {
+			kit.Equal(t, "a copy's epoch", kit.Must(db.Placement.Query().Only(ctx)).CacheEpoch, 7)
+		}
 	})
 }
 

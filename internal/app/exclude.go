@@ -25,7 +25,7 @@ const (
 	sharedInterval = 2 * time.Second
 	// earlierGoneAfter is how long earlierLock has to stay free. A holder that has lost its connection takes it again
 	// within two seconds.
-	earlierGoneAfter = 15 * time.Second
+	earlierGoneAfter = 30 * time.Second
 )
 
 var errReplaced = errors.New("another server took this database over while this one could not reach it; without --redis only one may run")
@@ -92,19 +92,27 @@ func (a *App) keepLoneServersOut(ctx context.Context) (stop func()) {
 }
 
 // outliveEarlierServers waits until no server of the first release is left, and then lets all others know. Only the
-// holder of sharedLock does so, or servers would mistake each other's tests for such a server.
+// holder of sharedLock does so, or servers would mistake each other's tests for such a server. It goes on watching for one
+// that was only cut off.
 func (a *App) outliveEarlierServers(ctx context.Context) {
-	for lastSeen := time.Now(); a.Shards.HasEarlierServers(); {
+	if !a.Shards.HasEarlierServers() {
+		return
+	}
+	for lastSeen, tick := time.Now(), time.Tick(sharedInterval); ; {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(sharedInterval):
+		case <-tick:
 		}
-		if a.testLock(ctx, earlierLock, 0) != nil {
+		switch err := a.testLock(ctx, earlierLock, 0); {
+		case !a.Shards.HasEarlierServers():
+			if errors.Is(err, shard.ErrLocked) {
+				a.options.Log.Error("a server of an earlier release is back after the upgrade was completed; stop it now, since its revocations may not hold")
+			}
+		case err != nil:
 			lastSeen = time.Now()
-		} else if time.Since(lastSeen) >= earlierGoneAfter && a.Shards.ForgetEarlierServers(ctx) == nil {
+		case time.Since(lastSeen) >= earlierGoneAfter && a.Shards.ForgetEarlierServers(ctx) == nil:
 			a.options.Log.Info("the upgrade is complete: no server of an earlier release is left")
-			return
 		}
 	}
 }

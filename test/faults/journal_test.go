@@ -2,9 +2,10 @@ package faults
 
 import (
 	"errors"
-	"fmt"
 	"net/http"
 	"testing"
+
+	"github.com/redis/go-redis/v9"
 
 	"github.com/kith/kith/test/kit"
 	"github.com/kith/kith/test/stores"
@@ -68,14 +69,20 @@ func TestServerHearsOnlyWhatItsListenersWant(t *testing.T) {
 	post := writer.post(ann, "hello")
 	client := redisClient(d)
 	channels := func() int { return len(client.PubSubChannels(t.Context(), "*").Val()) }
-	idle := channels()
+	const idle = 3 // The common one, and those of pulled posts and of events that are handed over.
+	eventually(t, "the servers listen", func() bool { return channels() == idle })
+	common := client.Subscribe(t.Context(), client.PubSubChannels(t.Context(), "*:changes").Val()...)
+	t.Cleanup(func() { must(t, common.Close()) })
+	subscribed := kit.Must(common.Receive(t.Context())).(*redis.Subscription)
 
 	notifications := reader.subscribe(ann, notificationAdded)
 	kit.Equal(t, "a subscription adds channels", channels() > idle, true)
 	writer.must(bob, likePost, kit.Vars{"id": post})
 	notifications.await("bob")
 	writer.must(ann, `mutation { logOut }`, nil)
-	eventually(t, fmt.Sprint("only the ", idle, " channels of idle servers are left"), func() bool { return channels() == idle })
+	eventually(t, "only the channels of idle servers are left", func() bool { return channels() == idle })
+	must(t, client.Publish(t.Context(), subscribed.Channel, "end").Err())
+	kit.Equal(t, "the first message that every server hears", kit.Must(common.ReceiveMessage(t.Context())).Payload, "end")
 }
 
 func TestACLOfTheFirstReleaseNeedsNoUnsubscribe(t *testing.T) {

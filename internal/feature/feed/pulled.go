@@ -2,6 +2,7 @@ package feed
 
 import (
 	"context"
+	"time"
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
@@ -18,17 +19,22 @@ import (
 // shards. Readers check only the mark and never the threshold. So an author may cross the threshold
 // in either direction, and the operator may change it.
 
+// markMargin is how long a mark must have left for every server to be sure to count it.
+const markMargin = time.Hour
+
 type authorSet map[id.ID]struct{}
 
 // publishAsPulled takes the place of a fan-out. It makes sure that the author stays marked as
 // pulled for at least the lifetime of an inbox, and announces the post to Relay on every server.
 func (s *Service) publishAsPulled(ctx context.Context, created post.Creation) error {
 	slot, now := created.Author.Slot(), s.shards.Now()
-	marked, err := s.shards.For(slot).PulledAuthor.Query().
-		Where(shard.Keyed(pulledauthor.FieldID, created.Author), pulledauthor.ExpiresAtGT(now.Add(cache.InboxLifetime).UnixMilli())).Exist(ctx)
-	if err == nil && !marked {
+	mark, err := s.shards.For(slot).PulledAuthor.Query().Where(shard.Keyed(pulledauthor.FieldID, created.Author)).Only(ctx)
+	lasts := func(atLeast time.Duration) bool { return mark != nil && mark.ExpiresAt > now.Add(atLeast).UnixMilli() }
+	if err = ent.MaskNotFound(err); err == nil && !lasts(cache.InboxLifetime) {
 		err = s.outbox.Write(ctx, slot, func(ctx context.Context, tx *outbox.Tx) error {
-			tx.Stale(cache.Pulled.Of(0))
+			if !lasts(markMargin) { // To read the set again takes every shard, so a mark that is only prolonged leaves it alone.
+				tx.Stale(cache.Pulled.Of(0))
+			}
 			_, err := tx.Exec(ctx, shard.Upsert(tx.Tx, &ent.PulledAuthor{ID: created.Author, ExpiresAt: now.Add(2 * cache.InboxLifetime).UnixMilli()}))
 			return err
 		})

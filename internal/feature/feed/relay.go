@@ -36,7 +36,7 @@ type relay struct {
 // until the context ends.
 func (s *Service) Relay(ctx context.Context, hub *pubsub.Hub) (run func()) {
 	r := &relay{
-		Service: s, hub: hub, listener: hub.Listen(ctx, cache.PulledPost.Of(0)),
+		Service: s, hub: hub, listener: hub.Listen(ctx, cache.PulledPost.Of(0)), covered: authorSet{},
 		authorsOf: map[id.ID][]id.ID{}, readersOf: map[id.ID]map[id.ID]struct{}{}, outdated: map[id.ID]struct{}{},
 	}
 	return func() {
@@ -48,7 +48,7 @@ func (s *Service) Relay(ctx context.Context, hub *pubsub.Hub) (run func()) {
 			// If an announcement was lost or cannot be relayed, tell every subscriber that they
 			// have missed something.
 			if gap || r.handle(ctx, signals) != nil {
-				r.covered = nil
+				clear(r.covered)
 				s.subscribers.each(func(reader id.ID) { hub.Interrupt(cache.FeedPost.Of(reader)) })
 			}
 		}
@@ -76,9 +76,7 @@ func (r *relay) handle(ctx context.Context, signals cache.Change) error {
 		return err
 	}
 	posts = slices.DeleteFunc(posts, func(post *model.Post) bool { return post == nil })
-	if err := r.cover(ctx, snapshot, posts); err != nil {
-		return err
-	}
+	r.cover(snapshot, posts)
 	if err := r.indexOutdated(ctx, snapshot); err != nil {
 		return err
 	}
@@ -110,23 +108,22 @@ func (r *relay) followSubscribers() {
 
 // cover outdates the whole index if an author has only now become pulled, or if relations may have changed without
 // a signal, as they do in an import or while the cache is not trusted.
-func (r *relay) cover(ctx context.Context, snapshot *cache.Snapshot, posts []*model.Post) error {
+func (r *relay) cover(snapshot *cache.Snapshot, posts []*model.Post) {
 	isNew := func(post *model.Post) bool { _, covered := r.covered[post.Author]; return !covered }
 	if snapshot.Trusted() && snapshot.Epoch() == r.epoch && !slices.ContainsFunc(posts, isNew) {
-		return nil
+		return
 	}
-	pulled, err := r.pulled.One(ctx, snapshot, 0)
-	if err != nil {
-		return err
+	r.epoch = snapshot.Epoch()
+	// Covering more authors only saves later work, so a guess will do, and needs no shard.
+	if pulled := r.pulled.Guess(0); pulled != nil {
+		maps.Copy(r.covered, *pulled)
 	}
-	r.covered, r.epoch = maps.Clone(*pulled), snapshot.Epoch()
 	for _, post := range posts {
 		r.covered[post.Author] = struct{}{}
 	}
 	for reader := range r.authorsOf {
 		r.outdated[reader] = struct{}{}
 	}
-	return nil
 }
 
 func (r *relay) indexOutdated(ctx context.Context, snapshot *cache.Snapshot) error {

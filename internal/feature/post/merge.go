@@ -34,7 +34,7 @@ const (
 	// The pilots' posts are counted to spareShare times their even share of the page, and to at least leastPilotPosts.
 	spareShare      = 1.5
 	leastPilotPosts = 8
-	// guessedPages is where the query of a batch stops if its cutoff is only a guess.
+	// guessedPages is where the queries of a batch stop, all together, if its cutoff is only a guess.
 	guessedPages = 4
 
 	// leastSample is how many authors are in the sample for a small page.
@@ -92,7 +92,7 @@ func (m *merge) read(ctx context.Context, authors []id.ID) error {
 	for err == nil && done < len(authors) {
 		batch := authors[done:min(done+batchGrowth*done, len(authors))]
 		done += len(batch)
-		err = m.readTogether(ctx, batch, mostPages)
+		err = m.readTogether(ctx, batch, func(int) int { return mostPages * max(m.wanted.Limit, leastSample) })
 	}
 	return err
 }
@@ -134,7 +134,8 @@ func (m *merge) readSample(ctx context.Context, authors []id.ID) error {
 	}
 	// The pilots' own cutoff is the guess. They have none if they have run out of posts, and then the rest is read whole.
 	rest.wanted.Above, rest.wanted.Below = pilots.wanted.Above, pilots.wanted.Below
-	if err := rest.readTogether(ctx, authors[pilotAuthors:], guessedPages); err != nil {
+	evenShare := func(inQuery int) int { return guessedPages*m.wanted.Limit*inQuery/len(authors) + leastSample }
+	if err := rest.readTogether(ctx, authors[pilotAuthors:], evenShare); err != nil {
 		return err
 	}
 	m.add(append(pilots.best, rest.best...))
@@ -181,13 +182,13 @@ func (m *merge) readOneByOne(ctx context.Context, authors []id.ID) error {
 // readTogether asks each shard for all its authors' posts before the cutoff, in one unsorted query.
 // That query reaches its limit if an author writes far more than the sample did. The authors of
 // that query are then read one by one.
-func (m *merge) readTogether(ctx context.Context, authors []id.ID, pages int) error {
+func (m *merge) readTogether(ctx context.Context, authors []id.ID, limitFor func(authors int) int) error {
 	shards, r := m.service.shards, m.wanted
-	most := pages * max(r.Limit, leastSample)
 	index, filter := timelineIndex(m.kind)
 	var mu sync.Mutex
 	var prolific []id.ID
 	found, err := shard.Gather(ctx, shards, authors, func(ctx context.Context, db *shard.DB, authors []id.ID) ([]model.Entry, error) {
+		most := limitFor(len(authors))
 		entries, err := shard.ReadSettled(shards, db, r.Below, func(db *shard.DB) ([]model.Entry, error) {
 			return readEntries(ctx, db, db.SQL().Select(post.FieldID, post.FieldSourceID).FromExpr(db.ByIndex(post.Table, index)).
 				Where(entsql.And(shard.KeyedBy(post.FieldSourceID, authors...), entsql.ExprP(filter), entsql.GT(post.FieldID, r.Above), entsql.LT(post.FieldID, r.Below))).Limit(most))

@@ -88,7 +88,9 @@ func (o *Outbox) sweep(ctx context.Context, db *shard.DB) {
 		}
 		round, cancel := context.WithTimeout(ctx, handlerTimeout)
 		_ = o.flushReleased(round, db)
-		if o.role != API && (o.expectsEvents(db) || time.Since(lookedAt) >= idleInterval) {
+		if o.hasBacklog() {
+			o.expectEvents(db)
+		} else if o.role != API && (o.expectsEvents(db) || time.Since(lookedAt) >= idleInterval) {
 			lookedAt = time.Now()
 			var err error
 			if taken, err = o.takeOver(round, db); taken > 0 {
@@ -111,13 +113,14 @@ func (o *Outbox) logOutage(db *shard.DB, cause error) {
 	}
 }
 
-// takeOver queues the events whose lease or backoff has run out. A process with a backlog of
-// its own leaves them to others.
+// hasBacklog reports whether this process should leave due events to others.
+func (o *Outbox) hasBacklog() bool {
+	waiting := len(o.queue)
+	return waiting > queueLength/2 || o.role == Worker && waiting > sweepSize
+}
+
+// takeOver queues the events whose lease or backoff has run out.
 func (o *Outbox) takeOver(ctx context.Context, db *shard.DB) (taken int, err error) {
-	if waiting := len(o.queue); waiting > queueLength/2 || o.role == Worker && waiting > sweepSize {
-		o.expectEvents(db)
-		return 0, nil
-	}
 	now := o.shards.Now()
 	due, err := db.Event.Query().Where(event.Parked(false), event.DueAtLTE(now.UnixMilli())).
 		Order(ent.Asc(event.FieldDueAt)).Limit(sweepSize).All(ctx)

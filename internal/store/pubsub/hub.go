@@ -70,8 +70,8 @@ func (h *Hub) Listen(ctx context.Context, keys ...cache.Key) *Listener {
 	return listener
 }
 
-// Add subscribes a listener to more keys. That takes a round trip to the bus, unless it has them all.
-func (h *Hub) Add(listener *Listener, keys ...cache.Key) {
+// Add subscribes a listener to more keys. It reports whether any was new to it, in which case it has taken a round trip to the bus.
+func (h *Hub) Add(listener *Listener, keys ...cache.Key) bool {
 	var added []cache.Key
 	h.mu.Lock()
 	for _, key := range keys {
@@ -86,6 +86,7 @@ func (h *Hub) Add(listener *Listener, keys ...cache.Key) {
 	}
 	h.mu.Unlock()
 	h.retune(added)
+	return len(added) > 0
 }
 
 // Remove undoes Add.

@@ -21,8 +21,10 @@ const (
 	// epoch is raised instead, which invalidates the whole cache. It bounds the table's size however long the
 	// cache is unreachable.
 	maxPendingInvalidations = 1000
-	changesPerRow           = 64
-	journalPatience         = 100 * time.Millisecond
+	// maxPendingBytes does the same for large ones, which Redis could not take within its timeout.
+	maxPendingBytes = 1 << 20
+	changesPerRow   = 64
+	journalPatience = 100 * time.Millisecond
 )
 
 // The journal holds the cache's pending invalidations and its epoch. It is copied to the first three shards. A
@@ -167,7 +169,7 @@ func (s *Set) emptyJournal(ctx context.Context, db *DB, deliver Deliver) error {
 	for _, row := range pending {
 		ids, changes = append(ids, row.ID), append(changes, row.CacheChange...)
 	}
-	if len(pending) < maxPendingInvalidations {
+	if len(pending) < maxPendingInvalidations && len(changes) < maxPendingBytes {
 		err = deliver(ctx, changes)
 	} else {
 		err = s.raiseEpoch(ctx, db)

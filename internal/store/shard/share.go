@@ -24,7 +24,7 @@ const (
 // Sharing returns the read, with its statements shared among concurrent callers. They share only within a lane, so none
 // fails over a shard that it does not need. The callers must not modify the values.
 func Sharing[Value any](s *Set, read Read[Value]) Read[Value] {
-	shared := newSharedRead(read)
+	shared := newSharedRead(readsPerShare, read)
 	return func(ctx context.Context, ids []id.ID) (map[id.ID]*Value, error) {
 		switch {
 		case len(ids) == 1:
@@ -42,7 +42,7 @@ func Sharing[Value any](s *Set, read Read[Value]) Read[Value] {
 
 // SharingScattered is Sharing for a read that asks every shard, whatever its ids.
 func SharingScattered[Value any](read Read[Value]) Read[Value] {
-	shared := newSharedRead(read)
+	shared := newSharedRead(readsPerShare, read)
 	return func(ctx context.Context, ids []id.ID) (map[id.ID]*Value, error) {
 		if len(ids) != 1 {
 			return read(ctx, ids)
@@ -54,7 +54,7 @@ func SharingScattered[Value any](read Read[Value]) Read[Value] {
 // Polling turns a read of many ids into a read of one, for thousands of callers who ask at the same moment. All those of one
 // database share a statement, behind Vitess too. It returns nil for an id without a row.
 func Polling[Value any](s *Set, read Read[Value]) func(context.Context, id.ID) (*Value, error) {
-	shared := newSharedRead(read)
+	shared := newSharedRead(MaxKeys, read)
 	return func(ctx context.Context, key id.ID) (*Value, error) {
 		all, err := shared.ask(ctx, Lane(s.position(key.Slot())), []id.ID{key})
 		return all[key], err
@@ -70,10 +70,10 @@ type question struct {
 	ids []id.ID
 }
 
-func newSharedRead[Value any](read Read[Value]) sharedRead[Value] {
-	asker := batch.NewAsker(readsPerShare, func(ctx context.Context, _ Lane, questions []question) ([]map[id.ID]*Value, error) {
-		if len(questions) == 1 { // It stays in its request's trace and budget.
-			found, err := read(questions[0].ctx, questions[0].ids)
+func newSharedRead[Value any](callers int, read Read[Value]) sharedRead[Value] {
+	asker := batch.NewAsker(callers, func(ctx context.Context, _ Lane, questions []question) ([]map[id.ID]*Value, error) {
+		if len(questions) == 1 { // It stays in its request's trace and budget, but others must not wait in its client's line.
+			found, err := read(budget.WithLine(questions[0].ctx, nil), questions[0].ids)
 			return []map[id.ID]*Value{found}, err
 		}
 		var ids []id.ID

@@ -33,13 +33,14 @@ func (l *Lens) watchChats(ctx context.Context, kind cache.Kind) (*chatWatch, err
 	hub := l.view.hub
 	w := &chatWatch{Listener: hub.Listen(ctx, kind.Of(l.access.Viewer()), cache.ChatJoined.Of(l.access.Viewer())), hub: hub, kind: kind, reached: map[id.ID]model.Head{}}
 	all, err := l.chats.All(ctx, l.access.Viewer())
+	var groups []id.ID
 	for _, own := range all {
 		w.reached[own.ID] = own.Head
 		if own.IsGroup() {
-			hub.Add(w.Listener, kind.Of(own.ID))
-			w.beganInGroups = true
+			groups = append(groups, own.ID)
 		}
 	}
+	w.beganInGroups = hub.Add(w.Listener, kind.OfEach(groups)...)
 	return w, err
 }
 

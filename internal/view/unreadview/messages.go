@@ -5,6 +5,7 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 )
 
@@ -15,9 +16,7 @@ func (w *watch) recountConversations(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, own := range groups {
-		w.hub.Add(w.listener, cache.ChatMessage.Of(own.ID))
-	}
+	w.hub.Add(w.listener, slice.Map(groups, func(own *model.ChatMembership) cache.Key { return cache.ChatMessage.Of(own.ID) })...)
 	all, err := w.chats.All(ctx, w.viewer)
 	w.messages = map[id.ID]int{}
 	for _, own := range all {
@@ -30,9 +29,11 @@ func (w *watch) recountConversations(ctx context.Context) error {
 // group are woken by the same signal, and so share the query.
 func (w *watch) recountConversation(ctx context.Context, in id.ID) error {
 	key := cache.ChatMessage.Of(in)
-	w.hub.Add(w.listener, key) // Before the read, so that no message is missed between the two.
 	own, err := w.chats.Membership(ctx, in, w.viewer)
-	if own == nil || !own.IsGroup() {
+	if own != nil && own.IsGroup() && w.hub.Add(w.listener, key) {
+		own, err = w.chats.Membership(ctx, in, w.viewer) // A message may have come between the read and the listening.
+	}
+	if own == nil {
 		w.hub.Remove(w.listener, key)
 	}
 	delete(w.messages, in)

@@ -69,10 +69,6 @@ func (w *watch) causesOf(ctx context.Context, rows []*model.Notification) (map[c
 // listenTo replaces the causes that the watch listens to.
 func (w *watch) listenTo(causes map[cache.Key]bool) {
 	w.hub.Add(w.listener, slices.Collect(maps.Keys(causes))...)
-	for key := range w.causes {
-		if !causes[key] {
-			w.hub.Remove(w.listener, key)
-		}
-	}
+	w.hub.Remove(w.listener, slices.DeleteFunc(slices.Collect(maps.Keys(w.causes)), func(key cache.Key) bool { return causes[key] })...)
 	w.causes = causes
 }
