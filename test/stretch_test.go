@@ -19,10 +19,12 @@ func TestScrollingBelowTheInboxMergesTimelinesOnceForSeveralPages(t *testing.T) 
 		all := ann.PostMany("PUBLIC", "old", 18)
 		w.Settle()
 		w.Advance(2 * time.Minute)
-		kit.Equal(t, "the first time", bob.On(0).Feed(2), all)
-		merges := slices.DeleteFunc(w.Servers[1].Record(func() { kit.Equal(t, "on another server", bob.On(1).Feed(2), all) }), func(step kit.Step) bool {
-			return !strings.Contains(step.Text, "post_author_id_id_slot")
-		})
+		var steps []kit.Step
+		scrollsOn := func(n int) bool {
+			return w.Servers[n].UnderOneLease(func() { steps = w.Servers[n].Record(func() { kit.Equal(t, "the feed", bob.On(n).Feed(2), all) }) })
+		}
+		w.Eventually("he scrolls on one server and then the other, each trusting its cache", func() bool { return scrollsOn(0) && scrollsOn(1) })
+		merges := slices.DeleteFunc(steps, func(step kit.Step) bool { return !strings.Contains(step.Text, "post_author_id_id_slot") })
 		if len(merges) > 1 { // That server may have to load bob's own timeline.
 			t.Errorf("nine pages read timelines %d times", len(merges))
 		}

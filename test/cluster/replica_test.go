@@ -100,7 +100,7 @@ func (r *replicated) listsAre(t *testing.T, want []string) {
 	}
 }
 
-var scanOfIDs = regexp.MustCompile(`^(SELECT id, author_id|\(SELECT \d+ AS n, id AS pos, id AS item) FROM posts |^SELECT post_id FROM tags `)
+var scanOfIDs = regexp.MustCompile(`^(SELECT id, author_id|\(SELECT \d+ AS n, id AS pos, id AS item) FROM posts |^SELECT post_id, post_id FROM tags `)
 
 func TestClusterReplicasScanOldPostIDsAndNothingElse(t *testing.T) {
 	r := startReplicated(t)

@@ -41,7 +41,6 @@ func (h *Hub) ServeStream(ctx context.Context, w http.ResponseWriter, prepared *
 	ctx, end := context.WithCancelCause(ctx)
 	cancel := func() { end(nil) }
 	defer cancel()
-	defer context.AfterFunc(h.config.Serving, cancel)()
 	err := h.signIn(ctx, caller.From(ctx).Token, h.streams,
 		func() { end(fault.New(fault.Unauthenticated, "The login has ended. Log in again.")) },
 		func() {
@@ -57,6 +56,8 @@ func (h *Hub) ServeStream(ctx context.Context, w http.ResponseWriter, prepared *
 
 	// Nothing is sent before this, so a client that has the headers misses no event.
 	responses := prepared.Subscribe(ctx)
+	// Not earlier: a stop would then fail the sign-in, and a client that gets an error does not connect again.
+	defer context.AfterFunc(h.config.Serving, cancel)()
 	var workers sync.WaitGroup
 	workers.Go(func() {
 		s.ping(ctx)
