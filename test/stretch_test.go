@@ -17,7 +17,8 @@ func TestScrollingBelowTheInboxMergesTimelinesOnceForSeveralPages(t *testing.T) 
 		ann, bob := w.User("ann"), w.User("bob")
 		bob.Follow(ann)
 		all := ann.PostMany("PUBLIC", "old", 18)
-		w.Settle()
+		// Otherwise the follow's event falls due when the clock moves, runs again, and retires the stretch.
+		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
 		w.Advance(2 * time.Minute)
 		var steps []kit.Step
 		scrollsOn := func(n int) bool {
