@@ -25,9 +25,7 @@ func (r *run) measureColdPages(ctx context.Context, peer contender, k *kith) ([]
 		{work: "Cold page: with a flush every 50 ms", server: k, base: usual, next: func(n int) load.Request {
 			request := page(n)
 			if last := flushedAt.Load(); time.Since(*last) > 50*time.Millisecond && flushedAt.CompareAndSwap(last, new(time.Now())) {
-				if err := k.Redis.Flush(); err != nil {
-					request.Check = func([]byte) error { return err }
-				}
+				return k.afterFlush(request)
 			}
 			return request
 		}},
@@ -38,4 +36,12 @@ func (r *run) measureColdPages(ctx context.Context, peer contender, k *kith) ([]
 	// The later rows expect every reader to have an inbox again.
 	_, err := load.Plan{Connections: connections, Requests: len(k.readers), Next: page}.Run(ctx)
 	return rows, err
+}
+
+// afterFlush flushes Redis, which also invalidates the rows in the server's memory. If that fails, so does the request.
+func (k *kith) afterFlush(request load.Request) load.Request {
+	if err := k.Redis.Flush(); err != nil {
+		request.Check = func([]byte) error { return err }
+	}
+	return request
 }

@@ -104,12 +104,7 @@ func (k *kith) coldFeed(ctx context.Context) error {
 	return nil
 }
 
-// timeCold flushes Redis before each request, which also invalidates the rows in the server's memory.
+// timeCold flushes Redis before each request.
 func (k *kith) timeCold(ctx context.Context, what string, request load.Request) error {
-	return timeSerially(ctx, what, 200, func(int) load.Request {
-		if err := k.Redis.Flush(); err != nil {
-			request.Check = func([]byte) error { return err }
-		}
-		return request
-	})
+	return timeSerially(ctx, what, 200, func(int) load.Request { return k.afterFlush(request) })
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -89,7 +88,7 @@ func (r *run) busTraffic(ctx context.Context, k *kith) (err error) {
 		return err
 	}
 	var published int // Each message is one signal.
-	if _, err := fmt.Fscanf(strings.NewReader(store.InfoMap(ctx, "commandstats").Item("Commandstats", "cmdstat_publish")), "calls=%d", &published); err != nil {
+	if _, err := fmt.Sscanf(store.InfoMap(ctx, "commandstats").Item("Commandstats", "cmdstat_publish"), "calls=%d", &published); err != nil {
 		return fmt.Errorf("counting the signals: %w", err)
 	}
 	report("Under the mixed load, a server with no listeners received %.0f of the %d signals on the bus.", heard, published)

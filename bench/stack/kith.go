@@ -134,9 +134,11 @@ func (k *Kith) Serve(ctx context.Context, flags ...string) (err error) {
 	if err = errors.Join(err, k.server.stop()); err != nil {
 		return err
 	}
-	if k.DebugAddress, err = freeAddress(ctx); err != nil {
+	debugPort, err := stores.FreePort()
+	if err != nil {
 		return err
 	}
+	k.DebugAddress = "127.0.0.1:" + debugPort
 	const high = "1000000"
 	args := append([]string{"serve", "--listen", "127.0.0.1:0", "--debug-listen", k.DebugAddress, "--rate-user", high, "--rate-key", high, "--rate-address", high}, flags...)
 	if k.server, k.Address, err = startService(ctx, "GraphQL     http://", k.binary, append(args, k.storage...)...); err != nil {

@@ -20,7 +20,7 @@ type Config struct {
 	// outermost. An error of theirs reaches the client if it wraps a *fault.Error.
 	Extensions []graphql.HandlerExtension
 	// SignIn checks the token of a socket or of a subscription's event stream, whose caller is in ctx. It
-	// returns the token's user. Until ctx is done, it calls ended when the login ends.
+	// returns the token's user. Until ctx is done, it calls ended when the login ends. It fails with a *fault.Error.
 	SignIn func(ctx context.Context, token string, ended func()) (user int64, err error)
 	// Identify checks a token and returns its user. The server's capacity is shared fairly among users.
 	Identify func(ctx context.Context, token string) (user int64, err error)

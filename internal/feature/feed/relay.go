@@ -7,6 +7,7 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/pubsub"
 )
@@ -75,7 +76,7 @@ func (r *relay) handle(ctx context.Context, signals cache.Change) error {
 	if err != nil {
 		return err
 	}
-	posts = slices.DeleteFunc(posts, func(post *model.Post) bool { return post == nil })
+	posts = slice.Present(posts)
 	r.cover(snapshot, posts)
 	if err := r.indexOutdated(ctx, snapshot); err != nil {
 		return err

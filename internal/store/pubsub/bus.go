@@ -18,12 +18,9 @@ const (
 	keysPerTune  = 1024
 )
 
-// connection is the hub's connection to the bus. It hears the keys that have a listener.
-type connection struct {
-	// tunings takes keys that have gained or lost a listener. It runs one batch at a time, and each looks at the
-	// listeners anew, so the last word on a key is always right.
-	tunings *batch.Group[struct{}, []cache.Key]
-}
+// tunings keeps one connection to the bus tuned to the keys that have a listener. It takes keys that have gained or lost
+// one. It runs one batch at a time, and each looks at the listeners anew, so the last word on a key is always right.
+type tunings = batch.Group[struct{}, []cache.Key]
 
 // Run listens to the bus until the context ends. It calls started once its first
 // attempt to connect has succeeded or failed.
@@ -48,12 +45,12 @@ func (h *Hub) connect(ctx context.Context, connected func()) {
 	ctx, disconnect := context.WithCancel(ctx)
 	var resuming sync.WaitGroup
 	_ = h.cache.Listen(ctx, func(tune cache.Tune) { // cache.Cache.Run logs an outage.
-		h.bus.Store(&connection{batch.New(keysPerTune, func(_ context.Context, _ struct{}, changed [][]cache.Key) error {
+		h.bus.Store(batch.New(keysPerTune, func(_ context.Context, _ struct{}, changed [][]cache.Key) error {
 			if err := h.tuneAll(ctx, tune, slices.Concat(changed...)); err != nil {
 				disconnect() // Which tells the listeners of a gap.
 			}
 			return nil
-		})})
+		}))
 		resuming.Go(func() {
 			h.mu.RLock()
 			keys := slices.Collect(maps.Keys(h.listeners))
@@ -71,7 +68,7 @@ func (h *Hub) connect(ctx context.Context, connected func()) {
 // retune returns once the bus carries those of the keys that have a listener, or is known to be down.
 func (h *Hub) retune(keys []cache.Key) {
 	if bus := h.bus.Load(); bus != nil && len(keys) > 0 {
-		_ = bus.tunings.Do(context.Background(), struct{}{}, keys)
+		_ = bus.Do(context.Background(), struct{}{}, keys)
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 type Hub struct {
 	cache *cache.Cache
 	// bus is nil while it is down.
-	bus atomic.Pointer[connection]
+	bus atomic.Pointer[tunings]
 	// signals counts those that were dispatched.
 	signals atomic.Int64
 

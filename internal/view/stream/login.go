@@ -34,23 +34,26 @@ func (s *Streams) WatchLogin(ctx context.Context, bearer, actAs string, ended fu
 		return 0, err
 	}
 	s.features.Presence.Connect(ctx, token.User)
-	s.awaitEnd(ctx, listener, token, ended)
+	awaitEnd(listener, func() time.Duration { return s.untilNextCheck(token) }, func(gap bool) bool { return s.hasEnded(ctx, token, gap) }, ended)
 	return token.User, nil
 }
 
-// awaitEnd checks the login again after each signal or timeout, until it has ended.
-func (s *Streams) awaitEnd(ctx context.Context, listener *pubsub.Listener, token account.Token, ended func()) {
-	wait := s.features.Accounts.TouchInterval()
-	if !token.Expires.IsZero() {
-		wait = token.Expires.Sub(s.now())
-	}
-	listener.Await(wait, func(gap bool) {
-		if s.hasEnded(ctx, token, gap) {
+// awaitEnd asks hasEnded after each signal, and after each wait without one. Once that reports true, it calls ended.
+func awaitEnd(listener *pubsub.Listener, wait func() time.Duration, hasEnded func(afterGap bool) bool, ended func()) {
+	listener.Await(wait(), func(gap bool) {
+		if hasEnded(gap) {
 			ended()
 		} else {
-			s.awaitEnd(ctx, listener, token, ended)
+			awaitEnd(listener, wait, hasEnded, ended)
 		}
 	})
+}
+
+func (s *Streams) untilNextCheck(token account.Token) time.Duration {
+	if token.Expires.IsZero() {
+		return s.features.Accounts.TouchInterval()
+	}
+	return token.Expires.Sub(s.now())
 }
 
 func (s *Streams) hasEnded(ctx context.Context, token account.Token, afterGap bool) bool {
@@ -72,14 +75,9 @@ func (s *Streams) watchKey(ctx context.Context, l *view.Lens, ended func()) (own
 		return 0, err
 	}
 	listener := s.hub.Listen(ctx, cache.APIKey.Of(first.Key), cache.User.Of(first.User))
-	var check func(bool)
-	check = func(bool) {
-		if now, err := l.Renewed().Caller(ctx); fault.Is(err, fault.Unauthenticated) || err == nil && now != first {
-			ended()
-		} else {
-			listener.Await(keyPollInterval, check)
-		}
-	}
-	listener.Await(keyPollInterval, check)
+	awaitEnd(listener, func() time.Duration { return keyPollInterval }, func(bool) bool {
+		now, err := l.Renewed().Caller(ctx)
+		return fault.Is(err, fault.Unauthenticated) || err == nil && now != first
+	}, ended)
 	return first.Key ^ first.User, nil // A key has a limit of connections for each user, and never closes the user's own.
 }
