@@ -16,7 +16,7 @@ import (
 )
 
 type postWrites interface {
-	Create(ctx context.Context, gate post.Gate, draft post.Draft) (created id.ID, err error)
+	Create(ctx context.Context, gate post.Gate, draft post.Draft) (post.Written, error)
 	Delete(ctx context.Context, gate post.Gate, target id.ID) error
 	Restore(ctx context.Context, gate post.Gate, target id.ID) error
 	Update(ctx context.Context, gate post.Gate, edit post.Edit) error
@@ -60,24 +60,31 @@ func (postResolver) AudienceUsers(ctx context.Context, p *view.Post, first *int,
 }
 
 func (m mutation) CreatePost(ctx context.Context, input graph.CreatePostInput) (*view.Post, error) {
-	return writeThenRead(ctx, m, (*view.Lens).Post, func(lens *view.Lens) (id.ID, error) {
-		listed, err := audienceList(ctx, lens, input.AudienceUserIds)
-		if err != nil {
-			return 0, err
-		}
-		if err := mayGiveExternalID(ctx, lens, "post", input.ExternalID); err != nil {
-			return 0, err
-		}
-		draft, err := m.contentOf(ctx, lens, custom.Post, input.Text, input.MediaIds, input.Custom, input.Data)
-		if err != nil {
-			return 0, err
-		}
-		return m.features.Posts.Create(ctx, lens, post.Draft{
-			Draft: draft, Area: input.Area, Topics: input.Topics, Original: optionalID(id.Post, input.OriginalID),
-			Audience: input.Audience, Listed: listed, Visibility: input.InteractionVisibility, Policy: input.InteractionPolicy,
-			Community: optionalID(id.Community, input.CommunityID), Kind: input.Kind, ExternalID: input.ExternalID, IdempotencyKey: input.IdempotencyKey,
-			Lists: parseAudienceLists(input.AudienceListIds),
-		})
+	lens := m.lens(ctx)
+	written, err := m.writePost(ctx, lens, input)
+	if err != nil {
+		return nil, err
+	}
+	return requireResult(lens.Renewed().WrittenPost(ctx, written))
+}
+
+func (m mutation) writePost(ctx context.Context, lens *view.Lens, input graph.CreatePostInput) (written post.Written, err error) {
+	listed, err := audienceList(ctx, lens, input.AudienceUserIds)
+	if err != nil {
+		return written, err
+	}
+	if err := mayGiveExternalID(ctx, lens, "post", input.ExternalID); err != nil {
+		return written, err
+	}
+	draft, err := m.contentOf(ctx, lens, custom.Post, input.Text, input.MediaIds, input.Custom, input.Data)
+	if err != nil {
+		return written, err
+	}
+	return m.features.Posts.Create(ctx, lens, post.Draft{
+		Draft: draft, Area: input.Area, Topics: input.Topics, Original: optionalID(id.Post, input.OriginalID),
+		Audience: input.Audience, Listed: listed, Visibility: input.InteractionVisibility, Policy: input.InteractionPolicy,
+		Community: optionalID(id.Community, input.CommunityID), Kind: input.Kind, ExternalID: input.ExternalID, IdempotencyKey: input.IdempotencyKey,
+		Lists: parseAudienceLists(input.AudienceListIds),
 	})
 }
 

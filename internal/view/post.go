@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
 	"github.com/kith/kith/internal/view/paging"
@@ -94,6 +95,17 @@ func (l *Lens) Post(ctx context.Context, target id.ID) (*Post, error) {
 	return found, l.hydrate(ctx, []*Post{found})
 }
 
+// WrittenPost is like Post, for the result of createPost.
+func (l *Lens) WrittenPost(ctx context.Context, written post.Written) (*Post, error) {
+	if written.New == nil {
+		return l.Post(ctx, written.ID)
+	}
+	if err := l.authenticateWith(ctx, fetching(appendKeysOf(nil, written.New)...)); err != nil {
+		return nil, err
+	}
+	return slice.Only(l.gateRows(ctx, []*model.Post{written.New}, l.seesPost))
+}
+
 // PostAfterLike is like Post, for the result of a like or unlike. It takes ViewerHasLiked from liked, which saves
 // a read.
 func (l *Lens) PostAfterLike(ctx context.Context, target id.ID, liked bool) (*Post, error) {
@@ -150,20 +162,28 @@ func (l *Lens) hydrate(ctx context.Context, posts []*Post) error {
 
 // gatePosts returns each post, not yet hydrated, or nil if it is absent or the viewer may not see it.
 func (l *Lens) gatePosts(ctx context.Context, ids []id.ID) ([]*Post, error) {
-	return l.gatePostsBy(ctx, ids, func(row *model.Post, author *model.User, in privacy.Place) bool {
-		return privacy.SeesPost(l.facts, row, author, in)
-	})
+	return l.gatePostsBy(ctx, ids, l.seesPost)
 }
 
-// gatePostsBy is the only place where a Post is made.
-func (l *Lens) gatePostsBy(ctx context.Context, ids []id.ID, rule func(*model.Post, *model.User, privacy.Place) bool) ([]*Post, error) {
-	features := &l.gate.features
-	rows, err := features.Posts.Posts.Get(ctx, l.snapshot, ids)
+// postRule decides whether the viewer may see a post.
+type postRule = func(row *model.Post, author *model.User, in privacy.Place) bool
+
+func (l *Lens) seesPost(row *model.Post, author *model.User, in privacy.Place) bool {
+	return privacy.SeesPost(l.facts, row, author, in)
+}
+
+func (l *Lens) gatePostsBy(ctx context.Context, ids []id.ID, rule postRule) ([]*Post, error) {
+	rows, err := l.gate.features.Posts.Posts.Get(ctx, l.snapshot, ids)
 	if err != nil {
 		return nil, err
 	}
+	return l.gateRows(ctx, rows, rule)
+}
+
+// gateRows is the only place where a Post is made.
+func (l *Lens) gateRows(ctx context.Context, rows []*model.Post, rule postRule) ([]*Post, error) {
 	authors, err := slice.WhereKept(rows, func(row *model.Post) bool { return row != nil }, func(rows []*model.Post) ([]*model.User, error) {
-		return features.Accounts.Users.Get(ctx, l.snapshot, slice.Map(rows, func(row *model.Post) id.ID { return row.Author }))
+		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, slice.Map(rows, func(row *model.Post) id.ID { return row.Author }))
 	})
 	if err != nil {
 		return nil, err
@@ -172,7 +192,7 @@ func (l *Lens) gatePostsBy(ctx context.Context, ids []id.ID, rule func(*model.Po
 	if err != nil {
 		return nil, err
 	}
-	posts, storage := make([]*Post, len(ids)), make([]Post, len(ids))
+	posts, storage := make([]*Post, len(rows)), make([]Post, len(rows))
 	for n, author := range authors {
 		if author == nil || !rule(rows[n], author, places[rows[n].Community]) {
 			continue

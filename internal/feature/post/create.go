@@ -111,25 +111,40 @@ func checkArea(area *string) error {
 	return text.Characters(areaCharacters).Check("area", *area)
 }
 
-// Create stores the viewer's post and returns its id. A second plain repost of one original returns the
-// first, and so does a second post with one external id.
-func (s *Service) Create(ctx context.Context, gate Gate, draft Draft) (id.ID, error) {
+// Written is the result of Create.
+type Written struct {
+	ID id.ID
+	// New is the post as it was committed, which saves reading it back. It is nil if the post existed already.
+	New *model.Post
+}
+
+// Create stores the viewer's post. A second plain repost of one original returns the first, and so does a second post
+// with one external id.
+func (s *Service) Create(ctx context.Context, gate Gate, draft Draft) (written Written, err error) {
 	author, err := gate.ViewerID(ctx)
 	err = cmp.Or(err, draft.normalise())
 	if err != nil {
-		return 0, err
+		return written, err
 	}
-	create := func(reservation id.ID) (id.ID, error) { return s.create(ctx, gate, author, draft, reservation) }
+	create := func(reservation id.ID) (id.ID, error) {
+		written, err = s.create(ctx, gate, author, draft, reservation)
+		return written.ID, err
+	}
 	if draft.ExternalID == nil {
-		return create(0)
+		written.ID, err = create(0)
+	} else {
+		written.ID, err = s.withExternalID(ctx, author, draft.source(author).Slot(), *draft.ExternalID, create)
 	}
-	return s.withExternalID(ctx, author, draft.source(author).Slot(), *draft.ExternalID, create)
+	if written.New != nil && written.New.ID != written.ID { // Its transaction was rolled back.
+		written.New = nil
+	}
+	return written, err
 }
 
 // create takes the reservation of the draft's external id, if it has one.
-func (s *Service) create(ctx context.Context, gate Gate, author id.ID, draft Draft, reservation id.ID) (created id.ID, err error) {
+func (s *Service) create(ctx context.Context, gate Gate, author id.ID, draft Draft, reservation id.ID) (written Written, err error) {
 	p, readers, refusal := s.compose(ctx, gate, author, draft)
-	created, err = s.pipeline.Create(ctx, content.Creation{
+	written.ID, err = s.pipeline.Create(ctx, content.Creation{
 		Slot: p.Source().Slot(), Media: draft.Media, Refusal: refusal, Community: p.Community, Shared: s.sharedFor(p),
 		Attempt: idempotency.Attempt{Key: draft.IdempotencyKey, User: author, Input: draft.form().Encode()},
 		Store: func(ctx context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
@@ -145,17 +160,21 @@ func (s *Service) create(ctx context.Context, gate Gate, author id.ID, draft Dra
 				return err
 			}
 			tx.Record(model.PostCreated, author, id.Post.Of(created))
-			return insert(ctx, tx.Tx, p, draft.Topics)
+			row := toRow(p, draft.Topics)
+			_, written.New = toPost(row)
+			tx.Queue(shard.Insert(tx.Tx, row))
+			return reindex(ctx, tx.Tx, absent(), p)
 		},
 		Invalidate: func(tx *outbox.Tx, created id.ID) { tx.Stale(cache.Post.Of(created), cache.Timeline.Of(p.Source())) },
 	})
 	switch {
 	case !errors.Is(err, errAlreadyReposted):
-		return created, err
+		return written, err
 	case reservation != 0:
-		return 0, fault.New(fault.Conflict, "The user has reposted that original already, without this external id.")
+		return Written{}, fault.New(fault.Conflict, "The user has reposted that original already, without this external id.")
 	}
-	return s.shareOf(ctx, author, p.Original)
+	earlier, err := s.shareOf(ctx, author, p.Original)
+	return Written{ID: earlier}, err
 }
 
 // sharedFor returns nil for a post that is too large to share a commit.
@@ -208,11 +227,6 @@ func (s *Service) prepareContent(ctx context.Context, gate Gate, of *model.Post,
 		return nil, err
 	}
 	return gate.ReadersAmong(ctx, of, c.Mentioned())
-}
-
-func insert(ctx context.Context, tx *shard.Tx, p *model.Post, givenTopics []string) error {
-	tx.Queue(shard.Insert(tx, toRow(p, givenTopics)))
-	return reindex(ctx, tx, absent(), p)
 }
 
 // absent stands for a post that is not stored yet, or has been erased.

@@ -149,10 +149,11 @@ func (s *seeder) publish(ctx context.Context, st story) error {
 	}
 	// Posts of the same millisecond sort by author, so wait to keep the stories in order.
 	time.Sleep(time.Millisecond)
-	postID, err := s.Posts.Create(ctx, s.as(st.author), draft)
+	written, err := s.Posts.Create(ctx, s.as(st.author), draft)
 	if err != nil {
 		return err
 	}
+	postID := written.ID
 	s.postIDs = append(s.postIDs, postID)
 	for _, handle := range st.likers {
 		err = errors.Join(err, s.Interactions.LikePost(ctx, s.as(handle), postID, true))
