@@ -102,7 +102,7 @@ released:
 migration:
 	go run ./ent/migrations/plan $(or $(NAME),$(error give the migration a NAME))
 
-# Needs Node. The bundle is committed, so that building Kith does not.
+# Needs Node. The bundles of the playground and the console are committed, so that building Kith does not.
 playground: web/node_modules
 	cd web && npm run --silent build
 

@@ -49,6 +49,8 @@ models:
     model: github.com/kith/kith/internal/model.InteractionPolicy
   ReportAction:
     model: github.com/kith/kith/internal/model.ReportAction
+  OfficialKind:
+    model: github.com/kith/kith/internal/model.OfficialKind
   ClickDimension:
     model: github.com/kith/kith/internal/model.ClickDimension
   ClickCount:

@@ -19,6 +19,7 @@ import (
 
 	"github.com/kith/kith/internal/app"
 	"github.com/kith/kith/internal/app/usage"
+	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/ops/check"
 	"github.com/kith/kith/internal/ops/demo"
 	"github.com/kith/kith/internal/store/outbox"
@@ -29,12 +30,12 @@ type commandLine struct {
 	app.Options
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 
-	Serve  serveCommand  `cmd:"" makesData:"" default:"withargs" help:"Serve the API and the playground. This is the default command."`
-	Demo   demoCommand   `cmd:"" makesData:"" help:"Serve a small network of sample users and posts, with the playground already signed in."`
+	Serve  serveCommand  `cmd:"" makesData:"" default:"withargs" help:"Serve the API, the playground and the admin console. This is the default command."`
+	Demo   demoCommand   `cmd:"" makesData:"" help:"Serve a small network of sample users and posts, with the playground and the console already signed in."`
 	Import importCommand `cmd:"" makesData:"" help:"Load users, follows, blocks, mutes, posts, likes or comments from a file. Safe to run again."`
 	Token  tokenCommand  `cmd:"" help:"Create an access token for each account named. Prints one line for each: the handle, a tab and the token."`
 	Key    keyCommand    `cmd:"" help:"Create, list or revoke the keys with which your own backend calls the API."`
-	Admin  adminCommand  `cmd:"" help:"Grant or revoke the admin role."`
+	Admin  adminCommand  `cmd:"" help:"Grant or revoke the admin role, or suspend or restore an account."`
 	Export exportCommand `cmd:"" help:"Export one user's data as a zip file, the same one that they can download from Viewer.archiveUrl."`
 	Check  checkCommand  `cmd:"" help:"Finish pending background work, then verify counts, copies and caches. Exits with 1 if it finds a difference."`
 	Outbox outboxCommand `cmd:"" help:"List background events that are failing, or retry those that were parked after too many failures."`
@@ -90,7 +91,11 @@ func (c serveCommand) Run(ctx context.Context, kith *app.App) error {
 	if c.SignUp == "closed" {
 		first = "send your users with a key and `upsertUsers`"
 	}
-	return serve(ctx, kith, c.ServeOptions, first+", or load a community with `kith import`.")
+	next := first + ", or load a community with `kith import`."
+	if inUse, err := kith.Accounts.Any(ctx); err == nil && !inUse {
+		next += "\nTo make the first admin, create their account and run: kith admin grant HANDLE"
+	}
+	return serve(ctx, kith, c.ServeOptions, next)
 }
 
 type demoCommand struct{ app.ServeOptions }
@@ -99,8 +104,14 @@ func (c demoCommand) Run(ctx context.Context, kith *app.App) (err error) {
 	if c.PlaygroundToken, err = kith.SeedDemo(ctx); err != nil {
 		return err
 	}
-	return serve(ctx, kith, c.ServeOptions, fmt.Sprintf(
-		"open the playground, where you are signed in as %s, and run the first tab.\nEvery demo account has the password %s.", demo.Handle, demo.Password))
+	next := fmt.Sprintf("open the playground, where you are signed in as %s, and run the first tab.\nEvery demo account has the password %s.", demo.Handle, demo.Password)
+	return kith.AsDemoAdmin(ctx, func(token string) error {
+		c.ConsoleToken = token
+		if token != "" && c.Console != "off" {
+			next += "\nThe console is signed in too, as an admin with reports to resolve."
+		}
+		return serve(ctx, kith, c.ServeOptions, next)
+	})
 }
 
 func serve(ctx context.Context, kith *app.App, options app.ServeOptions, nextStep string) error {
@@ -112,6 +123,9 @@ func serve(ctx context.Context, kith *app.App, options app.ServeOptions, nextSte
 		if options.Role == outbox.Worker {
 			fmt.Printf("Kith is working.\n  Readiness   http://%s/readyz\n", listener.Addr())
 			return
+		}
+		if options.Console != "off" {
+			nextStep += fmt.Sprintf("\nThe admin console is at http://%s/admin/", listener.Addr())
 		}
 		fmt.Printf("Kith is serving.\n  Playground  http://%[1]s/\n  GraphQL     http://%[1]s/graphql\nNext: %s\n", listener.Addr(), nextStep)
 	})
@@ -132,19 +146,6 @@ func (c tokenCommand) Validate() error {
 func (c tokenCommand) Run(ctx context.Context, kith *app.App) error {
 	out := bufio.NewWriter(os.Stdout)
 	return cmp.Or(kith.PrintTokens(ctx, out, c.Handles), out.Flush())
-}
-
-type adminCommand struct {
-	Action string `arg:"" enum:"grant,revoke" help:"grant or revoke."`
-	Handle string `arg:"" help:"Handle of the account."`
-}
-
-func (c adminCommand) Run(ctx context.Context, kith *app.App) error {
-	if err := kith.SetAdmin(ctx, c.Handle, c.Action == "grant"); err != nil {
-		return err
-	}
-	fmt.Println(c.Handle, map[string]string{"grant": "is an admin.", "revoke": "is not an admin."}[c.Action])
-	return nil
 }
 
 type exportCommand struct {
@@ -192,7 +193,7 @@ type outboxCommand struct {
 
 func (c outboxCommand) Run(ctx context.Context, kith *app.App) error {
 	if c.Action == "replay" {
-		replayed, err := kith.Outbox.Replay(ctx)
+		replayed, err := kith.Jobs.ReplayEvents(ctx, model.ByCommand(), nil)
 		fmt.Println("Parked events put back in line:", replayed)
 		return err
 	}

@@ -34,7 +34,8 @@ func (r *run) extremes(ctx context.Context) error {
 		if err := k.loadExtremes(ctx, dir); err != nil {
 			return err
 		}
-		return inOrder(ctx, k.coldFeed, k.lists, k.starPosts, k.starFollowers, k.fanOut, k.hotLikes, k.sockets, k.pulledPosts)
+		return inOrder(ctx, k.coldFeed, k.lists, k.starPosts, k.starFollowers, k.fanOut, k.hotLikes, k.sockets, k.pulledPosts,
+			func(ctx context.Context) error { return k.consoleScreens(ctx, dir) })
 	})
 }
 

@@ -15,12 +15,13 @@ import (
 
 // APIKey is a row of api_keys.
 type APIKey struct {
-	ID        id.ID
-	Slot      id.Slot
-	Name      string
-	TokenHash []byte
-	Scopes    model.Scopes
-	CreatedAt int64
+	ID         id.ID
+	Slot       id.Slot
+	Name       string
+	TokenHash  []byte
+	Scopes     model.Scopes
+	CreatedAt  int64
+	LastUsedAt int64
 }
 
 // APIKeyTable describes api_keys.
@@ -34,15 +35,16 @@ var APIKeyTable = &Table{
 		{"token_hash", Bytes, false},
 		{"scopes", Integer, false},
 		{"created_at", Integer, false},
+		{"last_used_at", Integer, true},
 	},
 }
 
 func (*APIKey) Table() *Table { return APIKeyTable }
 func (r *APIKey) Values() []any {
-	return []any{r.ID, r.Slot, r.Name, r.TokenHash, r.Scopes, r.CreatedAt}
+	return []any{r.ID, r.Slot, r.Name, r.TokenHash, r.Scopes, r.CreatedAt, r.LastUsedAt}
 }
 func (r *APIKey) Targets() []any {
-	return []any{&r.ID, &r.Slot, &r.Name, &r.TokenHash, &r.Scopes, &r.CreatedAt}
+	return []any{&r.ID, &r.Slot, &r.Name, &r.TokenHash, &r.Scopes, &r.CreatedAt, &r.LastUsedAt}
 }
 
 // APIKeyClient starts statements on api_keys. Package shard inserts rows.
@@ -117,3 +119,11 @@ func (u *APIKeyUpdate) SetTokenHash(value []byte) *APIKeyUpdate    { u.set("toke
 func (u *APIKeyUpdate) SetScopes(value model.Scopes) *APIKeyUpdate { u.set("scopes", value); return u }
 func (u *APIKeyUpdate) SetCreatedAt(value int64) *APIKeyUpdate     { u.set("created_at", value); return u }
 func (u *APIKeyUpdate) AddCreatedAt(value int64) *APIKeyUpdate     { u.add("created_at", value); return u }
+func (u *APIKeyUpdate) SetLastUsedAt(value int64) *APIKeyUpdate {
+	u.set("last_used_at", value)
+	return u
+}
+func (u *APIKeyUpdate) AddLastUsedAt(value int64) *APIKeyUpdate {
+	u.add("last_used_at", value)
+	return u
+}

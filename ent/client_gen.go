@@ -8,6 +8,7 @@ import "entgo.io/ent/dialect"
 var Tables = []*Table{
 	APIKeyTable,
 	AudienceListTable,
+	AuditEntryTable,
 	ChoreTable,
 	ClaimTable,
 	ClickTable,
@@ -16,6 +17,7 @@ var Tables = []*Table{
 	ContactLookupTable,
 	ContributionTable,
 	ConversationTable,
+	DailyTotalTable,
 	DiscardTable,
 	ErasureTable,
 	EventTable,
@@ -56,6 +58,7 @@ var Tables = []*Table{
 	TransferTable,
 	UploadTable,
 	UserTable,
+	VisitTable,
 	WalletTable,
 	WalletEntryTable,
 	WebhookTable,
@@ -65,6 +68,7 @@ var Tables = []*Table{
 type Client struct {
 	APIKey              APIKeyClient
 	AudienceList        AudienceListClient
+	AuditEntry          AuditEntryClient
 	Chore               ChoreClient
 	Claim               ClaimClient
 	Click               ClickClient
@@ -73,6 +77,7 @@ type Client struct {
 	ContactLookup       ContactLookupClient
 	Contribution        ContributionClient
 	Conversation        ConversationClient
+	DailyTotal          DailyTotalClient
 	Discard             DiscardClient
 	Erasure             ErasureClient
 	Event               EventClient
@@ -113,6 +118,7 @@ type Client struct {
 	Transfer            TransferClient
 	Upload              UploadClient
 	User                UserClient
+	Visit               VisitClient
 	Wallet              WalletClient
 	WalletEntry         WalletEntryClient
 	Webhook             WebhookClient
@@ -123,6 +129,7 @@ func NewClient(driver dialect.Driver) *Client {
 	return &Client{
 		APIKey:              APIKeyClient{driver},
 		AudienceList:        AudienceListClient{driver},
+		AuditEntry:          AuditEntryClient{driver},
 		Chore:               ChoreClient{driver},
 		Claim:               ClaimClient{driver},
 		Click:               ClickClient{driver},
@@ -131,6 +138,7 @@ func NewClient(driver dialect.Driver) *Client {
 		ContactLookup:       ContactLookupClient{driver},
 		Contribution:        ContributionClient{driver},
 		Conversation:        ConversationClient{driver},
+		DailyTotal:          DailyTotalClient{driver},
 		Discard:             DiscardClient{driver},
 		Erasure:             ErasureClient{driver},
 		Event:               EventClient{driver},
@@ -171,6 +179,7 @@ func NewClient(driver dialect.Driver) *Client {
 		Transfer:            TransferClient{driver},
 		Upload:              UploadClient{driver},
 		User:                UserClient{driver},
+		Visit:               VisitClient{driver},
 		Wallet:              WalletClient{driver},
 		WalletEntry:         WalletEntryClient{driver},
 		Webhook:             WebhookClient{driver},

@@ -28,6 +28,8 @@ type Community struct {
 	Deleted       bool
 	ExternalID    []byte
 	Custom        []byte
+	// The name as it is searched.
+	NameKey []byte
 }
 
 // CommunityTable describes communities.
@@ -48,15 +50,16 @@ var CommunityTable = &Table{
 		{"deleted", Integer, true},
 		{"external_id", Bytes, true},
 		{"custom", Bytes, true},
+		{"name_key", Bytes, true},
 	},
 }
 
 func (*Community) Table() *Table { return CommunityTable }
 func (r *Community) Values() []any {
-	return []any{r.ID, r.Slot, r.OwnerID, r.Name, r.Description, r.AvatarID, r.AvatarOwnerID, r.Access, r.Posting, r.MemberCount, r.Deleted, r.ExternalID, r.Custom}
+	return []any{r.ID, r.Slot, r.OwnerID, r.Name, r.Description, r.AvatarID, r.AvatarOwnerID, r.Access, r.Posting, r.MemberCount, r.Deleted, r.ExternalID, r.Custom, r.NameKey}
 }
 func (r *Community) Targets() []any {
-	return []any{&r.ID, &r.Slot, &r.OwnerID, &r.Name, &r.Description, &r.AvatarID, &r.AvatarOwnerID, &r.Access, &r.Posting, &r.MemberCount, &r.Deleted, &r.ExternalID, &r.Custom}
+	return []any{&r.ID, &r.Slot, &r.OwnerID, &r.Name, &r.Description, &r.AvatarID, &r.AvatarOwnerID, &r.Access, &r.Posting, &r.MemberCount, &r.Deleted, &r.ExternalID, &r.Custom, &r.NameKey}
 }
 
 // CommunityClient starts statements on communities. Package shard inserts rows.
@@ -175,3 +178,8 @@ func (u *CommunityUpdate) SetExternalID(value []byte) *CommunityUpdate {
 func (u *CommunityUpdate) ClearExternalID() *CommunityUpdate       { u.clear("external_id"); return u }
 func (u *CommunityUpdate) SetCustom(value []byte) *CommunityUpdate { u.set("custom", value); return u }
 func (u *CommunityUpdate) ClearCustom() *CommunityUpdate           { u.clear("custom"); return u }
+func (u *CommunityUpdate) SetNameKey(value []byte) *CommunityUpdate {
+	u.set("name_key", value)
+	return u
+}
+func (u *CommunityUpdate) ClearNameKey() *CommunityUpdate { u.clear("name_key"); return u }

@@ -20,6 +20,8 @@ type Login struct {
 	TokenHash  []byte
 	UserAgent  string
 	LastSeenAt int64
+	// Set if a key has had its token.
+	ByKey bool
 }
 
 // LoginTable describes logins.
@@ -33,15 +35,16 @@ var LoginTable = &Table{
 		{"token_hash", Bytes, false},
 		{"user_agent", Text, false},
 		{"last_seen_at", Integer, false},
+		{"by_key", Integer, true},
 	},
 }
 
 func (*Login) Table() *Table { return LoginTable }
 func (r *Login) Values() []any {
-	return []any{r.ID, r.Slot, r.UserID, r.TokenHash, r.UserAgent, r.LastSeenAt}
+	return []any{r.ID, r.Slot, r.UserID, r.TokenHash, r.UserAgent, r.LastSeenAt, r.ByKey}
 }
 func (r *Login) Targets() []any {
-	return []any{&r.ID, &r.Slot, &r.UserID, &r.TokenHash, &r.UserAgent, &r.LastSeenAt}
+	return []any{&r.ID, &r.Slot, &r.UserID, &r.TokenHash, &r.UserAgent, &r.LastSeenAt, &r.ByKey}
 }
 
 // LoginClient starts statements on logins. Package shard inserts rows.
@@ -110,3 +113,4 @@ func (u *LoginUpdate) SetTokenHash(value []byte) *LoginUpdate { u.set("token_has
 func (u *LoginUpdate) SetUserAgent(value string) *LoginUpdate { u.set("user_agent", value); return u }
 func (u *LoginUpdate) SetLastSeenAt(value int64) *LoginUpdate { u.set("last_seen_at", value); return u }
 func (u *LoginUpdate) AddLastSeenAt(value int64) *LoginUpdate { u.add("last_seen_at", value); return u }
+func (u *LoginUpdate) SetByKey(value bool) *LoginUpdate       { u.set("by_key", value); return u }

@@ -26,8 +26,12 @@ type Report struct {
 	Resolved    bool
 	Action      string
 	// Zero while it is open and then its own id, so that only open reports can clash.
-	Round  int64
-	Custom []byte
+	Round      int64
+	Custom     []byte
+	ResolvedBy *string
+	ResolvedAt int64
+	// Set once the subject's author has been erased.
+	EraseAt *int64
 }
 
 // ReportTable describes reports.
@@ -48,15 +52,18 @@ var ReportTable = &Table{
 		{"action", Text, true},
 		{"round", Integer, true},
 		{"custom", Bytes, true},
+		{"resolved_by", Text, true},
+		{"resolved_at", Integer, true},
+		{"erase_at", Integer, true},
 	},
 }
 
 func (*Report) Table() *Table { return ReportTable }
 func (r *Report) Values() []any {
-	return []any{r.ID, r.Slot, r.ReporterID, r.AuthorID, r.SubjectID, r.SubjectKind, r.Text, r.Media, r.Reason, r.Resolved, r.Action, r.Round, r.Custom}
+	return []any{r.ID, r.Slot, r.ReporterID, r.AuthorID, r.SubjectID, r.SubjectKind, r.Text, r.Media, r.Reason, r.Resolved, r.Action, r.Round, r.Custom, r.ResolvedBy, r.ResolvedAt, r.EraseAt}
 }
 func (r *Report) Targets() []any {
-	return []any{&r.ID, &r.Slot, &r.ReporterID, &r.AuthorID, &r.SubjectID, &r.SubjectKind, &r.Text, &r.Media, &r.Reason, &r.Resolved, &r.Action, &r.Round, &r.Custom}
+	return []any{&r.ID, &r.Slot, &r.ReporterID, &r.AuthorID, &r.SubjectID, &r.SubjectKind, &r.Text, &r.Media, &r.Reason, &r.Resolved, &r.Action, &r.Round, &r.Custom, &r.ResolvedBy, &r.ResolvedAt, &r.EraseAt}
 }
 
 // ReportClient starts statements on reports. Package shard inserts rows.
@@ -146,3 +153,19 @@ func (u *ReportUpdate) SetRound(value int64) *ReportUpdate   { u.set("round", va
 func (u *ReportUpdate) AddRound(value int64) *ReportUpdate   { u.add("round", value); return u }
 func (u *ReportUpdate) SetCustom(value []byte) *ReportUpdate { u.set("custom", value); return u }
 func (u *ReportUpdate) ClearCustom() *ReportUpdate           { u.clear("custom"); return u }
+func (u *ReportUpdate) SetResolvedBy(value string) *ReportUpdate {
+	u.set("resolved_by", value)
+	return u
+}
+func (u *ReportUpdate) ClearResolvedBy() *ReportUpdate { u.clear("resolved_by"); return u }
+func (u *ReportUpdate) SetResolvedAt(value int64) *ReportUpdate {
+	u.set("resolved_at", value)
+	return u
+}
+func (u *ReportUpdate) AddResolvedAt(value int64) *ReportUpdate {
+	u.add("resolved_at", value)
+	return u
+}
+func (u *ReportUpdate) SetEraseAt(value int64) *ReportUpdate { u.set("erase_at", value); return u }
+func (u *ReportUpdate) AddEraseAt(value int64) *ReportUpdate { u.add("erase_at", value); return u }
+func (u *ReportUpdate) ClearEraseAt() *ReportUpdate          { u.clear("erase_at"); return u }

@@ -45,10 +45,13 @@ type User struct {
 	FollowerCount  int
 	FollowingCount int
 	// The last number given to one of the user's notifications.
-	NotificationSeq int64
-	ExternalID      []byte
-	Badges          []byte
-	Custom          []byte
+	NotificationSeq  int64
+	ExternalID       []byte
+	Badges           []byte
+	Custom           []byte
+	SuspensionReason *string
+	// Zero unless a suspension ends by itself.
+	SuspendedUntil int64
 }
 
 // UserTable describes users.
@@ -83,15 +86,17 @@ var UserTable = &Table{
 		{"external_id", Bytes, true},
 		{"badges", Bytes, true},
 		{"custom", Bytes, true},
+		{"suspension_reason", Text, true},
+		{"suspended_until", Integer, true},
 	},
 }
 
 func (*User) Table() *Table { return UserTable }
 func (r *User) Values() []any {
-	return []any{r.ID, r.Slot, r.Handle, r.ClaimVersion, r.DisplayName, r.Bio, r.Gender, r.Area, r.BirthYear, r.Phone, r.AvatarID, r.PasswordHash, r.LoginEpoch, r.State, r.IsAdmin, r.IsPrivate, r.FindableByPhone, cmp.Or(r.HistoryWindow, "ALL"), r.HandleKey, r.NameKey, r.RelationSeq, r.FollowerCount, r.FollowingCount, r.NotificationSeq, r.ExternalID, r.Badges, r.Custom}
+	return []any{r.ID, r.Slot, r.Handle, r.ClaimVersion, r.DisplayName, r.Bio, r.Gender, r.Area, r.BirthYear, r.Phone, r.AvatarID, r.PasswordHash, r.LoginEpoch, r.State, r.IsAdmin, r.IsPrivate, r.FindableByPhone, cmp.Or(r.HistoryWindow, "ALL"), r.HandleKey, r.NameKey, r.RelationSeq, r.FollowerCount, r.FollowingCount, r.NotificationSeq, r.ExternalID, r.Badges, r.Custom, r.SuspensionReason, r.SuspendedUntil}
 }
 func (r *User) Targets() []any {
-	return []any{&r.ID, &r.Slot, &r.Handle, &r.ClaimVersion, &r.DisplayName, &r.Bio, &r.Gender, &r.Area, &r.BirthYear, &r.Phone, &r.AvatarID, &r.PasswordHash, &r.LoginEpoch, &r.State, &r.IsAdmin, &r.IsPrivate, &r.FindableByPhone, &r.HistoryWindow, &r.HandleKey, &r.NameKey, &r.RelationSeq, &r.FollowerCount, &r.FollowingCount, &r.NotificationSeq, &r.ExternalID, &r.Badges, &r.Custom}
+	return []any{&r.ID, &r.Slot, &r.Handle, &r.ClaimVersion, &r.DisplayName, &r.Bio, &r.Gender, &r.Area, &r.BirthYear, &r.Phone, &r.AvatarID, &r.PasswordHash, &r.LoginEpoch, &r.State, &r.IsAdmin, &r.IsPrivate, &r.FindableByPhone, &r.HistoryWindow, &r.HandleKey, &r.NameKey, &r.RelationSeq, &r.FollowerCount, &r.FollowingCount, &r.NotificationSeq, &r.ExternalID, &r.Badges, &r.Custom, &r.SuspensionReason, &r.SuspendedUntil}
 }
 
 // UserClient starts statements on users. Package shard inserts rows.
@@ -226,3 +231,16 @@ func (u *UserUpdate) SetBadges(value []byte) *UserUpdate     { u.set("badges", v
 func (u *UserUpdate) ClearBadges() *UserUpdate               { u.clear("badges"); return u }
 func (u *UserUpdate) SetCustom(value []byte) *UserUpdate     { u.set("custom", value); return u }
 func (u *UserUpdate) ClearCustom() *UserUpdate               { u.clear("custom"); return u }
+func (u *UserUpdate) SetSuspensionReason(value string) *UserUpdate {
+	u.set("suspension_reason", value)
+	return u
+}
+func (u *UserUpdate) ClearSuspensionReason() *UserUpdate { u.clear("suspension_reason"); return u }
+func (u *UserUpdate) SetSuspendedUntil(value int64) *UserUpdate {
+	u.set("suspended_until", value)
+	return u
+}
+func (u *UserUpdate) AddSuspendedUntil(value int64) *UserUpdate {
+	u.add("suspended_until", value)
+	return u
+}

@@ -14,12 +14,13 @@ import (
 
 // Webhook is a row of webhooks.
 type Webhook struct {
-	ID       id.ID
-	Slot     id.Slot
-	Kind     string
-	Payload  []byte
-	DueAt    int64
-	Attempts int
+	ID        id.ID
+	Slot      id.Slot
+	Kind      string
+	Payload   []byte
+	DueAt     int64
+	Attempts  int
+	LastError *string
 }
 
 // WebhookTable describes webhooks.
@@ -33,13 +34,16 @@ var WebhookTable = &Table{
 		{"payload", Bytes, false},
 		{"due_at", Integer, false},
 		{"attempts", Integer, true},
+		{"last_error", Text, true},
 	},
 }
 
-func (*Webhook) Table() *Table   { return WebhookTable }
-func (r *Webhook) Values() []any { return []any{r.ID, r.Slot, r.Kind, r.Payload, r.DueAt, r.Attempts} }
+func (*Webhook) Table() *Table { return WebhookTable }
+func (r *Webhook) Values() []any {
+	return []any{r.ID, r.Slot, r.Kind, r.Payload, r.DueAt, r.Attempts, r.LastError}
+}
 func (r *Webhook) Targets() []any {
-	return []any{&r.ID, &r.Slot, &r.Kind, &r.Payload, &r.DueAt, &r.Attempts}
+	return []any{&r.ID, &r.Slot, &r.Kind, &r.Payload, &r.DueAt, &r.Attempts, &r.LastError}
 }
 
 // WebhookClient starts statements on webhooks. Package shard inserts rows.
@@ -118,3 +122,8 @@ func (u *WebhookUpdate) SetDueAt(value int64) *WebhookUpdate    { u.set("due_at"
 func (u *WebhookUpdate) AddDueAt(value int64) *WebhookUpdate    { u.add("due_at", value); return u }
 func (u *WebhookUpdate) SetAttempts(value int) *WebhookUpdate   { u.set("attempts", value); return u }
 func (u *WebhookUpdate) AddAttempts(value int) *WebhookUpdate   { u.add("attempts", value); return u }
+func (u *WebhookUpdate) SetLastError(value string) *WebhookUpdate {
+	u.set("last_error", value)
+	return u
+}
+func (u *WebhookUpdate) ClearLastError() *WebhookUpdate { u.clear("last_error"); return u }

@@ -6,6 +6,7 @@ import (
 	"github.com/kith/kith/internal/feature/eventlog"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/adminview"
 	"github.com/kith/kith/internal/view/audienceview"
 	"github.com/kith/kith/internal/view/chatview"
 	"github.com/kith/kith/internal/view/eventview"
@@ -483,6 +484,20 @@ func (w *writer) root(object string, fc *field, result any) bool {
 		} else {
 			w.writeUser(fc, value)
 		}
+	case object == "Mutation" && fc.Name == "endLogins":
+		value := result.(*adminview.Account)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeAccount(fc, value)
+		}
+	case object == "Mutation" && fc.Name == "setAdmin":
+		value := result.(*adminview.Account)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeAccount(fc, value)
+		}
 	case object == "Mutation" && fc.Name == "adjustWallet":
 		value := result.(*moneyview.Wallet)
 		if value == nil {
@@ -611,6 +626,13 @@ func (w *writer) root(object string, fc *field, result any) bool {
 		} else {
 			w.writeReportConnection(fc, value)
 		}
+	case object == "Query" && fc.Name == "admin":
+		value := result.(*adminview.Admin)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeAdmin(fc, value)
+		}
 	case object == "Query" && fc.Name == "events":
 		value := result.(*eventview.EventPage)
 		if value == nil {
@@ -687,6 +709,298 @@ func (w *writer) write_Entity(fc *field, obj view.Node) {
 	}
 }
 
+func (w *writer) writeAccount(parent *field, obj *adminview.Account) {
+	w.raw("{")
+	fields := w.subfields(parent, accountImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Account"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "handle":
+			value := obj.Handle()
+			w.text(value)
+		case "displayName":
+			value := obj.DisplayName()
+			w.text(value)
+		case "bio":
+			value := obj.Bio()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "externalId":
+			value := obj.ExternalID()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "isPrivate":
+			value := obj.IsPrivate()
+			w.boolean(value)
+		case "isSuspended":
+			value := obj.IsSuspended()
+			w.boolean(value)
+		case "suspendedUntil":
+			value := obj.SuspendedUntil()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.instant(*value)
+			}
+		case "suspensionReason":
+			value := obj.SuspensionReason()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "isAdmin":
+			value := obj.IsAdmin()
+			w.boolean(value)
+		case "createdAt":
+			value := obj.CreatedAt()
+			w.instant(value)
+		case "balance":
+			ctx := w.prepare(fc, nil)
+			value := must(obj.Balance(ctx))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.ec.marshalOAmount2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐAmount(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+			}
+		case "history":
+			ctx := w.prepare(fc, w.ec.field_Account_history_args)
+			value := must(w.ec.Resolvers.Account().History(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeAuditEntryConnection(fc, value)
+			}
+		case "reports":
+			ctx := w.prepare(fc, w.ec.field_Account_reports_args)
+			value := must(w.ec.Resolvers.Account().Reports(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeReportConnection(fc, value)
+			}
+		case "publicPosts":
+			ctx := w.prepare(fc, w.ec.field_Account_publicPosts_args)
+			value := must(w.ec.Resolvers.Account().PublicPosts(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writePostConnection(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeAccountConnection(parent *field, obj *paging.Connection[adminview.Account]) {
+	w.raw("{")
+	fields := w.subfields(parent, accountConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"AccountConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeAccountEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeAccount(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeAccountEdge(parent *field, obj *paging.Edge[adminview.Account]) {
+	w.raw("{")
+	fields := w.subfields(parent, accountEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"AccountEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeAccount(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeAdmin(parent *field, obj *adminview.Admin) {
+	w.raw("{")
+	fields := w.subfields(parent, adminImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Admin"`)
+		case "account":
+			ctx := w.prepare(fc, w.ec.field_Admin_account_args)
+			value := must(w.ec.Resolvers.Admin().Account(ctx, obj, fc.Args["id"].(*string), fc.Args["handle"].(*string), fc.Args["externalId"].(*string), fc.Args["phone"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeAccount(fc, value)
+			}
+		case "accounts":
+			ctx := w.prepare(fc, w.ec.field_Admin_accounts_args)
+			value := must(w.ec.Resolvers.Admin().Accounts(ctx, obj, fc.Args["search"].(*string), fc.Args["suspended"].(*bool), fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeAccountConnection(fc, value)
+			}
+		case "reportQueue":
+			ctx := w.prepare(fc, w.ec.field_Admin_reportQueue_args)
+			value := must(w.ec.Resolvers.Admin().ReportQueue(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeReportGroupConnection(fc, value)
+			}
+		case "communities":
+			ctx := w.prepare(fc, w.ec.field_Admin_communities_args)
+			value := must(w.ec.Resolvers.Admin().Communities(ctx, obj, fc.Args["search"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeCommunitySummaryConnection(fc, value)
+			}
+		case "auditLog":
+			ctx := w.prepare(fc, w.ec.field_Admin_auditLog_args)
+			value := must(w.ec.Resolvers.Admin().AuditLog(ctx, obj, fc.Args["subjectId"].(*string), fc.Args["by"].(*string), fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeAuditEntryConnection(fc, value)
+			}
+		case "keys":
+			ctx := w.prepare(fc, nil)
+			value := must(obj.Keys(ctx))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.raw("[")
+				for n := range value {
+					w.comma(n)
+					w.writeKey(fc, &value[n])
+				}
+				w.raw("]")
+			}
+		case "days":
+			ctx := w.prepare(fc, w.ec.field_Admin_days_args)
+			value := must(w.ec.Resolvers.Admin().Days(ctx, obj, fc.Args["count"].(int)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.raw("[")
+				for n := range value {
+					w.comma(n)
+					if value[n] == nil {
+						panic(errDeclined)
+					} else {
+						w.writeDayTotals(fc, value[n])
+					}
+				}
+				w.raw("]")
+			}
+		case "shards":
+			ctx := w.prepare(fc, nil)
+			value := obj.Shards(ctx)
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.raw("[")
+				for n := range value {
+					w.comma(n)
+					w.writeShardHealth(fc, &value[n])
+				}
+				w.raw("]")
+			}
+		case "cache":
+			value := obj.Cache()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeCacheHealth(fc, value)
+			}
+		case "outbox":
+			ctx := w.prepare(fc, nil)
+			value := must(obj.Outbox(ctx))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeOutboxHealth(fc, value)
+			}
+		case "webhooks":
+			ctx := w.prepare(fc, nil)
+			value := must(obj.Webhooks(ctx))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeWebhookHealth(fc, value)
+			}
+		case "parkedEvents":
+			ctx := w.prepare(fc, w.ec.field_Admin_parkedEvents_args)
+			value := must(w.ec.Resolvers.Admin().ParkedEvents(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeJobConnection(fc, value)
+			}
+		case "failingWebhooks":
+			ctx := w.prepare(fc, w.ec.field_Admin_failingWebhooks_args)
+			value := must(w.ec.Resolvers.Admin().FailingWebhooks(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeJobConnection(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
 func (w *writer) writeAudienceList(parent *field, obj *audienceview.AudienceList) {
 	w.raw("{")
 	fields := w.subfields(parent, audienceListImplementors)
@@ -710,6 +1024,151 @@ func (w *writer) writeAudienceList(parent *field, obj *audienceview.AudienceList
 			} else {
 				w.writeUserConnection(fc, value)
 			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeAuditEntry(parent *field, obj *adminview.AuditEntry) {
+	w.raw("{")
+	fields := w.subfields(parent, auditEntryImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"AuditEntry"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "action":
+			value := obj.Action()
+			w.text(value)
+		case "by":
+			value := obj.By()
+			w.text(value)
+		case "byKind":
+			value := obj.ByKind()
+			w.ec.marshalNOfficialKind2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐOfficialKind(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "byId":
+			value := obj.ByID()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.global(*value)
+			}
+		case "subjectId":
+			value := obj.SubjectID()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.global(*value)
+			}
+		case "ownerId":
+			value := obj.OwnerID()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.global(*value)
+			}
+		case "reason":
+			value := obj.Reason()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "detail":
+			value := obj.Detail()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "createdAt":
+			value := obj.CreatedAt()
+			w.instant(value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeAuditEntryConnection(parent *field, obj *paging.Connection[adminview.AuditEntry]) {
+	w.raw("{")
+	fields := w.subfields(parent, auditEntryConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"AuditEntryConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeAuditEntryEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeAuditEntry(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeAuditEntryEdge(parent *field, obj *paging.Edge[adminview.AuditEntry]) {
+	w.raw("{")
+	fields := w.subfields(parent, auditEntryEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"AuditEntryEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeAuditEntry(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeCacheHealth(parent *field, obj *adminview.CacheHealth) {
+	w.raw("{")
+	fields := w.subfields(parent, cacheHealthImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"CacheHealth"`)
+		case "usesRedis":
+			value := obj.UsesRedis
+			w.boolean(value)
+		case "isUp":
+			value := obj.IsUp
+			w.boolean(value)
 		}
 	}
 	w.raw("}")
@@ -1181,6 +1640,121 @@ func (w *writer) writeCommunityMemberEdge(parent *field, obj *view.CommunityMemb
 	w.raw("}")
 }
 
+func (w *writer) writeCommunitySummary(parent *field, obj *adminview.CommunitySummary) {
+	w.raw("{")
+	fields := w.subfields(parent, communitySummaryImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"CommunitySummary"`)
+		case "id":
+			value := obj.ID
+			w.global(value)
+		case "externalId":
+			value := obj.ExternalID
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "name":
+			value := obj.Name
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "description":
+			value := obj.Description
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "access":
+			value := obj.Access
+			w.ec.marshalNCommunityAccess2githubᚗcomᚋkithᚋkithᚋinternalᚋmodelᚐCommunityAccess(w.prepare(fc, nil), nil, value).MarshalGQL(w)
+		case "memberCount":
+			value := obj.MemberCount
+			w.integer(value)
+		case "owner":
+			value := obj.Owner
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeAccount(fc, value)
+			}
+		case "createdAt":
+			value := obj.CreatedAt
+			w.instant(value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeCommunitySummaryConnection(parent *field, obj *paging.Connection[adminview.CommunitySummary]) {
+	w.raw("{")
+	fields := w.subfields(parent, communitySummaryConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"CommunitySummaryConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeCommunitySummaryEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeCommunitySummary(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeCommunitySummaryEdge(parent *field, obj *paging.Edge[adminview.CommunitySummary]) {
+	w.raw("{")
+	fields := w.subfields(parent, communitySummaryEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"CommunitySummaryEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeCommunitySummary(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
 func (w *writer) writeConversation(parent *field, obj *chatview.Conversation) {
 	w.raw("{")
 	fields := w.subfields(parent, conversationImplementors)
@@ -1365,6 +1939,38 @@ func (w *writer) writeConversationEvent(parent *field, obj *chatview.Conversatio
 			} else {
 				w.writeConversation(fc, value)
 			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeDayTotals(parent *field, obj *adminview.DayTotals) {
+	w.raw("{")
+	fields := w.subfields(parent, dayTotalsImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"DayTotals"`)
+		case "date":
+			value := obj.Date
+			w.text(value)
+		case "signUps":
+			value := obj.SignUps
+			w.integer(value)
+		case "activeUsers":
+			value := obj.ActiveUsers
+			w.integer(value)
+		case "posts":
+			value := obj.Posts
+			w.integer(value)
+		case "likes":
+			value := obj.Likes
+			w.integer(value)
+		case "messages":
+			value := obj.Messages
+			w.integer(value)
 		}
 	}
 	w.raw("}")
@@ -1595,6 +2201,146 @@ func (w *writer) writeFavoriteEdge(parent *field, obj *paging.Edge[favoriteview.
 				w.raw("null")
 			} else {
 				w.writeFavorite(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeJob(parent *field, obj *adminview.Job) {
+	w.raw("{")
+	fields := w.subfields(parent, jobImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Job"`)
+		case "id":
+			value := obj.ID()
+			w.global(value)
+		case "kind":
+			value := obj.Kind()
+			w.text(value)
+		case "attempts":
+			value := obj.Attempts()
+			w.integer(value)
+		case "cause":
+			ctx := w.prepare(fc, nil)
+			value := must(obj.Cause(ctx))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "createdAt":
+			value := obj.CreatedAt()
+			w.instant(value)
+		case "nextAttemptAt":
+			value := obj.NextAttemptAt()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.instant(*value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeJobConnection(parent *field, obj *paging.Connection[adminview.Job]) {
+	w.raw("{")
+	fields := w.subfields(parent, jobConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"JobConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeJobEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeJob(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeJobEdge(parent *field, obj *paging.Edge[adminview.Job]) {
+	w.raw("{")
+	fields := w.subfields(parent, jobEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"JobEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeJob(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeKey(parent *field, obj *adminview.Key) {
+	w.raw("{")
+	fields := w.subfields(parent, keyImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Key"`)
+		case "id":
+			value := obj.ID
+			w.global(value)
+		case "name":
+			value := obj.Name
+			w.text(value)
+		case "scopes":
+			value := obj.Scopes
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.text(value[n])
+			}
+			w.raw("]")
+		case "createdAt":
+			value := obj.CreatedAt
+			w.instant(value)
+		case "lastUsedAt":
+			value := obj.LastUsedAt
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.instant(*value)
 			}
 		}
 	}
@@ -1901,6 +2647,100 @@ func (w *writer) writeMessageEdge(parent *field, obj *paging.Edge[chatview.Messa
 	w.raw("}")
 }
 
+func (w *writer) writeNotice(parent *field, obj *adminview.Notice) {
+	w.raw("{")
+	fields := w.subfields(parent, noticeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"Notice"`)
+		case "id":
+			value := obj.ID
+			w.global(value)
+		case "action":
+			value := obj.Action
+			w.text(value)
+		case "reason":
+			value := obj.Reason
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "subjectId":
+			value := obj.SubjectID
+			w.global(value)
+		case "createdAt":
+			value := obj.CreatedAt
+			w.instant(value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeNoticeConnection(parent *field, obj *paging.Connection[adminview.Notice]) {
+	w.raw("{")
+	fields := w.subfields(parent, noticeConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"NoticeConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeNoticeEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeNotice(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeNoticeEdge(parent *field, obj *paging.Edge[adminview.Notice]) {
+	w.raw("{")
+	fields := w.subfields(parent, noticeEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"NoticeEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeNotice(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
 func (w *writer) writeNotification(parent *field, obj *view.Notification) {
 	w.raw("{")
 	fields := w.subfields(parent, notificationImplementors)
@@ -2011,6 +2851,26 @@ func (w *writer) writeNotificationEdge(parent *field, obj *paging.Edge[view.Noti
 			} else {
 				w.writeNotification(fc, value)
 			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeOutboxHealth(parent *field, obj *adminview.OutboxHealth) {
+	w.raw("{")
+	fields := w.subfields(parent, outboxHealthImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"OutboxHealth"`)
+		case "lagSeconds":
+			value := obj.LagSeconds
+			w.integer(value)
+		case "parkedCount":
+			value := obj.ParkedCount
+			w.integer(value)
 		}
 	}
 	w.raw("}")
@@ -2702,6 +3562,20 @@ func (w *writer) writeReport(parent *field, obj *view.Report) {
 			} else {
 				w.ec.marshalOJSON2ᚖgithubᚗcomᚋkithᚋkithᚋinternalᚋbaseᚋcustomᚐJSON(w.prepare(fc, nil), nil, value).MarshalGQL(w)
 			}
+		case "resolvedBy":
+			value := obj.ResolvedBy()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
+		case "resolvedAt":
+			value := obj.ResolvedAt()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.instant(*value)
+			}
 		}
 	}
 	w.raw("}")
@@ -2763,6 +3637,125 @@ func (w *writer) writeReportEdge(parent *field, obj *paging.Edge[view.Report]) {
 			} else {
 				w.writeReport(fc, value)
 			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeReportGroup(parent *field, obj *adminview.ReportGroup) {
+	w.raw("{")
+	fields := w.subfields(parent, reportGroupImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"ReportGroup"`)
+		case "subjectId":
+			value := obj.SubjectID()
+			w.global(value)
+		case "author":
+			value := obj.Author()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeAccount(fc, value)
+			}
+		case "reportCount":
+			value := obj.ReportCount()
+			w.integer(value)
+		case "firstReportedAt":
+			value := obj.FirstReportedAt()
+			w.instant(value)
+		case "reports":
+			ctx := w.prepare(fc, w.ec.field_ReportGroup_reports_args)
+			value := must(w.ec.Resolvers.ReportGroup().Reports(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeReportConnection(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeReportGroupConnection(parent *field, obj *paging.Connection[adminview.ReportGroup]) {
+	w.raw("{")
+	fields := w.subfields(parent, reportGroupConnectionImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"ReportGroupConnection"`)
+		case "edges":
+			value := obj.Edges
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				w.writeReportGroupEdge(fc, &value[n])
+			}
+			w.raw("]")
+		case "nodes":
+			value := obj.Nodes()
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					w.raw("null")
+				} else {
+					w.writeReportGroup(fc, value[n])
+				}
+			}
+			w.raw("]")
+		case "pageInfo":
+			value := obj.PageInfo
+			w.writePageInfo(fc, &value)
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeReportGroupEdge(parent *field, obj *paging.Edge[adminview.ReportGroup]) {
+	w.raw("{")
+	fields := w.subfields(parent, reportGroupEdgeImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"ReportGroupEdge"`)
+		case "cursor":
+			value := obj.Cursor()
+			w.text(value)
+		case "node":
+			value := obj.Node
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeReportGroup(fc, value)
+			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeShardHealth(parent *field, obj *adminview.ShardHealth) {
+	w.raw("{")
+	fields := w.subfields(parent, shardHealthImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"ShardHealth"`)
+		case "number":
+			value := obj.Number
+			w.integer(value)
+		case "isUp":
+			value := obj.IsUp
+			w.boolean(value)
 		}
 	}
 	w.raw("}")
@@ -3402,6 +4395,14 @@ func (w *writer) writeViewer(parent *field, obj *view.Viewer) {
 			} else {
 				w.writeWallet(fc, value)
 			}
+		case "notices":
+			ctx := w.prepare(fc, w.ec.field_Viewer_notices_args)
+			value := must(w.ec.Resolvers.Viewer().Notices(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.writeNoticeConnection(fc, value)
+			}
 		case "shortLinks":
 			ctx := w.prepare(fc, w.ec.field_Viewer_shortLinks_args)
 			value := must(w.ec.Resolvers.Viewer().ShortLinks(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string)))
@@ -3541,6 +4542,29 @@ func (w *writer) writeWalletEntryEdge(parent *field, obj *paging.Edge[moneyview.
 			} else {
 				w.writeWalletEntry(fc, value)
 			}
+		}
+	}
+	w.raw("}")
+}
+
+func (w *writer) writeWebhookHealth(parent *field, obj *adminview.WebhookHealth) {
+	w.raw("{")
+	fields := w.subfields(parent, webhookHealthImplementors)
+	for position := range fields {
+		fc := &fields[position]
+		w.key(position, fc)
+		switch fc.Name {
+		case "__typename":
+			w.raw(`"WebhookHealth"`)
+		case "isConfigured":
+			value := obj.IsConfigured
+			w.boolean(value)
+		case "waitingCount":
+			value := obj.WaitingCount
+			w.integer(value)
+		case "failingCount":
+			value := obj.FailingCount
+			w.integer(value)
 		}
 	}
 	w.raw("}")

@@ -16,12 +16,13 @@ import (
 )
 
 type accountWrites interface {
+	officialWrites
 	Canonical(identifier string) string
 	HasPasswordOrPhone(ctx context.Context, of id.ID) (bool, error)
 	ChangePassword(ctx context.Context, of, keep id.ID, current *string, password string) error
 	ChangePhone(ctx context.Context, of id.ID, phone, code string, password *string) error
-	CreateLogin(ctx context.Context, of id.ID, userAgent string) (token string, err error)
-	DeleteOther(ctx context.Context, admin, of id.ID) error
+	CreateLogin(ctx context.Context, order model.Order, of id.ID, userAgent string) (token string, err error)
+	DeleteOther(ctx context.Context, order model.Order, of id.ID) error
 	Delete(ctx context.Context, of id.ID, password *string) error
 	LogIn(ctx context.Context, identifier, password, userAgent string) (token string, err error)
 	LogInWithCode(ctx context.Context, phone, code, userAgent string) (string, error)

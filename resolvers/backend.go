@@ -62,20 +62,25 @@ func addItemError(ctx context.Context, index int, err error) {
 }
 
 func (m mutation) CreateLogin(ctx context.Context, userID string) (*view.Login, error) {
-	if err := m.lens(ctx).RequireScope(ctx, model.ManageUsers); err != nil {
+	lens := m.lens(ctx)
+	if err := lens.RequireScope(ctx, model.ManageUsers); err != nil {
 		return nil, err
 	}
-	token, err := m.features.Accounts.CreateLogin(ctx, id.User.Parse(userID), caller.From(ctx).UserAgent)
+	order, err := orderOf(ctx, lens, adminOr(model.ManageUsers), nil)
+	if err != nil {
+		return nil, err
+	}
+	token, err := m.features.Accounts.CreateLogin(ctx, order, id.User.Parse(userID), caller.From(ctx).UserAgent)
 	if err != nil {
 		return nil, err
 	}
 	return m.loginOf(ctx, token), nil
 }
 
-func (m mutation) DeleteUser(ctx context.Context, userID string) (*string, error) {
-	admin, err := m.lens(ctx).AdminOr(ctx, model.ManageUsers)
+func (m mutation) DeleteUser(ctx context.Context, userID string, reason *string) (*string, error) {
+	order, err := orderOf(ctx, m.lens(ctx), adminOr(model.ManageUsers), reason)
 	if err != nil {
 		return nil, err
 	}
-	return &userID, m.features.Accounts.DeleteOther(ctx, admin, id.User.Parse(userID))
+	return &userID, m.features.Accounts.DeleteOther(ctx, order, id.User.Parse(userID))
 }

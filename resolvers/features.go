@@ -2,6 +2,7 @@ package resolvers
 
 import (
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/adminview"
 	"github.com/kith/kith/internal/view/audienceview"
 	"github.com/kith/kith/internal/view/chatview"
 	"github.com/kith/kith/internal/view/contactview"
@@ -23,6 +24,8 @@ type Features struct {
 	Favorites     favoriteWrites
 	Files         mediaWrites
 	Interactions  interactionWrites
+	Jobs          jobWrites
+	Keys          keyWrites
 	Links         linkWrites
 	Moderation    moderationWrites
 	Notifications notificationWrites
@@ -37,6 +40,7 @@ type Features struct {
 	KeyWasValid  func(bearer string) bool
 	EventView    *eventview.View
 	Streams      *stream.Streams
+	AdminView    *adminview.View
 	AudienceView *audienceview.View
 	ChatView     *chatview.View
 	ContactView  *contactview.View

@@ -17,7 +17,7 @@ import (
 )
 
 type walletWrites interface {
-	Adjust(ctx context.Context, gate wallet.Gate, owner id.ID, amount model.Amount, idempotencyKey string) error
+	Adjust(ctx context.Context, gate wallet.Gate, order model.Order, owner id.ID, amount model.Amount, idempotencyKey string) error
 }
 
 type packetWrites interface {
@@ -56,10 +56,14 @@ func (packetResolver) Claims(ctx context.Context, p *moneyview.RedPacket, first 
 	return withNodeErrors[moneyview.RedPacketClaim](ctx)(loaders.LoadWith(ctx, "claims", p, paging.Forwards(first, after), moneyview.Claims))
 }
 
-func (m mutation) AdjustWallet(ctx context.Context, userID string, amount model.Amount, idempotencyKey string) (*moneyview.Wallet, error) {
+func (m mutation) AdjustWallet(ctx context.Context, userID string, amount model.Amount, idempotencyKey string, reason *string) (*moneyview.Wallet, error) {
 	owner := id.User.Parse(userID)
 	return writeThenRead(ctx, m, readerVia(m.features.MoneyView.Lens, (*moneyview.Lens).AdjustedWallet), func(lens *view.Lens) (id.ID, error) {
-		return owner, m.features.Wallets.Adjust(ctx, lens, owner, amount, idempotencyKey)
+		order, err := orderOf(ctx, lens, (*view.Lens).Admin, reason)
+		if err != nil {
+			return 0, err
+		}
+		return owner, m.features.Wallets.Adjust(ctx, lens, order, owner, amount, idempotencyKey)
 	})
 }
 

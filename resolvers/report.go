@@ -12,8 +12,8 @@ import (
 
 type moderationWrites interface {
 	Report(ctx context.Context, gate moderation.Gate, subject id.Global, reason string) (open id.ID, err error)
-	Resolve(ctx context.Context, gate moderation.Gate, target id.ID, action model.ReportAction) error
-	SetSuspended(ctx context.Context, gate moderation.Gate, user id.ID, suspended bool) error
+	RemoveContent(ctx context.Context, order model.Order, subject id.Global) error
+	Resolve(ctx context.Context, order model.Order, decided moderation.Resolution) error
 }
 
 func (q query) Reports(ctx context.Context, open bool, first *int, after *string) (*view.ReportConnection, error) {
@@ -23,18 +23,4 @@ func (q query) Reports(ctx context.Context, open bool, first *int, after *string
 func (m mutation) Report(ctx context.Context, subjectID, reason string) (*string, error) {
 	open, err := m.features.Moderation.Report(ctx, m.lens(ctx), id.Parse(subjectID), reason)
 	return new(id.Global{Kind: id.Report, ID: open}.String()), err
-}
-
-func (m mutation) ResolveReport(ctx context.Context, reportID string, action model.ReportAction) (*view.Report, error) {
-	target := id.Report.Parse(reportID)
-	return writeThenRead(ctx, m, (*view.Lens).Report, func(lens *view.Lens) (id.ID, error) {
-		return target, m.features.Moderation.Resolve(ctx, lens, target, action)
-	})
-}
-
-func (m mutation) SetSuspended(ctx context.Context, userID string, suspended bool) (*view.User, error) {
-	user := id.User.Parse(userID)
-	return writeThenRead(ctx, m, (*view.Lens).UserDespiteBlock, func(lens *view.Lens) (id.ID, error) {
-		return user, m.features.Moderation.SetSuspended(ctx, lens, user, suspended)
-	})
 }

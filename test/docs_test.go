@@ -39,7 +39,7 @@ func TestEveryExampleInTheDocsRuns(t *testing.T) {
 			w := kit.NewWorld(t, kit.Embedded)
 			reader := docsReader{t: t, world: w, schema: schema, user: seed(t, w), ids: kit.Vars{}}
 			if strings.Contains(string(text), "`kith admin grant "+demo.Handle+"`") {
-				kit.Equal(t, "making an admin", w.App().SetAdmin(t.Context(), demo.Handle, true), nil)
+				kit.Equal(t, "making an admin", w.App().SetAdmin(t.Context(), demo.Handle, true, ""), nil)
 			}
 			for _, example := range examples {
 				reader.try(example[1], example[2])

@@ -88,7 +88,7 @@ func TestEachChangeIsOneEventAndARepeatIsNone(t *testing.T) {
 
 		ann, bob, admin := w.User("ann"), w.User("bob"), w.User("admin")
 		expect(event("user.created", ann, ann.ID), event("user.created", bob, bob.ID), event("user.created", admin, admin.ID))
-		twice(func() { kit.Equal(t, "error", w.App().SetAdmin(t.Context(), "admin", true), nil) },
+		twice(func() { kit.Equal(t, "error", w.App().SetAdmin(t.Context(), "admin", true, ""), nil) },
 			fmt.Sprint("user.updated ", id.User.Of(0), " ", admin.ID))
 		twice(func() { ann.Must(`mutation { updateProfile(input: {bio: "hi"}) { id } }`, nil) }, event("user.updated", ann, ann.ID))
 		twice(func() { ann.Must(`mutation { updateProfile(input: {handle: "anna"}) { id } }`, nil) }, event("user.updated", ann, ann.ID))

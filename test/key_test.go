@@ -22,7 +22,8 @@ func TestAKeyAloneHasOnlyTheFieldsOfItsScopes(t *testing.T) {
 		schema := kit.Schema()
 		everyones := []string{"viewer", "user", "register", "logIn", "requestPhoneCode", "logInWithCode", "resetPassword", "__schema", "__type"}
 		for scope, own := range map[string][]string{
-			"users": {"upsertUsers", "createLogin", "deleteUser"}, "act": nil, "events": {"events"}, "moderate": {"reports", "resolveReport", "setSuspended"},
+			"users": {"upsertUsers", "createLogin", "deleteUser"}, "act": nil, "events": {"events"},
+			"moderate": {"admin", "reports", "resolveReport", "removeContent", "setSuspended", "endLogins", "replayEvents", "retryWebhooks"},
 		} {
 			key := w.Key(scope, scope)
 			for kind, root := range map[string]*ast.Definition{"query": schema.Query, "mutation": schema.Mutation, "subscription": schema.Subscription} {
@@ -154,7 +155,7 @@ func TestABackendSignsUsersInAndDeletesThemButNoAdmin(t *testing.T) {
 		herself.Fails("FORBIDDEN", `mutation { changePassword(newPassword: "long enough") { id } }`, nil)
 		ann.Fails("FORBIDDEN", `mutation { requestPhoneCode(phone: "`+annsPhone+`", purpose: CHANGE_PHONE) { resendAt } }`, nil)
 
-		kit.Equal(t, "error", w.App().SetAdmin(t.Context(), "boss", true), nil)
+		kit.Equal(t, "error", w.App().SetAdmin(t.Context(), "boss", true, ""), nil)
 		const suspend = `mutation($id: ID!) { setSuspended(userId: $id, suspended: true) { id } }`
 		key.Fails("FORBIDDEN", suspend, kit.Vars{"id": boss.ID})
 		key.Must(suspend, kit.Vars{"id": bob.ID})

@@ -64,6 +64,10 @@ func TestDeletedAccountHidesAtOnceAndThenLeavesNoTrace(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		zelda, bob, bobsPost, _ := livedIn(t, w)
 		zelda.PostMany("PUBLIC", "zelda's note ", 60)
+		mod := w.SignIn("admin") // An open report would keep its evidence.
+		for _, report := range kit.Strings(mod.Must(`{ reports { nodes { id } } }`, nil).Get("reports.nodes.#.id")) {
+			mod.Must(resolveReport, kit.Vars{"id": report, "action": "DISMISS"})
+		}
 		// Wait for finished events to be deleted. Otherwise one could run again when the clock
 		// moves, and write data that only the erasure's last sweep removes.
 		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
@@ -95,7 +99,7 @@ func TestDeletedAccountHidesAtOnceAndThenLeavesNoTrace(t *testing.T) {
 		kit.Equal(t, "her texts", w.Traces("zelda", "Zelda", "2025550143", "on her post"), nil)
 		bare := fmt.Sprint(id.User.Parse(zelda.ID))
 		kit.Equal(t, "her id", slices.DeleteFunc(w.Traces(bare), func(place string) bool {
-			return slices.Contains([]string{"users", "erasures", "pairs", "relations", "relation_changes", "events", "wallets", "wallet_entries", "transfers", "packets"}, strings.Split(place, ".")[0]) ||
+			return slices.Contains([]string{"users", "erasures", "pairs", "relations", "relation_changes", "events", "wallets", "wallet_entries", "transfers", "packets", "audit_entries"}, strings.Split(place, ".")[0]) ||
 				slices.Contains([]string{"comments.answered_id", "members.peer_id", "conversations.low_id", "conversations.high_id"}, place)
 		}), nil)
 		bindPhone(w, w.User("zelda"), annsPhone)
@@ -183,7 +187,7 @@ func TestArchiveHoldsOwnDataAndNothingHidden(t *testing.T) {
 			}
 		}
 		kit.Equal(t, "lines", lines, map[string]int{"profile.json": 1, "media": 1, "posts.jsonl": 123, "favorites.jsonl": 1, "deleted_posts.jsonl": 1, "short_links.jsonl": 1, "comments.jsonl": 2, "liked_posts.jsonl": 1,
-			"liked_comments.jsonl": 2, "following.jsonl": 1, "followers.jsonl": 1, "notifications.jsonl": 6, "messages.jsonl": 3, "wallet.jsonl": 2,
+			"liked_comments.jsonl": 2, "following.jsonl": 1, "followers.jsonl": 1, "notifications.jsonl": 6, "messages.jsonl": 3, "notices.jsonl": 1, "wallet.jsonl": 2,
 			"friend_requests.jsonl": 1, "remarks.jsonl": 1, "audience_lists.jsonl": 1})
 		kit.Equal(t, "phone", gjson.Get(files["profile.json"], "phone").String(), annsPhone)
 		for name, texts := range map[string][]string{

@@ -21,7 +21,7 @@ const makeReport = `mutation($id: ID!, $reason: String!) { report(subjectId: $id
 
 func admin(t *testing.T, w *kit.World) *kit.User {
 	u := w.User("admin")
-	kit.Equal(t, "error", w.App().SetAdmin(t.Context(), "admin", true), nil)
+	kit.Equal(t, "error", w.App().SetAdmin(t.Context(), "admin", true, ""), nil)
 	return u
 }
 

@@ -65,7 +65,7 @@ func TestFailingEventBacksOffIsParkedAndCanBeReplayed(t *testing.T) {
 
 		mended := fmt.Appendf(nil, `{"subject":{"post":%d,"author":%d},"users":[%d]}`, id.Post.Parse(post), id.User.Parse(ann.ID), id.User.Parse(bob.ID))
 		kit.Must(db.Event.Update().Where(event.ID(broken)).SetPayload(mended).Save(ctx))
-		replayed, err := w.App().Outbox.Replay(ctx)
+		replayed, err := w.App().Outbox.Replay(ctx, nil)
 		kit.Equal(t, "replayed", fmt.Sprint(replayed, err), "1 <nil>")
 		w.Eventually("the outbox is empty", w.OutboxIsEmpty)
 		kit.Equal(t, "its effect", ann.Notifications(), []string{"POST_LIKED bob", "FOLLOWED bob"})

@@ -155,6 +155,14 @@ var everyList = []string{
 	`community(id: $club) { members(after: $after) PAGE }`, `community(id: $club) { members(role: OWNER) { nodes { id } } }`,
 	`community(id: $club) { joinRequests(after: $after) PAGE invitedUsers { nodes { id } } bannedUsers { nodes { id } } }`,
 
+	`viewer { notices(after: $after) PAGE }`, `admin { auditLog(after: $after) PAGE }`, `admin { auditLog(subjectId: $hub, after: $after) PAGE }`,
+	`admin { auditLog(by: "star", after: $after) PAGE }`, `admin { auditLog(by: "nobody") { nodes { id } } }`, `admin { auditLog(subjectId: $post, by: "star") { nodes { id } } }`,
+	`admin { accounts(after: $after) PAGE }`, `admin { accounts(suspended: false, after: $after) PAGE }`, `admin { accounts(suspended: true, search: "fan") { nodes { id } } }`,
+	`admin { accounts(search: "fan", after: $after) PAGE }`, `admin { account(id: $hub) { balance history { nodes { id } } reports { nodes { id } } publicPosts { nodes { id } } } }`,
+	`admin { reportQueue { nodes { reportCount author { id } reports { nodes { id } } } } }`, `admin { communities(after: $after) PAGE }`,
+	`admin { communities(search: "club") { nodes { memberCount } } }`, `admin { keys { scopes } days { date } shards { isUp } outbox { parkedCount } }`,
+	`admin { parkedEvents { nodes { id } } failingWebhooks(after: $after) PAGE webhooks { waitingCount failingCount } }`,
+
 	`viewer { unreadMessageCount conversations { nodes { unreadCount memberCount lastMessage { media { id } } } } }`,
 	`conversation(id: $group) { members(after: $after) PAGE }`, `conversation(id: $group) { messages(after: $after) PAGE }`,
 	`conversation(id: $group) { messages(last: 20) { nodes { sender { id } } } }`, `conversation(id: $group) { recalls(after: $after) PAGE }`,
@@ -218,7 +226,7 @@ func TestRowsOfNoListOrCountGrowWithTheData(t *testing.T) {
 func famousAccount(t *testing.T, s *skew) (star *kit.User, vars kit.Vars, grow func(count int)) {
 	star, pal := s.User("star").On(0), s.User("pal")
 	me, hub := id.User.Parse(star.ID), s.users("hub", 1)[0]
-	kit.Equal(t, "error", s.App().SetAdmin(t.Context(), "star", true), nil)
+	kit.Equal(t, "error", s.App().SetAdmin(t.Context(), "star", true, ""), nil)
 	vars = kit.Vars{"post": star.Post("famous #rare @pal"), "group": star.Group(pal), "hub": id.Global{Kind: id.User, ID: hub}.String()}
 	vars["narrow"] = pal.Must(`mutation { createPost(input: {text: "narrow", audience: PUBLIC, interactionVisibility: MUTUAL_FRIENDS}) { id } }`, nil).Get("createPost.id").Str
 	vars["link"] = star.Must(`mutation { createShortLink(url: "https://example.com/") { id } }`, nil).Get("createShortLink.id").Str
@@ -273,6 +281,13 @@ func famousAccount(t *testing.T, s *skew) (star *kit.User, vars kit.Vars, grow f
 		s.Insert("reports", count, func(n int) kit.Row {
 			return kit.Row{"id": tagged[n], "slot": tagged[n].Slot(), "reporter_id": hub, "author_id": fans[n], "subject_id": tagged[n], "subject_kind": "post", "text": "", "reason": "spam"}
 		})
+		s.Insert("audit_entries", count, func(n int) kit.Row {
+			return kit.Row{
+				"id": tagged[n], "slot": tagged[n].Slot(), "action": "wallet.adjusted", "by_kind": "ADMIN", "by_name": "star", "by_id": me, "by_key": id.Hash("star"),
+				"subject_kind": "user", "subject_id": []id.ID{me, hub}[n%2], "owner_id": []id.ID{me, hub}[n%2], "reason": "", "detail": "",
+			}
+		})
+		s.owned("webhooks", 0, count, func(int) kit.Row { return kit.Row{"kind": "notification", "payload": "{}", "due_at": 0, "attempts": 1} })
 		var trash []id.ID
 		s.owned("posts", me.Slot(), count, func(int) kit.Row {
 			trash = append(trash, s.id(me.Slot()))

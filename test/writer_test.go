@@ -24,7 +24,7 @@ func TestCompiledWriterAnswersAsGqlgenDoes(t *testing.T) {
 		ada.SetPrivacy("findableByPhone", true)
 		awkward := ada.Post("quotes \" and \\ and \n\t\r\x00\x1f\x7f <é> \u2028 界")
 		ada.Must(`mutation($id: ID!) { updatePost(input: {id: $id, text: "edited \"twice\"\n\u0001 and long enough"}) { id } }`, kit.Vars{"id": ada.Post("x")})
-		kit.Equal(t, "error", w.App().SetAdmin(t.Context(), demo.Handle, true), nil)
+		kit.Equal(t, "error", w.App().SetAdmin(t.Context(), demo.Handle, true, ""), nil)
 		ada.Must(`mutation($id: ID!) { report(subjectId: $id, reason: "awkward") }`, kit.Vars{"id": awkward})
 		w.Settle()
 		found := ada.Must(`{ viewer { id notifications { nodes { id comment { id } actor { id } } } } feed { nodes { id } } }`, nil)
@@ -49,7 +49,7 @@ func TestCompiledWriterAnswersAsGqlgenDoes(t *testing.T) {
 		}
 		for _, definition := range q.schema.Types {
 			for _, field := range definition.Fields {
-				if name := definition.Name + "." + field.Name; !testing.Short() && q.generates(definition) && !strings.Contains(name, "__") && !q.asked[name] {
+				if name := definition.Name + "." + field.Name; !testing.Short() && q.generates(definition) && !definition.BuiltIn && !isUnsteady(field) && !q.asked[name] {
 					t.Errorf("no query asked for %s", name)
 				}
 			}
@@ -69,6 +69,11 @@ func TestResponseTooLargeToWriteAheadIsStillWholeAndStillBounded(t *testing.T) {
 		kit.Equal(t, "6 MB", slices.Equal(kit.Strings(ann.Read(post, aliases(50)).Get("@values")), slices.Repeat([]string{text}, 50)), true)
 		ann.Fails("LIMIT_EXCEEDED", `query($id: ID!) { post(id: $id) `+aliases(300)+` }`, kit.Vars{"id": post})
 	})
+}
+
+// isUnsteady reports whether a field may differ between two servers, or is not the writer's.
+func isUnsteady(field *ast.FieldDefinition) bool {
+	return strings.HasPrefix(field.Name, "__") || field.Name == "isUp" || field.Name == "lagSeconds"
 }
 
 func sortedErrors(response kit.Response) []string {
@@ -98,6 +103,9 @@ func (q *querier) name() string {
 func (q *querier) operation() string {
 	q.fragments = nil
 	body := q.selection(q.schema.Query, 6)
+	if q.IntN(4) == 0 { // Many types lie behind this one field.
+		body += " admin { " + q.selection(q.schema.Types["Admin"], 4) + " }"
+	}
 	return fmt.Sprintf("query($size: Int, $yes: Boolean!) { %s used: feed(first: $size) @skip(if: $yes) { __typename } } %s", body, strings.Join(q.fragments, " "))
 }
 
@@ -124,7 +132,7 @@ func (q *querier) part(on *ast.Definition, depth int) string {
 	}
 	field := on.Fields[q.IntN(len(on.Fields))]
 	result := q.schema.Types[field.Type.Name()]
-	if strings.HasPrefix(field.Name, "__") || q.IntN(12) == 0 || depth == 0 && !result.IsLeafType() {
+	if isUnsteady(field) || q.IntN(12) == 0 || depth == 0 && !result.IsLeafType() {
 		return "__typename"
 	}
 	q.asked[on.Name+"."+field.Name] = true
@@ -153,7 +161,7 @@ func (q *querier) arguments(field *ast.FieldDefinition) string {
 		return "(first: 0)"
 	case has("kind") && q.IntN(4) == 0:
 		return `(kind: "walk")`
-	case has("by"):
+	case field.Name == "clicks":
 		return "(by: DAY)"
 	case has("query"):
 		return `(query: "g")`

@@ -13,13 +13,14 @@ import (
 
 // The names of the table and of its columns.
 const (
-	Table          = "api_keys"
-	FieldID        = "id"
-	FieldSlot      = "slot"
-	FieldName      = "name"
-	FieldTokenHash = "token_hash"
-	FieldScopes    = "scopes"
-	FieldCreatedAt = "created_at"
+	Table           = "api_keys"
+	FieldID         = "id"
+	FieldSlot       = "slot"
+	FieldName       = "name"
+	FieldTokenHash  = "token_hash"
+	FieldScopes     = "scopes"
+	FieldCreatedAt  = "created_at"
+	FieldLastUsedAt = "last_used_at"
 )
 
 // And matches the rows that meet all the conditions.
@@ -86,4 +87,24 @@ func CreatedAtLT(value int64) predicate.APIKey {
 }
 func CreatedAtLTE(value int64) predicate.APIKey {
 	return predicate.Compare(FieldCreatedAt, entsql.LTE, value)
+}
+
+func LastUsedAt(value int64) predicate.APIKey {
+	return predicate.Compare(FieldLastUsedAt, entsql.EQ, value)
+}
+func LastUsedAtNEQ(value int64) predicate.APIKey {
+	return predicate.Compare(FieldLastUsedAt, entsql.NEQ, value)
+}
+func LastUsedAtIn(values ...int64) predicate.APIKey { return predicate.In(FieldLastUsedAt, values) }
+func LastUsedAtGT(value int64) predicate.APIKey {
+	return predicate.Compare(FieldLastUsedAt, entsql.GT, value)
+}
+func LastUsedAtGTE(value int64) predicate.APIKey {
+	return predicate.Compare(FieldLastUsedAt, entsql.GTE, value)
+}
+func LastUsedAtLT(value int64) predicate.APIKey {
+	return predicate.Compare(FieldLastUsedAt, entsql.LT, value)
+}
+func LastUsedAtLTE(value int64) predicate.APIKey {
+	return predicate.Compare(FieldLastUsedAt, entsql.LTE, value)
 }

@@ -27,6 +27,7 @@ const (
 	FieldDeleted       = "deleted"
 	FieldExternalID    = "external_id"
 	FieldCustom        = "custom"
+	FieldNameKey       = "name_key"
 )
 
 // And matches the rows that meet all the conditions.
@@ -186,3 +187,6 @@ func ExternalIDNotNil() predicate.Community { return predicate.Is(FieldExternalI
 
 func CustomIsNil() predicate.Community  { return predicate.Is(FieldCustom, entsql.IsNull) }
 func CustomNotNil() predicate.Community { return predicate.Is(FieldCustom, entsql.NotNull) }
+
+func NameKeyIsNil() predicate.Community  { return predicate.Is(FieldNameKey, entsql.IsNull) }
+func NameKeyNotNil() predicate.Community { return predicate.Is(FieldNameKey, entsql.NotNull) }

@@ -19,6 +19,7 @@ const (
 	FieldTokenHash  = "token_hash"
 	FieldUserAgent  = "user_agent"
 	FieldLastSeenAt = "last_seen_at"
+	FieldByKey      = "by_key"
 )
 
 // And matches the rows that meet all the conditions.
@@ -78,3 +79,5 @@ func LastSeenAtLT(value int64) predicate.Login {
 func LastSeenAtLTE(value int64) predicate.Login {
 	return predicate.Compare(FieldLastSeenAt, entsql.LTE, value)
 }
+
+func ByKey(value bool) predicate.Login { return predicate.Compare(FieldByKey, entsql.EQ, value) }

@@ -10,6 +10,9 @@ type APIKey func(*entsql.Selector)
 // AudienceList is a condition on audience_lists.
 type AudienceList func(*entsql.Selector)
 
+// AuditEntry is a condition on audit_entries.
+type AuditEntry func(*entsql.Selector)
+
 // Chore is a condition on chores.
 type Chore func(*entsql.Selector)
 
@@ -33,6 +36,9 @@ type Contribution func(*entsql.Selector)
 
 // Conversation is a condition on conversations.
 type Conversation func(*entsql.Selector)
+
+// DailyTotal is a condition on daily_totals.
+type DailyTotal func(*entsql.Selector)
 
 // Discard is a condition on discards.
 type Discard func(*entsql.Selector)
@@ -153,6 +159,9 @@ type Upload func(*entsql.Selector)
 
 // User is a condition on users.
 type User func(*entsql.Selector)
+
+// Visit is a condition on visits.
+type Visit func(*entsql.Selector)
 
 // Wallet is a condition on wallets.
 type Wallet func(*entsql.Selector)

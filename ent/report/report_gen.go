@@ -26,6 +26,9 @@ const (
 	FieldAction      = "action"
 	FieldRound       = "round"
 	FieldCustom      = "custom"
+	FieldResolvedBy  = "resolved_by"
+	FieldResolvedAt  = "resolved_at"
+	FieldEraseAt     = "erase_at"
 )
 
 // And matches the rows that meet all the conditions.
@@ -149,3 +152,53 @@ func RoundLTE(value int64) predicate.Report    { return predicate.Compare(FieldR
 
 func CustomIsNil() predicate.Report  { return predicate.Is(FieldCustom, entsql.IsNull) }
 func CustomNotNil() predicate.Report { return predicate.Is(FieldCustom, entsql.NotNull) }
+
+func ResolvedBy(value string) predicate.Report {
+	return predicate.Compare(FieldResolvedBy, entsql.EQ, value)
+}
+func ResolvedByNEQ(value string) predicate.Report {
+	return predicate.Compare(FieldResolvedBy, entsql.NEQ, value)
+}
+func ResolvedByIn(values ...string) predicate.Report { return predicate.In(FieldResolvedBy, values) }
+func ResolvedByIsNil() predicate.Report              { return predicate.Is(FieldResolvedBy, entsql.IsNull) }
+func ResolvedByNotNil() predicate.Report             { return predicate.Is(FieldResolvedBy, entsql.NotNull) }
+
+func ResolvedAt(value int64) predicate.Report {
+	return predicate.Compare(FieldResolvedAt, entsql.EQ, value)
+}
+func ResolvedAtNEQ(value int64) predicate.Report {
+	return predicate.Compare(FieldResolvedAt, entsql.NEQ, value)
+}
+func ResolvedAtIn(values ...int64) predicate.Report { return predicate.In(FieldResolvedAt, values) }
+func ResolvedAtGT(value int64) predicate.Report {
+	return predicate.Compare(FieldResolvedAt, entsql.GT, value)
+}
+func ResolvedAtGTE(value int64) predicate.Report {
+	return predicate.Compare(FieldResolvedAt, entsql.GTE, value)
+}
+func ResolvedAtLT(value int64) predicate.Report {
+	return predicate.Compare(FieldResolvedAt, entsql.LT, value)
+}
+func ResolvedAtLTE(value int64) predicate.Report {
+	return predicate.Compare(FieldResolvedAt, entsql.LTE, value)
+}
+
+func EraseAt(value int64) predicate.Report { return predicate.Compare(FieldEraseAt, entsql.EQ, value) }
+func EraseAtNEQ(value int64) predicate.Report {
+	return predicate.Compare(FieldEraseAt, entsql.NEQ, value)
+}
+func EraseAtIn(values ...int64) predicate.Report { return predicate.In(FieldEraseAt, values) }
+func EraseAtGT(value int64) predicate.Report {
+	return predicate.Compare(FieldEraseAt, entsql.GT, value)
+}
+func EraseAtGTE(value int64) predicate.Report {
+	return predicate.Compare(FieldEraseAt, entsql.GTE, value)
+}
+func EraseAtLT(value int64) predicate.Report {
+	return predicate.Compare(FieldEraseAt, entsql.LT, value)
+}
+func EraseAtLTE(value int64) predicate.Report {
+	return predicate.Compare(FieldEraseAt, entsql.LTE, value)
+}
+func EraseAtIsNil() predicate.Report  { return predicate.Is(FieldEraseAt, entsql.IsNull) }
+func EraseAtNotNil() predicate.Report { return predicate.Is(FieldEraseAt, entsql.NotNull) }

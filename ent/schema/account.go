@@ -35,6 +35,8 @@ func (User) Fields() []ent.Field {
 		counter("follower_count"), counter("following_count"),
 		field.Int64("notification_seq").Default(0).Comment("The last number given to one of the user's notifications."),
 		externalID(), packed("badges"), customData(),
+		optionalText("suspension_reason"),
+		field.Int64("suspended_until").Default(0).Comment("Zero unless a suspension ends by itself."),
 	}
 }
 
@@ -43,6 +45,7 @@ func (User) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("handle_key").Annotations(entsql.Prefix(64)),
 		index.Fields("name_key").Annotations(entsql.Prefix(64)),
+		index.Fields("state"),
 	}
 }
 
@@ -82,6 +85,7 @@ func (Login) Fields() []ent.Field {
 		field.Bytes("token_hash").SchemaType(mysqlType("varbinary(32)")).Sensitive(),
 		field.String("user_agent"),
 		field.Int64("last_seen_at"),
+		field.Bool("by_key").Default(false).Comment("Set if a key has had its token."),
 	}
 }
 

@@ -18,7 +18,7 @@ func (APIKey) Fields() []ent.Field {
 		field.String("name").MaxLen(64),
 		field.Bytes("token_hash").SchemaType(mysqlType("varbinary(32)")).Sensitive(),
 		field.Int("scopes").GoType(model.Scopes(0)),
-		field.Int64("created_at"),
+		field.Int64("created_at"), field.Int64("last_used_at").Default(0),
 	}
 }
 

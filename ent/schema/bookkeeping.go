@@ -128,7 +128,9 @@ type Webhook struct{ ent.Schema }
 
 // Fields of the Webhook.
 func (Webhook) Fields() []ent.Field {
-	return []ent.Field{snowflake(), slot(), field.String("kind").MaxLen(64), field.Bytes("payload"), field.Int64("due_at"), counter("attempts")}
+	return []ent.Field{
+		snowflake(), slot(), field.String("kind").MaxLen(64), field.Bytes("payload"), field.Int64("due_at"), counter("attempts"), optionalText("last_error"),
+	}
 }
 
 // Indexes of the Webhook.

@@ -22,6 +22,7 @@ func (Community) Fields() []ent.Field {
 		field.String("posting").GoType(model.CommunityPosting("")).MaxLen(16),
 		counter("member_count"), field.Bool("deleted").Default(false),
 		externalID(), customData(),
+		field.Bytes("name_key").Optional().Comment("The name as it is searched."),
 	}
 }
 

@@ -13,34 +13,36 @@ import (
 
 // The names of the table and of its columns.
 const (
-	Table                = "users"
-	FieldID              = "id"
-	FieldSlot            = "slot"
-	FieldHandle          = "handle"
-	FieldClaimVersion    = "claim_version"
-	FieldDisplayName     = "display_name"
-	FieldBio             = "bio"
-	FieldGender          = "gender"
-	FieldArea            = "area"
-	FieldBirthYear       = "birth_year"
-	FieldPhone           = "phone"
-	FieldAvatarID        = "avatar_id"
-	FieldPasswordHash    = "password_hash"
-	FieldLoginEpoch      = "login_epoch"
-	FieldState           = "state"
-	FieldIsAdmin         = "is_admin"
-	FieldIsPrivate       = "is_private"
-	FieldFindableByPhone = "findable_by_phone"
-	FieldHistoryWindow   = "history_window"
-	FieldHandleKey       = "handle_key"
-	FieldNameKey         = "name_key"
-	FieldRelationSeq     = "relation_seq"
-	FieldFollowerCount   = "follower_count"
-	FieldFollowingCount  = "following_count"
-	FieldNotificationSeq = "notification_seq"
-	FieldExternalID      = "external_id"
-	FieldBadges          = "badges"
-	FieldCustom          = "custom"
+	Table                 = "users"
+	FieldID               = "id"
+	FieldSlot             = "slot"
+	FieldHandle           = "handle"
+	FieldClaimVersion     = "claim_version"
+	FieldDisplayName      = "display_name"
+	FieldBio              = "bio"
+	FieldGender           = "gender"
+	FieldArea             = "area"
+	FieldBirthYear        = "birth_year"
+	FieldPhone            = "phone"
+	FieldAvatarID         = "avatar_id"
+	FieldPasswordHash     = "password_hash"
+	FieldLoginEpoch       = "login_epoch"
+	FieldState            = "state"
+	FieldIsAdmin          = "is_admin"
+	FieldIsPrivate        = "is_private"
+	FieldFindableByPhone  = "findable_by_phone"
+	FieldHistoryWindow    = "history_window"
+	FieldHandleKey        = "handle_key"
+	FieldNameKey          = "name_key"
+	FieldRelationSeq      = "relation_seq"
+	FieldFollowerCount    = "follower_count"
+	FieldFollowingCount   = "following_count"
+	FieldNotificationSeq  = "notification_seq"
+	FieldExternalID       = "external_id"
+	FieldBadges           = "badges"
+	FieldCustom           = "custom"
+	FieldSuspensionReason = "suspension_reason"
+	FieldSuspendedUntil   = "suspended_until"
 )
 
 // And matches the rows that meet all the conditions.
@@ -321,3 +323,41 @@ func BadgesNotNil() predicate.User { return predicate.Is(FieldBadges, entsql.Not
 
 func CustomIsNil() predicate.User  { return predicate.Is(FieldCustom, entsql.IsNull) }
 func CustomNotNil() predicate.User { return predicate.Is(FieldCustom, entsql.NotNull) }
+
+func SuspensionReason(value string) predicate.User {
+	return predicate.Compare(FieldSuspensionReason, entsql.EQ, value)
+}
+func SuspensionReasonNEQ(value string) predicate.User {
+	return predicate.Compare(FieldSuspensionReason, entsql.NEQ, value)
+}
+func SuspensionReasonIn(values ...string) predicate.User {
+	return predicate.In(FieldSuspensionReason, values)
+}
+func SuspensionReasonIsNil() predicate.User {
+	return predicate.Is(FieldSuspensionReason, entsql.IsNull)
+}
+func SuspensionReasonNotNil() predicate.User {
+	return predicate.Is(FieldSuspensionReason, entsql.NotNull)
+}
+
+func SuspendedUntil(value int64) predicate.User {
+	return predicate.Compare(FieldSuspendedUntil, entsql.EQ, value)
+}
+func SuspendedUntilNEQ(value int64) predicate.User {
+	return predicate.Compare(FieldSuspendedUntil, entsql.NEQ, value)
+}
+func SuspendedUntilIn(values ...int64) predicate.User {
+	return predicate.In(FieldSuspendedUntil, values)
+}
+func SuspendedUntilGT(value int64) predicate.User {
+	return predicate.Compare(FieldSuspendedUntil, entsql.GT, value)
+}
+func SuspendedUntilGTE(value int64) predicate.User {
+	return predicate.Compare(FieldSuspendedUntil, entsql.GTE, value)
+}
+func SuspendedUntilLT(value int64) predicate.User {
+	return predicate.Compare(FieldSuspendedUntil, entsql.LT, value)
+}
+func SuspendedUntilLTE(value int64) predicate.User {
+	return predicate.Compare(FieldSuspendedUntil, entsql.LTE, value)
+}

@@ -12,13 +12,14 @@ import (
 
 // The names of the table and of its columns.
 const (
-	Table         = "webhooks"
-	FieldID       = "id"
-	FieldSlot     = "slot"
-	FieldKind     = "kind"
-	FieldPayload  = "payload"
-	FieldDueAt    = "due_at"
-	FieldAttempts = "attempts"
+	Table          = "webhooks"
+	FieldID        = "id"
+	FieldSlot      = "slot"
+	FieldKind      = "kind"
+	FieldPayload   = "payload"
+	FieldDueAt     = "due_at"
+	FieldAttempts  = "attempts"
+	FieldLastError = "last_error"
 )
 
 // And matches the rows that meet all the conditions.
@@ -72,3 +73,13 @@ func AttemptsLT(value int) predicate.Webhook {
 func AttemptsLTE(value int) predicate.Webhook {
 	return predicate.Compare(FieldAttempts, entsql.LTE, value)
 }
+
+func LastError(value string) predicate.Webhook {
+	return predicate.Compare(FieldLastError, entsql.EQ, value)
+}
+func LastErrorNEQ(value string) predicate.Webhook {
+	return predicate.Compare(FieldLastError, entsql.NEQ, value)
+}
+func LastErrorIn(values ...string) predicate.Webhook { return predicate.In(FieldLastError, values) }
+func LastErrorIsNil() predicate.Webhook              { return predicate.Is(FieldLastError, entsql.IsNull) }
+func LastErrorNotNil() predicate.Webhook             { return predicate.Is(FieldLastError, entsql.NotNull) }

@@ -14,6 +14,7 @@ import (
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/feature"
+	"github.com/kith/kith/internal/feature/jobs"
 	"github.com/kith/kith/internal/feature/link"
 	"github.com/kith/kith/internal/feature/redpacket"
 	"github.com/kith/kith/internal/ops/demo"
@@ -26,14 +27,16 @@ import (
 )
 
 const (
-	defaultWindow       = 128
-	defaultStoreTimeout = 5 * time.Second
+	defaultWindow        = 128
+	defaultStoreTimeout  = 5 * time.Second
+	defaultFlushInterval = 10 * time.Second
 )
 
 // App holds all the stores and services of one process.
 type App struct {
 	view.Features
 	Packets *redpacket.Service
+	Jobs    *jobs.Service
 	Shards  *shard.Set
 	Cache   *cache.Cache
 	Outbox  *outbox.Outbox
@@ -62,6 +65,7 @@ type App struct {
 func Open(ctx context.Context, options Options) (*App, error) {
 	options.Log = cmp.Or(options.Log, slog.Default())
 	options.Window = cmp.Or(options.Window, defaultWindow)
+	options.FlushInterval = cmp.Or(options.FlushInterval, defaultFlushInterval)
 	if options.Now == nil {
 		options.Now = time.Now
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kith/kith/graph"
 	"github.com/kith/kith/internal/base/custom"
+	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/feature/eventlog"
 	"github.com/kith/kith/internal/model"
 )
@@ -67,7 +68,9 @@ func (a *App) CreateKey(ctx context.Context, name string, scopeNames []string) (
 
 // RevokeKey revokes a key, with effect on every running server.
 func (a *App) RevokeKey(ctx context.Context, name string) error {
-	if err := a.Keys.Revoke(ctx, name); err != nil {
+	if _, err := a.Keys.Revoke(ctx, model.ByCommand(), name); fault.Is(err, fault.NotFound) {
+		return fmt.Errorf("no key is named %q; `kith key list` shows their names", name)
+	} else if err != nil {
 		return err
 	}
 	return a.reachServers(ctx)

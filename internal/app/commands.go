@@ -2,13 +2,12 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"io"
 	"sync"
 
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
-	"github.com/kith/kith/internal/ops/archive"
 	"github.com/kith/kith/internal/ops/check"
 	"github.com/kith/kith/internal/ops/demo"
 )
@@ -57,49 +56,6 @@ func idsOf(users []*model.User) []id.ID {
 	return ids
 }
 
-func (a *App) find(ctx context.Context, handle string) (*model.User, error) {
-	found, err := a.Accounts.Find(ctx, handle)
-	if err == nil && found == 0 {
-		err = fmt.Errorf("no account has the handle %q", handle)
-	}
-	return &model.User{ID: found, Handle: handle}, err
-}
-
-// PrintTokens writes a line with a handle, a tab and a new token for each handle,
-// or for every account if handles is nil. An unknown handle fails them all.
-func (a *App) PrintTokens(ctx context.Context, out io.Writer, handles []string) error {
-	printFor := func(users []*model.User) error {
-		tokens, err := a.Accounts.IssueTokens(ctx, idsOf(users), "kith token")
-		for n := 0; n < len(users) && err == nil; n++ {
-			_, err = fmt.Fprintf(out, "%s\t%s\n", users[n].Handle, tokens[users[n].ID])
-		}
-		return err
-	}
-	if handles == nil {
-		return a.Accounts.Each(ctx, printFor)
-	}
-	users := make([]*model.User, len(handles))
-	for n, handle := range handles {
-		var err error
-		if users[n], err = a.find(ctx, handle); err != nil {
-			return err
-		}
-	}
-	return printFor(users)
-}
-
-// SetAdmin grants or revokes the admin role, with effect on every running server.
-func (a *App) SetAdmin(ctx context.Context, handle string, admin bool) error {
-	found, err := a.find(ctx, handle)
-	if err != nil {
-		return err
-	}
-	if err := a.Accounts.SetAdmin(ctx, found.ID, admin); err != nil {
-		return err
-	}
-	return a.reachServers(ctx)
-}
-
 // reachServers makes running servers see what a command has written, also one that has a cache of its own.
 func (a *App) reachServers(ctx context.Context) error {
 	if !a.sharesStore() {
@@ -107,17 +63,17 @@ func (a *App) reachServers(ctx context.Context) error {
 			return err
 		}
 	}
-	return a.Outbox.Settle(ctx)
-}
-
-// Export writes a user's archive.
-func (a *App) Export(ctx context.Context, out io.Writer, handle string) error {
-	found, err := a.find(ctx, handle)
-	if err != nil {
-		return err
-	}
-	return archive.Write(ctx, out, a.Gate.LensOf(model.OperatorAs(found.ID)))
+	return a.Outbox.Finish(ctx)
 }
 
 // SeedDemo creates the demo's data unless it exists, and returns a token for demo.Handle.
 func (a *App) SeedDemo(ctx context.Context) (token string, err error) { return demo.Seed(ctx, a.demo) }
+
+// AsDemoAdmin calls use with a token of the demo's admin, which ends when that returns. The token is "" if there is no such admin.
+func (a *App) AsDemoAdmin(ctx context.Context, use func(token string) error) error {
+	token, err := demo.SignInAdmin(ctx, a.demo)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(token), demo.SignOut(context.WithoutCancel(ctx), a.demo, token))
+}

@@ -2,8 +2,10 @@ package app
 
 import (
 	"github.com/kith/kith/internal/feature"
+	"github.com/kith/kith/internal/feature/activity"
 	"github.com/kith/kith/internal/feature/apikey"
 	"github.com/kith/kith/internal/feature/audience"
+	"github.com/kith/kith/internal/feature/auditlog"
 	"github.com/kith/kith/internal/feature/chat"
 	"github.com/kith/kith/internal/feature/community"
 	"github.com/kith/kith/internal/feature/contact"
@@ -11,6 +13,7 @@ import (
 	"github.com/kith/kith/internal/feature/favorite"
 	"github.com/kith/kith/internal/feature/feed"
 	"github.com/kith/kith/internal/feature/interaction"
+	"github.com/kith/kith/internal/feature/jobs"
 	"github.com/kith/kith/internal/feature/link"
 	"github.com/kith/kith/internal/feature/moderation"
 	"github.com/kith/kith/internal/feature/notification"
@@ -26,6 +29,7 @@ import (
 	"github.com/kith/kith/internal/ops/push"
 	"github.com/kith/kith/internal/store/webhook"
 	"github.com/kith/kith/internal/view"
+	"github.com/kith/kith/internal/view/adminview"
 	"github.com/kith/kith/internal/view/audienceview"
 	"github.com/kith/kith/internal/view/chatview"
 	"github.com/kith/kith/internal/view/contactview"
@@ -52,6 +56,8 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 	}
 
 	a.Accounts, a.Files = pipeline.Accounts, pipeline.Files
+	a.Activity, a.Jobs = activity.New(a.Shards, a.Outbox), jobs.New(a.Shards, a.Outbox)
+	auditLog := auditlog.New(a.Shards)
 	a.Keys = apikey.New(a.Shards, a.Cache, a.Outbox)
 	a.Relations = relation.New(a.Shards, a.Cache, a.Outbox, a.Accounts, pipeline.Screen, o.Window)
 	audiences, contacts := audience.New(a.Shards), contact.New(a.Shards, a.Accounts)
@@ -91,7 +97,11 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 		Favorites: favorites, FavoriteView: favoriteview.New(a.Gate, favorites),
 		Links: a.links, LinkView: linkview.New(a.Gate, a.links),
 		Audiences: audiences, AudienceView: audienceview.New(a.Gate, audiences), ContactView: contactview.New(a.Gate, contacts),
-		KeyWasValid: a.Keys.WasValid, EventView: eventview.New(eventLog),
+		Jobs: a.Jobs, AdminView: adminview.New(a.Gate, adminview.Sources{
+			Features: a.Features, AuditLog: auditLog, Wallets: wallets, Shards: a.Shards, Cache: a.Cache, Outbox: a.Outbox,
+			UsesRedis: a.redis != nil, SendsWebhooks: a.pushes != nil,
+		}),
+		Keys: a.Keys, KeyWasValid: a.Keys.WasValid, EventView: eventview.New(eventLog),
 	}
 	a.demo = demo.Features{
 		Features: a.Features, Gate: a.Gate, MoneyView: a.api.MoneyView, Types: a.Types,
@@ -119,10 +129,12 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 		a.Files.Definition(a.Cache, a.Accounts.Users, o.Log),
 		wallets.Definition(),
 		a.Packets.Definition(o.Log),
-		a.Keys.Definition(),
+		a.Keys.Definition(o.FlushInterval),
 		audiences.Definition(),
 		contacts.Definition(),
 		eventLog.Definition(),
+		auditLog.Definition(),
+		a.Activity.Definition(o.FlushInterval),
 		archive.Definition(a.Gate, o.Log),
 	}
 	if a.pushes != nil {

@@ -55,6 +55,8 @@ type Tuning struct {
 	PasswordMemory uint32
 	// StoreTimeout is how long a database may take to answer.
 	StoreTimeout time.Duration
+	// FlushInterval is how often a server stores its daily totals and the last uses of keys.
+	FlushInterval time.Duration
 	// MustExist makes Open fail if the store holds no data, so that a mistyped --data or --mysql does not
 	// create an empty one.
 	MustExist bool
@@ -74,6 +76,7 @@ type ServeOptions struct {
 	TrustedProxy  []netip.Prefix `placeholder:"CIDR" help:"Trust X-Forwarded-For from proxies in this address range, such as 10.0.0.0/8."`
 	CountryHeader string         `placeholder:"NAME" help:"The header in which a --trusted-proxy gives the visitor's country, such as CF-IPCountry. It is used for short link statistics."`
 	CountryFile   string         `placeholder:"FILE" help:"A MaxMind country database, for short link clicks that arrive without --country-header."`
+	Console       string         `enum:"on,off" default:"on" placeholder:"on|off" help:"Whether to serve the admin console at /admin/. The API's fields for admins work either way (default: on)."`
 	RateLimit     string         `enum:"on,off" default:"on" placeholder:"on|off" help:"Turn all rate limits on or off (default: on)."`
 	RateUser      int            `default:"100" placeholder:"N" help:"Rate limit for each user, in top-level GraphQL fields per second. A burst may use ten seconds' worth at once (default: 100)."`
 	RateKey       int            `default:"5000" placeholder:"N" help:"Rate limit for each key, counted in the same way as --rate-user. It also covers what the key does for users, and replaces --rate-address (default: 5000)."`
@@ -84,8 +87,8 @@ type ServeOptions struct {
 	PolicyOptions       `group:"Restricting clients"`
 	OperatingOptions    `group:"Operating"`
 
-	// PlaygroundToken signs in whoever opens the playground.
-	PlaygroundToken string `kong:"-"`
+	// PlaygroundToken and ConsoleToken sign in whoever opens those pages.
+	PlaygroundToken, ConsoleToken string `kong:"-"`
 	// PlainExecutor turns the compiled writer off, so that its output can be compared with gqlgen's.
 	PlainExecutor bool             `kong:"-"`
 	Timeouts      httpapi.Timeouts `kong:"-"`

@@ -16,6 +16,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/kith/kith/graph"
+	"github.com/kith/kith/internal/api/console"
 	"github.com/kith/kith/internal/api/httpapi"
 	"github.com/kith/kith/internal/api/operation"
 	"github.com/kith/kith/internal/api/playground"
@@ -166,6 +167,9 @@ func (a *App) describeAPI(options ServeOptions) (api servedAPI, err error) {
 		}
 	}
 	api.policy, err = options.policy(api.schema)
+	if err == nil && api.policy.Trusted != nil && options.Console != "off" {
+		api.policy.Trusted.Add(console.Documents())
+	}
 	return api, err
 }
 
@@ -177,6 +181,9 @@ func (a *App) httpServer(options ServeOptions, served servedAPI, monitor *teleme
 	}
 	pages := http.NewServeMux()
 	pages.Handle("/", playground.Handler(playground.Options{Token: options.PlaygroundToken}))
+	if options.Console != "off" {
+		pages.Handle(console.Path, console.Handler(options.ConsoleToken))
+	}
 	for _, f := range a.Definitions {
 		for pattern, handler := range f.Routes {
 			pages.Handle(pattern, handler)

@@ -5,6 +5,7 @@ package feature
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/store/audit"
@@ -71,3 +72,22 @@ const (
 func NewLoop(on Servers, run func(context.Context)) Loop {
 	return Loop{on, func(ctx context.Context) func() { return func() { run(ctx) } }}
 }
+
+// Flushing returns a Loop for what a server gathers in memory. It calls flush at every interval, and once more when
+// the server stops. flush must keep what it cannot store; an error means that a shard is down, which is logged elsewhere.
+func Flushing(interval time.Duration, flush func(context.Context) error) Loop {
+	return NewLoop(AllServers, func(ctx context.Context) {
+		for tick := time.Tick(interval); ctx.Err() == nil; {
+			select {
+			case <-ctx.Done():
+			case <-tick:
+			}
+			bounded, cancel := context.WithTimeout(context.WithoutCancel(ctx), flushTimeout)
+			_ = flush(bounded)
+			cancel()
+		}
+	})
+}
+
+// flushTimeout keeps a shard that does not answer from holding up a server that is stopping.
+const flushTimeout = 3 * time.Second

@@ -24,6 +24,8 @@ type User struct {
 	Avatar      id.ID
 	State       State
 	IsAdmin     bool
+	// Suspension is nil unless the State is Suspended.
+	Suspension *Suspension
 	// ExternalID is the user's id in the operator's own product, or "".
 	ExternalID string
 	Badges     []string

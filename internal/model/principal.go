@@ -33,9 +33,12 @@ type Principal struct {
 	Login id.ID
 	// Expires is set for ByProvider.
 	Expires time.Time
-	// Key and Scopes are set for ByKey.
-	Key    id.ID
-	Scopes Scopes
+	// Key, KeyName and Scopes are set for ByKey.
+	Key     id.ID
+	KeyName string
+	Scopes  Scopes
+	// EvenSuspended lets a suspended user read as if they were not.
+	EvenSuspended bool
 }
 
 // IsKeyAlone reports whether the caller is a key that acts for nobody.
@@ -46,3 +49,8 @@ func (p Principal) Client() id.ID { return cmp.Or(p.Key, p.User) }
 
 // OperatorAs returns the principal with which Kith itself reads what a user would see.
 func OperatorAs(user id.ID) Principal { return Principal{User: user, Credential: ByOperator} }
+
+// ExporterOf is OperatorAs for writing a user's archive, which a suspended user gets too.
+func ExporterOf(user id.ID) Principal {
+	return Principal{User: user, Credential: ByOperator, EvenSuspended: true}
+}

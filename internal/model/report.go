@@ -2,6 +2,7 @@ package model
 
 import (
 	"io"
+	"time"
 
 	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
@@ -16,6 +17,9 @@ type Report struct {
 	Custom               custom.Data
 	// Action is nil while the report is open.
 	Action *ReportAction
+	// These are nil then too, and if the first release resolved it.
+	ResolvedBy *string
+	ResolvedAt *time.Time
 }
 
 // ReportAction is what an admin does about a report.

@@ -17,7 +17,7 @@ const (
 	ActForUsers
 	// ReadEvents allows reading the event log.
 	ReadEvents
-	// Moderate allows what an admin may do about reports and suspensions.
+	// Moderate allows what an admin may do about reports, content, suspensions and failed jobs.
 	Moderate
 )
 
@@ -40,12 +40,14 @@ func ParseScopes(names []string) (scopes Scopes, err error) {
 func (s Scopes) Has(scope Scopes) bool { return s&scope != 0 }
 
 // String returns the scopes' names, separated by commas.
-func (s Scopes) String() string {
-	var names []string
+func (s Scopes) String() string { return strings.Join(s.Names(), ",") }
+
+// Names returns the scopes' names.
+func (s Scopes) Names() (names []string) {
 	for bit, name := range scopeNames() {
 		if s.Has(1 << bit) {
 			names = append(names, name)
 		}
 	}
-	return strings.Join(names, ",")
+	return names
 }

@@ -52,6 +52,16 @@ func SeesPost(facts Facts, post *model.Post, author *model.User, in Place) bool 
 	}
 }
 
+// StrangerSeesPost reports whether a post on a profile is visible to a user who has no relation to its author.
+func StrangerSeesPost(now time.Time, post *model.Post, author *model.User) bool {
+	return post.Community == 0 && SeesPost(Facts{Now: now}, post, author, Place{})
+}
+
+// AdminReadsPost reports whether an admin may read a post in spite of a block. They then see what a stranger would.
+func AdminReadsPost(facts Facts, post *model.Post, author *model.User) bool {
+	return facts.Circle[post.Author].HasAny(model.Blocking|model.BlockedBy) && StrangerSeesPost(facts.Now, post, author)
+}
+
 // InTrash reports whether a post is one of the viewer's deleted ones, which only their trash shows. A post
 // there shows its comments, so a community's post needs its community to be readable.
 func InTrash(viewer id.ID, post *model.Post, in Place) bool {

@@ -79,7 +79,7 @@ func (l *Lens) commentsFrom(ctx context.Context, rows []*model.Comment, passed [
 			l.seesInteraction(posts[row.Post].row, row.Author, row.Answered)
 	}
 	authors, err := slice.WhereKept(rows, seen, func(rows []*model.Comment) ([]*model.User, error) {
-		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, slice.Map(rows, func(row *model.Comment) id.ID { return row.Author }))
+		return l.userRows(ctx, slice.Map(rows, func(row *model.Comment) id.ID { return row.Author }))
 	})
 	if err != nil {
 		return nil, err

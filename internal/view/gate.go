@@ -17,6 +17,7 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/sign"
 	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/activity"
 	"github.com/kith/kith/internal/feature/apikey"
 	"github.com/kith/kith/internal/feature/community"
 	"github.com/kith/kith/internal/feature/feed"
@@ -33,6 +34,7 @@ import (
 // Features are the owners of the rows that this package reads.
 type Features struct {
 	Accounts        *account.Service
+	Activity        *activity.Service
 	Keys            *apikey.Service
 	Relations       *relation.Service
 	Communities     *community.Service

@@ -100,21 +100,6 @@ func (l *Lens) RequireScope(ctx context.Context, scope model.Scopes) error {
 	return err
 }
 
-// isAdmin reports whether the caller may use an admin's rights. A key that acts for an admin may not.
-func (l *Lens) isAdmin() bool { return l.viewer.IsAdmin && l.caller.Credential != model.ByKey }
-
-// AdminOr returns the id of the viewer if they are an admin, and zero for a key with the scope. It fails with
-// FORBIDDEN for anyone else.
-func (l *Lens) AdminOr(ctx context.Context, scope model.Scopes) (id.ID, error) {
-	if err := l.authenticateAny(ctx, nil); err != nil {
-		return 0, err
-	}
-	if !l.isAdmin() && !l.hasScope(scope) {
-		return 0, fault.New(fault.Forbidden, "Only an admin may do this, or a key with the scope "+scope.String()+".")
-	}
-	return l.viewer.ID, nil
-}
-
 // InPerson is Principal for what only the users themselves may read or change: their password, phone, logins and
 // archive, and whether their account exists. It fails with FORBIDDEN for a key that acts for them.
 func (l *Lens) InPerson(ctx context.Context) (model.Principal, error) {

@@ -182,6 +182,9 @@ func viewerKeys(user id.ID, alsoFetch func(id.ID) []cache.Key) []cache.Key {
 
 // loadFacts loads what the privacy rules need to know of the verified viewer.
 func (l *Lens) loadFacts(ctx context.Context, keys []cache.Key) error {
+	if l.caller.Credential != model.ByOperator {
+		l.gate.features.Activity.Seen(l.viewer.ID, l.facts.Now)
+	}
 	l.snapshot.Prefetch(ctx, keys...) // One round trip creates all the versions that are missing.
 	circle, err := l.gate.features.Relations.Circles.One(ctx, l.snapshot, l.viewer.ID)
 	if err == nil {

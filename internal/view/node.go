@@ -86,7 +86,7 @@ func Finder[Receiver, T any, Result interface {
 func coreNodes() map[id.Kind]NodeFinder {
 	return map[id.Kind]NodeFinder{
 		id.User:         Finder(itself, (*Lens).usersByID, FormBatch[User]),
-		id.Post:         Finder(itself, (*Lens).posts, batchPosts),
+		id.Post:         Finder(itself, (*Lens).postsByID, batchPosts),
 		id.Comment:      Finder(itself, (*Lens).commentsByID, batchComments),
 		id.Notification: Finder(itself, (*Lens).notificationsByID, batchNotifications),
 		id.Media:        Finder(itself, (*Lens).files, nil),

@@ -88,7 +88,7 @@ func (p *Post) place() privacy.Place {
 
 // Post returns nil unless the viewer sees the post.
 func (l *Lens) Post(ctx context.Context, target id.ID) (*Post, error) {
-	found, err := l.gatedPost(ctx, target)
+	found, err := l.gatedPostBy(ctx, target, l.readsPost)
 	if found == nil {
 		return nil, err
 	}
@@ -119,6 +119,10 @@ func (l *Lens) PostAfterLike(ctx context.Context, target id.ID, liked bool) (*Po
 
 // gatedPost authenticates, and is then gatePosts for one id.
 func (l *Lens) gatedPost(ctx context.Context, target id.ID) (*Post, error) {
+	return l.gatedPostBy(ctx, target, l.seesPost)
+}
+
+func (l *Lens) gatedPostBy(ctx context.Context, target id.ID, rule postRule) (*Post, error) {
 	keys := []cache.Key{cache.Post.Of(target)}
 	if row := l.gate.features.Posts.Posts.Guess(target); row != nil {
 		keys = appendKeysOf(keys, row)
@@ -126,7 +130,7 @@ func (l *Lens) gatedPost(ctx context.Context, target id.ID) (*Post, error) {
 	if err := l.authenticateOptional(ctx, fetching(keys...)); err != nil {
 		return nil, err
 	}
-	return slice.Only(l.gatePosts(ctx, []id.ID{target}))
+	return slice.Only(l.gatePostsBy(ctx, []id.ID{target}, rule))
 }
 
 // appendKeysOf adds the cache keys of what the gate reads for a post, beside the post itself.
@@ -139,7 +143,16 @@ func appendKeysOf(keys []cache.Key, row *model.Post) []cache.Key {
 
 // posts is gatePosts followed by hydrate.
 func (l *Lens) posts(ctx context.Context, ids []id.ID) ([]*Post, error) {
-	posts, err := l.gatePosts(ctx, ids)
+	return l.hydrated(ctx, ids, l.seesPost)
+}
+
+// postsByID is posts for ids that the client has named.
+func (l *Lens) postsByID(ctx context.Context, ids []id.ID) ([]*Post, error) {
+	return l.hydrated(ctx, ids, l.readsPost)
+}
+
+func (l *Lens) hydrated(ctx context.Context, ids []id.ID, rule postRule) ([]*Post, error) {
+	posts, err := l.gatePostsBy(ctx, ids, rule)
 	if err != nil {
 		return nil, err
 	}
@@ -183,7 +196,7 @@ func (l *Lens) gatePostsBy(ctx context.Context, ids []id.ID, rule postRule) ([]*
 // gateRows is the only place where a Post is made.
 func (l *Lens) gateRows(ctx context.Context, rows []*model.Post, rule postRule) ([]*Post, error) {
 	authors, err := slice.WhereKept(rows, func(row *model.Post) bool { return row != nil }, func(rows []*model.Post) ([]*model.User, error) {
-		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, slice.Map(rows, func(row *model.Post) id.ID { return row.Author }))
+		return l.userRows(ctx, slice.Map(rows, func(row *model.Post) id.ID { return row.Author }))
 	})
 	if err != nil {
 		return nil, err

@@ -19,6 +19,7 @@ import (
 type Report struct {
 	row              *model.Report
 	reporter, author *User
+	lens             *Lens
 }
 
 func (r *Report) ID() id.Global               { return id.Global{Kind: id.Report, ID: r.row.ID} }
@@ -26,24 +27,17 @@ func (r *Report) Reporter() *User             { return r.reporter }
 func (r *Report) SubjectID() id.Global        { return r.row.Subject }
 func (r *Report) SubjectAuthor() *User        { return r.author }
 func (r *Report) Text() string                { return r.row.Text }
-func (r *Report) Media() []*Media             { return r.author.lens.mediaOf(r.row.Media) }
+func (r *Report) Media() []*Media             { return r.lens.mediaOf(r.row.Media) }
 func (r *Report) Custom() *custom.JSON        { return r.row.Custom.JSON() }
 func (r *Report) Reason() string              { return r.row.Reason }
 func (r *Report) Action() *model.ReportAction { return r.row.Action }
+func (r *Report) ResolvedBy() *string         { return r.row.ResolvedBy }
+func (r *Report) ResolvedAt() *time.Time      { return r.row.ResolvedAt }
 func (r *Report) CreatedAt() time.Time        { return r.row.ID.Time() }
 
 func batchReports(reports []*Report) {
 	FormBatch(slice.Pluck(reports, (*Report).Reporter))
 	FormBatch(slice.Pluck(reports, (*Report).SubjectAuthor))
-}
-
-// AdminID is like ViewerID, but fails with FORBIDDEN unless the viewer is an admin.
-func (l *Lens) AdminID(ctx context.Context) (id.ID, error) {
-	viewer, err := l.ViewerID(ctx)
-	if err == nil && !l.isAdmin() {
-		return 0, fault.New(fault.Forbidden, "Only an admin may do this.")
-	}
-	return viewer, err
 }
 
 // quotable is a result from another package that users can report. Quote returns a zero author if the author
@@ -59,6 +53,12 @@ func (l *Lens) Quote(ctx context.Context, subject id.Global) (author id.ID, said
 		return 0, said, err
 	}
 	nodes, failures := l.nodes(ctx, []id.Global{subject})
+	if nodes[0] == nil && subject.Kind == id.User && l.isAdmin() { // Blocking an admin does not stop their report.
+		var hidden *User
+		if hidden, failures[0] = l.UserDespiteBlock(ctx, subject.ID); hidden != nil {
+			nodes[0] = hidden
+		}
+	}
 	switch seen := nodes[0].(type) {
 	case *Post:
 		return seen.row.Author, seen.row.Content, nil
@@ -110,12 +110,26 @@ func (l *Lens) reports(ctx context.Context, ids []id.ID) ([]*Report, error) {
 		users, err := l.usersEvenSuspended(ctx, named, anyStanding)
 		reports := make([]*Report, len(ids))
 		for n := 0; n < len(ids) && err == nil; n++ {
-			if author := users[2*n+1]; author != nil { // A deleted author's content is being erased, so the report is hidden.
-				reports[n] = &Report{rows[ids[n]], users[2*n], author}
+			if row := rows[ids[n]]; row != nil {
+				reports[n] = l.reportOf(row, users[2*n], users[2*n+1])
 			}
 		}
 		return reports, err
 	})
+}
+
+// reportOf leaves out the evidence of a resolved report whose author is deleted, since that is being erased.
+func (l *Lens) reportOf(row *model.Report, reporter, author *User) *Report {
+	if author == nil && row.Action != nil {
+		row.Text, row.Media, row.Custom = "", nil, ""
+	}
+	return &Report{row, reporter, author, l}
+}
+
+func (l *Lens) reportList(scan paging.Scan) paging.List[Report] {
+	return paging.List[Report]{Kind: cursor.Reports, Scan: scan, Batch: batchReports, Admit: paging.ByItem(l.reports), Bytes: func(r *Report) int {
+		return len(r.row.Text) + len(r.row.Custom)
+	}}
 }
 
 // Report returns nil unless the caller may moderate and there is such a report.
@@ -131,9 +145,7 @@ func (l *Lens) Reports(ctx context.Context, open bool, args paging.Args) (*Repor
 	if _, err := l.AdminOr(ctx, model.Moderate); err != nil {
 		return nil, err
 	}
-	return paging.List[Report]{Kind: cursor.Reports, Batch: batchReports, Admit: paging.ByItem(l.reports),
-		Scan: paging.Single(func(ctx context.Context, r model.Range) (model.Run, error) {
-			return l.gate.features.Moderation.Scan(ctx, open, r)
-		}),
-	}.Page(ctx, l, 0, args)
+	return l.reportList(paging.Single(func(ctx context.Context, r model.Range) (model.Run, error) {
+		return l.gate.features.Moderation.Scan(ctx, open, r)
+	})).Page(ctx, l, 0, args)
 }

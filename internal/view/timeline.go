@@ -122,13 +122,9 @@ func (v *Viewer) Trash(ctx context.Context, args paging.Args) (*PostConnection, 
 	l := v.user.lens
 	return paging.List[Post]{Kind: cursor.Trash, Scan: paging.Single(l.gate.features.Posts.ScanTrash), Batch: batchPosts, Whole: true, Bytes: (*Post).bytes,
 		Admit: func(ctx context.Context, entries []model.Entry) ([]*Post, error) {
-			found, err := l.gatePostsBy(ctx, model.Items(entries), func(row *model.Post, _ *model.User, in privacy.Place) bool {
+			return l.hydrated(ctx, model.Items(entries), func(row *model.Post, _ *model.User, in privacy.Place) bool {
 				return privacy.InTrash(l.viewer.ID, row, in)
 			})
-			if err != nil {
-				return nil, err
-			}
-			return found, l.hydrate(ctx, found)
 		},
 	}.Page(ctx, l, l.viewer.ID, args)
 }

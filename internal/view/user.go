@@ -122,7 +122,7 @@ func (l *Lens) users(ctx context.Context, ids []id.ID, passes func(model.Standin
 // outage of a hidden user's shard cannot change the response.
 func (l *Lens) usersEvenSuspended(ctx context.Context, ids []id.ID, passes func(model.Standing) bool) ([]*User, error) {
 	rows, err := slice.WhereKept(ids, func(user id.ID) bool { return user != 0 && passes(l.facts.Circle[user]) }, func(ids []id.ID) ([]*model.User, error) {
-		return l.gate.features.Accounts.Users.Get(ctx, l.snapshot, ids)
+		return l.userRows(ctx, ids)
 	})
 	if err != nil {
 		return nil, err
@@ -135,6 +135,20 @@ func (l *Lens) usersEvenSuspended(ctx context.Context, ids []id.ID, passes func(
 		}
 	}
 	return users, nil
+}
+
+// userRows loads users. For the archive of a suspended user, their own row is the active copy that the lens holds.
+func (l *Lens) userRows(ctx context.Context, ids []id.ID) ([]*model.User, error) {
+	rows, err := l.gate.features.Accounts.Users.Get(ctx, l.snapshot, ids)
+	if !l.caller.EvenSuspended {
+		return rows, err
+	}
+	return slice.Map(rows, func(row *model.User) *model.User {
+		if row != nil && row.ID == l.viewer.ID {
+			return l.viewer
+		}
+		return row
+	}), err
 }
 
 func (l *Lens) userList(kind cursor.Kind, scan paging.Scan) paging.List[User] {

@@ -175,7 +175,7 @@ func TestOneRequestIDJoinsTheAnswerTheLogAndTheTrace(t *testing.T) {
 	s := embedded(t).start(0, "--log-format", "json", "--log-operations", "--trace-url", url, "--trace-ratio", "0", "--trusted-proxy", "127.0.0.1/32")
 	ann, _ := s.register("ann")
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, s.url+"/graphql",
-		bytes.NewReader(payload(createPost, kit.Vars{"text": "a private word", "audience": "ONLY_ME"})))
+		bytes.NewReader(payload(`mutation { createPost(input: {text: "a private word", audience: ONLY_ME}) { author { followerCount } } }`, nil)))
 	must(t, err)
 	request.Header = http.Header{
 		"Content-Type": {"application/json"}, "Authorization": {"Bearer " + ann},
@@ -198,7 +198,7 @@ func TestOneRequestIDJoinsTheAnswerTheLogAndTheTrace(t *testing.T) {
 		t.Errorf("logged %s, want %s", logged, want)
 	}
 	names, all := spansOf(trace)
-	kit.Equal(t, "missing spans", slices.DeleteFunc([]string{"mutation createPost", "SQL transaction", "SELECT posts", "cache read", "cache deliver"},
+	kit.Equal(t, "missing spans", slices.DeleteFunc([]string{"mutation createPost", "SQL transaction", "SELECT users", "cache read", "cache deliver"},
 		func(name string) bool { return slices.Contains(names, name) }), nil)
 	contains(t, string(all), "from-the-proxy")
 	for _, secret := range []string{"a private word", ann} {

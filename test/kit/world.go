@@ -70,6 +70,7 @@ func NewWorld(t testing.TB, backend Backend, options ...Option) *World {
 	w := &World{Backend: backend, t: t, serve: app.ServeOptions{RateLimit: "off"}}
 	w.Options = app.Options{Data: t.TempDir(), FanoutThreshold: 5000, CacheMB: 32, Tuning: app.Tuning{
 		Now: w.Now, PasswordMemory: 8, StoreTimeout: waitTimeout / 2,
+		FlushInterval: time.Hour, // So that no flush comes between the steps that a test counts or holds.
 	}}
 	if backend == Servers {
 		w.startStores()

@@ -21,6 +21,10 @@ type user struct {
 	badges     []string
 	externalID string
 
+	terms terms
+	// goneHour is when the account was deleted.
+	goneHour int
+
 	phone, window                             string
 	private, findable, admin, suspended, gone bool
 }
@@ -28,10 +32,10 @@ type user struct {
 // login holds the credentials of a request: a user's token, or a key. Only the former are among the
 // network's logins.
 type login struct {
-	user            *user
-	token, deviceID opaque
-	ended           bool
-	key             *apiKey
+	user             *user
+	token, deviceID  opaque
+	ended, madeByKey bool
+	key              *apiKey
 	// actAs is the Kith-Act-As header, which names user.
 	actAs string
 }
@@ -180,7 +184,7 @@ func (v *viewer) deleteAccount(password string) value {
 	if !v.me.confirms(password) {
 		return invalidCredentials
 	}
-	v.me.gone = true
+	v.me.gone, v.me.goneHour = true, v.hours
 	v.endLogins(v.me, nil)
 	return &v.me.id
 }
@@ -196,7 +200,7 @@ func (n *network) erase() {
 		}
 		n.eraseChats(u)
 		n.eraseFromCommunities(u)
-		n.reports = where(n.reports, func(r *report) bool { return r.reporter != u && r.author != u })
+		n.reports = where(n.reports, n.outlastsErasures)
 		for _, p := range n.posts {
 			delete(p.likes, u)
 		}

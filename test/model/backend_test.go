@@ -70,9 +70,13 @@ func (v *viewer) createLogin(u *user) value {
 		return notFound
 	case u.admin:
 		return forbidden
-	default:
-		return v.startLogin(u)
+	case u.suspended:
+		return forbidden
 	}
+	v.log("login.created", u.key(), nil, gjson.Result{})
+	started := v.startLogin(u)
+	v.logins[len(v.logins)-1].madeByKey = true
+	return started
 }
 
 func (v *viewer) deleteUser(u *user) value {
@@ -81,8 +85,10 @@ func (v *viewer) deleteUser(u *user) value {
 		return notFound
 	case u.admin:
 		return forbidden
+	case !u.gone:
+		u.gone, u.goneHour = true, v.hours
+		v.log("user.deleted", u.key(), nil, gjson.Result{})
 	}
-	u.gone = true
 	v.endLogins(u, nil)
 	return &u.id
 }

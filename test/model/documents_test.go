@@ -21,7 +21,7 @@ const (
 	viewerInFull       = `{ id isAdmin phone historyWindow findableByPhone followRequests { nodes { id } } user { ` + userAlone + ` } unreadNotificationCount notifications { nodes ` + notificationInFull + ` } }`
 
 	favoriteInFull = `{ id itemType itemId details createdAt post { id text } }`
-	reportInFull   = `{ id subjectId text custom media { id } action reporter ` + userInBrief + ` subjectAuthor ` + userInFull + ` }`
+	reportInFull   = `{ id subjectId text custom media { id } action resolvedBy resolvedAt reporter ` + userInBrief + ` subjectAuthor ` + userInFull + ` }`
 
 	anyNode = `{ id ... on Viewer { unreadNotificationCount } ... on User { handle } ... on AudienceList { name } ... on Post ` + postInBrief + `
 		... on Comment ` + commentInFull + ` ... on Notification { kind isRead } ... on Media { width url feedUrl thumbHash }
@@ -50,8 +50,8 @@ const (
 	removeFavorite  = `mutation($type: String!, $id: ID!) { removeFavorite(itemType: $type, itemId: $id) ` + favoriteInFull + ` }`
 	createShortLink = `mutation($url: URL!) { createShortLink(url: $url) { id targetUrl shortUrl } }`
 	makeReport      = `mutation($id: ID!) { report(subjectId: $id, reason: "spam") }`
-	resolveReport   = `mutation($id: ID!, $action: ReportAction!) { resolveReport(id: $id, action: $action) ` + reportInFull + ` }`
-	setSuspended    = `mutation($id: ID!, $suspended: Boolean!) { setSuspended(userId: $id, suspended: $suspended) ` + userInFull + ` }`
+	resolveReport   = `mutation($id: ID!, $action: ReportAction!, $reason: String, $earlier: Boolean!) { resolveReport(id: $id, action: $action, reason: $reason, includeEarlier: $earlier) ` + reportInFull + ` }`
+	setSuspended    = `mutation($id: ID!, $suspended: Boolean!, $reason: String, $until: DateTime) { setSuspended(userId: $id, suspended: $suspended, reason: $reason, until: $until) ` + userInFull + ` }`
 	upsertUsers     = `mutation($users: [UpsertUserInput!]!) { upsertUsers(users: $users) { ` + userAlone + ` } }`
 	createLogin     = `mutation($id: ID!) { createLogin(userId: $id) { token viewer { id user { id externalId } } } }`
 	deleteUser      = `mutation($id: ID!) { deleteUser(userId: $id) }`

@@ -8,19 +8,20 @@ import (
 
 // apiKey is a key of the product's own backend.
 type apiKey struct {
-	name    string
-	token   opaque
-	scopes  []string
-	revoked bool
+	name      string
+	id, token opaque
+	scopes    []string
+	revoked   bool
 }
 
 var (
 	// scopeOf has the scope that a key alone needs for a root field.
 	scopeOf = map[string]string{
 		"upsertUsers": "users", "createLogin": "users", "deleteUser": "users", "events": "events",
-		"reports": "moderate", "resolveReport": "moderate", "setSuspended": "moderate",
+		"admin": "moderate", "reports": "moderate", "resolveReport": "moderate", "removeContent": "moderate", "setSuspended": "moderate",
+		"endLogins": "moderate", "replayEvents": "moderate", "retryWebhooks": "moderate",
 	}
-	adminFields     = []string{"reports", "resolveReport", "setSuspended", "deleteUser", "adjustWallet"}
+	adminFields     = []string{"deleteUser", "adjustWallet", "setAdmin", "revokeKey"}
 	signInFields    = []string{"register", "logIn", "requestPhoneCode", "logInWithCode", "resetPassword"}
 	ownerOnlyFields = []string{"logOut", "changePassword", "changePhone", "deleteAccount"}
 	anonymousFields = []string{"viewer", "node", "nodes", "post", "topic", "user", "community"}
@@ -71,7 +72,7 @@ func (v *viewer) refuses(name string, args gjson.Result) value {
 		return unauthenticated
 	case v.usesKey() && (signsIn || slices.Contains(ownerOnlyFields, name)):
 		return forbidden
-	case slices.Contains(adminFields, name):
+	case slices.Contains(adminFields, name) || scopeOf[name] == "moderate":
 		return unless(v.isAdmin(), forbidden)
 	default:
 		return unless(scopeOf[name] == "", forbidden)

@@ -1,46 +1,46 @@
 package model
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/kith/kith/test/kit"
 )
+
+// evidenceHours is how long an open report outlasts its subject's author.
+const evidenceHours = 30*24 - 1
 
 type report struct {
 	entity
 	reporter, author *user
 	subject, action  string
 	// text is opaque for a reported profile, because the server decides how to format it.
-	text   value
-	files  []*file
-	custom custom
-	remove func()
+	text       value
+	files      []*file
+	custom     custom
+	resolvedBy value
 }
+
+func (r *report) isOpen() bool { return r.action == "" }
 
 func (v *viewer) makeReport(subject string) value {
 	r := &report{reporter: v.me, subject: subject}
-	if u := find(v, v.users, subject, v.findsUser); u != nil {
+	if u := find(v, v.users, subject, func(u *user) bool { return v.findsUser(u) || v.isAdmin() && !u.gone }); u != nil {
 		r.files = where(v.files, func(f *file) bool { return u.profile["avatarUrl"] == &f.avatarURL })
-		r.custom = u.custom
-		r.author, r.text, r.remove = u, new(opaque), func() { u.profile, u.custom = map[string]value{"birthYear": u.profile["birthYear"]}, nil }
-	} else if p := find(v, v.posts, subject, v.seesPost); p != nil {
-		r.files, r.custom = p.files, p.custom
-		r.author, r.text, r.remove = p.author, p.text, func() { v.removePost(p) }
+		r.author, r.text, r.custom = u, new(opaque), u.custom
+	} else if p := find(v, v.posts, subject, v.readsPost); p != nil {
+		r.author, r.text, r.files, r.custom = p.author, p.text, p.files, p.custom
 	} else if c := find(v, v.communities, subject, v.findsCommunity); c != nil {
-		r.files, r.custom = where(v.files, func(f *file) bool { return f == c.avatar }), c.custom
-		r.author, r.text, r.remove = c.owner, new(opaque), func() { c.deleted = true }
+		r.files = where(v.files, func(f *file) bool { return f == c.avatar })
+		r.author, r.text, r.custom = c.owner, new(opaque), c.custom
 	} else if c := find(v, v.comments, subject, v.seesComment); c != nil {
-		r.files, r.custom = c.files, c.custom
-		r.author, r.text, r.remove = c.author, c.text, func() { c.deleted = true }
+		r.author, r.text, r.files, r.custom = c.author, c.text, c.files, c.custom
 	} else if m := find(v, v.messages(), subject, v.readsMessage); m != nil && !m.sender.gone {
-		r.files, r.custom = m.files, m.custom
-		r.author, r.text, r.remove = m.sender, m.text, func() { v.recall(m) }
+		r.author, r.text, r.files, r.custom = m.sender, m.text, m.files, m.custom
 	} else {
 		return notFound
 	}
-	if open := first(v.reports, func(e *report) bool { return e.reporter == v.me && e.subject == subject && e.action == "" }); open != nil {
+	if open := first(v.openReportsOf(subject), func(e *report) bool { return e.reporter == v.me }); open != nil {
 		return &open.id
 	}
 	r.entity = v.newEntity()
@@ -48,86 +48,118 @@ func (v *viewer) makeReport(subject string) value {
 	return &r.id
 }
 
-func (v *viewer) report(r *report) value {
-	return fixed("Report", fields{
-		"id": &r.id, "reporter": v.user(r.reporter), "subjectAuthor": v.user(r.author), "subjectId": r.subject, "text": r.text, "action": unless(r.action == "", r.action),
-		"media": mapped(r.files, v.file), "custom": r.custom.shown(),
-	})
+func (n *network) openReportsOf(subject string) []*report {
+	return where(n.reports, func(r *report) bool { return r.subject == subject && r.isOpen() })
 }
 
-func (v *viewer) moderate(name string, args gjson.Result) value {
-	switch name {
-	case "reports":
-		return page(v, "Report", newestFirst, args, entries(where(v.reports, func(r *report) bool { return r.action == "" }), v.report))
-	case "setSuspended":
-		return v.setSuspended(lookUp(v.users, args.Get("userId").String()), args.Get("suspended").Bool())
+// outlastsErasures reports whether the report is still stored.
+func (n *network) outlastsErasures(r *report) bool {
+	return !r.reporter.gone && (!r.author.gone || r.isOpen() && n.hours-r.author.goneHour < evidenceHours)
+}
+
+func (v *viewer) report(r *report) value {
+	shown := fields{
+		"id": &r.id, "reporter": v.user(r.reporter), "subjectAuthor": unless(r.author.gone, v.user(r.author)), "subjectId": r.subject,
+		"text": r.text, "media": mapped(r.files, v.file), "custom": r.custom.shown(),
+		"action": unless(r.isOpen(), r.action), "resolvedBy": r.resolvedBy, "resolvedAt": unless(r.isOpen(), new(opaque)),
 	}
+	if r.author.gone && !r.isOpen() {
+		maps.Copy(shown, fields{"text": "", "media": []value{}, "custom": nil})
+	}
+	return fixed("Report", shown)
+}
+
+func (v *viewer) reportPage(args gjson.Result, listed func(*report) bool) value {
+	return page(v, "Report", newestFirst, args, entries(where(v.reports, listed), v.report))
+}
+
+func (v *viewer) resolveReport(args gjson.Result) value {
 	r, action := lookUp(v.reports, args.Get("id").String()), args.Get("action").String()
 	switch {
-	case r.action != "" && r.action != action:
+	case !r.isOpen() && r.action != action:
 		return conflict
-	case r.action != "":
-	case action == "REMOVE_CONTENT":
-		r.remove()
-	case action == "SUSPEND_AUTHOR":
-		v.setSuspended(r.author, true)
+	case !r.isOpen():
+		return v.report(r)
+	case action == "SUSPEND_AUTHOR" && r.author.gone:
+		return notFound
 	}
-	r.action = action
+	endless := r.author.suspended && r.author.terms.until == nil
+	logged := action == "REMOVE_CONTENT" && v.takeDown(r.subject, args) || action == "SUSPEND_AUTHOR" && !endless && v.suspend(r.author, args)
+	v.closeReports(where(v.openReportsOf(r.subject), func(other *report) bool {
+		return other == r || action == "REMOVE_CONTENT" || args.Get("includeEarlier").Bool() && other.born < r.born
+	}), action, logged, args)
 	return v.report(r)
 }
 
-func (v *viewer) setSuspended(u *user, suspended bool) value {
-	if u.gone {
+func (v *viewer) closeReports(open []*report, action string, logged bool, args gjson.Result) {
+	for _, r := range open {
+		r.action, r.resolvedBy = action, v.official()
+	}
+	if len(open) > 0 && !logged {
+		v.log("report.resolved", open[0].subject, nil, args)
+	}
+}
+
+func (v *viewer) removeContent(args gjson.Result) value {
+	subject := args.Get("id").Str
+	p, open := lookUp(v.posts, subject), v.openReportsOf(subject)
+	isStored := p != nil && !p.author.gone && !v.isErased(p) || slices.Contains(slices.Concat(ids(v.comments), ids(v.messages()), ids(v.communities)), subject)
+	if !isStored && (p == nil || len(open) == 0) {
 		return notFound
 	}
-	u.suspended = suspended
-	if suspended {
-		v.endLogins(u, nil)
+	v.closeReports(open, "REMOVE_CONTENT", v.takeDown(subject, args), args)
+	return subject
+}
+
+// takeDown reports whether there was anything left to remove.
+func (v *viewer) takeDown(subject string, args gjson.Result) bool {
+	if p := lookUp(v.posts, subject); p != nil && !p.author.gone && !v.isErased(p) && (!p.deleted || p.discarded > 0) {
+		v.removePost(p)
+		v.log("post.removed", subject, p.author, args)
+	} else if c := lookUp(v.comments, subject); c != nil && !c.deleted && !v.isCommentErased(c) {
+		c.deleted = true
+		v.log("comment.removed", subject, c.author, args)
+	} else if m := lookUp(v.messages(), subject); m != nil && m.recalled == 0 && !m.sender.gone {
+		v.recall(m)
+		v.log("message.removed", subject, m.sender, args)
+	} else if c := lookUp(v.communities, subject); c != nil && !c.deleted {
+		c.deleted = true
+		v.log("community.removed", subject, c.owner, args)
+	} else if u := lookUp(v.users, subject); u != nil && !u.gone && u.hasProfile() {
+		u.profile, u.custom = map[string]value{"birthYear": u.profile["birthYear"]}, nil
+		v.log("profile.cleared", subject, u, args)
+	} else {
+		return false
+	}
+	return true
+}
+
+func (u *user) hasProfile() bool {
+	isSet := func(name string) bool { return u.profile[name] != nil }
+	return u.custom.shown() != nil || slices.ContainsFunc([]string{"displayName", "bio", "gender", "area", "avatarUrl"}, isSet)
+}
+
+// suspend reports whether the suspension or its terms are new.
+func (v *viewer) suspend(u *user, args gjson.Result) bool {
+	given := terms{args.Get("reason").Value(), args.Get("until").Value()}
+	if u.suspended && u.terms == given {
+		return false
+	}
+	u.suspended, u.terms = true, given
+	v.endLogins(u, nil)
+	v.log("user.suspended", u.key(), u, args)
+	return true
+}
+
+func (v *viewer) setSuspended(u *user, args gjson.Result) value {
+	switch {
+	case u.gone:
+		return notFound
+	case args.Get("suspended").Bool():
+		v.suspend(u, args)
+	case u.suspended:
+		u.suspended, u.terms = false, terms{}
+		v.log("user.restored", u.key(), u, args)
 	}
 	return v.user(u)
-}
-
-// drawModeration draws a report, or an admin's action. The action usually comes from the bystander,
-// who is the run's admin, or from a key, and sometimes from a user who is not an admin.
-func (r *run) drawModeration(s *scene) request {
-	admin, roll := r.bystander(), r.dice.IntN(10)
-	if r.chance(10) {
-		admin = s.actor
-	}
-	moderate := func(document string, vars kit.Vars) request {
-		if r.chance(35) {
-			return r.byKey(document, vars)
-		}
-		return r.by(admin, document, vars)
-	}
-	crowded := len(r.activeUsers()) >= initialUsers
-	switch {
-	case roll < 3 && len(r.reports) > 0:
-		actions := []string{"DISMISS", "REMOVE_CONTENT"}
-		if crowded {
-			actions = append(actions, "SUSPEND_AUTHOR")
-		}
-		return moderate(resolveReport, kit.Vars{"id": pick(r, r.reports).key(), "action": pick(r, actions)})
-	case roll >= 7:
-		u := prefer(r, r.users[1:], func(u *user) bool { return u.suspended || crowded && u == s.post.author })
-		return moderate(setSuspended, kit.Vars{"id": u.key(), "suspended": crowded && !u.suspended})
-	default:
-		if illustrated := first(r.posts, func(p *post) bool {
-			return len(p.files) > 0 && p.author != r.bystander() && r.as(s.actor).seesPost(p)
-		}); illustrated != nil {
-			s.post = illustrated
-		}
-		s.other = s.post.author
-		return r.by(s.actor, makeReport, kit.Vars{"id": pick(r, slices.Concat([]string{s.post.key(), s.other.key()}, ids(where(r.comments, func(c *comment) bool {
-			return c.post == s.post && c.author != r.bystander()
-		}))))})
-	}
-}
-
-// dismissLeftovers resolves all reports. The runs of a world share one list of open reports, and
-// the next run expects it to be empty.
-func (r *run) dismissLeftovers() {
-	for _, db := range r.world.App().Shards.All() {
-		kit.Must(db.Report.Update().SetResolved(true).Save(r.test.Context()))
-	}
 }

@@ -91,6 +91,7 @@ func (v *viewer) adjustWallet(args gjson.Result) value {
 	}
 	owner.adjusted += amount
 	owner.adjustments++
+	v.log("wallet.adjusted", owner.key(), owner, args)
 	return v.wallet(owner)
 }
 

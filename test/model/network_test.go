@@ -14,6 +14,8 @@ type network struct {
 	comments      []*comment
 	notifications []*notification
 	reports       []*report
+	deeds         []*deed
+	jobs          []*job
 	links         []*shortLink
 	files         []*file
 	favorites     []*favorite

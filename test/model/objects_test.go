@@ -47,6 +47,8 @@ func (v *viewer) self() value {
 			return v.favoritePage(args)
 		case "hasFavorited":
 			return mapped(args.Get("itemIds").Array(), func(id gjson.Result) value { return v.saved(args.Get("itemType").Str, id.Str) != nil })
+		case "notices":
+			return v.noticePage(args)
 		case "shortLinks":
 			return page(v, "ShortLink", newestFirst, args, entries(v.links, v.shortLink))
 		case "devices":
@@ -126,6 +128,14 @@ func (v *viewer) relationship(u *user) value {
 
 func (v *viewer) post(p *post) value {
 	if p == nil || !v.seesPost(p) {
+		return nil
+	}
+	return v.postSeen(p)
+}
+
+// postSeen is post for one that has passed some other rule.
+func (v *viewer) postSeen(p *post) value {
+	if p == nil {
 		return nil
 	}
 	return object{"Post", func(name string, args gjson.Result) value {

@@ -61,7 +61,7 @@ func (r *run) operation(s *scene) request {
 		{4, r.drawAttachments},
 		{3, r.drawDeletion},
 		{2, r.drawRestoring},
-		{8, r.drawModeration},
+		{11, r.drawModeration},
 		{3, r.drawLink},
 		{7, r.drawRepost},
 		{8, r.drawFavorite},

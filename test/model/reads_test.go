@@ -85,6 +85,7 @@ func (r *run) readEverything(u *user) {
 	r.walk(u, conversationList, kit.Vars{})
 	r.readConversation(u)
 	r.send(r.by(u, readWallet, nil))
+	r.walk(u, noticeList, kit.Vars{})
 	r.send(r.by(u, readLists, nil))
 	r.readRecommendations(u)
 	r.walk(u, topicList, kit.Vars{"name": r.anyTopic()})

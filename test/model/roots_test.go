@@ -90,8 +90,8 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 		return v.changeLinks(args)
 	case "report":
 		return v.makeReport(args.Get("subjectId").String())
-	case "reports", "resolveReport", "setSuspended":
-		return v.moderate(name, args)
+	case "admin", "reports", "resolveReport", "removeContent", "setSuspended", "endLogins", "setAdmin", "revokeKey", "replayEvents", "retryWebhooks":
+		return v.administer(name, args)
 	case "likePost", "unlikePost":
 		return v.likePost(id, name == "likePost")
 	case "addComment":
@@ -166,7 +166,7 @@ func (v *viewer) findPost(args gjson.Result) value {
 		p := v.postKnownAs(externalID.Str)
 		return unless(p == nil || !v.seesExternalID(p.author), v.post(p))
 	}
-	return v.post(find(v, v.posts, args.Get("id").String(), v.seesPost))
+	return v.postSeen(find(v, v.posts, args.Get("id").String(), v.readsPost))
 }
 
 func (v *viewer) findUser(args gjson.Result) value {
@@ -193,8 +193,8 @@ func (v *viewer) node(id string) value {
 	if u := find(v, v.users, id, v.findsUser); u != nil {
 		return v.user(u)
 	}
-	if p := find(v, v.posts, id, v.seesPost); p != nil {
-		return v.post(p)
+	if p := find(v, v.posts, id, v.readsPost); p != nil {
+		return v.postSeen(p)
 	}
 	if c := find(v, v.comments, id, v.seesComment); c != nil {
 		return v.comment(c)

@@ -67,8 +67,10 @@ func (t *trial) play(rt *rapid.T) {
 	for _, u := range r.activeUsers() {
 		r.readEverything(u)
 	}
-	r.walk(r.bystander(), reportList, kit.Vars{})
-	r.send(r.byKey(reportList.document, nil))
+	r.checkRoles()
+	r.checkBlockedAdmin()
+	r.checkJobs()
+	r.readAsOfficial()
 	r.checkPresence()
 	r.checkKeyAloneCannotSubscribe()
 	r.replayLog()
@@ -90,9 +92,10 @@ func (r *run) open() {
 		r.send(request{nil, register, kit.Vars{"input": kit.Vars{"handle": r.handle(name), "password": kit.Password}}})
 	}
 	r.bystander().admin = true
-	if r.world.App().SetAdmin(r.test.Context(), r.bystander().handle, true) != nil {
+	if r.world.App().SetAdmin(r.test.Context(), r.bystander().handle, true, "") != nil {
 		r.test.Fatal("the bystander could not be made an admin")
 	}
+	r.deeds = append(r.deeds, &deed{entity: r.newEntity(), action: "admin.granted", by: "command line", byKind: "COMMAND", subject: r.bystander().key(), told: r.bystander()})
 	r.recordChanges(nil)
 	for at, name := range names[initialUsers-mirroredUsers : initialUsers] {
 		r.send(r.byKey(upsertUsers, kit.Vars{"users": []kit.Vars{{"externalId": r.externalIDs()[4*at], "handle": r.handle(name), "custom": r.anyCustom()}}}))
@@ -213,7 +216,8 @@ func (r *run) advanceHours(hours int) {
 	r.world.Flush() // The cache has its own clock, so its inboxes would not expire by themselves.
 	r.hours += hours
 	_, refunding := r.world.App().Packets.Finish(r.test.Context())
-	if err := errors.Join(refunding, r.world.App().Posts.EmptyTrash(r.test.Context())); err != nil { // Otherwise a chore would do this at an unpredictable time.
+	// Otherwise chores would do this at an unpredictable time.
+	if err := errors.Join(refunding, r.world.App().Posts.EmptyTrash(r.test.Context()), r.world.App().Moderation.Trim(r.test.Context())); err != nil {
 		r.test.Fatal(err)
 	}
 	r.drain()
@@ -240,8 +244,8 @@ func (r *run) loginOf(u *user) *login {
 	return first(r.logins, func(l *login) bool { return l.user == u && !l.ended })
 }
 
-// bystander returns the run's admin. Nobody blocks or mutes this user, so their actions always
-// notify.
+// bystander returns the run's admin. Until the end of the run nobody blocks or mutes this user, so their
+// actions always notify.
 func (r *run) bystander() *user { return r.users[0] }
 
 func (r *run) activeUsers() []*user {

@@ -18,7 +18,7 @@ type subscription struct {
 // watchable is false for operations that can end other logins, because they could end the watcher's
 // login too. A separate test covers that.
 func watchable(q request) bool {
-	return !slices.Contains([]string{changePassword, resetPassword, deleteAccount, deleteUser, setSuspended, resolveReport}, q.document)
+	return !slices.Contains([]string{changePassword, resetPassword, deleteAccount, deleteUser, setSuspended, resolveReport, removeContent, endLogins}, q.document)
 }
 
 // watch sends an operation while a user has six subscriptions open.

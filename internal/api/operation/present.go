@@ -113,6 +113,9 @@ func extensions(known *fault.Error) map[string]any {
 	if known.RetryAfter > 0 {
 		shown["retryAfterSeconds"] = int((known.RetryAfter + time.Second - 1) / time.Second)
 	}
+	if known.Suspension != nil {
+		shown["suspension"] = known.Suspension
+	}
 	return shown
 }
 

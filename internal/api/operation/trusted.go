@@ -38,6 +38,13 @@ func ReadTrusted(schema *ast.Schema, paths []string) (Trusted, error) {
 	return trusted, nil
 }
 
+// Add trusts documents that are sent by their text or by its hash.
+func (t Trusted) Add(documents []string) {
+	for _, query := range documents {
+		t[hashOf(query)] = query
+	}
+}
+
 // readManifest takes the map of ids to texts that Relay and GraphQL Code Generator write,
 // or Apollo's list of operations.
 func readManifest(path string) (map[string]string, error) {

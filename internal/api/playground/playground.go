@@ -7,8 +7,31 @@
 package playground
 
 import (
+	"crypto/rand"
+	_ "embed"
+	"encoding/json"
+	"html/template"
 	"net/http"
+
+	"github.com/kith/kith/internal/api/bundle"
 )
+
+var (
+	//go:embed page.html
+	pageFile string
+	//go:embed dist/playground.js
+	scriptFile []byte
+	//go:embed dist/playground.css
+	styleFile []byte
+	//go:embed dist/LICENSES.txt
+	licencesFile []byte
+)
+
+// settings are what web/playground/main.tsx reads from the page.
+type settings struct {
+	Token    string    `json:"token"`
+	Examples []Example `json:"examples"`
+}
 
 // Options configure the playground.
 type Options struct {
@@ -19,25 +42,20 @@ type Options struct {
 // Handler serves the page at / and its assets under /playground/, and answers
 // 404 to any other path. The page expects the API at /graphql.
 func Handler(options Options) http.Handler {
-	script := newAsset("playground.js", "text/javascript; charset=utf-8", scriptFile)
-	style := newAsset("playground.css", "text/css; charset=utf-8", styleFile)
-	licences := newAsset("LICENSES.txt", "text/plain; charset=utf-8", licencesFile)
-	routes := map[string]http.Handler{
-		"/":           &page{script: script.url(), style: style.url(), token: options.Token},
-		script.path:   script,
-		style.path:    style,
-		licences.path: licences,
-	}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		switch route, found := routes[r.URL.Path]; {
-		case !found:
-			http.NotFound(w, r)
-		case r.Method != http.MethodGet && r.Method != http.MethodHead:
-			w.Header().Set("Allow", "GET, HEAD")
-			http.Error(w, "This is the playground. The API is at /graphql.", http.StatusMethodNotAllowed)
-		default:
-			route.ServeHTTP(w, r)
-		}
-	})
+	return bundle.Bundle{
+		Name: "playground", Path: "/", AssetFolder: "/playground/", Script: scriptFile, Style: styleFile, Licences: licencesFile,
+		Page: template.Must(template.New("page").Parse(pageFile)),
+		Prepare: func() (map[string]string, string) {
+			nonce := rand.Text()
+			encoded, _ := json.Marshal(settings{Token: options.Token, Examples: Examples()}) //nolint:errchkjson // It holds only strings.
+			return map[string]string{"Nonce": nonce, "Settings": string(encoded)}, securityPolicy(nonce)
+		},
+	}.Handler()
+}
+
+// securityPolicy has a nonce for the style element that GraphiQL's dialogs add.
+func securityPolicy(nonce string) string {
+	return "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-" + nonce + "'; " +
+		"connect-src 'self'; font-src data:; img-src 'self' data:; " +
+		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 }

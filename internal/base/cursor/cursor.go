@@ -52,6 +52,12 @@ const (
 	CommunityInvitations
 	CommunityMembers
 	FriendRequests
+	Accounts
+	ReportQueue
+	AllCommunities
+	AuditLog
+	Notices
+	Jobs
 )
 
 // Codec makes and reads one deployment's cursors.

@@ -37,8 +37,16 @@ type Error struct {
 	Field      string
 	Limit      int
 	RetryAfter time.Duration
+	// Suspension is set if the caller's own account is suspended.
+	Suspension *Suspension
 	// Cause is for the log only.
 	Cause error
+}
+
+// Suspension is the value of extensions.suspension.
+type Suspension struct {
+	Reason *string    `json:"reason"`
+	Until  *time.Time `json:"until"`
 }
 
 func (e *Error) Error() string {

@@ -32,6 +32,10 @@ const (
 	Event        Kind = "event"
 	Community    Kind = "community"
 	AudienceList Kind = "audience"
+	AuditEntry   Kind = "audit"
+	Notice       Kind = "notice"
+	Key          Kind = "key"
+	Job          Kind = "job"
 )
 
 // Global is an id as the API shows it, such as post_lw2xq8k3b9a0.

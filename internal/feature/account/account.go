@@ -55,7 +55,7 @@ type Service struct {
 
 // New returns the service.
 func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Service {
-	return &Service{
+	s := &Service{
 		config: config, shards: shards, outbox: o, codeKey: sign.Derive(shards.Secret(), "phone code"),
 		externalIDs: memo.New(memo.Options[string, id.ID]{Capacity: rememberedExternalIDs, InCaller: true}),
 		pollLogin:   shard.Polling(shards, shard.ByID(shards, readLogins, toLogin)),
@@ -64,6 +64,8 @@ func New(config Config, shards *shard.Set, c *cache.Cache, o *outbox.Outbox) *Se
 		identities:  cache.NewTable(c, cache.Identity, shard.ByID(shards, readIdentities, identityByID), func(*ent.Identity) int { return 256 }),
 		Users:       cache.NewTable(c, cache.User, shard.Sharing(shards, shard.ByID(shards, readUsers, toUser)), userBytes),
 	}
+	suspensionEnds.Background(o, "restore", s.endSuspension)
+	return s
 }
 
 func readUsers(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.User, error) {
@@ -74,7 +76,7 @@ func toUser(row *ent.User) (id.ID, *model.User) {
 	u := &model.User{
 		ID: row.ID, Handle: row.Handle, DisplayName: row.Handle, IsAdmin: row.IsAdmin,
 		Bio: row.Bio, Gender: row.Gender, Area: row.Area, BirthYear: row.BirthYear, Phone: row.Phone, Avatar: id.ID(row.AvatarID), State: row.State,
-		IsPrivate: row.IsPrivate, FindableByPhone: row.FindableByPhone, HistoryWindow: row.HistoryWindow,
+		IsPrivate: row.IsPrivate, FindableByPhone: row.FindableByPhone, HistoryWindow: row.HistoryWindow, Suspension: suspensionOf(row),
 	}
 	if row.State != model.Deleted { // A server of the first release deletes a user without clearing these columns.
 		u.ExternalID, u.Badges, u.Custom = string(row.ExternalID), model.Unpack[string](row.Badges), custom.Data(row.Custom)
@@ -87,6 +89,9 @@ func toUser(row *ent.User) (id.ID, *model.User) {
 
 func userBytes(u *model.User) int {
 	bytes := 192 + len(u.Handle) + len(u.DisplayName) + len(u.ExternalID) + len(u.Custom)
+	if u.Suspension != nil && u.Suspension.Reason != nil {
+		bytes += len(*u.Suspension.Reason)
+	}
 	for _, badge := range u.Badges {
 		bytes += 16 + len(badge)
 	}
@@ -118,13 +123,6 @@ func lockRow(ctx context.Context, tx *outbox.Tx, of id.ID) (*ent.User, error) {
 func updateUser(tx *outbox.Tx, of id.ID) *ent.UserUpdate {
 	tx.Stale(cache.User.Of(of))
 	return tx.User.Update().Where(shard.Keyed(user.FieldID, of), user.StateNEQ(model.Deleted))
-}
-
-// SetAdmin grants or revokes the admin role.
-func (s *Service) SetAdmin(ctx context.Context, of id.ID, admin bool) error {
-	return s.writeUser(ctx, 0, of, func(ctx context.Context, tx *outbox.Tx) error {
-		return updateUser(tx, of).SetIsAdmin(admin).Exec(ctx)
-	})
 }
 
 // Any reports whether at least one user exists, in any state.

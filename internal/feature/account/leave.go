@@ -13,6 +13,7 @@ import (
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/auditlog"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
@@ -43,9 +44,8 @@ func (s *Service) Delete(ctx context.Context, of id.ID, password *string) error 
 	})
 }
 
-// DeleteOther deletes an account for an admin or, if admin is zero, for the operator's backend. It is safe to
-// repeat.
-func (s *Service) DeleteOther(ctx context.Context, admin, of id.ID) error {
+// DeleteOther deletes an account for an official. It is safe to repeat.
+func (s *Service) DeleteOther(ctx context.Context, order model.Order, of id.ID) error {
 	if err := s.linkBeforeLeaving(ctx, of); err != nil {
 		return err
 	}
@@ -61,7 +61,8 @@ func (s *Service) DeleteOther(ctx context.Context, admin, of id.ID) error {
 			tx.Stale(cache.User.Of(of))
 			return nil
 		default:
-			return deleteUser(ctx, tx, admin, current)
+			auditlog.Write(tx.Tx, order, model.Deed{Action: model.DeletedUser, Subject: id.User.Of(of)})
+			return deleteUser(ctx, tx, order.By.Admin, current)
 		}
 	})
 }
@@ -84,7 +85,7 @@ func deleteUser(ctx context.Context, tx *outbox.Tx, actor id.ID, current *ent.Us
 func tombstone(update *ent.UserUpdate) *ent.UserUpdate {
 	return update.SetState(model.Deleted).SetHandle("").SetPasswordHash("").SetIsAdmin(false).SetAvatarID(0).
 		ClearHandleKey().ClearDisplayName().ClearNameKey().ClearPhone().ClearBio().ClearGender().ClearArea().ClearBirthYear().
-		ClearExternalID().ClearBadges().ClearCustom()
+		ClearExternalID().ClearBadges().ClearCustom().ClearSuspensionReason().SetSuspendedUntil(0)
 }
 
 // Erase is an erasure step. It deletes the user's claims, because a handle or a number could be recovered

@@ -9,9 +9,11 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/login"
+	"github.com/kith/kith/ent/predicate"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/feature/auditlog"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
@@ -47,10 +49,20 @@ func (s *Service) Verify(ctx context.Context, snapshot *cache.Snapshot, token To
 		}
 	}
 	found, err := s.Users.One(ctx, snapshot, token.User)
-	if err == nil && (found == nil || found.State != model.Active) {
-		return nil, errInvalidToken()
+	switch {
+	case err != nil || found != nil && found.State == model.Active:
+		return found, err
+	case found == nil || found.State == model.Deleted:
+	case token.EvenSuspended:
+		active := *found
+		active.State, active.Suspension = model.Active, nil
+		return &active, nil
+	case token.Credential == model.ByProvider: // They never call logIn, so this is where they learn why.
+		refusal := ErrSuspended(found.Suspension)
+		refusal.Code = fault.Unauthenticated
+		return nil, refusal
 	}
-	return found, err
+	return nil, errInvalidToken()
 }
 
 func (s *Service) verifyLogin(ctx context.Context, snapshot *cache.Snapshot, token Token) error {
@@ -87,7 +99,7 @@ func (s *Service) HasEnded(ctx context.Context, token Token) bool {
 }
 
 // IssueTokens creates a login for each user and returns the tokens. It checks no credentials.
-func (s *Service) IssueTokens(ctx context.Context, users []id.ID, userAgent string) (map[id.ID]string, error) {
+func (s *Service) IssueTokens(ctx context.Context, order model.Order, users []id.ID, userAgent string) (map[id.ID]string, error) {
 	bySlot := map[id.Slot][]id.ID{}
 	for _, u := range users {
 		bySlot[u.Slot()] = append(bySlot[u.Slot()], u)
@@ -95,6 +107,7 @@ func (s *Service) IssueTokens(ctx context.Context, users []id.ID, userAgent stri
 	tokens := make(map[id.ID]string, len(users))
 	for slot, users := range bySlot {
 		err := s.shards.Tx(ctx, slot, func(ctx context.Context, tx *shard.Tx) (err error) {
+			auditlog.Write(tx, order, slice.Map(users, loginDeed)...)
 			for _, u := range users {
 				if tokens[u], err = createLogin(ctx, tx, u, userAgent); err != nil {
 					return err
@@ -109,10 +122,20 @@ func (s *Service) IssueTokens(ctx context.Context, users []id.ID, userAgent stri
 	return tokens, nil
 }
 
+func loginDeed(of id.ID) model.Deed {
+	return model.Deed{Action: model.CreatedLogin, Subject: id.User.Of(of)}
+}
+
 func createLogin(ctx context.Context, tx *shard.Tx, of id.ID, userAgent string) (string, error) {
-	bearer, token := newToken(of)
-	userAgent = strings.ToValidUTF8(userAgent[:min(len(userAgent), maxUserAgentBytes)], "")
-	return bearer, tx.Create(ctx, &ent.Login{ID: token.Login, UserID: of, TokenHash: token.hash, UserAgent: userAgent, LastSeenAt: tx.Began.UnixMilli()})
+	return storeLogin(ctx, tx, &ent.Login{UserID: of, UserAgent: userAgent})
+}
+
+// storeLogin gives the row a new token, and returns that.
+func storeLogin(ctx context.Context, tx *shard.Tx, row *ent.Login) (string, error) {
+	bearer, token := newToken(row.UserID)
+	row.ID, row.TokenHash, row.LastSeenAt = token.Login, token.hash, tx.Began.UnixMilli()
+	row.UserAgent = strings.ToValidUTF8(row.UserAgent[:min(len(row.UserAgent), maxUserAgentBytes)], "")
+	return bearer, tx.Create(ctx, row)
 }
 
 // Devices returns the user's unexpired logins, the most recently used first.
@@ -149,7 +172,11 @@ func endLogins(ctx context.Context, tx *outbox.Tx, of, keep id.ID, update *ent.U
 	if err := update.AddLoginEpoch(1).Exec(ctx); err != nil {
 		return err
 	}
-	ending, err := tx.Login.Query().Where(shard.Keyed(login.FieldUserID, of), login.IDNEQ(keep)).IDs(ctx)
+	return deleteLogins(ctx, tx, of, login.IDNEQ(keep))
+}
+
+func deleteLogins(ctx context.Context, tx *outbox.Tx, of id.ID, which predicate.Login) error {
+	ending, err := tx.Login.Query().Where(shard.Keyed(login.FieldUserID, of), which).IDs(ctx)
 	if len(ending) == 0 {
 		return err
 	}

@@ -136,11 +136,7 @@ func (s *Service) UpdateProfile(ctx context.Context, of id.ID, change ProfileCha
 	if change.Handle.Set {
 		claims = append(claims, handleClaim(*change.Handle.Value))
 	}
-	return s.applyProfile(ctx, of, of, claims, change)
-}
-
-func (s *Service) applyProfile(ctx context.Context, actor, of id.ID, claims []claimKey, change ProfileChange) error {
-	return s.changeUser(ctx, actor, of, model.Active, claims, func(ctx context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {
+	return s.changeUser(ctx, of, of, model.Active, claims, func(ctx context.Context, tx *outbox.Tx) (*ent.UserUpdate, error) {
 		current, err := lockRow(ctx, tx, of)
 		if err != nil {
 			return nil, err

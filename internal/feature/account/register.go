@@ -82,6 +82,7 @@ func (s *Service) Register(ctx context.Context, r Registration) (token string, e
 // one. The transaction must be in the slot of that claim.
 func insertUser(ctx context.Context, tx *outbox.Tx, stale *ent.Claim, row *ent.User) error {
 	tx.Stale(cache.User.Of(row.ID), cache.FollowCounts.Of(row.ID))
+	tx.Count(model.SignUps, 1)
 	tx.Record(model.UserCreated, row.ID, id.User.Of(row.ID))
 	if err := handleClaim(row.Handle).take(ctx, tx.Tx, stale, row.ID, 0); err != nil {
 		return err
@@ -117,6 +118,7 @@ func (s *Service) registerWithPhone(ctx context.Context, r Registration, hash st
 	}
 	err = s.claimFor(ctx, blank, blank, model.Deleted, []claimKey{phoneClaim(phone), handle}, func(ctx context.Context, tx *outbox.Tx) (_ *ent.UserUpdate, err error) {
 		tx.Stale(cache.User.Of(blank), cache.FollowCounts.Of(blank))
+		tx.Count(model.SignUps, 1)
 		token, err = createLogin(ctx, tx.Tx, blank, r.UserAgent)
 		return r.profile().applyTo(tx.User.Update()).SetState(model.Active).SetPhone(phone).SetPasswordHash(hash), err
 	})

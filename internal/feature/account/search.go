@@ -27,6 +27,13 @@ func searchKey(name *string) []byte {
 	return []byte(text.Fold(*name))
 }
 
+// startsWith matches the search keys of the names that have the prefix. UTF-8 never contains 0xff, so that works as an
+// upper bound.
+func startsWith(column, prefix string) *entsql.Predicate {
+	key := searchKey(&prefix)
+	return entsql.And(entsql.GTE(column, key), entsql.LT(column, append(slices.Clip(key), 0xff)))
+}
+
 // SearchText returns what a user means to search for. It refuses a text that could not be part of any name.
 func SearchText(field, typed string) (string, error) {
 	search := text.AsMeant(typed)
@@ -35,10 +42,7 @@ func SearchText(field, typed string) (string, error) {
 
 // Search returns a range of the users whose handle or display name starts with the prefix.
 func (s *Service) Search(ctx context.Context, prefix string, r model.Range) (model.Run, error) {
-	key := searchKey(&prefix)
-	starts := func(column string) *entsql.Predicate { // UTF-8 never contains 0xff, so it works as an upper bound.
-		return entsql.And(entsql.GTE(column, key), entsql.LT(column, append(slices.Clip(key), 0xff)))
-	}
+	starts := func(column string) *entsql.Predicate { return startsWith(column, prefix) }
 	ids, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
 		latest := func(from entsql.Querier, where ...*entsql.Predicate) *entsql.Selector {
 			return db.SQL().Select(user.FieldID).FromExpr(from).Where(entsql.And(append(where, entsql.LT(user.FieldID, r.Below))...)).

@@ -75,8 +75,6 @@ func errWrongPassword() error {
 	return fault.New(fault.InvalidCredentials, "The account or the password is wrong.")
 }
 
-func errSuspended() error { return fault.New(fault.Forbidden, "This account is suspended.") }
-
 // logInVerified creates a login for a user whose password or code has been checked. If first is
 // set, it runs before that in the same transaction.
 func (s *Service) logInVerified(ctx context.Context, verified *ent.User, userAgent string, first func(context.Context, *outbox.Tx) error) (token string, err error) {
@@ -111,7 +109,7 @@ func checkStillVerified(ctx context.Context, tx *outbox.Tx, verified *ent.User) 
 	case err != nil:
 		return err
 	case now.State == model.Suspended:
-		return errSuspended()
+		return ErrSuspended(suspensionOf(now))
 	case now.LoginEpoch != verified.LoginEpoch || now.State != model.Active:
 		return errWrongPassword()
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/base/text"
+	"github.com/kith/kith/internal/feature/auditlog"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
@@ -189,11 +190,11 @@ func (s *Service) update(ctx context.Context, user id.ID, u *Upsert, isTheirs bo
 
 // errAdmin refuses what would let a key become an admin, or lock the admins out.
 func errAdmin(what string) error {
-	return fault.New(fault.Forbidden, "An admin cannot be "+what+" this way. Revoke the role first, with `kith admin revoke`.")
+	return fault.New(fault.Forbidden, "An admin cannot be "+what+" this way. Revoke the role first, with `kith admin revoke` or in the console.")
 }
 
 // CreateLogin returns a new token for a user whom the operator's backend has signed in.
-func (s *Service) CreateLogin(ctx context.Context, of id.ID, userAgent string) (token string, err error) {
+func (s *Service) CreateLogin(ctx context.Context, order model.Order, of id.ID, userAgent string) (token string, err error) {
 	err = s.outbox.Write(ctx, of.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		switch current, err := lockRow(ctx, tx, of); {
 		case err != nil:
@@ -201,9 +202,10 @@ func (s *Service) CreateLogin(ctx context.Context, of id.ID, userAgent string) (
 		case current.IsAdmin:
 			return errAdmin("signed in")
 		case current.State == model.Suspended:
-			return errSuspended()
+			return ErrSuspended(suspensionOf(current))
 		}
-		token, err = createLogin(ctx, tx.Tx, of, userAgent)
+		auditlog.Write(tx.Tx, order, loginDeed(of))
+		token, err = storeLogin(ctx, tx.Tx, &ent.Login{UserID: of, UserAgent: userAgent, ByKey: true})
 		return err
 	})
 	return token, err

@@ -68,7 +68,8 @@ func (s *Service) Verify(ctx context.Context, snapshot *cache.Snapshot, token To
 	if !token.matches(stored) {
 		return model.Principal{}, fault.New(fault.Unauthenticated, "The key is not valid, or has been revoked. Make one with `kith key create`.")
 	}
-	return model.Principal{Credential: model.ByKey, Key: stored.ID, Scopes: stored.Scopes}, nil
+	s.noteUse(stored.ID, s.shards.Now().UnixMilli())
+	return model.Principal{Credential: model.ByKey, Key: stored.ID, KeyName: stored.Name, Scopes: stored.Scopes}, nil
 }
 
 // WasValid reports whether the bearer token is a key that this server accepted when it last looked. It reads no

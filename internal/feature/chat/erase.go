@@ -19,8 +19,8 @@ const rowsPerErasure = 100
 func (s *Service) EraseMessages(ctx context.Context, userID, _ id.ID) (id.ID, error) {
 	sent, err := s.ScanSent(ctx, model.Range{Owner: userID, Below: id.Max, Ascending: true, Limit: rowsPerErasure})
 	for n := 0; n < len(sent.Entries) && err == nil; n++ {
-		err = s.withMessage(ctx, sent.Entries[n].Item, nil, func(ctx context.Context, tx *outbox.Tx, m *model.Message) error {
-			if err := recall(ctx, tx, 0, m, false); err != nil {
+		err = s.withMessage(ctx, sent.Entries[n].Item, func(ctx context.Context, tx *outbox.Tx, m *model.Message) error {
+			if _, err := recall(ctx, tx, 0, m, false); err != nil {
 				return err
 			}
 			return tx.Message.Update().Where(shard.Keyed(message.FieldID, m.ID)).SetSenderID(0).SetIdempotencyKey("").ClearCustom().Exec(ctx)

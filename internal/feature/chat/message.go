@@ -172,6 +172,7 @@ func Append(tx *outbox.Tx, own *model.ChatMembership, m model.Message) {
 	}
 	announce(tx, own)
 	Sent.Emit(tx, Sending{own.ID, m.ID, own.User, model.MediaIDs(m.Media)})
+	tx.Count(model.NewMessages, 1)
 	tx.Record(model.MessageSent, own.User, id.Message.Of(m.ID))
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/ent/message"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/auditlog"
 	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
@@ -21,7 +22,7 @@ func (s *Service) Recall(ctx context.Context, gate Gate, target id.ID) error {
 	if err != nil {
 		return err
 	}
-	return s.withMessage(ctx, target, fault.Missing("message"), func(ctx context.Context, tx *outbox.Tx, m *model.Message) error {
+	return s.withMessage(ctx, target, func(ctx context.Context, tx *outbox.Tx, m *model.Message) error {
 		own, err := Lock(ctx, tx.Tx, m.Conversation, viewer)
 		switch {
 		case fault.Is(err, fault.NotFound), err == nil && m.Seq < own.FirstSeq:
@@ -33,33 +34,39 @@ func (s *Service) Recall(ctx context.Context, gate Gate, target id.ID) error {
 		case m.Packet != 0:
 			return fault.New(fault.Forbidden, "A message that carries a red packet cannot be recalled.")
 		}
-		return recall(ctx, tx, viewer, m, true)
+		_, err = recall(ctx, tx, viewer, m, true)
+		return err
 	})
 }
 
-// Remove recalls a message for a moderator. Its red packet, if it has one, stays open.
-func (s *Service) Remove(ctx context.Context, admin, target id.ID) error {
-	return s.withMessage(ctx, target, nil, func(ctx context.Context, tx *outbox.Tx, m *model.Message) error {
-		return recall(ctx, tx, admin, m, true)
+// Remove recalls a message for an official, and reports whether it was still there. Its red packet, if it has one,
+// stays open.
+func (s *Service) Remove(ctx context.Context, order model.Order, target id.ID) (removed bool, err error) {
+	err = s.withMessage(ctx, target, func(ctx context.Context, tx *outbox.Tx, m *model.Message) (err error) {
+		if removed, err = recall(ctx, tx, order.By.Admin, m, true); removed {
+			auditlog.Write(tx.Tx, order, model.Deed{Action: model.RemovedMessage, Subject: id.Message.Of(target), Owner: m.Sender})
+		}
+		return err
 	})
+	return removed, err
 }
 
 // withMessage reads a message and then runs work on it in a transaction, so the message may have changed
-// since it was read. If there is no such message, it returns ifAbsent.
-func (s *Service) withMessage(ctx context.Context, target id.ID, ifAbsent error, work func(context.Context, *outbox.Tx, *model.Message) error) error {
+// since it was read. If there is no such message, it fails with NOT_FOUND.
+func (s *Service) withMessage(ctx context.Context, target id.ID, work func(context.Context, *outbox.Tx, *model.Message) error) error {
 	found, err := s.Messages(ctx, []id.ID{target})
 	if found[target] == nil {
-		return cmp.Or(err, ifAbsent)
+		return cmp.Or[error](err, fault.Missing("message"))
 	}
 	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error { return work(ctx, tx, found[target]) })
 }
 
-// recall erases a message's content, unless it is recalled already. If touch is set, it also moves the
-// conversation to the top of its members' lists.
-func recall(ctx context.Context, tx *outbox.Tx, actor id.ID, m *model.Message, touch bool) error {
+// recall erases a message's content and returns true, unless it is recalled already. If touch is set, it also moves
+// the conversation to the top of its members' lists.
+func recall(ctx context.Context, tx *outbox.Tx, actor id.ID, m *model.Message, touch bool) (bool, error) {
 	row, err := tx.Conversation.Query().Where(shard.Keyed(conversation.FieldID, m.Conversation), shard.Locked).Only(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if m.Packet != 0 {
 		tx.Stale(cache.Packet.Of(m.Packet)) // The message's text is the packet's greeting.
@@ -69,7 +76,7 @@ func recall(ctx context.Context, tx *outbox.Tx, actor id.ID, m *model.Message, t
 	emptied, err := tx.Message.Update().Where(shard.Keyed(message.FieldID, m.ID), message.RecallSeq(0)).
 		SetText("").ClearMedia().ClearCustom().SetRecallSeq(number).Save(ctx)
 	if emptied == 0 {
-		return err
+		return false, err
 	}
 	tx.Record(model.MessageRecalled, actor, id.Message.Of(m.ID))
 	update := updateConversation(tx.Tx, row.ID).Set(conversation.FieldLastRecall, number)
@@ -79,5 +86,5 @@ func recall(ctx context.Context, tx *outbox.Tx, actor id.ID, m *model.Message, t
 	tx.Queue(update)
 	media.Release(tx.Tx, model.MediaIDs(m.Media), media.AddressLifetime)
 	announce(tx, &model.ChatMembership{Conversation: model.Conversation{ID: row.ID}, User: row.LowID, Peer: row.HighID})
-	return nil
+	return true, nil
 }

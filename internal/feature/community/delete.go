@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/ent/community"
 	"github.com/kith/kith/ent/membership"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/auditlog"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
@@ -39,9 +40,15 @@ func (s *Service) Delete(ctx context.Context, gate Gate, target id.ID) error {
 	})
 }
 
-// Close deletes a community for an admin.
-func (s *Service) Close(ctx context.Context, admin, target id.ID) error {
-	return s.deleteIf(ctx, admin, target, func(*locked) error { return nil })
+// Close deletes a community for an official, and reports whether it was still there.
+func (s *Service) Close(ctx context.Context, order model.Order, target id.ID) (removed bool, err error) {
+	err = s.deleteIf(ctx, order.By.Admin, target, func(c *locked) error {
+		if removed = !c.row.Deleted; removed {
+			auditlog.Write(c.tx.Tx, order, model.Deed{Action: model.RemovedCommunity, Subject: id.Community.Of(target), Owner: c.row.OwnerID})
+		}
+		return nil
+	})
+	return removed, err
 }
 
 func (s *Service) deleteIf(ctx context.Context, actor, target id.ID, allowed func(*locked) error) error {

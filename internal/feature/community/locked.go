@@ -139,7 +139,8 @@ func (c *locked) save() {
 	}
 	row := c.row
 	c.tx.Stale(cache.Community.Of(row.ID))
-	c.tx.Queue(c.update().Set(community.FieldOwnerID, row.OwnerID).Set(community.FieldName, row.Name).Set(community.FieldDescription, row.Description).
+	c.tx.Queue(c.update().Set(community.FieldOwnerID, row.OwnerID).Set(community.FieldDescription, row.Description).
+		Set(community.FieldName, row.Name).Set(community.FieldNameKey, nameKey(row.Name)).
 		Set(community.FieldAvatarID, row.AvatarID).Set(community.FieldAvatarOwnerID, row.AvatarOwnerID).
 		Set(community.FieldAccess, row.Access).Set(community.FieldPosting, row.Posting).Set(community.FieldDeleted, row.Deleted).
 		Set(community.FieldExternalID, row.ExternalID).Set(community.FieldCustom, row.Custom))

@@ -80,7 +80,9 @@ func (d Draft) slot(founder id.ID) id.Slot {
 }
 
 func (d Draft) row(created, owner id.ID) *ent.Community {
-	row := &ent.Community{ID: created, OwnerID: owner, Name: d.Name, Description: d.Description, Access: d.Access, Posting: d.Posting, Custom: d.Custom.Column()}
+	row := &ent.Community{
+		ID: created, OwnerID: owner, Name: d.Name, NameKey: nameKey(d.Name), Description: d.Description, Access: d.Access, Posting: d.Posting, Custom: d.Custom.Column(),
+	}
 	if d.ExternalID != nil {
 		row.ExternalID = []byte(*d.ExternalID)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/kith/kith/ent/comment"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/auditlog"
 	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
@@ -29,7 +30,7 @@ func (s *Service) DeleteComment(ctx context.Context, gate Gate, target id.ID) (i
 	} else if err != nil {
 		return 0, err
 	}
-	return on, s.deleteComment(ctx, viewer, target, on)
+	return on, s.deleteComment(ctx, viewer, target, on, func(*outbox.Tx) {})
 }
 
 func (s *Service) mayDelete(ctx context.Context, gate Gate, viewer, target id.ID) (on id.ID, err error) {
@@ -55,16 +56,22 @@ func (s *Service) mayDelete(ctx context.Context, gate Gate, viewer, target id.ID
 	return 0, fault.New(fault.Forbidden, "Only a comment's author, the post's, or a moderator of its community may delete it.")
 }
 
-// RemoveComment deletes a comment for a moderator.
-func (s *Service) RemoveComment(ctx context.Context, admin, target id.ID) error {
+// RemoveComment deletes a comment for an official, and reports whether it was still there. It fails with NOT_FOUND if
+// there is no such comment.
+func (s *Service) RemoveComment(ctx context.Context, order model.Order, target id.ID) (removed bool, err error) {
 	rows, err := readComments(ctx, s.shards.For(target.Slot()), []id.ID{target})
 	if len(rows) == 0 {
-		return err
+		return false, cmp.Or[error](err, fault.Missing("comment"))
 	}
-	return s.deleteComment(ctx, admin, target, rows[0].PostID)
+	err = s.deleteComment(ctx, order.By.Admin, target, rows[0].PostID, func(tx *outbox.Tx) {
+		removed = true
+		auditlog.Write(tx.Tx, order, model.Deed{Action: model.RemovedComment, Subject: id.Comment.Of(target), Owner: rows[0].AuthorID})
+	})
+	return removed, err
 }
 
-func (s *Service) deleteComment(ctx context.Context, actor, target, on id.ID) error {
+// deleteComment calls deleting within its transaction, unless the comment is deleted already.
+func (s *Service) deleteComment(ctx context.Context, actor, target, on id.ID, deleting func(*outbox.Tx)) error {
 	return s.outbox.Write(ctx, target.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		invalidateComment(tx, target, on)
 		row, err := tx.Comment.Query().Where(shard.Keyed(comment.FieldID, target), comment.Deleted(false), shard.Locked).Only(ctx)
@@ -74,6 +81,7 @@ func (s *Service) deleteComment(ctx context.Context, actor, target, on id.ID) er
 		if err := detachComment(ctx, tx, actor, row, media.AddressLifetime); err != nil {
 			return err
 		}
+		deleting(tx)
 		tx.Signal(cache.CommentChanged.Of(on), target)
 		return tx.Comment.Update().Where(shard.Keyed(comment.FieldID, target)).SetDeleted(true).SetText("").ClearEntities().ClearMedia().ClearCustom().Exec(ctx)
 	})

@@ -168,6 +168,7 @@ func addLikes(ctx context.Context, tx *outbox.Tx, subject Subject, users []id.ID
 	if shard.IsNullViolation(err) {
 		return 0, fault.Missing("post")
 	}
+	tx.Count(model.NewLikes, added)
 	if err != nil || added == 0 || !tx.Recording() {
 		return added, err
 	}

@@ -78,6 +78,7 @@ func (s *Service) announceLikes(tx *outbox.Tx, b ballot, repeats []Like) {
 	if len(added) < len(b.likers) {
 		countLikes(tx, b.subject, len(added)-len(b.likers), 0)
 	}
+	tx.Count(model.NewLikes, len(added))
 	for _, user := range added {
 		tx.Record(model.LikeCreated, user, b.subject.global())
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	entsql "entgo.io/ent/dialect/sql"
+
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent/upload"
 	"github.com/kith/kith/internal/base/fault"
@@ -191,4 +193,18 @@ func (s *Service) Keep(ctx context.Context, files []id.ID) error {
 	}
 	return s.shards.For(files[0].Slot()).Upload.Update().Where(shard.Keyed(upload.FieldID, files...)).
 		SetKeptUntil(s.shards.Now().Add(reportTerm).UnixMilli()).Exec(ctx)
+}
+
+// KeepOnly undoes Keep for all the owner's files but the given ones. It keeps those at least until a time in Unix milliseconds.
+func (s *Service) KeepOnly(ctx context.Context, owner id.ID, files []id.ID, until int64) error {
+	return s.shards.Tx(ctx, owner.Slot(), func(_ context.Context, tx *shard.Tx) error {
+		keepUntil := func(until int64, which ...*entsql.Predicate) {
+			tx.Queue(tx.SQL().Update(upload.Table).Set(upload.FieldKeptUntil, until).Where(entsql.And(append(which, shard.KeyedBy(upload.FieldOwnerID, owner))...)))
+		}
+		keepUntil(0, entsql.GT(upload.FieldKeptUntil, 0), entsql.Not(shard.Among(upload.FieldID, files)))
+		if len(files) > 0 {
+			keepUntil(until, entsql.LT(upload.FieldKeptUntil, until), shard.Among(upload.FieldID, files))
+		}
+		return nil
+	})
 }

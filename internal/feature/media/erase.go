@@ -89,11 +89,18 @@ func (s *Service) erase(ctx context.Context, file id.ID, conditions ...predicate
 	})
 }
 
-// Erase is an erasure step. It deletes the user's files, even those that are still attached.
+// Erase is an erasure step. It deletes the user's files, even those that are still attached. Those that are kept for a
+// report are only marked, and a sweep erases them later.
 func (s *Service) Erase(ctx context.Context, userID, _ id.ID) (id.ID, error) {
-	files, err := s.shards.For(userID.Slot()).Upload.Query().Where(shard.Keyed(upload.FieldOwnerID, userID)).Limit(filesPerRound / 4).IDs(ctx)
+	now := s.shards.Now().UnixMilli()
+	files, err := s.shards.For(userID.Slot()).Upload.Query().
+		Where(shard.Keyed(upload.FieldOwnerID, userID), upload.Or(upload.KeptUntilLTE(now), upload.Released(false))).Limit(filesPerRound / 4).All(ctx)
 	for n := 0; n < len(files) && err == nil; n++ {
-		err = s.erase(ctx, files[n])
+		if files[n].KeptUntil > now {
+			_, err = s.markForErasure(ctx, files[n].ID)
+		} else {
+			err = s.erase(ctx, files[n].ID)
+		}
 	}
 	return id.ID(len(files)), err
 }

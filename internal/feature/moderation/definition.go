@@ -12,5 +12,6 @@ func (s *Service) Definition() feature.Definition {
 			{Name: "reports", Run: s.Erase, Tables: []string{report.Table}},
 		},
 		Invariants: invariants(),
+		Chores:     []feature.Chore{{Name: "trim reports", Run: s.Trim}},
 	}
 }

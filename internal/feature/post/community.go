@@ -115,7 +115,7 @@ func (s *Service) removeAsModerator(ctx context.Context, gate Gate, target id.ID
 	if in, err := gate.PlaceIn(ctx, seen.Community); !privacy.Moderates(in) {
 		return cmp.Or(err, refusal)
 	}
-	return s.Remove(ctx, viewer, target)
+	return s.removeFromCommunity(ctx, viewer, target)
 }
 
 // removeAll removes one batch of a deleted community's posts. They are erased with the rest of the trash.
@@ -125,7 +125,7 @@ func (s *Service) removeAll(ctx context.Context, at clearance) error {
 		return err
 	}
 	for _, entry := range runs[0].Entries {
-		if err := s.Remove(ctx, 0, entry.Item); err != nil {
+		if err := s.removeFromCommunity(ctx, 0, entry.Item); err != nil {
 			return err
 		}
 		at.Below = entry.Position

@@ -159,6 +159,7 @@ func (s *Service) create(ctx context.Context, gate Gate, author id.ID, draft Dra
 			} else if err := contribute(ctx, tx, p, event); err != nil {
 				return err
 			}
+			tx.Count(model.NewPosts, 1)
 			tx.Record(model.PostCreated, author, id.Post.Of(created))
 			row := toRow(p, draft.Topics)
 			_, written.New = toPost(row)

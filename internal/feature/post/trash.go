@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/ent/discard"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/auditlog"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
@@ -20,7 +21,7 @@ const (
 )
 
 // Delete moves one of the viewer's posts to their trash, even in a community that they have left. It is safe to
-// repeat. A community's moderator may also delete other users' posts there, as Remove does.
+// repeat. A community's moderator may also delete other users' posts there, for good.
 func (s *Service) Delete(ctx context.Context, gate Gate, target id.ID) error {
 	err := s.changeOwn(ctx, gate, target, nil, func(_ context.Context, tx *outbox.Tx, row *ent.Post) error {
 		moveToTrash(tx, row)
@@ -37,15 +38,35 @@ func moveToTrash(tx *outbox.Tx, row *ent.Post) {
 	tx.Queue(shard.OnlyNew(shard.Insert(tx.Tx, &ent.Discard{ID: row.ID, OwnerID: authorOf(row), DiscardedAt: tx.NewID()})))
 }
 
-// Remove deletes a post for a moderator. The post does not show in its author's trash, and cannot
-// be restored.
-func (s *Service) Remove(ctx context.Context, admin, target id.ID) error {
-	_, err := s.revise(ctx, admin, target, nil, func(_ context.Context, tx *outbox.Tx, row *ent.Post) error {
-		moveToTrash(tx, row)
-		tx.Queue(tx.SQL().Update(discard.Table).Set(discard.FieldOwnerID, 0).Where(shard.KeyedBy(discard.FieldID, target)))
-		return nil
+// Remove deletes a post for an official. It does not show in its author's trash, and cannot be restored. Remove
+// reports whether that is new, and fails with NOT_FOUND if there is no such post.
+func (s *Service) Remove(ctx context.Context, order model.Order, target id.ID) (removed bool, err error) {
+	found, err := s.revise(ctx, order.By.Admin, target, nil, func(ctx context.Context, tx *outbox.Tx, row *ent.Post) (err error) {
+		if removed, err = deleteForGood(ctx, tx, row); removed {
+			auditlog.Write(tx.Tx, order, model.Deed{Action: model.RemovedPost, Subject: id.Post.Of(target), Owner: authorOf(row)})
+		}
+		return err
+	})
+	if err == nil && !found {
+		return false, fault.Missing("post")
+	}
+	return removed, err
+}
+
+// removeFromCommunity is Remove for a community's moderator, or with a zero actor for the end of the community.
+func (s *Service) removeFromCommunity(ctx context.Context, actor, target id.ID) error {
+	_, err := s.revise(ctx, actor, target, nil, func(ctx context.Context, tx *outbox.Tx, row *ent.Post) error {
+		_, err := deleteForGood(ctx, tx, row)
+		return err
 	})
 	return err
+}
+
+// deleteForGood reports whether the post's author could still have had it back.
+func deleteForGood(ctx context.Context, tx *outbox.Tx, row *ent.Post) (bool, error) {
+	moveToTrash(tx, row)
+	taken, err := tx.Discard.Update().Where(shard.Keyed(discard.FieldID, row.ID), discard.OwnerIDNEQ(0)).SetOwnerID(0).Save(ctx)
+	return taken == 1, err
 }
 
 // Restore takes a post out of the viewer's trash, with its likes and comments. It is safe to

@@ -16,6 +16,7 @@ import (
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
+	"github.com/kith/kith/internal/feature/auditlog"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/audit"
 	"github.com/kith/kith/internal/store/idempotency"
@@ -25,10 +26,8 @@ import (
 // Service reads and adjusts wallets.
 type Service struct{ shards *shard.Set }
 
-// Gate tells the service whether the acting user is an admin, and looks up accounts.
+// Gate looks up accounts.
 type Gate interface {
-	// AdminID returns the acting user's id, or fails with FORBIDDEN if they are not an admin.
-	AdminID(context.Context) (id.ID, error)
 	// Account returns a user as stored, or nil.
 	Account(context.Context, id.ID) (*model.User, error)
 }
@@ -39,22 +38,27 @@ func New(shards *shard.Set) *Service { return &Service{shards} }
 // Enter adds a ledger entry and updates the balance, unless the entry for that cause exists already. It fails
 // with INSUFFICIENT_FUNDS if the balance would be negative, and with LIMIT_EXCEEDED if it would be too large.
 func Enter(ctx context.Context, tx *shard.Tx, e model.WalletEntry) error {
+	_, err := enter(ctx, tx, e)
+	return err
+}
+
+func enter(ctx context.Context, tx *shard.Tx, e model.WalletEntry) (isNew bool, err error) {
 	tx.Queue(shard.OnlyNew(shard.Insert(tx, &ent.Wallet{ID: e.Owner})))
 	row, err := tx.Wallet.Query().Where(shard.Keyed(wallet.FieldID, e.Owner), shard.Locked).Only(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
 	added, err := tx.InsertNew(ctx, shard.Insert(tx, &ent.WalletEntry{ID: tx.NewID(), OwnerID: e.Owner, Kind: e.Kind, CauseID: e.Cause, Amount: e.Amount}))
 	switch balance := row.Balance + e.Amount; {
 	case added == 0:
-		return err
+		return false, err
 	case balance < 0:
-		return fault.New(fault.InsufficientFunds, fmt.Sprintf("The wallet holds %d, which is less than %d.", row.Balance, -e.Amount))
+		return false, fault.New(fault.InsufficientFunds, fmt.Sprintf("The wallet holds %d, which is less than %d.", row.Balance, -e.Amount))
 	case balance > model.MaxAmount:
-		return fault.TooMuch("amount", int(model.MaxAmount), "A wallet holds at most 10^18.")
+		return false, fault.TooMuch("amount", int(model.MaxAmount), "A wallet holds at most 10^18.")
 	default:
 		tx.Queue(tx.SQL().Update(wallet.Table).Set(wallet.FieldBalance, balance).Where(shard.KeyedBy(wallet.FieldID, e.Owner)))
-		return nil
+		return true, nil
 	}
 }
 
@@ -63,11 +67,10 @@ func (s *Service) Enter(ctx context.Context, e model.WalletEntry) error {
 	return s.shards.Tx(ctx, e.Owner.Slot(), func(ctx context.Context, tx *shard.Tx) error { return Enter(ctx, tx, e) })
 }
 
-// Adjust adds money to a wallet or removes it. Only admins may call it. It first stores the idempotency
+// Adjust adds money to a wallet or removes it. The order must be an admin's. It first stores the idempotency
 // receipt in the admin's slot, so that a retry finishes the same adjustment.
-func (s *Service) Adjust(ctx context.Context, gate Gate, owner id.ID, amount model.Amount, idempotencyKey string) error {
-	admin, err := gate.AdminID(ctx)
-	if err = cmp.Or(err, amount.Check("amount")); err != nil {
+func (s *Service) Adjust(ctx context.Context, gate Gate, order model.Order, owner id.ID, amount model.Amount, idempotencyKey string) error {
+	if err := amount.Check("amount"); err != nil {
 		return err
 	}
 	if amount == 0 {
@@ -76,16 +79,24 @@ func (s *Service) Adjust(ctx context.Context, gate Gate, owner id.ID, amount mod
 	if user, err := gate.Account(ctx, owner); user == nil || user.State == model.Deleted {
 		return cmp.Or[error](err, fault.Missing("user"))
 	}
-	entry := model.WalletEntry{Owner: owner, Kind: model.Adjustment, Amount: amount}
+	admin, entry := order.By.Admin, model.WalletEntry{Owner: owner, Kind: model.Adjustment, Amount: amount}
 	attempt := idempotency.Attempt{Key: &idempotencyKey, User: admin, Within: idempotency.Adjustments, Input: idempotency.Encode(owner, amount)}
-	err = s.shards.Tx(ctx, admin.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
+	err := s.shards.Tx(ctx, admin.Slot(), func(ctx context.Context, tx *shard.Tx) (err error) {
 		entry.Cause, err = idempotency.Once(ctx, tx, attempt, func(id.ID) error { return nil })
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return s.Enter(ctx, entry)
+	return s.shards.Tx(ctx, owner.Slot(), func(ctx context.Context, tx *shard.Tx) error {
+		isNew, err := enter(ctx, tx, entry)
+		if isNew {
+			deed := model.ToAccount(model.AdjustedWallet, owner)
+			deed.Detail = fmt.Sprintf("%+d", amount)
+			auditlog.Write(tx, order, deed)
+		}
+		return err
+	})
 }
 
 // Balance returns zero for a user who has never had money.

@@ -15,8 +15,7 @@ import (
 func (s *seeder) startChats(ctx context.Context) error {
 	const pocketMoney = 5000
 	for _, user := range s.ids {
-		// This bypasses Adjust, which needs an admin. No demo account is one, since all have a known
-		// password.
+		// This bypasses Adjust, which would give everyone a notice.
 		if err := s.Wallets.Enter(ctx, model.WalletEntry{Owner: user, Kind: model.Adjustment, Cause: user, Amount: pocketMoney}); err != nil {
 			return err
 		}

@@ -31,7 +31,7 @@ import (
 const (
 	// Handle is the account as which the playground is signed in.
 	Handle = "ada"
-	// Password is that of every demo account.
+	// Password is that of every demo account that has one.
 	Password = "kith-demo"
 )
 
@@ -101,7 +101,7 @@ func Seed(ctx context.Context, features Features) (token string, err error) {
 	}
 	_, linkErr := s.Links.Create(ctx, s.ids[Handle], "https://example.com/sourdough", nil, nil)
 	_, err = s.Favorites.Add(ctx, s.as(Handle), favorite.Item{Type: model.PostItem, ID: id.Global{Kind: id.Post, ID: s.postIDs[0]}.String()}, nil)
-	return s.tokens[Handle], errors.Join(linkErr, err, s.startChats(ctx), s.addFriendships(ctx))
+	return s.tokens[Handle], errors.Join(linkErr, err, s.startChats(ctx), s.addFriendships(ctx), s.fillConsole(ctx), s.Activity.Flush(ctx))
 }
 
 // Warn prints a warning if any demo account exists and still has the known password. It ignores store errors,

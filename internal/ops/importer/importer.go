@@ -18,11 +18,13 @@ import (
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/feature/account"
+	"github.com/kith/kith/internal/feature/auditlog"
 	"github.com/kith/kith/internal/feature/community"
 	"github.com/kith/kith/internal/feature/interaction"
 	"github.com/kith/kith/internal/feature/media"
 	"github.com/kith/kith/internal/feature/post"
 	"github.com/kith/kith/internal/feature/relation"
+	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/ops/importfile"
 	"github.com/kith/kith/internal/store/shard"
 )
@@ -157,6 +159,9 @@ func importWith[T any](ctx context.Context, r *run, open func(string, importfile
 			return err
 		}
 		defer unlock()
+		if err := auditlog.Announce(ctx, r.Shards, model.ByCommand(), model.Deed{Action: model.StartedImport, Detail: string(r.job.Kind)}); err != nil {
+			return err
+		}
 	}
 	if r.skips, err = newSkipLog(r.job); err != nil {
 		return err

@@ -8,7 +8,6 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/internal/base/fault"
-	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/store/shard"
 )
 
@@ -23,6 +22,18 @@ func (o *Outbox) Settle(ctx context.Context) error {
 		}
 	}
 	return o.flushAll(ctx)
+}
+
+// Finish is Settle for a command, which has no Run. It runs the queued events itself.
+func (o *Outbox) Finish(ctx context.Context) error {
+	select {
+	case j := <-o.queue:
+		if err := o.runToEnd(ctx, j); err != nil {
+			return err
+		}
+	default:
+	}
+	return o.Settle(ctx)
 }
 
 // Busy reports whether this process is working on any event, or has one queued.
@@ -78,64 +89,4 @@ func (o *Outbox) runToEnd(ctx context.Context, j *job) error {
 			return ctx.Err()
 		}
 	}
-}
-
-// Failure is an event whose last attempt failed.
-type Failure struct {
-	Event    id.ID
-	Topic    string
-	Attempts int
-	Parked   bool
-	Cause    string
-}
-
-// Failures lists the events that are parked or waiting for another attempt.
-func (o *Outbox) Failures(ctx context.Context) ([]Failure, error) {
-	return shard.Scatter(ctx, o.shards, func(ctx context.Context, db *shard.DB) (failures []Failure, err error) {
-		rows, err := db.Event.Query().Where(event.LastErrorNotNil()).Order(ent.Asc(event.FieldID)).All(ctx)
-		for _, row := range rows {
-			failures = append(failures, Failure{row.ID, row.Topic, row.Attempts, row.Parked, *row.LastError})
-		}
-		return failures, err
-	})
-}
-
-// Replay makes the parked events due again, and returns how many there were.
-func (o *Outbox) Replay(ctx context.Context) (replayed int, err error) {
-	for _, db := range o.shards.All() {
-		changed, err := db.Event.Update().Where(event.Parked(true)).
-			SetParked(false).SetAttempts(0).SetDueAt(0).ClearLastError().Save(ctx)
-		replayed += changed
-		if err != nil {
-			return replayed, err
-		}
-	}
-	return replayed, nil
-}
-
-// Backlog describes the unfinished events of the whole deployment.
-type Backlog struct {
-	// Lag is the age of the oldest event that is not parked.
-	Lag    time.Duration
-	Parked int
-}
-
-// Backlog measures the backlog on every shard.
-func (o *Outbox) Backlog(ctx context.Context) (all Backlog, err error) {
-	each, err := shard.Scatter(ctx, o.shards, func(ctx context.Context, db *shard.DB) (_ []Backlog, err error) {
-		var own Backlog
-		own.Parked, err = db.Event.Query().Where(event.Parked(true)).Count(ctx)
-		if err != nil {
-			return nil, err
-		}
-		oldest, err := db.Event.Query().Where(event.Parked(false)).Order(ent.Asc(event.FieldID)).Limit(1).IDs(ctx)
-		if len(oldest) > 0 {
-			own.Lag = o.shards.Now().Sub(oldest[0].Time())
-		}
-		return []Backlog{own}, err
-	})
-	for _, own := range each {
-		all = Backlog{max(all.Lag, own.Lag), all.Parked + own.Parked}
-	}
-	return all, err
 }

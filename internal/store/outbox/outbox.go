@@ -12,6 +12,7 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/shard"
 )
 
@@ -29,9 +30,10 @@ type Outbox struct {
 	shards *shard.Set
 	cache  *cache.Cache
 	log    *slog.Logger
-	// topics and hasTimers are set at start-up, and only read afterwards.
+	// topics, hasTimers and addCounts are set at start-up, and only read afterwards.
 	topics    map[string]*consumers
 	hasTimers bool
+	addCounts func(time.Time, model.Totals)
 	queue     chan *job
 	// busy holds a token for each worker that counts towards busyWorkers.
 	busy chan struct{}
@@ -81,7 +83,7 @@ func outcomeOf(err error) outcome {
 // New returns an outbox without consumers.
 func New(shards *shard.Set, c *cache.Cache, log *slog.Logger) *Outbox {
 	o := &Outbox{
-		shards: shards, cache: c, log: log, role: All,
+		shards: shards, cache: c, log: log, role: All, addCounts: func(time.Time, model.Totals) {},
 		topics: map[string]*consumers{}, queue: make(chan *job, queueLength), busy: make(chan struct{}, busyWorkers),
 		held: map[id.ID]*lease{}, released: map[id.ID]outcome{}, alertUntil: map[*shard.DB]*atomic.Pointer[time.Time]{},
 	}

@@ -27,6 +27,7 @@ type Tx struct {
 	jobs     []*job
 	change   cache.Change
 	recorded []model.Event
+	counted  model.Totals
 	err      error
 }
 
@@ -57,6 +58,12 @@ func (tx *Tx) Record(what model.EventType, actor id.ID, subject id.Global) {
 
 // Recording reports whether Changes has a consumer. If not, skip any query that only Record needs.
 func (tx *Tx) Recording() bool { return tx.outbox.topics[string(Changes)] != nil }
+
+// Count adds to one of the day's totals if the transaction commits.
+func (tx *Tx) Count(what model.Measure, more int) { tx.counted[what] += more }
+
+// OnCounted sets what is told of each committed transaction's counts. Call it at start-up.
+func (o *Outbox) OnCounted(add func(at time.Time, more model.Totals)) { o.addCounts = add }
 
 func (tx *Tx) fail(err error) { tx.err = errors.Join(tx.err, err) }
 
@@ -131,6 +138,9 @@ func (tx *Tx) appendEvents(rows []*ent.Event) ([]*ent.Event, error) {
 
 // start does the inline work of a transaction that has committed, and passes the rest on.
 func (o *Outbox) start(ctx context.Context, tx *Tx) (err error) {
+	if tx.counted != (model.Totals{}) {
+		o.addCounts(tx.Began, tx.counted)
+	}
 	if len(tx.jobs) == 0 {
 		return nil
 	}

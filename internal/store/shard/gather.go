@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	entsql "entgo.io/ent/dialect/sql"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/kith/kith/internal/base/id"
@@ -43,6 +44,23 @@ func Scatter[Row any](ctx context.Context, s *Set, read func(context.Context, *D
 		reads[position] = func(ctx context.Context) ([]Row, error) { return read(ctx, sh.DB) }
 	}
 	return readConcurrently(ctx, reads)
+}
+
+// UpdateAllOrOne runs an update on every shard or, if only is set, on the row with that id. It returns how many rows it
+// changed.
+func (s *Set) UpdateAllOrOne(ctx context.Context, only *id.ID, update func(*DB) *entsql.UpdateBuilder) (changed int, err error) {
+	if only != nil {
+		db := s.For(only.Slot())
+		return db.Exec(ctx, update(db).Where(KeyedBy("id", *only)))
+	}
+	for _, db := range s.All() {
+		count, err := db.Exec(ctx, update(db))
+		changed += count
+		if err != nil {
+			return changed, err
+		}
+	}
+	return changed, nil
 }
 
 func readConcurrently[Row any](ctx context.Context, reads []func(context.Context) ([]Row, error)) ([]Row, error) {

@@ -45,8 +45,13 @@ func (tx *Tx) Create(ctx context.Context, row ent.Row) error {
 // CreateNew stores one row unless its key is taken, and reports whether it did. It is for a write
 // outside a transaction, and takes the slot from the row.
 func (db *DB) CreateNew(ctx context.Context, row ent.Row) (bool, error) {
-	added, err := db.InsertNew(ctx, values{row.Table(), [][]any{row.Values()}}.insert(db))
+	added, err := CreateMissing(ctx, db, []ent.Row{row})
 	return added == 1, err
+}
+
+// CreateMissing is CreateNew for rows of one lane, and returns how many were new.
+func CreateMissing[Row ent.Row](ctx context.Context, db *DB, rows []Row) (int, error) {
+	return db.InsertNew(ctx, values{rows[0].Table(), slice.Map(rows, Row.Values)}.insert(db))
 }
 
 // InsertNew inserts the rows whose keys are free, and returns how many were.

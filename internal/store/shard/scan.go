@@ -9,6 +9,7 @@ import (
 	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 )
 
@@ -91,6 +92,22 @@ func (s *Set) ScanEverywhere(ctx context.Context, list List, r model.Range) (mod
 	return Cut(r, entries), err
 }
 
+// Plan returns the conditions of a scan, and the index that serves them or "" for the primary key. It is called for
+// each shard, because a condition cannot be part of two statements.
+type Plan = func() (conditions []*entsql.Predicate, index string)
+
+// ScanIDs answers a range of the ids of a table's rows that meet some conditions, on all shards.
+func (s *Set) ScanIDs(ctx context.Context, table string, r model.Range, plan Plan) (model.Run, error) {
+	entries, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]model.Entry, error) {
+		conditions, index := plan()
+		ids, err := db.IDs(ctx, db.SQL().Select("id").FromExpr(db.ByIndex(table, index)).
+			Where(entsql.And(append(conditions, entsql.GT("id", r.Above), entsql.LT("id", r.Below))...)).
+			OrderExpr(entsql.Expr("id "+Direction(r))).Limit(r.Limit+1))
+		return slice.Map(ids, func(found id.ID) model.Entry { return model.Entry{Position: found, Item: found} }), err
+	})
+	return Cut(r, entries), err
+}
+
 // Cut sorts entries, drops repeats, and makes them the answer to a range. They must include the
 // first Limit+1 of the range, where it has that many.
 func Cut(r model.Range, entries []model.Entry) model.Run {
@@ -100,6 +117,18 @@ func Cut(r model.Range, entries []model.Entry) model.Run {
 		slices.Reverse(entries)
 	}
 	return model.Run{Entries: entries[:min(len(entries), r.Limit)], More: len(entries) > r.Limit}
+}
+
+// Including returns the answer to a range of ids with some more ids put in their places, if they are in the range.
+func Including(run model.Run, r model.Range, more ...id.ID) model.Run {
+	for _, other := range more {
+		if r.Contains(other) {
+			run.Entries = append(run.Entries, model.Entry{Position: other, Item: other})
+		}
+	}
+	all := Cut(r, run.Entries)
+	all.More = all.More || run.More
+	return all
 }
 
 // Direction returns the range's order in SQL.

@@ -131,21 +131,29 @@ func (s *Set) All() []*DB {
 }
 
 // Ping fails unless every database answers, and would take a write.
-func (s *Set) Ping(ctx context.Context) error {
-	if len(s.config.MySQL) == 0 {
-		if err := checkDiskSpace(s.config.Folder); err != nil {
-			return err
-		}
+func (s *Set) Ping(ctx context.Context) error { return cmp.Or(s.PingEach(ctx)...) }
+
+// PingEach returns what is wrong with each database, or nil where nothing is.
+func (s *Set) PingEach(ctx context.Context) []error {
+	problems := make([]error, len(s.shards))
+	var pings sync.WaitGroup
+	for position, sh := range s.shards {
+		pings.Go(func() { problems[position] = s.ping(ctx, sh.DB) })
 	}
-	_, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]int, error) {
-		if db.conn.Dialect() == dialect.MySQL {
-			// It matches no row, and fails on a primary that has become a replica.
-			if _, err := db.PendingInvalidation.Delete().Where(pendinginvalidation.ID(0)).Exec(ctx); err != nil {
-				return nil, err
-			}
-		}
-		return db.Placement.Query().IDs(ctx)
-	})
+	pings.Wait()
+	return problems
+}
+
+func (s *Set) ping(ctx context.Context, db *DB) (err error) {
+	if db.conn.Dialect() == dialect.MySQL {
+		// It matches no row, and fails on a primary that has become a replica.
+		_, err = db.PendingInvalidation.Delete().Where(pendinginvalidation.ID(0)).Exec(ctx)
+	} else {
+		err = checkDiskSpace(s.config.Folder)
+	}
+	if err == nil {
+		_, err = db.Placement.Query().IDs(ctx)
+	}
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -117,45 +118,50 @@ func (q *Queue) sendDue(ctx context.Context, db *shard.DB) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	finished := make([]bool, len(rows))
+	failures := make([]error, len(rows))
 	var sending sync.WaitGroup
 	for n, row := range rows {
-		sending.Go(func() { finished[n] = q.attempt(ctx, row) })
+		sending.Go(func() { failures[n] = q.attempt(ctx, row) })
 	}
 	sending.Wait()
 	// Record the results even if the server is stopping, so that sent webhooks are deleted and the others
 	// are rescheduled.
-	return q.record(context.WithoutCancel(ctx), db, rows, finished)
+	return q.record(context.WithoutCancel(ctx), db, rows, failures)
 }
 
-func (q *Queue) record(ctx context.Context, db *shard.DB, rows []*ent.Webhook, finished []bool) (deleted int, err error) {
+func (q *Queue) record(ctx context.Context, db *shard.DB, rows []*ent.Webhook, failures []error) (deleted int, err error) {
+	type failure struct {
+		attempts int
+		cause    string
+	}
 	var done []id.ID
-	byAttempts := map[int][]id.ID{}
+	failed := map[failure][]id.ID{}
 	for n, row := range rows {
-		if finished[n] {
+		if failures[n] == nil {
 			done = append(done, row.ID)
 		} else {
-			byAttempts[row.Attempts] = append(byAttempts[row.Attempts], row.ID)
+			alike := failure{row.Attempts, strings.ToValidUTF8(fmt.Sprintf("%.500s", failures[n]), "")}
+			failed[alike] = append(failed[alike], row.ID)
 		}
 	}
 	if len(done) > 0 {
 		deleted, err = db.Webhook.Delete().Where(shard.Keyed(webhook.FieldID, done...)).Exec(ctx)
 	}
-	for attempts, ids := range byAttempts {
+	for alike, ids := range failed {
 		const doublings = 10
-		backoff := min(firstBackoff<<min(attempts, doublings), longestBackoff)
+		backoff := min(firstBackoff<<min(alike.attempts, doublings), longestBackoff)
 		err = errors.Join(err, db.Webhook.Update().Where(shard.Keyed(webhook.FieldID, ids...)).
-			SetAttempts(attempts+1).SetDueAt(q.shards.Now().Add(backoff).UnixMilli()).Exec(ctx))
+			SetAttempts(alike.attempts+1).SetLastError(alike.cause).SetDueAt(q.shards.Now().Add(backoff).UnixMilli()).Exec(ctx))
 	}
 	return deleted, err
 }
 
-// attempt tries to send one webhook. It reports whether the row can be deleted, because the webhook was
+// attempt tries to send one webhook. Without an error the row can be deleted, because the webhook was
 // sent, is too old, or has nothing to send.
-func (q *Queue) attempt(ctx context.Context, row *ent.Webhook) bool {
+func (q *Queue) attempt(ctx context.Context, row *ent.Webhook) error {
 	if q.shards.Now().Sub(row.ID.Time()) > maxAge {
 		q.dropped.Add(1)
-		return true
+		return nil
 	}
 	posted, err := q.send(ctx, row)
 	switch {
@@ -170,7 +176,7 @@ func (q *Queue) attempt(ctx context.Context, row *ent.Webhook) bool {
 			q.log.Warn("a webhook failed and will be tried again for a day", "kind", row.Kind, "cause", err)
 		}
 	}
-	return err == nil
+	return err
 }
 
 type envelope struct {

@@ -53,7 +53,7 @@ func (l *Lens) Wallet(ctx context.Context) (*Wallet, error) {
 // AdjustedWallet returns any user's wallet, as the result of adjustWallet. It fails unless the viewer is an
 // admin.
 func (l *Lens) AdjustedWallet(ctx context.Context, owner id.ID) (*Wallet, error) {
-	if _, err := l.access.Lens().AdminID(ctx); err != nil {
+	if _, err := l.access.Lens().Admin(ctx); err != nil {
 		return nil, err
 	}
 	return l.wallet(ctx, owner)

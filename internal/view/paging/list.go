@@ -273,7 +273,7 @@ func RowList[Row, T any](kind cursor.Kind, position func(*Row) id.ID,
 }
 
 // Unchecked returns an admit function for RowList that makes no privacy check. Use it only for rows that are the
-// viewer's own.
+// viewer's own, or when the caller has checked the right to the whole list.
 func Unchecked[Row, T any](show func(*Row) *T) func(context.Context, []*Row) ([]*T, error) {
 	return func(_ context.Context, rows []*Row) ([]*T, error) { return slice.Map(rows, show), nil }
 }

@@ -8,7 +8,6 @@ var keyFiles = []file{
 		{"a key acts without the scope", "case «!l.caller.Scopes.Has(model.ActForUsers)»:", "false"},
 		{"a key has every scope", "&& «l.caller.Scopes.Has(scope)»", "true"},
 		{"a key that acts keeps its scopes", "return «l.caller.IsKeyAlone()» &&", "true"},
-		{"a key uses an admin's rights", "«l.caller.Credential != model.ByKey»", "true"},
 		{"a key that acts counts as the user in person", "&& «caller.Credential == model.ByKey»", "false"},
 		{"a key sees no external ids", "AllExternalIDs = «true»", "false"},
 	}},

@@ -1,10 +1,10 @@
-package playground
+// Package bundle serves a web page that is built into the binary, with its script and its style sheet.
+package bundle
 
 import (
 	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
-	_ "embed"
 	"encoding/hex"
 	"net/http"
 	"strconv"
@@ -13,29 +13,20 @@ import (
 	"time"
 )
 
-var (
-	//go:embed dist/playground.js
-	scriptFile []byte
-	//go:embed dist/playground.css
-	styleFile []byte
-	//go:embed dist/LICENSES.txt
-	licencesFile []byte
-)
-
 // asset is a file of the bundle.
 type asset struct {
 	path, contentType string
 	content           []byte
 	// version is a hash of the content, so a URL that includes it can be cached for ever.
 	version string
-	// gzipped is made on first use: most servers never show the playground.
+	// gzipped is made on first use: most servers never show the page.
 	gzipped func() []byte
 }
 
-func newAsset(name, contentType string, content []byte) *asset {
+func newAsset(path, contentType string, content []byte) *asset {
 	sum := sha256.Sum256(content)
 	return &asset{
-		path:        "/playground/" + name,
+		path:        path,
 		contentType: contentType,
 		content:     content,
 		version:     hex.EncodeToString(sum[:8]),
