@@ -10,13 +10,12 @@ interface Manifest {
 
 const rule = `\n\n${"-".repeat(80)}\n\n`;
 
-/** Returns the notices of the packages that the bundled files come from. */
-export async function collectLicences(project: string, bundled: string[]): Promise<string> {
+/** Returns the notices of the packages that the bundled files come from, and then those in `otherFiles`. */
+export async function collectLicences(name: string, project: string, bundled: string[], otherFiles: string[]): Promise<string> {
   const packages = new Set(bundled.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
   const notices = await Promise.all([...packages].sort().map((dir) => notice(path.join(project, dir))));
-  // GraphiQL's style sheet embeds two fonts that belong to no package.
-  const fonts = await readText(path.join(import.meta.dirname, "font-licences.txt"));
-  return ["Kith's playground bundles the following software.", ...notices, fonts].join(rule) + "\n";
+  const others = await Promise.all(otherFiles.map(readText));
+  return [`Kith's ${name} bundles the following software.`, ...notices, ...others].join(rule) + "\n";
 }
 
 async function notice(dir: string): Promise<string> {
