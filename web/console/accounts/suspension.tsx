@@ -1,0 +1,24 @@
+import { useId } from "react";
+
+import { ReasonField, type Values } from "../ui/Form";
+
+const hoursByLabel = { "1 hour": 1, "1 day": 24, "3 days": 72, "7 days": 168, "30 days": 720, "90 days": 2160, "Until restored": "" };
+
+export function SuspensionFields({ isSuspended }: { isSuspended: boolean }) {
+  const id = useId();
+  return (
+    <>
+      <p>They are signed out, and hidden from everyone with their posts and comments. {isSuspended && "This replaces their present suspension."}</p>
+      <ReasonField isToldTo="the user" />
+      <div className="field">
+        <label htmlFor={id}>Duration</label>
+        <select id={id} name="hours" defaultValue={hoursByLabel["7 days"]}>
+          {Object.entries(hoursByLabel).map(([label, hours]) => <option key={label} value={hours}>{label}</option>)}
+        </select>
+      </div>
+    </>
+  );
+}
+
+/** When the suspension that SuspensionFields describes ends, if it does. */
+export const suspensionEnd = ({ hours }: Values) => (hours ? new Date(Date.now() + Number(hours) * 3_600_000).toISOString() : undefined);
