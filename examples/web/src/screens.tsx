@@ -4,6 +4,7 @@ import { Devices } from "./account/Devices";
 import { EditProfile } from "./account/EditProfile";
 import { Leave } from "./account/Leave";
 import { Links } from "./account/Links";
+import { Notices } from "./account/Notices";
 import { Privacy } from "./account/Privacy";
 import { Report } from "./account/Report";
 import { Settings } from "./account/Settings";
@@ -67,6 +68,7 @@ export const screens: RouteObject[] = [
   { path: "settings/privacy", Component: Privacy },
   { path: "settings/devices", Component: Devices },
   { path: "settings/links", Component: Links },
+  { path: "settings/notices", Component: Notices },
   { path: "settings/leave", Component: Leave },
   { path: "*", element: <Navigate to="/" replace /> },
 ];

@@ -1,21 +1,18 @@
 import assert from "node:assert/strict";
 
-import axe from "axe-core";
 import type { Page } from "playwright-core";
 
+import { axeViolations, isTooWide } from "../axe";
 import { button, entry, portrait, post, publish, send, shows } from "./screen";
 import { desktop, phone, type Scenarios, type Stage } from "./stage";
 
 /** What axe finds on the screen in both colour schemes, and whether it is wider than its window. */
 async function faultsOf(page: Page): Promise<string[]> {
   const faults: string[] = [];
-  await page.evaluate(axe.source);
   for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate<axe.AxeResults>("axe.run()");
-    faults.push(...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}: ${id}: ${html}`)));
+    faults.push(...(await axeViolations(page, colorScheme)));
   }
-  if (await page.evaluate("document.documentElement.scrollWidth > innerWidth")) {
+  if (await isTooWide(page)) {
     faults.push("wider than the window");
   }
   return faults.map((fault) => `${new URL(page.url()).pathname}: ${fault}`);
@@ -68,7 +65,7 @@ async function checkEveryScreen({ ann, ben, fund, register, visit }: Stage, widt
     "/notifications": "A comment", "/chats": "Climbers", "/chats/new": "@ben", [`/chats/${group}/group`]: "Owner",
     [`/packets/${sent.message.redPacket.id}`]: ben.handle, "/wallet": "Red packet sent", [`/report/${ben.id}`]: "What is wrong?",
     "/settings": "Wallet", "/settings/profile": "Bio", "/settings/privacy": "Private account", "/settings/devices": "This device",
-    "/settings/links": "0 clicks", "/settings/leave": "cannot be undone", [`/chats/${group}`]: "Hello yourself",
+    "/settings/links": "0 clicks", "/settings/notices": "Your balance was adjusted", "/settings/leave": "cannot be undone", [`/chats/${group}`]: "Hello yourself",
   };
   for (const [path, text] of Object.entries(screens)) {
     await page.goto(wire.origin + path);

@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import type { Page } from "playwright-core";
 
 import { Account, testPassword } from "../kith";
-import { becomes, button, confirm, entry, goes, link, portrait, shows, signIn, tab } from "./screen";
+import { becomes, button, confirm, entry, goes, link, lists, portrait, shows, signIn, tab } from "./screen";
 import type { Scenarios } from "./stage";
 
 async function signOut(page: Page): Promise<void> {
@@ -143,6 +143,25 @@ export const accounts: Scenarios = {
     await link(page, "Blocked").click();
     await button(page.locator(".person", { hasText: cat.handle }), "Unblock").click();
     await shows(page, "Nobody is here.");
+  },
+
+  async "tells a suspended user why and until when, and later shows their notices"({ ann, ben, admin, visit }) {
+    await admin.must('mutation ($id: ID!) { removeContent(id: $id, reason: "No <b>adverts</b>.") }', { id: await ann.post("Buy now") });
+    const suspend = "mutation ($id: ID!, $suspended: Boolean!, $reason: String, $until: DateTime) { setSuspended(userId: $id, suspended: $suspended, reason: $reason, until: $until) { id } }";
+    const until = new Date(Date.now() + 86_400_000).toISOString();
+    await admin.must(suspend, { id: ann.id, suspended: true, reason: "Posted a url, a total scam.", until });
+
+    const { page } = await visit(null, "/settings");
+    await signIn(page, ann.handle, testPassword);
+    const end = await page.evaluate((at) => new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }), until);
+    await shows(page, `This account is suspended until ${end}. Reason: Posted a url, a total scam.`);
+    await admin.must(suspend, { id: ann.id, suspended: false });
+    await signIn(page, ann.handle, testPassword);
+    await link(page, "Notices").click();
+    await lists(page.locator(".row b"), ["Your account was restored", "Your account was suspended", "Your post was removed"]);
+    await shows(page, "No <b>adverts</b>.");
+    assert.ok(!(await page.getByRole("main").innerText()).includes(admin.handle));
+    await shows((await visit(ben, "/settings/notices")).page, "No notices.");
   },
 
   async "edits the profile and privacy, ends a device, exports, and leaves"({ ann, ben, kith, visit }) {

@@ -18,6 +18,7 @@ export const phone = 375;
 export interface Stage {
   ann: Account;
   ben: Account;
+  admin: Account;
   kith: Kith;
   register: (name: string) => Promise<Account>;
   /** Gives the account 1,000 coins. */
@@ -89,7 +90,7 @@ export function perform(deployment: "embedded" | "two servers", scenarios: Scena
         return { page, wire };
       }
 
-      await act({ ann, ben, kith, register, visit, fund: ({ id }) => admin.must(credit, { id, key: randomUUID() }) });
+      await act({ ann, ben, admin, kith, register, visit, fund: ({ id }) => admin.must(credit, { id, key: randomUUID() }) });
       assert.deepEqual(errors, []);
     });
   }

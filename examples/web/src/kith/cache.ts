@@ -32,7 +32,7 @@ export const createCache = () => new InMemoryCache({
     },
     Viewer: {
       fields: {
-        ...paged("notifications", "favorites", "conversations", "deletedPosts", "shortLinks", "communities", "communityInvitations"),
+        ...paged("notifications", "favorites", "conversations", "deletedPosts", "shortLinks", "notices", "communities", "communityInvitations"),
         ...paged("friendRequests", "followRequests", "blockedUsers", "mutedUsers", "hiddenFromUsers"),
         devices: { merge: false },
         audienceLists: { merge: false },

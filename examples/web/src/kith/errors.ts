@@ -29,9 +29,19 @@ const fieldLabels: Record<string, string> = {
   PUBLIC: "public",
 };
 
+/** Gives the end in local time, and the moderator's reason without `fieldLabels` changing any of its words. */
+function explainSuspension({ reason, until }: { reason?: string | null; until?: string | null }): string {
+  const end = until ? ` until ${new Date(until).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}` : "";
+  return `This account is suspended${end}.${reason ? ` Reason: ${reason}` : ""}`;
+}
+
 export function explain(error: unknown): string {
   if (error instanceof Refusal) {
     return error.message;
+  }
+  const suspension = firstOf(error)?.extensions?.suspension;
+  if (suspension) {
+    return explainSuspension(suspension);
   }
   if (codeOf(error) === "NOT_FOUND") {
     return "That is no longer available.";
