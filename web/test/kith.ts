@@ -35,7 +35,9 @@ export interface Kith extends Server {
   restart(meanwhile: (aside: Server) => Promise<void>): Promise<void>;
   /** Is killed with SIGKILL, and comes back. */
   crash(meanwhile?: () => Promise<void>): Promise<void>;
-  createKey(scopes: string): Promise<string>;
+  createKey(scopes: string, name?: string): Promise<string>;
+  /** The line that `kith token` prints: the handle, a tab and a token. */
+  printToken(handle: string): Promise<string>;
   grantAdmin(handle: string): Promise<unknown>;
   /** The latest code that it has logged for a phone number, if any. */
   codeSentTo(phone: string): string | undefined;
@@ -69,7 +71,8 @@ export async function startKith(command: "serve" | "demo", ...flags: string[]): 
         running = await serve(new URL(running.origin).host);
       }
     },
-    createKey: async (scopes) => (await run("key", "create", "test", "--scope", scopes)).stdout.trim(),
+    createKey: async (scopes, name = "test") => (await run("key", "create", name, "--scope", scopes)).stdout.trim(),
+    printToken: async (handle) => (await run("token", handle)).stdout.trim(),
     grantAdmin: (handle) => run("admin", "grant", handle),
     codeSentTo: (phone) => running.codes.get(phone),
     stop: () => running.stop().finally(() => rm(data, { recursive: true, force: true })),

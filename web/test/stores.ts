@@ -16,8 +16,10 @@ const find = (name: string) => folders.map((folder) => path.join(folder, name)).
 export const withoutStores =
   !process.env.KITH_TEST_REQUIRE_SERVERS && !(find("mariadbd") && find("redis-server")) && "NOT RUN: mariadbd and redis-server are not on the PATH";
 
-/** Starts a throwaway MariaDB with two shards, and a Redis. Returns the flags that name them. */
-export async function startStores(): Promise<{ flags: string[]; stop(): Promise<void> }> {
+export type RunSQL = (statement: string) => Promise<unknown>;
+
+/** Starts a throwaway MariaDB with two shards, and a Redis. Returns the flags that name them, and a way to run SQL on each shard. */
+export async function startStores(): Promise<{ flags: string[]; shards: RunSQL[]; stop(): Promise<void> }> {
   const folder = await mkdtemp(path.join(tmpdir(), "kith-stores-"));
   const [data, socket, shards] = [path.join(folder, "data"), path.join(folder, "mysql.sock"), ["one", "two"]];
   const options = ["--no-defaults", `--datadir=${data}`, `--tmpdir=${folder}`, `--user=${userInfo().username}`, "--innodb-flush-log-at-trx-commit=2"];
@@ -31,6 +33,7 @@ export async function startStores(): Promise<{ flags: string[]; stop(): Promise<
   ]);
   return {
     flags: [...shards.map((shard) => `--mysql=root@unix(${socket})/${shard}`), `--redis=redis://127.0.0.1:${port}`],
+    shards: shards.map((shard) => (statement) => promisify(execFile)("mariadb", ["--no-defaults", `--socket=${socket}`, "--user=root", "--execute", statement, shard])),
     async stop() {
       await Promise.all(stops.map((stop) => stop()));
       await rm(folder, { recursive: true, force: true });
