@@ -889,7 +889,7 @@ type Mutation {
     userId: ID!
     "What to credit; a negative amount debits. Not zero."
     amount: Amount!
-    "A retry with the same key returns the first result; with other input it is CONFLICT."
+    "A retry with the same key returns the first result; with other input it is CONFLICT, even if the first was refused for its amount."
     idempotencyKey: String!
     "What its owner is told. Up to 1,000 characters."
     reason: String

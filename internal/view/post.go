@@ -206,12 +206,13 @@ func (l *Lens) gateRows(ctx context.Context, rows []*model.Post, rule postRule) 
 		return nil, err
 	}
 	posts, storage := make([]*Post, len(rows)), make([]Post, len(rows))
-	for n, author := range authors {
-		if author == nil || !rule(rows[n], author, places[rows[n].Community]) {
+	for n, row := range rows {
+		author := authors[n]
+		if author == nil || !rule(row, author, places[row.Community]) {
 			continue
 		}
-		storage[n] = Post{row: rows[n], author: User{row: author, lens: l}, likes: rows[n].LikeCount, comments: rows[n].CommentCount}
-		storage[n].community = l.communityAt(places[rows[n].Community])
+		storage[n] = Post{row: row, author: User{row: author, lens: l}, likes: row.LikeCount, comments: row.CommentCount}
+		storage[n].community = l.communityAt(places[row.Community])
 		posts[n] = &storage[n]
 	}
 	return posts, nil

@@ -26,7 +26,7 @@ export type ReportAction =
   | 'DISMISS'
   /** Deletes the post, for good, the comment or the community; recalls the message; or clears the user's profile but for their handle and birth year. */
   | 'REMOVE_CONTENT'
-  /** As `setSuspended` does. */
+  /** As `setSuspended` does, unless they are already suspended for as long. */
   | 'SUSPEND_AUTHOR';
 
 /** Who can act with an admin's rights. */
