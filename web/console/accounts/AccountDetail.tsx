@@ -54,7 +54,7 @@ export function AccountDetail({ id, listHref }: { id: string; listHref: string }
   );
 }
 
-/** Leaves out what Kith would refuse: admins cannot suspend or demote themselves, and an admin cannot be deleted. */
+/** Leaves out what Kith would refuse: admins cannot suspend, sign out or demote themselves, and an admin cannot be deleted. */
 function Actions({ account }: { account: AccountFragment }) {
   const [api, ask] = [useApi(), useAsk()];
   const isOther = account.id !== api.session.id;
@@ -62,7 +62,7 @@ function Actions({ account }: { account: AccountFragment }) {
     <div className="buttons card-footer">
       {isOther && <button onClick={() => ask(suspend(api, account))}>{account.isSuspended ? "Change suspension" : "Suspend"}</button>}
       {account.isSuspended && <button onClick={() => ask(restore(api, account))}>Restore</button>}
-      <button onClick={() => ask(endLogins(api, account))}>End logins</button>
+      {isOther && <button onClick={() => ask(endLogins(api, account))}>End logins</button>}
       <button onClick={() => ask(adjustWallet(api, account))}>Adjust wallet</button>
       {isOther && <button onClick={() => ask(toggleAdmin(api, account))}>{account.isAdmin ? "Revoke admin" : "Grant admin"}</button>}
       {!account.isAdmin && <button className="risky" onClick={() => ask(deleteAccount(api, account))}>Delete</button>}

@@ -10,7 +10,7 @@ type Ask = (api: Api, account: AccountFragment) => Question;
 
 export const suspend: Ask = (api, account) => ({
   title: <>Suspend <Handle of={account} />?</>,
-  body: <SuspensionFields isSuspended={account.isSuspended} />,
+  body: <SuspensionFields note={account.isSuspended ? "This replaces their present suspension." : undefined} />,
   confirm: "Suspend",
   isDangerous: true,
   async run(values) {
@@ -42,7 +42,12 @@ export const endLogins: Ask = (api, account) => ({
 
 export const toggleAdmin: Ask = (api, account) => ({
   title: account.isAdmin ? <>Revoke admin from <Handle of={account} />?</> : <>Make <Handle of={account} /> an admin?</>,
-  body: <><p>An admin can do everything in this console, and can revoke your own role.</p><ReasonField isToldTo="the user" /></>,
+  body: (
+    <>
+      <p>{account.isAdmin ? "They keep their account, but can no longer use this console." : "An admin can do everything in this console, and can revoke your own role."}</p>
+      <ReasonField isToldTo="the user" />
+    </>
+  ),
   confirm: account.isAdmin ? "Revoke admin" : "Grant admin",
   isDangerous: true,
   async run({ reason }) {

@@ -4,11 +4,12 @@ import { ReasonField, type Values } from "../ui/Form";
 
 const hoursByLabel = { "1 hour": 1, "1 day": 24, "3 days": 72, "7 days": 168, "30 days": 720, "90 days": 2160, "Until restored": "" };
 
-export function SuspensionFields({ isSuspended }: { isSuspended: boolean }) {
+/** `note` says what becomes of a suspension that the user already has. */
+export function SuspensionFields({ note }: { note?: string }) {
   const id = useId();
   return (
     <>
-      <p>They are signed out, and hidden from everyone with their posts and comments. {isSuspended && "This replaces their present suspension."}</p>
+      <p>They are signed out, and hidden from everyone with their posts and comments. {note}</p>
       <ReasonField isToldTo="the user" />
       <div className="field">
         <label htmlFor={id}>Duration</label>

@@ -27,6 +27,9 @@ export function adjustWallet(api: Api, account: AccountFragment): Question {
     if (failure.code === "CONFLICT") {
       throw new Failure("Your earlier attempt, with another amount, may have gone through. Cancel, and check the balance first.");
     }
+    if (!failure.code) {
+      throw new Failure(`${failure.message} A retry in this dialog cannot pay twice. If you cancel, check the balance before adjusting it again.`);
+    }
     throw failure;
   }
 

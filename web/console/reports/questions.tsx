@@ -29,21 +29,21 @@ export function resolve(api: Api, { id, author, reportCount }: Subject, newest: 
     REMOVE_CONTENT: noun === "profile" ? {
       title: <>Clear the profile of {who}?</>,
       confirm: "Clear profile",
-      effect: "All but the handle and the year of birth is erased. This cannot be undone.",
+      effect: "All but the handle, the year of birth and badges is erased. This cannot be undone.",
       fields: <ReasonField isToldTo="the user" required />,
       done: "Cleared the profile.",
     } : {
       title: <>Remove this {noun} by {who}?</>,
       confirm: "Remove",
       effect: "It is removed for everyone, and all its reports are resolved. This cannot be undone.",
-      fields: <ReasonField isToldTo="the author" required />,
+      fields: <ReasonField isToldTo={author ? "the author" : undefined} required />,
       done: `Removed the ${noun}.`,
     },
     SUSPEND_AUTHOR: {
       title: <>Suspend {who}?</>,
       confirm: "Suspend",
       effect: `This resolves ${reports}. The ${noun} is not removed.`,
-      fields: <SuspensionFields isSuspended={author?.isSuspended ?? false} />,
+      fields: <SuspensionFields note={author?.isSuspended ? "They are already suspended. This can lengthen that, but not shorten it." : undefined} />,
       done: <>Suspended {who}.</>,
     },
   };

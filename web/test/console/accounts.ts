@@ -65,6 +65,11 @@ export const accounts: Scenarios = {
     assert.deepEqual(await historyOf(admin, ann), ["user.restored: A mistake.", "user.suspended: Spam."]);
   },
 
+  async "offers admins only what they may do to their own account"({ admin, visit }) {
+    const { page } = await visit(`accounts?id=${admin.id}`);
+    await lists(page.locator(".card-footer").getByRole("button"), ["Adjust wallet"]);
+  },
+
   async "removes a post, adjusts the wallet, changes the role, ends logins and deletes"({ ann, ben, admin, visit }) {
     const post = await ann.post("In the open");
     await ann.make("createPost", "CreatePostInput", { text: "For friends" });

@@ -25,7 +25,7 @@ export const connection: Scenarios = {
     const release = await held;
     await goes(dialog(page).getByRole("alert"));
     release("drop");
-    await alerts(dialog(page), "Kith cannot be reached.");
+    await alerts(dialog(page), "If you cancel, check the balance");
     await dialog(page).getByLabel("Amount").fill("300");
     await page.keyboard.press("Enter");
     await alerts(dialog(page), "may have gone through");

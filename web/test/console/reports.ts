@@ -66,6 +66,20 @@ export const reports: Scenarios = {
     assert.deepEqual(await openReasons(admin), ["Not seen yet"]);
   },
 
+  async "says that it cannot shorten a suspension, and keeps the queue in view when a refresh fails"({ ann, ben, admin, visit }) {
+    await report(ben, await ann.post("Once more"), "Spam");
+    await admin.must("mutation ($id: ID!) { setSuspended(userId: $id, suspended: true) { id } }", { id: ann.id });
+    const { page, wire } = await visit("reports");
+    await button(page, "Suspend author").click();
+    await dialog(page).getByText("but not shorten it").waitFor();
+    await answer(page, "Cancel");
+
+    wire.cut();
+    await button(page, "Refresh").click();
+    const [problem, item] = [(await page.locator(".queue").getByRole("alert").boundingBox())!, (await queue(page).boundingBox())!];
+    assert.ok(problem.y >= item.y + item.height);
+  },
+
   async "removes by a pasted id, and resolves the report of a deleted author"({ ann, ben, admin, visit }) {
     const comment = await ben.comment(await ben.post("A post"), "Nobody reported this");
     await report(ben, await ann.post("Left behind"), "Rude");
