@@ -93,7 +93,7 @@ func (c serveCommand) Run(ctx context.Context, kith *app.App) error {
 	}
 	next := first + ", or load a community with `kith import`."
 	if inUse, err := kith.Accounts.Any(ctx); err == nil && !inUse {
-		next += "\nTo make the first admin, create their account and run: kith admin grant HANDLE"
+		next += "\nTo make the first admin, create their account and run `kith admin grant HANDLE` with the same storage flags."
 	}
 	return serve(ctx, kith, c.ServeOptions, next)
 }
