@@ -10,13 +10,13 @@ var adminFiles = []file{
 		{"an account's public posts are all its posts", "return «privacy.StrangerSeesPost(l.facts.Now, row, author)»", "!row.Deleted"},
 	}},
 	{"internal/view/adminview/adminview.go", []mutation{
-		{"a key reads what only an admin may", "_, err := «a.access.Lens().Admin(ctx)»", "a.access.Lens().AdminOr(ctx, model.Moderate)"},
+		{"a key reads what only an admin may", ".Admin(ctx)\n\treturn «err»", "nil"},
 	}},
 	{"internal/view/adminview/audit.go", []mutation{
 		{"notices are everyone's entries", "auditlog.Filter{Owner: «viewer»}", "0"},
 	}},
 	{"internal/feature/moderation/resolve.go", []mutation{
-		{"a removal closes one report", "c.first, c.last = «0, id.Max»", "r.ID, r.ID"},
+		{"a removal leaves later reports open", "c.first, c.last = 0, «id.Max»", "r.ID"},
 		{"an action on a report is logged twice", "if «!c.logged» {", "true"},
 	}},
 }
