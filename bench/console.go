@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/kith/kith/bench/load"
 	"github.com/kith/kith/bench/network"
@@ -56,9 +56,7 @@ func (k *kith) consoleScreens(ctx context.Context, dir string) error {
 		{"the audit log, by subject", "AuditLog", variables{"subjectId": k.userIDs[1]}, "action"},
 	} {
 		documents := console.Documents()
-		at := slices.IndexFunc(documents, func(document string) bool {
-			return strings.HasPrefix(document, "query "+screen.operation+"(") || strings.HasPrefix(strings.Replace(document, " {", "{", 1), "query "+screen.operation+"{")
-		})
+		at := slices.IndexFunc(documents, regexp.MustCompile(`\bquery `+screen.operation+`\b`).MatchString)
 		if at < 0 {
 			return fmt.Errorf("the console has no query %s", screen.operation)
 		}
