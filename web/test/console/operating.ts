@@ -56,6 +56,9 @@ export const operating: Scenarios = {
     await answer(page, "Replay");
     await shows(page, "No event is parked.");
     assert.equal(await parkedCauses(), null);
+    // The ids of these events date them years back, so the outbox counts as behind until a worker has run them.
+    type Lag = { admin: { outbox: { lagSeconds: number } } };
+    await becomes(async () => (await admin.must<Lag>("{ admin { outbox { lagSeconds } } }")).admin.outbox.lagSeconds < 60, true);
 
     await button(row(page, "500").first(), "Retry").click();
     await answer(page, "Retry");
