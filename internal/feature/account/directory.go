@@ -28,11 +28,7 @@ func (s *Service) ByHandle(ctx context.Context, handle string) (*model.User, err
 
 // HolderOfPhone is FindByPhone that ignores findableByPhone.
 func (s *Service) HolderOfPhone(ctx context.Context, written string) (id.ID, error) {
-	phone, err := s.normalPhone(written)
-	if err != nil {
-		return 0, err
-	}
-	found, err := s.holder(ctx, phoneClaim(phone))
+	found, err := s.byPhone(ctx, written)
 	if found == nil {
 		return 0, err
 	}

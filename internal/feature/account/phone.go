@@ -36,15 +36,20 @@ func IsPhoneRegion(region string) bool { return phonenumbers.GetCountryCodeForRe
 
 // FindByPhone returns the id of the user who has the number and wants to be found by it, or zero.
 func (s *Service) FindByPhone(ctx context.Context, written string) (id.ID, error) {
-	phone, err := s.normalPhone(written)
-	if err != nil {
-		return 0, err
-	}
-	found, err := s.holder(ctx, phoneClaim(phone))
+	found, err := s.byPhone(ctx, written)
 	if found == nil || !found.FindableByPhone {
 		return 0, err
 	}
 	return found.ID, nil
+}
+
+// byPhone returns the user who has the number, or nil.
+func (s *Service) byPhone(ctx context.Context, written string) (*ent.User, error) {
+	phone, err := s.normalPhone(written)
+	if err != nil {
+		return nil, err
+	}
+	return s.holder(ctx, phoneClaim(phone))
 }
 
 // FindByPhones is FindByPhone for many numbers. An invalid one gives zero and no error, because address books

@@ -86,10 +86,9 @@ func restore(ctx context.Context, tx *outbox.Tx, of id.ID) error {
 
 // endSuspension does nothing if the suspension has been lifted or replaced since.
 func (s *Service) endSuspension(ctx context.Context, served term) error {
-	err := s.writeUser(ctx, 0, served.User, func(ctx context.Context, tx *outbox.Tx) error {
-		current, err := lockRow(ctx, tx, served.User)
-		if err != nil || current.State != model.Suspended || current.SuspendedUntil != served.Until {
-			return err
+	err := s.changeLocked(ctx, model.Order{}, served.User, func(ctx context.Context, tx *outbox.Tx, current *ent.User) error {
+		if current.State != model.Suspended || current.SuspendedUntil != served.Until {
+			return nil
 		}
 		return restore(ctx, tx, served.User)
 	})

@@ -89,17 +89,10 @@ func (f Filter) plan() (conditions []*entsql.Predicate, index string) {
 
 // Scan returns a range of the entries that match, and whether there are more. It asks every shard.
 func (s *Service) Scan(ctx context.Context, filter Filter, r model.Range) (entries []*model.AuditEntry, more bool, err error) {
-	run, err := s.shards.ScanIDs(ctx, auditentry.Table, r, filter.plan)
-	if err != nil {
-		return nil, false, err
-	}
-	found, err := shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.AuditEntry, error) {
+	read := shard.ByID(s.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.AuditEntry, error) {
 		return db.AuditEntry.Query().Where(shard.Keyed(auditentry.FieldID, ids...)).All(ctx)
-	}, toEntry)(ctx, model.Items(run.Entries))
-	if err != nil {
-		return nil, false, err
-	}
-	return slice.Map(run.Entries, func(e model.Entry) *model.AuditEntry { return found[e.Item] }), run.More, nil
+	}, toEntry)
+	return shard.ScanRows(ctx, s.shards, auditentry.Table, r, filter.plan, read)
 }
 
 func toEntry(row *ent.AuditEntry) (id.ID, *model.AuditEntry) {

@@ -9,7 +9,6 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/internal/base/id"
-	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/shard"
 )
@@ -36,18 +35,15 @@ func (o *Outbox) Failures(ctx context.Context) ([]Failure, error) {
 
 // ScanParked returns a range of the parked events, and whether there are more.
 func (o *Outbox) ScanParked(ctx context.Context, r model.Range) (jobs []*model.Job, more bool, err error) {
-	run, err := o.shards.ScanIDs(ctx, event.Table, r, func() ([]*entsql.Predicate, string) {
+	plan := func() ([]*entsql.Predicate, string) {
 		return []*entsql.Predicate{entsql.EQ(event.FieldParked, 1)}, "event_parked_due_at"
-	})
-	if err != nil {
-		return nil, false, err
 	}
-	found, err := shard.ByID(o.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Event, error) {
+	read := shard.ByID(o.shards, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Event, error) {
 		return db.Event.Query().Where(shard.Keyed(event.FieldID, ids...)).Select(event.FieldID, event.FieldTopic, event.FieldAttempts, event.FieldLastError).All(ctx)
 	}, func(row *ent.Event) (id.ID, *model.Job) {
 		return row.ID, &model.Job{ID: row.ID, Kind: row.Topic, Attempts: row.Attempts, Cause: row.LastError}
-	})(ctx, model.Items(run.Entries))
-	return slice.Present(slice.Map(run.Entries, func(e model.Entry) *model.Job { return found[e.Item] })), run.More, err
+	})
+	return shard.ScanRows(ctx, o.shards, event.Table, r, plan, read)
 }
 
 // Replay makes the parked events due again, or only the given one, and returns how many there were.

@@ -108,6 +108,20 @@ func (s *Set) ScanIDs(ctx context.Context, table string, r model.Range, plan Pla
 	return Cut(r, entries), err
 }
 
+// ScanRows is ScanIDs that returns the rows, and whether there are more. It leaves out a row that is deleted between
+// the scan and the read.
+func ScanRows[Value any](ctx context.Context, s *Set, table string, r model.Range, plan Plan, read Read[Value]) (rows []*Value, more bool, err error) {
+	run, err := s.ScanIDs(ctx, table, r, plan)
+	if err != nil {
+		return nil, false, err
+	}
+	found, err := read(ctx, model.Items(run.Entries))
+	if err != nil {
+		return nil, false, err
+	}
+	return slice.Present(slice.Map(run.Entries, func(e model.Entry) *Value { return found[e.Item] })), run.More, nil
+}
+
 // Cut sorts entries, drops repeats, and makes them the answer to a range. They must include the
 // first Limit+1 of the range, where it has that many.
 func Cut(r model.Range, entries []model.Entry) model.Run {

@@ -10,7 +10,6 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/webhook"
 	"github.com/kith/kith/internal/base/id"
-	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/shard"
 )
@@ -35,18 +34,15 @@ func Backlog(ctx context.Context, shards *shard.Set) (waiting, failing int, err 
 
 // ScanFailing returns a range of the webhooks whose last attempt failed, and whether there are more.
 func ScanFailing(ctx context.Context, shards *shard.Set, r model.Range) (jobs []*model.Job, more bool, err error) {
-	run, err := shards.ScanIDs(ctx, webhook.Table, r, func() ([]*entsql.Predicate, string) {
+	plan := func() ([]*entsql.Predicate, string) {
 		return []*entsql.Predicate{entsql.GT(webhook.FieldAttempts, 0)}, ""
-	})
-	if err != nil {
-		return nil, false, err
 	}
-	found, err := shard.ByID(shards, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Webhook, error) {
+	read := shard.ByID(shards, func(ctx context.Context, db *shard.DB, ids []id.ID) ([]*ent.Webhook, error) {
 		return db.Webhook.Query().Where(shard.Keyed(webhook.FieldID, ids...)).All(ctx)
 	}, func(row *ent.Webhook) (id.ID, *model.Job) {
 		return row.ID, &model.Job{ID: row.ID, Kind: row.Kind, Attempts: row.Attempts, Cause: row.LastError, NextAttempt: new(time.UnixMilli(row.DueAt))}
-	})(ctx, model.Items(run.Entries))
-	return slice.Present(slice.Map(run.Entries, func(e model.Entry) *model.Job { return found[e.Item] })), run.More, err
+	})
+	return shard.ScanRows(ctx, shards, webhook.Table, r, plan, read)
 }
 
 // Retry makes the failing webhooks due now, or only the given one, and returns how many there were.
