@@ -30,17 +30,18 @@ type commandLine struct {
 	app.Options
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 
-	Serve  serveCommand  `cmd:"" makesData:"" default:"withargs" help:"Serve the API, the playground and the admin console. This is the default command."`
-	Demo   demoCommand   `cmd:"" makesData:"" help:"Serve a small network of sample users and posts, with the playground and the console already signed in."`
-	Import importCommand `cmd:"" makesData:"" help:"Load users, follows, blocks, mutes, posts, likes or comments from a file. Safe to run again."`
-	Token  tokenCommand  `cmd:"" help:"Create an access token for each account named. Prints one line for each: the handle, a tab and the token."`
-	Key    keyCommand    `cmd:"" help:"Create, list or revoke the keys with which your own backend calls the API."`
-	Admin  adminCommand  `cmd:"" help:"Grant or revoke the admin role, or suspend or restore an account."`
-	Export exportCommand `cmd:"" help:"Export one user's data as a zip file, the same one that they can download from Viewer.archiveUrl."`
-	Check  checkCommand  `cmd:"" help:"Finish pending background work, then verify counts, copies and caches. Exits with 1 if it finds a difference."`
-	Outbox outboxCommand `cmd:"" help:"List background events that are failing, or retry those that were parked after too many failures."`
-	Copy   copyCommand   `cmd:"" help:"Copy all data into empty MySQL shards, and verify the copy. Stop the servers first. Safe to run again."`
-	Backup backupCommand `cmd:"" help:"Back up the embedded database and its media files to a new data folder. The backup is consistent, and the server can keep running."`
+	Serve   serveCommand   `cmd:"" makesData:"" default:"withargs" help:"Serve the API, the playground and the admin console. This is the default command."`
+	Demo    demoCommand    `cmd:"" makesData:"" help:"Serve a small network of sample users and posts, with the playground and the console already signed in."`
+	Import  importCommand  `cmd:"" makesData:"" help:"Load users, follows, blocks, mutes, posts, likes or comments from a file. Safe to run again."`
+	Token   tokenCommand   `cmd:"" help:"Create an access token for each account named. Prints one line for each: the handle, a tab and the token."`
+	Key     keyCommand     `cmd:"" help:"Create, list or revoke the keys with which your own backend calls the API."`
+	Admin   adminCommand   `cmd:"" help:"Grant or revoke the admin role, or suspend or restore an account."`
+	Export  exportCommand  `cmd:"" help:"Export one user's data as a zip file, the same one that they can download from Viewer.archiveUrl."`
+	Check   checkCommand   `cmd:"" help:"Finish pending background work, then verify counts, copies and caches. Exits with 1 if it finds a difference."`
+	Reindex reindexCommand `cmd:"" help:"Bring the search indexes of posts, names and topics up to date with the data. Servers can keep running. Safe to run again."`
+	Outbox  outboxCommand  `cmd:"" help:"List background events that are failing, or retry those that were parked after too many failures."`
+	Copy    copyCommand    `cmd:"" help:"Copy all data into empty MySQL shards, and verify the copy. Stop the servers first. Safe to run again."`
+	Backup  backupCommand  `cmd:"" help:"Back up the embedded database and its media files to a new data folder. The backup is consistent, and the server can keep running."`
 
 	WebhookSecret secretCommand `cmd:"" help:"Print the secret that signs Kith's webhook requests."`
 }
@@ -185,6 +186,12 @@ func (c checkCommand) Run(ctx context.Context, kith *app.App) error {
 		return fmt.Errorf("differences found: %d", differences)
 	}
 	return err
+}
+
+type reindexCommand struct{}
+
+func (reindexCommand) Run(ctx context.Context, kith *app.App) error {
+	return kith.Reindex(ctx, os.Stdout)
 }
 
 type outboxCommand struct {

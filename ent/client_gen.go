@@ -9,6 +9,7 @@ var Tables = []*Table{
 	APIKeyTable,
 	AudienceListTable,
 	AuditEntryTable,
+	BackfillTable,
 	ChoreTable,
 	ClaimTable,
 	ClickTable,
@@ -34,6 +35,7 @@ var Tables = []*Table{
 	MembershipTable,
 	MessageTable,
 	MessageReactionTable,
+	NameKeyTable,
 	NodeLeaseTable,
 	NotificationTable,
 	NotificationGroupTable,
@@ -57,6 +59,8 @@ var Tables = []*Table{
 	RemarkTable,
 	ReportTable,
 	RepostTable,
+	SearchDocumentTable,
+	SearchTaskTable,
 	ShareTable,
 	ShortLinkTable,
 	TagTable,
@@ -76,6 +80,7 @@ type Client struct {
 	APIKey              APIKeyClient
 	AudienceList        AudienceListClient
 	AuditEntry          AuditEntryClient
+	Backfill            BackfillClient
 	Chore               ChoreClient
 	Claim               ClaimClient
 	Click               ClickClient
@@ -101,6 +106,7 @@ type Client struct {
 	Membership          MembershipClient
 	Message             MessageClient
 	MessageReaction     MessageReactionClient
+	NameKey             NameKeyClient
 	NodeLease           NodeLeaseClient
 	Notification        NotificationClient
 	NotificationGroup   NotificationGroupClient
@@ -124,6 +130,8 @@ type Client struct {
 	Remark              RemarkClient
 	Report              ReportClient
 	Repost              RepostClient
+	SearchDocument      SearchDocumentClient
+	SearchTask          SearchTaskClient
 	Share               ShareClient
 	ShortLink           ShortLinkClient
 	Tag                 TagClient
@@ -144,6 +152,7 @@ func NewClient(driver dialect.Driver) *Client {
 		APIKey:              APIKeyClient{driver},
 		AudienceList:        AudienceListClient{driver},
 		AuditEntry:          AuditEntryClient{driver},
+		Backfill:            BackfillClient{driver},
 		Chore:               ChoreClient{driver},
 		Claim:               ClaimClient{driver},
 		Click:               ClickClient{driver},
@@ -169,6 +178,7 @@ func NewClient(driver dialect.Driver) *Client {
 		Membership:          MembershipClient{driver},
 		Message:             MessageClient{driver},
 		MessageReaction:     MessageReactionClient{driver},
+		NameKey:             NameKeyClient{driver},
 		NodeLease:           NodeLeaseClient{driver},
 		Notification:        NotificationClient{driver},
 		NotificationGroup:   NotificationGroupClient{driver},
@@ -192,6 +202,8 @@ func NewClient(driver dialect.Driver) *Client {
 		Remark:              RemarkClient{driver},
 		Report:              ReportClient{driver},
 		Repost:              RepostClient{driver},
+		SearchDocument:      SearchDocumentClient{driver},
+		SearchTask:          SearchTaskClient{driver},
 		Share:               ShareClient{driver},
 		ShortLink:           ShortLinkClient{driver},
 		Tag:                 TagClient{driver},

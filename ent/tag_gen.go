@@ -18,6 +18,9 @@ type Tag struct {
 	Slot     id.Slot
 	TopicKey id.ID
 	PostID   id.ID
+	// The start of the topic's name. The first release wrote none.
+	Name     []byte
+	AuthorID int64
 }
 
 // TagTable describes tags.
@@ -29,12 +32,16 @@ var TagTable = &Table{
 		{"slot", Integer, false},
 		{"topic_key", Integer, false},
 		{"post_id", Integer, false},
+		{"name", Bytes, true},
+		{"author_id", Integer, true},
 	},
 }
 
-func (*Tag) Table() *Table    { return TagTable }
-func (r *Tag) Values() []any  { return []any{r.ID, r.Slot, r.TopicKey, r.PostID} }
-func (r *Tag) Targets() []any { return []any{&r.ID, &r.Slot, &r.TopicKey, &r.PostID} }
+func (*Tag) Table() *Table   { return TagTable }
+func (r *Tag) Values() []any { return []any{r.ID, r.Slot, r.TopicKey, r.PostID, r.Name, r.AuthorID} }
+func (r *Tag) Targets() []any {
+	return []any{&r.ID, &r.Slot, &r.TopicKey, &r.PostID, &r.Name, &r.AuthorID}
+}
 
 // TagClient starts statements on tags. Package shard inserts rows.
 type TagClient struct{ driver dialect.Driver }
@@ -99,3 +106,7 @@ func (q *TagQuery) OnlyID(ctx context.Context) (only id.ID, _ error) {
 
 func (u *TagUpdate) SetTopicKey(value id.ID) *TagUpdate { u.set("topic_key", value); return u }
 func (u *TagUpdate) SetPostID(value id.ID) *TagUpdate   { u.set("post_id", value); return u }
+func (u *TagUpdate) SetName(value []byte) *TagUpdate    { u.set("name", value); return u }
+func (u *TagUpdate) ClearName() *TagUpdate              { u.clear("name"); return u }
+func (u *TagUpdate) SetAuthorID(value int64) *TagUpdate { u.set("author_id", value); return u }
+func (u *TagUpdate) AddAuthorID(value int64) *TagUpdate { u.add("author_id", value); return u }

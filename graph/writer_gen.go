@@ -636,6 +636,52 @@ func (w *writer) root(object string, fc *field, result any) bool {
 		} else {
 			w.writeUserConnection(fc, value)
 		}
+	case object == "Query" && fc.Name == "searchPosts":
+		value := result.(*paging.Connection[view.Post])
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writePostConnection(fc, value)
+		}
+	case object == "Query" && fc.Name == "searchCommunities":
+		value := result.(*paging.Connection[view.Community])
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.writeCommunityConnection(fc, value)
+		}
+	case object == "Query" && fc.Name == "searchTopics":
+		value := result.([]*view.Topic)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					panic(errDeclined)
+				} else {
+					w.writeTopic(fc, value[n])
+				}
+			}
+			w.raw("]")
+		}
+	case object == "Query" && fc.Name == "trendingTopics":
+		value := result.([]*view.Topic)
+		if value == nil {
+			w.raw("null")
+		} else {
+			w.raw("[")
+			for n := range value {
+				w.comma(n)
+				if value[n] == nil {
+					panic(errDeclined)
+				} else {
+					w.writeTopic(fc, value[n])
+				}
+			}
+			w.raw("]")
+		}
 	case object == "Query" && fc.Name == "suggestedUsers":
 		value := result.([]*view.User)
 		if value == nil {

@@ -49,10 +49,6 @@ func (viewerResolver) RelationChanges(ctx context.Context, v *view.Viewer, since
 	return v.ChangesSince(ctx, since, first)
 }
 
-func (q query) SearchUsers(ctx context.Context, query string, first *int, after *string) (*view.UserConnection, error) {
-	return withNodeErrors[view.User](ctx)(q.lens(ctx).SearchUsers(ctx, query, paging.Forwards(first, after)))
-}
-
 func (q query) SuggestedUsers(ctx context.Context, first *int) ([]*view.User, error) {
 	return q.lens(ctx).SuggestedUsers(ctx, first)
 }

@@ -66,7 +66,7 @@ func searchUsers(u *kit.User, query string) []string {
 		nodes { handle } pageInfo { hasNextPage endCursor } } }`, query), "searchUsers", "handle")...)
 }
 
-func TestSearchIgnoresCaseAndWidthAndNothingElse(t *testing.T) {
+func TestSearchOfAListIgnoresCaseAndWidthAndNothingElse(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann := w.User("ann")
 		for n, name := range []string{"量子力学ノート", "学力テスト", "パン屋", "バン屋", "René 100%", `O'Hara\`} {
@@ -80,7 +80,7 @@ func TestSearchIgnoresCaseAndWidthAndNothingElse(t *testing.T) {
 			kit.Equal(t, part, search(ann, "followers", part), want)
 		}
 		kit.Equal(t, "a prefix", searchUsers(ann, "量子"), []string{"fan0"})
-		kit.Equal(t, "no prefix", searchUsers(ann, "力学"), nil)
+		kit.Equal(t, "a name without spaces", searchUsers(ann, "力学"), []string{"fan0"})
 	})
 }
 

@@ -13,6 +13,9 @@ type AudienceList func(*entsql.Selector)
 // AuditEntry is a condition on audit_entries.
 type AuditEntry func(*entsql.Selector)
 
+// Backfill is a condition on backfills.
+type Backfill func(*entsql.Selector)
+
 // Chore is a condition on chores.
 type Chore func(*entsql.Selector)
 
@@ -88,6 +91,9 @@ type Message func(*entsql.Selector)
 // MessageReaction is a condition on message_reactions.
 type MessageReaction func(*entsql.Selector)
 
+// NameKey is a condition on name_keys.
+type NameKey func(*entsql.Selector)
+
 // NodeLease is a condition on node_leases.
 type NodeLease func(*entsql.Selector)
 
@@ -156,6 +162,12 @@ type Report func(*entsql.Selector)
 
 // Repost is a condition on reposts.
 type Repost func(*entsql.Selector)
+
+// SearchDocument is a condition on search_documents.
+type SearchDocument func(*entsql.Selector)
+
+// SearchTask is a condition on search_tasks.
+type SearchTask func(*entsql.Selector)
 
 // Share is a condition on shares.
 type Share func(*entsql.Selector)

@@ -89,12 +89,16 @@ type Tag struct{ ent.Schema }
 
 // Fields of the Tag.
 func (Tag) Fields() []ent.Field {
-	return []ent.Field{snowflake(), slot(), ref("topic_key"), ref("post_id")}
+	return []ent.Field{
+		snowflake(), slot(), ref("topic_key"), ref("post_id"),
+		field.Bytes("name").SchemaType(mysqlType("varbinary(255)")).Optional().Comment("The start of the topic's name. The first release wrote none."),
+		field.Int64("author_id").Default(0),
+	}
 }
 
 // Indexes of the Tag.
 func (Tag) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("topic_key", "post_id").Unique(), index.Fields("post_id")}
+	return []ent.Index{index.Fields("topic_key", "post_id").Unique(), index.Fields("post_id"), index.Fields("name", "post_id")}
 }
 
 // Share marks a plain repost that is not deleted, and has that repost's id. Its unique index allows an

@@ -17,6 +17,8 @@ const (
 	FieldSlot     = "slot"
 	FieldTopicKey = "topic_key"
 	FieldPostID   = "post_id"
+	FieldName     = "name"
+	FieldAuthorID = "author_id"
 )
 
 // And matches the rows that meet all the conditions.
@@ -62,3 +64,20 @@ func PostIDGT(value id.ID) predicate.Tag     { return predicate.Compare(FieldPos
 func PostIDGTE(value id.ID) predicate.Tag    { return predicate.Compare(FieldPostID, entsql.GTE, value) }
 func PostIDLT(value id.ID) predicate.Tag     { return predicate.Compare(FieldPostID, entsql.LT, value) }
 func PostIDLTE(value id.ID) predicate.Tag    { return predicate.Compare(FieldPostID, entsql.LTE, value) }
+
+func NameIsNil() predicate.Tag  { return predicate.Is(FieldName, entsql.IsNull) }
+func NameNotNil() predicate.Tag { return predicate.Is(FieldName, entsql.NotNull) }
+
+func AuthorID(value int64) predicate.Tag { return predicate.Compare(FieldAuthorID, entsql.EQ, value) }
+func AuthorIDNEQ(value int64) predicate.Tag {
+	return predicate.Compare(FieldAuthorID, entsql.NEQ, value)
+}
+func AuthorIDIn(values ...int64) predicate.Tag { return predicate.In(FieldAuthorID, values) }
+func AuthorIDGT(value int64) predicate.Tag     { return predicate.Compare(FieldAuthorID, entsql.GT, value) }
+func AuthorIDGTE(value int64) predicate.Tag {
+	return predicate.Compare(FieldAuthorID, entsql.GTE, value)
+}
+func AuthorIDLT(value int64) predicate.Tag { return predicate.Compare(FieldAuthorID, entsql.LT, value) }
+func AuthorIDLTE(value int64) predicate.Tag {
+	return predicate.Compare(FieldAuthorID, entsql.LTE, value)
+}

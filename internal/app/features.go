@@ -72,6 +72,9 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 	a.Posts.OnErase(a.Interactions.EraseForPost)
 	a.Feeds = feed.New(feed.Config{FanoutThreshold: o.FanoutThreshold, Window: o.Window}, a.Shards, a.Cache, a.Outbox, a.Posts, a.Relations, a.Communities)
 	a.Recommendations = recommend.New(a.Cache, a.Posts, a.Relations, o.Now)
+	if a.Search, err = a.newSearch(); err != nil {
+		return err
+	}
 	a.Notifications = notification.New(a.Shards, a.Cache, a.Outbox, a.Communities)
 	a.Polls = poll.New(a.Shards, a.Cache, a.Outbox, poll.Announcer{
 		// The gate is built later, from the features.
@@ -135,10 +138,10 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 	// to.
 	a.Definitions = []feature.Definition{
 		a.storeDefinition(),
-		a.Accounts.Definition(),
+		a.Accounts.Definition(o.Log),
 		a.Relations.Definition(),
 		a.Communities.Definition(),
-		a.Posts.Definition(),
+		a.Posts.Definition(o.Log),
 		a.Interactions.Definition(),
 		a.Polls.Definition(),
 		a.Notifications.Definition(o.NotificationRetention),
@@ -157,6 +160,7 @@ func (a *App) addFeatures(events eventlog.Config) (err error) {
 		contacts.Definition(),
 		sender.Devices.Definition(),
 		sender.Register(a.Outbox, a.hub),
+		a.Search.Definition(o.FlushInterval),
 		eventLog.Definition(),
 		auditLog.Definition(),
 		a.Activity.Definition(o.FlushInterval),

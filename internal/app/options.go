@@ -27,6 +27,7 @@ type Options struct {
 
 	AccountOptions `group:"Signing in"`
 	ContentOptions `group:"Content"`
+	SearchOptions  `group:"Search"`
 	PushOptions    `group:"Push"`
 	BackendOptions `group:"Your backend"`
 	Tuning         `kong:"-"`

@@ -78,7 +78,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, options ServeOpt
 	server := a.httpServer(options, served, monitor, limiter)
 	metrics := monitor.Metrics(telemetry.Sources{
 		Shards: a.Shards, Cache: a.Cache, Outbox: a.Outbox, Redis: a.redis, Webhooks: a.webhookQueue, Pushes: a.PushQueue,
-		Connections: server.Connections, Signals: a.hub.Signals, InboxRepairs: a.Feeds.Repairs,
+		Connections: server.Connections, Signals: a.hub.Signals, InboxRepairs: a.Feeds.Repairs, SearchBacklog: a.Search.Backlog,
 	})
 	if err := serveDebug(background, options.DebugListen, metrics, &running); err != nil {
 		return err

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"github.com/kith/kith/ent/backfill"
 	"github.com/kith/kith/ent/chore"
 	"github.com/kith/kith/ent/event"
 	"github.com/kith/kith/ent/nodelease"
@@ -23,7 +24,7 @@ func (a *App) storeDefinition() feature.Definition {
 	)
 	return feature.Definition{
 		Retained: map[string]string{
-			placement.Table: noUsers, nodelease.Table: noUsers, chore.Table: noUsers,
+			placement.Table: noUsers, nodelease.Table: noUsers, chore.Table: noUsers, backfill.Table: noUsers,
 			event.Table: transient, timer.Table: transient, pendinginvalidation.Table: transient, webhook.Table: transient,
 			receipt.Table: "It holds only hashes and ids, for two days.",
 		},

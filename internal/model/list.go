@@ -83,3 +83,8 @@ func Merge(windows []*Run) Run {
 
 // Items returns the item of each entry.
 func Items(entries []Entry) []id.ID { return slice.Map(entries, func(e Entry) id.ID { return e.Item }) }
+
+// Entries returns the entries of a list that is ordered by its items' ids.
+func Entries(items []id.ID) []Entry {
+	return slice.Map(items, func(item id.ID) Entry { return Entry{Position: item, Item: item} })
+}

@@ -101,6 +101,15 @@ func Recommendable(viewer, author id.ID, toAuthor model.Standing) bool {
 // toOriginal is the standing towards that author.
 func HearsRepostOf(toOriginal model.Standing) bool { return !toOriginal.Has(model.Muting) }
 
+// SearchesPostsOf reports whether the viewer's searches find an author's posts. It does not grant access.
+func SearchesPostsOf(toAuthor model.Standing) bool { return !toAuthor.Has(model.Muting) }
+
+// MayEndSearchPage reports whether a match that the viewer does not get may count towards the limit at which a page is
+// cut short. Any other match must leave no trace, however many there are.
+func MayEndSearchPage(post *model.Post, toAuthor model.Standing) bool {
+	return !post.Deleted && (post.Audience == model.AudiencePublic || toAuthor.Has(model.Following))
+}
+
 // SeesPresence reports whether the viewer may know if a user is online.
 func SeesPresence(viewer, user id.ID, toUser model.Standing) bool {
 	return user == viewer || toUser.Has(model.Friends)

@@ -30,6 +30,7 @@ import (
 	"github.com/kith/kith/internal/feature/presence"
 	"github.com/kith/kith/internal/feature/recommend"
 	"github.com/kith/kith/internal/feature/relation"
+	"github.com/kith/kith/internal/feature/search"
 )
 
 // Features are the owners of the rows that this package reads.
@@ -48,6 +49,7 @@ type Features struct {
 	Moderation      *moderation.Service
 	Files           *media.Service
 	Recommendations *recommend.Service
+	Search          *search.Service
 }
 
 // Gate creates lenses.

@@ -245,7 +245,7 @@ func AudienceUsers(ctx context.Context, posts []*Post, args paging.Args) ([]*Use
 	listed := map[id.ID]model.Run{}
 	for _, p := range posts {
 		if p.row.Audience.HasList() {
-			listed[p.row.ID] = model.Run{Entries: slice.Map(p.row.Listed, func(user id.ID) model.Entry { return model.Entry{Position: user, Item: user} })}
+			listed[p.row.ID] = model.Run{Entries: model.Entries(p.row.Listed)}
 		}
 	}
 	li := l.userList(cursor.Audience, paging.InMemory(listed))

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/kith/kith/internal/base/custom"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
-	"github.com/kith/kith/internal/feature/account"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
 	"github.com/kith/kith/internal/view/paging"
@@ -160,17 +158,4 @@ func (l *Lens) userList(kind cursor.Kind, scan paging.Scan) paging.List[User] {
 			return l.users(ctx, model.Items(entries), privacy.ListsUser)
 		},
 	}
-}
-
-// SearchUsers returns a page of those whose handle or display name starts with the query.
-func (l *Lens) SearchUsers(ctx context.Context, query string, args paging.Args) (*UserConnection, error) {
-	query, refusal := account.SearchText("query", query)
-	if err := cmp.Or(l.authenticate(ctx), refusal, l.countSearch(ctx)); err != nil {
-		return nil, err
-	}
-	li := l.userList(cursor.Search, paging.Single(func(ctx context.Context, r model.Range) (model.Run, error) {
-		return l.gate.features.Accounts.Search(ctx, query, r)
-	}))
-	li.Closed = func(id.ID) bool { return query == "" }
-	return li.Page(ctx, l, 0, args)
 }

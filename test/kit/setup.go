@@ -76,6 +76,9 @@ func closeSetup() (err error) {
 	for len(freeCaches) > 0 {
 		err = errors.Join(err, (<-freeCaches).Close())
 	}
+	if sharedOpenSearch != nil {
+		err = errors.Join(err, sharedOpenSearch.Close())
+	}
 	if sharedVitess != nil {
 		err = errors.Join(err, sharedVitess.Close())
 	}

@@ -73,6 +73,7 @@ func NewWorld(t testing.TB, backend Backend, options ...Option) *World {
 		Now: w.Now, PasswordMemory: 8, StoreTimeout: waitTimeout / 2,
 		FlushInterval: time.Hour, // So that no flush comes between the steps that a test counts or holds.
 	}}
+	NoPostSearch(&w.Options, &w.serve)
 	if backend == Servers {
 		w.startStores()
 		serverWorlds.Add(1)

@@ -60,7 +60,7 @@ func (r *run) openCommunities() {
 		users := r.activeUsers()
 		r.dice.Shuffle(len(users), func(a, b int) { users[a], users[b] = users[b], users[a] })
 		owner := users[0]
-		r.settle(r.by(owner, createCommunity, kit.Vars{"input": kit.Vars{"name": r.text(), "access": access}}))
+		r.settle(r.by(owner, createCommunity, kit.Vars{"input": kit.Vars{"name": r.text() + " " + r.runWord(), "access": access}}))
 		c := r.communities[len(r.communities)-1]
 		about := func(document string, u *user) {
 			r.settle(r.by(owner, document, kit.Vars{"id": c.key(), "user": u.key(), "role": "MODERATOR", "ban": true}))
@@ -311,6 +311,10 @@ func (r *run) waysToReadCommunities(u *user, s scene) []func() {
 		},
 		func() {
 			r.walk(u, communityMemberList, kit.Vars{"id": c.key(), "role": pick(r, []value{nil, pick(r, roles)})})
+		},
+		func() { r.searchPosts(u, s) },
+		func() {
+			r.walk(u, communitySearchList, kit.Vars{"query": r.spelling(r.runWord() + pick(r, []string{"", " ext", " 1"}))})
 		},
 		func() { r.walk(u, ownCommunityList("communities"), kit.Vars{}) },
 		func() { r.walk(u, ownCommunityList("communityInvitations"), kit.Vars{}) },

@@ -130,7 +130,10 @@ func (n *network) repostCount(of *post) count {
 
 // prose returns a random text that may contain mentions, hashtags and URLs.
 func (r *run) prose() string {
-	words := []string{r.text()}
+	words := []string{r.text(), r.runWord()}
+	for r.chance(60) {
+		words = append(words, pick(r, searchedWords))
+	}
 	for r.chance(40) {
 		words = append(words, pick(r, []string{"@" + r.anyHandle(), "@" + pick(r, r.activeUsers()).handle, "#" + r.anyTopic(), "https://example.com/#@x", "😀"}))
 	}

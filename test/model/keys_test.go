@@ -24,7 +24,7 @@ var (
 	adminFields     = []string{"deleteUser", "adjustWallet", "setAdmin", "revokeKey"}
 	signInFields    = []string{"register", "logIn", "requestPhoneCode", "logInWithCode", "resetPassword"}
 	ownerOnlyFields = []string{"logOut", "changePassword", "changePhone", "deleteAccount", "registerPush", "unregisterPush"}
-	anonymousFields = []string{"viewer", "node", "nodes", "post", "topic", "user", "community"}
+	anonymousFields = []string{"viewer", "node", "nodes", "post", "topic", "user", "community", "searchPosts", "searchCommunities", "searchTopics"}
 )
 
 func (k *apiKey) has(scope string) bool { return k != nil && slices.Contains(k.scopes, scope) }

@@ -109,7 +109,7 @@ func explore(t *testing.T, backend kit.Backend, amongCommunities bool, goal int,
 	window := map[kit.Backend]int{kit.Embedded: 2, kit.Servers: 3}[backend]
 	pushServices, usePushServices := kit.PushServices(t)
 	trial := newTrial(t, kit.NewWorld(t, backend, kit.Window(window), kit.Threshold(3), kit.PublicURL, kit.EventLog(365*24*time.Hour),
-		kit.BlockedWords(t, blockedWord), usePushServices,
+		kit.BlockedWords(t, blockedWord), usePushServices, kit.PostSearch,
 		func(o *app.Options, _ *app.ServeOptions) { o.AnonymousRead = true }), amongCommunities)
 	trial.pushServices = pushServices
 	defer func() {

@@ -38,7 +38,12 @@ func (r *run) waysToRead(u *user, s scene) []func() {
 			r.send(r.by(u, readSearches, kit.Vars{"id": subject.key(), "search": r.spelling(pick(r, []string{"a", "dame", "_e"}))}))
 		},
 		func() {
-			r.walk(u, searchList, kit.Vars{"query": r.spelling(r.handle(pick(r, []string{"", "b", "da"})))})
+			r.walk(u, searchList, kit.Vars{"query": r.spelling(r.handle(pick(r, []string{"", "b", "da", "bob", "dame"})))})
+		},
+		func() { r.searchPosts(u, s) },
+		func() { r.searchPosts(u, s) },
+		func() {
+			r.send(r.by(u, searchTopics, kit.Vars{"query": r.spelling(r.handle(pick(r, []string{"", "t", "rain"})))}))
 		},
 		func() {
 			r.walk(u, ownList(pick(r, []string{"followRequests", "blockedUsers", "mutedUsers", "hiddenFromUsers"})), kit.Vars{})

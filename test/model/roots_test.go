@@ -1,8 +1,6 @@
 package model
 
 import (
-	"strings"
-
 	"github.com/tidwall/gjson"
 
 	"github.com/kith/kith/test/kit"
@@ -29,10 +27,8 @@ func (v *viewer) answer(name string, args gjson.Result) value {
 		return page(v, "Post", newestFirst, args, v.feed(args))
 	case "topic":
 		return v.topic(args.Get("name").Str)
-	case "searchUsers":
-		return v.userPage(args, func(u *user) int {
-			return rankIf(u.matchesSearch(args.Get("query").String(), strings.HasPrefix), u.born)
-		})
+	case "searchUsers", "searchPosts", "searchCommunities", "searchTopics":
+		return v.search(name, args)
 	case "suggestedUsers":
 		return v.suggestedUsers()
 	case "matchContacts":

@@ -84,6 +84,7 @@ func (t *trial) play(rt *rapid.T) {
 	r.checkTyping()
 	r.checkFriendLimits()
 	r.checkPushes()
+	r.checkSearches()
 	r.checkRareEndings()
 }
 

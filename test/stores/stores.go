@@ -39,6 +39,8 @@ const (
 	Sentinel Setup = "sentinel"
 	Cluster  Setup = "cluster"
 	OnVitess Setup = "vitess"
+	// WithOpenSearch is for the tests that search posts.
+	WithOpenSearch Setup = "opensearch"
 )
 
 // ChosenSetup returns the Setup that KITH_TEST_SETUP names.
@@ -55,8 +57,8 @@ func Available() (bool, error) {
 		missing = errors.New(embeddedOnlyEnv + "=1 turns the servers off")
 	}
 	switch {
-	case !slices.Contains([]Setup{Plain, Valkey, Sentinel, Cluster, OnVitess}, ChosenSetup()):
-		return false, fmt.Errorf("%s is valkey, sentinel, cluster or vitess, not %q", setupEnv, ChosenSetup())
+	case !slices.Contains([]Setup{Plain, Valkey, Sentinel, Cluster, OnVitess, WithOpenSearch}, ChosenSetup()):
+		return false, fmt.Errorf("%s is valkey, sentinel, cluster, vitess or opensearch, not %q", setupEnv, ChosenSetup())
 	case missing == nil:
 		return true, nil
 	case os.Getenv(requireServersEnv) == "1":

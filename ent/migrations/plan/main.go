@@ -11,6 +11,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 
 	atlas "ariga.io/atlas/sql/schema"
 	"ariga.io/atlas/sql/sqlite"
@@ -99,6 +100,9 @@ func adjustNewTables(dialectName string) schema.DiffHook {
 			for _, table := range desired.Tables {
 				if dialectName == dialect.SQLite && len(table.PrimaryKey.Parts) > 1 {
 					table.AddAttrs(&sqlite.WithoutRowID{})
+				}
+				if dialectName == dialect.SQLite { // In place of this index, a migration by hand has made an FTS5 table.
+					table.Indexes = slices.DeleteFunc(table.Indexes, func(index *atlas.Index) bool { return index.Name == "searchdocument_terms" })
 				}
 			}
 			changes, err := next.Diff(current, desired)

@@ -61,6 +61,7 @@ const (
 	MessageChanges
 	MessageRequests
 	GroupActors
+	CommunitySearch
 )
 
 // Codec makes and reads one deployment's cursors.

@@ -27,6 +27,7 @@ func (s *Service) invariants() []audit.Invariant {
 		{Name: "users", Check: audit.Rows{Table: audit.ByID(user.Table)}.Check},
 		{Name: "handles and phones", Check: s.checkClaims},
 		{Name: "search keys", Check: checkSearchKeys},
+		{Name: "words of names", Check: s.NameKeys().Check},
 		{Name: "logins", Check: logins.Check},
 		{Name: "identities", Check: identities.Check},
 	}

@@ -121,5 +121,6 @@ func insertNewAccounts(ctx context.Context, tx *shard.Tx, newAccounts []*newAcco
 	if err == nil && added != len(users) {
 		return errClaimRace
 	}
+	addNameKeys(tx, users...)
 	return err
 }

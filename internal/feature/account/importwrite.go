@@ -192,6 +192,7 @@ func savePlanned(ctx context.Context, tx *shard.Tx, accounts []*plannedAccount) 
 			u.ClaimVersion++
 		}
 	}
+	replaceNameKeys(tx, locked...)
 	return bulk.Insert(ctx, tx, locked, shard.Upsert)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/claim"
 	"github.com/kith/kith/ent/login"
+	"github.com/kith/kith/ent/namekey"
 	"github.com/kith/kith/ent/phonecode"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/base/fault"
@@ -79,6 +80,7 @@ func deleteUser(ctx context.Context, tx *outbox.Tx, actor id.ID, current *ent.Us
 	if err := tx.Create(ctx, &ent.Erasure{ID: of, DueAt: tx.Began.Add(LastSweepAfter).UnixMilli()}); err != nil {
 		return err
 	}
+	replaceNameKeys(tx.Tx, &ent.User{ID: of})
 	return endLogins(ctx, tx, of, 0, tombstone(updateUser(tx, of)).AddClaimVersion(1))
 }
 
@@ -100,7 +102,8 @@ func (s *Service) Erase(ctx context.Context, of, _ id.ID) (id.ID, error) {
 		return 0, err
 	}
 	err = tombstone(s.shards.For(of.Slot()).User.Update()).Where(shard.Keyed(user.FieldID, of), user.State(model.Deleted)).Exec(ctx)
-	return 0, cmp.Or(err, s.endIdentities(ctx, of))
+	_, keysErr := s.shards.For(of.Slot()).NameKey.Delete().Where(shard.Keyed(namekey.FieldUserID, of)).Exec(ctx)
+	return 0, cmp.Or(err, keysErr, s.endIdentities(ctx, of))
 }
 
 // trim deletes the logins that have been idle too long, and the codes that no longer count towards

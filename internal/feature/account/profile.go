@@ -149,6 +149,7 @@ func (s *Service) UpdateProfile(ctx context.Context, of id.ID, change ProfileCha
 // applyLocked is applyTo, and also changes the avatar and the custom data, which depend on the locked row.
 func (c ProfileChange) applyLocked(ctx context.Context, tx *outbox.Tx, current *ent.User, update *ent.UserUpdate) error {
 	c.applyTo(update)
+	c.rename(tx.Tx, *current)
 	if c.Custom != nil {
 		data, err := c.Custom.Apply(custom.Data(current.Custom))
 		if err != nil {

@@ -88,6 +88,7 @@ func insertUser(ctx context.Context, tx *outbox.Tx, stale *ent.Claim, row *ent.U
 		return err
 	}
 	row.HandleKey, row.NameKey = searchKey(&row.Handle), searchKey(row.DisplayName)
+	addNameKeys(tx.Tx, row)
 	return insertNewUser(ctx, tx.Tx, row)
 }
 
@@ -119,6 +120,7 @@ func (s *Service) registerWithPhone(ctx context.Context, r Registration, hash st
 	err = s.claimFor(ctx, blank, blank, model.Deleted, []claimKey{phoneClaim(phone), handle}, func(ctx context.Context, tx *outbox.Tx) (_ *ent.UserUpdate, err error) {
 		tx.Stale(cache.User.Of(blank), cache.FollowCounts.Of(blank))
 		tx.Count(model.SignUps, 1)
+		r.profile().rename(tx.Tx, ent.User{ID: blank})
 		token, err = createLogin(ctx, tx.Tx, blank, r.UserAgent)
 		return r.profile().applyTo(tx.User.Update()).SetState(model.Active).SetPhone(phone).SetPasswordHash(hash), err
 	})

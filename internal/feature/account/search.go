@@ -3,9 +3,11 @@ package account
 import (
 	"context"
 	"slices"
+	"strings"
 
 	entsql "entgo.io/ent/dialect/sql"
 
+	"github.com/kith/kith/ent/namekey"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/text"
@@ -18,6 +20,9 @@ import (
 // them.
 const latestUsers = 4000
 
+// fewKeys is how many keys with one prefix are simply all read.
+const fewKeys = 100
+
 // searchKey returns a name as it is stored for searching. It is bytes, so that no
 // database applies a collation of its own.
 func searchKey(name *string) []byte {
@@ -27,11 +32,10 @@ func searchKey(name *string) []byte {
 	return []byte(text.Fold(*name))
 }
 
-// startsWith matches the search keys of the names that have the prefix. UTF-8 never contains 0xff, so that works as an
-// upper bound.
-func startsWith(column, prefix string) *entsql.Predicate {
+// startsWith matches the users whose own two search keys have the prefix.
+func startsWith(prefix string) *entsql.Predicate {
 	key := searchKey(&prefix)
-	return entsql.And(entsql.GTE(column, key), entsql.LT(column, append(slices.Clip(key), 0xff)))
+	return entsql.Or(shard.StartsWith(user.FieldHandleKey, key), shard.StartsWith(user.FieldNameKey, key))
 }
 
 // SearchText returns what a user means to search for. It refuses a text that could not be part of any name.
@@ -40,37 +44,70 @@ func SearchText(field, typed string) (string, error) {
 	return search, text.Characters(displayNameCharacters).Check(field, search)
 }
 
-// Search returns a range of the users whose handle or display name starts with the prefix.
-func (s *Service) Search(ctx context.Context, prefix string, r model.Range) (model.Run, error) {
-	starts := func(column string) *entsql.Predicate { return startsWith(column, prefix) }
-	ids, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) ([]id.ID, error) {
-		latest := func(from entsql.Querier, where ...*entsql.Predicate) *entsql.Selector {
-			return db.SQL().Select(user.FieldID).FromExpr(from).Where(entsql.And(append(where, entsql.LT(user.FieldID, r.Below))...)).
-				OrderBy(entsql.Desc(user.FieldID)).Limit(r.Limit + 1)
-		}
-		floor, err := db.IDs(ctx, latest(db.ByPrimaryKey(user.Table)).Limit(1).Offset(latestUsers))
-		if err != nil {
-			return nil, err
-		}
-		found, err := db.IDs(ctx, latest(db.ByPrimaryKey(user.Table),
-			entsql.GT(user.FieldID, append(floor, 0)[0]), entsql.Or(starts(user.FieldHandleKey), starts(user.FieldNameKey))))
-		if err != nil || len(floor) == 0 || len(found) > r.Limit {
-			return found, err
-		}
-		byHandle, err := db.IDs(ctx, latest(db.ByIndex(user.Table, "user_handle_key"), starts(user.FieldHandleKey)))
-		if err != nil {
-			return nil, err
-		}
-		byName, err := db.IDs(ctx, latest(db.ByIndex(user.Table, "user_name_key"), starts(user.FieldNameKey)))
-		return append(byHandle, byName...), err
-	})
-	var entries []model.Entry
-	for _, found := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		if r.Contains(found) {
-			entries = append(entries, model.Entry{Position: found, Item: found})
-		}
+// keyColumn is an indexed column of keys, each of which leads to a user.
+type keyColumn struct {
+	table, key, user string
+	// byKey and byUser name its indexes.
+	byKey, byUser string
+}
+
+var (
+	handleKeys  = keyColumn{user.Table, user.FieldHandleKey, user.FieldID, "user_handle_key", ""}
+	nameKeys    = keyColumn{user.Table, user.FieldNameKey, user.FieldID, "user_name_key", ""}
+	furtherKeys = keyColumn{namekey.Table, namekey.FieldName, namekey.FieldUserID, "namekey_name_user_id", "namekey_user_id_name"}
+)
+
+// newest returns the newest users below r.Below who have a key with the prefix.
+func (c keyColumn) newest(ctx context.Context, db *shard.DB, prefix []byte, r model.Range) ([]id.ID, error) {
+	latest := func(index string, where ...*entsql.Predicate) *entsql.Selector {
+		return db.SQL().Select(c.user).FromExpr(db.ByIndex(c.table, index)).Where(entsql.And(append(where, entsql.LT(c.user, r.Below))...)).
+			OrderBy(entsql.Desc(c.user)).Limit(r.Limit + 1)
 	}
-	return shard.Cut(r, entries), err
+	// Most prefixes are rare, and then the index has all their users at once.
+	some, err := db.IDs(ctx, db.SQL().Select(c.user).FromExpr(db.ByIndex(c.table, c.byKey)).Where(shard.StartsWith(c.key, prefix)).Limit(fewKeys))
+	if err != nil || len(some) < fewKeys {
+		return some, err
+	}
+	floor, err := db.IDs(ctx, latest(c.byUser).Limit(1).Offset(latestUsers))
+	if err != nil {
+		return nil, err
+	}
+	found, err := db.IDs(ctx, latest(c.byUser, entsql.GT(c.user, append(floor, 0)[0]), shard.StartsWith(c.key, prefix)).Distinct())
+	if err != nil || len(floor) == 0 || len(found) > r.Limit {
+		return found, err
+	}
+	return db.IDs(ctx, latest(c.byKey, shard.StartsWith(c.key, prefix)).Distinct())
+}
+
+// Search returns a range of the users whose handle, or a word of whose display name, starts with the prefix.
+func (s *Service) Search(ctx context.Context, prefix string, r model.Range) (model.Run, error) {
+	plain := text.FoldAccents(prefix)
+	if plain == "" {
+		return model.Run{}, nil
+	}
+	ids, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) (ids []id.ID, err error) {
+		add := func(column keyColumn, prefix []byte) {
+			if err == nil {
+				var found []id.ID
+				found, err = column.newest(ctx, db, prefix, r)
+				ids = append(ids, found...)
+			}
+		}
+		add(furtherKeys, text.IndexKey(plain))
+		// With its accents, the prefix also finds the users whose further keys have not been built yet.
+		for _, form := range slices.Compact([]string{plain, text.Fold(prefix)}) {
+			add(handleKeys, []byte(form))
+			add(nameKeys, []byte(form))
+		}
+		return ids, err
+	})
+	return shard.Cut(r, model.Entries(slices.DeleteFunc(ids, func(found id.ID) bool { return !r.Contains(found) }))), err
+}
+
+// IsFoundBy reports whether a user's present names are what Search looks for.
+func IsFoundBy(u *model.User, prefix string) bool {
+	plain := text.FoldAccents(prefix)
+	return slices.ContainsFunc(searchedNames(u.Handle, u.DisplayName), func(name string) bool { return strings.HasPrefix(name, plain) })
 }
 
 // Matching returns those of the users whose handle or display name contains part.

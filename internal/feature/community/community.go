@@ -84,6 +84,11 @@ func toCommunity(row *ent.Community) (id.ID, *model.Community) {
 	}
 }
 
+// Stored returns the communities from the database.
+func (s *Service) Stored(ctx context.Context, ids []id.ID) (map[id.ID]*model.Community, error) {
+	return shard.ByID(s.shards, readCommunities, toCommunity)(ctx, ids)
+}
+
 // slotOfExternal returns the slot of the community that has an external id. With all of them in one place, a unique
 // index keeps two communities from taking the same id.
 func slotOfExternal(externalID string) id.Slot { return id.SlotOf([]byte("community " + externalID)) }

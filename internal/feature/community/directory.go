@@ -1,7 +1,9 @@
 package community
 
 import (
+	"bytes"
 	"context"
+	"slices"
 
 	entsql "entgo.io/ent/dialect/sql"
 
@@ -11,16 +13,22 @@ import (
 )
 
 // nameKey returns a name as it is stored for searching. It is bytes, so that no database applies a collation to it.
-func nameKey(name string) []byte { return []byte(text.Fold(name)) }
+func nameKey(name string) []byte { return []byte(text.FoldAccents(name)) }
 
-// ScanAll returns a range of the communities that are not secret, and whose name contains part. It reads them from the
+// ScanAll returns a range of the communities that are not secret, and whose name contains all the parts. It reads them from the
 // newest until the range is full.
-func (s *Service) ScanAll(ctx context.Context, part string, r model.Range) (model.Run, error) {
+func (s *Service) ScanAll(ctx context.Context, r model.Range, parts ...string) (model.Run, error) {
 	return s.shards.ScanIDs(ctx, community.Table, r, func() ([]*entsql.Predicate, string) {
 		conditions := []*entsql.Predicate{entsql.EQ(community.FieldDeleted, false), entsql.NEQ(community.FieldAccess, string(model.AccessSecret))}
-		if part != "" {
+		for _, part := range parts {
 			conditions = append(conditions, entsql.ExprP("INSTR(name_key, ?) > 0", nameKey(part)))
 		}
 		return conditions, ""
 	})
+}
+
+// NameHas is the test that ScanAll makes of a name.
+func NameHas(name string, parts ...string) bool {
+	key := nameKey(name)
+	return !slices.ContainsFunc(parts, func(part string) bool { return !bytes.Contains(key, nameKey(part)) })
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/store/bulk"
+	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/shard"
 )
 
@@ -119,18 +120,19 @@ func (im *Import) Communities(ctx context.Context, rows []*ImportedCommunity) er
 	if im.dryRun {
 		return nil
 	}
-	if err := bulk.Write(ctx, im.service.shards, narrowed, func(c *model.Community) id.Slot { return c.ID.Slot() }, narrowImported); err != nil {
-		return err
+	for _, c := range narrowed {
+		if err := im.narrow(ctx, c); err != nil {
+			return err
+		}
 	}
 	return im.storeCommunities(ctx, added)
 }
 
-func narrowImported(ctx context.Context, tx *shard.Tx, communities []*model.Community) (err error) {
-	for n := 0; n < len(communities) && err == nil; n++ {
-		c := communities[n]
-		err = tx.Community.Update().Where(shard.Keyed(community.FieldID, c.ID), community.AccessNEQ(model.AccessSecret)).SetAccess(c.Access).Exec(ctx)
-	}
-	return err
+func (im *Import) narrow(ctx context.Context, c *model.Community) error {
+	return im.service.outbox.Write(ctx, c.ID.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
+		Closed.Emit(tx, c.ID)
+		return tx.Community.Update().Where(shard.Keyed(community.FieldID, c.ID), community.AccessNEQ(model.AccessSecret)).SetAccess(c.Access).Exec(ctx)
+	})
 }
 
 func (im *Import) storeCommunities(ctx context.Context, rows []*ImportedCommunity) error {

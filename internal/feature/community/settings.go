@@ -144,6 +144,9 @@ func (c *locked) setAvatar(uploader id.ID, reserved []model.Media) {
 	}
 }
 
+// Closed is the event of a community that has stopped being OPEN, or may have.
+const Closed outbox.Topic[id.ID] = "community.closed"
+
 // Edit is a change to a community. A nil field is left unchanged.
 type Edit struct {
 	Community   id.ID
@@ -215,6 +218,9 @@ func (c *locked) edit(owner id.ID, edit Edit, avatar []model.Media) error {
 	data, err := edit.Custom.Apply(before.Custom)
 	if err != nil {
 		return err
+	}
+	if row.Access == model.AccessOpen && edit.Access != nil && *edit.Access != row.Access {
+		Closed.Emit(c.tx, row.ID)
 	}
 	row.Name, row.Access, row.Posting, row.Custom = *cmp.Or(edit.Name, &row.Name), *cmp.Or(edit.Access, &row.Access), *cmp.Or(edit.Posting, &row.Posting), data.Column()
 	if edit.Description.Set {

@@ -169,7 +169,7 @@ func (s *Service) create(ctx context.Context, gate Gate, author id.ID, draft Dra
 			row := toRow(p, draft.Topics)
 			_, written.New = toPost(row)
 			tx.Queue(shard.Insert(tx.Tx, row))
-			return reindex(ctx, tx.Tx, absent(), p)
+			return s.reindex(ctx, tx.Tx, absent(), p)
 		},
 		Invalidate: func(tx *outbox.Tx, created id.ID) { tx.Stale(cache.Post.Of(created), cache.Timeline.Of(p.Source())) },
 	})
@@ -239,13 +239,4 @@ func (s *Service) prepareContent(ctx context.Context, gate Gate, of *model.Post,
 		return nil, err
 	}
 	return gate.ReadersAmong(ctx, of, c.Mentioned())
-}
-
-// absent stands for a post that is not stored yet, or has been erased.
-func absent() *model.Post { return &model.Post{Deleted: true} }
-
-// reindex updates a post's rows in the tag and share tables after a change.
-func reindex(ctx context.Context, tx *shard.Tx, before, after *model.Post) error {
-	updateTags(tx, before, after)
-	return updateShare(ctx, tx, before, after)
 }

@@ -81,6 +81,6 @@ func (s *Service) erase(ctx context.Context, target id.ID, due func(*ent.Post) b
 			outbox.FormerIDs.Emit(tx, model.FormerID{Of: target, ExternalID: erased.ExternalID})
 		}
 		media.Release(tx.Tx, model.MediaIDs(erased.Media), 0)
-		return reindex(ctx, tx.Tx, erased, absent())
+		return s.reindex(ctx, tx.Tx, erased, absent())
 	})
 }

@@ -131,10 +131,10 @@ func (s *Service) Import(ctx context.Context, posts []*Imported) error {
 	if err := s.pipeline.MarkUp(ctx, content.Context{}, slice.Map(posts, func(p *Imported) *model.Content { return &p.Content })...); err != nil {
 		return err
 	}
-	return bulk.Write(ctx, s.shards, posts, func(p *Imported) id.Slot { return p.ID.Slot() }, insertImported)
+	return bulk.Write(ctx, s.shards, posts, func(p *Imported) id.Slot { return p.ID.Slot() }, s.insertImported)
 }
 
-func insertImported(ctx context.Context, tx *shard.Tx, posts []*Imported) error {
+func (s *Service) insertImported(ctx context.Context, tx *shard.Tx, posts []*Imported) error {
 	if err := bulk.Keep(ctx, tx, posts, func(p *Imported) (id.ID, bulk.Key) { return p.ID, p.Key }); err != nil {
 		return err
 	}
@@ -154,6 +154,7 @@ func insertImported(ctx context.Context, tx *shard.Tx, posts []*Imported) error 
 	if err := errors.Join(bulk.Insert(ctx, tx, tagged, shard.Insert), bulk.Insert(ctx, tx, contributions, shard.Insert)); err != nil {
 		return err
 	}
+	s.index.Added(tx, slice.Map(posts, func(p *Imported) id.ID { return p.ID })...)
 	return bulk.Insert(ctx, tx, slice.Map(posts, func(p *Imported) *ent.Post { return toRow(&p.Post, nil) }), shard.Insert)
 }
 
@@ -163,7 +164,7 @@ func (s *Service) Amend(ctx context.Context, amended map[id.ID]*model.Post) erro
 	return bulk.Write(ctx, s.shards, slices.Sorted(maps.Keys(amended)), id.ID.Slot, func(ctx context.Context, tx *shard.Tx, ids []id.ID) error {
 		rows, err := tx.Post.Query().Where(shard.Keyed(post.FieldID, ids...), shard.Locked).All(ctx)
 		for n := 0; n < len(rows) && err == nil; n++ {
-			err = amend(ctx, tx, rows[n], amended[rows[n].ID])
+			err = s.amend(ctx, tx, rows[n], amended[rows[n].ID])
 		}
 		if err != nil {
 			return err
@@ -172,7 +173,7 @@ func (s *Service) Amend(ctx context.Context, amended map[id.ID]*model.Post) erro
 	})
 }
 
-func amend(ctx context.Context, tx *shard.Tx, row *ent.Post, amended *model.Post) error {
+func (s *Service) amend(ctx context.Context, tx *shard.Tx, row *ent.Post, amended *model.Post) error {
 	wanted := toRow(amended, nil)
 	if row.ExternalID == nil {
 		row.ExternalID = wanted.ExternalID
@@ -192,6 +193,7 @@ func amend(ctx context.Context, tx *shard.Tx, row *ent.Post, amended *model.Post
 		row.Audience, row.Listed = amended.Audience, nil
 		_, after := toPost(row)
 		updateTags(tx, before, after)
+		s.index.Changed(tx, row.ID)
 	}
 	if len(row.Media) > 0 {
 		return nil

@@ -33,6 +33,8 @@ type Service struct {
 	creations  *outbox.Shared[outbox.Work]
 	readCounts shard.Read[ent.Post]
 	dependents []Dependent
+	index      Index
+	trends     trends
 
 	// Posts holds the posts with their counts.
 	Posts *cache.Table[model.Post]
@@ -63,7 +65,7 @@ type Gate interface {
 
 // New returns the service. window is how many ids of each timeline it caches in process.
 func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, pipeline content.Pipeline, lists *audience.Service, window int) *Service {
-	s := &Service{shards: shards, outbox: o, pipeline: pipeline, lists: lists, dependents: []Dependent{uncountReposts}}
+	s := &Service{shards: shards, outbox: o, pipeline: pipeline, lists: lists, dependents: []Dependent{uncountReposts}, index: noIndex{}}
 	s.creations = outbox.ShareWork(o, creationLinger)
 	Created.MostlyWaits(o)
 	s.readCounts = shard.Sharing(shards, shard.ByID(shards, readCounts, func(row *ent.Post) (id.ID, *ent.Post) { return row.ID, row }))

@@ -104,7 +104,7 @@ func (s *Service) revise(ctx context.Context, actor, target id.ID, readers conte
 			Set(post.FieldMedia, row.Media).Set(post.FieldCustom, row.Custom).
 			Set(post.FieldAudience, row.Audience).Set(post.FieldListed, row.Listed).Set(post.FieldInteractionPolicy, row.InteractionPolicy).
 			Set(post.FieldEditedAt, row.EditedAt).Set(post.FieldDeletedAt, row.DeletedAt).Set(post.FieldRevision, row.Revision))
-		return reindex(ctx, tx.Tx, before, after)
+		return s.reindex(ctx, tx.Tx, before, after)
 	})
 	return found, err
 }

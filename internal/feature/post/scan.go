@@ -60,3 +60,8 @@ func (s *Service) ScanTimelines(ctx context.Context, kind string, ranges []model
 	}
 	return runs, nil
 }
+
+// ScanAll returns a range of all posts, deleted ones too.
+func (s *Service) ScanAll(ctx context.Context, r model.Range) (model.Run, error) {
+	return s.shards.ScanIDs(ctx, post.Table, r, shard.AllRows)
+}

@@ -62,7 +62,9 @@ func tags(p *model.Post) []string {
 }
 
 func tagRows(tx *shard.Tx, p *model.Post) []*ent.Tag {
-	return slice.Map(tags(p), func(name string) *ent.Tag { return &ent.Tag{ID: tx.NewID(), TopicKey: id.Hash(name), PostID: p.ID} })
+	return slice.Map(tags(p), func(name string) *ent.Tag {
+		return &ent.Tag{ID: tx.NewID(), TopicKey: id.Hash(name), PostID: p.ID, Name: text.IndexKey(name), AuthorID: int64(p.Author)}
+	})
 }
 
 func updateTags(tx *shard.Tx, before, after *model.Post) {

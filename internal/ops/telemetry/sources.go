@@ -23,11 +23,12 @@ type Sources struct {
 	Outbox *outbox.Outbox
 	Pushes *pushqueue.Queue
 	// Redis and Webhooks may be nil.
-	Redis        cache.Remote
-	Webhooks     *webhook.Queue
-	Connections  func() (sockets, streams int)
-	InboxRepairs func() int64
-	Signals      func() int64
+	Redis         cache.Remote
+	Webhooks      *webhook.Queue
+	Connections   func() (sockets, streams int)
+	InboxRepairs  func() int64
+	Signals       func() int64
+	SearchBacklog func(context.Context) (waiting int, isComplete bool, err error)
 }
 
 // Describe implements prometheus.Collector. It describes nothing, which makes this an unchecked collector
@@ -41,6 +42,7 @@ func (s Sources) Collect(metrics chan<- prometheus.Metric) {
 	s.collectShards(out)
 	s.collectOutbox(out)
 	s.collectPushes(out)
+	s.collectSearch(out)
 	sockets, streams := s.Connections()
 	connections := out.gauge("kith_open_connections", "WebSockets and event streams.", "transport")
 	connections(float64(sockets), "socket")
@@ -116,6 +118,15 @@ func (s Sources) collectPushes(out scrape) {
 	for _, b := range backlogs {
 		waiting(float64(b.Waiting), b.Provider.String())
 		failing(float64(b.Failing), b.Provider.String())
+	}
+}
+
+func (s Sources) collectSearch(out scrape) {
+	ctx, cancel := context.WithTimeout(context.Background(), backlogTimeout)
+	defer cancel()
+	if waiting, isComplete, err := s.SearchBacklog(ctx); err == nil { // kith_shards_reachable tells of a failure.
+		out.gauge("kith_search_waiting", "The deployment's new and changed posts that are not indexed yet.")(float64(waiting))
+		out.gauge("kith_search_complete", "Whether the posts that are older than the search index have all been indexed.")(boolValue(isComplete))
 	}
 }
 

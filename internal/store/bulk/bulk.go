@@ -49,9 +49,9 @@ func Write[Row any](ctx context.Context, shards *shard.Set, rows []Row, slotOf f
 		}
 		return nil
 	}
-	if db := shards.For(0); isSQLite(db) && len(rows) > MaxRows {
+	if db := shards.For(0); db.IsSQLite() && len(rows) > MaxRows {
 		return withFastPragmas(ctx, db, func() error { return write(ctx, takingTurns()) })
-	} else if isSQLite(db) {
+	} else if db.IsSQLite() {
 		return write(ctx, takingTurns())
 	}
 	group, ctx := errgroup.WithContext(ctx)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/kith/kith/internal/store/shard"
@@ -32,8 +31,6 @@ const (
 	sqliteUsualPragmas = `PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1000; PRAGMA cache_size = -16000; PRAGMA temp_store = DEFAULT;
 		PRAGMA wal_checkpoint(PASSIVE); PRAGMA wal_checkpoint(TRUNCATE)`
 )
-
-func isSQLite(db *shard.DB) bool { return db.SQL().Select().Dialect() == dialect.SQLite }
 
 // takingTurns returns the function to call after each commit. It pauses regularly, so that other processes
 // can take SQLite's write lock.

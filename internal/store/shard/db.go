@@ -32,6 +32,9 @@ func newDB(c *conn) *DB { return &DB{Client: ent.NewClient(c), conn: c} }
 // Name identifies the database in a message. It holds no password.
 func (db *DB) Name() string { return db.conn.engine.name }
 
+// IsSQLite tells the embedded database from MySQL and its kin.
+func (db *DB) IsSQLite() bool { return db.conn.Dialect() == dialect.SQLite }
+
 // SQL starts a statement in the database's dialect.
 func (db *DB) SQL() *entsql.DialectBuilder { return entsql.Dialect(db.conn.Dialect()) }
 
@@ -187,4 +190,10 @@ func Locked(s *entsql.Selector) {
 	if s.Dialect() == dialect.MySQL {
 		s.ForUpdate()
 	}
+}
+
+// StartsWith matches the rows whose column of bytes starts with the prefix. UTF-8 never contains 0xff, so that works as an
+// upper bound.
+func StartsWith(column string, prefix []byte) *entsql.Predicate {
+	return entsql.And(entsql.GTE(column, prefix), entsql.LT(column, append(slices.Clip(prefix), 0xff)))
 }

@@ -28,8 +28,17 @@ func InsertComputed[Row ent.Row](tx *Tx, rows []Row, column string, expression f
 
 // Upsert is Insert that replaces every column of a row whose primary key is taken.
 func Upsert[Row ent.Row](tx *Tx, rows ...Row) *entsql.InsertBuilder {
-	v := valuesOf(tx, rows)
-	insert := tx.SQL().Insert(v.table.Name).Columns(v.table.ColumnNames()...)
+	return valuesOf(tx, rows).upsert(tx.DB)
+}
+
+// Replace runs an Upsert outside a transaction, and takes each slot from its row.
+func Replace[Row ent.Row](ctx context.Context, db *DB, rows []Row) error {
+	_, err := db.Exec(ctx, values{rows[0].Table(), slice.Map(rows, Row.Values)}.upsert(db))
+	return err
+}
+
+func (v values) upsert(db *DB) *entsql.InsertBuilder {
+	insert := db.SQL().Insert(v.table.Name).Columns(v.table.ColumnNames()...)
 	for _, row := range v.rows {
 		insert.Values(row...)
 	}

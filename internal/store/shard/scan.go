@@ -96,6 +96,9 @@ func (s *Set) ScanEverywhere(ctx context.Context, list List, r model.Range) (mod
 // each shard, because a condition cannot be part of two statements.
 type Plan = func() (conditions []*entsql.Predicate, index string)
 
+// AllRows is the Plan of a whole table.
+func AllRows() (conditions []*entsql.Predicate, index string) { return nil, "" }
+
 // ScanIDs answers a range of the ids of a table's rows that meet some conditions, on all shards.
 func (s *Set) ScanIDs(ctx context.Context, table string, r model.Range, plan Plan) (model.Run, error) {
 	entries, err := Scatter(ctx, s, func(ctx context.Context, db *DB) ([]model.Entry, error) {
@@ -103,7 +106,7 @@ func (s *Set) ScanIDs(ctx context.Context, table string, r model.Range, plan Pla
 		ids, err := db.IDs(ctx, db.SQL().Select("id").FromExpr(db.ByIndex(table, index)).
 			Where(entsql.And(append(conditions, entsql.GT("id", r.Above), entsql.LT("id", r.Below))...)).
 			OrderExpr(entsql.Expr("id "+Direction(r))).Limit(r.Limit+1))
-		return slice.Map(ids, func(found id.ID) model.Entry { return model.Entry{Position: found, Item: found} }), err
+		return model.Entries(ids), err
 	})
 	return Cut(r, entries), err
 }

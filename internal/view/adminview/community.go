@@ -40,7 +40,7 @@ func (a *Admin) CommunitiesPage(ctx context.Context, search string, args paging.
 	named := cmp.Or(byExternalID[search], &model.Community{ID: id.Community.Parse(search)}).ID
 	return paging.List[CommunitySummary]{Kind: cursor.AllCommunities, Whole: true, Admit: paging.ByItem(a.communities),
 		Scan: paging.Single(func(ctx context.Context, r model.Range) (model.Run, error) {
-			run, err := a.sources.Communities.ScanAll(ctx, search, r)
+			run, err := a.sources.Communities.ScanAll(ctx, r, strings.Fields(search)...)
 			return shard.Including(run, r, named), err
 		}),
 	}.Page(ctx, a.access, 0, args)

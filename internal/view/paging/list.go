@@ -41,6 +41,9 @@ type List[T any] struct {
 	Scan   Scan
 	// Admit is the privacy check: it returns each entry's item, or nil if that is hidden.
 	Admit func(context.Context, []model.Entry) ([]*T, error)
+	// Traceless, if set, reports that a hidden entry does not count towards MaxSkipped, and so never ends a page. The
+	// response's budget still bounds the work.
+	Traceless func(model.Entry) bool
 	// Batch, if set, is given the items of all the pages, so that their fields load together.
 	Batch func([]*T)
 	// Whole makes the whole page fail if an item cannot be read. Without it, only that item's node is nil.
@@ -160,12 +163,14 @@ func (li List[T]) round(ctx context.Context, walks []*walk[T]) error {
 			if failures != nil {
 				failure = failures[at]
 			}
-			w.take(entry.Position, items[at], failure)
+			if items[at] != nil || li.Traceless == nil || !li.Traceless(entry) {
+				w.take(entry.Position, items[at], failure)
+			}
+			w.rest = w.rest.Past(entry.Position)
 			at++
 		}
 		taken[n] = w.page.Edges[before:]
 		w.done = w.done || !runs[n].More
-		w.rest = w.rest.Past(w.reached)
 		w.rest.Limit = min(4*w.rest.Limit, maxRefill)
 	}
 	return li.keep(ctx, taken, len(entries))

@@ -19,7 +19,7 @@ type file struct {
 }
 
 var files = slices.Concat([]file{{"internal/privacy/privacy.go", privacyMutations}},
-	streamFiles, keyFiles, externalIDFiles, contentFiles, eventFiles, friendFiles, adminFiles, chatFiles, reactionFiles, notificationFiles)
+	streamFiles, keyFiles, externalIDFiles, contentFiles, eventFiles, friendFiles, adminFiles, chatFiles, reactionFiles, notificationFiles, searchFiles)
 
 // mutationsIn returns the mutations whose name or file is wanted.
 func mutationsIn(files []file, wanted *regexp.Regexp) (found []mutation) {
