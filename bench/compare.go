@@ -55,6 +55,13 @@ func (r *run) compare(ctx context.Context) (err error) {
 	if err := r.compareRows(ctx, sharded, servers); err != nil {
 		return err
 	}
+	indexed, err := r.indexedPosts(ctx, postGraphile, sharded, embedded)
+	if err != nil {
+		return err
+	}
+	if indexed != nil {
+		printTable("the peer's", indexed)
+	}
 	return inOrder(ctx, sharded.finish, embedded.finish)
 }
 

@@ -17,6 +17,7 @@ import (
 const (
 	postFields = `id text createdAt likeCount commentCount viewerHasLiked author { id handle displayName bio }`
 	pageInfo   = `pageInfo { hasNextPage endCursor }`
+	createPost = `mutation($input: CreatePostInput!) { createPost(input: $input) { id text createdAt } }`
 	// likable is how many of the newest posts in a feed its reader may like.
 	likable = 60
 )
@@ -40,8 +41,7 @@ var (
 		fragment Counts on Post { likeCount commentCount __typename }
 		fragment Byline on User { id username: handle name: displayName bio __typename }`,
 		`{"count": 20, "after": null, "withCounts": true}`)
-	newPost = load.Body(`mutation($input: CreatePostInput!) { createPost(input: $input) { id text createdAt } }`,
-		fmt.Sprintf(`{"input": {"text": %q, "audience": "PUBLIC"}}`, network.Text(-1)))
+	newPost = load.Body(createPost, fmt.Sprintf(`{"input": {"text": %q, "audience": "PUBLIC"}}`, network.Text(-1)))
 )
 
 func likeOf(postID string) []byte {

@@ -30,11 +30,13 @@ const (
 type run struct {
 	Graph    string        `type:"existingfile" help:"An edge list, in any form that kith import takes. By default a skewed graph is generated."`
 	Mutual   bool          `help:"Each edge counts both ways."`
-	Parts    []string      `enum:"compare,scale,extremes,content,chat,typing,backend,communities,reactions,groups,push,fleet" default:"compare,scale,extremes,content,chat,typing,backend,communities,reactions,groups,push,fleet" help:"What to measure: ${enum}."`
+	Parts    []string      `enum:"compare,scale,extremes,content,chat,typing,backend,communities,reactions,groups,push,search,fleet" default:"compare,scale,extremes,content,chat,typing,backend,communities,reactions,groups,push,search,fleet" help:"What to measure: ${enum}."`
 	Only     []string      `placeholder:"WORK" help:"Compare only these rows, such as Like."`
 	Rounds   int           `default:"3" help:"How many turns each server has at each kind of work."`
 	Duration time.Duration `default:"5s" help:"The length of a turn."`
 	Likers   int           `default:"100000" help:"How many users like one post in the part push."`
+	Posts    int           `default:"1000000" help:"How many posts the part search has."`
+	Engines  []string      `enum:"sqlite,mariadb,opensearch" default:"sqlite,mariadb,opensearch" help:"The engines of the part search: ${enum}."`
 	Kith     string        `type:"existingfile" default:"./kith" help:"The binary."`
 	Before   string        `type:"existingfile" help:"An earlier binary. The comparison runs it too, on MySQL and Redis."`
 
@@ -57,13 +59,16 @@ func (r *run) measure(ctx context.Context) (err error) {
 	} else if r.graph, err = network.ReadGraph(r.Graph, r.Mutual); err != nil {
 		return err
 	}
+	if err := stack.LeaveSearchOff(); err != nil {
+		return err
+	}
 	if r.scratch, err = os.MkdirTemp("", "kith-bench-"); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(r.scratch)) }()
 	parts := map[string]func(context.Context) error{
 		"compare": r.compare, "scale": r.scale, "extremes": r.extremes, "content": r.content, "chat": r.chat, "backend": r.backend,
-		"communities": r.communities, "reactions": r.reactions, "groups": r.groups, "push": r.push, "fleet": r.fleet, "typing": r.typing,
+		"communities": r.communities, "reactions": r.reactions, "groups": r.groups, "push": r.push, "fleet": r.fleet, "typing": r.typing, "search": r.search,
 	}
 	for _, part := range r.Parts {
 		if err := parts[part](ctx); err != nil {

@@ -129,6 +129,8 @@ var everyList = []string{
 	`post(externalId: "none") { id } user(externalId: "none") { id }`,
 	`recommendedFeed { nodes { id } }`, `suggestedUsers { id }`, `reports(after: $after) PAGE`, `reports(open: false) { nodes { media { id } } }`,
 	`searchUsers(query: "fan", after: $after) PAGE`, `searchUsers(query: "star") { nodes { id } }`,
+	`searchUsers(query: "lee", after: $after) PAGE`, `searchCommunities(query: "club") { nodes { id } }`, `searchTopics(query: "b") { name } trendingTopics { name }`,
+	`searchPosts(query: "usual", after: $after) PAGE`, `searchPosts(query: "famous") { nodes { id } }`, `searchPosts(query: "usual", authorId: $hub) { nodes { id } }`,
 	`topic(name: "big") { posts(after: $after) PAGE }`, `topic(name: "rare") { posts { nodes { id } } }`, `nodes(ids: [$post, $hub]) { id }`,
 
 	`user(id: $hub) { followerCount followingCount following(after: $after) PAGE }`, `user(id: $hub) { friends(after: $after) PAGE }`,
@@ -197,8 +199,10 @@ func document(selection string) string {
 
 func TestRowsOfNoListOrCountGrowWithTheData(t *testing.T) {
 	// With a single shard, the first batch of rows is already larger than every fixed read-ahead.
-	s := skewOnMySQL(t, func(o *app.Options, _ *app.ServeOptions) { o.MySQL = o.MySQL[:1] })
+	s := skewOnMySQL(t, func(o *app.Options, _ *app.ServeOptions) { o.MySQL = o.MySQL[:1] }, kit.PostSearch)
 	star, vars, grow := famousAccount(t, s)
+	s.Index()
+	defer pauseIndexer(t, s.World)()
 	cursors := map[string]string{}
 	measure := func() (rows map[string]int, dearest map[string]string) {
 		meter := s.RowMeter()
@@ -303,8 +307,9 @@ func famousAccount(t *testing.T, s *skew) (star *kit.User, vars kit.Vars, grow f
 			kit.Must(db.Post.Update().Where(postrow.IDGTE(tagged[0]), postrow.IDLTE(tagged[count-1])).SetTopics(model.Pack([]string{"big"})).Save(t.Context()))
 		}
 		s.Insert("tags", count, func(n int) kit.Row {
-			return kit.Row{"id": tagged[n], "slot": tagged[n].Slot(), "topic_key": id.Hash("big"), "post_id": tagged[n]}
+			return kit.Row{"id": tagged[n], "slot": tagged[n].Slot(), "topic_key": id.Hash("big"), "post_id": tagged[n], "name": "big", "author_id": fans[n]}
 		})
+		s.makeSearchable(fans, tagged)
 		s.Insert("reports", count, func(n int) kit.Row {
 			return kit.Row{"id": tagged[n], "slot": tagged[n].Slot(), "reporter_id": hub, "author_id": fans[n], "subject_id": tagged[n], "subject_kind": "post", "text": "", "reason": "spam"}
 		})

@@ -1,11 +1,14 @@
 package test
 
 import (
+	"context"
 	"fmt"
 	"time"
 
 	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/store/fulltext"
+	"github.com/kith/kith/internal/store/shard"
 	"github.com/kith/kith/test/kit"
 )
 
@@ -114,4 +117,19 @@ func (s *skew) communityPosts(author id.ID, count int, in func(n int) id.ID) {
 		return kit.Row{"id": posts[n], "slot": in(n).Slot(), "author_id": in(n), "contributor_id": author, "text": fmt.Sprint(n), "audience": "COMMUNITY"}
 	})
 	s.Insert("contributions", count, func(n int) kit.Row { return kit.Row{"id": posts[n], "slot": posts[n].Slot(), "author_id": author} })
+}
+
+// makeSearchable gives each user the last name Lee, and the posts the word "usual" and their documents.
+func (s *skew) makeSearchable(users, posts []id.ID) {
+	s.Insert("name_keys", len(users), func(n int) kit.Row {
+		return kit.Row{"id": users[n], "slot": users[n].Slot(), "user_id": users[n], "name": "lee"}
+	})
+	s.Insert("search_documents", len(posts), func(n int) kit.Row {
+		document := fulltext.NewDocument(posts[n], "usual", fulltext.Label("everyone", 0))
+		return kit.Row{"id": posts[n], "slot": posts[n].Slot(), "reader": string(document.Reader), "terms": document.Terms}
+	})
+	for _, db := range s.App().Shards.All() {
+		kit.Must(db.Exec(context.Background(), db.SQL().Update("users").Set("display_name", "Ann Lee").Where(shard.Among("id", users))))
+		kit.Must(db.Exec(context.Background(), db.SQL().Update("posts").Set("text", "usual").Where(shard.Among("id", posts))))
+	}
 }

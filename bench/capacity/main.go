@@ -44,6 +44,9 @@ func main() {
 }
 
 func (r *run) measure(ctx context.Context) (err error) {
+	if err := stack.LeaveSearchOff(); err != nil {
+		return err
+	}
 	if r.server, err = stack.NewSharded(r.Kith, 4); err != nil {
 		return err
 	}

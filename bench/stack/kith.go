@@ -33,6 +33,9 @@ type Kith struct {
 	databases []*sql.DB
 	server    service
 	tokens    map[string]string
+	// indexes is set if posts are indexed for search, and openSearch if that is where.
+	indexes    bool
+	openSearch *stores.OpenSearch
 	// peak is the most memory that a server has been seen to take, over restarts.
 	peak uint64
 }
@@ -151,16 +154,25 @@ func (k *Kith) Serve(ctx context.Context, flags ...string) (err error) {
 	mysql, mysqlErr := k.mysql.ProcessID()
 	redis, redisErr := k.Redis.ProcessID()
 	k.processes = append(k.processes, mysql, redis)
-	return errors.Join(mysqlErr, redisErr)
+	if k.openSearch != nil {
+		var openSearch int
+		openSearch, err = k.openSearch.ProcessID()
+		k.processes = append(k.processes, openSearch)
+	}
+	return errors.Join(mysqlErr, redisErr, err)
 }
 
 // Settle waits until the outbox is empty, so that background work is counted.
 func (k *Kith) Settle(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
+	query := "SELECT EXISTS (SELECT 1 FROM events)"
+	if k.indexes {
+		query += " OR EXISTS (SELECT 1 FROM search_tasks)"
+	}
 	for _, db := range k.databases {
 		for waiting := true; waiting; time.Sleep(10 * time.Millisecond) {
-			if err := db.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM events)").Scan(&waiting); err != nil {
+			if err := db.QueryRowContext(ctx, query).Scan(&waiting); err != nil {
 				return fmt.Errorf("waiting for the outbox: %w", err)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,9 +86,21 @@ func opensWhole(t *testing.T, d *deployment, release string) {
 	kit.Equal(t, "a photo's status", status, http.StatusOK)
 	contains(t, http.DetectContentType([]byte(content)), "image/")
 
+	searchesOldData(t, s, ada)
+
 	s.post(ada, "still here")
 	kit.Equal(t, "a new post", s.must(ada, `{ feed(first: 1) { nodes { text } } }`, nil).Get("feed.nodes.0.text").String(), "still here")
 	d.kith("check").exits(0, "No differences.")
+}
+
+// searchesOldData requires that a release's posts, names and topics can be found, without a command.
+func searchesOldData(t *testing.T, s *server, token string) {
+	posts := s.must(token, `{ feed(first: 100) { nodes { text audience topics { name } } } }`, nil).Get(`feed.nodes.#(audience=="PUBLIC")#`)
+	tagged := posts.Get("#(topics.#>0)")
+	topic := tagged.Get("topics.0.name").Str
+	eventually(t, "an old post is found", func() bool { return slices.Contains(s.search(token, topic), tagged.Get("text").Str) })
+	kit.Equal(t, "an old topic", s.must(token, `query($name: String!) { searchTopics(query: $name) { name } }`, kit.Vars{"name": topic}).Get("searchTopics.0.name").Str, topic)
+	kit.Equal(t, "an old user, by the end of their name", s.must(token, `{ searchUsers(query: "🍵") { nodes { handle } } }`, nil).Get("searchUsers.nodes.0.handle").Str, "小林")
 }
 
 func (s *server) logInToDemo() (token string) {

@@ -52,7 +52,7 @@ func (s *Server) announce(step Step) {
 	}
 }
 
-var backgroundSteps = regexp.MustCompile(`FROM (errands|placements|events|timers|pushes FORCE|pushes INDEXED)\b|^cache (Ping|Attend)`)
+var backgroundSteps = regexp.MustCompile(`FROM (errands|placements|events|timers|search_tasks|pushes FORCE|pushes INDEXED)\b|^cache (Ping|Attend)`)
 
 // Record returns the server's steps while act runs, leaving out its periodic background work.
 func (s *Server) Record(act func()) []Step {
