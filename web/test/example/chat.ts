@@ -11,6 +11,8 @@ const receipt = (page: Page, text: string) => bubble(page, text).locator("small"
 /** Unlike `bubble`, it does not find a reply by what that quotes. */
 const said = (page: Page, text: string) => page.locator(".bubble", { has: page.locator(".text", { hasText: text }) });
 
+const react = (by: Account, id: string, emoji: string) => by.must("mutation ($id: ID!, $emoji: String) { reactToMessage(id: $id, emoji: $emoji) { id } }", { id, emoji });
+
 const edit = (by: Account, id: string, text: string) => by.must("mutation ($id: ID!, $text: String!) { editMessage(id: $id, text: $text) { id } }", { id, text });
 
 export const chat: Scenarios = {
@@ -99,6 +101,51 @@ export const chat: Scenarios = {
     await goes(button(bens, "👍 1"));
   },
 
+  async "lets no late answer to a reply undo an edit of what it quotes"({ ann, ben, visit }) {
+    const conversationId = await ann.towards(ben, "openDirectConversation");
+    const id = await ann.make("sendMessage", "SendMessageInput", { conversationId, text: "At six", idempotencyKey: "only" });
+    const { page, wire } = await visit(ben, `/chats/${conversationId}`);
+    await becomes(() => Promise.resolve(wire.operations.includes("LastChange")), true);
+    void wire.refuse("ChangePage"); // Catching up would repair what the answer undid.
+    const held = wire.hold(/SendMessage/);
+    await (await entry(said(page, "six"), "Reply")).click();
+    await send(page, "Write a message", "Fine");
+    const release = await held;
+    await said(page, "Fine").locator(".quote").waitFor();
+    await edit(ann, id, "At seven");
+    await said(page, "At seven").waitFor();
+    release("deliver");
+    // The next message leaves only once that answer is in the cache.
+    await send(page, "Write a message", "See you");
+    await reads(receipt(page, "See you"), /Sent$/);
+    await lists(page.locator(".bubble .text"), ["At seven", "Fine", "See you"]);
+  },
+
+  async "lets no late page of changes undo a reaction"({ ann, ben, visit }) {
+    const conversationId = await ann.towards(ben, "openDirectConversation");
+    const id = await ann.make("sendMessage", "SendMessageInput", { conversationId, text: "At six", idempotencyKey: "only" });
+    const { page, wire } = await visit(ben, `/chats/${conversationId}`);
+    async function holdCatchingUp() {
+      await setHidden(page, true);
+      const held = wire.hold(/ChangePage/);
+      await setHidden(page, false);
+      return held;
+    }
+    await becomes(() => Promise.resolve(wire.operations.includes("LastChange")), true);
+    const releaseEmpty = await holdCatchingUp();
+    await react(ann, id, "🎉");
+    await button(page, "🎉 1").waitFor();
+    releaseEmpty("deliver");
+    const releaseOlder = await holdCatchingUp();
+    await react(ann, id, "🙏");
+    await button(page, "🙏 1").waitFor();
+    releaseOlder("deliver");
+    const releaseNext = await holdCatchingUp(); // It begins only once the older page is in the cache.
+    void wire.refuse("ChangePage"); // The held request is repeated when it times out.
+    await lists(page.locator(".bubble .reactions"), ["🙏 1"]);
+    releaseNext("deliver");
+  },
+
   async "catches up on edits and reactions after a cut"({ ann, ben, visit }) {
     const conversationId = await ann.towards(ben, "openDirectConversation");
     const id = await ann.make("sendMessage", "SendMessageInput", { conversationId, text: "At six", idempotencyKey: "only" });
@@ -108,7 +155,7 @@ export const chat: Scenarios = {
       wire.cut();
       await shows(page, "Reconnecting…");
       await edit(ann, id, text);
-      await ann.must("mutation ($id: ID!, $emoji: String) { reactToMessage(id: $id, emoji: $emoji) { id } }", { id, emoji });
+      await react(ann, id, emoji);
       wire.mend();
       await lists(page.locator(".bubble :is(.text, .reactions)"), [text, `${emoji} 1`]);
       await goes(page.getByText("Reconnecting…"));

@@ -4,7 +4,7 @@ import { graphql } from "../generated";
 import type { BubbleFragment } from "../generated/graphql";
 import { EmojiChoice, Reactions } from "../ui/Reactions";
 
-// The counts come by `messageChanged`, in order. An answer that had them could arrive late, and undo a newer event.
+// The counts come by `messageChanged`.
 const ReactToMessage = graphql(`mutation ReactToMessage($id: ID!, $emoji: String) { reactToMessage(id: $id, emoji: $emoji) { id viewerReaction } }`);
 
 function useReacting({ id, viewerReaction }: BubbleFragment) {

@@ -8,6 +8,7 @@ import { useChore } from "../kith/useChore";
 import { readPage } from "../kith/useList";
 import { useLive } from "../kith/useLive";
 import { unavailable } from "../people/Person";
+import { useLiveChanges, useMissedChanges } from "./changes";
 
 graphql(`
   fragment Chat on Conversation {
@@ -32,7 +33,6 @@ export const InboxPage = graphql(`
 `);
 
 const AnyMessage = graphql(`subscription AnyMessage { messageReceived { id } }`);
-const AnyEdit = graphql(`subscription AnyEdit { messageChanged { id text } }`);
 const ChatChanged = graphql(`subscription ChatChanged { event: conversationChanged { conversationId conversation { ...Chat unreadCount } } }`);
 const MarkDelivered = graphql(`mutation MarkDelivered($id: ID!, $seq: Int!) { markDelivered(conversationId: $id, seq: $seq) { id } }`);
 
@@ -63,7 +63,8 @@ export function useLiveInbox(): void {
   });
 
   useLive(AnyMessage, { onEvent: receive, catchUp: receive });
-  useLive(AnyEdit, {});
+  useLiveChanges();
+  useMissedChanges(receive);
   useLive(ChatChanged, {
     onEvent: ({ event }) => (event.conversation ? receive() : forget(client.cache, "Conversation", event.conversationId)),
     catchUp: receive,

@@ -10,6 +10,7 @@ import { useData } from "../kith/useData";
 import { readPage } from "../kith/useList";
 import { useLive } from "../kith/useLive";
 import { useOnChange } from "../kith/useOnChange";
+import { useMissedChanges } from "./changes";
 
 const MessagePage = graphql(`
   query MessagePage($id: ID!, $first: Int, $afterSeq: Int, $last: Int) {
@@ -24,7 +25,6 @@ const ChangePage = graphql(`
 `);
 
 const LastChange = graphql(`query LastChange($id: ID!) { conversation(id: $id) { id lastChangeCursor } }`);
-const MessageChanged = graphql(`subscription MessageChanged { messageChanged { id text editedAt viewerReaction reactions { emoji count } } }`);
 const MessageReceived = graphql(`subscription MessageReceived { message: messageReceived { ...Bubble conversation { id } } }`);
 const SendMessage = graphql(`mutation SendMessage($input: SendMessageInput!) { message: sendMessage(input: $input) { ...Bubble } }`);
 
@@ -92,7 +92,7 @@ export function useMessages(id: string, firstReadableSeq: number) {
     onEvent: ({ message }) => message.conversation.id === id && addMessage(client, id, message),
     catchUp: request.refresh,
   });
-  useLive(MessageChanged, { skip: !request.data, catchUp: request.refresh });
+  useMissedChanges(() => request.data && request.refresh());
 
   const beforeGap = seqBeforeGap(messages, firstReadableSeq);
   const lastSeqBeforeGap = beforeGap ?? messages.at(-1)?.seq ?? 0;

@@ -7,6 +7,7 @@ import { createClient } from "graphql-ws";
 import { createCache } from "./cache";
 import { isOffline } from "./connection";
 import { codeOf } from "./errors";
+import { applyEventsToAnswers } from "./events";
 import { repeatOutdatedQueries } from "./forget";
 import { storedToken, switchAccount } from "./storage";
 
@@ -70,7 +71,7 @@ export function connect(token: string | null, onLoginEnded: () => void): ApolloC
 
   return new ApolloClient({
     cache: createCache(),
-    link: ApolloLink.from([signOutWhenRefused, repeatOutdatedQueries, transport]),
+    link: ApolloLink.from([signOutWhenRefused, repeatOutdatedQueries, applyEventsToAnswers, transport]),
     // A read after an event must not share the answer to a request sent before it.
     queryDeduplication: false,
   });
