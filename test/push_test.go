@@ -325,7 +325,7 @@ func TestLikeOfSomeoneWithoutADeviceCostsNoStatementForPushes(t *testing.T) {
 		}
 		tablesOfALike() // It warms the caches.
 		without := tablesOfALike()
-		kit.Equal(t, "stored events, and reads of users", []int{without["INSERT events"], without["SELECT users"]}, []int{1, 0})
+		kit.Equal(t, "stored events, and reads of users", []int{without["INSERT events"], without["SELECT users"]}, []int{1, 1}) // It reads the notification's number.
 		kit.Equal(t, "statements about pushes", slices.ContainsFunc(slices.Collect(maps.Keys(without)), func(shape string) bool { return strings.Contains(shape, "push") }), false)
 
 		registration := registerDevice(ann, w.newDevice(ann, pushtest.APNs), "")

@@ -2,7 +2,8 @@
 // registered its token. Both are checked for each push, so a registration that a crash, a race or an older server has left
 // behind gets none.
 //
-// A user's row lists their registrations. It is cached anyway, so learning that someone has no device takes no SQL.
+// A user's row lists their registrations. Whoever queues a push reads that row anyway, so learning that someone has no
+// device costs nothing more.
 package device
 
 import (

@@ -55,9 +55,9 @@ func groupOf(n *ent.Notification, original id.ID) *ent.NotificationGroup {
 	return g
 }
 
-// storeGroups adds the groups of new notifications, or raises their upper bounds. latest returns the SQL for each bound.
-func storeGroups(tx *shard.Tx, groups []*ent.NotificationGroup, latest func(group int) string) {
-	tx.Queue(shard.InsertComputed(tx, groups, notificationgroup.FieldLatestSeq, latest).OnConflict(
+// storeGroups adds the groups of new notifications, or raises their upper bounds.
+func storeGroups(tx *shard.Tx, groups []*ent.NotificationGroup) {
+	tx.Queue(shard.Insert(tx, groups...).OnConflict(
 		entsql.ConflictColumns(ent.NotificationGroupTable.Key...),
 		entsql.ResolveWith(func(row *entsql.UpdateSet) { row.SetExcluded(notificationgroup.FieldLatestSeq) })))
 }

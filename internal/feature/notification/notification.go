@@ -28,12 +28,11 @@ type Service struct {
 	shards      *shard.Set
 	cache       *cache.Cache
 	deliveries  *batch.Group[id.ID, []cause]
-	mail        *outbox.Shared[mail]
+	mail        *outbox.Shared[*mail]
 	latest      func(context.Context, id.ID) (*ent.User, error)
 	outbox      *outbox.Outbox
 	communities *community.Service
 	pushes      *pushqueue.Queue
-	findDevices FindDevices
 }
 
 // New returns the service.
@@ -41,7 +40,7 @@ func New(shards *shard.Set, c *cache.Cache, o *outbox.Outbox, communities *commu
 	s := &Service{shards: shards, cache: c, outbox: o, communities: communities}
 	s.latest = shard.Polling(shards, shard.ByID(shards, readLatest, func(u *ent.User) (id.ID, *ent.User) { return u.ID, u }))
 	s.deliveries = batch.New(causesPerCommit, s.store)
-	s.mail = outbox.Share(o, outbox.Sharing[mail]{Alone: insertAlone, Together: insert, CanShare: mail.canShareCommit, Linger: mailLinger})
+	s.mail = outbox.Share(o, outbox.Sharing[*mail]{Alone: insertAlone, Together: insert, CanShare: (*mail).canShareCommit, Linger: mailLinger})
 	post.Created.Background(o, "notification", s.onPosted)
 	post.Contributed.Background(o, "notification", s.onPosted)
 	community.Noticed.Background(o, "notification", s.onCommunityNotices)

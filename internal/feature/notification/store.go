@@ -3,6 +3,7 @@ package notification
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -10,10 +11,9 @@ import (
 
 	"github.com/kith/kith/cache"
 	"github.com/kith/kith/ent"
-	"github.com/kith/kith/ent/notification"
 	"github.com/kith/kith/ent/user"
 	"github.com/kith/kith/internal/base/id"
-	"github.com/kith/kith/internal/model"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/store/outbox"
 	"github.com/kith/kith/internal/store/pushqueue"
 	"github.com/kith/kith/internal/store/shard"
@@ -43,68 +43,84 @@ type Delivery struct {
 type mail struct {
 	recipient     id.ID
 	notifications []cause
-	// devices get pushes of the kinds that the preferences allow.
-	devices     []pushqueue.Target
-	preferences *model.NotificationPreferences
+	// devices are those that insert has queued pushes for.
+	devices []pushqueue.Target
 }
 
-func (m mail) canShareCommit() bool { return len(m.notifications) <= mostToShare }
+func (m *mail) canShareCommit() bool { return len(m.notifications) <= mostToShare }
 
 func (s *Service) store(ctx context.Context, recipient id.ID, causes [][]cause) error {
-	devices, preferences, err := s.findDevices(ctx, recipient)
-	if err != nil {
+	m := &mail{recipient: recipient, notifications: slices.Concat(causes...)}
+	if err := s.mail.Write(ctx, recipient.Slot(), m); err != nil {
 		return err
 	}
-	if err := s.mail.Write(ctx, recipient.Slot(), mail{recipient, slices.Concat(causes...), devices, preferences}); err != nil {
-		return err
-	}
-	s.pushes.Wake(ctx, devices)
+	s.pushes.Wake(ctx, m.devices)
 	// Signal even if nothing was added: this may be the retry of a run that died before this point.
 	return s.cache.DeliverSoon(ctx, cache.Change{{Key: cache.Notified.Of(recipient), Subject: recipient}})
 }
 
-func insertAlone(ctx context.Context, tx *outbox.Tx, m mail) error {
-	return insert(ctx, tx.Tx, []*outbox.Write[mail]{{Item: m, Tx: tx}})
+func insertAlone(ctx context.Context, tx *outbox.Tx, m *mail) error {
+	return insert(ctx, tx.Tx, []*outbox.Write[*mail]{{Item: m, Tx: tx}})
 }
 
-// insert stores the mail of distinct recipients. It keeps a recipient's row locked until the commit, so that their
-// sequence numbers become visible in order. A duplicate notification uses up a number but adds no
-// row.
+// insert stores the mail of distinct recipients. A duplicate notification uses up a number but adds no row.
+func insert(ctx context.Context, all *shard.Tx, writes []*outbox.Write[*mail]) error {
+	counts := make(map[id.ID]int, len(writes))
+	for _, w := range writes {
+		counts[w.Item.recipient] = len(w.Item.notifications)
+	}
+	recipients, err := takeNumbers(ctx, all, counts)
+	if err != nil {
+		return err
+	}
+	var rows []*ent.Notification
+	var groups []*ent.NotificationGroup
+	for _, w := range writes {
+		to := recipients[w.Item.recipient]
+		if to == nil {
+			return fmt.Errorf("the recipient %d has no row", w.Item.recipient)
+		}
+		own, ownGroups := w.Item.rows(w.Tx, to.NotificationSeq)
+		Stored.Emit(w.Tx, Delivery{to.ID, slice.Map(own, func(row *ent.Notification) id.ID { return row.ID })})
+		w.Item.devices = queuePushes(w.Tx.Tx, to, own)
+		rows, groups = append(rows, own...), append(groups, ownGroups...)
+	}
+	all.Queue(shard.OnlyNew(shard.Insert(all, rows...)))
+	storeGroups(all, groups)
+	return nil
+}
+
+// takeNumbers reserves so many sequence numbers for each recipient. Their rows stay locked until the commit, so that the
+// numbers become visible in order. It returns each one's last number and what queuePushes needs. That one read costs less
+// than a subquery in each new row, and saves asking the cache for each recipient's devices.
 //
 // The numbers never lag behind the clock. So a database that was restored from a backup never
 // reuses one, and a cursor from before the restore is still lower than every new number.
-func insert(_ context.Context, all *shard.Tx, writes []*outbox.Write[mail]) error {
-	counts := make(map[id.ID]int, len(writes))
-	var rows []*ent.Notification
-	var groups []*ent.NotificationGroup
-	var numbers []string
-	// latest has the number of each group's last new notification.
-	latest := map[id.ID]string{}
-	for _, w := range writes {
-		delivery, count := Delivery{Recipient: w.Item.recipient}, len(w.Item.notifications)
-		last := shard.Column(user.Table, user.FieldNotificationSeq, delivery.Recipient) // A subquery, so that all of it is one round trip.
-		for at, n := range w.Item.notifications {
-			row := &ent.Notification{ID: w.Tx.NewID(), Slot: w.Tx.Slot, RecipientID: delivery.Recipient, Kind: n.Kind, ActorID: n.Actor, PostID: n.Post, CommentID: n.Comment}
-			g, number := groupOf(row, n.Original), fmt.Sprint(last, " - ", count-1-at)
-			if latest[g.GroupKey] == "" {
-				g.FirstSeq = all.Began.UnixMicro()
-				groups = append(groups, g)
-			}
-			row.GroupKey, latest[g.GroupKey] = g.GroupKey, number
-			rows, numbers, delivery.Notifications = append(rows, row), append(numbers, number), append(delivery.Notifications, row.ID)
+func takeNumbers(ctx context.Context, tx *shard.Tx, counts map[id.ID]int) (map[id.ID]*ent.User, error) {
+	named, count := shard.ForEach(user.FieldID, counts)
+	taken := shard.AtLeast(user.FieldNotificationSeq, tx.Began.UnixMicro()) + " + " + count
+	tx.Queue(tx.SQL().Update(user.Table).Set(user.FieldNotificationSeq, entsql.Expr(taken)).Where(named))
+
+	recipients := make(map[id.ID]*ent.User, len(counts))
+	var row ent.User
+	query := tx.SQL().Select(user.FieldID, user.FieldNotificationSeq, user.FieldState, user.FieldPushDevices, user.FieldNotificationPreferences).
+		FromExpr(tx.ByPrimaryKey(user.Table)).Where(shard.KeyedBy(user.FieldID, slices.Collect(maps.Keys(counts))...))
+	err := tx.Select(ctx, query, func() { recipients[row.ID] = new(row) },
+		(*int64)(&row.ID), &row.NotificationSeq, &row.State, &row.PushDevices, &row.NotificationPreferences)
+	return recipients, err
+}
+
+// rows returns the mail's notifications, numbered up to last, and their groups.
+func (m *mail) rows(tx *outbox.Tx, last int64) ([]*ent.Notification, []*ent.NotificationGroup) {
+	rows, groups := make([]*ent.Notification, len(m.notifications)), map[id.ID]*ent.NotificationGroup{}
+	for at, n := range m.notifications {
+		row := &ent.Notification{
+			ID: tx.NewID(), Slot: tx.Slot, RecipientID: m.recipient, Seq: last - int64(len(rows)-1-at), Kind: n.Kind, ActorID: n.Actor, PostID: n.Post, CommentID: n.Comment,
 		}
-		counts[delivery.Recipient] = count
-		Stored.Emit(w.Tx, delivery)
+		g := groupOf(row, n.Original)
+		g.FirstSeq, g.LatestSeq, row.GroupKey = row.Seq, row.Seq, g.GroupKey
+		widen(groups, g)
+		rows[at] = row
 	}
-	recipients, count := shard.ForEach(user.FieldID, counts)
-	taken := shard.AtLeast(user.FieldNotificationSeq, all.Began.UnixMicro()) + " + " + count
-	all.Queue(all.SQL().Update(user.Table).Set(user.FieldNotificationSeq, entsql.Expr(taken)).Where(recipients))
-	all.Queue(shard.OnlyNew(shard.InsertComputed(all, rows, notification.FieldSeq, func(row int) string { return numbers[row] })))
-	storeGroups(all, groups, func(group int) string { return latest[groups[group].GroupKey] })
-	for _, w := range writes {
-		own := len(w.Item.notifications)
-		w.Item.queuePushes(w.Tx.Tx, rows[:own])
-		rows = rows[own:]
-	}
-	return nil
+	return rows, slices.Collect(maps.Values(groups))
 }

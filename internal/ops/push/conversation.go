@@ -71,7 +71,7 @@ func (s *Sender) listeningDevices(ctx context.Context, conversation, except id.I
 			return nil, err
 		}
 		for _, member := range members {
-			targets = append(targets, targetsOf(member)...)
+			targets = append(targets, pushqueue.TargetsOf(member)...)
 		}
 	}
 	return targets, nil

@@ -4,9 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/kith/kith/internal/base/id"
 	"github.com/kith/kith/internal/base/slice"
-	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/ops/push/wording"
 	"github.com/kith/kith/internal/store/pushqueue"
 	"github.com/kith/kith/internal/view"
@@ -14,15 +12,6 @@ import (
 
 // groupRest is the least time between two pushes of one group to one device.
 const groupRest = time.Minute
-
-// devicesOf returns a user's devices, and the preferences that say what is pushed to them. Both are in the cached user.
-func (s *Sender) devicesOf(ctx context.Context, user id.ID) ([]pushqueue.Target, *model.NotificationPreferences, error) {
-	found, err := s.Accounts.Users.One(ctx, s.Cache.Snapshot(), user)
-	if found == nil {
-		return nil, nil, err
-	}
-	return targetsOf(found), found.Notifications, err
-}
 
 // draftGroup tells of a group whose latest visible notification is unread and among the news. It is not among them if
 // the news is hidden, or was a like that had been given before.

@@ -44,7 +44,7 @@ type Sender struct {
 // Register queues pushes for new notifications and messages, and returns the loop that sends them.
 func (s *Sender) Register(o *outbox.Outbox, hub *pubsub.Hub) feature.Definition {
 	s.composers = make(chan struct{}, composersAtOnce)
-	s.Notifications.PushThrough(s.Queue, s.devicesOf)
+	s.Notifications.PushThrough(s.Queue)
 	chat.Sent.Background(o, "devices", s.queueMessage)
 	providers := slices.DeleteFunc(model.PushProviders(), func(p model.PushProvider) bool { return !s.Services.Has(p.Service()) })
 	return feature.Definition{
@@ -124,14 +124,4 @@ func (s *Sender) badge(ctx context.Context, l *view.Lens) (int, error) {
 	}
 	messages, err := s.ChatView.Lens(l).UnreadCount(ctx)
 	return notifications + messages, err
-}
-
-// targetsOf returns the devices of a user, who may be nil.
-func targetsOf(u *model.User) (targets []pushqueue.Target) {
-	if u != nil && u.State == model.Active {
-		for _, d := range u.PushDevices {
-			targets = append(targets, pushqueue.Target{User: u.ID, PushDevice: d})
-		}
-	}
-	return targets
 }

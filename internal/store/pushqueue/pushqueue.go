@@ -92,6 +92,16 @@ func store(tx *shard.Tx, rows []*ent.Push) {
 		entsql.ResolveWith(func(row *entsql.UpdateSet) { row.Set(push.FieldFirstItem, first).Set(push.FieldLastItem, last) })))
 }
 
+// TargetsOf returns the devices of a user, who may be nil. An account that is not active has none.
+func TargetsOf(u *model.User) (targets []Target) {
+	if u != nil && u.State == model.Active {
+		for _, d := range u.PushDevices {
+			targets = append(targets, Target{User: u.ID, PushDevice: d})
+		}
+	}
+	return targets
+}
+
 // AddIn queues news for one user's devices, in a transaction of that user's slot. It is due at once. Call Wake after
 // the commit.
 func AddIn(tx *shard.Tx, to []Target, news News) {
