@@ -19,8 +19,6 @@ const (
 	// Up to fewUnread unread messages are read to find the recalled ones among them. Of more, the conversation's
 	// recalled messages are read instead, since those are usually fewer.
 	fewUnread = 500
-	// listsPerRead keeps a statement within SQLite's limit of 500 joined SELECTs.
-	listsPerRead = 400
 )
 
 // Unread counts the user's unread messages, in the conversations that they have not muted.
@@ -69,9 +67,8 @@ func (s *Service) countRecalledUnread(ctx context.Context, db *shard.DB, all []*
 	var missing []id.ID
 	for in, wanted := range lists {
 		switch held, found := s.recalled.GetIfPresent(in); {
-		case !found || held.after > wanted.after || held.lastRecall > wanted.lastRecall:
-			missing = append(missing, in)
-		case wanted.lastRecall-held.lastRecall > fewUnread: // Catching up could read more than starting again.
+		case !found || held.after > wanted.after || held.lastRecall > wanted.lastRecall,
+			wanted.lastRecall-held.lastRecall > fewUnread: // Catching up could read more than starting again.
 			missing = append(missing, in)
 		case held.lastRecall == wanted.lastRecall:
 			lists[in] = held
@@ -80,10 +77,8 @@ func (s *Service) countRecalledUnread(ctx context.Context, db *shard.DB, all []*
 			missing = append(missing, in)
 		}
 	}
-	for conversations := range slices.Chunk(missing, listsPerRead) {
-		if err := s.readRecalled(ctx, db, conversations, lists); err != nil {
-			return err
-		}
+	if err := s.readRecalled(ctx, db, missing, lists); err != nil {
+		return err
 	}
 	for _, own := range all {
 		if list := lists[own.ID]; list != nil {
@@ -107,7 +102,7 @@ func (s *Service) readRecalled(ctx context.Context, db *shard.DB, conversations 
 	})
 	var in id.ID
 	var seq int
-	if err := db.Select(ctx, db.UnionAll(selects), func() { lists[in].seqs = append(lists[in].seqs, seq) }, (*int64)(&in), &seq); err != nil {
+	if err := db.SelectUnion(ctx, selects, func() { lists[in].seqs = append(lists[in].seqs, seq) }, (*int64)(&in), &seq); err != nil {
 		return err
 	}
 	for _, in := range conversations {

@@ -26,8 +26,6 @@ const (
 	longestSpan = id.ID((day + time.Hour) / time.Microsecond)
 	// firstClockNumber is above the numbers of the first release, which only counted the notifications.
 	firstClockNumber id.ID = 1e15
-	// groupsPerStatement stays within SQLite's limit of 500 joined SELECTs.
-	groupsPerStatement = 400
 	// repostsCompared keeps one who quotes a post without end from making a page of its actors expensive.
 	repostsCompared = 20
 
@@ -137,19 +135,13 @@ func (s *Service) Groups(ctx context.Context, recipient id.ID, keys []id.ID) ([]
 // group's key. It returns one more than a range's limit if there is one.
 func (s *Service) ScanMembers(ctx context.Context, recipient id.ID, ranges []model.Range) (map[id.ID][]*model.Notification, error) {
 	db, members := s.shards.For(recipient.Slot()), make(map[id.ID][]*model.Notification, len(ranges))
-	for chunk := range slices.Chunk(ranges, groupsPerStatement) {
-		rows, err := read(ctx, db, db.UnionAll(slice.Map(chunk, func(r model.Range) string {
-			return fmt.Sprintf("%s AND group_key = %d AND seq > %d AND seq < %d ORDER BY seq DESC LIMIT %d", selectOf(db, columns, byGroup, recipient), r.Owner, r.Above, r.Below, r.Limit+1)
-		})))
-		if err != nil {
-			return nil, err
-		}
-		sortNewestFirst(rows)
-		for _, row := range rows {
-			members[row.Group] = append(members[row.Group], row)
-		}
+	rows, err := readUnion(ctx, db, slice.Map(ranges, func(r model.Range) string {
+		return fmt.Sprintf("%s AND group_key = %d AND seq > %d AND seq < %d ORDER BY seq DESC LIMIT %d", selectOf(db, columns, byGroup, recipient), r.Owner, r.Above, r.Below, r.Limit+1)
+	}))
+	for _, row := range rows {
+		members[row.Group] = append(members[row.Group], row)
 	}
-	return members, nil
+	return members, err
 }
 
 // ActorInGroup is one of the users in a group of reposts.
@@ -157,17 +149,10 @@ type ActorInGroup struct{ Actor, Group id.ID }
 
 // RepostsFrom returns, for each actor, up to repostsCompared of their notifications in the group that have at least the
 // given number.
-func (s *Service) RepostsFrom(ctx context.Context, recipient id.ID, from map[ActorInGroup]id.ID) (found []*model.Notification, err error) {
+func (s *Service) RepostsFrom(ctx context.Context, recipient id.ID, from map[ActorInGroup]id.ID) ([]*model.Notification, error) {
 	db := s.shards.For(recipient.Slot())
-	for chunk := range slices.Chunk(slices.Collect(maps.Keys(from)), groupsPerStatement) {
-		rows, err := read(ctx, db, db.UnionAll(slice.Map(chunk, func(of ActorInGroup) string {
-			return fmt.Sprintf("%s AND actor_id = %d AND kind = '%s' AND group_key = %d AND seq >= %d LIMIT %d",
-				selectOf(db, columns, "notification_cause", recipient), of.Actor, model.PostReposted, of.Group, from[of], repostsCompared)
-		})))
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, rows...)
-	}
-	return found, nil
+	return readUnion(ctx, db, slice.Map(slices.Collect(maps.Keys(from)), func(of ActorInGroup) string {
+		return fmt.Sprintf("%s AND actor_id = %d AND kind = '%s' AND group_key = %d AND seq >= %d LIMIT %d",
+			selectOf(db, columns, "notification_cause", recipient), of.Actor, model.PostReposted, of.Group, from[of], repostsCompared)
+	}))
 }

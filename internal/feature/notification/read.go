@@ -24,20 +24,30 @@ const (
 )
 
 func read(ctx context.Context, db *shard.DB, query entsql.Querier) (rows []*model.Notification, err error) {
-	var n ent.Notification
-	err = db.Select(ctx, query, func() {
-		if n.CommentID == noSuchComment {
-			n.CommentID = 0
-		}
-		row := &model.Notification{
-			ID: n.ID, Recipient: n.RecipientID, Seq: id.ID(n.Seq), Kind: n.Kind, Actor: n.ActorID, Post: n.PostID, Comment: n.CommentID, Group: n.GroupKey, IsRead: n.IsRead,
-		}
-		if n.Kind.IsAboutCommunity() {
-			row.Community, row.Post = n.PostID, 0
-		}
-		rows = append(rows, row)
-	}, n.Targets()...)
+	var row ent.Notification
+	err = db.Select(ctx, query, func() { rows = append(rows, toNotification(&row)) }, row.Targets()...)
 	return rows, err
+}
+
+// readUnion returns the rows of all the queries, latest first.
+func readUnion(ctx context.Context, db *shard.DB, queries []string) (rows []*model.Notification, err error) {
+	var row ent.Notification
+	err = db.SelectUnion(ctx, queries, func() { rows = append(rows, toNotification(&row)) }, row.Targets()...)
+	sortNewestFirst(rows)
+	return rows, err
+}
+
+func toNotification(row *ent.Notification) *model.Notification {
+	n := &model.Notification{
+		ID: row.ID, Recipient: row.RecipientID, Seq: id.ID(row.Seq), Kind: row.Kind, Actor: row.ActorID, Post: row.PostID, Comment: row.CommentID, Group: row.GroupKey, IsRead: row.IsRead,
+	}
+	if n.Comment == noSuchComment {
+		n.Comment = 0
+	}
+	if n.Kind.IsAboutCommunity() {
+		n.Community, n.Post = row.PostID, 0
+	}
+	return n
 }
 
 // columns is what a query must select for read.
@@ -79,8 +89,7 @@ func (s *Service) Scan(ctx context.Context, r model.Range, kinds Kinds) (rows []
 				parts = append(parts, fmt.Sprintf("%s AND is_read = %d AND kind = '%s'%s", selectOf(db, columns, byKind, r.Owner), isRead, kind, page))
 			}
 		}
-		rows, err = read(ctx, db, db.UnionAll(parts))
-		sortNewestFirst(rows)
+		rows, err = readUnion(ctx, db, parts)
 		if r.Ascending {
 			slices.Reverse(rows)
 		}

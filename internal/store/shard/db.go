@@ -64,6 +64,20 @@ func (db *DB) UnionAll(queries []string, args ...any) entsql.Querier {
 	return entsql.Expr(before+strings.Join(queries, after+" UNION ALL "+before)+after, args...)
 }
 
+// queriesPerUnion keeps a statement within SQLite's limit of 500 joined SELECTs.
+const queriesPerUnion = 400
+
+// SelectUnion is Select for the UnionAll of any number of queries. It takes several statements if they are many, and
+// none if there are none.
+func (db *DB) SelectUnion(ctx context.Context, queries []string, each func(), targets ...any) error {
+	for chunk := range slices.Chunk(queries, queriesPerUnion) {
+		if err := db.Select(ctx, db.UnionAll(chunk), each, targets...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // IDs runs a query of one column.
 func (db *DB) IDs(ctx context.Context, statement entsql.Querier) (ids []id.ID, err error) {
 	var one id.ID

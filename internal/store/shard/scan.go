@@ -13,9 +13,6 @@ import (
 	"github.com/kith/kith/internal/model"
 )
 
-// maxRanges keeps a statement within SQLite's limit of 500 joined SELECTs.
-const maxRanges = 400
-
 // List describes a table that holds many ordered lists, each in the slot of its owner. The table needs an
 // index that starts with the Owner column, followed by the Position column.
 type List struct {
@@ -47,7 +44,7 @@ func (s *Set) Scan(ctx context.Context, list List, ranges []model.Range) ([]mode
 		asked[n] = numbered[model.Range]{n, r}
 	}
 	slotOf := func(r numbered[model.Range]) id.Slot { return r.value.Owner.Slot() }
-	rows, err := GatherBy(ctx, s, asked, slotOf, maxRanges, func(ctx context.Context, db *DB, ranges []numbered[model.Range]) ([]numbered[model.Entry], error) {
+	rows, err := GatherBy(ctx, s, asked, slotOf, queriesPerUnion, func(ctx context.Context, db *DB, ranges []numbered[model.Range]) ([]numbered[model.Entry], error) {
 		read := func(db *DB) ([]numbered[model.Entry], error) { return list.read(ctx, db, ranges) }
 		if !list.Settled {
 			return read(db)
@@ -167,7 +164,7 @@ func (l List) read(ctx context.Context, db *DB, ranges []numbered[model.Range]) 
 			cmp.Or(l.Filter, "TRUE"), Direction(r), r.Limit+1)
 	}
 	var row numbered[model.Entry]
-	err = db.Select(ctx, db.UnionAll(selects), func() { rows = append(rows, row) },
+	err = db.SelectUnion(ctx, selects, func() { rows = append(rows, row) },
 		&row.number, (*int64)(&row.value.Position), (*int64)(&row.value.Item))
 	return rows, err
 }
