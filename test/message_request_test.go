@@ -164,6 +164,49 @@ func TestHistoryWithAFormerFriendReturnsToTheListAfterTheirRequest(t *testing.T)
 	})
 }
 
+// overtake pauses a write on the first server after it has read the relations, and meanwhile lets other run.
+func overtake(w *kit.World, write, other func()) {
+	w.Settle()
+	held := w.Servers[0].Hold(`^BEGIN`)
+	writing := meanwhile(write)
+	held.Reached()
+	other()
+	held.Release()
+	writing()
+}
+
+func TestFriendshipThatOvertakesARequestMakesItAMessage(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, bob := w.User("ann"), w.User("bob").On(1)
+		in := approach(ann, bob)
+		overtake(w, func() { ann.On(0).Say(in, "hello") }, func() { ann.On(1).Befriend(bob) })
+		kit.Equal(t, "lists", chatLists(bob), `[["hello"],[],1]`)
+		w.CheckIsClean()
+	})
+}
+
+func TestBlockThatOvertakesARequestOrItsAcceptanceRefusesIt(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, bob := w.User("ann"), w.User("bob")
+		in := approach(ann, bob)
+		block := func() { bob.On(1).Relate("block", ann) }
+		overtake(w, func() { mayNotSay(ann.On(0), "FORBIDDEN", in) }, block)
+		bob.Relate("unblock", ann)
+		kit.Equal(t, "lists", chatLists(bob), `[[],[],0]`)
+
+		ann.Say(in, "hello")
+		for _, accept := range []func(){
+			func() { bob.On(0).Fails("NOT_FOUND", answerRequest, kit.Vars{"in": in, "accept": true}) },
+			func() { mayNotSay(bob.On(0), "FORBIDDEN", in) },
+		} {
+			overtake(w, accept, block)
+			bob.Relate("unblock", ann)
+			kit.Equal(t, "lists", chatLists(bob), `[[],[],0]`)
+		}
+		w.CheckIsClean()
+	})
+}
+
 func TestRacingTextsOfARequestStopAtThree(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann, bob := w.User("ann"), w.User("bob")

@@ -9,6 +9,7 @@ import (
 	"github.com/kith/kith/ent/conversation"
 	"github.com/kith/kith/internal/base/fault"
 	"github.com/kith/kith/internal/base/id"
+	"github.com/kith/kith/internal/feature/relation"
 	"github.com/kith/kith/internal/model"
 	"github.com/kith/kith/internal/privacy"
 	"github.com/kith/kith/internal/store/outbox"
@@ -47,6 +48,23 @@ func checkSending(own *model.ChatMembership, reach model.Reach, isText bool) err
 	return nil
 }
 
+// confirmReach corrects a reach that was read before the conversation was locked. A block or a friendship since then
+// has run its hook already, and so would miss a request that this transaction begins or accepts. A later one waits for
+// the lock. Friends and those who have accepted a request change no request, and are spared the read.
+func confirmReach(ctx context.Context, tx *outbox.Tx, own *model.ChatMembership, reach model.Reach) (model.Reach, error) {
+	if reach == model.ReachableAsFriend || reach == model.Unreachable || own.Request.State == model.RequestAccepted {
+		return reach, nil
+	}
+	toPeer, err := relation.StandingIn(ctx, tx.Tx, own.User, own.Peer)
+	switch {
+	case !privacy.ListsUser(toPeer):
+		return model.Unreachable, err
+	case privacy.MayWriteTo(toPeer):
+		return model.ReachableAsFriend, err
+	}
+	return reach, err
+}
+
 // beginRequest makes the member's next message the first of a request, unless they have begun one.
 func beginRequest(tx *outbox.Tx, own *model.ChatMembership) {
 	if own.Request.From == 0 {
@@ -82,6 +100,10 @@ func (s *Service) AnswerRequest(ctx context.Context, gate Gate, conversationID i
 	}
 	return s.outbox.Write(ctx, conversationID.Slot(), func(ctx context.Context, tx *outbox.Tx) error {
 		own, err := Lock(ctx, tx.Tx, conversationID, before.User)
+		if err != nil {
+			return err
+		}
+		reach, err := confirmReach(ctx, tx, own, reach)
 		switch {
 		case err != nil:
 			return err

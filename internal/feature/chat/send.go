@@ -98,7 +98,11 @@ func (s *Service) Send(ctx context.Context, gate Gate, conversationID id.ID, dra
 			own, err = Lock(ctx, tx.Tx, conversationID, sender)
 			return err
 		},
-		Store: func(_ context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
+		Store: func(ctx context.Context, tx *outbox.Tx, created id.ID, files []model.Media) error {
+			reach, err := confirmReach(ctx, tx, own, reach)
+			if err != nil {
+				return err
+			}
 			if err := checkSending(own, reach, len(files) == 0); err != nil { // Another message may have come since compose.
 				return err
 			}
