@@ -10,6 +10,12 @@ import (
 	"github.com/kith/kith/test/pushtest"
 )
 
+// A server starts no pushes to a provider for providerRest after it began pushesAtOnce that all failed.
+const (
+	pushesAtOnce = 64
+	providerRest = 2 * time.Second
+)
+
 // health returns what the console shows of pushes.
 func (w pushWorld) health(admin *kit.User) string {
 	for _, server := range w.Servers {
@@ -100,12 +106,43 @@ func TestOnlyATokenThatIsGoneEndsItsRegistration(t *testing.T) {
 	})
 }
 
+func TestProviderThatFailsAFullBatchIsLeftToRest(t *testing.T) {
+	runWithPushes(t, func(t *testing.T, w pushWorld) {
+		ann, bob := w.User("ann").On(0), w.User("bob").On(0)
+		failing, post := w.device(ann, pushtest.APNs), ann.Post("hello")
+		failing.Answers(pushtest.Answer{Status: http.StatusTooManyRequests, Header: map[string]string{"Retry-After": "120"}})
+		w.Servers[1].Stop() // Each server rests by itself.
+		const comments = pushesAtOnce + 3
+		for n := range comments {
+			bob.Comment(post, fmt.Sprint("comment ", n))
+			if n == comments/2 { // So that no batch is full yet.
+				w.AwaitPushes()
+			}
+		}
+		w.AwaitPushes()
+		browser := w.device(ann, pushtest.WebPush)
+		kit.Equal(t, "deleting finished events", w.App().Outbox.Settle(t.Context()), nil)
+
+		w.Advance(2 * time.Minute)
+		w.Eventually("a full batch has been tried again", func() bool { return failing.Attempts() >= comments+pushesAtOnce })
+		for n, act := range []func(){func() { bob.Follow(ann) }, func() { bob.Like(post) }} {
+			w.Advance(providerRest / 3)
+			act()
+			w.Eventually("another provider gets its push", func() bool { return browser.Attempts() > n })
+		}
+		kit.Equal(t, "attempts during the rest", failing.Attempts(), comments+pushesAtOnce)
+		w.Advance(providerRest / 2)
+		w.AwaitPushes()
+		kit.Equal(t, "attempts after it", failing.Attempts(), 2*comments+2)
+	})
+}
+
 func TestHangingProviderDelaysNothingAndItsBacklogIsBounded(t *testing.T) {
 	runWithPushes(t, func(t *testing.T, w pushWorld) {
 		ann, bob, admin := w.User("ann"), w.User("bob"), w.Key("console", "moderate")
 		stuck, browser, post := w.device(ann, pushtest.APNs), w.device(ann, pushtest.WebPush), ann.Post("hello")
 		over := make(chan struct{})
-		stuck.Answers(pushtest.Answer{Status: http.StatusBadGateway, Hang: over})
+		stuck.Answers(pushtest.Answer{Status: http.StatusTooManyRequests, Header: map[string]string{"Retry-After": "120"}, Hang: over})
 		const comments = 70 // More than the outbox has workers.
 		for n := range comments {
 			w.Advance(time.Millisecond)
@@ -116,13 +153,15 @@ func TestHangingProviderDelaysNothingAndItsBacklogIsBounded(t *testing.T) {
 		kit.Equal(t, "notifications", ann.Must(`{ viewer { unreadNotificationCount } }`, nil).Get("viewer.unreadNotificationCount").Int(), comments)
 		kit.Equal(t, "APNs is being waited for", stuck.Attempts() > 0, true)
 		close(over)
+		w.Eventually("a full batch has been tried", func() bool { return stuck.Attempts() >= pushesAtOnce })
+		w.Advance(providerRest)
 		w.AdvancePushes(time.Minute)
 		kit.Equal(t, "health", w.health(admin), `[70,0,[["apns",70,70]]]`)
 
 		kit.Equal(t, "trimming", w.App().PushQueue.Trim(t.Context(), 2), nil)
 		kit.Equal(t, "health past the bound", w.health(admin), `[70,68,[["apns",2,2]]]`)
 		stuck.Answers(pushtest.Answer{})
-		w.AdvancePushes(time.Minute)
+		w.AdvancePushes(2 * time.Minute)
 		w.expect("the newest are kept", stuck, "bob commented on your post | comment 68", "bob commented on your post | comment 69")
 
 		stuck.Answers(pushtest.Answer{Status: http.StatusBadGateway})

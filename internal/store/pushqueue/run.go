@@ -118,8 +118,14 @@ func (q *Queue) drain(ctx context.Context, l line, deliver Deliver) time.Time {
 		sending.Wait()
 		// Each attempt reads the database first. The backlog of a provider that fails at once would keep it busy.
 		if len(rows) == pushesAtOnce && !slices.Contains(hasFailed, false) {
-			pause(ctx)
+			q.restUntil(ctx, now.Add(outagePause))
 		}
+	}
+}
+
+func (q *Queue) restUntil(ctx context.Context, end time.Time) {
+	for tick := time.Tick(tickInterval); ctx.Err() == nil && q.shards.Now().Before(end); {
+		<-tick
 	}
 }
 
