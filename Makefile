@@ -1,6 +1,6 @@
 # `make test` needs only Go. The targets that need more say so.
 
-.PHONY: build dist cross-compile example test test-quick test-race test-cluster test-web soak mutants fuzz bench bench-capacity lint generate migration playground released
+.PHONY: build dist cross-compile example test test-quick test-race build-race test-cluster test-web soak mutants fuzz bench bench-capacity lint generate migration playground released
 
 build:
 	go build -o kith .
@@ -38,9 +38,17 @@ test:
 test-quick:
 	@KITH_TEST_EMBEDDED_ONLY=1 $(MAKE) --no-print-directory test TESTFLAGS="-short -parallel 6 $(TESTFLAGS)"
 
+# SQLite and its libc are C that was translated to Go, and watching them takes most of the detector's time. Their driver
+# must stay watched: it shares generic code with Kith, and an unwatched copy of sync.Map causes false reports.
+RACEFLAGS = -race $(foreach package,sqlite/lib libc memory,-gcflags='modernc.org/$(package)=-race=false')
+
 # Needs a C compiler. The servers of test/faults are other processes, which the detector does not see.
 test-race:
-	@$(MAKE) --no-print-directory test TESTFLAGS="-race -short" PACKAGES="$$(go list $(or $(PACKAGES),./...) | grep -v /test/faults | xargs)"
+	@$(MAKE) --no-print-directory test TESTFLAGS="$(RACEFLAGS) -short -parallel 4" PACKAGES="$$(go list $(or $(PACKAGES),./...) | grep -v /test/faults | xargs)"
+
+# Fills the build cache for test-race.
+build-race:
+	@go build $(RACEFLAGS) ./...
 
 # Vitess, replicas, Sentinel, Cluster, Valkey, nginx and deploy/. Needs Linux and micromamba.
 # PARTS=vitess runs one part; test/cluster/run names them.

@@ -72,7 +72,8 @@ func (s *Server) start() {
 func (s *Server) Stop() {
 	if s.App != nil {
 		s.stop()
-		s.App = nil
+		// Package testing keeps a finished test's clean-ups, and with them this server, until the run ends.
+		s.App, s.stop = nil, nil
 	}
 }
 

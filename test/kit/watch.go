@@ -113,6 +113,8 @@ func (h *Hold) Reached() {
 	}
 }
 
+var withoutQuotes = strings.NewReplacer("`", "", `"`, "")
+
 var slotLiteral = regexp.MustCompile(`\bslot (?:IN \(([\d,]+)\)|= (\d+))`)
 
 // inEveryDatabase matches the tables where every database keeps rows of its own under slot 0.
@@ -122,7 +124,7 @@ var inEveryDatabase = regexp.MustCompile(`\b(placements|node_leases)\b`)
 // slots that it has declared, which is what lets Kith run on Vitess. Any other statement may name only
 // slots that its shard holds.
 func (s *Server) observe(statement shard.Statement) {
-	text := strings.NewReplacer("`", "", `"`, "").Replace(statement.SQL)
+	text := withoutQuotes.Replace(statement.SQL)
 	switch {
 	case text == "BEGIN" || text == "COMMIT":
 		text += " in slot " + strconv.Itoa(int(statement.Tx[0]))
