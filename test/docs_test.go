@@ -36,7 +36,7 @@ func TestEveryExampleInTheDocsRuns(t *testing.T) {
 		followed = append(followed, filepath.Base(page))
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
-			w := kit.NewWorld(t, kit.Embedded)
+			w := kit.NewWorld(t, kit.Embedded, kit.PostSearch)
 			reader := docsReader{t: t, world: w, schema: schema, user: seed(t, w), ids: kit.Vars{}}
 			if strings.Contains(string(text), "`kith admin grant "+demo.Handle+"`") {
 				kit.Equal(t, "making an admin", w.App().SetAdmin(t.Context(), demo.Handle, true, ""), nil)
@@ -70,7 +70,7 @@ func (r *docsReader) try(query, shown string) {
 		r.t.Fatalf("%s\nis not valid: %v", query, errs)
 	}
 	for _, operation := range document.Operations {
-		r.world.Settle()
+		r.world.Index()
 		user := r.user.Choosing(operation.Name)
 		if operation.Operation == ast.Subscription {
 			r.subscriptions = append(r.subscriptions, user.Subscribe(query, r.ids))

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	entsql "entgo.io/ent/dialect/sql"
-
 	"github.com/kith/kith/ent"
 	"github.com/kith/kith/ent/searchdocument"
 	"github.com/kith/kith/internal/base/id"
@@ -96,15 +94,8 @@ func (d Database) Find(ctx context.Context, q Query, r model.Range) (model.Run, 
 	return shard.Cut(r, model.Entries(ids)), err
 }
 
-// findInFTS5 needs one statement, since FTS5 walks its lists from the newest id and stops at the limit.
-func findInFTS5(ctx context.Context, db *shard.DB, q Query, r model.Range) ([]id.ID, error) {
-	match := "(" + join(q.readers, " OR ") + ")"
-	for _, phrase := range slice.Map(q.phrases, func(phrase []Token) string { return join(phrase, " ") }) {
-		match = `"` + phrase + `" AND ` + match
-	}
-	return db.IDs(ctx, entsql.Expr("SELECT rowid FROM search_index WHERE search_index MATCH ? AND rowid > ? AND rowid < ? ORDER BY rowid DESC LIMIT ?",
-		match, int64(r.Above), int64(r.Below), r.Limit+1))
-}
+// readerCondition returns the SQL for a row that the viewer may be able to see.
+func (q Query) readerCondition() string { return "reader IN ('" + join(q.readers, "','") + "')" }
 
 // Clear deletes every document, a few at a time.
 func (d Database) Clear(ctx context.Context) error {

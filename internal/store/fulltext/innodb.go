@@ -61,7 +61,7 @@ func has(phrase ...Token) string {
 
 // condition returns the whole query as a condition on a row.
 func (q Query) condition() *entsql.Predicate {
-	condition := "reader IN ('" + join(q.readers, "','") + "')"
+	condition := q.readerCondition()
 	for _, phrase := range q.phrases {
 		condition += " AND " + has(phrase...)
 	}
