@@ -33,7 +33,7 @@ const (
 const searchQuery = `query($query: String!) { searchPosts(query: $query, first: 20) { edges { cursor node { ` + postFields + ` } } ` + pageInfo + ` } }`
 
 func audienceOf(post int) string {
-	return []string{"PUBLIC", "FOLLOWERS", "PUBLIC", "PUBLIC", "FRIENDS", "PUBLIC", "FOLLOWERS", "PUBLIC", "PUBLIC", "PUBLIC"}[post/proseAuthors%10]
+	return []string{"PUBLIC", "FOLLOWERS", "PUBLIC", "PUBLIC", "FRIENDS", "PUBLIC", "FOLLOWERS", "PUBLIC", "PUBLIC", "PUBLIC"}[(post+post/7)%10]
 }
 
 // writeProse writes the posts ten seconds apart, up to a minute ago. A fifth of them have a topic.

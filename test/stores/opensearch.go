@@ -1,6 +1,7 @@
 package stores
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -18,7 +19,8 @@ type OpenSearch struct {
 	home string
 }
 
-// StartOpenSearch starts an empty node, from the opensearch on the PATH, and returns once it answers.
+// StartOpenSearch starts an empty node, from the opensearch on the PATH, and returns once it answers. Under root it runs as
+// the user nobody, who must be able to read the installation.
 func StartOpenSearch() (*OpenSearch, error) {
 	program, err := exec.LookPath("opensearch")
 	if err != nil {
@@ -34,17 +36,27 @@ func StartOpenSearch() (*OpenSearch, error) {
 	}
 	// conda-forge keeps the Java that it was built for beside it.
 	s.command, s.probe = func() *exec.Cmd { return s.serve(script, filepath.Join(filepath.Dir(program), "..", "lib", "jvm")) }, s.answers
-	if err = os.CopyFS(filepath.Join(s.dir, "config"), os.DirFS(filepath.Join(s.home, "config"))); err == nil {
-		// It does not start without this folder, which conda-forge leaves out because it is empty.
-		err = os.MkdirAll(filepath.Join(s.home, "plugins"), 0o750)
-	}
-	if err == nil {
+	if err = s.configure(); err == nil {
 		err = s.startOnFreePort()
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
+}
+
+// configure writes the node's own configuration, with which it writes nothing outside its folder.
+//
+//nolint:gosec // OpenSearch refuses to run as root, so another user may have to use these files.
+func (s *OpenSearch) configure() error {
+	config := filepath.Join(s.dir, "config")
+	options, err := os.ReadFile(filepath.Join(s.home, "config", "jvm.options"))
+	return errors.Join(err,
+		os.CopyFS(config, os.DirFS(filepath.Join(s.home, "config"))),
+		os.WriteFile(filepath.Join(config, "jvm.options"), bytes.ReplaceAll(options, []byte("logs/"), []byte(s.dir+"/")), 0o644),
+		os.Chmod(s.dir, 0o777), os.Chmod(config, 0o777),
+		// It does not start without this folder, which conda-forge leaves out because it is empty.
+		os.MkdirAll(filepath.Join(s.home, "plugins"), 0o755))
 }
 
 // URL returns the value of --opensearch.
@@ -55,6 +67,7 @@ func (s *OpenSearch) serve(script, java string) *exec.Cmd {
 		"-Enetwork.host="+loopback, "-Ehttp.port="+s.port, "-Etransport.port=0", "-Ecluster.routing.allocation.disk.threshold_enabled=false",
 		"-Epath.data="+filepath.Join(s.dir, "data"), "-Epath.logs="+filepath.Join(s.dir, "logs"))
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "OPENSEARCH_JAVA_HOME=" + java, "OPENSEARCH_PATH_CONF=" + filepath.Join(s.dir, "config"), "OPENSEARCH_TMPDIR=" + s.dir}
+	cmd.Dir, cmd.SysProcAttr = s.dir, unprivileged()
 	return cmd
 }
 
