@@ -114,6 +114,7 @@ func TestSearchNarrowsToAnAuthorOrACommunity(t *testing.T) {
 func TestSearchFindsANewPostWithoutBeingAsked(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann := w.User("ann")
+		w.Index() // OpenSearch cannot be searched until its index is made.
 		ann.Post("fresh")
 		w.Eventually("the post is found", func() bool { return slices.Equal(ann.Search("fresh"), []string{"fresh"}) })
 	}, kit.PostSearch)

@@ -17,7 +17,6 @@ func TestOpenSearchThatFailsCostsOnlySearches(t *testing.T) {
 	must(t, err)
 	t.Cleanup(func() { must(t, engine.Close()) })
 	d := onServers(t)
-	plain := d.flags
 	s := d.start(0)
 	ann, _ := s.register("ann")
 	bob, _ := s.register("bob")
@@ -26,11 +25,11 @@ func TestOpenSearchThatFailsCostsOnlySearches(t *testing.T) {
 	s.stop()
 
 	// The node has no security plugin, and ignores the credentials.
-	d.flags = append(d.flags, "--opensearch", strings.Replace(engine.URL(), "//", "//kith:hunter2@", 1))
-	s = d.start(0)
-	d.start(1)
+	flag := "--opensearch=" + strings.Replace(engine.URL(), "//", "//kith:hunter2@", 1)
+	s = d.start(0, flag)
+	d.start(1, flag)
 	s.awaitFound(bob, "tea", "tea from before")
-	launch(t, nil, append([]string{"check"}, plain...)...).exits(1, "give this command the same --opensearch")
+	d.kith("check").exits(1, "give this command the same --opensearch")
 
 	found := []string{"tea from before"}
 	for _, outage := range []struct {
@@ -63,7 +62,7 @@ func TestOpenSearchThatFailsCostsOnlySearches(t *testing.T) {
 	kit.Must(engine.Call(t.Context(), http.MethodDelete, "/kith-*"))
 	s.post(ann, "after the loss of the index")
 	s.awaitFound(bob, "tea", found...)
-	d.kith("check").exits(0, "No differences.")
+	d.kith("check", flag).exits(0, "No differences.")
 	for n := range d.servers {
 		if log := d.server(n).stderr.String(); strings.Contains(log, "hunter2") {
 			t.Errorf("the password is in the log:\n%s", log)
