@@ -11,11 +11,12 @@ import { paging } from "./example/paging";
 import { posts } from "./example/posts";
 import { push } from "./example/push";
 import { reactions } from "./example/reactions";
+import { search } from "./example/search";
 import { perform } from "./example/stage";
 import { writing } from "./example/writing";
 import { withoutStores } from "./stores";
 
-const scenarios = { ...accounts, ...friends, ...communities, ...posts, ...reactions, ...notifications, ...push, ...paging, ...writing, ...chat, ...live };
+const scenarios = { ...accounts, ...friends, ...communities, ...posts, ...reactions, ...notifications, ...push, ...paging, ...search, ...writing, ...chat, ...live };
 
 void describe("the example app on one binary", () => perform("embedded", { ...scenarios, ...accessibility }));
 

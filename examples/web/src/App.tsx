@@ -1,5 +1,5 @@
 import { useReactiveVar } from "@apollo/client/react";
-import { Bell, Bookmark, House, MessagesSquare, Search, UserRound, UsersRound } from "lucide-react";
+import { Bell, Bookmark, BookUser, House, MessagesSquare, Search, UserRound, UsersRound } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link, NavLink, Outlet, ScrollRestoration, useLocation } from "react-router";
 
@@ -49,7 +49,8 @@ function Shell({ me }: { me: PersonFragment }) {
       <nav>
         <Link to="/" className="brand">kith</Link>
         <NavLink to="/" end><House /><span>Home</span></NavLink>
-        <NavLink to="/people"><Search /><span>People</span></NavLink>
+        <NavLink to="/search"><Search /><span>Search</span></NavLink>
+        <NavLink to="/people"><BookUser /><span>People</span></NavLink>
         <NavLink to="/communities"><UsersRound /><span>Communities</span></NavLink>
         <NavLink to="/notifications"><Bell /><span>Notifications</span>{unread.notifications > 0 && <b className="badge">{unread.notifications}</b>}</NavLink>
         <NavLink to="/chats"><MessagesSquare /><span>Chats</span>{unread.messages > 0 && <b className="badge">{unread.messages}</b>}</NavLink>

@@ -32,6 +32,7 @@ import { Home } from "./posts/Feed";
 import { PostPage } from "./posts/PostPage";
 import { Topic } from "./posts/Topic";
 import { Trash } from "./posts/Trash";
+import { Search } from "./search/Search";
 
 export const screens: RouteObject[] = [
   { index: true, Component: Home },
@@ -40,6 +41,7 @@ export const screens: RouteObject[] = [
   { path: "topics/:name", Component: Topic },
   { path: "favorites", Component: Favorites },
   { path: "trash", Component: Trash },
+  { path: "search", Component: Search },
   { path: "people", Component: People },
   { path: "u/:handle", Component: Profile },
   { path: "u/:handle/befriend", element: <Friendship name="request" /> },

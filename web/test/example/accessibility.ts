@@ -4,6 +4,7 @@ import type { Page } from "playwright-core";
 
 import { axeViolations, isTooWide } from "../axe";
 import { button, entry, portrait, post, publish, send, shows } from "./screen";
+import { isIndexed } from "./search";
 import { desktop, phone, type Scenarios, type Stage } from "./stage";
 
 /** What axe finds on the screen in both colour schemes, and whether it is wider than its window. */
@@ -59,9 +60,15 @@ async function checkEveryScreen({ ann, ben, fund, register, visit }: Stage, widt
   await page.getByRole("checkbox", { name: "Family" }).waitFor();
   await entry(post(page, "A photo"), "Edit");
   faults.push(...(await faultsOf(page)));
+  await page.keyboard.press("Escape");
+  await page.getByLabel("New post", { exact: true }).fill(`@${ben.handle}`);
+  await page.getByRole("listbox").waitFor();
+  faults.push(...(await faultsOf(page)));
+  await isIndexed(ann, `hello bread ${ben.handle}`);
 
   const screens = {
     [`/posts/${own}`]: "Show 1 reply", [`/posts/${own}/edit`]: "Change audience", "/topics/bread": "No public post", "/favorites": "Hello", "/trash": "Deleted",
+    "/search": "Trending", [`/search?q=hello+bread+${ben.handle}`]: "#bread", "/search?q=bread&tab=communities": "Bread club",
     "/people?q=ben": "@ben", [`/u/${cat.handle}`]: "Accept request", [`/u/${ann.handle}?tab=friends`]: "@ben", "/requests": "@cat", "/blocked": "@dan",
     "/friend-requests": "We met", [`/u/${cat.handle}/befriend`]: "Greeting", [`/u/${ben.handle}/remark`]: "Your name for them",
     "/contacts": "Phone numbers", "/lists": "Family", [`/lists/${list.id}`]: "Remove",

@@ -26,18 +26,22 @@ export const factsOf = ({ access, memberCount }: CommunityCardFragment) => `${ac
 export function Communities() {
   const joined = useList(Joined, {}, (data) => data.viewer?.communities);
   const invitations = useList(Invitations, {}, (data) => data.viewer?.communityInvitations);
-  const row = (community: CommunityCardFragment) => (
-    <Link className="row" to={`/communities/${community.id}`}>
-      <Avatar of={{ displayName: community.name, avatarUrl: community.avatarUrl }} />
-      <div><b><bdi>{community.name}</bdi></b><small>{factsOf(community)}</small></div>
-      {community.viewerIsInvited && <span className="tag">Invited</span>}
-    </Link>
-  );
+  const row = (community: CommunityCardFragment) => <CommunityRow community={community} />;
   return (
     <>
       <header className="heading"><h1>Communities</h1><Link className="button" to="/communities/new">New</Link></header>
       {!!invitations.page?.edges.length && <section className="card list" aria-label="Invitations"><Endless list={invitations} empty="">{row}</Endless></section>}
       <section className="card list"><Endless list={joined} empty="Start a community, or ask a friend to invite you to theirs.">{row}</Endless></section>
     </>
+  );
+}
+
+export function CommunityRow({ community }: { community: CommunityCardFragment }) {
+  return (
+    <Link className="row" to={`/communities/${community.id}`}>
+      <Avatar of={{ displayName: community.name, avatarUrl: community.avatarUrl }} />
+      <div><b><bdi>{community.name}</bdi></b><small>{factsOf(community)}</small></div>
+      {community.viewerIsInvited && <span className="tag">Invited</span>}
+    </Link>
   );
 }

@@ -15,7 +15,7 @@ const SendInvitation = graphql(`mutation SendInvitation($id: ID!, $userId: ID!) 
 export function Invite() {
   const me = useMe();
   const [text, setText] = useState("");
-  const query = text.trim().replace(/^@/, "");
+  const query = text.trim();
   const row = (person: ListedPerson) => <PersonRow person={person}>{person.id !== me.id && <InviteButton userId={person.id} />}</PersonRow>;
   return (
     <>

@@ -27,6 +27,8 @@ export const createCache = () => new InMemoryCache({
         ...paged("recommendedFeed"),
         feed: joinedPages(["scope"]),
         searchUsers: joinedPages(["query"]),
+        searchPosts: joinedPages(["query", "authorId", "communityId"]),
+        searchCommunities: joinedPages(["query"]),
         // A post that any list has loaded opens at once.
         post: (known: unknown, { args, toReference }) => (known === undefined ? toReference({ __typename: "Post", id: args?.id as string }) : known),
       },

@@ -1,9 +1,11 @@
 import type { ReactNode } from "react";
-import { Link, useSearchParams } from "react-router";
+import { Link } from "react-router";
 
 import { graphql } from "../generated";
 import { useData } from "../kith/useData";
 import { useList } from "../kith/useList";
+import { Outcome } from "../search/Outcome";
+import { useSearchText } from "../search/useSearchText";
 import { Endless } from "../ui/Endless";
 import { Placeholder } from "../ui/States";
 import { type ListedPerson, PersonRow } from "./Person";
@@ -15,23 +17,20 @@ const SearchPeople = graphql(`
 const SuggestedPeople = graphql(`query SuggestedPeople { suggestedUsers { ...Person } }`);
 
 export function People() {
-  const [params, setParams] = useSearchParams();
-  const text = params.get("q") ?? "";
-  const query = text.trim().replace(/^@/, "");
+  const [query, input] = useSearchText();
   return (
     <>
       <h1>People</h1>
       <div className="buttons"><Link className="button" to="/friend-requests">Friend requests</Link><Link className="button" to="/contacts">Find by phone</Link></div>
-      <input type="search" aria-label="Search everyone" placeholder="Search everyone" maxLength={50} defaultValue={text}
-        onChange={(event) => setParams({ q: event.target.value }, { replace: true })} />
+      <input {...input} aria-label="Search everyone" placeholder="Search everyone" maxLength={50} />
       <section className="card list">{query ? <Matches query={query}>{(person) => <PersonRow person={person} />}</Matches> : <Suggestions />}</section>
     </>
   );
 }
 
 export function Matches({ query, children }: { query: string; children: (person: ListedPerson) => ReactNode }) {
-  const people = useList(SearchPeople, { query }, (data) => data.searchUsers);
-  return <Endless list={people} empty="Nobody has that name.">{children}</Endless>;
+  const people = useList(SearchPeople, { query: query.replace(/^[@＠]/, "") }, (data) => data.searchUsers);
+  return <Outcome of={people}><Endless list={people} empty="Nobody has that name.">{children}</Endless></Outcome>;
 }
 
 function Suggestions() {

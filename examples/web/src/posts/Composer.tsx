@@ -3,6 +3,7 @@ import { ChartBar } from "lucide-react";
 import type { Place } from "../kith/outbox";
 import { Action } from "../ui/Action";
 import { Attachments, usePhotoPicker } from "../write/Attachments";
+import { CompletingTextarea } from "../write/CompletingTextarea";
 import { useDraft } from "../write/useDraft";
 import { AudienceList, AudiencePicker, type Readers } from "./AudiencePicker";
 import { emptyPoll, isPollComplete, PollEditor } from "./PollEditor";
@@ -18,8 +19,8 @@ export function Composer({ place }: { place: Place }) {
   const isReady = draft.poll ? isPollComplete(draft.poll) : writing.hasContent || draft.about;
   return (
     <section className="card composer">
-      <textarea aria-label="New post" placeholder={draft.about ? "Add your own words, or none" : "What is new?"} dir="auto" value={draft.text}
-        onChange={({ target }) => change(() => ({ text: target.value }))} />
+      <CompletingTextarea aria-label="New post" placeholder={draft.about ? "Add your own words, or none" : "What is new?"} dir="auto" value={draft.text}
+        onChange={(text) => change(() => ({ text }))} />
       <Attachments {...writing} />
       {draft.poll && <PollEditor poll={draft.poll} onChange={(poll) => change(() => ({ poll }))} />}
       <AudienceList {...readers} />

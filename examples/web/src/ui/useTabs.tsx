@@ -5,7 +5,7 @@ export function useTabs<Value extends string>(labels: Partial<Record<Value, stri
   const [query, setQuery] = useSearchParams();
   const values = Object.keys(labels) as [Value, ...Value[]];
   const chosen = values.find((value) => value === query.get("tab")) ?? values[0];
-  const choose = (tab: Value) => setQuery({ tab }, { replace: true, preventScrollReset: true });
+  const choose = (tab: Value) => setQuery({ ...Object.fromEntries(query), tab }, { replace: true, preventScrollReset: true });
   const row = (
     <div className="tabs" role="tablist">
       {values.map((value) => <button key={value} role="tab" aria-selected={value === chosen} onClick={() => choose(value)}>{labels[value]}</button>)}
