@@ -2,6 +2,8 @@ package test
 
 import (
 	"encoding/json"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,7 +29,7 @@ func TestDemoIsSeededOnce(t *testing.T) {
 		seed(t, w)
 		w.Settle()
 		feed := seed(t, w).Feed(20)
-		kit.Equal(t, "posts in ada's feed", len(feed), 10)
+		kit.Equal(t, "posts in ada's feed", len(feed), 13)
 		kit.Equal(t, "the surprise shows", strings.Contains(strings.Join(feed, ""), "surprise"), false)
 		w.CheckIsClean()
 	})
@@ -60,8 +62,10 @@ func TestEveryPlaygroundTabRunsOnTheDemo(t *testing.T) {
 		ada := seed(t, w)
 		post := ada.Post("to be liked")
 		w.Settle()
+		w.Index()
 		group := ada.Must(`{ viewer { conversations { nodes { id messages(last: 1) { nodes { redPacket { id } } } } } } }`, nil).Get("viewer.conversations.nodes.0")
-		pasted := kit.Vars{"postId": post, "chatId": group.Get("id").Str, "packetId": group.Get("messages.nodes.0.redPacket.id").Str}
+		poll := ada.Must(`{ searchPosts(query: "bake") { nodes { id } } }`, nil).Get("searchPosts.nodes.0.id").Str
+		pasted := kit.Vars{"postId": post, "pollPostId": poll, "chatId": group.Get("id").Str, "packetId": group.Get("messages.nodes.0.redPacket.id").Str}
 		for _, example := range playground.Examples() {
 			vars := kit.Vars{}
 			if example.Variables != "" {
@@ -86,5 +90,34 @@ func TestEveryPlaygroundTabRunsOnTheDemo(t *testing.T) {
 				kit.Equal(t, example.Name, events.Next().Get("node.kind").String(), "POST_COMMENTED")
 			}
 		}
-	})
+	}, kit.PostSearch)
+}
+
+func playgroundTab(name string) string {
+	tabs := playground.Examples()
+	return tabs[slices.IndexFunc(tabs, func(tab playground.Example) bool { return tab.Name == name })].Query
+}
+
+func TestPlaygroundsSearchFindsWhatItsCommentSays(t *testing.T) {
+	t.Parallel()
+	w := kit.NewWorld(t, kit.Embedded, kit.PostSearch)
+	ada := seed(t, w)
+	w.Settle()
+	w.Index()
+	adas, graces := ada.Must(playgroundTab("search"), nil), w.SignIn("grace").Must(playgroundTab("search"), nil)
+	kit.Equal(t, "ada's results", adas.Get("searchPosts.nodes.#.audience").Raw, `["COMMUNITY","ONLY_ME","FRIENDS","PUBLIC"]`)
+	kit.Equal(t, "her community", adas.Get("searchPosts.nodes.0.community.access").Str, "CLOSED")
+	kit.Equal(t, "grace's results", graces.Get("searchPosts.nodes.#.audience").Raw, `["FRIENDS","FRIENDS_EXCEPT","PUBLIC"]`)
+	kit.Equal(t, "Chinese results", adas.Get("chinese.nodes.#").Int(), 1)
+	kit.Equal(t, "trending topics", adas.Get("trendingTopics.#").Int(), 2)
+}
+
+func TestPlaygroundsTypeFitsTheDemosData(t *testing.T) {
+	t.Parallel()
+	tab := playgroundTab("data")
+	w := kit.NewWorld(t, kit.Embedded, kit.AppSchema(t, regexp.MustCompile(`type PostData .*`).FindString(tab)))
+	ada := seed(t, w)
+	w.Settle()
+	walks := ada.Must(strings.Replace(tab, "# data", "data", 1), nil)
+	kit.Equal(t, "typed data", walks.Get("feed.nodes.#.data").Raw, `[{"bay":14,"km":11.5}]`)
 }

@@ -102,7 +102,7 @@ void describe("the playground", () => {
   visit("demo", "shows every tab in a window of 1280 pixels", async (page) => {
     await page.setViewportSize({ width: 1280, height: 720 });
     const tabs = page.getByRole("tablist", { name: "Select active operation" });
-    await tabs.getByRole("tab").nth(10).waitFor();
+    await tabs.getByRole("tab").nth(14).waitFor();
     assert.equal(await tabs.evaluate((row) => row.scrollWidth - row.clientWidth), 0);
     await tabs.getByRole("tab").last().click();
     await tabs.getByRole("tab").last().and(page.getByRole("tab", { selected: true })).waitFor();

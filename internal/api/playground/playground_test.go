@@ -85,7 +85,7 @@ func TestExamplesComeInOrderWithTheirVariables(t *testing.T) {
 		}
 		names = append(names, example.Name)
 	}
-	if got := strings.Join(names, " "); got != "feed viewer post live notifications profile like+variables register+variables people discover chat+variables communities" {
+	if got := strings.Join(names, " "); got != "feed search communities poll+variables data viewer post live notifications profile like+variables register+variables people discover chat+variables" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -28,6 +28,8 @@ func clubs() []club {
 		{name: "Bread club", description: "One loaf a week, and honest photos of the crumb.", owner: Handle, access: model.AccessClosed,
 			members: []string{"linus"}, waiting: []string{"noor"}, stories: []story{
 				{author: "linus", text: "My starter smells of nail polish. Is it hungry, or is it over?", thread: []remark{{Handle, "Hungry. Feed it twice today."}}},
+				{author: "linus", text: "The bakery lends us its oven on Saturday. What shall we bake?",
+					poll: []string{"Rye", "Baguettes", "One enormous focaccia"}, votes: map[string]int{"linus": 2}},
 			}},
 		{name: "Grace's surprise party", description: "Not a word to Grace.", owner: "linus", access: model.AccessSecret,
 			members: []string{"noor"}, invited: []string{Handle}, stories: []story{{author: "linus", text: "Saturday at six. Who can keep her out of the flat?"}}},

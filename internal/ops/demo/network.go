@@ -45,7 +45,10 @@ func members() []member {
 	}
 }
 
-// stories are oldest first. Ada's feed holds all but 小林's, Noor's second and the surprise.
+// stories are oldest first. Ada's feed holds all but 小林's, Noor's post for friends and the surprise.
+//
+// The playground's Search tab depends on them: #tea and #trains each have the three public authors that a topic needs
+// to trend, and "Saturday" is in posts of many audiences, of which Ada and Grace find different ones.
 func stories() []story {
 	return []story{
 		{author: "noor", audience: model.AudiencePublic, likers: []string{Handle, "grace"},
@@ -57,6 +60,9 @@ func stories() []story {
 			picture: &scenery{"Green terraces at sunrise", 0xf6c89f, 0xfdf0d5, 0xffffff, 0x2d6a4f}},
 		{author: "linus", audience: model.AudiencePublic, reposts: 1, text: "@ada, this is the line I told you about. #trains"},
 		{author: "grace", audience: model.AudiencePublic, reposts: 3},
+		{author: "noor", audience: model.AudiencePublic, text: "The branch line ends above the beach, and the signal box is a café now. #trains #tea"},
+		{author: "小林", audience: model.AudiencePublic, likers: []string{"grace"}, text: "今年的龙井到了，周六带给大家尝尝。 #tea"},
+		{author: "grace", audience: model.AudiencePublic, text: "The mint has taken over. Come and cut some on Saturday morning. #tea"},
 		{author: Handle, audience: model.AudiencePublic, likers: []string{"grace"}, reactions: map[string]string{"linus": "👏", "小林": "👏"}, pinned: true,
 			text:   "First loaf that rose. The secret was to stop looking at it.",
 			thread: []remark{{"grace", "Save me the crust."}, {Handle, "Too late."}}},
@@ -71,6 +77,7 @@ func stories() []story {
 			thread: []remark{{Handle, "Have you tried negotiating?"}, {"grace", "They have a better lawyer."}}},
 		{author: "grace", audience: model.AudienceFriendsExcept, listed: []string{Handle}, likers: []string{"linus"},
 			text: "Ada's surprise party is on Saturday. She cannot see this post."},
+		{author: "linus", audience: model.AudienceFriends, text: "The workshop closes early on Saturday. No reason."},
 		{author: Handle, audience: model.AudienceOnlyMe,
 			text: "Note to self: why is everyone busy on Saturday?"},
 		{author: "linus", audience: model.AudienceSelectedFriends, listed: []string{Handle},
