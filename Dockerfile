@@ -1,9 +1,10 @@
-FROM golang:1.26 AS build
+FROM --platform=$BUILDPLATFORM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -buildvcs=false -o /kith .
+ARG TARGETARCH VERSION
+RUN CGO_ENABLED=0 GOARCH=$TARGETARCH go build -buildvcs=false -ldflags=-X=github.com/kith/kith/internal/app/usage.stampedVersion=$VERSION -o /kith .
 
 FROM alpine:3
 # ffmpeg is for videos, and vips for HEIC and AVIF photos.

@@ -65,9 +65,10 @@ func lineOf(t *testing.T, text, pattern string) string {
 func TestClusterDockerfileBuildsAStaticBinaryThatServes(t *testing.T) {
 	file := shipped(t, "../Dockerfile")
 	built := filepath.Join(t.TempDir(), "kith")
-	tool(t, nil, "sh", "-c", strings.Replace(lineOf(t, file, `RUN (.* go build .*)`), "-o /kith", "-o "+built, 1))
+	tool(t, []string{"VERSION=v9.8.7"}, "sh", "-c", strings.Replace(lineOf(t, file, `RUN (.* go build .*)`), "-o /kith", "-o "+built, 1))
 	contains(t, tool(t, nil, "go", "version", "-m", built), "CGO_ENABLED=0")
-	contains(t, shipped(t, "../go.mod"), "\ngo "+lineOf(t, file, `FROM golang:(\S+) AS build`))
+	contains(t, tool(t, nil, built, "--version"), "kith v9.8.7 ")
+	contains(t, shipped(t, "../go.mod"), "\ngo "+lineOf(t, file, `FROM \S+ golang:(\S+) AS build`))
 	servesWith(t, strings.Fields(strings.Replace(lineOf(t, file, `ENV (.*)`), "=/data", "="+t.TempDir(), 1)))
 }
 

@@ -3,6 +3,7 @@
 package usage
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -11,13 +12,16 @@ import (
 	"github.com/alecthomas/kong"
 )
 
+// stampedVersion is set by the image's build, which has no repository for Go to read the version from.
+var stampedVersion string
+
 // Version names the tag or commit that Go stamped into the binary, and its platform.
 func Version() string {
-	version := "(devel)"
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+	var version string
+	if build, ok := debug.ReadBuildInfo(); ok {
 		version = build.Main.Version
 	}
-	return fmt.Sprintf("kith %s (%s, %s/%s)", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("kith %s (%s, %s/%s)", cmp.Or(stampedVersion, version, "(devel)"), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
 // Explain adds advice to two of kong's parse errors. One is a mistyped command, which kong takes for an

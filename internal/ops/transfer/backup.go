@@ -66,7 +66,7 @@ func copyNew(ctx context.Context, from, to string) error {
 }
 
 func copyFile(from, to string) error {
-	source, err := os.Open(from) //nolint:gosec // It is in the operator's data folder.
+	source, err := os.OpenInRoot(filepath.Split(from)) // On Windows, os.Open would keep a server from deleting the file.
 	if err != nil {
 		return err
 	}

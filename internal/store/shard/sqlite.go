@@ -47,9 +47,9 @@ func openSQLite(ctx context.Context, config Config) (*engine, error) {
 }
 
 func sqlitePool(path string, timeout time.Duration, connections int, options string) (*sql.DB, error) {
-	file := url.URL{Path: filepath.ToSlash(path)}
+	// The separators are escaped too, or SQLite would take the server of a Windows UNC path for the host of a URL.
 	pool, err := sql.Open("sqlite", fmt.Sprintf("file:%s?_pragma=busy_timeout(%d)&_pragma=foreign_keys(1)&_pragma=cache_size(-16000)&%s",
-		file.EscapedPath(), timeout.Milliseconds(), options))
+		url.PathEscape(path), timeout.Milliseconds(), options))
 	if err != nil {
 		return nil, err
 	}

@@ -62,7 +62,8 @@ func (d *directory) put(ctx context.Context, key string, content *io.SectionRead
 }
 
 func (d *directory) open(_ context.Context, key string) (io.ReadSeekCloser, error) {
-	file, err := os.Open(d.path(key))
+	// Unlike os.Open, this lets Windows delete the file while it is being served.
+	file, err := os.OpenInRoot(filepath.Split(d.path(key)))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, errAbsent
