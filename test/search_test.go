@@ -112,7 +112,7 @@ func TestSearchNarrowsToAnAuthorOrACommunity(t *testing.T) {
 }
 
 func TestSearchFindsANewPostWithoutBeingAsked(t *testing.T) {
-	kit.Run(t, func(t *testing.T, w *kit.World) {
+	kit.Run(t, func(_ *testing.T, w *kit.World) {
 		ann := w.User("ann")
 		w.Index() // OpenSearch cannot be searched until its index is made.
 		ann.Post("fresh")

@@ -19,9 +19,10 @@ import (
 )
 
 const (
-	// TrendAuthors is how many authors a topic needs to trend, and TrendPeriod the time in which they must have used it.
+	// TrendAuthors is how many authors a topic needs to trend.
 	TrendAuthors = 3
-	TrendPeriod  = 24 * time.Hour
+	// TrendPeriod is the time in which they must have used it.
+	TrendPeriod = 24 * time.Hour
 
 	trendBaseline = 7 * TrendPeriod
 	trendLifetime = 30 * time.Second
