@@ -21,7 +21,7 @@ func TestUsersAreFoundByAnyWordOfTheirName(t *testing.T) {
 			u.Must(`mutation($name: String) { updateProfile(input: {displayName: $name}) { id } }`, kit.Vars{"name": name})
 		}
 		lee, ann, jose := w.User("lee"), w.User("ann"), w.User("josé")
-		rename(ann, "Ann Lee-Müller")
+		rename(ann, "Ann Lee-Müller O’Neil")
 		w.Client("").Must(`mutation($password: String!) { register(input: {handle: "ming", displayName: "张小明", password: $password}) { token } }`, kit.Vars{"password": kit.Password})
 		importLines(t, w, importer.Users, "handle,display_name", "bruce,Bruce Lee Lee")
 		w.Advance(time.Second)
@@ -35,7 +35,7 @@ func TestUsersAreFoundByAnyWordOfTheirName(t *testing.T) {
 		}
 		expect(map[string][]string{
 			"Lee": {"lee", "leeds", "bruce", "ann"}, "@LEE": {"lee", "leeds", "bruce", "ann"}, "le": {"leeds", "bruce", "ann", "lee"},
-			"muller": {"ann"}, "lee-mü": {"ann"}, "ann lee": {"ann"}, "ee": nil, "jose": {"josé"}, "JOSÉ": {"josé"}, "ánn": {"ann"}, "小明": {"ming"}, "\u0301": nil,
+			"muller": {"ann"}, "neil": {"ann"}, "o'n": {"ann"}, "lee-mü": {"ann"}, "ann lee": {"ann"}, "ee": nil, "jose": {"josé"}, "JOSÉ": {"josé"}, "ánn": {"ann"}, "小明": {"ming"}, "\u0301": nil,
 		})
 		rename(ann, nil)
 		jose.Leave()
@@ -56,7 +56,7 @@ func TestCommunitiesAreFoundByTheirNames(t *testing.T) {
 			return slices.Concat(u.Pages(document, "searchCommunities", "name")...)
 		}
 		kit.Equal(t, "a member's", found(ann, "RUN"), []string{"Secret runners", "Night runners", "Café Runners"})
-		for query, names := range map[string][]string{"run": {"Night runners", "Café Runners"}, "runners cafe": {"Café Runners"}, "ﾗﾝﾅｰ": {"東京ランナー"}, "secret": nil, " ": nil, "%": nil} {
+		for query, names := range map[string][]string{"run": {"Night runners", "Café Runners"}, "“runners”, cafe": {"Café Runners"}, "ﾗﾝﾅｰ": {"東京ランナー"}, "secret": nil, " ": nil, "%": nil} {
 			kit.Equal(t, query, found(bob, query), names)
 		}
 	})

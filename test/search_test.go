@@ -43,10 +43,11 @@ func TestSearchFindsWordsInAnyScript(t *testing.T) {
 		wide    = "ＷＩＤＥ ｶﾞｲﾄﾞ soft\u00adware 🎉"
 		links   = "Ask @ann about #green_tea or 3.14"
 		syntax  = "cats AND dogs NOT near"
+		joined  = "Alice’s l'été.Thanks note:_bring_ www.kith.org 👍🏽 ไป\u200bโรงเรียน zero\u200bwidth"
 	)
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		ann := w.User("ann")
-		for _, text := range []string{fox, quick, cat, apart, mixed, korean, thai, accents, hindi, wide, links, syntax} {
+		for _, text := range []string{fox, quick, cat, apart, mixed, korean, thai, accents, hindi, wide, links, syntax, joined} {
 			ann.Post(text)
 		}
 		w.Index()
@@ -61,6 +62,8 @@ func TestSearchFindsWordsInAnyScript(t *testing.T) {
 			"किताब": {hindi}, "कताब": nil,
 			"wide": {wide}, "ガイド": {wide}, "カイト": nil, "software": {wide}, "🎉": {wide},
 			"@ann": {links}, "#green_tea": {links}, "3.14": {links}, "14": nil,
+			"alice": {joined}, "aliceʼs": {joined}, "s'alice": nil, "ete thanks": {joined}, "bring": {joined}, "kith.org": {joined}, "org.kith": nil,
+			"👍": {joined}, "ไปโรงเรียน": {joined}, "width": {joined},
 			// Nothing but quotation marks is an operator, in any engine's syntax.
 			"cats AND dogs": {syntax}, "cats OR fox": nil, "cats NOT dogs": {syntax}, "cats -dogs": {syntax}, "+cats (dogs)": {syntax}, "cat*": nil,
 			"NEAR(cats dogs)": {syntax}, "terms: cats": nil, `cats') -- \`: {syntax}, "^cats~ %": {syntax}, "cats\x00dogs": {syntax},

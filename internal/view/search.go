@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/kith/kith/internal/base/cursor"
 	"github.com/kith/kith/internal/base/id"
@@ -113,7 +114,7 @@ func (l *Lens) SearchCommunities(ctx context.Context, query string, args paging.
 	if err != nil {
 		return nil, err
 	}
-	words := strings.Fields(text.FoldAccents(query))
+	words := strings.FieldsFunc(text.FoldAccents(query), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) })
 	matches := func(c *Community) bool { return community.NameHas(c.Name(), words...) }
 	own = slices.DeleteFunc(own, func(c *Community) bool { return c == nil || !matches(c) })
 	return paging.List[Community]{Kind: cursor.CommunitySearch, Whole: true, Batch: FormBatch[Community], Bytes: (*Community).bytes,

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -47,9 +48,9 @@ func (l *Lens) SearchTopics(ctx context.Context, query string, first *int) ([]*T
 		if err != nil {
 			return nil, err
 		}
-		for _, name := range names {
+		for n, name := range names {
 			if !strings.HasPrefix(name, prefix) {
-				skipped++
+				skipped += len(topics[n].Posts)
 			} else if len(found) < size {
 				found = append(found, &Topic{name, l})
 			}
@@ -62,24 +63,8 @@ func (l *Lens) SearchTopics(ctx context.Context, query string, first *int) ([]*T
 func (l *Lens) namesOf(ctx context.Context, topics []post.TopicUses) ([]string, error) {
 	names := make([]string, len(topics))
 	// Most posts are visible, so one post of each topic is tried before all the others.
-	for _, tried := range []func([]id.ID) []id.ID{func(all []id.ID) []id.ID { return all[:1] }, func(all []id.ID) []id.ID { return all[1:] }} {
-		var ids []id.ID
-		for n, topic := range topics {
-			if names[n] == "" {
-				ids = append(ids, tried(topic.Posts)...)
-			}
-		}
-		listed, err := l.listedUnderTopics(ctx, ids)
-		if err != nil {
-			return nil, err
-		}
-		for n, topic := range topics {
-			for _, candidate := range topic.Posts {
-				if row := listed[candidate]; row != nil {
-					names[n] = cmp.Or(names[n], topic.NameIn(row))
-				}
-			}
-		}
+	if err := cmp.Or(l.fillNames(ctx, names, topics, 1), l.fillNames(ctx, names, topics, math.MaxInt)); err != nil {
+		return nil, err
 	}
 	if last := len(topics) - 1; names[last] == "" && topics[last].More {
 		whole := &Topic{string(topics[last].Key), l}
@@ -90,6 +75,25 @@ func (l *Lens) namesOf(ctx context.Context, topics []post.TopicUses) ([]string, 
 		names[last] = whole.name
 	}
 	return names, nil
+}
+
+// fillNames tries up to that many posts of each topic that has no name yet.
+func (l *Lens) fillNames(ctx context.Context, names []string, topics []post.TopicUses, postsEach int) error {
+	var ids []id.ID
+	for n, topic := range topics {
+		if names[n] == "" {
+			ids = append(ids, topic.Posts[:min(len(topic.Posts), postsEach)]...)
+		}
+	}
+	listed, err := l.listedUnderTopics(ctx, ids)
+	for n, topic := range topics {
+		for _, candidate := range topic.Posts {
+			if row := listed[candidate]; row != nil {
+				names[n] = cmp.Or(names[n], topic.NameIn(row))
+			}
+		}
+	}
+	return err
 }
 
 // TrendingTopics returns the topics that trend, without those in which the viewer sees too few authors.

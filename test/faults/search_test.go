@@ -40,6 +40,7 @@ func TestReindexNeedsNoServer(t *testing.T) {
 	onBothBackends(t, func(t *testing.T, d *deployment) {
 		d.kith("import", "users", d.file("handle\nann\n")).exits(0)
 		d.kith("import", "posts", d.file("id,author,text,created_at\n1,ann,old words #tea,2020-01-01\n"), "--post-search", "off").exits(0)
+		d.kith("check").exits(0, "not indexed yet")
 		d.kith("reindex").exits(0, "Indexed users: 1", "Indexed topics: 1", "Indexed posts: 1")
 		kit.Equal(t, "documents", d.count("search_documents"), 1)
 		d.kith("reindex", "--opensearch", "localhost:9200").exits(1, "--opensearch looks like")

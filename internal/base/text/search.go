@@ -26,55 +26,56 @@ const (
 	gap = " "
 )
 
-// FoldAccents is Fold that also drops invisible characters, and the accents of Latin, Greek and Cyrillic letters.
+// FoldAccents is Fold that also drops invisible characters, skin tones, and the accents of Latin, Greek and Cyrillic letters.
 func FoldAccents(text string) string {
-	accented := false
+	var previous rune
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		switch {
 		case r < utf8.RuneSelf:
-			accented = unicode.IsLetter(r)
-			return r
-		case r == zeroWidthSpace:
-			accented = false
-			return ' '
-		case IsIgnorable(r), accented && unicode.IsMark(r):
+		case r == zeroWidthSpace && !isUnspaced(previous): // Thai and Khmer have it where a reader sees no gap.
+			r = ' '
+		case IsIgnorable(r), isSkinTone(r), unicode.IsMark(r) && unicode.In(previous, unicode.Latin, unicode.Greek, unicode.Cyrillic):
 			return -1
+		default:
+			r = plainForm(r)
 		}
-		accented = unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic)
-		return plainForm(r)
+		previous = r
+		return r
 	}, norm.NFD.String(Fold(text))))
 }
 
-// plainForm covers what Unicode does not decompose: letters with a stroke, and the typographer's apostrophe.
+func isSkinTone(r rune) bool { return '\U0001F3FB' <= r && r <= '\U0001F3FF' }
+
+// plainForm covers what Unicode does not decompose: letters with a stroke, and the other apostrophes.
 func plainForm(r rune) rune {
-	if at := slices.Index([]rune("łøđħŧı’"), r); at >= 0 {
-		return rune("lodhti'"[at])
+	if at := slices.Index([]rune("łøđħŧı’ʼ"), r); at >= 0 {
+		return rune("lodhti''"[at])
 	}
 	return r
 }
 
-// IsUnspaced reports whether a unit is one character of a script in which any run of characters can be searched for.
+// IsUnspaced reports whether a word or unit is of a script in which any run of characters can be searched for.
 func IsUnspaced(unit string) bool { return isUnspaced(firstRune(unit)) }
 
 func isUnspaced(r rune) bool {
 	return needsNoSpace(r) && unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number)
 }
 
-// eachUnit calls visit for each word and emoji of a folded text, by UAX #29, and for each character of the scripts
-// without spaces. start is the unit's offset in bytes.
-func eachUnit(folded string, visit func(unit string, start int)) {
+// eachWord calls visit for each word and emoji of a folded text, by UAX #29, and for each run of characters of the scripts
+// without spaces. start is the word's offset in bytes.
+func eachWord(folded string, visit func(word string, start int)) {
 	for start := 0; start < len(folded); {
-		if r, size := utf8.DecodeRuneInString(folded[start:]); isUnspaced(r) {
-			visit(folded[start:start+size], start)
-			start += size
+		rest := folded[start:]
+		if run := rest[:len(rest)-len(strings.TrimLeftFunc(rest, isUnspaced))]; run != "" {
+			visit(run, start)
+			start += len(run)
 			continue
 		}
-		spaced := folded[start:]
-		if end := strings.IndexFunc(spaced, isUnspaced); end >= 0 {
-			spaced = spaced[:end]
+		if end := strings.IndexFunc(rest, isUnspaced); end >= 0 {
+			rest = rest[:end]
 		}
-		for word, state := "", -1; spaced != ""; start += len(word) {
-			word, spaced, state = uniseg.FirstWordInString(spaced, state)
+		for word, state := "", -1; rest != ""; start += len(word) {
+			word, rest, state = uniseg.FirstWordInString(rest, state)
 			if strings.ContainsFunc(word, func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.So) }) {
 				visit(word, start)
 			}
@@ -82,15 +83,26 @@ func eachUnit(folded string, visit func(unit string, start int)) {
 	}
 }
 
+// unitsOf returns the characters of a run without spaces, and the parts of any other word. UAX #29 keeps "ann's" and
+// "done.Thanks" whole, but their parts are what people search for. A number such as 3.14 stays whole.
+func unitsOf(word string) []string {
+	switch {
+	case IsUnspaced(word):
+		return strings.Split(word, "")
+	case strings.ContainsFunc(word, unicode.IsLetter):
+		return strings.FieldsFunc(strings.Trim(word, "_"), func(r rune) bool { return r == '\'' || r == '.' || r == ':' })
+	}
+	return []string{strings.Trim(word, "_")}
+}
+
 // Units returns what can be searched for in a text, in order: its words, its emoji, and the single characters of
 // scripts without spaces.
 func Units(text string) (units []string) {
-	lastEnd := 0
-	eachUnit(FoldAccents(text), func(unit string, start int) {
-		if len(units) > 0 && start > lastEnd && IsUnspaced(unit) && IsUnspaced(units[len(units)-1]) {
+	eachWord(FoldAccents(text), func(word string, _ int) {
+		if len(units) > 0 && IsUnspaced(word) && IsUnspaced(units[len(units)-1]) {
 			units = append(units, gap)
 		}
-		units, lastEnd = append(units, unit), start+len(unit)
+		units = append(units, unitsOf(word)...)
 	})
 	return units
 }
@@ -99,7 +111,12 @@ func Units(text string) (units []string) {
 func Tails(name string) []string {
 	folded := FoldAccents(name)
 	tails := []string{folded}
-	eachUnit(folded, func(_ string, start int) { tails = append(tails, folded[start:]) })
+	eachWord(folded, func(word string, start int) {
+		for _, unit := range unitsOf(word) {
+			start += strings.Index(folded[start:], unit)
+			tails, start = append(tails, folded[start:]), start+len(unit)
+		}
+	})
 	return slices.Compact(tails)
 }
 
@@ -123,11 +140,11 @@ func ParseQuery(field, typed string) (Query, error) {
 	var query Query
 	count := 0
 	for n, part := range parts {
-		units := Units(part)
-		words := wordsOf(units)
+		var words [][]string
+		eachWord(FoldAccents(part), func(word string, _ int) { words = append(words, unitsOf(word)) })
 		count += len(words)
 		if quoted := n%2 == 1; quoted && len(words) > 0 {
-			words = [][]string{units}
+			words = [][]string{Units(part)}
 		}
 		query.Phrases = append(query.Phrases, words...)
 	}
@@ -135,20 +152,6 @@ func ParseQuery(field, typed string) (Query, error) {
 		return Query{}, fault.TooMuch(field, queryWords, "%s has more than %d words. Shorten it.", field, queryWords)
 	}
 	return query, nil
-}
-
-// wordsOf groups units into words. A run of characters without spaces is one word.
-func wordsOf(units []string) (words [][]string) {
-	for n, unit := range units {
-		switch {
-		case unit == gap:
-		case n > 0 && IsUnspaced(unit) && IsUnspaced(units[n-1]):
-			words[len(words)-1] = append(words[len(words)-1], unit)
-		default:
-			words = append(words, []string{unit})
-		}
-	}
-	return words
 }
 
 // IsEmpty reports whether the query has no word. Such a query finds nothing.

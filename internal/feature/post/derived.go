@@ -11,13 +11,13 @@ import (
 // Index is told, inside the transaction, of the posts that a search must find differently from now on.
 type Index interface {
 	Added(tx *shard.Tx, posts ...id.ID)
-	Changed(tx *shard.Tx, posts ...id.ID)
+	Changed(tx *shard.Tx, post id.ID)
 }
 
 type noIndex struct{}
 
-func (noIndex) Added(*shard.Tx, ...id.ID)   {}
-func (noIndex) Changed(*shard.Tx, ...id.ID) {}
+func (noIndex) Added(*shard.Tx, ...id.ID) {}
+func (noIndex) Changed(*shard.Tx, id.ID)  {}
 
 // OnIndexed registers the index. Call it at start-up, before the service is used.
 func (s *Service) OnIndexed(index Index) { s.index = index }

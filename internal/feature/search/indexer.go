@@ -88,21 +88,26 @@ func (s *Service) whenFree(ctx context.Context, work func() error) error {
 	}
 }
 
-// workShift does tasks and, if report is set, steps of the backfill. The caller holds the lock.
+// workShift does tasks, and steps of the backfill while no tasks wait. The caller holds the lock.
 func (s *Service) workShift(ctx context.Context, report func(backfill.Progress)) (more bool, err error) {
 	job, err := s.job(ctx)
-	for began, walking := time.Now(), report != nil; err == nil; {
-		if more, err = s.indexBatch(ctx); err == nil && walking && !more {
-			var at backfill.Progress
-			if at, walking, err = job.Step(ctx); walking && err == nil {
-				report(at)
-			}
-		}
-		if more = more || walking; !more || time.Since(began) > shift {
-			break
+	if err != nil {
+		return true, err
+	}
+	// This comes before any task is taken. If other servers use another engine, their walk starts again, and so
+	// makes up for the tasks that their engine does not get.
+	at, err := job.Resume(ctx)
+	for began := time.Now(); err == nil && time.Since(began) < shift; {
+		more, err = s.indexBatch(ctx)
+		switch {
+		case err != nil || more:
+		case at.Finished():
+			return false, nil
+		default:
+			at, err = job.Step(ctx, at, report)
 		}
 	}
-	return more, err
+	return true, err
 }
 
 // workUntilDone is workShift until nothing is left, for a command.
@@ -116,12 +121,12 @@ func (s *Service) workUntilDone(ctx context.Context, report func(backfill.Progre
 	return s.Engine.Refresh(ctx)
 }
 
-// CatchUp returns once every change of a post that has committed can be found.
+// CatchUp returns once every post that has committed can be found as it is now.
 func (s *Service) CatchUp(ctx context.Context) error {
 	if s.Engine == nil {
 		return nil
 	}
-	return s.workUntilDone(ctx, nil)
+	return s.workUntilDone(ctx, backfill.Logging(s.Log))
 }
 
 // keepIndexing is the loop of each process that runs workers.

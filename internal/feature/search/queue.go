@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"math"
 
 	entsql "entgo.io/ent/dialect/sql"
 
@@ -30,8 +31,8 @@ func (queue) Added(tx *shard.Tx, posts ...id.ID) {
 }
 
 // Changed implements post.Index.
-func (queue) Changed(tx *shard.Tx, posts ...id.ID) {
-	tx.Queue(shard.Insert(tx, slice.Map(posts, func(p id.ID) *ent.SearchTask { return &ent.SearchTask{ID: tx.NewID(), PostID: p} })...))
+func (queue) Changed(tx *shard.Tx, changed id.ID) {
+	tx.Queue(shard.Insert(tx, &ent.SearchTask{ID: tx.NewID(), PostID: changed}))
 }
 
 // newestTasks returns up to limit tasks of each shard, and whether a shard may have more.
@@ -85,7 +86,10 @@ func (s *Service) requeue(ctx context.Context, at closing) error {
 		return err
 	}
 	err = s.shards.Tx(ctx, at.Community.Slot(), func(_ context.Context, tx *shard.Tx) error {
-		queue{}.Changed(tx, model.Items(run.Entries)...)
+		// With its sign bit set, a post's id keeps its slot and sorts below every other task.
+		tx.Queue(shard.OnlyNew(shard.Insert(tx, slice.Map(run.Entries, func(e model.Entry) *ent.SearchTask {
+			return &ent.SearchTask{ID: e.Item | math.MinInt64, PostID: e.Item}
+		})...)))
 		return nil
 	})
 	if err != nil || !run.More {

@@ -20,6 +20,9 @@ func (r *run) printFindings(name string, a *audit.Audit, counted bool) {
 		r.printf(", %d mended", a.Repaired)
 	}
 	r.printf("\n")
+	if a.Note != "" {
+		r.printf("    %s\n", a.Note)
+	}
 	for _, example := range a.Examples {
 		r.printf("    %s\n", example)
 	}

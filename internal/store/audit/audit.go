@@ -33,6 +33,8 @@ type Audit struct {
 
 	Rows, Differences, Repaired int
 	Examples                    []string
+	// Note, if set, says what the check has left out.
+	Note string
 }
 
 // Differs records a difference that has been confirmed.

@@ -80,30 +80,36 @@ func (j Job) Forget(ctx context.Context) error {
 	return err
 }
 
-// Step does a bounded part of the walk. It reports false if the walk had finished before.
-func (j Job) Step(ctx context.Context) (_ Progress, worked bool, err error) {
-	db, target := j.Shards.For(0), j.Target
+// Resume returns where the walk goes on. It starts the walk again if the target has changed.
+func (j Job) Resume(ctx context.Context) (Progress, error) {
+	target := j.Target
 	if j.Shards.HasEarlierServers() {
 		target += duringUpgrade
 	}
 	at, err := j.Stored(ctx)
-	if err == nil && at.Target != target {
-		at = Progress{Job: j.Name, Target: target, Below: id.Max}
-		err = shard.Replace(ctx, db, []*ent.Backfill{{ID: j.Name, Target: target, Below: id.Max}})
+	if err != nil || at.Target == target {
+		return at, err
 	}
-	if err != nil || at.Finished() {
-		return at, false, err
-	}
+	return Progress{Job: j.Name, Target: target, Below: id.Max}, shard.Replace(ctx, j.Shards.For(0), []*ent.Backfill{{ID: j.Name, Target: target, Below: id.Max}})
+}
+
+// Step does a bounded part of an unfinished walk, and reports the progress.
+func (j Job) Step(ctx context.Context, at Progress, report func(Progress)) (Progress, error) {
 	differing, next, err := j.compare(ctx, at)
 	if err == nil && len(differing) > 0 {
 		err = j.Fix(ctx, differing)
 	}
 	if err != nil {
-		return at, false, err
+		return at, err
 	}
 	// This changes nothing if another process has moved the walk on, or has started it again.
-	return next, true, db.Backfill.Update().Where(backfill.Slot(0), backfill.ID(j.Name), backfill.Target(target), backfill.Below(at.Below)).
+	err = j.Shards.For(0).Backfill.Update().Where(backfill.Slot(0), backfill.ID(j.Name), backfill.Target(at.Target), backfill.Below(at.Below)).
 		SetBelow(next.Below).SetDone(next.Rows).Exec(ctx)
+	if err != nil {
+		return at, err
+	}
+	report(next)
+	return next, nil
 }
 
 func (j Job) compare(ctx context.Context, at Progress) (differing []id.ID, next Progress, err error) {
@@ -121,15 +127,11 @@ func (j Job) compare(ctx context.Context, at Progress) (differing []id.ID, next 
 
 // Finish walks to the end, and reports after each step.
 func (j Job) Finish(ctx context.Context, report func(Progress)) error {
-	for {
-		at, worked, err := j.Step(ctx)
-		if err == nil && worked {
-			report(at)
-		}
-		if err != nil || at.Finished() {
-			return err
-		}
+	at, err := j.Resume(ctx)
+	for err == nil && !at.Finished() {
+		at, err = j.Step(ctx, at, report)
 	}
+	return err
 }
 
 // Logging returns a report for Finish that logs a long walk now and then, and a short one not at all.
@@ -147,7 +149,10 @@ func Logging(log *slog.Logger) func(Progress) {
 func (j Job) Starter(log *slog.Logger) func(context.Context) (run func()) {
 	return func(ctx context.Context) func() {
 		isFinal := func(at Progress, err error) bool { return err == nil && at.Finished() && at.Target == j.Target }
-		at, _, err := j.Step(ctx)
+		at, err := j.Resume(ctx)
+		if err == nil && !at.Finished() {
+			at, err = j.Step(ctx, at, Logging(log))
+		}
 		return func() {
 			for pause := time.Duration(0); !isFinal(at, err); pause = retryAfter {
 				select {
@@ -179,8 +184,14 @@ func (j Job) finishAlone(ctx context.Context, log *slog.Logger) error {
 // Check is an audit.Invariant's Check for the rows that the walk has passed.
 func (j Job) Check(ctx context.Context, a *audit.Audit) error {
 	done, err := j.Stored(ctx)
-	if err != nil || done.Target != j.Target {
+	if err != nil {
 		return err
+	}
+	if done.Target != j.Target {
+		done.Below = id.Max
+	}
+	if !done.Finished() {
+		a.Note = "The rest is not indexed yet, and so not checked. A server with these flags will index it, as does `kith reindex`."
 	}
 	for at := (Progress{Below: id.Max}); at.Below > done.Below; {
 		var differing []id.ID

@@ -9,6 +9,8 @@ export interface Span {
 /** A word, an emoji, or one character of a script without spaces. Its text is folded, and its span is in the original. */
 interface Unit extends Span {
   text: string;
+  /** Whether it goes on with the word of the unit before, as the s of "ann's" does. */
+  continues: boolean;
 }
 
 const unspacedScripts = ["Han", "Hiragana", "Katakana", "Hangul", "Bopomofo", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan", "Yi", "Tai_Le", "New_Tai_Lue", "Tai_Tham", "Tai_Viet"];
@@ -17,9 +19,9 @@ const unspaced = String.raw`(?=[\p{L}\p{M}\p{N}])[ー〆${unspacedScripts.map((n
 /** A pattern for one character of a word, in a script that has spaces between words. */
 export const wordCharacter = String.raw`(?:(?!${unspaced})[\p{L}\p{M}\p{Nd}\p{Nl}\p{Pc}])`;
 
-// These keep "don't", "example.com" and "3,000" whole, as UAX #29 does. Intl.Segmenter is no help: browsers change its rules for words.
-const joiner = String.raw`(?:(?<=[\p{L}\p{M}])[.:'‘·‧״](?=\p{L})|(?<=\p{Nd})[.,;'‘٬](?=\p{Nd}))`;
-const symbol = String.raw`\p{RI}{2}|[\p{So}\p{No}][\p{Emoji_Modifier}\p{M}]*`;
+// These keep "3,000" whole, as UAX #29 does. Intl.Segmenter is no help: browsers change its rules for words.
+const joiner = String.raw`(?:(?<=[\p{L}\p{M}])[‘·‧״](?=\p{L})|(?<=\p{Nd})[.,;'‘٬](?=\p{Nd}))`;
+const symbol = String.raw`\p{RI}{2}|[\p{So}\p{No}]\p{M}*`;
 const unitPattern = new RegExp(`${unspaced}|${wordCharacter}+(?:${joiner}${wordCharacter}+)*|${symbol}`, "gu");
 const unspacedPattern = new RegExp(`^${unspaced}`, "u");
 
@@ -27,7 +29,7 @@ const unspacedPattern = new RegExp(`^${unspaced}`, "u");
 const gap = " ";
 
 /** Unicode does not decompose these. */
-const plainForms: Record<string, string> = { ł: "l", ø: "o", đ: "d", ħ: "h", ŧ: "t", "’": "'", "\u200b": " " };
+const plainForms: Record<string, string> = { ł: "l", ø: "o", đ: "d", ħ: "h", ŧ: "t", "’": "'", ʼ: "'" };
 
 const isUnspaced = (unit?: Unit) => !!unit && unspacedPattern.test(unit.text);
 
@@ -37,7 +39,7 @@ function fold(character: string): string {
     .replace(/[\uff00-\uffef]/g, (form) => form.normalize("NFKC"))
     .normalize("NFD").toLowerCase().toUpperCase().toLowerCase()
     .replace(/./gu, (each) => plainForms[each] ?? each)
-    .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
+    .replace(/[\p{Default_Ignorable_Code_Point}\p{Emoji_Modifier}]/gu, "")
     .replace(/([\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}])\p{M}+/gu, "$1")
     .normalize("NFC");
 }
@@ -47,7 +49,8 @@ function unitsOf(text: string): Unit[] {
   let folded = "";
   const sources: Span[] = [];
   for (const { segment, index } of new Intl.Segmenter().segment(text)) {
-    folded += fold(segment);
+    // Thai and Khmer have a zero-width space where a reader sees no gap.
+    folded += segment === "\u200b" && !unspacedPattern.test(folded.slice(-1)) ? " " : fold(segment);
     while (sources.length < folded.length) {
       sources.push({ start: index, end: index + segment.length });
     }
@@ -58,8 +61,15 @@ function unitsOf(text: string): Unit[] {
     if (!/[\p{L}\p{N}\p{So}]/u.test(found) && !unspacedPattern.test(found)) {
       continue;
     }
-    const unit = { text: found, start: sources[index]!.start, end: sources[index + found.length - 1]!.end };
-    if (index > lastEnd && isUnspaced(unit) && isUnspaced(units.at(-1))) {
+    const between = folded.slice(lastEnd, index);
+    const unit = { text: found.replace(/^_+|_+$/g, ""), start: sources[index]!.start, end: sources[index + found.length - 1]!.end, continues: false };
+    const previous = units.at(-1);
+    if (isUnspaced(unit) || isUnspaced(previous)) {
+      unit.continues = between === "" && isUnspaced(unit) && isUnspaced(previous);
+    } else {
+      unit.continues = /^['.:]$/.test(between) && /[\p{L}\p{M}]$/u.test(previous?.text ?? "") && /^\p{L}/u.test(found);
+    }
+    if (between !== "" && isUnspaced(unit) && isUnspaced(previous)) {
       units.push({ ...unit, text: gap });
     }
     units.push(unit);
@@ -71,8 +81,8 @@ function unitsOf(text: string): Unit[] {
 /** Groups units into words. A run of characters without spaces is one word. */
 function wordsOf(units: Unit[]): Unit[][] {
   const words: Unit[][] = [];
-  units.forEach((unit, n) => {
-    if (isUnspaced(unit) && isUnspaced(units[n - 1])) {
+  units.forEach((unit) => {
+    if (unit.continues) {
       words.at(-1)!.push(unit);
     } else if (unit.text !== gap) {
       words.push([unit]);
