@@ -137,3 +137,22 @@ func TestImportKeepsTheLimitOfCommunitiesAndTheOrderOfMembers(t *testing.T) {
 		w.CheckIsClean()
 	})
 }
+
+func TestImportAsksAboutAColumnThatMayNameAClosedCommunity(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, outsider := w.User("ann"), w.User("outsider")
+		posts := func(heading, row string) importer.Job {
+			return importJob(t, importer.Posts, "id,author,text,created_at,"+heading, row)
+		}
+		importClub(t, w, ann, "OPEN")
+		runImport(t, w.App(), posts("category", "1,ann,for all,2020-01-01,news"))
+		club := importClub(t, w, ann, "CLOSED")
+		for _, heading := range []string{"forum_id", "BoardId", "category", "Section name"} {
+			mustRefuse(t, w, posts(heading, "2,ann,for members,2020-01-02,club"), heading, "=community_id")
+		}
+		runImport(t, w.App(), mapped(posts("forum_id", "2,ann,for members,2020-01-02,club"), "forum_id=community_id"))
+		runImport(t, w.App(), mapped(posts("category", "3,ann,also for all,2020-01-03,news"), "category=ignore"))
+		kit.Equal(t, "the profile", outsider.List(ann.ID, "posts", "text", 20), []string{"also for all", "for all"})
+		kit.Equal(t, "the community", ann.List(club, "posts", "text", 20), []string{"for members"})
+	})
+}

@@ -84,6 +84,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	if options.NotificationRetention != 0 && options.NotificationRetention < 24*time.Hour {
 		return nil, errors.New("--notification-retention must be 24h or more")
 	}
+	options.warnIfCopied()
 	types, err := options.readTypes()
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -16,6 +17,18 @@ import (
 
 // CopyTimeout is the StoreTimeout for `kith copy`. It is long because a copy counts the rows of whole tables.
 const CopyTimeout = 6 * time.Hour
+
+const (
+	copiedFile    = "copied-to-mysql.txt"
+	copiedWarning = "this data folder was copied to MySQL; to work on the copy, give --mysql and --redis; to go back to this folder, delete " + copiedFile
+)
+
+// warnIfCopied is for a command or a cron job that still has the old flags, and would succeed on data that nobody serves.
+func (o Options) warnIfCopied() {
+	if _, err := os.Stat(filepath.Join(o.Data, copiedFile)); err == nil && len(o.MySQL) == 0 {
+		o.Log.Warn(copiedWarning)
+	}
+}
 
 // Copy copies every row into the empty target shards, and the media files too if toS3 is given. It resumes a
 // copy that was interrupted. While it runs, it locks servers, imports and other copies out of the source.
@@ -49,6 +62,11 @@ func (a *App) Copy(ctx context.Context, to []string, toS3 string, out, progress 
 	}
 	if err := errors.Join(run.Run(ctx), run.To.Close()); err != nil {
 		return err
+	}
+	if len(a.options.MySQL) == 0 {
+		if err := os.WriteFile(filepath.Join(a.options.Data, copiedFile), []byte(copiedWarning+"\n"), 0o600); err != nil {
+			return err
+		}
 	}
 	if a.options.S3 != "" || toS3 != "" {
 		return nil

@@ -28,6 +28,7 @@ func TestACopyAndABackupCanBeSearched(t *testing.T) {
 	d.kith("backup", backup).exits(0)
 	s.stop()
 	d.copyTo(target.flags).exits(0, "Copied and verified")
+	d.kith("token", "ann").exits(0, "was copied to MySQL")
 
 	for _, restored := range []*deployment{target, embeddedIn(t, backup)} {
 		kit.Equal(t, "documents before a server has run", restored.count("search_documents"), 1)

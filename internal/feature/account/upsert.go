@@ -190,7 +190,7 @@ func (s *Service) update(ctx context.Context, user id.ID, u *Upsert, isTheirs bo
 
 // errAdmin refuses what would let a key become an admin, or lock the admins out.
 func errAdmin(what string) error {
-	return fault.New(fault.Forbidden, "An admin cannot be "+what+" this way. Revoke the role first, with `kith admin revoke` or in the console.")
+	return fault.New(fault.Forbidden, "An admin cannot be "+what+" this way. Revoke the role first, with `kith admin revoke` or in the console. For an admin's token, run `kith token HANDLE`.")
 }
 
 // CreateLogin returns a new token for a user whom the operator's backend has signed in.

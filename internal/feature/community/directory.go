@@ -32,3 +32,11 @@ func NameHas(name string, parts ...string) bool {
 	key := nameKey(name)
 	return !slices.ContainsFunc(parts, func(part string) bool { return !bytes.Contains(key, nameKey(part)) })
 }
+
+// AnyClosed reports whether a community that files can name is not OPEN.
+func (s *Service) AnyClosed(ctx context.Context) (bool, error) {
+	run, err := s.shards.ScanIDs(ctx, community.Table, model.Newest(0, 1), func() ([]*entsql.Predicate, string) {
+		return []*entsql.Predicate{entsql.NotNull(community.FieldExternalID), entsql.NEQ(community.FieldAccess, string(model.AccessOpen))}, ""
+	})
+	return len(run.Entries) > 0, err
+}

@@ -139,7 +139,7 @@ func (s *Service) reuse(ctx context.Context, author id.ID, externalID string, ex
 	case authorOf(existing) != author:
 		return &fault.Error{Code: fault.Conflict, Field: "externalId", Message: "That external id belongs to another user's post."}
 	case existing.DeletedAt != 0:
-		return &fault.Error{Code: fault.Conflict, Field: "externalId", Message: "The post with that external id has been deleted or removed. Use another id."}
+		return &fault.Error{Code: fault.Conflict, Field: "externalId", Message: "The post with that external id has been deleted or removed. Its id stays taken until the post is erased."}
 	}
 	return s.outbox.Write(ctx, existing.Slot, func(ctx context.Context, tx *outbox.Tx) error {
 		// The first attempt may have died before its invalidation was delivered.

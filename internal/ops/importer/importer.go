@@ -107,6 +107,11 @@ func Run(ctx context.Context, deps Deps, job Job) (report Report, err error) {
 		job.Out = io.Discard
 	}
 	job.File.HasMedia = job.MediaFolder != ""
+	if job.Kind == Posts {
+		if job.File.HasClosedCommunities, err = deps.Communities.AnyClosed(ctx); err != nil {
+			return Report{}, err
+		}
+	}
 	r := &run{Deps: deps, job: job, people: newDirectory(deps.Accounts, job)}
 	if job.File.HasMedia {
 		if r.folder, err = openMediaFolder(job.MediaFolder); err != nil {

@@ -35,6 +35,8 @@ type Options struct {
 	ByExternalID bool
 	// HasMedia says that the files which rows name are at hand. Without it, those columns are not read.
 	HasMedia bool
+	// HasClosedCommunities refuses a file of posts with an unknown column that may name their community.
+	HasClosedCommunities bool
 }
 
 // Skip is a row that could not be read. The rows after it are unaffected.

@@ -3,6 +3,7 @@ package importfile
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,9 @@ import (
 
 // ignore is the target of a --map that drops a column.
 const ignore = "ignore"
+
+// sectionHeading matches the keys of the headings under which forums name a post's place.
+var sectionHeading = regexp.MustCompile(`^(sub)?(forum|board|category|section|channel|space|room|team)(id|name|slug)?$`)
 
 // matcher matches the headings of one file to columns, and remembers what the user has to be told about them.
 type matcher struct {
@@ -25,11 +29,17 @@ type matcher struct {
 	// judged holds the results of isAlarming, since JSON Lines repeats its names in every row.
 	judged map[string]bool
 
-	unknown, renamed, withoutMedia, alarming shortList
+	// guardsSections is Options.HasClosedCommunities, and sections are the unknown headings that it refuses.
+	guardsSections bool
+
+	unknown, renamed, withoutMedia, alarming, sections shortList
 }
 
 func newMatcher(cs columns, options Options) (*matcher, error) {
-	m := &matcher{columns: cs, mapped: map[string]string{}, unused: map[string]string{}, hasMedia: options.HasMedia, judged: map[string]bool{}}
+	m := &matcher{
+		columns: cs, mapped: map[string]string{}, unused: map[string]string{}, hasMedia: options.HasMedia, judged: map[string]bool{},
+		guardsSections: options.HasClosedCommunities,
+	}
 	for _, entry := range options.Map {
 		at := strings.LastIndex(entry, "=")
 		if at < 0 || headingKey(entry[:at]) == "" {
@@ -116,6 +126,9 @@ func (m *matcher) adopt(b *binding) {
 			if m.isAlarming(heading) {
 				m.alarming.add(trim(heading))
 			}
+			if m.guardsSections && sectionHeading.MatchString(key) {
+				m.sections.add(trim(heading))
+			}
 		}
 	}
 }
@@ -144,6 +157,10 @@ func (m *matcher) refusal() error {
 	}
 	if len(m.alarming) > 0 {
 		return restrictionError(m.alarming, m.columns)
+	}
+	if len(m.sections) > 0 {
+		return fmt.Errorf("the column %s may say which community a post is in, and without it the posts of a closed one would become public; "+
+			"give --map %[1]s=community_id or --map %[1]s=ignore", m.sections[0])
 	}
 	return nil
 }
