@@ -69,6 +69,7 @@ func examplesOf(command string) []string {
 		"admin":          {"kith admin grant ada"},
 		"export":         {"kith export ada -o ada.zip"},
 		"check":          {"kith check", "kith check --repair"},
+		"reindex":        {"kith reindex", "kith reindex --opensearch http://localhost:9200"},
 		"outbox":         {"kith outbox list", "kith outbox replay"},
 		"copy":           {"kith copy --data ./data " + strings.ReplaceAll(shards, "--mysql", "--to-mysql")},
 		"backup":         {"kith backup ./monday"},

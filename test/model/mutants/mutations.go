@@ -76,7 +76,7 @@ var privacyMutations = []mutation{
 	{"the FOLLOWING feed has friends only", "needed := «model.Following»", "model.Friends"},
 	{"the FRIENDS feed has all who are followed", "«scope == model.ScopeFriends»", "false"},
 	{"the feed has users who are not followed", "«toAuthor.Has(needed)»", "true"},
-	{"the feed has muted users", "«!toAuthor.Has(model.Muting)»", "true"},
+	{"the feed has muted users", "&& «!toAuthor.Has(model.Muting)»", "true"},
 
 	{"anyone sees external ids", "return «facts.AllExternalIDs» ||", "true"},
 	{"an owner does not see their external ids", "|| «owner == facts.Viewer»", "false"},
