@@ -35,7 +35,6 @@ type Config struct {
 type Service struct {
 	Config
 	shards      *shard.Set
-	outbox      *outbox.Outbox
 	posts       *post.Service
 	communities *community.Service
 
@@ -45,7 +44,7 @@ type Service struct {
 
 // New returns the service.
 func New(config Config, shards *shard.Set, o *outbox.Outbox, posts *post.Service, communities *community.Service) *Service {
-	s := &Service{Config: config, shards: shards, outbox: o, posts: posts, communities: communities, turns: make(chan struct{}, config.Concurrency)}
+	s := &Service{Config: config, shards: shards, posts: posts, communities: communities, turns: make(chan struct{}, config.Concurrency)}
 	s.lastTurn.Store(new(time.Now()))
 	if s.Engine != nil {
 		posts.OnIndexed(queue{})

@@ -42,7 +42,7 @@ func (db *DB) SQL() *entsql.DialectBuilder { return entsql.Dialect(db.conn.Diale
 // query planner would scan the whole table. An empty name stands for the primary key.
 func (db *DB) ByIndex(table, index string) entsql.Querier {
 	switch {
-	case db.conn.Dialect() != dialect.SQLite:
+	case !db.IsSQLite():
 		return entsql.Expr(table + " FORCE INDEX (" + cmp.Or(index, "PRIMARY") + ")")
 	case index == "":
 		return entsql.Expr(table)
@@ -58,7 +58,7 @@ func (db *DB) ByPrimaryKey(table string) entsql.Querier { return db.ByIndex(tabl
 // subquery into a temporary table.
 func (db *DB) UnionAll(queries []string, args ...any) entsql.Querier {
 	before, after := "(", ")"
-	if db.conn.Dialect() == dialect.SQLite || db.conn.engine.vitess {
+	if db.IsSQLite() || db.conn.engine.vitess {
 		before, after = "SELECT * FROM (", ") AS l"
 	}
 	return entsql.Expr(before+strings.Join(queries, after+" UNION ALL "+before)+after, args...)

@@ -86,7 +86,7 @@ func (l *Lens) Lists(ctx context.Context) ([]*AudienceList, error) {
 func Members(ctx context.Context, lists []*AudienceList, args paging.Args) ([]*view.UserConnection, error) {
 	access, members := lists[0].lens.access, map[id.ID]model.Run{}
 	for _, list := range lists {
-		members[list.row.ID] = model.Run{Entries: slice.Map(list.row.Members, func(user id.ID) model.Entry { return model.Entry{Position: user, Item: user} })}
+		members[list.row.ID] = model.Run{Entries: model.Entries(list.row.Members)}
 	}
 	li := paging.List[view.User]{Kind: cursor.Audience, Scan: paging.InMemory(members), Admit: paging.ByItem(access.ListedUsers), Batch: view.FormBatch[view.User]}
 	return li.Pages(ctx, access, slice.Map(lists, func(list *AudienceList) id.ID { return list.row.ID }), args)
