@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { becomes, button, shows, signIn } from "../example/screen";
 import { must, testPassword } from "../kith";
 import { bindPhone, loginCount } from "./api";
-import { alerts, heading, signInWithToken } from "./screen";
+import { alerts, heading, row, signInWithToken } from "./screen";
 import type { Scenarios } from "./stage";
 
 export const signingIn: Scenarios = {
@@ -41,7 +41,7 @@ export const signingIn: Scenarios = {
     await becomes(() => Promise.resolve([undefined, usedCode].includes(front.codeSentTo(phone))), false);
     await page.getByLabel("Code").fill(front.codeSentTo(phone)!);
     await button(page, "Sign in").click();
-    await shows(page, "backend");
+    await row(page, "backend").waitFor();
 
     await admin.must("mutation ($id: ID!) { endLogins(userId: $id) { id } }", { id: ann.id });
     await button(page, "Refresh").click();
@@ -49,7 +49,7 @@ export const signingIn: Scenarios = {
     assert.equal(await page.evaluate("sessionStorage.length"), 0);
 
     await signIn(page, phone, testPassword);
-    await shows(page, "backend");
+    await row(page, "backend").waitFor();
     await admin.must("mutation ($id: ID!) { setAdmin(userId: $id, isAdmin: false) { id } }", { id: ann.id });
     await button(page, "Refresh").click();
     await shows(page, "You are no longer an admin.");

@@ -48,11 +48,11 @@ function RecordingBar({ place, recording, close }: { place: Place; recording: Re
   const [ms, setMs] = useState(0);
   const [state, setState] = useState<"Recording" | "Sending" | "Not sent">("Recording");
 
-  function stop() {
+  function stopAtTheLimit() {
     setState("Not sent");
-    return recording.stop();
+    void recording.stop();
   }
-  const tick = useEffectEvent(() => (ms < longestMs - 1000 ? setMs(Date.now() - recording.startedAt) : void stop()));
+  const tick = useEffectEvent(() => (ms < longestMs - 1000 ? setMs(Date.now() - recording.startedAt) : stopAtTheLimit()));
   useEffect(() => {
     const ticking = state === "Recording" ? setInterval(tick, 250) : undefined;
     return () => clearInterval(ticking);
@@ -60,8 +60,8 @@ function RecordingBar({ place, recording, close }: { place: Place; recording: Re
 
   // If the upload fails, the note stays here and can be sent again. Once it is uploaded, the outbox sees it through.
   async function send() {
-    const note = await stop();
     setState("Sending");
+    const note = await recording.stop();
     const id = await sendFile(client, note, note.type, "The voice note").finally(() => setState("Not sent"));
     outbox.enqueue({ text: "", mediaIds: [id], isVoiceNote: true });
     close();
