@@ -16,8 +16,12 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -70,20 +74,24 @@ func tryAll(ctx context.Context, t tester, mutations []mutation) error {
 	if output, err := t.test(ctx, "", 1); err != nil {
 		return fmt.Errorf("the test fails with nothing broken: %w\n%s", err, output)
 	}
-	missed := 0
+	var missed atomic.Int64
+	var tries errgroup.Group
+	tries.SetLimit(runtime.NumCPU())
 	for _, m := range mutations {
-		outcome, err := t.try(ctx, m.name)
-		if err != nil {
+		tries.Go(func() error {
+			outcome, err := t.try(ctx, m.name)
+			if outcome == "" {
+				outcome = "NOT CAUGHT"
+				missed.Add(1)
+			}
+			if ctx.Err() == nil {
+				fmt.Printf("%-52s %s\n", m.name, outcome)
+			}
 			return err
-		}
-		if outcome == "" {
-			outcome = "SURVIVED"
-			missed++
-		}
-		fmt.Printf("%-52s %s\n", m.name, outcome)
+		})
 	}
-	if missed > 0 {
-		return fmt.Errorf("%d of %d survived", missed, len(mutations))
+	if err := tries.Wait(); missed.Load() > 0 {
+		return errors.Join(fmt.Errorf("%d of %d were not caught", missed.Load(), len(mutations)), err)
 	}
 	fmt.Printf("all %d caught\n", len(mutations))
 	return nil
