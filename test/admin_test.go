@@ -254,7 +254,7 @@ func TestAdminFindsAccountsAndCommunitiesButNoSecret(t *testing.T) {
 		w.Key("backend", "users", "act").Mirror("crm/7", "cat")
 		ann.Must(`mutation($phone: String!, $code: String!, $password: String) { changePhone(phone: $phone, code: $code, password: $password) { id } }`,
 			kit.Vars{"phone": phone, "code": w.Code(phone, "CHANGE_PHONE"), "password": kit.Password})
-		anna.Must(`mutation { updateProfile(input: {displayName: "Zoë"}) { id } }`, nil)
+		anna.Must(`mutation { updateProfile(input: {displayName: "Zoë Lée"}) { id } }`, nil)
 		ann.Relate("block", mod)
 		suspend(mod, anna, true)
 		for search, want := range map[string][]string{
@@ -262,6 +262,10 @@ func TestAdminFindsAccountsAndCommunitiesButNoSecret(t *testing.T) {
 		} {
 			query := fmt.Sprintf(`query($after: String) { admin { accounts(search: %q, first: 1, after: $after) { nodes { handle } pageInfo { hasNextPage endCursor } } } }`, search)
 			kit.Equal(t, "accounts for "+search, slices.Concat(mod.Pages(query, "admin.accounts", "handle")...), want)
+		}
+		for search, want := range map[string]string{"an": `["anna"]`, "zoe": `["anna"]`, "LEE": `["anna"]`, "lée": `["anna"]`, "ee": `[]`, "cat": `[]`} {
+			got := mod.Must(`query($search: String) { admin { accounts(search: $search, suspended: true) { nodes { handle } } } }`, kit.Vars{"search": search})
+			kit.Equal(t, "suspended accounts for "+search, got.Get("admin.accounts.nodes.#.handle").Raw, want)
 		}
 
 		found := func(name, access string) string {

@@ -98,6 +98,14 @@ func (p *Post) IsEmpty() bool { return p.Poll == nil && p.Content.IsEmpty() }
 // IsBlank is that of the content, for a post without a poll.
 func (p *Post) IsBlank() bool { return p.Poll == nil && p.Content.IsBlank() }
 
+// TopicHashed returns the post's topic whose id.Hash is key, or "".
+func (p *Post) TopicHashed(key id.ID) string {
+	if at := slices.IndexFunc(p.Topics, func(name string) bool { return id.Hash(name) == key }); at >= 0 {
+		return p.Topics[at]
+	}
+	return ""
+}
+
 // IsPlainRepost reports whether the post adds nothing to its original.
 func (p *Post) IsPlainRepost() bool { return p.Original != 0 && p.IsEmpty() }
 

@@ -33,12 +33,9 @@ func (l *Lens) SearchPosts(ctx context.Context, query string, author, in *id.ID,
 		return nil, err
 	}
 	request := search.Request{Words: words, Author: author, Community: in, Viewer: l.viewer.ID, Circle: l.facts.Circle, Memberships: memberships}
-	li := l.postList(paging.Single(func(ctx context.Context, r model.Range) (model.Run, error) {
-		return features.Search.Find(ctx, request, r)
-	}),
-		func(p *Post) bool {
-			return privacy.SearchesPostsOf(l.facts.Circle[p.row.Author]) && request.Matches(p.row)
-		})
+	li := l.postList(paging.Single(features.Search.Candidates(request)), func(p *Post) bool {
+		return privacy.SearchesPostsOf(l.facts.Circle[p.row.Author]) && request.Matches(p.row)
+	})
 	li.Closed = func(id.ID) bool { return words.IsEmpty() }
 
 	admit, candidates := li.Admit, map[id.ID]*model.Post{}
@@ -68,11 +65,11 @@ func (l *Lens) SearchUsers(ctx context.Context, query string, args paging.Args) 
 		return nil, err
 	}
 	accounts := l.gate.features.Accounts
+	exact, err := accounts.Find(ctx, query)
+	if err != nil {
+		return nil, err
+	}
 	li := l.userList(cursor.Search, paging.Single(func(ctx context.Context, r model.Range) (model.Run, error) {
-		exact, err := accounts.Find(ctx, query)
-		if err != nil {
-			return model.Run{}, err
-		}
 		r.Limit++ // So that a run with more is not empty without the exact match.
 		run, err := accounts.Search(ctx, query, r)
 		run.Entries = slices.DeleteFunc(run.Entries, func(e model.Entry) bool { return e.Item == exact })

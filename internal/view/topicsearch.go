@@ -128,9 +128,9 @@ func (l *Lens) nameIfTrending(trend *post.Trend, listed map[id.ID]*model.Post) s
 		if row == nil || l.facts.Now.Sub(witness.Time()) > post.TrendPeriod {
 			continue
 		}
-		if at := slices.IndexFunc(row.Topics, func(name string) bool { return id.Hash(name) == trend.Key }); at >= 0 {
+		if name := row.TopicHashed(trend.Key); name != "" {
 			if authors++; authors == post.TrendAuthors {
-				return row.Topics[at]
+				return name
 			}
 		}
 	}

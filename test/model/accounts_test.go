@@ -60,6 +60,8 @@ func (u *user) matchesSearch(search string, match func(name, part string) bool) 
 	return match(folded(u.handle), folded(search)) || match(folded(name), folded(search))
 }
 
+func hasWordStarting(name, start string) bool { return strings.Contains(" "+name, " "+start) }
+
 func (v *viewer) register(input gjson.Result) value {
 	handle, password := input.Get("handle").String(), input.Get("password").String()
 	switch {

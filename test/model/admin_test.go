@@ -117,7 +117,7 @@ func (v *viewer) adminField(name string, args gjson.Result) value {
 		}))
 	case "accounts":
 		return page(v, "Account", newestFirst, args, entries(where(v.users, func(u *user) bool {
-			matches := u.matchesSearch(search, strings.HasPrefix) || slices.Contains([]string{u.key(), u.externalID, u.phone}, search)
+			matches := u.matchesSearch(search, hasWordStarting) || slices.Contains([]string{u.key(), u.externalID, u.phone}, search)
 			return matches && (args.Get("suspended").Value() == nil || u.suspended == args.Get("suspended").Bool())
 		}), v.account))
 	case "reportQueue":

@@ -75,7 +75,7 @@ func (v *viewer) search(name string, args gjson.Result) value {
 		if folded(u.handle) == folded(query) {
 			return aboveAll
 		}
-		return rankIf(u.matchesSearch(query, func(name, start string) bool { return strings.Contains(" "+name, " "+start) }), u.born)
+		return rankIf(u.matchesSearch(query, hasWordStarting), u.born)
 	})
 }
 

@@ -54,7 +54,7 @@ func (s *Service) Named(ctx context.Context, search string) ([]id.ID, error) {
 
 // Listing says which accounts to list.
 type Listing struct {
-	// Prefix, unless it is empty, starts their handle or display name.
+	// Prefix, unless it is empty, starts their handle, or a word of their display name.
 	Prefix string
 	// Named are listed even without that prefix.
 	Named []id.ID
@@ -79,7 +79,7 @@ func (l Listing) plan() (conditions []*entsql.Predicate, index string) {
 	}
 	conditions = []*entsql.Predicate{entsql.EQ(user.FieldState, int(*l.State))}
 	if l.Prefix != "" {
-		conditions = append(conditions, startsWith(l.Prefix))
+		conditions = append(conditions, isFoundBy(l.Prefix))
 	}
 	return conditions, "user_state"
 }

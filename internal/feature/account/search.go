@@ -1,6 +1,7 @@
 package account
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -32,10 +33,27 @@ func searchKey(name *string) []byte {
 	return []byte(text.Fold(*name))
 }
 
-// startsWith matches the users whose own two search keys have the prefix.
-func startsWith(prefix string) *entsql.Predicate {
-	key := searchKey(&prefix)
-	return entsql.Or(shard.StartsWith(user.FieldHandleKey, key), shard.StartsWith(user.FieldNameKey, key))
+// isFoundBy is Search as a condition on a user's row.
+func isFoundBy(prefix string) *entsql.Predicate {
+	plain := text.FoldAccents(prefix)
+	if plain == "" {
+		return entsql.False()
+	}
+	users, further := entsql.Table(user.Table), entsql.Table(namekey.Table)
+	ways := []*entsql.Predicate{entsql.Exists(entsql.Select(further.C(namekey.FieldID)).From(further).Where(entsql.And(
+		entsql.ColumnsEQ(further.C(namekey.FieldSlot), users.C(user.FieldSlot)),
+		entsql.ColumnsEQ(further.C(namekey.FieldUserID), users.C(user.FieldID)),
+		shard.StartsWith(further.C(namekey.FieldName), text.IndexKey(plain)))))}
+	for _, form := range ownKeyForms(prefix) {
+		ways = append(ways, shard.StartsWith(user.FieldHandleKey, form), shard.StartsWith(user.FieldNameKey, form))
+	}
+	return entsql.Or(ways...)
+}
+
+// ownKeyForms returns what to look for in the two keys of a user's row. With its accents, a prefix also finds the users
+// whose further keys have not been built yet.
+func ownKeyForms(prefix string) [][]byte {
+	return slices.CompactFunc([][]byte{[]byte(text.FoldAccents(prefix)), []byte(text.Fold(prefix))}, bytes.Equal)
 }
 
 // SearchText returns what a user means to search for. It refuses a text that could not be part of any name.
@@ -94,10 +112,9 @@ func (s *Service) Search(ctx context.Context, prefix string, r model.Range) (mod
 			}
 		}
 		add(furtherKeys, text.IndexKey(plain))
-		// With its accents, the prefix also finds the users whose further keys have not been built yet.
-		for _, form := range slices.Compact([]string{plain, text.Fold(prefix)}) {
-			add(handleKeys, []byte(form))
-			add(nameKeys, []byte(form))
+		for _, form := range ownKeyForms(prefix) {
+			add(handleKeys, form)
+			add(nameKeys, form)
 		}
 		return ids, err
 	})

@@ -92,9 +92,9 @@ func (s *Service) correctedTags(ctx context.Context, ids []id.ID) (corrected []*
 	posts, err := s.Stored(ctx, slice.Map(rows, func(row *ent.Tag) id.ID { return row.PostID }))
 	for _, row := range rows {
 		p := cmp.Or(posts[row.PostID], absent())
-		at := slices.IndexFunc(p.Topics, func(name string) bool { return id.Hash(name) == row.TopicKey })
-		if at >= 0 && (!bytes.Equal(row.Name, text.IndexKey(p.Topics[at])) || row.AuthorID != int64(p.Author)) {
-			row.Name, row.AuthorID = text.IndexKey(p.Topics[at]), int64(p.Author)
+		name := p.TopicHashed(row.TopicKey)
+		if name != "" && (!bytes.Equal(row.Name, text.IndexKey(name)) || row.AuthorID != int64(p.Author)) {
+			row.Name, row.AuthorID = text.IndexKey(name), int64(p.Author)
 			corrected = append(corrected, row)
 		}
 	}

@@ -129,32 +129,39 @@ func (s *Service) CatchUp(ctx context.Context) error {
 	return s.workUntilDone(ctx, backfill.Logging(s.Log))
 }
 
+// workIfWanted works a shift if tasks wait, or if insist is set, unless another process is at work.
+func (s *Service) workIfWanted(ctx context.Context, insist bool, report func(backfill.Progress)) (worked, unfinished bool, err error) {
+	if !insist {
+		if waiting, _, err := s.newestTasks(ctx, 1); err != nil || len(waiting) == 0 {
+			return false, false, err
+		}
+	}
+	err = s.locked(ctx, 0, func() (err error) { unfinished, err = s.workShift(ctx, report); return err })
+	return true, unfinished, err
+}
+
 // keepIndexing is the loop of each process that runs workers.
 func (s *Service) keepIndexing(ctx context.Context) {
 	report := backfill.Logging(s.Log)
 	var workedAt time.Time
-	for more, failing := true, false; ; {
-		var err error
-		if more = more || time.Since(workedAt) > idleInterval; !more {
-			_, more, err = s.newestTasks(ctx, 1)
-		}
-		if more {
+	var failing, wasUnfinished bool
+	for {
+		worked, unfinished, err := s.workIfWanted(ctx, wasUnfinished || time.Since(workedAt) > idleInterval, report)
+		if wasUnfinished = unfinished; worked {
 			workedAt = time.Now()
-			err = s.locked(ctx, 0, func() (err error) { more, err = s.workShift(ctx, report); return err })
 		}
 		pause := pollInterval
 		switch {
 		case ctx.Err() != nil:
 			return
 		case errors.Is(err, shard.ErrLocked):
-			more = false
 		case err != nil && !failing:
 			failing = true
 			s.Log.Warn("posts cannot be indexed for search; they wait until they can", "cause", err)
 		case err == nil && failing:
 			failing = false
 			s.Log.Info("posts are being indexed for search again")
-		case err == nil && more:
+		case err == nil && unfinished:
 			pause = breakTime
 		}
 		select {

@@ -79,13 +79,16 @@ func (s *Service) Refusal() error {
 	return fault.New(fault.Forbidden, "Searching posts is turned off on this server.")
 }
 
-// Find returns a range of the posts that had the words when they were indexed, and that the viewer may be able to see.
-func (s *Service) Find(ctx context.Context, request Request, r model.Range) (model.Run, error) {
-	if err := s.takeTurn(ctx); err != nil {
-		return model.Run{}, err
+// Candidates returns a scan of the posts that had the words when they were indexed, and that the viewer may be able to see.
+func (s *Service) Candidates(request Request) func(context.Context, model.Range) (model.Run, error) {
+	query := request.query()
+	return func(ctx context.Context, r model.Range) (model.Run, error) {
+		if err := s.takeTurn(ctx); err != nil {
+			return model.Run{}, err
+		}
+		defer func() { <-s.turns }()
+		return s.Engine.Find(ctx, query, r)
 	}
-	defer func() { <-s.turns }()
-	return s.Engine.Find(ctx, request.query(), r)
 }
 
 // takeTurn keeps searches from using up the database's connections. While the engine hangs it fails at once, so that
