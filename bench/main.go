@@ -30,15 +30,16 @@ const (
 type run struct {
 	Graph    string        `type:"existingfile" help:"An edge list, in any form that kith import takes. By default a skewed graph is generated."`
 	Mutual   bool          `help:"Each edge counts both ways."`
-	Parts    []string      `enum:"compare,scale,extremes,content,chat,typing,backend,communities,reactions,groups,push,search,fleet" default:"compare,scale,extremes,content,chat,typing,backend,communities,reactions,groups,push,search,fleet" help:"What to measure: ${enum}."`
+	Parts    []string      `enum:"compare,scale,extremes,content,chat,typing,backend,communities,reactions,groups,push,search,fleet,upgrade" default:"compare,scale,extremes,content,chat,typing,backend,communities,reactions,groups,push,search,fleet" help:"What to measure: ${enum}."`
 	Only     []string      `placeholder:"WORK" help:"Compare only these rows, such as Like."`
 	Rounds   int           `default:"3" help:"How many turns each server has at each kind of work."`
 	Duration time.Duration `default:"5s" help:"The length of a turn."`
 	Likers   int           `default:"100000" help:"How many users like one post in the part push."`
 	Posts    int           `default:"1000000" help:"How many posts the part search has."`
+	Accounts int           `default:"1000000" help:"How many accounts the part upgrade has."`
 	Engines  []string      `enum:"sqlite,mariadb,opensearch" default:"sqlite,mariadb,opensearch" help:"The engines of the part search: ${enum}."`
 	Kith     string        `type:"existingfile" default:"./kith" help:"The binary."`
-	Before   string        `type:"existingfile" help:"An earlier binary. The comparison runs it too, on MySQL and Redis."`
+	Before   string        `type:"existingfile" help:"An earlier binary. The comparison runs it too, on MySQL and Redis, and the part upgrade migrates its data."`
 
 	scratch string
 	graph   network.Graph
@@ -69,6 +70,7 @@ func (r *run) measure(ctx context.Context) (err error) {
 	parts := map[string]func(context.Context) error{
 		"compare": r.compare, "scale": r.scale, "extremes": r.extremes, "content": r.content, "chat": r.chat, "backend": r.backend,
 		"communities": r.communities, "reactions": r.reactions, "groups": r.groups, "push": r.push, "fleet": r.fleet, "typing": r.typing, "search": r.search,
+		"upgrade": r.upgrade,
 	}
 	for _, part := range r.Parts {
 		if err := parts[part](ctx); err != nil {

@@ -81,6 +81,9 @@ func (k *Kith) ThroughProxy(position int) (*stores.Proxy, error) {
 // Beside returns another server on the same stores. It is not serving, and closing it leaves the stores alone.
 func (k *Kith) Beside() *Kith { return &Kith{binary: k.binary, storage: k.storage} }
 
+// UseBinary makes later commands and servers run another build.
+func (k *Kith) UseBinary(binary string) { k.binary = binary }
+
 // Command runs kith on the stores, and returns its output.
 func (k *Kith) Command(ctx context.Context, args ...string) ([]byte, error) {
 	command := exec.CommandContext(ctx, k.binary, append(args, k.storage...)...)
