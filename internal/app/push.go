@@ -21,7 +21,7 @@ type PushOptions struct {
 	APNsKeyID      string   `name:"apns-key-id" placeholder:"ID" help:"The id of that key."`
 	APNsTeamID     string   `name:"apns-team-id" placeholder:"ID" help:"The id of your Apple developer team."`
 	APNsTopic      string   `name:"apns-topic" placeholder:"BUNDLE" help:"Your app's bundle id."`
-	APNsURL        string   `name:"apns-url" placeholder:"URL" help:"Where APNs is. By default https://api.push.apple.com; development builds need https://api.sandbox.push.apple.com."`
+	APNsURL        string   `name:"apns-url" placeholder:"URL" help:"Where APNs is, by default https://api.push.apple.com. Development builds need https://api.sandbox.push.apple.com."`
 	FCMCredentials string   `name:"fcm-credentials" placeholder:"FILE" help:"The JSON key of the Firebase service account with which to send pushes through FCM."`
 	FCMURL         string   `name:"fcm-url" placeholder:"URL" help:"Where FCM is. By default https://fcm.googleapis.com."`
 }
