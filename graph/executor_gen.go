@@ -2414,6 +2414,8 @@ type Notice {
   reason: String
   "What was removed, or the viewer's own user."
   subjectId: ID!
+  "For ` + "`" + `user.suspended` + "`" + `, the end that the suspension was given, to the second. Null if it had none, and for other actions."
+  until: DateTime
   "When it was done."
   createdAt: DateTime!
 }
@@ -2567,8 +2569,12 @@ type AuditEntry {
   subjectId: ID
   "The user who got a notice of it, even as the owner of a ` + "`" + `SECRET` + "`" + ` community."
   ownerId: ID
+  "That user's external id. Null if they have none, or have been deleted."
+  ownerExternalId: String
   "Null if none was given."
   reason: String
+  "As ` + "`" + `Notice.until` + "`" + `."
+  until: DateTime
   "What else there is to know, for people to read: an amount, the end of a suspension, a key's name."
   detail: String
   "When it was done."
@@ -3254,8 +3260,12 @@ func (ec *executionContext) childFields_AuditEntry(ctx context.Context, field gr
 		return ec.fieldContext_AuditEntry_subjectId(ctx, field)
 	case "ownerId":
 		return ec.fieldContext_AuditEntry_ownerId(ctx, field)
+	case "ownerExternalId":
+		return ec.fieldContext_AuditEntry_ownerExternalId(ctx, field)
 	case "reason":
 		return ec.fieldContext_AuditEntry_reason(ctx, field)
+	case "until":
+		return ec.fieldContext_AuditEntry_until(ctx, field)
 	case "detail":
 		return ec.fieldContext_AuditEntry_detail(ctx, field)
 	case "createdAt":
@@ -3906,6 +3916,8 @@ func (ec *executionContext) childFields_Notice(ctx context.Context, field graphq
 		return ec.fieldContext_Notice_reason(ctx, field)
 	case "subjectId":
 		return ec.fieldContext_Notice_subjectId(ctx, field)
+	case "until":
+		return ec.fieldContext_Notice_until(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Notice_createdAt(ctx, field)
 	}
@@ -10046,6 +10058,29 @@ func (ec *executionContext) fieldContext_AuditEntry_ownerId(_ context.Context, f
 	return graphql.NewScalarFieldContext("AuditEntry", field, true, false, "ID")
 }
 
+func (ec *executionContext) _AuditEntry_ownerExternalId(ctx context.Context, field graphql.CollectedField, obj *adminview.AuditEntry) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AuditEntry_ownerExternalId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OwnerExternalID(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_AuditEntry_ownerExternalId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AuditEntry", field, true, false, "String")
+}
+
 func (ec *executionContext) _AuditEntry_reason(ctx context.Context, field graphql.CollectedField, obj *adminview.AuditEntry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10067,6 +10102,29 @@ func (ec *executionContext) _AuditEntry_reason(ctx context.Context, field graphq
 }
 func (ec *executionContext) fieldContext_AuditEntry_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("AuditEntry", field, true, false, "String")
+}
+
+func (ec *executionContext) _AuditEntry_until(ctx context.Context, field graphql.CollectedField, obj *adminview.AuditEntry) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AuditEntry_until(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Until(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_AuditEntry_until(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AuditEntry", field, true, false, "DateTime")
 }
 
 func (ec *executionContext) _AuditEntry_detail(ctx context.Context, field graphql.CollectedField, obj *adminview.AuditEntry) (ret graphql.Marshaler) {
@@ -19651,6 +19709,29 @@ func (ec *executionContext) _Notice_subjectId(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_Notice_subjectId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Notice", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Notice_until(ctx context.Context, field graphql.CollectedField, obj *adminview.Notice) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Notice_until(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Until, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Notice_until(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Notice", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _Notice_createdAt(ctx context.Context, field graphql.CollectedField, obj *adminview.Notice) (ret graphql.Marshaler) {
@@ -31627,8 +31708,18 @@ func (ec *executionContext) _AuditEntry(ctx context.Context, sel ast.SelectionSe
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "ownerExternalId":
+			out.Values[i] = ec._AuditEntry_ownerExternalId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "reason":
 			out.Values[i] = ec._AuditEntry_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "until":
+			out.Values[i] = ec._AuditEntry_until(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -34494,6 +34585,11 @@ func (ec *executionContext) _Notice(ctx context.Context, sel ast.SelectionSet, o
 		case "subjectId":
 			out.Values[i] = ec._Notice_subjectId(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "until":
+			out.Values[i] = ec._Notice_until(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "createdAt":

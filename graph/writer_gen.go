@@ -1174,12 +1174,26 @@ func (w *writer) writeAuditEntry(parent *field, obj *adminview.AuditEntry) {
 			} else {
 				w.global(*value)
 			}
+		case "ownerExternalId":
+			value := obj.OwnerExternalID()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.text(*value)
+			}
 		case "reason":
 			value := obj.Reason()
 			if value == nil {
 				w.raw("null")
 			} else {
 				w.text(*value)
+			}
+		case "until":
+			value := obj.Until()
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.instant(*value)
 			}
 		case "detail":
 			value := obj.Detail()
@@ -2928,6 +2942,13 @@ func (w *writer) writeNotice(parent *field, obj *adminview.Notice) {
 		case "subjectId":
 			value := obj.SubjectID
 			w.global(value)
+		case "until":
+			value := obj.Until
+			if value == nil {
+				w.raw("null")
+			} else {
+				w.instant(*value)
+			}
 		case "createdAt":
 			value := obj.CreatedAt
 			w.instant(value)

@@ -188,6 +188,25 @@ func TestSuspendedUserIsToldWhyCanBeExportedAndComesBackOnTime(t *testing.T) {
 	})
 }
 
+func TestBackendAndUserLearnWhenASuspensionEnds(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		const until = "2090-01-31T12:00:00.000Z"
+		key, bob := w.Key("backend", "users", "act", "moderate"), w.User("bob")
+		ann := key.Mirror("42", "ann")
+		key.Must(suspendUntil, kit.Vars{"id": bob.ID})
+		key.Must(suspendUntil, kit.Vars{"id": ann.ID, "until": "2090-01-31T14:00:00+02:00"})
+		key.Must(`mutation($id: ID!) { setSuspended(userId: $id, suspended: false) { id } }`, kit.Vars{"id": ann.ID})
+
+		kit.Equal(t, "her notices", ann.Must(`{ viewer { notices { nodes { action until } } } }`, nil).Get("viewer.notices.nodes").Raw,
+			`[{"action":"user.restored","until":null},{"action":"user.suspended","until":"`+until+`"}]`)
+		const log = `{ admin { auditLog(by: "backend") { nodes { ownerExternalId until } } } }`
+		kit.Equal(t, "the log", key.Must(log, nil).Get("admin.auditLog.nodes").Raw,
+			`[{"ownerExternalId":"42","until":null},{"ownerExternalId":"42","until":"`+until+`"},{"ownerExternalId":null,"until":null}]`)
+		key.Must(deleteUser, kit.Vars{"id": ann.ID})
+		kit.Equal(t, "the log has a deleted user's external id", strings.Contains(key.Must(log, nil).Raw, `"42"`), false)
+	})
+}
+
 func TestReportNeverShortensASuspension(t *testing.T) {
 	kit.Run(t, func(t *testing.T, w *kit.World) {
 		mod, ann, bob := admin(t, w), w.User("ann"), w.User("bob")

@@ -2,6 +2,7 @@ package model
 
 import (
 	"io"
+	"strings"
 	"time"
 
 	"github.com/kith/kith/internal/base/id"
@@ -88,6 +89,27 @@ type Deed struct {
 // ToAccount returns a deed that the user is told of.
 func ToAccount(action Action, user id.ID) Deed {
 	return Deed{Action: action, Subject: id.User.Of(user), Owner: user}
+}
+
+// untilPrefix starts the Detail of a suspension that has an end. Until reads stored entries, so it must not change.
+const untilPrefix = "until "
+
+// Suspending returns the deed of suspending a user. until is nil if the suspension does not end by itself.
+func Suspending(user id.ID, until *time.Time) Deed {
+	deed := ToAccount(SuspendedUser, user)
+	if until != nil {
+		deed.Detail = untilPrefix + until.UTC().Format(time.RFC3339)
+	}
+	return deed
+}
+
+// Until returns the end that a suspension was given, to the second. It is nil for any other deed.
+func (d Deed) Until() *time.Time {
+	until, err := time.Parse(time.RFC3339, strings.TrimPrefix(d.Detail, untilPrefix))
+	if d.Action != SuspendedUser || err != nil {
+		return nil
+	}
+	return &until
 }
 
 // AuditEntry is one line of the audit log.

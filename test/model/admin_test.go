@@ -18,6 +18,7 @@ type deed struct {
 	action, by  string
 	subject     value
 	reason      value
+	until       value
 	admin, told *user
 	byKind      string
 }
@@ -41,6 +42,9 @@ func (v *viewer) log(action string, subject value, told *user, args gjson.Result
 	d := &deed{entity: v.newEntity(), action: action, by: v.official(), byKind: "KEY", subject: subject, told: told, reason: args.Get("reason").Value()}
 	if !v.usesKey() {
 		d.byKind, d.admin = "ADMIN", v.me
+	}
+	if action == "user.suspended" {
+		d.until = told.terms.until
 	}
 	v.deeds = append(v.deeds, d)
 }
@@ -198,7 +202,12 @@ func (v *viewer) deedPage(args gjson.Result, listed func(*deed) bool) value {
 		return &u.id
 	}
 	return page(v, "AuditEntry", newestFirst, args, entries(where(v.deeds, listed), func(d *deed) value {
+		var ownerExternalID value
+		if d.told != nil && !d.told.gone && d.told.externalID != "" {
+			ownerExternalID = d.told.externalID
+		}
 		return fixed("AuditEntry", fields{
+			"ownerExternalId": ownerExternalID, "until": d.until,
 			"id": &d.id, "action": d.action, "by": d.by, "byKind": d.byKind, "byId": idOf(d.admin), "subjectId": d.subject, "ownerId": idOf(d.told), "reason": d.reason,
 		})
 	}))
@@ -206,6 +215,6 @@ func (v *viewer) deedPage(args gjson.Result, listed func(*deed) bool) value {
 
 func (v *viewer) noticePage(args gjson.Result) value {
 	return page(v, "Notice", newestFirst, args, entries(where(v.deeds, func(d *deed) bool { return d.told == v.me }), func(d *deed) value {
-		return fixed("Notice", fields{"id": &d.noticeID, "action": d.action, "reason": d.reason, "subjectId": d.subject})
+		return fixed("Notice", fields{"id": &d.noticeID, "action": d.action, "reason": d.reason, "subjectId": d.subject, "until": d.until})
 	}))
 }

@@ -11,7 +11,7 @@ import (
 
 const (
 	accountAlone  = `id handle externalId isAdmin isSuspended suspensionReason suspendedUntil`
-	entryInFull   = `{ id action by byKind byId subjectId ownerId reason }`
+	entryInFull   = `{ id action by byKind byId subjectId ownerId ownerExternalId until reason }`
 	accountInFull = `{ ` + accountAlone + ` balance history(first: 100) { nodes ` + entryInFull + ` }
 		reports(first: 100) { nodes { id text action resolvedBy } } publicPosts(first: 100) { nodes { id text } } }`
 
@@ -42,7 +42,7 @@ var (
 	queueList = list{path: "data.admin.reportQueue", document: strings.Replace(
 		adminList("reportQueue", "", "", `{ subjectId reportCount author { id } reports(first: 100) { nodes { id text } } }`).document, "nodes { id } pageInfo", "nodes { subjectId } pageInfo", 1)}
 	noticeList = list{path: "data.viewer.notices", document: `query(` + forwardVars + `) {
-		viewer { notices(` + forwardArgs + `) ` + connection(`{ id action reason subjectId }`) + ` } }`}
+		viewer { notices(` + forwardArgs + `) ` + connection(`{ id action reason subjectId until }`) + ` } }`}
 )
 
 // drawModeration draws a report, or an admin's action. The action usually comes from the bystander,

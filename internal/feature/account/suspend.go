@@ -40,12 +40,12 @@ func (s *Service) SuspendAtLeast(ctx context.Context, order model.Order, of id.I
 func outlasts(end, other int64) bool { return other != 0 && (end == 0 || end > other) }
 
 func (s *Service) suspend(ctx context.Context, order model.Order, of id.ID, until *time.Time, onlyLonger bool) (changed bool, err error) {
-	deed, ends := model.ToAccount(model.SuspendedUser, of), int64(0)
+	deed, ends := model.Suspending(of, until), int64(0)
 	if until != nil {
 		if !until.After(s.shards.Now()) {
 			return false, fault.BadInput("until", "until must be in the future.")
 		}
-		deed.Detail, ends = "until "+until.UTC().Format(time.RFC3339), until.UnixMilli()
+		ends = until.UnixMilli()
 	}
 	err = s.changeOther(ctx, order, of, func(ctx context.Context, tx *outbox.Tx, current *ent.User) error {
 		if onlyLonger && current.State == model.Suspended && !outlasts(ends, current.SuspendedUntil) {
