@@ -87,10 +87,16 @@ func TestActingIsTheUsersRequestButNotTheirSignIn(t *testing.T) {
 			other.For(ann).Fails("FORBIDDEN", whoAmI, nil)
 			other.For(ann).Fails("FORBIDDEN", `mutation { register(input: {handle: "cat", password: "long enough"}) { token } }`, nil)
 		}
-		boss.Must(`mutation($id: ID!) { setSuspended(userId: $id, suspended: true) { id } }`, kit.Vars{"id": bob.ID})
-		for _, nobody := range []string{"", "ann", "user_1", post, "external:", "external:nobody", "external:%zz", bob.ID} {
-			key.ActingAs(nobody).Fails("UNAUTHENTICATED", whoAmI, nil)
+		boss.Must(`mutation($id: ID!) { setSuspended(userId: $id, suspended: true, reason: "Adverts.") { id } }`, kit.Vars{"id": bob.ID})
+		for _, nobody := range []string{"", "ann", "user_1", post, "external:", "external:nobody", "external:%zz"} {
+			refusal := key.ActingAs(nobody).Fails("UNAUTHENTICATED", whoAmI, nil)
+			kit.Equal(t, nobody+" is called suspended", strings.Contains(refusal.Raw, "suspen"), false)
 		}
+		refusal := key.For(bob).Fails("UNAUTHENTICATED", whoAmI, nil)
+		kit.Equal(t, "the message", refusal.Get("message").Str, "This account is suspended. Reason: Adverts.")
+		kit.Equal(t, "the reason", refusal.Get("extensions.suspension.reason").Str, "Adverts.")
+		refusal = w.Key("events", "events").For(bob).Fails("FORBIDDEN", whoAmI, nil)
+		kit.Equal(t, "a key that cannot act learns of it", strings.Contains(refusal.Raw, "suspen"), false)
 	})
 }
 

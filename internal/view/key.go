@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"errors"
 	"net/url"
 	"strings"
 
@@ -69,8 +70,8 @@ func (l *Lens) verifyKey(ctx context.Context, token apikey.Token, alsoFetch func
 	}
 	l.caller.User = user
 	l.viewer, err = accounts.Verify(ctx, l.snapshot, account.TokenFor(l.caller))
-	if fault.Is(err, fault.Unauthenticated) {
-		return fault.New(fault.Unauthenticated, `Kith-Act-As names no account, or a suspended one. Give a user's id, or "external:" and their external id.`)
+	if refusal, _ := errors.AsType[*fault.Error](err); refusal != nil && refusal.Code == fault.Unauthenticated && refusal.Suspension == nil {
+		return fault.New(fault.Unauthenticated, `Kith-Act-As names no account. Give a user's id, or "external:" and their external id.`)
 	} else if err != nil {
 		return err
 	}

@@ -61,7 +61,7 @@ func (s *Service) Verify(ctx context.Context, snapshot *cache.Snapshot, token To
 		active := *found
 		active.State, active.Suspension = model.Active, nil
 		return &active, nil
-	case token.Credential == model.ByProvider: // They never call logIn, so this is where they learn why.
+	case token.Credential == model.ByProvider || token.Credential == model.ByKey: // Such users never call logIn, so this is where they learn why.
 		refusal := ErrSuspended(found.Suspension)
 		refusal.Code = fault.Unauthenticated
 		return nil, refusal
