@@ -88,14 +88,15 @@ type serveCommand struct{ app.ServeOptions }
 
 func (c serveCommand) Run(ctx context.Context, kith *app.App) error {
 	demo.Warn(ctx, kith.Accounts, os.Stderr)
+	if inUse, err := kith.Accounts.Any(ctx); err != nil || inUse {
+		return serve(ctx, kith, c.ServeOptions, "point your app at the GraphQL address. To try it as a user, run `kith token HANDLE` with the same storage flags.")
+	}
 	first := "open the playground and run its register tab"
 	if c.SignUp == "closed" {
 		first = "send your users with a key and `upsertUsers`"
 	}
-	next := first + ", or load a community with `kith import`."
-	if inUse, err := kith.Accounts.Any(ctx); err == nil && !inUse {
-		next += "\nTo make the first admin, create their account and run `kith admin grant HANDLE` with the same storage flags."
-	}
+	next := first + ", or load a community with `kith import`.\n" +
+		"To make the first admin, create their account and run `kith admin grant HANDLE` with the same storage flags."
 	return serve(ctx, kith, c.ServeOptions, next)
 }
 
@@ -121,14 +122,17 @@ func serve(ctx context.Context, kith *app.App, options app.ServeOptions, nextSte
 		return fmt.Errorf("%w; choose another address with --listen, such as 127.0.0.1:9000", err)
 	}
 	return kith.Serve(ctx, listener, options, func() {
+		// Scripts read these lines. So the storage comes last, and its full stop keeps a database named graphql from
+		// ending a line as the API's address does.
+		storage := "Storage: " + kith.DescribeStorage() + "."
 		if options.Role == outbox.Worker {
-			fmt.Printf("Kith is working.\n  Readiness   http://%s/readyz\n", listener.Addr())
+			fmt.Printf("Kith is working.\n  Readiness   http://%s/readyz\n%s\n", listener.Addr(), storage)
 			return
 		}
 		if options.Console != "off" {
 			nextStep += fmt.Sprintf("\nThe admin console is at http://%s/admin/", listener.Addr())
 		}
-		fmt.Printf("Kith is serving.\n  Playground  http://%[1]s/\n  GraphQL     http://%[1]s/graphql\nNext: %s\n", listener.Addr(), nextStep)
+		fmt.Printf("Kith is serving.\n  Playground  http://%[1]s/\n  GraphQL     http://%[1]s/graphql\nNext: %s\n%s\n", listener.Addr(), nextStep, storage)
 	})
 }
 

@@ -1,7 +1,11 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"net/url"
+	"path/filepath"
+	"strings"
 
 	"github.com/kith/kith/ent/backfill"
 	"github.com/kith/kith/ent/chore"
@@ -12,8 +16,10 @@ import (
 	"github.com/kith/kith/ent/receipt"
 	"github.com/kith/kith/ent/timer"
 	"github.com/kith/kith/ent/webhook"
+	"github.com/kith/kith/internal/base/slice"
 	"github.com/kith/kith/internal/feature"
 	"github.com/kith/kith/internal/store/idempotency"
+	"github.com/kith/kith/internal/store/shard"
 )
 
 // storeDefinition registers the tables and work of the packages in store, which lie below the features.
@@ -31,4 +37,17 @@ func (a *App) storeDefinition() feature.Definition {
 		Chores: []feature.Chore{{Name: "trim receipts", Run: func(ctx context.Context) error { return idempotency.Trim(ctx, a.Shards) }}},
 		Loops:  []feature.Loop{feature.NewLoop(feature.WithClients, func(ctx context.Context) { a.Shards.WatchReplicas(ctx, a.options.Log) })},
 	}
+}
+
+// DescribeStorage names the databases and the cache for the operator. It gives no user name or password.
+func (a *App) DescribeStorage() string {
+	described := "MySQL at " + strings.Join(slice.Map(a.Shards.All(), (*shard.DB).Name), ", ")
+	if len(a.options.MySQL) == 0 {
+		folder, _ := filepath.Abs(a.options.Data)
+		described = "SQLite in " + cmp.Or(folder, a.options.Data)
+	}
+	if address, err := url.Parse(a.options.Redis); a.options.Redis != "" && err == nil {
+		described += "; Redis at " + cmp.Or(address.Host, address.Path)
+	}
+	return described
 }

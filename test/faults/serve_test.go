@@ -59,6 +59,31 @@ func TestServeSaysWhatIsNextAndFinishesItsRequestsOnSIGTERM(t *testing.T) {
 	})
 }
 
+func TestServeNamesItsStorageAndSuggestsRegisteringOnlyWhileItIsEmpty(t *testing.T) {
+	onBothBackends(t, func(t *testing.T, d *deployment) {
+		wanted := []string{"\nStorage: SQLite in " + d.flags[1] + ".\n"}
+		if d.redis != nil {
+			// Redis accepts any password for a default user that has none.
+			d.flags[1] = "redis://default:hunter2@" + d.redis.Addr()
+			wanted = []string{"\nStorage: MySQL at ", "; Redis at " + d.redis.Addr() + ".\n"}
+			for _, dsn := range d.dsns() {
+				wanted = append(wanted, dsn.Addr+"/"+dsn.DBName)
+			}
+		}
+		for _, empty := range []bool{true, false} {
+			s := launch(t, nil, append([]string{"serve", anyPort}, d.flags...)...).serving()
+			if empty {
+				s.register("ann")
+			}
+			must(t, s.cmd.Process.Signal(syscall.SIGTERM))
+			out := s.exits(0).stdout.String()
+			contains(t, out, wanted...)
+			kit.Equal(t, "it suggests registering", strings.Contains(out, "register"), empty)
+			kit.Equal(t, "it prints credentials", strings.Contains(out, "hunter2") || strings.Contains(out, "@"), false)
+		}
+	})
+}
+
 func TestDemoSignsThePlaygroundIn(t *testing.T) {
 	t.Parallel()
 	s := launch(t, nil, "demo", anyPort).serving()
