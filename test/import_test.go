@@ -333,3 +333,38 @@ func TestImportedReplyWaitsForItsCommentInALaterBatch(t *testing.T) {
 			`{"commentCount":3,"comments":{"nodes":[{"text":"first","replyTo":null},{"text":"second","replyTo":{"text":"first"}},{"text":"third","replyTo":{"text":"second"}}]}}`)
 	})
 }
+
+func TestImportSuggestsByExternalIDOnlyForAFileThatHasThem(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		importLines(t, w, importer.Users, "handle,external_id", "ann,1001", "bob,1002", "cat,3@idp/x")
+		suggests := func(job importer.Job) bool {
+			var out strings.Builder
+			job.Out = &out
+			_, _ = w.App().Import(t.Context(), job) // Most of these files have no usable row.
+			return strings.Contains(out.String(), "give --by external-id")
+		}
+		posts, follows := importJob(t, importer.Posts, postsHeader, "1,1001,hello,2020-01-01,"), importJob(t, importer.Follows, "follower,followee", "1001,1002")
+		tried := follows
+		tried.DryRun = true
+		kit.Equal(t, "unknown authors", suggests(posts), true)
+		kit.Equal(t, "with the flag", suggests(byExternalID(posts)), false)
+		kit.Equal(t, "a name that is nobody's", suggests(importJob(t, importer.Posts, postsHeader, "2,dan,hello,2020-01-01,")), false)
+		kit.Equal(t, "invalid handles", suggests(importJob(t, importer.Follows, "follower,followee", "3@idp/x,1002")), true)
+		mustRefuse(t, w, importJob(t, importer.Follows, "follower,followee", "auth0|4,auth0|5"), "give --by external-id")
+		kit.Equal(t, "accounts that would be made", suggests(tried), true)
+		kit.Equal(t, "accounts that are made", suggests(follows), true)
+	})
+}
+
+func TestImportReadsAboutMeAndNeverAPlainPassword(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		users := importJob(t, importer.Users, "handle,About Me,Password", "ann,I climb.,open sesame")
+		_, ignored := runImport(t, w.App(), users)
+		mustPrint(t, ignored, "no plain passwords", "--map password=password_hash")
+		_, refused := runImport(t, w.App(), mapped(users, "password=password_hash"))
+		mustPrint(t, refused, "must be a whole argon2id")
+		kit.Equal(t, "the password is printed", strings.Contains(ignored+refused, "sesame"), false)
+		w.Client("").Fails("INVALID_CREDENTIALS", logIn, kit.Vars{"who": "ann", "password": "open sesame"})
+		kit.Equal(t, "the bio", userNamed(w.User("bob"), "ann", "{ bio }"), `{"bio":"I climb."}`)
+	})
+}

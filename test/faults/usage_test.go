@@ -55,6 +55,12 @@ func TestACommandOnExistingDataMakesNone(t *testing.T) {
 	}
 }
 
+func TestHelpOfMembershipsNamesEveryState(t *testing.T) {
+	t.Parallel()
+	help := launch(t, nil, "import", "memberships", "--help").exits(0).stdout.String()
+	contains(t, help, "moderator", "pending", "invited", "banned", "left")
+}
+
 func TestAMistakeGetsAdvice(t *testing.T) {
 	t.Parallel()
 	launch(t, nil, "demo", "--lisen", "127.0.0.1:0").exits(usage, `did you mean "--listen"?`)

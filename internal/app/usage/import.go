@@ -17,7 +17,8 @@ func importKinds() map[string]importKind {
 	return map[string]importKind{
 		"users": {
 			"Columns: handle; and optionally external_id, display_name, bio, phone, password_hash, created_at, avatar, badges, custom, " +
-				"private, suspended and deleted. Import users first: an account's join date is set when it is made.",
+				"private, suspended and deleted. A password_hash is bcrypt or argon2id; plain passwords are not imported. " +
+				"Import users first: an account's join date is set when it is made.",
 			[]string{"kith import users users.csv --dry-run", "kith import users users.csv --map id=external_id --map status=suspended --media ./avatars"},
 		},
 		"follows": {
@@ -31,11 +32,13 @@ func importKinds() map[string]importKind {
 			[]string{"kith import communities groups.csv --by external-id"},
 		},
 		"memberships": {
-			"Columns: community_id and user; and optionally role, status, joined_at, pending, banned and deleted. Import the communities first.",
+			"Columns: community_id and user; and optionally role, status, joined_at, pending, invited, banned and deleted. " +
+				"A role or status is owner, moderator, member, pending, invited, banned or left. Import the communities first.",
 			[]string{"kith import memberships members.csv --by external-id"},
 		},
 		"posts": {
-			"Columns: id, author, created_at, and one or more of text, media and custom; and optionally kind, audience, community_id, private and deleted.",
+			"Columns: id, author, created_at, and one or more of text, media and custom; and optionally kind, audience, community_id, private and deleted. " +
+				"Import the communities first: a community_id of 0 means none, unless a community has that id.",
 			[]string{"kith import posts posts.jsonl --media ./uploads --skipped skipped.txt", "kith import posts posts.csv --map is_draft=private"},
 		},
 		"likes": {"Columns: user and post_id; and optionally deleted.", []string{"kith import likes likes.csv --by external-id"}},

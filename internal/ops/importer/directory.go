@@ -2,6 +2,7 @@ package importer
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/kith/kith/internal/base/id"
@@ -20,6 +21,8 @@ type directory struct {
 	ids                  map[string]id.ID
 	// placeholders holds an id for each account that a dry run would have made, by its folded handle.
 	placeholders map[string]id.ID
+	// strangers are the first few names that were read as handles, and that no account had.
+	strangers []string
 }
 
 func newDirectory(accounts *account.Service, job Job) *directory {
@@ -47,6 +50,11 @@ func (d *directory) findOrMake(ctx context.Context, names []string) (int, error)
 	}
 	found, made, err := d.accounts.FindOrCreate(ctx, d.unknown(names))
 	d.remember(found)
+	for _, name := range names {
+		if made[found[name]] {
+			d.noteStranger(name)
+		}
+	}
 	return len(made), err
 }
 
@@ -57,6 +65,7 @@ func (d *directory) findOrPretend(ctx context.Context, handles []string) (int, e
 		if d.ids[handle] != 0 {
 			continue
 		}
+		d.noteStranger(handle)
 		folded := strings.Clone(text.Fold(handle))
 		if d.placeholders[folded] == 0 {
 			d.placeholders[folded] = id.ID(len(d.placeholders) + 1)
@@ -83,4 +92,22 @@ func (d *directory) remember(found map[string]id.ID) {
 	for name, user := range found {
 		d.ids[strings.Clone(name)] = user // Without a copy, the name would keep its whole row in memory.
 	}
+}
+
+func (d *directory) noteStranger(name string) {
+	const most = 100
+	if !d.byExternalID && len(d.strangers) < most && !slices.Contains(d.strangers, name) {
+		d.strangers = append(d.strangers, strings.Clone(name))
+	}
+}
+
+// mistakenExternalID returns one of the strangers that is a user's external id, or "".
+func (d *directory) mistakenExternalID(ctx context.Context) string {
+	found, _ := d.accounts.FindByExternalIDs(ctx, d.strangers) // It is only for a hint, which must not fail the import.
+	for _, name := range d.strangers {
+		if found[name] != 0 {
+			return name
+		}
+	}
+	return ""
 }

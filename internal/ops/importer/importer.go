@@ -168,6 +168,12 @@ func importWith[T any](ctx context.Context, r *run, open func(string, importfile
 			return err
 		}
 	}
+	// Even if that community's row is skipped, a later file must not take its posts for posts in no community.
+	if file.HasCommunityZero && !r.job.DryRun {
+		if err := r.Communities.Mention(ctx, importfile.ZeroID); err != nil {
+			return err
+		}
+	}
 	if r.skips, err = newSkipLog(r.job); err != nil {
 		return err
 	}
@@ -199,6 +205,9 @@ func (r *run) finish(ctx context.Context, failure error) error {
 	r.report.Skipped, r.report.Partial = r.skips.totals()
 	r.skips.print(r.job.Out)
 	r.report.print(r.job.Out, r.job.Kind)
+	if name := r.people.mistakenExternalID(ctx); name != "" {
+		printf(r.job.Out, "%s was read as a handle, but is a user's external id. If the file names users by those, give --by external-id.\n", quote(name))
+	}
 	if r.job.DryRun {
 		_, _ = fmt.Fprintln(r.job.Out, "This was a dry run: nothing was written.")
 	}

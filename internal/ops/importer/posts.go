@@ -23,8 +23,12 @@ func postBytes(p importfile.Post) int {
 
 func (r *run) importPosts(ctx context.Context, from records[importfile.Post]) error {
 	rehearsed, deleted := rehearsal[model.Post]{}, map[bulk.Key]bool{}
+	zeroIsAnID, err := r.Communities.WasMentioned(ctx, importfile.ZeroID)
+	if err != nil {
+		return err
+	}
 	return inBatches(ctx, r, from, postBytes, func(ctx context.Context, batch []importfile.Post) error {
-		return (&postBatch{run: r, rehearsed: rehearsed, deleted: deleted, amended: map[id.ID]*model.Post{}}).load(ctx, batch)
+		return (&postBatch{run: r, rehearsed: rehearsed, deleted: deleted, zeroIsAnID: zeroIsAnID, amended: map[id.ID]*model.Post{}}).load(ctx, batch)
 	})
 }
 
@@ -44,6 +48,8 @@ type postBatch struct {
 	rehearsed rehearsal[model.Post]
 	// deleted holds the ids that an earlier row of the file marks as deleted.
 	deleted map[bulk.Key]bool
+	// zeroIsAnID is set if a file of communities has had the id 0, which otherwise means no community.
+	zeroIsAnID bool
 	// known holds the posts that are stored, or that an earlier row of the batch has.
 	known       map[bulk.Key]*model.Post
 	communities map[string]*model.Community
@@ -101,7 +107,7 @@ func (b *postBatch) draft(row *importfile.Post) *postDraft {
 	var in id.ID
 	if found := b.communities[row.Community]; found != nil {
 		in = found.ID
-	} else if row.Community != "" && !row.Private {
+	} else if row.Community != "" && (row.Community != importfile.ZeroID || b.zeroIsAnID) && !row.Private {
 		b.skips.add(row.Line, UnknownCommunity, quote(row.Community))
 		return nil
 	}
@@ -261,6 +267,9 @@ func (b *postBatch) store(ctx context.Context) error {
 func (b *postBatch) countFresh() {
 	b.report.Added += len(b.fresh)
 	for _, draft := range b.fresh {
+		if draft.row.Community == importfile.ZeroID && draft.Audience == model.AudiencePublic {
+			b.report.Zeroed++
+		}
 		switch {
 		case draft.row.Private:
 			b.report.Private++

@@ -85,6 +85,7 @@ func (r *run) admitRelation(row importfile.Relation, spellings spellings) bool {
 	case row.Deleted:
 		r.skips.add(row.Line, Deleted, quote(row.From)+" to "+quote(row.To))
 	case flaw != "":
+		r.people.noteStranger(row.From)
 		r.skips.add(row.Line, BadHandle, flaw)
 	case from.folded == to.folded:
 		r.skips.add(row.Line, r.sameUser(), quote(row.From))

@@ -67,6 +67,7 @@ func (r *run) admitDate(line int, date time.Time) bool {
 // admitUser reports whether the name has an account. If not, it records the row as skipped.
 func (r *run) admitUser(line int, name string) bool {
 	if r.people.ids[name] == 0 {
+		r.people.noteStranger(name)
 		r.skips.add(line, UnknownUser, quote(name))
 		return false
 	}

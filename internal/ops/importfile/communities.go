@@ -37,12 +37,14 @@ func OpenCommunities(path string, options Options) (*File[Community], error) {
 	access := guarded("access", "privacy", "visibility")
 	access.required, access.unless = true, []string{"private", opposite + "private"}
 	cs := slices.Concat(columns{
-		required("id", "community_id", "group_id", "external_id"), required("name", "title"), userColumn(options, "owner", "creator"), access,
+		required("id", "community_id", "group_id", "external_id"), required("name", "title"), userColumn(options, "owner", "creator", "created_by", "created_by_id"), access,
 		optional("description", "about"), optional("posting"), optional("created_at", "created"), structured("custom"),
 	}, flag("private"), flag("deleted"))
 	// The first pass over the file fills this, so a community that is listed both ways is deleted, whichever row comes first.
 	deleted := map[string]bool{}
-	return openTable(path, options, cs, func(r *row) Community {
+	hasZero := false
+	file, err := openTable(path, options, cs, func(r *row) Community {
+		hasZero = hasZero || r.id("id") == ZeroID
 		if r.flag("deleted") {
 			deleted[r.id("id")] = true
 		}
@@ -51,6 +53,10 @@ func OpenCommunities(path string, options Options) (*File[Community], error) {
 			Access: r.access(), Posting: r.posting(), Custom: r.custom(), CreatedAt: r.optionalTime("created_at"), Deleted: deleted[r.id("id")],
 		}
 	})
+	if err == nil {
+		file.HasCommunityZero = hasZero
+	}
+	return file, err
 }
 
 // access returns the narrowest access that the row's columns name. Products mean different things by "private". It

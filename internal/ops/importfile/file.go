@@ -56,6 +56,8 @@ type File[T any] struct {
 	Rows int
 	// Notes tell the user what was decided on their behalf.
 	Notes []string
+	// HasCommunityZero is set if a row of a file of communities has ZeroID, even a row that cannot be read.
+	HasCommunityZero bool
 
 	path         string
 	info         fs.FileInfo

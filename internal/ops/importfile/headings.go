@@ -32,7 +32,7 @@ type matcher struct {
 	// guardsSections is Options.HasClosedCommunities, and sections are the unknown headings that it refuses.
 	guardsSections bool
 
-	unknown, renamed, withoutMedia, alarming, sections shortList
+	unknown, renamed, withoutMedia, alarming, sections, passwords shortList
 }
 
 func newMatcher(cs columns, options Options) (*matcher, error) {
@@ -121,6 +121,8 @@ func (m *matcher) adopt(b *binding) {
 		case isBlank(heading) || m.mapped[key] == ignore || b.twice != "":
 		case !m.hasMedia && m.namesFiles(key):
 			m.withoutMedia.add(name)
+		case key == "password" && m.columns.index("password_hash") >= 0:
+			m.passwords.add(name)
 		default:
 			m.unknown.add(name)
 			if m.isAlarming(heading) {
@@ -176,7 +178,8 @@ func (m *matcher) withMediaAdvice(refusal error) error {
 // notes calls the headings what: columns, or fields.
 func (m *matcher) notes(what string) []string {
 	return slices.Concat(m.renamed.note(what+" read"), m.unknown.note("unknown "+what+" ignored"),
-		m.withoutMedia.note("no files imported, since --media FOLDER is not given; "+what+" ignored"))
+		m.withoutMedia.note("no files imported, since --media FOLDER is not given; "+what+" ignored"),
+		m.passwords.note("Kith imports no plain passwords; for bcrypt or argon2id hashes, give --map password=password_hash; "+what+" ignored"))
 }
 
 // shortList keeps the first few distinct items.

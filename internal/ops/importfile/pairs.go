@@ -126,7 +126,11 @@ func (p *pairs) readCells(r *row, cells []string, l line) {
 		r.fail(repeatedHeader)
 	}
 	if !p.isWord(from) || !p.isWord(to) {
-		r.fail(quote(l.text) + " is not a pair of handles")
+		flaw := quote(l.text) + " is not a pair of handles"
+		if !p.byExternalID && strings.ContainsAny(from+to, "|:") {
+			flaw += "; if these are external ids, give --by external-id"
+		}
+		r.fail(flaw)
 	}
 	p.arrange(r, cells)
 	r.cells[0], r.cells[1] = from, to

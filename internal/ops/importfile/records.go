@@ -1,6 +1,7 @@
 package importfile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -8,6 +9,9 @@ import (
 
 // In every record, Line is where the row starts. Handles and ids are trimmed, a handle of its @ too. A field
 // that names a user holds a handle, or under Options.ByExternalID an external id.
+
+// ZeroID is what many systems write for no parent or no community. In others it is an id like any other.
+const ZeroID = "0"
 
 // User is an account. Only Handle is sure to be set.
 type User struct {
@@ -40,7 +44,7 @@ type Post struct {
 	// Audience is empty, or spelled like ONLY_ME. It is not checked against the valid audiences.
 	Audience string
 	Kind     string
-	// Community is empty, or the file's own id of a community.
+	// Community is empty, or the file's own id of a community. It may be ZeroID.
 	Community        string
 	Private, Deleted bool
 }
@@ -70,7 +74,7 @@ func OpenUsers(path string, options Options) (*File[User], error) {
 	externalID.required = options.ByExternalID
 	cs := slices.Concat(columns{
 		required("handle", "username", "screen_name", "login"), externalID,
-		optional("display_name", "name", "nickname", "full_name"), optional("bio", "biography", "about", "description"),
+		optional("display_name", "name", "nickname", "full_name"), optional("bio", "biography", "about", "description", "about_me"),
 		optional("phone", "phone_number", "mobile"), optional("password_hash", "password_digest", "encrypted_password", "hashed_password"),
 		optional("created_at", "joined_at", "joined", "join_date", "date_joined", "registered_at", "created"),
 		optional("avatar", "avatar_path", "avatar_file", "avatar_url", "picture", "photo", "image").namingFiles(),
@@ -102,7 +106,7 @@ func OpenPosts(path string, options Options) (*File[Post], error) {
 		deleted := r.flag("deleted")
 		return Post{
 			Line: r.line, ID: r.id("id"), Author: r.author(deleted), Content: r.content(deleted), CreatedAt: r.time("created_at"),
-			Audience: r.audience(), Kind: r.trimmed("kind"), Community: r.id("community_id"), Private: r.flag("private"), Deleted: deleted,
+			Audience: r.audience(), Kind: r.trimmed("kind"), Community: r.community(), Private: r.flag("private"), Deleted: deleted,
 		}
 	})
 }
@@ -128,8 +132,8 @@ func OpenComments(path string, options Options) (*File[Comment], error) {
 			Line: r.line, ID: r.id("id"), PostID: r.id("post_id"), Author: r.author(deleted), Content: r.content(deleted),
 			CreatedAt: r.time("created_at"), ReplyTo: r.id("reply_to"), Deleted: deleted,
 		}
-		zeroIsAnID = zeroIsAnID || c.ID == "0"
-		if c.ReplyTo == "0" && !zeroIsAnID {
+		zeroIsAnID = zeroIsAnID || c.ID == ZeroID
+		if c.ReplyTo == ZeroID && !zeroIsAnID {
 			c.ReplyTo = ""
 		}
 		return c
@@ -137,15 +141,15 @@ func OpenComments(path string, options Options) (*File[Comment], error) {
 }
 
 // userColumn returns a column that names a user. A file may have both a handle and an id for them, so the
-// order of its names depends on which is wanted.
-func userColumn(options Options, name, otherName string) column {
+// order of its names depends on which is wanted. The last resorts are read only if the file has none of the others.
+func userColumn(options Options, name, otherName string, lastResorts ...string) column {
 	handles := []string{name, otherName, name + "_handle", name + "_username", "username", "handle"}
 	ids := []string{name + "_external_id", name + "_id", otherName + "_id"}
 	names := slices.Concat(handles, ids)
 	if options.ByExternalID {
 		names = slices.Concat(ids, handles[:2])
 	}
-	c := required(names[0], names[1:]...)
+	c := required(names[0], append(names[1:], lastResorts...)...)
 	c.name = name
 	return c
 }
@@ -155,7 +159,7 @@ func contentColumns(options Options) columns {
 	text := required("text", "body", "content", "message", "caption", "comment")
 	text.unless = []string{"media", "custom"}
 	return columns{
-		userColumn(options, "author", "user"), text, required("created_at", "created", "posted_at", "published_at", "timestamp", "date"),
+		userColumn(options, "author", "user", "created_by", "created_by_id"), text, required("created_at", "created", "posted_at", "published_at", "timestamp", "date"),
 		structured("media", "files", "attachments", "images", "photos", "file", "image", "photo", "video").namingFiles(), structured("custom"),
 	}
 }
@@ -170,6 +174,16 @@ func (r *row) content(deleted bool) Content {
 		c.Text = ""
 	}
 	return c
+}
+
+// community returns the community that the row's columns name. If there are several, ZeroID gives way to any other.
+func (r *row) community() (id string) {
+	for i, c := range r.columns {
+		if c.name == "community_id" && (id == "" || id == ZeroID) && !isNull(trim(r.cells[i])) {
+			id = cmp.Or(r.asID(c.name, trim(r.cells[i])), id)
+		}
+	}
+	return id
 }
 
 // audience returns the audience that the row's columns name. If there are several, PUBLIC gives way to any other.

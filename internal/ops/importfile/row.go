@@ -89,8 +89,10 @@ func (r *row) trimmed(name string) string {
 // isNull reports whether a cell is how database exports write no value.
 func isNull(cell string) bool { return cell == "NULL" || cell == `\N` }
 
-func (r *row) id(name string) string {
-	id := r.trimmed(name)
+func (r *row) id(name string) string { return r.asID(name, r.trimmed(name)) }
+
+// asID reads a trimmed cell of the named column as an id.
+func (r *row) asID(name, id string) string {
 	// Data frames write whole numbers as 12.0 in any column that has a gap, so
 	// a reply_to would not match its id.
 	if whole, ok := strings.CutSuffix(id, ".0"); ok && isDigits(whole) {
