@@ -95,7 +95,21 @@ async function checkEveryScreen({ ann, ben, fund, register, visit }: Stage, widt
   assert.deepEqual([...faults, ...(await faultsOf(page))], []);
 }
 
+async function checkFitOnAPhone({ ann, ben, visit }: Stage): Promise<void> {
+  const { page, wire } = await visit(ann, "/", phone);
+  await page.getByRole("tab", { name: "Discover" }).waitFor();
+  const tops = await page.getByRole("tab").evaluateAll((tabs) => tabs.map((tab) => tab.getBoundingClientRect().top));
+
+  await page.goto(`${wire.origin}/chats/${await ann.make("createGroup", "CreateGroupInput", { title: "Climbers", memberIds: [ben.id] })}`);
+  const box = page.getByLabel("Write a message");
+  // A placeholder has no width to read, so it is measured as a value.
+  await box.fill((await box.getAttribute("placeholder"))!);
+  const clipped = await box.evaluate((input) => input.scrollWidth > input.clientWidth);
+  assert.deepEqual({ linesOfTabs: new Set(tops).size, clipped }, { linesOfTabs: 1, clipped: false });
+}
+
 export const accessibility: Scenarios = {
+  "fits the feed's tabs and the chat's placeholder on a phone": checkFitOnAPhone,
   "passes axe's checks on every screen of a phone": (stage) => checkEveryScreen(stage, phone),
   "passes axe's checks on every screen of a desktop": (stage) => checkEveryScreen(stage, desktop),
 };

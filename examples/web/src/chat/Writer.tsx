@@ -32,7 +32,7 @@ export function Writer({ chat, place, peerWroteLast }: { chat: ChatFragment; pla
   return recordingBar ?? (
     <>
       {giving && <RedPacketForm conversationId={place.id} onSent={() => setGiving(false)} />}
-      <SendBox label="Write a message" place={place}>
+      <SendBox label="Write a message" placeholder="Message" place={place}>
         <button type="button" className="plain" aria-label="Red packet" aria-expanded={giving} onClick={() => setGiving(!giving)}><Gift /></button>
         {microphone}
       </SendBox>

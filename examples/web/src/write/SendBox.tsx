@@ -6,7 +6,7 @@ import { Attachments, usePhotoPicker } from "./Attachments";
 import { useDraft } from "./useDraft";
 
 /** Where a comment or a message is written. */
-export function SendBox({ label, place, children }: { label: string; place: Place; children?: ReactNode }) {
+export function SendBox({ label, placeholder = label, place, children }: { label: string; placeholder?: string; place: Place; children?: ReactNode }) {
   const writing = useDraft(place);
   const { draft, change } = writing;
   const [photoPicker, uploading] = usePhotoPicker(writing);
@@ -18,7 +18,7 @@ export function SendBox({ label, place, children }: { label: string; place: Plac
       <Attachments {...writing} />
       {children}
       {photoPicker}
-      <input ref={input} aria-label={label} placeholder={label} dir="auto" value={draft.text} onChange={({ target }) => change(() => ({ text: target.value }))} />
+      <input ref={input} aria-label={label} placeholder={placeholder} dir="auto" value={draft.text} onChange={({ target }) => change(() => ({ text: target.value }))} />
       <button className="primary" aria-label="Send" disabled={uploading || !writing.hasContent}><SendHorizontal /></button>
     </form>
   );
