@@ -18,6 +18,7 @@ type importCommand struct {
 
 	Media        string               `kinds:"users,posts,comments" placeholder:"FOLDER" help:"The folder that holds the photos and videos that rows name. Without it, no files are imported."`
 	LinkExisting bool                 `kinds:"users" help:"Give a row's external id to the account with its handle even if that account has its own password or login. Whoever has that external id can then sign in to it."`
+	NoCommunity  string               `kinds:"posts" placeholder:"ID" help:"The community id, such as 0, that a posts file writes for a post in no community."`
 	Mutual       bool                 `kinds:"follows" help:"Import each row of a follows file as two follows, one in each direction."`
 	Header       *bool                `kinds:"follows,blocks,mutes" negatable:"" help:"Whether the first line is a header. By default the import decides, and prints what it took."`
 	DateOrder    importfile.DateOrder `kinds:"users,communities,memberships,posts,comments" placeholder:"dmy|mdy" help:"How to read an ambiguous date such as 01/02/2024: day first (dmy) or month first (mdy)."`
@@ -29,7 +30,7 @@ type importCommand struct {
 
 func (c importCommand) Run(ctx context.Context, kith *app.App) error {
 	demo.Warn(ctx, kith.Accounts, os.Stderr)
-	file := importfile.Options{DateOrder: c.DateOrder, Map: c.Map, ByExternalID: c.By == "external-id"}
+	file := importfile.Options{DateOrder: c.DateOrder, Map: c.Map, ByExternalID: c.By == "external-id", NoCommunity: c.NoCommunity}
 	if c.Header != nil {
 		file.Header = importfile.NoHeader
 		if *c.Header {

@@ -157,30 +157,21 @@ func TestImportAsksAboutAColumnThatMayNameAClosedCommunity(t *testing.T) {
 	})
 }
 
-func TestImportReadsCommunityZeroAsNoneUnlessACommunityHadThatID(t *testing.T) {
-	for name, story := range map[string]struct {
-		row                 string
-		public, inCommunity []string
-	}{
-		"no such community": {row: "8,Other,ann,closed,", public: []string{"zero"}},
-		"a closed one":      {row: "0,Staff,ann,closed,", inCommunity: []string{"zero"}},
-		"a deleted one":     {row: "0,Staff,ann,closed,yes"},
-		"an unknown owner":  {row: "0,Staff,nobody,closed,"},
-		"an unreadable row": {row: "0,Staff,ann,friends,"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			kit.Run(t, func(t *testing.T, w *kit.World) {
-				ann, outsider := w.User("ann"), w.User("outsider")
-				importLines(t, w, importer.Communities, "id,name,created_by,access,deleted", "7,Climbers,ann,closed,", story.row)
-				report := importLines(t, w, importer.Posts, "id,created_by,text,created_at,group_id,club_id", "1,ann,zero,2020-01-01,0,", "2,ann,seven,2020-01-02,0,7")
-				kit.Equal(t, "the profile", outsider.List(ann.ID, "posts", "text", 20), story.public)
-				kit.Equal(t, "reported", report.Zeroed, len(story.public))
-				kit.Equal(t, "community 7", ann.List(importedCommunity(ann, "7"), "posts", "text", 20), []string{"seven"})
-				if story.inCommunity != nil {
-					kit.Equal(t, "community 0", ann.List(importedCommunity(ann, "0"), "posts", "text", 20), story.inCommunity)
-				}
-				w.CheckIsClean()
-			})
-		})
-	}
+func TestImportReadsCommunityZeroAsNoneOnlyWhenTold(t *testing.T) {
+	kit.Run(t, func(t *testing.T, w *kit.World) {
+		ann, outsider := w.User("ann"), w.User("outsider")
+		importLines(t, w, importer.Communities, "id,name,created_by,access", "7,Climbers,ann,closed")
+		job := importJob(t, importer.Posts, "id,created_by,text,created_at,group_id,club_id", "1,ann,zero,2020-01-01,0.0,", "2,ann,seven,2020-01-02,0,7", "3,ann,plain,2020-01-03,,")
+		_, printed := runImport(t, w.App(), job)
+		mustPrint(t, printed, `unknown community: "0"`, "--no-community 0")
+		kit.Equal(t, "the profile without the flag", outsider.List(ann.ID, "posts", "text", 20), []string{"plain"})
+
+		job.File.NoCommunity = "7"
+		mustRefuse(t, w, job, `a community has the id "7"`)
+		job.File.NoCommunity = "0"
+		runImport(t, w.App(), job)
+		kit.Equal(t, "the profile", outsider.List(ann.ID, "posts", "text", 20), []string{"plain", "zero"})
+		kit.Equal(t, "community 7", ann.List(importedCommunity(ann, "7"), "posts", "text", 20), []string{"seven"})
+		w.CheckIsClean()
+	})
 }

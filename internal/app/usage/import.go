@@ -38,7 +38,7 @@ func importKinds() map[string]importKind {
 		},
 		"posts": {
 			"Columns: id, author, created_at, and one or more of text, media and custom; and optionally kind, audience, community_id, private and deleted. " +
-				"Import the communities first: a community_id of 0 means none, unless a community has that id.",
+				"Import the communities first.",
 			[]string{"kith import posts posts.jsonl --media ./uploads --skipped skipped.txt", "kith import posts posts.csv --map is_draft=private"},
 		},
 		"likes": {"Columns: user and post_id; and optionally deleted.", []string{"kith import likes likes.csv --by external-id"}},

@@ -47,25 +47,6 @@ func (s *Service) NewImport(dryRun bool) *Import {
 	return &Import{s, dryRun, map[string]*model.Community{}, map[id.ID]*model.Memberships{}}
 }
 
-func mentionKey(externalID string) bulk.Key { return bulk.KeyOf("community mention", externalID) }
-
-// Mention records that a file has a community with the external id, whether or not its row can be imported.
-func (s *Service) Mention(ctx context.Context, externalID string) error {
-	if known, err := s.WasMentioned(ctx, externalID); known || err != nil {
-		return err
-	}
-	return s.shards.Tx(ctx, slotOfExternal(externalID), func(_ context.Context, tx *shard.Tx) error {
-		tx.Queue(shard.Insert(tx, mentionKey(externalID).Row(tx.NewID())))
-		return nil
-	})
-}
-
-// WasMentioned reports whether the external id was given to Mention or imported, even if its community is gone.
-func (s *Service) WasMentioned(ctx context.Context, externalID string) (bool, error) {
-	found, err := bulk.Find(ctx, s.shards, []bulk.Key{mentionKey(externalID), importKey(externalID)})
-	return len(found) > 0, err
-}
-
 // load adds the stored state of the communities and users that the import does not know yet.
 func (im *Import) load(ctx context.Context, externalIDs []string, users []id.ID) error {
 	if !im.dryRun {
@@ -102,10 +83,8 @@ type ImportedCommunity struct {
 	id, ownerSince id.ID
 }
 
-// importKey outlasts the community's deletion, so that a second run does not bring back what its owner has deleted.
-func importKey(externalID string) bulk.Key { return bulk.KeyOf("community", externalID) }
-
-func (c *ImportedCommunity) key() bulk.Key { return importKey(*c.ExternalID) }
+// key outlasts the community's deletion, so that a second run does not bring back what its owner has deleted.
+func (c *ImportedCommunity) key() bulk.Key { return bulk.KeyOf("community", *c.ExternalID) }
 
 func (c *ImportedCommunity) moment() bulk.Moment { return bulk.MomentOf(c.CreatedAt, c.slot(0)) }
 

@@ -95,6 +95,8 @@ type run struct {
 	people    *directory
 	folder    *mediaFolder
 	positions positions
+	// skippedCommunityZero is set once a post has been skipped for that unknown community.
+	skippedCommunityZero bool
 }
 
 // Run imports the file. A file that cannot be understood is refused before anything is written. Skipped rows
@@ -109,6 +111,9 @@ func Run(ctx context.Context, deps Deps, job Job) (report Report, err error) {
 	job.File.HasMedia = job.MediaFolder != ""
 	if job.Kind == Posts {
 		if job.File.HasClosedCommunities, err = deps.Communities.AnyClosed(ctx); err != nil {
+			return Report{}, err
+		}
+		if err := checkNoCommunity(ctx, deps, job.File.NoCommunity); err != nil {
 			return Report{}, err
 		}
 	}
@@ -168,12 +173,6 @@ func importWith[T any](ctx context.Context, r *run, open func(string, importfile
 			return err
 		}
 	}
-	// Even if that community's row is skipped, a later file must not take its posts for posts in no community.
-	if file.HasCommunityZero && !r.job.DryRun {
-		if err := r.Communities.Mention(ctx, importfile.ZeroID); err != nil {
-			return err
-		}
-	}
 	if r.skips, err = newSkipLog(r.job); err != nil {
 		return err
 	}
@@ -207,6 +206,9 @@ func (r *run) finish(ctx context.Context, failure error) error {
 	r.report.print(r.job.Out, r.job.Kind)
 	if name := r.people.mistakenExternalID(ctx); name != "" {
 		printf(r.job.Out, "%s was read as a handle, but is a user's external id. If the file names users by those, give --by external-id.\n", quote(name))
+	}
+	if r.skippedCommunityZero {
+		printf(r.job.Out, "No community has the id 0. If the file writes 0 for a post in no community, give --no-community 0.\n")
 	}
 	if r.job.DryRun {
 		_, _ = fmt.Fprintln(r.job.Out, "This was a dry run: nothing was written.")

@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -21,14 +22,22 @@ func postBytes(p importfile.Post) int {
 	return rowBytes + rowBytes/2 + len(p.ID) + len(p.Author) + len(p.Audience) + contentBytes(p.Content)
 }
 
+// checkNoCommunity refuses a --no-community that would put a real community's posts on their authors' profiles.
+func checkNoCommunity(ctx context.Context, deps Deps, none string) error {
+	if none == "" {
+		return nil
+	}
+	found, err := deps.Communities.ByExternalIDs(ctx, []string{none})
+	if err == nil && found[none] != nil {
+		return fmt.Errorf("a community has the id %s, so it cannot also mean no community; leave out --no-community", quote(none))
+	}
+	return err
+}
+
 func (r *run) importPosts(ctx context.Context, from records[importfile.Post]) error {
 	rehearsed, deleted := rehearsal[model.Post]{}, map[bulk.Key]bool{}
-	zeroIsAnID, err := r.Communities.WasMentioned(ctx, importfile.ZeroID)
-	if err != nil {
-		return err
-	}
 	return inBatches(ctx, r, from, postBytes, func(ctx context.Context, batch []importfile.Post) error {
-		return (&postBatch{run: r, rehearsed: rehearsed, deleted: deleted, zeroIsAnID: zeroIsAnID, amended: map[id.ID]*model.Post{}}).load(ctx, batch)
+		return (&postBatch{run: r, rehearsed: rehearsed, deleted: deleted, amended: map[id.ID]*model.Post{}}).load(ctx, batch)
 	})
 }
 
@@ -48,8 +57,6 @@ type postBatch struct {
 	rehearsed rehearsal[model.Post]
 	// deleted holds the ids that an earlier row of the file marks as deleted.
 	deleted map[bulk.Key]bool
-	// zeroIsAnID is set if a file of communities has had the id 0, which otherwise means no community.
-	zeroIsAnID bool
 	// known holds the posts that are stored, or that an earlier row of the batch has.
 	known       map[bulk.Key]*model.Post
 	communities map[string]*model.Community
@@ -107,8 +114,9 @@ func (b *postBatch) draft(row *importfile.Post) *postDraft {
 	var in id.ID
 	if found := b.communities[row.Community]; found != nil {
 		in = found.ID
-	} else if row.Community != "" && (row.Community != importfile.ZeroID || b.zeroIsAnID) && !row.Private {
+	} else if row.Community != "" && !row.Private {
 		b.skips.add(row.Line, UnknownCommunity, quote(row.Community))
+		b.skippedCommunityZero = b.skippedCommunityZero || row.Community == importfile.ZeroID
 		return nil
 	}
 	var err error
@@ -267,9 +275,6 @@ func (b *postBatch) store(ctx context.Context) error {
 func (b *postBatch) countFresh() {
 	b.report.Added += len(b.fresh)
 	for _, draft := range b.fresh {
-		if draft.row.Community == importfile.ZeroID && draft.Audience == model.AudiencePublic {
-			b.report.Zeroed++
-		}
 		switch {
 		case draft.row.Private:
 			b.report.Private++

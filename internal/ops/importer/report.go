@@ -20,8 +20,6 @@ type Report struct {
 	// These count added posts: Defaulted those that named no audience and are PUBLIC, Narrowed those whose
 	// audience needs a list and are ONLY_ME, and Private those that the file marks so.
 	Defaulted, Narrowed, Private int
-	// Zeroed counts the added PUBLIC posts whose community, 0, was read as none.
-	Zeroed int
 	// These count what existed: Completed the posts or comments that were filled in, Restricted the accounts
 	// made private, posts or communities narrowed, comments deleted or members banned, and Suspended the accounts suspended.
 	Completed, Restricted, Suspended int
@@ -62,7 +60,6 @@ func (r *Report) print(out io.Writer, kind Kind) {
 		line(r.Added, string(kind)+" added")
 	}
 	lineIfAny(r.Defaulted, "of them PUBLIC, since they name no audience")
-	lineIfAny(r.Zeroed, "of them PUBLIC and in no community, since no community has the id 0")
 	lineIfAny(r.Narrowed, "of them ONLY_ME, since a file has no list for SELECTED_FRIENDS or FRIENDS_EXCEPT")
 	lineIfAny(r.Private, "of them ONLY_ME, since the file marks them as private")
 	lineIfAny(r.Requests, "follow requests added")

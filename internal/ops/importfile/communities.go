@@ -42,9 +42,7 @@ func OpenCommunities(path string, options Options) (*File[Community], error) {
 	}, flag("private"), flag("deleted"))
 	// The first pass over the file fills this, so a community that is listed both ways is deleted, whichever row comes first.
 	deleted := map[string]bool{}
-	hasZero := false
-	file, err := openTable(path, options, cs, func(r *row) Community {
-		hasZero = hasZero || r.id("id") == ZeroID
+	return openTable(path, options, cs, func(r *row) Community {
 		if r.flag("deleted") {
 			deleted[r.id("id")] = true
 		}
@@ -53,10 +51,6 @@ func OpenCommunities(path string, options Options) (*File[Community], error) {
 			Access: r.access(), Posting: r.posting(), Custom: r.custom(), CreatedAt: r.optionalTime("created_at"), Deleted: deleted[r.id("id")],
 		}
 	})
-	if err == nil {
-		file.HasCommunityZero = hasZero
-	}
-	return file, err
 }
 
 // access returns the narrowest access that the row's columns name. Products mean different things by "private". It

@@ -33,6 +33,8 @@ type Options struct {
 	Map []string
 	// ByExternalID says that rows name users by their external ids, and not by their handles.
 	ByExternalID bool
+	// NoCommunity, if set, is the community id that a file of posts writes for none.
+	NoCommunity string
 	// HasMedia says that the files which rows name are at hand. Without it, those columns are not read.
 	HasMedia bool
 	// HasClosedCommunities refuses a file of posts with an unknown column that may name their community.
@@ -56,8 +58,6 @@ type File[T any] struct {
 	Rows int
 	// Notes tell the user what was decided on their behalf.
 	Notes []string
-	// HasCommunityZero is set if a row of a file of communities has ZeroID, even a row that cannot be read.
-	HasCommunityZero bool
 
 	path         string
 	info         fs.FileInfo

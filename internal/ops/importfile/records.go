@@ -1,7 +1,6 @@
 package importfile
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -44,7 +43,7 @@ type Post struct {
 	// Audience is empty, or spelled like ONLY_ME. It is not checked against the valid audiences.
 	Audience string
 	Kind     string
-	// Community is empty, or the file's own id of a community. It may be ZeroID.
+	// Community is empty, or the file's own id of a community.
 	Community        string
 	Private, Deleted bool
 }
@@ -106,7 +105,7 @@ func OpenPosts(path string, options Options) (*File[Post], error) {
 		deleted := r.flag("deleted")
 		return Post{
 			Line: r.line, ID: r.id("id"), Author: r.author(deleted), Content: r.content(deleted), CreatedAt: r.time("created_at"),
-			Audience: r.audience(), Kind: r.trimmed("kind"), Community: r.community(), Private: r.flag("private"), Deleted: deleted,
+			Audience: r.audience(), Kind: r.trimmed("kind"), Community: r.community(options.NoCommunity), Private: r.flag("private"), Deleted: deleted,
 		}
 	})
 }
@@ -176,14 +175,16 @@ func (r *row) content(deleted bool) Content {
 	return c
 }
 
-// community returns the community that the row's columns name. If there are several, ZeroID gives way to any other.
-func (r *row) community() (id string) {
+// community returns the first community that the row's columns name. A column that holds none names no community.
+func (r *row) community(none string) string {
 	for i, c := range r.columns {
-		if c.name == "community_id" && (id == "" || id == ZeroID) && !isNull(trim(r.cells[i])) {
-			id = cmp.Or(r.asID(c.name, trim(r.cells[i])), id)
+		if cell := trim(r.cells[i]); c.name == "community_id" && cell != "" && !isNull(cell) {
+			if id := r.asID(c.name, cell); id != none {
+				return id
+			}
 		}
 	}
-	return id
+	return ""
 }
 
 // audience returns the audience that the row's columns name. If there are several, PUBLIC gives way to any other.
