@@ -1,4 +1,5 @@
-# Publishes a release when a tag such as v1.2.0 is pushed. CONTRIBUTING.md says what the repository needs for it.
+# Publishes a release when a tag such as v1.2.0 is pushed, and a pre-release for one such as v1.2.0-rc1.
+# CONTRIBUTING.md says what the repository needs for it.
 name: Release
 
 on:
@@ -6,6 +7,9 @@ on:
     tags: ["v*"]
 
 permissions: {}
+
+env:
+  IS_PRERELEASE: ${{ contains(github.ref_name, '-') }}
 
 jobs:
   archives:
@@ -23,9 +27,10 @@ jobs:
       - name: Publish the archives
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
+        run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes --prerelease="$IS_PRERELEASE"
 
   image:
+    needs: archives
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -44,6 +49,7 @@ jobs:
           : "${IMAGE:?Set the repository variable IMAGE to REGISTRY/OWNER/kith.}"
           docker login "${IMAGE%%/*}" --username "$REGISTRY_USER" --password-stdin <<<"$REGISTRY_PASSWORD"
       - name: Publish the image
-        run: >-
-          docker buildx build --push --platform linux/amd64,linux/arm64 --build-arg "VERSION=$GITHUB_REF_NAME"
-          --tag "$IMAGE:$GITHUB_REF_NAME" --tag "$IMAGE:latest" .
+        run: |
+          tags=(--tag "$IMAGE:$GITHUB_REF_NAME")
+          [[ $IS_PRERELEASE == true ]] || tags+=(--tag "$IMAGE:latest")
+          docker buildx build --push --platform linux/amd64,linux/arm64 --build-arg "VERSION=$GITHUB_REF_NAME" "${tags[@]}" .
