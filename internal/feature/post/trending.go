@@ -50,17 +50,26 @@ type trends struct {
 	mu     sync.Mutex
 	ranked []*Trend
 	at     time.Time
+	// failure is from the last try that failed, which ended at failedAt.
+	failure  error
+	failedAt time.Time
 }
 
 // Trending returns the topics that trend for a stranger, the highest first. The list may be trendLifetime old, so the caller
 // checks its posts.
 func (s *Service) Trending() ([]*Trend, error) {
+	asked := time.Now()
 	s.trends.mu.Lock()
 	defer s.trends.mu.Unlock()
+	// Those who waited for a try share its failure. Otherwise each would wait for the tries of all before it.
+	if s.trends.failedAt.After(asked) {
+		return nil, s.trends.failure
+	}
 	if now := s.shards.Now(); now.Sub(s.trends.at).Abs() >= trendLifetime {
 		// All requests share the result, so none pays for it out of its budget, or can cancel it.
 		ranked, err := s.rankTopics(context.Background(), now)
 		if err != nil {
+			s.trends.failure, s.trends.failedAt = err, time.Now()
 			return nil, err
 		}
 		s.trends.ranked, s.trends.at = ranked, now
