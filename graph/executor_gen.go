@@ -2428,7 +2428,7 @@ type Admin {
   account("That of its user." id: ID, "In any letter case." handle: String, "Compared exactly." externalId: String, "Whether or not they are ` + "`" + `findableByPhone` + "`" + `." phone: String): Account
   "The newest first."
   accounts(
-    "The start of a handle or display name; or a whole phone number, external id or id."
+    "The start of a handle, or of a word of a display name; or a whole phone number, external id or id."
     search: String
     "Only those that are suspended, or only those that are not."
     suspended: Boolean

@@ -35,7 +35,7 @@ const (
 
 // verdict matches the failures that show a mutation was caught: a disagreement with the model, or
 // an expected event that never arrived. A crash or a timeout proves nothing, and does not match.
-var verdict = regexp.MustCompile(`(?:the servers and the model disagree at|watch_test\.go:\d+:) (.+)`)
+var verdict = regexp.MustCompile(`(?:the servers and the model disagree at|(?:watch|keyoperations)_test\.go:\d+:) (.+)`)
 
 func main() {
 	if err := run(); err != nil {
