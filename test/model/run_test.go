@@ -85,6 +85,7 @@ func (t *trial) play(rt *rapid.T) {
 	r.checkFriendLimits()
 	r.checkPushes()
 	r.checkSearches()
+	r.checkRareCases()
 	r.checkRareEndings()
 }
 
