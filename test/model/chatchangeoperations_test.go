@@ -104,7 +104,7 @@ func (r *run) textTo(c *conversation, from *user) request {
 // checkMessageRequest takes one request from its start to an end, which random steps seldom reach. Its operations
 // do not count towards the goal.
 func (r *run) checkMessageRequest() {
-	defer func(operations, refused int) { r.operations, r.refused = operations, refused }(r.operations, r.refused)
+	defer r.uncounted()()
 	strangers := where(r.pairs(), func(p pair) bool { return !r.as(p.from).friendOf(p.to) && r.as(p.from).listsUser(p.to) })
 	if len(strangers) == 0 || r.amongCommunities {
 		return
@@ -139,7 +139,7 @@ func (r *run) checkMessageRequest() {
 
 // checkTyping watches a conversation, if possible a group in which two members block each other.
 func (r *run) checkTyping() {
-	defer func(operations, refused int) { r.operations, r.refused = operations, refused }(r.operations, r.refused)
+	defer r.uncounted()()
 	var s scene
 	c := r.focusConversation(&s, func(c *conversation) bool { return len(c.members) > 2 })
 	if s.actor != s.other && r.chance(50) {

@@ -90,7 +90,7 @@ func (r *run) openCommunities() {
 // tryAsEveryone has each user try each thing that a role or a status decides. Random steps reach only some of those
 // pairs. These operations do not count towards the goal.
 func (r *run) tryAsEveryone(c *community) {
-	defer func(operations, refused int) { r.operations, r.refused = operations, refused }(r.operations, r.refused)
+	defer r.uncounted()()
 	postsThere := func() []*post { return where(r.posts, func(p *post) bool { return p.community == c }) }
 	try := func(u *user, document string, vars kit.Vars) {
 		r.settle(r.by(u, document, vars))

@@ -28,7 +28,7 @@ func (t *trial) untestedFields() []string {
 // checkRareEndings ends a run with the operations that random steps seldom bring off, for as long as no run has tested
 // them. They come last because they end logins and accounts, and they do not count towards the goal.
 func (r *run) checkRareEndings() {
-	defer func(operations, refused int) { r.operations, r.refused = operations, refused }(r.operations, r.refused)
+	defer r.uncounted()()
 	untested := func(names ...string) bool {
 		return !r.amongCommunities && slices.ContainsFunc(names, func(name string) bool { return !r.answered["Mutation."+name] })
 	}

@@ -103,7 +103,7 @@ func (r *run) readFriends(u *user) {
 // checkFriendLimits ends a run with what random operations rarely reach: a request that is made again on the
 // same day and on the next, and more phone numbers than a call or a day allows.
 func (r *run) checkFriendLimits() {
-	defer func(operations, refused int) { r.operations, r.refused = operations, refused }(r.operations, r.refused)
+	defer r.uncounted()()
 	p := pick(r, r.pairs())
 	r.settle(r.by(p.from, onUser("unfriend"), kit.Vars{"id": p.to.key()}))
 	ask, decline := "requestFriend", "unfriend"

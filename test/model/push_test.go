@@ -96,6 +96,7 @@ func (r *run) checkPushes() {
 	for _, u := range r.activeUsers() {
 		r.readNotifications(u, kit.Vars{}) // The model learns their ids.
 	}
+	r.outdateSomePushes()
 	r.world.AwaitPushes()
 	for _, d := range r.devices {
 		d.Answers(pushtest.Answer{})

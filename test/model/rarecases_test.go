@@ -5,7 +5,7 @@ import "github.com/kith/kith/test/kit"
 // checkRareCases plays the cases that take several particular steps in a row, which random steps can miss for thousands
 // of operations. They do not count towards the goal.
 func (r *run) checkRareCases() {
-	defer func(operations, refused int) { r.operations, r.refused = operations, refused }(r.operations, r.refused)
+	defer r.uncounted()()
 	if r.amongCommunities {
 		return
 	}
@@ -14,6 +14,8 @@ func (r *run) checkRareCases() {
 	r.checkEmptiedQuote()
 	r.checkRemovalOfAReportedPost()
 	r.checkReactionsAndEditsByOthers()
+	r.checkGuardedPoll()
+	r.checkThreadAmongMutualFriends()
 }
 
 // publish returns nil if the post was refused.
@@ -57,4 +59,55 @@ func (r *run) checkReactionsAndEditsByOthers() {
 		r.settle(r.by(s.actor, reactToMessage, kit.Vars{"id": m.key(), "emoji": emoji}))
 	}
 	r.settle(r.by(s.other, editMessage, kit.Vars{"id": m.key(), "text": r.text()}))
+}
+
+// checkGuardedPoll has everyone try a poll that only friends may answer, and that then closes.
+func (r *run) checkGuardedPoll() {
+	poll := r.anyPoll()
+	poll["options"], poll["multiple"] = []string{"yes", "no"}, false
+	p := r.publish(pick(r, r.activeUsers()), kit.Vars{"poll": poll, "interactionPolicy": "FRIENDS"})
+	if p == nil {
+		return
+	}
+	for _, u := range r.activeUsers() {
+		r.settle(r.by(u, vote, kit.Vars{"id": p.key(), "options": []int{0}}))
+	}
+	r.settle(r.by(pick(r, r.activeUsers()), pinPost, kit.Vars{"id": p.key(), "pinned": true}))
+	r.settle(r.by(p.author, vote, kit.Vars{"id": p.key(), "options": []int{1, 0}}))
+	if poll["closesAt"] != nil {
+		r.advanceHours(48)
+		r.settle(r.by(p.author, vote, kit.Vars{"id": p.key(), "options": []int{1}}))
+	}
+}
+
+// checkThreadAmongMutualFriends has everyone reply and react where each sees only their friends do so.
+func (r *run) checkThreadAmongMutualFriends() {
+	p := r.publish(pick(r, r.activeUsers()), kit.Vars{"interactionVisibility": "MUTUAL_FRIENDS"})
+	if p == nil {
+		return
+	}
+	r.settle(r.by(p.author, addComment, kit.Vars{"input": kit.Vars{"postId": p.key(), "text": r.text(), "idempotencyKey": r.newKey()}}))
+	top := first(r.comments, func(c *comment) bool { return c.post == p })
+	if top == nil {
+		return
+	}
+	for _, u := range r.activeUsers() {
+		r.settle(r.by(u, addComment, kit.Vars{"input": kit.Vars{"postId": p.key(), "replyToId": top.key(), "text": r.text(), "idempotencyKey": r.newKey()}}))
+		r.settle(r.by(u, reactToPost, kit.Vars{"id": p.key(), "emoji": "🎉"}))
+	}
+	reader := prefer(r, r.activeUsers(), func(u *user) bool { return u != p.author && r.as(u).seesPost(p) })
+	r.walk(reader, commentList, kit.Vars{"id": p.key()})
+	r.settle(r.by(reader, reactToPost, kit.Vars{"id": p.key()}))
+	r.settle(r.by(reader, updateComment, kit.Vars{"input": kit.Vars{"id": top.key(), "text": r.text()}}))
+}
+
+// outdateSomePushes gives two users a reason not to get pushes that are already waiting.
+func (r *run) outdateSomePushes() {
+	defer r.uncounted()()
+	r.settle(r.by(pick(r, r.activeUsers()), markRead, nil))
+	p := prefer(r, r.pairs(), func(p pair) bool { return r.as(p.from).friendOf(p.to) && r.directBetween(p.from, p.to) != nil })
+	if c := r.directBetween(p.from, p.to); c != nil {
+		r.settle(r.textTo(c, p.from))
+		r.settle(r.by(p.to, onUser("mute"), kit.Vars{"id": p.from.key()}))
+	}
 }

@@ -89,6 +89,12 @@ func (t *trial) play(rt *rapid.T) {
 	r.checkRareEndings()
 }
 
+// uncounted keeps the operations from now until stop from counting towards the goal.
+func (r *run) uncounted() (stop func()) {
+	operations, refused := r.operations, r.refused
+	return func() { r.operations, r.refused = operations, refused }
+}
+
 func (r *run) roll() {
 	r.dice = rand.New(rand.NewPCG(seeds.Draw(r.t, "dice"), 0))
 }

@@ -101,7 +101,7 @@ func (r *run) searchPosts(u *user, s scene) {
 
 // checkSearches ends a run. Its operations do not count towards the goal.
 func (r *run) checkSearches() {
-	defer func(operations, refused int) { r.operations, r.refused = operations, refused }(r.operations, r.refused)
+	defer r.uncounted()()
 	r.world.Index()
 	for _, u := range r.activeUsers() {
 		r.walk(u, postSearchList, kit.Vars{"query": r.runWord()})

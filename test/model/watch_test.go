@@ -132,7 +132,7 @@ func (r *run) requireEnd(sub *subscription) {
 // every watched step, so each run ends with a few operations for them, which do not count towards
 // the goal. Half are random, and the others aim at what these subscriptions could leak.
 func (r *run) checkChanges() {
-	defer func(operations, refused int) { r.operations, r.refused = operations, refused }(r.operations, r.refused)
+	defer r.uncounted()()
 	hide := r.relation("hidePostsFrom", func(p pair) bool { return r.hides[p] == 0 })
 	for _, draw := range []func(*scene) request{hide, r.drawFriends, r.drawNarrowedLike, r.drawHiddenDeletion, r.drawCommentEdit, r.drawWatchedGrab, r.operation, r.operation, r.operation, r.operation} {
 		s := r.scene()

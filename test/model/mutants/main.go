@@ -76,7 +76,7 @@ func tryAll(ctx context.Context, t tester, mutations []mutation) error {
 	}
 	var missed atomic.Int64
 	var tries errgroup.Group
-	tries.SetLimit(runtime.NumCPU())
+	tries.SetLimit(2 * runtime.NumCPU()) // A run spends about half of its time waiting.
 	for _, m := range mutations {
 		tries.Go(func() error {
 			outcome, err := t.try(ctx, m.name)
