@@ -1,12 +1,17 @@
 package model
 
-import "github.com/kith/kith/test/kit"
+import (
+	"slices"
+
+	"github.com/kith/kith/test/kit"
+)
 
 // checkRareCases plays the cases that take several particular steps in a row, which random steps can miss for thousands
 // of operations. They do not count towards the goal.
 func (r *run) checkRareCases() {
 	defer r.uncounted()()
 	if r.amongCommunities {
+		r.checkPostsStayInPlace()
 		return
 	}
 	r.settle(r.byKey(deleteUser, kit.Vars{"id": r.bystander().key()}))
@@ -24,6 +29,17 @@ func (r *run) publish(author *user, input kit.Vars) *post {
 	before := len(r.posts)
 	r.settle(r.by(author, createPost, kit.Vars{"input": input}))
 	return first(r.posts[before:], func(*post) bool { return true })
+}
+
+func (r *run) checkPostsStayInPlace() {
+	for _, inCommunity := range []bool{true, false} {
+		p := first(r.posts, func(p *post) bool {
+			return (p.community != nil) == inCommunity && slices.Contains(r.activeUsers(), p.author) && r.as(p.author).seesPost(p)
+		})
+		if p != nil {
+			r.settle(r.by(p.author, updatePost, kit.Vars{"input": kit.Vars{"id": p.key(), "audience": either(inCommunity, "PUBLIC", "COMMUNITY")}}))
+		}
+	}
 }
 
 func (r *run) checkEmptiedQuote() {
@@ -93,7 +109,7 @@ func (r *run) checkThreadAmongMutualFriends() {
 	}
 	for _, u := range r.activeUsers() {
 		r.settle(r.by(u, addComment, kit.Vars{"input": kit.Vars{"postId": p.key(), "replyToId": top.key(), "text": r.text(), "idempotencyKey": r.newKey()}}))
-		r.settle(r.by(u, reactToPost, kit.Vars{"id": p.key(), "emoji": "🎉"}))
+		r.settle(r.by(u, reactToPost, kit.Vars{"id": p.key(), "emoji": "🔥"}))
 	}
 	reader := prefer(r, r.activeUsers(), func(u *user) bool { return u != p.author && r.as(u).seesPost(p) })
 	r.walk(reader, commentList, kit.Vars{"id": p.key()})
