@@ -19,6 +19,7 @@ func (r *run) checkRareCases() {
 	r.checkEmptiedQuote()
 	r.checkRemovalOfAReportedPost()
 	r.checkReactionsAndEditsByOthers()
+	r.checkSearchFollowsChanges()
 	r.checkGuardedPoll()
 	r.checkThreadAmongMutualFriends()
 }
@@ -75,6 +76,24 @@ func (r *run) checkReactionsAndEditsByOthers() {
 		r.settle(r.by(s.actor, reactToMessage, kit.Vars{"id": m.key(), "emoji": emoji}))
 	}
 	r.settle(r.by(s.other, editMessage, kit.Vars{"id": m.key(), "text": r.text()}))
+}
+
+// checkSearchFollowsChanges lets the index catch up before each change, so that no earlier task makes up for a missing one.
+func (r *run) checkSearchFollowsChanges() {
+	p := r.publish(pick(r, r.activeUsers()), kit.Vars{})
+	if p == nil {
+		return
+	}
+	r.world.Index()
+	for _, change := range []request{
+		r.by(p.author, updatePost, kit.Vars{"input": kit.Vars{"id": p.key(), "text": r.runWord()}}),
+		r.by(p.author, onID("deletePost", ""), kit.Vars{"id": p.key()}),
+		r.by(p.author, onID("restorePost", "{ id }"), kit.Vars{"id": p.key()}),
+	} {
+		r.settle(change)
+		r.world.Index()
+		r.walk(p.author, postSearchList, kit.Vars{"query": r.runWord(), "author": p.author.key()})
+	}
 }
 
 // checkGuardedPoll has everyone try a poll that only friends may answer, and that then closes.

@@ -12,7 +12,7 @@ var searchFiles = []file{
 	}},
 	{"internal/feature/post/derived.go", []mutation{
 		{"an edited text is not indexed", "case «before.Text != after.Text» ||", "false"},
-		{"a restored post is not indexed", "|| «before.Deleted != after.Deleted»:", "false"},
+		{"a restored post is not indexed", "|| «before.Deleted != after.Deleted»:", "after.Deleted && !before.Deleted"},
 	}},
 	{"internal/view/topicsearch.go", []mutation{
 		{"a private account's topics are found", "return «privacy.ForEveryone(p.row, p.author.row)»", "true"},
