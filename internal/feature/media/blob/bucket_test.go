@@ -75,8 +75,9 @@ func erasesEveryVersion(t *testing.T, s3URL string) {
 	ctx, s := t.Context(), open(t, "", s3URL)
 	b := s.backend.(*bucket)
 	must(t, errors.Join(b.create(ctx), b.client.EnableVersioning(ctx, b.name)))
+	warmUp(t, s)
 	versions := func() (count int) {
-		for version := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{WithVersions: true, Recursive: true}) {
+		for version := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: "a", WithVersions: true, Recursive: true}) {
 			must(t, version.Err)
 			count++
 		}
@@ -97,6 +98,7 @@ func keepsTheFilesOfAnEarlierFolder(t *testing.T, s3URL string) {
 	onDisk := open(t, folder, "")
 	must(t, onDisk.Put(ctx, "old", strings.NewReader("old"), 3, "image/png"))
 	both := open(t, folder, s3URL)
+	warmUp(t, both)
 	must(t, both.Put(ctx, "new", strings.NewReader("new"), 3, "image/png"))
 	wantKeys(t, onDisk, "old")
 	wantKeys(t, both, "new", "old")

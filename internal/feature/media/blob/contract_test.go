@@ -54,6 +54,7 @@ func keepsTheContract(t *testing.T, s *Store) {
 	wantAbsent(t, s, "a")
 	must(t, s.Delete(ctx, "a"))
 
+	warmUp(t, s)
 	must(t, errors.Join(put("a", "old"), put("a", "0123456789"), put("b_2-x", "b"), put("empty", "")))
 	for _, key := range []string{"", "../a", "A", "a/b", "a\n"} {
 		if put(key, "x") == nil {
@@ -99,6 +100,13 @@ func keepsTheContract(t *testing.T, s *Store) {
 	must(t, s.Delete(ctx, "a", "never", "large"))
 	wantAbsent(t, s, "a")
 	wantKeys(t, s, "b_2-x", "empty")
+}
+
+// warmUp makes a bucket's first write, under a name that is no key. SeaweedFS holds that write until it has made the
+// bucket's volumes. On a busy machine the client may give up and try again, and the first try can then land after later writes.
+func warmUp(t *testing.T, s *Store) {
+	t.Helper()
+	must(t, s.backend.put(t.Context(), "WARM-UP", io.NewSectionReader(strings.NewReader("?"), 0, 1), "image/png"))
 }
 
 func open(t *testing.T, folder, s3URL string) *Store {
