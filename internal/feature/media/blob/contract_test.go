@@ -102,8 +102,8 @@ func keepsTheContract(t *testing.T, s *Store) {
 	wantKeys(t, s, "b_2-x", "empty")
 }
 
-// warmUp makes a bucket's first write, under a name that is no key. SeaweedFS holds that write until it has made the
-// bucket's volumes. On a busy machine the client may give up and try again, and the first try can then land after later writes.
+// warmUp makes a bucket's first write, under a name that is no key. A new SeaweedFS holds that write for about as
+// long as silenceLimit. The client then tries again, and its first try can land after later writes.
 func warmUp(t *testing.T, s *Store) {
 	t.Helper()
 	must(t, s.backend.put(t.Context(), "WARM-UP", io.NewSectionReader(strings.NewReader("?"), 0, 1), "image/png"))
