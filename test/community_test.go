@@ -83,9 +83,7 @@ func TestSecretCommunityTellsOnlyItsMembers(t *testing.T) {
 		pushes := receivePushes(t, w)
 		ann, bob, cat, dan := w.User("ann"), w.User("bob"), w.User("cat"), w.User("dan")
 		club := ann.Found("SECRET", bob)
-		ann.Manage("inviteToCommunity", club, cat, "")
-		ann.PostIn(club, "for @bob, not for @cat or @dan")
-		w.Settle()
+		inTurn(w, func() { ann.Manage("inviteToCommunity", club, cat, "") }, func() { ann.PostIn(club, "for @bob, not for @cat or @dan") })
 		cat.Join(club) // A mention notifies only those who could read it at the time.
 		kit.Equal(t, "the member", bob.Notifications(), []string{"MENTIONED ann", "COMMUNITY_INVITED ann"})
 		kit.Equal(t, "the invited", cat.Notifications(), []string{"COMMUNITY_INVITED ann"})
