@@ -105,8 +105,11 @@ func Suspending(user id.ID, until *time.Time) Deed {
 
 // Until returns the end that a suspension was given, to the second. It is nil for any other deed.
 func (d Deed) Until() *time.Time {
+	if d.Action != SuspendedUser {
+		return nil
+	}
 	until, err := time.Parse(time.RFC3339, strings.TrimPrefix(d.Detail, untilPrefix))
-	if d.Action != SuspendedUser || err != nil {
+	if err != nil { // The suspension has no end.
 		return nil
 	}
 	return &until

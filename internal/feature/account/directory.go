@@ -79,7 +79,7 @@ func (l Listing) plan() (conditions []*entsql.Predicate, index string) {
 	}
 	conditions = []*entsql.Predicate{entsql.EQ(user.FieldState, int(*l.State))}
 	if l.Prefix != "" {
-		conditions = append(conditions, isFoundBy(l.Prefix))
+		conditions = append(conditions, searchCondition(l.Prefix))
 	}
 	return conditions, "user_state"
 }

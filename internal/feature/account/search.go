@@ -33,8 +33,8 @@ func searchKey(name *string) []byte {
 	return []byte(text.Fold(*name))
 }
 
-// isFoundBy is Search as a condition on a user's row.
-func isFoundBy(prefix string) *entsql.Predicate {
+// searchCondition is Search as a condition on a user's row.
+func searchCondition(prefix string) *entsql.Predicate {
 	plain := text.FoldAccents(prefix)
 	if plain == "" {
 		return entsql.False()
@@ -103,6 +103,7 @@ func (s *Service) Search(ctx context.Context, prefix string, r model.Range) (mod
 	if plain == "" {
 		return model.Run{}, nil
 	}
+	forms := ownKeyForms(prefix)
 	ids, err := shard.Scatter(ctx, s.shards, func(ctx context.Context, db *shard.DB) (ids []id.ID, err error) {
 		add := func(column keyColumn, prefix []byte) {
 			if err == nil {
@@ -112,7 +113,7 @@ func (s *Service) Search(ctx context.Context, prefix string, r model.Range) (mod
 			}
 		}
 		add(furtherKeys, text.IndexKey(plain))
-		for _, form := range ownKeyForms(prefix) {
+		for _, form := range forms {
 			add(handleKeys, form)
 			add(nameKeys, form)
 		}

@@ -130,7 +130,7 @@ func (s *Service) CatchUp(ctx context.Context) error {
 }
 
 // workIfWanted works a shift if tasks wait, or if insist is set, unless another process is at work.
-func (s *Service) workIfWanted(ctx context.Context, insist bool, report func(backfill.Progress)) (worked, unfinished bool, err error) {
+func (s *Service) workIfWanted(ctx context.Context, insist bool, report func(backfill.Progress)) (tried, unfinished bool, err error) {
 	if !insist {
 		if waiting, _, err := s.newestTasks(ctx, 1); err != nil || len(waiting) == 0 {
 			return false, false, err
@@ -143,12 +143,12 @@ func (s *Service) workIfWanted(ctx context.Context, insist bool, report func(bac
 // keepIndexing is the loop of each process that runs workers.
 func (s *Service) keepIndexing(ctx context.Context) {
 	report := backfill.Logging(s.Log)
-	var workedAt time.Time
+	var triedAt time.Time
 	var failing, wasUnfinished bool
 	for {
-		worked, unfinished, err := s.workIfWanted(ctx, wasUnfinished || time.Since(workedAt) > idleInterval, report)
-		if wasUnfinished = unfinished; worked {
-			workedAt = time.Now()
+		tried, unfinished, err := s.workIfWanted(ctx, wasUnfinished || time.Since(triedAt) > idleInterval, report)
+		if wasUnfinished = unfinished; tried {
+			triedAt = time.Now()
 		}
 		pause := pollInterval
 		switch {
