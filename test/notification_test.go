@@ -12,7 +12,7 @@ func TestEachCauseNotifiesOnce(t *testing.T) {
 		ann, bob, cat := w.User("ann"), w.User("bob"), w.User("cat")
 		post := ann.Post("hello")
 		var comment, own string
-		for _, act := range []func(){
+		inTurn(w,
 			func() { ann.Like(post); own = ann.Comment(post, "my own") },
 			func() { bob.Follow(ann); bob.Follow(ann) },
 			func() { bob.Like(post); bob.With("unlikePost", post, "{ id }"); bob.Like(post) },
@@ -20,10 +20,7 @@ func TestEachCauseNotifiesOnce(t *testing.T) {
 			func() { cat.Comment(post, "agreed", comment) },
 			func() { cat.With("likeComment", comment, "{ id }") },
 			func() { bob.Comment(post, "answering ann", own) },
-		} {
-			act()
-			w.Settle()
-		}
+		)
 		kit.Equal(t, "ann", ann.Notifications(), []string{"COMMENT_REPLIED bob", "POST_COMMENTED cat", "POST_COMMENTED bob", "POST_LIKED bob", "FOLLOWED bob"})
 		kit.Equal(t, "bob", bob.Notifications(), []string{"COMMENT_LIKED cat", "COMMENT_REPLIED cat"})
 		kit.Equal(t, "cat", cat.Notifications(), nil)

@@ -24,7 +24,8 @@ func TestAReactionIsALikeWithAnEmoji(t *testing.T) {
 		ann, bob, cat, dan := w.User("ann"), w.User("bob"), w.User("cat"), w.User("dan")
 		post := ann.Post("hello")
 		kit.Equal(t, "before any like", reactionsOn(bob, post), "0: ; mine ")
-		inTurn(w, func() { bob.React(post, "\u2764") }, func() { cat.React(post, "\u2764\ufe0f") }, func() { dan.Like(post) })
+		inTurn(w, func() { bob.React(post, "\u2764") }, func() { cat.React(post, "\u2764\ufe0f") })
+		dan.Like(post)
 		kit.Equal(t, "three spellings of a heart", reactionsOn(bob, post), "3: ❤️ 3; mine ❤️")
 
 		bob.React(post, "🔥")
