@@ -287,7 +287,10 @@ func (r *run) drawCommunityPost(s *scene, c *community) request {
 	case 1:
 		delete(input, "communityId")
 	case 2:
-		input["communityId"] = pick(r, []string{neverExisted(c.key()), "malformed"})
+		input["communityId"] = neverExisted(c.key())
+		if r.chance(50) { // This input has no other fault, because no rule says which of two is reported.
+			input = kit.Vars{"audience": "COMMUNITY", "communityId": "malformed", "text": r.text()}
+		}
 	case 3, 4:
 		input["mediaIds"] = r.someFiles(s.actor)
 	case 5:

@@ -166,11 +166,10 @@ func (n *network) states() map[thing]state {
 			}
 		}
 	}
+	// The likes and votes of a deleted account last until its erasure, which can delete their post first.
 	for subject, likers := range n.likesOf() {
 		for u, like := range likers {
-			if !u.gone {
-				all[thing{"like", subject, u}] = state{status: "created", details: like.emoji}
-			}
+			all[thing{"like", subject, u}] = state{status: "created", details: like.emoji}
 		}
 	}
 	n.addPinsAndVotes(all)

@@ -56,7 +56,7 @@ func (n *network) addPinsAndVotes(all map[thing]state) {
 		if p.wasPinned {
 			all[thing{"pin", &p.entity, nil}] = state{status: either(p.pinned > 0, "pinned", "unpinned")}
 		}
-		for _, u := range where(n.users, func(u *user) bool { return p.poll != nil && p.poll.votes[u] != nil && !u.gone }) {
+		for _, u := range where(n.users, func(u *user) bool { return p.poll != nil && p.poll.votes[u] != nil }) {
 			all[thing{"vote", &p.entity, u}] = state{status: "created", details: fmt.Sprint(p.poll.votes[u])}
 		}
 	}
