@@ -3,8 +3,12 @@ package test
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
+
+	entsql "entgo.io/ent/dialect/sql"
 
 	"github.com/kith/kith/internal/ops/importer"
 	"github.com/kith/kith/test/kit"
@@ -122,4 +126,37 @@ func TestTopicsTrendByTheirAuthorsAgainstTheWeekBefore(t *testing.T) {
 		w.Advance(25 * time.Hour)
 		kit.Equal(t, "a day later", reader.Must(`{ trendingTopics { name } }`, nil).Raw, `{"trendingTopics":[]}`)
 	})
+}
+
+func TestRequestsThatWaitForAFailedRankingShareItsFailure(t *testing.T) {
+	t.Parallel()
+	const requests = 20
+	w := kit.NewWorld(t, kit.Embedded)
+	for _, name := range []string{"ann", "bob", "cat"} {
+		w.User(name).Post("#rain")
+	}
+	reader, server := w.User("reader").On(0), w.Servers[0]
+	w.Settle()
+	rename := func(from, to string) {
+		kit.Must(w.App().Shards.All()[0].Exec(t.Context(), entsql.Expr("ALTER TABLE "+from+" RENAME TO "+to)))
+	}
+	server.ExpectErrors()
+	rename("tags", "missing_tags")
+
+	var rankings atomic.Int32
+	server.Watch(func(step kit.Step) {
+		if strings.HasPrefix(step.Text, "SELECT tags.topic_key, MAX") {
+			rankings.Add(1)
+			time.Sleep(100 * time.Millisecond) // A slow failure, so that other requests queue up behind it.
+		}
+	})
+	codes := make([]string, requests)
+	atOnce(requests, func(n int) {
+		codes[n] = reader.Do(`{ trendingTopics { name } }`, nil).Code()
+	})
+	kit.Equal(t, "the errors", slices.Compact(codes), []string{"INTERNAL"})
+	kit.Equal(t, "fewer rankings than requests", rankings.Load() < requests, true)
+
+	rename("missing_tags", "tags")
+	kit.Equal(t, "the next request", topicsFound(reader, "trendingTopics"), []string{"rain"})
 }
