@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -45,6 +46,8 @@ func (u *User) SubscribeBy(transport Transport, query string, vars Vars) *Subscr
 	} else {
 		u.socket(s, transport, query, vars)
 	}
+	// Once called, a OnceFunc lets go of the connection. A soak closes thousands before its cleanups run.
+	s.Close = sync.OnceFunc(s.Close)
 	u.world.t.Cleanup(s.Close)
 	return s
 }

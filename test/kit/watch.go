@@ -134,10 +134,10 @@ func (s *Server) observe(statement shard.Statement) {
 		if len(slots) == 0 || slices.ContainsFunc(slots, func(slot int) bool { return !slices.Contains(statement.Tx, id.Slot(slot)) }) {
 			s.world.t.Errorf("a transaction in slots %v names slots %v: %.300s", statement.Tx, slots, text)
 		}
-	case !statement.Replica && !inEveryDatabase.MatchString(text):
+	case !statement.Replica:
 		databases := max(len(s.world.Options.MySQL), 1)
 		for _, slot := range namedSlots(text, statement.Args) {
-			if slot%databases != statement.Shard {
+			if slot%databases != statement.Shard && !inEveryDatabase.MatchString(text) {
 				s.world.t.Errorf("shard %d is asked about slot %d, which it does not hold: %.300s", statement.Shard, slot, text)
 			}
 		}
