@@ -131,7 +131,7 @@ func (v *viewer) mayBePushed(p pushtest.Push) bool {
 			return false
 		}
 		own := m.in.member(v.me)
-		return m.recalled == 0 && m.seq > own.read && !v.isMuted(own) && !m.in.awaits(v.me) && m.heldFrom != v.me &&
+		return m.recalled == 0 && m.seq > own.read && !v.isMuted(own) && !m.in.awaits(v.me) && v.mayBeQueued(m) &&
 			!v.muting(m.sender) && v.blocks[pair{v.me, m.sender}] == 0 && strings.Contains(p.Body, strings.TrimSpace(m.text))
 	}
 	n := lookUp(v.notifications, p.Data["notificationId"])
@@ -155,4 +155,11 @@ func (v *viewer) mayBePushed(p pushtest.Push) bool {
 	}
 	countsOthers := strings.Contains(p.Title, fmt.Sprint(" and ", len(others), " other")) || len(others) == 0 && !strings.Contains(p.Title, " other")
 	return p.Body == text && countsOthers
+}
+
+// mayBeQueued reports whether a waiting push can cover the message. The texts of a request queue no push. But a push
+// covers a range of messages, which holds those texts if it began before the request and grew after its acceptance.
+func (v *viewer) mayBeQueued(m *message) bool {
+	queuing := where(m.in.messages, func(other *message) bool { return other.heldFrom != v.me && other.sender != v.me })
+	return len(queuing) > 0 && queuing[0].seq <= m.seq && m.seq <= queuing[len(queuing)-1].seq
 }
