@@ -60,9 +60,10 @@ test-web: build web/node_modules examples/web/node_modules examples/backend/node
 	cd examples/web && npm run --silent build
 	cd web && KITH_BINARY=$(CURDIR)/kith npm test
 
+# Two tests on two backends share the operations, so all four have to run at once.
 OPERATIONS ?= 100000
 soak:
-	KITH_SOAK_OPERATIONS=$(OPERATIONS) go test -count=1 -timeout 0 -v -run AgreeWithTheModel ./test/model
+	KITH_SOAK_OPERATIONS=$(OPERATIONS) go test -count=1 -timeout 0 -parallel 4 -v -run AgreeWithTheModel ./test/model
 
 # Breaks one rule at a time, and fails unless the model test notices.
 mutants:

@@ -20,6 +20,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"strconv"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,7 +31,8 @@ import (
 )
 
 const (
-	// soakEnv sets the number of operations, divided among the tests and the backends, and makes the seed random.
+	// soakEnv makes the seed random, and keeps every trial going until they have sent that many operations
+	// together. Equal shares would leave the slowest backend to run alone for hours.
 	soakEnv = "KITH_SOAK_OPERATIONS"
 
 	defaultSeed         = 1
@@ -41,6 +43,9 @@ const (
 
 // soak is the value of soakEnv, or zero.
 var soak int
+
+// sentInAll counts the operations of all trials.
+var sentInAll atomic.Int64
 
 func TestMain(m *testing.M) {
 	if err := configure(); err != nil {
@@ -81,12 +86,8 @@ func TestCommunitiesAgreeWithTheModel(t *testing.T) {
 }
 
 func exploreEachBackend(t *testing.T, amongCommunities bool, operations int) {
-	backends, goal := kit.Backends(t), kit.Fewer(operations)
-	if soak > 0 {
-		shares := len(backends) * (defaultOperations + communityOperations)
-		goal = (soak*operations + shares - 1) / shares
-	}
-	for _, backend := range backends {
+	goal := kit.Fewer(operations)
+	for _, backend := range kit.Backends(t) {
 		t.Run(string(backend), func(t *testing.T) {
 			t.Parallel()
 			// A shortened run need not reach every field.
@@ -100,8 +101,8 @@ func exploreEachBackend(t *testing.T, amongCommunities bool, operations int) {
 }
 
 // explore plays random runs in one world, each among new users, until it has sent
-// goal operations. If covers is set, it sends up to four times as many while a field is untested,
-// because whether a rare operation succeeds depends on the seed.
+// goal operations and the soak, if any, is over. If covers is set, it sends up to four times as many
+// while a field is untested, because whether a rare operation succeeds depends on the seed.
 func explore(t *testing.T, backend kit.Backend, amongCommunities bool, goal int, covers bool) *trial {
 	t.Logf("-rapid.seed=%s", flag.Lookup("rapid.seed").Value)
 	// With these settings feeds soon outgrow their inboxes, and about half of the authors are
@@ -116,16 +117,19 @@ func explore(t *testing.T, backend kit.Backend, amongCommunities bool, goal int,
 		t.Logf("%d runs: %d operations (%d refused), %d reads, %d events, %d logged events, %d pushes, %d hidden ids compared with absent ones",
 			trial.runs, trial.operations, trial.refused, trial.reads, trial.events, trial.logged, trial.pushes, trial.hiddenIDChecks)
 	}()
+	isShort := func() bool { return trial.operations < goal || sentInAll.Load() < int64(soak) }
 	rapid.Check(t, func(rt *rapid.T) {
-		if trial.operations < goal || trial.failed {
+		before := trial.operations
+		if isShort() || trial.failed {
 			trial.play(rt)
 		} else if untested := trial.untestedFields(); covers && trial.operations < 4*goal && len(untested) > 0 {
 			t.Logf("going on after %d operations for %v", trial.operations, untested)
 			trial.play(rt)
 		}
+		sentInAll.Add(int64(trial.operations - before))
 	})
-	if trial.operations < goal {
-		t.Errorf("stopped short of %d operations: raise -timeout", goal)
+	if isShort() {
+		t.Error("stopped short of the goal: raise -timeout")
 	}
 	if covers && !t.Failed() && trial.pushes == 0 {
 		t.Error("no push was checked")
