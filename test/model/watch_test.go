@@ -143,6 +143,7 @@ func (r *run) checkChanges() {
 }
 
 // drawWatchedGrab grabs a new red packet, if possible one that the other user sees.
+// Like every grab, it asks for the amount, without which the model cannot know the winner's balance.
 func (r *run) drawWatchedGrab(s *scene) request {
 	r.focusConversation(s, func(c *conversation) bool { return c.isGroup() })
 	r.settle(r.by(r.bystander(), adjustWallet, kit.Vars{"id": s.actor.key(), "amount": "300", "key": r.newKey()}))
@@ -152,7 +153,7 @@ func (r *run) drawWatchedGrab(s *scene) request {
 	}
 	p := r.packets[len(r.packets)-1]
 	s.other = prefer(r, r.activeUsers(), func(u *user) bool { return r.as(u).seesPacket(p) })
-	return r.by(s.actor, onID("grabRedPacket", `{ outcome }`), kit.Vars{"id": p.key()})
+	return r.by(s.actor, onID("grabRedPacket", `{ outcome amount }`), kit.Vars{"id": p.key()})
 }
 
 // drawNarrowedLike likes a comment, if possible on a MUTUAL_FRIENDS post that the other user reads.
