@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 
-import { type Browser, chromium } from "playwright-core";
+import { type Browser, chromium, type Page } from "playwright-core";
 
 const programs = ["chromium", "chromium-browser", "google-chrome"];
 
@@ -20,4 +20,13 @@ export function launchChromium({ backForwardCache = false } = {}): Promise<Brows
     ignoreDefaultArgs: backForwardCache ? ["--disable-back-forward-cache"] : [],
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync", ...fakeMicrophone],
   });
+}
+
+/**
+ * Puts the page on a clock that the test controls, and loads it again. Without that, a timer that
+ * was started on the real clock could no longer be cleared.
+ */
+export async function reloadOnFakeClock(page: Page) {
+  await page.clock.install();
+  await page.reload();
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 
 import type { Page } from "playwright-core";
 
+import { reloadOnFakeClock } from "../browser";
 import { button, goes, lists, shows } from "../example/screen";
 import { accountOf } from "./api";
 import { alerts, answer, dialog, open, row, type } from "./screen";
@@ -60,7 +61,7 @@ export const connection: Scenarios = {
     await page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))");
     assert.deepEqual(await handles.allInnerTexts(), [`@${ben.handle}`]);
 
-    await page.clock.install();
+    await reloadOnFakeClock(page);
     const never = wire.hold(/"Keys"/);
     await open(page, "Keys");
     await never;

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 
+import { reloadOnFakeClock } from "../browser";
 import { button, goes, link, lists, portrait, shows } from "../example/screen";
 import { openReasons, report, upload } from "./api";
 import { answer, dialog, open, queue, region, selects } from "./screen";
@@ -66,6 +67,7 @@ export const safety: Scenarios = {
     await report(ben, await ann.post("Second"), "Two");
     const { page, wire } = await visit("reports");
     const { keyboard } = page;
+    await reloadOnFakeClock(page);
     await selects(page, "First");
     // With the clock stopped, two presses count as a double press however slow the machine is.
     await page.clock.setFixedTime(Date.now());

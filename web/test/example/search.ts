@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 
 import type { Page } from "playwright-core";
 
+import { reloadOnFakeClock } from "../browser";
 import type { Account } from "../kith";
 import { becomes, button, goes, link, lists, numbered, post, scrollTo, shows, tab } from "./screen";
 import { phone, type Scenarios } from "./stage";
@@ -160,8 +161,8 @@ export const search: Scenarios = {
   async "completes after a pause, and leaves an input method its keys"({ ann, ben, visit }) {
     const { page, wire } = await visit(ann, "/");
     const start = `@${ben.handle.slice(0, -1)}`;
+    await reloadOnFakeClock(page);
     await composer(page).focus();
-    await page.clock.install();
     await page.clock.pauseAt(Date.now() + 3_600_000);
     await page.keyboard.type(start);
     await page.clock.resume();
