@@ -100,8 +100,8 @@ for (const { name, open, assertSignedOut } of transports) {
       const account = await Account.register(kith);
       const results = await connect(t, account.token).subscribe(notifications());
       await account.logOut();
-      await assertSignedOut(results);
       await assertSignedOut(connect(t, account.token).run(notifications()));
+      await assertSignedOut(results);
     });
   });
 }

@@ -1,4 +1,4 @@
-import { EventEmitter, once } from "node:events";
+import { EventEmitter, on, once } from "node:events";
 
 import type { FormattedExecutionResult, GraphQLFormattedError } from "graphql";
 import * as sse from "graphql-sse";
@@ -10,7 +10,9 @@ export interface Request {
   variables?: Record<string, unknown>;
 }
 
-export type Results = AsyncIterableIterator<FormattedExecutionResult<unknown, unknown>>;
+type Result = FormattedExecutionResult<unknown, unknown>;
+
+export type Results = AsyncIterableIterator<Result>;
 
 /** What the two clients have in common. Neither retries, so no failure is hidden. */
 export interface Client {
@@ -20,6 +22,29 @@ export interface Client {
   dispose(): void | Promise<void>;
 }
 
+/**
+ * Starts an operation, and keeps its results and its end until they are read. The clients' own `iterate`
+ * waits for ever if the operation ends while it has no result to give and nobody is reading.
+ */
+function iterate(start: (sink: ws.Sink<Result>) => () => void): Results {
+  const events = new EventEmitter();
+  const received = on(events, "result", { close: ["complete"] }) as AsyncIterable<[Result]>;
+  const stop = start({
+    next: (result) => events.emit("result", result),
+    error: (error) => events.emit("error", error),
+    complete: () => events.emit("complete"),
+  });
+  return (async function* () {
+    try {
+      for await (const [result] of received) {
+        yield result;
+      }
+    } finally {
+      stop();
+    }
+  })();
+}
+
 export function socketClient(endpoint: string, token?: string): Client {
   const client = ws.createClient({
     url: endpoint.replace(/^http/, "ws"),
@@ -27,12 +52,13 @@ export function socketClient(endpoint: string, token?: string): Client {
     connectionParams: token ? { Authorization: `Bearer ${token}` } : {},
     retryAttempts: 0,
   });
+  const run = (request: Request) => iterate((sink) => client.subscribe(request, sink));
   return {
-    run: (request) => client.iterate(request),
+    run,
     async subscribe(request) {
-      const results = client.iterate(request);
+      const results = run(request);
       // A socket's operations start in order.
-      await collect(client.iterate({ query: "{ __typename }" }));
+      await collect(run({ query: "{ __typename }" }));
       return results;
     },
     dispose: () => client.dispose(),
@@ -47,10 +73,10 @@ export function streamClient(endpoint: string, token?: string): Client {
     retryAttempts: 0,
   });
   return {
-    run: (request) => client.iterate(request),
+    run: (request) => iterate((sink) => client.subscribe(request, sink)),
     async subscribe(request) {
       const connected = once(events, "connected");
-      const results = client.iterate(request, { connected: () => events.emit("connected") });
+      const results = iterate((sink) => client.subscribe(request, sink, { connected: () => events.emit("connected") }));
       await connected;
       return results;
     },
@@ -59,7 +85,7 @@ export function streamClient(endpoint: string, token?: string): Client {
 }
 
 /** Reads an operation to its end. */
-export async function collect(results: Results): Promise<FormattedExecutionResult<unknown, unknown>[]> {
+export async function collect(results: Results): Promise<Result[]> {
   const all = [];
   for await (const result of results) {
     all.push(result);
