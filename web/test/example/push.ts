@@ -5,6 +5,12 @@ import type { Scenarios } from "./stage";
 
 const shown = "navigator.serviceWorker.ready.then((worker) => worker.getNotifications()).then((all) => all.map(({ title, body }) => `${title} | ${body}`))";
 
+// Chromium's getNotifications deletes a notification that is stored but not yet on display, so the test first waits for this flag.
+const flagWhenShown = `{
+  const show = registration.showNotification.bind(registration);
+  registration.showNotification = (...args) => show(...args).then(() => void (self.hasShown = true));
+}`;
+
 // Only the system can click a notification, so the worker is handed an event. Such a one may not focus a tab.
 const click = `registration.getNotifications().then(([notification]) =>
   void dispatchEvent(Object.assign(new NotificationEvent("notificationclick", { notification }), { waitUntil: (work) => work.catch(() => null) })))`;
@@ -30,9 +36,12 @@ export const push: Scenarios = {
     await button(page, "Turn on").click();
     await button(page, "Turn off").waitFor();
     assert.deepEqual({ webPushKey: await subscribedWith() }, await ann.must("{ webPushKey }"));
+    const worker = context.serviceWorkers()[0]!;
+    await worker.evaluate(flagWhenShown);
     await ben.like(post);
-    await becomes(() => page.evaluate(shown), [`${ben.handle} liked your post | Ring me`]);
-    await context.serviceWorkers()[0]!.evaluate(click);
+    await becomes(() => worker.evaluate("self.hasShown"), true);
+    assert.deepEqual(await page.evaluate(shown), [`${ben.handle} liked your post | Ring me`]);
+    await worker.evaluate(click);
     await page.waitForURL(`**/posts/${post}`);
     await becomes(() => page.evaluate(shown), []);
 
