@@ -23,10 +23,12 @@ export function launchChromium({ backForwardCache = false } = {}): Promise<Brows
 }
 
 /**
- * Puts the page on a clock that the test controls, and loads it again. Without that, a timer that
- * was started on the real clock could no longer be cleared.
+ * Loads the page again on a clock that the test controls. The page is left first, because the fake clock
+ * cannot clear a timer that was started on the real one. Its requests finish, so that a jump ahead times none out.
  */
 export async function reloadOnFakeClock(page: Page) {
+  const address = page.url();
+  await page.goto("about:blank");
   await page.clock.install();
-  await page.reload();
+  await page.goto(address, { waitUntil: "networkidle" });
 }
